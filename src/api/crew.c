@@ -67,6 +67,7 @@ void crew_free(crew *self)
         piece_free(&post->piece);
         free(post->items.data);
         free(post->trials.data);
+        free(post->turned_trials.data);
         free(post->finals.data);
         free(post->outcomes.data);
     }

@@ -10,7 +10,7 @@ typedef struct station {
     engine *engine;
     device *gpu; /* NULL for the CPU */
     piece piece;
-    growable items, trials, finals, outcomes;
+    growable items, trials, turned_trials, finals, outcomes;
 } station;
 
 /* The most that one piece should hold. */

@@ -1,6 +1,10 @@
-/* A pair that has two strands, or a target cut into windows, has several trials. They are scored,
+/* A pair that has two strands, or a sequence cut into windows, has several trials. They are scored,
  * and the first of the best becomes its final, the only one traced. Forward trials come first, so
- * that one rule settles ties between strands and between windows. */
+ * that one rule settles ties between strands and between windows.
+ *
+ * Engines are fastest along a target, so a long query's trials are turned: scored with the two
+ * sequences swapped. The tie rule is not symmetric, so tracing is always upright. It also puts the
+ * end's column before its row, so a query's windows that tie are rivals, and their ends decide. */
 #include "api/pairs.h"
 
 #include "api/windows.h"
@@ -16,11 +20,11 @@ enum {
 
 /* One pair in a piece. */
 typedef struct item {
-    uint32_t first_trial, trials;
+    uint32_t first_trial, trials; /* narrowed to the better strand, and then to the rivals */
     uint32_t final;
     int32_t score;
     int32_t shift; /* where the winning window starts */
-    bool reverse, empty;
+    bool reverse, empty, turned;
 } item;
 
 typedef struct planner {
@@ -35,8 +39,10 @@ typedef struct planner {
 typedef struct sheet {
     const planner *plan;
     station *post;
-    size_t first, items, trials, finals;
-    double cells; /* of one strand */
+    size_t first, items, finals;
+    size_t trials[2]; /* upright and turned */
+    bool turned;      /* which of them are being judged */
+    double cells;     /* of one strand */
 } sheet;
 
 static adiag_pair pair_at(const planner *self, size_t index)
@@ -56,16 +62,37 @@ static bool starts_reversed(const planner *self, size_t index)
                                      : self->owner->options.strand == ADIAG_STRAND_REVERSE;
 }
 
-static adiag_status add_trials(sheet *self, const pair *whole, const windows *cut,
+static growable *trial_list(const sheet *self, bool turned)
+{
+    return turned ? &self->post->turned_trials : &self->post->trials;
+}
+
+static size_t all_trials(const sheet *self)
+{
+    return self->trials[false] + self->trials[true];
+}
+
+static const scheme *rules_for(const planner *self, bool turned)
+{
+    return turned ? &self->owner->scoring->mirror : &self->owner->scoring->scheme;
+}
+
+static pair turn_if(bool turned, pair subject)
+{
+    return turned ? (pair){subject.target, subject.query} : subject;
+}
+
+static adiag_status add_trials(sheet *self, bool turned, pair upright, const windows *cut,
                                adiag_error *error)
 {
-    TRY(growable_reserve(&self->post->trials, self->trials + cut->count, sizeof(pair), error));
-    pair *trials = self->post->trials.data;
+    const pair whole = turn_if(turned, upright);
+    growable *list = trial_list(self, turned);
+    TRY(growable_reserve(list, self->trials[turned] + cut->count, sizeof(pair), error));
     for (size_t window = 0; window < cut->count; window++) {
         const size_t start = window * cut->step;
-        const size_t length = MIN(cut->length, (size_t)whole->target.length - start);
-        trials[self->trials++] =
-            (pair){whole->query, {whole->target.offset + start, (int32_t)length}};
+        const size_t length = MIN(cut->length, (size_t)whole.target.length - start);
+        ((pair *)list->data)[self->trials[turned]++] =
+            (pair){whole.query, {whole.target.offset + start, (int32_t)length}};
     }
     return ADIAG_OK;
 }
@@ -81,25 +108,26 @@ static adiag_status add_item(sheet *self, adiag_pair which, bool reverse, adiag_
     const size_t m = (size_t)whole.query.length;
     const size_t n = (size_t)whole.target.length;
     item *added = (item *)post->items.data + self->items++;
-    *added = (item){.first_trial = (uint32_t)self->trials,
-                    .final = (uint32_t)self->finals,
-                    .reverse = reverse,
-                    .empty = m == 0 || n == 0};
+    *added = (item){.final = (uint32_t)self->finals, .reverse = reverse, .empty = m == 0 || n == 0};
     if (added->empty)
         return ADIAG_OK;
     self->cells += (double)(int64_t)(m * n);
 
     if (plan->list->runs)
         ((pair *)post->finals.data)[self->finals++] = whole;
-    const windows cut = plan_windows(&plan->policy, m, n);
+    const bool turned = m > n && is_lopsided(rules_for(plan, true), n, m);
+    const windows cut =
+        plan_windows(&plan->policy, rules_for(plan, turned), turned ? n : m, turned ? m : n);
     if (plan->list->runs && cut.count * plan->strands == 1)
         return ADIAG_OK;
+    added->turned = turned;
+    added->first_trial = (uint32_t)self->trials[turned];
     added->trials = (uint32_t)(cut.count * plan->strands);
-    TRY(add_trials(self, &whole, &cut, error));
+    TRY(add_trials(self, turned, whole, &cut, error));
     if (plan->strands == 1)
         return ADIAG_OK;
     TRY(piece_add(&post->piece, ROLE_REVERSED_QUERY, which.query, &whole.query, error));
-    return add_trials(self, &whole, &cut, error);
+    return add_trials(self, turned, whole, &cut, error);
 }
 
 static bool has_room(const sheet *self, adiag_pair which, bool reverse, size_t code_limit)
@@ -136,7 +164,7 @@ static adiag_status plan_piece(void *shared, station *post, void *blank, bool *m
 
     const double cell_limit = piece_limit(plan->owner, list->cells);
     size_t code_limit = SIZE_MAX;
-    while (self->items < most && self->trials < limit.entries && self->cells <= cell_limit) {
+    while (self->items < most && all_trials(self) < limit.entries && self->cells <= cell_limit) {
         const adiag_pair which = pair_at(plan, plan->next);
         const bool reverse = starts_reversed(plan, plan->next);
         if (!has_room(self, which, reverse, code_limit))
@@ -154,25 +182,64 @@ static adiag_status choose_winners(void *shared, size_t task, int worker, adiag_
 {
     (void)worker, (void)error;
     const sheet *self = shared;
-    const pair *trials = self->post->trials.data;
+    const pair *trials = trial_list(self, self->turned)->data;
     const path *scored = self->post->outcomes.data;
     const size_t end = MIN((task + 1) * ITEMS_PER_TASK, self->items);
     for (size_t index = task * ITEMS_PER_TASK; index < end; index++) {
         item *one = (item *)self->post->items.data + index;
-        if (one->trials == 0)
+        if (one->trials == 0 || one->turned != self->turned)
             continue;
         uint32_t best = one->first_trial;
         for (uint32_t trial = best + 1; trial < one->first_trial + one->trials; trial++)
             if (scored[trial].score > scored[best].score)
                 best = trial;
         one->score = scored[best].score;
+        if (self->plan->strands == 2) {
+            one->trials /= 2;
+            one->reverse = best - one->first_trial >= one->trials;
+            one->first_trial += one->reverse ? one->trials : 0;
+        }
         one->shift = (int32_t)(trials[best].target.offset - trials[one->first_trial].target.offset);
-        if (self->plan->strands == 2)
-            one->reverse = best - one->first_trial >= one->trials / 2;
         if (self->plan->list->runs)
-            ((pair *)self->post->finals.data)[one->final] = trials[best];
+            ((pair *)self->post->finals.data)[one->final] = turn_if(one->turned, trials[best]);
     }
     return ADIAG_OK;
+}
+
+/* Puts the rivals, upright, in place of the turned trials, and returns how many there are. At a
+ * score of 0 nothing aligns, so any window will do. */
+static size_t gather_rivals(const sheet *self)
+{
+    pair *trials = self->post->turned_trials.data;
+    const path *scored = self->post->outcomes.data;
+    item *items = self->post->items.data;
+    uint32_t count = 0;
+    for (item *one = items; one < items + self->items; one++) {
+        if (!one->turned)
+            continue;
+        const uint32_t first = count;
+        for (uint32_t trial = one->first_trial; trial < one->first_trial + one->trials; trial++)
+            if (one->score > 0 && scored[trial].score == one->score)
+                trials[count++] = turn_if(true, trials[trial]);
+        count = count - first > 1 ? count : first;
+        one->first_trial = first;
+        one->trials = count - first;
+    }
+    return count;
+}
+
+/* The first rival is the final so far. Of those that end in the leftmost column, the first holds
+ * the top row's end and every path to it. */
+static void choose_rival(const sheet *self, item *one)
+{
+    const pair *rivals = (const pair *)self->post->turned_trials.data + one->first_trial;
+    const path *traced = (const path *)self->post->outcomes.data + one->first_trial;
+    uint32_t best = 0;
+    for (uint32_t rival = 1; rival < one->trials; rival++)
+        if (traced[rival].target_end < traced[best].target_end)
+            best = rival;
+    one->shift += (int32_t)(rivals[best].query.offset - rivals->query.offset);
+    ((pair *)self->post->finals.data)[one->final] = rivals[best];
 }
 
 static adiag_status path_of_empty(const planner *plan, adiag_pair which, path *found,
@@ -204,10 +271,14 @@ static adiag_alignment as_alignment(const call *owner, adiag_pair which, const i
     if (found->run_count == 0)
         return made;
     const size_t m = owner->batch.queries[which.query].length;
-    made.query_start = one->reverse ? m - (size_t)found->query_end : (size_t)found->query_start;
-    made.query_end = one->reverse ? m - (size_t)found->query_start : (size_t)found->query_end;
-    made.target_start = (size_t)one->shift + (size_t)found->target_start;
-    made.target_end = (size_t)one->shift + (size_t)found->target_end;
+    const size_t rows_before = one->turned ? (size_t)one->shift : 0;
+    const size_t columns_before = one->turned ? 0 : (size_t)one->shift;
+    const size_t top = rows_before + (size_t)found->query_start;
+    const size_t bottom = rows_before + (size_t)found->query_end;
+    made.query_start = one->reverse ? m - bottom : top;
+    made.query_end = one->reverse ? m - top : bottom;
+    made.target_start = columns_before + (size_t)found->target_start;
+    made.target_end = columns_before + (size_t)found->target_end;
     made.cigar = found->runs;
     made.cigar_length = found->run_count;
     return made;
@@ -256,23 +327,52 @@ static adiag_status run_engine(const sheet *self, const job *work, const pair *p
     return stage_end(&part, error);
 }
 
+static adiag_status judge_trials(sheet *self, job work, bool turned, double share_each,
+                                 adiag_error *error)
+{
+    const size_t count = self->trials[turned];
+    self->turned = turned;
+    work.scheme = rules_for(self->plan, turned);
+    TRY(run_engine(self, &work, trial_list(self, turned)->data, count, NULL,
+                   share_each * (double)count, error));
+    return workers_run(context_workers(self->plan->owner->context),
+                       count ? DIVIDE_UP(self->items, ITEMS_PER_TASK) : 0, choose_winners, self,
+                       error);
+}
+
+/* Only a trace tells where an alignment ends. The rivals' CIGARs are not kept, as there may be
+ * thousands to one result. Outside local mode all ends lie in the last column. */
+static adiag_status judge_rivals(const sheet *self, const job *work, adiag_error *error)
+{
+    if (self->trials[true] == 0 || !self->plan->list->runs || !work->scheme->local)
+        return ADIAG_OK;
+    arena runs = {0};
+    const adiag_status status = run_engine(self, work, self->post->turned_trials.data,
+                                           gather_rivals(self), &runs, 0, error);
+    item *items = self->post->items.data;
+    for (item *one = items; status == ADIAG_OK && one < items + self->items; one++)
+        if (one->turned && one->trials)
+            choose_rival(self, one);
+    arena_free(&runs);
+    return status;
+}
+
 static adiag_status perform_piece(void *shared, station *post, void *planned, adiag_error *error)
 {
     const planner *plan = shared;
     sheet *self = planned;
-    workers *pool = context_workers(plan->owner->context);
-    const size_t tasks = DIVIDE_UP(self->items, ITEMS_PER_TASK);
     const double share = plan->list->share * self->cells / fmax(plan->list->cells, 1);
-    const double for_trials =
-        share * (double)self->trials / fmax((double)(self->trials + self->finals), 1);
+    const double share_each = share / fmax((double)(all_trials(self) + self->finals), 1);
 
     job work;
     TRY(call_encode(plan->owner, post, &work, error));
-    TRY(run_engine(self, &work, post->trials.data, self->trials, NULL, for_trials, error));
-    TRY(workers_run(pool, self->trials ? tasks : 0, choose_winners, self, error));
+    TRY(judge_trials(self, work, false, share_each, error));
+    TRY(judge_trials(self, work, true, share_each, error));
+    TRY(judge_rivals(self, &work, error));
     TRY(run_engine(self, &work, post->finals.data, self->finals, plan->list->runs,
-                   fmax(share - for_trials, 0), error));
-    return workers_run(pool, tasks, deliver, self, error);
+                   share_each * (double)self->finals, error));
+    return workers_run(context_workers(plan->owner->context),
+                       DIVIDE_UP(self->items, ITEMS_PER_TASK), deliver, self, error);
 }
 
 adiag_status align_pairs(const call *owner, const pair_list *list, adiag_error *error)
@@ -282,8 +382,7 @@ adiag_status align_pairs(const call *owner, const pair_list *list, adiag_error *
     /* One pair's windows all go to one station, so only its lanes count. */
     const double lanes = (double)(team->stations->engine->lanes * MIN(team->count, list->count));
     planner plan = {.owner = owner, .list = list, .strands = strands};
-    plan.policy = (window_policy){.rules = &owner->scoring->scheme,
-                                  .lane_cells = list->cells * (double)strands / fmax(lanes, 1),
+    plan.policy = (window_policy){.lane_cells = list->cells * (double)strands / fmax(lanes, 1),
                                   .traced = list->runs != NULL,
                                   .most = team->room.entries / strands};
     const routine work = {plan_piece, perform_piece, &plan, sizeof(sheet)};

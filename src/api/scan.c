@@ -1,9 +1,10 @@
 /* Targets of ordinary length go to the engines' rank in tiles: some queries by some targets. The
- * others, and all of them where there are few, are aligned as pairs, which can be cut in windows.
- */
+ * others, all of them where there are few, and queries that dwarf them are aligned as pairs, which
+ * can be cut in windows. */
 #include "api/scan.h"
 
 #include "api/pairs.h"
+#include "api/windows.h"
 #include "base/numbers.h"
 #include "base/status.h"
 #include "core/rules.h"
@@ -16,11 +17,12 @@ typedef struct scanner {
     const call *owner;
     const listener *sink;
     double share_per_cell;
+    size_t usual_target;            /* the mean length of those ranked */
     size_t next_query, next_target; /* where the next tile starts */
 } scanner;
 
 /* The station's `trials` are the targets' spans and its `items` their indices. Its `finals` are the
- * spans of the queries that are not empty, each strand in turn. */
+ * spans of the queries that are neither empty nor long, each strand in turn. */
 typedef struct tile {
     const scanner *plan;
     station *post;
@@ -32,6 +34,24 @@ typedef struct tile {
 static bool is_ranked(const adiag_sequence *target)
 {
     return target->length > 0 && target->length <= LONGEST_RANKED;
+}
+
+static bool is_long_query(const scanner *self, size_t length)
+{
+    return length > LONGEST_RANKED &&
+           is_lopsided(&self->owner->scoring->mirror, self->usual_target, length);
+}
+
+static size_t mean_ranked_length(const adiag_batch *batch)
+{
+    size_t letters = 0;
+    size_t count = 0;
+    for (size_t index = 0; index < batch->target_count; index++) {
+        const bool ranked = is_ranked(&batch->targets[index]);
+        letters += ranked ? batch->targets[index].length : 0;
+        count += ranked;
+    }
+    return letters / MAX(count, 1);
 }
 
 bool scan_ranks(const call *owner)
@@ -81,7 +101,7 @@ static adiag_status add_queries(tile *self, adiag_error *error)
     const size_t most = MIN(HITS_PER_ENTRY * limit.entries / self->keep, limit.entries);
     for (; self->end_query < owner->batch.query_count; self->end_query++) {
         const size_t length = owner->batch.queries[self->end_query].length;
-        if (length == 0)
+        if (length == 0 || is_long_query(self->plan, length))
             continue;
         if (self->rows && (self->rows + strands > most ||
                            post->piece.code_count + strands * length > limit.codes))
@@ -173,6 +193,8 @@ static adiag_status report_queries(void *shared, size_t task, int worker, adiag_
     const size_t first = self->first_query + task * each;
     const hit *hits = self->post->outcomes.data;
     for (size_t query = self->first_query; query < MIN(first + each, self->end_query); query++) {
+        if (is_long_query(self->plan, owner->batch.queries[query].length))
+            continue;
         const bool empty = owner->batch.queries[query].length == 0;
         if (query >= first && empty)
             report_empty_query(self, query);
@@ -220,7 +242,18 @@ static adiag_status flush_pairs(const scanner *self, pair_list *list, adiag_erro
     return ADIAG_OK;
 }
 
-/* Target by target, so that a long one is encoded once for many queries. */
+static adiag_status add_pair(const scanner *self, pair_list *list, growable *held, adiag_pair which,
+                             adiag_error *error)
+{
+    TRY(growable_reserve(held, list->count + 1, sizeof *list->alignments, error));
+    list->alignments = held->data;
+    list->alignments[list->count++] =
+        (adiag_alignment){.query = which.query, .target = which.target};
+    return list->count == self->owner->crew->room.entries ? flush_pairs(self, list, error)
+                                                          : ADIAG_OK;
+}
+
+/* A long sequence's pairs stay together, so that it is encoded once for many of them. */
 static adiag_status scan_pairs(const scanner *self, bool ranked, growable *held, adiag_error *error)
 {
     const adiag_batch *batch = &self->owner->batch;
@@ -228,13 +261,15 @@ static adiag_status scan_pairs(const scanner *self, bool ranked, growable *held,
     for (size_t target = 0; target < batch->target_count; target++) {
         if (ranked && is_ranked(&batch->targets[target]))
             continue;
-        for (size_t query = 0; query < batch->query_count; query++) {
-            TRY(growable_reserve(held, list.count + 1, sizeof *list.alignments, error));
-            list.alignments = held->data;
-            list.alignments[list.count++] = (adiag_alignment){.query = query, .target = target};
-            if (list.count == self->owner->crew->room.entries)
-                TRY(flush_pairs(self, &list, error));
-        }
+        for (size_t query = 0; query < batch->query_count; query++)
+            TRY(add_pair(self, &list, held, (adiag_pair){query, target}, error));
+    }
+    for (size_t query = 0; ranked && query < batch->query_count; query++) {
+        if (!is_long_query(self, batch->queries[query].length))
+            continue;
+        for (size_t target = 0; target < batch->target_count; target++)
+            if (is_ranked(&batch->targets[target]))
+                TRY(add_pair(self, &list, held, (adiag_pair){query, target}, error));
     }
     return list.count ? flush_pairs(self, &list, error) : ADIAG_OK;
 }
@@ -244,6 +279,7 @@ adiag_status scan(const call *owner, const listener *sink, double share, adiag_e
     scanner plan = {.owner = owner, .sink = sink, .share_per_cell = share / fmax(owner->cells, 1)};
     const bool ranked = scan_ranks(owner);
     if (ranked) {
+        plan.usual_target = mean_ranked_length(&owner->batch);
         const routine work = {plan_tile, perform_tile, &plan, sizeof(tile)};
         TRY(call_share_out(owner, &work, error));
     }

@@ -12,15 +12,18 @@ enum {
     ROWS_PER_LANE = 1024
 };
 
-windows plan_windows(const window_policy *policy, size_t m, size_t n)
+bool is_lopsided(const scheme *rules, size_t m, size_t n)
+{
+    return n / FEWEST_OVERLAPS >= m && has_reach(rules) && n / FEWEST_OVERLAPS >= reach(rules, m);
+}
+
+windows plan_windows(const window_policy *policy, const scheme *rules, size_t m, size_t n)
 {
     const windows whole = {1, n, n};
-    if (n / FEWEST_OVERLAPS < m || !has_reach(policy->rules))
-        return whole;
-    const uint64_t overlap = reach(policy->rules, m);
-    if (n / FEWEST_OVERLAPS < overlap)
+    if (!is_lopsided(rules, m, n))
         return whole;
 
+    const uint64_t overlap = reach(rules, m);
     double wanted = policy->lane_cells / (double)MIN(m, ROWS_PER_LANE);
     /* Scoring pays for n / step overlaps, and tracing for one step. */
     if (policy->traced)

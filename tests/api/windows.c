@@ -1,10 +1,12 @@
-/* The bound that makes windows exact, and when a target is cut. */
+/* The bound that makes windows exact, and when a sequence is cut. */
 #include "api/windows.h"
 
 #include "api/fixture.h"
 #include "core/rules.h"
 #include "core/scoring.h"
 #include "support/oracle.h"
+
+#include <stdlib.h>
 
 Test(windows, no_optimal_alignment_is_longer_than_the_reach)
 {
@@ -37,8 +39,8 @@ Test(windows, no_optimal_alignment_is_longer_than_the_reach)
 static windows cut(size_t mode, double extend, size_t m, size_t n, size_t most)
 {
     adiag_scoring *scoring = dna_scoring(mode, 2, 3, 5, extend);
-    const window_policy policy = {&scoring->scheme, (double)(m * n) / 1000, false, most};
-    const windows planned = plan_windows(&policy, m, n);
+    const window_policy policy = {(double)(m * n) / 1000, false, most};
+    const windows planned = plan_windows(&policy, &scoring->scheme, m, n);
     adiag_scoring_free(scoring);
     return planned;
 }
@@ -63,30 +65,124 @@ Test(windows, are_not_used_where_they_would_be_wrong_or_wasteful)
     cr_assert_eq(cut(MODE_LOCAL, 2, 1000000, 5000000, 1000).count, 1);
 }
 
-/* One deletion, as long as still pays, slides across the seams between windows. */
+/* Aligns the batch, or searches it, and compares each result with the reference's. */
+static void check_batch(adiag_context *context, sample *cases, const adiag_batch *batch,
+                        adiag_align_options options, bool search)
+{
+    adiag_results *results = NULL;
+    MUST((search ? adiag_search : adiag_align)(context, cases->scoring, batch, &options, &results,
+                                               &error));
+    cr_assert_eq(adiag_results_count(results),
+                 batch->query_count * (search ? options.top : batch->target_count));
+    for (size_t at = 0; at < adiag_results_count(results); at++) {
+        const adiag_alignment *found = adiag_results_get(results, at);
+        cr_assert(search || found->query * batch->target_count + found->target == at);
+        const adiag_sequence query = batch->queries[found->query];
+        const adiag_sequence target = batch->targets[found->target];
+        const adiag_alignment expected =
+            reference_alignment(cases->scoring, query, target, options.strand, &cases->memory);
+        check_alignment("windows", cases->scoring, query, target, found, &expected,
+                        !options.score_only);
+    }
+    adiag_results_free(results);
+}
+
+/* One gap, as long as still pays, slides across the seams between windows. */
 Test(windows, an_alignment_across_any_seam_is_found_whole)
 {
     enum { LENGTH = 1500 };
     const char *planted = "AACACCTTTTTTTTTTTTTTTTTGAGGAG";
-    const adiag_sequence query = sequence("AACACCGAGGAG");
+    const adiag_sequence read = sequence("AACACCGAGGAG");
     adiag_context *context = open_context(on_device(ADIAG_DEVICE_CPU));
     adiag_scoring *scoring = dna_scoring(MODE_LOCAL, 3, 9, 0, 1);
     const size_t width = strlen(planted);
-    for (size_t place = 0; place + width <= LENGTH; place++) {
+    for (size_t turn = 0; turn / 2 + width <= LENGTH; turn++) {
+        const size_t place = turn / 2;
+        const bool in_query = turn % 2;
         char letters[LENGTH];
         memset(letters, 'T', LENGTH);
         for (size_t at = 0; at < width; at++)
             letters[place + at] = planted[at];
-        const adiag_sequence target = {letters, LENGTH};
-        const adiag_batch batch = one_pair(&query, &target);
+        const adiag_sequence genome = {letters, LENGTH};
+        const adiag_batch batch = in_query ? one_pair(&genome, &read) : one_pair(&read, &genome);
         adiag_results *results = NULL;
         MUST(adiag_align(context, scoring, &batch, NULL, &results, &error));
         const adiag_alignment *found = adiag_results_get(results, 0);
-        cr_assert(found->score == 19 && found->target_start == place &&
-                      found->target_end == place + width,
+        cr_assert(found->score == 19 &&
+                      (in_query ? found->query_start : found->target_start) == place &&
+                      (in_query ? found->query_end : found->target_end) == place + width,
                   "at %zu", place);
         adiag_results_free(results);
     }
     adiag_scoring_free(scoring);
+    adiag_context_free(context);
+}
+
+/* Copies of equally long parts of the read, on either strand, tie in different columns. */
+static void scatter_parts(sample *cases, adiag_sequence read, char *genome, size_t length)
+{
+    const size_t width = roll(cases->dice, 1, read.length);
+    char *reversed = reverse_complement(read);
+    for (size_t copies = roll(cases->dice, 0, 9); copies > 0; copies--) {
+        const char *strand = roll(cases->dice, 0, 1) ? reversed : read.letters;
+        const char *part = strand + roll(cases->dice, 0, read.length - width);
+        memcpy(genome + roll(cases->dice, 0, length - width), part, width);
+    }
+    free(reversed);
+}
+
+Test(windows, ties_in_a_long_query_fall_as_in_the_whole_matrix)
+{
+    enum { MODE_WHOLE_TARGET = ADIAG_FREE_QUERY_START | ADIAG_FREE_QUERY_END };
+    dice source = {7};
+    adiag_context *context = open_context(on_device(ADIAG_DEVICE_CPU));
+    for (size_t turn = 0; turn < 300 * (size_t)test_scale(); turn++) {
+        const size_t mode = turn % 4 ? MODE_LOCAL : MODE_WHOLE_TARGET;
+        sample cases = sample_of(&source, random_dna_scoring(&source, mode));
+        const size_t length = roll(&source, 600, 2500);
+        cases.alphabet = turn % 3 ? "N" : "ACGT";
+        char *genome = add_random(&cases, &cases.queries, length);
+        if (turn % 6 == 0)
+            repetitive_letters(&source, "AT", genome, length);
+        cases.alphabet = "ACGT";
+        for (size_t reads = roll(&source, 1, 3); reads > 0; reads--) {
+            const size_t n = roll(&source, 1, 12);
+            scatter_parts(&cases, (adiag_sequence){add_random(&cases, &cases.targets, n), n},
+                          genome, length);
+        }
+        /* Turned and upright trials share a piece. */
+        if (turn % 10 == 1) {
+            add_random(&cases, &cases.queries, 5);
+            add_random(&cases, &cases.targets, 600);
+        }
+        adiag_align_options options = ADIAG_ALIGN_OPTIONS_INIT;
+        options.strand = (adiag_strand)roll(&source, 0, ADIAG_STRAND_BOTH);
+        options.score_only = turn % 7 == 0;
+        const adiag_batch batch = batch_of(&cases);
+        check_batch(context, &cases, &batch, options, false);
+        sample_free(&cases);
+    }
+    adiag_context_free(context);
+}
+
+Test(windows, a_long_query_among_others_meets_every_ranked_target)
+{
+    dice source = {8};
+    adiag_context *context = open_context(on_device(ADIAG_DEVICE_CPU));
+    sample cases = sample_of(&source, dna_scoring(MODE_LOCAL, 2, 3, 5, 2));
+    cases.alphabet = "ACGT";
+    add_random(&cases, &cases.queries, 20);
+    add_random(&cases, &cases.queries, 66000);
+    add_random(&cases, &cases.queries, 9);
+    for (size_t count = 0; count < 260; count++)
+        add_random(&cases, &cases.targets, count == 100 ? 0 : count % 50 ? 1 : 14);
+    const adiag_batch batch = batch_of(&cases);
+    adiag_align_options options = ADIAG_ALIGN_OPTIONS_INIT;
+    options.strand = ADIAG_STRAND_BOTH;
+    check_batch(context, &cases, &batch, options, true);
+    options.strand = ADIAG_STRAND_FORWARD;
+    options.score_only = true;
+    check_batch(context, &cases, &batch, options, false);
+    sample_free(&cases);
     adiag_context_free(context);
 }

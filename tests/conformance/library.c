@@ -96,7 +96,7 @@ SCENARIO(lists_of_pairs_in_many_pieces, CONTEXTS, TIGHT)
     examine_align(entrants, &cases);
 }
 
-/* Plants a read several times, so that windows tie, each time with the same long deletion. */
+/* Plants a read several times, so that windows tie, each time with the same long gap. */
 static void plant(sample *cases, adiag_sequence read, char *target, size_t length)
 {
     const size_t gap = roll(cases->dice, 0, 1) ? roll(cases->dice, 1, read.length) : 0;
@@ -111,22 +111,33 @@ static void plant(sample *cases, adiag_sequence read, char *target, size_t lengt
     }
 }
 
+static void reads_and_a_genome(field *entrants, size_t turn, bool long_query)
+{
+    const size_t whole_read =
+        long_query ? ADIAG_FREE_QUERY_START | ADIAG_FREE_QUERY_END : MODE_GLOCAL;
+    const size_t mode = turn % 2 ? MODE_LOCAL : whole_read;
+    sample cases = sample_of(&entrants->dice, turn < 4 ? dna_scoring(mode, 2, 3, 1, 1)
+                                                       : random_dna_scoring(&entrants->dice, mode));
+    const size_t length = roll(cases.dice, 3000, 5000);
+    char *genome = add_random(&cases, long_query ? &cases.queries : &cases.targets, length);
+    for (size_t reads = turn % 4 < 2 ? 1 : 12; reads > 0; reads--) {
+        const size_t m = roll(cases.dice, 1, 30);
+        const char *read = add_random(&cases, long_query ? &cases.targets : &cases.queries, m);
+        plant(&cases, (adiag_sequence){read, m}, genome, length);
+    }
+    examine_align(entrants, &cases);
+}
+
 SCENARIO(short_reads_on_a_long_target, CONTEXTS, ROOMY)
 {
-    for (size_t turn = 0; turn < 8; turn++) {
-        const size_t mode = turn % 2 ? MODE_LOCAL : MODE_GLOCAL;
-        sample cases =
-            sample_of(&entrants->dice, turn < 4 ? dna_scoring(mode, 2, 3, 1, 1)
-                                                : random_dna_scoring(&entrants->dice, mode));
-        const size_t length = roll(cases.dice, 3000, 5000);
-        char *target = add_random(&cases, &cases.targets, length);
-        for (size_t reads = turn % 4 < 2 ? 1 : 12; reads > 0; reads--) {
-            const size_t m = roll(cases.dice, 1, 30);
-            plant(&cases, (adiag_sequence){add_random(&cases, &cases.queries, m), m}, target,
-                  length);
-        }
-        examine_align(entrants, &cases);
-    }
+    for (size_t turn = 0; turn < 8; turn++)
+        reads_and_a_genome(entrants, turn, false);
+}
+
+SCENARIO(a_long_query_on_short_targets, CONTEXTS, ROOMY)
+{
+    for (size_t turn = 2; turn < 6; turn++)
+        reads_and_a_genome(entrants, turn, true);
 }
 
 static int by_query_score_target(const void *left, const void *right)
