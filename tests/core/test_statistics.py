@@ -1,5 +1,6 @@
 """Bit scores and E-values against blastp and blastn, where they find the same raw score."""
 
+import json
 import os
 import random
 import re
@@ -7,7 +8,7 @@ import re
 import pytest
 from peers import TREE, antidiag_rows, example, run, write_fasta
 
-USUAL = [("BLOSUM62", 11, 1), ("+2/-3", 5, 2), ("+1/-3", 3, 2), ("+4/-6", 10, 4)]
+USUAL = [("BLOSUM62", 11, 1), ("PAM70", 12, 3), ("+2/-3", 5, 2), ("+1/-3", 3, 2), ("+4/-6", 10, 4)]
 
 
 def schemes():
@@ -24,7 +25,7 @@ def mutated(dice, letters, share):
 
 
 def write_inputs(folder, dna):
-    """A query, and a database of its relatives among unrelated sequences."""
+    """A query and a part of it so short that its ends matter, and a database of their relatives."""
     dice = random.Random(1)
     whole = example("mt-human.fa")[3400:3800] if dna else example("hba.fa") + example("hbb.fa")
     targets = ["".join(dice.sample(whole, len(whole))) for _ in range(80)]
@@ -32,7 +33,9 @@ def write_inputs(folder, dna):
         start = dice.randrange(len(whole) - length)
         relative = mutated(dice, whole[start : start + length], 0.08 if dna else 0.3)
         targets[at] = targets[at][:100] + relative + targets[at][100 + length :]
-    return write_fasta(folder / "q.fa", [whole]), write_fasta(folder / "t.fa", targets)
+    targets[-1] = whole[:45]
+    queries = [whole, whole[:60]]
+    return write_fasta(folder / "q.fa", queries), write_fasta(folder / "t.fa", targets)
 
 
 @pytest.fixture(scope="module")
@@ -42,6 +45,15 @@ def inputs(tmp_path_factory):
         query, targets = made[dna] = write_inputs(tmp_path_factory.mktemp("blast"), dna)
         run("makeblastdb", "-in", targets, "-dbtype", "nucl" if dna else "prot")
     return made
+
+
+def blast_alignments(*command):
+    """From the JSON report, whose E-values have more digits than the table's."""
+    for entry in json.loads(run(*command, "-outfmt", 15))["BlastOutput2"]:
+        search = entry["report"]["results"]["search"]
+        for hit in search["hits"]:
+            for one in hit["hsps"]:
+                yield (search["query_title"], hit["description"][0]["title"], one["score"]), one
 
 
 @pytest.mark.parametrize(("scores", "gap_open", "gap_extend"), schemes())
@@ -57,22 +69,14 @@ def test_statistics_agree_with_blast(inputs, scores, gap_open, gap_extend):
         scoring = ["--matrix", scores]
     blast += ["-gapopen", gap_open, "-gapextend", gap_extend, "-query", query, "-db", targets]
     scoring += ["--gap-open", gap_open, "--gap-extend", gap_extend]
-    report = run(*blast, "-outfmt", "6 sseqid score bitscore evalue")
     hits = antidiag_rows("search", "--top", 80, "--score-only", *scoring, query, targets)
-    ours = {(hit["target"], hit["score"]): hit for hit in hits}
+    ours = {(hit["query"], hit["target"], int(hit["score"])): hit for hit in hits}
 
-    ratios = []
-    for target, score, bits, evalue in map(str.split, report.splitlines()):
-        hit = ours.get((target, score))
-        if not hit or float(evalue) == 0:
-            continue
-        # BLAST cuts off the decimals of a bit score above 99.9.
-        slack = 1 if float(bits) >= 99 else 0.1
-        assert float(hit["bit_score"]) == pytest.approx(float(bits), abs=slack + 1e-9)
-        ratios.append(float(hit["evalue"]) / float(evalue))
-    assert len(ratios) >= 10
-    # BLAST prints some E-values with two digits.
-    assert min(ratios) > 1 / 1.1 and max(ratios) < 1.1
+    both = [(ours[key], theirs) for key, theirs in blast_alignments(*blast) if key in ours]
+    assert len(both) >= 10
+    for hit, theirs in both:
+        assert float(hit["bit_score"]) == pytest.approx(theirs["bit_score"], abs=0.06)
+        assert float(hit["evalue"]) == pytest.approx(theirs["evalue"], rel=0.01, abs=1e-180)
 
 
 @pytest.mark.parametrize("matrix", ["BLOSUM45", "BLOSUM50", "BLOSUM90", "PAM30", "PAM250"])
