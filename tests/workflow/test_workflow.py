@@ -90,7 +90,7 @@ exec "{ANTIDIAG}" "$@"
 """
     )
     program.chmod(0o755)
-    settings = {"output": "hits.tsv", "antidiag": program}
+    settings = {"output": "hits.tsv", "antidiag": program, "options": ""}
     assert snakemake(folder, **settings).returncode != 0
     assert not (folder / "hits.tsv").exists()
 
@@ -100,8 +100,9 @@ exec "{ANTIDIAG}" "$@"
     assert len(calls) == 5
     assert calls.count(calls[2]) == 2
 
-    succeed(snakemake(folder, options="--top 1", **settings))
-    assert (folder / "hits.tsv").read_bytes() == single_run(folder, "search", "--top", "1")
+    options = ["--target-region", "{t1}:1-300"]
+    succeed(snakemake(folder, **settings | {"options": " ".join(options)}))
+    assert (folder / "hits.tsv").read_bytes() == single_run(folder, "search", *options)
 
 
 def test_each_gpu_job_asks_for_one_gpu(folder):
@@ -115,6 +116,8 @@ def test_each_gpu_job_asks_for_one_gpu(folder):
     [
         ({"output": "hits.txt"}, "format must be one of"),
         ({"output": "hits.tsv", "part": 3}, "unknown setting part"),
+        ({"output": "{hits}.tsv"}, "has a brace"),
+        ({"output": ""}, "give the output file"),
         ({"output": QUERY, "format": "tsv"}, "one of the inputs"),
     ],
 )
