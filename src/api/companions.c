@@ -20,6 +20,7 @@ size_t adiag_type_size(adiag_type type)
 static adiag_status adopt_array(adiag_array *array, const adiag_array *given, adiag_error *error)
 {
     *array = (adiag_array)ADIAG_ARRAY_INIT;
+    TRY(require(given, "the array", error));
     TRY(adopt_options(array, given, "adiag_array", error));
     const size_t size = adiag_type_size(array->type);
     if (size == 0)
@@ -60,8 +61,8 @@ static adiag_status end(adiag_context *context, const visit *call, adiag_status 
 adiag_status adiag_minmax(adiag_context *context, const adiag_array *array, size_t segment,
                           adiag_extremes *results, adiag_error *error)
 {
-    if (!context || !array || !results)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "adiag_minmax was given NULL");
+    TRY(require(context, "the context", error));
+    TRY(require(results, "the place for the results", error));
     adiag_array own;
     TRY(adopt_array(&own, array, error));
     const size_t count = own.rows * own.columns;
@@ -76,8 +77,8 @@ adiag_status adiag_minmax(adiag_context *context, const adiag_array *array, size
 adiag_status adiag_sobel(adiag_context *context, const adiag_array *picture, uint8_t *edges,
                          adiag_error *error)
 {
-    if (!context || !picture || !edges)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "adiag_sobel was given NULL");
+    TRY(require(context, "the context", error));
+    TRY(require(edges, "the place for the edges", error));
     adiag_array own;
     TRY(adopt_array(&own, picture, error));
     if (own.rows * own.columns > ADIAG_MAX_PIXELS)
@@ -93,8 +94,8 @@ adiag_status adiag_sobel(adiag_context *context, const adiag_array *picture, uin
 adiag_status adiag_pi(adiag_context *context, uint64_t seed, uint64_t first, uint64_t count,
                       uint64_t *hits, adiag_error *error)
 {
-    if (!context || !hits)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "adiag_pi was given NULL");
+    TRY(require(context, "the context", error));
+    TRY(require(hits, "the place for the hits", error));
     if (count > UINT64_MAX - first)
         return FAIL(error, ADIAG_ERROR_LIMIT, "sample numbers must stay below 2^64 - 1");
     visit call;

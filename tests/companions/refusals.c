@@ -29,6 +29,20 @@ Test(refusals, arrays_that_cannot_be)
                   "memory");
 }
 
+Test(refusals, a_missing_argument_is_named)
+{
+    adiag_context *context = open_context(ADIAG_DEVICE_CPU, 1, 0);
+    adiag_extremes found;
+    adiag_error error;
+    cr_assert_eq(adiag_minmax(context, NULL, 0, &found, &error), ADIAG_ERROR_ARGUMENT);
+    cr_assert_str_eq(error.message, "the array is NULL");
+    cr_assert_eq(adiag_sobel(NULL, NULL, &byte, &error), ADIAG_ERROR_ARGUMENT);
+    cr_assert_str_eq(error.message, "the context is NULL");
+    cr_assert_eq(adiag_pi(context, 0, 0, 1, NULL, &error), ADIAG_ERROR_ARGUMENT);
+    cr_assert_str_eq(error.message, "the place for the hits is NULL");
+    adiag_context_free(context);
+}
+
 Test(refusals, sizes_past_the_limits)
 {
     adiag_context *context = open_context(ADIAG_DEVICE_CPU, 1, 0);

@@ -51,7 +51,15 @@ int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
-typedef enum task { ALIGN_PAIR, ALIGN_BATCH, SEARCH, DUMP, DUMP_BY_REFERENCE, TASK_COUNT } task;
+typedef enum task {
+    ALIGN_PAIR,
+    ALIGN_BATCH,
+    ALIGN_LONG_QUERY,
+    SEARCH,
+    DUMP,
+    DUMP_BY_REFERENCE,
+    TASK_COUNT
+} task;
 
 typedef struct attempt {
     adiag_context_options options;
@@ -77,6 +85,9 @@ static adiag_status align(attempt *self, adiag_error *error)
         batch.query_count = self->kind == ALIGN_PAIR ? 1 : batch.query_count;
         batch.target_count = self->kind == ALIGN_PAIR ? 1 : 4;
     }
+    /* The long target as a query, whose windows all hold a short target's best match. */
+    if (self->kind == ALIGN_LONG_QUERY)
+        batch = (adiag_batch){sizeof batch, batch.targets, 1, batch.targets + 2, 2, NULL, 0};
     const adiag_align_options options = {sizeof options, ADIAG_STRAND_BOTH, false, 2, ADIAG_UNSET};
     adiag_results *results = NULL;
     const adiag_status status = (self->kind == SEARCH ? adiag_search : adiag_align)(
@@ -100,7 +111,7 @@ static adiag_status set_up(attempt *self, adiag_error *error)
 {
     adiag_scoring_options options = ADIAG_SCORING_OPTIONS_INIT;
     options.alphabet = ADIAG_ALPHABET_DNA;
-    options.mode = ADIAG_MODE_GLOCAL;
+    options.mode = self->kind == ALIGN_LONG_QUERY ? ADIAG_MODE_LOCAL : ADIAG_MODE_GLOCAL;
     adiag_status status = adiag_scoring_create(&options, &self->scoring, error);
     if (status == ADIAG_OK)
         status = adiag_context_create(&self->options, &self->context, error);
