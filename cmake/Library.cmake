@@ -28,6 +28,13 @@ function(add_instruction_set name)
   set(host_objects ${host_objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 
+include(CheckIncludeFile)
+check_include_file(Random123/philox.h HAVE_RANDOM123)
+if(NOT HAVE_RANDOM123)
+  unset(HAVE_RANDOM123 CACHE)
+  message(FATAL_ERROR "Random123's headers are missing: install librandom123-dev, or set CPATH")
+endif()
+
 embed_matrices(${PROJECT_BINARY_DIR}/generated/matrices.inc)
 glob_sources(sources src/base/*.c src/core/*.c src/cpu/*.c src/device/*.c src/gpu/*.c
              src/compute/*.c src/api/*.c)
