@@ -50,7 +50,7 @@ if(TARGET antidiag)
   install(FILES ${PROJECT_BINARY_DIR}/antidiag.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(FILES packaging/completion.bash RENAME antidiag
           DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-  install(DIRECTORY data/examples workflow DESTINATION ${CMAKE_INSTALL_DATADIR}/antidiag
+  install(DIRECTORY data/ workflow DESTINATION ${CMAKE_INSTALL_DATADIR}/antidiag
           PATTERN __pycache__ EXCLUDE)
   install(DIRECTORY docs TYPE DOC)
   install(FILES README.md TYPE DOC)

@@ -2,8 +2,13 @@
  *
  * A call that can fail returns a status and, if `error` is not NULL, explains it there. The library
  * never prints or exits. A context serves one thread at a time and is independent of all others;
- * a scoring never changes and may be shared. Option structs begin with their size so that they can
- * grow: start each from its _INIT macro. */
+ * a scoring never changes and may be shared.
+ *
+ * Later releases only add. Any enum may gain values, and a struct is of one of three kinds:
+ * - One with an _INIT macro begins with its size and may gain fields. Start it from the macro.
+ * - One marked "may grow" belongs to the library and may gain fields at its end. Read it through
+ *   the pointer that you were given, and do not step that pointer as in an array.
+ * - One marked "frozen" never changes, so you may make arrays of it. */
 #ifndef ANTIDIAG_ANTIDIAG_H
 #define ANTIDIAG_ANTIDIAG_H
 
@@ -32,6 +37,7 @@ typedef enum adiag_status {
     ADIAG_ERROR_CANCELLED /* the progress callback said stop */
 } adiag_status;
 
+/* Frozen. */
 typedef struct adiag_error {
     char message[512]; /* one line, without a newline */
 } adiag_error;
@@ -65,7 +71,7 @@ typedef struct adiag_context_options {
         sizeof(adiag_context_options), ADIAG_DEVICE_AUTO, 0, 0, NULL, 0, NULL, NULL, NULL, false \
     }
 
-/* What a context has done so far. */
+/* What a context has done so far. May grow. */
 typedef struct adiag_usage {
     const char *engine; /* such as "cpu (avx2, 16 threads)" */
     int threads;
@@ -93,6 +99,7 @@ typedef struct adiag_gpu {
 ADIAG_CHECKED adiag_status adiag_context_create(const adiag_context_options *options,
                                                 adiag_context **context, adiag_error *error);
 ADIAG_CHECKED adiag_status adiag_context_wait(adiag_context *context, adiag_error *error);
+/* Valid until the context is next used. */
 ADIAG_API const adiag_usage *adiag_context_usage(adiag_context *context);
 ADIAG_API void adiag_context_free(adiag_context *context);
 
@@ -147,7 +154,7 @@ typedef struct adiag_scoring_options {
             NULL, ADIAG_UNSET, ADIAG_UNSET, ADIAG_UNSET, ADIAG_UNSET                           \
     }
 
-/* The values in force. Penalties are positive. */
+/* The values in force. Penalties are positive. May grow. */
 typedef struct adiag_scoring_values {
     adiag_alphabet alphabet;
     adiag_mode mode;
@@ -161,6 +168,7 @@ typedef struct adiag_scoring_values {
 
 ADIAG_CHECKED adiag_status adiag_scoring_create(const adiag_scoring_options *options,
                                                 adiag_scoring **scoring, adiag_error *error);
+/* Valid until the scoring is freed. */
 ADIAG_API const adiag_scoring_values *adiag_scoring_describe(const adiag_scoring *scoring);
 /* NaN for a letter outside the alphabet. */
 ADIAG_API double adiag_scoring_substitution(const adiag_scoring *scoring, char query, char target);
@@ -177,12 +185,13 @@ ADIAG_API const char *adiag_matrix_name(size_t index);
 
 /* ---- Alignment ---- */
 
-/* Letters in either case; no terminator is needed. */
+/* Letters in either case; no terminator is needed. Frozen. */
 typedef struct adiag_sequence {
     const char *letters;
     size_t length;
 } adiag_sequence;
 
+/* Frozen. */
 typedef struct adiag_pair {
     size_t query, target; /* indices into a batch */
 } adiag_pair;
@@ -220,14 +229,15 @@ typedef struct adiag_align_options {
         sizeof(adiag_align_options), ADIAG_STRAND_FORWARD, false, 10, ADIAG_UNSET \
     }
 
-/* One element of a CIGAR. */
+/* One element of a CIGAR. Frozen. */
 typedef struct adiag_run {
     uint32_t length;
     char op; /* '=', 'X', 'I' (query letters against a gap) or 'D' (target letters) */
 } adiag_run;
 
 /* Spans are 0-based and half-open, on the forward strand of each sequence, and the CIGAR runs
- * along the target. Both are all zero under score_only and for an alignment of no columns. */
+ * along the target. Both are all zero under score_only and for an alignment of no columns.
+ * May grow. */
 typedef struct adiag_alignment {
     size_t query, target; /* indices into the batch */
     double score;
@@ -251,7 +261,7 @@ ADIAG_CHECKED adiag_status adiag_search(adiag_context *context, const adiag_scor
                                         const adiag_align_options *options, adiag_results **results,
                                         adiag_error *error);
 ADIAG_API size_t adiag_results_count(const adiag_results *results);
-/* Valid until the results are freed, which may be after their context. */
+/* NULL past the last. Valid until the results are freed, which may be after their context. */
 ADIAG_API const adiag_alignment *adiag_results_get(const adiag_results *results, size_t index);
 ADIAG_API void adiag_results_free(adiag_results *results);
 

@@ -55,6 +55,7 @@ def example(tmp_path):
     """The first program in docs/library.md, and the output that the page shows for it."""
     page = (SOURCE / "docs/library.md").read_text()
     code, rest = re.search(r"```c\n(.*?)```(.*)", page, re.S).groups()
+    assert len(code.splitlines()) <= 20
     (tmp_path / "example.c").write_text(code)
     return tmp_path / "example.c", rest
 
@@ -73,6 +74,11 @@ def test_the_program_aligns_the_installed_examples(prefix, program):
     examples = prefix / "share/antidiag/examples"
     table = run(program, "align", "-f", "tsv", "mt-human.fa", "mt-orangutan.fa", cwd=examples)
     assert table.splitlines()[1].split("\t")[9] == "20288"
+
+
+def test_the_data_comes_with_its_credits(prefix):
+    assert "NCBI" in (prefix / "share/antidiag/README.md").read_text()
+    assert (prefix / "share/antidiag/matrices/BLOSUM62").is_file()
 
 
 @pytest.mark.parametrize("library", ["shared", "static"])
@@ -121,6 +127,15 @@ def test_a_header_stands_alone(prefix, libraries, tmp_path, header, compiler, st
     )
     flags = pkg_config(libraries, "--cflags", "--libs")
     run(compiler, f"-std={standard}", *STRICT, source, "-o", tmp_path / "alone", *flags)
+
+
+def test_each_struct_says_whether_it_can_grow(prefix):
+    headers = "".join(path.read_text() for path in prefix.glob("include/antidiag/*.h"))
+    structs = re.findall(r"(.*)\ntypedef struct (\w+) \{\n(.*)", headers)
+    assert len(structs) >= 15
+    for comment, name, first in structs:
+        sized = first.strip() == "size_t size;" and f"{name.upper()}_INIT" in headers
+        assert sized + ("Frozen." in comment) + ("May grow." in comment) == 1, name
 
 
 @pytest.mark.parametrize("static", [False, True])
