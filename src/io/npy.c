@@ -108,6 +108,8 @@ static adiag_status read_header(npy_reader *self, const table_options *options, 
     header[length] = '\0';
 
     const char *code = value_of(header, "descr"), *order = value_of(header, "fortran_order");
+    if (*code == '[')
+        return refuse(self, "the array holds records with named fields, not plain numbers", error);
     if (!parse_type(self, code))
         return REFUSE(error, ADIAG_ERROR_INPUT,
                       "%s: the array holds '%.*s', not integers or floats of up to 64 bits",

@@ -10,6 +10,8 @@ typedef struct pgm_reader {
     stream *input;
     unsigned char buffer[1 << 14];
     size_t at, count;
+    uint64_t line; /* in the part that is text */
+    int last;      /* the character read last there */
 } pgm_reader;
 
 static adiag_status refuse(const pgm_reader *self, const char *cause, adiag_error *error)
@@ -35,6 +37,8 @@ static adiag_status next_character(pgm_reader *self, int *character, adiag_error
     if (*character == '#')
         while (*character != '\n' && *character != '\r' && *character != EOF)
             CHECK(next_byte(self, character, error));
+    self->line += self->last == '\n' || (self->last == '\r' && *character != '\n');
+    self->last = *character;
     return ADIAG_OK;
 }
 
@@ -59,7 +63,9 @@ static adiag_status next_number(pgm_reader *self, uint64_t *number, adiag_error 
         CHECK(next_character(self, &character, error));
     }
     if (character != EOF && !isspace(character))
-        return refuse(self, "has something other than a whole number where one belongs", error);
+        return REFUSE(error, ADIAG_ERROR_INPUT,
+                      "%s: line %" PRIu64 ": the PGM file has something other than a whole number",
+                      stream_name(self->input), self->line);
     return ADIAG_OK;
 }
 
@@ -73,6 +79,23 @@ static adiag_status next_binary(pgm_reader *self, bool wide, uint64_t *sample, a
         return refuse(self, "is truncated", error);
     *sample = (uint64_t)high << 8 | (uint64_t)low;
     return ADIAG_OK;
+}
+
+/* One byte ends a binary file's header. If that was half of a CRLF, every pixel has moved by one,
+ * and the only sign is the last, which may look like a blank. */
+static adiag_status check_end(pgm_reader *self, bool binary, adiag_error *error)
+{
+    const bool shifted = binary && self->last == '\r';
+    int after;
+    do
+        CHECK(binary ? next_byte(self, &after, error) : next_character(self, &after, error));
+    while (isspace(after) && !shifted);
+    if (after == EOF)
+        return ADIAG_OK;
+    return refuse(self,
+                  shifted ? "has more pixels than its header says; was it saved as text, with CRLF?"
+                          : "has more pixels than its header says",
+                  error);
 }
 
 static adiag_status read_samples(pgm_reader *self, bool binary, unsigned highest, table *picture,
@@ -91,15 +114,13 @@ static adiag_status read_samples(pgm_reader *self, bool binary, unsigned highest
             CHECK(table_reserve(picture, k + 1, error));
         ((uint8_t *)picture->values)[k] = picture_level((unsigned)sample, highest);
     }
-    int after;
-    CHECK(next_visible(self, &after, error));
-    return after == EOF ? ADIAG_OK : refuse(self, "has more pixels than its header says", error);
+    return check_end(self, binary, error);
 }
 
 adiag_status pgm_read(stream *input, const table_options *options, table *picture,
                       adiag_error *error)
 {
-    pgm_reader self = {.input = input};
+    pgm_reader self = {.input = input, .line = 1};
     int kind;
     uint64_t width, height, highest;
     CHECK(next_byte(&self, &kind, error));

@@ -4,23 +4,13 @@
 #include "io/npy.h"
 #include "io/row.h"
 
-#include <string.h>
-
-static bool is_pgm(const stream *input)
-{
-    size_t count;
-    const char *start = stream_peek(input, &count);
-    return count > 2 && start[0] == 'P' && (start[1] == '2' || start[1] == '5') && start[2] &&
-           strchr(" \t\r\n#", start[2]) &&
-           (count < 4 || start[3] != 'P'); /* "P2 P3" names columns */
-}
-
 adiag_status picture_read(stream *input, const table_options *options, table *picture,
                           adiag_error *error)
 {
-    if (stream_starts_with(input, "\x89PNG"))
+    const table_format format = table_format_of(input);
+    if (format == TABLE_PNG)
         return png_file_read(input, options, picture, error);
-    if (is_pgm(input))
+    if (format == TABLE_PGM)
         return pgm_read(input, options, picture, error);
     table_reader *reader;
     CHECK(table_open(input, options, &reader, error));

@@ -42,15 +42,23 @@ struct table_reader {
     void (*close)(table_reader *self);
 };
 
-/* The format is told from the content. The stream and the options must outlive the reader. */
+typedef enum table_format {
+    TABLE_TEXT,
+    TABLE_NPY,
+    TABLE_PNG,
+    TABLE_PGM,
+    TABLE_OTHER_NETPBM
+} table_format;
+
+/* Told from the content. */
+table_format table_format_of(const stream *input);
+
+/* Takes text and .npy. The stream and the options must outlive the reader. */
 adiag_status table_open(stream *input, const table_options *options, table_reader **reader,
                         adiag_error *error);
 
 /* The refusal of a header that claims more than max_values. */
 adiag_status table_check_size(const stream *input, uint64_t rows, uint64_t columns,
                               const table_options *options, adiag_error *error);
-
-/* Whether the stream starts with these characters. */
-bool stream_starts_with(const stream *input, const char *magic);
 
 #endif

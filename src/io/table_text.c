@@ -24,6 +24,14 @@ typedef struct place {
     char text[QUOTED_BYTES + 1];
 } place;
 
+typedef struct census {
+    size_t fields;
+    size_t used;    /* up to the last that is not empty */
+    size_t numbers; /* not empty */
+    size_t figures; /* those of them in digits, unlike NA, which may be sodium */
+    size_t words;   /* that do not even start like a number */
+} census;
+
 typedef struct text_reader {
     table_reader base;
     const table_options *options;
@@ -32,8 +40,9 @@ typedef struct text_reader {
     uint64_t first_line; /* of the numbers; 0 until it is found */
     size_t columns, values_read;
     uint64_t header_lines;
-    size_t header_columns;
+    census header; /* its last line */
     int header_separator;
+    bool quoted_csv;     /* near the top, a quote stands beside a comma */
     bool points, commas; /* seen for certain as decimal marks */
     place unsure;        /* the first comma that may separate thousands */
 } text_reader;
@@ -86,20 +95,18 @@ static bool next_field(span *line, int separator, span *field)
     return true;
 }
 
-typedef struct census {
-    size_t fields;
-    size_t used;    /* up to the last that is not empty */
-    size_t numbers; /* not empty */
-    size_t words;   /* that do not even start like a number */
-} census;
-
-/* A mistyped number, or a spreadsheet's error. */
+/* A mistyped or decorated number, such as <0.01 or $5, or a spreadsheet's error. */
 static bool looks_like_a_cell(span field)
 {
-    const char *at = field.start;
-    while (at + 1 < field.end && (*at == '+' || *at == '-' || *at == '.'))
-        at++;
-    return (*at >= '0' && *at <= '9') || *at == '#';
+    static const char *const signs[] = {"+", "-", ".", "<", ">", "=", "~", "(", "'",
+                                        "$", "€", "£", "±", "≤", "≥", "−", "–", "—"};
+    for (size_t k = 0; k < COUNT_OF(signs);) {
+        const size_t size = strlen(signs[k]);
+        const bool found = span_length(field) > size && memcmp(field.start, signs[k], size) == 0;
+        field.start += found ? size : 0;
+        k = found ? 0 : k + 1;
+    }
+    return (*field.start >= '0' && *field.start <= '9') || *field.start == '#';
 }
 
 static census take_census(span line, int separator)
@@ -111,10 +118,12 @@ static census take_census(span line, int separator)
         if (field.start == field.end)
             continue;
         seen.used = seen.fields;
-        if (numeral_parse(field.start, span_length(field), &number))
+        if (numeral_parse(field.start, span_length(field), &number)) {
             seen.numbers++;
-        else if (!looks_like_a_cell(field))
+            seen.figures += isfinite(number.value) || number.too_large;
+        } else if (!looks_like_a_cell(field)) {
             seen.words++;
+        }
     }
     return seen;
 }
@@ -149,7 +158,7 @@ static void warn(const text_reader *self, uint64_t line, const char *what)
     self->options->warn(self->options->user, message);
 }
 
-static int guess_separator(span line, decimal_mark decimal)
+static int guess_separator(const text_reader *self, span line)
 {
     if (contains(line, ";"))
         return ';';
@@ -158,9 +167,10 @@ static int guess_separator(span line, decimal_mark decimal)
     if (contains(line, "\t") && !all_numbers && take_census(line, '\t').used > 1 &&
         !contains(line, ",\t"))
         return '\t';
+    const decimal_mark given = self->options->decimal;
     const bool commas_are_decimal =
-        decimal == DECIMAL_COMMA ||
-        (decimal == DECIMAL_AUTO && all_numbers && by_blanks.fields > 1);
+        given == DECIMAL_COMMA ? all_numbers || !self->quoted_csv
+                               : given == DECIMAL_AUTO && all_numbers && by_blanks.fields > 1;
     return contains(line, ",") && !commas_are_decimal ? ',' : BLANKS;
 }
 
@@ -169,9 +179,10 @@ static int settle_lone_comma(const text_reader *self, span line)
 {
     const census whole = take_census(line, BLANKS);
     if (self->options->decimal != DECIMAL_AUTO || whole.fields != 1 || whole.numbers != 1 ||
-        self->header_columns == 2)
+        contains(line, "\"") || (self->header_separator == ',' && self->header.used == 2))
         return ',';
-    const bool decimal = self->header_lines > 0 && self->header_separator == BLANKS;
+    const bool decimal = self->header_separator == BLANKS ||
+                         (self->header_separator == '\t' && contains(line, "\t"));
     warn(self, self->first_line,
          decimal ? "the comma is read as a decimal comma, since the header has none; if it "
                    "separates columns, give --decimal point"
@@ -191,14 +202,20 @@ static int row_separator(const text_reader *self, span line, size_t columns)
     return take_census(line, '\t').fields >= columns ? '\t' : self->separator;
 }
 
-/* The columns that the header has, or else the next line, if that is at hand. */
-static size_t columns_nearby(const text_reader *self, int separator)
+/* The columns that the header has, or else the most up to `most` that a line at hand fills. */
+static size_t columns_nearby(const text_reader *self, size_t most)
 {
     if (self->header_lines > 0)
-        return self->header_columns;
-    const char *next = self->input.next;
-    const char *end = memchr(next, '\n', (size_t)(self->input.end - next));
-    return end && *next != '#' ? take_census((span){next, end}, separator).used : 0;
+        return self->header.used;
+    size_t found = 0;
+    for (span line = {.start = self->input.next};
+         found < most &&
+         (line.end = memchr(line.start, '\n', (size_t)(self->input.end - line.start)));
+         line.start = line.end + 1) {
+        const size_t used = is_comment(line) ? 0 : take_census(line, self->separator).used;
+        found = used <= most ? MAX(found, used) : found;
+    }
+    return found;
 }
 
 static void take_shape(text_reader *self, span line, int separator)
@@ -212,10 +229,14 @@ static void take_shape(text_reader *self, span line, int separator)
     const size_t least = take_census(line, self->separator).used;
     const size_t most =
         take_census(line, self->separator == BLANKS ? '\t' : self->separator).fields;
-    const size_t nearby = columns_nearby(self, self->separator);
+    const size_t nearby = most > least ? columns_nearby(self, most) : 0;
     self->columns = nearby > least && nearby <= most ? nearby : least;
     if (self->header_lines > 1)
         warn(self, self->first_line, "the numbers start here; the text above is skipped");
+    else if (self->header_lines == 1 && self->header.fields < self->columns)
+        warn(self, self->first_line,
+             "the rows have more columns than the line above names; if that is no title, check "
+             "for row labels, decimal commas and thousands separators");
 }
 
 /* A line with words and no number is a header or a title. Any other is the first row, so a slip in
@@ -225,13 +246,13 @@ static adiag_status look_at_top(text_reader *self, span line, adiag_error *error
     if (memchr(line.start, '\0', span_length(line)))
         return REFUSE(error, ADIAG_ERROR_INPUT, "%s: line %" PRIu64 ": this is not a text table",
                       self->input.name, self->input.line - 1);
-    const int separator = guess_separator(line, self->options->decimal);
+    const int separator = guess_separator(self, line);
     const census cells = take_census(line, separator);
-    if (cells.numbers > 0 || cells.words == 0) {
+    if (cells.figures > 0 || cells.words == 0) {
         take_shape(self, line, separator);
     } else {
         self->header_lines++;
-        self->header_columns = cells.used;
+        self->header = cells;
         self->header_separator = separator;
     }
     return ADIAG_OK;
@@ -389,9 +410,12 @@ adiag_status table_text_open(stream *input, const table_options *options, table_
         return OUT_OF_MEMORY(error);
     *self = (text_reader){.base = {read_rows, close_reader}, .options = options};
     const adiag_status status = text_open(&self->input, input, error);
-    if (status == ADIAG_OK)
-        *reader = &self->base;
-    else
+    if (status != ADIAG_OK) {
         close_reader(&self->base);
-    return status;
+        return status;
+    }
+    const span top = {self->input.next, self->input.end};
+    self->quoted_csv = contains(top, "\",") || contains(top, ",\"");
+    *reader = &self->base;
+    return ADIAG_OK;
 }

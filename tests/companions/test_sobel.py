@@ -193,7 +193,11 @@ def test_broken_pictures_leave_no_output(tmp_path):
         (good[:70] + b"?" + good[71:], "cannot be read"),
         (b"P2 2 1 9 3 10", "row 1, column 2: 10 is over"),
         (b"P2 2 1 9 3 4 5", "more pixels"),
-        (b"P2 2 1 9 3 x", "whole number"),
+        (b"P2 2 1 9 3 x", "line 1: the PGM file has something other than a whole number"),
+        (b"P2\r\n# note\r\n2 1\n9\n3 -1\n", "line 5: "),
+        (b"P5\r\n2 1\r\n255\r\nA ", "CRLF"),
+        (b"P5 1 1 255\nA#BC", "more pixels"),
+        (b"P6\n1 1\n255\nRGB", "PPM"),
         (b"P2 2 1 0 0 0", "maximum"),
         (b"\xff\xd8\xff\xe0", "JPEG"),
     ]:

@@ -1,6 +1,5 @@
 /* Beyond surviving any bytes as a table or a picture, the reader must give the same values row by
  * row as all at once, and each value must survive being printed and read again. */
-#include "io/npy.h"
 #include "io/numeral.h"
 #include "io/picture.h"
 #include "memory_file.h"
@@ -71,7 +70,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         check_printing(&whole, 0);
         check_printing(&whole, whole.rows * whole.columns - 1);
         require(stream_open(file.path, 1, &again, &error) == ADIAG_OK);
-        if (whole.type != ADIAG_TYPE_UINT8 || stream_starts_with(again, NPY_MAGIC))
+        if (whole.type != ADIAG_TYPE_UINT8 || table_format_of(again) == TABLE_NPY)
             check_rows(again, &options, &whole);
     } else {
         require(status == ADIAG_ERROR_MEMORY || strstr(error.message, file.path));
