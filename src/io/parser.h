@@ -57,6 +57,8 @@ record_reader read_fasta, read_bare, read_fastq, read_sam, read_bam;
  * the readers above, and leaves the first that is not to them. */
 void read_usual_records(parser *self, size_t max_records, size_t max_letters);
 
+/* Whether a line starts with the fields of a SAM record. */
+bool is_sam_record(const char *line);
 adiag_status skip_bam_header(parser *self, adiag_error *error);
 
 /* Tells the format, picks read_record, and moves to the first record. */

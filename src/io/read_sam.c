@@ -30,12 +30,6 @@ static void reverse(char *bytes, size_t count)
     }
 }
 
-static char complement(char base)
-{
-    static const char complements[] = "TVGHEFCDIJMLKNOPQYSAABWXRZ";
-    return (char)(base == '*' ? base : complements[base - 'A']);
-}
-
 static adiag_status add_read(parser *self, const stored_read *read, adiag_error *error)
 {
     const bool reversed = read->flags & BAM_FREVERSE;
@@ -52,7 +46,7 @@ static adiag_status add_read(parser *self, const stored_read *read, adiag_error 
         if (read->qualities && (read->qualities[i] < '!' || read->qualities[i] > '~'))
             return parser_refuse(self, read->line, error, "%.100s has a quality outside 0 to 93",
                                  record_name(self));
-        read->letters[i] = (char)(reversed ? complement(letter) : letter);
+        read->letters[i] = (char)(reversed ? complement_of(letter) : letter);
     }
     if (reversed)
         reverse(read->letters, read->length);
@@ -125,7 +119,8 @@ adiag_status read_sam(parser *self, adiag_error *error)
     CHECK(
         text_line(&self->text, (size_t)2 * ADIAG_MAX_LENGTH + HEADER_LIMIT, &line, &length, error));
     self->ended = !line;
-    if (!line || *line == '@' || skip_blanks(line) == line + length)
+    /* Careless conversions from FASTQ leave the '@' on a name, which makes no header of it. */
+    if (!line || (*line == '@' && !is_sam_record(line)) || skip_blanks(line) == line + length)
         return ADIAG_OK;
     return add_line(self, line, length, error);
 }

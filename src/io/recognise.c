@@ -101,16 +101,21 @@ static bool is_phylip(const char *line)
     return rest && rest[strspn(rest, " \tIS")] == '\n';
 }
 
+/* A name, a flag, a reference, a position and a mapping quality. */
+bool is_sam_record(const char *line)
+{
+    const char *reference = after_run(after_number(after_field(line)), "\t");
+    const char *quality = after_run(after_number(after_field(reference)), "\t");
+    return after_run(after_number(quality), "\t") && strncmp(line, "@CO\t", 4) != 0;
+}
+
 static bool is_sam(const char *line)
 {
     static const char *const headers[] = {"@HD\t", "@SQ\t", "@RG\t", "@PG\t", "@CO\t"};
     for (size_t i = 0; i < COUNT_OF(headers); i++)
         if (strncmp(line, headers[i], 4) == 0)
             return true;
-    /* A name, a flag, a reference, a position and a mapping quality. */
-    const char *reference = after_run(after_number(after_field(line)), "\t");
-    const char *quality = after_run(after_number(after_field(reference)), "\t");
-    return *line != '@' && *line != '>' && after_run(after_number(quality), "\t");
+    return *line != '@' && *line != '>' && is_sam_record(line);
 }
 
 static const char *next_line(const text *in, const char *line)
@@ -181,7 +186,7 @@ static void warn_of_words(const parser *self)
     }
 }
 
-/* Some foreign formats open with what would be a comment, so each line is checked in turn. */
+/* Some foreign formats, and a read's name in SAM, may open with what would be a comment. */
 static adiag_status skip_comments(parser *self, adiag_error *error)
 {
     text *in = &self->text;
@@ -189,7 +194,7 @@ static adiag_status skip_comments(parser *self, adiag_error *error)
         CHECK(parser_skip_space(self, error));
         CHECK(text_need(in, STREAM_PEEK, error));
         CHECK(refuse_foreign(self, error));
-        if (*in->next != ';' && *in->next != '#')
+        if ((*in->next != ';' && *in->next != '#') || is_sam_record(in->next))
             return ADIAG_OK;
         char *comment;
         size_t length;

@@ -10,12 +10,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Takes 1,000,000 and 1M too. A number that is absent leaves the value alone. */
+/* Takes 1,000,000 and 1.5M too. A number that is absent leaves the value alone. htslib would let a
+ * large one overflow, and drop a fraction: it reads the 1.000 of some languages as 1. */
 static const char *parse_position(const char *at, long long *value)
 {
-    enum { MOST_DIGITS = 15 }; /* htslib does not check for overflow */
-    const size_t length = strspn(at, "0123456789,.");
-    if (!isdigit((unsigned char)*at) || length > MOST_DIGITS || toupper(at[length]) == 'E')
+    enum { MOST_DIGITS = 18 };
+    static const char units[] = "KMG";
+    const size_t whole = strspn(at, "0123456789,");
+    const size_t decimals = at[whole] == '.' ? strspn(at + whole + 1, "0123456789") : 0;
+    const int next = toupper((unsigned char)at[whole + (at[whole] == '.') + decimals]);
+    const char *unit = next ? strchr(units, next) : NULL;
+    const size_t zeros = unit ? 3 * (size_t)(unit - units + 1) : 0;
+    if (!isdigit((unsigned char)*at) || whole + zeros > MOST_DIGITS || decimals > zeros ||
+        next == 'E')
         return at;
     char *end;
     *value = hts_parse_decimal(at, &end, HTS_PARSE_THOUSANDS_SEP);
@@ -30,7 +37,7 @@ static const char *parse_range(region *self, const char *range)
     if (*rest == '-')
         rest = parse_position(rest + 1, &last);
     if (*rest)
-        return "a range is written NAME:FROM-TO";
+        return "a range is written NAME:FROM-TO, in whole numbers";
     if (first < 1)
         return "positions count from 1";
     if (last >= 0 && last < first)

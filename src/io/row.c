@@ -1,6 +1,7 @@
 #include "io/row.h"
 
 #include "io/printable.h"
+#include "io/scan.h"
 
 #include <stdlib.h>
 
@@ -108,12 +109,10 @@ char *put_exact_score_tag(char *out, double score)
 
 char *put_strand(char *out, const char *letters, size_t count, bool reverse)
 {
-    /*                                 ABCDEFGHIJKLMNOPQRSTUVWXYZ */
-    static const char complements[] = "TVGHNNCDNNMNKNNNNYSAABWNRN";
     if (!reverse)
         return count ? mempcpy(out, letters, count) : out;
     for (size_t i = count; i-- > 0;)
-        *out++ = complements[letters[i] - 'A'];
+        *out++ = complement_of(letters[i]);
     return out;
 }
 

@@ -39,7 +39,9 @@ Test(formats, accepted)
         {"@a\n\n+\n\n@b\n+\n@\nAC \n+ \nII \n", "a:: b:: 3:AC:II "},
         {"@a\nA\n+\nI\n\n\xEF\xBB\xBF@b\nC\n+\nI", "a:A:I b:C:I "},
         {"@HD\tVN:1.6\n" SAM_LINE("a", "0", "ACGU", "ABCD") SAM_LINE("*", "4", "*", "*"),
-         "a:ACGT:ABCD 2: "}};
+         "a:ACGT:ABCD 2: "},
+        {"# note\n" SAM_LINE("#a", "4", "AC", "*") SAM_LINE("b", "4", "G", "*"), "#a:AC b:G "},
+        {"@CO\t1\tx\t2\t3\ty\n" SAM_LINE("@a", "4", "AC", "*") "@PG\tID:x\n", "@a:AC "}};
     for (size_t i = 0; i < COUNT_OF(examples); i++)
         cr_expect_str_eq(read_text(examples[i].text), examples[i].outcome);
 }

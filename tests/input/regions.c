@@ -26,16 +26,14 @@ static void check_syntax(const char *path)
         {"HLA:01:02:2-3", "HLA:01:02@1/3:GA "},
         {"{a:1-2}", "a:1-2@0/2:GG "},
         {"{a}:1-2", "a@0/10:AA "}};
-    static const char *const refused[][2] = {{"b", "no sequence is named 'b'"},
-                                             {"b:1-2", "no sequence is named 'b'"},
-                                             {"a:11-12", "which has 10 letters"},
-                                             {"gapped:5", "which has 4 letters"},
-                                             {"a:0-5", "count from 1"},
-                                             {"a:5-4", "ends before it starts"},
-                                             {"a:2..4", "NAME:FROM-TO"},
-                                             {"a:1-99999999999999999999", "NAME:FROM-TO"},
-                                             {"a:1-2", "{NAME}"},
-                                             {"odd:1-1", "line 12: 'E'"}};
+    static const char *const refused[][2] = {
+        {"b", "no sequence is named 'b'"},   {"b:1-2", "no sequence is named 'b'"},
+        {"a:11-12", "which has 10 letters"}, {"gapped:5", "which has 4 letters"},
+        {"a:0-5", "count from 1"},           {"a:5-4", "ends before it starts"},
+        {"a:2..4", "NAME:FROM-TO"},          {"a:1-99999999999999999999", "NAME:FROM-TO"},
+        {"a:2-9999999999G", "NAME:FROM-TO"}, {"a:1.000-3.000", "whole numbers"},
+        {"a:1-0.0035k", "whole numbers"},    {"a:1-2", "{NAME}"},
+        {"odd:1-1", "line 12: 'E'"}};
     for (size_t i = 0; i < COUNT_OF(taken); i++)
         cr_expect_str_eq(region_of(path, taken[i][0]), taken[i][1]);
     for (size_t i = 0; i < COUNT_OF(refused); i++)
