@@ -83,8 +83,8 @@ adiag_status reserve_pairs(comparison *self, size_t count, adiag_pair **pairs, a
     return *pairs ? ADIAG_OK : OUT_OF_MEMORY(error);
 }
 
-static adiag_status align_with(comparison *self, const adiag_align_options *how, parcel *goods,
-                               const adiag_pair *pairs, size_t count, adiag_error *error)
+adiag_status align_parcel(comparison *self, const adiag_align_options *how, parcel *goods,
+                          const adiag_pair *pairs, size_t count, adiag_error *error)
 {
     adiag_batch batch = parcel_batch(goods);
     batch.pairs = pairs;
@@ -92,18 +92,12 @@ static adiag_status align_with(comparison *self, const adiag_align_options *how,
     return adiag_align(self->work.context, self->in.scoring, &batch, how, &goods->results, error);
 }
 
-adiag_status align_parcel(comparison *self, parcel *goods, const adiag_pair *pairs, size_t count,
-                          adiag_error *error)
-{
-    return align_with(self, &self->how, goods, pairs, count, error);
-}
-
 adiag_status align_again(comparison *self, const adiag_align_options *how, parcel *goods,
                          const adiag_pair *pairs, size_t count, adiag_error *error)
 {
     const adiag_usage before = *adiag_context_usage(self->work.context);
     progress_part((stretch){0, 0});
-    CHECK(align_with(self, how, goods, pairs, count, error));
+    CHECK(align_parcel(self, how, goods, pairs, count, error));
     const adiag_usage *after = adiag_context_usage(self->work.context);
     self->work.repeated_cells += after->cells - before.cells;
     self->work.repeated_pruned_cells += after->pruned_cells - before.pruned_cells;

@@ -20,6 +20,7 @@ typedef struct comparison {
     feed feeds[2];
     feed_limits batch; /* what one library call gets */
     bool targets_counted;
+    bool few_pass; /* --min-score dropped most of the last batch */
     alignment_report report;
     writer writer;
     byte_buffer pairs; /* of adiag_pair */
@@ -48,8 +49,8 @@ adiag_status visit_for_header(comparison *self, adiag_error *error);
 /* Room for a list of pairs, valid until the next call. */
 adiag_status reserve_pairs(comparison *self, size_t count, adiag_pair **pairs, adiag_error *error);
 /* Aligns a parcel's listed pairs, or with NULL all of them. */
-adiag_status align_parcel(comparison *self, parcel *goods, const adiag_pair *pairs, size_t count,
-                          adiag_error *error);
+adiag_status align_parcel(comparison *self, const adiag_align_options *how, parcel *goods,
+                          const adiag_pair *pairs, size_t count, adiag_error *error);
 /* The same for pairs whose cells have been counted once, or are not part of the result. */
 adiag_status align_again(comparison *self, const adiag_align_options *how, parcel *goods,
                          const adiag_pair *pairs, size_t count, adiag_error *error);

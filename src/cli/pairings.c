@@ -4,6 +4,9 @@
 #include "io/failure.h"
 
 #define MAX_HINT_CELLS 1e8
+/* Scores alone take a third to all of the time of tracing, so a pass for them pays only if it
+ * leaves few cells to trace. */
+#define FEW_PASS_SHARE 0.25
 
 /* ---- The hint that a query may be on the other strand ---- */
 
@@ -15,11 +18,14 @@ static bool wants_strand_hint(const comparison *self)
            !self->advice[0];
 }
 
+static double cells_of(const adiag_batch *batch, const adiag_alignment *pair)
+{
+    return (double)batch->queries[pair->query].length * (double)batch->targets[pair->target].length;
+}
+
 static bool is_cheap(const adiag_batch *batch, const adiag_alignment *pair)
 {
-    return (double)batch->queries[pair->query].length *
-               (double)batch->targets[pair->target].length <
-           MAX_HINT_CELLS;
+    return cells_of(batch, pair) < MAX_HINT_CELLS;
 }
 
 static void advise(comparison *self, const parcel *forward, const parcel *reverse)
@@ -66,12 +72,39 @@ static adiag_status try_reverse_strand(comparison *self, const parcel *forward, 
 
 /* ---- Batches ---- */
 
+/* Notes how much of the parcel reaches --min-score, and traces that if it has only been scored. */
+static adiag_status sift(comparison *self, parcel *goods, bool traced, adiag_error *error)
+{
+    const adiag_batch batch = parcel_batch(goods);
+    adiag_pair *pairs;
+    CHECK(reserve_pairs(self, parcel_count(goods), &pairs, error));
+    size_t count = 0;
+    double cells = 0, passing_cells = 0;
+    for (size_t i = 0; i < parcel_count(goods); i++) {
+        const adiag_alignment *found = parcel_alignment(goods, i);
+        cells += cells_of(&batch, found);
+        if (found->score >= self->how.min_score) {
+            passing_cells += cells_of(&batch, found);
+            pairs[count++] = (adiag_pair){found->query, found->target};
+        }
+    }
+    self->few_pass = passing_cells < FEW_PASS_SHARE * cells;
+    if (traced)
+        return ADIAG_OK;
+    parcel_free(goods);
+    return align_again(self, &self->how, goods, pairs, count, error);
+}
+
 static adiag_status align_and_send(comparison *self, parcel goods, const adiag_pair *pairs,
                                    size_t count, adiag_error *error)
 {
-    adiag_status status = align_parcel(self, &goods, pairs, count, error);
+    adiag_align_options how = self->how;
+    how.score_only |= self->few_pass;
+    adiag_status status = align_parcel(self, &how, &goods, pairs, count, error);
     if (status == ADIAG_OK && wants_strand_hint(self))
         status = try_reverse_strand(self, &goods, error);
+    if (status == ADIAG_OK && !isnan(self->how.min_score) && !self->how.score_only)
+        status = sift(self, &goods, !how.score_only, error);
     return send_parcel(self, &goods, status, error);
 }
 

@@ -2,6 +2,7 @@
 
 import itertools
 import os
+import re
 import subprocess
 
 import pytest
@@ -14,6 +15,7 @@ from program import (
     command,
     random_dna,
     refusal,
+    related_dna,
     run,
     table,
     unsanitized,
@@ -72,6 +74,27 @@ def test_pairings(dna):
     triangle = [own[pair] for pair in itertools.combinations(dna.targets, 2)]
     assert rows("--all-vs-all", targets) == rows("--all-vs-all", *SMALL, targets) == triangle
     assert rows("--all-vs-all", HBA) == []
+
+
+@pytest.mark.parametrize("pairing", [[], ["--paired"], ["--all-vs-all"]])
+@pytest.mark.parametrize("scoring", ["--strand both", "--mode glocal --preset water"])
+def test_min_score_only_drops_rows(tmp_path, pairing, scoring):
+    """After a batch in which few pass, the next is scored first and traced in part."""
+    queries, targets = related_dna(4, 90, 90)
+    files = [write_fasta(tmp_path / "q", queries), write_fasta(tmp_path / "t", targets)]
+    words = ["align", "-v", "-f", "tsv", *SMALL, *scoring.split(), *pairing]
+    words += files[:1] if pairing == ["--all-vs-all"] else files
+
+    def rows_and_cells(*options):
+        done = attempt(*words, *options)
+        assert done.returncode == 0
+        return table(done.stdout.decode()), re.search(rb"\ncells: (\d+)", done.stderr)[1]
+
+    every, cells = rows_and_cells()
+    scores = sorted(float(row["score"]) for row in every)
+    for least in scores[len(scores) * 3 // 4], scores[len(scores) * 9 // 10], scores[-1] + 1:
+        kept = [row for row in every if float(row["score"]) >= least]
+        assert rows_and_cells(f"--min-score={least}") == (kept, cells)
 
 
 @pytest.mark.parametrize("budget", [[], SMALL])
