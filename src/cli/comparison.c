@@ -141,9 +141,8 @@ static adiag_status open_comparison(comparison *self, adiag_error *error)
     const comparison_options *options = self->options;
     CHECK(job_start(&self->work, &options->common, options->pair.paths, PAIR_PATHS, error));
     const bool compressed = options->format == &bam_report || is_gzip_path(options->common.output);
-    if (compressed && self->work.out.terminal)
-        return REFUSE(error, ADIAG_ERROR_ARGUMENT,
-                      "compressed output is not for a terminal; use -o FILE or a pipe");
+    if (compressed)
+        CHECK(job_write_binary(&self->work, "compressed output", error));
     CHECK(inputs_open(&self->in, &options->pair, self->work.threads, true, error));
     CHECK(fit_to_scoring(self, error));
     if (options->parts)

@@ -19,6 +19,7 @@ static adiag_status parse_matrix(text *file, adiag_scoring_options wanted, adiag
     if (size > MAX_MATRIX_BYTES || strlen(file->next) != size)
         return REFUSE(error, ADIAG_ERROR_INPUT, "%s: not a matrix, which is a text of under 1 MiB",
                       file->name);
+    wanted.matrix = file->name;
     wanted.matrix_text = file->next;
     return adiag_scoring_create(&wanted, scoring, error);
 }

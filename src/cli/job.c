@@ -1,6 +1,7 @@
 #include "cli/job.h"
 
 #include "base/numbers.h"
+#include "cli/extension.h"
 #include "cli/messages.h"
 #include "cli/progress.h"
 #include "io/failure.h"
@@ -66,6 +67,25 @@ adiag_status job_start(job *self, const common_options *options, const char *con
     return output_open(&self->out, options->output, inputs, input_count, error);
 }
 
+adiag_status job_write_binary(job *self, const char *what, adiag_error *error)
+{
+    self->binary = true;
+    if (!self->out.terminal)
+        return ADIAG_OK;
+    return REFUSE(error, ADIAG_ERROR_ARGUMENT, "%s is not for a terminal; use -o FILE or a pipe",
+                  what);
+}
+
+static void warn_of_false_name(const job *self)
+{
+    static const char *const promises[] = {"gz",   "bgz", "bz2",  "xz",  "zst", "zip",
+                                           "cram", "npz", "xlsx", "pdf", "svg", "jpg"};
+    const char *path = self->options->output;
+    if (!self->binary && find_extension(path, promises, COUNT_OF(promises)) < COUNT_OF(promises))
+        warning("%s holds plain text, in spite of its .%s", self->out.name.text,
+                path_extension(path));
+}
+
 /* Scripts read these lines: add to them, but change none. */
 static void report_usage(const job *self)
 {
@@ -99,6 +119,8 @@ int job_finish(job *self, adiag_status status, adiag_error *error)
         status = output_commit(&self->out, error);
     output_discard(&self->out);
     open_output = NULL;
+    if (status == ADIAG_OK)
+        warn_of_false_name(self);
     if (status == ADIAG_OK && self->options->verbose)
         report_usage(self);
     const int exit_status = report(status, error);

@@ -17,12 +17,15 @@ typedef struct job {
     adiag_context *context;
     int threads;
     output out;
+    bool binary;                                  /* set by job_write_binary */
     double repeated_cells, repeated_pruned_cells; /* computed again, which earns nothing */
 } job;
 
 /* The output is options->output, which may be none of the input paths. */
 adiag_status job_start(job *self, const common_options *options, const char *const *inputs,
                        size_t input_count, adiag_error *error);
+/* Says that the output will be no text, which a terminal must not get. `what` is its kind. */
+adiag_status job_write_binary(job *self, const char *what, adiag_error *error);
 /* Keeps the output only if all went well, prints any error or the --verbose figures, frees
  * everything and returns the exit status. */
 int job_finish(job *self, adiag_status status, adiag_error *error);

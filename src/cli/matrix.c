@@ -216,9 +216,8 @@ static adiag_status show_pair(job *work, const matrix_options *given, inputs *fi
         matrix_write_substitution(work->out.file, files->scoring);
         return ADIAG_OK;
     }
-    if (given->format >= AS_NPY && work->out.terminal)
-        return REFUSE(error, ADIAG_ERROR_ARGUMENT,
-                      "npy and png are not for a terminal; give -o FILE");
+    if (given->format >= AS_NPY)
+        CHECK(job_write_binary(work, given->format == AS_NPY ? "npy" : "png", error));
     CHECK(inputs_read_pair(files, pair, error));
     matrix_view view = {.scoring = files->scoring,
                         .query = side_of(&pair[QUERY]),

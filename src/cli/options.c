@@ -110,9 +110,3 @@ void parse_command_line(const struct argp *argp, int argc, char **argv, void *in
     if (failure)
         exit(EXIT_USAGE);
 }
-
-const char *path_extension(const char *path)
-{
-    const char *dot = path ? strrchr(path, '.') : NULL;
-    return dot && !strchr(dot, '/') ? dot + 1 : "";
-}

@@ -25,7 +25,4 @@ extern const struct argp common_argp;
  * no parser takes is refused here. */
 void parse_command_line(const struct argp *argp, int argc, char **argv, void *input);
 
-/* The extension of a path, without its dot; "" if there is none or the path is NULL. */
-const char *path_extension(const char *path);
-
 #endif

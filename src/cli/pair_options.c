@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "cli/messages.h"
 #include "cli/values.h"
+#include "io/same_file.h"
 #include "io/scoring_text.h"
 
 #include <string.h>
@@ -117,6 +118,15 @@ static error_t parse_scoring(pair_options *self, int key, const char *value)
     }
 }
 
+/* Two readers of one pipe would each get a part of it, whatever they call it. */
+static void refuse_shared_pipe(const char *one, const char *other)
+{
+    struct stat first, second;
+    if (stat_input(one, &first) && (S_ISFIFO(first.st_mode) || S_ISSOCK(first.st_mode)) &&
+        stat_input(other, &second) && same_file(&first, &second))
+        usage_error("'%s' and '%s' are one pipe, which can feed only one input", one, other);
+}
+
 static void list_paths(pair_options *self)
 {
     self->paths[2] = self->matrix_is_file ? self->scoring.matrix : NULL;
@@ -126,6 +136,8 @@ static void list_paths(pair_options *self)
     if (self->arguments[TARGET] && strcmp(self->arguments[QUERY], "-") == 0 &&
         strcmp(self->arguments[TARGET], "-") == 0)
         usage_error("only one input can be standard input");
+    for (size_t i = 0; i < PAIR_PATHS; i++)
+        refuse_shared_pipe(self->paths[i], self->paths[(i + 1) % PAIR_PATHS]);
 }
 
 static error_t parse_pair(int key, char *value, struct argp_state *state)

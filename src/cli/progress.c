@@ -26,7 +26,7 @@ static struct {
 
 static atomic_bool showing;
 
-double clock_seconds(void)
+static double clock_seconds(void)
 {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);

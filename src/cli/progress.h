@@ -26,7 +26,4 @@ void progress_resume(void);
 /* Takes the bar off the screen; safe in a signal handler. */
 void progress_erase(void);
 
-/* Since some fixed moment. */
-double clock_seconds(void);
-
 #endif

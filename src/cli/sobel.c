@@ -178,6 +178,8 @@ int run_sobel(int argc, char **argv)
     table picture = {0};
     adiag_error error;
     adiag_status status = job_start(&work, &given.common, &given.input, 1, &error);
+    if (status == ADIAG_OK && format >= PICTURE_NPY)
+        status = job_write_binary(&work, "a binary picture", &error);
     if (status == ADIAG_OK)
         status = load(&given, work.threads, &picture, &error);
     if (status == ADIAG_OK)

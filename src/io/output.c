@@ -1,6 +1,7 @@
 #include "io/output.h"
 
 #include "io/failure.h"
+#include "io/same_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,7 +14,7 @@ enum { MAX_LINKS = 40, MAX_NAMES_TRIED = 1000 };
 
 adiag_status output_failure(const output *self, adiag_error *error)
 {
-    return REFUSE(error, ADIAG_ERROR_INPUT, "cannot write %s: %s", self->name,
+    return REFUSE(error, ADIAG_ERROR_INPUT, "cannot write %s: %s", self->name.text,
                   strerror(errno ? errno : EIO));
 }
 
@@ -21,11 +22,7 @@ static bool is_an_input(const struct stat *file, const char *const *inputs, size
 {
     for (size_t i = 0; i < count; i++) {
         struct stat input;
-        if (!inputs[i])
-            continue;
-        const int failed =
-            strcmp(inputs[i], "-") == 0 ? fstat(STDIN_FILENO, &input) : stat(inputs[i], &input);
-        if (!failed && input.st_dev == file->st_dev && input.st_ino == file->st_ino)
+        if (stat_input(inputs[i], &input) && same_file(&input, file))
             return true;
     }
     return false;
@@ -102,14 +99,14 @@ adiag_status output_open(output *self, const char *path, const char *const *inpu
                          size_t input_count, adiag_error *error)
 {
     const bool standard = !path || strcmp(path, "-") == 0;
-    self->name = standard ? "standard output" : path;
+    self->name = shorten_path(standard ? "standard output" : path);
     struct stat old;
     const bool exists = (standard ? fstat(STDOUT_FILENO, &old) : stat(path, &old)) == 0;
     if (!exists && (standard || errno != ENOENT || !path[0]))
         return output_failure(self, error);
     if (exists && S_ISREG(old.st_mode) && is_an_input(&old, inputs, input_count))
         return REFUSE(error, ADIAG_ERROR_ARGUMENT, "%s is also an input; choose another output",
-                      self->name);
+                      self->name.text);
 
     const int descriptor =
         standard ? dup(STDOUT_FILENO) : open_descriptor(self, path, exists ? &old : NULL);

@@ -3,6 +3,8 @@
 #ifndef IO_OUTPUT_H
 #define IO_OUTPUT_H
 
+#include "io/printable.h"
+
 #include <antidiag/antidiag.h>
 #include <limits.h>
 #include <stdatomic.h>
@@ -10,8 +12,8 @@
 
 /* Starts as {0}. */
 typedef struct output {
-    FILE *file;       /* write freely: output_commit reports any failure */
-    const char *name; /* what messages call it */
+    FILE *file;      /* write freely: output_commit reports any failure */
+    short_path name; /* what messages call it */
     bool terminal;
     atomic_bool unfinished; /* a file may exist under the temporary name */
     char destination[PATH_MAX], temporary[PATH_MAX];

@@ -1,5 +1,6 @@
 #include "io/printable.h"
 
+#include <stdio.h>
 #include <string.h>
 
 size_t utf8_length(const char *string)
@@ -45,4 +46,15 @@ char *put_printable(char *out, const char *string)
             *out++ = *string++;
     }
     return out;
+}
+
+short_path shorten_path(const char *path)
+{
+    short_path name;
+    const size_t length = strlen(path);
+    if (length < sizeof name.text)
+        snprintf(name.text, sizeof name.text, "%s", path);
+    else
+        snprintf(name.text, sizeof name.text, "...%s", path + length - (sizeof name.text - 4));
+    return name;
 }

@@ -1,4 +1,4 @@
-/* Text from an input is never trusted to a terminal. */
+/* Names and text from an input, made fit for a terminal. */
 #ifndef IO_PRINTABLE_H
 #define IO_PRINTABLE_H
 
@@ -17,5 +17,12 @@ char *put_hex_byte(char *out, char byte);
 /* Copies a string, unterminated, with \xNN for each byte of a control code and each byte that is
  * not UTF-8. Returns the end of the copy. */
 char *put_printable(char *out, const char *string);
+
+typedef struct short_path {
+    char text[201];
+} short_path;
+
+/* A path as messages give it. A long one loses its start, which leaves room for the cause. */
+short_path shorten_path(const char *path);
 
 #endif

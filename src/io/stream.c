@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "io/failure.h"
+#include "io/printable.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -29,19 +30,20 @@ struct stream {
     enum { THREADS_NOT_YET, THREADS_RUNNING, THREADS_NEVER } threading;
     char head[STREAM_PEEK + 1];
     size_t head_size, head_read;
-    char name[];
+    short_path name;
 };
 
 static adiag_status refuse_errno(const stream *self, adiag_error *error)
 {
     if (errno == ENOMEM)
         return OUT_OF_MEMORY(error);
-    return REFUSE(error, ADIAG_ERROR_INPUT, "%s: %s", self->name, strerror(errno));
+    return REFUSE(error, ADIAG_ERROR_INPUT, "%s: %s", self->name.text, strerror(errno));
 }
 
 static adiag_status refuse_damage(const stream *self, const char *damage, adiag_error *error)
 {
-    return REFUSE(error, ADIAG_ERROR_INPUT, "%s: the compressed data is %s", self->name, damage);
+    return REFUSE(error, ADIAG_ERROR_INPUT, "%s: the compressed data is %s", self->name.text,
+                  damage);
 }
 
 static adiag_status refuse_compression(const stream *self, const char *name, const char *command,
@@ -49,7 +51,7 @@ static adiag_status refuse_compression(const stream *self, const char *name, con
 {
     return REFUSE(error, ADIAG_ERROR_INPUT,
                   "%s: %s compression is not supported; pipe it in with `%s FILE | antidiag ... -`",
-                  self->name, name, command);
+                  self->name.text, name, command);
 }
 
 static adiag_status detect_format(stream *self, hFILE *file, adiag_error *error)
@@ -159,7 +161,7 @@ static adiag_status open_descriptor(stream *self, const char *path, adiag_error 
                                               : open(path, O_RDONLY | O_CLOEXEC);
     if (self->descriptor < 0 && errno == ENOENT && strstr(path, "://"))
         return REFUSE(error, ADIAG_ERROR_INPUT, "%s: only local files are read; download it first",
-                      self->name);
+                      self->name.text);
     if (self->descriptor < 0 || fstat(self->descriptor, &self->opened) != 0)
         return refuse_errno(self, error);
     self->origin = stream_is_file(self) ? lseek(self->descriptor, 0, SEEK_CUR) : 0;
@@ -168,13 +170,11 @@ static adiag_status open_descriptor(stream *self, const char *path, adiag_error 
 
 adiag_status stream_open(const char *path, int threads, stream **opened, adiag_error *error)
 {
-    const char *name = strcmp(path, "-") == 0 ? "standard input" : path;
-    const size_t name_size = strlen(name) + 1;
-    stream *self = calloc(1, sizeof *self + name_size);
+    stream *self = calloc(1, sizeof *self);
     *opened = NULL;
     if (!self)
         return OUT_OF_MEMORY(error);
-    memcpy(self->name, name, name_size);
+    self->name = shorten_path(strcmp(path, "-") == 0 ? "standard input" : path);
     self->threads = MIN(threads, MOST_THREADS);
     const adiag_status status = open_descriptor(self, path, error);
     if (status == ADIAG_OK)
@@ -196,7 +196,7 @@ void stream_close(stream *self)
 
 const char *stream_name(const stream *self)
 {
-    return self->name;
+    return self->name.text;
 }
 
 const char *stream_peek(const stream *self, size_t *count)
@@ -237,7 +237,7 @@ adiag_status stream_restart(stream *self, uint64_t offset, adiag_error *error)
     if (now.st_size != self->opened.st_size || now.st_mtim.tv_sec != self->opened.st_mtim.tv_sec ||
         now.st_mtim.tv_nsec != self->opened.st_mtim.tv_nsec)
         return REFUSE(error, ADIAG_ERROR_INPUT, "%s: the file changed while it was being read",
-                      self->name);
+                      self->name.text);
     return start(self, error);
 }
 

@@ -14,10 +14,10 @@ enum { STREAM_PEEK = 4096 };
 adiag_status stream_open(const char *path, int threads, stream **opened, adiag_error *error);
 void stream_close(stream *self);
 
-/* What messages call it: the path, or "standard input". */
+/* What messages call it: the path, shortened if need be, or "standard input". */
 const char *stream_name(const stream *self);
-/* The first STREAM_PEEK bytes, or all of a shorter stream, to tell the format by. They are still
- * to be read, and stay valid until the stream is closed. */
+/* The first STREAM_PEEK bytes, or all of a shorter stream, to tell the format by. A zero follows
+ * them. They are still to be read, and stay valid until the stream is closed. */
 const char *stream_peek(const stream *self, size_t *count);
 /* Gives fewer bytes than asked for only at the end. */
 adiag_status stream_read(stream *self, void *buffer, size_t size, size_t *count,

@@ -16,6 +16,7 @@ from program import (
     HBB,
     HUMAN,
     READS,
+    ROOT,
     attempt,
     command,
     random_dna,
@@ -205,5 +206,14 @@ def test_a_name_sends_no_control_codes_to_a_terminal(tmp_path, form):
     assert b"a\\x1b[2J" in screen and b"b\\x07" in screen
 
 
-def test_bam_is_not_written_to_a_terminal():
+def test_binary_output_is_not_written_to_a_terminal():
     assert shown("search", "-f", "bam", READS, HUMAN).startswith(b"antidiag: compressed output")
+    assert shown("matrix", "-f", "npy", HBA, HBB).startswith(b"antidiag: npy is not for")
+    assert b"not for a terminal" in shown("sobel", "-f", "png", ROOT / "docs/mito.png", "-")
+
+
+@pytest.mark.parametrize(("name", "file"), [("matrix", "h.tsv.gz"), ("align", "hits.xz")])
+def test_plain_text_under_a_false_name_is_pointed_out(tmp_path, name, file):
+    done = attempt(name, "-o", tmp_path / file, HBA, HBB)
+    assert done.returncode == 0 and f"{file} holds plain text".encode() in done.stderr
+    assert (tmp_path / file).read_text() == run(name, HBA, HBB)

@@ -92,3 +92,18 @@ def test_info_says_why_there_is_no_gpu():
     assert said.startswith(run("--version"))
     assert "\nengine: cpu (scalar, 3 threads)\nGPU: none (" in said
     assert "mmx" in refusal(2, "info", env={**os.environ, "ANTIDIAG_SIMD": "mmx"})
+
+
+def test_a_long_path_leaves_room_for_the_cause(tmp_path):
+    folder = tmp_path.joinpath(*["d" * 200] * 3)
+    folder.mkdir(parents=True)
+    bad = folder / "bad.fa"
+    bad.write_text(">a\nA?\n")
+    assert "d/bad.fa: line 2: '?'" in refusal(1, "align", bad, bad)
+    assert "d/bad.fa: line 1" in refusal(1, "align", "--matrix", bad, "--literal", "A", "A")
+    assert "d/no/out: No such file" in refusal(1, "info", "-o", folder / "no/out")
+
+
+@pytest.mark.parametrize("line", ["/dev/stdin -", "--matrix /dev/stdin hba.fa -"])
+def test_one_pipe_cannot_be_two_inputs(line):
+    assert "one pipe" in refusal(2, "align", *line.split(), cwd=EXAMPLES, input=b">a\nA\n")
