@@ -65,8 +65,8 @@ static bool keeps_all(const setting *call, bundle_shape shape)
 bool bundle_is_possible(const setting *call, bundle_shape shape)
 {
     const scheme *scoring = call->work->scheme;
-    if (shape.rows > MOST_ROWS ||
-        scoring->highest - lowest_score(scoring, shape) > call->scores.lanes[shape.bytes].range)
+    if (shape.rows > MOST_ROWS || scoring->highest - lowest_score(scoring, shape) >
+                                      call->scores.bundles.lanes[shape.bytes].range)
         return false;
     return keeps_all(call, shape) || ((!call->runs || shape.columns / LOPSIDED >= shape.rows) &&
                                       scratch_bytes(call, shape, false) <= call->scratch / 2);
@@ -76,7 +76,7 @@ bool bundle_is_safe(const setting *call, bundle_shape shape)
 {
     const scheme *scoring = call->work->scheme;
     const int64_t highest = (int64_t)scoring->highest * MIN(shape.rows, shape.columns);
-    return highest - lowest_score(scoring, shape) <= call->scores.lanes[shape.bytes].range;
+    return highest - lowest_score(scoring, shape) <= call->scores.bundles.lanes[shape.bytes].range;
 }
 
 /* What is kept of one lane, from the column after `column` on. */
@@ -129,7 +129,7 @@ static void watch_peak(bundle_run *self, int lane, int32_t column)
 {
     const bundle *lanes = &self->lanes;
     const int32_t peak = lane_get(lanes->bytes, lanes->peaks[STRETCH / BLOCK - 1], (size_t)lane);
-    if (peak > lanes->scores->lanes[lanes->bytes].highest && !self->overflowed[lane]) {
+    if (peak > lanes->scores->bundles.lanes[lanes->bytes].highest && !self->overflowed[lane]) {
         self->overflowed[lane] = true;
         self->overflows++;
     }
@@ -147,7 +147,7 @@ static bool is_outgrown(const bundle_run *self)
     const bundle *lanes = &self->lanes;
     if (lanes->bytes > 1 || self->keeps_all || self->overflows)
         return false;
-    const int32_t limit = lanes->scores->lanes[1].highest + lanes->offset;
+    const int32_t limit = lanes->scores->bundles.lanes[1].highest + lanes->offset;
     int32_t highest = 0, climbing = 0;
     for (int lane = 0; lane < lanes->count; lane++) {
         const int32_t peak =
@@ -231,7 +231,8 @@ static void load_lanes(bundle_run *self, int count, bundle_shape shape)
     lanes->count = count;
     lanes->source = shape.source;
     lanes->whole = whole_matrix(scoring, shape.rows, shape.columns);
-    lanes->offset = (int32_t)lowest_score(scoring, shape) - call->scores.lanes[shape.bytes].lowest;
+    lanes->offset =
+        (int32_t)lowest_score(scoring, shape) - call->scores.bundles.lanes[shape.bytes].lowest;
     lanes->stride = column_stride(shape.rows);
     for (int lane = 0; lane < count; lane++) {
         const problem *task = &self->tasks[lane];

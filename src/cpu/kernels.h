@@ -86,7 +86,9 @@ typedef int32_t tile_kernel(tile *self);
 
 /* ---- Many pairs, one to a lane ---- */
 
-enum { STRETCH = 16, BLOCK = 4 }; /* columns in one call, and in one pass down the rows */
+enum { STRETCH = 16 }; /* columns in one call; a pass down the rows takes a BLOCK of them */
+
+enum { SKEWS = LONGEST_PERIOD + BLOCK - 1 };
 
 /* Where a bundle's scores come from, the cheapest first. */
 typedef enum score_source {
@@ -118,7 +120,7 @@ typedef struct bundle {
 static inline size_t bundle_vectors(const tables *scores, score_source source, int32_t rows)
 {
     const size_t each = 3 + (source == MIXED ? BLOCK + (size_t)scores->codes + 1 : 0);
-    return each * ROUND_UP((size_t)rows, WIDEST_VECTOR);
+    return 3 * (size_t)SKEWS + each * ROUND_UP((size_t)rows, WIDEST_VECTOR);
 }
 
 /* Fills the stretch after `column`, first_column at first. Returns whether any lane's peak rose. */
@@ -127,7 +129,7 @@ typedef bool bundle_kernel(bundle *self, int32_t column);
 typedef struct instruction_set {
     const char *name;
     int vector; /* bytes */
-    bool wraps; /* in narrow lanes, which otherwise saturate */
+    bool wraps; /* in a tile's narrow lanes, which otherwise saturate */
     tile_kernel *fill_tile;
     bundle_kernel *fill_bundle;
 } instruction_set;

@@ -41,14 +41,14 @@ static uint8_t highest_code_of(highest_code *last, const uint8_t *codes, span le
 
 static bool is_keyable(const setting *call, const pair *subject, highest_code last[2])
 {
-    const tables *scores = &call->scores;
-    const int32_t highest_base = MIN(scores->codes, 4) - 1;
-    if (scores->keyable[scores->codes - 1] == scores->codes)
+    const uint8_t *keyable = call->scores.bundles.keyable;
+    const int32_t codes = call->scores.codes, highest_base = MIN(codes, 4) - 1;
+    if (keyable[codes - 1] == codes)
         return true;
-    if (scores->keyable[highest_base] <= highest_base)
+    if (keyable[highest_base] <= highest_base)
         return false;
     return highest_code_of(&last[COLUMNS], call->work->codes, subject->target) <
-           scores->keyable[highest_code_of(&last[ROWS], call->work->codes, subject->query)];
+           keyable[highest_code_of(&last[ROWS], call->work->codes, subject->query)];
 }
 
 /* Sixteen bits that grow with the logarithm of a length, in 256 steps to each doubling. */

@@ -162,14 +162,14 @@ static void choose_lanes(tile *work, bounds sides)
     const int64_t low =
         MAX((int64_t)sides.low - scoring->open - depth * scoring->extend, score_floor(scoring));
     for (work->bytes = 1; work->bytes < 4; work->bytes *= 2) {
-        const int64_t range = work->scores->lanes[work->bytes].range;
+        const int64_t range = work->scores->tiles.lanes[work->bytes].range;
         const int64_t rise =
             work->keep ? depth * scoring->highest : MAX(scoring->highest, range / 8);
         if (sides.high + rise - low <= range)
             break;
     }
     work->offset = (int32_t)((work->bytes < 4 ? low : score_floor(scoring)) -
-                             work->scores->lanes[work->bytes].lowest);
+                             work->scores->tiles.lanes[work->bytes].lowest);
 }
 
 /* No local alignment that touches the tile can reach the best score so far. */

@@ -2,8 +2,6 @@
 
 #include "cpu/matrix.h"
 
-#include <string.h>
-
 enum { BASES = 4, KEYED_SCORES = 8 };
 
 static void set_score(score_planes *scores, int32_t code, int32_t score)
@@ -14,9 +12,8 @@ static void set_score(score_planes *scores, int32_t code, int32_t score)
 
 /* ACGT are their own keys, so 0 is a match and 1 to 3 are mismatches. Any other letter against one
  * of those gives 4 to 7, and two such letters give 1. */
-static void init_keys(tables *self)
+static void init_keys(bundle_tables *self, const scheme *scoring, int32_t codes)
 {
-    const scheme *scoring = self->scoring;
     for (int code = 0; code < SCHEME_CODES; code++) {
         self->keys[ROWS][code] = (uint8_t)(code < BASES ? code : BASES);
         self->keys[COLUMNS][code] = (uint8_t)(code < BASES ? code : BASES + 1);
@@ -26,11 +23,12 @@ static void init_keys(tables *self)
         keyed[key] = key < BASES ? scoring->table[0][key] : scoring->table[BASES][0];
         if (key == 1 || key >= BASES) /* padding meets these */
             keyed[key] = MIN(keyed[key], 0);
-        self->keyed[key] = (uint8_t)keyed[key];
-        self->keyed[key + KEYED_SCORES] = (uint8_t)((uint32_t)keyed[key] >> 8);
+        const uint32_t skewed = (uint32_t)(keyed[key] + 2 * scoring->extend);
+        self->keyed[key] = (uint8_t)skewed;
+        self->keyed[key + KEYED_SCORES] = (uint8_t)(skewed >> 8);
     }
-    int32_t exact = self->codes;
-    for (int32_t query = 0; query < self->codes; query++) {
+    int32_t exact = codes;
+    for (int32_t query = 0; query < codes; query++) {
         for (int32_t target = 0; target < exact; target++)
             if (scoring->table[query][target] !=
                 keyed[self->keys[ROWS][query] ^ self->keys[COLUMNS][target]])
@@ -39,32 +37,58 @@ static void init_keys(tables *self)
     }
 }
 
-/* A lane that wraps needs a margin at each end for what is added and subtracted. */
-static lane_limits narrow_limits(const scheme *scoring, int32_t most, bool wrap)
+/* The most that one move takes from an H. */
+static int32_t deepest_fall(const scheme *scoring)
 {
-    const int32_t fall = MAX(MAX(-scoring->lowest, 1), scoring->open + scoring->extend);
-    const int32_t lowest = -most - 1 + (wrap ? MAX(fall, CARRY_RUN * scoring->extend) : 0);
-    const int32_t highest = most - (wrap ? MAX(scoring->highest, 1) : 1);
+    return MAX(MAX(-scoring->lowest, 1), scoring->open + scoring->extend);
+}
+
+/* Of a lane whose highest number is `most`, with a margin at each end. */
+static lane_limits limits_within(const scheme *scoring, int32_t most, int32_t below, int32_t above)
+{
+    const int32_t lowest = -most - 1 + below, highest = most - above;
     return (lane_limits){lowest, highest,
-                         MAX(fall, scoring->highest) < most ? highest - lowest : -1};
+                         MAX(deepest_fall(scoring), scoring->highest) < most ? highest - lowest
+                                                                             : -1};
+}
+
+static void init_tiles(tile_tables *self, const scheme *scoring, int32_t codes, bool wrap)
+{
+    const int32_t below = wrap ? MAX(deepest_fall(scoring), CARRY_RUN * scoring->extend) : 0;
+    const int32_t above = wrap ? MAX(scoring->highest, 1) : 1;
+    self->lanes[1] = limits_within(scoring, INT8_MAX, below, above);
+    self->lanes[2] = limits_within(scoring, INT16_MAX, below, above);
+    self->lanes[4] =
+        (lane_limits){-SCHEME_MAX_SCORE, SCHEME_MAX_SCORE, 2 * (int64_t)SCHEME_MAX_SCORE};
+    for (int32_t code = 0; code < codes; code++) {
+        for (int32_t other = 0; other < codes; other++)
+            set_score(&self->against[code], other, scoring->table[other][code]);
+        set_score(&self->against[code], PADDING, -1);
+    }
+}
+
+static void init_bundles(bundle_tables *self, const scheme *scoring, int32_t codes)
+{
+    /* A longer period saves time, and takes from the range of 8 bits. */
+    self->period = LONGEST_PERIOD / (scoring->extend <= 1 ? 1 : scoring->extend == 2 ? 2 : 4);
+    const int32_t above = MAX(scoring->highest, 1) + (self->period + BLOCK - 2) * scoring->extend;
+    self->lanes[1] = limits_within(scoring, INT8_MAX, deepest_fall(scoring), above);
+    self->lanes[2] = limits_within(scoring, INT16_MAX, deepest_fall(scoring), above);
+    const int32_t skew = 2 * scoring->extend;
+    for (int32_t code = 0; code < codes; code++) {
+        for (int32_t other = 0; other < codes; other++) {
+            set_score(&self->of[ROWS][code], other, scoring->table[code][other] + skew);
+            set_score(&self->of[COLUMNS][code], other, scoring->table[other][code] + skew);
+        }
+        set_score(&self->of[ROWS][code], PADDING, skew - 1);
+        set_score(&self->of[COLUMNS][code], PADDING, skew - 1);
+    }
+    init_keys(self, scoring, codes);
 }
 
 void tables_init(tables *self, const scheme *scoring, int32_t codes, bool wrap)
 {
-    memset(self, 0, sizeof *self);
-    self->scoring = scoring;
-    self->codes = codes;
-    self->lanes[1] = narrow_limits(scoring, INT8_MAX, wrap);
-    self->lanes[2] = narrow_limits(scoring, INT16_MAX, wrap);
-    self->lanes[4] =
-        (lane_limits){-SCHEME_MAX_SCORE, SCHEME_MAX_SCORE, 2 * (int64_t)SCHEME_MAX_SCORE};
-    for (int32_t code = 0; code < codes; code++) {
-        for (int32_t other = 0; other < codes; other++) {
-            set_score(&self->of[ROWS][code], other, scoring->table[code][other]);
-            set_score(&self->of[COLUMNS][code], other, scoring->table[other][code]);
-        }
-        set_score(&self->of[ROWS][code], PADDING, -1);
-        set_score(&self->of[COLUMNS][code], PADDING, -1);
-    }
-    init_keys(self);
+    *self = (tables){.scoring = scoring, .codes = codes};
+    init_tiles(&self->tiles, scoring, codes, wrap);
+    init_bundles(&self->bundles, scoring, codes);
 }

@@ -12,8 +12,11 @@ typedef struct score_planes {
     uint8_t planes[4][SCHEME_CODES];
 } score_planes;
 
-/* Gap extensions that a kernel may subtract from a lane's lowest value before it looks again. */
+/* Gap extensions that a tile may subtract from a lane's lowest value before it looks again. */
 enum { CARRY_RUN = 8 };
+
+/* A bundle's skew starts afresh after a block of columns, and after a period of rows. */
+enum { BLOCK = 4, LONGEST_PERIOD = 32 };
 
 /* The numbers that may stand for an H in a lane. Anything higher may have overflowed. */
 typedef struct lane_limits {
@@ -21,10 +24,15 @@ typedef struct lane_limits {
     int64_t range; /* negative if the lane cannot hold the scores and costs */
 } lane_limits;
 
-typedef struct tables {
-    const scheme *scoring;
-    int32_t codes;
-    lane_limits lanes[4 + 1];         /* by their bytes */
+typedef struct tile_tables {
+    lane_limits lanes[4 + 1];           /* by their bytes */
+    score_planes against[SCHEME_CODES]; /* by target code */
+} tile_tables;
+
+/* These scores include the skew of a diagonal move, which is two gap extensions. */
+typedef struct bundle_tables {
+    int32_t period; /* a power of two */
+    lane_limits lanes[2 + 1];
     score_planes of[2][SCHEME_CODES]; /* by a letter's axis and code */
 
     /* When both letters differ from lane to lane, one shuffle can still score DNA: the exclusive or
@@ -33,9 +41,16 @@ typedef struct tables {
     uint8_t keyed[16];
     /* That is exact for query codes up to q if the target codes are below keyable[q]. */
     uint8_t keyable[SCHEME_CODES];
+} bundle_tables;
+
+typedef struct tables {
+    const scheme *scoring;
+    int32_t codes;
+    tile_tables tiles;
+    bundle_tables bundles;
 } tables;
 
-/* For codes below `codes`, and narrow lanes that wrap or saturate. Borrows the scheme. */
+/* For codes below `codes`, and tiles whose narrow lanes wrap or saturate. Borrows the scheme. */
 void tables_init(tables *self, const scheme *scoring, int32_t codes, bool wrap);
 
 #endif

@@ -1,9 +1,19 @@
 /* Many pairs at once, one to a lane, so that no lane waits for another:
  *
- *              block   block
- *            | . . . . | . . . . |     A pass goes down the rows with a block of columns in
- *      rows  | . . . . | . . . . |     registers. Between passes, only the block's last column
- *            v . . . . v . . . . v     is in memory.
+ *              block     block
+ *            | 0 1 2 3 | 0 1 2 3 |     A pass goes down the rows with a block of columns in
+ *     period | 1 2 3 4 | 1 2 3 4 |     registers. Between passes, only the block's last column
+ *            | 2 3 4 5 | 2 3 4 5 |     is in memory.
+ *            v 0 1 2 3 v 0 1 2 3 v
+ *
+ * A cell holds its H plus its skew: the number above, times the cost of extending a gap. A gap thus
+ * runs on for nothing, and pays only where the skew starts afresh.
+ *
+ * Two more steps are done once for two cells. A cell in an even column raises the gaps that it
+ * opens to the floor, which so reaches the cells below it and to its right. A cell in an odd column
+ * records the best gap into it, which shows the H of the cells above it and to its left. The floor
+ * looks like a gap from an H of one gap letter's cost, so that record serves only once every lane
+ * has reached as much.
  *
  * Lanes are padded to the longest query and target. Padding lies below and to the right of a pair's
  * own cells, so it cannot change them, and it never scores above them. */
@@ -11,37 +21,58 @@
 
 #include <string.h>
 
-/* What a row takes from one block to the next. */
+/* What the cells of one skew share. */
+typedef struct level {
+    vec skew, floor;
+    vec best_gap; /* into the cells of odd columns, so far */
+} level;
+
+/* What a row takes from one block to the next, in the skew of the block that it left. */
 typedef struct row_state {
     vec corner; /* the last H of the row above */
     vec gap;
-    union {
-        vec key;
-        size_t scores; /* where they are in the pass's profile */
-    };
 } row_state;
+
+/* The parts of a bundle's state. */
+typedef struct layout {
+    level *levels;
+    row_state *states;
+    union {
+        vec *keys;
+        size_t *offsets; /* bytes to a row's scores in the pass's profile */
+    };
+    /* Only when the scores are mixed: */
+    vec *scores;       /* a block for each row */
+    uint8_t *profiles; /* by byte of a vector, then by target code with padding last, then by row */
+    size_t rows, codes;
+} layout;
 
 /* What a pass takes from one row to the next. */
 typedef struct pass {
     vec above[BLOCK], down[BLOCK], best;
     vec keys[BLOCK], keyed;
+    vec open, over_block, over_period;
     const vec *profile; /* a block of scores for each query code, or for each row */
-    constants given;
 } pass;
 
-/* What follows the rows' states when the scores are mixed. */
-typedef struct mixer {
-    vec *scores;       /* a block for each row */
-    uint8_t *profiles; /* by byte of a vector, then by target code with padding last, then by row */
-    size_t rows, codes;
-} mixer;
+/* Where a pass leaves its H. With no steps, that is one vector which nobody reads. */
+typedef struct store {
+    vec *cells;
+    size_t row_step, column_step;
+} store;
 
-INLINE mixer mixer_of(const bundle *self)
+INLINE layout layout_of(const bundle *self)
 {
-    const size_t rows = ROUND_UP((size_t)self->whole.end[ROWS], VECTOR);
-    vec *scores = (vec *)((row_state *)self->state + rows);
-    return (mixer){scores, (uint8_t *)(scores + rows * BLOCK), rows,
-                   (size_t)self->scores->codes + 1};
+    layout parts = {.levels = self->state,
+                    .rows = ROUND_UP((size_t)self->whole.end[ROWS], VECTOR),
+                    .codes = (size_t)self->scores->codes + 1};
+    parts.states = (row_state *)(parts.levels + SKEWS);
+    parts.keys = (vec *)(parts.states + parts.rows);
+    if (self->source == MIXED) {
+        parts.scores = parts.keys + parts.rows;
+        parts.profiles = (uint8_t *)(parts.scores + parts.rows * BLOCK);
+    }
+    return parts;
 }
 
 /* Byte b of out[k * stride] becomes starts[b][offset + k], for a stretch of k. */
@@ -100,8 +131,8 @@ static void gather(const bundle *self, int axis, int32_t from, vec letters[STRET
 
 static void profile_lanes(const bundle *self)
 {
-    const mixer mix = mixer_of(self);
-    const score_planes *scores = self->scores->of[COLUMNS];
+    const layout mix = layout_of(self);
+    const score_planes *scores = self->scores->bundles.of[COLUMNS];
     for (int slot = 0; slot < VECTOR; slot++) {
         const int lane = slot / self->bytes, byte = slot % self->bytes;
         uint8_t *profile = mix.profiles + (size_t)slot * mix.codes * mix.rows;
@@ -116,9 +147,9 @@ static void profile_lanes(const bundle *self)
     }
 }
 
-static const vec *mix_scores(const bundle *self, const vec letters[BLOCK])
+static vec *mix_scores(const bundle *self, const vec letters[BLOCK])
 {
-    const mixer mix = mixer_of(self);
+    const layout mix = layout_of(self);
     const size_t rows = (size_t)self->whole.end[ROWS];
     for (size_t k = 0; k < BLOCK; k++) {
         const uint8_t *codes = (const uint8_t *)&letters[k], *starts[VECTOR];
@@ -131,14 +162,15 @@ static const vec *mix_scores(const bundle *self, const vec letters[BLOCK])
     return mix.scores;
 }
 
-/* Padding may lie deeper than a lane can hold. */
-INLINE vec border(int bytes, const bundle *self, int axis, int32_t position)
+/* The H on a border, skewed. Padding may lie deeper than a lane can hold. */
+INLINE int32_t border(int bytes, const bundle *self, int axis, int32_t position, int32_t steps)
 {
     const int64_t value = (int64_t)edge_at(&self->whole.sides[axis], position).h - self->offset;
-    return vec_splat(bytes, (int32_t)MAX(value, self->scores->lanes[bytes].lowest));
+    return (int32_t)MAX(value, self->scores->bundles.lanes[bytes].lowest) +
+           steps * self->scores->scoring->extend;
 }
 
-INLINE vec widen(const bundle *self, const vec *narrow)
+INLINE vec widen(const bundle *self, const void *narrow)
 {
     const int8_t *values = (const int8_t *)narrow + self->first_lane;
     const int32_t shift = self->narrow->offset - self->offset;
@@ -148,79 +180,211 @@ INLINE vec widen(const bundle *self, const vec *narrow)
     return wide;
 }
 
-INLINE void start(int bytes, bundle *self)
+/* The H that the floor can be mistaken for. */
+INLINE int32_t false_peak(int bytes, const tables *scores)
 {
-    row_state *state = self->state;
-    const row_state *earlier = self->narrow ? self->narrow->state : NULL;
+    return scores->bundles.lanes[bytes].lowest + scores->scoring->open + scores->scoring->extend;
+}
+
+INLINE void start_from_border(int bytes, bundle *self)
+{
+    const tables *scores = self->scores;
+    row_state *states = layout_of(self).states;
+    for (int32_t row = 0; row < self->whole.end[ROWS]; row++) {
+        const int32_t steps = (row & (scores->bundles.period - 1)) + BLOCK - 1;
+        states[row].corner = vec_splat(bytes, border(bytes, self, ROWS, row, steps - 1));
+        states[row].gap =
+            vec_splat(bytes, border(bytes, self, ROWS, row + 1, steps) - scores->scoring->open);
+    }
+    /* Low peaks matter only to a local pair. */
+    vec *peak = (vec *)self->peaks[STRETCH / BLOCK - 1];
+    const vec lowest = vec_splat(bytes, scores->bundles.lanes[bytes].lowest);
+    *peak = vec_splat(bytes, false_peak(bytes, scores));
+    if (scores->scoring->local)
+        memcpy(peak, &lowest, (size_t)self->count * (size_t)bytes);
+}
+
+static void start_from_narrow(bundle *self)
+{
+    row_state *states = layout_of(self).states;
+    const row_state *earlier = layout_of(self->narrow).states;
+    for (int32_t row = 0; row < self->whole.end[ROWS]; row++)
+        states[row] =
+            (row_state){widen(self, &earlier[row].corner), widen(self, &earlier[row].gap)};
+    *(vec *)self->peaks[STRETCH / BLOCK - 1] =
+        widen(self, self->narrow->peaks[STRETCH / BLOCK - 1]);
+}
+
+static void prepare_rows(const bundle *self)
+{
+    const layout parts = layout_of(self);
     vec letters[STRETCH];
     for (int32_t row = 0; row < self->whole.end[ROWS]; row++) {
-        state[row].corner =
-            earlier ? widen(self, &earlier[row].corner) : border(bytes, self, ROWS, row);
-        state[row].gap =
-            earlier ? widen(self, &earlier[row].gap) : border(bytes, self, ROWS, row + 1);
         if (self->source != KEYS) {
-            state[row].scores =
-                BLOCK * (size_t)(self->source == MIXED ? row : self->letters[ROWS][0][row]);
+            const int32_t line = self->source == MIXED ? row : self->letters[ROWS][0][row];
+            parts.offsets[row] = (size_t)line * BLOCK * VECTOR;
             continue;
         }
         if (row % STRETCH == 0)
             gather(self, ROWS, row, letters);
-        state[row].key = vec_translate(self->scores->keys[ROWS], letters[row % STRETCH]);
+        parts.keys[row] = vec_translate(self->scores->bundles.keys[ROWS], letters[row % STRETCH]);
     }
     if (self->source == MIXED)
         profile_lanes(self);
-    *(vec *)self->peaks[STRETCH / BLOCK - 1] = constants_of(bytes, self->scores).lowest;
 }
 
-INLINE void fill_rows(int bytes, bool keyed, bool keep, const bundle *self, pass *block, vec *kept)
+INLINE void start(int bytes, bundle *self)
 {
-    const size_t first = keep ? (size_t)self->first_kept : 0, stride = self->stride;
-    const size_t last = (size_t)(keep ? self->whole.end[ROWS] : self->first_kept);
-    row_state *state = self->state;
-    UNROLL(2)
-    for (size_t row = first; row < last; row++) {
-        const vec *scores = keyed ? NULL : block->profile + state[row].scores;
-        const vec key = keyed ? state[row].key : block->keyed;
-        vec before = state[row].corner, across = state[row].gap;
-        state[row].corner = block->above[BLOCK - 1];
+    const tables *scores = self->scores;
+    level *levels = layout_of(self).levels;
+    for (int32_t steps = 0; steps < SKEWS; steps++) {
+        const int32_t skew = steps * scores->scoring->extend;
+        const vec floor = vec_splat(bytes, scores->bundles.lanes[bytes].lowest + skew);
+        levels[steps] = (level){vec_splat(bytes, skew), floor, floor};
+    }
+    if (self->narrow)
+        start_from_narrow(self);
+    else
+        start_from_border(bytes, self);
+    prepare_rows(self);
+}
+
+/* `levels` starts at the row's first cell. Without a store, peaks are left in the levels. */
+INLINE void fill_row(int bytes, bool keyed, const layout *parts, size_t row, level *levels,
+                     pass *block, store *kept)
+{
+    row_state *state = &parts->states[row];
+    const vec *scores = keyed ? NULL : (const vec *)((char *)block->profile + parts->offsets[row]);
+    OPAQUE(scores);
+    const vec key = keyed ? parts->keys[row] : block->keyed;
+    vec diagonals[BLOCK];
+    UNROLL(4)
+    for (size_t k = 0; k < BLOCK; k++) {
+        const vec score = keyed ? vec_pick(block->keyed, key ^ block->keys[k]) : scores[k];
+        diagonals[k] = vec_plus(bytes, k ? block->above[k - 1] : state->corner, score);
+    }
+    if (keyed) /* a profile's first column allows for this */
+        diagonals[0] = vec_minus(bytes, diagonals[0], block->over_block);
+    state->corner = block->above[BLOCK - 1];
+    vec across = vec_minus(bytes, state->gap, block->over_block);
+    UNROLL(4)
+    for (size_t k = 0; k < BLOCK; k++) {
+        const vec gap = vec_max(bytes, block->down[k], across);
+        const vec h = k % 2 && !kept
+                          ? vec_max(bytes, diagonals[k], gap)
+                          : vec_max(bytes, vec_max(bytes, diagonals[k], block->down[k]), across);
+        vec opened = vec_minus(bytes, h, block->open);
+        if (k % 2 == 0)
+            opened = vec_max(bytes, opened, levels[k + 1].floor);
+        else if (!kept)
+            levels[k].best_gap = vec_max_aside(bytes, gap, levels[k].best_gap);
+        block->down[k] = vec_max(bytes, block->down[k], opened);
+        across = vec_max(bytes, across, opened);
+        block->above[k] = h;
+        if (kept) {
+            const vec plain = vec_minus(bytes, h, levels[k].skew);
+            block->best = vec_max_aside(bytes, plain, block->best);
+            kept->cells[k * kept->column_step] = plain;
+        }
+    }
+    state->gap = across;
+    if (kept)
+        kept->cells += kept->row_step;
+}
+
+INLINE void fill_rows(int bytes, bool keyed, const bundle *self, size_t row, size_t end,
+                      pass *block, store *kept)
+{
+    const layout parts = layout_of(self);
+    const size_t mask = (size_t)self->scores->bundles.period - 1;
+    while (row < end) {
+        const size_t stop = MIN(end, (row | mask) + 1);
+        level *levels = parts.levels + (row & mask);
+        UNROLL(2)
+        for (; row < stop; row++, levels++) {
+            OPAQUE(levels);
+            fill_row(bytes, keyed, &parts, row, levels, block, kept);
+        }
+        if (row & mask)
+            break;
         UNROLL(4)
         for (size_t k = 0; k < BLOCK; k++) {
-            const vec score = keyed ? vec_pick(block->keyed, key ^ block->keys[k]) : scores[k];
-            const vec diagonal = move(bytes, block->given, before, score);
-            before = block->above[k];
-            block->above[k] = cell(bytes, block->given, diagonal, before, &block->down[k], &across);
-            block->best = vec_max(bytes, block->best, diagonal);
-            if (keep)
-                kept[k * stride + row - first] = block->above[k];
+            block->above[k] = vec_minus(bytes, block->above[k], block->over_period);
+            block->down[k] = vec_minus(bytes, block->down[k], block->over_period);
         }
-        state[row].gap = across;
     }
+}
+
+/* The highest H of the first rows, which were filled without a store. */
+INLINE vec recorded_peak(int bytes, const bundle *self, size_t rows, const pass *block)
+{
+    const scheme *scoring = self->scores->scoring;
+    const level *levels = layout_of(self).levels;
+    const size_t period = (size_t)self->scores->bundles.period;
+    vec best = levels->floor;
+    for (size_t steps = 1; steps < MIN(rows, period) + BLOCK - 1; steps++)
+        best = vec_max(bytes, best, vec_minus(bytes, levels[steps].best_gap, levels[steps].skew));
+    best = vec_saturated_plus(bytes, best, vec_splat(bytes, scoring->open + scoring->extend));
+    levels += rows & (period - 1);
+    UNROLL(2)
+    for (size_t k = 1; k < BLOCK; k += 2) /* no cell lies below these */
+        best = vec_max(bytes, best, vec_minus(bytes, block->above[k], levels[k - 1].skew));
+    return best;
+}
+
+/* Returns the profile, which is in `by_code` if there is one query. */
+INLINE const vec *profile_block(int bytes, const bundle *self, const vec letters[BLOCK],
+                                vec over_block, vec *by_code)
+{
+    const tables *scores = self->scores;
+    const bool mixed = self->source == MIXED;
+    vec *profile = mixed ? mix_scores(self, letters) : by_code;
+    for (int32_t line = 0; line < (mixed ? self->whole.end[ROWS] : scores->codes); line++) {
+        vec *block = profile + (size_t)line * BLOCK;
+        UNROLL(4)
+        for (size_t k = 0; k < BLOCK; k++)
+            if (!mixed)
+                block[k] = vec_scores(bytes, &scores->bundles.of[ROWS][line], letters[k]);
+        block[0] = vec_minus(bytes, block[0], over_block);
+    }
+    return profile;
 }
 
 INLINE vec fill_block(int bytes, bool keyed, const bundle *self, int32_t column,
                       const vec letters[BLOCK], vec best)
 {
     const tables *scores = self->scores;
-    vec by_code[SCHEME_CODES * BLOCK];
-    const vec *profile = !keyed && self->source == MIXED ? mix_scores(self, letters) : by_code;
+    const scheme *scoring = scores->scoring;
+    const level *levels = layout_of(self).levels;
+    vec by_code[SCHEME_CODES * BLOCK], unread;
     pass block = {.best = best,
-                  .keyed = vec_table(scores->keyed),
-                  .profile = profile,
-                  .given = constants_of(bytes, scores)};
+                  .keyed = vec_table(scores->bundles.keyed),
+                  .open = vec_splat(bytes, scoring->open),
+                  .over_block = levels[BLOCK].skew,
+                  .over_period = levels[scores->bundles.period].skew};
+    if (!keyed)
+        block.profile = profile_block(bytes, self, letters, block.over_block, by_code);
     UNROLL(4)
     for (int k = 0; k < BLOCK; k++) {
-        block.above[k] = block.down[k] = border(bytes, self, COLUMNS, column + k + 1);
+        block.above[k] = vec_splat(bytes, border(bytes, self, COLUMNS, column + k + 1, k - 1));
+        block.down[k] =
+            vec_max(bytes, vec_minus(bytes, block.above[k], block.open), levels[k].floor);
         /* A lane's second byte picks from the second half of the table. */
-        block.keys[k] = vec_translate(scores->keys[COLUMNS], letters[k]) ^ vec_splat(bytes, 8 << 8);
+        block.keys[k] =
+            vec_translate(scores->bundles.keys[COLUMNS], letters[k]) ^ vec_splat(bytes, 8 << 8);
     }
-    for (int code = 0; !keyed && self->source == ONE_QUERY && code < scores->codes; code++) {
-        UNROLL(4)
-        for (int k = 0; k < BLOCK; k++)
-            by_code[code * BLOCK + k] = vec_scores(bytes, &scores->of[ROWS][code], letters[k]);
+    const size_t rows = (size_t)self->whole.end[ROWS];
+    size_t first_stored = (size_t)self->first_kept;
+    store kept = {(vec *)self->kept + (size_t)(column % STRETCH) * self->stride, 1, self->stride};
+    if (first_stored && vec_any_greater(bytes, vec_splat(bytes, false_peak(bytes, scores)), best)) {
+        first_stored = 0;
+        kept = (store){.cells = &unread};
     }
-    vec *kept = (vec *)self->kept + (size_t)(column % STRETCH) * self->stride;
-    fill_rows(bytes, keyed, false, self, &block, kept);
-    fill_rows(bytes, keyed, true, self, &block, kept);
+    if (first_stored) {
+        fill_rows(bytes, keyed, self, 0, first_stored, &block, NULL);
+        block.best = vec_max(bytes, best, recorded_peak(bytes, self, first_stored, &block));
+    }
+    fill_rows(bytes, keyed, self, first_stored, rows, &block, &kept);
     return block.best;
 }
 

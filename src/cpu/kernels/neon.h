@@ -28,6 +28,11 @@ INLINE vec vec_max(int bytes, vec a, vec b)
     return BY_WIDTH(vmaxq, a, b);
 }
 
+INLINE vec vec_max_aside(int bytes, vec a, vec b)
+{
+    return vec_max(bytes, a, b);
+}
+
 INLINE vec vec_plus(int bytes, vec a, vec b)
 {
     return BY_WIDTH(vaddq, a, b);

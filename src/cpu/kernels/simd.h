@@ -1,6 +1,7 @@
-/* The recurrence, over the few operations that each instruction set provides:
+/* What the kernels build on the few operations that each instruction set provides:
  *
  *   vec_splat, vec_max, vec_plus, vec_minus, vec_any_greater
+ *   vec_max_aside              a slower vec_max that leaves the port for maxima free
  *   vec_saturated_plus, vec_saturated_minus, for lanes of 1 and 2 bytes
  *   vec_shift                  moves the bytes up by a power of two, and lets in those of a splat
  *   vec_zip_low, vec_zip_high  interleave the bytes of each block of 16
@@ -22,6 +23,10 @@
 #define PRAGMA(text) _Pragma(#text)
 #define UNROLL(times) PRAGMA(GCC unroll times)
 #endif
+
+/* Hides where a pointer came from. Otherwise the compiler carries what it points to from row to row
+ * in registers that it does not have, and indexes each load. */
+#define OPAQUE(pointer) __asm__("" : "+r"(pointer))
 
 #ifdef SIMD_NEON
 #include "cpu/kernels/neon.h"
@@ -50,52 +55,6 @@ INLINE vec vec_scores(int bytes, const score_planes *scores, vec letters)
         result |= vec_translate(scores->planes[byte], letters) &
                   vec_splat(bytes, (int32_t)(0xffU << 8 * byte));
     return result;
-}
-
-typedef struct constants {
-    vec first, further; /* a gap's letters: open + extend, and extend */
-    vec lowest;         /* in local mode, this stands for 0 */
-} constants;
-
-INLINE constants constants_of(int bytes, const tables *scores)
-{
-    const scheme *scoring = scores->scoring;
-    return (constants){vec_splat(bytes, scoring->open + scoring->extend),
-                       vec_splat(bytes, scoring->extend),
-                       vec_splat(bytes, scores->lanes[bytes].lowest)};
-}
-
-INLINE bool wraps(int bytes)
-{
-    return WRAPS || bytes == 4;
-}
-
-/* A diagonal move, which never leads below the lowest value. */
-INLINE vec move(int bytes, constants given, vec h, vec score)
-{
-    return wraps(bytes) ? vec_max(bytes, vec_plus(bytes, h, score), given.lowest)
-                        : vec_saturated_plus(bytes, h, score);
-}
-
-/* The result may lie in the margin under the lowest value, but `value` must not. */
-INLINE vec charge(int bytes, vec value, vec cost)
-{
-    return wraps(bytes) ? vec_minus(bytes, value, cost) : vec_saturated_minus(bytes, value, cost);
-}
-
-/* One cell's H, from the diagonal move into it and the H of its neighbour in the outer loop.
- * `outer` and `inner` hold the best start for a gap along each loop (see rim).
- *
- * An inner gap opens only from a diagonal move, which keeps the chain from one cell to the next two
- * instructions long. No H changes by it: where an inner gap follows an outer one, the two in the
- * other order score the same. */
-INLINE vec cell(int bytes, constants given, vec diagonal, vec neighbour, vec *outer, vec *inner)
-{
-    const vec start = vec_max(bytes, *outer, neighbour);
-    const vec gapped = charge(bytes, vec_max(bytes, start, *inner), given.first);
-    *outer = charge(bytes, start, given.further);
-    *inner = vec_max(bytes, charge(bytes, *inner, given.further), diagonal);
-    return vec_max(bytes, diagonal, gapped);
 }
 
 #endif

@@ -13,6 +13,52 @@
 
 enum { SCAN_STEPS = 6 };
 
+typedef struct constants {
+    vec first, further; /* a gap's letters: open + extend, and extend */
+    vec lowest;         /* in local mode, this stands for 0 */
+} constants;
+
+INLINE constants constants_of(int bytes, const tables *scores)
+{
+    const scheme *scoring = scores->scoring;
+    return (constants){vec_splat(bytes, scoring->open + scoring->extend),
+                       vec_splat(bytes, scoring->extend),
+                       vec_splat(bytes, scores->tiles.lanes[bytes].lowest)};
+}
+
+INLINE bool wraps(int bytes)
+{
+    return WRAPS || bytes == 4;
+}
+
+/* A diagonal move, which never leads below the lowest value. */
+INLINE vec move(int bytes, constants given, vec h, vec score)
+{
+    return wraps(bytes) ? vec_max(bytes, vec_plus(bytes, h, score), given.lowest)
+                        : vec_saturated_plus(bytes, h, score);
+}
+
+/* The result may lie in the margin under the lowest value, but `value` must not. */
+INLINE vec charge(int bytes, vec value, vec cost)
+{
+    return wraps(bytes) ? vec_minus(bytes, value, cost) : vec_saturated_minus(bytes, value, cost);
+}
+
+/* One cell's H, from the diagonal move into it and the H of its neighbour in the outer loop.
+ * `outer` and `inner` hold the best start for a gap along each loop (see rim).
+ *
+ * An inner gap opens only from a diagonal move, which keeps the chain from one cell to the next two
+ * instructions long. No H changes by it: where an inner gap follows an outer one, the two in the
+ * other order score the same. */
+INLINE vec cell(int bytes, constants given, vec diagonal, vec neighbour, vec *outer, vec *inner)
+{
+    const vec start = vec_max(bytes, *outer, neighbour);
+    const vec gapped = charge(bytes, vec_max(bytes, start, *inner), given.first);
+    *outer = charge(bytes, start, given.further);
+    *inner = vec_max(bytes, charge(bytes, *inner, given.further), diagonal);
+    return vec_max(bytes, diagonal, gapped);
+}
+
 /* A cost too large for a lane, in two halves. */
 typedef struct long_cost {
     vec half, rest;
@@ -39,7 +85,8 @@ typedef struct descent {
 
 INLINE long_cost extension_by(int bytes, const tables *scores, size_t rows)
 {
-    const int64_t cost = MIN((int64_t)rows * scores->scoring->extend, scores->lanes[bytes].range);
+    const int64_t cost =
+        MIN((int64_t)rows * scores->scoring->extend, scores->tiles.lanes[bytes].range);
     return (long_cost){vec_splat(bytes, (int32_t)(cost / 2)),
                        vec_splat(bytes, (int32_t)(cost - cost / 2))};
 }
@@ -142,7 +189,7 @@ INLINE const vec *scores_against(int bytes, const tables *scores, layout *work, 
     if (__builtin_expect(!(work->profiled >> code & 1), 0)) {
         work->profiled |= 1U << code;
         for (size_t step = 0; step < work->height; step++)
-            profile[step] = vec_scores(bytes, &scores->of[COLUMNS][code], work->letters[step]);
+            profile[step] = vec_scores(bytes, &scores->tiles.against[code], work->letters[step]);
     }
     return profile;
 }
@@ -260,7 +307,7 @@ INLINE int32_t fill_tile(int bytes, const tile *self, ending *peak)
     const size_t last_row = (size_t)self->size[ROWS] - 1;
     const size_t last_step = last_row % work.height, lane = last_row / work.height;
     const int64_t last_cost = (int64_t)last_step * scoring->extend;
-    const lane_limits limits = self->scores->lanes[bytes];
+    const lane_limits limits = self->scores->tiles.lanes[bytes];
     const int32_t safe = limits.highest - (self->keep || bytes == 4 ? 0 : scoring->highest);
     const int64_t to_beat = (int64_t)peak->score - self->offset;
     int32_t record = (int32_t)MAX(MIN(to_beat, limits.highest), limits.lowest), done = 0;

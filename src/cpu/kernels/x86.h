@@ -54,6 +54,16 @@ INLINE vec vec_max(int bytes, vec a, vec b)
     return BY_WIDTH(max_epi, a, b);
 }
 
+INLINE vec vec_max_aside(int bytes, vec a, vec b)
+{
+#if defined(SIMD_AVX512)
+    return bytes == 1 ? _mm512_mask_blend_epi8(_mm512_cmpgt_epi8_mask(a, b), b, a)
+                      : _mm512_mask_blend_epi16(_mm512_cmpgt_epi16_mask(a, b), b, a);
+#else
+    return vec_max(bytes, a, b);
+#endif
+}
+
 INLINE vec vec_plus(int bytes, vec a, vec b)
 {
     return BY_WIDTH(add_epi, a, b);
