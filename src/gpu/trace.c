@@ -1,7 +1,7 @@
 /* Tracebacks go on in rounds. Each launch stores the tile that every unfinished path is in, cut off
- * at its cursor, and walks through it. A lone path would leave most of the card idle, so its launch
- * also stores the tiles that it is heading for. A tile too large to store is itself filled with
- * checkpoints and followed in the same way. */
+ * at its cursor, and walks through it. A few paths would leave most of the card idle, so their
+ * launch also stores the tiles that they are heading for. A tile too large to store is itself
+ * filled with checkpoints and followed in the same way. */
 #include "gpu/trace.h"
 
 #include "base/numbers.h"
@@ -97,7 +97,10 @@ static bool is_inside(const trail *self, const wave_job *work)
 
 static adiag_status cross(const errand *self, const visits *list, adiag_error *error);
 
-static void plan_round(const visits *list, const wave_shape *base, visits *round)
+/* Lists the tile of each trail that is not through, and after it the standbys that `each` allows.
+ * A trail in a gap is not heading along a diagonal, and gets none. */
+static void plan_round(const visits *list, const wave_shape *base, tile_allowance each,
+                       visits *round)
 {
     round->count = 0;
     for (size_t at = 0; at < list->count; at++) {
@@ -108,22 +111,26 @@ static void plan_round(const visits *list, const wave_shape *base, visits *round
         *tile = tile_under(&list->jobs[at], &list->tiles[at], base, walker->at);
         tile->goal = walker->row_known ? WAVE_KNOWN_CELL : WAVE_FIND_ROW;
         round->trails[round->count++] = walker;
+        if (each.count > 0 && walker->at.state == WALK_IN_H)
+            round->count +=
+                tiles_ahead(&list->jobs[at], &list->tiles[at], base, walker->at, each, tile + 1);
     }
 }
 
-/* Adds standbys to a lone trail's round, unless it is in a gap, and returns whether there are any.
- * They cost little time for as long as no scheduler has more than two warps. */
+/* Adds standbys to a round that has none, and returns whether there are any. They cost little time
+ * for as long as no scheduler has more than two warps. */
 static bool look_ahead(const errand *self, const visits *list, const wave_shape *base,
                        visits *round)
 {
-    const cursor at = round->jobs->start;
-    if (list->count > 1 || at.state != WALK_IN_H ||
-        wave_job_bytes(base, &round->jobs->area, WAVE_STORE) > LARGEST_STORED_TILE)
-        return false;
-    const tile_allowance allowed = {MOST_STANDBYS, MIN(room_for_launch(self), WAVE_LARGEST_LAUNCH),
-                                    2 * card_schedulers(&self->model)};
-    round->count += tiles_ahead(list->jobs, list->tiles, base, at, allowed, round->jobs + 1);
-    return round->count > 1;
+    const size_t trails = round->count;
+    const tile_allowance each = {MOST_STANDBYS / trails,
+                                 MIN(room_for_launch(self), WAVE_LARGEST_LAUNCH) / trails,
+                                 2 * card_schedulers(&self->model) / (int)trails};
+    for (const wave_job *tile = round->jobs; tile < round->jobs + trails; tile++)
+        if (wave_job_bytes(base, &tile->area, WAVE_STORE) > MIN(each.bytes, LARGEST_STORED_TILE))
+            return false;
+    plan_round(list, base, each, round);
+    return round->count > trails;
 }
 
 adiag_status follow_trails(const errand *self, const visits *list, adiag_error *error)
@@ -134,7 +141,7 @@ adiag_status follow_trails(const errand *self, const visits *list, adiag_error *
     visits round;
     adiag_status status = take_visits(&round, list->count + MOST_STANDBYS, &memory, error);
     while (status == ADIAG_OK) {
-        plan_round(list, &base, &round);
+        plan_round(list, &base, (tile_allowance){0}, &round);
         if (round.count == 0)
             break;
         status = look_ahead(self, list, &base, &round) ? visit(self, &round, WAVE_STORE, error)

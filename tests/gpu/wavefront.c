@@ -38,7 +38,7 @@ static void add_similar_pair(sample *cases, size_t m, size_t n)
         const size_t at = roll(cases->dice, 0, n - 4);
         memmove(target + at + edits % 2, target + at + 1 - edits % 2, n - at - 1);
     }
-    add_pair(cases, 0, 0);
+    add_pair(cases, cases->queries.count - 1, cases->targets.count - 1);
 }
 
 /* The scores leave 16 bits, upward, so the base has to follow them. */
@@ -109,18 +109,20 @@ Test(wavefront, tiles_divide_again_in_a_tiny_budget)
     device_close(gpu);
 }
 
-/* The budget makes the tiles small, with room for several. The path leaves its diagonal half way.
- */
-Test(wavefront, a_lone_path_walks_on_through_the_tiles_ahead)
+/* The budget makes the tiles small, with room for several. Paths leave their diagonals half way. */
+Test(wavefront, one_or_two_paths_walk_on_through_the_tiles_ahead)
 {
     device *gpu = open_gpu(2 << 20);
     dice chance = {15};
-    for (int turn = 0; turn < 2 * test_scale(); turn++) {
+    for (int turn = 0; turn < 4 * test_scale(); turn++) {
         sample cases =
             sample_of(&chance, dna_scoring(turn % 2 ? MODE_LOCAL : MODE_GLOBAL, 3, 4, 5, 1));
-        add_similar_pair(&cases, 2700, 2900);
-        char *target = (char *)cases.targets.items->letters;
-        memmove(target + 1400 + roll(&chance, 100, 600), target + 1400, 900);
+        for (size_t at = 0; at <= (size_t)turn / 2 % 2; at++) {
+            const size_t shorter = 600 * at;
+            add_similar_pair(&cases, 2700 - shorter, 2900 - shorter);
+            char *middle = (char *)cases.targets.items[at].letters + 1400 - shorter;
+            memmove(middle + roll(&chance, 100, 600), middle, 900);
+        }
         check_traced(gpu, &cases);
     }
     device_close(gpu);
