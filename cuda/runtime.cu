@@ -74,23 +74,21 @@ int runtime_describe(int index, device_facts *facts)
 static int start(runtime *self, size_t *free_bytes)
 {
     size_t total = 0;
-    int shared = 0;
     ON_CARD(self, cudaStreamCreateWithFlags(&self->work, cudaStreamNonBlocking));
     CHECK(cudaStreamCreateWithFlags(&self->aside, cudaStreamNonBlocking));
     for (cudaEvent_t &event : self->events)
         CHECK(cudaEventCreate(&event));
-    CHECK(cudaDeviceGetAttribute(&shared, cudaDevAttrMaxSharedMemoryPerBlockOptin, self->index));
-    self->shared_memory = static_cast<size_t>(shared);
     CHECK(cudaMemGetInfo(free_bytes, &total));
     return RUNTIME_OK;
 }
 
-int runtime_open(int index, runtime **opened, size_t *free_bytes)
+int runtime_open(int index, const device_facts *facts, runtime **opened, size_t *free_bytes)
 {
     auto *self = static_cast<runtime *>(calloc(1, sizeof(runtime)));
     if (!self)
         return RUNTIME_OUT_OF_MEMORY;
     self->index = index;
+    self->shared_memory = facts->shared_memory;
     const int code = start(self, free_bytes);
     if (code != RUNTIME_OK)
         runtime_close(self);

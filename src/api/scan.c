@@ -217,10 +217,10 @@ static adiag_status perform_tile(void *shared, station *post, void *planned, adi
     stage part;
     work.monitor = stage_begin(&part, owner, cells * (double)strand_count(owner),
                                cells * plan->share_per_cell);
+    const ranking wanted = {post->finals.data, self->rows, post->trials.data,
+                            self->columns,     self->keep, post->outcomes.data};
     if (self->rows)
-        TRY(post->engine->rank(post->engine, &work, post->finals.data, self->rows,
-                               post->trials.data, self->columns, self->keep, post->outcomes.data,
-                               error));
+        TRY(post->engine->rank(post->engine, &work, &wanted, error));
     TRY(stage_end(&part, error));
     workers *pool = context_workers(owner->context);
     reporting all = {self,

@@ -2,6 +2,8 @@
 #ifndef COMPUTE_KERNELS_H
 #define COMPUTE_KERNELS_H
 
+#include "base/both_sides.h"
+
 #include <antidiag/compute.h>
 
 /* Every type of value, as X(enumerator, C type, lowest value, highest value). */
@@ -11,13 +13,6 @@
     X(ADIAG_TYPE_INT64, int64_t, INT64_MIN, INT64_MAX) \
     X(ADIAG_TYPE_UINT64, uint64_t, 0, UINT64_MAX)      \
     X(ADIAG_TYPE_UINT8, uint8_t, 0, UINT8_MAX)
-
-/* A function that both the CPU version and the kernel call. */
-#ifdef __CUDACC__
-#define ON_BOTH static __host__ __device__ inline
-#else
-#define ON_BOTH static inline
-#endif
 
 #ifdef __cplusplus
 extern "C" {

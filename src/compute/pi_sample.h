@@ -16,21 +16,21 @@
 #include <Random123/philox.h>
 
 /* 1 outside the circle and 0 inside. The sum is below 2^63, so its bit 62 is the answer. */
-ON_BOTH uint32_t pi_miss(uint32_t first_word, uint32_t second_word)
+BOTH_SIDES uint32_t pi_miss(uint32_t first_word, uint32_t second_word)
 {
     const uint64_t x = first_word >> 1, y = second_word >> 1;
     return (uint32_t)((x * x + y * y) >> 62);
 }
 
 /* The words of two samples. */
-ON_BOTH philox4x32_ctr_t pi_words(uint64_t seed, uint32_t counter_high, uint32_t counter_low)
+BOTH_SIDES philox4x32_ctr_t pi_words(uint64_t seed, uint32_t counter_high, uint32_t counter_low)
 {
     const philox4x32_ctr_t counter = {{counter_low, counter_high, 0, 0}};
     const philox4x32_key_t key = {{(uint32_t)seed, (uint32_t)(seed >> 32)}};
     return philox4x32_R(10, counter, key);
 }
 
-ON_BOTH uint32_t pi_misses(uint64_t seed, uint32_t counter_high, uint32_t counter_low)
+BOTH_SIDES uint32_t pi_misses(uint64_t seed, uint32_t counter_high, uint32_t counter_low)
 {
     const philox4x32_ctr_t words = pi_words(seed, counter_high, counter_low);
     return pi_miss(words.v[0], words.v[1]) + pi_miss(words.v[2], words.v[3]);

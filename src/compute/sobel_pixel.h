@@ -6,7 +6,7 @@
 
 /* A product that is rounded before it is added to. nvcc would fuse the two; the host's compiler is
  * told not to by -ffp-contract=off. */
-ON_BOTH double sobel_product(double a, double b)
+BOTH_SIDES double sobel_product(double a, double b)
 {
 #ifdef __CUDA_ARCH__
     return __dmul_rn(a, b);
@@ -15,13 +15,13 @@ ON_BOTH double sobel_product(double a, double b)
 #endif
 }
 
-ON_BOTH double sobel_smooth(double before, double centre, double after)
+BOTH_SIDES double sobel_smooth(double before, double centre, double after)
 {
     return before + sobel_product(2, centre) + after;
 }
 
 /* dx * dx + dy * dy, from three pixels in each of three rows. */
-ON_BOTH double sobel_energy(const double *above, const double *level, const double *below)
+BOTH_SIDES double sobel_energy(const double *above, const double *level, const double *below)
 {
     const double dx =
         sobel_smooth(above[2], level[2], below[2]) - sobel_smooth(above[0], level[0], below[0]);

@@ -3,6 +3,7 @@
 #ifndef CORE_ENGINE_H
 #define CORE_ENGINE_H
 
+#include "base/both_sides.h"
 #include "base/memory.h"
 #include "base/monitor.h"
 #include "core/scheme.h"
@@ -27,10 +28,28 @@ typedef struct path {
     const adiag_run *runs;
 } path;
 
+/* The most runs that a CIGAR across so many rows and columns can have: of any two neighbours, one
+ * uses a letter of the shorter side, and one more may run along the matrix's border. */
+BOTH_SIDES size_t most_runs(int32_t rows, int32_t columns)
+{
+    return 2 * (size_t)(rows < columns ? rows : columns) + 2;
+}
+
 typedef struct hit {
     int32_t score;
     uint32_t target; /* index into the call's targets */
 } hit;
+
+/* Every query against every target. Each query's best `keep` (at most target_count; on a tie the
+ * earlier target) go into hits[query * keep ...], in target order. */
+typedef struct ranking {
+    const span *queries;
+    size_t query_count;
+    const span *targets;
+    size_t target_count;
+    size_t keep;
+    hit *hits;
+} ranking;
 
 /* Part of one matrix, inside its borders: 1 <= first <= last, inclusive. Cell (i, j) goes into
  * values[(i - origin_row) / row_step * stride + (j - origin_column) / column_step] by maximum. */
@@ -59,12 +78,8 @@ struct engine {
     adiag_status (*align)(engine *self, const job *work, const pair *pairs, size_t count,
                           arena *runs, path *paths, adiag_error *error);
 
-    /* Scores every query against every target and gives each query's best `keep` (at most
-     * target_count; on a tie the earlier target) in target order, in hits[query * keep ...].
-     * NULL in an engine that gains nothing over align. */
-    adiag_status (*rank)(engine *self, const job *work, const span *queries, size_t query_count,
-                         const span *targets, size_t target_count, size_t keep, hit *hits,
-                         adiag_error *error);
+    /* NULL in an engine that gains nothing over align. */
+    adiag_status (*rank)(engine *self, const job *work, const ranking *wanted, adiag_error *error);
 
     adiag_status (*dump)(engine *self, const job *work, const pair *subject, const view *part,
                          adiag_error *error);

@@ -9,13 +9,6 @@ typedef struct walk {
     adiag_run *first, *end; /* the CIGAR grows down from the end of a buffer */
 } walk;
 
-/* The most runs that an alignment of m by n letters has: those that take nothing from the shorter
- * sequence cannot be neighbours. */
-static inline size_t most_runs(int32_t m, int32_t n)
-{
-    return 2 * (size_t)(m < n ? m : n) + 1;
-}
-
 /* Steps back over `length` columns of one kind. */
 static inline void walk_back(walk *self, char op, int32_t length)
 {

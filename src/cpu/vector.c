@@ -3,10 +3,10 @@
 #include "cpu/cpu.h"
 
 #include "base/status.h"
+#include "core/ranking.h"
 #include "cpu/bundles.h"
 #include "cpu/dump.h"
 #include "cpu/plan.h"
-#include "cpu/rank.h"
 #include "cpu/single.h"
 #include "cpu/sweep.h"
 
@@ -17,6 +17,7 @@ enum {
     LEAST_SCRATCH = 128 << 10, /* holds the smallest tiles */
     GOOD_SCRATCH = 512 << 10,  /* fewer threads are used rather than less than this for each */
     MOST_ENTRIES = 1 << 20,    /* planned at a time */
+    MOST_RANKED = 1 << 18,     /* pairs at a time */
     CELLS_EACH = 1 << 21,      /* repay a thread's waking */
     DOUBT = 15                 /* bundles passed over after most of one overflowed */
 };
@@ -234,13 +235,24 @@ static adiag_status align(engine *base, const job *work, const pair *pairs, size
     return status;
 }
 
-static adiag_status rank(engine *base, const job *work, const span *queries, size_t query_count,
-                         const span *targets, size_t target_count, size_t keep, hit *hits,
-                         adiag_error *error)
+typedef struct scoring_call {
+    engine *base;
+    const job *work;
+} scoring_call;
+
+static adiag_status score(void *user, const pair *pairs, size_t count, path *paths,
+                          adiag_error *error)
+{
+    const scoring_call *call = user;
+    return align(call->base, call->work, pairs, count, NULL, paths, error);
+}
+
+static adiag_status rank(engine *base, const job *work, const ranking *wanted, adiag_error *error)
 {
     const vector_engine *self = (vector_engine *)base;
-    const ranking request = {work, queries, query_count, targets, target_count, keep, hits};
-    return rank_by_aligning(base, self->pool, self->budget / 16, &request, error);
+    const pair_scorer scorer = {score, &(scoring_call){base, work}, self->pool, self->budget / 16,
+                                MOST_RANKED};
+    return rank_by_scoring(&scorer, wanted, error);
 }
 
 static adiag_status dump(engine *base, const job *work, const pair *subject, const view *part,

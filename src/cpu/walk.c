@@ -110,8 +110,7 @@ adiag_status walker_cross(walker *self, const grid *kept, adiag_error *error)
 {
     const scheme *scoring = self->task->call->work->scheme;
     const region *part = &kept->part;
-    /* At least every other run uses up a letter of the shorter side. */
-    TRY(make_room(self, 2 * (size_t)MIN(extent(part, ROWS), extent(part, COLUMNS)) + 1, error));
+    TRY(make_room(self, most_runs(extent(part, ROWS), extent(part, COLUMNS)), error));
     if (self->in_gap && walker_is_inside(self, part))
         take_gap(self, kept, self->gap_axis, 0, self->value);
     while (walker_is_inside(self, part)) {

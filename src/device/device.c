@@ -79,7 +79,8 @@ static adiag_status start(device *self, size_t budget, adiag_error *error)
         return FAIL(error, ADIAG_ERROR_DEVICE, "GPU %d (%s) cannot launch cooperative kernels",
                     self->index, self->facts.name);
     size_t free_bytes = 0;
-    TRY(check(self, runtime_open(self->index, &self->runtime, &free_bytes), "starting", error));
+    TRY(check(self, runtime_open(self->index, &self->facts, &self->runtime, &free_bytes),
+              "starting", error));
     const size_t usable = free_bytes - MIN(free_bytes / 2, HEADROOM + free_bytes / 16);
     self->pool.source = (pool_source){take_memory, give_back_memory, self};
     self->pool.budget = (budget ? MIN(budget, usable) : usable) / DEVICE_GRAIN * DEVICE_GRAIN;

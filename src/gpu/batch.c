@@ -32,7 +32,7 @@ static adiag_status make_pool(portion *self, adiag_error *error)
     run_pool *pool = &self->arguments.pool;
     for (size_t at = 0; at < self->plan.batched; at++) {
         const pair *subject = &self->pairs[self->plan.order[at]];
-        pool->capacity += runs_across(subject->query.length, subject->target.length);
+        pool->capacity += most_runs(subject->query.length, subject->target.length);
     }
     pool->capacity = MIN(pool->capacity, MOST_POOL_RUNS);
     pool->capacity = MIN(pool->capacity, device_available(owner->gpu) / 4 / sizeof *pool->runs);

@@ -34,15 +34,12 @@ static adiag_status align(engine *base, const job *work, const pair *pairs, size
     return end(base, &call, status);
 }
 
-static adiag_status rank(engine *base, const job *work, const span *queries, size_t query_count,
-                         const span *targets, size_t target_count, size_t keep, hit *hits,
-                         adiag_error *error)
+static adiag_status rank(engine *base, const job *work, const ranking *wanted, adiag_error *error)
 {
-    const ranking wanted = {queries, query_count, targets, target_count, keep, hits};
     errand call;
     adiag_status status = begin(base, work, &call, error);
     if (status == ADIAG_OK)
-        status = rank_targets(&call, &wanted, error);
+        status = rank_targets(&call, wanted, error);
     return end(base, &call, status);
 }
 

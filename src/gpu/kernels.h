@@ -5,12 +5,6 @@
 
 #include "core/engine.h"
 
-#ifdef __CUDACC__
-#define BOTH_SIDES static inline __host__ __device__
-#else
-#define BOTH_SIDES static inline
-#endif
-
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -54,13 +48,6 @@ BOTH_SIDES size_t stored_step_bytes(int rows, bool packed)
 BOTH_SIDES uint64_t cells_in(const pair *subject)
 {
     return (uint64_t)subject->query.length * (uint64_t)subject->target.length;
-}
-
-/* The most runs that a CIGAR across so many rows and columns can have: of any two neighbours, one
- * uses a letter of the shorter side, and one more may run along the matrix's border. */
-BOTH_SIDES size_t runs_across(int32_t rows, int32_t columns)
-{
-    return 2 * (size_t)(rows < columns ? rows : columns) + 2;
 }
 
 /* Where finished walks leave their runs, side by side. */
@@ -226,7 +213,7 @@ BOTH_SIDES size_t batch_cell_bytes(const batch_task *task, int rows)
 
 BOTH_SIDES size_t batch_group_runs(const batch_task *task, int rows)
 {
-    return runs_across(task->tiles * task->group * rows, task->columns);
+    return most_runs(task->tiles * task->group * rows, task->columns);
 }
 
 #define BATCH_ROWS(X) X(4) X(8) X(12) X(16) X(20) X(32)

@@ -5,6 +5,7 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
+#include "core/ranking.h"
 #include "gpu/batch.h"
 #include "gpu/keys.h"
 #include "gpu/scan_plan.h"
@@ -114,49 +115,31 @@ static adiag_status scan_and_select(heat *self, adiag_error *error)
     return select_hits(self, arguments.scores, error);
 }
 
-static size_t count_at_least(const hit *hits, size_t count, int64_t score)
+static adiag_status score_pairs(void *owner, const pair *pairs, size_t count, path *paths,
+                                adiag_error *error)
 {
-    size_t found = 0;
-    for (size_t at = 0; at < count; at++)
-        found += hits[at].score >= score;
-    return found;
+    return align_any_pairs(owner, pairs, count, NULL, paths, error);
 }
 
-/* Copies the best `keep`, on a tie the earlier, in their order. */
-static void keep_best(const hit *hits, size_t count, size_t keep, hit *kept)
+static adiag_status rank_as_pairs(errand *owner, const ranking *wanted, adiag_error *error)
 {
-    int64_t lowest = INT32_MAX;
-    int64_t beyond = INT32_MIN;
-    for (size_t at = 0; at < count; at++) {
-        lowest = MIN(lowest, hits[at].score);
-        beyond = MAX(beyond, hits[at].score + 1LL);
-    }
-    while (count > keep && beyond - lowest > 1) {
-        const int64_t middle = lowest + (beyond - lowest) / 2;
-        *(count_at_least(hits, count, middle) >= keep ? &lowest : &beyond) = middle;
-    }
-    size_t ties = keep - count_at_least(hits, count, lowest + 1);
-    for (size_t at = 0; at < count; at++) {
-        const bool tie_kept = hits[at].score == lowest && ties > 0;
-        ties -= tie_kept;
-        if (hits[at].score > lowest || tie_kept)
-            *kept++ = hits[at];
-    }
+    /* The host has the same budget as the device. */
+    const pair_scorer scorer = {score_pairs, owner, NULL, device_available(owner->gpu) / 4,
+                                MOST_PAIRS};
+    return rank_by_scoring(&scorer, wanted, error);
 }
 
 /* Merges two lists in target order, leaving out the device's stand-ins for unscanned targets. */
-static size_t merge(const hit *selected, size_t selected_count, const keyed *others,
-                    const path *paths, size_t other_count, hit *merged)
+static size_t merge(const hit *selected, size_t selected_count, const hit *others,
+                    size_t other_count, hit *merged)
 {
     size_t count = 0;
     for (size_t from = 0, other = 0; from < selected_count || other < other_count;) {
         if (other < other_count &&
-            (from == selected_count || others[other].index < selected[from].target)) {
-            merged[count++] = (hit){paths[other].score, others[other].index};
-            other++;
-        } else if (selected[from++].score >= 0) {
+            (from == selected_count || others[other].target < selected[from].target))
+            merged[count++] = others[other++];
+        else if (selected[from++].score >= 0)
             merged[count++] = selected[from - 1];
-        }
     }
     return count;
 }
@@ -164,34 +147,26 @@ static size_t merge(const hit *selected, size_t selected_count, const keyed *oth
 static adiag_status add_unscanned(heat *self, adiag_error *error)
 {
     const ranking *part = &self->part;
-    const size_t others = self->unscanned;
-    const size_t selected = others < part->target_count ? part->keep : 0;
-    /* The host has the same budget as the device. */
-    const size_t affordable =
-        device_available(self->owner->gpu) / 4 / (sizeof(pair) + sizeof(path));
-    const size_t most = MIN(MAX(MIN(affordable, MOST_PAIRS) / others, 1), part->query_count);
-    keyed *targets = arena_take(&self->memory, others, sizeof *targets, error);
-    pair *pairs = arena_take(&self->memory, most * others, sizeof *pairs, error);
-    path *paths = arena_take(&self->memory, most * others, sizeof *paths, error);
-    hit *merged = arena_take(&self->memory, selected + others, sizeof *merged, error);
-    if (!targets || !pairs || !paths || !merged)
+    const size_t count = self->unscanned, keep = MIN(part->keep, count);
+    keyed *by_index = arena_take(&self->memory, count, sizeof *by_index, error);
+    span *targets = arena_take(&self->memory, count, sizeof *targets, error);
+    hit *others = arena_take(&self->memory, part->query_count * keep, sizeof *others, error);
+    hit *merged = arena_take(&self->memory, part->keep + keep, sizeof *merged, error);
+    if (!by_index || !targets || !others || !merged)
         return ADIAG_ERROR_MEMORY;
-    for (size_t at = 0; at < others; at++)
-        targets[at] = (keyed){~self->by_length[at].index, self->by_length[at].index};
-    TRY(sort_keyed(targets, others, error));
-    for (size_t first = 0; first < part->query_count; first += most) {
-        const size_t count = MIN(most, part->query_count - first);
-        for (size_t query = 0; query < count; query++)
-            for (size_t at = 0; at < others; at++)
-                pairs[query * others + at] =
-                    (pair){part->queries[first + query], part->targets[targets[at].index]};
-        TRY(align_any_pairs(self->owner, pairs, count * others, NULL, paths, error));
-        for (size_t query = 0; query < count; query++) {
-            hit *hits = part->hits + (first + query) * part->keep;
-            keep_best(merged,
-                      merge(hits, selected, targets, paths + query * others, others, merged),
-                      part->keep, hits);
-        }
+    for (size_t at = 0; at < count; at++)
+        by_index[at] = (keyed){~self->by_length[at].index, self->by_length[at].index};
+    TRY(sort_keyed(by_index, count, error));
+    for (size_t at = 0; at < count; at++)
+        targets[at] = part->targets[by_index[at].index];
+    const ranking rest = {part->queries, part->query_count, targets, count, keep, others};
+    TRY(rank_as_pairs(self->owner, &rest, error));
+    for (size_t at = 0; at < part->query_count * keep; at++)
+        others[at].target = by_index[others[at].target].index;
+    for (size_t query = 0; query < part->query_count; query++) {
+        hit *hits = part->hits + query * part->keep;
+        keep_best(merged, merge(hits, part->keep, others + query * keep, keep, merged), part->keep,
+                  hits);
     }
     return ADIAG_OK;
 }
@@ -236,12 +211,12 @@ static adiag_status run_heat(heat *self, adiag_error *error)
     }
     while (self->unscanned < part->target_count && self->by_length[self->unscanned].key > longest)
         self->unscanned++;
-    if (self->unscanned < part->target_count) {
-        const size_t mark = device_mark(self->owner->gpu);
-        const adiag_status status = scan_and_select(self, error);
-        device_release(self->owner->gpu, mark);
-        TRY(status);
-    }
+    if (self->unscanned == part->target_count)
+        return rank_as_pairs(self->owner, part, error);
+    const size_t mark = device_mark(self->owner->gpu);
+    const adiag_status status = scan_and_select(self, error);
+    device_release(self->owner->gpu, mark);
+    TRY(status);
     return self->unscanned ? add_unscanned(self, error) : ADIAG_OK;
 }
 

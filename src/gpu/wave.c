@@ -53,7 +53,7 @@ static void lay_out(const wave_launch *planned, char *memory, wave_arguments *ar
     arguments->clear_count = (size_t)(memory - (char *)arguments->to_clear) / sizeof(uint64_t);
 
     for (wave_job *work = planned->jobs; stores && work < end; work++) {
-        const size_t runs = runs_across(work->area.rows, work->area.columns);
+        const size_t runs = most_runs(work->area.rows, work->area.columns);
         work->scratch_runs = carve(&memory, runs * sizeof(adiag_run));
         arguments->pool.capacity += runs;
     }

@@ -95,7 +95,7 @@ size_t stored_cell_bytes(const wave_shape *shape, const region *area)
 
 size_t wave_job_bytes(const wave_shape *shape, const region *area, wave_kind kind)
 {
-    const size_t runs = 2 * runs_across(area->rows, area->columns) * sizeof(adiag_run);
+    const size_t runs = 2 * most_runs(area->rows, area->columns) * sizeof(adiag_run);
     return sizeof(wave_job) + sizeof(wave_outcome) + handover_bytes(shape, area) +
            (kind == WAVE_STORE ? stored_cell_bytes(shape, area) + runs : 0);
 }

@@ -49,8 +49,8 @@ static void examine(const field *entrants, sample *cases)
             const size_t keep = keeps[turn];
             hit *hits = scratch(cases, queries * keep, sizeof *hits);
             work.monitor = (monitor){0};
-            MUST(one->engine->rank(one->engine, &work.job, work.queries, queries, work.targets,
-                                   targets, keep, hits, &error));
+            const ranking wanted = {work.queries, queries, work.targets, targets, keep, hits};
+            MUST(one->engine->rank(one->engine, &work.job, &wanted, &error));
             for (size_t query = 0; query < queries; query++)
                 check_hits(one, scores + query * targets, targets, hits + query * keep, keep);
             cr_assert_eq(work.monitor.done, cells, "%s reported other cells", one->name);

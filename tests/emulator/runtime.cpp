@@ -56,7 +56,8 @@ int runtime_describe(int /*index*/, device_facts *facts)
     return RUNTIME_OK;
 }
 
-int runtime_open(int /*index*/, runtime **opened, size_t *free_bytes)
+int runtime_open(int /*index*/, const device_facts * /*facts*/, runtime **opened,
+                 size_t *free_bytes)
 {
     *opened = static_cast<runtime *>(malloc(sizeof(runtime)));
     if (!*opened)

@@ -21,7 +21,7 @@ int runtime_describe(int index, device_facts *facts)
     return ABSENT;
 }
 
-int runtime_open(int index, runtime **opened, size_t *free_bytes)
+int runtime_open(int index, const device_facts *facts, runtime **opened, size_t *free_bytes)
 {
     return ABSENT;
 }
