@@ -14,6 +14,18 @@ bool scores_fit(const scheme *rules, size_t m, size_t n)
     return gain <= SCHEME_MAX_SCORE && (rules->local || loss <= SCHEME_MAX_SCORE);
 }
 
+scheme mirror_of(const scheme *rules)
+{
+    const uint32_t query_ends = ADIAG_FREE_QUERY_START | ADIAG_FREE_QUERY_END;
+    const uint32_t apart = ADIAG_FREE_TARGET_START / ADIAG_FREE_QUERY_START;
+    scheme mirror = *rules;
+    mirror.free_ends = (rules->free_ends & query_ends) * apart | rules->free_ends / apart;
+    for (int32_t query = 0; query < rules->codes; query++)
+        for (int32_t target = 0; target < rules->codes; target++)
+            mirror.table[target][query] = rules->table[query][target];
+    return mirror;
+}
+
 bool has_reach(const scheme *rules)
 {
     const bool glocal = rules->free_ends == (ADIAG_FREE_TARGET_START | ADIAG_FREE_TARGET_END);

@@ -56,6 +56,9 @@ static inline char column_op(const scheme *rules, uint8_t query, uint8_t target)
 /* Whether every H of such a pair is within SCHEME_MAX_SCORE. */
 bool scores_fit(const scheme *rules, size_t m, size_t n);
 
+/* The scheme that gives the same score with the query and the target swapped. */
+scheme mirror_of(const scheme *rules);
+
 /* Whether an optimal alignment of any query can be sure to leave out most of a long target. */
 bool has_reach(const scheme *rules);
 

@@ -3,14 +3,14 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "core/matrix.h"
+#include "core/rules.h"
 
 #include <stdio.h>
 #include <string.h>
 
 enum {
-    QUERY_ENDS = ADIAG_FREE_QUERY_START | ADIAG_FREE_QUERY_END,
     TARGET_ENDS = ADIAG_FREE_TARGET_START | ADIAG_FREE_TARGET_END,
-    ALL_ENDS = QUERY_ENDS | TARGET_ENDS
+    ALL_ENDS = TARGET_ENDS | ADIAG_FREE_QUERY_START | ADIAG_FREE_QUERY_END
 };
 
 /* Beside a matrix, match and mismatch serve a caller who gives only one of the two; 0 is none. */
@@ -220,17 +220,6 @@ static void scale_to_integers(adiag_scoring *self, const draft *work)
         }
 }
 
-static void make_mirror(const scheme *rules, scheme *mirror)
-{
-    const uint32_t apart = ADIAG_FREE_TARGET_START / ADIAG_FREE_QUERY_START;
-    *mirror = *rules;
-    mirror->free_ends =
-        (rules->free_ends & QUERY_ENDS) * apart | (rules->free_ends & TARGET_ENDS) / apart;
-    for (int32_t query = 0; query < rules->codes; query++)
-        for (int32_t target = 0; target < rules->codes; target++)
-            mirror->table[target][query] = rules->table[query][target];
-}
-
 adiag_status scoring_init(adiag_scoring *self, const adiag_scoring_options *options,
                           adiag_error *error)
 {
@@ -244,7 +233,7 @@ adiag_status scoring_init(adiag_scoring *self, const adiag_scoring_options *opti
     self->scheme.local = self->values.mode == ADIAG_MODE_LOCAL;
     self->scheme.free_ends = self->values.free_ends;
     scale_to_integers(self, &work);
-    make_mirror(&self->scheme, &self->mirror);
+    self->mirror = mirror_of(&self->scheme);
     alphabet_init(&self->alphabet, self->values.alphabet, self->scheme.codes, work.table.scored);
     if (self->scheme.local && work.builtin && self->scale == 1)
         self->values.has_statistics =

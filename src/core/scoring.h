@@ -7,7 +7,7 @@
 
 struct adiag_scoring {
     scheme scheme;
-    scheme mirror; /* gives the same score with the query and the target swapped */
+    scheme mirror; /* mirror_of(scheme) */
     int32_t scale; /* the scheme's scores are the caller's times this */
     alphabet alphabet;
     statistics statistics;
