@@ -384,6 +384,8 @@ adiag_status align_pairs(const call *owner, const pair_list *list, adiag_error *
     planner plan = {.owner = owner, .list = list, .strands = strands};
     plan.policy = (window_policy){.lane_cells = list->cells * (double)strands / fmax(lanes, 1),
                                   .traced = list->runs != NULL,
+                                  /* An engine keeps a row of scores as long as a window. */
+                                  .longest_step = team->room.codes / 4,
                                   .most = team->room.entries / strands};
     const routine work = {plan_piece, perform_piece, &plan, sizeof(sheet)};
     return call_share_out(owner, &work, error);

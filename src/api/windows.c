@@ -8,6 +8,10 @@ enum {
     FEWEST_OVERLAPS = 16,
     OVERLAPS_PER_STEP = 4,
     SHORTEST_STEP = 256,
+    /* Engines have slower ways for targets of twice this, so those are cut even when the lanes are
+     * full, as long as the overlaps are a negligible share. */
+    LONG_STEP = 1 << 19,
+    OVERLAPS_PER_LONG_STEP = 64,
     /* An engine spreads a longer query over several lanes by itself. */
     ROWS_PER_LANE = 1024
 };
@@ -28,7 +32,8 @@ windows plan_windows(const window_policy *policy, const scheme *rules, size_t m,
     /* Scoring pays for n / step overlaps, and tracing for one step. */
     if (policy->traced)
         wanted = fmin(wanted, sqrt((double)n * (double)overlap));
-    size_t step = (size_t)fmin(wanted, (double)n);
+    size_t step = (size_t)fmin(wanted, (double)policy->longest_step);
+    step = MIN(step, MAX(OVERLAPS_PER_LONG_STEP * overlap, LONG_STEP));
     step = MAX(step, MAX(OVERLAPS_PER_STEP * overlap, SHORTEST_STEP));
     step = MAX(step, DIVIDE_UP(n, policy->most));
     if (2 * step > n)

@@ -13,7 +13,8 @@
 typedef struct window_policy {
     double lane_cells; /* the work, shared evenly among the engines' lanes */
     bool traced;
-    size_t most; /* windows in one target; at least 1 */
+    size_t longest_step; /* that the budget allows for */
+    size_t most;         /* windows in one target; at least 1 */
 } window_policy;
 
 /* Window k starts at letter k * step, and is `length` long or ends with the target. */

@@ -4,6 +4,7 @@
 #include "api/fixture.h"
 #include "core/rules.h"
 #include "core/scoring.h"
+#include "gpu/kernels.h"
 #include "support/oracle.h"
 
 #include <stdlib.h>
@@ -39,7 +40,7 @@ Test(windows, no_optimal_alignment_is_longer_than_the_reach)
 static windows cut(size_t mode, double extend, size_t m, size_t n, size_t most)
 {
     adiag_scoring *scoring = dna_scoring(mode, 2, 3, 5, extend);
-    const window_policy policy = {(double)(m * n) / 1000, false, most};
+    const window_policy policy = {(double)(m * n) / 1000, false, UINT32_MAX, most};
     const windows planned = plan_windows(&policy, &scoring->scheme, m, n);
     adiag_scoring_free(scoring);
     return planned;
@@ -55,6 +56,18 @@ Test(windows, cover_a_long_target_and_fill_the_lanes)
         cr_assert(last < n && last + planned.length >= n);
     }
     cr_assert_eq(cut(MODE_GLOCAL, 2, 100, 5000000, 64).count, 64);
+}
+
+Test(windows, stay_short_when_other_pairs_fill_the_lanes)
+{
+    adiag_scoring *scoring = dna_scoring(MODE_LOCAL, 2, 3, 5, 2);
+    window_policy policy = {1e15, false, UINT32_MAX, 1000};
+    for (size_t n = 100000; n < 5000000; n += 99991)
+        cr_assert_leq(plan_windows(&policy, &scoring->scheme, 4000, n).length, BATCH_MAX_TARGET);
+    cr_assert_eq(plan_windows(&policy, &scoring->scheme, 50000, 5000000).count, 1);
+    policy.longest_step = 60000;
+    cr_assert_eq(plan_windows(&policy, &scoring->scheme, 5000, 5000000).step, 60000);
+    adiag_scoring_free(scoring);
 }
 
 Test(windows, are_not_used_where_they_would_be_wrong_or_wasteful)
