@@ -2,6 +2,7 @@
 #ifndef CUDA_DUMP_CUH
 #define CUDA_DUMP_CUH
 
+#include "core/rules.h"
 #include "lane.cuh"
 
 template <class Math, int R>
@@ -23,7 +24,10 @@ class Dump
         case ADIAG_SHOW_F:
             return base + f;
         case ADIAG_SHOW_TRACE:
-            return scoring.local && base + h == 0 ? 0 : h == paired ? 1 : h == e ? 2 : 3;
+            return scoring.local && base + h == 0 ? MOVE_STOP
+                   : h == paired                  ? MOVE_DIAGONAL
+                   : h == e                       ? MOVE_E
+                                                  : MOVE_F;
         default:
             return base + h;
         }

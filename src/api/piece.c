@@ -164,12 +164,8 @@ adiag_status piece_encode(piece *self, const adiag_scoring *scoring, workers *po
                           adiag_error *error)
 {
     const size_t bytes = self->code_count + READABLE_PAST_END;
-    if (bytes > self->codes.bytes) {
-        /* The old codes are not worth copying; the margin spares the next piece a new buffer. */
-        free(self->codes.data);
-        self->codes = (growable){0};
-        TRY(growable_reserve(&self->codes, bytes + bytes / 16, 1, error));
-    }
+    if (bytes > self->codes.bytes) /* the margin spares the next piece a new buffer */
+        TRY(growable_renew(&self->codes, bytes + bytes / 16, error));
     memset((uint8_t *)self->codes.data + self->code_count, 0, READABLE_PAST_END);
     encoding all = {self, scoring, 1};
     TRY(workers_run(pool, DIVIDE_UP(self->code_count, CODES_PER_TASK), encode_stretch, &all,

@@ -54,6 +54,15 @@ adiag_status growable_grow(growable *self, size_t count, size_t size, adiag_erro
     return ADIAG_OK;
 }
 
+adiag_status growable_renew(growable *self, size_t bytes, adiag_error *error)
+{
+    if (bytes <= self->bytes)
+        return ADIAG_OK;
+    free(self->data);
+    *self = (growable){0};
+    return growable_grow(self, bytes, 1, error);
+}
+
 void *arena_take(arena *self, size_t count, size_t size, adiag_error *error)
 {
     struct arena_block *block = allocate_with_header(ALIGNMENT, count, size, error);

@@ -25,6 +25,10 @@ static inline adiag_status growable_reserve(growable *self, size_t count, size_t
                                                      : growable_grow(self, count, size, error);
 }
 
+/* Makes room for so many bytes and no more. The contents may be lost, so the old memory and the new
+ * are never held at once. */
+adiag_status growable_renew(growable *self, size_t bytes, adiag_error *error);
+
 /* Many allocations that are freed together. Starts as {0}; several threads may take at once. */
 typedef struct arena {
     struct arena_block *blocks;

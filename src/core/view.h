@@ -4,6 +4,12 @@
 
 #include "core/engine.h"
 
+static inline int32_t *view_slot(const view *part, int32_t i, int32_t j)
+{
+    return &part->values[(size_t)((i - part->origin_row) / part->row_step) * part->stride +
+                         (size_t)((j - part->origin_column) / part->column_step)];
+}
+
 /* Takes the one of a cell's values that the view shows. The cell must lie inside the view. */
 static inline void view_put(const view *part, int32_t i, int32_t j, int32_t h, int32_t e, int32_t f,
                             int32_t move)
@@ -13,9 +19,7 @@ static inline void view_put(const view *part, int32_t i, int32_t j, int32_t h, i
                              [ADIAG_SHOW_F] = f,
                              [ADIAG_SHOW_TRACE] = move,
                              [ADIAG_SHOW_DIAGONAL] = i && j ? (int32_t)((int64_t)i + j - 1) : 0};
-    int32_t *value =
-        &part->values[(size_t)((i - part->origin_row) / part->row_step) * part->stride +
-                      (size_t)((j - part->origin_column) / part->column_step)];
+    int32_t *value = view_slot(part, i, j);
     if (shown[part->show] > *value)
         *value = shown[part->show];
 }

@@ -51,7 +51,7 @@ static size_t state_bytes(const setting *call, bundle_shape shape)
 static size_t scratch_bytes(const setting *call, bundle_shape shape, bool keeps_all)
 {
     const int32_t watched = call->work->scheme->local ? 0 : STRETCH;
-    const size_t kept = (size_t)(keeps_all ? ROUND_UP(shape.columns, BLOCK) : watched);
+    const size_t kept = (size_t)(keeps_all ? ROUND_UP(shape.columns, call->simd->block) : watched);
     return state_bytes(call, shape) * (shape.bytes == 1 && !keeps_all ? 2 : 1) +
            kept * column_stride(shape.rows) * (size_t)call->simd->vector;
 }
@@ -128,17 +128,18 @@ static void watch_borders(bundle_run *self, int lane, int32_t column)
 static void watch_peak(bundle_run *self, int lane, int32_t column)
 {
     const bundle *lanes = &self->lanes;
-    const int32_t peak = lane_get(lanes->bytes, lanes->peaks[STRETCH / BLOCK - 1], (size_t)lane);
+    const int32_t peak = lane_get(lanes->bytes, lanes->peak, (size_t)lane);
     if (peak > lanes->scores->bundles.lanes[lanes->bytes].highest && !self->overflowed[lane]) {
         self->overflowed[lane] = true;
         self->overflows++;
     }
     if (!lanes->scores->scoring->local || peak + lanes->offset <= self->ends[lane].score)
         return;
-    int32_t blocks = 1;
-    for (int block = 0; block < STRETCH / BLOCK; block++)
-        blocks += lane_get(lanes->bytes, lanes->peaks[block], (size_t)lane) < peak;
-    self->ends[lane] = (ending){peak + lanes->offset, {0, column + blocks * BLOCK}};
+    int32_t block = 0;
+    while (lane_get(lanes->bytes, lanes->peaks[block], (size_t)lane) < peak)
+        block++;
+    self->ends[lane] =
+        (ending){peak + lanes->offset, {0, column + (block + 1) * lanes->scores->bundles.block}};
 }
 
 /* Whether a lane could overflow 8 bits in the next stretch, with most others well on their way. */
@@ -150,8 +151,7 @@ static bool is_outgrown(const bundle_run *self)
     const int32_t limit = lanes->scores->bundles.lanes[1].highest + lanes->offset;
     int32_t highest = 0, climbing = 0;
     for (int lane = 0; lane < lanes->count; lane++) {
-        const int32_t peak =
-            lane_get(1, lanes->peaks[STRETCH / BLOCK - 1], (size_t)lane) + lanes->offset;
+        const int32_t peak = lane_get(1, lanes->peak, (size_t)lane) + lanes->offset;
         highest = MAX(highest, peak);
         climbing += 3 * peak > limit;
     }
@@ -190,11 +190,12 @@ static adiag_status fill(bundle_run *self, uint8_t *kept, adiag_error *error)
 
 /* Finds a local end in its block. A gap leads down from it, so the last of a group of rows shows
  * whether the group could hold it. */
-static ending locate(const scheme *scoring, const grid *kept, ending vague)
+static ending locate(const setting *call, const grid *kept, ending vague)
 {
+    const scheme *scoring = call->work->scheme;
     const int32_t rows = kept->part.end[ROWS];
     const int32_t hint = vague.score - scoring->open - (GROUP - 1) * scoring->extend;
-    for (int32_t column = vague.at[COLUMNS] - BLOCK + 1;; column++) {
+    for (int32_t column = vague.at[COLUMNS] - call->simd->block + 1;; column++) {
         for (int32_t first = 1; first <= rows; first += GROUP) {
             const int32_t last = MIN(first + GROUP - 1, rows);
             if (grid_inside(kept, last, column) < hint)
@@ -213,10 +214,11 @@ static adiag_status trace_lane(const bundle_run *self, int lane, const void *cel
     const scheme *scoring = task->call->work->scheme;
     const ending end = self->ends[lane];
     if (!self->keeps_all)
-        return single_trace(task, end, scoring->local ? BLOCK - 1 : 0, result, error);
+        return single_trace(task, end, scoring->local ? task->call->simd->block - 1 : 0, result,
+                            error);
     const grid kept = grid_of(self, lane, 0, cells);
     walker walk =
-        walker_from(task, scoring->local && end.score ? locate(scoring, &kept, end) : end);
+        walker_from(task, scoring->local && end.score ? locate(task->call, &kept, end) : end);
     TRY(walker_cross(&walk, &kept, error));
     return walker_finish(&walk, result, error);
 }
@@ -270,13 +272,13 @@ adiag_status bundle_align(const problem *tasks, path **results, int count, bundl
                           adiag_error *error)
 {
     const setting *call = tasks->call;
-    reusable *scratch = &tasks->spaces->scratch;
+    growable *scratch = &tasks->spaces->scratch;
     bundle_run self = {.tasks = tasks, .keeps_all = keeps_all(call, shape)};
     load_lanes(&self, count, shape);
     const size_t size = scratch_bytes(call, shape, self.keeps_all),
                  state = state_bytes(call, shape);
-    TRY(reusable_grow(scratch, size, 0, error));
-    uint8_t *memory = scratch->memory, *kept = memory + state;
+    TRY(growable_renew(scratch, size, error));
+    uint8_t *memory = scratch->data, *kept = memory + state;
     self.lanes.state = memory;
     TRY(fill(&self, kept, error));
     if (self.outgrown)

@@ -3,6 +3,7 @@
 #include "cpu/dump.h"
 
 #include "core/rules.h"
+#include "core/view.h"
 #include "cpu/sweep.h"
 
 typedef struct reader {
@@ -28,9 +29,7 @@ static int32_t move_at(const problem *task, const grid *kept, int32_t row, int32
 /* Tiles on other threads may share a block. */
 static void pool(const view *part, int32_t row, int32_t column, int32_t value)
 {
-    int32_t *slot = part->values +
-                    (size_t)((row - part->origin_row) / part->row_step) * part->stride +
-                    (column - part->origin_column) / part->column_step;
+    int32_t *slot = view_slot(part, row, column);
     int32_t seen = __atomic_load_n(slot, __ATOMIC_RELAXED);
     while (seen < value && !__atomic_compare_exchange_n(slot, &seen, value, true, __ATOMIC_RELAXED,
                                                         __ATOMIC_RELAXED))
@@ -84,16 +83,12 @@ adiag_status dump_tiles(const problem *task, const view *part, adiag_error *erro
 {
     if (part->show != ADIAG_SHOW_F)
         return read_view(task, part, ROWS, error);
-    const scheme *original = task->call->work->scheme;
-    scheme scoring = *original;
-    for (int query = 0; query < SCHEME_CODES; query++)
-        for (int target = 0; target < SCHEME_CODES; target++)
-            scoring.table[query][target] = original->table[target][query];
+    const scheme scoring = mirror_of(task->call->work->scheme);
     job work = *task->call->work;
     work.scheme = &scoring;
     setting call = *task->call;
     call.work = &work;
-    tables_init(&call.scores, &scoring, work.codes_used, call.simd->wraps);
+    tables_init(&call.scores, &scoring, work.codes_used, call.simd->wraps, call.simd->block);
     problem transposed = *task;
     transposed.call = &call;
     for (int axis = ROWS; axis <= COLUMNS; axis++) {

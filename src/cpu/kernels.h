@@ -86,9 +86,9 @@ typedef int32_t tile_kernel(tile *self);
 
 /* ---- Many pairs, one to a lane ---- */
 
-enum { STRETCH = 16 }; /* columns in one call; a pass down the rows takes a BLOCK of them */
+enum { STRETCH = 16 }; /* columns in one call; a pass down the rows takes a block of them */
 
-enum { SKEWS = LONGEST_PERIOD + BLOCK - 1 };
+enum { SKEWS = LONGEST_PERIOD + WIDEST_BLOCK - 1, VECTORS_PER_SKEW = 4 };
 
 /* Where a bundle's scores come from, the cheapest first. */
 typedef enum score_source {
@@ -113,14 +113,16 @@ typedef struct bundle {
     const struct bundle *narrow;
     int first_lane;
     int32_t first_column;
-    /* After a stretch: each lane's highest H up to the end of each block. */
-    _Alignas(WIDEST_VECTOR) uint8_t peaks[STRETCH / BLOCK][WIDEST_VECTOR];
+    /* After a stretch: each lane's highest H so far, and up to the end of each block. */
+    _Alignas(WIDEST_VECTOR) uint8_t peak[WIDEST_VECTOR];
+    uint8_t peaks[STRETCH / NARROWEST_BLOCK][WIDEST_VECTOR];
 } bundle;
 
 static inline size_t bundle_vectors(const tables *scores, score_source source, int32_t rows)
 {
-    const size_t each = 3 + (source == MIXED ? BLOCK + (size_t)scores->codes + 1 : 0);
-    return 3 * (size_t)SKEWS + each * ROUND_UP((size_t)rows, WIDEST_VECTOR);
+    const size_t each =
+        3 + (source == MIXED ? (size_t)(scores->bundles.block + scores->codes + 1) : 0);
+    return (size_t)SKEWS * VECTORS_PER_SKEW + each * ROUND_UP((size_t)rows, WIDEST_VECTOR);
 }
 
 /* Fills the stretch after `column`, first_column at first. Returns whether any lane's peak rose. */
@@ -130,6 +132,7 @@ typedef struct instruction_set {
     const char *name;
     int vector; /* bytes */
     bool wraps; /* in a tile's narrow lanes, which otherwise saturate */
+    int block;  /* a bundle's columns that fit the registers */
     tile_kernel *fill_tile;
     bundle_kernel *fill_bundle;
 } instruction_set;

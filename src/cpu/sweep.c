@@ -214,8 +214,8 @@ static adiag_status fill_tile(strip *self, bounds sides, bool keep, grid *kept, 
     const size_t vector = (size_t)call->simd->vector;
     const size_t height = DIVIDE_UP((size_t)work.size[ROWS] * (size_t)work.bytes, vector);
     const size_t vectors = tile_vectors(work.scores, height, keep ? (size_t)work.size[COLUMNS] : 1);
-    TRY(reusable_grow(&self->space->scratch, vectors * vector, 0, error));
-    work.scratch = self->space->scratch.memory;
+    TRY(growable_renew(&self->space->scratch, vectors * vector, error));
+    work.scratch = self->space->scratch.data;
 
     self->part.end[COLUMNS] = start[COLUMNS] + call->simd->fill_tile(&work);
     if (work.peak.score > to_beat)
@@ -424,10 +424,10 @@ adiag_status sweep_run(const sweep *self, adiag_error *error)
                   .moved = PTHREAD_COND_INITIALIZER,
                   .next_row = part->start[ROWS]};
     choose_shape(&wave);
-    reusable *rims = &self->task->spaces->rims;
+    growable *rims = &self->task->spaces->rims;
     const size_t lines = 2 * (line_bytes(wave.shape[ROWS]) + line_bytes(wave.shape[COLUMNS]));
-    TRY(reusable_grow(rims, (size_t)wave.slots * (sizeof(strip) + lines), 0, error));
-    wave.strips = rims->memory;
+    TRY(growable_renew(rims, (size_t)wave.slots * (sizeof(strip) + lines), error));
+    wave.strips = rims->data;
     if (next_stop(&wave, ROWS, part->start[ROWS]) < part->end[ROWS]) {
         wave.row = allocate(1, line_bytes(extent(part, COLUMNS)), error);
         if (!wave.row)

@@ -67,13 +67,16 @@ static void init_tiles(tile_tables *self, const scheme *scoring, int32_t codes, 
     }
 }
 
-static void init_bundles(bundle_tables *self, const scheme *scoring, int32_t codes)
+static void init_bundles(bundle_tables *self, const scheme *scoring, int32_t codes, int32_t block)
 {
+    self->block = block;
     /* A longer period saves time, and takes from the range of 8 bits. */
     self->period = LONGEST_PERIOD / (scoring->extend <= 1 ? 1 : scoring->extend == 2 ? 2 : 4);
-    const int32_t above = MAX(scoring->highest, 1) + (self->period + BLOCK - 2) * scoring->extend;
-    self->lanes[1] = limits_within(scoring, INT8_MAX, deepest_fall(scoring), above);
-    self->lanes[2] = limits_within(scoring, INT16_MAX, deepest_fall(scoring), above);
+    /* A gap may open from a diagonal move that led below the floor. */
+    const int32_t below = MAX(-scoring->lowest, 1) + scoring->open + scoring->extend;
+    const int32_t above = MAX(scoring->highest, 1) + (self->period + block - 2) * scoring->extend;
+    self->lanes[1] = limits_within(scoring, INT8_MAX, below, above);
+    self->lanes[2] = limits_within(scoring, INT16_MAX, below, above);
     const int32_t skew = 2 * scoring->extend;
     for (int32_t code = 0; code < codes; code++) {
         for (int32_t other = 0; other < codes; other++) {
@@ -86,9 +89,9 @@ static void init_bundles(bundle_tables *self, const scheme *scoring, int32_t cod
     init_keys(self, scoring, codes);
 }
 
-void tables_init(tables *self, const scheme *scoring, int32_t codes, bool wrap)
+void tables_init(tables *self, const scheme *scoring, int32_t codes, bool wrap, int32_t block)
 {
     *self = (tables){.scoring = scoring, .codes = codes};
     init_tiles(&self->tiles, scoring, codes, wrap);
-    init_bundles(&self->bundles, scoring, codes);
+    init_bundles(&self->bundles, scoring, codes, block);
 }

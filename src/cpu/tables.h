@@ -16,7 +16,7 @@ typedef struct score_planes {
 enum { CARRY_RUN = 8 };
 
 /* A bundle's skew starts afresh after a block of columns, and after a period of rows. */
-enum { BLOCK = 4, LONGEST_PERIOD = 32 };
+enum { NARROWEST_BLOCK = 4, WIDEST_BLOCK = 8, LONGEST_PERIOD = 32 };
 
 /* The numbers that may stand for an H in a lane. Anything higher may have overflowed. */
 typedef struct lane_limits {
@@ -31,7 +31,7 @@ typedef struct tile_tables {
 
 /* These scores include the skew of a diagonal move, which is two gap extensions. */
 typedef struct bundle_tables {
-    int32_t period; /* a power of two */
+    int32_t block, period; /* powers of two */
     lane_limits lanes[2 + 1];
     score_planes of[2][SCHEME_CODES]; /* by a letter's axis and code */
 
@@ -50,7 +50,8 @@ typedef struct tables {
     bundle_tables bundles;
 } tables;
 
-/* For codes below `codes`, and tiles whose narrow lanes wrap or saturate. Borrows the scheme. */
-void tables_init(tables *self, const scheme *scoring, int32_t codes, bool wrap);
+/* For codes below `codes`, tiles whose narrow lanes wrap or saturate, and bundles with blocks of
+ * so many columns. Borrows the scheme. */
+void tables_init(tables *self, const scheme *scoring, int32_t codes, bool wrap, int32_t block);
 
 #endif

@@ -58,7 +58,8 @@ static void setting_init(setting *call, const vector_engine *self, const job *wo
     call->simd = self->simd;
     call->runs = runs;
     call->scratch = self->budget / 2 / (size_t)self->threads;
-    tables_init(&call->scores, work->scheme, work->codes_used, self->simd->wraps);
+    tables_init(&call->scores, work->scheme, work->codes_used, self->simd->wraps,
+                self->simd->block);
 }
 
 /* With the whole budget, and with every thread if their shared row fits beside `room`. */

@@ -21,13 +21,12 @@ bool walker_is_inside(const walker *self, const region *part)
 
 static adiag_status make_room(const walker *self, size_t runs, adiag_error *error)
 {
-    return reusable_grow(&self->task->spaces->runs, (self->runs + runs) * sizeof(adiag_run),
-                         self->runs * sizeof(adiag_run), error);
+    return growable_reserve(&self->task->spaces->runs, self->runs + runs, sizeof(adiag_run), error);
 }
 
 static void add_run(walker *self, char op, int32_t length)
 {
-    adiag_run *runs = self->task->spaces->runs.memory;
+    adiag_run *runs = self->task->spaces->runs.data;
     if (self->runs && runs[self->runs - 1].op == op)
         runs[self->runs - 1].length += (uint32_t)length;
     else if (length)
@@ -151,7 +150,7 @@ adiag_status walker_finish(walker *self, path *result, adiag_error *error)
     *result = (path){0};
     if (!self->runs)
         return ADIAG_OK;
-    const adiag_run *backwards = self->task->spaces->runs.memory;
+    const adiag_run *backwards = self->task->spaces->runs.data;
     adiag_run *runs = take_shelf(self->task->spaces, call->runs, self->runs, error);
     if (!runs)
         return ADIAG_ERROR_MEMORY;

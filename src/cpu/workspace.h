@@ -6,19 +6,10 @@
 #include "core/engine.h"
 #include "cpu/kernels.h"
 
-/* Memory that is reused and only grows. Starts as {0}. */
-typedef struct reusable {
-    void *memory;
-    size_t size;
-} reusable;
-
-/* Makes room for `size` bytes, of which the first `kept` survive. */
-adiag_status reusable_grow(reusable *self, size_t size, size_t kept, adiag_error *error);
-
 typedef struct workspace {
-    _Alignas(WIDEST_VECTOR) reusable scratch; /* a kernel's */
-    reusable rims;                            /* the lines around a sweep's tiles */
-    reusable runs;                            /* a CIGAR as it is walked, backwards */
+    _Alignas(WIDEST_VECTOR) growable scratch; /* a kernel's */
+    growable rims;                            /* the lines around a sweep's tiles */
+    growable runs;                            /* a CIGAR as it is walked, backwards */
     adiag_run *shelf;                         /* room for finished CIGARs, in the call's arena */
     size_t shelf_left, shelved;
     int doubt; /* bundles to pass over before narrow lanes are tried again */

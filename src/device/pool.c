@@ -42,7 +42,10 @@ static adiag_status add_spare(pool *self, size_t bytes, adiag_error *error)
 
 adiag_status pool_push(pool *self, size_t bytes, void **memory, adiag_error *error)
 {
-    if (bytes > pool_available(self) || self->depth == POOL_BLOCKS)
+    if (self->depth == POOL_BLOCKS)
+        return FAIL(error, ADIAG_ERROR_MEMORY,
+                    "this needs more than %d blocks of GPU memory at once", POOL_BLOCKS);
+    if (bytes > pool_available(self))
         return FAIL(error, ADIAG_ERROR_MEMORY,
                     "too little GPU memory: this needs at least %.0f KiB and may use %zu KiB",
                     ceil(((double)self->used + (double)bytes) / 1024), self->budget / 1024);

@@ -88,7 +88,7 @@ static void add_prefix_pair(sample *cases, size_t length, size_t matches, bool s
     memset(memset(add_random(cases, &cases->targets, length), 'C', length), 'A', matches);
 }
 
-/* A lane holds 254 or 65,534 above its floor, less a margin if it wraps. */
+/* A lane holds 254 or 65,534 above its floor, less margins of up to 60. */
 Test(bundles, lanes_either_side_of_their_highest)
 {
     static const size_t limits[][2] = {{1, 254},     {2, 254},     {5, 255},     {126, 254},
@@ -98,7 +98,7 @@ Test(bundles, lanes_either_side_of_their_highest)
         const size_t unit = limits[turn / 2][0], middle = limits[turn / 2][1] / unit;
         sample cases = sample_of(&source, dna_scoring(MODE_LOCAL, (double)unit, 3, 5, 2));
         for (size_t count = 0; count < FULL; count++)
-            add_prefix_pair(&cases, middle + 2, middle + 2 - count % MIN(middle + 2, FULL / 2),
+            add_prefix_pair(&cases, middle + 2, middle + 2 - count % MIN(middle + 2, FULL),
                             turn % 2);
         compare_with_scalar(&cases, AMPLE);
     }
@@ -109,13 +109,28 @@ Test(bundles, lanes_either_side_of_their_lowest)
 {
     static const size_t limits[][3] = {{100, 2, 254}, {5, 2, 254}, {10000, 500, 65534}};
     dice source = {14};
-    for (size_t turn = 0; turn < 90; turn++) {
+    for (size_t turn = 0; turn < 120; turn++) {
         const size_t *limit = limits[turn % 3], extend = limit[1];
         const size_t length = limit[2] / extend / 2 + 1 - turn / 3;
         sample cases = sample_of(&source, dna_scoring(MODE_GLOBAL, 1, (double)limit[0],
                                                       (double)extend / 2, (double)extend));
         for (size_t count = 0; count < FULL; count++)
             add_prefix_pair(&cases, length, count % 3 * length / 2, false);
+        compare_with_scalar(&cases, AMPLE);
+    }
+}
+
+/* The floor looks like a gap from an H of open + extend, which these scores are either side of. */
+Test(bundles, scores_near_the_cost_of_a_gap)
+{
+    dice source = {17};
+    for (size_t turn = 0; turn < 12; turn++) {
+        const size_t open = 3 + turn, extend = turn % 3;
+        sample cases =
+            sample_of(&source, dna_scoring(MODE_LOCAL, 1, 3, (double)open, (double)extend));
+        const size_t least = turn % 4 < 2 ? 0 : open + extend;
+        for (size_t count = 0; count < FULL; count++)
+            add_prefix_pair(&cases, 40, least + count % 20, turn % 2);
         compare_with_scalar(&cases, AMPLE);
     }
 }

@@ -24,8 +24,10 @@
 /* What the cells of one skew share. */
 typedef struct level {
     vec skew, floor;
-    vec best_gap; /* into the cells of odd columns, so far */
+    vec opens_floor; /* the H from which a gap opens at the floor */
+    vec best_gap;    /* into the cells of odd columns, so far */
 } level;
+_Static_assert(sizeof(level) == VECTORS_PER_SKEW * sizeof(vec), "kernels.h tells the size");
 
 /* What a row takes from one block to the next, in the skew of the block that it left. */
 typedef struct row_state {
@@ -110,8 +112,10 @@ INLINE const uint8_t *letters_of(const bundle *self, int axis, int lane, int32_t
                                  int32_t count, uint8_t *copy)
 {
     const int32_t left = lane < self->count ? self->lengths[axis][lane] - from : 0;
-    if (left >= count)
+    if (left >= count) {
+        __builtin_prefetch(self->letters[axis][lane] + MIN(from + 64, from + left));
         return self->letters[axis][lane] + from;
+    }
     memset(copy, PADDING, (size_t)count);
     if (left > 0)
         memcpy(copy, self->letters[axis][lane] + from, (size_t)left);
@@ -197,7 +201,7 @@ INLINE void start_from_border(int bytes, bundle *self)
             vec_splat(bytes, border(bytes, self, ROWS, row + 1, steps) - scores->scoring->open);
     }
     /* Low peaks matter only to a local pair. */
-    vec *peak = (vec *)self->peaks[STRETCH / BLOCK - 1];
+    vec *peak = (vec *)self->peak;
     const vec lowest = vec_splat(bytes, scores->bundles.lanes[bytes].lowest);
     *peak = vec_splat(bytes, false_peak(bytes, scores));
     if (scores->scoring->local)
@@ -211,8 +215,7 @@ static void start_from_narrow(bundle *self)
     for (int32_t row = 0; row < self->whole.end[ROWS]; row++)
         states[row] =
             (row_state){widen(self, &earlier[row].corner), widen(self, &earlier[row].gap)};
-    *(vec *)self->peaks[STRETCH / BLOCK - 1] =
-        widen(self, self->narrow->peaks[STRETCH / BLOCK - 1]);
+    *(vec *)self->peak = widen(self, self->narrow->peak);
 }
 
 static void prepare_rows(const bundle *self)
@@ -240,7 +243,9 @@ INLINE void start(int bytes, bundle *self)
     for (int32_t steps = 0; steps < SKEWS; steps++) {
         const int32_t skew = steps * scores->scoring->extend;
         const vec floor = vec_splat(bytes, scores->bundles.lanes[bytes].lowest + skew);
-        levels[steps] = (level){vec_splat(bytes, skew), floor, floor};
+        levels[steps] =
+            (level){vec_splat(bytes, skew), floor,
+                    vec_plus(bytes, floor, vec_splat(bytes, scores->scoring->open)), floor};
     }
     if (self->narrow)
         start_from_narrow(self);
@@ -249,41 +254,77 @@ INLINE void start(int bytes, bundle *self)
     prepare_rows(self);
 }
 
-/* `levels` starts at the row's first cell. Without a store, peaks are left in the levels. */
-INLINE void fill_row(int bytes, bool keyed, const layout *parts, size_t row, level *levels,
-                     pass *block, store *kept)
+/* In 512 bits, Intel has one port for maxima and another for comparisons. The next two steps
+ * move to the second, the peak only if the shuffles for keys are not there already. */
+INLINE vec higher_peak(int bytes, bool keyed, vec value, vec peak)
 {
-    row_state *state = &parts->states[row];
-    const vec *scores = keyed ? NULL : (const vec *)((char *)block->profile + parts->offsets[row]);
-    OPAQUE(scores);
-    const vec key = keyed ? parts->keys[row] : block->keyed;
+#ifdef HAS_MASKS
+    if (!keyed)
+        return vec_max_by_mask(bytes, value, peak);
+#endif
+    (void)keyed;
+    return vec_max(bytes, value, peak);
+}
+
+INLINE vec open_above_floor(int bytes, vec h, vec open, const level *next)
+{
+#ifdef HAS_MASKS
+    return vec_minus_by_mask(bytes, h, open, next->opens_floor, next->floor);
+#else
+    return vec_max(bytes, vec_minus(bytes, h, open), next->floor);
+#endif
+}
+
+/* A row's place in the state. */
+typedef struct place {
+    level *levels; /* from that of its first cell */
+    row_state *state;
+    const vec *key;
+    const size_t *offset;
+} place;
+
+INLINE place rows_on(place from, size_t rows)
+{
+    return (place){from.levels + rows, from.state + rows, from.key + rows, from.offset + rows};
+}
+
+/* Without a store, peaks are left in the levels. */
+INLINE void fill_row(int bytes, bool keyed, place row, pass *block, store *kept)
+{
+    level *levels = row.levels;
+    row_state *state = row.state;
+    const vec *scores = keyed ? NULL : (const vec *)((const char *)block->profile + *row.offset);
+    if (!keyed)
+        OPAQUE(scores);
+    const vec key = keyed ? *row.key : block->keyed;
     vec diagonals[BLOCK];
-    UNROLL(4)
+    UNROLL(8)
     for (size_t k = 0; k < BLOCK; k++) {
         const vec score = keyed ? vec_pick(block->keyed, key ^ block->keys[k]) : scores[k];
         diagonals[k] = vec_plus(bytes, k ? block->above[k - 1] : state->corner, score);
     }
     if (keyed) /* a profile's first column allows for this */
-        diagonals[0] = vec_minus(bytes, diagonals[0], block->over_block);
+        diagonals[0] = vec_plus(bytes, diagonals[0], block->over_block);
     state->corner = block->above[BLOCK - 1];
-    vec across = vec_minus(bytes, state->gap, block->over_block);
-    UNROLL(4)
+    vec across = vec_plus(bytes, block->over_block, state->gap);
+    UNROLL(8)
     for (size_t k = 0; k < BLOCK; k++) {
-        const vec gap = vec_max(bytes, block->down[k], across);
-        const vec h = k % 2 && !kept
-                          ? vec_max(bytes, diagonals[k], gap)
-                          : vec_max(bytes, vec_max(bytes, diagonals[k], block->down[k]), across);
-        vec opened = vec_minus(bytes, h, block->open);
-        if (k % 2 == 0)
-            opened = vec_max(bytes, opened, levels[k + 1].floor);
-        else if (!kept)
-            levels[k].best_gap = vec_max_aside(bytes, gap, levels[k].best_gap);
+        /* A gap down need not open from one across: in the other order, the two score the same.
+         * Leaving it out shortens the chain from one cell to the next. */
+        const bool records = k % 2 && !kept;
+        const vec gap = records ? vec_max(bytes, block->down[k], across) : block->down[k];
+        const vec source = vec_max(bytes, diagonals[k], gap);
+        const vec h = records ? source : vec_max(bytes, source, across);
+        const vec opened = k % 2 ? vec_minus(bytes, source, block->open)
+                                 : open_above_floor(bytes, source, block->open, &levels[k + 1]);
+        if (records)
+            levels[k].best_gap = higher_peak(bytes, keyed, gap, levels[k].best_gap);
         block->down[k] = vec_max(bytes, block->down[k], opened);
         across = vec_max(bytes, across, opened);
         block->above[k] = h;
         if (kept) {
             const vec plain = vec_minus(bytes, h, levels[k].skew);
-            block->best = vec_max_aside(bytes, plain, block->best);
+            block->best = higher_peak(bytes, keyed, plain, block->best);
             kept->cells[k * kept->column_step] = plain;
         }
     }
@@ -299,15 +340,21 @@ INLINE void fill_rows(int bytes, bool keyed, const bundle *self, size_t row, siz
     const size_t mask = (size_t)self->scores->bundles.period - 1;
     while (row < end) {
         const size_t stop = MIN(end, (row | mask) + 1);
-        level *levels = parts.levels + (row & mask);
-        UNROLL(2)
-        for (; row < stop; row++, levels++) {
-            OPAQUE(levels);
-            fill_row(bytes, keyed, &parts, row, levels, block, kept);
+        place at = {parts.levels + (row & mask), parts.states + row, parts.keys + row,
+                    parts.offsets + row};
+        for (; row + 1 < stop; row += 2, at = rows_on(at, 2)) {
+            OPAQUE(at.levels);
+            OPAQUE(at.state);
+            fill_row(bytes, keyed, at, block, kept);
+            fill_row(bytes, keyed, rows_on(at, 1), block, kept);
+        }
+        if (row < stop) {
+            fill_row(bytes, keyed, at, block, kept);
+            row++;
         }
         if (row & mask)
             break;
-        UNROLL(4)
+        UNROLL(8)
         for (size_t k = 0; k < BLOCK; k++) {
             block->above[k] = vec_minus(bytes, block->above[k], block->over_period);
             block->down[k] = vec_minus(bytes, block->down[k], block->over_period);
@@ -326,7 +373,7 @@ INLINE vec recorded_peak(int bytes, const bundle *self, size_t rows, const pass 
         best = vec_max(bytes, best, vec_minus(bytes, levels[steps].best_gap, levels[steps].skew));
     best = vec_saturated_plus(bytes, best, vec_splat(bytes, scoring->open + scoring->extend));
     levels += rows & (period - 1);
-    UNROLL(2)
+    UNROLL(4)
     for (size_t k = 1; k < BLOCK; k += 2) /* no cell lies below these */
         best = vec_max(bytes, best, vec_minus(bytes, block->above[k], levels[k - 1].skew));
     return best;
@@ -341,11 +388,11 @@ INLINE const vec *profile_block(int bytes, const bundle *self, const vec letters
     vec *profile = mixed ? mix_scores(self, letters) : by_code;
     for (int32_t line = 0; line < (mixed ? self->whole.end[ROWS] : scores->codes); line++) {
         vec *block = profile + (size_t)line * BLOCK;
-        UNROLL(4)
+        UNROLL(8)
         for (size_t k = 0; k < BLOCK; k++)
             if (!mixed)
                 block[k] = vec_scores(bytes, &scores->bundles.of[ROWS][line], letters[k]);
-        block[0] = vec_minus(bytes, block[0], over_block);
+        block[0] = vec_plus(bytes, block[0], over_block);
     }
     return profile;
 }
@@ -360,11 +407,11 @@ INLINE vec fill_block(int bytes, bool keyed, const bundle *self, int32_t column,
     pass block = {.best = best,
                   .keyed = vec_table(scores->bundles.keyed),
                   .open = vec_splat(bytes, scoring->open),
-                  .over_block = levels[BLOCK].skew,
+                  .over_block = vec_splat(bytes, -BLOCK * scoring->extend),
                   .over_period = levels[scores->bundles.period].skew};
     if (!keyed)
         block.profile = profile_block(bytes, self, letters, block.over_block, by_code);
-    UNROLL(4)
+    UNROLL(8)
     for (int k = 0; k < BLOCK; k++) {
         block.above[k] = vec_splat(bytes, border(bytes, self, COLUMNS, column + k + 1, k - 1));
         block.down[k] =
@@ -394,13 +441,14 @@ INLINE bool fill_stretch(int bytes, bool keyed, bundle *self, int32_t column)
         start(bytes, self);
     vec letters[STRETCH];
     gather(self, COLUMNS, column, letters);
-    const vec before = *(const vec *)self->peaks[STRETCH / BLOCK - 1];
+    const vec before = *(const vec *)self->peak;
     vec best = before;
     for (int32_t step = 0; step < STRETCH; step += BLOCK) {
         if (column + step < self->whole.end[COLUMNS])
             best = fill_block(bytes, keyed, self, column + step, letters + step, best);
         *(vec *)self->peaks[step / BLOCK] = best;
     }
+    *(vec *)self->peak = best;
     return vec_any_greater(bytes, best, before);
 }
 

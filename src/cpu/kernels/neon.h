@@ -7,6 +7,7 @@
 typedef int8_t vec __attribute__((vector_size(16), may_alias));
 #define KERNEL(name) name##_neon
 #define SIMD_NAME "neon"
+enum { BLOCK = WIDEST_BLOCK };
 #define WRAPS false
 #define AS_8(operation, a, b) (vec) operation##_s8((int8x16_t)(a), (int8x16_t)(b))
 #define AS_16(operation, a, b) (vec) operation##_s16((int16x8_t)(a), (int16x8_t)(b))
@@ -26,11 +27,6 @@ INLINE vec vec_splat(int bytes, int32_t value)
 INLINE vec vec_max(int bytes, vec a, vec b)
 {
     return BY_WIDTH(vmaxq, a, b);
-}
-
-INLINE vec vec_max_aside(int bytes, vec a, vec b)
-{
-    return vec_max(bytes, a, b);
 }
 
 INLINE vec vec_plus(int bytes, vec a, vec b)

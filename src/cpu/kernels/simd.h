@@ -1,12 +1,12 @@
 /* What the kernels build on the few operations that each instruction set provides:
  *
  *   vec_splat, vec_max, vec_plus, vec_minus, vec_any_greater
- *   vec_max_aside              a slower vec_max that leaves the port for maxima free
  *   vec_saturated_plus, vec_saturated_minus, for lanes of 1 and 2 bytes
  *   vec_shift                  moves the bytes up by a power of two, and lets in those of a splat
  *   vec_zip_low, vec_zip_high  interleave the bytes of each block of 16
  *   vec_join                   loads each block of 16 from the address listed for its first byte
  *   vec_table, vec_pick        look bytes up in a table of 16; a negative index gives 0
+ *   vec_max_by_mask, vec_minus_by_mask, where HAS_MASKS
  *
  * `bytes` is the width of a lane. It is always a constant, so inlining leaves one instruction. */
 #ifndef CPU_KERNELS_SIMD_H

@@ -7,11 +7,12 @@
 /* PRECEDING(v, fill, n) moves v up by n blocks of 16 bytes.
  *
  * In 512 bits, Intel runs maxima and saturating sums on one port and plain sums on two, so there
- * the lanes wrap. SSE4.1 follows, which lets any machine test that arithmetic. */
+ * a tile's lanes wrap. SSE4.1 follows, which lets any machine test that arithmetic. */
 #if defined(SIMD_AVX512)
 typedef __m512i vec;
 #define KERNEL(name) name##_avx512
 #define SIMD_NAME "avx512"
+enum { BLOCK = WIDEST_BLOCK };
 #define WRAPS true
 #define X86(operation) _mm512_##operation
 #define REPEAT(block) _mm512_broadcast_i32x4(block)
@@ -21,6 +22,7 @@ typedef __m512i vec;
 typedef __m256i vec;
 #define KERNEL(name) name##_avx2
 #define SIMD_NAME "avx2"
+enum { BLOCK = NARROWEST_BLOCK };
 #define WRAPS false
 #define X86(operation) _mm256_##operation
 #define REPEAT(block) _mm256_broadcastsi128_si256(block)
@@ -30,6 +32,7 @@ typedef __m256i vec;
 typedef __m128i vec;
 #define KERNEL(name) name##_sse41
 #define SIMD_NAME "sse4.1"
+enum { BLOCK = NARROWEST_BLOCK };
 #define WRAPS true
 #define X86(operation) _mm_##operation
 #define REPEAT(block) (block)
@@ -52,16 +55,6 @@ INLINE vec vec_splat(int bytes, int32_t value)
 INLINE vec vec_max(int bytes, vec a, vec b)
 {
     return BY_WIDTH(max_epi, a, b);
-}
-
-INLINE vec vec_max_aside(int bytes, vec a, vec b)
-{
-#if defined(SIMD_AVX512)
-    return bytes == 1 ? _mm512_mask_blend_epi8(_mm512_cmpgt_epi8_mask(a, b), b, a)
-                      : _mm512_mask_blend_epi16(_mm512_cmpgt_epi16_mask(a, b), b, a);
-#else
-    return vec_max(bytes, a, b);
-#endif
 }
 
 INLINE vec vec_plus(int bytes, vec a, vec b)
@@ -90,6 +83,22 @@ INLINE bool vec_any_greater(int bytes, vec a, vec b)
            : bytes == 2 ? ANY_GREATER(16, a, b)
                         : ANY_GREATER(32, a, b);
 }
+
+#if defined(SIMD_AVX512)
+#define HAS_MASKS
+INLINE vec vec_max_by_mask(int bytes, vec a, vec b)
+{
+    return bytes == 1 ? _mm512_mask_blend_epi8(_mm512_cmpgt_epi8_mask(a, b), b, a)
+                      : _mm512_mask_blend_epi16(_mm512_cmpgt_epi16_mask(a, b), b, a);
+}
+
+/* a - b where a > limit. */
+INLINE vec vec_minus_by_mask(int bytes, vec a, vec b, vec limit, vec otherwise)
+{
+    return bytes == 1 ? _mm512_mask_sub_epi8(otherwise, _mm512_cmpgt_epi8_mask(a, limit), a, b)
+                      : _mm512_mask_sub_epi16(otherwise, _mm512_cmpgt_epi16_mask(a, limit), a, b);
+}
+#endif
 
 INLINE vec vec_shift(vec v, vec fill, int distance)
 {
