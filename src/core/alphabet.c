@@ -65,6 +65,7 @@ void encode(const alphabet *self, const char *letters, size_t length, uint8_t *c
     if (self->kind == ADIAG_ALPHABET_DNA && length >= sizeof(block) &&
         encode_acgt(letters, length, codes))
         return;
+#pragma GCC unroll 8
     for (size_t at = 0; at < length; at++)
         codes[at] = self->code[(uint8_t)letters[at]];
 }

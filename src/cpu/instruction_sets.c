@@ -4,7 +4,9 @@
 const instruction_set *instruction_set_at(size_t index)
 {
 #if defined(__x86_64__)
-    const instruction_set *const sets[] = {&kernels_avx512, &kernels_avx2, &kernels_sse41};
+    const instruction_set *const sets[] = {__builtin_cpu_is("intel") ? &kernels_avx512_intel
+                                                                     : &kernels_avx512,
+                                           &kernels_avx2, &kernels_sse41};
     const bool runs[] = {__builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl"),
                          __builtin_cpu_supports("avx2"), __builtin_cpu_supports("sse4.1")};
     for (size_t set = 0; set < COUNT_OF(sets); set++)

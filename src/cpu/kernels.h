@@ -137,7 +137,8 @@ typedef struct instruction_set {
     bundle_kernel *fill_bundle;
 } instruction_set;
 
-extern const instruction_set kernels_sse41, kernels_avx2, kernels_avx512, kernels_neon;
+extern const instruction_set kernels_sse41, kernels_avx2, kernels_avx512, kernels_avx512_intel,
+    kernels_neon;
 
 /* Those that this machine runs, best first; NULL past the last. */
 const instruction_set *instruction_set_at(size_t index);

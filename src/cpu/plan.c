@@ -12,9 +12,9 @@ enum {
 };
 
 /* Times, in units of one vector of cells in a bundle with one query. */
-static const double BUNDLE_VECTOR[] = {[ONE_QUERY] = 1, [KEYS] = 1.2, [MIXED] = 2.8};
-static const double BUNDLE_LETTER = 3, BUNDLE_START = 1000;
-static const double TILE_VECTOR = 1.2, TILE_COLUMN = 22, TILE_ROW = 3, TILE_START = 400;
+static const double BUNDLE_VECTOR[] = {[ONE_QUERY] = 1, [KEYS] = 1.2, [MIXED] = 3.3};
+static const double BUNDLE_LETTER = 4, BUNDLE_START = 1000;
+static const double TILE_VECTOR = 1.5, TILE_COLUMN = 28, TILE_ROW = 4, TILE_START = 500;
 static const double WORTH_A_THREAD = 100000;
 
 /* The highest code of a sequence. The last answer is kept, since pairs often share one. */
@@ -197,6 +197,23 @@ static double time_together(bundle_shape shape)
     return cells * BUNDLE_VECTOR[shape.source] + BUNDLE_START;
 }
 
+/* Whether the first few of a full bundle have targets so much longer than the rest that they are
+ * better done singly, leaving their lanes to later pairs. `singly` is the time for all of them. */
+static bool leads_with_outliers(const bundling *self, const entry *entries, bundle_shape shape,
+                                double singly)
+{
+    const double together = time_together(shape);
+    shape.columns = 0;
+    for (int outliers = self->lanes - 1; outliers > 0; outliers--) {
+        const pair *member = &self->pairs[entries[outliers].index];
+        shape.columns = MAX(shape.columns, member->target.length);
+        singly -= time_singly(member, self->lanes);
+        if (singly + time_together(shape) * (self->lanes - outliers) / self->lanes < together)
+            return true;
+    }
+    return false;
+}
+
 /* How many of the first entries save the most time as a bundle. */
 static size_t best_bundle(const bundling *self, const entry *entries, size_t count)
 {
@@ -225,7 +242,11 @@ static size_t best_bundle(const bundling *self, const entry *entries, size_t cou
             best = size;
         }
     }
-    return best;
+    /* Equal targets, the usual case, are spared the search. */
+    const bool ragged =
+        best == (size_t)self->lanes && best < count &&
+        self->pairs[entries[best - 1].index].target.length < first->target.length * 0.9;
+    return ragged && leads_with_outliers(self, entries, shape, singly) ? 0 : best;
 }
 
 static adiag_status bundle_slice(void *shared, size_t task, int worker, adiag_error *error)

@@ -254,26 +254,35 @@ INLINE void start(int bytes, bundle *self)
     prepare_rows(self);
 }
 
-/* In 512 bits, Intel has one port for maxima and another for comparisons. The next two steps
- * move to the second, the peak only if the shuffles for keys are not there already. */
-INLINE vec higher_peak(int bytes, bool keyed, vec value, vec peak)
-{
-#ifdef HAS_MASKS
-    if (!keyed)
-        return vec_max_by_mask(bytes, value, peak);
-#endif
-    (void)keyed;
-    return vec_max(bytes, value, peak);
-}
-
+/* Where one port does all maxima, these steps use masks and so keep a second port as busy. */
+#ifdef ONE_PORT_FOR_MAXIMA
 INLINE vec open_above_floor(int bytes, vec h, vec open, const level *next)
 {
-#ifdef HAS_MASKS
     return vec_minus_by_mask(bytes, h, open, next->opens_floor, next->floor);
-#else
-    return vec_max(bytes, vec_minus(bytes, h, open), next->floor);
-#endif
 }
+
+INLINE void record_gap(int bytes, level *own, vec gap)
+{
+    vec_raise_by_mask(bytes, &own->best_gap, gap);
+}
+
+INLINE vec spare_max(int bytes, bool spared, vec a, vec b)
+{
+    return spared ? vec_max_by_mask(bytes, a, b) : vec_max(bytes, a, b);
+}
+#else
+INLINE vec open_above_floor(int bytes, vec h, vec open, const level *next)
+{
+    return vec_max(bytes, vec_minus(bytes, h, open), next->floor);
+}
+
+INLINE void record_gap(int bytes, level *own, vec gap)
+{
+    own->best_gap = vec_max(bytes, gap, own->best_gap);
+}
+
+#define spare_max(bytes, spared, a, b) vec_max(bytes, a, b)
+#endif
 
 /* A row's place in the state. */
 typedef struct place {
@@ -318,14 +327,17 @@ INLINE void fill_row(int bytes, bool keyed, place row, pass *block, store *kept)
         const vec opened = k % 2 ? vec_minus(bytes, source, block->open)
                                  : open_above_floor(bytes, source, block->open, &levels[k + 1]);
         if (records)
-            levels[k].best_gap = higher_peak(bytes, keyed, gap, levels[k].best_gap);
-        block->down[k] = vec_max(bytes, block->down[k], opened);
+            record_gap(bytes, &levels[k], gap);
+        /* The shuffles for keys fill the second port by themselves. */
+        block->down[k] = spare_max(bytes, !keyed && k % 4 == 1, block->down[k], opened);
         across = vec_max(bytes, across, opened);
         block->above[k] = h;
         if (kept) {
             const vec plain = vec_minus(bytes, h, levels[k].skew);
-            block->best = higher_peak(bytes, keyed, plain, block->best);
+            block->best = spare_max(bytes, !keyed, plain, block->best);
             kept->cells[k * kept->column_step] = plain;
+            /* The next pass's, since a whole matrix may outgrow the second cache. */
+            __builtin_prefetch(&kept->cells[(k + BLOCK) * kept->column_step], 1, 2);
         }
     }
     state->gap = across;

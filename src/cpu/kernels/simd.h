@@ -6,7 +6,7 @@
  *   vec_zip_low, vec_zip_high  interleave the bytes of each block of 16
  *   vec_join                   loads each block of 16 from the address listed for its first byte
  *   vec_table, vec_pick        look bytes up in a table of 16; a negative index gives 0
- *   vec_max_by_mask, vec_minus_by_mask, where HAS_MASKS
+ *   vec_max_by_mask, vec_raise_by_mask, vec_minus_by_mask, where ONE_PORT_FOR_MAXIMA
  *
  * `bytes` is the width of a lane. It is always a constant, so inlining leaves one instruction. */
 #ifndef CPU_KERNELS_SIMD_H

@@ -4,13 +4,21 @@
 
 #include <immintrin.h>
 
+#if defined(SIMD_AVX512_INTEL)
+#define SIMD_AVX512
+#endif
+
 /* PRECEDING(v, fill, n) moves v up by n blocks of 16 bytes.
  *
  * In 512 bits, Intel runs maxima and saturating sums on one port and plain sums on two, so there
  * a tile's lanes wrap. SSE4.1 follows, which lets any machine test that arithmetic. */
 #if defined(SIMD_AVX512)
 typedef __m512i vec;
+#if defined(SIMD_AVX512_INTEL)
+#define KERNEL(name) name##_avx512_intel
+#else
 #define KERNEL(name) name##_avx512
+#endif
 #define SIMD_NAME "avx512"
 enum { BLOCK = WIDEST_BLOCK };
 #define WRAPS true
@@ -84,12 +92,22 @@ INLINE bool vec_any_greater(int bytes, vec a, vec b)
                         : ANY_GREATER(32, a, b);
 }
 
-#if defined(SIMD_AVX512)
-#define HAS_MASKS
+#if defined(SIMD_AVX512_INTEL)
+/* Comparisons run on the other port. */
+#define ONE_PORT_FOR_MAXIMA
+
 INLINE vec vec_max_by_mask(int bytes, vec a, vec b)
 {
     return bytes == 1 ? _mm512_mask_blend_epi8(_mm512_cmpgt_epi8_mask(a, b), b, a)
                       : _mm512_mask_blend_epi16(_mm512_cmpgt_epi16_mask(a, b), b, a);
+}
+
+INLINE void vec_raise_by_mask(int bytes, vec *stored, vec value)
+{
+    if (bytes == 1)
+        _mm512_mask_storeu_epi8(stored, _mm512_cmpgt_epi8_mask(value, *stored), value);
+    else
+        _mm512_mask_storeu_epi16(stored, _mm512_cmpgt_epi16_mask(value, *stored), value);
 }
 
 /* a - b where a > limit. */
