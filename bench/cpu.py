@@ -119,8 +119,8 @@ def beside_wfa(name: str, cigar: bool, rig: Rig) -> Result:
 
 
 def all_threads(name: str, rig: Rig) -> Result:
-    """Both runs do the same cells: of the genomes, as many as one thread can do in seconds."""
-    task = Task(WORKLOADS[name], share=rig.share / (16 if name == "genomes" else 1))
+    """No cell is pruned, so one thread takes minutes over the whole of the genomes."""
+    task = Task(WORKLOADS[name], share=rig.share)
     many = rig.measure(task, {"threads": rig.threads})
     one = rig.time(task, {"threads": 1})
     expect(one.answer, many.answer)
