@@ -54,11 +54,11 @@ static void print_help(FILE *out)
           out);
 }
 
-static int finish_printing(void)
+/* Only help and the version go through stdout. Checked at exit, since argp exits after its help. */
+static void finish_printing(void)
 {
-    if (fflush(stdout) == 0)
-        return EXIT_SUCCESS;
-    return report(ADIAG_ERROR_INPUT, &(adiag_error){"cannot write standard output"});
+    if (fflush(stdout) != 0 || ferror(stdout))
+        _exit(report(ADIAG_ERROR_INPUT, &(adiag_error){"cannot write standard output"}));
 }
 
 /* argp reorders the arguments, so the command gets a copy. */
@@ -98,6 +98,7 @@ int main(int argc, char **argv)
 {
     limit_heaps();
     fill_closed_streams();
+    (void)atexit(finish_printing);
     arguments_given = argv;
     hts_set_log_level(HTS_LOG_OFF); /* every failure is reported once, in our own words */
     if (argc < 2) {
@@ -107,12 +108,12 @@ int main(int argc, char **argv)
     const char *word = argv[1];
     if (strcmp(word, "--version") == 0 || strcmp(word, "-V") == 0) {
         printf("antidiag %s\n", adiag_version());
-        return finish_printing();
+        return EXIT_SUCCESS;
     }
     if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "-?") == 0 ||
         strcmp(word, "help") == 0) {
         print_help(stdout);
-        return finish_printing();
+        return EXIT_SUCCESS;
     }
     if (word[0] == '-')
         usage_error("a command must come before '%s'; see 'antidiag --help'", word);

@@ -91,8 +91,10 @@ def test_a_full_disk_leaves_no_file(dna, tmp_path, name, threads):
 
 
 def test_a_full_standard_output_is_an_error():
+    results = ["align", HBA, HBB], ["search", "-f", "bam", READS, HUMAN], ["info"]
+    helps = ["-V"], ["--help"], ["search", "--help"], ["pi", "-h"], ["info", "--usage"]
     with open("/dev/full", "w") as full:
-        for words in ["align", HBA, HBB], ["search", "-f", "bam", READS, HUMAN], ["info"], ["-V"]:
+        for words in *results, *helps:
             assert "cannot write standard output" in refusal(1, *words, stdout=full)
 
 
