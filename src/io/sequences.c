@@ -289,10 +289,18 @@ static adiag_status read_block(sequence_source *self, size_t max_records, size_t
     return parser_close_block(&self->parser, error);
 }
 
+/* At the end of a pass. FASTA drops digits, so a file of qualities would pass for empty records. */
+static void warn_if_blank(const sequence_source *self)
+{
+    if (self->letters_given == 0 && self->input && !self->options.region && !self->replaying)
+        parser_warn(&self->parser, "%s: none of its records has any letters", self->name);
+}
+
 adiag_status sequences_read(sequence_source *self, size_t max_records, size_t max_letters,
                             sequence_block *block, adiag_error *error)
 {
     const size_t left = self->part_letters - MIN(self->letters_given, self->part_letters);
+    const bool had_ended = self->parser.ended;
     const adiag_status status = read_block(self, max_records, MIN(max_letters, left), block, error);
     if (status != ADIAG_OK) {
         block->count = block->letters = 0;
@@ -303,6 +311,8 @@ adiag_status sequences_read(sequence_source *self, size_t max_records, size_t ma
     block->whole_length = self->whole_length;
     self->given += block->count;
     self->letters_given += block->letters;
+    if (self->parser.ended && !had_ended)
+        warn_if_blank(self);
     if (self->options.rewindable && is_pipe(self) && !self->replaying)
         spool_write(&self->spool, block);
     return ADIAG_OK;

@@ -18,12 +18,15 @@ typedef struct example {
     "[there is no '>' header, so all of it is read as one sequence, though it seems to hold a " \
     "name or several sequences] "
 #define SKIPPED "[line 1: skipping the text above the first header] "
+#define BLANK "[none of its records has any letters] "
 
 Test(formats, accepted)
 {
     static const example examples[] = {
         {">\nAC\n> \t\nGT\n>\t c d\nA\n", "1:AC 2:GT c:A "},
         {">a\n>b\nAC\n>c", "a: b:AC c: "},
+        {">a\n40 40 38\n>b\n12 9\n", BLANK "a: b: "},
+        {"@a\n\n+\n\n", BLANK "a:: "},
         {">a/1 x>y\nacgu\n>caf\xC3\xA9\xC2\xA0x\nAC\n", "a/1:ACGT caf\xC3\xA9:AC "},
         {">a\nACGTACGTACGTACGTACGTACGTACGTACGTACGTryswkmbdhvnx\n",
          "a:ACGTACGTACGTACGTACGTACGTACGTACGTACGTRYSWKMBDHVNN "},

@@ -72,3 +72,20 @@ def test_limits_are_named_in_little_memory(tmp_path, producer, cause):
     assert result.returncode == 1
     assert result.stdout == ""
     assert cause in result.stderr
+
+
+@pytest.mark.parametrize(
+    "job",
+    [
+        "align -f tsv reads.qual t.fa",
+        "align -f tsv --part 2/2 reads.qual t.fa",
+        "search t.fa reads.qual",
+        "align -f sam --max-memory 32K t.fa reads.qual",
+        "align -f sam --max-memory 32K t.fa <(cat reads.qual)",
+    ],
+)
+def test_a_file_without_letters_gets_one_warning(tmp_path, job):
+    (tmp_path / "reads.qual").write_text("".join(f">r{i}\n40 38 12\n" for i in range(3000)))
+    result = shell(f"antidiag {job}", tmp_path)
+    assert result.returncode == 0
+    assert result.stderr.count("none of its records has any letters") == 1
