@@ -59,6 +59,8 @@ def run(name: str, kind: str, bar: float | None, unit: str, peer: str, rig: Rig)
         value, details = whole_time(rig, task)
     else:
         value, details = kernel_time(rig, task, kind == "pruned", unit)
+    if rig.share < 1 and unit != "GCUPS":  # a part of the work would always beat these times
+        bar, peer = None, ""
     return Result(value, unit, f"{details}; {peer}" if peer else details, bar)
 
 

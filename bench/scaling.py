@@ -7,7 +7,7 @@ from typing import Any
 
 from .rig import Rig, Task
 from .rows import Result, Row, figure, megabytes
-from .workloads import WORKLOADS
+from .workloads import WORKLOADS, Fields
 
 BUDGET = 256 << 20
 
@@ -21,14 +21,14 @@ TABLE = [
 
 def run(name: str, grown: tuple[str, ...], device: str, rig: Rig) -> Result:
     usual = WORKLOADS[name]
-    fields = {"gpu": device == "gpu", "prune": True, "max_memory": BUDGET}
+    fields: Fields = {"gpu": device == "gpu", "prune": True, "max_memory": BUDGET}
     options = [f"--device={device}", f"--max-memory={BUDGET}"]
     costs, details = [], []
     for factor in (rig.share, 10 * rig.share):
         sizes: dict[str, Any] = {key: ceil(getattr(usual.shape, key) * factor) for key in grown}
         workload = replace(usual, name="scaling", shape=replace(usual.shape, **sizes))
         task = Task(workload, cigar=True, search=usual.shape.protein)
-        timing = rig.measure(task, {**fields})
+        timing = rig.measure(task, fields)
         process = rig.whole(task, options, timing.answer)
         costs.append(process.wall / timing.cells)
         card = f", card {megabytes(timing.device_peak)}" * (device == "gpu")
