@@ -134,3 +134,17 @@ Test(bundles, scores_near_the_cost_of_a_gap)
         compare_with_scalar(&cases, AMPLE);
     }
 }
+
+/* The floor plus an opening is past the top of a lane, though the scores fit. */
+Test(bundles, openings_that_take_half_of_a_lane)
+{
+    dice source = {18};
+    for (size_t turn = 0; turn < 12; turn++) {
+        const double open = (double)(104 + 2 * turn), unit = turn % 2 ? 2.57 : 1;
+        sample cases =
+            sample_of(&source, dna_scoring(MODE_LOCAL, unit, 9 * unit, open * unit, unit));
+        for (size_t count = 0; count < FULL; count++)
+            add_random_pair(&cases, 70, 70);
+        compare_with_scalar(&cases, AMPLE);
+    }
+}
