@@ -37,12 +37,6 @@ static void *run_errand(void *argument)
     return NULL;
 }
 
-static bool refuse(void *user, double fraction)
-{
-    (void)user, (void)fraction;
-    return false;
-}
-
 /* They share a scoring, one of them is cancelled, and the results outlive their contexts. */
 static void run_side_by_side(adiag_device place)
 {
@@ -53,7 +47,7 @@ static void run_side_by_side(adiag_device place)
     pthread_t threads[COUNT];
     for (size_t at = 0; at < COUNT; at++) {
         errands[at] = (errand){.cases = &cases, .options = on_device(place)};
-        errands[at].options.progress = at == 0 ? refuse : NULL;
+        errands[at].options.progress = at == 0 ? cancel_at_once : NULL;
         cr_assert_eq(pthread_create(&threads[at], NULL, run_errand, &errands[at]), 0);
     }
     for (size_t at = 0; at < COUNT; at++) {

@@ -80,6 +80,11 @@ def read_fasta(path):
     return {header.split()[0]: "".join(letters.split()).upper() for header, letters in records}
 
 
+def only_sequence(path):
+    (letters,) = read_fasta(path).values()
+    return letters
+
+
 def write_fasta(path, records):
     path.write_text("".join(f">{name}\n{letters}\n" for name, letters in records.items()))
     return path

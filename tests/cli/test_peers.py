@@ -6,9 +6,11 @@ import pytest
 from program import (
     GLOBINS,
     HBA,
+    HBB,
     HUMAN,
     ORANGUTAN,
     fields,
+    only_sequence,
     read_fasta,
     reverse_complement,
     run,
@@ -20,11 +22,14 @@ from program import (
 
 @pytest.fixture(params=["protein", "dna"])
 def pairs(request, tmp_path):
-    """One query, and targets that are related to it to various degrees."""
+    """One query, and targets that are related to it to various degrees, or overlap it in part."""
     if request.param == "protein":
-        return request.param, HBA, GLOBINS
-    human, orangutan = read_fasta(HUMAN)["MT_human"], read_fasta(ORANGUTAN)["MT_orang"]
-    targets = {f"at{at}": orangutan[at : at + 500] for at in range(1100, 1900, 100)}
+        alpha, beta = only_sequence(HBA), only_sequence(HBB)
+        parts = {"end": beta[40:], "start": beta[:70], "cut": alpha[:50] + alpha[75:]}
+        targets = read_fasta(GLOBINS) | parts | {"backwards": beta[::-1]}
+        return request.param, HBA, write_fasta(tmp_path / "t.fa", targets)
+    human, orangutan = only_sequence(HUMAN), only_sequence(ORANGUTAN)
+    targets = {f"at{at}": orangutan[at : at + 500] for at in [*range(1100, 1900, 100), 9000]}
     targets["reversed"] = reverse_complement(orangutan[1400:1800])
     query = write_fasta(tmp_path / "q.fa", {"human": human[2000:2450]})
     return request.param, query, write_fasta(tmp_path / "t.fa", targets)

@@ -53,17 +53,11 @@ Test(refusals, sizes_past_the_limits)
     adiag_context_free(context);
 }
 
-static bool stop(void *user, double fraction)
-{
-    (void)user, (void)fraction;
-    return false;
-}
-
 Test(refusals, an_endless_estimate_can_be_cancelled)
 {
     adiag_context_options options = ADIAG_CONTEXT_OPTIONS_INIT;
     options.device = ADIAG_DEVICE_CPU;
-    options.progress = stop;
+    options.progress = cancel_at_once;
     adiag_context *context;
     MUST(adiag_context_create(&options, &context, &error));
     uint64_t hits = 7;

@@ -290,12 +290,6 @@ SCENARIO(long_pairs_in_a_tight_budget, ENGINES, TIGHT)
     }
 }
 
-static bool refuse(void *user, double fraction)
-{
-    (void)user, (void)fraction;
-    return false;
-}
-
 SCENARIO(an_engine_outlives_a_cancelled_call, ENGINES, ROOMY)
 {
     sample cases = random_sample(entrants, MODE_LOCAL);
@@ -306,7 +300,7 @@ SCENARIO(an_engine_outlives_a_cancelled_call, ENGINES, ROOMY)
     path *paths = scratch(&cases, cases.pair_count, sizeof *paths);
     for (const contestant *one = entrants->all; one < entrants->all + entrants->count; one++)
         for (size_t count = 1; count <= cases.pair_count; count += cases.pair_count - 1) {
-            self.coded.monitor = (monitor){.callback = refuse, .total = 1};
+            self.coded.monitor = (monitor){.callback = cancel_at_once, .total = 1};
             cr_assert_eq(one->engine->align(one->engine, &self.coded.job, self.pairs, count,
                                             &cases.memory, paths, NULL),
                          ADIAG_ERROR_CANCELLED, "%s", one->name);

@@ -1,10 +1,8 @@
 /* Any text is either refused in one printable line, or a matrix with a whole table of scores. */
+#include "require.h"
+
 #include <antidiag/antidiag.h>
-
-#include <stdlib.h>
 #include <string.h>
-
-#define REQUIRE(condition) ((condition) ? (void)0 : abort())
 
 static void check_scores(const adiag_scoring *scoring)
 {

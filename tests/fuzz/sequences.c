@@ -2,10 +2,9 @@
  * read them: by the short cut or one at a time, across the edge of a window, or as a region. */
 #include "io/sequences.h"
 #include "memory_file.h"
+#include "require.h"
 
 #include <htslib/hts_log.h>
-
-#define REQUIRE(condition) ((condition) ? (void)0 : abort())
 
 typedef struct outcome {
     adiag_status status;

@@ -3,17 +3,12 @@
 #include "io/numeral.h"
 #include "io/picture.h"
 #include "memory_file.h"
+#include "require.h"
 
 #include <htslib/hts_log.h>
 #include <string.h>
 
 enum { MAX_VALUES = 1 << 16 };
-
-static void require(bool condition)
-{
-    if (!condition)
-        abort();
-}
 
 static bool same(long double a, long double b)
 {
@@ -22,7 +17,7 @@ static bool same(long double a, long double b)
 
 static void check_warning(void *path, const char *message)
 {
-    require(strstr(message, path));
+    REQUIRE(strstr(message, path));
 }
 
 static void check_printing(const table *values, size_t index)
@@ -31,25 +26,25 @@ static void check_printing(const table *values, size_t index)
     const bool single = values->type == ADIAG_TYPE_FLOAT32;
     const numeral_text text = numeral_format(value, single);
     numeral again;
-    require(numeral_parse(text.digits, strlen(text.digits), &again));
-    require(same(single ? (float)again.value : (long double)again.value + again.residue, value));
+    REQUIRE(numeral_parse(text.digits, strlen(text.digits), &again));
+    REQUIRE(same(single ? (float)again.value : (long double)again.value + again.residue, value));
 }
 
 static void check_rows(stream *input, const table_options *options, const table *whole)
 {
     adiag_error error;
     table_reader *reader;
-    require(table_open(input, options, &reader, &error) == ADIAG_OK);
+    REQUIRE(table_open(input, options, &reader, &error) == ADIAG_OK);
     table rows = {0};
     size_t at = 0;
     do {
-        require(reader->read(reader, 1, &rows, &error) == ADIAG_OK);
-        require(rows.columns == whole->columns && rows.type == whole->type);
-        require(at + rows.rows * rows.columns <= whole->rows * whole->columns);
+        REQUIRE(reader->read(reader, 1, &rows, &error) == ADIAG_OK);
+        REQUIRE(rows.columns == whole->columns && rows.type == whole->type);
+        REQUIRE(at + rows.rows * rows.columns <= whole->rows * whole->columns);
         for (size_t k = 0; k < rows.rows * rows.columns; k++)
-            require(same(table_value(&rows, k), table_value(whole, at++)));
+            REQUIRE(same(table_value(&rows, k), table_value(whole, at++)));
     } while (rows.rows > 0);
-    require(at == whole->rows * whole->columns);
+    REQUIRE(at == whole->rows * whole->columns);
     table_free(&rows);
     reader->close(reader);
 }
@@ -66,14 +61,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (status == ADIAG_OK)
         status = picture_read(input, &options, &whole, &error);
     if (status == ADIAG_OK) {
-        require(whole.rows > 0 && whole.columns > 0 && whole.rows * whole.columns <= MAX_VALUES);
+        REQUIRE(whole.rows > 0 && whole.columns > 0 && whole.rows * whole.columns <= MAX_VALUES);
         check_printing(&whole, 0);
         check_printing(&whole, whole.rows * whole.columns - 1);
-        require(stream_open(file.path, 1, &again, &error) == ADIAG_OK);
+        REQUIRE(stream_open(file.path, 1, &again, &error) == ADIAG_OK);
         if (whole.type != ADIAG_TYPE_UINT8 || table_format_of(again) == TABLE_NPY)
             check_rows(again, &options, &whole);
     } else {
-        require(status == ADIAG_ERROR_MEMORY || strstr(error.message, file.path));
+        REQUIRE(status == ADIAG_ERROR_MEMORY || strstr(error.message, file.path));
     }
     table_free(&whole);
     stream_close(input);

@@ -24,6 +24,12 @@ void *must_allocate(size_t count, size_t size)
     return memory;
 }
 
+bool cancel_at_once(void *user, double fraction)
+{
+    (void)user, (void)fraction;
+    return false;
+}
+
 void need_gpu(void)
 {
     adiag_error error;

@@ -18,6 +18,9 @@ _Noreturn void fail_test(const char *format, ...) __attribute__((format(printf, 
 /* Zeroed memory, or the end of the test. */
 void *must_allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 
+/* A progress callback that cancels the call. */
+bool cancel_at_once(void *user, double fraction);
+
 /* Without a GPU, skips the test, or fails it under ANTIDIAG_REQUIRE_GPU=1. */
 void need_gpu(void);
 bool gpu_is_emulated(void);

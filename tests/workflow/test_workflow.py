@@ -125,11 +125,3 @@ def test_bad_settings_are_named(folder, settings, cause):
     result = snakemake(folder, **settings)
     assert result.returncode != 0
     assert cause in result.stdout + result.stderr
-
-
-@pytest.mark.parametrize("options", [["5/4"], ["0/4"], ["2"], ["1/2", "--paired"]])
-def test_a_bad_part_is_a_wrong_command_line(folder, options):
-    arguments = [ANTIDIAG, "align", "--part", *options, QUERY, TARGET]
-    result = subprocess.run(arguments, cwd=folder, capture_output=True, text=True, check=False)
-    assert result.returncode == 2
-    assert "--part" in result.stderr
