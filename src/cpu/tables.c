@@ -86,6 +86,9 @@ static void init_bundles(bundle_tables *self, const scheme *scoring, int32_t cod
         set_score(&self->of[ROWS][code], PADDING, skew - 1);
         set_score(&self->of[COLUMNS][code], PADDING, skew - 1);
     }
+    /* Mixed scores take the code after the last for a padded target. */
+    for (int32_t other = 0; other <= PADDING; other++)
+        set_score(&self->of[COLUMNS][codes], other, skew - 1);
     init_keys(self, scoring, codes);
 }
 

@@ -24,7 +24,7 @@
 /* What the cells of one skew share. */
 typedef struct level {
     vec skew, floor;
-    vec opens_floor; /* the H from which a gap opens at the floor */
+    vec opens_floor; /* the H from which a gap opens at the floor, or the top of the lane */
     vec best_gap;    /* into the cells of odd columns, so far */
 } level;
 _Static_assert(sizeof(level) == VECTORS_PER_SKEW * sizeof(vec), "kernels.h tells the size");
@@ -187,7 +187,8 @@ INLINE vec widen(const bundle *self, const void *narrow)
 /* The H that the floor can be mistaken for. */
 INLINE int32_t false_peak(int bytes, const tables *scores)
 {
-    return scores->bundles.lanes[bytes].lowest + scores->scoring->open + scores->scoring->extend;
+    const int32_t gap = scores->scoring->open + scores->scoring->extend;
+    return MIN(scores->bundles.lanes[bytes].lowest + gap, bytes == 1 ? INT8_MAX : INT16_MAX);
 }
 
 INLINE void start_from_border(int bytes, bundle *self)
@@ -243,9 +244,9 @@ INLINE void start(int bytes, bundle *self)
     for (int32_t steps = 0; steps < SKEWS; steps++) {
         const int32_t skew = steps * scores->scoring->extend;
         const vec floor = vec_splat(bytes, scores->bundles.lanes[bytes].lowest + skew);
-        levels[steps] =
-            (level){vec_splat(bytes, skew), floor,
-                    vec_plus(bytes, floor, vec_splat(bytes, scores->scoring->open)), floor};
+        levels[steps] = (level){
+            vec_splat(bytes, skew), floor,
+            vec_saturated_plus(bytes, floor, vec_splat(bytes, scores->scoring->open)), floor};
     }
     if (self->narrow)
         start_from_narrow(self);
