@@ -12,7 +12,8 @@ extern "C" {
 /* One card, with a stream for work and another for looking in on a running kernel. */
 typedef struct runtime runtime;
 
-/* Each int returned is one of these or another code for runtime_explain. */
+/* Each int returned is one of these or another code for runtime_explain. They are CUDA's numbers.
+ */
 enum { RUNTIME_OK = 0, RUNTIME_OUT_OF_MEMORY = 2 };
 const char *runtime_explain(int code);
 

@@ -57,13 +57,19 @@ Test(batch, cigars_that_overflow_the_pool_are_traced_again)
     device *gpu = open_gpu(300 << 10);
     dice chance = {9};
     sample cases = sample_of(&chance, dna_scoring(MODE_GLOBAL, 1, 3, 0, 0));
-    for (size_t at = 0; at < 220; at++) {
+    cases.alphabet = "ACGT";
+    for (size_t at = 0; at < 320; at++) {
         add_random(&cases, &cases.queries, 64);
         add_random(&cases, &cases.targets, 64);
         add_pair(&cases, at, at);
     }
     rig bench;
     rig_open(&bench, gpu, &cases);
+    size_t runs = 0;
+    for (size_t at = 0; at < cases.pair_count; at++)
+        runs += rig_expected(&bench, at, at).cigar_length;
+    cr_assert_gt(runs * sizeof(adiag_run), device_available(gpu) / 4,
+                 "the pool would hold %zu runs", runs);
     check_both_ways(&bench);
     rig_close(&bench);
     device_close(gpu);
