@@ -2,6 +2,8 @@
 
 import json
 import platform
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,6 +16,7 @@ from .workloads import WORKLOADS, Answer, Fields
 ONE_THREAD: Fields = {"threads": 1, "max_runs": 5, "seconds": 1}
 ON_ONE_THREAD = ["--device=cpu", "--threads=1"]
 TRIAL_CELLS = 5e8
+CONTROL_CELLS = 3e10
 MITO_MEMORY_BAR = 32e6
 
 # Workload, whether with CIGARs, and the bar in times parasail's speed.
@@ -118,14 +121,29 @@ def beside_wfa(name: str, cigar: bool, rig: Rig) -> Result:
     return Result(theirs.cpu / ours.cpu, "times", f"{compare(ours, theirs)}, {ours.check}")
 
 
+def separate_processes(rig: Rig, task: Task) -> float:
+    """What the machine itself gives: one process on each thread, over one alone."""
+    part = replace(task, share=task.share * min(CONTROL_CELLS / rig.load(task).cells, 1))
+    with ExitStack() as stack, ThreadPoolExecutor(rig.threads) as pool:
+        rigs = [stack.enter_context(closing(replace(rig, meters={}))) for _ in range(rig.threads)]
+        list(pool.map(lambda one: one.load(part), rigs))
+        alone = rigs[0].time(part, {"threads": 1})
+        together = list(pool.map(lambda one: one.time(part, {"threads": 1}), rigs))
+    return sum(alone.wall / timing.wall for timing in together)
+
+
 def all_threads(name: str, rig: Rig) -> Result:
     """No cell is pruned, so one thread takes minutes over the whole of the genomes."""
     task = Task(WORKLOADS[name], share=rig.share)
+    control = separate_processes(rig, task)
     many = rig.measure(task, {"threads": rig.threads})
     one = rig.time(task, {"threads": 1})
     expect(one.answer, many.answer)
     fast, slow = many.gcups(many.wall), one.gcups(one.wall)
-    details = f"{figure(fast)} GCUPS by {many.engine}, {figure(slow)} by one thread, {many.check}"
+    details = (
+        f"{figure(fast)} GCUPS by {many.engine}, {figure(many.cpu / many.wall)} of them busy; "
+        f"{figure(slow)} by one; separate processes gave {figure(control)} times, {many.check}"
+    )
     return Result(fast / slow, "times", details, 12 if rig.threads == 16 else None)
 
 
