@@ -8,6 +8,7 @@
 
 enum {
     MOST_ROWS = 16384,     /* beyond which a bundle's column leaves the second cache */
+    MOST_MIXED_ROWS = 512, /* the same, with a profile for each lane */
     KEPT_CELLS = 1 << 17,  /* of a pair whose whole matrix is kept for the walk */
     GROUP = 8,             /* rows that are tested at once for an end */
     LOPSIDED = 4,          /* columns for each row, from which it pays to score first, then trace */
@@ -65,8 +66,9 @@ static bool keeps_all(const setting *call, bundle_shape shape)
 bool bundle_is_possible(const setting *call, bundle_shape shape)
 {
     const scheme *scoring = call->work->scheme;
-    if (shape.rows > MOST_ROWS || scoring->highest - lowest_score(scoring, shape) >
-                                      call->scores.bundles.lanes[shape.bytes].range)
+    if (shape.rows > (shape.source == MIXED ? MOST_MIXED_ROWS : MOST_ROWS) ||
+        scoring->highest - lowest_score(scoring, shape) >
+            call->scores.bundles.lanes[shape.bytes].range)
         return false;
     return keeps_all(call, shape) || ((!call->runs || shape.columns / LOPSIDED >= shape.rows) &&
                                       scratch_bytes(call, shape, false) <= call->scratch / 2);
