@@ -17,7 +17,7 @@ LONG = 3_000_000
 GPU_CELLS = 2e10  # for each case: a few milliseconds on a large card
 THREAD_CELLS = 1e9
 MAX_PAIRS = 500_000
-MAX_OVERRUN = 500  # a single pair may be this many times a case's usual cells
+MAX_OVERRUN = 600  # a single pair may be this many times a case's usual cells
 
 
 @dataclass(frozen=True)

@@ -62,13 +62,14 @@ static void setting_init(setting *call, const vector_engine *self, const job *wo
                 self->simd->block);
 }
 
-/* With the whole budget, and with every thread if their shared row fits beside `room`. */
-static problem alone(vector_engine *self, const setting *call, const pair *subject, size_t room)
+/* With the whole budget. Every thread works on it if what they take beyond one thread's `room`
+ * fits too. */
+static problem alone(vector_engine *self, const setting *call, const pair *subject, size_t room,
+                     size_t beyond)
 {
     problem whole = problem_of(call, subject, self->spaces, self->room);
-    const size_t row = line_bytes(subject->target.length);
-    if (room + row <= self->room) {
-        whole.room -= row;
+    if (room + beyond <= self->room) {
+        whole.room -= beyond;
         whole.pool = self->pool;
         whole.threads = self->threads;
     }
@@ -184,7 +185,8 @@ static adiag_status align_large(batch *self, double all_cells, adiag_error *erro
             TRY(scalar->align(scalar, self->call.work, subject, 1, self->call.runs,
                               &self->paths[next->index], error));
         } else if (next->done) {
-            const problem whole = alone(owner, &self->call, subject, room);
+            const size_t shared_row = line_bytes(columns) - sweep_room(&self->call, rows, columns);
+            const problem whole = alone(owner, &self->call, subject, room, shared_row);
             TRY(single_align(&whole, &self->paths[next->index], error));
         }
     }
@@ -264,7 +266,7 @@ static adiag_status dump(engine *base, const job *work, const pair *subject, con
         return last_resort(self)->dump(self->scalar, work, subject, part, error);
     setting call;
     setting_init(&call, self, work, NULL);
-    const problem whole = alone(self, &call, subject, 0);
+    const problem whole = alone(self, &call, subject, dump_room(part), 0);
     return dump_tiles(&whole, part, error);
 }
 

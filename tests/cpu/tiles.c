@@ -1,6 +1,7 @@
 /* Pairs that span many tiles, strips and checkpoints. */
 #include "cpu/compare.h"
 
+#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -126,6 +127,37 @@ Test(tiles, a_cancelled_strip_frees_those_that_wait_for_it)
     cr_assert_eq(adiag_align(context, cases.scoring, &batch, NULL, &results, NULL),
                  ADIAG_ERROR_CANCELLED);
     cr_assert(reached >= 0 && reached < 0.5, "%g", reached);
+    adiag_context_free(context);
+    sample_free(&cases);
+}
+
+static size_t count_threads(void)
+{
+    glob_t found;
+    cr_assert_eq(glob("/proc/self/task/*", GLOB_NOSORT, NULL, &found), 0);
+    const size_t count = found.gl_pathc;
+    globfree(&found);
+    return count;
+}
+
+/* The budget holds the pair's checkpoints and one row, but not two. A context starts a thread only
+ * when it has work for one. */
+Test(tiles, threads_share_a_pair_that_just_fits)
+{
+    dice source = {18};
+    sample cases = sample_of(&source, dna_scoring(MODE_LOCAL, 1, 3, 3, 2));
+    add_random(&cases, &cases.queries, 16000);
+    add_random(&cases, &cases.targets, 20000);
+    add_pair(&cases, 0, 0);
+    const adiag_context_options options = cpu_options(vector_path(0), 2, 2400 << 10);
+    const adiag_batch batch = batch_of(&cases);
+    adiag_context *context = NULL;
+    adiag_results *results = NULL;
+    MUST(adiag_context_create(&options, &context, &error));
+    const size_t before = count_threads();
+    MUST(adiag_align(context, cases.scoring, &batch, NULL, &results, &error));
+    cr_expect_gt(count_threads(), before);
+    adiag_results_free(results);
     adiag_context_free(context);
     sample_free(&cases);
 }
