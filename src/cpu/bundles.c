@@ -7,10 +7,14 @@
 #include <string.h>
 
 enum {
-    MOST_ROWS = 16384,     /* beyond which a bundle's column leaves the second cache */
-    MOST_MIXED_ROWS = 512, /* the same, with a profile for each lane */
-    KEPT_CELLS = 1 << 17,  /* of a pair whose whole matrix is kept for the walk */
-    GROUP = 8,             /* rows that are tested at once for an end */
+    MOST_ROWS = 16384,        /* beyond which a bundle's column leaves the second cache */
+    MOST_MIXED_ROWS = 512,    /* the same, with a profile for each lane */
+    KEPT_CELLS = 1 << 17,     /* of a pair whose whole matrix is kept for the walk */
+    GROUP = 8,                /* rows that are tested at once for an end */
+    MOST_SLABBED_ROWS = 2048, /* above which a tile fills as fast as a bundle */
+    THINNEST_SLAB = 128,      /* columns between a bundle's checkpoints */
+    FEWEST_SLABS = 3,
+    MOST_SLABS = 12,
     LOPSIDED = 4,          /* columns for each row, from which it pays to score first, then trace */
     POLLED_CELLS = 1 << 20 /* of a lane, between looks for a cancellation */
 };
@@ -19,13 +23,17 @@ typedef struct bundle_run {
     bundle lanes;
     const problem *tasks;
     bool keeps_all;
+    int32_t spacing; /* of its checkpoints, or 0 */
+    rim *lines;      /* lane by lane */
+    size_t lane_rims;
     ending ends[WIDEST_VECTOR]; /* in local mode, the column is the last of the end's block */
     bool overflowed[WIDEST_VECTOR];
     int overflows;
     int32_t outgrown; /* the column after which wider lanes take over, or 0 */
 } bundle_run;
 
-/* No H of a pair within this size is lower: each is one or two gaps away from a free start. */
+/* No H of a pair within this size is lower: each is one or two gaps away from a free start. Outside
+ * local mode none is as low either, so that a walk cannot take the floor for a gap. */
 static int64_t lowest_score(const scheme *scoring, bundle_shape shape)
 {
     const int64_t down = scoring->open + (int64_t)shape.rows * scoring->extend;
@@ -33,8 +41,8 @@ static int64_t lowest_score(const scheme *scoring, bundle_shape shape)
     if (scoring->local)
         return 0;
     if (starts_free(scoring, COLUMNS))
-        return starts_free(scoring, ROWS) ? -MIN(down, across) : -down;
-    return starts_free(scoring, ROWS) ? -across : -down - across;
+        return -1 - (starts_free(scoring, ROWS) ? MIN(down, across) : down);
+    return -1 - (starts_free(scoring, ROWS) ? across : down + across);
 }
 
 /* An odd number of vectors, so that a block's columns fall into different sets of the cache. */
@@ -63,6 +71,32 @@ static bool keeps_all(const setting *call, bundle_shape shape)
            scratch_bytes(call, shape, true) <= call->scratch / 2;
 }
 
+static bool is_lopsided(bundle_shape shape)
+{
+    return shape.columns / LOPSIDED >= shape.rows;
+}
+
+static size_t lane_rims(bundle_shape shape, int32_t spacing)
+{
+    return (size_t)((shape.columns - 1) / spacing) * ((size_t)shape.rows + 1);
+}
+
+size_t bundle_line_room(const setting *call)
+{
+    return call->runs ? call->scratch / 4 : 0;
+}
+
+/* The columns from one checkpoint to the next, or 0 if checkpoints would not pay or fit. */
+static int32_t line_spacing(const setting *call, bundle_shape shape)
+{
+    if (shape.rows > MOST_SLABBED_ROWS || shape.columns < FEWEST_SLABS * THINNEST_SLAB ||
+        is_lopsided(shape))
+        return 0;
+    const int32_t spacing = ROUND_UP(MAX(shape.columns / MOST_SLABS, THINNEST_SLAB), STRETCH);
+    const size_t lanes = (size_t)(call->simd->vector / shape.bytes);
+    return lanes * lane_rims(shape, spacing) * sizeof(rim) <= bundle_line_room(call) ? spacing : 0;
+}
+
 bool bundle_is_possible(const setting *call, bundle_shape shape)
 {
     const scheme *scoring = call->work->scheme;
@@ -70,8 +104,9 @@ bool bundle_is_possible(const setting *call, bundle_shape shape)
         scoring->highest - lowest_score(scoring, shape) >
             call->scores.bundles.lanes[shape.bytes].range)
         return false;
-    return keeps_all(call, shape) || ((!call->runs || shape.columns / LOPSIDED >= shape.rows) &&
-                                      scratch_bytes(call, shape, false) <= call->scratch / 2);
+    return keeps_all(call, shape) ||
+           ((!call->runs || is_lopsided(shape) || line_spacing(call, shape)) &&
+            scratch_bytes(call, shape, false) <= call->scratch / 2);
 }
 
 bool bundle_is_safe(const setting *call, bundle_shape shape)
@@ -161,6 +196,17 @@ static bool is_outgrown(const bundle_run *self)
            2 * climbing > lanes->count;
 }
 
+static void save_checkpoint(const bundle_run *self, int32_t column)
+{
+    const bundle *lanes = &self->lanes;
+    rim *lines[WIDEST_VECTOR];
+    for (int lane = 0; lane < lanes->count; lane++)
+        lines[lane] =
+            self->lines + (size_t)lane * self->lane_rims +
+            (size_t)(column / self->spacing - 1) * ((size_t)lanes->lengths[ROWS][lane] + 1);
+    self->tasks->call->simd->read_column(lanes, lines);
+}
+
 static adiag_status fill(bundle_run *self, uint8_t *kept, adiag_error *error)
 {
     bundle *lanes = &self->lanes;
@@ -181,6 +227,8 @@ static adiag_status fill(bundle_run *self, uint8_t *kept, adiag_error *error)
         if (!call->work->scheme->local && lanes->first_kept < lanes->whole.end[ROWS])
             for (int lane = 0; lane < lanes->count; lane++)
                 watch_borders(self, lane, column);
+        if (self->spacing && (column + STRETCH) % self->spacing == 0 && columns - column > STRETCH)
+            save_checkpoint(self, column + STRETCH);
         unpolled += lanes->whole.end[ROWS] * STRETCH;
         if (unpolled >= POLLED_CELLS) {
             unpolled = 0;
@@ -215,9 +263,12 @@ static adiag_status trace_lane(const bundle_run *self, int lane, const void *cel
     const problem *task = &self->tasks[lane];
     const scheme *scoring = task->call->work->scheme;
     const ending end = self->ends[lane];
-    if (!self->keeps_all)
-        return single_trace(task, end, scoring->local ? task->call->simd->block - 1 : 0, result,
-                            error);
+    if (!self->keeps_all) {
+        const trace_clues clues = {
+            end, scoring->local ? task->call->simd->block - 1 : 0,
+            self->spacing ? self->lines + (size_t)lane * self->lane_rims : NULL, self->spacing};
+        return single_trace(task, &clues, result, error);
+    }
     const grid kept = grid_of(self, lane, 0, cells);
     walker walk =
         walker_from(task, scoring->local && end.score ? locate(task->call, &kept, end) : end);
@@ -260,7 +311,11 @@ static adiag_status fill_wider(bundle_run *self, bundle_shape shape, uint8_t *ke
                                      .narrow = &self->lanes,
                                      .first_lane = first,
                                      .first_column = self->outgrown},
-                           .tasks = self->tasks + first};
+                           .tasks = self->tasks + first,
+                           .spacing = self->spacing,
+                           .lines =
+                               self->spacing ? self->lines + (size_t)first * self->lane_rims : NULL,
+                           .lane_rims = self->lane_rims};
         load_lanes(&wide, count, shape);
         memcpy(wide.ends, self->ends + first, (size_t)count * sizeof(ending));
         TRY(fill(&wide, kept, error));
@@ -277,6 +332,13 @@ adiag_status bundle_align(const problem *tasks, path **results, int count, bundl
     growable *scratch = &tasks->spaces->scratch;
     bundle_run self = {.tasks = tasks, .keeps_all = keeps_all(call, shape)};
     load_lanes(&self, count, shape);
+    self.spacing = self.keeps_all ? 0 : line_spacing(call, shape);
+    if (self.spacing) {
+        self.lane_rims = lane_rims(shape, self.spacing);
+        TRY(growable_renew(&tasks->spaces->lines, (size_t)count * self.lane_rims * sizeof(rim),
+                           error));
+        self.lines = tasks->spaces->lines.data;
+    }
     const size_t size = scratch_bytes(call, shape, self.keeps_all),
                  state = state_bytes(call, shape);
     TRY(growable_renew(scratch, size, error));

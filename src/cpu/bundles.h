@@ -13,6 +13,9 @@ typedef struct bundle_shape {
 /* Whether such pairs may share a bundle. They may still overflow its lanes. */
 bool bundle_is_possible(const setting *call, bundle_shape shape);
 
+/* What a thread may hold of bundles' checkpoints, out of its room. */
+size_t bundle_line_room(const setting *call);
+
 /* Whether they cannot overflow. */
 bool bundle_is_safe(const setting *call, bundle_shape shape);
 

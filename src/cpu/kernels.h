@@ -122,11 +122,15 @@ static inline size_t bundle_vectors(const tables *scores, score_source source, i
 {
     const size_t each =
         3 + (source == MIXED ? (size_t)(scores->bundles.block + scores->codes + 1) : 0);
-    return (size_t)SKEWS * VECTORS_PER_SKEW + each * ROUND_UP((size_t)rows, WIDEST_VECTOR);
+    return (size_t)SKEWS * VECTORS_PER_SKEW + each * ROUND_UP((size_t)rows + 1, WIDEST_VECTOR);
 }
 
 /* Fills the stretch after `column`, first_column at first. Returns whether any lane's peak rose. */
 typedef bool bundle_kernel(bundle *self, int32_t column);
+
+/* Copies the last column filled, with its corner, to each lane's line. A gap may come out as high
+ * as the floor plus the cost of opening it. */
+typedef void column_reader(const bundle *self, rim *const lines[]);
 
 typedef struct instruction_set {
     const char *name;
@@ -135,6 +139,7 @@ typedef struct instruction_set {
     int block;  /* a bundle's columns that fit the registers */
     tile_kernel *fill_tile;
     bundle_kernel *fill_bundle;
+    column_reader *read_column;
 } instruction_set;
 
 extern const instruction_set kernels_sse41, kernels_avx2, kernels_avx512, kernels_avx512_intel,

@@ -106,22 +106,32 @@ static int32_t choose_spacing(int32_t length, int32_t width, size_t spare)
 
 static adiag_status trace_region(tracer *self, region part, size_t spare, adiag_error *error);
 
-static adiag_status trace_slabs(tracer *self, const sweep *pass, size_t spare, adiag_error *error)
+/* The slab that holds a position along the checkpoints' axis. */
+static region slab_at(const sweep *pass, int32_t position)
 {
     const int axis = pass->axis, other = !axis;
     const size_t length = (size_t)extent(&pass->part, other) + 1;
+    region slab = pass->part;
+    const int32_t number = (position - 1 - slab.start[axis]) / pass->spacing;
+    slab.start[axis] += number * pass->spacing;
+    if (number)
+        slab.sides[other] = (edge){.cells = pass->lines + (size_t)(number - 1) * length,
+                                   .origin = slab.start[other]};
+    return slab;
+}
+
+static adiag_status walk_slabs(tracer *self, const sweep *pass, size_t spare, adiag_error *error)
+{
+    while (walker_is_inside(&self->walk, &pass->part))
+        TRY(trace_region(self, slab_at(pass, self->walk.at[pass->axis]), spare, error));
+    return ADIAG_OK;
+}
+
+static adiag_status trace_slabs(tracer *self, const sweep *pass, size_t spare, adiag_error *error)
+{
     TRY(sweep_run(pass, error));
     start_walking(self, self->best);
-    while (walker_is_inside(&self->walk, &pass->part)) {
-        region slab = pass->part;
-        const int32_t number = (self->walk.at[axis] - 1 - slab.start[axis]) / pass->spacing;
-        slab.start[axis] += number * pass->spacing;
-        if (number)
-            slab.sides[other] = (edge){.cells = pass->lines + (size_t)(number - 1) * length,
-                                       .origin = slab.start[other]};
-        TRY(trace_region(self, slab, spare, error));
-    }
-    return ADIAG_OK;
+    return walk_slabs(self, pass, spare, error);
 }
 
 /* Takes the walk out of the region. `spare` is the room beyond what single_room asks for. */
@@ -157,13 +167,10 @@ static adiag_status trace_region(tracer *self, region part, size_t spare, adiag_
     return status;
 }
 
-static adiag_status trace(tracer *self, region part, path *result, adiag_error *error)
+static size_t spare_room(const problem *task)
 {
-    const problem *task = self->walk.task;
     const size_t needed = single_room(task->call, task->whole.end[ROWS], task->whole.end[COLUMNS]);
-    if (self->seeking || walker_is_inside(&self->walk, &part))
-        TRY(trace_region(self, part, task->room - MIN(needed, task->room), error));
-    return walker_finish(&self->walk, result, error);
+    return task->room - MIN(needed, task->room);
 }
 
 adiag_status single_align(const problem *task, path *result, adiag_error *error)
@@ -172,26 +179,60 @@ adiag_status single_align(const problem *task, path *result, adiag_error *error)
                    .best = border_ending(task->call->work->scheme, &task->whole),
                    .seeking = true,
                    .counted = true};
-    if (task->call->runs)
-        return trace(&self, task->whole, result, error);
+    if (task->call->runs) {
+        TRY(trace_region(&self, task->whole, spare_room(task), error));
+        return walker_finish(&self.walk, result, error);
+    }
     const sweep pass = {.task = task, .part = task->whole, .counted = true, .best = &self.best};
     TRY(sweep_run(&pass, error));
     *result = (path){.score = self.best.score};
     return ADIAG_OK;
 }
 
-adiag_status single_trace(const problem *task, ending end, int32_t vagueness, path *result,
+/* Drops the first rows of a slab, as far as no local path across its checkpoint can reach `goal`.
+ */
+static void drop_top(const scheme *scoring, region *slab, int64_t goal)
+{
+    const rim *line = slab->sides[ROWS].cells;
+    const int64_t least = goal - (int64_t)extent(slab, COLUMNS) * scoring->highest;
+    int32_t first = 0;
+    while (MAX(line[first].h, line[first].gap) < least)
+        first++;
+    if (first <= 1)
+        return;
+    slab->start[ROWS] = first - 1;
+    slab->sides[COLUMNS] = gap_edge(scoring, slab->start[COLUMNS], line[first - 1].h);
+}
+
+/* The part of the end's slab that holds every local path to it. */
+static region before_vague_end(const scheme *scoring, region slab, const trace_clues *clues)
+{
+    const int32_t last = MIN(clues->end.at[COLUMNS], slab.end[COLUMNS]);
+    /* The last row of the first column in question lets the path start earliest. */
+    slab.end[COLUMNS] = clues->end.at[COLUMNS] - clues->vagueness;
+    if (!slab.sides[ROWS].cells && slab.end[COLUMNS] > slab.end[ROWS])
+        narrow(scoring, &slab, clues->end.score);
+    slab.end[COLUMNS] = last;
+    if (slab.sides[ROWS].cells)
+        drop_top(scoring, &slab, clues->end.score);
+    return slab;
+}
+
+adiag_status single_trace(const problem *task, const trace_clues *clues, path *result,
                           adiag_error *error)
 {
-    tracer self = {.walk = walker_from(task, end)};
-    region part = task->whole;
-    if (vagueness && end.score) {
-        /* The last row of the first column in question lets the path start earliest. */
-        part.end[COLUMNS] = end.at[COLUMNS] - vagueness;
-        if (part.end[COLUMNS] > part.end[ROWS])
-            narrow(task->call->work->scheme, &part, end.score);
-        part.end[COLUMNS] = MIN(end.at[COLUMNS], task->whole.end[COLUMNS]);
-        self.seeking = true;
+    const ending end = clues->end;
+    const sweep filled = {.part = task->whole,
+                          .lines = clues->lines,
+                          .axis = COLUMNS,
+                          .spacing = clues->lines ? clues->spacing : INT32_MAX};
+    const size_t spare = spare_room(task);
+    tracer self = {.walk = walker_from(task, end), .seeking = clues->vagueness && end.score};
+    if (self.seeking) {
+        const region slab = slab_at(&filled, end.at[COLUMNS]);
+        TRY(trace_region(&self, before_vague_end(task->call->work->scheme, slab, clues), spare,
+                         error));
     }
-    return trace(&self, part, result, error);
+    TRY(walk_slabs(&self, &filled, spare, error));
+    return walker_finish(&self.walk, result, error);
 }

@@ -83,6 +83,11 @@ static engine *last_resort(vector_engine *self)
     return self->scalar;
 }
 
+static size_t room_beside_lines(const batch *self)
+{
+    return self->room - bundle_line_room(&self->call);
+}
+
 static adiag_status align_bundle(const batch *self, entry *first, workspace *space,
                                  adiag_error *error)
 {
@@ -92,7 +97,7 @@ static adiag_status align_bundle(const batch *self, entry *first, workspace *spa
     bundle_shape shape = {.bytes = self->bytes};
     for (int lane = 0; lane < count; lane++) {
         const pair *subject = &self->pairs[first[lane].index];
-        tasks[lane] = problem_of(&self->call, subject, space, self->room);
+        tasks[lane] = problem_of(&self->call, subject, space, room_beside_lines(self));
         results[lane] = &self->paths[first[lane].index];
         plan_widen(&shape, self->pairs, first, first + lane);
     }
@@ -142,6 +147,8 @@ static adiag_status take_turns(void *shared, size_t index, int worker, adiag_err
         }
     }
     __atomic_store_n(&self->next, self->count, __ATOMIC_RELAXED);
+    free(space->lines.data);
+    space->lines = (growable){0};
     return status;
 }
 
@@ -201,7 +208,7 @@ static adiag_status align_batch(batch *self, adiag_error *error)
     for (self->bytes = 1; self->bytes <= 2; self->bytes++) {
         const size_t bundles =
             plan_bundles(&self->call, self->owner->pool, self->pairs, self->entries, self->count,
-                         self->bytes, cells / self->owner->threads, self->room);
+                         self->bytes, cells / self->owner->threads, room_beside_lines(self));
         TRY(run_round(self, bundles, cells, error));
         cells = compact(self);
     }

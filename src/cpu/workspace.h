@@ -9,6 +9,7 @@
 typedef struct workspace {
     _Alignas(WIDEST_VECTOR) growable scratch; /* a kernel's */
     growable rims;                            /* the lines around a sweep's tiles */
+    growable lines;                           /* a bundle's checkpoints, held for one round */
     growable runs;                            /* a CIGAR as it is walked, backwards */
     adiag_run *shelf;                         /* room for finished CIGARs, in the call's arena */
     size_t shelf_left, shelved;

@@ -5,6 +5,14 @@
 
 enum { FULL = 70 };
 
+/* The target shares its first `matches` letters with the query, and none after. */
+static void add_prefix_pair(sample *cases, size_t length, size_t matches, bool shares_query)
+{
+    add_pair(cases, shares_query ? 0 : cases->queries.count, cases->targets.count);
+    memset(add_random(cases, &cases->queries, length), 'A', length);
+    memset(memset(add_random(cases, &cases->targets, length), 'C', length), 'A', matches);
+}
+
 Test(bundles, one_query_or_many_in_every_mode)
 {
     dice source = {11};
@@ -62,6 +70,41 @@ Test(bundles, reads_on_a_long_target)
     }
 }
 
+/* Too large to keep and too square for a window: tiles trace between the bundle's checkpoints. */
+Test(bundles, square_pairs_traced_between_checkpoints)
+{
+    dice source = {19};
+    for (size_t turn = 0; turn < 8 * (size_t)test_scale(); turn++) {
+        const size_t mode = turn % 2 ? roll(&source, 0, MODE_LOCAL - 1) : MODE_LOCAL;
+        const double open = (double)roll(&source, 0, 6), extend = (double)roll(&source, 0, 2);
+        sample cases = sample_of(&source, turn % 4 < 2 ? random_scoring(&source, mode)
+                                                       : dna_scoring(mode, 1, 20, open, extend));
+        const size_t m = roll(&source, 340, 450), n = roll(&source, 390, 520);
+        for (size_t count = 0; count < FULL / 2; count++) {
+            const size_t rows = m + roll(&source, 0, 8), columns = n - roll(&source, 0, 20);
+            if (count % 8 == 1)
+                add_prefix_pair(&cases, MAX(m + 8, n), count / 8 * 90, false);
+            else if (count % 2)
+                add_mosaic_pair(&cases, rows, columns);
+            else
+                add_random_pair(&cases, rows, columns);
+        }
+        compare_with_scalar(&cases, AMPLE);
+    }
+}
+
+/* Every cell of the path lies on the lowest score there can be, beside a checkpoint. */
+Test(bundles, a_walk_does_not_take_the_floor_for_a_gap)
+{
+    dice source = {20};
+    sample cases = sample_of(&source, dna_scoring(MODE_GLOCAL, 1, 20, 5, 0));
+    for (size_t count = 0; count < FULL / 2; count++) {
+        add_prefix_pair(&cases, 400, 0, false);
+        ((char *)cases.targets.items[count].letters)[399 - count] = 'A';
+    }
+    compare_with_scalar(&cases, AMPLE);
+}
+
 Test(bundles, related_pairs_that_outgrow_8_bits_together)
 {
     dice source = {15};
@@ -78,14 +121,6 @@ Test(bundles, related_pairs_that_outgrow_8_bits_together)
         }
         compare_with_scalar(&cases, AMPLE);
     }
-}
-
-/* The target shares its first `matches` letters with the query, and none after. */
-static void add_prefix_pair(sample *cases, size_t length, size_t matches, bool shares_query)
-{
-    add_pair(cases, shares_query ? 0 : cases->queries.count, cases->targets.count);
-    memset(add_random(cases, &cases->queries, length), 'A', length);
-    memset(memset(add_random(cases, &cases->targets, length), 'C', length), 'A', matches);
 }
 
 /* A lane holds 254 or 65,534 above its floor, less margins of up to 60. */

@@ -38,7 +38,7 @@ typedef struct row_state {
 /* The parts of a bundle's state. */
 typedef struct layout {
     level *levels;
-    row_state *states;
+    row_state *states; /* and one more, for its corner */
     union {
         vec *keys;
         size_t *offsets; /* bytes to a row's scores in the pass's profile */
@@ -66,7 +66,7 @@ typedef struct store {
 INLINE layout layout_of(const bundle *self)
 {
     layout parts = {.levels = self->state,
-                    .rows = ROUND_UP((size_t)self->whole.end[ROWS], VECTOR),
+                    .rows = ROUND_UP((size_t)self->whole.end[ROWS] + 1, VECTOR),
                     .codes = (size_t)self->scores->codes + 1};
     parts.states = (row_state *)(parts.levels + SKEWS);
     parts.keys = (vec *)(parts.states + parts.rows);
@@ -445,6 +445,7 @@ INLINE vec fill_block(int bytes, bool keyed, const bundle *self, int32_t column,
         block.best = vec_max(bytes, best, recorded_peak(bytes, self, first_stored, &block));
     }
     fill_rows(bytes, keyed, self, first_stored, rows, &block, &kept);
+    layout_of(self).states[rows].corner = block.above[BLOCK - 1];
     return block.best;
 }
 
@@ -472,4 +473,33 @@ bool KERNEL(fill_bundle)(bundle *self, int32_t column)
                                 : fill_stretch(2, true, self, column);
     return self->bytes == 1 ? fill_stretch(1, false, self, column)
                             : fill_stretch(2, false, self, column);
+}
+
+/* A period at a time, whose states stay in the first cache for all the lanes. */
+INLINE void read_column(int bytes, const bundle *self, rim *const lines[])
+{
+    const row_state *states = layout_of(self).states;
+    const int32_t extend = self->scores->scoring->extend, period = self->scores->bundles.period;
+    const int32_t to_gap = self->scores->scoring->open - extend;
+    for (int32_t first = 0; first <= self->whole.end[ROWS]; first += period) {
+        for (size_t lane = 0; lane < (size_t)self->count; lane++) {
+            const int32_t rows = self->lengths[ROWS][lane], end = MIN(first + period, rows + 1);
+            int32_t shift = self->offset - (BLOCK - 2) * extend;
+            rim *line = lines[lane];
+            for (int32_t row = first; row < end; row++, shift -= extend) {
+                line[row].h = lane_get(bytes, &states[row].corner, lane) + shift;
+                if (row < rows)
+                    line[row + 1].gap = lane_get(bytes, &states[row].gap, lane) + shift + to_gap;
+            }
+            line->gap = line->h;
+        }
+    }
+}
+
+void KERNEL(read_column)(const bundle *self, rim *const lines[])
+{
+    if (self->bytes == 1)
+        read_column(1, self, lines);
+    else
+        read_column(2, self, lines);
 }

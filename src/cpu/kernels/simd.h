@@ -38,6 +38,7 @@ enum { VECTOR = sizeof(vec) };
 
 tile_kernel KERNEL(fill_tile);
 bundle_kernel KERNEL(fill_bundle);
+column_reader KERNEL(read_column);
 
 /* Looks each byte, from 0 to 31, up in a table. */
 INLINE vec vec_translate(const uint8_t table[SCHEME_CODES], vec codes)
