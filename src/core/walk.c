@@ -1,5 +1,7 @@
 #include "core/walk.h"
 
+#include "base/status.h"
+
 #include <string.h>
 
 adiag_status walk_finish(walk *self, const scheme *rules, arena *runs, path *found,
@@ -23,4 +25,11 @@ adiag_status walk_finish(walk *self, const scheme *rules, arena *runs, path *fou
     found->run_count = (uint32_t)count;
     found->runs = memcpy(kept, self->first, count * sizeof *kept);
     return ADIAG_OK;
+}
+
+adiag_status lost_path(adiag_error *error)
+{
+    return FAIL(error, ADIAG_ERROR_DEVICE,
+                "the traceback met a cell that no move explains; the hardware or this program is "
+                "at fault");
 }

@@ -24,4 +24,7 @@ static inline void walk_back(walk *self, char op, int32_t length)
 adiag_status walk_finish(walk *self, const scheme *rules, arena *runs, path *found,
                          adiag_error *error);
 
+/* The error for a traceback that found no move. */
+adiag_status lost_path(adiag_error *error);
+
 #endif

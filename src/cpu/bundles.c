@@ -7,12 +7,13 @@
 #include <string.h>
 
 enum {
-    MOST_ROWS = 16384,        /* beyond which a bundle's column leaves the second cache */
-    MOST_MIXED_ROWS = 512,    /* the same, with a profile for each lane */
-    KEPT_CELLS = 1 << 17,     /* of a pair whose whole matrix is kept for the walk */
-    GROUP = 8,                /* rows that are tested at once for an end */
-    MOST_SLABBED_ROWS = 2048, /* above which a tile fills as fast as a bundle */
-    THINNEST_SLAB = 128,      /* columns between a bundle's checkpoints */
+    MOST_ROWS = 16384,              /* beyond which a bundle's column leaves the second cache */
+    MOST_MIXED_ROWS = 512,          /* the same, with a profile for each lane */
+    KEPT_CELLS = 1 << 17,           /* of a pair whose whole matrix is kept for the walk */
+    GROUP = 8,                      /* rows that are tested at once for an end */
+    MOST_SLABBED_ROWS = 2048,       /* above which a tile fills as fast as a bundle */
+    FEWEST_SLABBED_CELLS = 1 << 19, /* below which a tile keeps them all in the second cache */
+    THINNEST_SLAB = 128,            /* columns between a bundle's checkpoints */
     FEWEST_SLABS = 3,
     MOST_SLABS = 12,
     LOPSIDED = 4,          /* columns for each row, from which it pays to score first, then trace */
@@ -89,8 +90,9 @@ size_t bundle_line_room(const setting *call)
 /* The columns from one checkpoint to the next, or 0 if checkpoints would not pay or fit. */
 static int32_t line_spacing(const setting *call, bundle_shape shape)
 {
-    if (shape.rows > MOST_SLABBED_ROWS || shape.columns < FEWEST_SLABS * THINNEST_SLAB ||
-        is_lopsided(shape))
+    if (shape.rows > MOST_SLABBED_ROWS ||
+        (int64_t)shape.rows * shape.columns < FEWEST_SLABBED_CELLS ||
+        shape.columns < FEWEST_SLABS * THINNEST_SLAB || is_lopsided(shape))
         return 0;
     const int32_t spacing = ROUND_UP(MAX(shape.columns / MOST_SLABS, THINNEST_SLAB), STRETCH);
     const size_t lanes = (size_t)(call->simd->vector / shape.bytes);

@@ -1,7 +1,7 @@
 #include "cpu/walk.h"
 
 #include "base/status.h"
-#include "core/rules.h"
+#include "core/walk.h"
 
 enum { LONGEST_LEAP = 16, LARGEST_SHELF = 1 << 15 /* runs */ };
 
@@ -110,13 +110,15 @@ adiag_status walker_cross(walker *self, const grid *kept, adiag_error *error)
     const scheme *scoring = self->task->call->work->scheme;
     const region *part = &kept->part;
     TRY(make_room(self, most_runs(extent(part, ROWS), extent(part, COLUMNS)), error));
-    if (self->in_gap && walker_is_inside(self, part))
-        take_gap(self, kept, self->gap_axis, 0, self->value);
+    if (self->in_gap && walker_is_inside(self, part) &&
+        !take_gap(self, kept, self->gap_axis, 0, self->value))
+        return lost_path(error);
     while (walker_is_inside(self, part)) {
         take_diagonal(self, kept);
         const int64_t start = self->value + scoring->open + scoring->extend;
-        if (walker_is_inside(self, part) && !take_gap(self, kept, COLUMNS, 1, start))
-            take_gap(self, kept, ROWS, 1, start);
+        if (walker_is_inside(self, part) && !take_gap(self, kept, COLUMNS, 1, start) &&
+            !take_gap(self, kept, ROWS, 1, start))
+            return lost_path(error);
     }
     return ADIAG_OK;
 }

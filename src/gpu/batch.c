@@ -2,9 +2,9 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
+#include "core/walk.h"
 #include "gpu/batch_plan.h"
 #include "gpu/long_pairs.h"
-#include "gpu/trace.h"
 
 enum {
     MOST_PAIRS = 1 << 22,

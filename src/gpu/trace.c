@@ -13,13 +13,6 @@ enum { MOST_STANDBYS = 127 };
 /* Beyond this, smaller tiles are quicker than more memory. */
 static const size_t LARGEST_STORED_TILE = (size_t)512 << 20;
 
-adiag_status lost_path(adiag_error *error)
-{
-    return FAIL(error, ADIAG_ERROR_DEVICE,
-                "the GPU's traceback met a cell that no move explains; the card or this program "
-                "is at fault");
-}
-
 adiag_status take_visits(visits *self, size_t count, arena *memory, adiag_error *error)
 {
     *self = (visits){arena_take(memory, count, sizeof *self->jobs, error),

@@ -29,7 +29,4 @@ adiag_status allocate_checkpoints(const errand *self, const visits *list, adiag_
 /* Takes each trail through its region, whose checkpoints are filled. */
 adiag_status follow_trails(const errand *self, const visits *list, adiag_error *error);
 
-/* The error for a traceback that found no move. */
-adiag_status lost_path(adiag_error *error);
-
 #endif

@@ -74,16 +74,16 @@ Test(bundles, reads_on_a_long_target)
 Test(bundles, square_pairs_traced_between_checkpoints)
 {
     dice source = {19};
-    for (size_t turn = 0; turn < 8 * (size_t)test_scale(); turn++) {
+    for (size_t turn = 0; turn < 4 * (size_t)test_scale(); turn++) {
         const size_t mode = turn % 2 ? roll(&source, 0, MODE_LOCAL - 1) : MODE_LOCAL;
         const double open = (double)roll(&source, 0, 6), extend = (double)roll(&source, 0, 2);
         sample cases = sample_of(&source, turn % 4 < 2 ? random_scoring(&source, mode)
                                                        : dna_scoring(mode, 1, 20, open, extend));
-        const size_t m = roll(&source, 340, 450), n = roll(&source, 390, 520);
+        const size_t m = roll(&source, 700, 780), n = roll(&source, 780, 860);
         for (size_t count = 0; count < FULL / 2; count++) {
             const size_t rows = m + roll(&source, 0, 8), columns = n - roll(&source, 0, 20);
             if (count % 8 == 1)
-                add_prefix_pair(&cases, MAX(m + 8, n), count / 8 * 90, false);
+                add_prefix_pair(&cases, MAX(m + 8, n), count / 8 * 190, false);
             else if (count % 2)
                 add_mosaic_pair(&cases, rows, columns);
             else
@@ -99,8 +99,8 @@ Test(bundles, a_walk_does_not_take_the_floor_for_a_gap)
     dice source = {20};
     sample cases = sample_of(&source, dna_scoring(MODE_GLOCAL, 1, 20, 5, 0));
     for (size_t count = 0; count < FULL / 2; count++) {
-        add_prefix_pair(&cases, 400, 0, false);
-        ((char *)cases.targets.items[count].letters)[399 - count] = 'A';
+        add_prefix_pair(&cases, 730, 0, false);
+        ((char *)cases.targets.items[count].letters)[729 - count] = 'A';
     }
     compare_with_scalar(&cases, AMPLE);
 }
