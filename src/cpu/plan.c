@@ -11,8 +11,9 @@ enum {
     MOST_SLICES = 16
 };
 
-/* Times, in units of one vector of cells in a bundle with one query. */
-static const double BUNDLE_VECTOR[] = {[ONE_QUERY] = 1, [KEYS] = 1.2, [MIXED] = 3.3};
+/* Times, in units of one vector of cells in a bundle with one query. Keys cost less than is said
+ * here, but must not win long reads from the tiles, which fill unrelated stretches in 8 bits. */
+static const double BUNDLE_VECTOR[] = {[ONE_QUERY] = 1, [KEYS] = 1.5, [MIXED] = 3.3};
 static const double BUNDLE_LETTER = 4, BUNDLE_START = 1000;
 static const double TILE_VECTOR = 1.5, TILE_COLUMN = 28, TILE_ROW = 4, TILE_START = 500;
 static const double WORTH_A_THREAD = 100000;
