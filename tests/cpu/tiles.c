@@ -156,7 +156,7 @@ Test(tiles, threads_share_a_pair_that_just_fits)
     MUST(adiag_context_create(&options, &context, &error));
     const size_t before = count_threads();
     MUST(adiag_align(context, cases.scoring, &batch, NULL, &results, &error));
-    cr_expect_gt(count_threads(), before);
+    cr_assert_gt(count_threads(), before);
     adiag_results_free(results);
     adiag_context_free(context);
     sample_free(&cases);
