@@ -72,7 +72,7 @@ static bool keeps_all(const setting *call, bundle_shape shape)
            scratch_bytes(call, shape, true) <= call->scratch / 2;
 }
 
-static bool is_lopsided(bundle_shape shape)
+static bool is_wide(bundle_shape shape)
 {
     return shape.columns / LOPSIDED >= shape.rows;
 }
@@ -92,7 +92,7 @@ static int32_t line_spacing(const setting *call, bundle_shape shape)
 {
     if (shape.rows > MOST_SLABBED_ROWS ||
         (int64_t)shape.rows * shape.columns < FEWEST_SLABBED_CELLS ||
-        shape.columns < FEWEST_SLABS * THINNEST_SLAB || is_lopsided(shape))
+        shape.columns < FEWEST_SLABS * THINNEST_SLAB || is_wide(shape))
         return 0;
     const int32_t spacing = ROUND_UP(MAX(shape.columns / MOST_SLABS, THINNEST_SLAB), STRETCH);
     const size_t lanes = (size_t)(call->simd->vector / shape.bytes);
@@ -107,7 +107,7 @@ bool bundle_is_possible(const setting *call, bundle_shape shape)
             call->scores.bundles.lanes[shape.bytes].range)
         return false;
     return keeps_all(call, shape) ||
-           ((!call->runs || is_lopsided(shape) || line_spacing(call, shape)) &&
+           ((!call->runs || is_wide(shape) || line_spacing(call, shape)) &&
             scratch_bytes(call, shape, false) <= call->scratch / 2);
 }
 
@@ -198,14 +198,19 @@ static bool is_outgrown(const bundle_run *self)
            2 * climbing > lanes->count;
 }
 
+/* NULL if there are no checkpoints. */
+static rim *lines_of(const bundle_run *self, int lane)
+{
+    return self->lines ? self->lines + (size_t)lane * self->lane_rims : NULL;
+}
+
 static void save_checkpoint(const bundle_run *self, int32_t column)
 {
     const bundle *lanes = &self->lanes;
+    const size_t number = (size_t)(column / self->spacing - 1);
     rim *lines[WIDEST_VECTOR];
     for (int lane = 0; lane < lanes->count; lane++)
-        lines[lane] =
-            self->lines + (size_t)lane * self->lane_rims +
-            (size_t)(column / self->spacing - 1) * ((size_t)lanes->lengths[ROWS][lane] + 1);
+        lines[lane] = lines_of(self, lane) + number * ((size_t)lanes->lengths[ROWS][lane] + 1);
     self->tasks->call->simd->read_column(lanes, lines);
 }
 
@@ -266,9 +271,8 @@ static adiag_status trace_lane(const bundle_run *self, int lane, const void *cel
     const scheme *scoring = task->call->work->scheme;
     const ending end = self->ends[lane];
     if (!self->keeps_all) {
-        const trace_clues clues = {
-            end, scoring->local ? task->call->simd->block - 1 : 0,
-            self->spacing ? self->lines + (size_t)lane * self->lane_rims : NULL, self->spacing};
+        const trace_clues clues = {end, scoring->local ? task->call->simd->block - 1 : 0,
+                                   lines_of(self, lane), self->spacing};
         return single_trace(task, &clues, result, error);
     }
     const grid kept = grid_of(self, lane, 0, cells);
@@ -315,8 +319,7 @@ static adiag_status fill_wider(bundle_run *self, bundle_shape shape, uint8_t *ke
                                      .first_column = self->outgrown},
                            .tasks = self->tasks + first,
                            .spacing = self->spacing,
-                           .lines =
-                               self->spacing ? self->lines + (size_t)first * self->lane_rims : NULL,
+                           .lines = lines_of(self, first),
                            .lane_rims = self->lane_rims};
         load_lanes(&wide, count, shape);
         memcpy(wide.ends, self->ends + first, (size_t)count * sizeof(ending));
@@ -334,7 +337,7 @@ adiag_status bundle_align(const problem *tasks, path **results, int count, bundl
     growable *scratch = &tasks->spaces->scratch;
     bundle_run self = {.tasks = tasks, .keeps_all = keeps_all(call, shape)};
     load_lanes(&self, count, shape);
-    self.spacing = self.keeps_all ? 0 : line_spacing(call, shape);
+    self.spacing = line_spacing(call, shape);
     if (self.spacing) {
         self.lane_rims = lane_rims(shape, self.spacing);
         TRY(growable_renew(&tasks->spaces->lines, (size_t)count * self.lane_rims * sizeof(rim),
