@@ -57,8 +57,7 @@ static inline void add_name(line *self, const char *name)
 
 static inline void add_missing(line *self, const char *mark)
 {
-    char *out = next_column(self);
-    self->out = self->json ? stpcpy(out, "null") : stpcpy(out, mark);
+    self->out = stpcpy(next_column(self), self->json ? "null" : mark);
 }
 
 /* A figure that only a traceback gives. */
