@@ -145,31 +145,28 @@ Test(wavefront, the_base_follows_the_steepest_slopes)
     device_close(gpu);
 }
 
-Test(wavefront, the_tags_of_strips_wrap_around)
+/* One random global pair in 32 bits, a whole number of strips high. */
+static void check_wide_fill(dice chance, int warps, size_t strips, size_t columns, int32_t segment,
+                            int32_t segments_per_panel)
 {
     device *gpu = open_gpu(0);
-    dice chance = {7};
-    const wave_shape wide = {WAVE_BASE_ROWS, false, 1000};
+    const wave_shape wide = {WAVE_BASE_ROWS, false, warps};
     sample cases = sample_of(&chance, dna_scoring(MODE_GLOBAL, 2, 3, 5, 2));
-    add_random_pair(&cases, (size_t)(EDGE_TAGS + 3) * (size_t)strip_height(&wide), 3);
+    add_random_pair(&cases, strips * (size_t)strip_height(&wide), columns);
     rig bench;
     rig_open(&bench, gpu, &cases);
-    check_fill(&bench, wide, 160, 1);
+    check_fill(&bench, wide, segment, segments_per_panel);
     rig_close(&bench);
     device_close(gpu);
+}
+
+Test(wavefront, the_tags_of_strips_wrap_around)
+{
+    check_wide_fill((dice){7}, 1000, EDGE_TAGS + 3, 3, 160, 1);
 }
 
 /* The second panel is drawn early, and starts more than a cycle of tags after the first. */
 Test(wavefront, panels_of_very_many_segments_wait_their_turn)
 {
-    device *gpu = open_gpu(0);
-    dice chance = {16};
-    const wave_shape wide = {WAVE_BASE_ROWS, false, 3};
-    sample cases = sample_of(&chance, dna_scoring(MODE_GLOBAL, 2, 3, 5, 2));
-    add_random_pair(&cases, 3 * (size_t)strip_height(&wide), EDGE_TAGS + 100);
-    rig bench;
-    rig_open(&bench, gpu, &cases);
-    check_fill(&bench, wide, 1, EDGE_TAGS + 9);
-    rig_close(&bench);
-    device_close(gpu);
+    check_wide_fill((dice){16}, 3, 3, EDGE_TAGS + 100, 1, EDGE_TAGS + 9);
 }
