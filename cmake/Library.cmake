@@ -37,7 +37,7 @@ endif()
 
 embed_matrices(${PROJECT_BINARY_DIR}/generated/matrices.inc)
 glob_sources(sources src/base/*.c src/core/*.c src/cpu/*.c src/device/*.c src/gpu/*.c
-             src/compute/*.c src/api/*.c)
+             src/compute/*.c src/shortcuts/*.c src/dispatch/*.c src/api/*.c)
 add_library(host OBJECT ${sources})
 target_include_directories(host PRIVATE ${PROJECT_BINARY_DIR}/generated)
 add_compile_definitions(ANTIDIAG_VERSION="${PROJECT_VERSION}")

@@ -2,7 +2,7 @@
 
 pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET htslib zlib libpng)
 
-glob_sources(sources src/io/*.c)
+glob_sources(sources src/io/*.c src/io/*/*.c)
 add_library(io STATIC ${sources})
 target_link_libraries(io PUBLIC PkgConfig::FORMATS Threads::Threads m)
 

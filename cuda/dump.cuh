@@ -2,7 +2,7 @@
 #ifndef CUDA_DUMP_CUH
 #define CUDA_DUMP_CUH
 
-#include "core/rules.h"
+#include "core/recurrence.h"
 #include "lane.cuh"
 
 template <class Math, int R>

@@ -3,7 +3,7 @@
 #define METER_INPUT_H
 
 #include "command.h"
-#include "io/sequences.h"
+#include "io/sequences/source.h"
 
 typedef struct side {
     adiag_sequence *sequences;

@@ -1,5 +1,5 @@
 /* What the library is and what the machine offers it. */
-#include "api/options.h"
+#include "api/arguments.h"
 #include "base/numbers.h"
 #include "cpu/cpu.h"
 #include "device/device.h"

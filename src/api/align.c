@@ -1,6 +1,6 @@
-#include "api/options.h"
-#include "api/pairs.h"
-#include "api/scan.h"
+#include "api/arguments.h"
+#include "dispatch/pairs.h"
+#include "dispatch/score_all.h"
 
 typedef struct table {
     const call *owner;

@@ -1,10 +1,10 @@
 /* The public entry points of minmax, sobel and pi: they check, choose a device, and hand over. */
-#include "api/context.h"
-#include "api/options.h"
+#include "api/arguments.h"
 #include "base/numbers.h"
 #include "base/status.h"
 #include "compute/compute.h"
 #include "compute/kernels.h"
+#include "dispatch/context.h"
 
 /* One thread's time for a sample. Arrays are given no cost at all: a CPU scans or filters them
  * about as fast as it can copy them to a card, so only a request for the GPU sends them there. */

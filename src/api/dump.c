@@ -1,11 +1,11 @@
 /* A window on a scoring matrix: the borders come from the rules, and the rest from an engine. */
-#include "api/call.h"
-#include "api/options.h"
+#include "api/arguments.h"
 #include "base/numbers.h"
-#include "core/rules.h"
+#include "core/recurrence.h"
 #include "core/view.h"
 #include "cpu/cpu.h"
 #include "cpu/reference.h"
+#include "dispatch/call.h"
 
 #include <stdlib.h>
 

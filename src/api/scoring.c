@@ -1,9 +1,9 @@
 #include "core/scoring.h"
 
-#include "api/options.h"
+#include "api/arguments.h"
 #include "base/memory.h"
 #include "base/status.h"
-#include "core/matrix.h"
+#include "core/score_matrix.h"
 
 #include <stdlib.h>
 

@@ -1,9 +1,9 @@
 /* A search scores every pair, keeps each query's best in a heap, and traces only those. */
-#include "api/options.h"
-#include "api/pairs.h"
-#include "api/scan.h"
+#include "api/arguments.h"
 #include "base/numbers.h"
-#include "core/rules.h"
+#include "core/recurrence.h"
+#include "dispatch/pairs.h"
+#include "dispatch/score_all.h"
 
 #include <stdlib.h>
 

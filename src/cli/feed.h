@@ -4,7 +4,7 @@
 #define CLI_FEED_H
 
 #include "cli/progress.h"
-#include "io/sequences.h"
+#include "io/sequences/source.h"
 
 #include <pthread.h>
 

@@ -1,8 +1,8 @@
 #include "cli/inputs.h"
 
 #include "cli/messages.h"
+#include "io/alignments/scoring_text.h"
 #include "io/failure.h"
-#include "io/scoring_text.h"
 #include "io/text.h"
 
 #include <string.h>

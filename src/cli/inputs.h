@@ -3,7 +3,7 @@
 #define CLI_INPUTS_H
 
 #include "cli/pair_options.h"
-#include "io/sequences.h"
+#include "io/sequences/source.h"
 
 /* Starts as {0}; close it whether or not it opened. */
 typedef struct inputs {

@@ -3,7 +3,7 @@
 #ifndef CLI_LEADERS_H
 #define CLI_LEADERS_H
 
-#include "io/sequences.h"
+#include "io/sequences/source.h"
 
 typedef struct leaders {
     adiag_alignment *hits; /* scores only; by query, then score, then database order */

@@ -6,8 +6,8 @@
 #include "cli/messages.h"
 #include "cli/progress.h"
 #include "cli/values.h"
+#include "io/arrays/npy.h"
 #include "io/failure.h"
-#include "io/npy.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #define CLI_MATRIX_BANDS_H
 
 #include "cli/job.h"
-#include "io/matrix_view.h"
+#include "io/plots/matrix_view.h"
 
 typedef struct matrix_source {
     job *work;

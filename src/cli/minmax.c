@@ -7,8 +7,8 @@
 #include "cli/progress.h"
 #include "cli/table_options.h"
 #include "cli/values.h"
+#include "io/arrays/numeral.h"
 #include "io/failure.h"
-#include "io/numeral.h"
 
 #include <stdlib.h>
 

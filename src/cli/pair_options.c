@@ -3,8 +3,8 @@
 #include "base/numbers.h"
 #include "cli/messages.h"
 #include "cli/values.h"
+#include "io/alignments/scoring_text.h"
 #include "io/same_file.h"
-#include "io/scoring_text.h"
 
 #include <string.h>
 #include <strings.h>

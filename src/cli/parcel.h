@@ -5,7 +5,7 @@
 #include "cli/feed.h"
 #include "cli/leaders.h"
 #include "cli/pair_options.h"
-#include "io/report.h"
+#include "io/alignments/report.h"
 
 /* Some consecutive records of a block. */
 typedef struct slice {

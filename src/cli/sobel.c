@@ -6,8 +6,8 @@
 #include "cli/messages.h"
 #include "cli/table_options.h"
 #include "cli/values.h"
+#include "io/arrays/picture.h"
 #include "io/failure.h"
-#include "io/picture.h"
 
 #include <stdlib.h>
 

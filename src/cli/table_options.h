@@ -2,7 +2,7 @@
 #ifndef CLI_TABLE_OPTIONS_H
 #define CLI_TABLE_OPTIONS_H
 
-#include "io/table.h"
+#include "io/arrays/table.h"
 
 #include <argp.h>
 

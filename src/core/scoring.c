@@ -2,8 +2,8 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
-#include "core/matrix.h"
-#include "core/rules.h"
+#include "core/recurrence.h"
+#include "core/score_matrix.h"
 
 #include <stdio.h>
 #include <string.h>

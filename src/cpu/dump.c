@@ -2,7 +2,7 @@
  * the vertical gaps that tiles hand down leave out those that no alignment needs. */
 #include "cpu/dump.h"
 
-#include "core/rules.h"
+#include "core/recurrence.h"
 #include "core/view.h"
 #include "cpu/sweep.h"
 

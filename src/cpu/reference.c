@@ -3,8 +3,8 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
+#include "core/cigar.h"
 #include "core/view.h"
-#include "core/walk.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "cpu/walk.h"
 
 #include "base/status.h"
-#include "core/walk.h"
+#include "core/cigar.h"
 
 enum { LONGEST_LEAP = 16, LARGEST_SHELF = 1 << 15 /* runs */ };
 

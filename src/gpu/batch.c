@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
-#include "core/walk.h"
+#include "core/cigar.h"
 #include "gpu/batch_plan.h"
 #include "gpu/long_pairs.h"
 

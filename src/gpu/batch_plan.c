@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
-#include "core/rules.h"
+#include "core/recurrence.h"
 #include "gpu/keys.h"
 
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef GPU_TRACE_H
 #define GPU_TRACE_H
 
-#include "core/walk.h"
+#include "core/cigar.h"
 #include "gpu/wave.h"
 
 /* One pair's traceback so far. */

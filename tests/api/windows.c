@@ -1,8 +1,8 @@
 /* The bound that makes windows exact, and when a sequence is cut. */
-#include "api/windows.h"
+#include "dispatch/windows.h"
 
 #include "api/fixture.h"
-#include "core/rules.h"
+#include "core/recurrence.h"
 #include "core/scoring.h"
 #include "gpu/kernels.h"
 #include "support/oracle.h"

@@ -1,7 +1,7 @@
 /* The public calls against the reference: strands, empty sequences, windows, pieces and search. */
 #include "conformance/suite.h"
 
-#include "core/rules.h"
+#include "core/recurrence.h"
 #include "core/scoring.h"
 
 #include <stdlib.h>

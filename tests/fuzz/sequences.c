@@ -1,6 +1,6 @@
 /* Beyond surviving any bytes, the sequence reader must give the same records however it comes to
  * read them: by the short cut or one at a time, across the edge of a window, or as a region. */
-#include "io/sequences.h"
+#include "io/sequences/source.h"
 #include "memory_file.h"
 #include "require.h"
 

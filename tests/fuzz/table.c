@@ -1,7 +1,7 @@
 /* Beyond surviving any bytes as a table or a picture, the reader must give the same values row by
  * row as all at once, and each value must survive being printed and read again. */
-#include "io/numeral.h"
-#include "io/picture.h"
+#include "io/arrays/numeral.h"
+#include "io/arrays/picture.h"
 #include "memory_file.h"
 #include "require.h"
 

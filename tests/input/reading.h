@@ -2,7 +2,7 @@
 #ifndef INPUT_READING_H
 #define INPUT_READING_H
 
-#include "io/sequences.h"
+#include "io/sequences/source.h"
 
 #include <criterion/criterion.h>
 

@@ -1,0 +1,188 @@
+#include "core/score_matrix.h"
+
+#include "base/numbers.h"
+#include "base/status.h"
+#include "core/alphabet.h"
+
+#include <string.h>
+
+/* Some matrices are longer than the strings that C11 promises. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Woverlength-strings"
+static const builtin_matrix builtins[] = {
+#include "matrices.inc"
+};
+#pragma GCC diagnostic pop
+
+const builtin_matrix *builtin_matrix_at(size_t index)
+{
+    return index < COUNT_OF(builtins) ? &builtins[index] : NULL;
+}
+
+bool to_hundredths(double number, int32_t *hundredths)
+{
+    const double whole = round(number * 100);
+    if (!(fabs(whole) <= SCHEME_MAX_VALUE) || fabs(number * 100 - whole) > 1e-6)
+        return false;
+    *hundredths = (int32_t)whole;
+    return true;
+}
+
+/* The file's own table, with rows in the order of its columns. */
+typedef struct parser {
+    const char *name;
+    const char *next; /* in the text */
+    int line;
+    char word[32]; /* the last one read, made printable and cut short */
+    char letters[SCHEME_CODES];
+    bool has_row[SCHEME_CODES];
+    int32_t scores[SCHEME_CODES][SCHEME_CODES];
+    adiag_error *error;
+} parser;
+
+#define REFUSE(self, format, ...)                                                              \
+    FAIL((self)->error, ADIAG_ERROR_INPUT, "%s: line %d: " format, (self)->name, (self)->line, \
+         __VA_ARGS__)
+
+/* False at the end of the line, which a comment also is. */
+static bool read_word(parser *self)
+{
+    self->next += strspn(self->next, " \t,;");
+    const size_t length = strcspn(self->next, " \t,;\r\n#");
+    const size_t kept = MIN(length, sizeof self->word - 1);
+    for (size_t at = 0; at < kept; at++) {
+        const char byte = self->next[at];
+        self->word[at] = (char)(byte > ' ' && byte <= '~' ? byte : '?');
+    }
+    self->word[kept] = '\0';
+    if (kept < length)
+        self->word[kept - 1] = '~';
+    self->next += length;
+    return length > 0;
+}
+
+/* Reads the first word of the next line that has one. */
+static bool start_line(parser *self)
+{
+    while (!read_word(self)) {
+        self->next += strcspn(self->next, "\r\n");
+        if (!*self->next)
+            return false;
+        self->next += strncmp(self->next, "\r\n", 2) == 0 ? 2 : 1;
+        self->line++;
+    }
+    return true;
+}
+
+static char word_as_letter(const parser *self)
+{
+    return (char)(self->word[1] ? '\0' : canonical_letter(ADIAG_ALPHABET_PROTEIN, self->word[0]));
+}
+
+/* Not strtod, which follows the locale and takes "nan" and hexadecimal. */
+static bool word_as_score(const parser *self, int32_t *hundredths)
+{
+    const char *at = self->word + (self->word[0] == '-' || self->word[0] == '+');
+    double number = 0;
+    double divisor = 1;
+    const size_t whole = strspn(at, "0123456789");
+    const size_t decimals = at[whole] == '.' ? strspn(at + whole + 1, "0123456789") : 0;
+    if (whole + decimals == 0 || strlen(at) != whole + (at[whole] == '.') + decimals)
+        return false;
+    for (; *at; at++)
+        if (*at != '.')
+            number = number * 10 + (*at - '0');
+    for (size_t place = 0; place < decimals; place++)
+        divisor *= 10;
+    return to_hundredths((self->word[0] == '-' ? -number : number) / divisor, hundredths);
+}
+
+static adiag_status read_header(parser *self)
+{
+    if (!start_line(self))
+        return FAIL(self->error, ADIAG_ERROR_INPUT, "%s: there is no matrix in it", self->name);
+    size_t count = 0;
+    do {
+        const char letter = word_as_letter(self);
+        if (!letter)
+            return REFUSE(self, "expected the columns' letters, found '%s'", self->word);
+        if (strchr(self->letters, letter))
+            return REFUSE(self, "two columns are named %c", letter);
+        self->letters[count++] = letter;
+    } while (read_word(self));
+    return ADIAG_OK;
+}
+
+static adiag_status read_row(parser *self)
+{
+    const char letter = word_as_letter(self);
+    const char *column = letter ? strchr(self->letters, letter) : NULL;
+    if (!column)
+        return REFUSE(self, "a row starts with one of the columns' letters, not '%s'", self->word);
+    const ptrdiff_t row = column - self->letters;
+    if (self->has_row[row])
+        return REFUSE(self, "two rows are named %c", letter);
+    self->has_row[row] = true;
+
+    const size_t wanted = strlen(self->letters);
+    size_t count = 0;
+    for (; read_word(self); count++)
+        if (count < wanted && !word_as_score(self, &self->scores[row][count]))
+            return REFUSE(self, "'%s' is not a score up to 10000 with at most two decimals",
+                          self->word);
+    if (count != wanted)
+        return REFUSE(self, "row %c has %zu scores for %zu columns", letter, count, wanted);
+    return ADIAG_OK;
+}
+
+static bool is_nucleotide(const char *letters)
+{
+    return strchr(letters, 'A') && strchr(letters, 'C') && strchr(letters, 'G') &&
+           strpbrk(letters, "TU") && !strpbrk(letters, "EFIJLOPQZ");
+}
+
+/* The file's row for a letter, for its other spelling, or for the unknown letter; else -1. */
+static ptrdiff_t row_for(const parser *self, bool dna, char letter)
+{
+    const char choices[] = {letter, (char)(dna && letter == 'T' ? 'U' : letter), dna ? 'N' : 'X',
+                            'X'};
+    for (size_t choice = 0; choice < sizeof choices; choice++) {
+        const char *found = strchr(self->letters, choices[choice]);
+        if (found)
+            return found - self->letters;
+    }
+    return -1;
+}
+
+static void arrange_by_code(const parser *self, matrix *parsed)
+{
+    const bool dna = is_nucleotide(self->letters);
+    const char *letters = dna ? DNA_LETTERS : PROTEIN_LETTERS;
+    *parsed = (matrix){.alphabet = dna ? ADIAG_ALPHABET_DNA : ADIAG_ALPHABET_PROTEIN};
+    for (size_t query = 0; letters[query]; query++) {
+        const ptrdiff_t row = row_for(self, dna, letters[query]);
+        if (row < 0)
+            continue;
+        parsed->scored |= 1U << query;
+        for (size_t target = 0; letters[target]; target++) {
+            const ptrdiff_t column = row_for(self, dna, letters[target]);
+            parsed->hundredths[query][target] = column < 0 ? 0 : self->scores[row][column];
+        }
+    }
+}
+
+adiag_status matrix_parse(const char *text, const char *name, matrix *parsed, adiag_error *error)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    parser self = {.name = name, .next = text, .line = 1, .error = error};
+    if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
+        self.next += strlen(byte_order_mark);
+    TRY(read_header(&self));
+    while (start_line(&self))
+        TRY(read_row(&self));
+    for (size_t row = 0; self.letters[row]; row++)
+        if (!self.has_row[row])
+            return REFUSE(&self, "the matrix ends without a row for %c", self.letters[row]);
+    arrange_by_code(&self, parsed);
+    return ADIAG_OK;
+}

@@ -1,0 +1,70 @@
+/* One call that aligns: its checked arguments, its crew and its progress. */
+#ifndef DISPATCH_CALL_H
+#define DISPATCH_CALL_H
+
+#include "dispatch/context.h"
+
+struct adiag_results {
+    adiag_alignment *alignments;
+    size_t count;
+    arena runs;
+};
+
+typedef struct call {
+    adiag_context *context;
+    const adiag_scoring *scoring;
+    adiag_batch batch;
+    adiag_align_options options;
+    size_t pair_count;
+    double cells; /* of one strand */
+    crew *crew;
+    monitor *monitor;
+} call;
+
+/* Checks the arguments and the limits. */
+adiag_status call_prepare(call *self, adiag_context *context, const adiag_scoring *scoring,
+                          const adiag_batch *batch, const adiag_align_options *options,
+                          adiag_error *error);
+
+/* Chooses the crew and runs `produce`, which fills the results; after a failure there are none. */
+typedef adiag_status (*producer)(const call *self, adiag_results *results, adiag_error *error);
+adiag_status call_run(call *self, bool traced, producer produce, adiag_results **results,
+                      adiag_error *error);
+
+static inline size_t strand_count(const call *self)
+{
+    return self->options.strand == ADIAG_STRAND_BOTH ? 2 : 1;
+}
+
+/* Makes room for so many alignments. */
+adiag_status results_reserve(adiag_results *results, size_t count, adiag_error *error);
+
+/* Has every station take pieces until none is left. `plan` runs at one station at a time, and sets
+ * `more` if it made a piece for `perform` to do; `sheet` is the station's note from one to the
+ * other. */
+typedef struct routine {
+    adiag_status (*plan)(void *shared, station *post, void *sheet, bool *more, adiag_error *error);
+    adiag_status (*perform)(void *shared, station *post, void *sheet, adiag_error *error);
+    void *shared;
+    size_t sheet_size;
+} routine;
+adiag_status call_share_out(const call *self, const routine *work, adiag_error *error);
+
+/* How much of some work one piece may take, so that every station has a part. */
+double piece_limit(const call *self, double work);
+
+/* Encodes the station's piece as a job, whose monitor is still to be set. */
+adiag_status call_encode(const call *self, station *post, job *work, adiag_error *error);
+
+/* One request to an engine. Its cells count as a fixed share of the call, so that windows and
+ * second passes do not push the progress past its end. */
+typedef struct stage {
+    monitor monitor;
+    monitor *whole;
+    double units;
+    uint64_t reported;
+} stage;
+monitor *stage_begin(stage *self, const call *owner, double cells, double share);
+adiag_status stage_end(stage *self, adiag_error *error);
+
+#endif

@@ -1,0 +1,185 @@
+#include "dispatch/chunk.h"
+
+#include "base/numbers.h"
+#include "base/status.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { CODES_PER_TASK = 1 << 17, READABLE_PAST_END = 64 };
+
+typedef struct member {
+    const char *letters;
+    size_t offset; /* of its codes */
+    size_t index;  /* in the batch */
+    int32_t length;
+    role part;
+} member;
+
+adiag_status piece_begin(piece *self, const adiag_batch *batch, size_t expected, adiag_error *error)
+{
+    self->batch = batch;
+    self->code_count = self->member_count = 0;
+    size_t slots = 1;
+    while (slots < MIN(4 * expected, batch->target_count + 2 * batch->query_count))
+        slots *= 2;
+    if (!self->recent.data || slots > self->recent_mask + 1) {
+        TRY(growable_reserve(&self->recent, slots, sizeof(uint32_t), error));
+        memset(self->recent.data, 0, slots * sizeof(uint32_t));
+        self->recent_mask = slots - 1;
+    }
+    return growable_reserve(&self->members, expected, sizeof(member), error);
+}
+
+static const adiag_sequence *sequence_of(const piece *self, role part, size_t index)
+{
+    return part == ROLE_TARGET ? &self->batch->targets[index] : &self->batch->queries[index];
+}
+
+/* Where the queries are the targets, the two roles share their slots and so their codes. */
+static uint32_t *slot_of(const piece *self, role part, size_t index)
+{
+    const adiag_batch *batch = self->batch;
+    if (part == ROLE_REVERSED_QUERY)
+        index += batch->target_count + batch->query_count;
+    else if (part == ROLE_QUERY && batch->queries != batch->targets)
+        index += batch->target_count;
+    return (uint32_t *)self->recent.data + (index & self->recent_mask);
+}
+
+/* A slot is believed only if its member bears it out, so slots are never cleared, and two
+ * sequences that share one cost at worst a second encoding. */
+static const member *find_member(const piece *self, role part, size_t index)
+{
+    const uint32_t number = *slot_of(self, part, index);
+    if (number >= self->member_count)
+        return NULL;
+    const member *found = (const member *)self->members.data + number;
+    const adiag_sequence *wanted = sequence_of(self, part, index);
+    const bool same = found->letters == wanted->letters &&
+                      (size_t)found->length == wanted->length &&
+                      (found->part == ROLE_REVERSED_QUERY) == (part == ROLE_REVERSED_QUERY);
+    return same ? found : NULL;
+}
+
+size_t piece_growth(const piece *self, role part, size_t index)
+{
+    return find_member(self, part, index) ? 0 : sequence_of(self, part, index)->length;
+}
+
+adiag_status piece_add(piece *self, role part, size_t index, span *place, adiag_error *error)
+{
+    const member *found = find_member(self, part, index);
+    if (found) {
+        *place = (span){found->offset, found->length};
+        return ADIAG_OK;
+    }
+    const adiag_sequence *added = sequence_of(self, part, index);
+    *place = (span){self->code_count, (int32_t)added->length};
+    TRY(growable_reserve(&self->members, self->member_count + 1, sizeof(member), error));
+    *slot_of(self, part, index) = (uint32_t)self->member_count;
+    ((member *)self->members.data)[self->member_count++] =
+        (member){added->letters, place->offset, index, place->length, part};
+    self->code_count += added->length;
+    return ADIAG_OK;
+}
+
+typedef struct encoding {
+    const piece *piece;
+    const adiag_scoring *scoring;
+    uint32_t highest_codes; /* atomic: a bit for each task's highest */
+} encoding;
+
+static const member *member_holding(const piece *self, size_t offset)
+{
+    const member *members = self->members.data;
+    size_t low = 0;
+    for (size_t high = self->member_count; high - low > 1;) {
+        const size_t middle = low + (high - low) / 2;
+        if (members[middle].offset <= offset)
+            low = middle;
+        else
+            high = middle;
+    }
+    return &members[low];
+}
+
+static adiag_status refuse_letter(const encoding *work, size_t offset, adiag_error *error)
+{
+    const member *owner = member_holding(work->piece, offset);
+    size_t place = offset - owner->offset;
+    if (owner->part == ROLE_REVERSED_QUERY)
+        place = (size_t)owner->length - 1 - place;
+    const char letter = owner->letters[place];
+    const char *side = owner->part == ROLE_TARGET ? "target" : "query";
+    const adiag_scoring_values *values = &work->scoring->values;
+    const bool dna = values->alphabet == ADIAG_ALPHABET_DNA;
+    if (canonical_letter(values->alphabet, letter))
+        return FAIL(error, ADIAG_ERROR_INPUT,
+                    "%s %zu, letter %zu: %s has no scores for %s'%c' or %c", side, owner->index + 1,
+                    place + 1, values->matrix,
+                    owner->part == ROLE_REVERSED_QUERY ? "the complement of " : "", letter,
+                    dna ? 'N' : 'X');
+    if (letter >= ' ' && letter <= '~')
+        return FAIL(error, ADIAG_ERROR_INPUT, "%s %zu, letter %zu: '%c' is not a %s letter", side,
+                    owner->index + 1, place + 1, letter, dna ? "DNA" : "protein");
+    return FAIL(error, ADIAG_ERROR_INPUT, "%s %zu, letter %zu: byte 0x%02x is not a letter", side,
+                owner->index + 1, place + 1, (uint8_t)letter);
+}
+
+/* Tasks share out the codes rather than the sequences, so one chromosome keeps all threads busy. */
+static adiag_status encode_stretch(void *shared, size_t task, int worker, adiag_error *error)
+{
+    (void)worker;
+    encoding *work = shared;
+    const alphabet *letters = &work->scoring->alphabet;
+    uint8_t *codes = work->piece->codes.data;
+    const size_t first = task * CODES_PER_TASK;
+    const size_t end = MIN(first + CODES_PER_TASK, work->piece->code_count);
+
+    const member *next = member_holding(work->piece, first);
+    for (size_t at = first; at < end; next++) {
+        const size_t done = at - next->offset;
+        const size_t left = (size_t)next->length - done;
+        const size_t count = MIN(left, end - at);
+        if (count && next->part == ROLE_REVERSED_QUERY)
+            encode_reverse_complement(letters, next->letters + left - count, count, codes + at);
+        else if (count)
+            encode(letters, next->letters + done, count, codes + at);
+        at += count;
+    }
+
+    uint8_t highest = 0;
+    for (size_t at = first; at < end; at++)
+        highest = MAX(highest, codes[at]);
+    if (highest == NOT_A_LETTER) {
+        const uint8_t *bad = memchr(codes + first, NOT_A_LETTER, end - first);
+        return refuse_letter(work, (size_t)(bad - codes), error);
+    }
+    __atomic_fetch_or(&work->highest_codes, 1U << highest, __ATOMIC_RELAXED);
+    return ADIAG_OK;
+}
+
+adiag_status piece_encode(piece *self, const adiag_scoring *scoring, workers *pool, job *work,
+                          adiag_error *error)
+{
+    const size_t bytes = self->code_count + READABLE_PAST_END;
+    if (bytes > self->codes.bytes) /* the margin spares the next piece a new buffer */
+        TRY(growable_renew(&self->codes, bytes + bytes / 16, error));
+    memset((uint8_t *)self->codes.data + self->code_count, 0, READABLE_PAST_END);
+    encoding all = {self, scoring, 1};
+    TRY(workers_run(pool, DIVIDE_UP(self->code_count, CODES_PER_TASK), encode_stretch, &all,
+                    error));
+    work->scheme = &scoring->scheme;
+    work->codes = self->codes.data;
+    work->code_count = self->code_count;
+    work->codes_used = SCHEME_CODES - __builtin_clz(all.highest_codes);
+    return ADIAG_OK;
+}
+
+void piece_free(piece *self)
+{
+    free(self->members.data);
+    free(self->codes.data);
+    free(self->recent.data);
+}

@@ -1,0 +1,294 @@
+/* A context owns the threads and the engines, starts its GPUs in the background, and chooses the
+ * device for each call. */
+#include "dispatch/context.h"
+
+#include "api/arguments.h"
+#include "base/machine.h"
+#include "base/numbers.h"
+#include "cpu/cpu.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_THREADS = 4096, MOST_GPUS = 64 };
+
+/* The cost model, in seconds and cells a second. It only has to be right within a small factor:
+ * near the point where the choice turns, both choices cost about the same. The GPU is an H100, and
+ * the first two speeds are a thread's with all cores busy; the others are scaled by vector width.
+ */
+static const double gpu_start_seconds = 0.3;
+static const double gpu_call_seconds = 0.0005;
+static const double gpu_speed = 4000e9;
+static const double tracing_cost = 2;
+static const struct {
+    const char *simd;
+    double speed;
+} thread_speeds[] = {{"avx512", 15e9}, {"avx2", 12e9}, {"sse4.1", 6e9}, {"neon", 6e9}};
+static const double scalar_speed = 0.5e9;
+
+typedef enum gpu_state { GPUS_IDLE, GPUS_STARTING, GPUS_SETTLED } gpu_state;
+
+/* While the GPUs are starting, the starter owns `crew`, `status` and `error`. */
+typedef struct gpu_set {
+    gpu_state state;
+    int indices[MOST_GPUS];
+    size_t count;
+    pthread_t starter;
+    double started_at;
+    bool finished; /* atomic */
+    crew crew;
+    adiag_status status;
+    adiag_error error;
+} gpu_set;
+
+struct adiag_context {
+    adiag_context_options options;
+    size_t budget;
+    workers *pool;
+    crew cpu;
+    gpu_set gpus;
+    double forgone_seconds; /* that a running GPU would have saved */
+
+    monitor monitor;
+    double call_started_at;
+    bool used_cpu, used_gpu;
+    adiag_usage usage;
+    char engine_name[384];
+};
+
+static void *open_gpus(void *argument)
+{
+    adiag_context *self = argument;
+    gpu_set *gpus = &self->gpus;
+    gpus->status = crew_open_gpus(&gpus->crew, gpus->indices, gpus->count, context_workers(self),
+                                  self->budget, self->options.max_memory, &gpus->error);
+    if (gpus->status != ADIAG_OK)
+        crew_free(&gpus->crew);
+    __atomic_store_n(&gpus->finished, true, __ATOMIC_RELAXED);
+    return NULL;
+}
+
+static void start_gpus(adiag_context *self)
+{
+    self->gpus.started_at = seconds_now();
+    self->gpus.state = GPUS_STARTING;
+    if (pthread_create(&self->gpus.starter, NULL, open_gpus, self) != 0) {
+        open_gpus(self);
+        self->gpus.state = GPUS_SETTLED;
+    }
+}
+
+static void await_gpus(adiag_context *self)
+{
+    if (self->gpus.state != GPUS_STARTING)
+        return;
+    const double before = seconds_now();
+    pthread_join(self->gpus.starter, NULL);
+    self->gpus.state = GPUS_SETTLED;
+    self->call_started_at += seconds_now() - before;
+}
+
+/* Starts the GPUs once the time that they would have saved, this call's included, repays it. Until
+ * they run, only a call that gains more than the wait for them waits. */
+static bool gpus_repay(adiag_context *self, double saving)
+{
+    gpu_set *gpus = &self->gpus;
+    if (saving <= gpu_call_seconds)
+        return false;
+    self->forgone_seconds += saving;
+    if (gpus->state == GPUS_IDLE && self->forgone_seconds > gpu_start_seconds)
+        start_gpus(self);
+    if (gpus->state == GPUS_STARTING) {
+        const double elapsed = seconds_now() - gpus->started_at;
+        const double wait = MAX(gpu_start_seconds - elapsed, elapsed / 2);
+        if (saving > wait || __atomic_load_n(&gpus->finished, __ATOMIC_RELAXED))
+            await_gpus(self);
+    }
+    return gpus->state == GPUS_SETTLED && gpus->status == ADIAG_OK;
+}
+
+static adiag_status choose_crew(adiag_context *self, double saving, crew **chosen,
+                                adiag_error *error)
+{
+    TRY(adiag_context_wait(self, error));
+    const bool on_gpu = self->options.device == ADIAG_DEVICE_GPU ||
+                        (self->options.device == ADIAG_DEVICE_AUTO && gpus_repay(self, saving));
+    self->used_gpu |= on_gpu;
+    self->used_cpu |= !on_gpu;
+    *chosen = on_gpu ? &self->gpus.crew : &self->cpu;
+    (*chosen)->prune = !self->options.no_pruning;
+    return ADIAG_OK;
+}
+
+adiag_status context_device(adiag_context *context, double cpu_seconds, device **gpu,
+                            adiag_error *error)
+{
+    crew *chosen = NULL;
+    TRY(choose_crew(context, cpu_seconds, &chosen, error));
+    *gpu = chosen->stations->gpu;
+    return ADIAG_OK;
+}
+
+adiag_status context_crew(adiag_context *context, double cells, bool traced, crew **chosen,
+                          adiag_error *error)
+{
+    double speed = scalar_speed;
+    for (size_t at = 0; at < COUNT_OF(thread_speeds); at++)
+        if (strcmp(context->options.simd, thread_speeds[at].simd) == 0)
+            speed = thread_speeds[at].speed;
+    const double work = traced ? tracing_cost * cells : cells;
+    context->usage.cells += cells;
+    return choose_crew(context, work / (speed * context->options.threads) - work / gpu_speed,
+                       chosen, error);
+}
+
+workers *context_workers(const adiag_context *context)
+{
+    return context->pool;
+}
+
+size_t context_budget(const adiag_context *context)
+{
+    return context->budget;
+}
+
+monitor *context_begin(adiag_context *context, double units)
+{
+    context->call_started_at = seconds_now();
+    context->monitor = (monitor){
+        .callback = context->options.progress, .user = context->options.user, .total = units};
+    return &context->monitor;
+}
+
+adiag_status context_end(adiag_context *context, adiag_status status)
+{
+    context->usage.seconds += seconds_now() - context->call_started_at;
+    if (status == ADIAG_OK && context->options.progress)
+        (void)context->options.progress(context->options.user, 1);
+    return status;
+}
+
+static adiag_status take_simd(adiag_context_options *options, adiag_error *error)
+{
+    for (size_t index = 0; cpu_simd_name(index); index++)
+        if (!options->simd || strcasecmp(options->simd, cpu_simd_name(index)) == 0) {
+            options->simd = cpu_simd_name(index);
+            return ADIAG_OK;
+        }
+    return FAIL(error, ADIAG_ERROR_ARGUMENT, "this machine has no CPU path '%s'; its best is %s",
+                options->simd, cpu_simd_name(0));
+}
+
+static adiag_status take_gpus(gpu_set *gpus, const adiag_context_options *options,
+                              adiag_error *error)
+{
+    if (options->gpu_count > MOST_GPUS)
+        return FAIL(error, ADIAG_ERROR_LIMIT, "a context takes at most %d GPUs", MOST_GPUS);
+    gpus->count = MAX(options->gpu_count, 1);
+    if (options->gpu_count) {
+        TRY(require(options->gpus, "the list of GPUs", error));
+        memcpy(gpus->indices, options->gpus, options->gpu_count * sizeof *options->gpus);
+    }
+    return ADIAG_OK;
+}
+
+static adiag_status set_up(adiag_context *self, const adiag_context_options *given,
+                           adiag_error *error)
+{
+    adiag_context_options *options = &self->options;
+    *options = (adiag_context_options)ADIAG_CONTEXT_OPTIONS_INIT;
+    TRY(adopt_options(options, given, "adiag_context_options", error));
+    if ((unsigned)options->device > ADIAG_DEVICE_GPU)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "unknown device");
+    if (options->threads < 0 || options->threads > MOST_THREADS)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "the number of threads is %d, but may go up to %d",
+                    options->threads, MOST_THREADS);
+    TRY(take_simd(options, error));
+    TRY(take_gpus(&self->gpus, options, error));
+
+    if (options->threads == 0)
+        options->threads = usable_cores();
+    self->budget = options->max_memory ? options->max_memory : usable_memory() / 2;
+    TRY(workers_create(options->threads, &self->pool, error));
+    if (options->device == ADIAG_DEVICE_GPU)
+        start_gpus(self);
+    return crew_open_cpu(&self->cpu, options->simd, self->pool, self->budget, error);
+}
+
+adiag_status adiag_context_create(const adiag_context_options *options, adiag_context **context,
+                                  adiag_error *error)
+{
+    TRY(require(context, "the place for the context", error));
+    *context = allocate_zeroed(1, sizeof **context, error);
+    if (!*context)
+        return ADIAG_ERROR_MEMORY;
+    const adiag_status status = set_up(*context, options, error);
+    if (status != ADIAG_OK) {
+        adiag_context_free(*context);
+        *context = NULL;
+    }
+    return status;
+}
+
+adiag_status adiag_context_wait(adiag_context *context, adiag_error *error)
+{
+    TRY(require(context, "the context", error));
+    if (context->options.device != ADIAG_DEVICE_GPU)
+        return ADIAG_OK;
+    await_gpus(context);
+    if (context->gpus.status != ADIAG_OK && error)
+        *error = context->gpus.error;
+    return context->gpus.status;
+}
+
+void adiag_context_free(adiag_context *context)
+{
+    if (!context)
+        return;
+    await_gpus(context);
+    crew_free(&context->gpus.crew);
+    crew_free(&context->cpu);
+    workers_free(context->pool);
+    free(context);
+}
+
+static void name_engine(adiag_context *self, size_t open_gpus)
+{
+    const bool gpu = self->used_gpu || self->options.device == ADIAG_DEVICE_GPU;
+    const int threads = self->options.threads;
+    char *end = self->engine_name;
+    if (self->used_cpu || !gpu)
+        end += sprintf(end, "cpu (%s, %d thread%s)%s", self->options.simd, threads,
+                       threads == 1 ? "" : "s", gpu ? " and " : "");
+    if (gpu)
+        end = stpcpy(end, "gpu");
+    if (gpu && open_gpus) {
+        const char *card = device_about(self->gpus.crew.stations->gpu)->name;
+        if (open_gpus == 1)
+            (void)sprintf(end, " (%s)", card);
+        else
+            (void)sprintf(end, " (%s and %zu more)", card, open_gpus - 1);
+    }
+}
+
+const adiag_usage *adiag_context_usage(adiag_context *context)
+{
+    adiag_usage *usage = &context->usage;
+    const size_t open_gpus = context->gpus.state == GPUS_SETTLED ? context->gpus.crew.count : 0;
+    double pruned = context->cpu.stations->engine->pruned_cells;
+    usage->kernel_seconds = 0;
+    for (size_t at = 0; at < open_gpus; at++) {
+        const station *post = &context->gpus.crew.stations[at];
+        pruned += post->engine->pruned_cells;
+        usage->kernel_seconds += device_kernel_seconds(post->gpu);
+        usage->device_peak = MAX(usage->device_peak, device_peak(post->gpu));
+    }
+    /* An engine counts again the cells of a pair that is scored first and traced later. */
+    usage->pruned_cells = MIN(pruned, usage->cells);
+    usage->threads = context->options.threads;
+    name_engine(context, open_gpus);
+    usage->engine = context->engine_name;
+    return usage;
+}

@@ -1,0 +1,42 @@
+#include "dispatch/windows.h"
+
+#include "base/numbers.h"
+#include "core/recurrence.h"
+
+enum {
+    /* The overlaps are computed twice, which only a target of many overlaps repays. */
+    FEWEST_OVERLAPS = 16,
+    OVERLAPS_PER_STEP = 4,
+    SHORTEST_STEP = 256,
+    /* Engines have slower ways for targets of twice this, so those are cut even when the lanes are
+     * full, as long as the overlaps are a negligible share. */
+    LONG_STEP = 1 << 19,
+    OVERLAPS_PER_LONG_STEP = 64,
+    /* An engine spreads a longer query over several lanes by itself. */
+    ROWS_PER_LANE = 1024
+};
+
+bool is_lopsided(const scheme *rules, size_t m, size_t n)
+{
+    return n / FEWEST_OVERLAPS >= m && has_reach(rules) && n / FEWEST_OVERLAPS >= reach(rules, m);
+}
+
+windows plan_windows(const window_policy *policy, const scheme *rules, size_t m, size_t n)
+{
+    const windows whole = {1, n, n};
+    if (!is_lopsided(rules, m, n))
+        return whole;
+
+    const uint64_t overlap = reach(rules, m);
+    double wanted = policy->lane_cells / (double)MIN(m, ROWS_PER_LANE);
+    /* Scoring pays for n / step overlaps, and tracing for one step. */
+    if (policy->traced)
+        wanted = fmin(wanted, sqrt((double)n * (double)overlap));
+    size_t step = (size_t)fmin(wanted, (double)policy->longest_step);
+    step = MIN(step, MAX(OVERLAPS_PER_LONG_STEP * overlap, LONG_STEP));
+    step = MAX(step, MAX(OVERLAPS_PER_STEP * overlap, SHORTEST_STEP));
+    step = MAX(step, DIVIDE_UP(n, policy->most));
+    if (2 * step > n)
+        return whole;
+    return (windows){DIVIDE_UP(n - overlap, step), step, step + overlap};
+}

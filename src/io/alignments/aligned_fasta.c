@@ -1,0 +1,27 @@
+/* Aligned FASTA: two records for each pair, each on one line. */
+#include "io/alignments/row.h"
+#include "io/failure.h"
+
+static char *put_header(char *out, const alignment_report *report, const row_side *side,
+                        row_span span, bool reverse)
+{
+    out = put_name(put_char(out, '>'), report, side->name);
+    out = put_span(put_char(out, ' '), span);
+    return stpcpy(out, reverse ? " -\n" : " +\n");
+}
+
+static adiag_status add_row(const alignment_report *report, const report_row *row,
+                            report_page *page, adiag_error *error)
+{
+    char *out = row_reserve(page, row, 2 * count_columns(row->alignment).all);
+    if (!out)
+        return OUT_OF_MEMORY(error);
+    out = put_header(out, report, &row->query, query_span(row), row->alignment->reverse);
+    out = put_char(put_gapped_query(out, row), '\n');
+    out = put_header(out, report, &row->target, target_span(row), false);
+    out = put_char(put_gapped_target(out, row), '\n');
+    text_commit(&page->text, out);
+    return ADIAG_OK;
+}
+
+const report_format fasta_report = {.name = "fasta", .row = add_row};

@@ -1,0 +1,48 @@
+/* BLAST's tabular format, with its way of rounding. */
+#include "io/alignments/row.h"
+#include "io/failure.h"
+
+static char *put_blast_evalue(char *out, double evalue)
+{
+    if (evalue < 1e-180)
+        return stpcpy(out, "0.0");
+    if (evalue < 0.0009)
+        return out + sprintf(out, "%.2e", evalue);
+    const int decimals = evalue < 0.1 ? 3 : evalue < 1 ? 2 : evalue < 10 ? 1 : 0;
+    return out + sprintf(out, "%.*f", decimals, evalue);
+}
+
+static char *put_blast_bits(char *out, double bits)
+{
+    if (bits > 99999)
+        return out + sprintf(out, "%.3e", bits);
+    return bits > 99.9 ? put_count(out, (uint64_t)bits) : put_bit_score(out, bits);
+}
+
+static adiag_status add_row(const alignment_report *report, const report_row *row,
+                            report_page *page, adiag_error *error)
+{
+    const adiag_alignment *alignment = row->alignment;
+    const column_counts counts = count_columns(alignment);
+    const row_span query = query_span(row), target = target_span(row);
+    char *out = row_reserve(page, row, 0);
+    if (!out)
+        return OUT_OF_MEMORY(error);
+    out = put_char(put_name(out, report, row->query.name), '\t');
+    out = put_name(out, report, row->target.name);
+    out += sprintf(out, "\t%.3f", 100.0 * (double)counts.matches / (double)counts.all);
+    out = put_field(out, counts.all);
+    out = put_field(out, counts.mismatches);
+    out = put_field(out, counts.gap_opens);
+    out = put_field(out, query.first);
+    out = put_field(out, query.last);
+    out = put_field(out, alignment->reverse ? target.last : target.first);
+    out = put_field(out, alignment->reverse ? target.first : target.last);
+    out = put_blast_evalue(put_char(out, '\t'), report_evalue(report, row));
+    out = put_blast_bits(put_char(out, '\t'), adiag_bit_score(report->scoring, alignment->score));
+    text_commit(&page->text, put_char(out, '\n'));
+    return ADIAG_OK;
+}
+
+const report_format blast6_report = {
+    .name = "blast6", .omits_empty = true, .needs_statistics = true, .row = add_row};

@@ -1,0 +1,201 @@
+/* For reading: a summary, then numbered blocks of the two rows with a match line between them. */
+#include "base/numbers.h"
+#include "io/alignments/row.h"
+#include "io/failure.h"
+#include "io/printable.h"
+
+#include <stdlib.h>
+
+#define PLAIN "\033[0m"
+#define BOLD "\033[1m"
+
+enum { BLOCK_COLUMNS = 60 };
+enum { BLOCK_ROOM = 3 * (BLOCK_COLUMNS * sizeof("\033[33m") + 64) };
+enum { SAME = '|', SIMILAR = ':', DIFFERENT = '.', GAP = ' ' };
+
+/* A sequence's gapped letters, and the number of the next one to be shown. */
+typedef struct track {
+    const char *label, *letters;
+    size_t next;
+    bool backwards;
+} track;
+
+typedef struct picture {
+    track query, target;
+    const char *marks;
+    column_counts counts;
+    size_t similar;
+    size_t number_width;
+} picture;
+
+static size_t digits_in(size_t number)
+{
+    char digits[32];
+    return (size_t)(put_count(digits, number) - digits);
+}
+
+static char *put_blanks(char *out, size_t count)
+{
+    return (char *)memset(out, ' ', count) + count;
+}
+
+/* Returns the number of columns that are the same or score above zero. */
+static size_t mark_columns(char *marks, const picture *self, const adiag_alignment *alignment,
+                           const adiag_scoring *scoring)
+{
+    size_t column = 0, similar = 0;
+    for (size_t i = 0; i < alignment->cigar_length; i++) {
+        const char op = alignment->cigar[i].op;
+        for (const size_t end = column + alignment->cigar[i].length; column < end; column++) {
+            const bool near =
+                op == 'X' && adiag_scoring_substitution(scoring, self->query.letters[column],
+                                                        self->target.letters[column]) > 0;
+            marks[column] = (char)(op == '=' ? SAME : near ? SIMILAR : op == 'X' ? DIFFERENT : GAP);
+            similar += op == '=' || near;
+        }
+    }
+    return similar;
+}
+
+static bool draw_picture(picture *self, const alignment_report *report, const report_row *row,
+                         byte_buffer *scratch)
+{
+    const adiag_alignment *alignment = row->alignment;
+    const row_span query = query_span(row), target = target_span(row);
+    self->counts = count_columns(alignment);
+    char *query_letters = byte_buffer_room(scratch, 3 * self->counts.all);
+    if (!query_letters)
+        return false;
+    char *target_letters = put_gapped_query(query_letters, row);
+    char *marks = put_gapped_target(target_letters, row);
+    self->query = (track){"Query  ", query_letters, alignment->reverse ? query.last : query.first,
+                          alignment->reverse};
+    self->target = (track){"Target ", target_letters, target.first, false};
+    self->marks = marks;
+    self->similar = mark_columns(marks, self, alignment, report->scoring);
+    self->number_width = digits_in(MAX(query.last, target.last));
+    return true;
+}
+
+static const char *colour_of(char mark)
+{
+    return mark == SIMILAR     ? "\033[33m"
+           : mark == DIFFERENT ? "\033[31m"
+           : mark == GAP       ? "\033[36m"
+                               : PLAIN;
+}
+
+static char *put_coloured(char *out, const char *letters, const char *marks, size_t count)
+{
+    char current = SAME;
+    for (size_t i = 0; i < count; i++) {
+        if (marks[i] != current)
+            out = stpcpy(out, colour_of(marks[i]));
+        current = marks[i];
+        *out++ = letters[i];
+    }
+    return current == SAME ? out : stpcpy(out, PLAIN);
+}
+
+static char *put_track(char *out, const picture *self, track *side, size_t start, size_t count,
+                       bool colour)
+{
+    const char *letters = side->letters + start;
+    size_t shown = 0;
+    for (size_t i = 0; i < count; i++)
+        shown += letters[i] != '-';
+    const size_t unnumbered = side->next;
+    side->next = side->backwards ? side->next - shown : side->next + shown;
+
+    /* A line that is all gap has no numbers. */
+    out = put_blanks(stpcpy(out, side->label),
+                     self->number_width - (shown ? digits_in(unnumbered) : 0));
+    out = put_char(shown ? put_count(out, unnumbered) : out, ' ');
+    out = colour ? put_coloured(out, letters, self->marks + start, count)
+                 : mempcpy(out, letters, count);
+    if (shown)
+        out = put_count(put_char(out, ' '), side->backwards ? side->next + 1 : side->next - 1);
+    return put_char(out, '\n');
+}
+
+static char *put_block(char *out, picture *self, size_t start, bool colour)
+{
+    const size_t count = MIN(BLOCK_COLUMNS, self->counts.all - start);
+    out = put_track(out, self, &self->query, start, count, colour);
+    out = put_blanks(out, strlen(self->query.label) + self->number_width + 1);
+    out = put_char(mempcpy(out, self->marks + start, count), '\n');
+    return put_char(put_track(out, self, &self->target, start, count, colour), '\n');
+}
+
+static char *put_side(char *out, const char *label, const row_side *side, row_span span,
+                      bool colour)
+{
+    out = stpcpy(stpcpy(out, label), colour ? BOLD : "");
+    out = stpcpy(put_printable(out, side->name), colour ? PLAIN ", " : ", ");
+    if (span.first > 0 && span.last >= span.first)
+        out = stpcpy(put_span(out, span), " of ");
+    return stpcpy(put_count(out, side->length), side->length == 1 ? " letter" : " letters");
+}
+
+static char *put_share(char *out, const char *label, size_t part, size_t whole)
+{
+    out = put_count(put_char(put_count(stpcpy(out, label), part), '/'), whole);
+    return stpcpy(put_percent(stpcpy(out, " ("), part, whole), "%)\n");
+}
+
+static char *put_score_line(char *out, const alignment_report *report, const report_row *row)
+{
+    const double bits = adiag_bit_score(report->scoring, row->alignment->score);
+    out = put_score(stpcpy(out, "Score:      "), row->alignment->score);
+    if (report->search && !isnan(bits)) {
+        out = stpcpy(put_bit_score(stpcpy(out, " ("), bits), " bits, E-value ");
+        out = put_char(put_evalue(out, report_evalue(report, row)), ')');
+    }
+    return put_char(out, '\n');
+}
+
+static char *put_summary(char *out, const alignment_report *report, const report_row *row,
+                         const picture *self)
+{
+    out = put_side(out, "Query:      ", &row->query, query_span(row), report->colour);
+    out = stpcpy(out, row->alignment->reverse ? ", reverse strand\n" : "\n");
+    out = put_side(out, "Target:     ", &row->target, target_span(row), report->colour);
+    out = put_printable(stpcpy(out, "\nScoring:    "), report->scoring_words.line);
+    out = put_score_line(put_char(out, '\n'), report, row);
+    const column_counts *counts = &self->counts;
+    if (counts->all == 0)
+        return stpcpy(out, report->score_only ? "\n" : "Nothing aligns.\n\n");
+    out = put_share(out, "Identity:   ", counts->matches, counts->all);
+    out = put_share(out, "Similarity: ", self->similar, counts->all);
+    out = put_share(out, "Gaps:       ", counts->gap_letters, counts->all);
+    return put_char(out, '\n');
+}
+
+static adiag_status add_row(const alignment_report *report, const report_row *row,
+                            report_page *page, adiag_error *error)
+{
+    picture self;
+    char *out = row_reserve(page, row, sizeof(report->scoring_words) * ESCAPE_GROWTH);
+    if (!out || !draw_picture(&self, report, row, &page->scratch))
+        return OUT_OF_MEMORY(error);
+    text_commit(&page->text, put_summary(out, report, row, &self));
+    for (size_t start = 0; start < self.counts.all; start += BLOCK_COLUMNS) {
+        out = byte_buffer_room(&page->text, BLOCK_ROOM);
+        if (!out)
+            return OUT_OF_MEMORY(error);
+        text_commit(&page->text, put_block(out, &self, start, report->colour));
+    }
+    return ADIAG_OK;
+}
+
+static adiag_status prepare(alignment_report *report, adiag_error *error)
+{
+    (void)error;
+    const char *refused = getenv("NO_COLOR");
+    report->colour = takes_escapes(report->out->file) && !(refused && *refused);
+    report->scoring_words = describe_scoring(report->scoring);
+    return ADIAG_OK;
+}
+
+const report_format pretty_report = {
+    .name = "pretty", .allows_score_only = true, .begin = prepare, .row = add_row};

@@ -1,0 +1,90 @@
+/* What the output formats share. A row is written through a bare pointer into room reserved for its
+ * longest form: each put_ function returns the end of what it wrote. */
+#ifndef IO_ALIGNMENTS_ROW_H
+#define IO_ALIGNMENTS_ROW_H
+
+#include "io/alignments/report.h"
+
+#include <string.h>
+
+/* Room for any row's numbers and labels. */
+enum { ROW_FIXED_ROOM = 1024 };
+enum { UNKNOWN_MAPPING_QUALITY = 255 };
+
+typedef struct column_counts {
+    size_t matches, mismatches, gap_opens, gap_letters;
+    size_t all;
+} column_counts;
+
+/* 1-based and inclusive, in the whole record; 0 and 0 for an alignment of no columns. */
+typedef struct row_span {
+    size_t first, last;
+} row_span;
+
+column_counts count_columns(const adiag_alignment *alignment);
+row_span query_span(const report_row *row);
+row_span target_span(const report_row *row);
+
+/* Room on the page for the row's numbers, its escaped names and `size` bytes more, or NULL.
+ * text_commit then sets the new end. */
+char *row_reserve(report_page *page, const report_row *row, size_t size);
+
+static inline void text_commit(byte_buffer *text, const char *end)
+{
+    text->size = (size_t)(end - text->bytes);
+}
+
+static inline size_t cigar_room(const adiag_alignment *alignment)
+{
+    return alignment->cigar_length * sizeof("2000000000");
+}
+
+static inline char *put_char(char *out, char character)
+{
+    *out = character;
+    return out + 1;
+}
+
+static inline char *put_count(char *out, uint64_t count)
+{
+    char *end = out + 1;
+    for (uint64_t rest = count; rest >= 10; rest /= 10)
+        end++;
+    for (char *digit = end; digit > out; count /= 10)
+        *--digit = (char)('0' + count % 10);
+    return end;
+}
+
+/* A tab and a number. */
+static inline char *put_field(char *out, uint64_t count)
+{
+    return put_count(put_char(out, '\t'), count);
+}
+
+/* FIRST-LAST */
+static inline char *put_span(char *out, row_span span)
+{
+    return put_count(put_char(put_count(out, span.first), '-'), span.last);
+}
+
+/* As it was read, but with control codes escaped on a terminal. */
+char *put_name(char *out, const alignment_report *report, const char *name);
+/* With no more decimals than it has. */
+char *put_score(char *out, double score);
+/* With two decimals; 0.00 of nothing. */
+char *put_percent(char *out, size_t part, size_t whole);
+uint64_t percent_hundredths(size_t part, size_t whole);
+char *put_hundredths(char *out, uint64_t hundredths);
+char *put_evalue(char *out, double evalue);
+char *put_bit_score(char *out, double bits);
+/* "*" for an alignment of no columns. */
+char *put_cigar(char *out, const adiag_alignment *alignment);
+/* A tab and the ZS tag of SAM and PAF, if the score has decimals. */
+char *put_exact_score_tag(char *out, double score);
+/* The letters, or their reverse complement. */
+char *put_strand(char *out, const char *letters, size_t count, bool reverse);
+/* The aligned letters of the query or of the target, with '-' for each gap. */
+char *put_gapped_query(char *out, const report_row *row);
+char *put_gapped_target(char *out, const report_row *row);
+
+#endif

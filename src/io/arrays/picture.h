@@ -1,0 +1,50 @@
+/* Pictures, as tables of grey levels. */
+#ifndef IO_ARRAYS_PICTURE_H
+#define IO_ARRAYS_PICTURE_H
+
+#include "io/arrays/table.h"
+
+#include <stdio.h>
+
+/* Reads a whole PNG, PGM or table, told apart by content. The caller frees the picture, also after
+ * a failure. */
+adiag_status picture_read(stream *input, const table_options *options, table *picture,
+                          adiag_error *error);
+
+/* A stored sample on the scale from 0 to 255, rounded. */
+static inline uint8_t picture_level(unsigned sample, unsigned highest)
+{
+    return (uint8_t)((sample * UINT8_MAX + highest / 2) / highest);
+}
+
+/* Bytes row by row: one a pixel, or red, green and blue. */
+typedef struct raster {
+    uint8_t *bytes;
+    size_t width, height;
+    bool colour;
+} raster;
+
+typedef enum picture_format {
+    PICTURE_TEXT,
+    PICTURE_TSV,
+    PICTURE_CSV,
+    PICTURE_NPY,
+    PICTURE_PGM,
+    PICTURE_PNG
+} picture_format;
+
+/* Only PNG takes colour. A failure to write is left in the state of the file. */
+adiag_status picture_write(FILE *out, const raster *image, picture_format format,
+                           adiag_error *error);
+
+/* ---- The formats behind those ---- */
+
+adiag_status pgm_read(stream *input, const table_options *options, table *picture,
+                      adiag_error *error);
+void pgm_write(FILE *out, const raster *grey);
+
+adiag_status png_file_read(stream *input, const table_options *options, table *picture,
+                           adiag_error *error);
+adiag_status png_file_write(FILE *out, const raster *image, adiag_error *error);
+
+#endif

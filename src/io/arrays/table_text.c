@@ -1,0 +1,421 @@
+#include "io/arrays/table_text.h"
+
+#include "base/numbers.h"
+#include "io/arrays/numeral.h"
+#include "io/failure.h"
+#include "io/text.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BLANKS = ' ' }; /* as a separator: any run of spaces and tabs */
+enum { QUOTED_BYTES = 40 };
+#define MAX_LINE (SIZE_MAX / 4)
+
+typedef struct span {
+    const char *start, *end;
+} span;
+
+/* A cell, as a message names it. */
+typedef struct place {
+    uint64_t line;
+    size_t column;
+    char text[QUOTED_BYTES + 1];
+} place;
+
+typedef struct census {
+    size_t fields;
+    size_t used;    /* up to the last that is not empty */
+    size_t numbers; /* not empty */
+    size_t figures; /* those of them in digits, unlike NA, which may be sodium */
+    size_t words;   /* that do not even start like a number */
+} census;
+
+typedef struct text_reader {
+    table_reader base;
+    const table_options *options;
+    text input;
+    int separator;
+    uint64_t first_line; /* of the numbers; 0 until it is found */
+    size_t columns, values_read;
+    uint64_t header_lines;
+    census header; /* its last line */
+    int header_separator;
+    bool quoted_csv;     /* near the top, a quote stands beside a comma */
+    bool points, commas; /* seen for certain as decimal marks */
+    place unsure;        /* the first comma that may separate thousands */
+} text_reader;
+
+/* ---- Fields ---- */
+
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+static size_t span_length(span self)
+{
+    return (size_t)(self.end - self.start);
+}
+
+static bool contains(span line, const char *part)
+{
+    return memmem(line.start, span_length(line), part, strlen(part)) != NULL;
+}
+
+static span trim(span self)
+{
+    while (self.start < self.end && is_blank(*self.start))
+        self.start++;
+    while (self.start < self.end && is_blank(self.end[-1]))
+        self.end--;
+    return self;
+}
+
+/* Takes a field off the line, without its blanks and quotes. A line that has run out has no start.
+ */
+static bool next_field(span *line, int separator, span *field)
+{
+    if (line->start && separator == BLANKS)
+        *line = trim(*line);
+    if (!line->start || (separator == BLANKS && line->start == line->end))
+        return false;
+    const char *at = line->start;
+    for (bool quoted = false; at < line->end; at++) {
+        if (*at == '"')
+            quoted = !quoted;
+        else if (!quoted && (separator == BLANKS ? is_blank(*at) : *at == separator))
+            break;
+    }
+    *field = trim((span){line->start, at});
+    if (span_length(*field) >= 2 && *field->start == '"' && field->end[-1] == '"')
+        *field = trim((span){field->start + 1, field->end - 1});
+    line->start = at < line->end ? at + 1 : NULL;
+    return true;
+}
+
+/* A mistyped or decorated number, such as <0.01 or $5, or a spreadsheet's error. */
+static bool looks_like_a_cell(span field)
+{
+    static const char *const signs[] = {"+", "-", ".", "<", ">", "=", "~", "(", "'",
+                                        "$", "€", "£", "±", "≤", "≥", "−", "–", "—"};
+    for (size_t k = 0; k < COUNT_OF(signs);) {
+        const size_t size = strlen(signs[k]);
+        const bool found = span_length(field) > size && memcmp(field.start, signs[k], size) == 0;
+        field.start += found ? size : 0;
+        k = found ? 0 : k + 1;
+    }
+    return (*field.start >= '0' && *field.start <= '9') || *field.start == '#';
+}
+
+static census take_census(span line, int separator)
+{
+    census seen = {0};
+    numeral number;
+    for (span field; next_field(&line, separator, &field);) {
+        seen.fields++;
+        if (field.start == field.end)
+            continue;
+        seen.used = seen.fields;
+        if (numeral_parse(field.start, span_length(field), &number)) {
+            seen.numbers++;
+            seen.figures += isfinite(number.value) || number.too_large;
+        } else if (!looks_like_a_cell(field)) {
+            seen.words++;
+        }
+    }
+    return seen;
+}
+
+static bool holds_nothing(span line)
+{
+    while (line.start < line.end && *line.start && strchr(" \t,;\"", *line.start))
+        line.start++;
+    return line.start == line.end;
+}
+
+/* A spreadsheet's error, such as #DIV/0! or #N/A, is a cell and no comment. */
+static bool is_comment(span line)
+{
+    static const char *const errors[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",
+                                         "#NUM!", "#NAME?",  "#NULL!",  "#SPILL!"};
+    line = trim(line);
+    if (*line.start != '#')
+        return false;
+    for (size_t k = 0; k < COUNT_OF(errors); k++)
+        if (strncmp(line.start, errors[k], strlen(errors[k])) == 0)
+            return false;
+    return true;
+}
+
+/* ---- The top of the file ---- */
+
+static void warn(const text_reader *self, uint64_t line, const char *what)
+{
+    char message[sizeof(adiag_error)];
+    snprintf(message, sizeof message, "%s: line %" PRIu64 ": %s", self->input.name, line, what);
+    self->options->warn(self->options->user, message);
+}
+
+static int guess_separator(const text_reader *self, span line)
+{
+    if (contains(line, ";"))
+        return ';';
+    const census by_blanks = take_census(line, BLANKS);
+    const bool all_numbers = by_blanks.numbers == by_blanks.fields;
+    if (contains(line, "\t") && !all_numbers && take_census(line, '\t').used > 1 &&
+        !contains(line, ",\t"))
+        return '\t';
+    const decimal_mark given = self->options->decimal;
+    const bool commas_are_decimal =
+        given == DECIMAL_COMMA ? all_numbers || !self->quoted_csv
+                               : given == DECIMAL_AUTO && all_numbers && by_blanks.fields > 1;
+    return contains(line, ",") && !commas_are_decimal ? ',' : BLANKS;
+}
+
+/* A line like 12,5 is one number or two. Only a header can tell, and it may be a title. */
+static int settle_lone_comma(const text_reader *self, span line)
+{
+    const census whole = take_census(line, BLANKS);
+    if (self->options->decimal != DECIMAL_AUTO || whole.fields != 1 || whole.numbers != 1 ||
+        contains(line, "\"") || (self->header_separator == ',' && self->header.used == 2))
+        return ',';
+    const bool decimal = self->header_separator == BLANKS ||
+                         (self->header_separator == '\t' && contains(line, "\t"));
+    warn(self, self->first_line,
+         decimal ? "the comma is read as a decimal comma, since the header has none; if it "
+                   "separates columns, give --decimal point"
+                 : "the comma is read as separating two columns; if it is a decimal comma, give "
+                   "--decimal comma");
+    return decimal ? BLANKS : ',';
+}
+
+/* Tabs are blanks, unless that loses a cell that a spreadsheet left empty. */
+static int row_separator(const text_reader *self, span line, size_t columns)
+{
+    if (self->separator != BLANKS && self->separator != '\t')
+        return self->separator;
+    const bool gaps = contains(line, "\t\t") || line.start[0] == '\t' || line.end[-1] == '\t';
+    if (!gaps || take_census(line, BLANKS).fields == columns)
+        return self->separator;
+    return take_census(line, '\t').fields >= columns ? '\t' : self->separator;
+}
+
+/* The columns that the header has, or else the most up to `most` that a line at hand fills. */
+static size_t columns_nearby(const text_reader *self, size_t most)
+{
+    if (self->header_lines > 0)
+        return self->header.used;
+    size_t found = 0;
+    for (span line = {.start = self->input.next};
+         found < most &&
+         (line.end = memchr(line.start, '\n', (size_t)(self->input.end - line.start)));
+         line.start = line.end + 1) {
+        const size_t used = is_comment(line) ? 0 : take_census(line, self->separator).used;
+        found = used <= most ? MAX(found, used) : found;
+    }
+    return found;
+}
+
+static void take_shape(text_reader *self, span line, int separator)
+{
+    self->first_line = self->input.line - 1;
+    self->separator = separator == ',' ? settle_lone_comma(self, line) : separator;
+    if (self->separator == BLANKS && contains(trim(line), "\t\t") && !contains(trim(line), " "))
+        self->separator = '\t';
+
+    /* A separator at an end of the row may be a stray one, or stand beside an empty cell. */
+    const size_t least = take_census(line, self->separator).used;
+    const size_t most =
+        take_census(line, self->separator == BLANKS ? '\t' : self->separator).fields;
+    const size_t nearby = most > least ? columns_nearby(self, most) : 0;
+    self->columns = nearby > least && nearby <= most ? nearby : least;
+    if (self->header_lines > 1)
+        warn(self, self->first_line, "the numbers start here; the text above is skipped");
+    else if (self->header_lines == 1 && self->header.fields < self->columns)
+        warn(self, self->first_line,
+             "the rows have more columns than the line above names; if that is no title, check "
+             "for row labels, decimal commas and thousands separators");
+}
+
+/* A line with words and no number is a header or a title. Any other is the first row, so a slip in
+ * that row is reported like one in the others. */
+static adiag_status look_at_top(text_reader *self, span line, adiag_error *error)
+{
+    if (memchr(line.start, '\0', span_length(line)))
+        return REFUSE(error, ADIAG_ERROR_INPUT, "%s: line %" PRIu64 ": this is not a text table",
+                      self->input.name, self->input.line - 1);
+    const int separator = guess_separator(self, line);
+    const census cells = take_census(line, separator);
+    if (cells.figures > 0 || cells.words == 0) {
+        take_shape(self, line, separator);
+    } else {
+        self->header_lines++;
+        self->header = cells;
+        self->header_separator = separator;
+    }
+    return ADIAG_OK;
+}
+
+/* ---- Rows ---- */
+
+static place place_of(const text_reader *self, size_t column, span field)
+{
+    place where = {self->input.line - 1, column + 1, ""};
+    memcpy(where.text, field.start, MIN(span_length(field), QUOTED_BYTES));
+    return where;
+}
+
+static adiag_status refuse_cell(const text_reader *self, place where, const char *cause,
+                                adiag_error *error)
+{
+    return REFUSE(error, ADIAG_ERROR_INPUT, "%s: line %" PRIu64 ", column %zu: '%s' %s",
+                  self->input.name, where.line, where.column, where.text, cause);
+}
+
+/* Notes the decimal mark. Returns what is wrong with it, or NULL. */
+static const char *note_mark(text_reader *self, numeral_mark mark)
+{
+    const decimal_mark given = self->options->decimal;
+    if (mark == MARK_POINT && (given == DECIMAL_COMMA || self->commas))
+        return "has a point, in a table with decimal commas";
+    if (mark >= MARK_COMMA && (given == DECIMAL_POINT || self->points))
+        return "has a decimal comma or a thousands separator, in a table with decimal points";
+    if (mark == MARK_POINT)
+        self->points = true;
+    else if (mark == MARK_COMMA || (mark == MARK_UNSURE_COMMA && given == DECIMAL_COMMA))
+        self->commas = true;
+    return NULL;
+}
+
+static const char *why_no_number(const text_reader *self, span field)
+{
+    if (self->input.line - 1 == self->first_line && self->header_lines == 0 &&
+        !contains(field, ","))
+        return "is not a number; if this line is a header, start it with #";
+    return contains(field, ",") ? "is not a number; a decimal comma is read only without "
+                                  "thousands separators, and with ; or blanks between columns"
+                                : "is not a number";
+}
+
+static adiag_status read_cell(text_reader *self, size_t column, span field, table *rows,
+                              adiag_error *error)
+{
+    numeral number;
+    const char *fault = !numeral_parse(field.start, span_length(field), &number)
+                            ? why_no_number(self, field)
+                        : number.too_large ? "is too large for a double"
+                                           : note_mark(self, number.mark);
+    if (fault)
+        return refuse_cell(self, place_of(self, column, field), fault, error);
+    if (number.mark == MARK_UNSURE_COMMA && !self->unsure.line)
+        self->unsure = place_of(self, column, field);
+
+    if (number.residue && !rows->residues) {
+        rows->residues = calloc(rows->capacity, sizeof *rows->residues);
+        if (!rows->residues)
+            return OUT_OF_MEMORY(error);
+    }
+    const size_t index = rows->rows * self->columns + column;
+    ((double *)rows->values)[index] = number.value;
+    if (rows->residues)
+        rows->residues[index] = number.residue;
+    return ADIAG_OK;
+}
+
+static adiag_status refuse_ragged(const text_reader *self, span line, int separator,
+                                  adiag_error *error)
+{
+    const census cells = take_census(line, separator);
+    const size_t count = cells.used > self->columns ? cells.used : cells.fields;
+    const bool maybe_decimal = separator == ',' && !self->points && !contains(line, ".");
+    return REFUSE(error, ADIAG_ERROR_INPUT,
+                  "%s: line %" PRIu64 ", column %zu: the row has %zu value%s, but line %" PRIu64
+                  " has %zu%s",
+                  self->input.name, self->input.line - 1, MIN(count, self->columns) + 1, count,
+                  count == 1 ? "" : "s", self->first_line, self->columns,
+                  maybe_decimal ? "; if these are decimal commas, give --decimal comma" : "");
+}
+
+static adiag_status read_row(text_reader *self, const span line, table *rows, adiag_error *error)
+{
+    if (self->columns > self->options->max_values - self->values_read)
+        return REFUSE(error, ADIAG_ERROR_LIMIT,
+                      "%s: line %" PRIu64 ": over the limit of %zu values", self->input.name,
+                      self->input.line - 1, self->options->max_values);
+    CHECK(table_reserve(rows, (rows->rows + 1) * self->columns, error));
+    const int separator = row_separator(self, line, self->columns);
+    size_t column = 0;
+    for (span rest = line, field; next_field(&rest, separator, &field); column++) {
+        if (column < self->columns)
+            CHECK(read_cell(self, column, field, rows, error));
+        else if (field.start < field.end)
+            return refuse_ragged(self, line, separator, error);
+    }
+    if (column < self->columns)
+        return refuse_ragged(self, line, separator, error);
+    rows->rows++;
+    self->values_read += self->columns;
+    return ADIAG_OK;
+}
+
+/* No row is given out while a later one may yet show what its commas mean. */
+static bool in_doubt(const text_reader *self)
+{
+    return self->unsure.line && !self->commas;
+}
+
+static adiag_status read_rows(table_reader *base, size_t wanted, table *rows, adiag_error *error)
+{
+    text_reader *self = (text_reader *)base;
+    rows->type = ADIAG_TYPE_FLOAT64;
+    rows->rows = 0;
+    while (rows->rows * self->columns < wanted || in_doubt(self)) {
+        char *start;
+        size_t length;
+        CHECK(text_line(&self->input, MAX_LINE, &start, &length, error));
+        if (!start)
+            break;
+        const span line = {start, start + length};
+        if (holds_nothing(line) || is_comment(line))
+            continue;
+        if (!self->first_line)
+            CHECK(look_at_top(self, line, error));
+        if (self->first_line)
+            CHECK(read_row(self, line, rows, error));
+    }
+    rows->columns = self->columns;
+    if (self->values_read == 0)
+        return REFUSE(error, ADIAG_ERROR_INPUT, "%s: no numbers", self->input.name);
+    if (in_doubt(self))
+        return refuse_cell(self, self->unsure,
+                           "may have a decimal comma or a thousands separator; give --decimal "
+                           "comma, or save the numbers without separators",
+                           error);
+    return ADIAG_OK;
+}
+
+static void close_reader(table_reader *base)
+{
+    text_close(&((text_reader *)base)->input);
+    free(base);
+}
+
+adiag_status table_text_open(stream *input, const table_options *options, table_reader **reader,
+                             adiag_error *error)
+{
+    text_reader *self = malloc(sizeof *self);
+    if (!self)
+        return OUT_OF_MEMORY(error);
+    *self = (text_reader){.base = {read_rows, close_reader}, .options = options};
+    const adiag_status status = text_open(&self->input, input, error);
+    if (status != ADIAG_OK) {
+        close_reader(&self->base);
+        return status;
+    }
+    const span top = {self->input.next, self->input.end};
+    self->quoted_csv = contains(top, "\",") || contains(top, ",\"");
+    *reader = &self->base;
+    return ADIAG_OK;
+}

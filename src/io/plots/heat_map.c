@@ -1,0 +1,297 @@
+/* A scoring matrix as a picture. The first cell is at the top left, as in the text form.
+ *
+ *     title
+ *     scoring
+ *                 target
+ *             |    |    |    |
+ *       q  -- +--------------+  +-+ --
+ *       u     |     plot     |  | |      scale
+ *       .  -- +--------------+  +-+ --
+ *             legend
+ */
+#include "io/alignments/scoring_text.h"
+#include "io/failure.h"
+#include "io/plots/canvas.h"
+#include "io/plots/matrix_view.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { PLOT_MAX = 720, PLOT_MIN = 200, CELL_MAX = 40 }; /* pixels */
+enum { PAD = 12, LINE = 18, TICK = 5, SCALE_WIDTH = 16 };
+enum { LETTERED_CELL = GLYPH_HEIGHT }; /* from this size on, the axes show the letters */
+enum { CAPTION_CHARACTERS = 100 };
+enum { INK = 0x202020, PAPER = 0xffffff, UNREACHED = 0xc8c8c8, PATH = 0xe8112d };
+
+typedef struct axis {
+    const matrix_side *side;
+    bool vertical;
+    size_t first, last, step; /* of the window */
+    int cells, cell_size;
+    int start; /* the plot's first pixel */
+} axis;
+
+typedef struct heat_map {
+    const matrix_view *view;
+    raster image;
+    axis down, across;
+    box plot;
+    double lowest, highest;
+    int pen_x, pen_y; /* the end of the path so far; 0 before its start */
+} heat_map;
+
+typedef struct caption {
+    char text[CAPTION_CHARACTERS + 1];
+} caption;
+
+#define CAPTION(into, ...) snprintf((into).text, sizeof((into).text), __VA_ARGS__)
+
+static int text_width(const char *text)
+{
+    return (int)strlen(text) * GLYPH_WIDTH;
+}
+
+void heat_map_fit(adiag_window *window)
+{
+    window->row_step = DIVIDE_UP(window->last_row - window->first_row + 1, PLOT_MAX);
+    window->column_step = DIVIDE_UP(window->last_column - window->first_column + 1, PLOT_MAX);
+}
+
+/* ---- Colours and ticks ---- */
+
+/* Each stop is lighter than the one before, so the order survives in grey. None is near the path's
+ * red. */
+static rgb shade(double share)
+{
+    static const rgb stops[] = {0x10143c, 0x234a86, 0x1f8a96, 0x6cc478, 0xf7f3b0};
+    const size_t spans = COUNT_OF(stops) - 1;
+    const double at = share * (double)spans;
+    const size_t below = MIN((size_t)at, spans - 1);
+    rgb colour = 0;
+    for (int shift = 0; shift < 24; shift += 8) {
+        const double from = stops[below] >> shift & 0xff, to = stops[below + 1] >> shift & 0xff;
+        colour |= (rgb)lround(from + (to - from) * (at - (double)below)) << shift;
+    }
+    return colour;
+}
+
+static void find_range(heat_map *self)
+{
+    self->lowest = INFINITY;
+    self->highest = -INFINITY;
+    for (int k = 0; k < self->down.cells * self->across.cells; k++) {
+        const double value = self->view->values[k];
+        self->lowest = isfinite(value) ? fmin(self->lowest, value) : self->lowest;
+        self->highest = fmax(self->highest, value);
+    }
+    if (self->view->window.show == ADIAG_SHOW_TRACE)
+        self->lowest = 0, self->highest = 3;
+    self->lowest = isfinite(self->lowest) ? self->lowest : 0;
+    self->highest = fmax(self->highest, self->lowest + 1);
+}
+
+/* The least of 1, 2, 5, 10, 20, ... that is at least `least`. */
+static int64_t round_interval(double least)
+{
+    static const int leads[] = {1, 2, 5};
+    for (int64_t power = 1;; power *= 10)
+        for (size_t k = 0; k < COUNT_OF(leads); k++)
+            if ((double)(leads[k] * power) >= least)
+                return leads[k] * power;
+}
+
+/* ---- Layout ---- */
+
+static int label_width(const axis *self)
+{
+    return text_width(matrix_cell_text((double)(self->side->offset + self->last)).digits);
+}
+
+static int letter_room(const axis *self)
+{
+    return self->step == 1 && self->cell_size >= LETTERED_CELL ? LINE : 0;
+}
+
+/* Cells are square, unless that would leave the plot a sliver. */
+static void size_cells(axis *down, axis *across)
+{
+    const int square = MIN(CELL_MAX, PLOT_MAX / MAX(down->cells, across->cells));
+    down->cell_size = MAX(square, DIVIDE_UP(PLOT_MIN, down->cells));
+    across->cell_size = MAX(square, DIVIDE_UP(PLOT_MIN, across->cells));
+}
+
+static void lay_out(heat_map *self)
+{
+    const matrix_view *view = self->view;
+    const adiag_window *window = &view->window;
+    self->down = (axis){&view->query,      true,
+                        window->first_row, window->last_row,
+                        window->row_step,  .cells = (int)window_rows(window)};
+    self->across = (axis){&view->target,        false,
+                          window->first_column, window->last_column,
+                          window->column_step,  .cells = (int)window_columns(window)};
+    size_cells(&self->down, &self->across);
+    self->across.start =
+        PAD + LINE + label_width(&self->down) + 2 * TICK + letter_room(&self->down);
+    self->down.start = PAD + 5 * LINE + letter_room(&self->across);
+    self->plot =
+        (box){self->across.start, self->down.start, self->across.cells * self->across.cell_size,
+              self->down.cells * self->down.cell_size};
+}
+
+static int centre_of(const axis *self, size_t cell)
+{
+    return self->start + (int)cell * self->cell_size + self->cell_size / 2;
+}
+
+/* ---- Drawing ---- */
+
+static void draw_cells(const heat_map *self)
+{
+    const double *value = self->view->values;
+    box cell = {0, self->plot.y, self->across.cell_size, self->down.cell_size};
+    for (; cell.y < self->plot.y + self->plot.height; cell.y += cell.height)
+        for (cell.x = self->plot.x; cell.x < self->plot.x + self->plot.width;
+             cell.x += cell.width, value++)
+            canvas_fill(&self->image, cell,
+                        isfinite(*value)
+                            ? shade((*value - self->lowest) / (self->highest - self->lowest))
+                            : UNREACHED);
+}
+
+static void extend_path(void *user, size_t row, size_t column)
+{
+    heat_map *self = user;
+    const int x = centre_of(&self->across, column), y = centre_of(&self->down, row);
+    if (x != self->pen_x || y != self->pen_y)
+        canvas_line(&self->image, self->pen_x ? self->pen_x : x, self->pen_y ? self->pen_y : y, x,
+                    y, 2, PATH);
+    self->pen_x = x;
+    self->pen_y = y;
+}
+
+/* Writes a label `gap` pixels outside the plot, centred on a place along the axis. */
+static void label_axis(const heat_map *self, const axis *along, int at, int gap, const char *text)
+{
+    if (along->vertical)
+        canvas_text(&self->image, self->plot.x - gap - text_width(text), at - GLYPH_HEIGHT / 2,
+                    text, false, INK);
+    else
+        canvas_text(&self->image, at - text_width(text) / 2, self->plot.y - gap - GLYPH_HEIGHT,
+                    text, false, INK);
+}
+
+/* Ticks count letters of the whole record. */
+static void draw_axis(const heat_map *self, const axis *along)
+{
+    const int room = letter_room(along), spacing = MAX(label_width(along) + 2 * PAD, 4 * LINE);
+    const size_t interval =
+        (size_t)round_interval((double)spacing * (double)along->step / along->cell_size);
+    const size_t origin = along->side->offset + along->first;
+    for (size_t place = ROUND_UP(origin, interval); place - origin <= along->last - along->first;
+         place += interval) {
+        const int at = centre_of(along, (place - origin) / along->step);
+        canvas_fill(&self->image,
+                    along->vertical ? (box){self->plot.x - room - TICK, at, TICK, 1}
+                                    : (box){at, self->plot.y - room - TICK, 1, TICK},
+                    INK);
+        label_axis(self, along, at, room + TICK + 3, matrix_cell_text((double)place).digits);
+    }
+    for (size_t index = MAX(along->first, 1); room && index <= along->last; index++) {
+        const char letter[] = {along->side->sequence.letters[index - 1], '\0'};
+        label_axis(self, along, centre_of(along, index - along->first), 4, letter);
+    }
+}
+
+static void draw_names(const heat_map *self)
+{
+    const box plot = self->plot;
+    caption name;
+    CAPTION(name, "%.*s", plot.width / GLYPH_WIDTH, self->across.side->name);
+    canvas_text(&self->image, plot.x + (plot.width - text_width(name.text)) / 2, PAD + 5 * LINE / 2,
+                name.text, false, INK);
+    CAPTION(name, "%.*s", plot.height / GLYPH_WIDTH, self->down.side->name);
+    canvas_text(&self->image, PAD, plot.y + (plot.height + text_width(name.text)) / 2, name.text,
+                true, INK);
+}
+
+static cell_text scale_label(const heat_map *self, double value)
+{
+    static const cell_text moves[] = {{"stop"}, {"diagonal"}, {"E"}, {"F"}};
+    return self->view->window.show == ADIAG_SHOW_TRACE ? moves[(int)value]
+                                                       : matrix_cell_text(value);
+}
+
+static int scale_room(const heat_map *self)
+{
+    const int low = text_width(matrix_cell_text(self->lowest).digits);
+    const int high = text_width(matrix_cell_text(self->highest).digits);
+    const int widest = self->view->window.show == ADIAG_SHOW_TRACE
+                           ? text_width(scale_label(self, 1).digits)
+                           : MAX(low, high);
+    return 2 * PAD + SCALE_WIDTH + 2 * TICK + widest + PAD;
+}
+
+static void draw_scale(const heat_map *self)
+{
+    const int x = self->plot.x + self->plot.width + 2 * PAD, span = self->plot.height - 1;
+    const int bottom = self->plot.y + span;
+    const double range = self->highest - self->lowest;
+    for (int up = 0; up <= span; up++)
+        canvas_fill(&self->image, (box){x, bottom - up, SCALE_WIDTH, 1}, shade((double)up / span));
+    const int64_t interval = round_interval(range * 3 * LINE / span);
+    for (int64_t value = (int64_t)ceil(self->lowest / (double)interval) * interval;
+         (double)value <= self->highest; value += interval) {
+        const int y = bottom - (int)lround(((double)value - self->lowest) / range * span);
+        canvas_fill(&self->image, (box){x + SCALE_WIDTH, y, TICK, 1}, INK);
+        canvas_text(&self->image, x + SCALE_WIDTH + 2 * TICK, y - GLYPH_HEIGHT / 2,
+                    scale_label(self, (double)value).digits, false, INK);
+    }
+}
+
+enum { TITLE, SCORING, PATH_LEGEND, POOLING, CAPTIONS };
+
+static void write_captions(const heat_map *self, caption *lines)
+{
+    const matrix_view *view = self->view;
+    CAPTION(lines[TITLE], "%s", matrix_title(view->window.show));
+    CAPTION(lines[SCORING], "%.*s", CAPTION_CHARACTERS, describe_scoring(view->scoring).line);
+    if (view->path && view->path->cigar_length > 0)
+        CAPTION(lines[PATH_LEGEND], "Red: the best alignment, which scores %s.",
+                matrix_cell_text(view->path->score).digits);
+    if (self->down.step > 1 || self->across.step > 1)
+        CAPTION(lines[POOLING], "Each point is the maximum of %zu x %zu cells.", self->down.step,
+                self->across.step);
+}
+
+adiag_status heat_map_write(FILE *out, const matrix_view *view, adiag_error *error)
+{
+    heat_map self = {.view = view};
+    caption lines[CAPTIONS] = {0};
+    lay_out(&self);
+    find_range(&self);
+    write_captions(&self, lines);
+    const int bottom = self.plot.y + self.plot.height + PAD, height = bottom + 2 * LINE + PAD / 2;
+    int width = self.plot.x + self.plot.width + scale_room(&self);
+    for (int k = 0; k < CAPTIONS; k++)
+        width = MAX(width, text_width(lines[k].text) + 2 * PAD);
+    self.image =
+        (raster){malloc((size_t)width * (size_t)height * 3), (size_t)width, (size_t)height, true};
+    if (!self.image.bytes)
+        return OUT_OF_MEMORY(error);
+
+    canvas_fill(&self.image, (box){0, 0, width, height}, PAPER);
+    for (int k = 0; k < CAPTIONS; k++)
+        canvas_text(&self.image, PAD,
+                    k < PATH_LEGEND ? PAD + k * LINE : bottom + (k - PATH_LEGEND) * LINE,
+                    lines[k].text, false, INK);
+    draw_cells(&self);
+    matrix_walk_path(view, extend_path, &self);
+    draw_axis(&self, &self.down);
+    draw_axis(&self, &self.across);
+    draw_names(&self);
+    draw_scale(&self);
+    const adiag_status status = picture_write(out, &self.image, PICTURE_PNG, error);
+    free(self.image.bytes);
+    return status;
+}

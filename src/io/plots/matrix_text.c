@@ -1,0 +1,192 @@
+/* Scoring matrices as text. */
+#include "io/alignments/scoring_text.h"
+#include "io/failure.h"
+#include "io/plots/matrix_view.h"
+#include "io/printable.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_SPELLED_COLUMNS = 100 }; /* a longer alignment is left to the align command */
+
+static void print_safely(FILE *out, const char *before, const char *text)
+{
+    char cut[sizeof(scoring_text)], safe[sizeof cut * ESCAPE_GROWTH];
+    snprintf(cut, sizeof cut, "%s", text);
+    *put_printable(safe, cut) = '\0';
+    fprintf(out, "%s%s", before, safe);
+}
+
+static void print_side(FILE *out, const char *role, const matrix_side *side)
+{
+    print_safely(out, role, side->name);
+    if (side->offset)
+        fprintf(out, ":%zu-%zu", side->offset + 1, side->offset + side->sequence.length);
+    fprintf(out, ", %zu letter%s\n", side->sequence.length, side->sequence.length == 1 ? "" : "s");
+}
+
+static void print_recurrence(FILE *out, const adiag_scoring_values *scores)
+{
+    const cell_text first = matrix_cell_text(scores->gap_open + scores->gap_extend);
+    const cell_text further = matrix_cell_text(scores->gap_extend);
+    fprintf(out, "  E[i][j] = max(H[i][j-1] - %s, E[i][j-1] - %s)\n", first.digits, further.digits);
+    fprintf(out, "  F[i][j] = max(H[i-1][j] - %s, F[i-1][j] - %s)\n", first.digits, further.digits);
+    fprintf(out, "  H[i][j] = max(H[i-1][j-1] + s(i,j), E[i][j], F[i][j]%s)\n",
+            scores->mode == ADIAG_MODE_LOCAL ? ", 0" : "");
+}
+
+static void print_heading(FILE *out, const matrix_view *view)
+{
+    fprintf(out, "%s\n", matrix_title(view->window.show));
+    print_side(out, "Rows i:    ", &view->query);
+    print_side(out, "Columns j: ", &view->target);
+    print_safely(out, "Scoring:   ", describe_scoring(view->scoring).line);
+    fputs("\n\n", out);
+    if (view->window.show != ADIAG_SHOW_DIAGONAL) {
+        print_recurrence(out, adiag_scoring_describe(view->scoring));
+        fputc('\n', out);
+    }
+}
+
+/* The path crosses each row in one stretch of columns. */
+typedef struct stretch {
+    size_t start, end;
+} stretch;
+
+static void note_path_cell(void *user, size_t row, size_t column)
+{
+    stretch *crossing = (stretch *)user + row;
+    crossing->start = crossing->end ? crossing->start : column;
+    crossing->end = column + 1;
+}
+
+static int letter_at(const matrix_side *side, size_t index)
+{
+    return index == 0 ? '-' : side->sequence.letters[index - 1];
+}
+
+static int width_of(double value)
+{
+    return (int)strlen(matrix_cell_text(value).digits);
+}
+
+static int cell_width(const matrix_view *view)
+{
+    int width = width_of((double)view->window.last_column);
+    for (size_t k = 0; k < window_rows(&view->window) * window_columns(&view->window); k++) {
+        const int own = width_of(view->values[k]);
+        width = MAX(width, own);
+    }
+    return width;
+}
+
+static void print_cell(FILE *out, const matrix_view *view, double value, int width)
+{
+    static const char *const arrows[] = {"·", "↖", "←", "↑"};
+    if (view->window.show == ADIAG_SHOW_TRACE && value >= 0 && value <= 3)
+        fprintf(out, "%*s%s", width - 1, "", arrows[(int)value]);
+    else
+        fprintf(out, "%*s", width, matrix_cell_text(value).digits);
+}
+
+static void print_grid(FILE *out, const matrix_view *view, const stretch *crossings)
+{
+    const adiag_window *window = &view->window;
+    const size_t columns = window_columns(window);
+    const int width = cell_width(view), margin = width_of((double)window->last_row);
+    fprintf(out, "%*s j", margin, "");
+    for (size_t j = window->first_column; j <= window->last_column; j++)
+        fprintf(out, "%*zu", width + 2, j);
+    fprintf(out, "\n%*s  ", margin, "i");
+    for (size_t j = window->first_column; j <= window->last_column; j++)
+        fprintf(out, "%*c", width + 2, letter_at(&view->target, j));
+    fputc('\n', out);
+
+    for (size_t row = 0; row < window_rows(window); row++) {
+        const size_t i = window->first_row + row;
+        fprintf(out, "%*zu %c ", margin, i, letter_at(&view->query, i));
+        for (size_t column = 0; column < columns; column++) {
+            const bool on_path = column >= crossings[row].start && column < crossings[row].end;
+            fputc(on_path ? '[' : ' ', out);
+            print_cell(out, view, view->values[row * columns + column], width);
+            fputs(on_path ? "]" : column + 1 < columns ? " " : "", out);
+        }
+        fputc('\n', out);
+    }
+}
+
+static void print_short_alignment(FILE *out, const matrix_view *view)
+{
+    char query[MAX_SPELLED_COLUMNS + 1] = "", marks[sizeof query] = "", target[sizeof query] = "";
+    const adiag_alignment *path = view->path;
+    size_t i = path->query_start, j = path->target_start, column = 0;
+    for (const adiag_run *run = path->cigar; run < path->cigar + path->cigar_length; run++) {
+        if (run->length > MAX_SPELLED_COLUMNS - column)
+            return;
+        for (uint32_t k = 0; k < run->length; k++, column++) {
+            query[column] = (char)letter_at(&view->query, run->op == 'D' ? 0 : ++i);
+            marks[column] = run->op == '=' ? '|' : ' ';
+            target[column] = (char)letter_at(&view->target, run->op == 'I' ? 0 : ++j);
+        }
+    }
+    fprintf(out, "\n  %s\n  %s\n  %s\n", query, marks, target);
+}
+
+static void print_legend(FILE *out, const matrix_view *view)
+{
+    const adiag_alignment *path = view->path;
+    if (view->window.show == ADIAG_SHOW_TRACE)
+        fputs("\n↖ two letters meet   ← from E   ↑ from F   · stop\n", out);
+    if (path && path->cigar_length == 0) {
+        fputs("\nNothing aligns, so there is no path.\n", out);
+    } else if (path) {
+        fprintf(out, "\nBrackets mark the path from (%zu, %zu) to (%zu, %zu), which scores %s.\n",
+                path->query_start, path->target_start, path->query_end, path->target_end,
+                matrix_cell_text(path->score).digits);
+        print_short_alignment(out, view);
+    }
+}
+
+adiag_status matrix_write_text(FILE *out, const matrix_view *view, adiag_error *error)
+{
+    stretch *crossings = calloc(window_rows(&view->window), sizeof *crossings);
+    if (!crossings)
+        return OUT_OF_MEMORY(error);
+    matrix_walk_path(view, note_path_cell, crossings);
+    print_heading(out, view);
+    print_grid(out, view, crossings);
+    print_legend(out, view);
+    free(crossings);
+    return ADIAG_OK;
+}
+
+void matrix_write_tsv(FILE *out, const double *values, size_t count, size_t written, size_t columns)
+{
+    for (size_t k = 0; k < count; k++) {
+        fputs_unlocked(matrix_cell_text(values[k]).digits, out);
+        fputc_unlocked((written + k + 1) % columns == 0 ? '\n' : '\t', out);
+    }
+}
+
+void matrix_write_substitution(FILE *out, const adiag_scoring *scoring)
+{
+    const char *letters = adiag_scoring_describe(scoring)->letters;
+    int width = 0;
+    for (const char *row = letters; *row; row++) {
+        for (const char *column = letters; *column; column++) {
+            const int own = width_of(adiag_scoring_substitution(scoring, *row, *column)) + 1;
+            width = MAX(width, own);
+        }
+    }
+    print_safely(out, "# ", describe_scoring(scoring).line);
+    fputs("\n# Rows are query letters and columns are target letters.\n ", out);
+    for (const char *column = letters; *column; column++)
+        fprintf(out, "%*c", width, *column);
+    for (const char *row = letters; *row; row++) {
+        fprintf(out, "\n%c", *row);
+        for (const char *column = letters; *column; column++)
+            fprintf(out, "%*s", width,
+                    matrix_cell_text(adiag_scoring_substitution(scoring, *row, *column)).digits);
+    }
+    fputc('\n', out);
+}

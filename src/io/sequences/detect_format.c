@@ -1,0 +1,232 @@
+/* Telling the format of a sequence file from its start. Anything that is not recognised is taken
+ * for bare letters, so the formats that are not supported must be known too. */
+#include "base/numbers.h"
+#include "io/failure.h"
+#include "io/sequences/letters.h"
+#include "io/sequences/parser.h"
+
+#include <fnmatch.h>
+#include <inttypes.h>
+
+enum {
+    TAR_MAGIC_AT = 257,
+    HEADER_SEARCH = 4 << 20, /* how far to look for a first header */
+    SEQUENCE_LINE = 20       /* so many letters alone on a line are no title */
+};
+
+#define CONVERT "convert it to FASTA first, with EMBOSS seqret for example"
+#define RESAVE "save it as plain text"
+#define WRONG_FILE "it must be FASTA, FASTQ, SAM or BAM"
+
+/* The patterns are those of the shell, against the start of the text. */
+static const struct foreign_format {
+    const char *pattern, *name, *advice;
+} foreign_formats[] = {
+    {"CRAM[\1-\7]*", "CRAM", "pipe it in with `samtools fastq FILE | antidiag ... -`"},
+    {"LOCUS[ \t]*", "a GenBank flat file", CONVERT},
+    {"GB*.SEQ  *\nLOCUS *", "a GenBank flat file", CONVERT},
+    {"ID   *", "an EMBL or UniProt flat file", CONVERT},
+    {">[PFDRN][13LC];*\n* *\n*\\**", "PIR", CONVERT},
+    {"CLUSTAL[ \n]*", "a Clustal alignment", CONVERT},
+    {"MUSCLE (*", "a Clustal alignment", CONVERT},
+    {"# STOCKHOLM*", "a Stockholm alignment", CONVERT},
+    {"#[Nn][Ee][Xx][Uu][Ss]*", "NEXUS", CONVERT},
+    {"#[Mm][Ee][Gg][Aa]\n*", "a MEGA alignment", CONVERT},
+    {"!![AN]A_*", "GCG or MSF", CONVERT},
+    {"PileUp*", "GCG or MSF", CONVERT},
+    {"MSF: *", "GCG or MSF", CONVERT},
+    {"HEADER    *", "a PDB structure", CONVERT},
+    {"ABIF", "an ABI trace", CONVERT},
+    {".sff", "SFF", CONVERT},
+    {"##maf*", "a MAF alignment", WRONG_FILE},
+    {"##gff-version*", "GFF", WRONG_FILE},
+    {"##fileformat=VCF*", "VCF", WRONG_FILE},
+    {"H\tVN:Z:*", "a GFA graph", WRONG_FILE},
+    {"HMMER[23]*", "a HMMER profile", WRONG_FILE},
+    {"C'A\x1A*", "2bit", "convert it with twoBitToFa"},
+    {"NCBI.sra*", "an SRA archive", "convert it with fasterq-dump"},
+    {"{\\\\rtf*", "rich text (RTF)", RESAVE},
+    {"%PDF-*", "PDF", RESAVE},
+    {"\xD0\xCF\x11\xE0*", "a Word or Excel document", RESAVE},
+    {"PK\3\4*", "a zip archive, or a Word or Excel document", "unpack it, or " RESAVE},
+    {"<[?!hH]*", "HTML or XML", "if it was downloaded, the download may have failed"},
+    {"\x1F\x8B*", "compressed twice", "pipe it in with `zcat FILE | antidiag ... -`"},
+    {"version https://git-lfs*", "a Git LFS pointer", "fetch the data with `git lfs pull`"},
+};
+
+static adiag_status refuse_foreign(const parser *self, adiag_error *error)
+{
+    const text *in = &self->text;
+    char start[STREAM_PEEK + 1];
+    const size_t size = MIN((size_t)(in->end - in->next), STREAM_PEEK);
+    memcpy(start, in->next, size);
+    start[size] = '\0';
+    for (size_t i = 0; i < COUNT_OF(foreign_formats); i++) {
+        const struct foreign_format *format = &foreign_formats[i];
+        if (fnmatch(format->pattern, start, 0) == 0)
+            return parser_refuse(self, in->line, error, "this is %s, which is not supported; %s",
+                                 format->name, format->advice);
+    }
+    const char *tar_magic = start + MIN(size, TAR_MAGIC_AT);
+    if (strcmp(tar_magic, "ustar") == 0 || strcmp(tar_magic, "ustar  ") == 0)
+        return parser_refuse(self, in->line, error, "this is a tar archive; unpack it first");
+    if (strlen(start) < size && *start != '>' && *start != '@')
+        return parser_refuse(
+            self, in->line, error,
+            "this is binary data, or UTF-16 without a byte order mark; " WRONG_FILE);
+    return ADIAG_OK;
+}
+
+/* Passes one or more of the characters, or gives NULL. */
+static const char *after_run(const char *at, const char *characters)
+{
+    const size_t count = at ? strspn(at, characters) : 0;
+    return count ? at + count : NULL;
+}
+
+static const char *after_number(const char *at)
+{
+    return after_run(at, "0123456789");
+}
+
+static const char *after_field(const char *at)
+{
+    return at ? after_run(at + strcspn(at, "\t\n"), "\t") : NULL;
+}
+
+/* Its first line is the count of sequences and their length. */
+static bool is_phylip(const char *line)
+{
+    const char *rest = after_number(after_run(after_number(line), " \t"));
+    return rest && rest[strspn(rest, " \tIS")] == '\n';
+}
+
+/* A name, a flag, a reference, a position and a mapping quality. */
+bool is_sam_record(const char *line)
+{
+    const char *reference = after_run(after_number(after_field(line)), "\t");
+    const char *quality = after_run(after_number(after_field(reference)), "\t");
+    return after_run(after_number(quality), "\t") && strncmp(line, "@CO\t", 4) != 0;
+}
+
+static bool is_sam(const char *line)
+{
+    static const char *const headers[] = {"@HD\t", "@SQ\t", "@RG\t", "@PG\t", "@CO\t"};
+    for (size_t i = 0; i < COUNT_OF(headers); i++)
+        if (strncmp(line, headers[i], 4) == 0)
+            return true;
+    return *line != '@' && *line != '>' && is_sam_record(line);
+}
+
+static const char *next_line(const text *in, const char *line)
+{
+    const char *stop = memchr(line, '\n', (size_t)(in->end - line));
+    return stop ? stop + 1 : in->end;
+}
+
+static bool is_header(const text *in, const char *line)
+{
+    return *line == '>' || (*line == '@' && *next_line(in, next_line(in, line)) == '+');
+}
+
+static bool is_sequence_line(const char *line)
+{
+    const char *end = line;
+    while (normal_letter(*end, ADIAG_ALPHABET_PROTEIN, false))
+        end++;
+    return end - line >= SEQUENCE_LINE && *skip_blanks(end) == '\n';
+}
+
+/* Moves to the first header, if there is one. */
+static adiag_status skip_title(parser *self, bool *found, adiag_error *error)
+{
+    text *in = &self->text;
+    CHECK(text_need(in, HEADER_SEARCH, error));
+    const char *line = in->next;
+    uint64_t number = in->line, sequence_line = 0;
+    for (; line < in->end && !is_header(in, line); number++) {
+        if (!sequence_line && is_sequence_line(line))
+            sequence_line = number;
+        line = skip_blanks(next_line(in, line));
+    }
+    *found = line < in->end;
+    if (!*found)
+        return ADIAG_OK;
+    if (sequence_line)
+        return parser_refuse(self, sequence_line, error,
+                             "sequence above the first header: its own '%c' line is missing",
+                             *line);
+    parser_warn(self, "%s: line %" PRIu64 ": skipping the text above the first header", in->name,
+                in->line);
+    in->next += line - in->next;
+    in->line = number;
+    return ADIAG_OK;
+}
+
+/* A name with no '>' is made of letters too. The lines or blocks of a sequence are never wider than
+ * the first, and do not end in a digit. */
+static void warn_of_words(const parser *self)
+{
+    const text *in = &self->text;
+    size_t first = 0, width = 0;
+    for (const char *at = in->next; at < in->end && at < in->next + STREAM_PEEK; at++) {
+        const bool in_word = normal_letter(*at, ADIAG_ALPHABET_AUTO, true) || *at == '-';
+        width += in_word;
+        if ((width && after_number(at)) || (first && width > first)) {
+            parser_warn(self,
+                        "%s: there is no '>' header, so all of it is read as one sequence, though "
+                        "it seems to hold a name or several sequences",
+                        in->name);
+            return;
+        }
+        if (!in_word) {
+            first = first ? first : width;
+            width = 0;
+        }
+    }
+}
+
+/* Some foreign formats, and a read's name in SAM, may open with what would be a comment. */
+static adiag_status skip_comments(parser *self, adiag_error *error)
+{
+    text *in = &self->text;
+    for (;;) {
+        CHECK(parser_skip_space(self, error));
+        CHECK(text_need(in, STREAM_PEEK, error));
+        CHECK(refuse_foreign(self, error));
+        if ((*in->next != ';' && *in->next != '#') || is_sam_record(in->next))
+            return ADIAG_OK;
+        char *comment;
+        size_t length;
+        CHECK(text_line(in, HEADER_LIMIT, &comment, &length, error));
+    }
+}
+
+adiag_status parser_start(parser *self, adiag_error *error)
+{
+    text *in = &self->text;
+    size_t size;
+    const char *head = stream_peek(self->input, &size);
+    if (size >= 4 && memcmp(head, "BAM\1", 4) == 0) {
+        self->read_record = read_bam;
+        return skip_bam_header(self, error);
+    }
+    CHECK(text_open(in, self->input, error));
+    CHECK(skip_comments(self, error));
+    if (in->next == in->end)
+        return REFUSE(error, ADIAG_ERROR_INPUT, "%s: no sequences: the input is empty", in->name);
+    if (is_phylip(in->next))
+        return parser_refuse(self, in->line, error,
+                             "this is a PHYLIP alignment, which is not supported; " CONVERT);
+    if (is_sam(in->next)) {
+        self->read_record = read_sam;
+        return ADIAG_OK;
+    }
+    bool has_header = *in->next == '>' || *in->next == '@';
+    if (!has_header)
+        CHECK(skip_title(self, &has_header, error));
+    if (!has_header)
+        warn_of_words(self);
+    self->read_record = !has_header ? read_bare : *in->next == '>' ? read_fasta : read_fastq;
+    return ADIAG_OK;
+}

@@ -1,0 +1,96 @@
+/* The short cut for FASTA and FASTQ as programs write them. It never fails and never refills the
+ * window: on anything unusual it gives up the record, which the full reader then takes from its
+ * start. The zeros after the window count as unusual. */
+#include "io/sequences/letters.h"
+#include "io/sequences/parser.h"
+
+/* Where one record is read from and written to, and how far it has got. */
+typedef struct cursor {
+    const char *in;
+    char *name, *letter, *quality;
+    uint64_t line;
+} cursor;
+
+static inline bool take_header(cursor *at, char marker)
+{
+    if (*at->in != marker)
+        return false;
+    const size_t length = copy_visible(at->name, at->in + 1);
+    const char *end = at->in + 1 + length;
+    if (is_blank(*end))
+        end = strchrnul(end, '\n');
+    if (length == 0 || *end != '\n' || end - at->in > HEADER_LIMIT)
+        return false;
+    at->name[length] = '\0';
+    at->name += length + 1;
+    at->in = end + 1;
+    at->line++;
+    return true;
+}
+
+/* Takes lines of letters up to one that starts with the marker. */
+static inline bool take_lines(cursor *at, adiag_alphabet alphabet, char marker)
+{
+    while (*at->in != marker) {
+        const size_t run = copy_letters(at->letter, at->in, alphabet);
+        if (at->in[run] != '\n')
+            return false;
+        at->letter += run;
+        at->in += run + 1;
+        at->line++;
+    }
+    return true;
+}
+
+static inline bool take_qualities(cursor *at, size_t length)
+{
+    const char *line = at->in + 2;
+    if (at->in[1] != '\n' || copy_visible(at->quality, line) != length || line[length] != '\n')
+        return false;
+    at->quality += length;
+    at->in = line + length + 1;
+    at->line += 2;
+    return true;
+}
+
+static inline bool take_record(cursor *at, adiag_alphabet alphabet, bool is_fastq)
+{
+    const char *letters = at->letter;
+    if (!is_fastq)
+        return take_header(at, '>') && take_lines(at, alphabet, '>');
+    return take_header(at, '@') && take_lines(at, alphabet, '+') &&
+           take_qualities(at, (size_t)(at->letter - letters));
+}
+
+void read_usual_records(parser *self, size_t max_records, size_t max_letters)
+{
+    sequence_block *block = self->block;
+    byte_buffer *names = &block->storage.names, *letters = &block->storage.letters;
+    byte_buffer *qualities = &block->storage.qualities;
+    const bool is_fastq = self->read_record == read_fastq;
+    const size_t room = (size_t)(self->text.end - self->text.next) + TEXT_PADDING;
+    cursor done = {self->text.next, byte_buffer_room(names, room), byte_buffer_room(letters, room),
+                   byte_buffer_room(qualities, is_fastq ? room : 0), self->text.line};
+    if (!done.name || !done.letter || !done.quality)
+        return;
+
+    const adiag_alphabet alphabet = self->in_force;
+    size_t count = block->count, total = block->letters;
+    for (cursor at = done; count < max_records && total < max_letters; done = at, count++) {
+        if (!take_record(&at, alphabet, is_fastq))
+            break;
+        const record_entry entry = {(size_t)(done.name - names->bytes),
+                                    (uint32_t)(at.letter - done.letter), is_fastq};
+        if (!byte_buffer_append(&block->storage.records, &entry, sizeof entry))
+            break;
+        total += entry.length;
+    }
+    self->records += count - block->count;
+    block->count = count;
+    block->letters = total;
+    names->size = (size_t)(done.name - names->bytes);
+    letters->size = (size_t)(done.letter - letters->bytes);
+    qualities->size = (size_t)(done.quality - qualities->bytes);
+    self->text.next += done.in - self->text.next;
+    self->text.line = done.line;
+}

@@ -1,0 +1,287 @@
+#include "io/sequences/parser.h"
+
+#include "base/numbers.h"
+#include "io/failure.h"
+#include "io/sequences/letters.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+adiag_status parser_refuse(const parser *self, uint64_t line, adiag_error *error,
+                           const char *format, ...)
+{
+    char *message = error->message;
+    const char *name = self->text.name;
+    if (!self->input)
+        snprintf(message, sizeof error->message, "the %s given with --literal: ", name);
+    else if (line)
+        snprintf(message, sizeof error->message, "%s: line %" PRIu64 ": ", name, line);
+    else
+        snprintf(message, sizeof error->message, "%s: record %zu: ", name, self->records);
+    const size_t used = strlen(message);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message + used, sizeof error->message - used, format, arguments);
+    va_end(arguments);
+    return ADIAG_ERROR_INPUT;
+}
+
+void parser_warn(const parser *self, const char *format, ...)
+{
+    if (!self->options->warn)
+        return;
+    adiag_error warning;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(warning.message, sizeof warning.message, format, arguments);
+    va_end(arguments);
+    self->options->warn(self->options->user, warning.message);
+}
+
+byte_name name_byte(char byte)
+{
+    byte_name name;
+    if (byte == ' ' || byte == '\t')
+        snprintf(name.text, sizeof name.text, "a %s", byte == ' ' ? "space" : "tab");
+    else if (byte > ' ' && byte <= '~')
+        snprintf(name.text, sizeof name.text, "'%c'", byte);
+    else
+        snprintf(name.text, sizeof name.text, "byte 0x%02X", (uint8_t)byte);
+    return name;
+}
+
+adiag_status parser_refuse_letter(const parser *self, uint64_t line, char byte, adiag_error *error)
+{
+    const char *cause = "is not a sequence letter";
+    if (self->alphabet == ADIAG_ALPHABET_DNA && normal_letter(byte, ADIAG_ALPHABET_PROTEIN, false))
+        cause = "is not a DNA letter; if this is protein, use --alphabet protein";
+    else if (self->alphabet == ADIAG_ALPHABET_PROTEIN)
+        cause = "is not a protein letter";
+    else if (self->alphabet == ADIAG_ALPHABET_DNA)
+        cause = "is not a DNA letter";
+    return parser_refuse(self, line, error, "%s at position %zu of %.100s %s", name_byte(byte).text,
+                         self->letters.seen + 1, record_name(self), cause);
+}
+
+void parser_stop(parser *self)
+{
+    text_close(&self->text);
+    free(self->scratch.bytes);
+}
+
+void parser_open_block(parser *self, sequence_block *block)
+{
+    *block = (sequence_block){.storage = block->storage};
+    block->storage.letters.size = block->storage.qualities.size = block->storage.names.size = 0;
+    block->storage.records.size = 0;
+    self->block = block;
+    self->letters.buffer = &block->storage.letters;
+    self->qualities.buffer = &block->storage.qualities;
+}
+
+adiag_status parser_close_block(parser *self, adiag_error *error)
+{
+    sequence_block *block = self->block;
+    const size_t count = block->count;
+    void *views = byte_buffer_room(&block->storage.views,
+                                   count * (sizeof(adiag_sequence) + 2 * sizeof(const char *)));
+    if (!views || !byte_buffer_room(&block->storage.letters, 0) ||
+        !byte_buffer_room(&block->storage.qualities, 0))
+        return OUT_OF_MEMORY(error);
+    adiag_sequence *sequences = views;
+    const char **names = (const char **)(sequences + count), **qualities = names + count;
+    const record_entry *entries = (const void *)block->storage.records.bytes;
+    const char *letter = block->storage.letters.bytes, *quality = block->storage.qualities.bytes;
+    for (size_t i = 0; i < count; i++) {
+        sequences[i] = (adiag_sequence){letter, entries[i].length};
+        names[i] = block->storage.names.bytes + entries[i].name_start;
+        qualities[i] = entries[i].has_qualities ? quality : NULL;
+        letter += entries[i].length;
+        quality += entries[i].has_qualities ? entries[i].length : 0;
+    }
+    block->sequences = sequences;
+    block->names = names;
+    block->qualities = qualities;
+    return ADIAG_OK;
+}
+
+void sequence_block_free(sequence_block *block)
+{
+    free(block->storage.letters.bytes);
+    free(block->storage.qualities.bytes);
+    free(block->storage.names.bytes);
+    free(block->storage.records.bytes);
+    free(block->storage.views.bytes);
+    *block = (sequence_block){0};
+}
+
+adiag_status parser_skip_space(parser *self, adiag_error *error)
+{
+    text *in = &self->text;
+    for (;;) {
+        if (in->end - in->next < LONGEST_BLANK)
+            CHECK(text_need(in, LONGEST_BLANK, error));
+        const size_t size = *in->next == '\n' ? 1 : blank_size(in->next);
+        if (!size)
+            return ADIAG_OK;
+        in->line += *in->next == '\n';
+        in->next += size;
+    }
+}
+
+adiag_status parser_header(parser *self, const char **title, size_t *length, adiag_error *error)
+{
+    const uint64_t number = self->text.line;
+    char *line;
+    const adiag_status status = text_line(&self->text, HEADER_LIMIT, &line, length, error);
+    if (status == ADIAG_ERROR_LIMIT)
+        (void)parser_refuse(self, number, error, "the header is longer than the limit of 1 MiB");
+    CHECK(status);
+    *title = line + 1;
+    *length -= 1;
+    const char *name = skip_blanks(*title), *stop = name, *end = *title + *length;
+    while (stop < end && *stop && !blank_size(stop))
+        stop++;
+    if (stop < end && memchr(stop, '\0', (size_t)(end - stop)))
+        return parser_refuse(self, number, error, "a NUL byte in the header: is the file damaged?");
+    return record_begin(self, name, (size_t)(stop - name), error);
+}
+
+const char *record_name(const parser *self)
+{
+    return self->block->storage.names.bytes + self->name_start;
+}
+
+/* Only the first record that fits the region is kept. */
+static adiag_status match_region(parser *self, adiag_error *error)
+{
+    self->match = region_matches(self->region, record_name(self));
+    if (self->match == REGION_OTHER || self->found == REGION_OTHER)
+        return ADIAG_OK;
+    if (self->match != self->found)
+        return region_refuse_ambiguous(self->region, self->text.name, error);
+    parser_warn(self, "%s: record %zu is also named %s; the region is taken from the first",
+                self->text.name, self->records, record_name(self));
+    self->match = REGION_OTHER;
+    return ADIAG_OK;
+}
+
+static void intake_begin(intake *self, size_t from, size_t to)
+{
+    *self = (intake){.buffer = self->buffer, .start = self->buffer->size, .from = from, .to = to};
+}
+
+adiag_status record_begin(parser *self, const char *name, size_t length, adiag_error *error)
+{
+    char number[24];
+    self->records++;
+    if (length == 0) {
+        length = (size_t)snprintf(number, sizeof number, "%zu", self->records);
+        name = number;
+    }
+    byte_buffer *names = &self->block->storage.names;
+    self->name_start = names->size;
+    if (!byte_buffer_append(names, name, length) || !byte_buffer_append(names, "", 1))
+        return OUT_OF_MEMORY(error);
+
+    self->match = REGION_WHOLE;
+    if (self->region)
+        CHECK(match_region(self, error));
+    const size_t from = self->match == REGION_PART ? self->region->from : 0;
+    const size_t to = self->match == REGION_PART    ? self->region->to
+                      : self->match == REGION_WHOLE ? SIZE_MAX
+                                                    : 0;
+    self->alphabet = self->match == REGION_OTHER ? ADIAG_ALPHABET_AUTO : self->in_force;
+    intake_begin(&self->letters, from, to);
+    intake_begin(&self->qualities, from, to);
+    return ADIAG_OK;
+}
+
+static adiag_status end_region(parser *self, adiag_error *error)
+{
+    const size_t length = self->letters.seen;
+    if (self->match == REGION_PART && self->region->from >= length)
+        return REFUSE(error, ADIAG_ERROR_INPUT,
+                      "%s: the region %.200s starts past the end of the sequence, which has %zu "
+                      "letters",
+                      self->text.name, self->region->text, length);
+    if (self->match == REGION_PART && self->region->to > length && self->region->to != SIZE_MAX)
+        parser_warn(self, "%s: the region %s is cut at the end of the sequence, letter %zu",
+                    self->text.name, self->region->text, length);
+    self->found = self->match;
+    self->block->offset = self->letters.from;
+    self->block->whole_length = length;
+    return ADIAG_OK;
+}
+
+adiag_status record_end(parser *self, bool has_qualities, adiag_error *error)
+{
+    sequence_block *block = self->block;
+    if (self->match == REGION_OTHER) {
+        block->storage.names.size = self->name_start;
+        return ADIAG_OK;
+    }
+    if (self->letters.starved || self->qualities.starved)
+        return REFUSE(error, ADIAG_ERROR_MEMORY, "%s: out of memory for the %zu letters of %.100s",
+                      self->text.name, self->letters.seen, record_name(self));
+    if (self->region)
+        CHECK(end_region(self, error));
+    const size_t kept = block->storage.letters.size - self->letters.start;
+    const record_entry entry = {self->name_start, (uint32_t)kept, has_qualities};
+    if (!byte_buffer_append(&block->storage.records, &entry, sizeof entry))
+        return OUT_OF_MEMORY(error);
+    block->count++;
+    block->letters += kept;
+    return ADIAG_OK;
+}
+
+adiag_status record_fill(parser *self, const char *letters, const char *qualities, size_t length,
+                         adiag_error *error)
+{
+    char *letter_room = intake_room(&self->letters, length);
+    char *quality_room = intake_room(&self->qualities, qualities ? length : 0);
+    if (!letter_room || !quality_room)
+        return OUT_OF_MEMORY(error);
+    memcpy(letter_room, letters, length);
+    CHECK(record_commit_letters(self, length, error));
+    if (qualities) {
+        memcpy(quality_room, qualities, length);
+        intake_commit(&self->qualities, length);
+    }
+    return record_end(self, qualities != NULL, error);
+}
+
+char *intake_room(intake *self, size_t count)
+{
+    char *room = byte_buffer_room(self->buffer, count + TEXT_PADDING);
+    if (room)
+        return room;
+    self->starved = true;
+    self->from = self->to = 0;
+    self->buffer->size = self->start;
+    return byte_buffer_room(self->buffer, count + TEXT_PADDING);
+}
+
+void intake_commit(intake *self, size_t count)
+{
+    const size_t first = MAX(self->from, self->seen), last = MIN(self->to, self->seen + count);
+    if (first < last) {
+        char *room = self->buffer->bytes + self->buffer->size;
+        if (first > self->seen)
+            memmove(room, room + (first - self->seen), last - first);
+        self->buffer->size += last - first;
+    }
+    self->seen += count;
+}
+
+adiag_status record_commit_letters(parser *self, size_t count, adiag_error *error)
+{
+    intake_commit(&self->letters, count);
+    if (self->letters.seen <= ADIAG_MAX_LENGTH)
+        return ADIAG_OK;
+    (void)parser_refuse(self, self->text.line, error,
+                        "%.100s is longer than the limit of 2,000,000,000 letters",
+                        record_name(self));
+    return ADIAG_ERROR_LIMIT;
+}

@@ -1,0 +1,106 @@
+/* What the readers of the sequence formats share: they name a record, pour in its letters and
+ * qualities and end it, and the parser keeps in its block the part that was asked for. */
+#ifndef IO_SEQUENCES_PARSER_H
+#define IO_SEQUENCES_PARSER_H
+
+#include "io/sequences/region.h"
+#include "io/sequences/source.h"
+#include "io/text.h"
+
+enum { HEADER_LIMIT = 1 << 20 };
+
+/* The letters or the qualities of the record being read. */
+typedef struct intake {
+    byte_buffer *buffer;
+    size_t start;    /* where the record begins in the buffer */
+    size_t seen;     /* kept or not */
+    size_t from, to; /* the part to keep */
+    bool starved;    /* memory ran out; counting goes on, in case a limit is the real cause */
+} intake;
+
+/* The buffers move as they grow, so a block holds sizes until it is closed. */
+typedef struct record_entry {
+    size_t name_start;
+    uint32_t length;
+    bool has_qualities;
+} record_entry;
+
+typedef struct parser parser;
+
+/* Reads one record, or sets `ended`. */
+typedef adiag_status record_reader(parser *self, adiag_error *error);
+
+struct parser {
+    record_reader *read_record;
+    text text;
+    stream *input;         /* NULL for a literal */
+    const char *bare_name; /* for letters that have no header */
+    const sequence_options *options;
+    const region *region;    /* NULL: every record, whole */
+    adiag_alphabet in_force; /* ADIAG_ALPHABET_AUTO while it is being judged */
+    sequence_block *block;
+    size_t records; /* begun so far, kept or not */
+    bool ended;
+    region_match found; /* how the region has been met so far */
+
+    /* The record being read. */
+    region_match match;
+    adiag_alphabet alphabet;
+    size_t name_start;
+    intake letters, qualities;
+    byte_buffer scratch;
+};
+
+record_reader read_fasta, read_bare, read_fastq, read_sam, read_bam;
+
+/* Reads the records that are whole in the window and in the usual form, several times as fast as
+ * the readers above, and leaves the first that is not to them. */
+void read_usual_records(parser *self, size_t max_records, size_t max_letters);
+
+/* Whether a line starts with the fields of a SAM record. */
+bool is_sam_record(const char *line);
+adiag_status skip_bam_header(parser *self, adiag_error *error);
+
+/* Tells the format, picks read_record, and moves to the first record. */
+adiag_status parser_start(parser *self, adiag_error *error);
+/* Frees what the readers have allocated. */
+void parser_stop(parser *self);
+
+/* Empties the block and makes it the one to fill; later, makes its arrays point at its storage. */
+void parser_open_block(parser *self, sequence_block *block);
+adiag_status parser_close_block(parser *self, adiag_error *error);
+
+/* Skips white space, blank lines included, so that the text is at its end or at something. */
+adiag_status parser_skip_space(parser *self, adiag_error *error);
+/* Takes the line that starts at a '>' or '@', and begins the record that it names. The title, which
+ * is all that follows the marker, lies in the text's window. */
+adiag_status parser_header(parser *self, const char **title, size_t *length, adiag_error *error);
+adiag_status record_begin(parser *self, const char *name, size_t length, adiag_error *error);
+adiag_status record_end(parser *self, bool has_qualities, adiag_error *error);
+/* A whole record at once. Its letters are normal already, and `qualities` may be NULL. */
+adiag_status record_fill(parser *self, const char *letters, const char *qualities, size_t length,
+                         adiag_error *error);
+const char *record_name(const parser *self);
+
+/* Room for `count` bytes and the overshoot of the copies in io/sequences/letters.h; NULL when
+ * memory is out. */
+char *intake_room(intake *self, size_t count);
+/* Counts the bytes written there, and keeps those that are wanted. */
+void intake_commit(intake *self, size_t count);
+/* The same for the letters, which have a limit. */
+adiag_status record_commit_letters(parser *self, size_t count, adiag_error *error);
+
+/* These name the input and the line, or for line 0 the record. */
+adiag_status parser_refuse(const parser *self, uint64_t line, adiag_error *error,
+                           const char *format, ...) __attribute__((format(printf, 4, 5)));
+adiag_status parser_refuse_letter(const parser *self, uint64_t line, char byte, adiag_error *error);
+void parser_warn(const parser *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+typedef struct byte_name {
+    char text[32];
+} byte_name;
+
+/* Such as "'?'", "a tab" or "byte 0x1B". */
+byte_name name_byte(char byte);
+
+#endif

@@ -1,0 +1,30 @@
+/* Regions as samtools writes them, and finding a region's record through a faidx index. */
+#ifndef IO_SEQUENCES_REGION_H
+#define IO_SEQUENCES_REGION_H
+
+#include "io/stream.h"
+
+/* A name may itself hold a colon, so it takes the records to tell what NAME:FROM-TO means. */
+typedef struct region {
+    const char *text;
+    adiag_sequence whole; /* the name of a record to take whole; its letters are NULL for none */
+    adiag_sequence part;  /* the name of a record to cut, likewise */
+    size_t from, to;      /* from 0 and half-open; `to` is SIZE_MAX for the end */
+    const char *flaw;     /* why what follows the last colon is no range, or NULL */
+} region;
+
+typedef enum region_match { REGION_OTHER, REGION_WHOLE, REGION_PART } region_match;
+
+void region_parse(region *self, const char *text);
+region_match region_matches(const region *self, const char *name);
+
+adiag_status region_refuse_missing(const region *self, const char *input, adiag_error *error);
+adiag_status region_refuse_ambiguous(const region *self, const char *input, adiag_error *error);
+
+bool region_has_index(const char *path);
+/* Restarts the stream where PATH.fai, with PATH.gzi for BGZF, says that the region's record has
+ * its header. That is only a hint: an index can be stale. False when the index does not help,
+ * and the stream may then be anywhere. */
+bool region_seek(const region *self, const char *path, stream *input);
+
+#endif

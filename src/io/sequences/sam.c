@@ -1,0 +1,215 @@
+/* SAM and BAM as reads: the primary records, turned back to the strand that was sequenced. Only
+ * four fields are needed. htslib's readers are not used: they give no cause for a bad record, need
+ * a SAM header, which `samtools view` leaves out, and allocate whatever a damaged BAM claims. */
+#include "base/numbers.h"
+#include "io/failure.h"
+#include "io/sequences/letters.h"
+#include "io/sequences/parser.h"
+
+#include <htslib/hts_endian.h>
+#include <htslib/sam.h>
+#include <stdlib.h>
+
+enum { NAME = 0, FLAG = 1, LETTERS = 9, QUALITIES = 10, FIELDS = 11 };
+enum { NOT_PRIMARY = BAM_FSECONDARY | BAM_FSUPPLEMENTARY, NO_QUALITY = 0xFF };
+
+/* A read as it is stored, in memory that may be changed. */
+typedef struct stored_read {
+    char *letters, *qualities;
+    size_t length;
+    unsigned flags;
+    uint64_t line;
+} stored_read;
+
+static void reverse(char *bytes, size_t count)
+{
+    for (size_t i = 0; i < count / 2; i++) {
+        const char first = bytes[i];
+        bytes[i] = bytes[count - 1 - i];
+        bytes[count - 1 - i] = first;
+    }
+}
+
+static adiag_status add_read(parser *self, const stored_read *read, adiag_error *error)
+{
+    const bool reversed = read->flags & BAM_FREVERSE;
+    for (size_t i = 0; i < read->length; i++) {
+        const char letter = normal_letter(read->letters[i], self->alphabet, true);
+        if (read->letters[i] == '=')
+            return parser_refuse(self, read->line, error,
+                                 "%.100s has '=' for the bases that match its reference",
+                                 record_name(self));
+        if (!letter) {
+            self->letters.seen = i;
+            return parser_refuse_letter(self, read->line, read->letters[i], error);
+        }
+        if (read->qualities && (read->qualities[i] < '!' || read->qualities[i] > '~'))
+            return parser_refuse(self, read->line, error, "%.100s has a quality outside 0 to 93",
+                                 record_name(self));
+        read->letters[i] = (char)(reversed ? complement_of(letter) : letter);
+    }
+    if (reversed)
+        reverse(read->letters, read->length);
+    if (reversed && read->qualities)
+        reverse(read->qualities, read->length);
+    return record_fill(self, read->letters, read->qualities, read->length, error);
+}
+
+static adiag_status begin_read(parser *self, const char *name, size_t length, adiag_error *error)
+{
+    size_t word = 0;
+    while (word < length && name[word] && name[word] != '\n' && name[word] != '\r' &&
+           !is_blank(name[word]))
+        word++;
+    return record_begin(self, name, word == 1 && *name == '*' ? 0 : word, error);
+}
+
+static size_t split_fields(const char *line, size_t length, adiag_sequence fields[FIELDS])
+{
+    const char *end = line + length;
+    for (size_t count = 0;;) {
+        const char *tab = memchr(line, '\t', (size_t)(end - line));
+        fields[count++] = (adiag_sequence){line, (size_t)((tab ? tab : end) - line)};
+        if (!tab || count == FIELDS)
+            return count;
+        line = tab + 1;
+    }
+}
+
+static bool is_absent(adiag_sequence field)
+{
+    return field.length == 1 && *field.letters == '*';
+}
+
+static adiag_status add_line(parser *self, const char *line, size_t length, adiag_error *error)
+{
+    stored_read read = {.line = self->text.line - 1};
+    adiag_sequence fields[FIELDS];
+    const size_t count = split_fields(line, length, fields);
+    if (count < FIELDS)
+        return parser_refuse(self, read.line, error,
+                             "a SAM record has 11 tab-separated fields or more, and this has %zu",
+                             count);
+    const size_t digits = strspn(fields[FLAG].letters, "0123456789");
+    const unsigned long flags = strtoul(fields[FLAG].letters, NULL, 10);
+    if (digits == 0 || digits != fields[FLAG].length || flags > UINT16_MAX)
+        return parser_refuse(self, read.line, error, "the SAM flag is not a number of 16 bits");
+    read.flags = (unsigned)flags;
+    if (read.flags & NOT_PRIMARY)
+        return ADIAG_OK;
+
+    CHECK(begin_read(self, fields[NAME].letters, fields[NAME].length, error));
+    read.length = is_absent(fields[LETTERS]) ? 0 : fields[LETTERS].length;
+    const bool has_qualities = !is_absent(fields[QUALITIES]);
+    if (has_qualities && fields[QUALITIES].length != read.length)
+        return parser_refuse(self, read.line, error, "%.100s has %zu letters but %zu qualities",
+                             record_name(self), read.length, fields[QUALITIES].length);
+    if (!(read.letters = byte_buffer_room(&self->scratch, 2 * read.length)))
+        return OUT_OF_MEMORY(error);
+    memcpy(read.letters, fields[LETTERS].letters, read.length);
+    if (has_qualities)
+        read.qualities = memcpy(read.letters + read.length, fields[QUALITIES].letters, read.length);
+    return add_read(self, &read, error);
+}
+
+adiag_status read_sam(parser *self, adiag_error *error)
+{
+    char *line;
+    size_t length;
+    CHECK(
+        text_line(&self->text, (size_t)2 * ADIAG_MAX_LENGTH + HEADER_LIMIT, &line, &length, error));
+    self->ended = !line;
+    /* Careless conversions from FASTQ leave the '@' on a name, which makes no header of it. */
+    if (!line || (*line == '@' && !is_sam_record(line)) || skip_blanks(line) == line + length)
+        return ADIAG_OK;
+    return add_line(self, line, length, error);
+}
+
+static adiag_status refuse_bam(const parser *self, const char *damage, adiag_error *error)
+{
+    return REFUSE(error, ADIAG_ERROR_INPUT, "%s: the BAM data is %s, after %zu reads",
+                  self->text.name, damage, self->records);
+}
+
+/* Puts the next bytes in the scratch buffer, which grows only as they arrive. */
+static adiag_status take_bytes(parser *self, size_t size, adiag_error *error)
+{
+    for (self->scratch.size = 0; self->scratch.size < size;) {
+        const size_t wanted = MIN(size - self->scratch.size, 1 << 16);
+        char *room = byte_buffer_room(&self->scratch, wanted);
+        if (!room)
+            return OUT_OF_MEMORY(error);
+        size_t count;
+        CHECK(stream_read(self->input, room, wanted, &count, error));
+        if (count < wanted)
+            return refuse_bam(self, "truncated", error);
+        self->scratch.size += count;
+    }
+    return ADIAG_OK;
+}
+
+/* With `ended`, the stream may end in place of the number. */
+static adiag_status take_number(parser *self, size_t *number, bool *ended, adiag_error *error)
+{
+    uint8_t bytes[4] = {0};
+    size_t count;
+    CHECK(stream_read(self->input, bytes, sizeof bytes, &count, error));
+    *number = le_to_u32(bytes);
+    if (ended && count == 0)
+        *ended = true;
+    else if (count < sizeof bytes)
+        return refuse_bam(self, "truncated", error);
+    return ADIAG_OK;
+}
+
+adiag_status skip_bam_header(parser *self, adiag_error *error)
+{
+    size_t size, references;
+    CHECK(take_bytes(self, 4, error)); /* the magic bytes */
+    CHECK(take_number(self, &size, NULL, error));
+    CHECK(take_bytes(self, size, error));
+    CHECK(take_number(self, &references, NULL, error));
+    for (size_t i = 0; i < references; i++) {
+        CHECK(take_number(self, &size, NULL, error));
+        CHECK(take_bytes(self, size + 4, error)); /* a name and a length */
+    }
+    return ADIAG_OK;
+}
+
+/* A record has fixed fields, then its name, CIGAR, bases at two to a byte, and qualities. */
+enum { AT_NAME_SIZE = 8, AT_CIGAR_COUNT = 12, AT_FLAGS = 14, AT_LENGTH = 16, AT_NAME = 32 };
+
+adiag_status read_bam(parser *self, adiag_error *error)
+{
+    size_t size;
+    CHECK(take_number(self, &size, &self->ended, error));
+    if (self->ended)
+        return ADIAG_OK;
+    if (size < AT_NAME)
+        return refuse_bam(self, "corrupt", error);
+    CHECK(take_bytes(self, size, error));
+    const uint8_t *record = (const uint8_t *)self->scratch.bytes;
+    stored_read read = {.length = le_to_u32(record + AT_LENGTH),
+                        .flags = le_to_u16(record + AT_FLAGS)};
+    const size_t name_size = record[AT_NAME_SIZE];
+    const size_t at_bases = AT_NAME + name_size + (size_t)4 * le_to_u16(record + AT_CIGAR_COUNT);
+    const size_t at_qualities = at_bases + DIVIDE_UP(read.length, 2);
+    if (at_qualities + read.length > size)
+        return refuse_bam(self, "corrupt", error);
+    if (read.flags & NOT_PRIMARY)
+        return ADIAG_OK;
+
+    if (!(read.letters = byte_buffer_room(&self->scratch, read.length)))
+        return OUT_OF_MEMORY(error);
+    char *bytes = self->scratch.bytes;
+    CHECK(begin_read(self, bytes + AT_NAME, name_size, error));
+    const uint8_t *bases = (const uint8_t *)bytes + at_bases;
+    for (size_t i = 0; i < read.length; i++)
+        read.letters[i] = seq_nt16_str[bam_seqi(bases, i)];
+    if (read.length && (uint8_t)bytes[at_qualities] != NO_QUALITY) {
+        read.qualities = bytes + at_qualities;
+        for (size_t i = 0; i < read.length; i++)
+            read.qualities[i] = (char)((uint8_t)read.qualities[i] + '!');
+    }
+    return add_read(self, &read, error);
+}

@@ -1,0 +1,83 @@
+/* Sequences from FASTA, FASTQ, SAM or BAM, or from the command line, a block at a time. A source
+ * serves one thread at a time; a block owns its memory and may go to any thread. */
+#ifndef IO_SEQUENCES_SOURCE_H
+#define IO_SEQUENCES_SOURCE_H
+
+#include "io/byte_buffer.h"
+
+#include <antidiag/antidiag.h>
+
+typedef struct sequence_source sequence_source;
+
+typedef struct sequence_options {
+    const char *region; /* NAME[:FROM-TO], which makes that the only record; NULL: all records */
+    bool rewindable;    /* keep a temporary copy of what a pipe gives, for sequences_rewind */
+    int threads;        /* for BGZF */
+    void (*warn)(void *user, const char *message); /* may be NULL */
+    void *user;
+} sequence_options;
+
+/* Starts as {0}. Reading into a used block reuses its memory, which is much the quickest.
+ * Letters are in upper case, and in DNA U has become T and X has become N. */
+typedef struct sequence_block {
+    size_t count;
+    size_t letters; /* in all its records */
+    size_t first;   /* records that the source gave before these */
+    const adiag_sequence *sequences;
+    const char *const *names;     /* any bytes but white space */
+    const char *const *qualities; /* a character for each letter, unterminated; NULL for a record
+                                     that has none */
+    /* Where a region starts in its record, from 0, and that record's length. Else both are 0. */
+    size_t offset, whole_length;
+    struct {
+        byte_buffer letters, qualities, names, records, views;
+    } storage;
+} sequence_block;
+
+/* The length of record `index` before any region was cut from it. */
+static inline size_t sequence_block_whole_length(const sequence_block *block, size_t index)
+{
+    return block->whole_length ? block->whole_length : block->sequences[index].length;
+}
+
+void sequence_block_free(sequence_block *block);
+
+/* Opens a local path or "-", and judges its alphabet. An input with no records is an error, here
+ * or at the first read. The strings must outlive the source. */
+adiag_status sequences_open(const char *path, const sequence_options *options,
+                            sequence_source **source, adiag_error *error);
+/* One record called `name`, whose letters are read as those of a FASTA record are. */
+adiag_status sequences_literal(const char *name, const char *letters,
+                               const sequence_options *options, sequence_source **source,
+                               adiag_error *error);
+void sequences_close(sequence_source *self);
+
+/* What messages call it. */
+const char *sequences_name(const sequence_source *self);
+
+/* The alphabet of both inputs, judged by the first 100,000 letters of each. DNA against protein
+ * is an error, unless the DNA is too short to be sure of. They may be the same source. */
+adiag_status sequences_judge(const sequence_source *query, const sequence_source *target,
+                             adiag_alphabet *alphabet, adiag_error *error);
+/* Call before the first read, which otherwise takes the source's own judged alphabet. */
+void sequences_set_alphabet(sequence_source *self, adiag_alphabet alphabet);
+
+/* Fills the block until it has `max_records` records or at least `max_letters` letters, so one
+ * that has neither is the last. After the end, the count is 0. */
+adiag_status sequences_read(sequence_source *self, size_t max_records, size_t max_letters,
+                            sequence_block *block, adiag_error *error);
+/* Goes back to the first record. A pipe must have been opened as rewindable. */
+adiag_status sequences_rewind(sequence_source *self, adiag_error *error);
+/* Stops keeping a copy of a pipe, once it is known that one pass will do. */
+void sequences_forgo_rewind(sequence_source *self);
+
+/* Before the first read, narrows a file to part `index`, from 0, of `count`: runs of whole records
+ * with about as many letters each, which may be empty. It takes a pass over the file to count
+ * them, and holds until a rewind. */
+adiag_status sequences_keep_part(sequence_source *self, uint32_t index, uint32_t count,
+                                 adiag_error *error);
+
+/* Roughly the share of the input that has been read; negative for a pipe, which has no size. */
+double sequences_progress(const sequence_source *self);
+
+#endif
