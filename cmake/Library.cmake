@@ -1,5 +1,6 @@
 # libantidiag. Its parts are object libraries, so that tests can reach their insides:
-#   host     everything in C
+#   base     what the program uses too; it has no state, so a second copy is harmless
+#   host     everything else in C
 #   backend  the CUDA kernels and runtime, or the stand-in that reports their absence
 
 # Writes a {"NAME", "text"} row for each built-in matrix.
@@ -36,12 +37,14 @@ if(NOT HAVE_RANDOM123)
 endif()
 
 embed_matrices(${PROJECT_BINARY_DIR}/generated/matrices.inc)
-glob_sources(sources src/base/*.c src/core/*.c src/cpu/*.c src/device/*.c src/gpu/*.c
+glob_sources(sources src/base/*.c)
+add_library(base OBJECT ${sources})
+glob_sources(sources src/core/*.c src/cpu/*.c src/device/*.c src/gpu/*.c
              src/compute/*.c src/shortcuts/*.c src/dispatch/*.c src/api/*.c)
 add_library(host OBJECT ${sources})
 target_include_directories(host PRIVATE ${PROJECT_BINARY_DIR}/generated)
 add_compile_definitions(ANTIDIAG_VERSION="${PROJECT_VERSION}")
-set(host_objects $<TARGET_OBJECTS:host>)
+set(host_objects $<TARGET_OBJECTS:base> $<TARGET_OBJECTS:host>)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_instruction_set(sse41 -msse4.1)

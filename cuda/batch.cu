@@ -49,7 +49,7 @@ class Group
     static constexpr int UNROLL = R <= 20 ? 4 : 2;
 
     const batch_arguments &arguments;
-    const device_scheme &scoring;
+    const device_scheme &scheme;
     const batch_task task;
     char *const slot;
     const int place, number; // of the lane in its group, and of the group in its warp
@@ -63,7 +63,7 @@ class Group
     int peak_step[2];
 
     __device__ int rows() const { return task.tiles * task.group * R; }
-    __device__ bool is_free(unsigned end) const { return (scoring.free_ends & end) != 0; }
+    __device__ bool is_free(unsigned end) const { return (scheme.free_ends & end) != 0; }
     __device__ bool has_pair(int half) const { return 2U * number + half < task.count; }
     __device__ uint32_t pair_index(int half) const
     {
@@ -80,7 +80,7 @@ class Group
     {
         const auto at = [&](const Half &half) {
             const int letters = max(row - half.padded_rows, fewest_letters);
-            return zero + border(scoring, ADIAG_FREE_QUERY_START, letters).h;
+            return zero + border(scheme, ADIAG_FREE_QUERY_START, letters).h;
         };
         return Packed::join(at(halves[0]), at(halves[1]));
     }
@@ -88,8 +88,8 @@ class Group
     __device__ word top_border(int column) const
     {
         return Packed::join(
-            zero + border(scoring, ADIAG_FREE_TARGET_START, column - halves[0].padded_columns).h,
-            zero + border(scoring, ADIAG_FREE_TARGET_START, column - halves[1].padded_columns).h);
+            zero + border(scheme, ADIAG_FREE_TARGET_START, column - halves[0].padded_columns).h,
+            zero + border(scheme, ADIAG_FREE_TARGET_START, column - halves[1].padded_columns).h);
     }
 
     __device__ int letter_offset(const Half &half, int column) const
@@ -97,7 +97,7 @@ class Group
         const bool real = column >= half.padded_columns && column < task.columns;
         // Loading in any case lets a lane's eight loads be under way together.
         const int code = half.target[real ? column - half.padded_columns : 0];
-        return profile.offset_of(real ? code : scoring.padding);
+        return profile.offset_of(real ? code : scheme.padding);
     }
 
     // The border's own column, with the F that runs down it, is what padding leaves unchanged.
@@ -105,8 +105,8 @@ class Group
     {
 #pragma unroll
         for (int half = 0; half < 2; half++)
-            profile.build(half, scoring, halves[half].query, top - halves[half].padded_rows);
-        stage.start(place, splat<Packed>(profile.offset_of(scoring.padding)));
+            profile.build(half, scheme, halves[half].query, top - halves[half].padded_rows);
+        stage.start(place, splat<Packed>(profile.offset_of(scheme.padding)));
         lane.diagonal = left_border(top);
 #pragma unroll
         for (int r = 0; r < R; r++) {
@@ -169,7 +169,7 @@ class Group
     __device__ void sweep(int tile)
     {
         const bool needed =
-            tile + 1 < task.tiles || (!scoring.local && is_free(ADIAG_FREE_TARGET_END));
+            tile + 1 < task.tiles || (!scheme.local && is_free(ADIAG_FREE_TARGET_END));
         const bool hands_down = needed && place == task.group - 1;
         const int steps = task.columns + task.group - 1;
         for (int chunk = 0; chunk < steps; chunk += CHUNK) {
@@ -195,7 +195,7 @@ class Group
     __device__ void consider_lane(int half, int top)
     {
         End &end = halves[half].end;
-        if (scoring.local)
+        if (scheme.local)
             return end.consider(Packed::half(lane.peak, half), top + R,
                                 max(peak_step[half] - place + 1, 0));
         const int first = is_free(ADIAG_FREE_QUERY_END) ? halves[half].padded_rows : rows();
@@ -239,11 +239,11 @@ class Group
     __device__ int trace(int half, const Half &own, int score)
     {
         const Store stored = cells(half);
-        const Frame frame = {scoring, {}, own.padded_rows, own.padded_columns};
+        const Frame frame = {scheme, {}, own.padded_rows, own.padded_columns};
         cursor at = {own.end.row(), own.end.column(), score, 0, WALK_IN_H};
-        if (!has_pair(half) || score == BATCH_OVERFLOWED || (scoring.local && score == 0))
+        if (!has_pair(half) || score == BATCH_OVERFLOWED || (scheme.local && score == 0))
             at.state = WALK_DONE;
-        else if (scoring.local)
+        else if (scheme.local)
             at.row = highest_row(stored, at.row, at.column);
         const cursor end = at;
         auto *runs = reinterpret_cast<adiag_run *>(slot + batch_boundary_bytes(&task) +
@@ -266,7 +266,7 @@ class Group
         own.end.rank = group_max(own.end.rank, task.group);
         int score = own.end.score();
         // A sum can wrap only after some H has come this close to the top, and the peak keeps that.
-        if (scoring.local && score > MAX_PACKED - scoring.highest)
+        if (scheme.local && score > MAX_PACKED - scheme.highest)
             score = BATCH_OVERFLOWED;
         if constexpr (TRACE)
             score = trace(half, own, score);
@@ -276,9 +276,9 @@ class Group
 
 public:
     __device__ Group(const batch_arguments &arguments, const batch_task &task, char *slot)
-        : arguments(arguments), scoring(arguments.scoring), task(task), slot(slot),
+        : arguments(arguments), scheme(arguments.scheme), task(task), slot(slot),
           place(lane_index() & (task.group - 1)), number(lane_index() / task.group),
-          zero(scoring.local ? 0 : PACKED_ZERO), gaps(scoring),
+          zero(scheme.local ? 0 : PACKED_ZERO), gaps(scheme),
           profile(shared_memory() + WARP / BATCH_MIN_GROUP * STAGE_BYTES),
           stage(reinterpret_cast<Stage *>(shared_memory())[number]),
           boundary(reinterpret_cast<uint2 *>(slot) + static_cast<size_t>(number) * task.columns)
@@ -304,7 +304,7 @@ public:
             consider_lane(1, top);
         }
         __syncwarp();
-        if (!scoring.local && is_free(ADIAG_FREE_TARGET_END)) {
+        if (!scheme.local && is_free(ADIAG_FREE_TARGET_END)) {
             consider_last_row(0);
             consider_last_row(1);
         }

@@ -9,7 +9,7 @@ template <class Math, int R>
 class Dump
 {
     const view &window;
-    const device_scheme &scoring;
+    const device_scheme &scheme;
     const int top, depth_rows;   // the strip's, in letters
     int pooled[Math::HALVES][R]; // each row's maximum since it was last written
 
@@ -24,18 +24,18 @@ class Dump
         case ADIAG_SHOW_F:
             return base + f;
         case ADIAG_SHOW_TRACE:
-            return scoring.local && base + h == 0 ? MOVE_STOP
-                   : h == paired                  ? MOVE_DIAGONAL
-                   : h == e                       ? MOVE_E
-                                                  : MOVE_F;
+            return scheme.local && base + h == 0 ? MOVE_STOP
+                   : h == paired                 ? MOVE_DIAGONAL
+                   : h == e                      ? MOVE_E
+                                                 : MOVE_F;
         default:
             return base + h;
         }
     }
 
 public:
-    __device__ Dump(const view &window, const device_scheme &scoring, int top)
-        : window(window), scoring(scoring), top(top), depth_rows(Math::HALVES * WARP * R)
+    __device__ Dump(const view &window, const device_scheme &scheme, int top)
+        : window(window), scheme(scheme), top(top), depth_rows(Math::HALVES * WARP * R)
     {
 #pragma unroll
         for (int k = 0; k < Math::HALVES * R; k++)
@@ -67,7 +67,7 @@ public:
                                   ? row - 1 + column
                                   : shown(before, f, paired, h, half, r, base);
             pooled[half][r] = max(pooled[half][r], value);
-            f = max(f, h - scoring.open) - scoring.extend;
+            f = max(f, h - scheme.open) - scheme.extend;
             if (flush && row >= window.first_row) {
                 const size_t down = (row - window.origin_row) / window.row_step;
                 atomicMax(window.values + down * window.stride + across / window.column_step,

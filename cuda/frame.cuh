@@ -15,18 +15,18 @@ constexpr int EDGE_TAG_SHIFT = 52;
 static_assert(SCHEME_MAX_VALUE < 1 << (EDGE_TAG_SHIFT - 32));
 static_assert(EDGE_TAGS == 1 << (64 - EDGE_TAG_SHIFT));
 
-__device__ inline edge seal(Edge cell, int tag, const device_scheme &scoring)
+__device__ inline edge seal(Edge cell, int tag, const device_scheme &scheme)
 {
-    const word upper = static_cast<word>(cell.h - scoring.extend - cell.gap) |
+    const word upper = static_cast<word>(cell.h - scheme.extend - cell.gap) |
                        static_cast<word>(tag) << (EDGE_TAG_SHIFT - 32);
     return static_cast<edge>(upper) << 32 | static_cast<word>(cell.h);
 }
 
-__device__ inline Edge unseal(edge sealed, const device_scheme &scoring)
+__device__ inline Edge unseal(edge sealed, const device_scheme &scheme)
 {
     const int h = static_cast<int>(sealed);
     const int below = static_cast<int>(sealed >> 32 & ((1 << (EDGE_TAG_SHIFT - 32)) - 1));
-    return {h, h - scoring.extend - below};
+    return {h, h - scheme.extend - below};
 }
 
 __device__ inline bool has_tag(edge sealed, int tag)
@@ -35,15 +35,15 @@ __device__ inline bool has_tag(edge sealed, int tag)
 }
 
 // The border after so many letters; there are none in the padding.
-__device__ inline Edge border(const device_scheme &scoring, unsigned free_start, int letters)
+__device__ inline Edge border(const device_scheme &scheme, unsigned free_start, int letters)
 {
-    const bool free = letters <= 0 || (scoring.free_ends & free_start) != 0;
-    const int h = free ? 0 : -scoring.open - letters * scoring.extend;
-    return {h, h - scoring.open - scoring.extend};
+    const bool free = letters <= 0 || (scheme.free_ends & free_start) != 0;
+    const int h = free ? 0 : -scheme.open - letters * scheme.extend;
+    return {h, h - scheme.open - scheme.extend};
 }
 
 struct Frame {
-    const device_scheme &scoring;
+    const device_scheme &scheme;
     region area;
     int padded_rows, padded_columns;
 
@@ -54,24 +54,24 @@ struct Frame {
     __device__ Edge above(int column) const
     {
         return area.top > padded_rows
-                   ? unseal(in_global(area.above)[column - area.left - 1], scoring)
-                   : border(scoring, ADIAG_FREE_TARGET_START, column - padded_columns);
+                   ? unseal(in_global(area.above)[column - area.left - 1], scheme)
+                   : border(scheme, ADIAG_FREE_TARGET_START, column - padded_columns);
     }
 
     __device__ Edge beside(int row) const
     {
         return area.left > padded_columns
-                   ? unseal(in_global(area.beside)[row - area.top - 1], scoring)
-                   : border(scoring, ADIAG_FREE_QUERY_START, row - padded_rows);
+                   ? unseal(in_global(area.beside)[row - area.top - 1], scheme)
+                   : border(scheme, ADIAG_FREE_QUERY_START, row - padded_rows);
     }
 
     __device__ int corner() const
     {
         if (area.top <= padded_rows)
-            return border(scoring, ADIAG_FREE_TARGET_START, area.left - padded_columns).h;
+            return border(scheme, ADIAG_FREE_TARGET_START, area.left - padded_columns).h;
         if (area.left <= padded_columns)
-            return border(scoring, ADIAG_FREE_QUERY_START, area.top - padded_rows).h;
-        return unseal(*area.corner, scoring).h;
+            return border(scheme, ADIAG_FREE_QUERY_START, area.top - padded_rows).h;
+        return unseal(*area.corner, scheme).h;
     }
 };
 

@@ -22,11 +22,11 @@ __device__ inline void jitter()
 
 // One strip's view of one segment. Rows count from the strip's top, columns from the region's left.
 struct Handover {
-    const device_scheme &scoring;
+    const device_scheme &scheme;
     const wave_job &job;
     int strip, segment, height;
 
-    __device__ Frame frame() const { return {scoring, job.area, job.padding, 0}; }
+    __device__ Frame frame() const { return {scheme, job.area, job.padding, 0}; }
     __device__ int top() const { return job.area.top + strip * height; }
     __device__ int panel_of(int any_segment) const
     {
@@ -39,14 +39,14 @@ struct Handover {
     {
         while (__any_sync(ALL_LANES, wanted && !has_tag(seen, tag)))
             seen = wanted ? load_relaxed(entry) : 0;
-        return unseal(seen, scoring);
+        return unseal(seen, scheme);
     }
 
     // Starts to read the row. What it gives may be stale, so pass it to above().
     __device__ edge glimpse(int column) const
     {
         return strip > 0 ? load_relaxed(job.row + column)
-                         : seal(frame().above(job.area.left + column + 1), 0, scoring);
+                         : seal(frame().above(job.area.left + column + 1), 0, scheme);
     }
 
     __device__ Edge above(int column, edge glimpsed, bool wanted = true) const
@@ -90,7 +90,7 @@ struct Handover {
 
     __device__ void pass_down(int column, Edge cell, edge *saved) const
     {
-        const edge sealed = seal(cell, strip + 1, scoring);
+        const edge sealed = seal(cell, strip + 1, scheme);
         store_relaxed(job.row + column, sealed);
         if (saved)
             in_global(saved)[column] = sealed;
@@ -98,7 +98,7 @@ struct Handover {
 
     __device__ void pass_on(int row, Edge cell, int to_segment, edge *saved) const
     {
-        const edge sealed = seal(cell, panel_of(to_segment), scoring);
+        const edge sealed = seal(cell, panel_of(to_segment), scheme);
         store_relaxed(job.column + strip * height + row, sealed);
         if (saved)
             in_global(saved)[strip * height + row] = sealed;
@@ -107,7 +107,7 @@ struct Handover {
     __device__ void pass_corner(int h, int to_segment) const
     {
         store_relaxed(job.corners + strip,
-                      seal({h, h - scoring.extend}, panel_of(to_segment), scoring));
+                      seal({h, h - scheme.extend}, panel_of(to_segment), scheme));
     }
 };
 

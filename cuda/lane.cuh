@@ -86,10 +86,10 @@ template <class Math>
 struct Gaps {
     word extend, open_extend, floor;
 
-    __device__ explicit Gaps(const device_scheme &scoring)
-        : extend(splat<Math>(-scoring.extend)),
-          open_extend(splat<Math>(-scoring.open - scoring.extend)),
-          floor(scoring.local ? 0 : INT32_MIN)
+    __device__ explicit Gaps(const device_scheme &scheme)
+        : extend(splat<Math>(-scheme.extend)),
+          open_extend(splat<Math>(-scheme.open - scheme.extend)),
+          floor(scheme.local ? 0 : INT32_MIN)
     {
     }
 

@@ -61,20 +61,20 @@ public:
     static __device__ int offset_of(int letter) { return letter * Math::HALVES * HALF_STRIDE; }
 
     // `first` is the index in the query of the lane's first row, negative in the padding.
-    __device__ void build(int half, const device_scheme &scoring, const uint8_t *query,
+    __device__ void build(int half, const device_scheme &scheme, const uint8_t *query,
                           int first) const
     {
         int codes[R];
 #pragma unroll
         for (int r = 0; r < R; r++)
-            codes[r] = first + r >= 0 ? query[first + r] : scoring.padding;
+            codes[r] = first + r >= 0 ? query[first + r] : scheme.padding;
 #pragma unroll 1
-        for (int letter = 0; letter <= scoring.padding; letter++) {
+        for (int letter = 0; letter <= scheme.padding; letter++) {
             Piece built[PIECES] = {};
 #pragma unroll
             for (int k = 0; k < WORDS; k++)
                 built[k / PIECE_WORDS].words[k % PIECE_WORDS] =
-                    pack(scoring.table + letter * SCHEME_CODES, codes + k * ROWS_PER_WORD);
+                    pack(scheme.table + letter * SCHEME_CODES, codes + k * ROWS_PER_WORD);
 #pragma unroll
             for (int k = 0; k < PIECES; k++)
                 piece(offset_of(letter), half, k) = built[k];

@@ -10,24 +10,24 @@
 #include "handover.cuh"
 
 // A cell that one gap reaches along its edge's direction and another across it.
-__device__ inline Edge reached_by_gaps(const device_scheme &scoring, Edge along,
-                                       int64_t along_cells, Edge across, int64_t across_cells)
+__device__ inline Edge reached_by_gaps(const device_scheme &scheme, Edge along, int64_t along_cells,
+                                       Edge across, int64_t across_cells)
 {
     const int64_t zero = 0;
-    const int64_t passing = along.gap - along_cells * scoring.extend;
-    const int64_t h = max(zero, max(passing, across.gap - across_cells * scoring.extend));
-    return {static_cast<int>(h), static_cast<int>(max(passing, h - scoring.open) - scoring.extend)};
+    const int64_t passing = along.gap - along_cells * scheme.extend;
+    const int64_t h = max(zero, max(passing, across.gap - across_cells * scheme.extend));
+    return {static_cast<int>(h), static_cast<int>(max(passing, h - scheme.open) - scheme.extend)};
 }
 
 // Passes over as many of the segment's columns as it may, and returns how many.
 __device__ inline int prune(const Handover &link, int first, int width, wave_outcome &outcome)
 {
-    const device_scheme &scoring = link.scoring;
+    const device_scheme &scheme = link.scheme;
     const region &area = link.job.area;
     const int lane = lane_index();
     const int64_t left = min(area.rows - link.strip * link.height, area.columns - first);
     const int known = __shfl_sync(ALL_LANES, lane == 0 ? atomicMax(&outcome.best_so_far, 0) : 0, 0);
-    const int64_t needed = known - left * scoring.highest;
+    const int64_t needed = known - left * scheme.highest;
     if (needed <= 0 || link.segment == 0)
         return 0;
 
@@ -47,7 +47,7 @@ __device__ inline int prune(const Handover &link, int first, int width, wave_out
         if (__any_sync(ALL_LANES, above.h >= needed))
             break;
         link.pass_down(column,
-                       reached_by_gaps(scoring, above, link.height - 1, last_beside, done + lane),
+                       reached_by_gaps(scheme, above, link.height - 1, last_beside, done + lane),
                        saved);
         last_above = above;
     }
@@ -57,7 +57,7 @@ __device__ inline int prune(const Handover &link, int first, int width, wave_out
     last_above = {__shfl_sync(ALL_LANES, last_above.h, WARP - 1),
                   __shfl_sync(ALL_LANES, last_above.gap, WARP - 1)};
     for (int row = lane; row < link.height; row += WARP)
-        link.pass_on(row, reached_by_gaps(scoring, link.beside(row), done - 1, last_above, row),
+        link.pass_on(row, reached_by_gaps(scheme, link.beside(row), done - 1, last_above, row),
                      link.segment, nullptr);
     if (lane == 0) {
         link.pass_corner(last_above.h, link.segment);

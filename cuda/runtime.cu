@@ -14,7 +14,7 @@ struct runtime {
     cudaEvent_t events[RUNTIME_EVENTS];
 };
 
-#define CHECK(call)                   \
+#define TRY(call)                     \
     do {                              \
         const int code = (call);      \
         if (code != cudaSuccess) {    \
@@ -24,10 +24,10 @@ struct runtime {
     } while (0)
 
 // The current card belongs to the thread, and a device may pass between threads.
-#define ON_CARD(self, call)                  \
-    do {                                     \
-        CHECK(cudaSetDevice((self)->index)); \
-        CHECK(call);                         \
+#define ON_CARD(self, call)                \
+    do {                                   \
+        TRY(cudaSetDevice((self)->index)); \
+        TRY(call);                         \
     } while (0)
 
 const char *runtime_explain(int code)
@@ -53,14 +53,14 @@ const char *runtime_explain(int code)
 
 int runtime_count(int *count)
 {
-    CHECK(cudaGetDeviceCount(count));
+    TRY(cudaGetDeviceCount(count));
     return RUNTIME_OK;
 }
 
 int runtime_describe(int index, device_facts *facts)
 {
     cudaDeviceProp card;
-    CHECK(cudaGetDeviceProperties(&card, index));
+    TRY(cudaGetDeviceProperties(&card, index));
     (void)snprintf(facts->name, sizeof facts->name, "%s", card.name);
     facts->major = card.major;
     facts->minor = card.minor;
@@ -75,10 +75,10 @@ static int start(runtime *self, size_t *free_bytes)
 {
     size_t total = 0;
     ON_CARD(self, cudaStreamCreateWithFlags(&self->work, cudaStreamNonBlocking));
-    CHECK(cudaStreamCreateWithFlags(&self->aside, cudaStreamNonBlocking));
+    TRY(cudaStreamCreateWithFlags(&self->aside, cudaStreamNonBlocking));
     for (cudaEvent_t &event : self->events)
-        CHECK(cudaEventCreate(&event));
-    CHECK(cudaMemGetInfo(free_bytes, &total));
+        TRY(cudaEventCreate(&event));
+    TRY(cudaMemGetInfo(free_bytes, &total));
     return RUNTIME_OK;
 }
 
@@ -133,7 +133,7 @@ int runtime_copy(runtime *self, void *to, const void *from, size_t bytes)
 int runtime_copy_aside(runtime *self, void *to, const void *from, size_t bytes)
 {
     ON_CARD(self, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, self->aside));
-    CHECK(cudaStreamSynchronize(self->aside));
+    TRY(cudaStreamSynchronize(self->aside));
     return RUNTIME_OK;
 }
 
@@ -154,9 +154,9 @@ static int allow_shared_memory(runtime *self, const launch *what)
 
 int runtime_occupancy(runtime *self, const launch *what, int *blocks_per_multiprocessor)
 {
-    CHECK(allow_shared_memory(self, what));
-    CHECK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks_per_multiprocessor, what->kernel,
-                                                        what->threads, what->shared_bytes));
+    TRY(allow_shared_memory(self, what));
+    TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks_per_multiprocessor, what->kernel,
+                                                      what->threads, what->shared_bytes));
     return RUNTIME_OK;
 }
 
@@ -165,13 +165,12 @@ int runtime_launch(runtime *self, const launch *what)
     void *arguments[] = {const_cast<void *>(what->arguments)};
     const dim3 grid(static_cast<unsigned>(what->blocks));
     const dim3 block(static_cast<unsigned>(what->threads));
-    CHECK(allow_shared_memory(self, what));
+    TRY(allow_shared_memory(self, what));
     if (what->cooperative)
-        CHECK(cudaLaunchCooperativeKernel(what->kernel, grid, block, arguments, what->shared_bytes,
-                                          self->work));
+        TRY(cudaLaunchCooperativeKernel(what->kernel, grid, block, arguments, what->shared_bytes,
+                                        self->work));
     else
-        CHECK(
-            cudaLaunchKernel(what->kernel, grid, block, arguments, what->shared_bytes, self->work));
+        TRY(cudaLaunchKernel(what->kernel, grid, block, arguments, what->shared_bytes, self->work));
     return RUNTIME_OK;
 }
 
@@ -186,20 +185,20 @@ int runtime_reached(runtime *self, int event, bool *reached)
     const cudaError_t state = cudaEventQuery(self->events[event]);
     *reached = state != cudaErrorNotReady;
     if (*reached)
-        CHECK(state);
+        TRY(state);
     return RUNTIME_OK;
 }
 
 int runtime_wait(runtime *self, int event)
 {
-    CHECK(cudaEventSynchronize(self->events[event]));
+    TRY(cudaEventSynchronize(self->events[event]));
     return RUNTIME_OK;
 }
 
 int runtime_elapsed(runtime *self, int from, int to, double *seconds)
 {
     float milliseconds = 0;
-    CHECK(cudaEventElapsedTime(&milliseconds, self->events[from], self->events[to]));
+    TRY(cudaEventElapsedTime(&milliseconds, self->events[from], self->events[to]));
     *seconds = milliseconds / 1e3;
     return RUNTIME_OK;
 }

@@ -51,16 +51,15 @@ public:
     static __device__ int offset_of(int letter) { return letter * LETTER_BYTES; }
 
     // The lanes in the same place of every group share the work.
-    __device__ void build(const device_scheme &scoring, const scan_lane &rows, int group) const
+    __device__ void build(const device_scheme &scheme, const scan_lane &rows, int group) const
     {
         const int index = group % QUADS;
         int codes[4][2];
 #pragma unroll
         for (int k = 0; k < 8; k++)
             codes[k / 2][k % 2] = rows.codes[4 * index + k / 2][k % 2];
-        for (int letter = group / QUADS; letter <= scoring.padding;
-             letter += SCAN_TARGETS / QUADS) {
-            const int32_t *scores = scoring.table + letter * SCHEME_CODES;
+        for (int letter = group / QUADS; letter <= scheme.padding; letter += SCAN_TARGETS / QUADS) {
+            const int32_t *scores = scheme.table + letter * SCHEME_CODES;
             const auto both = [&](int r) {
                 return Packed::join(scores[codes[r][0]], scores[codes[r][1]]);
             };
@@ -79,7 +78,7 @@ public:
 };
 
 struct Sweep {
-    const device_scheme &scoring;
+    const device_scheme &scheme;
     const SharedProfile &profile;
     Stage &stage;
     const int place;
@@ -91,13 +90,13 @@ struct Sweep {
     __device__ word run(word continues, const Gaps<Packed> &gaps) const
     {
         Lane<Packed, R> lane = {};
-        stage.start(place, profile.offset_of(scoring.padding));
+        stage.start(place, profile.offset_of(scheme.padding));
         const int steps = columns + SCAN_GROUP - 1;
         for (int chunk = 0; chunk < steps; chunk += CHUNK) {
             stage.refill(
                 place, chunk,
                 [&](int column) {
-                    return profile.offset_of(column < length ? target[column] : scoring.padding);
+                    return profile.offset_of(column < length ? target[column] : scheme.padding);
                 },
                 [&](int column) { return column < columns ? boundary[column] : uint2{}; });
             const int end = min(static_cast<int>(CHUNK), steps - chunk);
@@ -132,7 +131,7 @@ __device__ void run_task(const scan_arguments &arguments, uint32_t task, char *s
     const size_t room = scan_boundary_cells(arguments.targets[arguments.order[first]].length);
 
     const SharedProfile profile(shared_memory() + SCAN_FIXED_BYTES, place);
-    const Sweep sweep = {arguments.scoring,
+    const Sweep sweep = {arguments.scheme,
                          profile,
                          reinterpret_cast<Stage *>(shared_memory())[group],
                          place,
@@ -144,10 +143,10 @@ __device__ void run_task(const scan_arguments &arguments, uint32_t task, char *s
          tile++) {
         const scan_lane &rows = arguments.lanes[tile * SCAN_GROUP + place];
         __syncthreads();
-        profile.build(arguments.scoring, rows, group);
+        profile.build(arguments.scheme, rows, group);
         __syncthreads();
         word peak = 0;
-        Gaps<Packed>(arguments.scoring).specialise<true>([&](const Gaps<Packed> &gaps) {
+        Gaps<Packed>(arguments.scheme).specialise<true>([&](const Gaps<Packed> &gaps) {
             peak = sweep.run(rows.continues, gaps);
         });
 #pragma unroll

@@ -56,7 +56,7 @@ class Strip
     static_assert(sizeof(Stage) <= WAVE_STAGE_BYTES);
     static_assert(DEPTH * R <= WAVE_MOST_PADDING);
 
-    const device_scheme &scoring;
+    const device_scheme &scheme;
     const Handover &link;
     const int first, width; // columns, from the region's left
     const int id = lane_index();
@@ -83,7 +83,7 @@ class Strip
     __device__ void move_base_near(int middle)
     {
         const int wanted = (middle - PACKED_ZERO) & -BASE_GRAIN;
-        const int next = scoring.local ? max(wanted, 0) : wanted;
+        const int next = scheme.local ? max(wanted, 0) : wanted;
         if (!Math::PACKED || next == base)
             return;
         const word shift = splat<Math>(base - next);
@@ -272,7 +272,7 @@ class Strip
             run_chunk(chunk);
             __syncwarp();
             give_row(chunk, saved);
-            if (KIND == WAVE_FILL && scoring.local)
+            if (KIND == WAVE_FILL && scheme.local)
                 keep_best(chunk);
             move_base_near(base + Math::half(__shfl_sync(ALL_LANES, lane.h[0], 0), HALVES - 1));
         }
@@ -282,10 +282,10 @@ public:
     static constexpr int HEIGHT = DEPTH * R;
 
     __device__ Strip(const wave_arguments &arguments, const Handover &link, int first, int width)
-        : scoring(arguments.scoring), link(link), first(first), width(width), gaps(scoring),
+        : scheme(arguments.scheme), link(link), first(first), width(width), gaps(scheme),
           profile(shared_memory() + WAVE_STAGE_BYTES),
           stage(*reinterpret_cast<Stage *>(shared_memory())),
-          dump(arguments.window, scoring, link.top() - link.job.padding)
+          dump(arguments.window, scheme, link.top() - link.job.padding)
     {
     }
 
@@ -294,7 +294,7 @@ public:
         const Profile<Math, R> profile(shared_memory() + WAVE_STAGE_BYTES);
 #pragma unroll 1
         for (int half = 0; half < HALVES; half++)
-            profile.build(half, link.scoring, link.job.query,
+            profile.build(half, link.scheme, link.job.query,
                           link.top() - link.job.padding + (half * WARP + lane_index()) * R);
     }
 

@@ -142,7 +142,7 @@ class Walk
         at.column -= deletion ? length : 0;
         at.row -= deletion ? 0 : length;
         at.h = h;
-        at.gap += length * frame.scoring.extend;
+        at.gap += length * frame.scheme.extend;
     }
 
     __device__ void end_search()
@@ -157,7 +157,7 @@ class Walk
 
     __device__ void look()
     {
-        const device_scheme &scoring = frame.scoring;
+        const device_scheme &scheme = frame.scheme;
         const bool active = going();
         const bool diagonal = at.state == WALK_IN_H;
         const int up = at.state != WALK_IN_DELETION ? 1 : 0;
@@ -175,21 +175,21 @@ class Walk
         if (inside && diagonal) {
             const int query_code = query[row - frame.padded_rows];
             const int target_code = target[column - frame.padded_columns];
-            score = scoring.table[target_code * SCHEME_CODES + query_code];
-            identical = query_code == target_code && query_code < scoring.identities;
+            score = scheme.table[target_code * SCHEME_CODES + query_code];
+            identical = query_code == target_code && query_code < scheme.identities;
         }
         const int from_h = diagonal ? at.h : last_h;
         const int nearer = __shfl_up_sync(ALL_LANES, seen.h, 1, group);
         const int fall = Store::difference(place == 0 ? from_h : nearer, seen.h);
         const int h = static_cast<int>(from_h - running_sum(fall));
 
-        const int64_t gap = at.gap + static_cast<int64_t>(distance) * scoring.extend;
-        const bool stops = diagonal ? fall != score || (scoring.local && h + fall == 0) : h < gap;
+        const int64_t gap = at.gap + static_cast<int64_t>(distance) * scheme.extend;
+        const bool stops = diagonal ? fall != score || (scheme.local && h + fall == 0) : h < gap;
         const int passed = lanes_before_first(vote(!inside || stops));
-        const bool closes = place < passed && h - scoring.open == gap;
+        const bool closes = place < passed && h - scheme.open == gap;
         const unsigned marked = vote(diagonal ? identical : closes);
         const bool leaves = vote(place < passed && distance == reach &&
-                                 seen.gap + static_cast<int64_t>(scoring.extend) == gap) != 0;
+                                 seen.gap + static_cast<int64_t>(scheme.extend) == gap) != 0;
         const int furthest = WARP - __clz(static_cast<int>(marked));
         const int furthest_h = from_lane(h, furthest - 1);
         last_h = from_lane(h, passed - 1);
@@ -212,7 +212,7 @@ class Walk
     __device__ bool going() const
     {
         return at.state < WALK_DONE && at.row > frame.top() && at.column > frame.left() &&
-               !(frame.scoring.local && at.state == WALK_IN_H && at.h == 0);
+               !(frame.scheme.local && at.state == WALK_IN_H && at.h == 0);
     }
 
     // The matrix's border ends the path, after one last gap if that start is not free.
@@ -220,14 +220,14 @@ class Walk
     {
         const int rows = at.row - frame.padded_rows;
         const int columns = at.column - frame.padded_columns;
-        const bool at_floor = frame.scoring.local && at.state == WALK_IN_H && at.h == 0;
+        const bool at_floor = frame.scheme.local && at.state == WALK_IN_H && at.h == 0;
         if (at.state >= WALK_DONE || (rows > 0 && columns > 0 && !at_floor))
             return;
-        if (rows > 0 && (frame.scoring.free_ends & ADIAG_FREE_QUERY_START) == 0) {
+        if (rows > 0 && (frame.scheme.free_ends & ADIAG_FREE_QUERY_START) == 0) {
             list.add('I', rows);
             at.row -= rows;
         }
-        if (columns > 0 && (frame.scoring.free_ends & ADIAG_FREE_TARGET_START) == 0) {
+        if (columns > 0 && (frame.scheme.free_ends & ADIAG_FREE_TARGET_START) == 0) {
             list.add('D', columns);
             at.column -= columns;
         }

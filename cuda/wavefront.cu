@@ -49,8 +49,8 @@ __device__ void fill(const wave_arguments &arguments, uint32_t task)
         return;
     const task_place place = place_of_task(&job.order, own);
     const int segments = (job.area.columns - 1) / job.order.segment + 1;
-    Handover link = {arguments.scoring, job, place.strip,
-                     place.panel * job.order.segments_per_panel, Work::HEIGHT};
+    Handover link = {arguments.scheme, job, place.strip, place.panel * job.order.segments_per_panel,
+                     Work::HEIGHT};
     Work::build_profile(link);
     for (const int end = min(segments, link.segment + job.order.segments_per_panel);
          link.segment < end; link.segment++) {
@@ -59,7 +59,7 @@ __device__ void fill(const wave_arguments &arguments, uint32_t task)
         const int pruned =
             KIND == WAVE_FILL && arguments.prune ? prune(link, first, width, outcome) : 0;
         const unsigned long long best = Work(arguments, link, first + pruned, width - pruned).run();
-        if (KIND == WAVE_FILL && arguments.scoring.local && lane_index() == 0) {
+        if (KIND == WAVE_FILL && arguments.scheme.local && lane_index() == 0) {
             atomicMax(job.strip_best + place.strip, best);
             atomicMax(&outcome.best_so_far, static_cast<int>(best >> 32));
         }
@@ -109,15 +109,15 @@ __device__ cursor best_in_last_row(const Frame &frame, const wave_job &job, int 
 
 __device__ cursor find_end(const Frame &frame, const wave_job &job, int height)
 {
-    if (frame.scoring.local) {
+    if (frame.scheme.local) {
         const Best best = first_best(0, job.order.strips - 1, [&](int strip) {
             return static_cast<long long>(job.strip_best[strip]);
         });
         return {(best.index + 1) * height, ~static_cast<int>(best.value),
                 static_cast<int>(best.value >> 32), 0, WALK_IN_H};
     }
-    const bool query_free = (frame.scoring.free_ends & ADIAG_FREE_QUERY_END) != 0;
-    const bool target_free = (frame.scoring.free_ends & ADIAG_FREE_TARGET_END) != 0;
+    const bool query_free = (frame.scheme.free_ends & ADIAG_FREE_QUERY_END) != 0;
+    const bool target_free = (frame.scheme.free_ends & ADIAG_FREE_TARGET_END) != 0;
     const cursor down = best_in_last_column(frame, job, query_free ? job.padding : job.area.rows);
     const cursor along = best_in_last_row(frame, job, target_free ? 0 : job.area.columns);
     return along.h >= down.h && along.column < down.column ? along : down;
@@ -140,7 +140,7 @@ __device__ void walk_back(const wave_arguments &arguments, uint32_t index, curso
     RunList list = {in_global(arguments.jobs[index].scratch_runs), lane_index() == 0};
     do {
         const wave_job job = load_job(arguments, index);
-        const Frame frame = {arguments.scoring, job.area, job.padding, 0};
+        const Frame frame = {arguments.scheme, job.area, job.padding, 0};
         const Cells<Math, R> cells = cells_of<Math, R>(job);
         Walk<Math, R>(frame, cells, job.query, job.target, WARP, at, list).run();
         index = standby_under(arguments, index, at);
@@ -156,7 +156,7 @@ template <class Math, int R, wave_kind KIND>
 __device__ void conclude(const wave_arguments &arguments, uint32_t index)
 {
     const wave_job job = load_job(arguments, index);
-    const Frame frame = {arguments.scoring, job.area, job.padding, 0};
+    const Frame frame = {arguments.scheme, job.area, job.padding, 0};
     cursor at = job.start;
     if (job.goal == WAVE_STANDBY)
         return;

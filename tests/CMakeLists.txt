@@ -103,7 +103,7 @@ endif()
 # The program over each library as it is shipped, which links only if the public API is enough.
 foreach(library shared static)
   add_executable(antidiag-${library})
-  target_link_libraries(antidiag-${library} PRIVATE cli io ${library})
+  target_link_libraries(antidiag-${library} PRIVATE cli io base ${library})
   set_target_properties(antidiag-${library} PROPERTIES LINKER_LANGUAGE C)
 endforeach()
 

@@ -2,14 +2,14 @@
 #include "dispatch/pairs.h"
 #include "dispatch/score_all.h"
 
-typedef struct table {
+typedef struct score_table {
     const call *owner;
     adiag_alignment *alignments;
-} table;
+} score_table;
 
-static void enter_score(void *user, size_t query, const finding *found)
+static void enter_score(void *user, size_t query, const scored_target *found)
 {
-    const table *self = user;
+    const score_table *self = user;
     self->alignments[query * self->owner->batch.target_count + found->target] =
         (adiag_alignment){.query = query,
                           .target = found->target,
@@ -20,12 +20,12 @@ static void enter_score(void *user, size_t query, const finding *found)
 /* Scores alone of many targets come faster from ranking them all. */
 static adiag_status align_or_rank(const call *self, adiag_results *results, adiag_error *error)
 {
-    if (!self->options.score_only || self->batch.pairs || !scan_ranks(self))
+    if (!self->options.score_only || self->batch.pairs || !score_all_ranks(self))
         return align_batch(self, results, error);
     TRY(results_reserve(results, self->pair_count, error));
-    table all = {self, results->alignments};
-    const listener sink = {enter_score, &all, self->batch.target_count};
-    return scan(self, &sink, 1, error);
+    score_table all = {self, results->alignments};
+    const score_listener sink = {enter_score, &all, self->batch.target_count};
+    return score_all(self, &sink, 1, error);
 }
 
 adiag_status adiag_align(adiag_context *context, const adiag_scoring *scoring,

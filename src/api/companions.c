@@ -35,23 +35,23 @@ static adiag_status adopt_array(adiag_array *array, const adiag_array *given, ad
     return ADIAG_OK;
 }
 
-typedef struct visit {
-    venue where;
+typedef struct companion_call {
+    target_device where;
     size_t mark;
-} visit;
+} companion_call;
 
 /* Every begin has its end, also after a failure. */
-static adiag_status begin(adiag_context *context, double units, double thread_seconds, visit *call,
-                          adiag_error *error)
+static adiag_status begin(adiag_context *context, double units, double thread_seconds,
+                          companion_call *call, adiag_error *error)
 {
     workers *pool = context_workers(context);
-    *call = (visit){{NULL, pool, context_begin(context, units)}, 0};
+    *call = (companion_call){{NULL, pool, context_begin(context, units)}, 0};
     TRY(context_device(context, thread_seconds / workers_count(pool), &call->where.gpu, error));
     call->mark = call->where.gpu ? device_mark(call->where.gpu) : 0;
     return ADIAG_OK;
 }
 
-static adiag_status end(adiag_context *context, const visit *call, adiag_status status)
+static adiag_status end(adiag_context *context, const companion_call *call, adiag_status status)
 {
     if (call->where.gpu)
         device_release(call->where.gpu, call->mark);
@@ -66,7 +66,7 @@ adiag_status adiag_minmax(adiag_context *context, const adiag_array *array, size
     adiag_array own;
     TRY(adopt_array(&own, array, error));
     const size_t count = own.rows * own.columns;
-    visit call;
+    companion_call call;
     adiag_status status = begin(context, (double)count, 0, &call, error);
     if (status == ADIAG_OK)
         status = compute_minmax(&call.where, &own, segment ? MIN(segment, count) : count, results,
@@ -84,7 +84,7 @@ adiag_status adiag_sobel(adiag_context *context, const adiag_array *picture, uin
     if (own.rows * own.columns > ADIAG_MAX_PIXELS)
         return FAIL(error, ADIAG_ERROR_LIMIT, "%zu by %zu pixels are over the limit of %u",
                     own.columns, own.rows, ADIAG_MAX_PIXELS);
-    visit call;
+    companion_call call;
     adiag_status status = begin(context, (double)(own.rows * own.columns), 0, &call, error);
     if (status == ADIAG_OK)
         status = compute_sobel(&call.where, &own, edges, error);
@@ -98,7 +98,7 @@ adiag_status adiag_pi(adiag_context *context, uint64_t seed, uint64_t first, uin
     TRY(require(hits, "the place for the hits", error));
     if (count > UINT64_MAX - first)
         return FAIL(error, ADIAG_ERROR_LIMIT, "sample numbers must stay below 2^64 - 1");
-    visit call;
+    companion_call call;
     adiag_status status =
         begin(context, (double)count, (double)count * SECONDS_PER_SAMPLE, &call, error);
     if (status == ADIAG_OK)

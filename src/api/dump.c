@@ -45,16 +45,16 @@ static view view_of(const adiag_window *window)
                   .count = DIVIDE_UP(columns, column_step) * DIVIDE_UP(rows, row_step)};
 }
 
-static void fill_borders(const scheme *rules, const view *part)
+static void fill_borders(const scoring_scheme *scheme, const view *part)
 {
     for (size_t index = 0; index < part->count; index++)
         part->values[index] = INT32_MIN;
-    const int32_t up = is_free(rules, ADIAG_FREE_QUERY_START) ? MOVE_STOP : MOVE_F;
-    const int32_t left = is_free(rules, ADIAG_FREE_TARGET_START) ? MOVE_STOP : MOVE_E;
+    const int32_t up = is_free(scheme, ADIAG_FREE_QUERY_START) ? MOVE_STOP : MOVE_F;
+    const int32_t left = is_free(scheme, ADIAG_FREE_TARGET_START) ? MOVE_STOP : MOVE_E;
     for (int32_t i = part->origin_row; part->origin_column == 0 && i <= part->last_row; i++)
-        view_put(part, i, 0, left_border(rules, i), INT32_MIN, INT32_MIN, i ? up : MOVE_STOP);
+        view_put(part, i, 0, left_border(scheme, i), INT32_MIN, INT32_MIN, i ? up : MOVE_STOP);
     for (int32_t j = part->first_column; part->origin_row == 0 && j <= part->last_column; j++)
-        view_put(part, 0, j, top_border(rules, j), INT32_MIN, INT32_MIN, left);
+        view_put(part, 0, j, top_border(scheme, j), INT32_MIN, INT32_MIN, left);
 }
 
 /* The reference where its whole matrix fits the budget, and else its recurrence by columns. */
@@ -76,20 +76,20 @@ static adiag_status dump_by_reference(const call *self, const job *work, const p
 
 static adiag_status fill_inside(call *self, bool by_reference, const view *part, adiag_error *error)
 {
-    TRY(context_crew(self->context, self->cells, true, &self->crew, error));
-    station *post = self->crew->stations;
+    TRY(context_engines(self->context, self->cells, true, &self->engines, error));
+    engine_slot *slot = self->engines->slots;
     pair subject;
     job work;
-    TRY(piece_begin(&post->piece, &self->batch, 2, error));
-    TRY(piece_add(&post->piece, ROLE_QUERY, 0, &subject.query, error));
-    TRY(piece_add(&post->piece, ROLE_TARGET, 0, &subject.target, error));
-    TRY(call_encode(self, post, &work, error));
+    TRY(chunk_begin(&slot->chunk, &self->batch, 2, error));
+    TRY(chunk_add(&slot->chunk, ROLE_QUERY, 0, &subject.query, error));
+    TRY(chunk_add(&slot->chunk, ROLE_TARGET, 0, &subject.target, error));
+    TRY(call_encode(self, slot, &work, error));
     work.prune = false;
     work.monitor = self->monitor;
     if (part->last_row == 0 || part->last_column == 0)
         return ADIAG_OK;
     return by_reference ? dump_by_reference(self, &work, &subject, part, error)
-                        : post->engine->dump(post->engine, &work, &subject, part, error);
+                        : slot->engine->dump(slot->engine, &work, &subject, part, error);
 }
 
 static void write_values(const adiag_scoring *scoring, const view *part, double *values)

@@ -8,12 +8,12 @@
 #include <stdlib.h>
 
 /* For each query, a heap of up to `keep` findings with the worst on top. */
-typedef struct leaders {
+typedef struct top_hits {
     const call *owner;
     size_t keep;
-    finding *heaps;
+    scored_target *heaps;
     size_t *sizes;
-} leaders;
+} top_hits;
 
 /* Judged by the score alone, so that a search without tracing keeps the same hits. */
 static bool is_hit(const call *self, size_t query, size_t target, double score)
@@ -23,12 +23,12 @@ static bool is_hit(const call *self, size_t query, size_t target, double score)
            self->batch.queries[query].length && self->batch.targets[target].length;
 }
 
-static bool beats(const finding *one, const finding *other)
+static bool beats(const scored_target *one, const scored_target *other)
 {
     return one->score != other->score ? one->score > other->score : one->target < other->target;
 }
 
-static void push(finding *heap, size_t size, finding added)
+static void push(scored_target *heap, size_t size, scored_target added)
 {
     size_t at = size;
     for (; at > 0 && beats(&heap[(at - 1) / 2], &added); at = (at - 1) / 2)
@@ -36,7 +36,7 @@ static void push(finding *heap, size_t size, finding added)
     heap[at] = added;
 }
 
-static void replace_worst(finding *heap, size_t size, finding added)
+static void replace_worst(scored_target *heap, size_t size, scored_target added)
 {
     size_t at = 0;
     for (size_t child = 1; child < size; at = child, child = 2 * child + 1) {
@@ -49,10 +49,10 @@ static void replace_worst(finding *heap, size_t size, finding added)
     heap[at] = added;
 }
 
-static void consider(void *user, size_t query, const finding *found)
+static void consider(void *user, size_t query, const scored_target *found)
 {
-    const leaders *self = user;
-    finding *heap = self->heaps + query * self->keep;
+    const top_hits *self = user;
+    scored_target *heap = self->heaps + query * self->keep;
     if (!is_hit(self->owner, query, found->target, unscaled(self->owner->scoring, found->score)))
         return;
     if (self->sizes[query] < self->keep)
@@ -61,7 +61,7 @@ static void consider(void *user, size_t query, const finding *found)
         replace_worst(heap, self->keep, *found);
 }
 
-static adiag_status list_leaders(const leaders *self, adiag_results *results, adiag_error *error)
+static adiag_status list_top_hits(const top_hits *self, adiag_results *results, adiag_error *error)
 {
     const size_t queries = self->owner->batch.query_count;
     size_t count = 0;
@@ -70,7 +70,7 @@ static adiag_status list_leaders(const leaders *self, adiag_results *results, ad
     TRY(results_reserve(results, count, error));
     adiag_alignment *next = results->alignments;
     for (size_t query = 0; query < queries; next += self->sizes[query++]) {
-        finding *heap = self->heaps + query * self->keep;
+        scored_target *heap = self->heaps + query * self->keep;
         for (size_t left = self->sizes[query]; left-- > 0;) {
             next[left] = (adiag_alignment){.query = query,
                                            .target = heap->target,
@@ -88,14 +88,14 @@ static adiag_status rank_then_trace(const call *self, adiag_results *results, ad
     const size_t keep = MIN(self->options.top, self->batch.target_count);
     const double traced = self->options.score_only ? 0 : (double)keep;
     const double for_tracing = traced / (traced + (double)self->batch.target_count);
-    leaders best = {self, keep, allocate(queries * keep, sizeof(finding), error),
-                    allocate_zeroed(queries, sizeof(size_t), error)};
-    const listener sink = {consider, &best, keep};
+    top_hits best = {self, keep, allocate(queries * keep, sizeof(scored_target), error),
+                     allocate_zeroed(queries, sizeof(size_t), error)};
+    const score_listener sink = {consider, &best, keep};
     adiag_status status = ADIAG_ERROR_MEMORY;
     if (best.heaps && best.sizes)
-        status = scan(self, &sink, 1 - for_tracing, error);
+        status = score_all(self, &sink, 1 - for_tracing, error);
     if (status == ADIAG_OK)
-        status = list_leaders(&best, results, error);
+        status = list_top_hits(&best, results, error);
     free(best.heaps);
     free(best.sizes);
     if (status != ADIAG_OK || self->options.score_only)

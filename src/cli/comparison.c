@@ -1,9 +1,9 @@
 #include "cli/comparison.h"
 
 #include "base/numbers.h"
+#include "base/status.h"
 #include "cli/commands.h"
 #include "cli/messages.h"
-#include "io/failure.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -56,16 +56,16 @@ adiag_status visit_targets(comparison *self, block_visitor visit, void *state, a
 {
     feed *targets = &self->feeds[TARGET];
     if (self->targets_counted)
-        CHECK(feed_rewind(targets, error));
+        TRY(feed_rewind(targets, error));
     for (;;) {
         feed_block *piece;
-        CHECK(feed_next(targets, &piece, error));
+        TRY(feed_next(targets, &piece, error));
         if (!piece)
             break;
         if (!self->targets_counted)
-            CHECK(report_add_targets(&self->report, &piece->records, error));
+            TRY(report_add_targets(&self->report, &piece->records, error));
         if (visit)
-            CHECK(visit(self, piece, state, error));
+            TRY(visit(self, piece, state, error));
     }
     self->targets_counted = true;
     return ADIAG_OK;
@@ -73,7 +73,7 @@ adiag_status visit_targets(comparison *self, block_visitor visit, void *state, a
 
 adiag_status visit_for_header(comparison *self, adiag_error *error)
 {
-    CHECK(start_targets(self, false, self->batch, error));
+    TRY(start_targets(self, false, self->batch, error));
     return visit_targets(self, NULL, NULL, error);
 }
 
@@ -97,7 +97,7 @@ adiag_status align_again(comparison *self, const adiag_align_options *how, parce
 {
     const adiag_usage before = *adiag_context_usage(self->work.context);
     progress_part((stretch){0, 0});
-    CHECK(align_parcel(self, how, goods, pairs, count, error));
+    TRY(align_parcel(self, how, goods, pairs, count, error));
     const adiag_usage *after = adiag_context_usage(self->work.context);
     self->work.repeated_cells += after->cells - before.cells;
     self->work.repeated_pruned_cells += after->pruned_cells - before.pruned_cells;
@@ -119,16 +119,16 @@ static adiag_status fit_to_scoring(comparison *self, adiag_error *error)
     const adiag_scoring_values *values = adiag_scoring_describe(self->in.scoring);
     const bool dna = values->alphabet == ADIAG_ALPHABET_DNA;
     if (!dna && options->how.strand != ADIAG_STRAND_FORWARD)
-        return REFUSE(error, ADIAG_ERROR_ARGUMENT, "--strand is for DNA, and this is protein");
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "--strand is for DNA, and this is protein");
     if (!dna && options->format->maps_reads)
-        return REFUSE(error, ADIAG_ERROR_ARGUMENT, "the %s format is for DNA, and this is protein",
-                      options->format->name);
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "the %s format is for DNA, and this is protein",
+                    options->format->name);
     const bool filtered = !isnan(options->filter.max_evalue);
     if (!values->has_statistics && (filtered || options->format->needs_statistics))
-        return REFUSE(error, ADIAG_ERROR_ARGUMENT,
-                      "%s needs E-values, and NCBI has none for this scoring (%.300s)",
-                      filtered ? "--max-evalue" : "the blast6 format",
-                      describe_scoring(self->in.scoring).line);
+        return FAIL(error, ADIAG_ERROR_ARGUMENT,
+                    "%s needs E-values, and NCBI has none for this scoring (%.300s)",
+                    filtered ? "--max-evalue" : "the blast6 format",
+                    describe_scoring(self->in.scoring).line);
     self->how = options->how;
     self->how.min_score = options->filter.min_score;
     if (dna && options->search && !options->strand_given)
@@ -139,15 +139,14 @@ static adiag_status fit_to_scoring(comparison *self, adiag_error *error)
 static adiag_status open_comparison(comparison *self, adiag_error *error)
 {
     const comparison_options *options = self->options;
-    CHECK(job_start(&self->work, &options->common, options->pair.paths, PAIR_PATHS, error));
+    TRY(job_start(&self->work, &options->common, options->pair.paths, PAIR_PATHS, error));
     const bool compressed = options->format == &bam_report || is_gzip_path(options->common.output);
     if (compressed)
-        CHECK(job_write_binary(&self->work, "compressed output", error));
-    CHECK(inputs_open(&self->in, &options->pair, self->work.threads, true, error));
-    CHECK(fit_to_scoring(self, error));
+        TRY(job_write_binary(&self->work, "compressed output", error));
+    TRY(inputs_open(&self->in, &options->pair, self->work.threads, true, error));
+    TRY(fit_to_scoring(self, error));
     if (options->parts)
-        CHECK(
-            sequences_keep_part(self->in.sources[QUERY], options->part - 1, options->parts, error));
+        TRY(sequences_keep_part(self->in.sources[QUERY], options->part - 1, options->parts, error));
     self->batch = batch_limits(self);
     self->report = (alignment_report){.format = options->format,
                                       .out = &self->work.out,
@@ -164,12 +163,12 @@ static adiag_status open_comparison(comparison *self, adiag_error *error)
 /* Rows that were sent before a failure are still written, and a failure of theirs came first. */
 static adiag_status end_output(comparison *self, adiag_status status, adiag_error *error)
 {
-    CHECK(writer_wait(&self->writer, error));
-    CHECK(status);
+    TRY(writer_wait(&self->writer, error));
+    TRY(status);
     if (self->options->common.device == ADIAG_DEVICE_GPU)
-        CHECK(adiag_context_wait(self->work.context, error));
+        TRY(adiag_context_wait(self->work.context, error));
     progress_erase();
-    CHECK(report_end(&self->report, error));
+    TRY(report_end(&self->report, error));
     if (self->advice[0])
         warning("%s", self->advice);
     return ADIAG_OK;

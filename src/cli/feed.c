@@ -60,7 +60,7 @@ static adiag_status start_pass(feed *self, adiag_error *error)
 {
     self->filled = 0;
     self->ended = false;
-    CHECK(start_thread(&self->thread, read_blocks, self, error));
+    TRY(start_thread(&self->thread, read_blocks, self, error));
     self->running = true;
     return ADIAG_OK;
 }
@@ -110,7 +110,7 @@ adiag_status feed_rewind(feed *self, adiag_error *error)
     self->taken = 0;
     if (!self->overwritten)
         return ADIAG_OK;
-    CHECK(sequences_rewind(self->source, error));
+    TRY(sequences_rewind(self->source, error));
     return start_pass(self, error);
 }
 

@@ -1,7 +1,7 @@
 /* antidiag info */
+#include "base/status.h"
 #include "cli/commands.h"
 #include "cli/job.h"
-#include "io/failure.h"
 
 #include <htslib/hts.h>
 
@@ -23,10 +23,10 @@ static adiag_status print_gpus(FILE *out, adiag_error *error)
         fprintf(out, "GPU: none (%s)\n", error->message);
         return ADIAG_OK;
     }
-    CHECK(status);
+    TRY(status);
     for (int index = 0; index < count; index++) {
         adiag_gpu gpu = {.size = sizeof(gpu)};
-        CHECK(adiag_gpu_describe(index, &gpu, error));
+        TRY(adiag_gpu_describe(index, &gpu, error));
         fprintf(out, "GPU %d: %s, compute capability %d.%d, %d multiprocessors, %.1f GiB\n", index,
                 gpu.name, gpu.major, gpu.minor, gpu.multiprocessors,
                 (double)gpu.memory / (1 << 30));
@@ -38,7 +38,7 @@ static adiag_status print_info(job *work, adiag_error *error)
 {
     FILE *out = work->out.file;
     if (work->options->device == ADIAG_DEVICE_GPU)
-        CHECK(adiag_context_wait(work->context, error));
+        TRY(adiag_context_wait(work->context, error));
     fprintf(out, "antidiag %s\nhtslib: %s\nvector instructions:", adiag_version(), hts_version());
     for (size_t i = 0; adiag_simd_name(i); i++)
         fprintf(out, " %s", adiag_simd_name(i));

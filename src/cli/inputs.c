@@ -1,8 +1,8 @@
 #include "cli/inputs.h"
 
+#include "base/status.h"
 #include "cli/messages.h"
 #include "io/alignments/scoring_text.h"
-#include "io/failure.h"
 #include "io/text.h"
 
 #include <string.h>
@@ -14,11 +14,11 @@ static const char *const roles[] = {"query", "target"};
 static adiag_status parse_matrix(text *file, adiag_scoring_options wanted, adiag_scoring **scoring,
                                  adiag_error *error)
 {
-    CHECK(text_need(file, MAX_MATRIX_BYTES + 1, error));
+    TRY(text_need(file, MAX_MATRIX_BYTES + 1, error));
     const size_t size = (size_t)(file->end - file->next);
     if (size > MAX_MATRIX_BYTES || strlen(file->next) != size)
-        return REFUSE(error, ADIAG_ERROR_INPUT, "%s: not a matrix, which is a text of under 1 MiB",
-                      file->name);
+        return FAIL(error, ADIAG_ERROR_INPUT, "%s: not a matrix, which is a text of under 1 MiB",
+                    file->name);
     wanted.matrix = file->name;
     wanted.matrix_text = file->next;
     return adiag_scoring_create(&wanted, scoring, error);
@@ -33,7 +33,7 @@ static adiag_status create_scoring(const pair_options *options, adiag_alphabet a
         return adiag_scoring_create(&wanted, scoring, error);
 
     stream *bytes;
-    CHECK(stream_open(wanted.matrix, 1, &bytes, error));
+    TRY(stream_open(wanted.matrix, 1, &bytes, error));
     text file = {0};
     adiag_status status = text_open(&file, bytes, error);
     if (status == ADIAG_OK)
@@ -58,7 +58,7 @@ static adiag_status score_by_content(inputs *self, const pair_options *options, 
     const char *preset = options->scoring.preset;
     adiag_alphabet alphabet = ADIAG_ALPHABET_PROTEIN;
     if (query)
-        CHECK(sequences_judge(query, target ? target : query, &alphabet, error));
+        TRY(sequences_judge(query, target ? target : query, &alphabet, error));
     else if (preset && strcmp(preset, "bwa") == 0)
         alphabet = ADIAG_ALPHABET_DNA;
     return create_scoring(options, alphabet, &self->scoring, error);
@@ -68,15 +68,15 @@ adiag_status inputs_open(inputs *self, const pair_options *options, int threads,
                          bool rewindable_target, adiag_error *error)
 {
     if (options->scoring.matrix || options->scoring.alphabet != ADIAG_ALPHABET_AUTO)
-        CHECK(create_scoring(options, options->scoring.alphabet, &self->scoring, error));
+        TRY(create_scoring(options, options->scoring.alphabet, &self->scoring, error));
     for (int side = QUERY; side <= TARGET && options->arguments[side]; side++) {
         const sequence_options how = {.rewindable = side == TARGET && rewindable_target,
                                       .threads = threads,
                                       .warn = warning_callback};
-        CHECK(open_source(options, side, how, &self->sources[side], error));
+        TRY(open_source(options, side, how, &self->sources[side], error));
     }
     if (!self->scoring)
-        CHECK(score_by_content(self, options, error));
+        TRY(score_by_content(self, options, error));
     for (int side = QUERY; side <= TARGET && self->sources[side]; side++)
         sequences_set_alphabet(self->sources[side],
                                adiag_scoring_describe(self->scoring)->alphabet);
@@ -87,11 +87,11 @@ adiag_status inputs_open(inputs *self, const pair_options *options, int threads,
 adiag_status inputs_read_pair(inputs *self, sequence_block pair[2], adiag_error *error)
 {
     for (int side = QUERY; side <= TARGET; side++) {
-        CHECK(sequences_read(self->sources[side], 2, SIZE_MAX, &pair[side], error));
+        TRY(sequences_read(self->sources[side], 2, SIZE_MAX, &pair[side], error));
         if (pair[side].count != 1)
-            return REFUSE(error, ADIAG_ERROR_INPUT,
-                          "%s has more than one sequence; choose one with --%s-region NAME",
-                          sequences_name(self->sources[side]), roles[side]);
+            return FAIL(error, ADIAG_ERROR_INPUT,
+                        "%s has more than one sequence; choose one with --%s-region NAME",
+                        sequences_name(self->sources[side]), roles[side]);
     }
     return ADIAG_OK;
 }

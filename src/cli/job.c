@@ -1,10 +1,10 @@
 #include "cli/job.h"
 
 #include "base/numbers.h"
+#include "base/status.h"
 #include "cli/extension.h"
 #include "cli/messages.h"
 #include "cli/progress.h"
-#include "io/failure.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -62,7 +62,7 @@ adiag_status job_start(job *self, const common_options *options, const char *con
     catch_signals();
     if (!options->quiet)
         progress_enable();
-    CHECK(create_context(options, options->device, &self->context, error));
+    TRY(create_context(options, options->device, &self->context, error));
     self->threads = adiag_context_usage(self->context)->threads;
     return output_open(&self->out, options->output, inputs, input_count, error);
 }
@@ -72,8 +72,8 @@ adiag_status job_write_binary(job *self, const char *what, adiag_error *error)
     self->binary = true;
     if (!self->out.terminal)
         return ADIAG_OK;
-    return REFUSE(error, ADIAG_ERROR_ARGUMENT, "%s is not for a terminal; use -o FILE or a pipe",
-                  what);
+    return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s is not for a terminal; use -o FILE or a pipe",
+                what);
 }
 
 static void warn_of_false_name(const job *self)

@@ -1,6 +1,6 @@
 #include "cli/leaders.h"
 
-#include "io/failure.h"
+#include "base/status.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,5 @@
 /* antidiag matrix */
+#include "base/status.h"
 #include "cli/commands.h"
 #include "cli/extension.h"
 #include "cli/inputs.h"
@@ -7,7 +8,6 @@
 #include "cli/progress.h"
 #include "cli/values.h"
 #include "io/arrays/npy.h"
-#include "io/failure.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -125,15 +125,15 @@ static adiag_status choose_window(const matrix_options *given, matrix_view *view
     view->window = given->window;
     view->window.show = (adiag_show)given->show;
     if (given->windowed && (view->window.last_row > rows || view->window.last_column > columns))
-        return REFUSE(error, ADIAG_ERROR_INPUT,
-                      "--window reaches outside the matrix, which is 0-%zu,0-%zu", rows, columns);
+        return FAIL(error, ADIAG_ERROR_INPUT,
+                    "--window reaches outside the matrix, which is 0-%zu,0-%zu", rows, columns);
     if (given->windowed)
         return ADIAG_OK;
     if (given->format != AS_PNG && rows * columns > MAX_UNASKED_CELLS)
-        return REFUSE(error, ADIAG_ERROR_LIMIT,
-                      "%zu by %zu letters make over 100,000,000 cells; choose some with --window "
-                      "I0-I1,J0-J1, or draw them all with --format png",
-                      rows, columns);
+        return FAIL(error, ADIAG_ERROR_LIMIT,
+                    "%zu by %zu letters make over 100,000,000 cells; choose some with --window "
+                    "I0-I1,J0-J1, or draw them all with --format png",
+                    rows, columns);
     view->window.last_row = rows;
     view->window.last_column = columns;
     return ADIAG_OK;
@@ -179,7 +179,7 @@ static adiag_status write_whole(const matrix_source *source, const matrix_option
     if (given->format == AS_PNG)
         heat_map_fit(&view.window);
     if (given->verify && view.window.row_step * view.window.column_step > 1)
-        CHECK(matrix_stream(source, &source->view->window, NULL, error));
+        TRY(matrix_stream(source, &source->view->window, NULL, error));
 
     double *values =
         calloc(window_rows(&view.window) * window_columns(&view.window), sizeof *values);
@@ -211,24 +211,24 @@ static matrix_side side_of(const sequence_block *block)
 static adiag_status show_pair(job *work, const matrix_options *given, inputs *files,
                               sequence_block pair[2], adiag_error *error)
 {
-    CHECK(inputs_open(files, &given->pair, work->threads, false, error));
+    TRY(inputs_open(files, &given->pair, work->threads, false, error));
     if (given->show == SHOW_SUBSTITUTION) {
         matrix_write_substitution(work->out.file, files->scoring);
         return ADIAG_OK;
     }
     if (given->format >= AS_NPY)
-        CHECK(job_write_binary(work, given->format == AS_NPY ? "npy" : "png", error));
-    CHECK(inputs_read_pair(files, pair, error));
+        TRY(job_write_binary(work, given->format == AS_NPY ? "npy" : "png", error));
+    TRY(inputs_read_pair(files, pair, error));
     matrix_view view = {.scoring = files->scoring,
                         .query = side_of(&pair[QUERY]),
                         .target = side_of(&pair[TARGET])};
-    CHECK(choose_window(given, &view, error));
+    TRY(choose_window(given, &view, error));
     const matrix_source source = {work, &view, given->verify};
     if (given->format == AS_TSV || given->format == AS_NPY)
-        CHECK(matrix_stream(&source, &view.window, given->format == AS_TSV ? write_tsv : write_npy,
-                            error));
+        TRY(matrix_stream(&source, &view.window, given->format == AS_TSV ? write_tsv : write_npy,
+                          error));
     else
-        CHECK(write_whole(&source, given, error));
+        TRY(write_whole(&source, given, error));
     if (given->verify)
         detail("verified cells: %zu", window_rows(&view.window) * window_columns(&view.window));
     return ADIAG_OK;

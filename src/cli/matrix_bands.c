@@ -1,7 +1,7 @@
 #include "cli/matrix_bands.h"
 
+#include "base/status.h"
 #include "cli/progress.h"
-#include "io/failure.h"
 
 #include <stdlib.h>
 
@@ -23,19 +23,19 @@ static adiag_status compare(const adiag_window *window, const double *values,
     const size_t columns = window_columns(window), count = window_rows(window) * columns;
     for (size_t k = 0; k < count; k++)
         if (values[k] != expected[k])
-            return REFUSE(error, ADIAG_ERROR_DEVICE,
-                          "--verify: %srow %zu, column %zu is %s, but the scalar reference has %s",
-                          window->row_step * window->column_step > 1 ? "the block from " : "",
-                          window->first_row + k / columns * window->row_step,
-                          window->first_column + k % columns * window->column_step,
-                          matrix_cell_text(values[k]).digits, matrix_cell_text(expected[k]).digits);
+            return FAIL(error, ADIAG_ERROR_DEVICE,
+                        "--verify: %srow %zu, column %zu is %s, but the scalar reference has %s",
+                        window->row_step * window->column_step > 1 ? "the block from " : "",
+                        window->first_row + k / columns * window->row_step,
+                        window->first_column + k % columns * window->column_step,
+                        matrix_cell_text(values[k]).digits, matrix_cell_text(expected[k]).digits);
     return ADIAG_OK;
 }
 
 adiag_status matrix_fetch(const matrix_source *self, const adiag_window *window, double *values,
                           adiag_error *error)
 {
-    CHECK(dump(self, window, values, error));
+    TRY(dump(self, window, values, error));
     if (!self->verify)
         return ADIAG_OK;
     double *expected = calloc(window_rows(window) * window_columns(window), sizeof *expected);
@@ -64,9 +64,9 @@ static adiag_status stream_bands(const matrix_source *self, const adiag_window *
         count = window_rows(&band) * window_columns(&band);
         progress_part(
             (stretch){(double)done / (double)total, (double)(done + count) / (double)total});
-        CHECK(matrix_fetch(self, &band, values, error));
+        TRY(matrix_fetch(self, &band, values, error));
         if (sink)
-            CHECK(sink(self, values, count, done, error));
+            TRY(sink(self, values, count, done, error));
     }
     return ADIAG_OK;
 }

@@ -1,6 +1,7 @@
 /* antidiag minmax. The table goes through the library some rows at a time, so a segment may begin
  * in one piece and end in a later one. */
 #include "base/numbers.h"
+#include "base/status.h"
 #include "cli/commands.h"
 #include "cli/job.h"
 #include "cli/messages.h"
@@ -8,7 +9,6 @@
 #include "cli/table_options.h"
 #include "cli/values.h"
 #include "io/arrays/numeral.h"
-#include "io/failure.h"
 
 #include <stdlib.h>
 
@@ -145,7 +145,7 @@ static adiag_status scan_piece(scan *self, adiag_error *error)
         const size_t step = MIN(self->segment - begun, total - start);
         run.values = (const char *)self->piece.values + start * adiag_type_size(run.type);
         run.columns = begun ? step : MIN(step * SEGMENTS_AT_ONCE, total - start);
-        CHECK(adiag_minmax(self->work->context, &run, step, self->results, error));
+        TRY(adiag_minmax(self->work->context, &run, step, self->results, error));
         for (size_t k = 0; k * step < run.columns; k++)
             absorb(self, self->results[k], start, start + MIN((k + 1) * step, run.columns));
     }
@@ -161,12 +161,12 @@ static adiag_status scan_table(scan *self, table_reader *reader, const char *nam
         self->work->options->max_memory ? MIN(budget + 1, PIECE_VALUES) : PIECE_VALUES;
     progress_part((stretch){0, -1});
     do {
-        CHECK(reader->read(reader, wanted, &self->piece, error));
-        CHECK(scan_piece(self, error));
+        TRY(reader->read(reader, wanted, &self->piece, error));
+        TRY(scan_piece(self, error));
     } while (self->piece.rows > 0);
     if (self->numbers == 0)
-        return REFUSE(error, ADIAG_ERROR_INPUT, "%s: no numbers: every value is NaN or missing",
-                      name);
+        return FAIL(error, ADIAG_ERROR_INPUT, "%s: no numbers: every value is NaN or missing",
+                    name);
     if (self->piece_start % self->segment != 0)
         close_segment(self);
     const size_t skipped = self->piece_start - self->numbers;
@@ -179,7 +179,7 @@ static adiag_status scan_stream(job *work, stream *input, const minmax_options *
                                 adiag_error *error)
 {
     table_reader *reader;
-    CHECK(table_open(input, &given->table, &reader, error));
+    TRY(table_open(input, &given->table, &reader, error));
     scan state = {.work = work,
                   .segment = given->segment,
                   .results = calloc(SEGMENTS_AT_ONCE, sizeof(adiag_extremes))};

@@ -1,7 +1,7 @@
 #include "cli/pairings.h"
 
 #include "base/numbers.h"
-#include "io/failure.h"
+#include "base/status.h"
 
 #define MAX_HINT_CELLS 1e8
 /* Scores alone take a third to all of the time of tracing, so a pass for them pays only if it
@@ -51,7 +51,7 @@ static adiag_status try_reverse_strand(comparison *self, const parcel *forward, 
 {
     const adiag_batch batch = parcel_batch(forward);
     adiag_pair *pairs;
-    CHECK(reserve_pairs(self, parcel_count(forward), &pairs, error));
+    TRY(reserve_pairs(self, parcel_count(forward), &pairs, error));
     size_t count = 0;
     for (size_t i = 0; i < parcel_count(forward); i++) {
         const adiag_alignment *found = parcel_alignment(forward, i);
@@ -64,7 +64,7 @@ static adiag_status try_reverse_strand(comparison *self, const parcel *forward, 
     how.strand = ADIAG_STRAND_REVERSE;
     how.score_only = true;
     parcel reverse = {.sides = {forward->sides[QUERY], forward->sides[TARGET]}};
-    CHECK(align_again(self, &how, &reverse, pairs, count, error));
+    TRY(align_again(self, &how, &reverse, pairs, count, error));
     advise(self, forward, &reverse);
     parcel_free(&reverse);
     return ADIAG_OK;
@@ -77,7 +77,7 @@ static adiag_status sift(comparison *self, parcel *goods, bool traced, adiag_err
 {
     const adiag_batch batch = parcel_batch(goods);
     adiag_pair *pairs;
-    CHECK(reserve_pairs(self, parcel_count(goods), &pairs, error));
+    TRY(reserve_pairs(self, parcel_count(goods), &pairs, error));
     size_t count = 0;
     double cells = 0, passing_cells = 0;
     for (size_t i = 0; i < parcel_count(goods); i++) {
@@ -145,7 +145,7 @@ static adiag_status find_primary(comparison *self, feed_block *piece, void *stat
 {
     lone_query *query = state;
     parcel goods = {.sides = {query->goods.sides[QUERY], whole_block(piece)}};
-    CHECK(align_again(self, &self->how, &goods, NULL, 0, error));
+    TRY(align_again(self, &self->how, &goods, NULL, 0, error));
     for (size_t i = 0; i < parcel_count(&goods); i++) {
         const adiag_alignment *found = parcel_alignment(&goods, i);
         if (found->score > query->best_score &&
@@ -172,7 +172,7 @@ static adiag_status align_lone_query(comparison *self, slice queries, adiag_erro
 {
     lone_query query = {.goods = {.sides = {queries}}, .best_score = -INFINITY};
     if (self->report.format->maps_reads) {
-        CHECK(visit_targets(self, find_primary, &query, error));
+        TRY(visit_targets(self, find_primary, &query, error));
         if (!query.goods.knows_primary)
             return send_parcel(self, &query.goods, ADIAG_OK, error);
     }
@@ -186,14 +186,14 @@ static adiag_status align_block(comparison *self, feed_block *block, feed_block 
     for (slice queries = {block, 0, 1}; queries.first < block->records.count;
          queries.first += queries.count) {
         if (!targets) {
-            CHECK(align_lone_query(self, queries, error));
+            TRY(align_lone_query(self, queries, error));
             continue;
         }
         size_t pairs;
         queries = next_queries(self, block, queries.first, targets->records.count, false, &pairs);
         progress_part(share_of(queries));
         const parcel goods = {.sides = {queries, whole_block(targets)}};
-        CHECK(align_and_send(self, goods, NULL, 0, error));
+        TRY(align_and_send(self, goods, NULL, 0, error));
     }
     return ADIAG_OK;
 }
@@ -201,21 +201,21 @@ static adiag_status align_block(comparison *self, feed_block *block, feed_block 
 adiag_status align_each_with_each(comparison *self, adiag_error *error)
 {
     feed *queries = &self->feeds[QUERY];
-    CHECK(feed_start(queries, self->in.sources[QUERY], self->batch, error));
+    TRY(feed_start(queries, self->in.sources[QUERY], self->batch, error));
     feed_block *block, *targets = NULL;
-    CHECK(feed_next(queries, &block, error));
+    TRY(feed_next(queries, &block, error));
     if (!block)
         return visit_for_header(self, error);
     const bool several_passes =
         block->records.count > 1 || !feed_is_one_block(queries) || self->report.format->maps_reads;
-    CHECK(start_targets(self, several_passes, self->batch, error));
+    TRY(start_targets(self, several_passes, self->batch, error));
     if (several_passes && feed_is_one_block(&self->feeds[TARGET])) {
-        CHECK(feed_next(&self->feeds[TARGET], &targets, error));
-        CHECK(report_add_targets(&self->report, &targets->records, error));
+        TRY(feed_next(&self->feeds[TARGET], &targets, error));
+        TRY(report_add_targets(&self->report, &targets->records, error));
     }
     while (block) {
-        CHECK(align_block(self, block, targets, error));
-        CHECK(feed_next(queries, &block, error));
+        TRY(align_block(self, block, targets, error));
+        TRY(feed_next(queries, &block, error));
     }
     return ADIAG_OK;
 }
@@ -225,11 +225,11 @@ adiag_status align_each_with_each(comparison *self, adiag_error *error)
 static adiag_status refuse_counts(const comparison *self, int shorter, size_t count,
                                   adiag_error *error)
 {
-    return REFUSE(error, ADIAG_ERROR_INPUT,
-                  "--paired needs as many targets as queries, but %.200s ends after %zu and %.200s "
-                  "has more",
-                  sequences_name(self->in.sources[shorter]), count,
-                  sequences_name(self->in.sources[!shorter]));
+    return FAIL(error, ADIAG_ERROR_INPUT,
+                "--paired needs as many targets as queries, but %.200s ends after %zu and %.200s "
+                "has more",
+                sequences_name(self->in.sources[shorter]), count,
+                sequences_name(self->in.sources[!shorter]));
 }
 
 static size_t records_through(const feed_block *block)
@@ -242,7 +242,7 @@ static adiag_status refill(comparison *self, slice rest[2], size_t done, adiag_e
 {
     for (int side = QUERY; side <= TARGET; side++)
         if (rest[side].count == 0) {
-            CHECK(feed_next(&self->feeds[side], &rest[side].block, error));
+            TRY(feed_next(&self->feeds[side], &rest[side].block, error));
             if (rest[side].block)
                 rest[side] = whole_block(rest[side].block);
         }
@@ -257,25 +257,25 @@ static adiag_status refill(comparison *self, slice rest[2], size_t done, adiag_e
 
 static adiag_status start_both_feeds(comparison *self, adiag_error *error)
 {
-    CHECK(feed_start(&self->feeds[QUERY], self->in.sources[QUERY], self->batch, error));
+    TRY(feed_start(&self->feeds[QUERY], self->in.sources[QUERY], self->batch, error));
     if (!self->report.format->targets)
         return start_targets(self, false, self->batch, error);
-    CHECK(feed_start(&self->feeds[TARGET], self->in.sources[TARGET], self->batch, error));
-    CHECK(visit_targets(self, NULL, NULL, error));
+    TRY(feed_start(&self->feeds[TARGET], self->in.sources[TARGET], self->batch, error));
+    TRY(visit_targets(self, NULL, NULL, error));
     return feed_rewind(&self->feeds[TARGET], error);
 }
 
 adiag_status align_in_step(comparison *self, adiag_error *error)
 {
-    CHECK(start_both_feeds(self, error));
+    TRY(start_both_feeds(self, error));
     slice rest[2] = {{0}};
     for (size_t done = 0;;) {
-        CHECK(refill(self, rest, done, error));
+        TRY(refill(self, rest, done, error));
         if (!rest[QUERY].block || !rest[TARGET].block)
             return ADIAG_OK;
         const size_t count = MIN(rest[QUERY].count, rest[TARGET].count);
         adiag_pair *pairs;
-        CHECK(reserve_pairs(self, count, &pairs, error));
+        TRY(reserve_pairs(self, count, &pairs, error));
         for (size_t i = 0; i < count; i++)
             pairs[i] = (adiag_pair){i, i};
         parcel goods = {0};
@@ -285,7 +285,7 @@ adiag_status align_in_step(comparison *self, adiag_error *error)
             rest[side].count -= count;
         }
         progress_part(share_of(goods.sides[QUERY]));
-        CHECK(align_and_send(self, goods, pairs, count, error));
+        TRY(align_and_send(self, goods, pairs, count, error));
         done += count;
     }
 }
@@ -302,23 +302,23 @@ static double triangle_share(size_t rows, size_t side)
 adiag_status align_all_vs_all(comparison *self, adiag_error *error)
 {
     const feed_limits everything = {SIZE_MAX, SIZE_MAX, MIN_RING};
-    CHECK(feed_start(&self->feeds[QUERY], self->in.sources[QUERY], everything, error));
+    TRY(feed_start(&self->feeds[QUERY], self->in.sources[QUERY], everything, error));
     feed_block *all;
-    CHECK(feed_next(&self->feeds[QUERY], &all, error));
-    CHECK(report_add_targets(&self->report, &all->records, error));
+    TRY(feed_next(&self->feeds[QUERY], &all, error));
+    TRY(report_add_targets(&self->report, &all->records, error));
     const size_t total = all->records.count;
     for (size_t first = 0; first < total;) {
         const slice targets = {all, first + 1, total - first - 1};
         size_t count;
         const slice queries = next_queries(self, all, first, targets.count, true, &count);
         adiag_pair *pairs;
-        CHECK(reserve_pairs(self, count, &pairs, error));
+        TRY(reserve_pairs(self, count, &pairs, error));
         for (size_t i = 0, next = 0; i < queries.count; i++)
             for (size_t j = i; j < targets.count; j++)
                 pairs[next++] = (adiag_pair){i, j};
         progress_part(
             (stretch){triangle_share(first, total), triangle_share(first + queries.count, total)});
-        CHECK(align_and_send(self, (parcel){.sides = {queries, targets}}, pairs, count, error));
+        TRY(align_and_send(self, (parcel){.sides = {queries, targets}}, pairs, count, error));
         first += queries.count;
     }
     return ADIAG_OK;

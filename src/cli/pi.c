@@ -1,9 +1,9 @@
 /* antidiag pi */
+#include "base/status.h"
 #include "cli/commands.h"
 #include "cli/job.h"
 #include "cli/messages.h"
 #include "cli/values.h"
-#include "io/failure.h"
 
 #include <antidiag/compute.h>
 #include <inttypes.h>
@@ -65,7 +65,7 @@ static void print_estimate(FILE *out, uint64_t hits, uint64_t samples)
 static adiag_status estimate(job *work, const pi_options *given, adiag_error *error)
 {
     uint64_t hits;
-    CHECK(adiag_pi(work->context, given->seed, 0, given->samples, &hits, error));
+    TRY(adiag_pi(work->context, given->seed, 0, given->samples, &hits, error));
     fputs(HEADER "\n", work->out.file);
     print_estimate(work->out.file, hits, given->samples);
     fputc('\n', work->out.file);
@@ -78,11 +78,11 @@ static adiag_status compare(job *work, adiag_context *cpu, const pi_options *giv
 {
     adiag_context *contexts[] = {cpu, work->context};
     uint64_t hits[2];
-    CHECK(adiag_pi(work->context, given->seed, 0, given->samples, &hits[1], error));
-    CHECK(adiag_pi(cpu, given->seed, 0, given->samples, &hits[0], error));
+    TRY(adiag_pi(work->context, given->seed, 0, given->samples, &hits[1], error));
+    TRY(adiag_pi(cpu, given->seed, 0, given->samples, &hits[0], error));
     if (hits[0] != hits[1])
-        return REFUSE(error, ADIAG_ERROR_DEVICE,
-                      "the CPU counted %" PRIu64 " hits and the GPU %" PRIu64, hits[0], hits[1]);
+        return FAIL(error, ADIAG_ERROR_DEVICE,
+                    "the CPU counted %" PRIu64 " hits and the GPU %" PRIu64, hits[0], hits[1]);
     fputs(HEADER "\tdevice\tseconds\n", work->out.file);
     for (size_t k = 0; k < 2; k++) {
         print_estimate(work->out.file, hits[k], given->samples);

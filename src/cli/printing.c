@@ -104,7 +104,7 @@ static adiag_status format_run(const edition *work, size_t run, report_page *pag
     for (size_t i = work->cuts[run]; i < work->cuts[run + 1]; i++) {
         report_row row = parcel_row(work->goods, work->rows[i].query, work->rows[i].alignment);
         row.secondary = work->rows[i].secondary;
-        CHECK(work->report->format->row(work->report, &row, page, error));
+        TRY(work->report->format->row(work->report, &row, page, error));
     }
     return report_seal_page(work->report, page, error);
 }

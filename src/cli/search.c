@@ -1,10 +1,10 @@
 /* antidiag search: each block of queries meets the database, a piece at a time. */
 #include "base/numbers.h"
+#include "base/status.h"
 #include "cli/commands.h"
 #include "cli/comparison.h"
 #include "cli/messages.h"
 #include "cli/values.h"
-#include "io/failure.h"
 
 enum { KEY_TOP = 256, KEY_MAX_EVALUE };
 /* A piece must hold enough targets of every length to fill the lanes. */
@@ -62,7 +62,7 @@ static adiag_status rank_piece(comparison *self, feed_block *piece, void *state,
     adiag_align_options how = self->how;
     how.score_only |= !only_piece;
     progress_part(stretch_within(part.sides[QUERY].block->share, piece->share));
-    CHECK(adiag_search(self->work.context, self->in.scoring, &batch, &how, &part.results, error));
+    TRY(adiag_search(self->work.context, self->in.scoring, &batch, &how, &part.results, error));
     if (only_piece) {
         *goods = part;
         return ADIAG_OK;
@@ -77,7 +77,7 @@ static adiag_status trace_leaders(comparison *self, parcel *goods, adiag_error *
 {
     const leaders *best = goods->leaders;
     adiag_pair *pairs;
-    CHECK(reserve_pairs(self, best->hit_count, &pairs, error));
+    TRY(reserve_pairs(self, best->hit_count, &pairs, error));
     for (size_t i = 0; i < best->hit_count; i++)
         pairs[i] = (adiag_pair){best->hits[i].query, best->hits[i].target};
     return align_again(self, &self->how, goods, pairs, best->hit_count, error);
@@ -98,18 +98,18 @@ static adiag_status search_all(comparison *self, adiag_error *error)
     feed_limits limits = self->batch;
     limits.records =
         MIN(limits.records, DIVIDE_UP(limits.records * HITS_PER_RECORD, self->how.top));
-    CHECK(feed_start(queries, self->in.sources[QUERY], limits, error));
+    TRY(feed_start(queries, self->in.sources[QUERY], limits, error));
 
     feed_block *block;
-    CHECK(feed_next(queries, &block, error));
+    TRY(feed_next(queries, &block, error));
     if (!block)
         return visit_for_header(self, error);
     const feed_limits pieces =
         piece_limits(self, MAX(self->batch.letters, MIN_PIECE_LETTERS), self->batch.ring);
-    CHECK(start_targets(self, !feed_is_one_block(queries), pieces, error));
+    TRY(start_targets(self, !feed_is_one_block(queries), pieces, error));
     while (block) {
-        CHECK(search_block(self, block, error));
-        CHECK(feed_next(queries, &block, error));
+        TRY(search_block(self, block, error));
+        TRY(feed_next(queries, &block, error));
     }
     return ADIAG_OK;
 }

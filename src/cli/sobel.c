@@ -1,5 +1,6 @@
 /* antidiag sobel */
 #include "base/numbers.h"
+#include "base/status.h"
 #include "cli/commands.h"
 #include "cli/extension.h"
 #include "cli/job.h"
@@ -7,7 +8,6 @@
 #include "cli/table_options.h"
 #include "cli/values.h"
 #include "io/arrays/picture.h"
-#include "io/failure.h"
 
 #include <stdlib.h>
 
@@ -103,13 +103,13 @@ static adiag_status apply_width(table *picture, size_t width, const char *name, 
     if (width == 0)
         return ADIAG_OK;
     if (count % width != 0)
-        return REFUSE(error, ADIAG_ERROR_INPUT,
-                      "%s: %zu values do not divide into rows of --width %zu", name, count, width);
+        return FAIL(error, ADIAG_ERROR_INPUT,
+                    "%s: %zu values do not divide into rows of --width %zu", name, count, width);
     if (!flat && width != picture->columns)
-        return REFUSE(error, ADIAG_ERROR_INPUT,
-                      "%s: --width %zu would shear these %zu rows of %zu; it shapes only a list in "
-                      "one row or one column",
-                      name, width, picture->rows, picture->columns);
+        return FAIL(error, ADIAG_ERROR_INPUT,
+                    "%s: --width %zu would shear these %zu rows of %zu; it shapes only a list in "
+                    "one row or one column",
+                    name, width, picture->rows, picture->columns);
     picture->rows = count / width;
     picture->columns = width;
     return ADIAG_OK;
@@ -133,7 +133,7 @@ static adiag_status load(const sobel_options *given, int threads, table *picture
                          adiag_error *error)
 {
     stream *input;
-    CHECK(stream_open(given->input, threads, &input, error));
+    TRY(stream_open(given->input, threads, &input, error));
     adiag_status status = picture_read(input, &given->table, picture, error);
     if (status == ADIAG_OK)
         status = apply_width(picture, given->width, stream_name(input), error);

@@ -2,7 +2,7 @@
 #ifndef CLI_THREAD_H
 #define CLI_THREAD_H
 
-#include "io/failure.h"
+#include "base/status.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -18,7 +18,7 @@ static inline adiag_status start_thread(pthread_t *thread, void *(*run)(void *),
     const int failure = pthread_create(thread, &attributes, run, argument);
     pthread_attr_destroy(&attributes);
     if (failure)
-        return REFUSE(error, ADIAG_ERROR_MEMORY, "cannot start a thread: %s", strerror(failure));
+        return FAIL(error, ADIAG_ERROR_MEMORY, "cannot start a thread: %s", strerror(failure));
     return ADIAG_OK;
 }
 

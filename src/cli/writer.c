@@ -19,7 +19,7 @@ static void *deliver(void *argument)
 
 adiag_status writer_send(writer *self, parcel *goods, adiag_error *error)
 {
-    CHECK(writer_wait(self, error));
+    TRY(writer_wait(self, error));
     self->goods = *goods;
     feed_hold(goods->sides[QUERY].block);
     feed_hold(goods->sides[TARGET].block);

@@ -9,11 +9,11 @@
 
 /* Where a call runs. The monitor counts values, pixels or samples. The caller releases the device
  * memory that the call took. */
-typedef struct venue {
+typedef struct target_device {
     device *gpu; /* NULL: on the workers */
     workers *workers;
     monitor *monitor;
-} venue;
+} target_device;
 
 /* The address of a value. */
 static inline const void *array_at(const adiag_array *array, size_t index)
@@ -22,11 +22,11 @@ static inline const void *array_at(const adiag_array *array, size_t index)
 }
 
 /* The segment is between 1 and the number of values. */
-adiag_status compute_minmax(const venue *where, const adiag_array *array, size_t segment,
+adiag_status compute_minmax(const target_device *where, const adiag_array *array, size_t segment,
                             adiag_extremes *results, adiag_error *error);
-adiag_status compute_sobel(const venue *where, const adiag_array *picture, uint8_t *edges,
+adiag_status compute_sobel(const target_device *where, const adiag_array *picture, uint8_t *edges,
                            adiag_error *error);
-adiag_status compute_pi(const venue *where, uint64_t seed, uint64_t first, uint64_t count,
+adiag_status compute_pi(const target_device *where, uint64_t seed, uint64_t first, uint64_t count,
                         uint64_t *hits, adiag_error *error);
 
 #endif

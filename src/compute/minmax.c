@@ -40,7 +40,7 @@ static const struct {
 } operations[] = {EACH_TYPE(LIST_OPERATIONS)};
 
 typedef struct minmax_call {
-    const venue *where;
+    const target_device *where;
     const adiag_array *array;
     size_t count, segment;
     adiag_extremes *results;
@@ -181,7 +181,7 @@ static adiag_status scan_on_gpu(const minmax_call *call, adiag_error *error)
     return status;
 }
 
-adiag_status compute_minmax(const venue *where, const adiag_array *array, size_t segment,
+adiag_status compute_minmax(const target_device *where, const adiag_array *array, size_t segment,
                             adiag_extremes *results, adiag_error *error)
 {
     minmax_call call = {where,   array,   array->rows * array->columns,

@@ -28,7 +28,7 @@ static adiag_status count_task(void *shared, size_t index, int worker, adiag_err
     return monitor_advance(round->monitor, 2 * (uint64_t)counters, error);
 }
 
-static adiag_status count_round(const venue *where, pi_arguments job, adiag_error *error)
+static adiag_status count_round(const target_device *where, pi_arguments job, adiag_error *error)
 {
     if (!where->gpu) {
         pi_round round = {job, where->monitor};
@@ -42,7 +42,7 @@ static adiag_status count_round(const venue *where, pi_arguments job, adiag_erro
 }
 
 /* Adds to job.misses, which is where the work runs, for the counters from job.first up to `end`. */
-static adiag_status count_rounds(const venue *where, pi_arguments job, uint64_t end,
+static adiag_status count_rounds(const target_device *where, pi_arguments job, uint64_t end,
                                  adiag_error *error)
 {
     for (; job.first < end; job.first += job.counters) {
@@ -52,7 +52,7 @@ static adiag_status count_rounds(const venue *where, pi_arguments job, uint64_t 
     return ADIAG_OK;
 }
 
-static adiag_status count_on_gpu(const venue *where, pi_arguments job, uint64_t end,
+static adiag_status count_on_gpu(const target_device *where, pi_arguments job, uint64_t end,
                                  adiag_error *error)
 {
     unsigned long long *on_host = job.misses;
@@ -67,7 +67,7 @@ static uint32_t sample_miss(uint64_t seed, uint64_t sample)
     return pi_miss(words.v[sample % 2 * 2], words.v[sample % 2 * 2 + 1]);
 }
 
-adiag_status compute_pi(const venue *where, uint64_t seed, uint64_t first, uint64_t count,
+adiag_status compute_pi(const target_device *where, uint64_t seed, uint64_t first, uint64_t count,
                         uint64_t *hits, adiag_error *error)
 {
     /* Whole counters are counted, and a sample too many at either end is then taken back. */

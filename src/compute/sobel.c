@@ -13,7 +13,7 @@ typedef struct tile {
 } tile;
 
 typedef struct sobel_call {
-    const venue *where;
+    const target_device *where;
     const adiag_array *picture;
     uint8_t *edges;
     size_t tile_rows, tile_columns; /* at least 3, and cut short at the picture's edge */
@@ -138,7 +138,7 @@ static adiag_status tiles_on_gpu(sobel_call *call, adiag_error *error)
     return ADIAG_OK;
 }
 
-adiag_status compute_sobel(const venue *where, const adiag_array *picture, uint8_t *edges,
+adiag_status compute_sobel(const target_device *where, const adiag_array *picture, uint8_t *edges,
                            adiag_error *error)
 {
     const size_t rows = picture->rows, columns = picture->columns;

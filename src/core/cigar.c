@@ -4,13 +4,13 @@
 
 #include <string.h>
 
-adiag_status walk_finish(walk *self, const scheme *rules, arena *runs, path *found,
-                         adiag_error *error)
+adiag_status cigar_finish(cigar_builder *self, const scoring_scheme *scheme, arena *runs,
+                          path *found, adiag_error *error)
 {
-    if (self->j == 0 && self->i > 0 && !is_free(rules, ADIAG_FREE_QUERY_START))
-        walk_back(self, 'I', self->i);
-    if (self->i == 0 && self->j > 0 && !is_free(rules, ADIAG_FREE_TARGET_START))
-        walk_back(self, 'D', self->j);
+    if (self->j == 0 && self->i > 0 && !is_free(scheme, ADIAG_FREE_QUERY_START))
+        cigar_prepend(self, 'I', self->i);
+    if (self->i == 0 && self->j > 0 && !is_free(scheme, ADIAG_FREE_TARGET_START))
+        cigar_prepend(self, 'D', self->j);
 
     const size_t count = (size_t)(self->end - self->first);
     if (count == 0) {

@@ -4,13 +4,13 @@
 
 #include "core/recurrence.h"
 
-typedef struct walk {
+typedef struct cigar_builder {
     int32_t i, j;
     adiag_run *first, *end; /* the CIGAR grows down from the end of a buffer */
-} walk;
+} cigar_builder;
 
 /* Steps back over `length` columns of one kind. */
-static inline void walk_back(walk *self, char op, int32_t length)
+static inline void cigar_prepend(cigar_builder *self, char op, int32_t length)
 {
     if (self->first == self->end || self->first->op != op)
         *--self->first = (adiag_run){0, op};
@@ -21,8 +21,8 @@ static inline void walk_back(walk *self, char op, int32_t length)
 
 /* Ends a walk that has stopped or met a border, and completes the path whose score and ends it
  * started from. The CIGAR is copied to `runs`. */
-adiag_status walk_finish(walk *self, const scheme *rules, arena *runs, path *found,
-                         adiag_error *error);
+adiag_status cigar_finish(cigar_builder *self, const scoring_scheme *scheme, arena *runs,
+                          path *found, adiag_error *error);
 
 /* The error for a traceback that found no move. */
 adiag_status lost_path(adiag_error *error);

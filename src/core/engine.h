@@ -19,7 +19,7 @@ typedef struct pair {
 } pair;
 
 /* An alignment. The spans are 0-based, half-open and relative to the pair's. An alignment of no
- * columns is all zeros, and so is everything but the score when nothing is traced. */
+ * columns is all zeros, and so is whatever the task does not ask for. */
 typedef struct path {
     int32_t score;
     int32_t query_start, query_end;
@@ -39,6 +39,35 @@ typedef struct hit {
     int32_t score;
     uint32_t target; /* index into the call's targets */
 } hit;
+
+/* How much of each path is wanted. */
+typedef enum engine_task {
+    TASK_SCORE,
+    TASK_END_CELL, /* also query_end and target_end: the cell at which the traceback would start */
+    TASK_PATH
+} engine_task;
+
+enum { ANY_SCORE = INT32_MIN };
+
+/* What is already known of a pair. An engine may use it to fill fewer cells, or ignore it.
+ *
+ * `least_score` is a score that the pair reaches, or one below which it is of no interest. If the
+ * pair's optimum is at least that, its path is exact. If not, the path has some score below
+ * `least_score`, and its other fields mean nothing. */
+typedef struct pair_facts {
+    int32_t least_score; /* or ANY_SCORE */
+    bool has_end;        /* TASK_END_CELL gave `least_score` and this cell */
+    int32_t query_end, target_end;
+} pair_facts;
+
+typedef struct align_request {
+    engine_task task;
+    const pair *pairs;
+    const pair_facts *known; /* one for each pair, or NULL */
+    size_t count;
+    path *paths; /* one is filled for each pair */
+    arena *runs; /* keeps the CIGARs under TASK_PATH, and is otherwise NULL */
+} align_request;
 
 /* Every query against every target. Each query's best `keep` (at most target_count; on a tie the
  * earlier target) go into hits[query * keep ...], in target order. */
@@ -64,7 +93,7 @@ typedef struct view {
 } view;
 
 typedef struct job {
-    const struct scheme *scheme;
+    const struct scoring_scheme *scheme;
     const uint8_t *codes; /* 64 readable bytes follow the last code */
     size_t code_count;
     int32_t codes_used;      /* every code in `codes` is below this */
@@ -74,9 +103,8 @@ typedef struct job {
 
 typedef struct engine engine;
 struct engine {
-    /* Fills one path for each pair. Traces when `runs` is not NULL, and keeps the CIGARs there. */
-    adiag_status (*align)(engine *self, const job *work, const pair *pairs, size_t count,
-                          arena *runs, path *paths, adiag_error *error);
+    adiag_status (*align)(engine *self, const job *work, const align_request *wanted,
+                          adiag_error *error);
 
     /* NULL in an engine that gains nothing over align. */
     adiag_status (*rank)(engine *self, const job *work, const ranking *wanted, adiag_error *error);

@@ -2,58 +2,58 @@
 
 #include "base/numbers.h"
 
-bool scores_fit(const scheme *rules, size_t m, size_t n)
+bool scores_fit(const scoring_scheme *scheme, size_t m, size_t n)
 {
     /* No cell is worse than the gaps that lead to it from a border where it may start. */
-    const bool skips_query = is_free(rules, ADIAG_FREE_QUERY_START);
-    const bool skips_target = is_free(rules, ADIAG_FREE_TARGET_START);
+    const bool skips_query = is_free(scheme, ADIAG_FREE_QUERY_START);
+    const bool skips_target = is_free(scheme, ADIAG_FREE_TARGET_START);
     const size_t gap_letters =
         skips_query && skips_target ? MIN(m, n) : (skips_query ? 0 : m) + (skips_target ? 0 : n);
-    const uint64_t loss = 2 * (uint64_t)rules->open + gap_letters * (uint64_t)rules->extend;
-    const uint64_t gain = MIN(m, n) * (uint64_t)rules->highest;
-    return gain <= SCHEME_MAX_SCORE && (rules->local || loss <= SCHEME_MAX_SCORE);
+    const uint64_t loss = 2 * (uint64_t)scheme->open + gap_letters * (uint64_t)scheme->extend;
+    const uint64_t gain = MIN(m, n) * (uint64_t)scheme->highest;
+    return gain <= SCHEME_MAX_SCORE && (scheme->local || loss <= SCHEME_MAX_SCORE);
 }
 
-scheme mirror_of(const scheme *rules)
+scoring_scheme mirror_of(const scoring_scheme *scheme)
 {
     const uint32_t query_ends = ADIAG_FREE_QUERY_START | ADIAG_FREE_QUERY_END;
     const uint32_t apart = ADIAG_FREE_TARGET_START / ADIAG_FREE_QUERY_START;
-    scheme mirror = *rules;
-    mirror.free_ends = (rules->free_ends & query_ends) * apart | rules->free_ends / apart;
-    for (int32_t query = 0; query < rules->codes; query++)
-        for (int32_t target = 0; target < rules->codes; target++)
-            mirror.table[target][query] = rules->table[query][target];
+    scoring_scheme mirror = *scheme;
+    mirror.free_ends = (scheme->free_ends & query_ends) * apart | scheme->free_ends / apart;
+    for (int32_t query = 0; query < scheme->codes; query++)
+        for (int32_t target = 0; target < scheme->codes; target++)
+            mirror.table[target][query] = scheme->table[query][target];
     return mirror;
 }
 
-bool has_reach(const scheme *rules)
+bool has_reach(const scoring_scheme *scheme)
 {
-    const bool glocal = rules->free_ends == (ADIAG_FREE_TARGET_START | ADIAG_FREE_TARGET_END);
-    return (rules->local || glocal) && rules->extend > 0;
+    const bool glocal = scheme->free_ends == (ADIAG_FREE_TARGET_START | ADIAG_FREE_TARGET_END);
+    return (scheme->local || glocal) && scheme->extend > 0;
 }
 
-uint64_t reach(const scheme *rules, size_t m)
+uint64_t reach(const scoring_scheme *scheme, size_t m)
 {
     /* Deletions are paid for from the most that the query's letters can earn, and must leave what
      * is to be had anywhere: 0 in local mode, else the score of the whole query as one gap. */
-    const uint64_t affordable = m * (uint64_t)rules->highest / (uint64_t)rules->extend;
-    return m + affordable + (rules->local ? 0 : m);
+    const uint64_t affordable = m * (uint64_t)scheme->highest / (uint64_t)scheme->extend;
+    return m + affordable + (scheme->local ? 0 : m);
 }
 
-bool may_be_empty(const scheme *rules)
+bool may_be_empty(const scoring_scheme *scheme)
 {
-    return is_free(rules, ADIAG_FREE_QUERY_START | ADIAG_FREE_TARGET_END) ||
-           is_free(rules, ADIAG_FREE_TARGET_START | ADIAG_FREE_QUERY_END);
+    return is_free(scheme, ADIAG_FREE_QUERY_START | ADIAG_FREE_TARGET_END) ||
+           is_free(scheme, ADIAG_FREE_TARGET_START | ADIAG_FREE_QUERY_END);
 }
 
-path border_path(const scheme *rules, int32_t m, int32_t n, adiag_run *run)
+path border_path(const scoring_scheme *scheme, int32_t m, int32_t n, adiag_run *run)
 {
     const uint32_t ends = m ? ADIAG_FREE_QUERY_START | ADIAG_FREE_QUERY_END
                             : ADIAG_FREE_TARGET_START | ADIAG_FREE_TARGET_END;
-    if (m + n == 0 || (rules->free_ends & ends))
+    if (m + n == 0 || (scheme->free_ends & ends))
         return (path){0};
     *run = (adiag_run){(uint32_t)(m + n), m ? 'I' : 'D'};
-    return (path){.score = gap_score(rules, m + n),
+    return (path){.score = gap_score(scheme, m + n),
                   .query_end = m,
                   .target_end = n,
                   .run_count = 1,

@@ -15,7 +15,7 @@ enum { SCHEME_MAX_VALUE = 1000000 };
  * add a few scores or penalties in 32 bits. */
 enum { SCHEME_MAX_SCORE = INT32_MAX - 8 * SCHEME_MAX_VALUE };
 
-typedef struct scheme {
+typedef struct scoring_scheme {
     int32_t table[SCHEME_CODES][SCHEME_CODES]; /* [query code][target code], 0 where unused */
     int32_t highest, lowest;                   /* bounds on the table: highest >= 0 >= lowest */
     int32_t open, extend;                      /* a gap of k letters costs open + k * extend */
@@ -23,6 +23,6 @@ typedef struct scheme {
     int32_t identities;                        /* equal codes below this are '=', the rest 'X' */
     uint32_t free_ends;                        /* ADIAG_FREE_ flags; all four in local mode */
     bool local;
-} scheme;
+} scoring_scheme;
 
 #endif

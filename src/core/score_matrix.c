@@ -40,7 +40,7 @@ typedef struct parser {
     adiag_error *error;
 } parser;
 
-#define REFUSE(self, format, ...)                                                              \
+#define FAIL_AT_LINE(self, format, ...)                                                        \
     FAIL((self)->error, ADIAG_ERROR_INPUT, "%s: line %d: " format, (self)->name, (self)->line, \
          __VA_ARGS__)
 
@@ -105,9 +105,9 @@ static adiag_status read_header(parser *self)
     do {
         const char letter = word_as_letter(self);
         if (!letter)
-            return REFUSE(self, "expected the columns' letters, found '%s'", self->word);
+            return FAIL_AT_LINE(self, "expected the columns' letters, found '%s'", self->word);
         if (strchr(self->letters, letter))
-            return REFUSE(self, "two columns are named %c", letter);
+            return FAIL_AT_LINE(self, "two columns are named %c", letter);
         self->letters[count++] = letter;
     } while (read_word(self));
     return ADIAG_OK;
@@ -118,20 +118,21 @@ static adiag_status read_row(parser *self)
     const char letter = word_as_letter(self);
     const char *column = letter ? strchr(self->letters, letter) : NULL;
     if (!column)
-        return REFUSE(self, "a row starts with one of the columns' letters, not '%s'", self->word);
+        return FAIL_AT_LINE(self, "a row starts with one of the columns' letters, not '%s'",
+                            self->word);
     const ptrdiff_t row = column - self->letters;
     if (self->has_row[row])
-        return REFUSE(self, "two rows are named %c", letter);
+        return FAIL_AT_LINE(self, "two rows are named %c", letter);
     self->has_row[row] = true;
 
     const size_t wanted = strlen(self->letters);
     size_t count = 0;
     for (; read_word(self); count++)
         if (count < wanted && !word_as_score(self, &self->scores[row][count]))
-            return REFUSE(self, "'%s' is not a score up to 10000 with at most two decimals",
-                          self->word);
+            return FAIL_AT_LINE(self, "'%s' is not a score up to 10000 with at most two decimals",
+                                self->word);
     if (count != wanted)
-        return REFUSE(self, "row %c has %zu scores for %zu columns", letter, count, wanted);
+        return FAIL_AT_LINE(self, "row %c has %zu scores for %zu columns", letter, count, wanted);
     return ADIAG_OK;
 }
 
@@ -182,7 +183,7 @@ adiag_status matrix_parse(const char *text, const char *name, matrix *parsed, ad
         TRY(read_row(&self));
     for (size_t row = 0; self.letters[row]; row++)
         if (!self.has_row[row])
-            return REFUSE(&self, "the matrix ends without a row for %c", self.letters[row]);
+            return FAIL_AT_LINE(&self, "the matrix ends without a row for %c", self.letters[row]);
     arrange_by_code(&self, parsed);
     return ADIAG_OK;
 }

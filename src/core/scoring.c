@@ -202,21 +202,21 @@ static adiag_status choose_gaps(adiag_scoring_values *values, draft *work, adiag
 /* By the smallest factor that makes every value whole: small scores run in narrow lanes. */
 static void scale_to_integers(adiag_scoring *self, const draft *work)
 {
-    scheme *rules = &self->scheme;
+    scoring_scheme *scheme = &self->scheme;
     int32_t unit = common_divisor(common_divisor(100, work->open), work->extend);
-    for (int32_t query = 0; query < rules->codes; query++)
-        for (int32_t target = 0; target < rules->codes; target++)
+    for (int32_t query = 0; query < scheme->codes; query++)
+        for (int32_t target = 0; target < scheme->codes; target++)
             unit = common_divisor(unit, work->table.hundredths[query][target]);
 
     self->scale = 100 / unit;
-    rules->open = work->open / unit;
-    rules->extend = work->extend / unit;
-    for (int32_t query = 0; query < rules->codes; query++)
-        for (int32_t target = 0; target < rules->codes; target++) {
+    scheme->open = work->open / unit;
+    scheme->extend = work->extend / unit;
+    for (int32_t query = 0; query < scheme->codes; query++)
+        for (int32_t target = 0; target < scheme->codes; target++) {
             const int32_t score = work->table.hundredths[query][target] / unit;
-            rules->table[query][target] = score;
-            rules->highest = MAX(rules->highest, score);
-            rules->lowest = MIN(rules->lowest, score);
+            scheme->table[query][target] = score;
+            scheme->highest = MAX(scheme->highest, score);
+            scheme->lowest = MIN(scheme->lowest, score);
         }
 }
 

@@ -6,9 +6,9 @@
 #include "core/statistics.h"
 
 struct adiag_scoring {
-    scheme scheme;
-    scheme mirror; /* mirror_of(scheme) */
-    int32_t scale; /* the scheme's scores are the caller's times this */
+    scoring_scheme scheme;
+    scoring_scheme mirror; /* mirror_of(scheme) */
+    int32_t scale;         /* the scheme's scores are the caller's times this */
     alphabet alphabet;
     statistics statistics;
     adiag_scoring_values values;

@@ -6,29 +6,29 @@
 
 #include <stdio.h>
 
-bool statistics_for_matrix(const char *name, const scheme *rules, statistics *found)
+bool statistics_for_matrix(const char *name, const scoring_scheme *scheme, statistics *found)
 {
-    *found = (statistics){.values = karlin_gapped(name, rules->open, rules->extend),
+    *found = (statistics){.values = karlin_gapped(name, scheme->open, scheme->extend),
                           .ungapped = karlin_ungapped(name, 0, 0),
-                          .first_gap = rules->open + rules->extend,
+                          .first_gap = scheme->open + scheme->extend,
                           .unit = 1};
     return found->values != NULL;
 }
 
-bool statistics_for_dna(const scheme *rules, statistics *found)
+bool statistics_for_dna(const scoring_scheme *scheme, statistics *found)
 {
-    const int32_t unit = common_divisor(rules->highest, rules->lowest);
+    const int32_t unit = common_divisor(scheme->highest, scheme->lowest);
     if (unit == 0)
         return false;
-    const int32_t match = rules->highest / unit;
-    const int32_t mismatch = rules->lowest / unit;
+    const int32_t match = scheme->highest / unit;
+    const int32_t mismatch = scheme->lowest / unit;
     char scores[32];
     (void)snprintf(scores, sizeof scores, "+%d/%d", match, mismatch);
     *found = (statistics){.unit = unit, .even = match == 2 || (match == 3 && mismatch == -4)};
-    if (rules->open % unit == 0 && rules->extend % unit == 0)
-        found->values = karlin_gapped(scores, rules->open / unit, rules->extend / unit);
+    if (scheme->open % unit == 0 && scheme->extend % unit == 0)
+        found->values = karlin_gapped(scores, scheme->open / unit, scheme->extend / unit);
     if (!found->values)
-        found->values = karlin_ungapped(scores, rules->open / unit, rules->extend / unit);
+        found->values = karlin_ungapped(scores, scheme->open / unit, scheme->extend / unit);
     return found->values != NULL;
 }
 

@@ -14,8 +14,8 @@ typedef struct statistics {
 } statistics;
 
 /* Both are false for a scheme that is not tabulated. */
-bool statistics_for_matrix(const char *name, const scheme *rules, statistics *found);
-bool statistics_for_dna(const scheme *rules, statistics *found);
+bool statistics_for_matrix(const char *name, const scoring_scheme *scheme, statistics *found);
+bool statistics_for_dna(const scoring_scheme *scheme, statistics *found);
 
 /* Lengths in letters, and the number of targets in the database. */
 typedef struct search_size {

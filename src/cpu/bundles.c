@@ -35,15 +35,15 @@ typedef struct bundle_run {
 
 /* No H of a pair within this size is lower: each is one or two gaps away from a free start. Outside
  * local mode none is as low either, so that a walk cannot take the floor for a gap. */
-static int64_t lowest_score(const scheme *scoring, bundle_shape shape)
+static int64_t lowest_score(const scoring_scheme *scheme, bundle_shape shape)
 {
-    const int64_t down = scoring->open + (int64_t)shape.rows * scoring->extend;
-    const int64_t across = scoring->open + (int64_t)shape.columns * scoring->extend;
-    if (scoring->local)
+    const int64_t down = scheme->open + (int64_t)shape.rows * scheme->extend;
+    const int64_t across = scheme->open + (int64_t)shape.columns * scheme->extend;
+    if (scheme->local)
         return 0;
-    if (starts_free(scoring, COLUMNS))
-        return -1 - (starts_free(scoring, ROWS) ? MIN(down, across) : down);
-    return -1 - (starts_free(scoring, ROWS) ? across : down + across);
+    if (starts_free(scheme, COLUMNS))
+        return -1 - (starts_free(scheme, ROWS) ? MIN(down, across) : down);
+    return -1 - (starts_free(scheme, ROWS) ? across : down + across);
 }
 
 /* An odd number of vectors, so that a block's columns fall into different sets of the cache. */
@@ -101,9 +101,9 @@ static int32_t line_spacing(const setting *call, bundle_shape shape)
 
 bool bundle_is_possible(const setting *call, bundle_shape shape)
 {
-    const scheme *scoring = call->work->scheme;
+    const scoring_scheme *scheme = call->work->scheme;
     if (shape.rows > (shape.source == MIXED ? MOST_MIXED_ROWS : MOST_ROWS) ||
-        scoring->highest - lowest_score(scoring, shape) >
+        scheme->highest - lowest_score(scheme, shape) >
             call->scores.bundles.lanes[shape.bytes].range)
         return false;
     return keeps_all(call, shape) ||
@@ -113,9 +113,9 @@ bool bundle_is_possible(const setting *call, bundle_shape shape)
 
 bool bundle_is_safe(const setting *call, bundle_shape shape)
 {
-    const scheme *scoring = call->work->scheme;
-    const int64_t highest = (int64_t)scoring->highest * MIN(shape.rows, shape.columns);
-    return highest - lowest_score(scoring, shape) <= call->scores.bundles.lanes[shape.bytes].range;
+    const scoring_scheme *scheme = call->work->scheme;
+    const int64_t highest = (int64_t)scheme->highest * MIN(shape.rows, shape.columns);
+    return highest - lowest_score(scheme, shape) <= call->scores.bundles.lanes[shape.bytes].range;
 }
 
 /* What is kept of one lane, from the column after `column` on. */
@@ -137,13 +137,13 @@ static grid grid_of(const bundle_run *self, int lane, int32_t column, const void
 /* The rows after this may hold an ending in the stretch, outside local mode. */
 static int32_t first_watched_row(const bundle *lanes, int32_t column)
 {
-    const scheme *scoring = lanes->scores->scoring;
+    const scoring_scheme *scheme = lanes->scores->scheme;
     int32_t first = lanes->whole.end[ROWS];
-    for (int lane = 0; !scoring->local && lane < lanes->count; lane++) {
+    for (int lane = 0; !scheme->local && lane < lanes->count; lane++) {
         const int32_t left = lanes->lengths[COLUMNS][lane] - column;
-        if (left > 0 && left <= STRETCH && ends_free(scoring, ROWS))
+        if (left > 0 && left <= STRETCH && ends_free(scheme, ROWS))
             return 0;
-        if (left > 0 && (left <= STRETCH || ends_free(scoring, COLUMNS)))
+        if (left > 0 && (left <= STRETCH || ends_free(scheme, COLUMNS)))
             first = MIN(first, lanes->lengths[ROWS][lane] - 1);
     }
     return first;
@@ -151,15 +151,15 @@ static int32_t first_watched_row(const bundle *lanes, int32_t column)
 
 static void watch_borders(bundle_run *self, int lane, int32_t column)
 {
-    const scheme *scoring = self->lanes.scores->scoring;
+    const scoring_scheme *scheme = self->lanes.scores->scheme;
     const grid kept = grid_of(self, lane, column, self->lanes.kept);
     const int32_t rows = kept.part.end[ROWS], columns = kept.part.end[COLUMNS];
     const int32_t last = MIN(column + STRETCH, columns);
     ending best = self->ends[lane];
-    for (int32_t at = column + 1; ends_free(scoring, COLUMNS) && at <= last; at++)
+    for (int32_t at = column + 1; ends_free(scheme, COLUMNS) && at <= last; at++)
         offer_ending(&best, grid_inside(&kept, rows, at), rows, at);
     if (column < columns && last == columns)
-        for (int32_t at = ends_free(scoring, ROWS) ? 1 : rows; at <= rows; at++)
+        for (int32_t at = ends_free(scheme, ROWS) ? 1 : rows; at <= rows; at++)
             offer_ending(&best, grid_inside(&kept, at, columns), at, columns);
     self->ends[lane] = best;
 }
@@ -172,7 +172,7 @@ static void watch_peak(bundle_run *self, int lane, int32_t column)
         self->overflowed[lane] = true;
         self->overflows++;
     }
-    if (!lanes->scores->scoring->local || peak + lanes->offset <= self->ends[lane].score)
+    if (!lanes->scores->scheme->local || peak + lanes->offset <= self->ends[lane].score)
         return;
     int32_t block = 0;
     while (lane_get(lanes->bytes, lanes->peaks[block], (size_t)lane) < peak)
@@ -194,7 +194,7 @@ static bool is_outgrown(const bundle_run *self)
         highest = MAX(highest, peak);
         climbing += 3 * peak > limit;
     }
-    return highest + STRETCH * lanes->scores->scoring->highest > limit &&
+    return highest + STRETCH * lanes->scores->scheme->highest > limit &&
            2 * climbing > lanes->count;
 }
 
@@ -249,9 +249,9 @@ static adiag_status fill(bundle_run *self, uint8_t *kept, adiag_error *error)
  * whether the group could hold it. */
 static ending locate(const setting *call, const grid *kept, ending vague)
 {
-    const scheme *scoring = call->work->scheme;
+    const scoring_scheme *scheme = call->work->scheme;
     const int32_t rows = kept->part.end[ROWS];
-    const int32_t hint = vague.score - scoring->open - (GROUP - 1) * scoring->extend;
+    const int32_t hint = vague.score - scheme->open - (GROUP - 1) * scheme->extend;
     for (int32_t column = vague.at[COLUMNS] - call->simd->block + 1;; column++) {
         for (int32_t first = 1; first <= rows; first += GROUP) {
             const int32_t last = MIN(first + GROUP - 1, rows);
@@ -268,16 +268,16 @@ static adiag_status trace_lane(const bundle_run *self, int lane, const void *cel
                                adiag_error *error)
 {
     const problem *task = &self->tasks[lane];
-    const scheme *scoring = task->call->work->scheme;
+    const scoring_scheme *scheme = task->call->work->scheme;
     const ending end = self->ends[lane];
     if (!self->keeps_all) {
-        const trace_clues clues = {end, scoring->local ? task->call->simd->block - 1 : 0,
+        const trace_clues clues = {end, scheme->local ? task->call->simd->block - 1 : 0,
                                    lines_of(self, lane), self->spacing};
         return single_trace(task, &clues, result, error);
     }
     const grid kept = grid_of(self, lane, 0, cells);
     walker walk =
-        walker_from(task, scoring->local && end.score ? locate(task->call, &kept, end) : end);
+        walker_from(task, scheme->local && end.score ? locate(task->call, &kept, end) : end);
     TRY(walker_cross(&walk, &kept, error));
     return walker_finish(&walk, result, error);
 }
@@ -285,15 +285,15 @@ static adiag_status trace_lane(const bundle_run *self, int lane, const void *cel
 static void load_lanes(bundle_run *self, int count, bundle_shape shape)
 {
     const setting *call = self->tasks->call;
-    const scheme *scoring = call->work->scheme;
+    const scoring_scheme *scheme = call->work->scheme;
     bundle *lanes = &self->lanes;
     lanes->scores = &call->scores;
     lanes->bytes = shape.bytes;
     lanes->count = count;
     lanes->source = shape.source;
-    lanes->whole = whole_matrix(scoring, shape.rows, shape.columns);
+    lanes->whole = whole_matrix(scheme, shape.rows, shape.columns);
     lanes->offset =
-        (int32_t)lowest_score(scoring, shape) - call->scores.bundles.lanes[shape.bytes].lowest;
+        (int32_t)lowest_score(scheme, shape) - call->scores.bundles.lanes[shape.bytes].lowest;
     lanes->stride = column_stride(shape.rows);
     for (int lane = 0; lane < count; lane++) {
         const problem *task = &self->tasks[lane];
@@ -301,7 +301,7 @@ static void load_lanes(bundle_run *self, int count, bundle_shape shape)
             lanes->letters[axis][lane] = task->letters[axis];
             lanes->lengths[axis][lane] = task->whole.end[axis];
         }
-        self->ends[lane] = border_ending(scoring, &task->whole);
+        self->ends[lane] = border_ending(scheme, &task->whole);
     }
 }
 

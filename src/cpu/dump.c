@@ -20,10 +20,10 @@ size_t dump_room(const view *part)
 static int32_t move_at(const problem *task, const grid *kept, int32_t row, int32_t column,
                        int32_t h, int32_t e)
 {
-    const scheme *scoring = task->call->work->scheme;
+    const scoring_scheme *scheme = task->call->work->scheme;
     const int32_t score =
-        scoring->table[task->letters[ROWS][row - 1]][task->letters[COLUMNS][column - 1]];
-    return tie_rule_move(scoring, h, grid_at(kept, row - 1, column - 1) + score, e);
+        scheme->table[task->letters[ROWS][row - 1]][task->letters[COLUMNS][column - 1]];
+    return tie_rule_move(scheme, h, grid_at(kept, row - 1, column - 1) + score, e);
 }
 
 /* Tiles on other threads may share a block. */
@@ -38,14 +38,14 @@ static void pool(const view *part, int32_t row, int32_t column, int32_t value)
 
 static void read_row(const reader *self, const grid *kept, int32_t row)
 {
-    const scheme *scoring = self->task->call->work->scheme;
+    const scoring_scheme *scheme = self->task->call->work->scheme;
     const adiag_show show = self->part->show;
     int32_t gap_start = edge_at(&kept->part.sides[ROWS], row).gap;
     for (int32_t column = kept->part.start[COLUMNS] + 1; column <= kept->part.end[COLUMNS];
          column++) {
         const int32_t h = grid_inside(kept, row, column);
-        const int32_t e = gap_start - scoring->open - scoring->extend;
-        gap_start = MAX(gap_start - scoring->extend, h);
+        const int32_t e = gap_start - scheme->open - scheme->extend;
+        gap_start = MAX(gap_start - scheme->extend, h);
         if (show == ADIAG_SHOW_F)
             pool(self->part, column, row, e);
         else if (show == ADIAG_SHOW_TRACE)
@@ -83,12 +83,12 @@ adiag_status dump_tiles(const problem *task, const view *part, adiag_error *erro
 {
     if (part->show != ADIAG_SHOW_F)
         return read_view(task, part, ROWS, error);
-    const scheme scoring = mirror_of(task->call->work->scheme);
+    const scoring_scheme scheme = mirror_of(task->call->work->scheme);
     job work = *task->call->work;
-    work.scheme = &scoring;
+    work.scheme = &scheme;
     setting call = *task->call;
     call.work = &work;
-    tables_init(&call.scores, &scoring, work.codes_used, call.simd->wraps, call.simd->block);
+    tables_init(&call.scores, &scheme, work.codes_used, call.simd->wraps, call.simd->block);
     problem transposed = *task;
     transposed.call = &call;
     for (int axis = ROWS; axis <= COLUMNS; axis++) {

@@ -41,24 +41,24 @@ static inline size_t line_bytes(int32_t cells)
 }
 
 /* No H is lower. */
-static inline int32_t score_floor(const scheme *scoring)
+static inline int32_t score_floor(const scoring_scheme *scheme)
 {
-    return scoring->local ? 0 : -SCHEME_MAX_SCORE;
+    return scheme->local ? 0 : -SCHEME_MAX_SCORE;
 }
 
-static inline bool starts_free(const scheme *scoring, int axis)
+static inline bool starts_free(const scoring_scheme *scheme, int axis)
 {
-    return scoring->free_ends & (axis == ROWS ? ADIAG_FREE_QUERY_START : ADIAG_FREE_TARGET_START);
+    return scheme->free_ends & (axis == ROWS ? ADIAG_FREE_QUERY_START : ADIAG_FREE_TARGET_START);
 }
 
-static inline bool ends_free(const scheme *scoring, int axis)
+static inline bool ends_free(const scoring_scheme *scheme, int axis)
 {
-    return scoring->free_ends & (axis == ROWS ? ADIAG_FREE_QUERY_END : ADIAG_FREE_TARGET_END);
+    return scheme->free_ends & (axis == ROWS ? ADIAG_FREE_QUERY_END : ADIAG_FREE_TARGET_END);
 }
 
-static inline edge gap_edge(const scheme *scoring, int32_t origin, int32_t corner)
+static inline edge gap_edge(const scoring_scheme *scheme, int32_t origin, int32_t corner)
 {
-    return (edge){NULL, origin, corner, scoring->open, scoring->extend, score_floor(scoring)};
+    return (edge){NULL, origin, corner, scheme->open, scheme->extend, score_floor(scheme)};
 }
 
 static inline rim edge_at(const edge *line, int32_t position)
@@ -76,12 +76,12 @@ static inline int32_t extent(const region *part, int axis)
     return part->end[axis] - part->start[axis];
 }
 
-static inline region whole_matrix(const scheme *scoring, int32_t rows, int32_t columns)
+static inline region whole_matrix(const scoring_scheme *scheme, int32_t rows, int32_t columns)
 {
     region whole = {.end = {rows, columns}};
     for (int axis = ROWS; axis <= COLUMNS; axis++)
-        if (!starts_free(scoring, axis))
-            whole.sides[axis] = gap_edge(scoring, 0, 0);
+        if (!starts_free(scheme, axis))
+            whole.sides[axis] = gap_edge(scheme, 0, 0);
     return whole;
 }
 
@@ -95,13 +95,13 @@ static inline void offer_ending(ending *best, int32_t score, int32_t row, int32_
 }
 
 /* The best ending on the borders of a whole matrix. */
-static inline ending border_ending(const scheme *scoring, const region *whole)
+static inline ending border_ending(const scoring_scheme *scheme, const region *whole)
 {
-    ending best = {scoring->local ? 0 : INT32_MIN, {0, 0}};
+    ending best = {scheme->local ? 0 : INT32_MIN, {0, 0}};
     const int32_t rows = whole->end[ROWS], columns = whole->end[COLUMNS];
-    if (ends_free(scoring, COLUMNS))
+    if (ends_free(scheme, COLUMNS))
         offer_ending(&best, edge_at(&whole->sides[ROWS], rows).h, rows, 0);
-    if (ends_free(scoring, ROWS))
+    if (ends_free(scheme, ROWS))
         offer_ending(&best, edge_at(&whole->sides[COLUMNS], columns).h, 0, columns);
     return best;
 }

@@ -14,7 +14,7 @@ typedef struct cell {
 _Static_assert(sizeof(cell) == REFERENCE_BYTES_PER_CELL, "the header tells the size");
 
 typedef struct grid {
-    const scheme *rules;
+    const scoring_scheme *scheme;
     const uint8_t *query, *target;
     int32_t m, n;
     cell *cells;
@@ -27,21 +27,21 @@ static cell *at(const grid *self, int32_t i, int32_t j)
 
 static int32_t diagonal(const grid *self, int32_t i, int32_t j)
 {
-    return at(self, i - 1, j - 1)->h + self->rules->table[self->query[i - 1]][self->target[j - 1]];
+    return at(self, i - 1, j - 1)->h + self->scheme->table[self->query[i - 1]][self->target[j - 1]];
 }
 
 static int move_at(const grid *self, int32_t i, int32_t j)
 {
-    return tie_rule_move(self->rules, at(self, i, j)->h, diagonal(self, i, j), at(self, i, j)->e);
+    return tie_rule_move(self->scheme, at(self, i, j)->h, diagonal(self, i, j), at(self, i, j)->e);
 }
 
 /* The caller frees the cells, also after a failure. */
 static adiag_status fill(grid *self, const job *work, const pair *subject, adiag_error *error)
 {
-    const scheme *rules = work->scheme;
+    const scoring_scheme *scheme = work->scheme;
     const int32_t m = subject->query.length;
     const int32_t n = subject->target.length;
-    *self = (grid){rules,
+    *self = (grid){scheme,
                    work->codes + subject->query.offset,
                    work->codes + subject->target.offset,
                    m,
@@ -51,16 +51,16 @@ static adiag_status fill(grid *self, const job *work, const pair *subject, adiag
         return ADIAG_ERROR_MEMORY;
 
     for (int32_t i = 0; i <= m; i++)
-        *at(self, i, 0) = (cell){left_border(rules, i), UNREACHABLE, UNREACHABLE};
+        *at(self, i, 0) = (cell){left_border(scheme, i), UNREACHABLE, UNREACHABLE};
     for (int32_t j = 1; j <= n; j++) {
-        *at(self, 0, j) = (cell){top_border(rules, j), UNREACHABLE, UNREACHABLE};
+        *at(self, 0, j) = (cell){top_border(scheme, j), UNREACHABLE, UNREACHABLE};
         for (int32_t i = 1; i <= m; i++) {
             const cell left = *at(self, i, j - 1);
             const cell above = *at(self, i - 1, j);
-            const int32_t e = MAX(left.e, left.h - rules->open) - rules->extend;
-            const int32_t f = MAX(above.f, above.h - rules->open) - rules->extend;
+            const int32_t e = MAX(left.e, left.h - scheme->open) - scheme->extend;
+            const int32_t f = MAX(above.f, above.h - scheme->open) - scheme->extend;
             const int32_t h = MAX(diagonal(self, i, j), MAX(e, f));
-            *at(self, i, j) = (cell){rules->local ? MAX(h, 0) : h, e, f};
+            *at(self, i, j) = (cell){scheme->local ? MAX(h, 0) : h, e, f};
         }
         TRY(monitor_advance(work->monitor, (uint64_t)m, error));
     }
@@ -71,32 +71,33 @@ static path find_end(const grid *self)
 {
     path best = {.score = UNREACHABLE};
     for (int32_t j = 0; j <= self->n; j++)
-        for (int32_t i = first_end_row(self->rules, self->m, self->n, j); i <= self->m; i++)
+        for (int32_t i = first_end_row(self->scheme, self->m, self->n, j); i <= self->m; i++)
             if (at(self, i, j)->h > best.score)
                 best = (path){.score = at(self, i, j)->h, .query_end = i, .target_end = j};
     return best;
 }
 
-static void trace(const grid *self, walk *back)
+static void trace(const grid *self, cigar_builder *back)
 {
-    const int32_t extend = self->rules->extend;
+    const int32_t extend = self->scheme->extend;
     while (back->i > 0 && back->j > 0) {
         const int32_t i = back->i;
         const int32_t j = back->j;
         int32_t gap = 1;
         switch (move_at(self, i, j)) {
         case MOVE_DIAGONAL:
-            walk_back(back, column_op(self->rules, self->query[i - 1], self->target[j - 1]), 1);
+            cigar_prepend(back, column_op(self->scheme, self->query[i - 1], self->target[j - 1]),
+                          1);
             break;
         case MOVE_E:
             while (at(self, i, j - gap + 1)->e == at(self, i, j - gap)->e - extend)
                 gap++;
-            walk_back(back, 'D', gap);
+            cigar_prepend(back, 'D', gap);
             break;
         case MOVE_F:
             while (at(self, i - gap + 1, j)->f == at(self, i - gap, j)->f - extend)
                 gap++;
-            walk_back(back, 'I', gap);
+            cigar_prepend(back, 'I', gap);
             break;
         default:
             return;
@@ -114,23 +115,23 @@ static adiag_status conclude(const grid *self, arena *runs, path *found, adiag_e
     adiag_run *buffer = allocate(room, sizeof *buffer, error);
     if (!buffer)
         return ADIAG_ERROR_MEMORY;
-    walk back = {end.query_end, end.target_end, buffer + room, buffer + room};
+    cigar_builder back = {end.query_end, end.target_end, buffer + room, buffer + room};
     trace(self, &back);
-    const adiag_status status = walk_finish(&back, self->rules, runs, found, error);
+    const adiag_status status = cigar_finish(&back, self->scheme, runs, found, error);
     free(buffer);
     return status;
 }
 
-static adiag_status align(engine *self, const job *work, const pair *pairs, size_t count,
-                          arena *runs, path *paths, adiag_error *error)
+static adiag_status align(engine *self, const job *work, const align_request *wanted,
+                          adiag_error *error)
 {
     (void)self;
     adiag_status status = ADIAG_OK;
-    for (size_t index = 0; index < count && status == ADIAG_OK; index++) {
+    for (size_t index = 0; index < wanted->count && status == ADIAG_OK; index++) {
         grid whole;
-        status = fill(&whole, work, &pairs[index], error);
+        status = fill(&whole, work, &wanted->pairs[index], error);
         if (status == ADIAG_OK)
-            status = conclude(&whole, runs, &paths[index], error);
+            status = conclude(&whole, wanted->runs, &wanted->paths[index], error);
         free(whole.cells);
     }
     return status;

@@ -27,7 +27,7 @@ typedef struct state {
 } state;
 
 typedef struct sweep {
-    const scheme *rules;
+    const scoring_scheme *scheme;
     const uint8_t *query, *target;
     int32_t m, n;
     state *column; /* rows 0 to m */
@@ -41,7 +41,7 @@ typedef struct tracer {
     int32_t *saved_at; /* the column in each slot */
     state *saved;
     uint8_t *moves;
-    walk back;
+    cigar_builder back;
     int gap; /* MOVE_E or MOVE_F inside a gap, else 0 */
 } tracer;
 
@@ -60,7 +60,7 @@ static size_t halvings(size_t count)
 
 static sweep sweep_of(const job *work, const pair *subject)
 {
-    return (sweep){.rules = work->scheme,
+    return (sweep){.scheme = work->scheme,
                    .query = work->codes + subject->query.offset,
                    .target = work->codes + subject->target.offset,
                    .m = subject->query.length,
@@ -71,26 +71,26 @@ static sweep sweep_of(const job *work, const pair *subject)
 static void start_at_border(const sweep *self)
 {
     for (int32_t i = 0; i <= self->m; i++)
-        self->column[i] = (state){left_border(self->rules, i), UNREACHABLE};
+        self->column[i] = (state){left_border(self->scheme, i), UNREACHABLE};
 }
 
 /* Turns rows 0 to `rows` of column j - 1 into column j. Inlined, so that a NULL costs nothing. */
 __attribute__((always_inline)) static inline void
 next_column(const sweep *self, int32_t j, int32_t rows, uint8_t *moves, const view *part)
 {
-    const scheme *rules = self->rules;
-    const int32_t open = rules->open;
-    const int32_t extend = rules->extend;
-    const int32_t least = rules->local ? 0 : UNREACHABLE;
+    const scoring_scheme *scheme = self->scheme;
+    const int32_t open = scheme->open;
+    const int32_t extend = scheme->extend;
+    const int32_t least = scheme->local ? 0 : UNREACHABLE;
     const uint8_t letter = self->target[j - 1];
     state *column = self->column;
     int32_t corner = column[0].h;
-    int32_t h = column[0].h = top_border(rules, j);
+    int32_t h = column[0].h = top_border(scheme, j);
     int32_t f = UNREACHABLE;
     for (int32_t i = 1; i <= rows; i++) {
         const state left = column[i];
         const int extends = (left.e >= left.h - open) * E_EXTENDS | (f >= h - open) * F_EXTENDS;
-        const int32_t diagonal = corner + rules->table[self->query[i - 1]][letter];
+        const int32_t diagonal = corner + scheme->table[self->query[i - 1]][letter];
         const int32_t e = MAX(left.e, left.h - open) - extend;
         const int32_t not_f = MAX(MAX(diagonal, least), e);
         f = MAX(f, h - open) - extend;
@@ -98,9 +98,9 @@ next_column(const sweep *self, int32_t j, int32_t rows, uint8_t *moves, const vi
         corner = left.h;
         column[i] = (state){h, e};
         if (moves)
-            moves[i - 1] = (uint8_t)(tie_rule_move(rules, h, diagonal, e) | extends);
+            moves[i - 1] = (uint8_t)(tie_rule_move(scheme, h, diagonal, e) | extends);
         if (part && i >= part->first_row)
-            view_put(part, i, j, h, e, f, tie_rule_move(rules, h, diagonal, e));
+            view_put(part, i, j, h, e, f, tie_rule_move(scheme, h, diagonal, e));
     }
 }
 
@@ -124,7 +124,7 @@ static adiag_status find_end(sweep *self, path *best, adiag_error *error)
             next_column(self, j, self->m, NULL, NULL);
             TRY(report_column(self, j, error));
         }
-        for (int32_t i = first_end_row(self->rules, self->m, self->n, j); i <= self->m; i++)
+        for (int32_t i = first_end_row(self->scheme, self->m, self->n, j); i <= self->m; i++)
             if (self->column[i].h > best->score)
                 *best = (path){.score = self->column[i].h, .query_end = i, .target_end = j};
     }
@@ -171,7 +171,7 @@ static adiag_status split(const sweep *self, tracer *trace, int32_t from, adiag_
 /* Walks to column `from` or the top border; false if the path starts before either. */
 static bool cross_leaf(const sweep *self, tracer *trace, int32_t from)
 {
-    walk *back = &trace->back;
+    cigar_builder *back = &trace->back;
     const size_t rows = (size_t)back->i;
     for (int32_t j = from + 1; j <= back->j; j++)
         next_column(self, j, back->i, trace->moves + (size_t)(j - from - 1) * rows, NULL);
@@ -183,10 +183,10 @@ static bool cross_leaf(const sweep *self, tracer *trace, int32_t from)
             return false;
         if (move == MOVE_DIAGONAL) {
             const uint8_t letter = self->target[back->j - 1];
-            walk_back(back, column_op(self->rules, self->query[back->i - 1], letter), 1);
+            cigar_prepend(back, column_op(self->scheme, self->query[back->i - 1], letter), 1);
         } else {
             trace->gap = bits & (move == MOVE_E ? E_EXTENDS : F_EXTENDS) ? move : 0;
-            walk_back(back, move == MOVE_E ? 'D' : 'I', 1);
+            cigar_prepend(back, move == MOVE_E ? 'D' : 'I', 1);
         }
     }
     return true;
@@ -242,11 +242,12 @@ static adiag_status trace_path(const sweep *self, size_t budget, arena *runs, pa
     trace.moves = arena_take(&scratch, (size_t)trace.leaf_width, (size_t)self->m, error);
     adiag_status status = ADIAG_ERROR_MEMORY;
     if (buffer && trace.saved_at && trace.saved && trace.moves) {
-        trace.back = (walk){found->query_end, found->target_end, buffer + room, buffer + room};
+        trace.back =
+            (cigar_builder){found->query_end, found->target_end, buffer + room, buffer + room};
         status = follow(self, &trace, error);
     }
     if (status == ADIAG_OK)
-        status = walk_finish(&trace.back, self->rules, runs, found, error);
+        status = cigar_finish(&trace.back, self->scheme, runs, found, error);
     arena_free(&scratch);
     return status;
 }
@@ -299,23 +300,24 @@ static adiag_status check_budget(size_t needed, size_t budget, adiag_error *erro
                 needed, budget);
 }
 
-static adiag_status align(engine *base, const job *work, const pair *pairs, size_t count,
-                          arena *runs, path *paths, adiag_error *error)
+static adiag_status align(engine *base, const job *work, const align_request *wanted,
+                          adiag_error *error)
 {
     const scalar_engine *self = (scalar_engine *)base;
     int32_t longest = 0;
     size_t for_tracing = 0;
-    for (const pair *at = pairs; at < pairs + count; at++) {
+    for (const pair *at = wanted->pairs; at < wanted->pairs + wanted->count; at++) {
         longest = MAX(longest, at->query.length);
-        if (runs)
+        if (wanted->runs)
             for_tracing = MAX(for_tracing, least_trace_bytes(at->query.length, at->target.length));
     }
     const size_t needed = column_bytes(longest) + for_tracing;
     TRY(check_budget(needed, self->budget, error));
-    const size_t threads = MIN(MIN(base->lanes, count), self->budget / needed);
-    batch all = {work, pairs,   count,
-                 0,    longest, self->budget / MAX(threads, 1) - column_bytes(longest),
-                 runs, paths};
+    const size_t threads = MIN(MIN(base->lanes, wanted->count), self->budget / needed);
+    batch all = {work,          wanted->pairs,
+                 wanted->count, 0,
+                 longest,       self->budget / MAX(threads, 1) - column_bytes(longest),
+                 wanted->runs,  wanted->paths};
     return workers_run(self->pool, threads, align_share, &all, error);
 }
 

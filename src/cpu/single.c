@@ -50,26 +50,27 @@ size_t single_room(const setting *call, int32_t rows, int32_t columns)
 
 /* Whether a path through a cell could be worth `goal` so many letters further. Inside a gap the
  * goal is the gap's start, which may lie beyond the cell. */
-static bool could_reach(const scheme *scoring, rim cell, int64_t one, int64_t other, int64_t goal)
+static bool could_reach(const scoring_scheme *scheme, rim cell, int64_t one, int64_t other,
+                        int64_t goal)
 {
-    const int64_t gain = MIN(one, other) * scoring->highest - llabs(one - other) * scoring->extend;
+    const int64_t gain = MIN(one, other) * scheme->highest - llabs(one - other) * scheme->extend;
     return MAX(cell.h, cell.gap) + gain >= goal;
 }
 
 /* Drops the start of the region's longer side, as far as no path through it can be worth `goal` at
  * the region's last cell. A path that starts inside does no better than one from the side. */
-static void narrow(const scheme *scoring, region *part, int64_t goal)
+static void narrow(const scoring_scheme *scheme, region *part, int64_t goal)
 {
     const int axis = extent(part, ROWS) > extent(part, COLUMNS) ? ROWS : COLUMNS, other = !axis;
     const int32_t length = extent(part, axis), width = extent(part, other), end = part->end[axis];
     for (int32_t back = 0; back <= width; back++)
-        if (could_reach(scoring, edge_at(&part->sides[other], part->end[other] - back), length,
-                        back, goal))
+        if (could_reach(scheme, edge_at(&part->sides[other], part->end[other] - back), length, back,
+                        goal))
             return;
     const edge *side = &part->sides[axis];
     int32_t needed = width;
     for (int32_t back = width; back < length; back++) {
-        if (could_reach(scoring, edge_at(side, end - back), back, width, goal))
+        if (could_reach(scheme, edge_at(side, end - back), back, width, goal))
             needed = back;
         else if (!side->cells) /* along one gap, further is never better */
             break;
@@ -77,7 +78,7 @@ static void narrow(const scheme *scoring, region *part, int64_t goal)
     if (needed + 1 >= length)
         return;
     part->start[axis] = end - needed - 1;
-    part->sides[other] = gap_edge(scoring, part->start[other], edge_at(side, part->start[axis]).h);
+    part->sides[other] = gap_edge(scheme, part->start[other], edge_at(side, part->start[axis]).h);
 }
 
 static void start_walking(tracer *self, ending best)
@@ -191,30 +192,30 @@ adiag_status single_align(const problem *task, path *result, adiag_error *error)
 
 /* Drops the first rows of a slab, as far as no local path across its checkpoint can reach `goal`.
  */
-static void drop_top(const scheme *scoring, region *slab, int64_t goal)
+static void drop_top(const scoring_scheme *scheme, region *slab, int64_t goal)
 {
     const rim *line = slab->sides[ROWS].cells;
-    const int64_t least = goal - (int64_t)extent(slab, COLUMNS) * scoring->highest;
+    const int64_t least = goal - (int64_t)extent(slab, COLUMNS) * scheme->highest;
     int32_t first = 0;
     while (MAX(line[first].h, line[first].gap) < least)
         first++;
     if (first <= 1)
         return;
     slab->start[ROWS] = first - 1;
-    slab->sides[COLUMNS] = gap_edge(scoring, slab->start[COLUMNS], line[first - 1].h);
+    slab->sides[COLUMNS] = gap_edge(scheme, slab->start[COLUMNS], line[first - 1].h);
 }
 
 /* The part of the end's slab that holds every local path to it. */
-static region before_vague_end(const scheme *scoring, region slab, const trace_clues *clues)
+static region before_vague_end(const scoring_scheme *scheme, region slab, const trace_clues *clues)
 {
     const int32_t last = MIN(clues->end.at[COLUMNS], slab.end[COLUMNS]);
     /* The last row of the first column in question lets the path start earliest. */
     slab.end[COLUMNS] = clues->end.at[COLUMNS] - clues->vagueness;
     if (!slab.sides[ROWS].cells && slab.end[COLUMNS] > slab.end[ROWS])
-        narrow(scoring, &slab, clues->end.score);
+        narrow(scheme, &slab, clues->end.score);
     slab.end[COLUMNS] = last;
     if (slab.sides[ROWS].cells)
-        drop_top(scoring, &slab, clues->end.score);
+        drop_top(scheme, &slab, clues->end.score);
     return slab;
 }
 

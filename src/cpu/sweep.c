@@ -64,10 +64,10 @@ typedef struct bounds {
 /* A tile in 32 bits, with its rims, takes at most half of the scratch. */
 static int32_t tallest_tile(const setting *call)
 {
-    const scheme *scoring = call->work->scheme;
+    const scoring_scheme *scheme = call->work->scheme;
     const size_t row_bytes =
         4 * tile_vectors(&call->scores, 0, 1) + 4 * (1 + OPEN_STRIPS) * sizeof(rim);
-    const int32_t in_16_bits = SPREAD / MAX(scoring->highest + 2 * scoring->extend, 1);
+    const int32_t in_16_bits = SPREAD / MAX(scheme->highest + 2 * scheme->extend, 1);
     const int32_t useful = MIN(MAX(in_16_bits, SHORTEST), TALLEST * call->simd->vector);
     const size_t rows = MIN(call->scratch / 2 / row_bytes, (size_t)useful);
     return (int32_t)rows / WIDEST_VECTOR * WIDEST_VECTOR;
@@ -157,18 +157,17 @@ static bounds widen(bounds known, const rim *cells, int32_t last)
  * kept needs only some headroom above, since the kernel stops short of an overflow. */
 static void choose_lanes(tile *work, bounds sides)
 {
-    const scheme *scoring = work->scores->scoring;
+    const scoring_scheme *scheme = work->scores->scheme;
     const int64_t depth = MIN(work->size[ROWS], work->size[COLUMNS]);
     const int64_t low =
-        MAX((int64_t)sides.low - scoring->open - depth * scoring->extend, score_floor(scoring));
+        MAX((int64_t)sides.low - scheme->open - depth * scheme->extend, score_floor(scheme));
     for (work->bytes = 1; work->bytes < 4; work->bytes *= 2) {
         const int64_t range = work->scores->tiles.lanes[work->bytes].range;
-        const int64_t rise =
-            work->keep ? depth * scoring->highest : MAX(scoring->highest, range / 8);
+        const int64_t rise = work->keep ? depth * scheme->highest : MAX(scheme->highest, range / 8);
         if (sides.high + rise - low <= range)
             break;
     }
-    work->offset = (int32_t)((work->bytes < 4 ? low : score_floor(scoring)) -
+    work->offset = (int32_t)((work->bytes < 4 ? low : score_floor(scheme)) -
                              work->scores->tiles.lanes[work->bytes].lowest);
 }
 
@@ -196,10 +195,10 @@ static adiag_status fill_tile(strip *self, bounds sides, bool keep, grid *kept, 
 {
     const sweep *plan = self->wave->plan;
     const setting *call = plan->task->call;
-    const scheme *scoring = call->work->scheme;
+    const scoring_scheme *scheme = call->work->scheme;
     const int32_t *start = self->part.start;
     /* A tie may lie in an earlier column than the best so far. */
-    const int32_t to_beat = plan->best && scoring->local ? MAX(self->best.score - 1, 0) : INT32_MAX;
+    const int32_t to_beat = plan->best && scheme->local ? MAX(self->best.score - 1, 0) : INT32_MAX;
     tile work = {.scores = &call->scores,
                  .letters = {plan->task->letters[ROWS] + start[ROWS],
                              plan->task->letters[COLUMNS] + start[COLUMNS]},
@@ -229,7 +228,7 @@ static adiag_status fill_tile(strip *self, bounds sides, bool keep, grid *kept, 
                    .striped = true,
                    .bytes = work.bytes,
                    .offset = work.offset,
-                   .extend = scoring->extend};
+                   .extend = scheme->extend};
     return ADIAG_OK;
 }
 
@@ -237,7 +236,7 @@ static adiag_status fill_tile(strip *self, bounds sides, bool keep, grid *kept, 
 static void use_line(strip *self, int axis, const rim *cells)
 {
     const sweep *plan = self->wave->plan;
-    const scheme *scoring = plan->task->call->work->scheme;
+    const scoring_scheme *scheme = plan->task->call->work->scheme;
     const int other = !axis;
     const int32_t start = self->part.start[other], count = extent(&self->part, other);
     const int32_t depth = self->part.end[axis] - plan->part.start[axis];
@@ -248,8 +247,8 @@ static void use_line(strip *self, int axis, const rim *cells)
         rim *line = plan->lines + (size_t)(depth / plan->spacing - 1) * length;
         const int32_t along = start - plan->part.start[other], shared = along > 0;
         memcpy(line + along + shared, cells + shared, (size_t)(count + 1 - shared) * sizeof(rim));
-    } else if (plan->best && !scoring->local) {
-        const int32_t first = ends_free(scoring, other) ? start + 1 : plan->part.end[other];
+    } else if (plan->best && !scheme->local) {
+        const int32_t first = ends_free(scheme, other) ? start + 1 : plan->part.end[other];
         int32_t at[2] = {self->part.end[ROWS], self->part.end[COLUMNS]};
         for (at[other] = first; at[other] <= start + count; at[other]++)
             offer_ending(&self->best, cells[at[other] - start].h, at[ROWS], at[COLUMNS]);

@@ -12,7 +12,7 @@ static void set_score(score_planes *scores, int32_t code, int32_t score)
 
 /* ACGT are their own keys, so 0 is a match and 1 to 3 are mismatches. Any other letter against one
  * of those gives 4 to 7, and two such letters give 1. */
-static void init_keys(bundle_tables *self, const scheme *scoring, int32_t codes)
+static void init_keys(bundle_tables *self, const scoring_scheme *scheme, int32_t codes)
 {
     for (int code = 0; code < SCHEME_CODES; code++) {
         self->keys[ROWS][code] = (uint8_t)(code < BASES ? code : BASES);
@@ -20,17 +20,17 @@ static void init_keys(bundle_tables *self, const scheme *scoring, int32_t codes)
     }
     int32_t keyed[KEYED_SCORES];
     for (int key = 0; key < KEYED_SCORES; key++) {
-        keyed[key] = key < BASES ? scoring->table[0][key] : scoring->table[BASES][0];
+        keyed[key] = key < BASES ? scheme->table[0][key] : scheme->table[BASES][0];
         if (key == 1 || key >= BASES) /* padding meets these */
             keyed[key] = MIN(keyed[key], 0);
-        const uint32_t skewed = (uint32_t)(keyed[key] + 2 * scoring->extend);
+        const uint32_t skewed = (uint32_t)(keyed[key] + 2 * scheme->extend);
         self->keyed[key] = (uint8_t)skewed;
         self->keyed[key + KEYED_SCORES] = (uint8_t)(skewed >> 8);
     }
     int32_t exact = codes;
     for (int32_t query = 0; query < codes; query++) {
         for (int32_t target = 0; target < exact; target++)
-            if (scoring->table[query][target] !=
+            if (scheme->table[query][target] !=
                 keyed[self->keys[ROWS][query] ^ self->keys[COLUMNS][target]])
                 exact = target;
         self->keyable[query] = (uint8_t)exact;
@@ -38,50 +38,51 @@ static void init_keys(bundle_tables *self, const scheme *scoring, int32_t codes)
 }
 
 /* The most that one move takes from an H. */
-static int32_t deepest_fall(const scheme *scoring)
+static int32_t deepest_fall(const scoring_scheme *scheme)
 {
-    return MAX(MAX(-scoring->lowest, 1), scoring->open + scoring->extend);
+    return MAX(MAX(-scheme->lowest, 1), scheme->open + scheme->extend);
 }
 
 /* Of a lane whose highest number is `most`, with a margin at each end. */
-static lane_limits limits_within(const scheme *scoring, int32_t most, int32_t below, int32_t above)
+static lane_limits limits_within(const scoring_scheme *scheme, int32_t most, int32_t below,
+                                 int32_t above)
 {
     const int32_t lowest = -most - 1 + below, highest = most - above;
     return (lane_limits){lowest, highest,
-                         MAX(deepest_fall(scoring), scoring->highest) < most ? highest - lowest
-                                                                             : -1};
+                         MAX(deepest_fall(scheme), scheme->highest) < most ? highest - lowest : -1};
 }
 
-static void init_tiles(tile_tables *self, const scheme *scoring, int32_t codes, bool wrap)
+static void init_tiles(tile_tables *self, const scoring_scheme *scheme, int32_t codes, bool wrap)
 {
-    const int32_t below = wrap ? MAX(deepest_fall(scoring), CARRY_RUN * scoring->extend) : 0;
-    const int32_t above = wrap ? MAX(scoring->highest, 1) : 1;
-    self->lanes[1] = limits_within(scoring, INT8_MAX, below, above);
-    self->lanes[2] = limits_within(scoring, INT16_MAX, below, above);
+    const int32_t below = wrap ? MAX(deepest_fall(scheme), CARRY_RUN * scheme->extend) : 0;
+    const int32_t above = wrap ? MAX(scheme->highest, 1) : 1;
+    self->lanes[1] = limits_within(scheme, INT8_MAX, below, above);
+    self->lanes[2] = limits_within(scheme, INT16_MAX, below, above);
     self->lanes[4] =
         (lane_limits){-SCHEME_MAX_SCORE, SCHEME_MAX_SCORE, 2 * (int64_t)SCHEME_MAX_SCORE};
     for (int32_t code = 0; code < codes; code++) {
         for (int32_t other = 0; other < codes; other++)
-            set_score(&self->against[code], other, scoring->table[other][code]);
+            set_score(&self->against[code], other, scheme->table[other][code]);
         set_score(&self->against[code], PADDING, -1);
     }
 }
 
-static void init_bundles(bundle_tables *self, const scheme *scoring, int32_t codes, int32_t block)
+static void init_bundles(bundle_tables *self, const scoring_scheme *scheme, int32_t codes,
+                         int32_t block)
 {
     self->block = block;
     /* A longer period saves time, and takes from the range of 8 bits. */
-    self->period = LONGEST_PERIOD / (scoring->extend <= 1 ? 1 : scoring->extend == 2 ? 2 : 4);
+    self->period = LONGEST_PERIOD / (scheme->extend <= 1 ? 1 : scheme->extend == 2 ? 2 : 4);
     /* A gap may open from a diagonal move that led below the floor. */
-    const int32_t below = MAX(-scoring->lowest, 1) + scoring->open + scoring->extend;
-    const int32_t above = MAX(scoring->highest, 1) + (self->period + block - 2) * scoring->extend;
-    self->lanes[1] = limits_within(scoring, INT8_MAX, below, above);
-    self->lanes[2] = limits_within(scoring, INT16_MAX, below, above);
-    const int32_t skew = 2 * scoring->extend;
+    const int32_t below = MAX(-scheme->lowest, 1) + scheme->open + scheme->extend;
+    const int32_t above = MAX(scheme->highest, 1) + (self->period + block - 2) * scheme->extend;
+    self->lanes[1] = limits_within(scheme, INT8_MAX, below, above);
+    self->lanes[2] = limits_within(scheme, INT16_MAX, below, above);
+    const int32_t skew = 2 * scheme->extend;
     for (int32_t code = 0; code < codes; code++) {
         for (int32_t other = 0; other < codes; other++) {
-            set_score(&self->of[ROWS][code], other, scoring->table[code][other] + skew);
-            set_score(&self->of[COLUMNS][code], other, scoring->table[other][code] + skew);
+            set_score(&self->of[ROWS][code], other, scheme->table[code][other] + skew);
+            set_score(&self->of[COLUMNS][code], other, scheme->table[other][code] + skew);
         }
         set_score(&self->of[ROWS][code], PADDING, skew - 1);
         set_score(&self->of[COLUMNS][code], PADDING, skew - 1);
@@ -89,12 +90,13 @@ static void init_bundles(bundle_tables *self, const scheme *scoring, int32_t cod
     /* Mixed scores take the code after the last for a padded target. */
     for (int32_t other = 0; other <= PADDING; other++)
         set_score(&self->of[COLUMNS][codes], other, skew - 1);
-    init_keys(self, scoring, codes);
+    init_keys(self, scheme, codes);
 }
 
-void tables_init(tables *self, const scheme *scoring, int32_t codes, bool wrap, int32_t block)
+void tables_init(tables *self, const scoring_scheme *scheme, int32_t codes, bool wrap,
+                 int32_t block)
 {
-    *self = (tables){.scoring = scoring, .codes = codes};
-    init_tiles(&self->tiles, scoring, codes, wrap);
-    init_bundles(&self->bundles, scoring, codes, block);
+    *self = (tables){.scheme = scheme, .codes = codes};
+    init_tiles(&self->tiles, scheme, codes, wrap);
+    init_bundles(&self->bundles, scheme, codes, block);
 }

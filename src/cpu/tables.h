@@ -44,7 +44,7 @@ typedef struct bundle_tables {
 } bundle_tables;
 
 typedef struct tables {
-    const scheme *scoring;
+    const scoring_scheme *scheme;
     int32_t codes;
     tile_tables tiles;
     bundle_tables bundles;
@@ -52,6 +52,7 @@ typedef struct tables {
 
 /* For codes below `codes`, tiles whose narrow lanes wrap or saturate, and bundles with blocks of
  * so many columns. Borrows the scheme. */
-void tables_init(tables *self, const scheme *scoring, int32_t codes, bool wrap, int32_t block);
+void tables_init(tables *self, const scoring_scheme *scheme, int32_t codes, bool wrap,
+                 int32_t block);
 
 #endif

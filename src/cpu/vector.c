@@ -189,8 +189,13 @@ static adiag_status align_large(batch *self, double all_cells, adiag_error *erro
                      (threads == owner->threads && cells > HUGE_PAIR);
         if (room > owner->room) {
             engine *scalar = last_resort(owner);
-            TRY(scalar->align(scalar, self->call.work, subject, 1, self->call.runs,
-                              &self->paths[next->index], error));
+            const align_request one = {self->call.runs ? TASK_PATH : TASK_SCORE,
+                                       subject,
+                                       NULL,
+                                       1,
+                                       &self->paths[next->index],
+                                       self->call.runs};
+            TRY(scalar->align(scalar, self->call.work, &one, error));
         } else if (next->done) {
             const size_t shared_row = line_bytes(columns) - sweep_room(&self->call, rows, columns);
             const problem whole = alone(owner, &self->call, subject, room, shared_row);
@@ -218,21 +223,22 @@ static adiag_status align_batch(batch *self, adiag_error *error)
     return run_round(self, self->count, cells, error);
 }
 
-static adiag_status align(engine *base, const job *work, const pair *pairs, size_t count,
-                          arena *runs, path *paths, adiag_error *error)
+static adiag_status align(engine *base, const job *work, const align_request *wanted,
+                          adiag_error *error)
 {
     vector_engine *self = (vector_engine *)base;
-    const size_t most = MIN(MIN(self->budget / 16 / (2 * sizeof(entry)), MOST_ENTRIES), count);
+    const size_t most =
+        MIN(MIN(self->budget / 16 / (2 * sizeof(entry)), MOST_ENTRIES), wanted->count);
     entry *entries = allocate(2 * most, sizeof *entries, error);
     if (!entries)
         return ADIAG_ERROR_MEMORY;
     batch part = {.owner = self, .room = self->room / (size_t)self->threads};
-    setting_init(&part.call, self, work, runs);
+    setting_init(&part.call, self, work, wanted->runs);
     adiag_status status = ADIAG_OK;
-    for (size_t first = 0; status == ADIAG_OK && first < count; first += most) {
-        part.pairs = pairs + first;
-        part.paths = paths + first;
-        part.count = MIN(most, count - first);
+    for (size_t first = 0; status == ADIAG_OK && first < wanted->count; first += most) {
+        part.pairs = wanted->pairs + first;
+        part.paths = wanted->paths + first;
+        part.count = MIN(most, wanted->count - first);
         part.entries = plan_order(&part.call, self->pool, part.pairs, part.count, entries);
         status = align_batch(&part, error);
     }
@@ -254,7 +260,8 @@ static adiag_status score(void *user, const pair *pairs, size_t count, path *pat
                           adiag_error *error)
 {
     const scoring_call *call = user;
-    return align(call->base, call->work, pairs, count, NULL, paths, error);
+    const align_request wanted = {.pairs = pairs, .count = count, .paths = paths};
+    return align(call->base, call->work, &wanted, error);
 }
 
 static adiag_status rank(engine *base, const job *work, const ranking *wanted, adiag_error *error)

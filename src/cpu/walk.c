@@ -37,10 +37,10 @@ static void add_run(walker *self, char op, int32_t length)
  * False if there is none. */
 static bool take_gap(walker *self, const grid *kept, int axis, int32_t skipped, int64_t value)
 {
-    const scheme *scoring = self->task->call->work->scheme;
+    const scoring_scheme *scheme = self->task->call->work->scheme;
     const int32_t side = kept->part.start[axis];
     int32_t at[2] = {self->at[ROWS], self->at[COLUMNS]}, found = -1;
-    for (at[axis] -= skipped;; at[axis]--, value += scoring->extend) {
+    for (at[axis] -= skipped;; at[axis]--, value += scheme->extend) {
         const int32_t start = at[axis] > side ? grid_inside(kept, at[ROWS], at[COLUMNS])
                                               : edge_at(&kept->part.sides[!axis], at[!axis]).gap;
         if (start == value) {
@@ -48,7 +48,7 @@ static bool take_gap(walker *self, const grid *kept, int axis, int32_t skipped, 
             self->value = value;
         }
         /* A longer gap would have left more than this behind. */
-        if (at[axis] == side || start < value - scoring->open)
+        if (at[axis] == side || start < value - scheme->open)
             break;
     }
     if (found < 0)
@@ -64,18 +64,18 @@ static bool take_gap(walker *self, const grid *kept, int axis, int32_t skipped, 
  * steps, it did so at each of them, so most cells need not be fetched. */
 static int32_t measure_diagonal(walker *self, const grid *kept)
 {
-    const scheme *scoring = self->task->call->work->scheme;
+    const scoring_scheme *scheme = self->task->call->work->scheme;
     const int32_t row = self->at[ROWS], column = self->at[COLUMNS];
     const uint8_t *query = self->task->letters[ROWS] + row - 1;
     const uint8_t *target = self->task->letters[COLUMNS] + column - 1;
     const int32_t most = MIN(row - kept->part.start[ROWS], column - kept->part.start[COLUMNS]);
-    const int64_t stop = scoring->local ? 0 : INT64_MIN;
+    const int64_t stop = scheme->local ? 0 : INT64_MIN;
     int32_t steps = 0;
     for (int32_t leap = LONGEST_LEAP; leap && steps < most && self->value > stop;) {
         int64_t value = self->value;
         int32_t tried = steps;
         for (; tried < MIN(steps + leap, most) && value > stop; tried++)
-            value -= scoring->table[query[-tried]][target[-tried]];
+            value -= scheme->table[query[-tried]][target[-tried]];
         if (grid_at(kept, row - tried, column - tried) == value) {
             steps = tried;
             self->value = value;
@@ -88,7 +88,7 @@ static int32_t measure_diagonal(walker *self, const grid *kept)
 
 static void take_diagonal(walker *self, const grid *kept)
 {
-    const scheme *scoring = self->task->call->work->scheme;
+    const scoring_scheme *scheme = self->task->call->work->scheme;
     const int32_t steps = measure_diagonal(self, kept);
     self->at[ROWS] -= steps;
     self->at[COLUMNS] -= steps;
@@ -96,7 +96,7 @@ static void take_diagonal(walker *self, const grid *kept)
     const uint8_t *target = self->task->letters[COLUMNS] + self->at[COLUMNS];
     int32_t written = steps;
     for (int32_t step = steps - 1; step >= 0; step--) {
-        if (column_op(scoring, query[step], target[step]) == 'X') {
+        if (column_op(scheme, query[step], target[step]) == 'X') {
             add_run(self, '=', written - 1 - step);
             add_run(self, 'X', 1);
             written = step;
@@ -107,7 +107,7 @@ static void take_diagonal(walker *self, const grid *kept)
 
 adiag_status walker_cross(walker *self, const grid *kept, adiag_error *error)
 {
-    const scheme *scoring = self->task->call->work->scheme;
+    const scoring_scheme *scheme = self->task->call->work->scheme;
     const region *part = &kept->part;
     TRY(make_room(self, most_runs(extent(part, ROWS), extent(part, COLUMNS)), error));
     if (self->in_gap && walker_is_inside(self, part) &&
@@ -115,7 +115,7 @@ adiag_status walker_cross(walker *self, const grid *kept, adiag_error *error)
         return lost_path(error);
     while (walker_is_inside(self, part)) {
         take_diagonal(self, kept);
-        const int64_t start = self->value + scoring->open + scoring->extend;
+        const int64_t start = self->value + scheme->open + scheme->extend;
         if (walker_is_inside(self, part) && !take_gap(self, kept, COLUMNS, 1, start) &&
             !take_gap(self, kept, ROWS, 1, start))
             return lost_path(error);

@@ -9,13 +9,13 @@
 
 static const double units_in_a_call = 1e15;
 
-typedef struct extent {
+typedef struct length_totals {
     size_t longest;
     double letters;
-} extent;
+} length_totals;
 
 static adiag_status measure(const adiag_sequence *sequences, size_t count, const char *side,
-                            extent *found, adiag_error *error)
+                            length_totals *found, adiag_error *error)
 {
     if (count && !sequences)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "the batch's %s list is NULL", side);
@@ -32,7 +32,7 @@ static adiag_status measure(const adiag_sequence *sequences, size_t count, const
         longest = MAX(longest, length);
         letters += length;
     }
-    *found = (extent){longest, (double)letters};
+    *found = (length_totals){longest, (double)letters};
     return ADIAG_OK;
 }
 
@@ -69,8 +69,8 @@ static adiag_status measure_pairs(call *self, bool all_fit, adiag_error *error)
 static adiag_status measure_batch(call *self, adiag_error *error)
 {
     const adiag_batch *batch = &self->batch;
-    extent queries;
-    extent targets;
+    length_totals queries;
+    length_totals targets;
     TRY(measure(batch->queries, batch->query_count, "query", &queries, error));
     TRY(measure(batch->targets, batch->target_count, "target", &targets, error));
     if (batch->pairs)
@@ -114,7 +114,7 @@ adiag_status call_run(call *self, bool traced, producer produce, adiag_results *
         return ADIAG_ERROR_MEMORY;
     self->monitor = context_begin(self->context, units_in_a_call);
     const double cells = self->cells * (double)strand_count(self);
-    adiag_status status = context_crew(self->context, cells, traced, &self->crew, error);
+    adiag_status status = context_engines(self->context, cells, traced, &self->engines, error);
     if (status == ADIAG_OK)
         status = produce(self, made, error);
     if (status == ADIAG_OK)
@@ -150,58 +150,59 @@ void adiag_results_free(adiag_results *results)
     free(results);
 }
 
-typedef struct shift {
-    const routine *work;
-    station *stations;
-    char *sheets;
+typedef struct shared_run {
+    const chunk_operations *work;
+    engine_slot *slots;
+    char *plans;
     pthread_mutex_t planning;
     bool failed; /* atomic */
-} shift;
+} shared_run;
 
-static adiag_status work_station(void *shared, size_t index, int worker, adiag_error *error)
+static adiag_status run_slot(void *shared, size_t index, int worker, adiag_error *error)
 {
     (void)worker;
-    shift *self = shared;
-    const routine *work = self->work;
-    void *sheet = self->sheets + index * work->sheet_size;
+    shared_run *self = shared;
+    const chunk_operations *work = self->work;
+    void *plan = self->plans + index * work->plan_size;
     adiag_status status = ADIAG_OK;
     for (bool more = true; more && !__atomic_load_n(&self->failed, __ATOMIC_RELAXED);) {
         pthread_mutex_lock(&self->planning);
-        status = work->plan(work->shared, &self->stations[index], sheet, &more, error);
+        status = work->plan(work->shared, &self->slots[index], plan, &more, error);
         pthread_mutex_unlock(&self->planning);
         if (status == ADIAG_OK && more)
-            status = work->perform(work->shared, &self->stations[index], sheet, error);
+            status = work->perform(work->shared, &self->slots[index], plan, error);
         if (status != ADIAG_OK)
             __atomic_store_n(&self->failed, true, __ATOMIC_RELAXED);
     }
     return status;
 }
 
-adiag_status call_share_out(const call *self, const routine *work, adiag_error *error)
+adiag_status call_share_out(const call *self, const chunk_operations *work, adiag_error *error)
 {
-    const crew *team = self->crew;
-    shift all = {work, team->stations, allocate(team->count, work->sheet_size, error),
-                 PTHREAD_MUTEX_INITIALIZER, false};
-    if (!all.sheets)
+    const engine_set *engines = self->engines;
+    shared_run all = {work, engines->slots, allocate(engines->count, work->plan_size, error),
+                      PTHREAD_MUTEX_INITIALIZER, false};
+    if (!all.plans)
         return ADIAG_ERROR_MEMORY;
-    const adiag_status status = workers_run(team->drivers, team->count, work_station, &all, error);
-    free(all.sheets);
+    const adiag_status status =
+        workers_run(engines->drivers, engines->count, run_slot, &all, error);
+    free(all.plans);
     return status;
 }
 
-double piece_limit(const call *self, double work)
+double chunk_share(const call *self, double work)
 {
     /* Two pieces each let a fast card make up for a slow one. */
-    return self->crew->count == 1 ? (double)INFINITY : work / (2 * (double)self->crew->count);
+    return self->engines->count == 1 ? (double)INFINITY : work / (2 * (double)self->engines->count);
 }
 
-adiag_status call_encode(const call *self, station *post, job *work, adiag_error *error)
+adiag_status call_encode(const call *self, engine_slot *slot, job *work, adiag_error *error)
 {
-    *work = (job){.prune = self->crew->prune};
-    return piece_encode(&post->piece, self->scoring, context_workers(self->context), work, error);
+    *work = (job){.prune = self->engines->prune};
+    return chunk_encode(&slot->chunk, self->scoring, context_workers(self->context), work, error);
 }
 
-static adiag_status report_stage(stage *self, double fraction, adiag_error *error)
+static adiag_status report_stage(progress_stage *self, double fraction, adiag_error *error)
 {
     const uint64_t due = MAX((uint64_t)(fraction * self->units), self->reported);
     const uint64_t more = due - self->reported;
@@ -214,16 +215,16 @@ static bool pass_progress_on(void *user, double fraction)
     return report_stage(user, fraction, NULL) == ADIAG_OK;
 }
 
-monitor *stage_begin(stage *self, const call *owner, double cells, double share)
+monitor *stage_begin(progress_stage *self, const call *owner, double cells, double share)
 {
-    *self = (stage){.monitor = {.user = self, .total = cells},
-                    .whole = owner->monitor,
-                    .units = share * units_in_a_call};
+    *self = (progress_stage){.monitor = {.user = self, .total = cells},
+                             .whole = owner->monitor,
+                             .units = share * units_in_a_call};
     self->monitor.callback = owner->monitor->callback ? pass_progress_on : NULL;
     return &self->monitor;
 }
 
-adiag_status stage_end(stage *self, adiag_error *error)
+adiag_status stage_end(progress_stage *self, adiag_error *error)
 {
     return report_stage(self, 1, error);
 }

@@ -17,7 +17,7 @@ typedef struct call {
     adiag_align_options options;
     size_t pair_count;
     double cells; /* of one strand */
-    crew *crew;
+    engine_set *engines;
     monitor *monitor;
 } call;
 
@@ -42,29 +42,30 @@ adiag_status results_reserve(adiag_results *results, size_t count, adiag_error *
 /* Has every station take pieces until none is left. `plan` runs at one station at a time, and sets
  * `more` if it made a piece for `perform` to do; `sheet` is the station's note from one to the
  * other. */
-typedef struct routine {
-    adiag_status (*plan)(void *shared, station *post, void *sheet, bool *more, adiag_error *error);
-    adiag_status (*perform)(void *shared, station *post, void *sheet, adiag_error *error);
+typedef struct chunk_operations {
+    adiag_status (*plan)(void *shared, engine_slot *slot, void *plan, bool *more,
+                         adiag_error *error);
+    adiag_status (*perform)(void *shared, engine_slot *slot, void *plan, adiag_error *error);
     void *shared;
-    size_t sheet_size;
-} routine;
-adiag_status call_share_out(const call *self, const routine *work, adiag_error *error);
+    size_t plan_size;
+} chunk_operations;
+adiag_status call_share_out(const call *self, const chunk_operations *work, adiag_error *error);
 
 /* How much of some work one piece may take, so that every station has a part. */
-double piece_limit(const call *self, double work);
+double chunk_share(const call *self, double work);
 
 /* Encodes the station's piece as a job, whose monitor is still to be set. */
-adiag_status call_encode(const call *self, station *post, job *work, adiag_error *error);
+adiag_status call_encode(const call *self, engine_slot *slot, job *work, adiag_error *error);
 
 /* One request to an engine. Its cells count as a fixed share of the call, so that windows and
  * second passes do not push the progress past its end. */
-typedef struct stage {
+typedef struct progress_stage {
     monitor monitor;
     monitor *whole;
     double units;
     uint64_t reported;
-} stage;
-monitor *stage_begin(stage *self, const call *owner, double cells, double share);
-adiag_status stage_end(stage *self, adiag_error *error);
+} progress_stage;
+monitor *stage_begin(progress_stage *self, const call *owner, double cells, double share);
+adiag_status stage_end(progress_stage *self, adiag_error *error);
 
 #endif

@@ -8,15 +8,15 @@
 
 enum { CODES_PER_TASK = 1 << 17, READABLE_PAST_END = 64 };
 
-typedef struct member {
+typedef struct chunk_member {
     const char *letters;
     size_t offset; /* of its codes */
     size_t index;  /* in the batch */
     int32_t length;
-    role part;
-} member;
+    chunk_role part;
+} chunk_member;
 
-adiag_status piece_begin(piece *self, const adiag_batch *batch, size_t expected, adiag_error *error)
+adiag_status chunk_begin(chunk *self, const adiag_batch *batch, size_t expected, adiag_error *error)
 {
     self->batch = batch;
     self->code_count = self->member_count = 0;
@@ -28,16 +28,16 @@ adiag_status piece_begin(piece *self, const adiag_batch *batch, size_t expected,
         memset(self->recent.data, 0, slots * sizeof(uint32_t));
         self->recent_mask = slots - 1;
     }
-    return growable_reserve(&self->members, expected, sizeof(member), error);
+    return growable_reserve(&self->members, expected, sizeof(chunk_member), error);
 }
 
-static const adiag_sequence *sequence_of(const piece *self, role part, size_t index)
+static const adiag_sequence *sequence_of(const chunk *self, chunk_role part, size_t index)
 {
     return part == ROLE_TARGET ? &self->batch->targets[index] : &self->batch->queries[index];
 }
 
 /* Where the queries are the targets, the two roles share their slots and so their codes. */
-static uint32_t *slot_of(const piece *self, role part, size_t index)
+static uint32_t *slot_of(const chunk *self, chunk_role part, size_t index)
 {
     const adiag_batch *batch = self->batch;
     if (part == ROLE_REVERSED_QUERY)
@@ -49,12 +49,12 @@ static uint32_t *slot_of(const piece *self, role part, size_t index)
 
 /* A slot is believed only if its member bears it out, so slots are never cleared, and two
  * sequences that share one cost at worst a second encoding. */
-static const member *find_member(const piece *self, role part, size_t index)
+static const chunk_member *find_member(const chunk *self, chunk_role part, size_t index)
 {
     const uint32_t number = *slot_of(self, part, index);
     if (number >= self->member_count)
         return NULL;
-    const member *found = (const member *)self->members.data + number;
+    const chunk_member *found = (const chunk_member *)self->members.data + number;
     const adiag_sequence *wanted = sequence_of(self, part, index);
     const bool same = found->letters == wanted->letters &&
                       (size_t)found->length == wanted->length &&
@@ -62,37 +62,37 @@ static const member *find_member(const piece *self, role part, size_t index)
     return same ? found : NULL;
 }
 
-size_t piece_growth(const piece *self, role part, size_t index)
+size_t chunk_growth(const chunk *self, chunk_role part, size_t index)
 {
     return find_member(self, part, index) ? 0 : sequence_of(self, part, index)->length;
 }
 
-adiag_status piece_add(piece *self, role part, size_t index, span *place, adiag_error *error)
+adiag_status chunk_add(chunk *self, chunk_role part, size_t index, span *place, adiag_error *error)
 {
-    const member *found = find_member(self, part, index);
+    const chunk_member *found = find_member(self, part, index);
     if (found) {
         *place = (span){found->offset, found->length};
         return ADIAG_OK;
     }
     const adiag_sequence *added = sequence_of(self, part, index);
     *place = (span){self->code_count, (int32_t)added->length};
-    TRY(growable_reserve(&self->members, self->member_count + 1, sizeof(member), error));
+    TRY(growable_reserve(&self->members, self->member_count + 1, sizeof(chunk_member), error));
     *slot_of(self, part, index) = (uint32_t)self->member_count;
-    ((member *)self->members.data)[self->member_count++] =
-        (member){added->letters, place->offset, index, place->length, part};
+    ((chunk_member *)self->members.data)[self->member_count++] =
+        (chunk_member){added->letters, place->offset, index, place->length, part};
     self->code_count += added->length;
     return ADIAG_OK;
 }
 
 typedef struct encoding {
-    const piece *piece;
+    const chunk *chunk;
     const adiag_scoring *scoring;
     uint32_t highest_codes; /* atomic: a bit for each task's highest */
 } encoding;
 
-static const member *member_holding(const piece *self, size_t offset)
+static const chunk_member *member_holding(const chunk *self, size_t offset)
 {
-    const member *members = self->members.data;
+    const chunk_member *members = self->members.data;
     size_t low = 0;
     for (size_t high = self->member_count; high - low > 1;) {
         const size_t middle = low + (high - low) / 2;
@@ -106,7 +106,7 @@ static const member *member_holding(const piece *self, size_t offset)
 
 static adiag_status refuse_letter(const encoding *work, size_t offset, adiag_error *error)
 {
-    const member *owner = member_holding(work->piece, offset);
+    const chunk_member *owner = member_holding(work->chunk, offset);
     size_t place = offset - owner->offset;
     if (owner->part == ROLE_REVERSED_QUERY)
         place = (size_t)owner->length - 1 - place;
@@ -133,11 +133,11 @@ static adiag_status encode_stretch(void *shared, size_t task, int worker, adiag_
     (void)worker;
     encoding *work = shared;
     const alphabet *letters = &work->scoring->alphabet;
-    uint8_t *codes = work->piece->codes.data;
+    uint8_t *codes = work->chunk->codes.data;
     const size_t first = task * CODES_PER_TASK;
-    const size_t end = MIN(first + CODES_PER_TASK, work->piece->code_count);
+    const size_t end = MIN(first + CODES_PER_TASK, work->chunk->code_count);
 
-    const member *next = member_holding(work->piece, first);
+    const chunk_member *next = member_holding(work->chunk, first);
     for (size_t at = first; at < end; next++) {
         const size_t done = at - next->offset;
         const size_t left = (size_t)next->length - done;
@@ -160,7 +160,7 @@ static adiag_status encode_stretch(void *shared, size_t task, int worker, adiag_
     return ADIAG_OK;
 }
 
-adiag_status piece_encode(piece *self, const adiag_scoring *scoring, workers *pool, job *work,
+adiag_status chunk_encode(chunk *self, const adiag_scoring *scoring, workers *pool, job *work,
                           adiag_error *error)
 {
     const size_t bytes = self->code_count + READABLE_PAST_END;
@@ -177,7 +177,7 @@ adiag_status piece_encode(piece *self, const adiag_scoring *scoring, workers *po
     return ADIAG_OK;
 }
 
-void piece_free(piece *self)
+void chunk_free(chunk *self)
 {
     free(self->members.data);
     free(self->codes.data);

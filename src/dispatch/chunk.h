@@ -6,32 +6,32 @@
 #include "core/engine.h"
 #include "core/scoring.h"
 
-typedef enum role { ROLE_TARGET, ROLE_QUERY, ROLE_REVERSED_QUERY } role;
+typedef enum chunk_role { ROLE_TARGET, ROLE_QUERY, ROLE_REVERSED_QUERY } chunk_role;
 
 /* Starts as {0} and keeps its memory from one use to the next. */
-typedef struct piece {
+typedef struct chunk {
     const adiag_batch *batch;
     size_t code_count, member_count;
     growable members, codes;
     growable recent; /* for each of some sequences, the member that it last was */
     size_t recent_mask;
-} piece;
+} chunk;
 
 /* What one member takes besides its codes. */
-enum { PIECE_MEMBER_BYTES = 48 };
+enum { CHUNK_MEMBER_BYTES = 48 };
 
 /* Empties the piece, which is to take about `expected` sequences of the batch. */
-adiag_status piece_begin(piece *self, const adiag_batch *batch, size_t expected,
+adiag_status chunk_begin(chunk *self, const adiag_batch *batch, size_t expected,
                          adiag_error *error);
 
 /* The codes that adding a sequence would add: none if it is there already. */
-size_t piece_growth(const piece *self, role part, size_t index);
-adiag_status piece_add(piece *self, role part, size_t index, span *place, adiag_error *error);
+size_t chunk_growth(const chunk *self, chunk_role part, size_t index);
+adiag_status chunk_add(chunk *self, chunk_role part, size_t index, span *place, adiag_error *error);
 
 /* Encodes the members and fills in the job's scheme and codes. A bad letter is an error. */
-adiag_status piece_encode(piece *self, const adiag_scoring *scoring, workers *pool, job *work,
+adiag_status chunk_encode(chunk *self, const adiag_scoring *scoring, workers *pool, job *work,
                           adiag_error *error);
 
-void piece_free(piece *self);
+void chunk_free(chunk *self);
 
 #endif

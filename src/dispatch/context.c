@@ -38,7 +38,7 @@ typedef struct gpu_set {
     pthread_t starter;
     double started_at;
     bool finished; /* atomic */
-    crew crew;
+    engine_set engines;
     adiag_status status;
     adiag_error error;
 } gpu_set;
@@ -47,7 +47,7 @@ struct adiag_context {
     adiag_context_options options;
     size_t budget;
     workers *pool;
-    crew cpu;
+    engine_set cpu;
     gpu_set gpus;
     double forgone_seconds; /* that a running GPU would have saved */
 
@@ -62,10 +62,11 @@ static void *open_gpus(void *argument)
 {
     adiag_context *self = argument;
     gpu_set *gpus = &self->gpus;
-    gpus->status = crew_open_gpus(&gpus->crew, gpus->indices, gpus->count, context_workers(self),
-                                  self->budget, self->options.max_memory, &gpus->error);
+    gpus->status =
+        engine_set_open_gpus(&gpus->engines, gpus->indices, gpus->count, context_workers(self),
+                             self->budget, self->options.max_memory, &gpus->error);
     if (gpus->status != ADIAG_OK)
-        crew_free(&gpus->crew);
+        engine_set_free(&gpus->engines);
     __atomic_store_n(&gpus->finished, true, __ATOMIC_RELAXED);
     return NULL;
 }
@@ -109,15 +110,15 @@ static bool gpus_repay(adiag_context *self, double saving)
     return gpus->state == GPUS_SETTLED && gpus->status == ADIAG_OK;
 }
 
-static adiag_status choose_crew(adiag_context *self, double saving, crew **chosen,
-                                adiag_error *error)
+static adiag_status choose_engines(adiag_context *self, double saving, engine_set **chosen,
+                                   adiag_error *error)
 {
     TRY(adiag_context_wait(self, error));
     const bool on_gpu = self->options.device == ADIAG_DEVICE_GPU ||
                         (self->options.device == ADIAG_DEVICE_AUTO && gpus_repay(self, saving));
     self->used_gpu |= on_gpu;
     self->used_cpu |= !on_gpu;
-    *chosen = on_gpu ? &self->gpus.crew : &self->cpu;
+    *chosen = on_gpu ? &self->gpus.engines : &self->cpu;
     (*chosen)->prune = !self->options.no_pruning;
     return ADIAG_OK;
 }
@@ -125,14 +126,14 @@ static adiag_status choose_crew(adiag_context *self, double saving, crew **chose
 adiag_status context_device(adiag_context *context, double cpu_seconds, device **gpu,
                             adiag_error *error)
 {
-    crew *chosen = NULL;
-    TRY(choose_crew(context, cpu_seconds, &chosen, error));
-    *gpu = chosen->stations->gpu;
+    engine_set *chosen = NULL;
+    TRY(choose_engines(context, cpu_seconds, &chosen, error));
+    *gpu = chosen->slots->gpu;
     return ADIAG_OK;
 }
 
-adiag_status context_crew(adiag_context *context, double cells, bool traced, crew **chosen,
-                          adiag_error *error)
+adiag_status context_engines(adiag_context *context, double cells, bool traced, engine_set **chosen,
+                             adiag_error *error)
 {
     double speed = scalar_speed;
     for (size_t at = 0; at < COUNT_OF(thread_speeds); at++)
@@ -140,8 +141,8 @@ adiag_status context_crew(adiag_context *context, double cells, bool traced, cre
             speed = thread_speeds[at].speed;
     const double work = traced ? tracing_cost * cells : cells;
     context->usage.cells += cells;
-    return choose_crew(context, work / (speed * context->options.threads) - work / gpu_speed,
-                       chosen, error);
+    return choose_engines(context, work / (speed * context->options.threads) - work / gpu_speed,
+                          chosen, error);
 }
 
 workers *context_workers(const adiag_context *context)
@@ -214,7 +215,7 @@ static adiag_status set_up(adiag_context *self, const adiag_context_options *giv
     TRY(workers_create(options->threads, &self->pool, error));
     if (options->device == ADIAG_DEVICE_GPU)
         start_gpus(self);
-    return crew_open_cpu(&self->cpu, options->simd, self->pool, self->budget, error);
+    return engine_set_open_cpu(&self->cpu, options->simd, self->pool, self->budget, error);
 }
 
 adiag_status adiag_context_create(const adiag_context_options *options, adiag_context **context,
@@ -248,8 +249,8 @@ void adiag_context_free(adiag_context *context)
     if (!context)
         return;
     await_gpus(context);
-    crew_free(&context->gpus.crew);
-    crew_free(&context->cpu);
+    engine_set_free(&context->gpus.engines);
+    engine_set_free(&context->cpu);
     workers_free(context->pool);
     free(context);
 }
@@ -265,7 +266,7 @@ static void name_engine(adiag_context *self, size_t open_gpus)
     if (gpu)
         end = stpcpy(end, "gpu");
     if (gpu && open_gpus) {
-        const char *card = device_about(self->gpus.crew.stations->gpu)->name;
+        const char *card = device_about(self->gpus.engines.slots->gpu)->name;
         if (open_gpus == 1)
             (void)sprintf(end, " (%s)", card);
         else
@@ -276,14 +277,14 @@ static void name_engine(adiag_context *self, size_t open_gpus)
 const adiag_usage *adiag_context_usage(adiag_context *context)
 {
     adiag_usage *usage = &context->usage;
-    const size_t open_gpus = context->gpus.state == GPUS_SETTLED ? context->gpus.crew.count : 0;
-    double pruned = context->cpu.stations->engine->pruned_cells;
+    const size_t open_gpus = context->gpus.state == GPUS_SETTLED ? context->gpus.engines.count : 0;
+    double pruned = context->cpu.slots->engine->pruned_cells;
     usage->kernel_seconds = 0;
     for (size_t at = 0; at < open_gpus; at++) {
-        const station *post = &context->gpus.crew.stations[at];
-        pruned += post->engine->pruned_cells;
-        usage->kernel_seconds += device_kernel_seconds(post->gpu);
-        usage->device_peak = MAX(usage->device_peak, device_peak(post->gpu));
+        const engine_slot *slot = &context->gpus.engines.slots[at];
+        pruned += slot->engine->pruned_cells;
+        usage->kernel_seconds += device_kernel_seconds(slot->gpu);
+        usage->device_peak = MAX(usage->device_peak, device_peak(slot->gpu));
     }
     /* An engine counts again the cells of a pair that is scored first and traced later. */
     usage->pruned_cells = MIN(pruned, usage->cells);

@@ -19,8 +19,8 @@ adiag_status context_device(adiag_context *context, double cpu_seconds, device *
                             adiag_error *error);
 
 /* The same choice for an alignment of so many cells, which count as the context's usage. */
-adiag_status context_crew(adiag_context *context, double cells, bool traced, crew **chosen,
-                          adiag_error *error);
+adiag_status context_engines(adiag_context *context, double cells, bool traced, engine_set **chosen,
+                             adiag_error *error);
 
 /* Stops the clock and returns `status`, the call's outcome. */
 adiag_status context_end(adiag_context *context, adiag_status status);

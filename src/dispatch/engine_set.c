@@ -12,66 +12,66 @@ enum {
     MOST_CODES = 256 << 20,
     MOST_ENTRIES = 1 << 20,
     FEWEST_ENTRIES = 64,
-    ENTRY_BYTES = 2 * PIECE_MEMBER_BYTES + 4 * sizeof(pair),
+    ENTRY_BYTES = 2 * CHUNK_MEMBER_BYTES + 4 * sizeof(pair),
     /* The share of the budget that goes to a CPU's pieces rather than to its engine. */
-    CPU_PIECE_DIVISOR = 8
+    CPU_CHUNK_DIVISOR = 8
 };
 
-static room room_within(size_t bytes)
+static chunk_limits limits_within(size_t bytes)
 {
     const size_t entries = MIN(bytes / 2 / ENTRY_BYTES, MOST_ENTRIES);
-    return (room){MIN(bytes / 2, MOST_CODES), MAX(entries, FEWEST_ENTRIES)};
+    return (chunk_limits){MIN(bytes / 2, MOST_CODES), MAX(entries, FEWEST_ENTRIES)};
 }
 
-static adiag_status add_stations(crew *self, size_t count, adiag_error *error)
+static adiag_status add_slots(engine_set *self, size_t count, adiag_error *error)
 {
-    self->stations = allocate_zeroed(count, sizeof *self->stations, error);
-    if (!self->stations)
+    self->slots = allocate_zeroed(count, sizeof *self->slots, error);
+    if (!self->slots)
         return ADIAG_ERROR_MEMORY;
     self->count = count;
     return workers_create((int)count, &self->drivers, error);
 }
 
-adiag_status crew_open_cpu(crew *self, const char *simd, workers *pool, size_t budget,
-                           adiag_error *error)
+adiag_status engine_set_open_cpu(engine_set *self, const char *simd, workers *pool, size_t budget,
+                                 adiag_error *error)
 {
-    TRY(add_stations(self, 1, error));
-    const size_t for_pieces = budget / CPU_PIECE_DIVISOR;
-    self->room = room_within(for_pieces);
-    return cpu_engine_create(simd, pool, budget - for_pieces, &self->stations->engine, error);
+    TRY(add_slots(self, 1, error));
+    const size_t for_chunks = budget / CPU_CHUNK_DIVISOR;
+    self->limits = limits_within(for_chunks);
+    return cpu_engine_create(simd, pool, budget - for_chunks, &self->slots->engine, error);
 }
 
-adiag_status crew_open_gpus(crew *self, const int *indices, size_t count, workers *pool,
-                            size_t host_budget, size_t gpu_budget, adiag_error *error)
+adiag_status engine_set_open_gpus(engine_set *self, const int *indices, size_t count, workers *pool,
+                                  size_t host_budget, size_t gpu_budget, adiag_error *error)
 {
-    TRY(add_stations(self, count, error));
-    self->room = room_within(host_budget / count);
+    TRY(add_slots(self, count, error));
+    self->limits = limits_within(host_budget / count);
     for (size_t at = 0; at < count; at++) {
-        station *post = &self->stations[at];
-        TRY(device_open(indices[at], gpu_budget, &post->gpu, error));
-        device_borrow_workers(post->gpu, pool);
-        TRY(gpu_engine_create(post->gpu, &post->engine, error));
-        self->room.codes = MIN(self->room.codes, device_available(post->gpu) / 4);
+        engine_slot *slot = &self->slots[at];
+        TRY(device_open(indices[at], gpu_budget, &slot->gpu, error));
+        device_borrow_workers(slot->gpu, pool);
+        TRY(gpu_engine_create(slot->gpu, &slot->engine, error));
+        self->limits.codes = MIN(self->limits.codes, device_available(slot->gpu) / 4);
     }
     return ADIAG_OK;
 }
 
-void crew_free(crew *self)
+void engine_set_free(engine_set *self)
 {
     for (size_t at = 0; at < self->count; at++) {
-        station *post = &self->stations[at];
-        if (post->engine)
-            post->engine->destroy(post->engine);
-        if (post->gpu)
-            device_close(post->gpu);
-        piece_free(&post->piece);
-        free(post->items.data);
-        free(post->trials.data);
-        free(post->turned_trials.data);
-        free(post->finals.data);
-        free(post->outcomes.data);
+        engine_slot *slot = &self->slots[at];
+        if (slot->engine)
+            slot->engine->destroy(slot->engine);
+        if (slot->gpu)
+            device_close(slot->gpu);
+        chunk_free(&slot->chunk);
+        free(slot->items.data);
+        free(slot->trials.data);
+        free(slot->turned_trials.data);
+        free(slot->finals.data);
+        free(slot->outcomes.data);
     }
     workers_free(self->drivers);
-    free(self->stations);
-    *self = (crew){0};
+    free(self->slots);
+    *self = (engine_set){0};
 }

@@ -6,33 +6,33 @@
 #include "dispatch/chunk.h"
 
 /* An engine and the memory in which its work is prepared, kept from call to call. */
-typedef struct station {
+typedef struct engine_slot {
     engine *engine;
     device *gpu; /* NULL for the CPU */
-    piece piece;
+    chunk chunk;
     growable items, trials, turned_trials, finals, outcomes;
-} station;
+} engine_slot;
 
 /* The most that one piece should hold. */
-typedef struct room {
+typedef struct chunk_limits {
     size_t codes;
     size_t entries; /* pairs, windows or sequences */
-} room;
+} chunk_limits;
 
 /* Starts as {0}, and may be freed after a failure to open. */
-typedef struct crew {
-    station *stations;
+typedef struct engine_set {
+    engine_slot *slots;
     size_t count;
     workers *drivers; /* a thread for each station */
-    room room;
+    chunk_limits limits;
     bool prune;
-} crew;
+} engine_set;
 
 /* The budget is for the host, and for each GPU where there is one, 0 being what it has free. */
-adiag_status crew_open_cpu(crew *self, const char *simd, workers *pool, size_t budget,
-                           adiag_error *error);
-adiag_status crew_open_gpus(crew *self, const int *indices, size_t count, workers *pool,
-                            size_t host_budget, size_t gpu_budget, adiag_error *error);
-void crew_free(crew *self);
+adiag_status engine_set_open_cpu(engine_set *self, const char *simd, workers *pool, size_t budget,
+                                 adiag_error *error);
+adiag_status engine_set_open_gpus(engine_set *self, const int *indices, size_t count, workers *pool,
+                                  size_t host_budget, size_t gpu_budget, adiag_error *error);
+void engine_set_free(engine_set *self);
 
 #endif

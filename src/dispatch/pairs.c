@@ -36,14 +36,14 @@ typedef struct planner {
 } planner;
 
 /* One piece. */
-typedef struct sheet {
+typedef struct chunk_plan {
     const planner *plan;
-    station *post;
+    engine_slot *slot;
     size_t first, items, finals;
     size_t trials[2]; /* upright and turned */
     bool turned;      /* which of them are being judged */
     double cells;     /* of one strand */
-} sheet;
+} chunk_plan;
 
 static adiag_pair pair_at(const planner *self, size_t index)
 {
@@ -62,17 +62,17 @@ static bool starts_reversed(const planner *self, size_t index)
                                      : self->owner->options.strand == ADIAG_STRAND_REVERSE;
 }
 
-static growable *trial_list(const sheet *self, bool turned)
+static growable *trial_list(const chunk_plan *self, bool turned)
 {
-    return turned ? &self->post->turned_trials : &self->post->trials;
+    return turned ? &self->slot->turned_trials : &self->slot->trials;
 }
 
-static size_t all_trials(const sheet *self)
+static size_t all_trials(const chunk_plan *self)
 {
     return self->trials[false] + self->trials[true];
 }
 
-static const scheme *rules_for(const planner *self, bool turned)
+static const scoring_scheme *scheme_for(const planner *self, bool turned)
 {
     return turned ? &self->owner->scoring->mirror : &self->owner->scoring->scheme;
 }
@@ -82,7 +82,7 @@ static pair turn_if(bool turned, pair subject)
     return turned ? (pair){subject.target, subject.query} : subject;
 }
 
-static adiag_status add_trials(sheet *self, bool turned, pair upright, const windows *cut,
+static adiag_status add_trials(chunk_plan *self, bool turned, pair upright, const windows *cut,
                                adiag_error *error)
 {
     const pair whole = turn_if(turned, upright);
@@ -97,27 +97,27 @@ static adiag_status add_trials(sheet *self, bool turned, pair upright, const win
     return ADIAG_OK;
 }
 
-static adiag_status add_item(sheet *self, adiag_pair which, bool reverse, adiag_error *error)
+static adiag_status add_item(chunk_plan *self, adiag_pair which, bool reverse, adiag_error *error)
 {
     const planner *plan = self->plan;
-    station *post = self->post;
+    engine_slot *slot = self->slot;
     pair whole;
-    TRY(piece_add(&post->piece, reverse ? ROLE_REVERSED_QUERY : ROLE_QUERY, which.query,
+    TRY(chunk_add(&slot->chunk, reverse ? ROLE_REVERSED_QUERY : ROLE_QUERY, which.query,
                   &whole.query, error));
-    TRY(piece_add(&post->piece, ROLE_TARGET, which.target, &whole.target, error));
+    TRY(chunk_add(&slot->chunk, ROLE_TARGET, which.target, &whole.target, error));
     const size_t m = (size_t)whole.query.length;
     const size_t n = (size_t)whole.target.length;
-    item *added = (item *)post->items.data + self->items++;
+    item *added = (item *)slot->items.data + self->items++;
     *added = (item){.final = (uint32_t)self->finals, .reverse = reverse, .empty = m == 0 || n == 0};
     if (added->empty)
         return ADIAG_OK;
     self->cells += (double)(int64_t)(m * n);
 
     if (plan->list->runs)
-        ((pair *)post->finals.data)[self->finals++] = whole;
-    const bool turned = m > n && is_lopsided(rules_for(plan, true), n, m);
+        ((pair *)slot->finals.data)[self->finals++] = whole;
+    const bool turned = m > n && is_lopsided(scheme_for(plan, true), n, m);
     const windows cut =
-        plan_windows(&plan->policy, rules_for(plan, turned), turned ? n : m, turned ? m : n);
+        plan_windows(&plan->policy, scheme_for(plan, turned), turned ? n : m, turned ? m : n);
     if (plan->list->runs && cut.count * plan->strands == 1)
         return ADIAG_OK;
     added->turned = turned;
@@ -126,13 +126,13 @@ static adiag_status add_item(sheet *self, adiag_pair which, bool reverse, adiag_
     TRY(add_trials(self, turned, whole, &cut, error));
     if (plan->strands == 1)
         return ADIAG_OK;
-    TRY(piece_add(&post->piece, ROLE_REVERSED_QUERY, which.query, &whole.query, error));
+    TRY(chunk_add(&slot->chunk, ROLE_REVERSED_QUERY, which.query, &whole.query, error));
     return add_trials(self, turned, whole, &cut, error);
 }
 
-static bool has_room(const sheet *self, adiag_pair which, bool reverse, size_t code_limit)
+static bool has_room(const chunk_plan *self, adiag_pair which, bool reverse, size_t code_limit)
 {
-    const piece *held = &self->post->piece;
+    const chunk *held = &self->slot->chunk;
     const adiag_batch *batch = &self->plan->owner->batch;
     const size_t strands = self->plan->strands;
     if (held->code_count + strands * batch->queries[which.query].length +
@@ -140,29 +140,29 @@ static bool has_room(const sheet *self, adiag_pair which, bool reverse, size_t c
         code_limit)
         return true;
     const size_t query =
-        piece_growth(held, reverse ? ROLE_REVERSED_QUERY : ROLE_QUERY, which.query);
-    return held->code_count + strands * query + piece_growth(held, ROLE_TARGET, which.target) <=
+        chunk_growth(held, reverse ? ROLE_REVERSED_QUERY : ROLE_QUERY, which.query);
+    return held->code_count + strands * query + chunk_growth(held, ROLE_TARGET, which.target) <=
            code_limit;
 }
 
-static adiag_status plan_piece(void *shared, station *post, void *blank, bool *more,
+static adiag_status plan_chunk(void *shared, engine_slot *slot, void *blank, bool *more,
                                adiag_error *error)
 {
     planner *plan = shared;
     const pair_list *list = plan->list;
-    const room limit = plan->owner->crew->room;
+    const chunk_limits limit = plan->owner->engines->limits;
     const size_t most = MIN(list->count - plan->next, MIN(limit.entries, MOST_ITEMS));
     *more = most > 0;
     if (!*more)
         return ADIAG_OK;
-    sheet *self = blank;
-    *self = (sheet){.plan = plan, .post = post, .first = plan->next};
-    TRY(piece_begin(&post->piece, &plan->owner->batch, 2 * most, error));
-    TRY(growable_reserve(&post->items, most, sizeof(item), error));
-    TRY(growable_reserve(&post->finals, list->runs ? most : 0, sizeof(pair), error));
-    TRY(growable_reserve(&post->trials, list->runs ? 0 : most, sizeof(pair), error));
+    chunk_plan *self = blank;
+    *self = (chunk_plan){.plan = plan, .slot = slot, .first = plan->next};
+    TRY(chunk_begin(&slot->chunk, &plan->owner->batch, 2 * most, error));
+    TRY(growable_reserve(&slot->items, most, sizeof(item), error));
+    TRY(growable_reserve(&slot->finals, list->runs ? most : 0, sizeof(pair), error));
+    TRY(growable_reserve(&slot->trials, list->runs ? 0 : most, sizeof(pair), error));
 
-    const double cell_limit = piece_limit(plan->owner, list->cells);
+    const double cell_limit = chunk_share(plan->owner, list->cells);
     size_t code_limit = SIZE_MAX;
     while (self->items < most && all_trials(self) < limit.entries && self->cells <= cell_limit) {
         const adiag_pair which = pair_at(plan, plan->next);
@@ -173,7 +173,7 @@ static adiag_status plan_piece(void *shared, station *post, void *blank, bool *m
         plan->next++;
         /* A genome that alone overfills a piece still takes many reads along. */
         if (self->items == 1)
-            code_limit = MAX(limit.codes, post->piece.code_count + limit.codes / 8);
+            code_limit = MAX(limit.codes, slot->chunk.code_count + limit.codes / 8);
     }
     return ADIAG_OK;
 }
@@ -181,12 +181,12 @@ static adiag_status plan_piece(void *shared, station *post, void *blank, bool *m
 static adiag_status choose_winners(void *shared, size_t task, int worker, adiag_error *error)
 {
     (void)worker, (void)error;
-    const sheet *self = shared;
+    const chunk_plan *self = shared;
     const pair *trials = trial_list(self, self->turned)->data;
-    const path *scored = self->post->outcomes.data;
+    const path *scored = self->slot->outcomes.data;
     const size_t end = MIN((task + 1) * ITEMS_PER_TASK, self->items);
     for (size_t index = task * ITEMS_PER_TASK; index < end; index++) {
-        item *one = (item *)self->post->items.data + index;
+        item *one = (item *)self->slot->items.data + index;
         if (one->trials == 0 || one->turned != self->turned)
             continue;
         uint32_t best = one->first_trial;
@@ -201,18 +201,18 @@ static adiag_status choose_winners(void *shared, size_t task, int worker, adiag_
         }
         one->shift = (int32_t)(trials[best].target.offset - trials[one->first_trial].target.offset);
         if (self->plan->list->runs)
-            ((pair *)self->post->finals.data)[one->final] = turn_if(one->turned, trials[best]);
+            ((pair *)self->slot->finals.data)[one->final] = turn_if(one->turned, trials[best]);
     }
     return ADIAG_OK;
 }
 
 /* Puts the rivals, upright, in place of the turned trials, and returns how many there are. At a
  * score of 0 nothing aligns, so any window will do. */
-static size_t gather_rivals(const sheet *self)
+static size_t gather_rivals(const chunk_plan *self)
 {
-    pair *trials = self->post->turned_trials.data;
-    const path *scored = self->post->outcomes.data;
-    item *items = self->post->items.data;
+    pair *trials = self->slot->turned_trials.data;
+    const path *scored = self->slot->outcomes.data;
+    item *items = self->slot->items.data;
     uint32_t count = 0;
     for (item *one = items; one < items + self->items; one++) {
         if (!one->turned)
@@ -230,16 +230,16 @@ static size_t gather_rivals(const sheet *self)
 
 /* The first rival is the final so far. Of those that end in the leftmost column, the first holds
  * the top row's end and every path to it. */
-static void choose_rival(const sheet *self, item *one)
+static void choose_rival(const chunk_plan *self, item *one)
 {
-    const pair *rivals = (const pair *)self->post->turned_trials.data + one->first_trial;
-    const path *traced = (const path *)self->post->outcomes.data + one->first_trial;
+    const pair *rivals = (const pair *)self->slot->turned_trials.data + one->first_trial;
+    const path *traced = (const path *)self->slot->outcomes.data + one->first_trial;
     uint32_t best = 0;
     for (uint32_t rival = 1; rival < one->trials; rival++)
         if (traced[rival].target_end < traced[best].target_end)
             best = rival;
     one->shift += (int32_t)(rivals[best].query.offset - rivals->query.offset);
-    ((pair *)self->post->finals.data)[one->final] = rivals[best];
+    ((pair *)self->slot->finals.data)[one->final] = rivals[best];
 }
 
 static adiag_status path_of_empty(const planner *plan, adiag_pair which, path *found,
@@ -287,17 +287,17 @@ static adiag_alignment as_alignment(const call *owner, adiag_pair which, const i
 static adiag_status deliver(void *shared, size_t task, int worker, adiag_error *error)
 {
     (void)worker;
-    const sheet *self = shared;
+    const chunk_plan *self = shared;
     const planner *plan = self->plan;
     const size_t end = MIN((task + 1) * ITEMS_PER_TASK, self->items);
     for (size_t index = task * ITEMS_PER_TASK; index < end; index++) {
-        const item *one = (const item *)self->post->items.data + index;
+        const item *one = (const item *)self->slot->items.data + index;
         const adiag_pair which = pair_at(plan, self->first + index);
         path found = {.score = one->score};
         if (one->empty)
             TRY(path_of_empty(plan, which, &found, error));
         else if (plan->list->runs)
-            found = ((const path *)self->post->outcomes.data)[one->final];
+            found = ((const path *)self->slot->outcomes.data)[one->final];
         plan->list->alignments[self->first + index] = as_alignment(plan->owner, which, one, &found);
     }
     return ADIAG_OK;
@@ -312,27 +312,29 @@ static double cells_of(const call *owner, const pair *pairs, size_t count)
     return cells;
 }
 
-static adiag_status run_engine(const sheet *self, const job *work, const pair *pairs, size_t count,
-                               arena *runs, double share, adiag_error *error)
+static adiag_status run_engine(const chunk_plan *self, const job *work, const pair *pairs,
+                               size_t count, arena *runs, double share, adiag_error *error)
 {
     if (count == 0)
         return ADIAG_OK;
     const call *owner = self->plan->owner;
-    station *post = self->post;
-    TRY(growable_reserve(&post->outcomes, count, sizeof(path), error));
-    stage part;
+    engine_slot *slot = self->slot;
+    TRY(growable_reserve(&slot->outcomes, count, sizeof(path), error));
+    progress_stage part;
     job staged = *work;
     staged.monitor = stage_begin(&part, owner, cells_of(owner, pairs, count), share);
-    TRY(post->engine->align(post->engine, &staged, pairs, count, runs, post->outcomes.data, error));
+    const align_request wanted = {runs ? TASK_PATH : TASK_SCORE, pairs, NULL, count,
+                                  slot->outcomes.data,           runs};
+    TRY(slot->engine->align(slot->engine, &staged, &wanted, error));
     return stage_end(&part, error);
 }
 
-static adiag_status judge_trials(sheet *self, job work, bool turned, double share_each,
+static adiag_status judge_trials(chunk_plan *self, job work, bool turned, double share_each,
                                  adiag_error *error)
 {
     const size_t count = self->trials[turned];
     self->turned = turned;
-    work.scheme = rules_for(self->plan, turned);
+    work.scheme = scheme_for(self->plan, turned);
     TRY(run_engine(self, &work, trial_list(self, turned)->data, count, NULL,
                    share_each * (double)count, error));
     return workers_run(context_workers(self->plan->owner->context),
@@ -342,14 +344,14 @@ static adiag_status judge_trials(sheet *self, job work, bool turned, double shar
 
 /* Only a trace tells where an alignment ends. The rivals' CIGARs are not kept, as there may be
  * thousands to one result. Outside local mode all ends lie in the last column. */
-static adiag_status judge_rivals(const sheet *self, const job *work, adiag_error *error)
+static adiag_status judge_rivals(const chunk_plan *self, const job *work, adiag_error *error)
 {
     if (self->trials[true] == 0 || !self->plan->list->runs || !work->scheme->local)
         return ADIAG_OK;
     arena runs = {0};
-    const adiag_status status = run_engine(self, work, self->post->turned_trials.data,
+    const adiag_status status = run_engine(self, work, self->slot->turned_trials.data,
                                            gather_rivals(self), &runs, 0, error);
-    item *items = self->post->items.data;
+    item *items = self->slot->items.data;
     for (item *one = items; status == ADIAG_OK && one < items + self->items; one++)
         if (one->turned && one->trials)
             choose_rival(self, one);
@@ -357,19 +359,20 @@ static adiag_status judge_rivals(const sheet *self, const job *work, adiag_error
     return status;
 }
 
-static adiag_status perform_piece(void *shared, station *post, void *planned, adiag_error *error)
+static adiag_status perform_chunk(void *shared, engine_slot *slot, void *planned,
+                                  adiag_error *error)
 {
     const planner *plan = shared;
-    sheet *self = planned;
+    chunk_plan *self = planned;
     const double share = plan->list->share * self->cells / fmax(plan->list->cells, 1);
     const double share_each = share / fmax((double)(all_trials(self) + self->finals), 1);
 
     job work;
-    TRY(call_encode(plan->owner, post, &work, error));
+    TRY(call_encode(plan->owner, slot, &work, error));
     TRY(judge_trials(self, work, false, share_each, error));
     TRY(judge_trials(self, work, true, share_each, error));
     TRY(judge_rivals(self, &work, error));
-    TRY(run_engine(self, &work, post->finals.data, self->finals, plan->list->runs,
+    TRY(run_engine(self, &work, slot->finals.data, self->finals, plan->list->runs,
                    share_each * (double)self->finals, error));
     return workers_run(context_workers(plan->owner->context),
                        DIVIDE_UP(self->items, ITEMS_PER_TASK), deliver, self, error);
@@ -377,17 +380,17 @@ static adiag_status perform_piece(void *shared, station *post, void *planned, ad
 
 adiag_status align_pairs(const call *owner, const pair_list *list, adiag_error *error)
 {
-    const crew *team = owner->crew;
+    const engine_set *engines = owner->engines;
     const size_t strands = list->strands_given ? 1 : strand_count(owner);
     /* One pair's windows all go to one station, so only its lanes count. */
-    const double lanes = (double)(team->stations->engine->lanes * MIN(team->count, list->count));
+    const double lanes = (double)(engines->slots->engine->lanes * MIN(engines->count, list->count));
     planner plan = {.owner = owner, .list = list, .strands = strands};
     plan.policy = (window_policy){.lane_cells = list->cells * (double)strands / fmax(lanes, 1),
                                   .traced = list->runs != NULL,
                                   /* An engine keeps a row of scores as long as a window. */
-                                  .longest_step = team->room.codes / 4,
-                                  .most = team->room.entries / strands};
-    const routine work = {plan_piece, perform_piece, &plan, sizeof(sheet)};
+                                  .longest_step = engines->limits.codes / 4,
+                                  .most = engines->limits.entries / strands};
+    const chunk_operations work = {plan_chunk, perform_chunk, &plan, sizeof(chunk_plan)};
     return call_share_out(owner, &work, error);
 }
 

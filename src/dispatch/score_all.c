@@ -13,30 +13,30 @@
 
 enum { FEWEST_RANKED = 256, LONGEST_RANKED = 1 << 16, HITS_PER_ENTRY = 4, HITS_PER_TASK = 1 << 14 };
 
-typedef struct scanner {
+typedef struct block_planner {
     const call *owner;
-    const listener *sink;
+    const score_listener *sink;
     double share_per_cell;
     size_t usual_target;            /* the mean length of those ranked */
     size_t next_query, next_target; /* where the next tile starts */
-} scanner;
+} block_planner;
 
 /* The station's `trials` are the targets' spans and its `items` their indices. Its `finals` are the
  * spans of the queries that are neither empty nor long, each strand in turn. */
-typedef struct tile {
-    const scanner *plan;
-    station *post;
+typedef struct pair_block {
+    const block_planner *plan;
+    engine_slot *slot;
     size_t first_query, end_query;
     size_t rows, columns, keep;
     double query_letters, target_letters;
-} tile;
+} pair_block;
 
 static bool is_ranked(const adiag_sequence *target)
 {
     return target->length > 0 && target->length <= LONGEST_RANKED;
 }
 
-static bool is_long_query(const scanner *self, size_t length)
+static bool is_long_query(const block_planner *self, size_t length)
 {
     return length > LONGEST_RANKED &&
            is_lopsided(&self->owner->scoring->mirror, self->usual_target, length);
@@ -54,26 +54,26 @@ static size_t mean_ranked_length(const adiag_batch *batch)
     return letters / MAX(count, 1);
 }
 
-bool scan_ranks(const call *owner)
+bool score_all_ranks(const call *owner)
 {
     size_t count = 0;
     for (size_t index = 0; index < owner->batch.target_count && count < FEWEST_RANKED; index++)
         count += is_ranked(&owner->batch.targets[index]);
-    return count == FEWEST_RANKED && owner->crew->stations->engine->rank;
+    return count == FEWEST_RANKED && owner->engines->slots->engine->rank;
 }
 
 /* The same start always gives the same targets, so that tiles line up. */
-static adiag_status add_targets(tile *self, size_t *end, adiag_error *error)
+static adiag_status add_targets(pair_block *self, size_t *end, adiag_error *error)
 {
     const call *owner = self->plan->owner;
-    const room limit = owner->crew->room;
-    station *post = self->post;
+    const chunk_limits limit = owner->engines->limits;
+    engine_slot *slot = self->slot;
     size_t index = self->plan->next_target;
     const size_t most = MIN(owner->batch.target_count - index, limit.entries);
-    TRY(piece_begin(&post->piece, &owner->batch, most + 1, error));
-    TRY(growable_reserve(&post->trials, most, sizeof(span), error));
-    TRY(growable_reserve(&post->items, most, sizeof(size_t), error));
-    const double fair = piece_limit(owner, (double)owner->batch.target_count);
+    TRY(chunk_begin(&slot->chunk, &owner->batch, most + 1, error));
+    TRY(growable_reserve(&slot->trials, most, sizeof(span), error));
+    TRY(growable_reserve(&slot->items, most, sizeof(size_t), error));
+    const double fair = chunk_share(owner, (double)owner->batch.target_count);
     for (; index < owner->batch.target_count && self->columns < most; index++) {
         const adiag_sequence *target = &owner->batch.targets[index];
         if (!is_ranked(target))
@@ -82,9 +82,9 @@ static adiag_status add_targets(tile *self, size_t *end, adiag_error *error)
             (self->target_letters + (double)target->length > 0.75 * (double)limit.codes ||
              (double)self->columns > fmax(fair, FEWEST_RANKED)))
             break;
-        TRY(piece_add(&post->piece, ROLE_TARGET, index, (span *)post->trials.data + self->columns,
+        TRY(chunk_add(&slot->chunk, ROLE_TARGET, index, (span *)slot->trials.data + self->columns,
                       error));
-        ((size_t *)post->items.data)[self->columns++] = index;
+        ((size_t *)slot->items.data)[self->columns++] = index;
         self->target_letters += (double)target->length;
     }
     self->keep = MIN(self->plan->sink->keep, self->columns);
@@ -92,11 +92,11 @@ static adiag_status add_targets(tile *self, size_t *end, adiag_error *error)
     return ADIAG_OK;
 }
 
-static adiag_status add_queries(tile *self, adiag_error *error)
+static adiag_status add_queries(pair_block *self, adiag_error *error)
 {
     const call *owner = self->plan->owner;
-    const room limit = owner->crew->room;
-    station *post = self->post;
+    const chunk_limits limit = owner->engines->limits;
+    engine_slot *slot = self->slot;
     const size_t strands = strand_count(owner);
     const size_t most = MIN(HITS_PER_ENTRY * limit.entries / self->keep, limit.entries);
     for (; self->end_query < owner->batch.query_count; self->end_query++) {
@@ -104,25 +104,26 @@ static adiag_status add_queries(tile *self, adiag_error *error)
         if (length == 0 || is_long_query(self->plan, length))
             continue;
         if (self->rows && (self->rows + strands > most ||
-                           post->piece.code_count + strands * length > limit.codes))
+                           slot->chunk.code_count + strands * length > limit.codes))
             break;
-        TRY(growable_reserve(&post->finals, self->rows + strands, sizeof(span), error));
+        TRY(growable_reserve(&slot->finals, self->rows + strands, sizeof(span), error));
         for (size_t strand = 0; strand < strands; strand++) {
             const bool reverse = strand == 1 || owner->options.strand == ADIAG_STRAND_REVERSE;
-            TRY(piece_add(&post->piece, reverse ? ROLE_REVERSED_QUERY : ROLE_QUERY, self->end_query,
-                          (span *)post->finals.data + self->rows++, error));
+            TRY(chunk_add(&slot->chunk, reverse ? ROLE_REVERSED_QUERY : ROLE_QUERY, self->end_query,
+                          (span *)slot->finals.data + self->rows++, error));
         }
         self->query_letters += (double)length;
     }
     return ADIAG_OK;
 }
 
-static adiag_status plan_tile(void *shared, station *post, void *blank, bool *more,
-                              adiag_error *error)
+static adiag_status plan_block(void *shared, engine_slot *slot, void *blank, bool *more,
+                               adiag_error *error)
 {
-    scanner *plan = shared;
-    tile *self = blank;
-    *self = (tile){plan, post, .first_query = plan->next_query, .end_query = plan->next_query};
+    block_planner *plan = shared;
+    pair_block *self = blank;
+    *self =
+        (pair_block){plan, slot, .first_query = plan->next_query, .end_query = plan->next_query};
     size_t end_target = 0;
     TRY(add_targets(self, &end_target, error));
     *more = self->columns > 0;
@@ -139,18 +140,19 @@ static adiag_status plan_tile(void *shared, station *post, void *blank, bool *mo
 
 /* Merges a query's lists, which are in target order. A target that made only one strand's list may
  * score higher on the other, but then `keep` others beat it there, and it is dropped in the end. */
-static void report_query(const tile *self, size_t query, const hit *first)
+static void report_query(const pair_block *self, size_t query, const hit *first)
 {
     const call *owner = self->plan->owner;
-    const listener *sink = self->plan->sink;
-    const size_t *targets = self->post->items.data;
+    const score_listener *sink = self->plan->sink;
+    const size_t *targets = self->slot->items.data;
     const hit *first_end = first + self->keep;
     const hit *second = first_end;
     const hit *second_end = first + strand_count(owner) * self->keep;
     while (first < first_end || second < second_end) {
         const uint32_t target = MIN(first < first_end ? first->target : UINT32_MAX,
                                     second < second_end ? second->target : UINT32_MAX);
-        finding found = {targets[target], INT32_MIN, owner->options.strand == ADIAG_STRAND_REVERSE};
+        scored_target found = {targets[target], INT32_MIN,
+                               owner->options.strand == ADIAG_STRAND_REVERSE};
         if (first < first_end && first->target == target)
             found.score = first++->score;
         if (second < second_end && second->target == target) {
@@ -162,22 +164,22 @@ static void report_query(const tile *self, size_t query, const hit *first)
     }
 }
 
-static void report_empty_query(const tile *self, size_t query)
+static void report_empty_query(const pair_block *self, size_t query)
 {
     const call *owner = self->plan->owner;
-    const listener *sink = self->plan->sink;
+    const score_listener *sink = self->plan->sink;
     for (size_t column = 0; column < self->columns; column++) {
         adiag_run gap;
-        const int32_t length = ((const span *)self->post->trials.data)[column].length;
-        const finding found = {((const size_t *)self->post->items.data)[column],
-                               border_path(&owner->scoring->scheme, 0, length, &gap).score,
-                               owner->options.strand == ADIAG_STRAND_REVERSE};
+        const int32_t length = ((const span *)self->slot->trials.data)[column].length;
+        const scored_target found = {((const size_t *)self->slot->items.data)[column],
+                                     border_path(&owner->scoring->scheme, 0, length, &gap).score,
+                                     owner->options.strand == ADIAG_STRAND_REVERSE};
         sink->take(sink->user, query, &found);
     }
 }
 
 typedef struct reporting {
-    const tile *tile;
+    const pair_block *pair_block;
     size_t tasks;
 } reporting;
 
@@ -187,11 +189,11 @@ static adiag_status report_queries(void *shared, size_t task, int worker, adiag_
 {
     (void)worker, (void)error;
     const reporting *all = shared;
-    const tile *self = all->tile;
+    const pair_block *self = all->pair_block;
     const call *owner = self->plan->owner;
     const size_t each = DIVIDE_UP(self->end_query - self->first_query, all->tasks);
     const size_t first = self->first_query + task * each;
-    const hit *hits = self->post->outcomes.data;
+    const hit *hits = self->slot->outcomes.data;
     for (size_t query = self->first_query; query < MIN(first + each, self->end_query); query++) {
         if (is_long_query(self->plan, owner->batch.queries[query].length))
             continue;
@@ -205,22 +207,23 @@ static adiag_status report_queries(void *shared, size_t task, int worker, adiag_
     return ADIAG_OK;
 }
 
-static adiag_status perform_tile(void *shared, station *post, void *planned, adiag_error *error)
+static adiag_status perform_block(void *shared, engine_slot *slot, void *planned,
+                                  adiag_error *error)
 {
-    const scanner *plan = shared;
-    const tile *self = planned;
+    const block_planner *plan = shared;
+    const pair_block *self = planned;
     const call *owner = plan->owner;
     job work;
-    TRY(call_encode(owner, post, &work, error));
-    TRY(growable_reserve(&post->outcomes, self->rows * self->keep, sizeof(hit), error));
+    TRY(call_encode(owner, slot, &work, error));
+    TRY(growable_reserve(&slot->outcomes, self->rows * self->keep, sizeof(hit), error));
     const double cells = self->query_letters * self->target_letters;
-    stage part;
+    progress_stage part;
     work.monitor = stage_begin(&part, owner, cells * (double)strand_count(owner),
                                cells * plan->share_per_cell);
-    const ranking wanted = {post->finals.data, self->rows, post->trials.data,
-                            self->columns,     self->keep, post->outcomes.data};
+    const ranking wanted = {slot->finals.data, self->rows, slot->trials.data,
+                            self->columns,     self->keep, slot->outcomes.data};
     if (self->rows)
-        TRY(post->engine->rank(post->engine, &work, &wanted, error));
+        TRY(slot->engine->rank(slot->engine, &work, &wanted, error));
     TRY(stage_end(&part, error));
     workers *pool = context_workers(owner->context);
     reporting all = {self,
@@ -228,33 +231,34 @@ static adiag_status perform_tile(void *shared, station *post, void *planned, adi
     return workers_run(pool, all.tasks, report_queries, &all, error);
 }
 
-static adiag_status flush_pairs(const scanner *self, pair_list *list, adiag_error *error)
+static adiag_status flush_pairs(const block_planner *self, pair_list *list, adiag_error *error)
 {
     list->cells = given_cells(self->owner, list);
     list->share = list->cells * self->share_per_cell;
     TRY(align_pairs(self->owner, list, error));
     for (const adiag_alignment *at = list->alignments; at < list->alignments + list->count; at++) {
-        const finding found = {at->target, (int32_t)lround(at->score * self->owner->scoring->scale),
-                               at->reverse};
+        const scored_target found = {
+            at->target, (int32_t)lround(at->score * self->owner->scoring->scale), at->reverse};
         self->sink->take(self->sink->user, at->query, &found);
     }
     list->count = 0;
     return ADIAG_OK;
 }
 
-static adiag_status add_pair(const scanner *self, pair_list *list, growable *held, adiag_pair which,
-                             adiag_error *error)
+static adiag_status add_pair(const block_planner *self, pair_list *list, growable *held,
+                             adiag_pair which, adiag_error *error)
 {
     TRY(growable_reserve(held, list->count + 1, sizeof *list->alignments, error));
     list->alignments = held->data;
     list->alignments[list->count++] =
         (adiag_alignment){.query = which.query, .target = which.target};
-    return list->count == self->owner->crew->room.entries ? flush_pairs(self, list, error)
-                                                          : ADIAG_OK;
+    return list->count == self->owner->engines->limits.entries ? flush_pairs(self, list, error)
+                                                               : ADIAG_OK;
 }
 
 /* A long sequence's pairs stay together, so that it is encoded once for many of them. */
-static adiag_status scan_pairs(const scanner *self, bool ranked, growable *held, adiag_error *error)
+static adiag_status score_as_pairs(const block_planner *self, bool ranked, growable *held,
+                                   adiag_error *error)
 {
     const adiag_batch *batch = &self->owner->batch;
     pair_list list = {.given = true};
@@ -274,17 +278,19 @@ static adiag_status scan_pairs(const scanner *self, bool ranked, growable *held,
     return list.count ? flush_pairs(self, &list, error) : ADIAG_OK;
 }
 
-adiag_status scan(const call *owner, const listener *sink, double share, adiag_error *error)
+adiag_status score_all(const call *owner, const score_listener *sink, double share,
+                       adiag_error *error)
 {
-    scanner plan = {.owner = owner, .sink = sink, .share_per_cell = share / fmax(owner->cells, 1)};
-    const bool ranked = scan_ranks(owner);
+    block_planner plan = {
+        .owner = owner, .sink = sink, .share_per_cell = share / fmax(owner->cells, 1)};
+    const bool ranked = score_all_ranks(owner);
     if (ranked) {
         plan.usual_target = mean_ranked_length(&owner->batch);
-        const routine work = {plan_tile, perform_tile, &plan, sizeof(tile)};
+        const chunk_operations work = {plan_block, perform_block, &plan, sizeof(pair_block)};
         TRY(call_share_out(owner, &work, error));
     }
     growable held = {0};
-    const adiag_status status = scan_pairs(&plan, ranked, &held, error);
+    const adiag_status status = score_as_pairs(&plan, ranked, &held, error);
     free(held.data);
     return status;
 }

@@ -4,24 +4,25 @@
 
 #include "dispatch/call.h"
 
-typedef struct finding {
+typedef struct scored_target {
     size_t target;
     int32_t score;
     bool reverse;
-} finding;
+} scored_target;
 
 /* `take` hears of each pair at most once, in no order, and surely of each query's best `keep`. One
  * query's findings never come from two threads at once. */
-typedef struct listener {
-    void (*take)(void *user, size_t query, const finding *found);
+typedef struct score_listener {
+    void (*take)(void *user, size_t query, const scored_target *found);
     void *user;
     size_t keep;
-} listener;
+} score_listener;
 
 /* Whether the batch has enough targets for the engines to rank them. */
-bool scan_ranks(const call *owner);
+bool score_all_ranks(const call *owner);
 
 /* `share` is of the call's progress. */
-adiag_status scan(const call *owner, const listener *sink, double share, adiag_error *error);
+adiag_status score_all(const call *owner, const score_listener *sink, double share,
+                       adiag_error *error);
 
 #endif

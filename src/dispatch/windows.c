@@ -16,18 +16,18 @@ enum {
     ROWS_PER_LANE = 1024
 };
 
-bool is_lopsided(const scheme *rules, size_t m, size_t n)
+bool is_lopsided(const scoring_scheme *scheme, size_t m, size_t n)
 {
-    return n / FEWEST_OVERLAPS >= m && has_reach(rules) && n / FEWEST_OVERLAPS >= reach(rules, m);
+    return n / FEWEST_OVERLAPS >= m && has_reach(scheme) && n / FEWEST_OVERLAPS >= reach(scheme, m);
 }
 
-windows plan_windows(const window_policy *policy, const scheme *rules, size_t m, size_t n)
+windows plan_windows(const window_policy *policy, const scoring_scheme *scheme, size_t m, size_t n)
 {
     const windows whole = {1, n, n};
-    if (!is_lopsided(rules, m, n))
+    if (!is_lopsided(scheme, m, n))
         return whole;
 
-    const uint64_t overlap = reach(rules, m);
+    const uint64_t overlap = reach(scheme, m);
     double wanted = policy->lane_cells / (double)MIN(m, ROWS_PER_LANE);
     /* Scoring pays for n / step overlaps, and tracing for one step. */
     if (policy->traced)

@@ -23,9 +23,9 @@ typedef struct windows {
 } windows;
 
 /* Whether n target letters are many times what an optimal alignment of m query letters can span. */
-bool is_lopsided(const scheme *rules, size_t m, size_t n);
+bool is_lopsided(const scoring_scheme *scheme, size_t m, size_t n);
 
 /* One window is the whole target. */
-windows plan_windows(const window_policy *policy, const scheme *rules, size_t m, size_t n);
+windows plan_windows(const window_policy *policy, const scoring_scheme *scheme, size_t m, size_t n);
 
 #endif

@@ -46,7 +46,7 @@ static adiag_status send_plan(portion *self, adiag_error *error)
     const errand *owner = self->owner;
     const batch_plan *plan = &self->plan;
     batch_arguments *to = &self->arguments;
-    *to = (batch_arguments){.scoring = owner->scoring, .codes = owner->codes};
+    *to = (batch_arguments){.scheme = owner->scheme, .codes = owner->codes};
     TRY(errand_put(owner, self->pairs, self->count * sizeof *to->pairs, (void *)&to->pairs, error));
     TRY(errand_put(owner, plan->order, plan->batched * sizeof *to->order, (void *)&to->order,
                    error));
@@ -72,7 +72,7 @@ static adiag_status run_launch(portion *self, const batch_launch *planned, adiag
     arguments.tasks += planned->first_task;
     launch what = {"the batch kernel", batch_kernel(planned->rows, trace), &arguments,
                    .threads = WARP,
-                   .shared_bytes = batch_shared_bytes(planned->rows, arguments.scoring.padding)};
+                   .shared_bytes = batch_shared_bytes(planned->rows, arguments.scheme.padding)};
     return errand_run_in_slots(self->owner, &what, &arguments.slots, needs, planned->tasks,
                                planned->cells, error);
 }
@@ -139,7 +139,7 @@ static adiag_status run_batched(portion *self, adiag_error *error)
 static adiag_status align_portion(portion *self, adiag_error *error)
 {
     errand *owner = self->owner;
-    const batch_request request = {owner->work->scheme, owner->scoring.padding, owner->model,
+    const batch_request request = {owner->work->scheme, owner->scheme.padding, owner->model,
                                    self->runs != NULL, device_available(owner->gpu) / 2};
     TRY(plan_batch(&request, self->pairs, self->count, &self->memory, &self->plan, error));
     if (self->plan.batched > 0) {

@@ -96,7 +96,7 @@ static uint32_t choose_shape(const planner *self, int32_t rows, int smallest_gro
 }
 
 /* Local scores are checked afterwards. The others must stay within reach of PACKED_ZERO. */
-static bool stays_in_range(const scheme *source, int64_t m, int64_t n)
+static bool stays_in_range(const scoring_scheme *source, int64_t m, int64_t n)
 {
     const int64_t reach_of_zero = PACKED_ZERO - 2 * INT8_MAX;
     const bool from_left = is_free(source, ADIAG_FREE_QUERY_START);

@@ -7,7 +7,7 @@
 #include "gpu/kernels.h"
 
 typedef struct batch_request {
-    const scheme *scheme;
+    const scoring_scheme *scheme;
     int32_t padding; /* the code, which is also the number of letters */
     card model;
     bool trace;

@@ -42,7 +42,7 @@ static inline double step_clocks(int rows, int depth)
 }
 
 /* Whether substitution scores, and the differences between neighbouring cells, fit a byte. */
-static inline bool fits_bytes(const scheme *source)
+static inline bool fits_bytes(const scoring_scheme *source)
 {
     return source->highest + source->open + source->extend <= INT8_MAX &&
            source->lowest >= -INT8_MAX;

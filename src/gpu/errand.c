@@ -7,32 +7,32 @@
 #include <stdlib.h>
 
 /* Padding meets padding for nothing, and a letter for what the border along it would cost. */
-static void fill_table(const scheme *source, int32_t padding, int32_t table[][SCHEME_CODES])
+static void fill_table(const scoring_scheme *scheme, int32_t padding, int32_t table[][SCHEME_CODES])
 {
-    const int32_t opening = gap_score(source, 1);
+    const int32_t opening = gap_score(scheme, 1);
     for (int32_t code = 0; code < padding; code++) {
         for (int32_t query = 0; query < padding; query++)
-            table[code][query] = source->table[query][code];
-        table[code][padding] = is_free(source, ADIAG_FREE_TARGET_START) ? 0 : opening;
-        table[padding][code] = is_free(source, ADIAG_FREE_QUERY_START) ? 0 : opening;
+            table[code][query] = scheme->table[query][code];
+        table[code][padding] = is_free(scheme, ADIAG_FREE_TARGET_START) ? 0 : opening;
+        table[padding][code] = is_free(scheme, ADIAG_FREE_QUERY_START) ? 0 : opening;
     }
 }
 
 adiag_status errand_begin(errand *self, device *gpu, const job *work, adiag_error *error)
 {
-    const scheme *source = work->scheme;
+    const scoring_scheme *scheme = work->scheme;
     const device_facts *facts = device_about(gpu);
     *self = (errand){
         .gpu = gpu,
         .mark = device_mark(gpu),
         .work = work,
         .model = {facts->multiprocessors, facts->shared_memory},
-        .scoring = {NULL, source->open, source->extend, source->highest, work->codes_used,
-                    source->identities, source->free_ends, source->local},
+        .scheme = {NULL, scheme->open, scheme->extend, scheme->highest, work->codes_used,
+                   scheme->identities, scheme->free_ends, scheme->local},
     };
     int32_t table[SCHEME_CODES][SCHEME_CODES] = {{0}};
-    fill_table(source, work->codes_used, table);
-    TRY(device_put(gpu, table, sizeof table, (void *)&self->scoring.table, error));
+    fill_table(scheme, work->codes_used, table);
+    TRY(device_put(gpu, table, sizeof table, (void *)&self->scheme.table, error));
     TRY(device_allocate(gpu, sizeof *self->queue, (void *)&self->queue, error));
     return errand_put(self, work->codes, work->code_count, (void *)&self->codes, error);
 }

@@ -11,7 +11,7 @@ typedef struct errand {
     size_t mark; /* the device memory in use before it */
     const job *work;
     card model;
-    device_scheme scoring;
+    device_scheme scheme;
     const uint8_t *codes; /* on the device */
     uint32_t *queue;      /* on the device */
     double pruned_cells;

@@ -24,13 +24,14 @@ static adiag_status end(engine *base, const errand *call, adiag_status status)
     return status;
 }
 
-static adiag_status align(engine *base, const job *work, const pair *pairs, size_t count,
-                          arena *runs, path *paths, adiag_error *error)
+static adiag_status align(engine *base, const job *work, const align_request *wanted,
+                          adiag_error *error)
 {
     errand call;
     adiag_status status = begin(base, work, &call, error);
     if (status == ADIAG_OK)
-        status = align_any_pairs(&call, pairs, count, runs, paths, error);
+        status = align_any_pairs(&call, wanted->pairs, wanted->count, wanted->runs, wanted->paths,
+                                 error);
     return end(base, &call, status);
 }
 

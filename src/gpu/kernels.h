@@ -138,7 +138,7 @@ typedef enum wave_kind {
 } wave_kind;
 
 typedef struct wave_arguments {
-    device_scheme scoring;
+    device_scheme scheme;
     const wave_job *jobs;
     wave_outcome *outcomes;
     uint32_t job_count, tasks;
@@ -188,7 +188,7 @@ typedef struct task_slots {
 } task_slots;
 
 typedef struct batch_arguments {
-    device_scheme scoring;
+    device_scheme scheme;
     const uint8_t *codes;
     const pair *pairs;
     const uint32_t *order;
@@ -237,7 +237,7 @@ typedef struct scan_lane {
 } scan_lane;
 
 typedef struct scan_arguments {
-    device_scheme scoring;
+    device_scheme scheme;
     const uint8_t *codes;
     const span *targets;
     const uint32_t *order; /* of the targets to scan, longest first */

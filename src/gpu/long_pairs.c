@@ -18,13 +18,13 @@ static adiag_status start_trail(const errand *self, const wave_job *work, cursor
     trail *walker = arena_take(memory, 1, sizeof *walker + most * sizeof(adiag_run), error);
     if (!walker)
         return ADIAG_ERROR_MEMORY;
-    if (self->scoring.local && end.h == 0)
+    if (self->scheme.local && end.h == 0)
         end = (cursor){work->padding, 0, 0, 0, WALK_DONE};
     adiag_run *runs_end = (adiag_run *)(walker + 1) + most;
     result->query_end = end.row - work->padding;
     result->target_end = end.column;
     *walker = (trail){
-        end, !self->scoring.local, {result->query_end, end.column, runs_end, runs_end}, result};
+        end, !self->scheme.local, {result->query_end, end.column, runs_end, runs_end}, result};
     *started = walker;
     return ADIAG_OK;
 }
@@ -38,7 +38,7 @@ static adiag_status trace_together(const errand *self, const long_pairs *list, c
     TRY(follow_trails(self, wholes, error));
     for (size_t at = 0; at < list->count; at++) {
         trail *walker = wholes->trails[at];
-        TRY(walk_finish(&walker->cigar, self->work->scheme, list->runs, walker->result, error));
+        TRY(cigar_finish(&walker->cigar, self->work->scheme, list->runs, walker->result, error));
     }
     return ADIAG_OK;
 }
@@ -50,7 +50,7 @@ static adiag_status align_together(errand *self, const long_pairs *list, arena *
     visits wholes;
     TRY(take_visits(&wholes, list->count, memory, error));
     wave_launch planned = {WAVE_FILL, base_wave_shape(&request), wholes.jobs, list->count,
-                           .prune = self->work->prune && self->scoring.local};
+                           .prune = self->work->prune && self->scheme.local};
     for (size_t at = 0; at < list->count; at++)
         wholes.jobs[at] = whole_wave_job(self, &list->pairs[list->chosen[at]], &planned.shape);
     planned.shape = plan_wave_shape(&request, wholes.jobs, list->count);

@@ -49,7 +49,7 @@ static double longest_scanned(const heat *self)
     const double longest = fmin(1.5 * fair_steps / plan->tallest, (double)fitting);
     return plan->highest_score <= MAX_PACKED
                ? longest
-               : fmin(longest, floor((double)MAX_PACKED / owner->scoring.highest));
+               : fmin(longest, floor((double)MAX_PACKED / owner->scheme.highest));
 }
 
 static adiag_status send_scan(heat *self, scan_arguments *to, adiag_error *error)
@@ -57,7 +57,7 @@ static adiag_status send_scan(heat *self, scan_arguments *to, adiag_error *error
     const errand *owner = self->owner;
     const ranking *part = &self->part;
     const scan_plan *plan = &self->plan;
-    *to = (scan_arguments){owner->scoring, owner->codes,
+    *to = (scan_arguments){owner->scheme, owner->codes,
                            .order_count = (uint32_t)(part->target_count - self->unscanned),
                            .stack_pairs = plan->stack_pairs, .target_count = part->target_count};
     uint32_t *order = arena_take(&self->memory, to->order_count, sizeof *order, error);
@@ -108,8 +108,7 @@ static adiag_status scan_and_select(heat *self, adiag_error *error)
     for (size_t at = 0; at < arguments.order_count; at++)
         letters += scanned[at].key;
     launch what = {"the scan kernel", scan_kernel(), &arguments, .threads = SCAN_THREADS,
-                   .shared_bytes =
-                       SCAN_FIXED_BYTES + scan_profile_bytes(arguments.scoring.padding)};
+                   .shared_bytes = SCAN_FIXED_BYTES + scan_profile_bytes(arguments.scheme.padding)};
     TRY(errand_run_in_slots(self->owner, &what, &arguments.slots, needs, tasks,
                             letters * self->plan.letters, error));
     return select_hits(self, arguments.scores, error);
@@ -182,7 +181,7 @@ static size_t query_bytes(const ranking *wanted, size_t query)
 /* The first queries that can be scanned together; 0 if not even one can. */
 static size_t count_scannable(const errand *self, const ranking *wanted)
 {
-    if (!self->scoring.local || !fits_bytes(self->work->scheme))
+    if (!self->scheme.local || !fits_bytes(self->work->scheme))
         return 0;
     size_t bytes = wanted->target_count * (sizeof(span) + sizeof(uint32_t));
     size_t rows = 0;

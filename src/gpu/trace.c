@@ -39,7 +39,7 @@ static void advance(trail *self, const wave_job *work, const wave_outcome *outco
     self->row_known = true;
     self->at = outcome->at;
     for (uint32_t at = outcome->run_count; at-- > 0;)
-        walk_back(&self->cigar, runs[at].op, (int32_t)runs[at].length);
+        cigar_prepend(&self->cigar, runs[at].op, (int32_t)runs[at].length);
 }
 
 /* Launches, and passes the outcomes on to the trails. */

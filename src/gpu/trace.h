@@ -9,7 +9,7 @@
 typedef struct trail {
     cursor at;
     bool row_known; /* of the end cell */
-    walk cigar;
+    cigar_builder cigar;
     path *result;
 } trail;
 

@@ -6,7 +6,7 @@
 
 wave_request wave_request_of(const errand *self)
 {
-    return (wave_request){self->work->scheme, self->scoring.padding, self->model};
+    return (wave_request){self->work->scheme, self->scheme.padding, self->model};
 }
 
 wave_job whole_wave_job(const errand *self, const pair *subject, const wave_shape *shape)
@@ -91,7 +91,7 @@ static adiag_status launch_wave(const errand *self, const wave_launch *planned, 
     }
     char *space = NULL;
     TRY(errand_allocate(self, bytes, (void *)&space, error));
-    wave_arguments arguments = {.scoring = self->scoring,
+    wave_arguments arguments = {.scheme = self->scheme,
                                 .job_count = (uint32_t)planned->count,
                                 .queue = self->queue,
                                 .prune = planned->prune,
@@ -107,7 +107,7 @@ static adiag_status launch_wave(const errand *self, const wave_launch *planned, 
                    wave_kernel(planned->kind, shape->rows, shape->packed),
                    &arguments,
                    .threads = WARP,
-                   .shared_bytes = wave_shared_bytes(shape, self->scoring.padding),
+                   .shared_bytes = wave_shared_bytes(shape, self->scheme.padding),
                    .cooperative = true};
     TRY(device_capacity(self->gpu, &what, &what.blocks, error));
     what.blocks = MIN(MIN(what.blocks, shape->warps), (int)MIN(strips, EDGE_TAGS - 1));

@@ -21,7 +21,7 @@ static const size_t MOST_CHECKPOINT_BYTES = (size_t)6 << 30;
 /* k cells apart, two values of H differ by at most open + k * (highest + extend). No cell of a
  * chunk is further from the base's cell than half a strip and two chunks. The margin covers E, F
  * and the base's rounding. */
-static bool spread_fits(const scheme *source, int rows)
+static bool spread_fits(const scoring_scheme *source, int rows)
 {
     const int margin = 1024;
     const int distance = WARP * rows + 2 * CHUNK + 2;

@@ -12,7 +12,7 @@ typedef struct wave_shape {
 } wave_shape;
 
 typedef struct wave_request {
-    const scheme *scheme;
+    const scoring_scheme *scheme;
     int32_t padding; /* the code, which is also the number of letters */
     card model;
 } wave_request;

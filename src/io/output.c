@@ -1,6 +1,6 @@
 #include "io/output.h"
 
-#include "io/failure.h"
+#include "base/status.h"
 #include "io/same_file.h"
 
 #include <errno.h>
@@ -14,8 +14,8 @@ enum { MAX_LINKS = 40, MAX_NAMES_TRIED = 1000 };
 
 adiag_status output_failure(const output *self, adiag_error *error)
 {
-    return REFUSE(error, ADIAG_ERROR_INPUT, "cannot write %s: %s", self->name.text,
-                  strerror(errno ? errno : EIO));
+    return FAIL(error, ADIAG_ERROR_INPUT, "cannot write %s: %s", self->name.text,
+                strerror(errno ? errno : EIO));
 }
 
 static bool is_an_input(const struct stat *file, const char *const *inputs, size_t count)
@@ -105,8 +105,8 @@ adiag_status output_open(output *self, const char *path, const char *const *inpu
     if (!exists && (standard || errno != ENOENT || !path[0]))
         return output_failure(self, error);
     if (exists && S_ISREG(old.st_mode) && is_an_input(&old, inputs, input_count))
-        return REFUSE(error, ADIAG_ERROR_ARGUMENT, "%s is also an input; choose another output",
-                      self->name.text);
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s is also an input; choose another output",
+                    self->name.text);
 
     const int descriptor =
         standard ? dup(STDOUT_FILENO) : open_descriptor(self, path, exists ? &old : NULL);

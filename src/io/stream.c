@@ -1,7 +1,7 @@
 #include "io/stream.h"
 
 #include "base/numbers.h"
-#include "io/failure.h"
+#include "base/status.h"
 #include "io/printable.h"
 
 #include <errno.h>
@@ -37,21 +37,20 @@ static adiag_status refuse_errno(const stream *self, adiag_error *error)
 {
     if (errno == ENOMEM)
         return OUT_OF_MEMORY(error);
-    return REFUSE(error, ADIAG_ERROR_INPUT, "%s: %s", self->name.text, strerror(errno));
+    return FAIL(error, ADIAG_ERROR_INPUT, "%s: %s", self->name.text, strerror(errno));
 }
 
 static adiag_status refuse_damage(const stream *self, const char *damage, adiag_error *error)
 {
-    return REFUSE(error, ADIAG_ERROR_INPUT, "%s: the compressed data is %s", self->name.text,
-                  damage);
+    return FAIL(error, ADIAG_ERROR_INPUT, "%s: the compressed data is %s", self->name.text, damage);
 }
 
 static adiag_status refuse_compression(const stream *self, const char *name, const char *command,
                                        adiag_error *error)
 {
-    return REFUSE(error, ADIAG_ERROR_INPUT,
-                  "%s: %s compression is not supported; pipe it in with `%s FILE | antidiag ... -`",
-                  self->name.text, name, command);
+    return FAIL(error, ADIAG_ERROR_INPUT,
+                "%s: %s compression is not supported; pipe it in with `%s FILE | antidiag ... -`",
+                self->name.text, name, command);
 }
 
 static adiag_status detect_format(stream *self, hFILE *file, adiag_error *error)
@@ -139,7 +138,7 @@ static adiag_status start(stream *self, adiag_error *error)
     const bool parallel = self->format.compression == bgzf && stream_is_file(self);
     self->threading = parallel && self->threads > 1 ? THREADS_NOT_YET : THREADS_NEVER;
     self->head_read = 0;
-    CHECK(read_fresh(self, self->head, STREAM_PEEK, &self->head_size, error));
+    TRY(read_fresh(self, self->head, STREAM_PEEK, &self->head_size, error));
     self->head[self->head_size] = '\0';
     return ADIAG_OK;
 }
@@ -160,8 +159,8 @@ static adiag_status open_descriptor(stream *self, const char *path, adiag_error 
     self->descriptor = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)
                                               : open(path, O_RDONLY | O_CLOEXEC);
     if (self->descriptor < 0 && errno == ENOENT && strstr(path, "://"))
-        return REFUSE(error, ADIAG_ERROR_INPUT, "%s: only local files are read; download it first",
-                      self->name.text);
+        return FAIL(error, ADIAG_ERROR_INPUT, "%s: only local files are read; download it first",
+                    self->name.text);
     if (self->descriptor < 0 || fstat(self->descriptor, &self->opened) != 0)
         return refuse_errno(self, error);
     self->origin = stream_is_file(self) ? lseek(self->descriptor, 0, SEEK_CUR) : 0;
@@ -212,7 +211,7 @@ adiag_status stream_read(stream *self, void *buffer, size_t size, size_t *count,
     self->head_read += peeked;
     size_t fresh = 0;
     if (peeked < size)
-        CHECK(read_fresh(self, (char *)buffer + peeked, size - peeked, &fresh, error));
+        TRY(read_fresh(self, (char *)buffer + peeked, size - peeked, &fresh, error));
     *count = peeked + fresh;
     return ADIAG_OK;
 }
@@ -236,8 +235,8 @@ adiag_status stream_restart(stream *self, uint64_t offset, adiag_error *error)
         return refuse_errno(self, error);
     if (now.st_size != self->opened.st_size || now.st_mtim.tv_sec != self->opened.st_mtim.tv_sec ||
         now.st_mtim.tv_nsec != self->opened.st_mtim.tv_nsec)
-        return REFUSE(error, ADIAG_ERROR_INPUT, "%s: the file changed while it was being read",
-                      self->name.text);
+        return FAIL(error, ADIAG_ERROR_INPUT, "%s: the file changed while it was being read",
+                    self->name.text);
     return start(self, error);
 }
 

@@ -1,8 +1,8 @@
 #include "io/text.h"
 
 #include "base/numbers.h"
+#include "base/status.h"
 #include "io/byte_buffer.h"
-#include "io/failure.h"
 
 #include <errno.h>
 #include <iconv.h>
@@ -39,7 +39,7 @@ static adiag_status convert_piece(text_decoder *self, char *piece, size_t *size,
     if (!room)
         return OUT_OF_MEMORY(error);
     size_t count;
-    CHECK(stream_read(self->input, room, WANTED, &count, error));
+    TRY(stream_read(self->input, room, WANTED, &count, error));
     self->ended = count < WANTED;
     char *in = self->undecoded.bytes;
     size_t left = self->undecoded.size + count, space = PIECE;
@@ -78,8 +78,8 @@ static adiag_status refuse_encoding(const text *self, adiag_error *error)
     uint64_t line = self->line;
     for (const char *c = self->next; c < self->end; c++)
         line += *c == '\n';
-    return REFUSE(error, ADIAG_ERROR_INPUT, "%s: line %" PRIu64 ": truncated or invalid %s text",
-                  self->name, line, self->decoder->encoding);
+    return FAIL(error, ADIAG_ERROR_INPUT, "%s: line %" PRIu64 ": truncated or invalid %s text",
+                self->name, line, self->decoder->encoding);
 }
 
 static adiag_status add_piece(text *self, adiag_error *error)
@@ -98,9 +98,9 @@ static adiag_status add_piece(text *self, adiag_error *error)
     size_t size;
     bool valid = true;
     if (decoder->encoding) {
-        CHECK(convert_piece(decoder, piece, &size, &valid, error));
+        TRY(convert_piece(decoder, piece, &size, &valid, error));
     } else {
-        CHECK(stream_read(decoder->input, piece, PIECE, &size, error));
+        TRY(stream_read(decoder->input, piece, PIECE, &size, error));
         decoder->ended = size < PIECE;
     }
     size = unify_line_ends(decoder, piece, size);
@@ -136,11 +136,11 @@ adiag_status text_open(text *self, stream *input, adiag_error *error)
     if (encoding) {
         decoder->converter = iconv_open("UTF-8", encoding);
         if ((intptr_t)decoder->converter == -1)
-            return REFUSE(error, ADIAG_ERROR_INPUT, "%s: cannot convert from %s: %s", self->name,
-                          encoding, strerror(errno));
+            return FAIL(error, ADIAG_ERROR_INPUT, "%s: cannot convert from %s: %s", self->name,
+                        encoding, strerror(errno));
         decoder->encoding = encoding;
     }
-    CHECK(add_piece(self, error));
+    TRY(add_piece(self, error));
     self->next = after_mark(self->next);
     return ADIAG_OK;
 }
@@ -161,7 +161,7 @@ void text_close(text *self)
 adiag_status text_need(text *self, size_t count, adiag_error *error)
 {
     while ((size_t)(self->end - self->next) < count && self->decoder && !self->decoder->ended)
-        CHECK(add_piece(self, error));
+        TRY(add_piece(self, error));
     return ADIAG_OK;
 }
 
@@ -172,16 +172,16 @@ adiag_status text_line(text *self, size_t limit, char **line, size_t *length, ad
     while (!(stop = memchr(self->next + size, '\n', (size_t)(self->end - self->next) - size))) {
         size = (size_t)(self->end - self->next);
         if (size <= limit)
-            CHECK(text_need(self, size + 1, error));
+            TRY(text_need(self, size + 1, error));
         if (self->next + size == self->end)
             break;
     }
     if (stop)
         size = (size_t)(stop - self->next);
     if (size > limit)
-        return REFUSE(error, ADIAG_ERROR_LIMIT,
-                      "%s: line %" PRIu64 ": the line is longer than the limit of %zu bytes",
-                      self->name, self->line, limit);
+        return FAIL(error, ADIAG_ERROR_LIMIT,
+                    "%s: line %" PRIu64 ": the line is longer than the limit of %zu bytes",
+                    self->name, self->line, limit);
     *line = NULL;
     *length = 0;
     if (stop || size) {

@@ -5,7 +5,7 @@
 
 #include <pthread.h>
 
-static sample reads_and_targets(dice *source, size_t reads, size_t targets)
+static sample reads_and_targets(random_source *source, size_t reads, size_t targets)
 {
     sample cases = sample_of(source, dna_scoring(MODE_LOCAL, 2, 3, 5, 2));
     while (reads--)
@@ -41,7 +41,7 @@ static void *run_errand(void *argument)
 static void run_side_by_side(adiag_device place)
 {
     enum { COUNT = 4 };
-    dice source = {4};
+    random_source source = {4};
     sample cases = reads_and_targets(&source, 4, 9);
     errand errands[COUNT];
     pthread_t threads[COUNT];
@@ -100,7 +100,7 @@ static bool watch(void *user, double fraction)
 
 static void watch_and_cancel(adiag_device place)
 {
-    dice source = {5};
+    random_source source = {5};
     sample cases = reads_and_targets(&source, 3, 1500);
     const adiag_batch batch = batch_of(&cases);
     watcher seen = {.stop_after = 0};

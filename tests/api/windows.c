@@ -11,14 +11,14 @@
 
 Test(windows, no_optimal_alignment_is_longer_than_the_reach)
 {
-    dice source = {6};
+    random_source source = {6};
     size_t checked = 0;
     for (size_t turn = 0; turn < 4000; turn++) {
         sample cases =
             sample_of(&source, random_dna_scoring(&source, turn % 2 ? MODE_LOCAL : MODE_GLOCAL));
         /* The query's letters, far apart, tempt an alignment into its longest deletions. */
-        const size_t m = roll(&source, 2, 8);
-        const size_t spacing = roll(&source, 1, 12);
+        const size_t m = random_between(&source, 2, 8);
+        const size_t spacing = random_between(&source, 1, 12);
         cases.alphabet = "ACG";
         const char *query = add_random(&cases, &cases.queries, m);
         cases.alphabet = "T";
@@ -134,12 +134,12 @@ Test(windows, an_alignment_across_any_seam_is_found_whole)
 /* Copies of equally long parts of the read, on either strand, tie in different columns. */
 static void scatter_parts(sample *cases, adiag_sequence read, char *genome, size_t length)
 {
-    const size_t width = roll(cases->dice, 1, read.length);
+    const size_t width = random_between(cases->rng, 1, read.length);
     char *reversed = reverse_complement(read);
-    for (size_t copies = roll(cases->dice, 0, 9); copies > 0; copies--) {
-        const char *strand = roll(cases->dice, 0, 1) ? reversed : read.letters;
-        const char *part = strand + roll(cases->dice, 0, read.length - width);
-        memcpy(genome + roll(cases->dice, 0, length - width), part, width);
+    for (size_t copies = random_between(cases->rng, 0, 9); copies > 0; copies--) {
+        const char *strand = random_between(cases->rng, 0, 1) ? reversed : read.letters;
+        const char *part = strand + random_between(cases->rng, 0, read.length - width);
+        memcpy(genome + random_between(cases->rng, 0, length - width), part, width);
     }
     free(reversed);
 }
@@ -147,19 +147,19 @@ static void scatter_parts(sample *cases, adiag_sequence read, char *genome, size
 Test(windows, ties_in_a_long_query_fall_as_in_the_whole_matrix)
 {
     enum { MODE_WHOLE_TARGET = ADIAG_FREE_QUERY_START | ADIAG_FREE_QUERY_END };
-    dice source = {7};
+    random_source source = {7};
     adiag_context *context = open_context(on_device(ADIAG_DEVICE_CPU));
     for (size_t turn = 0; turn < 300 * (size_t)test_scale(); turn++) {
         const size_t mode = turn % 4 ? MODE_LOCAL : MODE_WHOLE_TARGET;
         sample cases = sample_of(&source, random_dna_scoring(&source, mode));
-        const size_t length = roll(&source, 600, 2500);
+        const size_t length = random_between(&source, 600, 2500);
         cases.alphabet = turn % 3 ? "N" : "ACGT";
         char *genome = add_random(&cases, &cases.queries, length);
         if (turn % 6 == 0)
             repetitive_letters(&source, "AT", genome, length);
         cases.alphabet = "ACGT";
-        for (size_t reads = roll(&source, 1, 3); reads > 0; reads--) {
-            const size_t n = roll(&source, 1, 12);
+        for (size_t reads = random_between(&source, 1, 3); reads > 0; reads--) {
+            const size_t n = random_between(&source, 1, 12);
             scatter_parts(&cases, (adiag_sequence){add_random(&cases, &cases.targets, n), n},
                           genome, length);
         }
@@ -169,7 +169,7 @@ Test(windows, ties_in_a_long_query_fall_as_in_the_whole_matrix)
             add_random(&cases, &cases.targets, 600);
         }
         adiag_align_options options = ADIAG_ALIGN_OPTIONS_INIT;
-        options.strand = (adiag_strand)roll(&source, 0, ADIAG_STRAND_BOTH);
+        options.strand = (adiag_strand)random_between(&source, 0, ADIAG_STRAND_BOTH);
         options.score_only = turn % 7 == 0;
         const adiag_batch batch = batch_of(&cases);
         check_batch(context, &cases, &batch, options, false);
@@ -180,7 +180,7 @@ Test(windows, ties_in_a_long_query_fall_as_in_the_whole_matrix)
 
 Test(windows, a_long_query_among_others_meets_every_ranked_target)
 {
-    dice source = {8};
+    random_source source = {8};
     adiag_context *context = open_context(on_device(ADIAG_DEVICE_CPU));
     sample cases = sample_of(&source, dna_scoring(MODE_LOCAL, 2, 3, 5, 2));
     cases.alphabet = "ACGT";

@@ -46,17 +46,20 @@ static void check_segments(adiag_context *context, const adiag_array *array, siz
 }
 
 /* Few levels make ties, and many make lone extremes. */
-static adiag_array random_array(dice *chance, adiag_type type, size_t count)
+static adiag_array random_array(random_source *rng, adiag_type type, size_t count)
 {
     adiag_array array = new_array(type, 1, count);
     const bool floating = type == ADIAG_TYPE_FLOAT32 || type == ADIAG_TYPE_FLOAT64;
-    const size_t levels = type == ADIAG_TYPE_UINT8 ? 255 : roll(chance, 0, 1) ? 50 : 1000000;
-    const long double base = type == ADIAG_TYPE_UINT64  ? 0x1p63L - 20
-                             : type == ADIAG_TYPE_UINT8 ? 0
-                                                        : -(long double)roll(chance, 0, 2 * levels);
+    const size_t levels = type == ADIAG_TYPE_UINT8 ? 255 : random_between(rng, 0, 1) ? 50 : 1000000;
+    const long double base = type == ADIAG_TYPE_UINT64 ? 0x1p63L - 20
+                             : type == ADIAG_TYPE_UINT8
+                                 ? 0
+                                 : -(long double)random_between(rng, 0, 2 * levels);
     for (size_t k = 0; k < count; k++)
         set_value(&array, k,
-                  floating && roll(chance, 0, 9) == 0 ? NAN : base + roll(chance, 0, levels));
+                  floating && random_between(rng, 0, 9) == 0
+                      ? NAN
+                      : base + random_between(rng, 0, levels));
     return array;
 }
 
@@ -94,11 +97,11 @@ ON_EACH_DEVICE(minmax, lengths_and_segments_off_every_block)
 {
     static const size_t counts[] = {1, 2, 3, 15, 17, 31, 33, 255, 4095, 4097, 16383, 16385, 70001};
     static const size_t segments[] = {1, 3, 19, 1000, 4099, 16384, 33333};
-    dice chance = {1};
+    random_source rng = {1};
     adiag_context *context = open_context(device, 3, 0);
     for (adiag_type type = 0; type < (adiag_type)TYPE_COUNT; type++) {
         for (size_t k = 0; k < COUNT_OF(counts); k++) {
-            adiag_array array = random_array(&chance, type, counts[k]);
+            adiag_array array = random_array(&rng, type, counts[k]);
             check_segments(context, &array, counts[k]);
             for (size_t s = 0; s < COUNT_OF(segments); s++)
                 if (segments[s] < counts[k] && counts[k] / segments[s] < 100)
@@ -112,9 +115,9 @@ ON_EACH_DEVICE(minmax, lengths_and_segments_off_every_block)
 /* Long enough for several tasks, and for more parts than a warp gathers. */
 ON_EACH_DEVICE(minmax, long_segments)
 {
-    dice chance = {2};
+    random_source rng = {2};
     adiag_context *context = open_context(device, 7, 0);
-    adiag_array array = random_array(&chance, ADIAG_TYPE_FLOAT32, 1300003);
+    adiag_array array = random_array(&rng, ADIAG_TYPE_FLOAT32, 1300003);
     check_segments(context, &array, 1300003);
     check_segments(context, &array, 600001);
     free_array(&array);
@@ -167,8 +170,8 @@ ON_EACH_DEVICE(minmax, in_pieces_under_a_budget)
 {
     static const size_t budgets[] = {4 << 10, 300 << 10};
     static const size_t segments[] = {100, 40000, 100003};
-    dice chance = {3};
-    adiag_array array = random_array(&chance, ADIAG_TYPE_FLOAT32, 100003);
+    random_source rng = {3};
+    adiag_array array = random_array(&rng, ADIAG_TYPE_FLOAT32, 100003);
     for (size_t b = 0; b < COUNT_OF(budgets); b++) {
         adiag_context *context = open_context(device, 2, budgets[b]);
         for (size_t s = 0; s < COUNT_OF(segments); s++)

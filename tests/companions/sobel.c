@@ -45,12 +45,13 @@ static size_t check_edges(adiag_context *context, const adiag_array *picture)
 }
 
 /* Mostly gentle, so that few pixels reach 255, with a bright one now and then. */
-static void check_random(adiag_context *context, dice *chance, adiag_type type, size_t rows,
+static void check_random(adiag_context *context, random_source *rng, adiag_type type, size_t rows,
                          size_t columns)
 {
     adiag_array picture = new_array(type, rows, columns);
     for (size_t k = 0; k < rows * columns; k++)
-        set_value(&picture, k, roll(chance, 0, roll(chance, 0, 30) ? 9000 : 25500) / 100.0L);
+        set_value(&picture, k,
+                  random_between(rng, 0, random_between(rng, 0, 30) ? 9000 : 25500) / 100.0L);
     check_edges(context, &picture);
     free_array(&picture);
 }
@@ -60,12 +61,12 @@ ON_EACH_DEVICE(sobel, sizes_off_every_tile)
     static const size_t shapes[][2] = {{1, 1},   {2, 50},  {50, 2},   {1, 9},   {3, 3},
                                        {3, 16},  {4, 4},   {33, 48},  {34, 32}, {35, 33},
                                        {67, 18}, {69, 80}, {5, 1027}, {7, 2064}};
-    dice chance = {1};
+    random_source rng = {1};
     adiag_context *context = open_context(device, 3, 0);
     for (adiag_type type = 0; type < (adiag_type)TYPE_COUNT; type++)
         for (size_t k = 0; k < COUNT_OF(shapes); k++)
-            check_random(context, &chance, type, shapes[k][0], shapes[k][1]);
-    check_random(context, &chance, ADIAG_TYPE_FLOAT64, 513, 385);
+            check_random(context, &rng, type, shapes[k][0], shapes[k][1]);
+    check_random(context, &rng, ADIAG_TYPE_FLOAT64, 513, 385);
     adiag_context_free(context);
 }
 
@@ -112,11 +113,12 @@ ON_EACH_DEVICE(sobel, values_that_are_huge_tiny_or_missing)
 {
     static const double odd[] = {NAN,    INFINITY, -INFINITY, 1e308, -1e308, 1e30,
                                  1e-310, 0,        0,         0,     0,      3};
-    dice chance = {2};
+    random_source rng = {2};
     adiag_context *context = open_context(device, 2, 0);
     adiag_array picture = new_array(ADIAG_TYPE_FLOAT64, 60, 60);
     for (size_t k = 0; k < 3600; k++)
-        set_value(&picture, k, roll(&chance, 0, 3) ? 0 : odd[roll(&chance, 0, COUNT_OF(odd) - 1)]);
+        set_value(&picture, k,
+                  random_between(&rng, 0, 3) ? 0 : odd[random_between(&rng, 0, COUNT_OF(odd) - 1)]);
     check_edges(context, &picture);
     free_array(&picture);
     adiag_context_free(context);
@@ -126,12 +128,12 @@ ON_EACH_DEVICE(sobel, values_that_are_huge_tiny_or_missing)
 ON_EACH_DEVICE(sobel, in_pieces_under_a_budget)
 {
     enum { BUDGET = 8 << 10 };
-    dice chance = {3};
+    random_source rng = {3};
     adiag_context *context = open_context(device, 2, BUDGET);
-    check_random(context, &chance, ADIAG_TYPE_FLOAT32, 200, 36);
-    check_random(context, &chance, ADIAG_TYPE_UINT8, 300, 64);
-    check_random(context, &chance, ADIAG_TYPE_FLOAT64, 6, 1000);
-    check_random(context, &chance, ADIAG_TYPE_UINT8, 5, 4000);
+    check_random(context, &rng, ADIAG_TYPE_FLOAT32, 200, 36);
+    check_random(context, &rng, ADIAG_TYPE_UINT8, 300, 64);
+    check_random(context, &rng, ADIAG_TYPE_FLOAT64, 6, 1000);
+    check_random(context, &rng, ADIAG_TYPE_UINT8, 5, 4000);
     cr_assert_leq(adiag_context_usage(context)->device_peak, BUDGET);
     adiag_context_free(context);
 }

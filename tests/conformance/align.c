@@ -6,21 +6,27 @@
 
 enum { TOGETHER = 1, ALONE = 2 };
 
-typedef struct exam {
+typedef struct test_case {
     sample *cases;
     coded coded;
     pair *pairs;
     adiag_alignment *expected;
-} exam;
+} test_case;
 
-static void check_call(exam *self, const contestant *one, size_t first, size_t count, bool traced)
+static void check_call(test_case *self, const tested_engine *one, size_t first, size_t count,
+                       bool traced)
 {
     const adiag_batch batch = batch_of(self->cases);
     path *paths = scratch(self->cases, count, sizeof *paths);
     arena runs = {0};
     self->coded.monitor = (monitor){0};
-    MUST(one->engine->align(one->engine, &self->coded.job, self->pairs + first, count,
-                            traced ? &runs : NULL, paths, &error));
+    const align_request wanted = {traced ? TASK_PATH : TASK_SCORE,
+                                  self->pairs + first,
+                                  NULL,
+                                  count,
+                                  paths,
+                                  traced ? &runs : NULL};
+    MUST(one->engine->align(one->engine, &self->coded.job, &wanted, &error));
     uint64_t cells = 0;
     for (size_t at = first; at < first + count; at++) {
         const adiag_sequence query = batch.queries[batch.pairs[at].query];
@@ -38,7 +44,7 @@ static void check_call(exam *self, const contestant *one, size_t first, size_t c
     arena_free(&runs);
 }
 
-static void prepare(exam *self, sample *cases)
+static void prepare(test_case *self, sample *cases)
 {
     const adiag_batch batch = batch_of(cases);
     self->cases = cases;
@@ -56,11 +62,11 @@ static void prepare(exam *self, sample *cases)
 }
 
 /* Frees the sample. */
-static void examine(const field *entrants, sample *cases, int ways)
+static void examine(const engine_list *engines, sample *cases, int ways)
 {
-    exam self;
+    test_case self;
     prepare(&self, cases);
-    for (const contestant *one = entrants->all; one < entrants->all + entrants->count; one++)
+    for (const tested_engine *one = engines->all; one < engines->all + engines->count; one++)
         for (int traced = 0; traced < 2; traced++) {
             if (ways & TOGETHER)
                 check_call(&self, one, 0, cases->pair_count, traced);
@@ -70,37 +76,37 @@ static void examine(const field *entrants, sample *cases, int ways)
     sample_free(cases);
 }
 
-static sample random_sample(field *entrants, size_t mode)
+static sample random_sample(engine_list *engines, size_t mode)
 {
-    return sample_of(&entrants->dice, random_scoring(&entrants->dice, mode));
+    return sample_of(&engines->rng, random_scoring(&engines->rng, mode));
 }
 
 static void add_pairs(sample *cases, size_t count, size_t shortest, size_t longest)
 {
     while (count--) {
-        const size_t m = roll(cases->dice, shortest, longest);
-        add_random_pair(cases, m, roll(cases->dice, shortest, longest));
+        const size_t m = random_between(cases->rng, shortest, longest);
+        add_random_pair(cases, m, random_between(cases->rng, shortest, longest));
     }
 }
 
 SCENARIO(small_batches_in_every_mode, ENGINES, ROOMY)
 {
     for (size_t turn = 0; turn < 4 * MODE_COUNT; turn++) {
-        sample cases = random_sample(entrants, MIN(turn / 3, MODE_LOCAL));
+        sample cases = random_sample(engines, MIN(turn / 3, MODE_LOCAL));
         add_pairs(&cases, 10, 1, 4);
-        add_pairs(&cases, roll(cases.dice, 1, 70), 1, 40);
-        examine(entrants, &cases, TOGETHER);
+        add_pairs(&cases, random_between(cases.rng, 1, 70), 1, 40);
+        examine(engines, &cases, TOGETHER);
     }
 }
 
 SCENARIO(single_pairs_in_every_mode, ENGINES, ROOMY)
 {
     for (size_t turn = 0; turn < 2 * MODE_COUNT; turn++) {
-        sample cases = random_sample(entrants, MIN(turn * 2 / 3, MODE_LOCAL));
+        sample cases = random_sample(engines, MIN(turn * 2 / 3, MODE_LOCAL));
         add_random_pair(&cases, 1, 1);
         add_pairs(&cases, 2, 1, 12);
         add_pairs(&cases, 2, 1, 300);
-        examine(entrants, &cases, ALONE);
+        examine(engines, &cases, ALONE);
     }
 }
 
@@ -108,12 +114,13 @@ SCENARIO(zero_penalties_and_zero_scores, ENGINES, ROOMY)
 {
     for (unsigned nonzero = 0; nonzero < 16; nonzero++)
         for (int turn = 0; turn < 2; turn++) {
-            const size_t mode = turn ? MODE_LOCAL : roll(&entrants->dice, 0, MODE_LOCAL - 1);
-            sample cases = sample_of(&entrants->dice, dna_scoring(mode, nonzero & 1, nonzero & 2,
-                                                                  nonzero >> 2 & 1, nonzero >> 3));
+            const size_t mode =
+                turn ? MODE_LOCAL : random_between(&engines->rng, 0, MODE_LOCAL - 1);
+            sample cases = sample_of(&engines->rng, dna_scoring(mode, nonzero & 1, nonzero & 2,
+                                                                nonzero >> 2 & 1, nonzero >> 3));
             add_pairs(&cases, 21, 1, 50);
             add_pairs(&cases, 1, 100, 300);
-            examine(entrants, &cases, TOGETHER);
+            examine(engines, &cases, TOGETHER);
         }
 }
 
@@ -124,78 +131,80 @@ static const size_t edges[] = {4,   8,   12,  16,  24,  32,  48,  64,   96,  128
 SCENARIO(lengths_beside_every_edge, ENGINES, ROOMY)
 {
     for (size_t turn = 0; turn < 2 * COUNT_OF(edges); turn++) {
-        const size_t mode = turn % 2 ? MODE_LOCAL : roll(&entrants->dice, 0, MODE_LOCAL - 1);
-        sample cases = random_sample(entrants, mode);
+        const size_t mode =
+            turn % 2 ? MODE_LOCAL : random_between(&engines->rng, 0, MODE_LOCAL - 1);
+        sample cases = random_sample(engines, mode);
         for (size_t length = edges[turn / 2] - 1; length <= edges[turn / 2] + 1; length++) {
-            const size_t other = edges[roll(cases.dice, 0, 7)] - 1;
-            add_random_pair(&cases, length, other + roll(cases.dice, 0, 2));
-            add_random_pair(&cases, other + roll(cases.dice, 0, 2), length);
+            const size_t other = edges[random_between(cases.rng, 0, 7)] - 1;
+            add_random_pair(&cases, length, other + random_between(cases.rng, 0, 2));
+            add_random_pair(&cases, other + random_between(cases.rng, 0, 2), length);
         }
-        examine(entrants, &cases, TOGETHER | ALONE);
+        examine(engines, &cases, TOGETHER | ALONE);
     }
 }
 
 SCENARIO(squares_beside_strip_edges, ENGINES, ROOMY)
 {
     for (size_t edge = 128; edge <= 1024; edge *= 2) {
-        sample cases = random_sample(entrants, random_mode(&entrants->dice));
+        sample cases = random_sample(engines, random_mode(&engines->rng));
         for (size_t m = edge - 1; m <= edge + 1; m++)
-            add_random_pair(&cases, m, roll(cases.dice, edge - 1, edge + 1));
-        examine(entrants, &cases, TOGETHER | ALONE);
+            add_random_pair(&cases, m, random_between(cases.rng, edge - 1, edge + 1));
+        examine(engines, &cases, TOGETHER | ALONE);
     }
 }
 
 SCENARIO(lopsided_pairs, ENGINES, ROOMY)
 {
     for (int turn = 0; turn < 3; turn++) {
-        sample cases = random_sample(entrants, turn ? random_mode(&entrants->dice) : MODE_GLOCAL);
-        const size_t narrow = turn == 1 ? 1 : roll(cases.dice, 2, 24);
-        add_random_pair(&cases, narrow, roll(cases.dice, 9000, 14000));
-        add_random_pair(&cases, roll(cases.dice, 9000, 34000), narrow);
-        examine(entrants, &cases, turn ? ALONE : TOGETHER);
+        sample cases = random_sample(engines, turn ? random_mode(&engines->rng) : MODE_GLOCAL);
+        const size_t narrow = turn == 1 ? 1 : random_between(cases.rng, 2, 24);
+        add_random_pair(&cases, narrow, random_between(cases.rng, 9000, 14000));
+        add_random_pair(&cases, random_between(cases.rng, 9000, 34000), narrow);
+        examine(engines, &cases, turn ? ALONE : TOGETHER);
     }
 }
 
-static void ragged_batch(field *entrants, size_t mode)
+static void ragged_batch(engine_list *engines, size_t mode)
 {
-    sample cases = random_sample(entrants, mode);
+    sample cases = random_sample(engines, mode);
     add_pairs(&cases, 40, 1, 30);
     add_pairs(&cases, 2, 300, 1100);
     add_pairs(&cases, 50, 20, 160);
     add_random_pair(&cases, 8, 2500);
-    for (size_t extra = roll(cases.dice, 20, 41); extra > 0; extra--) {
-        const size_t query = roll(cases.dice, 0, cases.queries.count - 1);
-        add_pair(&cases, query, roll(cases.dice, 0, cases.targets.count - 1));
+    for (size_t extra = random_between(cases.rng, 20, 41); extra > 0; extra--) {
+        const size_t query = random_between(cases.rng, 0, cases.queries.count - 1);
+        add_pair(&cases, query, random_between(cases.rng, 0, cases.targets.count - 1));
     }
-    examine(entrants, &cases, TOGETHER);
+    examine(engines, &cases, TOGETHER);
 }
 
 SCENARIO(ragged_batches, ENGINES, ROOMY)
 {
-    ragged_batch(entrants, MODE_LOCAL);
+    ragged_batch(engines, MODE_LOCAL);
     for (int turn = 0; turn < 3; turn++)
-        ragged_batch(entrants, random_mode(&entrants->dice));
+        ragged_batch(engines, random_mode(&engines->rng));
 }
 
 SCENARIO(ragged_batches_in_a_tight_budget, ENGINES, TIGHT)
 {
-    ragged_batch(entrants, MODE_LOCAL);
-    ragged_batch(entrants, roll(&entrants->dice, 0, MODE_LOCAL - 1));
+    ragged_batch(engines, MODE_LOCAL);
+    ragged_batch(engines, random_between(&engines->rng, 0, MODE_LOCAL - 1));
 }
 
 SCENARIO(reads_of_one_length, ENGINES, ROOMY)
 {
     for (int turn = 0; turn < 4; turn++) {
-        const size_t mode = turn % 2 ? MODE_LOCAL : roll(&entrants->dice, 0, MODE_LOCAL - 1);
-        sample cases = sample_of(&entrants->dice, dna_scoring(mode, 1, 4, 6, 1));
-        const size_t m = roll(cases.dice, 30, 160);
-        const size_t n = roll(cases.dice, m, 2 * m);
+        const size_t mode =
+            turn % 2 ? MODE_LOCAL : random_between(&engines->rng, 0, MODE_LOCAL - 1);
+        sample cases = sample_of(&engines->rng, dna_scoring(mode, 1, 4, 6, 1));
+        const size_t m = random_between(cases.rng, 30, 160);
+        const size_t n = random_between(cases.rng, m, 2 * m);
         for (size_t count = 0; count < 131; count++)
             add_random_pair(&cases, m, n);
         /* Many reads on one target, or one query on many targets. */
         for (size_t count = 0; count < 20; count++)
             add_pair(&cases, turn < 2 ? count : 0, turn < 2 ? 0 : count);
-        examine(entrants, &cases, TOGETHER);
+        examine(engines, &cases, TOGETHER);
     }
 }
 
@@ -216,93 +225,93 @@ SCENARIO(scores_beside_8_and_16_bits, ENGINES, ROOMY)
         const bool upward = at % 2;
         const size_t unit = limits[at / 2][0];
         const size_t middle = limits[at / 2][1] / unit;
-        const size_t mode = upward ? random_mode(&entrants->dice) : MODE_GLOBAL;
+        const size_t mode = upward ? random_mode(&engines->rng) : MODE_GLOBAL;
         const double value = (double)unit;
-        sample cases = sample_of(&entrants->dice, upward ? dna_scoring(mode, value, 3, 5, 2)
-                                                         : dna_scoring(mode, 1, value, 0, value));
+        sample cases = sample_of(&engines->rng, upward ? dna_scoring(mode, value, 3, 5, 2)
+                                                       : dna_scoring(mode, 1, value, 0, value));
         for (size_t length = middle - 1; length <= middle + 2; length++) {
             add_runs(&cases, length, length, upward ? 'A' : 'C');
             add_runs(&cases, length, length, upward ? 'C' : 'A');
             add_runs(&cases, length, 1, 'C');
         }
-        examine(entrants, &cases, middle < 300 ? TOGETHER | ALONE : TOGETHER);
+        examine(engines, &cases, middle < 300 ? TOGETHER | ALONE : TOGETHER);
     }
 }
 
 SCENARIO(scores_near_32_bits, ENGINES, ROOMY)
 {
-    sample high = sample_of(&entrants->dice, dna_scoring(MODE_LOCAL, 10000, 10000, 9999.99, 10000));
+    sample high = sample_of(&engines->rng, dna_scoring(MODE_LOCAL, 10000, 10000, 9999.99, 10000));
     add_runs(&high, 2139, 2139, 'A');
     add_pairs(&high, 3, 1, 100);
-    examine(entrants, &high, TOGETHER);
+    examine(engines, &high, TOGETHER);
 
-    sample low = sample_of(&entrants->dice, dna_scoring(MODE_GLOBAL, 0.01, 10000, 10000, 10000));
+    sample low = sample_of(&engines->rng, dna_scoring(MODE_GLOBAL, 0.01, 10000, 10000, 10000));
     add_runs(&low, 2130, 7, 'C');
     add_runs(&low, 7, 2130, 'C');
     add_pairs(&low, 3, 1, 100);
-    examine(entrants, &low, TOGETHER | ALONE);
+    examine(engines, &low, TOGETHER | ALONE);
 }
 
 /* Two similar sequences, one of which lacks a stretch that spans many tiles. */
-static void long_gap(field *entrants, size_t mode, bool in_query, int stretch)
+static void long_gap(engine_list *engines, size_t mode, bool in_query, int stretch)
 {
-    const double extend = (double)roll(&entrants->dice, 0, 1);
-    sample cases = sample_of(&entrants->dice, dna_scoring(mode, 4, 5, 9, extend));
-    const size_t flank = roll(cases.dice, 700, 900) * (size_t)stretch;
-    const size_t gap = roll(cases.dice, 1100, 1400);
+    const double extend = (double)random_between(&engines->rng, 0, 1);
+    sample cases = sample_of(&engines->rng, dna_scoring(mode, 4, 5, 9, extend));
+    const size_t flank = random_between(cases.rng, 700, 900) * (size_t)stretch;
+    const size_t gap = random_between(cases.rng, 1100, 1400);
     const char *whole =
         add_random(&cases, in_query ? &cases.targets : &cases.queries, 2 * flank + gap);
     char *cut = add_random(&cases, in_query ? &cases.queries : &cases.targets, 2 * flank);
     for (size_t side = 0; side < 2; side++)
-        related_letters(cases.dice, cases.alphabet,
+        related_letters(cases.rng, cases.alphabet,
                         (adiag_sequence){whole + side * (flank + gap), flank}, 5,
                         cut + side * flank, flank);
     add_pair(&cases, 0, 0);
-    examine(entrants, &cases, ALONE);
+    examine(engines, &cases, ALONE);
 }
 
 SCENARIO(gaps_across_checkpoints, ENGINES, ROOMY)
 {
-    const int stretch = 1 + entrants->round % 5;
-    long_gap(entrants, MODE_LOCAL, true, stretch);
-    long_gap(entrants, roll(&entrants->dice, 0, MODE_LOCAL - 1), false, stretch);
+    const int stretch = 1 + engines->round % 5;
+    long_gap(engines, MODE_LOCAL, true, stretch);
+    long_gap(engines, random_between(&engines->rng, 0, MODE_LOCAL - 1), false, stretch);
 }
 
 SCENARIO(gaps_across_checkpoints_in_a_tight_budget, ENGINES, TIGHT)
 {
-    long_gap(entrants, MODE_LOCAL, false, 1);
-    long_gap(entrants, MODE_GLOBAL, true, 1);
+    long_gap(engines, MODE_LOCAL, false, 1);
+    long_gap(engines, MODE_GLOBAL, true, 1);
 }
 
 /* Where pruning has most to skip, and where a tie that it wrongly skips would show. */
 SCENARIO(long_pairs_in_a_tight_budget, ENGINES, TIGHT)
 {
     for (int turn = 0; turn < 3; turn++) {
-        sample cases = random_sample(entrants, turn ? random_mode(&entrants->dice) : MODE_LOCAL);
-        const size_t m = roll(cases.dice, 1500, 2600);
+        sample cases = random_sample(engines, turn ? random_mode(&engines->rng) : MODE_LOCAL);
+        const size_t m = random_between(cases.rng, 1500, 2600);
         char *query = add_random(&cases, &cases.queries, m);
         if (turn == 1)
-            repetitive_letters(cases.dice, cases.alphabet, query, m);
+            repetitive_letters(cases.rng, cases.alphabet, query, m);
         add_related(&cases, &cases.targets, (adiag_sequence){query, m}, turn == 2 ? 30 : 2,
-                    roll(cases.dice, 1500, 2600));
+                    random_between(cases.rng, 1500, 2600));
         add_pair(&cases, 0, 0);
-        examine(entrants, &cases, ALONE);
+        examine(engines, &cases, ALONE);
     }
 }
 
 SCENARIO(an_engine_outlives_a_cancelled_call, ENGINES, ROOMY)
 {
-    sample cases = random_sample(entrants, MODE_LOCAL);
+    sample cases = random_sample(engines, MODE_LOCAL);
     add_pairs(&cases, 1, 600, 700);
     add_pairs(&cases, 70, 1, 60);
-    exam self;
+    test_case self;
     prepare(&self, &cases);
     path *paths = scratch(&cases, cases.pair_count, sizeof *paths);
-    for (const contestant *one = entrants->all; one < entrants->all + entrants->count; one++)
+    for (const tested_engine *one = engines->all; one < engines->all + engines->count; one++)
         for (size_t count = 1; count <= cases.pair_count; count += cases.pair_count - 1) {
             self.coded.monitor = (monitor){.callback = cancel_at_once, .total = 1};
-            cr_assert_eq(one->engine->align(one->engine, &self.coded.job, self.pairs, count,
-                                            &cases.memory, paths, NULL),
+            const align_request wanted = {TASK_PATH, self.pairs, NULL, count, paths, &cases.memory};
+            cr_assert_eq(one->engine->align(one->engine, &self.coded.job, &wanted, NULL),
                          ADIAG_ERROR_CANCELLED, "%s", one->name);
             check_call(&self, one, 0, count, true);
         }

@@ -1,7 +1,7 @@
 /* Matrix dumps against the reference's, value for value. */
 #include "conformance/suite.h"
 
-static void compare_dumps(const field *entrants, sample *cases, adiag_window window)
+static void compare_dumps(const engine_list *engines, sample *cases, adiag_window window)
 {
     const adiag_sequence *query = cases->queries.items;
     const adiag_sequence *target = cases->targets.items;
@@ -9,10 +9,10 @@ static void compare_dumps(const field *entrants, sample *cases, adiag_window win
     const size_t count = stride * ((window.last_row - window.first_row) / window.row_step + 1);
     double *expected = scratch(cases, count, sizeof *expected);
     window.reference = true;
-    MUST(adiag_dump(entrants->all->context, cases->scoring, query, target, &window, expected,
+    MUST(adiag_dump(engines->all->context, cases->scoring, query, target, &window, expected,
                     &error));
     window.reference = false;
-    for (const contestant *one = entrants->all; one < entrants->all + entrants->count; one++) {
+    for (const tested_engine *one = engines->all; one < engines->all + engines->count; one++) {
         double *found = scratch(cases, count, sizeof *found);
         MUST(adiag_dump(one->context, cases->scoring, query, target, &window, found, &error));
         for (size_t at = 0; at < count; at++)
@@ -26,41 +26,44 @@ static void compare_dumps(const field *entrants, sample *cases, adiag_window win
     }
 }
 
-static void dump_pairs(field *entrants, size_t count, size_t shortest, size_t longest, bool whole)
+static void dump_pairs(engine_list *engines, size_t count, size_t shortest, size_t longest,
+                       bool whole)
 {
-    dice *source = &entrants->dice;
+    random_source *source = &engines->rng;
     for (size_t turn = 0; turn < count; turn++) {
         sample cases = sample_of(source, random_scoring(source, random_mode(source)));
         adiag_window window = ADIAG_WINDOW_INIT;
         window.show = (adiag_show)(turn % (ADIAG_SHOW_DIAGONAL + 1));
-        window.last_row = roll(source, shortest, longest);
-        window.last_column = roll(source, shortest, longest);
+        window.last_row = random_between(source, shortest, longest);
+        window.last_column = random_between(source, shortest, longest);
         add_random_pair(&cases, window.last_row + (whole ? 0 : 9),
                         window.last_column + (whole ? 0 : 40));
         if (!whole) {
-            window.first_row = roll(source, 0, 2) ? roll(source, 0, window.last_row) : 0;
-            window.first_column = roll(source, 0, 2) ? roll(source, 0, window.last_column) : 0;
-            window.row_step = roll(source, 1, 9) * (1 + longest / 500);
-            window.column_step = roll(source, 1, 9) * (1 + longest / 500);
+            window.first_row =
+                random_between(source, 0, 2) ? random_between(source, 0, window.last_row) : 0;
+            window.first_column =
+                random_between(source, 0, 2) ? random_between(source, 0, window.last_column) : 0;
+            window.row_step = random_between(source, 1, 9) * (1 + longest / 500);
+            window.column_step = random_between(source, 1, 9) * (1 + longest / 500);
         }
-        compare_dumps(entrants, &cases, window);
+        compare_dumps(engines, &cases, window);
         sample_free(&cases);
     }
 }
 
 SCENARIO(whole_matrices, CONTEXTS, ROOMY)
 {
-    dump_pairs(entrants, 10, 0, 3, true);
-    dump_pairs(entrants, 20, 1, 70, true);
-    dump_pairs(entrants, 5, 250, 600, true);
+    dump_pairs(engines, 10, 0, 3, true);
+    dump_pairs(engines, 20, 1, 70, true);
+    dump_pairs(engines, 5, 250, 600, true);
 }
 
 SCENARIO(pooled_windows_on_matrices, CONTEXTS, ROOMY)
 {
-    dump_pairs(entrants, 25, 0, 150, false);
+    dump_pairs(engines, 25, 0, 150, false);
 }
 
 SCENARIO(windows_deep_in_a_matrix_in_a_tight_budget, CONTEXTS, TIGHT)
 {
-    dump_pairs(entrants, 5, 1000, 1400, false);
+    dump_pairs(engines, 5, 1000, 1400, false);
 }

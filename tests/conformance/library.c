@@ -27,12 +27,12 @@ static adiag_alignment *expect_all(sample *cases, adiag_strand strand, size_t *c
     return expected;
 }
 
-static void compare(const field *entrants, const sample *cases, entry function,
+static void compare(const engine_list *engines, const sample *cases, entry function,
                     adiag_align_options options, const adiag_alignment *expected, size_t count)
 {
     const adiag_batch batch = batch_of(cases);
-    for (size_t turn = 0; turn < 2 * entrants->count; turn++) {
-        const contestant *one = &entrants->all[turn / 2];
+    for (size_t turn = 0; turn < 2 * engines->count; turn++) {
+        const tested_engine *one = &engines->all[turn / 2];
         options.score_only = turn % 2;
         adiag_results *results = NULL;
         MUST(function(one->context, cases->scoring, &batch, &options, &results, &error));
@@ -57,53 +57,56 @@ static adiag_align_options random_strand(sample *cases)
                                            ADIAG_STRAND_BOTH, ADIAG_STRAND_BOTH};
     adiag_align_options options = ADIAG_ALIGN_OPTIONS_INIT;
     if (adiag_scoring_describe(cases->scoring)->alphabet == ADIAG_ALPHABET_DNA)
-        options.strand = strands[roll(cases->dice, 0, 3)];
+        options.strand = strands[random_between(cases->rng, 0, 3)];
     return options;
 }
 
 /* Frees the sample. */
-static void examine_align(const field *entrants, sample *cases)
+static void examine_align(const engine_list *engines, sample *cases)
 {
     const adiag_align_options options = random_strand(cases);
     size_t count = 0;
     const adiag_alignment *expected = expect_all(cases, options.strand, &count);
-    compare(entrants, cases, adiag_align, options, expected, count);
+    compare(engines, cases, adiag_align, options, expected, count);
     sample_free(cases);
 }
 
 SCENARIO(strands_and_empty_sequences_in_every_mode, CONTEXTS, ROOMY)
 {
     for (size_t mode = 0; mode < MODE_COUNT; mode++) {
-        sample cases = sample_of(&entrants->dice, random_dna_scoring(&entrants->dice, mode));
+        sample cases = sample_of(&engines->rng, random_dna_scoring(&engines->rng, mode));
         for (size_t count = 0; count < 7; count++) {
-            add_random(&cases, &cases.queries, count < 2 ? count : roll(cases.dice, 2, 40));
-            add_random(&cases, &cases.targets, count > 4 ? 6 - count : roll(cases.dice, 2, 40));
+            add_random(&cases, &cases.queries,
+                       count < 2 ? count : random_between(cases.rng, 2, 40));
+            add_random(&cases, &cases.targets,
+                       count > 4 ? 6 - count : random_between(cases.rng, 2, 40));
         }
-        examine_align(entrants, &cases);
+        examine_align(engines, &cases);
     }
 }
 
 SCENARIO(lists_of_pairs_in_many_pieces, CONTEXTS, TIGHT)
 {
-    const size_t mode = random_mode(&entrants->dice);
-    sample cases = sample_of(&entrants->dice, random_dna_scoring(&entrants->dice, mode));
+    const size_t mode = random_mode(&engines->rng);
+    sample cases = sample_of(&engines->rng, random_dna_scoring(&engines->rng, mode));
     for (size_t count = 0; count < 2500; count++) {
-        const size_t m = roll(cases.dice, 0, 20);
-        add_random_pair(&cases, m, roll(cases.dice, 0, count < 400 ? 500 : 20));
+        const size_t m = random_between(cases.rng, 0, 20);
+        add_random_pair(&cases, m, random_between(cases.rng, 0, count < 400 ? 500 : 20));
         if (count % 5 == 0)
-            add_pair(&cases, roll(cases.dice, 0, count), count / 2);
+            add_pair(&cases, random_between(cases.rng, 0, count), count / 2);
     }
-    examine_align(entrants, &cases);
+    examine_align(engines, &cases);
 }
 
 /* Plants a read several times, so that windows tie, each time with the same long gap. */
 static void plant(sample *cases, adiag_sequence read, char *target, size_t length)
 {
-    const size_t gap = roll(cases->dice, 0, 1) ? roll(cases->dice, 1, read.length) : 0;
+    const size_t gap =
+        random_between(cases->rng, 0, 1) ? random_between(cases->rng, 1, read.length) : 0;
     const size_t half = read.length / 2;
-    for (size_t copies = roll(cases->dice, 0, 3); copies > 0; copies--) {
-        char *place = target + roll(cases->dice, 0, length - read.length - gap);
-        char *reversed = roll(cases->dice, 0, 2) ? NULL : reverse_complement(read);
+    for (size_t copies = random_between(cases->rng, 0, 3); copies > 0; copies--) {
+        char *place = target + random_between(cases->rng, 0, length - read.length - gap);
+        char *reversed = random_between(cases->rng, 0, 2) ? NULL : reverse_complement(read);
         const char *letters = reversed ? reversed : read.letters;
         memcpy(place, letters, half);
         memcpy(place + half + gap, letters + half, read.length - half);
@@ -111,33 +114,33 @@ static void plant(sample *cases, adiag_sequence read, char *target, size_t lengt
     }
 }
 
-static void reads_and_a_genome(field *entrants, size_t turn, bool long_query)
+static void reads_and_a_genome(engine_list *engines, size_t turn, bool long_query)
 {
     const size_t whole_read =
         long_query ? ADIAG_FREE_QUERY_START | ADIAG_FREE_QUERY_END : MODE_GLOCAL;
     const size_t mode = turn % 2 ? MODE_LOCAL : whole_read;
-    sample cases = sample_of(&entrants->dice, turn < 4 ? dna_scoring(mode, 2, 3, 1, 1)
-                                                       : random_dna_scoring(&entrants->dice, mode));
-    const size_t length = roll(cases.dice, 3000, 5000);
+    sample cases = sample_of(&engines->rng, turn < 4 ? dna_scoring(mode, 2, 3, 1, 1)
+                                                     : random_dna_scoring(&engines->rng, mode));
+    const size_t length = random_between(cases.rng, 3000, 5000);
     char *genome = add_random(&cases, long_query ? &cases.queries : &cases.targets, length);
     for (size_t reads = turn % 4 < 2 ? 1 : 12; reads > 0; reads--) {
-        const size_t m = roll(cases.dice, 1, 30);
+        const size_t m = random_between(cases.rng, 1, 30);
         const char *read = add_random(&cases, long_query ? &cases.targets : &cases.queries, m);
         plant(&cases, (adiag_sequence){read, m}, genome, length);
     }
-    examine_align(entrants, &cases);
+    examine_align(engines, &cases);
 }
 
 SCENARIO(short_reads_on_a_long_target, CONTEXTS, ROOMY)
 {
     for (size_t turn = 0; turn < 8; turn++)
-        reads_and_a_genome(entrants, turn, false);
+        reads_and_a_genome(engines, turn, false);
 }
 
 SCENARIO(a_long_query_on_short_targets, CONTEXTS, ROOMY)
 {
     for (size_t turn = 2; turn < 6; turn++)
-        reads_and_a_genome(entrants, turn, true);
+        reads_and_a_genome(engines, turn, true);
 }
 
 static int by_query_score_target(const void *left, const void *right)
@@ -169,46 +172,47 @@ static size_t keep_hits(const sample *cases, const adiag_align_options *options,
     return kept;
 }
 
-static void search_sample(field *entrants, size_t mode, size_t targets, size_t longest)
+static void search_sample(engine_list *engines, size_t mode, size_t targets, size_t longest)
 {
-    sample cases = sample_of(&entrants->dice, random_scoring(&entrants->dice, mode));
+    sample cases = sample_of(&engines->rng, random_scoring(&engines->rng, mode));
     for (size_t count = 0; count < 4; count++)
-        add_random(&cases, &cases.queries, count == 1 ? 0 : roll(cases.dice, 1, 16));
+        add_random(&cases, &cases.queries, count == 1 ? 0 : random_between(cases.rng, 1, 16));
     for (size_t count = 0; count < targets; count++)
         add_related(&cases, &cases.targets, cases.queries.items[count % 4], 30,
-                    count == targets / 2 ? longest : roll(cases.dice, 0, 30));
+                    count == targets / 2 ? longest : random_between(cases.rng, 0, 30));
 
     adiag_align_options options = random_strand(&cases);
     size_t count = 0;
     adiag_alignment *expected = expect_all(&cases, options.strand, &count);
     if (targets > 256)
-        compare(entrants, &cases, adiag_align, options, expected, count);
-    options.top = roll(cases.dice, 0, 4) ? roll(cases.dice, 1, 12) : SIZE_MAX;
-    if (roll(cases.dice, 0, 2) == 0)
-        options.min_score = expected[roll(cases.dice, 0, count - 1)].score;
+        compare(engines, &cases, adiag_align, options, expected, count);
+    options.top = random_between(cases.rng, 0, 4) ? random_between(cases.rng, 1, 12) : SIZE_MAX;
+    if (random_between(cases.rng, 0, 2) == 0)
+        options.min_score = expected[random_between(cases.rng, 0, count - 1)].score;
     count = keep_hits(&cases, &options, expected, count);
-    compare(entrants, &cases, adiag_search, options, expected, count);
+    compare(engines, &cases, adiag_search, options, expected, count);
     sample_free(&cases);
 }
 
 SCENARIO(searches_of_few_targets_in_every_mode, CONTEXTS, ROOMY)
 {
     for (size_t turn = 0; turn < MODE_COUNT + 4; turn++)
-        search_sample(entrants, MIN(turn, MODE_LOCAL), turn % 5 ? roll(&entrants->dice, 2, 24) : 1,
-                      40);
+        search_sample(engines, MIN(turn, MODE_LOCAL),
+                      turn % 5 ? random_between(&engines->rng, 2, 24) : 1, 40);
 }
 
 SCENARIO(searches_of_many_targets, CONTEXTS, ROOMY)
 {
     /* A target too long to be ranked with the rest would take the emulator a minute. */
-    search_sample(entrants, MODE_LOCAL, 300, gpu_is_emulated() ? 600 : 66000);
+    search_sample(engines, MODE_LOCAL, 300, gpu_is_emulated() ? 600 : 66000);
     for (int turn = 0; turn < 3; turn++)
-        search_sample(entrants, random_mode(&entrants->dice), roll(&entrants->dice, 280, 600), 200);
+        search_sample(engines, random_mode(&engines->rng), random_between(&engines->rng, 280, 600),
+                      200);
 }
 
 SCENARIO(searches_in_many_pieces, CONTEXTS, TIGHT)
 {
-    search_sample(entrants, MODE_LOCAL, 3000, 2000);
+    search_sample(engines, MODE_LOCAL, 3000, 2000);
 }
 
 /* The columns of cases.tsv. */
@@ -230,13 +234,13 @@ static adiag_scoring *scoring_of_row(char **row)
                  : scoring_in_mode(options, mode);
 }
 
-static void check_row(const field *entrants, char **row)
+static void check_row(const engine_list *engines, char **row)
 {
     sample cases = {.scoring = scoring_of_row(row)};
     adiag_sequence query = {row[QUERY], strlen(row[QUERY])};
     adiag_sequence target = {row[TARGET], strlen(row[TARGET])};
-    cases.queries = (shelf){.items = &query, .count = 1};
-    cases.targets = (shelf){.items = &target, .count = 1};
+    cases.queries = (sequence_list){.items = &query, .count = 1};
+    cases.targets = (sequence_list){.items = &target, .count = 1};
     size_t count = 0;
     const adiag_alignment *made = expect_all(&cases, ADIAG_STRAND_FORWARD, &count);
     const size_t first = made->cigar_length > 0;
@@ -249,7 +253,7 @@ static void check_row(const field *entrants, char **row)
     char cigar[1024];
     write_cigar(made, cigar, sizeof cigar);
     cr_assert_str_eq(cigar, row[COLUMNS - 1], "%s has the CIGAR %s", row[ID], cigar);
-    compare(entrants, &cases, adiag_align, (adiag_align_options)ADIAG_ALIGN_OPTIONS_INIT, made, 1);
+    compare(engines, &cases, adiag_align, (adiag_align_options)ADIAG_ALIGN_OPTIONS_INIT, made, 1);
     sample_free(&cases);
 }
 
@@ -261,7 +265,7 @@ SCENARIO(cases_that_other_aligners_get_wrong, CONTEXTS, ROOMY)
         char *row[COLUMNS];
         for (size_t column = 0; column < COLUMNS; column++)
             row[column] = strsep(&rest, "\t\n");
-        check_row(entrants, row);
+        check_row(engines, row);
     }
     cr_assert_eq(rows, 56);
     free(text);

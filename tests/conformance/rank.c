@@ -6,8 +6,8 @@
 #include <string.h>
 
 /* A target is kept if fewer than `keep` others come before it. */
-static void check_hits(const contestant *one, const int32_t *scores, size_t count, const hit *hits,
-                       size_t keep)
+static void check_hits(const tested_engine *one, const int32_t *scores, size_t count,
+                       const hit *hits, size_t keep)
 {
     size_t kept = 0;
     for (size_t target = 0; target < count; target++) {
@@ -26,7 +26,7 @@ static void check_hits(const contestant *one, const int32_t *scores, size_t coun
 }
 
 /* Frees the sample. */
-static void examine(const field *entrants, sample *cases)
+static void examine(const engine_list *engines, sample *cases)
 {
     const size_t queries = cases->queries.count;
     const size_t targets = cases->targets.count;
@@ -43,8 +43,8 @@ static void examine(const field *entrants, sample *cases)
 
     coded work;
     encode_sample(cases, &work);
-    const size_t keeps[] = {targets, roll(cases->dice, 1, MIN(targets, 40))};
-    for (const contestant *one = entrants->all; one < entrants->all + entrants->count; one++)
+    const size_t keeps[] = {targets, random_between(cases->rng, 1, MIN(targets, 40))};
+    for (const tested_engine *one = engines->all; one < engines->all + engines->count; one++)
         for (size_t turn = 0; one->engine->rank && turn < COUNT_OF(keeps); turn++) {
             const size_t keep = keeps[turn];
             hit *hits = scratch(cases, queries * keep, sizeof *hits);
@@ -61,15 +61,16 @@ static void examine(const field *entrants, sample *cases)
 /* Some targets are related to a query, and some repeat an earlier one, to tie with it. */
 static void add_targets(sample *cases, size_t count, size_t shortest, size_t longest)
 {
-    shelf *targets = &cases->targets;
+    sequence_list *targets = &cases->targets;
     while (count--) {
-        const size_t kind = roll(cases->dice, 0, 5);
-        const size_t length = roll(cases->dice, shortest, longest);
+        const size_t kind = random_between(cases->rng, 0, 5);
+        const size_t length = random_between(cases->rng, shortest, longest);
         if (kind == 0 && targets->count) {
-            const adiag_sequence twin = targets->items[roll(cases->dice, 0, targets->count - 1)];
+            const adiag_sequence twin =
+                targets->items[random_between(cases->rng, 0, targets->count - 1)];
             add_related(cases, targets, twin, 0, twin.length);
         } else if (kind < 3) {
-            const size_t query = roll(cases->dice, 0, cases->queries.count - 1);
+            const size_t query = random_between(cases->rng, 0, cases->queries.count - 1);
             add_related(cases, targets, cases->queries.items[query], 10, length);
         } else {
             add_random(cases, targets, length);
@@ -81,24 +82,24 @@ SCENARIO(ranks_in_every_mode, ENGINES, ROOMY)
 {
     for (size_t turn = 0; turn < MODE_COUNT + 7; turn++) {
         sample cases =
-            sample_of(&entrants->dice, random_scoring(&entrants->dice, MIN(turn, MODE_LOCAL)));
-        for (size_t queries = roll(cases.dice, 1, 5); queries > 0; queries--)
-            add_random(&cases, &cases.queries, roll(cases.dice, 1, 70));
-        add_targets(&cases, turn % 6 ? roll(cases.dice, 2, 150) : 1, 1, 60);
-        examine(entrants, &cases);
+            sample_of(&engines->rng, random_scoring(&engines->rng, MIN(turn, MODE_LOCAL)));
+        for (size_t queries = random_between(cases.rng, 1, 5); queries > 0; queries--)
+            add_random(&cases, &cases.queries, random_between(cases.rng, 1, 70));
+        add_targets(&cases, turn % 6 ? random_between(cases.rng, 2, 150) : 1, 1, 60);
+        examine(engines, &cases);
     }
 }
 
 SCENARIO(ranks_of_long_queries, ENGINES, ROOMY)
 {
     for (size_t edge = 128; edge <= 2048; edge *= 2) {
-        const size_t mode = random_mode(&entrants->dice);
-        sample cases = sample_of(&entrants->dice, random_scoring(&entrants->dice, mode));
+        const size_t mode = random_mode(&engines->rng);
+        sample cases = sample_of(&engines->rng, random_scoring(&engines->rng, mode));
         for (size_t m = edge - 1; m <= edge + 1; m++)
             add_random(&cases, &cases.queries, m);
         add_targets(&cases, 15, 1, 40);
         add_targets(&cases, 1, 200, 300);
-        examine(entrants, &cases);
+        examine(engines, &cases);
     }
 }
 
@@ -106,7 +107,7 @@ SCENARIO(ranks_where_some_scores_pass_16_bits, ENGINES, ROOMY)
 {
     for (int turn = 0; turn < 2; turn++) {
         const size_t mode = turn ? MODE_LOCAL : MODE_GLOBAL;
-        sample cases = sample_of(&entrants->dice, dna_scoring(mode, 120, 110, 7, 100));
+        sample cases = sample_of(&engines->rng, dna_scoring(mode, 120, 110, 7, 100));
         cases.alphabet = "ACGT";
         const adiag_sequence query = {add_random(&cases, &cases.queries, 280), 280};
         add_random(&cases, &cases.queries, 270);
@@ -115,16 +116,16 @@ SCENARIO(ranks_where_some_scores_pass_16_bits, ENGINES, ROOMY)
             add_targets(&cases, 3, 1, 50);
         }
         add_random(&cases, &cases.targets, 800);
-        examine(entrants, &cases);
+        examine(engines, &cases);
     }
 }
 
 SCENARIO(ranks_in_a_tight_budget, ENGINES, TIGHT)
 {
-    sample cases = sample_of(&entrants->dice, random_scoring(&entrants->dice, MODE_LOCAL));
+    sample cases = sample_of(&engines->rng, random_scoring(&engines->rng, MODE_LOCAL));
     for (int count = 0; count < 5; count++)
-        add_random(&cases, &cases.queries, roll(cases.dice, 5, 40));
+        add_random(&cases, &cases.queries, random_between(cases.rng, 5, 40));
     add_targets(&cases, 1500, 1, 30);
     add_random(&cases, &cases.targets, 3000);
-    examine(entrants, &cases);
+    examine(engines, &cases);
 }

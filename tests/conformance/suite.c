@@ -5,7 +5,8 @@
 
 #include <stdio.h>
 
-static void enter_cpu(contestant *one, level kind, const char *simd, int threads, size_t budget)
+static void enter_cpu(tested_engine *one, test_level kind, const char *simd, int threads,
+                      size_t budget)
 {
     snprintf(one->name, sizeof one->name, "%s on %d threads", simd, threads);
     if (kind == ENGINES) {
@@ -21,7 +22,7 @@ static void enter_cpu(contestant *one, level kind, const char *simd, int threads
     MUST(adiag_context_create(&options, &one->context, &error));
 }
 
-static void enter_gpu(contestant *one, level kind, size_t cards, size_t budget)
+static void enter_gpu(tested_engine *one, test_level kind, size_t cards, size_t budget)
 {
     static const int same_card[] = {0, 0};
     snprintf(one->name, sizeof one->name, cards == 1 ? "gpu:0" : "gpu:0,0");
@@ -39,7 +40,7 @@ static void enter_gpu(contestant *one, level kind, size_t cards, size_t budget)
     MUST(adiag_context_create(&options, &one->context, &error));
 }
 
-static void dismiss(contestant *one)
+static void dismiss(tested_engine *one)
 {
     if (one->engine)
         one->engine->destroy(one->engine);
@@ -49,34 +50,34 @@ static void dismiss(contestant *one)
     adiag_context_free(one->context);
 }
 
-void run_scenario(void (*scenario)(field *), const char *name, bool on_gpu, level kind,
+void run_scenario(void (*scenario)(engine_list *), const char *name, bool on_gpu, test_level kind,
                   size_t budget)
 {
     static const int threads[] = {7, 2, 3};
-    field entrants = {0};
+    engine_list engines = {0};
     if (on_gpu) {
         need_gpu();
         /* The emulator is slow, and a context of two cards does all that one of one card does. */
         const size_t most = kind == CONTEXTS ? 2 : 1;
         for (size_t cards = gpu_is_emulated() ? most : 1; cards <= most; cards++)
-            enter_gpu(&entrants.all[entrants.count++], kind, cards, budget);
+            enter_gpu(&engines.all[engines.count++], kind, cards, budget);
     } else if (gpu_is_emulated()) {
         cr_skip_test("the program without the emulator tests the CPU");
     } else {
-        enter_cpu(&entrants.all[entrants.count++], kind, cpu_simd_name(0), 1, budget);
+        enter_cpu(&engines.all[engines.count++], kind, cpu_simd_name(0), 1, budget);
         for (size_t set = 0; cpu_simd_name(set); set++)
-            enter_cpu(&entrants.all[entrants.count++], kind, cpu_simd_name(set),
+            enter_cpu(&engines.all[engines.count++], kind, cpu_simd_name(set),
                       threads[set % COUNT_OF(threads)], budget);
     }
     for (; *name; name++)
-        entrants.dice.state = entrants.dice.state * 31 + (uint8_t)*name;
-    for (; entrants.round < test_scale(); entrants.round++)
-        scenario(&entrants);
-    for (size_t at = 0; at < entrants.count; at++)
-        dismiss(&entrants.all[at]);
+        engines.rng.state = engines.rng.state * 31 + (uint8_t)*name;
+    for (; engines.round < test_scale(); engines.round++)
+        scenario(&engines);
+    for (size_t at = 0; at < engines.count; at++)
+        dismiss(&engines.all[at]);
 }
 
-size_t random_mode(dice *source)
+size_t random_mode(random_source *source)
 {
-    return roll(source, 0, 1) ? MODE_LOCAL : roll(source, 0, MODE_LOCAL - 1);
+    return random_between(source, 0, 1) ? MODE_LOCAL : random_between(source, 0, MODE_LOCAL - 1);
 }

@@ -16,28 +16,28 @@
 enum { ROOMY = 1 << 30, TIGHT = 1 << 20 };
 
 /* An engine alone, or behind a context of the public API. */
-typedef enum level { ENGINES, CONTEXTS } level;
+typedef enum test_level { ENGINES, CONTEXTS } test_level;
 
-typedef struct contestant {
+typedef struct tested_engine {
     char name[64];
     engine *engine;
     workers *pool;
     device *gpu;
     adiag_context *context;
-} contestant;
+} tested_engine;
 
-typedef struct field {
-    contestant all[8];
+typedef struct engine_list {
+    tested_engine all[8];
     size_t count;
-    dice dice;
+    random_source rng;
     int round; /* from 0 */
-} field;
+} engine_list;
 
-void run_scenario(void (*scenario)(field *), const char *name, bool on_gpu, level kind,
+void run_scenario(void (*scenario)(engine_list *), const char *name, bool on_gpu, test_level kind,
                   size_t budget);
 
 #define SCENARIO(name, kind, budget)                    \
-    static void name(field *entrants);                  \
+    static void name(engine_list *engines);             \
     Test(cpu, name)                                     \
     {                                                   \
         run_scenario(name, #name, false, kind, budget); \
@@ -46,9 +46,9 @@ void run_scenario(void (*scenario)(field *), const char *name, bool on_gpu, leve
     {                                                   \
         run_scenario(name, #name, true, kind, budget);  \
     }                                                   \
-    static void name(field *entrants)
+    static void name(engine_list *engines)
 
 /* The local mode half of the time, as in use. */
-size_t random_mode(dice *source);
+size_t random_mode(random_source *source);
 
 #endif

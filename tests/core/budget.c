@@ -23,8 +23,8 @@ static bool traces_within(workers *pool, size_t budget, sample *cases,
     MUST(scalar_engine_create(pool, budget, &scalar, &error));
     path traced;
     adiag_error error;
-    const adiag_status status =
-        scalar->align(scalar, &work, &whole, 1, &cases->memory, &traced, &error);
+    const align_request wanted = {TASK_PATH, &whole, NULL, 1, &traced, &cases->memory};
+    const adiag_status status = scalar->align(scalar, &work, &wanted, &error);
     scalar->destroy(scalar);
     if (status != ADIAG_OK) {
         cr_assert(status == ADIAG_ERROR_MEMORY && strstr(error.message, "budget is too small"));
@@ -39,11 +39,11 @@ Test(scalar_engine, gives_one_path_in_any_budget_or_refuses)
 {
     workers *pool = NULL;
     MUST(workers_create(1, &pool, &error));
-    dice source = {3};
+    random_source source = {3};
     for (size_t turn = 0; turn < 4 * MODE_COUNT; turn++) {
         sample cases = sample_of(&source, random_scoring(&source, turn % MODE_COUNT));
-        const size_t m = roll(&source, 1, 200);
-        add_random_pair(&cases, m, roll(&source, 1, 600));
+        const size_t m = random_between(&source, 1, 200);
+        add_random_pair(&cases, m, random_between(&source, 1, 600));
         const adiag_alignment expected =
             reference_alignment(cases.scoring, cases.queries.items[0], cases.targets.items[0],
                                 ADIAG_STRAND_FORWARD, &cases.memory);

@@ -53,14 +53,14 @@ static double parasail_score(const adiag_scoring *scoring, size_t mode, adiag_se
 
 Test(reference, scores_as_parasail_does_in_every_mode)
 {
-    dice source = {1};
+    random_source source = {1};
     for (size_t turn = 0; turn < 200 * MODE_COUNT; turn++) {
         const size_t mode = turn % MODE_COUNT;
         sample cases = sample_of(&source, random_scoring(&source, mode));
         if (strchr(cases.alphabet, 'u'))
             cases.alphabet = "ACGTN";
-        const size_t m = roll(&source, 1, 80);
-        add_random_pair(&cases, m, roll(&source, 1, 80));
+        const size_t m = random_between(&source, 1, 80);
+        add_random_pair(&cases, m, random_between(&source, 1, 80));
         const adiag_sequence query = cases.queries.items[0];
         const adiag_sequence target = cases.targets.items[0];
         const double ours =

@@ -123,13 +123,13 @@ Test(scoring, letters)
 Test(scoring, every_byte_is_encoded_as_the_table_says_at_every_place)
 {
     const alphabet *dna = &make(OPTIONS(.matrix = "EDNAFULL"))->alphabet;
-    dice source = {2};
+    random_source source = {2};
     for (size_t turn = 0; turn < 256 * 40; turn++) {
         char letters[50];
         uint8_t codes[sizeof letters];
-        const size_t length = roll(&source, 1, sizeof letters);
+        const size_t length = random_between(&source, 1, sizeof letters);
         random_letters(&source, "ACGTacgt", letters, length);
-        letters[roll(&source, 0, length - 1)] = (char)(turn % 256);
+        letters[random_between(&source, 0, length - 1)] = (char)(turn % 256);
         encode(dna, letters, length, codes);
         for (size_t at = 0; at < length; at++)
             if (codes[at] != dna->code[(uint8_t)letters[at]])

@@ -15,19 +15,19 @@ static void add_prefix_pair(sample *cases, size_t length, size_t matches, bool s
 
 Test(bundles, one_query_or_many_in_every_mode)
 {
-    dice source = {11};
+    random_source source = {11};
     for (size_t turn = 0; turn < 3 * MODE_COUNT * (size_t)test_scale(); turn++) {
         const size_t mode = turn % 3 ? turn / 3 % MODE_COUNT : MODE_LOCAL;
         sample cases = sample_of(&source, random_scoring(&source, mode));
-        const size_t m = roll(&source, 1, 120), n = roll(&source, 1, 200);
+        const size_t m = random_between(&source, 1, 120), n = random_between(&source, 1, 200);
         for (size_t count = 0; count < FULL; count++) {
-            const size_t rows = m + roll(&source, 0, m / 4);
-            add_random_pair(&cases, rows, n + roll(&source, 0, n / 2));
+            const size_t rows = m + random_between(&source, 0, m / 4);
+            add_random_pair(&cases, rows, n + random_between(&source, 0, n / 2));
         }
         for (size_t count = 0; count < FULL; count++) {
             add_pair(&cases, 0, cases.targets.count);
-            add_related(&cases, &cases.targets, cases.queries.items[0], roll(&source, 0, 60),
-                        n + roll(&source, 0, n / 2));
+            add_related(&cases, &cases.targets, cases.queries.items[0],
+                        random_between(&source, 0, 60), n + random_between(&source, 0, n / 2));
         }
         compare_with_scalar(&cases, AMPLE);
     }
@@ -36,12 +36,12 @@ Test(bundles, one_query_or_many_in_every_mode)
 Test(bundles, enough_pairs_for_several_threads_to_plan)
 {
     enum { SIDE = 181 };
-    dice source = {16};
+    random_source source = {16};
     for (size_t turn = 0; turn < 3; turn++) {
         sample cases = sample_of(&source, random_scoring(&source, MODE_LOCAL));
         for (size_t count = 0; count < SIDE; count++) {
-            add_random(&cases, &cases.queries, roll(&source, 1, 24));
-            add_random(&cases, &cases.targets, roll(&source, 1, 24));
+            add_random(&cases, &cases.queries, random_between(&source, 1, 24));
+            add_random(&cases, &cases.targets, random_between(&source, 1, 24));
         }
         for (size_t count = 0; count < (size_t)SIDE * SIDE; count++)
             add_pair(&cases, count % SIDE, count / SIDE);
@@ -52,18 +52,20 @@ Test(bundles, enough_pairs_for_several_threads_to_plan)
 /* Too wide to keep: the bundle finds the ends, and tiles trace from there. */
 Test(bundles, reads_on_a_long_target)
 {
-    dice source = {12};
+    random_source source = {12};
     for (size_t turn = 0; turn < 12 * (size_t)test_scale(); turn++) {
         static const size_t modes[] = {MODE_LOCAL, MODE_GLOCAL, MODE_SEMI_GLOBAL};
-        const size_t mode = turn % 4 < 3 ? modes[turn % 4] : roll(&source, 0, MODE_LOCAL);
+        const size_t mode = turn % 4 < 3 ? modes[turn % 4] : random_between(&source, 0, MODE_LOCAL);
         sample cases = sample_of(&source, random_dna_scoring(&source, mode));
-        const size_t m = roll(&source, 20, 40), n = roll(&source, 2000, 3000);
+        const size_t m = random_between(&source, 20, 40), n = random_between(&source, 2000, 3000);
         char *target = add_random(&cases, &cases.targets, n);
         memcpy(target + n / 2, target + 100, 300); /* ties far apart */
         for (size_t read = 0; read < FULL; read++) {
-            const size_t start = read % 8 ? roll(&source, 0, n - m) : read % 16 ? 0 : n - m / 2;
+            const size_t start = read % 8    ? random_between(&source, 0, n - m)
+                                 : read % 16 ? 0
+                                             : n - m / 2;
             add_related(&cases, &cases.queries, (adiag_sequence){target + start, MIN(m, n - start)},
-                        roll(&source, 0, 20), m + roll(&source, 0, 3));
+                        random_between(&source, 0, 20), m + random_between(&source, 0, 3));
             add_pair(&cases, read, 0);
         }
         compare_with_scalar(&cases, SCANT);
@@ -73,15 +75,17 @@ Test(bundles, reads_on_a_long_target)
 /* Too large to keep and too square for a window: tiles trace between the bundle's checkpoints. */
 Test(bundles, square_pairs_traced_between_checkpoints)
 {
-    dice source = {19};
+    random_source source = {19};
     for (size_t turn = 0; turn < 4 * (size_t)test_scale(); turn++) {
-        const size_t mode = turn % 2 ? roll(&source, 0, MODE_LOCAL - 1) : MODE_LOCAL;
-        const double open = (double)roll(&source, 0, 6), extend = (double)roll(&source, 0, 2);
+        const size_t mode = turn % 2 ? random_between(&source, 0, MODE_LOCAL - 1) : MODE_LOCAL;
+        const double open = (double)random_between(&source, 0, 6),
+                     extend = (double)random_between(&source, 0, 2);
         sample cases = sample_of(&source, turn % 4 < 2 ? random_scoring(&source, mode)
                                                        : dna_scoring(mode, 1, 20, open, extend));
-        const size_t m = roll(&source, 700, 780), n = roll(&source, 780, 860);
+        const size_t m = random_between(&source, 700, 780), n = random_between(&source, 780, 860);
         for (size_t count = 0; count < FULL / 2; count++) {
-            const size_t rows = m + roll(&source, 0, 8), columns = n - roll(&source, 0, 20);
+            const size_t rows = m + random_between(&source, 0, 8),
+                         columns = n - random_between(&source, 0, 20);
             if (count % 8 == 1)
                 add_prefix_pair(&cases, MAX(m + 8, n), count / 8 * 190, false);
             else if (count % 2)
@@ -96,7 +100,7 @@ Test(bundles, square_pairs_traced_between_checkpoints)
 /* Every cell of the path lies on the lowest score there can be, beside a checkpoint. */
 Test(bundles, a_walk_does_not_take_the_floor_for_a_gap)
 {
-    dice source = {20};
+    random_source source = {20};
     sample cases = sample_of(&source, dna_scoring(MODE_GLOCAL, 1, 20, 5, 0));
     for (size_t count = 0; count < FULL / 2; count++) {
         add_prefix_pair(&cases, 730, 0, false);
@@ -107,17 +111,18 @@ Test(bundles, a_walk_does_not_take_the_floor_for_a_gap)
 
 Test(bundles, related_pairs_that_outgrow_8_bits_together)
 {
-    dice source = {15};
+    random_source source = {15};
     for (size_t turn = 0; turn < 12 * (size_t)test_scale(); turn++) {
         static const size_t modes[] = {MODE_LOCAL, MODE_GLOCAL, MODE_SEMI_GLOBAL};
-        const double match = (double)roll(&source, 2, 6), extend = (double)roll(&source, 0, 1);
+        const double match = (double)random_between(&source, 2, 6),
+                     extend = (double)random_between(&source, 0, 1);
         sample cases = sample_of(&source, dna_scoring(modes[turn % 3], match, 4, 6, extend));
-        const size_t m = roll(&source, 90, 130), n = turn % 2 ? 1500 : m + 20;
+        const size_t m = random_between(&source, 90, 130), n = turn % 2 ? 1500 : m + 20;
         for (size_t count = 0; count < FULL; count++) {
             add_pair(&cases, turn % 4 ? count : 0, count);
-            add_random(&cases, &cases.queries, m - roll(&source, 0, 7));
+            add_random(&cases, &cases.queries, m - random_between(&source, 0, 7));
             add_related(&cases, &cases.targets, cases.queries.items[turn % 4 ? count : 0],
-                        count % 9 ? 4 : 70, n - roll(&source, 0, m / 2));
+                        count % 9 ? 4 : 70, n - random_between(&source, 0, m / 2));
         }
         compare_with_scalar(&cases, AMPLE);
     }
@@ -128,7 +133,7 @@ Test(bundles, lanes_either_side_of_their_highest)
 {
     static const size_t limits[][2] = {{1, 254},     {2, 254},     {5, 255},     {126, 254},
                                        {434, 65534}, {771, 65535}, {4681, 65534}};
-    dice source = {13};
+    random_source source = {13};
     for (size_t turn = 0; turn < 2 * COUNT_OF(limits); turn++) {
         const size_t unit = limits[turn / 2][0], middle = limits[turn / 2][1] / unit;
         sample cases = sample_of(&source, dna_scoring(MODE_LOCAL, (double)unit, 3, 5, 2));
@@ -143,7 +148,7 @@ Test(bundles, lanes_either_side_of_their_highest)
 Test(bundles, lanes_either_side_of_their_lowest)
 {
     static const size_t limits[][3] = {{100, 2, 254}, {5, 2, 254}, {10000, 500, 65534}};
-    dice source = {14};
+    random_source source = {14};
     for (size_t turn = 0; turn < 120; turn++) {
         const size_t *limit = limits[turn % 3], extend = limit[1];
         const size_t length = limit[2] / extend / 2 + 1 - turn / 3;
@@ -158,7 +163,7 @@ Test(bundles, lanes_either_side_of_their_lowest)
 /* The floor looks like a gap from an H of open + extend, which these scores are either side of. */
 Test(bundles, scores_near_the_cost_of_a_gap)
 {
-    dice source = {17};
+    random_source source = {17};
     for (size_t turn = 0; turn < 12; turn++) {
         const size_t open = 3 + turn, extend = turn % 3;
         sample cases =
@@ -173,7 +178,7 @@ Test(bundles, scores_near_the_cost_of_a_gap)
 /* The floor plus an opening is past the top of a lane, though the scores fit. */
 Test(bundles, openings_that_take_half_of_a_lane)
 {
-    dice source = {18};
+    random_source source = {18};
     for (size_t turn = 0; turn < 12; turn++) {
         const double open = (double)(104 + 2 * turn), unit = turn % 2 ? 2.57 : 1;
         sample cases =

@@ -68,7 +68,7 @@ void compare_with_scalar(sample *cases, size_t budget)
     static const int threads[] = {1, 2, 7};
     const adiag_context_options scalar = oracle_options();
     adiag_results *expected = align_sample(cases, &scalar, true, NULL);
-    size_t turn = roll(cases->dice, 0, COUNT_OF(threads) - 1);
+    size_t turn = random_between(cases->rng, 0, COUNT_OF(threads) - 1);
     for (size_t set = 0; vector_path(set); set++) {
         for (int run = 0; run < 3; run++) {
             const adiag_context_options options =
@@ -83,21 +83,22 @@ void compare_with_scalar(sample *cases, size_t budget)
 
 void add_mosaic_pair(sample *cases, size_t m, size_t n)
 {
-    dice *source = cases->dice;
+    random_source *source = cases->rng;
     add_pair(cases, cases->queries.count, cases->targets.count);
     char *query = add_random(cases, &cases->queries, m);
     char *target = add_random(cases, &cases->targets, n);
-    if (roll(source, 0, 3) == 0)
+    if (random_between(source, 0, 3) == 0)
         repetitive_letters(source, cases->alphabet, query + m / 4, m / 2);
-    size_t from = roll(source, 0, m / 4);
-    for (size_t to = roll(source, 0, n / 4); to < n;
-         to += roll(source, 0, 1) * roll(source, 0, 400)) {
-        const size_t wanted = roll(source, 1, 1500), length = MIN(MIN(wanted, m - from), n - to);
+    size_t from = random_between(source, 0, m / 4);
+    for (size_t to = random_between(source, 0, n / 4); to < n;
+         to += random_between(source, 0, 1) * random_between(source, 0, 400)) {
+        const size_t wanted = random_between(source, 1, 1500),
+                     length = MIN(MIN(wanted, m - from), n - to);
         related_letters(source, cases->alphabet, (adiag_sequence){query + from, length},
-                        roll(source, 0, 15), target + to, length);
+                        random_between(source, 0, 15), target + to, length);
         to += length;
-        from += length + roll(source, 0, 1) * roll(source, 0, 400);
-        if (from >= m || roll(source, 0, 7) == 0)
-            from = roll(source, 0, m - 1);
+        from += length + random_between(source, 0, 1) * random_between(source, 0, 400);
+        if (from >= m || random_between(source, 0, 7) == 0)
+            from = random_between(source, 0, m - 1);
     }
 }

@@ -5,19 +5,19 @@
 #include <stdlib.h>
 #include <string.h>
 
-static sample random_sample(dice *source, int turn)
+static sample random_sample(random_source *source, int turn)
 {
-    const size_t mode = turn % 2 ? roll(source, 0, MODE_LOCAL - 1) : MODE_LOCAL;
+    const size_t mode = turn % 2 ? random_between(source, 0, MODE_LOCAL - 1) : MODE_LOCAL;
     return sample_of(source, random_scoring(source, mode));
 }
 
 static void mosaics(uint64_t seed, int count, size_t shortest, size_t longest, size_t budget)
 {
-    dice source = {seed};
+    random_source source = {seed};
     for (int turn = 0; turn < count * test_scale(); turn++) {
         sample cases = random_sample(&source, turn);
-        const size_t m = roll(&source, shortest, longest);
-        add_mosaic_pair(&cases, m, roll(&source, shortest, longest));
+        const size_t m = random_between(&source, shortest, longest);
+        add_mosaic_pair(&cases, m, random_between(&source, shortest, longest));
         compare_with_scalar(&cases, budget);
     }
 }
@@ -34,10 +34,11 @@ Test(tiles, mosaics_through_levels_of_checkpoints)
 
 Test(tiles, lopsided_mosaics)
 {
-    dice source = {3};
+    random_source source = {3};
     for (int turn = 0; turn < 12 * test_scale(); turn++) {
         sample cases = random_sample(&source, turn);
-        const size_t narrow = roll(&source, 1, 300), wide = roll(&source, 9000, 20000);
+        const size_t narrow = random_between(&source, 1, 300),
+                     wide = random_between(&source, 9000, 20000);
         add_mosaic_pair(&cases, narrow, wide);
         add_mosaic_pair(&cases, wide, narrow);
         compare_with_scalar(&cases, turn % 3 ? SCANT : AMPLE);
@@ -47,16 +48,18 @@ Test(tiles, lopsided_mosaics)
 /* Random pairs never put a deletion next to an insertion; these do little else. */
 Test(tiles, gaps_that_meet)
 {
-    dice source = {4};
+    random_source source = {4};
     for (int turn = 0; turn < 12 * test_scale(); turn++) {
-        const size_t mode = turn % 2 ? roll(&source, 0, MODE_LOCAL - 1) : MODE_LOCAL;
-        const double open = (double)roll(&source, 0, 9), extend = (double)roll(&source, 0, 1);
+        const size_t mode = turn % 2 ? random_between(&source, 0, MODE_LOCAL - 1) : MODE_LOCAL;
+        const double open = (double)random_between(&source, 0, 9),
+                     extend = (double)random_between(&source, 0, 1);
         sample cases = sample_of(&source, dna_scoring(mode, 3, 30, open, extend));
-        const size_t m = roll(&source, 1200, 2000), n = roll(&source, 1200, 2000);
+        const size_t m = random_between(&source, 1200, 2000),
+                     n = random_between(&source, 1200, 2000);
         char *query = add_random(&cases, &cases.queries, m);
         char *target = add_related(&cases, &cases.targets, (adiag_sequence){query, m}, 10, n);
-        memset(query + 400, 'N', roll(&source, 1, 500));
-        memset(target + 400, 'N', roll(&source, 1, 500));
+        memset(query + 400, 'N', random_between(&source, 1, 500));
+        memset(target + 400, 'N', random_between(&source, 1, 500));
         add_pair(&cases, 0, 0);
         compare_with_scalar(&cases, SCANT);
     }
@@ -66,7 +69,7 @@ Test(tiles, gaps_that_meet)
 Test(tiles, scores_that_climb_and_fall_through_16_bits)
 {
     static const double units[] = {1, 20, 126, 127, 400, 10000};
-    dice source = {5};
+    random_source source = {5};
     for (size_t turn = 0; turn < 2 * COUNT_OF(units); turn++) {
         const double unit = units[turn / 2];
         const size_t mode = turn % 2 ? MODE_GLOBAL : MODE_LOCAL;
@@ -76,7 +79,7 @@ Test(tiles, scores_that_climb_and_fall_through_16_bits)
     }
 }
 
-static sample similar_pair(dice *source, size_t length)
+static sample similar_pair(random_source *source, size_t length)
 {
     sample cases = sample_of(source, dna_scoring(MODE_LOCAL, 1, 3, 3, 2));
     cases.alphabet = "ACGT";
@@ -94,7 +97,7 @@ static void need_vectors(void)
 
 Test(tiles, pruning_skips_cells_unless_forbidden, .init = need_vectors)
 {
-    dice source = {6};
+    random_source source = {6};
     sample cases = similar_pair(&source, 5000);
     adiag_context_options options = cpu_options(NULL, 1, SCANT);
     double pruned = 0;
@@ -114,7 +117,7 @@ static bool stop_at_once(void *user, double fraction)
 
 Test(tiles, a_cancelled_strip_frees_those_that_wait_for_it)
 {
-    dice source = {7};
+    random_source source = {7};
     sample cases = similar_pair(&source, 30000);
     const adiag_batch batch = batch_of(&cases);
     double reached = -1;
@@ -144,7 +147,7 @@ static size_t count_threads(void)
  * when it has work for one. */
 Test(tiles, threads_share_a_pair_that_just_fits)
 {
-    dice source = {18};
+    random_source source = {18};
     sample cases = sample_of(&source, dna_scoring(MODE_LOCAL, 1, 3, 3, 2));
     add_random(&cases, &cases.queries, 16000);
     add_random(&cases, &cases.targets, 20000);
@@ -177,14 +180,14 @@ static double *dump_with(const sample *cases, adiag_context_options options,
 Test(tiles, windows_that_several_threads_pool)
 {
     enum { SIDE = 60, STEP = 21 };
-    dice source = {8};
+    random_source source = {8};
     for (int turn = 0; turn < 5 * test_scale(); turn++) {
         sample cases = random_sample(&source, turn);
         add_mosaic_pair(&cases, 3000, 3000);
         adiag_window window = ADIAG_WINDOW_INIT;
         window.show = (adiag_show)(turn % (ADIAG_SHOW_DIAGONAL + 1));
-        window.first_row = roll(&source, 1000, 1700);
-        window.first_column = roll(&source, 1000, 1700);
+        window.first_row = random_between(&source, 1000, 1700);
+        window.first_column = random_between(&source, 1000, 1700);
         window.last_row = window.first_row + SIDE * STEP - 1;
         window.last_column = window.first_column + SIDE * STEP - 1;
         window.row_step = window.column_step = STEP;

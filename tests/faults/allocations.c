@@ -151,7 +151,7 @@ static bool run_failing(attempt self, size_t failing, double *digest)
 
 static void fail_each(adiag_device place, const char *simd)
 {
-    dice source = {7};
+    random_source source = {7};
     sample cases = sample_of(&source, dna_scoring(MODE_LOCAL, 2, 3, 5, 2));
     for (size_t count = 0; count < 3; count++)
         add_random(&cases, &cases.queries, count ? 10 : 40);

@@ -24,17 +24,19 @@ Test(batch, every_lane_height_in_every_group)
     const int rows[] = {BATCH_ROWS(LIST_ROWS)};
     const size_t counts[] = {151, 71, 7}; /* fewer pairs make wider groups */
     device *gpu = open_gpu(0);
-    dice chance = {8};
+    random_source rng = {8};
     unsigned groups_seen = 0;
     uint64_t rows_seen = 0;
     for (size_t turn = 0; turn < COUNT_OF(rows) * 3 * (size_t)test_scale(); turn++) {
         const size_t height = (size_t)(rows[turn / 3 % COUNT_OF(rows)] * BATCH_MIN_GROUP)
                               << turn % 3;
-        const size_t mode = turn % 2 ? MODE_LOCAL : roll(&chance, 0, MODE_LOCAL - 1);
-        sample cases = sample_of(&chance, dna_scoring(mode, 2, 3, (double)roll(&chance, 0, 5), 2));
+        const size_t mode = turn % 2 ? MODE_LOCAL : random_between(&rng, 0, MODE_LOCAL - 1);
+        sample cases =
+            sample_of(&rng, dna_scoring(mode, 2, 3, (double)random_between(&rng, 0, 5), 2));
         cases.alphabet = "ACGT";
         for (size_t at = 0; at < counts[turn % 3]; at++)
-            add_random_pair(&cases, height - roll(&chance, 0, 9), roll(&chance, 60, 70));
+            add_random_pair(&cases, height - random_between(&rng, 0, 9),
+                            random_between(&rng, 60, 70));
         rig bench;
         rig_open(&bench, gpu, &cases);
         const batch_request request = {bench.coded.job.scheme, 4, bench.call.model, true, SIZE_MAX};
@@ -55,8 +57,8 @@ Test(batch, every_lane_height_in_every_group)
 Test(batch, cigars_that_overflow_the_pool_are_traced_again)
 {
     device *gpu = open_gpu(300 << 10);
-    dice chance = {9};
-    sample cases = sample_of(&chance, dna_scoring(MODE_GLOBAL, 1, 3, 0, 0));
+    random_source rng = {9};
+    sample cases = sample_of(&rng, dna_scoring(MODE_GLOBAL, 1, 3, 0, 0));
     cases.alphabet = "ACGT";
     for (size_t at = 0; at < 320; at++) {
         add_random(&cases, &cases.queries, 64);
@@ -113,18 +115,18 @@ Test(scan, stacked_queries_keep_to_themselves)
     enum { TARGETS = 117 };
     const size_t keeps[] = {1, 10, TARGETS};
     device *gpu = open_gpu(0);
-    dice chance = {10};
+    random_source rng = {10};
     for (size_t turn = 0; turn < COUNT_OF(keeps) * (size_t)test_scale(); turn++) {
         adiag_scoring_options protein = ADIAG_SCORING_OPTIONS_INIT;
         protein.alphabet = ADIAG_ALPHABET_PROTEIN;
-        sample cases = sample_of(&chance, turn % 2 ? dna_scoring(MODE_LOCAL, 1, 1, 0, 1)
-                                                   : scoring_in_mode(protein, MODE_LOCAL));
+        sample cases = sample_of(&rng, turn % 2 ? dna_scoring(MODE_LOCAL, 1, 1, 0, 1)
+                                                : scoring_in_mode(protein, MODE_LOCAL));
         const size_t lengths[] = {1, 31, 32, 33, 255, 256, 257, 600, 500};
         for (size_t at = 0; at < (turn % 3 == 1 ? 4 : 1) * COUNT_OF(lengths); at++)
             add_random(&cases, &cases.queries, lengths[at % COUNT_OF(lengths)]);
         for (size_t at = 0; at < TARGETS; at++)
             add_related(&cases, &cases.targets, cases.queries.items[at % COUNT_OF(lengths)], 20,
-                        at == 50 ? 700 : roll(&chance, 1, 70));
+                        at == 50 ? 700 : random_between(&rng, 1, 70));
         check_ranking(gpu, &cases, keeps[turn % COUNT_OF(keeps)]);
     }
     device_close(gpu);
@@ -133,8 +135,8 @@ Test(scan, stacked_queries_keep_to_themselves)
 Test(scan, a_target_that_could_overflow_is_aligned_apart)
 {
     device *gpu = open_gpu(0);
-    dice chance = {11};
-    sample cases = sample_of(&chance, dna_scoring(MODE_LOCAL, 120, 3, 5, 2));
+    random_source rng = {11};
+    sample cases = sample_of(&rng, dna_scoring(MODE_LOCAL, 120, 3, 5, 2));
     memset(add_random(&cases, &cases.queries, 500), 'A', 500);
     add_random(&cases, &cases.queries, 500);
     for (size_t length = 240; length < 290; length++)

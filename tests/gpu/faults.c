@@ -63,9 +63,9 @@ static void fail_each_in_turn(sample *cases, request kind)
 Test(faults, each_allocation_and_launch_may_fail)
 {
     need_emulator();
-    dice chance = {12};
+    random_source rng = {12};
     for (request kind = ALIGN; kind <= DUMP; kind++) {
-        sample cases = sample_of(&chance, dna_scoring(MODE_LOCAL, 120, 3, 5, 2));
+        sample cases = sample_of(&rng, dna_scoring(MODE_LOCAL, 120, 3, 5, 2));
         /* These overflow a half, and so go through the batch and then the wavefront. */
         for (int copy = 0; copy < 2; copy++)
             memset(add_random(&cases, &cases.queries, 280), 'A', 280);
@@ -79,9 +79,9 @@ Test(faults, each_allocation_and_launch_may_fail)
 Test(faults, a_card_that_is_nearly_full_gives_what_it_has)
 {
     need_emulator();
-    dice chance = {13};
+    random_source rng = {13};
     const adiag_context_options options = ADIAG_CONTEXT_OPTIONS_INIT;
-    sample cases = sample_of(&chance, dna_scoring(MODE_GLOBAL, 2, 3, 5, 2));
+    sample cases = sample_of(&rng, dna_scoring(MODE_GLOBAL, 2, 3, 5, 2));
     add_random_pair(&cases, 1500, 1500);
     set_number("ANTIDIAG_EMULATOR_FREE", 1 << 20);
     MUST(attempt(options, &cases, ALIGN, &error));
@@ -103,12 +103,12 @@ Test(faults, a_long_kernel_reports_progress_and_can_be_cancelled)
     need_gpu();
     if (gpu_is_emulated())
         cr_skip_test("the emulator finishes a kernel before anyone can look");
-    dice chance = {14};
+    random_source rng = {14};
     double reached = 0;
     adiag_context_options options = ADIAG_CONTEXT_OPTIONS_INIT;
     options.progress = stop_once_under_way;
     options.user = &reached;
-    sample cases = sample_of(&chance, dna_scoring(MODE_GLOBAL, 2, 3, 5, 2));
+    sample cases = sample_of(&rng, dna_scoring(MODE_GLOBAL, 2, 3, 5, 2));
     add_random(&cases, &cases.queries, 6000000);
     add_random(&cases, &cases.targets, 6000000);
     cr_expect_eq(attempt(options, &cases, ALIGN, NULL), ADIAG_ERROR_CANCELLED);

@@ -73,10 +73,10 @@ Test(plans, a_genome_leaves_the_batch_and_all_else_has_one_place_in_it)
     enum { COUNT = 3000, GENOME = 77 };
     static pair pairs[COUNT];
     static int seen[COUNT];
-    dice chance = {2};
+    random_source rng = {2};
     for (size_t at = 0; at < COUNT; at++)
-        pairs[at] =
-            (pair){{0, (int32_t)roll(&chance, 1, 900)}, {0, (int32_t)roll(&chance, 1, 900)}};
+        pairs[at] = (pair){{0, (int32_t)random_between(&rng, 1, 900)},
+                           {0, (int32_t)random_between(&rng, 1, 900)}};
     pairs[0] = (pair){{0, 8}, {0, 35000}};
     pairs[GENOME] = (pair){{0, 2000000}, {0, 2000000}};
     adiag_scoring *scoring = dna_scoring(MODE_LOCAL, 2, 3, 5, 2);

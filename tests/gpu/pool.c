@@ -57,14 +57,14 @@ Test(pool, never_holds_more_than_its_budget)
 {
     supply source = {SIZE_MAX, 0};
     pool stack = {{take, give_back, &source}, .budget = 1000};
-    dice chance = {1};
+    random_source rng = {1};
     for (int turn = 0; turn < 2000; turn++) {
         void *memory = NULL;
-        const size_t bytes = roll(&chance, 1, 400);
+        const size_t bytes = random_between(&rng, 1, 400);
         const bool fits = bytes <= pool_available(&stack);
         cr_assert_eq(pool_push(&stack, bytes, &memory, NULL), fits ? ADIAG_OK : ADIAG_ERROR_MEMORY);
         cr_assert_eq(SIZE_MAX - source.left, stack.held);
-        pool_pop_to(&stack, roll(&chance, 0, stack.depth + 2));
+        pool_pop_to(&stack, random_between(&rng, 0, stack.depth + 2));
     }
     cr_expect(stack.peak > 900 && stack.peak <= 1000);
     empty(&stack);

@@ -15,7 +15,7 @@ static uint64_t check_fill(const rig *self, wave_shape shape, int32_t segment,
     work.order =
         (schedule){work.order.strips, DIVIDE_UP(work.area.columns, segment * segments_per_panel), 1,
                    segment, segments_per_panel};
-    const wave_launch planned = {WAVE_FILL, shape, &work, 1, .prune = self->call.scoring.local};
+    const wave_launch planned = {WAVE_FILL, shape, &work, 1, .prune = self->call.scheme.local};
     wave_results results;
     MUST(run_wave(&self->call, &planned, &self->cases->memory, &results, &error));
     const adiag_alignment expected = rig_expected(self, 0, 0);
@@ -23,7 +23,7 @@ static uint64_t check_fill(const rig *self, wave_shape shape, int32_t segment,
     const int32_t row = (int32_t)expected.query_end + work.padding;
     cr_expect_eq(end.h, (int32_t)expected.score, "%d rows", shape.rows);
     cr_expect_eq(end.column, (int32_t)expected.target_end);
-    cr_expect_eq(end.row, self->call.scoring.local ? ROUND_UP(row, strip_height(&shape)) : row,
+    cr_expect_eq(end.row, self->call.scheme.local ? ROUND_UP(row, strip_height(&shape)) : row,
                  "%d rows: row %d for %d", shape.rows, end.row, row);
     return results.outcomes->pruned_cells;
 }
@@ -35,7 +35,7 @@ static void add_similar_pair(sample *cases, size_t m, size_t n)
     char *target = add_random(cases, &cases->targets, n);
     memcpy(target, query, MIN(m, n));
     for (size_t edits = n / 50; edits > 0; edits--) {
-        const size_t at = roll(cases->dice, 0, n - 4);
+        const size_t at = random_between(cases->rng, 0, n - 4);
         memmove(target + at + edits % 2, target + at + 1 - edits % 2, n - at - 1);
     }
     add_pair(cases, cases->queries.count - 1, cases->targets.count - 1);
@@ -47,16 +47,17 @@ Test(wavefront, every_shape_finds_the_end_with_and_without_pruning)
 #define LIST_ROWS(R) R,
     const int rows[] = {WAVE_ROWS(LIST_ROWS) 0};
     device *gpu = open_gpu(0);
-    dice chance = {3};
+    random_source rng = {3};
     for (size_t turn = 0; turn < 2 * COUNT_OF(rows) * (size_t)test_scale(); turn++) {
-        const size_t mode = turn % 2 ? MODE_LOCAL : roll(&chance, 0, MODE_LOCAL - 1);
+        const size_t mode = turn % 2 ? MODE_LOCAL : random_between(&rng, 0, MODE_LOCAL - 1);
         const int chosen = rows[turn / 2 % COUNT_OF(rows)];
         const wave_shape shape = {chosen ? chosen : WAVE_BASE_ROWS, chosen != 0, 8};
-        sample cases = sample_of(&chance, dna_scoring(mode, 16, 23, 31, 2));
-        add_similar_pair(&cases, roll(&chance, 2300, 2600), roll(&chance, 2300, 2600));
+        sample cases = sample_of(&rng, dna_scoring(mode, 16, 23, 31, 2));
+        add_similar_pair(&cases, random_between(&rng, 2300, 2600),
+                         random_between(&rng, 2300, 2600));
         rig bench;
         rig_open(&bench, gpu, &cases);
-        const uint64_t pruned = check_fill(&bench, shape, 160, (int32_t)roll(&chance, 1, 3));
+        const uint64_t pruned = check_fill(&bench, shape, 160, (int32_t)random_between(&rng, 1, 3));
         cr_expect(mode == MODE_LOCAL ? pruned > 0 || chosen > 8 : pruned == 0);
         rig_close(&bench);
     }
@@ -84,12 +85,13 @@ static void check_traced(device *gpu, sample *cases)
 Test(wavefront, many_pairs_share_a_launch_in_every_mode)
 {
     device *gpu = open_gpu(0);
-    dice chance = {4};
+    random_source rng = {4};
     for (size_t turn = 0; turn < (MODE_COUNT + 3) * (size_t)test_scale(); turn++) {
         sample cases =
-            sample_of(&chance, random_scoring(&chance, MIN(turn % (MODE_COUNT + 3), MODE_LOCAL)));
+            sample_of(&rng, random_scoring(&rng, MIN(turn % (MODE_COUNT + 3), MODE_LOCAL)));
         for (size_t longest = 2; longest < 700; longest *= 3)
-            add_random_pair(&cases, roll(&chance, 1, longest), roll(&chance, 1, longest));
+            add_random_pair(&cases, random_between(&rng, 1, longest),
+                            random_between(&rng, 1, longest));
         check_traced(gpu, &cases);
     }
     device_close(gpu);
@@ -98,11 +100,13 @@ Test(wavefront, many_pairs_share_a_launch_in_every_mode)
 Test(wavefront, tiles_divide_again_in_a_tiny_budget)
 {
     device *gpu = open_gpu(200 << 10);
-    dice chance = {5};
+    random_source rng = {5};
     for (int turn = 0; turn < 2 * test_scale(); turn++) {
-        const size_t mode = turn % 2 ? MODE_LOCAL : roll(&chance, 0, MODE_LOCAL - 1);
-        sample cases = sample_of(&chance, dna_scoring(mode, 3, 4, (double)roll(&chance, 0, 6), 1));
-        add_similar_pair(&cases, roll(&chance, 2000, 2400), roll(&chance, 2000, 2400));
+        const size_t mode = turn % 2 ? MODE_LOCAL : random_between(&rng, 0, MODE_LOCAL - 1);
+        sample cases =
+            sample_of(&rng, dna_scoring(mode, 3, 4, (double)random_between(&rng, 0, 6), 1));
+        add_similar_pair(&cases, random_between(&rng, 2000, 2400),
+                         random_between(&rng, 2000, 2400));
         check_traced(gpu, &cases);
     }
     cr_expect_leq(device_peak(gpu), 200 << 10);
@@ -113,15 +117,15 @@ Test(wavefront, tiles_divide_again_in_a_tiny_budget)
 Test(wavefront, one_or_two_paths_walk_on_through_the_tiles_ahead)
 {
     device *gpu = open_gpu(2 << 20);
-    dice chance = {15};
+    random_source rng = {15};
     for (int turn = 0; turn < 4 * test_scale(); turn++) {
         sample cases =
-            sample_of(&chance, dna_scoring(turn % 2 ? MODE_LOCAL : MODE_GLOBAL, 3, 4, 5, 1));
+            sample_of(&rng, dna_scoring(turn % 2 ? MODE_LOCAL : MODE_GLOBAL, 3, 4, 5, 1));
         for (size_t at = 0; at <= (size_t)turn / 2 % 2; at++) {
             const size_t shorter = 600 * at;
             add_similar_pair(&cases, 2700 - shorter, 2900 - shorter);
             char *middle = (char *)cases.targets.items[at].letters + 1400 - shorter;
-            memmove(middle + roll(&chance, 100, 600), middle, 900);
+            memmove(middle + random_between(&rng, 100, 600), middle, 900);
         }
         check_traced(gpu, &cases);
     }
@@ -132,11 +136,11 @@ Test(wavefront, one_or_two_paths_walk_on_through_the_tiles_ahead)
 Test(wavefront, the_base_follows_the_steepest_slopes)
 {
     device *gpu = open_gpu(0);
-    dice chance = {6};
+    random_source rng = {6};
     for (int turn = 0; turn < 4; turn++) {
         const double match = turn % 2 ? 77 : 1;
         sample cases = sample_of(
-            &chance, dna_scoring(turn < 2 ? MODE_GLOBAL : MODE_LOCAL, match, 127, 49, 78 - match));
+            &rng, dna_scoring(turn < 2 ? MODE_GLOBAL : MODE_LOCAL, match, 127, 49, 78 - match));
         memset(add_random(&cases, &cases.queries, 1100), 'A', 1100);
         memset(add_random(&cases, &cases.targets, 900), 'A', 700);
         add_pair(&cases, 0, 0);
@@ -146,12 +150,12 @@ Test(wavefront, the_base_follows_the_steepest_slopes)
 }
 
 /* One random global pair in 32 bits, a whole number of strips high. */
-static void check_wide_fill(dice chance, int warps, size_t strips, size_t columns, int32_t segment,
-                            int32_t segments_per_panel)
+static void check_wide_fill(random_source rng, int warps, size_t strips, size_t columns,
+                            int32_t segment, int32_t segments_per_panel)
 {
     device *gpu = open_gpu(0);
     const wave_shape wide = {WAVE_BASE_ROWS, false, warps};
-    sample cases = sample_of(&chance, dna_scoring(MODE_GLOBAL, 2, 3, 5, 2));
+    sample cases = sample_of(&rng, dna_scoring(MODE_GLOBAL, 2, 3, 5, 2));
     add_random_pair(&cases, strips * (size_t)strip_height(&wide), columns);
     rig bench;
     rig_open(&bench, gpu, &cases);
@@ -162,11 +166,11 @@ static void check_wide_fill(dice chance, int warps, size_t strips, size_t column
 
 Test(wavefront, the_tags_of_strips_wrap_around)
 {
-    check_wide_fill((dice){7}, 1000, EDGE_TAGS + 3, 3, 160, 1);
+    check_wide_fill((random_source){7}, 1000, EDGE_TAGS + 3, 3, 160, 1);
 }
 
 /* The second panel is drawn early, and starts more than a cycle of tags after the first. */
 Test(wavefront, panels_of_very_many_segments_wait_their_turn)
 {
-    check_wide_fill((dice){16}, 3, 3, EDGE_TAGS + 100, 1, EDGE_TAGS + 9);
+    check_wide_fill((random_source){16}, 3, 3, EDGE_TAGS + 100, 1, EDGE_TAGS + 9);
 }

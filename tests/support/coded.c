@@ -14,7 +14,7 @@ void *scratch(sample *cases, size_t count, size_t size)
     return memset(memory, 0x5a, count * size);
 }
 
-static span *lay_out(sample *cases, const shelf *side, size_t *offset)
+static span *lay_out(sample *cases, const sequence_list *side, size_t *offset)
 {
     span *spans = scratch(cases, side->count, sizeof *spans);
     for (size_t at = 0; at < side->count; at++) {
@@ -40,7 +40,7 @@ void encode_sample(sample *cases, coded *result)
     result->job = (job){.scheme = &cases->scoring->scheme,
                         .codes = codes,
                         .code_count = count,
-                        .prune = roll(cases->dice, 0, 3) > 0,
+                        .prune = random_between(cases->rng, 0, 3) > 0,
                         .monitor = &result->monitor};
     for (size_t at = 0; at < count; at++)
         result->job.codes_used = MAX(result->job.codes_used, codes[at] + 1);

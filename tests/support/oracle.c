@@ -45,7 +45,8 @@ static adiag_alignment forward_alignment(const adiag_scoring *scoring, adiag_seq
     const pair whole = {{0, (int32_t)query.length}, {query.length, (int32_t)target.length}};
     engine reference = reference_engine();
     path found;
-    MUST(reference.align(&reference, &work, &whole, 1, runs, &found, &error));
+    const align_request wanted = {runs ? TASK_PATH : TASK_SCORE, &whole, NULL, 1, &found, runs};
+    MUST(reference.align(&reference, &work, &wanted, &error));
     free(codes);
     return path_as_alignment(scoring, &found);
 }

@@ -4,10 +4,10 @@
 
 #include <stdlib.h>
 
-sample sample_of(dice *source, adiag_scoring *scoring)
+sample sample_of(random_source *source, adiag_scoring *scoring)
 {
     return (sample){
-        .dice = source, .scoring = scoring, .alphabet = random_alphabet(source, scoring)};
+        .rng = source, .scoring = scoring, .alphabet = random_alphabet(source, scoring)};
 }
 
 void sample_free(sample *self)
@@ -19,22 +19,23 @@ void sample_free(sample *self)
     arena_free(&self->memory);
 }
 
-char *add_random(sample *self, shelf *side, size_t length)
+char *add_random(sample *self, sequence_list *side, size_t length)
 {
     char *letters = arena_take(&self->memory, length, 1, NULL);
     if (!letters)
         fail_test("the test is out of memory");
-    random_letters(self->dice, self->alphabet, letters, length);
+    random_letters(self->rng, self->alphabet, letters, length);
     MUST(growable_reserve(&side->memory, side->count + 1, sizeof *side->items, &error));
     side->items = side->memory.data;
     side->items[side->count++] = (adiag_sequence){letters, length};
     return letters;
 }
 
-char *add_related(sample *self, shelf *side, adiag_sequence model, size_t percent, size_t length)
+char *add_related(sample *self, sequence_list *side, adiag_sequence model, size_t percent,
+                  size_t length)
 {
     char *letters = add_random(self, side, length);
-    related_letters(self->dice, self->alphabet, model, percent, letters, length);
+    related_letters(self->rng, self->alphabet, model, percent, letters, length);
     return letters;
 }
 
@@ -47,15 +48,16 @@ void add_pair(sample *self, size_t query, size_t target)
 void add_random_pair(sample *self, size_t m, size_t n)
 {
     add_pair(self, self->queries.count, self->targets.count);
-    const size_t kind = roll(self->dice, 0, 4);
+    const size_t kind = random_between(self->rng, 0, 4);
     char *query = add_random(self, &self->queries, m);
     if (kind == 0) {
-        repetitive_letters(self->dice, self->alphabet, query, m);
-        repetitive_letters(self->dice, self->alphabet, add_random(self, &self->targets, n), n);
+        repetitive_letters(self->rng, self->alphabet, query, m);
+        repetitive_letters(self->rng, self->alphabet, add_random(self, &self->targets, n), n);
     } else if (kind == 1) {
         add_random(self, &self->targets, n);
     } else {
-        add_related(self, &self->targets, (adiag_sequence){query, m}, roll(self->dice, 0, 25), n);
+        add_related(self, &self->targets, (adiag_sequence){query, m},
+                    random_between(self->rng, 0, 25), n);
     }
 }
 

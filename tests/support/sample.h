@@ -5,29 +5,30 @@
 #include "base/memory.h"
 #include "support/random.h"
 
-typedef struct shelf {
+typedef struct sequence_list {
     adiag_sequence *items;
     size_t count;
     growable memory;
-} shelf;
+} sequence_list;
 
 typedef struct sample {
-    dice *dice;
+    random_source *rng;
     adiag_scoring *scoring;
     const char *alphabet;
-    shelf queries, targets;
+    sequence_list queries, targets;
     growable pairs;
     size_t pair_count;
     arena memory; /* letters, and whatever else should last as long */
 } sample;
 
 /* Takes the scoring over. */
-sample sample_of(dice *source, adiag_scoring *scoring);
+sample sample_of(random_source *source, adiag_scoring *scoring);
 void sample_free(sample *self);
 
-/* Each puts a sequence on one of the sample's shelves, and returns its letters for changing. */
-char *add_random(sample *self, shelf *side, size_t length);
-char *add_related(sample *self, shelf *side, adiag_sequence model, size_t percent, size_t length);
+/* Each puts a sequence in one of the sample's lists, and returns its letters for changing. */
+char *add_random(sample *self, sequence_list *side, size_t length);
+char *add_related(sample *self, sequence_list *side, adiag_sequence model, size_t percent,
+                  size_t length);
 
 void add_pair(sample *self, size_t query, size_t target);
 

@@ -40,7 +40,7 @@ INLINE int32_t border(int bytes, const bundle *self, int axis, int32_t position,
 {
     const int64_t value = (int64_t)edge_at(&self->whole.sides[axis], position).h - self->offset;
     return (int32_t)MAX(value, self->scores->bundles.lanes[bytes].lowest) +
-           steps * self->scores->scoring->extend;
+           steps * self->scores->scheme->extend;
 }
 
 INLINE vec widen(const bundle *self, const void *narrow)
@@ -56,7 +56,7 @@ INLINE vec widen(const bundle *self, const void *narrow)
 /* The H that the floor can be mistaken for. */
 INLINE int32_t false_peak(int bytes, const tables *scores)
 {
-    const int32_t gap = scores->scoring->open + scores->scoring->extend;
+    const int32_t gap = scores->scheme->open + scores->scheme->extend;
     return MIN(scores->bundles.lanes[bytes].lowest + gap, bytes == 1 ? INT8_MAX : INT16_MAX);
 }
 
@@ -68,13 +68,13 @@ INLINE void start_from_border(int bytes, bundle *self)
         const int32_t steps = (row & (scores->bundles.period - 1)) + BLOCK - 1;
         states[row].corner = vec_splat(bytes, border(bytes, self, ROWS, row, steps - 1));
         states[row].gap =
-            vec_splat(bytes, border(bytes, self, ROWS, row + 1, steps) - scores->scoring->open);
+            vec_splat(bytes, border(bytes, self, ROWS, row + 1, steps) - scores->scheme->open);
     }
     /* Low peaks matter only to a local pair. */
     vec *peak = (vec *)self->peak;
     const vec lowest = vec_splat(bytes, scores->bundles.lanes[bytes].lowest);
     *peak = vec_splat(bytes, false_peak(bytes, scores));
-    if (scores->scoring->local)
+    if (scores->scheme->local)
         memcpy(peak, &lowest, (size_t)self->count * (size_t)bytes);
 }
 
@@ -93,11 +93,11 @@ INLINE void start(int bytes, bundle *self)
     const tables *scores = self->scores;
     level *levels = layout_of(self).levels;
     for (int32_t steps = 0; steps < SKEWS; steps++) {
-        const int32_t skew = steps * scores->scoring->extend;
+        const int32_t skew = steps * scores->scheme->extend;
         const vec floor = vec_splat(bytes, scores->bundles.lanes[bytes].lowest + skew);
         levels[steps] = (level){
             vec_splat(bytes, skew), floor,
-            vec_saturated_plus(bytes, floor, vec_splat(bytes, scores->scoring->open)), floor};
+            vec_saturated_plus(bytes, floor, vec_splat(bytes, scores->scheme->open)), floor};
     }
     if (self->narrow)
         start_from_narrow(self);
@@ -229,13 +229,13 @@ INLINE void fill_rows(int bytes, bool keyed, const bundle *self, size_t row, siz
 /* The highest H of the first rows, which were filled without a store. */
 INLINE vec recorded_peak(int bytes, const bundle *self, size_t rows, const pass *block)
 {
-    const scheme *scoring = self->scores->scoring;
+    const scoring_scheme *scheme = self->scores->scheme;
     const level *levels = layout_of(self).levels;
     const size_t period = (size_t)self->scores->bundles.period;
     vec best = levels->floor;
     for (size_t steps = 1; steps < MIN(rows, period) + BLOCK - 1; steps++)
         best = vec_max(bytes, best, vec_minus(bytes, levels[steps].best_gap, levels[steps].skew));
-    best = vec_saturated_plus(bytes, best, vec_splat(bytes, scoring->open + scoring->extend));
+    best = vec_saturated_plus(bytes, best, vec_splat(bytes, scheme->open + scheme->extend));
     levels += rows & (period - 1);
     UNROLL(4)
     for (size_t k = 1; k < BLOCK; k += 2) /* no cell lies below these */
@@ -247,13 +247,13 @@ INLINE vec fill_block(int bytes, bool keyed, const bundle *self, int32_t column,
                       const vec letters[BLOCK], vec best)
 {
     const tables *scores = self->scores;
-    const scheme *scoring = scores->scoring;
+    const scoring_scheme *scheme = scores->scheme;
     const level *levels = layout_of(self).levels;
     vec by_code[SCHEME_CODES * BLOCK], unread;
     pass block = {.best = best,
                   .keyed = vec_table(scores->bundles.keyed),
-                  .open = vec_splat(bytes, scoring->open),
-                  .over_block = vec_splat(bytes, -BLOCK * scoring->extend),
+                  .open = vec_splat(bytes, scheme->open),
+                  .over_block = vec_splat(bytes, -BLOCK * scheme->extend),
                   .over_period = levels[scores->bundles.period].skew};
     if (!keyed)
         block.profile = profile_block(bytes, self, letters, block.over_block, by_code);
@@ -312,8 +312,8 @@ bool KERNEL(fill_bundle)(bundle *self, int32_t column)
 INLINE void read_column(int bytes, const bundle *self, rim *const lines[])
 {
     const row_state *states = layout_of(self).states;
-    const int32_t extend = self->scores->scoring->extend, period = self->scores->bundles.period;
-    const int32_t to_gap = self->scores->scoring->open - extend;
+    const int32_t extend = self->scores->scheme->extend, period = self->scores->bundles.period;
+    const int32_t to_gap = self->scores->scheme->open - extend;
     for (int32_t first = 0; first <= self->whole.end[ROWS]; first += period) {
         for (size_t lane = 0; lane < (size_t)self->count; lane++) {
             const int32_t rows = self->lengths[ROWS][lane], end = MIN(first + period, rows + 1);

@@ -20,9 +20,9 @@ typedef struct constants {
 
 INLINE constants constants_of(int bytes, const tables *scores)
 {
-    const scheme *scoring = scores->scoring;
-    return (constants){vec_splat(bytes, scoring->open + scoring->extend),
-                       vec_splat(bytes, scoring->extend),
+    const scoring_scheme *scheme = scores->scheme;
+    return (constants){vec_splat(bytes, scheme->open + scheme->extend),
+                       vec_splat(bytes, scheme->extend),
                        vec_splat(bytes, scores->tiles.lanes[bytes].lowest)};
 }
 
@@ -86,7 +86,7 @@ typedef struct descent {
 INLINE long_cost extension_by(int bytes, const tables *scores, size_t rows)
 {
     const int64_t cost =
-        MIN((int64_t)rows * scores->scoring->extend, scores->tiles.lanes[bytes].range);
+        MIN((int64_t)rows * scores->scheme->extend, scores->tiles.lanes[bytes].range);
     return (long_cost){vec_splat(bytes, (int32_t)(cost / 2)),
                        vec_splat(bytes, (int32_t)(cost - cost / 2))};
 }
@@ -130,7 +130,7 @@ INLINE int32_t highest_lane(int bytes, vec lanes, vec lowest)
 
 INLINE void lay_out(int bytes, const tile *self, layout *work)
 {
-    const scheme *scoring = self->scores->scoring;
+    const scoring_scheme *scheme = self->scores->scheme;
     const size_t height = DIVIDE_UP((size_t)self->size[ROWS], (size_t)(VECTOR / bytes));
     work->height = height;
     work->spare = self->scratch;
@@ -141,7 +141,7 @@ INLINE void lay_out(int bytes, const tile *self, layout *work)
     work->profiled = 0;
     work->given = constants_of(bytes, self->scores);
     work->carry = work->given.lowest;
-    work->open = vec_splat(bytes, scoring->open);
+    work->open = vec_splat(bytes, scheme->open);
     work->to_last_row = extension_by(bytes, self->scores, height - 1);
     for (int step = 0; bytes << step < VECTOR; step++)
         work->over_lanes[step] = extension_by(bytes, self->scores, height << step);
@@ -303,12 +303,12 @@ INLINE int32_t fill_tile(int bytes, const tile *self, ending *peak)
     layout work;
     lay_out(bytes, self, &work);
     read_left(bytes, self, &work);
-    const scheme *scoring = self->scores->scoring;
+    const scoring_scheme *scheme = self->scores->scheme;
     const size_t last_row = (size_t)self->size[ROWS] - 1;
     const size_t last_step = last_row % work.height, lane = last_row / work.height;
-    const int64_t last_cost = (int64_t)last_step * scoring->extend;
+    const int64_t last_cost = (int64_t)last_step * scheme->extend;
     const lane_limits limits = self->scores->tiles.lanes[bytes];
-    const int32_t safe = limits.highest - (self->keep || bytes == 4 ? 0 : scoring->highest);
+    const int32_t safe = limits.highest - (self->keep || bytes == 4 ? 0 : scheme->highest);
     const int64_t to_beat = (int64_t)peak->score - self->offset;
     int32_t record = (int32_t)MAX(MIN(to_beat, limits.highest), limits.lowest), done = 0;
     vec alarm = vec_splat(bytes, MIN(record, safe));

@@ -1,6 +1,6 @@
 /* Aligned FASTA: two records for each pair, each on one line. */
+#include "base/status.h"
 #include "io/alignments/row.h"
-#include "io/failure.h"
 
 static char *put_header(char *out, const alignment_report *report, const row_side *side,
                         row_span span, bool reverse)

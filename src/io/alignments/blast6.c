@@ -1,6 +1,6 @@
 /* BLAST's tabular format, with its way of rounding. */
+#include "base/status.h"
 #include "io/alignments/row.h"
-#include "io/failure.h"
 
 static char *put_blast_evalue(char *out, double evalue)
 {

@@ -1,6 +1,6 @@
 /* tsv and json: the same columns, in two spellings. */
+#include "base/status.h"
 #include "io/alignments/row.h"
-#include "io/failure.h"
 #include "io/printable.h"
 
 static const char *const column_names[] = {

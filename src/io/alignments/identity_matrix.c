@@ -1,7 +1,7 @@
 /* A square table of percent identity over all the pairs of one file. */
 #include "base/numbers.h"
+#include "base/status.h"
 #include "io/alignments/row.h"
-#include "io/failure.h"
 #include "io/printable.h"
 
 #include <stdlib.h>
@@ -22,8 +22,8 @@ static adiag_status make_table(alignment_report *report, const sequence_block *r
     const size_t cells = cell_of(records->count, 0);
     report->identities = calloc(1, sizeof(struct identity_table) + cells * sizeof(uint16_t));
     if (!report->identities)
-        return REFUSE(error, ADIAG_ERROR_MEMORY,
-                      "out of memory for the identity matrix of %zu sequences", records->count);
+        return FAIL(error, ADIAG_ERROR_MEMORY,
+                    "out of memory for the identity matrix of %zu sequences", records->count);
     report->identities->records = records;
     return ADIAG_OK;
 }
@@ -46,13 +46,13 @@ static adiag_status write_lines(alignment_report *report, char *line, adiag_erro
     char *out = line;
     for (size_t j = 0; j < records->count; j++)
         out = put_name(put_char(out, '\t'), report, records->names[j]);
-    CHECK(report_write(report, line, (size_t)(put_char(out, '\n') - line), error));
+    TRY(report_write(report, line, (size_t)(put_char(out, '\n') - line), error));
     for (size_t i = 0; i < records->count; i++) {
         out = put_name(line, report, records->names[i]);
         for (size_t j = 0; j < records->count; j++)
             out = put_hundredths(put_char(out, '\t'),
                                  i == j ? 10000 : table->hundredths[cell_of(i, j)]);
-        CHECK(report_write(report, line, (size_t)(put_char(out, '\n') - line), error));
+        TRY(report_write(report, line, (size_t)(put_char(out, '\n') - line), error));
     }
     return ADIAG_OK;
 }

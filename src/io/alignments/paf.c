@@ -1,6 +1,6 @@
 /* minimap2's pairwise mapping format. */
+#include "base/status.h"
 #include "io/alignments/row.h"
-#include "io/failure.h"
 
 static char *put_side(char *out, const alignment_report *report, const row_side *side,
                       row_span span)

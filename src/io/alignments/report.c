@@ -1,7 +1,7 @@
 #include "io/alignments/report.h"
 
 #include "base/numbers.h"
-#include "io/failure.h"
+#include "base/status.h"
 
 #include <htslib/bgzf.h>
 #include <stdlib.h>
@@ -137,15 +137,15 @@ adiag_status report_write(alignment_report *self, const void *bytes, size_t size
 {
     if (!byte_buffer_append(&self->margin.text, bytes, size))
         return OUT_OF_MEMORY(error);
-    CHECK(report_seal_page(self, &self->margin, error));
+    TRY(report_seal_page(self, &self->margin, error));
     return report_write_page(self, &self->margin, error);
 }
 
 adiag_status report_end(alignment_report *self, adiag_error *error)
 {
-    CHECK(report_begin(self, error));
+    TRY(report_begin(self, error));
     if (self->format->end)
-        CHECK(self->format->end(self, error));
+        TRY(self->format->end(self, error));
     if (self->compressed && !add_bgzf_block(&self->margin.text, "", 0))
         return OUT_OF_MEMORY(error);
     return report_write_page(self, &self->margin, error);

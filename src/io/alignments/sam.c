@@ -1,7 +1,7 @@
 /* SAM and BAM, through htslib. */
 #include "base/numbers.h"
+#include "base/status.h"
 #include "io/alignments/row.h"
-#include "io/failure.h"
 #include "io/printable.h"
 
 #include <htslib/hts_endian.h>
@@ -24,10 +24,10 @@ static const char *find_barred(const char *name, const char *barred)
 static adiag_status refuse_name(const char *role, const char *name, const char *barred,
                                 adiag_error *error)
 {
-    return REFUSE(error, ADIAG_ERROR_INPUT,
-                  "SAM cannot hold the %s name '%.200s' because of its '%.*s'; rename it or choose "
-                  "another format",
-                  role, name, (int)MAX(1, utf8_length(barred)), barred);
+    return FAIL(error, ADIAG_ERROR_INPUT,
+                "SAM cannot hold the %s name '%.200s' because of its '%.*s'; rename it or choose "
+                "another format",
+                role, name, (int)MAX(1, utf8_length(barred)), barred);
 }
 
 static adiag_status add_target(sam_hdr_t *header, const char *name, size_t length,
@@ -37,10 +37,10 @@ static adiag_status add_target(sam_hdr_t *header, const char *name, size_t lengt
     if (barred)
         return refuse_name("target", name, barred, error);
     if (sam_hdr_name2tid(header, name) >= 0)
-        return REFUSE(error, ADIAG_ERROR_INPUT,
-                      "SAM cannot hold two targets named '%.200s'; rename one or choose another "
-                      "format",
-                      name);
+        return FAIL(error, ADIAG_ERROR_INPUT,
+                    "SAM cannot hold two targets named '%.200s'; rename one or choose another "
+                    "format",
+                    name);
     char digits[32];
     *put_count(digits, length) = '\0';
     if (sam_hdr_add_line(header, "SQ", "SN", name, "LN", digits, NULL) != 0)
@@ -61,7 +61,7 @@ static adiag_status add_targets(alignment_report *report, const sequence_block *
     for (size_t i = 0; i < targets->count; i++) {
         const size_t length = sequence_block_whole_length(targets, i);
         if (length > 0) /* SAM has no empty references, and no read is placed on one */
-            CHECK(add_target(report->sam_header, targets->names[i], length, error));
+            TRY(add_target(report->sam_header, targets->names[i], length, error));
     }
     return ADIAG_OK;
 }
@@ -114,7 +114,7 @@ static adiag_status write_header(alignment_report *report, adiag_error *error)
     if (report->format == &sam_report)
         return report_write(report, text, strlen(text), error);
     if (strlen(text) > INT32_MAX)
-        return REFUSE(error, ADIAG_ERROR_LIMIT, "a BAM header cannot list so many targets");
+        return FAIL(error, ADIAG_ERROR_LIMIT, "a BAM header cannot list so many targets");
     char *bytes = malloc(2 * strlen(text)); /* a target takes less room than its @SQ line */
     if (!bytes)
         return OUT_OF_MEMORY(error);
@@ -236,23 +236,23 @@ static adiag_status make_record(const alignment_report *report, const report_row
     if (barred)
         return refuse_name("query", name, barred, error);
     if (strlen(name) > MAX_QUERY_NAME)
-        return REFUSE(error, ADIAG_ERROR_INPUT,
-                      "SAM cannot hold the query name '%.40s...' because it is over %d characters; "
-                      "rename it or choose another format",
-                      name, MAX_QUERY_NAME);
+        return FAIL(error, ADIAG_ERROR_INPUT,
+                    "SAM cannot hold the query name '%.40s...' because it is over %d characters; "
+                    "rename it or choose another format",
+                    name, MAX_QUERY_NAME);
     if (!page->record)
         page->record = bam_init1();
     if (!page->record || !set_fields(report, row, page) ||
         (row->alignment && !add_tags(report, row, page)))
-        return REFUSE(error, ADIAG_ERROR_MEMORY,
-                      "out of memory for the SAM record of %s, or it is over 2 GiB", name);
+        return FAIL(error, ADIAG_ERROR_MEMORY,
+                    "out of memory for the SAM record of %s, or it is over 2 GiB", name);
     return ADIAG_OK;
 }
 
 static adiag_status add_sam_row(const alignment_report *report, const report_row *row,
                                 report_page *page, adiag_error *error)
 {
-    CHECK(make_record(report, row, page, error));
+    TRY(make_record(report, row, page, error));
     const int length = sam_format1(report->sam_header, page->record, &page->sam_line);
     char *out = length < 0 ? NULL : byte_buffer_room(&page->text, (size_t)length + ROW_FIXED_ROOM);
     if (!out)
@@ -296,14 +296,14 @@ static char *put_bam_record(char *out, const bam1_t *record, const uint32_t stan
 static adiag_status add_bam_row(const alignment_report *report, const report_row *row,
                                 report_page *page, adiag_error *error)
 {
-    CHECK(make_record(report, row, page, error));
+    TRY(make_record(report, row, page, error));
     const bam1_t *record = page->record;
     const bool overlong = record->core.n_cigar > BAM_MAX_RUNS;
     const uint32_t letters = (uint32_t)record->core.l_qseq;
     const uint32_t span = overlong ? (uint32_t)(bam_endpos(record) - record->core.pos) : 0;
     if (overlong && MAX(letters, span) > MAX_RUN)
-        return REFUSE(error, ADIAG_ERROR_LIMIT, "the alignment of %s is too long for BAM; use SAM",
-                      row->query.name);
+        return FAIL(error, ADIAG_ERROR_LIMIT, "the alignment of %s is too long for BAM; use SAM",
+                    row->query.name);
     const uint32_t stand_in[] = {bam_cigar_gen(letters, BAM_CSOFT_CLIP),
                                  bam_cigar_gen(span, BAM_CREF_SKIP)};
     char *out = byte_buffer_room(&page->text, (size_t)record->l_data + ROW_FIXED_ROOM);

@@ -1,7 +1,7 @@
 #include "io/arrays/npy.h"
 
 #include "base/numbers.h"
-#include "io/failure.h"
+#include "base/status.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -21,13 +21,13 @@ typedef struct npy_reader {
 
 static adiag_status refuse(const npy_reader *self, const char *cause, adiag_error *error)
 {
-    return REFUSE(error, ADIAG_ERROR_INPUT, "%s: %s", stream_name(self->input), cause);
+    return FAIL(error, ADIAG_ERROR_INPUT, "%s: %s", stream_name(self->input), cause);
 }
 
 static adiag_status read_all(const npy_reader *self, void *to, size_t size, adiag_error *error)
 {
     size_t count;
-    CHECK(stream_read(self->input, to, size, &count, error));
+    TRY(stream_read(self->input, to, size, &count, error));
     return count == size ? ADIAG_OK : refuse(self, "the .npy file is truncated", error);
 }
 
@@ -97,23 +97,23 @@ static adiag_status parse_shape(npy_reader *self, const char *text, const table_
 static adiag_status read_header(npy_reader *self, const table_options *options, adiag_error *error)
 {
     unsigned char start[PREAMBLE + 4];
-    CHECK(read_all(self, start, PREAMBLE, error));
+    TRY(read_all(self, start, PREAMBLE, error));
     const size_t field = start[sizeof NPY_MAGIC - 1] == 1 ? 2 : 4;
-    CHECK(read_all(self, start + PREAMBLE, field, error));
+    TRY(read_all(self, start + PREAMBLE, field, error));
     const uint64_t length = to_integer(start + PREAMBLE, field, false);
     char header[MAX_HEADER + 1];
     if (length > MAX_HEADER)
         return refuse(self, "the .npy header is too long for an array of numbers", error);
-    CHECK(read_all(self, header, length, error));
+    TRY(read_all(self, header, length, error));
     header[length] = '\0';
 
     const char *code = value_of(header, "descr"), *order = value_of(header, "fortran_order");
     if (*code == '[')
         return refuse(self, "the array holds records with named fields, not plain numbers", error);
     if (!parse_type(self, code))
-        return REFUSE(error, ADIAG_ERROR_INPUT,
-                      "%s: the array holds '%.*s', not integers or floats of up to 64 bits",
-                      stream_name(self->input), (int)MIN(strcspn(code, "'\""), 20), code);
+        return FAIL(error, ADIAG_ERROR_INPUT,
+                    "%s: the array holds '%.*s', not integers or floats of up to 64 bits",
+                    stream_name(self->input), (int)MIN(strcspn(code, "'\""), 20), code);
     self->by_column = strncmp(order, "True", 4) == 0;
     if (!self->by_column && strncmp(order, "False", 5) != 0)
         return refuse(self, "the .npy header has no fortran_order", error);
@@ -156,9 +156,9 @@ static adiag_status read_values(const npy_reader *self, size_t count, table *row
     unsigned char chunk[CHUNK_BYTES];
     for (size_t done = 0, step; done < count; done += step) {
         step = MIN(count - done, CHUNK_BYTES / self->size);
-        CHECK(table_reserve(rows, done + step, error));
+        TRY(table_reserve(rows, done + step, error));
         char *to = (char *)rows->values + done * size;
-        CHECK(read_all(self, as_is ? (void *)to : chunk, step * self->size, error));
+        TRY(read_all(self, as_is ? (void *)to : chunk, step * self->size, error));
         for (size_t k = 0; !as_is && k < step; k++)
             convert(self, chunk + k * self->size, to + k * size);
     }
@@ -168,7 +168,7 @@ static adiag_status read_values(const npy_reader *self, size_t count, table *row
 static adiag_status transpose(table *self, adiag_error *error)
 {
     table turned = {.type = self->type, .rows = self->rows, .columns = self->columns};
-    CHECK(table_reserve(&turned, self->rows * self->columns, error));
+    TRY(table_reserve(&turned, self->rows * self->columns, error));
     const size_t size = adiag_type_size(self->type);
     for (size_t row = 0; row < self->rows; row++)
         for (size_t column = 0; column < self->columns; column++)
@@ -187,13 +187,13 @@ static adiag_status read_rows(table_reader *base, size_t wanted, table *rows, ad
     rows->columns = self->columns;
     rows->rows = MIN(self->rows_left, enough);
     self->rows_left -= rows->rows;
-    CHECK(read_values(self, rows->rows * rows->columns, rows, error));
+    TRY(read_values(self, rows->rows * rows->columns, rows, error));
     if (self->by_column && rows->rows > 0)
-        CHECK(transpose(rows, error));
+        TRY(transpose(rows, error));
     char extra;
     size_t surplus = 0;
     if (self->rows_left == 0)
-        CHECK(stream_read(self->input, &extra, 1, &surplus, error));
+        TRY(stream_read(self->input, &extra, 1, &surplus, error));
     return surplus ? refuse(self, "more data follows the array", error) : ADIAG_OK;
 }
 
@@ -206,7 +206,7 @@ adiag_status npy_open(stream *input, const table_options *options, table_reader 
                       adiag_error *error)
 {
     npy_reader opened = {.base = {read_rows, close_reader}, .input = input};
-    CHECK(read_header(&opened, options, error));
+    TRY(read_header(&opened, options, error));
     npy_reader *self = malloc(sizeof *self);
     if (!self)
         return OUT_OF_MEMORY(error);

@@ -1,7 +1,7 @@
 /* Netpbm's grey map: P2 in text, P5 in bytes. */
 #include "io/arrays/picture.h"
 
-#include "io/failure.h"
+#include "base/status.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -16,7 +16,7 @@ typedef struct pgm_reader {
 
 static adiag_status refuse(const pgm_reader *self, const char *cause, adiag_error *error)
 {
-    return REFUSE(error, ADIAG_ERROR_INPUT, "%s: the PGM file %s", stream_name(self->input), cause);
+    return FAIL(error, ADIAG_ERROR_INPUT, "%s: the PGM file %s", stream_name(self->input), cause);
 }
 
 /* EOF at the end. */
@@ -24,7 +24,7 @@ static adiag_status next_byte(pgm_reader *self, int *byte, adiag_error *error)
 {
     if (self->at == self->count) {
         self->at = 0;
-        CHECK(stream_read(self->input, self->buffer, sizeof self->buffer, &self->count, error));
+        TRY(stream_read(self->input, self->buffer, sizeof self->buffer, &self->count, error));
     }
     *byte = self->at < self->count ? self->buffer[self->at++] : EOF;
     return ADIAG_OK;
@@ -33,10 +33,10 @@ static adiag_status next_byte(pgm_reader *self, int *byte, adiag_error *error)
 /* A comment reads as the line end that closes it. */
 static adiag_status next_character(pgm_reader *self, int *character, adiag_error *error)
 {
-    CHECK(next_byte(self, character, error));
+    TRY(next_byte(self, character, error));
     if (*character == '#')
         while (*character != '\n' && *character != '\r' && *character != EOF)
-            CHECK(next_byte(self, character, error));
+            TRY(next_byte(self, character, error));
     self->line += self->last == '\n' || (self->last == '\r' && *character != '\n');
     self->last = *character;
     return ADIAG_OK;
@@ -45,7 +45,7 @@ static adiag_status next_character(pgm_reader *self, int *character, adiag_error
 static adiag_status next_visible(pgm_reader *self, int *character, adiag_error *error)
 {
     do
-        CHECK(next_character(self, character, error));
+        TRY(next_character(self, character, error));
     while (isspace(*character));
     return ADIAG_OK;
 }
@@ -54,18 +54,18 @@ static adiag_status next_visible(pgm_reader *self, int *character, adiag_error *
 static adiag_status next_number(pgm_reader *self, uint64_t *number, adiag_error *error)
 {
     int character;
-    CHECK(next_visible(self, &character, error));
+    TRY(next_visible(self, &character, error));
     if (character == EOF)
         return refuse(self, "is truncated", error);
     for (*number = 0; isdigit(character);) {
         *number =
             *number < UINT64_MAX / 10 ? *number * 10 + (uint64_t)(character - '0') : UINT64_MAX;
-        CHECK(next_character(self, &character, error));
+        TRY(next_character(self, &character, error));
     }
     if (character != EOF && !isspace(character))
-        return REFUSE(error, ADIAG_ERROR_INPUT,
-                      "%s: line %" PRIu64 ": the PGM file has something other than a whole number",
-                      stream_name(self->input), self->line);
+        return FAIL(error, ADIAG_ERROR_INPUT,
+                    "%s: line %" PRIu64 ": the PGM file has something other than a whole number",
+                    stream_name(self->input), self->line);
     return ADIAG_OK;
 }
 
@@ -73,8 +73,8 @@ static adiag_status next_binary(pgm_reader *self, bool wide, uint64_t *sample, a
 {
     int high = 0, low;
     if (wide)
-        CHECK(next_byte(self, &high, error));
-    CHECK(next_byte(self, &low, error));
+        TRY(next_byte(self, &high, error));
+    TRY(next_byte(self, &low, error));
     if (low == EOF)
         return refuse(self, "is truncated", error);
     *sample = (uint64_t)high << 8 | (uint64_t)low;
@@ -88,7 +88,7 @@ static adiag_status check_end(pgm_reader *self, bool binary, adiag_error *error)
     const bool shifted = binary && self->last == '\r';
     int after;
     do
-        CHECK(binary ? next_byte(self, &after, error) : next_character(self, &after, error));
+        TRY(binary ? next_byte(self, &after, error) : next_character(self, &after, error));
     while (isspace(after) && !shifted);
     if (after == EOF)
         return ADIAG_OK;
@@ -103,15 +103,15 @@ static adiag_status read_samples(pgm_reader *self, bool binary, unsigned highest
 {
     for (size_t k = 0; k < picture->rows * picture->columns; k++) {
         uint64_t sample;
-        CHECK(binary ? next_binary(self, highest > UINT8_MAX, &sample, error)
-                     : next_number(self, &sample, error));
+        TRY(binary ? next_binary(self, highest > UINT8_MAX, &sample, error)
+                   : next_number(self, &sample, error));
         if (sample > highest)
-            return REFUSE(error, ADIAG_ERROR_INPUT,
-                          "%s: row %zu, column %zu: %" PRIu64 " is over the file's maximum of %u",
-                          stream_name(self->input), k / picture->columns + 1,
-                          k % picture->columns + 1, sample, highest);
+            return FAIL(error, ADIAG_ERROR_INPUT,
+                        "%s: row %zu, column %zu: %" PRIu64 " is over the file's maximum of %u",
+                        stream_name(self->input), k / picture->columns + 1,
+                        k % picture->columns + 1, sample, highest);
         if (k == picture->capacity)
-            CHECK(table_reserve(picture, k + 1, error));
+            TRY(table_reserve(picture, k + 1, error));
         ((uint8_t *)picture->values)[k] = picture_level((unsigned)sample, highest);
     }
     return check_end(self, binary, error);
@@ -123,12 +123,12 @@ adiag_status pgm_read(stream *input, const table_options *options, table *pictur
     pgm_reader self = {.input = input, .line = 1};
     int kind;
     uint64_t width, height, highest;
-    CHECK(next_byte(&self, &kind, error));
-    CHECK(next_byte(&self, &kind, error));
-    CHECK(next_number(&self, &width, error));
-    CHECK(next_number(&self, &height, error));
-    CHECK(table_check_size(input, height, width, options, error));
-    CHECK(next_number(&self, &highest, error));
+    TRY(next_byte(&self, &kind, error));
+    TRY(next_byte(&self, &kind, error));
+    TRY(next_number(&self, &width, error));
+    TRY(next_number(&self, &height, error));
+    TRY(table_check_size(input, height, width, options, error));
+    TRY(next_number(&self, &highest, error));
     if (highest == 0 || highest > UINT16_MAX)
         return refuse(&self, "has a maximum outside 1 to 65535", error);
     *picture = (table){.type = ADIAG_TYPE_UINT8, .rows = height, .columns = width};

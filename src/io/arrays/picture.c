@@ -1,8 +1,8 @@
 #include "io/arrays/picture.h"
 
+#include "base/status.h"
 #include "io/alignments/row.h"
 #include "io/arrays/npy.h"
-#include "io/failure.h"
 
 adiag_status picture_read(stream *input, const table_options *options, table *picture,
                           adiag_error *error)
@@ -13,7 +13,7 @@ adiag_status picture_read(stream *input, const table_options *options, table *pi
     if (format == TABLE_PGM)
         return pgm_read(input, options, picture, error);
     table_reader *reader;
-    CHECK(table_open(input, options, &reader, error));
+    TRY(table_open(input, options, &reader, error));
     const adiag_status status = reader->read(reader, SIZE_MAX, picture, error);
     reader->close(reader);
     return status;

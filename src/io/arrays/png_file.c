@@ -2,7 +2,7 @@
  * failure by longjmp, so all state that outlives one is kept by the caller of setjmp's function. */
 #include "io/arrays/picture.h"
 
-#include "io/failure.h"
+#include "base/status.h"
 
 #include <png.h>
 #include <stdlib.h>
@@ -23,11 +23,10 @@ static void on_error(png_structp png, png_const_charp message)
 {
     png_job *job = png_get_error_ptr(png);
     if (job->status == ADIAG_OK && job->input)
-        job->status = REFUSE(job->error, ADIAG_ERROR_INPUT, "%s: the PNG file cannot be read: %s",
-                             stream_name(job->input), message);
+        job->status = FAIL(job->error, ADIAG_ERROR_INPUT, "%s: the PNG file cannot be read: %s",
+                           stream_name(job->input), message);
     else if (job->status == ADIAG_OK)
-        job->status =
-            REFUSE(job->error, ADIAG_ERROR_MEMORY, "cannot make the PNG file: %s", message);
+        job->status = FAIL(job->error, ADIAG_ERROR_MEMORY, "cannot make the PNG file: %s", message);
     png_longjmp(png, 1);
 }
 
@@ -76,7 +75,7 @@ static adiag_status read_pass(png_job *job, lattice pass, table *picture)
     const size_t channels = png_get_channels(job->png, job->info);
     for (size_t y = pass.top; y < picture->rows && pass.left < picture->columns; y += pass.down) {
         png_read_row(job->png, job->row, NULL);
-        CHECK(table_reserve(picture, (y + 1) * picture->columns, job->error));
+        TRY(table_reserve(picture, (y + 1) * picture->columns, job->error));
         uint8_t *levels = (uint8_t *)picture->values + y * picture->columns;
         png_const_bytep pixel = job->row;
         for (size_t x = pass.left; x < picture->columns; x += pass.across) {
@@ -94,7 +93,7 @@ static adiag_status read_pixels(png_job *job, table *picture)
     for (int k = 0; k < PNG_INTERLACE_ADAM7_PASSES; k++) {
         const lattice pass = {(size_t)PNG_PASS_START_ROW(k), (size_t)PNG_PASS_START_COL(k),
                               (size_t)PNG_PASS_ROW_OFFSET(k), (size_t)PNG_PASS_COL_OFFSET(k)};
-        CHECK(read_pass(job, pass, picture));
+        TRY(read_pass(job, pass, picture));
     }
     return ADIAG_OK;
 }
@@ -110,16 +109,16 @@ static adiag_status read_image(png_job *job, const table_options *options, table
     *picture = (table){.type = ADIAG_TYPE_UINT8,
                        .rows = png_get_image_height(job->png, job->info),
                        .columns = png_get_image_width(job->png, job->info)};
-    CHECK(table_check_size(job->input, picture->rows, picture->columns, options, job->error));
+    TRY(table_check_size(job->input, picture->rows, picture->columns, options, job->error));
     if (picture->columns > MAX_READ_WIDTH)
-        return REFUSE(job->error, ADIAG_ERROR_LIMIT, "%s: a PNG file may be at most %d pixels wide",
-                      stream_name(job->input), MAX_READ_WIDTH);
+        return FAIL(job->error, ADIAG_ERROR_LIMIT, "%s: a PNG file may be at most %d pixels wide",
+                    stream_name(job->input), MAX_READ_WIDTH);
     png_set_expand(job->png); /* a palette to its colours, and 1, 2 or 4 bits to 0 to 255 */
     png_read_update_info(job->png, job->info);
     job->row = malloc(png_get_rowbytes(job->png, job->info));
     if (!job->row)
         return OUT_OF_MEMORY(job->error);
-    CHECK(read_pixels(job, picture));
+    TRY(read_pixels(job, picture));
     png_read_end(job->png, NULL);
     return ADIAG_OK;
 }

@@ -1,9 +1,9 @@
 #include "io/arrays/table.h"
 
 #include "base/numbers.h"
+#include "base/status.h"
 #include "io/arrays/npy.h"
 #include "io/arrays/table_text.h"
-#include "io/failure.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -62,11 +62,11 @@ adiag_status table_check_size(const stream *input, uint64_t rows, uint64_t colum
                               const table_options *options, adiag_error *error)
 {
     if (rows == 0 || columns == 0)
-        return REFUSE(error, ADIAG_ERROR_INPUT, "%s: no numbers", stream_name(input));
+        return FAIL(error, ADIAG_ERROR_INPUT, "%s: no numbers", stream_name(input));
     if (rows > options->max_values / columns)
-        return REFUSE(error, ADIAG_ERROR_LIMIT,
-                      "%s: %" PRIu64 " rows of %" PRIu64 " are over the limit of %zu values",
-                      stream_name(input), rows, columns, options->max_values);
+        return FAIL(error, ADIAG_ERROR_LIMIT,
+                    "%s: %" PRIu64 " rows of %" PRIu64 " are over the limit of %zu values",
+                    stream_name(input), rows, columns, options->max_values);
     return ADIAG_OK;
 }
 
@@ -124,7 +124,7 @@ adiag_status table_open(stream *input, const table_options *options, table_reade
 {
     const char *foreign = foreign_name(input);
     if (foreign)
-        return REFUSE(error, ADIAG_ERROR_INPUT, "%s: this is %s", stream_name(input), foreign);
+        return FAIL(error, ADIAG_ERROR_INPUT, "%s: this is %s", stream_name(input), foreign);
     return table_format_of(input) == TABLE_NPY ? npy_open(input, options, reader, error)
                                                : table_text_open(input, options, reader, error);
 }

@@ -1,11 +1,12 @@
 #include "io/arrays/table_text.h"
 
 #include "base/numbers.h"
+#include "base/status.h"
 #include "io/arrays/numeral.h"
-#include "io/failure.h"
 #include "io/text.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -244,8 +245,8 @@ static void take_shape(text_reader *self, span line, int separator)
 static adiag_status look_at_top(text_reader *self, span line, adiag_error *error)
 {
     if (memchr(line.start, '\0', span_length(line)))
-        return REFUSE(error, ADIAG_ERROR_INPUT, "%s: line %" PRIu64 ": this is not a text table",
-                      self->input.name, self->input.line - 1);
+        return FAIL(error, ADIAG_ERROR_INPUT, "%s: line %" PRIu64 ": this is not a text table",
+                    self->input.name, self->input.line - 1);
     const int separator = guess_separator(self, line);
     const census cells = take_census(line, separator);
     if (cells.figures > 0 || cells.words == 0) {
@@ -270,8 +271,8 @@ static place place_of(const text_reader *self, size_t column, span field)
 static adiag_status refuse_cell(const text_reader *self, place where, const char *cause,
                                 adiag_error *error)
 {
-    return REFUSE(error, ADIAG_ERROR_INPUT, "%s: line %" PRIu64 ", column %zu: '%s' %s",
-                  self->input.name, where.line, where.column, where.text, cause);
+    return FAIL(error, ADIAG_ERROR_INPUT, "%s: line %" PRIu64 ", column %zu: '%s' %s",
+                self->input.name, where.line, where.column, where.text, cause);
 }
 
 /* Notes the decimal mark. Returns what is wrong with it, or NULL. */
@@ -330,26 +331,25 @@ static adiag_status refuse_ragged(const text_reader *self, span line, int separa
     const census cells = take_census(line, separator);
     const size_t count = cells.used > self->columns ? cells.used : cells.fields;
     const bool maybe_decimal = separator == ',' && !self->points && !contains(line, ".");
-    return REFUSE(error, ADIAG_ERROR_INPUT,
-                  "%s: line %" PRIu64 ", column %zu: the row has %zu value%s, but line %" PRIu64
-                  " has %zu%s",
-                  self->input.name, self->input.line - 1, MIN(count, self->columns) + 1, count,
-                  count == 1 ? "" : "s", self->first_line, self->columns,
-                  maybe_decimal ? "; if these are decimal commas, give --decimal comma" : "");
+    return FAIL(error, ADIAG_ERROR_INPUT,
+                "%s: line %" PRIu64 ", column %zu: the row has %zu value%s, but line %" PRIu64
+                " has %zu%s",
+                self->input.name, self->input.line - 1, MIN(count, self->columns) + 1, count,
+                count == 1 ? "" : "s", self->first_line, self->columns,
+                maybe_decimal ? "; if these are decimal commas, give --decimal comma" : "");
 }
 
 static adiag_status read_row(text_reader *self, const span line, table *rows, adiag_error *error)
 {
     if (self->columns > self->options->max_values - self->values_read)
-        return REFUSE(error, ADIAG_ERROR_LIMIT,
-                      "%s: line %" PRIu64 ": over the limit of %zu values", self->input.name,
-                      self->input.line - 1, self->options->max_values);
-    CHECK(table_reserve(rows, (rows->rows + 1) * self->columns, error));
+        return FAIL(error, ADIAG_ERROR_LIMIT, "%s: line %" PRIu64 ": over the limit of %zu values",
+                    self->input.name, self->input.line - 1, self->options->max_values);
+    TRY(table_reserve(rows, (rows->rows + 1) * self->columns, error));
     const int separator = row_separator(self, line, self->columns);
     size_t column = 0;
     for (span rest = line, field; next_field(&rest, separator, &field); column++) {
         if (column < self->columns)
-            CHECK(read_cell(self, column, field, rows, error));
+            TRY(read_cell(self, column, field, rows, error));
         else if (field.start < field.end)
             return refuse_ragged(self, line, separator, error);
     }
@@ -374,20 +374,20 @@ static adiag_status read_rows(table_reader *base, size_t wanted, table *rows, ad
     while (rows->rows * self->columns < wanted || in_doubt(self)) {
         char *start;
         size_t length;
-        CHECK(text_line(&self->input, MAX_LINE, &start, &length, error));
+        TRY(text_line(&self->input, MAX_LINE, &start, &length, error));
         if (!start)
             break;
         const span line = {start, start + length};
         if (holds_nothing(line) || is_comment(line))
             continue;
         if (!self->first_line)
-            CHECK(look_at_top(self, line, error));
+            TRY(look_at_top(self, line, error));
         if (self->first_line)
-            CHECK(read_row(self, line, rows, error));
+            TRY(read_row(self, line, rows, error));
     }
     rows->columns = self->columns;
     if (self->values_read == 0)
-        return REFUSE(error, ADIAG_ERROR_INPUT, "%s: no numbers", self->input.name);
+        return FAIL(error, ADIAG_ERROR_INPUT, "%s: no numbers", self->input.name);
     if (in_doubt(self))
         return refuse_cell(self, self->unsure,
                            "may have a decimal comma or a thousands separator; give --decimal "

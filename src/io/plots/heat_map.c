@@ -9,8 +9,8 @@
  *       .  -- +--------------+  +-+ --
  *             legend
  */
+#include "base/status.h"
 #include "io/alignments/scoring_text.h"
-#include "io/failure.h"
 #include "io/plots/canvas.h"
 #include "io/plots/matrix_view.h"
 

@@ -1,6 +1,6 @@
 /* Scoring matrices as text. */
+#include "base/status.h"
 #include "io/alignments/scoring_text.h"
-#include "io/failure.h"
 #include "io/plots/matrix_view.h"
 #include "io/printable.h"
 

@@ -1,7 +1,7 @@
 /* Telling the format of a sequence file from its start. Anything that is not recognised is taken
  * for bare letters, so the formats that are not supported must be known too. */
 #include "base/numbers.h"
-#include "io/failure.h"
+#include "base/status.h"
 #include "io/sequences/letters.h"
 #include "io/sequences/parser.h"
 
@@ -141,7 +141,7 @@ static bool is_sequence_line(const char *line)
 static adiag_status skip_title(parser *self, bool *found, adiag_error *error)
 {
     text *in = &self->text;
-    CHECK(text_need(in, HEADER_SEARCH, error));
+    TRY(text_need(in, HEADER_SEARCH, error));
     const char *line = in->next;
     uint64_t number = in->line, sequence_line = 0;
     for (; line < in->end && !is_header(in, line); number++) {
@@ -191,14 +191,14 @@ static adiag_status skip_comments(parser *self, adiag_error *error)
 {
     text *in = &self->text;
     for (;;) {
-        CHECK(parser_skip_space(self, error));
-        CHECK(text_need(in, STREAM_PEEK, error));
-        CHECK(refuse_foreign(self, error));
+        TRY(parser_skip_space(self, error));
+        TRY(text_need(in, STREAM_PEEK, error));
+        TRY(refuse_foreign(self, error));
         if ((*in->next != ';' && *in->next != '#') || is_sam_record(in->next))
             return ADIAG_OK;
         char *comment;
         size_t length;
-        CHECK(text_line(in, HEADER_LIMIT, &comment, &length, error));
+        TRY(text_line(in, HEADER_LIMIT, &comment, &length, error));
     }
 }
 
@@ -211,10 +211,10 @@ adiag_status parser_start(parser *self, adiag_error *error)
         self->read_record = read_bam;
         return skip_bam_header(self, error);
     }
-    CHECK(text_open(in, self->input, error));
-    CHECK(skip_comments(self, error));
+    TRY(text_open(in, self->input, error));
+    TRY(skip_comments(self, error));
     if (in->next == in->end)
-        return REFUSE(error, ADIAG_ERROR_INPUT, "%s: no sequences: the input is empty", in->name);
+        return FAIL(error, ADIAG_ERROR_INPUT, "%s: no sequences: the input is empty", in->name);
     if (is_phylip(in->next))
         return parser_refuse(self, in->line, error,
                              "this is a PHYLIP alignment, which is not supported; " CONVERT);
@@ -224,7 +224,7 @@ adiag_status parser_start(parser *self, adiag_error *error)
     }
     bool has_header = *in->next == '>' || *in->next == '@';
     if (!has_header)
-        CHECK(skip_title(self, &has_header, error));
+        TRY(skip_title(self, &has_header, error));
     if (!has_header)
         warn_of_words(self);
     self->read_record = !has_header ? read_bare : *in->next == '>' ? read_fasta : read_fastq;

@@ -1,5 +1,5 @@
 /* FASTA, and letters that have no header. */
-#include "io/failure.h"
+#include "base/status.h"
 #include "io/sequences/letters.h"
 #include "io/sequences/parser.h"
 
@@ -75,11 +75,11 @@ static adiag_status read_lines(parser *self, adiag_error *error)
             char *room = intake_room(&self->letters, (size_t)(in->end - in->next));
             if (!room)
                 return OUT_OF_MEMORY(error);
-            CHECK(record_commit_letters(self, take_letters(self, &state, room), error));
+            TRY(record_commit_letters(self, take_letters(self, &state, room), error));
         }
         const bool window_ran_out = in->next == in->end;
         if (in->end - in->next < LONGEST_BLANK)
-            CHECK(text_need(in, LONGEST_BLANK, error));
+            TRY(text_need(in, LONGEST_BLANK, error));
         if (in->next == in->end)
             return ADIAG_OK;
         if (window_ran_out || *in->next == '\n')
@@ -103,22 +103,22 @@ adiag_status read_fasta(parser *self, adiag_error *error)
         return ADIAG_OK;
     const char *title;
     size_t length;
-    CHECK(parser_header(self, &title, &length, error));
-    CHECK(read_lines(self, error));
+    TRY(parser_header(self, &title, &length, error));
+    TRY(read_lines(self, error));
     return record_end(self, false, error);
 }
 
 adiag_status read_bare(parser *self, adiag_error *error)
 {
     const uint64_t first_line = self->text.line;
-    CHECK(record_begin(self, self->bare_name, strlen(self->bare_name), error));
-    CHECK(read_lines(self, error));
+    TRY(record_begin(self, self->bare_name, strlen(self->bare_name), error));
+    TRY(read_lines(self, error));
     if (self->text.next < self->text.end)
         return parser_refuse(self, first_line, error,
                              "sequence above the first header: its own '>' line is missing");
     if (self->input && self->letters.seen == 0)
-        return REFUSE(error, ADIAG_ERROR_INPUT, "%s: no sequences: no header and no letters",
-                      self->text.name);
+        return FAIL(error, ADIAG_ERROR_INPUT, "%s: no sequences: no header and no letters",
+                    self->text.name);
     self->ended = true;
     return record_end(self, false, error);
 }

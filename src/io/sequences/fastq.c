@@ -1,6 +1,6 @@
 /* FASTQ, with sequences and qualities on any number of lines. A quality line may start with '@'
  * or '+', so it is the count of letters that tells where a record ends. */
-#include "io/failure.h"
+#include "base/status.h"
 #include "io/sequences/letters.h"
 #include "io/sequences/parser.h"
 
@@ -14,7 +14,7 @@ static adiag_status refuse_cut(const parser *self, const char *missing, adiag_er
 /* Moves to what comes next in the record. */
 static adiag_status find_more(parser *self, const char *missing, adiag_error *error)
 {
-    CHECK(parser_skip_space(self, error));
+    TRY(parser_skip_space(self, error));
     return self->text.next < self->text.end ? ADIAG_OK : refuse_cut(self, missing, error);
 }
 
@@ -29,7 +29,7 @@ static adiag_status end_line(parser *self, bool *ended, adiag_error *error)
         return ADIAG_OK;
     }
     const uint64_t line = in->line;
-    CHECK(parser_skip_space(self, error));
+    TRY(parser_skip_space(self, error));
     *ended = in->line > line || in->next == in->end;
     return ADIAG_OK;
 }
@@ -54,7 +54,7 @@ static adiag_status take_run(parser *self, intake *into, adiag_error *error)
         size_t count;
         if (into == &self->letters) {
             count = take_letters(room, in->next, self->alphabet);
-            CHECK(record_commit_letters(self, count, error));
+            TRY(record_commit_letters(self, count, error));
         } else {
             count = copy_visible(room, in->next);
             intake_commit(into, count);
@@ -62,7 +62,7 @@ static adiag_status take_run(parser *self, intake *into, adiag_error *error)
         in->next += count;
         if (in->next < in->end || self->qualities.seen > self->letters.seen)
             return ADIAG_OK;
-        CHECK(text_need(in, 1, error));
+        TRY(text_need(in, 1, error));
         if (in->next == in->end)
             return ADIAG_OK;
     }
@@ -72,17 +72,17 @@ static adiag_status read_letters(parser *self, adiag_error *error)
 {
     text *in = &self->text;
     for (;;) {
-        CHECK(find_more(self, "'+' line", error));
+        TRY(find_more(self, "'+' line", error));
         if (*in->next == '+')
             return ADIAG_OK;
         if (*in->next == '@')
             return parser_refuse(self, in->line, error,
                                  "a new record starts before the '+' line of %.100s",
                                  record_name(self));
-        CHECK(take_run(self, &self->letters, error));
+        TRY(take_run(self, &self->letters, error));
         const char stop = *in->next;
         bool ended;
-        CHECK(end_line(self, &ended, error));
+        TRY(end_line(self, &ended, error));
         if (!ended)
             return parser_refuse_letter(self, in->line, stop, error);
     }
@@ -102,14 +102,14 @@ static adiag_status read_plus_line(parser *self, adiag_error *error)
 {
     char *line;
     size_t length;
-    CHECK(text_line(&self->text, HEADER_LIMIT, &line, &length, error));
+    TRY(text_line(&self->text, HEADER_LIMIT, &line, &length, error));
     const char *title = line + 1, *name = record_name(self);
     if (skip_blanks(title) == line + length ||
         same_but_for_blanks(title, length - 1, self->scratch.bytes, self->scratch.size) ||
         same_but_for_blanks(title, length - 1, name, strlen(name)))
         return ADIAG_OK;
     const uint64_t number = self->text.line - 1;
-    CHECK(find_more(self, "qualities", error));
+    TRY(find_more(self, "qualities", error));
     return parser_refuse(self, number, error, "the '+' line does not repeat the title of %.100s",
                          name);
 }
@@ -120,15 +120,15 @@ static adiag_status read_qualities(parser *self, adiag_error *error)
     const size_t wanted = self->letters.seen;
     uint64_t line = in->line - 1;
     while (self->qualities.seen < wanted) {
-        CHECK(find_more(self, "last qualities", error));
+        TRY(find_more(self, "last qualities", error));
         const size_t before = self->qualities.seen;
         const uint64_t previous_line = line;
         const bool like_header = *in->next == '@';
         line = in->line;
-        CHECK(take_run(self, &self->qualities, error));
+        TRY(take_run(self, &self->qualities, error));
         const char stop = *in->next;
         bool ended;
-        CHECK(end_line(self, &ended, error));
+        TRY(end_line(self, &ended, error));
         const bool too_many = self->qualities.seen > wanted;
         if (like_header && (too_many || !ended) && (before || line > previous_line + 1))
             return parser_refuse(self, previous_line, error,
@@ -148,7 +148,7 @@ static adiag_status read_qualities(parser *self, adiag_error *error)
 adiag_status read_fastq(parser *self, adiag_error *error)
 {
     text *in = &self->text;
-    CHECK(parser_skip_space(self, error));
+    TRY(parser_skip_space(self, error));
     self->ended = in->next == in->end;
     if (self->ended)
         return ADIAG_OK;
@@ -157,12 +157,12 @@ adiag_status read_fastq(parser *self, adiag_error *error)
                              name_byte(*in->next).text);
     const char *title;
     size_t length;
-    CHECK(parser_header(self, &title, &length, error));
+    TRY(parser_header(self, &title, &length, error));
     self->scratch.size = 0;
     if (!byte_buffer_append(&self->scratch, title, length))
         return OUT_OF_MEMORY(error);
-    CHECK(read_letters(self, error));
-    CHECK(read_plus_line(self, error));
-    CHECK(read_qualities(self, error));
+    TRY(read_letters(self, error));
+    TRY(read_plus_line(self, error));
+    TRY(read_qualities(self, error));
     return record_end(self, true, error);
 }

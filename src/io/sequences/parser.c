@@ -1,11 +1,12 @@
 #include "io/sequences/parser.h"
 
 #include "base/numbers.h"
-#include "io/failure.h"
+#include "base/status.h"
 #include "io/sequences/letters.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 adiag_status parser_refuse(const parser *self, uint64_t line, adiag_error *error,
@@ -121,7 +122,7 @@ adiag_status parser_skip_space(parser *self, adiag_error *error)
     text *in = &self->text;
     for (;;) {
         if (in->end - in->next < LONGEST_BLANK)
-            CHECK(text_need(in, LONGEST_BLANK, error));
+            TRY(text_need(in, LONGEST_BLANK, error));
         const size_t size = *in->next == '\n' ? 1 : blank_size(in->next);
         if (!size)
             return ADIAG_OK;
@@ -137,7 +138,7 @@ adiag_status parser_header(parser *self, const char **title, size_t *length, adi
     const adiag_status status = text_line(&self->text, HEADER_LIMIT, &line, length, error);
     if (status == ADIAG_ERROR_LIMIT)
         (void)parser_refuse(self, number, error, "the header is longer than the limit of 1 MiB");
-    CHECK(status);
+    TRY(status);
     *title = line + 1;
     *length -= 1;
     const char *name = skip_blanks(*title), *stop = name, *end = *title + *length;
@@ -187,7 +188,7 @@ adiag_status record_begin(parser *self, const char *name, size_t length, adiag_e
 
     self->match = REGION_WHOLE;
     if (self->region)
-        CHECK(match_region(self, error));
+        TRY(match_region(self, error));
     const size_t from = self->match == REGION_PART ? self->region->from : 0;
     const size_t to = self->match == REGION_PART    ? self->region->to
                       : self->match == REGION_WHOLE ? SIZE_MAX
@@ -202,10 +203,10 @@ static adiag_status end_region(parser *self, adiag_error *error)
 {
     const size_t length = self->letters.seen;
     if (self->match == REGION_PART && self->region->from >= length)
-        return REFUSE(error, ADIAG_ERROR_INPUT,
-                      "%s: the region %.200s starts past the end of the sequence, which has %zu "
-                      "letters",
-                      self->text.name, self->region->text, length);
+        return FAIL(error, ADIAG_ERROR_INPUT,
+                    "%s: the region %.200s starts past the end of the sequence, which has %zu "
+                    "letters",
+                    self->text.name, self->region->text, length);
     if (self->match == REGION_PART && self->region->to > length && self->region->to != SIZE_MAX)
         parser_warn(self, "%s: the region %s is cut at the end of the sequence, letter %zu",
                     self->text.name, self->region->text, length);
@@ -223,10 +224,10 @@ adiag_status record_end(parser *self, bool has_qualities, adiag_error *error)
         return ADIAG_OK;
     }
     if (self->letters.starved || self->qualities.starved)
-        return REFUSE(error, ADIAG_ERROR_MEMORY, "%s: out of memory for the %zu letters of %.100s",
-                      self->text.name, self->letters.seen, record_name(self));
+        return FAIL(error, ADIAG_ERROR_MEMORY, "%s: out of memory for the %zu letters of %.100s",
+                    self->text.name, self->letters.seen, record_name(self));
     if (self->region)
-        CHECK(end_region(self, error));
+        TRY(end_region(self, error));
     const size_t kept = block->storage.letters.size - self->letters.start;
     const record_entry entry = {self->name_start, (uint32_t)kept, has_qualities};
     if (!byte_buffer_append(&block->storage.records, &entry, sizeof entry))
@@ -244,7 +245,7 @@ adiag_status record_fill(parser *self, const char *letters, const char *qualitie
     if (!letter_room || !quality_room)
         return OUT_OF_MEMORY(error);
     memcpy(letter_room, letters, length);
-    CHECK(record_commit_letters(self, length, error));
+    TRY(record_commit_letters(self, length, error));
     if (qualities) {
         memcpy(quality_room, qualities, length);
         intake_commit(&self->qualities, length);

@@ -1,7 +1,7 @@
 #include "io/sequences/region.h"
 
 #include "base/numbers.h"
-#include "io/failure.h"
+#include "base/status.h"
 
 #include <ctype.h>
 #include <htslib/hts.h>
@@ -76,17 +76,17 @@ region_match region_matches(const region *self, const char *name)
 adiag_status region_refuse_missing(const region *self, const char *input, adiag_error *error)
 {
     const adiag_sequence name = self->part.letters ? self->part : self->whole;
-    return REFUSE(error, ADIAG_ERROR_INPUT, "%s: no sequence is named '%.*s'%s%s", input,
-                  (int)MIN(name.length, 200), name.letters, self->flaw ? ", and " : "",
-                  self->flaw ? self->flaw : "");
+    return FAIL(error, ADIAG_ERROR_INPUT, "%s: no sequence is named '%.*s'%s%s", input,
+                (int)MIN(name.length, 200), name.letters, self->flaw ? ", and " : "",
+                self->flaw ? self->flaw : "");
 }
 
 adiag_status region_refuse_ambiguous(const region *self, const char *input, adiag_error *error)
 {
-    return REFUSE(error, ADIAG_ERROR_INPUT,
-                  "%s: the region %.200s is both a sequence's name and a part of another; write "
-                  "{NAME} or {NAME}:FROM-TO",
-                  input, self->text);
+    return FAIL(error, ADIAG_ERROR_INPUT,
+                "%s: the region %.200s is both a sequence's name and a part of another; write "
+                "{NAME} or {NAME}:FROM-TO",
+                input, self->text);
 }
 
 /* The indices are read here because htslib's faidx keeps its offsets to itself, trusts a stale

@@ -2,7 +2,7 @@
  * four fields are needed. htslib's readers are not used: they give no cause for a bad record, need
  * a SAM header, which `samtools view` leaves out, and allocate whatever a damaged BAM claims. */
 #include "base/numbers.h"
-#include "io/failure.h"
+#include "base/status.h"
 #include "io/sequences/letters.h"
 #include "io/sequences/parser.h"
 
@@ -98,7 +98,7 @@ static adiag_status add_line(parser *self, const char *line, size_t length, adia
     if (read.flags & NOT_PRIMARY)
         return ADIAG_OK;
 
-    CHECK(begin_read(self, fields[NAME].letters, fields[NAME].length, error));
+    TRY(begin_read(self, fields[NAME].letters, fields[NAME].length, error));
     read.length = is_absent(fields[LETTERS]) ? 0 : fields[LETTERS].length;
     const bool has_qualities = !is_absent(fields[QUALITIES]);
     if (has_qualities && fields[QUALITIES].length != read.length)
@@ -116,8 +116,7 @@ adiag_status read_sam(parser *self, adiag_error *error)
 {
     char *line;
     size_t length;
-    CHECK(
-        text_line(&self->text, (size_t)2 * ADIAG_MAX_LENGTH + HEADER_LIMIT, &line, &length, error));
+    TRY(text_line(&self->text, (size_t)2 * ADIAG_MAX_LENGTH + HEADER_LIMIT, &line, &length, error));
     self->ended = !line;
     /* Careless conversions from FASTQ leave the '@' on a name, which makes no header of it. */
     if (!line || (*line == '@' && !is_sam_record(line)) || skip_blanks(line) == line + length)
@@ -127,8 +126,8 @@ adiag_status read_sam(parser *self, adiag_error *error)
 
 static adiag_status refuse_bam(const parser *self, const char *damage, adiag_error *error)
 {
-    return REFUSE(error, ADIAG_ERROR_INPUT, "%s: the BAM data is %s, after %zu reads",
-                  self->text.name, damage, self->records);
+    return FAIL(error, ADIAG_ERROR_INPUT, "%s: the BAM data is %s, after %zu reads",
+                self->text.name, damage, self->records);
 }
 
 /* Puts the next bytes in the scratch buffer, which grows only as they arrive. */
@@ -140,7 +139,7 @@ static adiag_status take_bytes(parser *self, size_t size, adiag_error *error)
         if (!room)
             return OUT_OF_MEMORY(error);
         size_t count;
-        CHECK(stream_read(self->input, room, wanted, &count, error));
+        TRY(stream_read(self->input, room, wanted, &count, error));
         if (count < wanted)
             return refuse_bam(self, "truncated", error);
         self->scratch.size += count;
@@ -153,7 +152,7 @@ static adiag_status take_number(parser *self, size_t *number, bool *ended, adiag
 {
     uint8_t bytes[4] = {0};
     size_t count;
-    CHECK(stream_read(self->input, bytes, sizeof bytes, &count, error));
+    TRY(stream_read(self->input, bytes, sizeof bytes, &count, error));
     *number = le_to_u32(bytes);
     if (ended && count == 0)
         *ended = true;
@@ -165,13 +164,13 @@ static adiag_status take_number(parser *self, size_t *number, bool *ended, adiag
 adiag_status skip_bam_header(parser *self, adiag_error *error)
 {
     size_t size, references;
-    CHECK(take_bytes(self, 4, error)); /* the magic bytes */
-    CHECK(take_number(self, &size, NULL, error));
-    CHECK(take_bytes(self, size, error));
-    CHECK(take_number(self, &references, NULL, error));
+    TRY(take_bytes(self, 4, error)); /* the magic bytes */
+    TRY(take_number(self, &size, NULL, error));
+    TRY(take_bytes(self, size, error));
+    TRY(take_number(self, &references, NULL, error));
     for (size_t i = 0; i < references; i++) {
-        CHECK(take_number(self, &size, NULL, error));
-        CHECK(take_bytes(self, size + 4, error)); /* a name and a length */
+        TRY(take_number(self, &size, NULL, error));
+        TRY(take_bytes(self, size + 4, error)); /* a name and a length */
     }
     return ADIAG_OK;
 }
@@ -182,12 +181,12 @@ enum { AT_NAME_SIZE = 8, AT_CIGAR_COUNT = 12, AT_FLAGS = 14, AT_LENGTH = 16, AT_
 adiag_status read_bam(parser *self, adiag_error *error)
 {
     size_t size;
-    CHECK(take_number(self, &size, &self->ended, error));
+    TRY(take_number(self, &size, &self->ended, error));
     if (self->ended)
         return ADIAG_OK;
     if (size < AT_NAME)
         return refuse_bam(self, "corrupt", error);
-    CHECK(take_bytes(self, size, error));
+    TRY(take_bytes(self, size, error));
     const uint8_t *record = (const uint8_t *)self->scratch.bytes;
     stored_read read = {.length = le_to_u32(record + AT_LENGTH),
                         .flags = le_to_u16(record + AT_FLAGS)};
@@ -202,7 +201,7 @@ adiag_status read_bam(parser *self, adiag_error *error)
     if (!(read.letters = byte_buffer_room(&self->scratch, read.length)))
         return OUT_OF_MEMORY(error);
     char *bytes = self->scratch.bytes;
-    CHECK(begin_read(self, bytes + AT_NAME, name_size, error));
+    TRY(begin_read(self, bytes + AT_NAME, name_size, error));
     const uint8_t *bases = (const uint8_t *)bytes + at_bases;
     for (size_t i = 0; i < read.length; i++)
         read.letters[i] = seq_nt16_str[bam_seqi(bases, i)];

@@ -1,7 +1,7 @@
 #include "io/sequences/source.h"
 
 #include "base/numbers.h"
-#include "io/failure.h"
+#include "base/status.h"
 #include "io/sequences/letters.h"
 #include "io/sequences/parser.h"
 #include "io/sequences/spool.h"
@@ -68,7 +68,7 @@ static adiag_status restart(sequence_source *self, adiag_error *error)
 {
     self->options.warn = NULL; /* all has been said once */
     if (self->input)
-        CHECK(stream_restart(self->input, 0, error));
+        TRY(stream_restart(self->input, 0, error));
     return start_pass(self, error);
 }
 
@@ -93,9 +93,9 @@ static adiag_status sample_window(const parser *original, bool is_whole, sequenc
 static adiag_status take_sample(parser *from, sequence_block *sample, adiag_error *error)
 {
     for (size_t bytes = SAMPLE_LETTERS;; bytes *= 2) {
-        CHECK(text_need(&from->text, bytes, error));
+        TRY(text_need(&from->text, bytes, error));
         const bool is_whole = (size_t)(from->text.end - from->text.next) < bytes;
-        CHECK(sample_window(from, is_whole, sample, error));
+        TRY(sample_window(from, is_whole, sample, error));
         if (is_whole || sample->storage.letters.size >= SAMPLE_LETTERS || bytes >= SAMPLE_BYTES)
             return ADIAG_OK;
     }
@@ -153,8 +153,8 @@ adiag_status sequences_open(const char *path, const sequence_options *options,
 {
     *source = NULL;
     if (*path && !path[strspn(path, "ACDEFGHIKLMNPQRSTUVWXY")] && access(path, F_OK) != 0)
-        return REFUSE(error, ADIAG_ERROR_INPUT,
-                      "%.200s: no such file; if this is a sequence, add --literal", path);
+        return FAIL(error, ADIAG_ERROR_INPUT,
+                    "%.200s: no such file; if this is a sequence, add --literal", path);
     sequence_source *self = create(strcmp(path, "-") == 0 ? "stdin" : basename(path), options);
     if (!self)
         return OUT_OF_MEMORY(error);
@@ -209,10 +209,10 @@ adiag_status sequences_judge(const sequence_source *query, const sequence_source
     *alphabet = other->judged;
     if (query->judged == target->judged || dna->sampled < SURE_LETTERS)
         return ADIAG_OK;
-    return REFUSE(error, ADIAG_ERROR_INPUT,
-                  "%s looks like DNA but %s like protein; if they are of one kind, say which with "
-                  "--alphabet",
-                  dna->name, other->name);
+    return FAIL(error, ADIAG_ERROR_INPUT,
+                "%s looks like DNA but %s like protein; if they are of one kind, say which with "
+                "--alphabet",
+                dna->name, other->name);
 }
 
 void sequences_set_alphabet(sequence_source *self, adiag_alphabet alphabet)
@@ -249,12 +249,12 @@ static adiag_status read_region(sequence_source *self, sequence_block *block, ad
         if (read_indexed(self, block))
             return ADIAG_OK;
         const sequence_options options = self->options;
-        CHECK(restart(self, error));
+        TRY(restart(self, error));
         self->options = options;
         open_block(self, block);
     }
     while (!reader->ended)
-        CHECK(reader->read_record(reader, error));
+        TRY(reader->read_record(reader, error));
     return block->count ? ADIAG_OK : region_refuse_missing(&self->region, self->name, error);
 }
 
@@ -265,13 +265,13 @@ static adiag_status read_records(sequence_source *self, size_t max_records, size
     const sequence_block *block = reader->block;
     const bool is_fastx = reader->read_record == read_fasta || reader->read_record == read_fastq;
     while (!reader->ended && block->count < max_records && block->letters < max_letters) {
-        CHECK(self->replaying ? spool_read(&self->spool, reader, error)
-                              : reader->read_record(reader, error));
+        TRY(self->replaying ? spool_read(&self->spool, reader, error)
+                            : reader->read_record(reader, error));
         if (is_fastx)
             read_usual_records(reader, max_records, max_letters);
     }
     if (reader->ended && reader->records == 0)
-        return REFUSE(error, ADIAG_ERROR_INPUT, "%s: no sequences", self->name);
+        return FAIL(error, ADIAG_ERROR_INPUT, "%s: no sequences", self->name);
     return ADIAG_OK;
 }
 
@@ -280,11 +280,11 @@ static adiag_status read_block(sequence_source *self, size_t max_records, size_t
 {
     open_block(self, block);
     if (self->parser.region && !self->parser.ended) {
-        CHECK(read_region(self, block, error));
+        TRY(read_region(self, block, error));
         self->offset = block->offset;
         self->whole_length = block->whole_length;
     } else {
-        CHECK(read_records(self, max_records, max_letters, error));
+        TRY(read_records(self, max_records, max_letters, error));
     }
     return parser_close_block(&self->parser, error);
 }
@@ -335,10 +335,10 @@ adiag_status sequences_rewind(sequence_source *self, adiag_error *error)
     if (!is_pipe(self))
         return restart(self, error);
     if (!self->options.rewindable)
-        return REFUSE(error, ADIAG_ERROR_ARGUMENT, "%s: a pipe cannot be read twice", self->name);
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s: a pipe cannot be read twice", self->name);
     if (!self->replaying)
-        CHECK(skip_to(self, SIZE_MAX, error));
-    CHECK(spool_rewind(&self->spool, self->name, error));
+        TRY(skip_to(self, SIZE_MAX, error));
+    TRY(spool_rewind(&self->spool, self->name, error));
     reset_parser(self);
     self->parser.region = NULL;
     self->replaying = true;
@@ -363,12 +363,12 @@ adiag_status sequences_keep_part(sequence_source *self, uint32_t index, uint32_t
                                  adiag_error *error)
 {
     if (is_pipe(self) || self->options.region)
-        return REFUSE(error, ADIAG_ERROR_ARGUMENT, "%s: a %s cannot be taken in parts", self->name,
-                      is_pipe(self) ? "pipe" : "region");
-    CHECK(skip_to(self, SIZE_MAX, error));
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s: a %s cannot be taken in parts", self->name,
+                    is_pipe(self) ? "pipe" : "region");
+    TRY(skip_to(self, SIZE_MAX, error));
     const size_t total = self->letters_given + 1; /* empty records may start at the very end */
-    CHECK(restart(self, error));
-    CHECK(skip_to(self, part_start(total, index, count), error));
+    TRY(restart(self, error));
+    TRY(skip_to(self, part_start(total, index, count), error));
     const size_t end = part_start(total, index + 1, count);
     self->part_letters = end - MIN(self->letters_given, end);
     self->given = self->letters_given = 0;

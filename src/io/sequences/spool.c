@@ -1,6 +1,6 @@
 #include "io/sequences/spool.h"
 
-#include "io/failure.h"
+#include "base/status.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -60,10 +60,10 @@ void spool_write(spool *self, const sequence_block *block)
 
 static adiag_status refuse(const char *input, int failure, adiag_error *error)
 {
-    return REFUSE(error, ADIAG_ERROR_INPUT,
-                  "%s: it must be read twice, and the temporary copy in %s failed: %s; set TMPDIR, "
-                  "or give a file",
-                  input, temporary_folder(), strerror(failure));
+    return FAIL(error, ADIAG_ERROR_INPUT,
+                "%s: it must be read twice, and the temporary copy in %s failed: %s; set TMPDIR, "
+                "or give a file",
+                input, temporary_folder(), strerror(failure));
 }
 
 adiag_status spool_rewind(spool *self, const char *input, adiag_error *error)
@@ -88,7 +88,7 @@ adiag_status spool_read(spool *self, parser *into, adiag_error *error)
     if (fread(name, 1, size, self->file) != size)
         return refuse(into->text.name, EIO, error);
     const char *letters = name + record.name;
-    CHECK(record_begin(into, name, record.name, error));
+    TRY(record_begin(into, name, record.name, error));
     return record_fill(into, letters, record.has_qualities ? letters + record.letters : NULL,
                        record.letters, error);
 }
