@@ -21,7 +21,7 @@ endfunction()
 
 # Compiles the vector kernels for one instruction set.
 function(add_instruction_set name)
-  glob_sources(sources src/cpu/kernels/*.c)
+  glob_sources(sources src/cpu/kernels/*.c src/shortcuts/kernels/*.c)
   string(TOUPPER ${name} macro)
   add_library(${name} OBJECT ${sources})
   target_compile_definitions(${name} PRIVATE SIMD_${macro})

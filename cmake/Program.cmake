@@ -6,7 +6,7 @@ glob_sources(sources src/io/*.c src/io/*/*.c)
 add_library(io STATIC ${sources})
 target_link_libraries(io PUBLIC PkgConfig::FORMATS Threads::Threads m)
 
-glob_sources(sources src/cli/*.c)
+glob_sources(sources src/cli/*.c src/pipeline/*.c)
 add_library(cli OBJECT ${sources})
 target_link_libraries(cli PUBLIC io)
 

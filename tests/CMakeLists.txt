@@ -14,7 +14,7 @@ find_program(ANTIDIAG_PYTHON python3 HINTS /usr/bin REQUIRED)
 find_library(PARASAIL parasail)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-set(emulated_suites api companions conformance faults gpu)
+set(emulated_suites api companions conformance faults gpu hits shortcuts)
 include_directories(.)
 add_compile_definitions(ANTIDIAG_SOURCE="${PROJECT_SOURCE_DIR}")
 
