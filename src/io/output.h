@@ -1,4 +1,4 @@
-/* Where results go. A regular file is written under a temporary name and renamed once it is whole;
+/* The output file. A regular file is written under a temporary name and renamed once it is whole;
  * standard output, a pipe or a device is written directly. */
 #ifndef IO_OUTPUT_H
 #define IO_OUTPUT_H

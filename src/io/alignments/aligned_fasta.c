@@ -24,4 +24,5 @@ static adiag_status add_row(const alignment_report *report, const report_row *ro
     return ADIAG_OK;
 }
 
-const report_format fasta_report = {.name = "fasta", .row = add_row};
+const report_format fasta_report = {
+    .name = "fasta", .extensions = {"fa", "fna", "faa", "afa"}, .row = add_row};

@@ -44,5 +44,8 @@ static adiag_status add_row(const alignment_report *report, const report_row *ro
     return ADIAG_OK;
 }
 
-const report_format blast6_report = {
-    .name = "blast6", .omits_empty = true, .needs_statistics = true, .row = add_row};
+const report_format blast6_report = {.name = "blast6",
+                                     .extensions = {"m8"},
+                                     .omits_empty = true,
+                                     .needs_statistics = true,
+                                     .row = add_row};

@@ -10,14 +10,14 @@ static const char *const column_names[] = {
 
 enum { ALIGN_COLUMNS = 16, SEARCH_COLUMNS = 18 };
 
-typedef struct line {
+typedef struct column_line {
     char *out;
     size_t column;
     const alignment_report *report;
     bool json;
-} line;
+} column_line;
 
-static inline char *next_column(line *self)
+static inline char *next_column(column_line *self)
 {
     const size_t column = self->column++;
     if (!self->json)
@@ -43,25 +43,25 @@ static char *put_json_text(char *out, const char *name)
     return out;
 }
 
-static inline char *put_quote(const line *self, char *out)
+static inline char *put_quote(const column_line *self, char *out)
 {
     return self->json ? put_char(out, '"') : out;
 }
 
-static inline void add_name(line *self, const char *name)
+static inline void add_name(column_line *self, const char *name)
 {
     char *out = put_quote(self, next_column(self));
     out = self->json ? put_json_text(out, name) : put_name(out, self->report, name);
     self->out = put_quote(self, out);
 }
 
-static inline void add_missing(line *self, const char *mark)
+static inline void add_missing(column_line *self, const char *mark)
 {
     self->out = stpcpy(next_column(self), self->json ? "null" : mark);
 }
 
 /* A figure that only a traceback gives. */
-static inline void add_traced(line *self, size_t count)
+static inline void add_traced(column_line *self, size_t count)
 {
     if (self->report->score_only)
         add_missing(self, "*");
@@ -69,7 +69,7 @@ static inline void add_traced(line *self, size_t count)
         self->out = put_count(next_column(self), count);
 }
 
-static inline void add_side(line *self, const row_side *side, row_span span)
+static inline void add_side(column_line *self, const row_side *side, row_span span)
 {
     add_name(self, side->name);
     self->out = put_count(next_column(self), side->length);
@@ -77,7 +77,7 @@ static inline void add_side(line *self, const row_side *side, row_span span)
     add_traced(self, span.last);
 }
 
-static inline void add_alignment(line *self, const adiag_alignment *alignment)
+static inline void add_alignment(column_line *self, const adiag_alignment *alignment)
 {
     const column_counts counts = count_columns(alignment);
     if (self->report->score_only)
@@ -94,7 +94,7 @@ static inline void add_alignment(line *self, const adiag_alignment *alignment)
         self->out = put_quote(self, put_cigar(put_quote(self, next_column(self)), alignment));
 }
 
-static void add_statistics(line *self, const report_row *row)
+static void add_statistics(column_line *self, const report_row *row)
 {
     const double bits = adiag_bit_score(self->report->scoring, row->alignment->score);
     if (isnan(bits)) {
@@ -110,9 +110,9 @@ static adiag_status add_row(const alignment_report *report, const report_row *ro
                             report_page *page, adiag_error *error)
 {
     const adiag_alignment *alignment = row->alignment;
-    line self = {.out = row_reserve(page, row, cigar_room(alignment)),
-                 .report = report,
-                 .json = report->format == &json_report};
+    column_line self = {.out = row_reserve(page, row, cigar_room(alignment)),
+                        .report = report,
+                        .json = report->format == &json_report};
     if (!self.out)
         return OUT_OF_MEMORY(error);
     add_side(&self, &row->query, query_span(row));
@@ -138,4 +138,5 @@ static adiag_status write_header(alignment_report *report, adiag_error *error)
 const report_format tsv_report = {
     .name = "tsv", .allows_score_only = true, .begin = write_header, .row = add_row};
 
-const report_format json_report = {.name = "json", .allows_score_only = true, .row = add_row};
+const report_format json_report = {
+    .name = "json", .extensions = {"jsonl"}, .allows_score_only = true, .row = add_row};

@@ -6,10 +6,10 @@
 
 #include <stdlib.h>
 
-struct identity_table {
+typedef struct identity_table {
     const sequence_block *records; /* outlives the report */
     uint16_t hundredths[];         /* the triangle below the diagonal, row by row */
-};
+} identity_table;
 
 static size_t cell_of(size_t a, size_t b)
 {
@@ -20,11 +20,11 @@ static adiag_status make_table(alignment_report *report, const sequence_block *r
                                adiag_error *error)
 {
     const size_t cells = cell_of(records->count, 0);
-    report->identities = calloc(1, sizeof(struct identity_table) + cells * sizeof(uint16_t));
-    if (!report->identities)
+    identity_table *table = report->state = calloc(1, sizeof(*table) + cells * sizeof(uint16_t));
+    if (!table)
         return FAIL(error, ADIAG_ERROR_MEMORY,
                     "out of memory for the identity matrix of %zu sequences", records->count);
-    report->identities->records = records;
+    table->records = records;
     return ADIAG_OK;
 }
 
@@ -34,14 +34,15 @@ static adiag_status fill_cell(const alignment_report *report, const report_row *
     (void)page;
     (void)error;
     const column_counts counts = count_columns(row->alignment);
-    report->identities->hundredths[cell_of(row->query.number, row->target.number)] =
+    identity_table *table = report->state;
+    table->hundredths[cell_of(row->query.number, row->target.number)] =
         (uint16_t)percent_hundredths(counts.matches, counts.all);
     return ADIAG_OK;
 }
 
 static adiag_status write_lines(alignment_report *report, char *line, adiag_error *error)
 {
-    const struct identity_table *table = report->identities;
+    const identity_table *table = report->state;
     const sequence_block *records = table->records;
     char *out = line;
     for (size_t j = 0; j < records->count; j++)
@@ -59,7 +60,7 @@ static adiag_status write_lines(alignment_report *report, char *line, adiag_erro
 
 static adiag_status write_table(alignment_report *report, adiag_error *error)
 {
-    const sequence_block *records = report->identities->records;
+    const sequence_block *records = ((const identity_table *)report->state)->records;
     size_t room = 2;
     for (size_t i = 0; i < records->count; i++)
         room += strlen(records->names[i]) * ESCAPE_GROWTH + sizeof("100.00");
@@ -69,13 +70,5 @@ static adiag_status write_table(alignment_report *report, adiag_error *error)
     return status;
 }
 
-static void free_table(alignment_report *report)
-{
-    free(report->identities);
-}
-
-const report_format identity_matrix_report = {.name = "identity-matrix",
-                                              .targets = make_table,
-                                              .row = fill_cell,
-                                              .end = write_table,
-                                              .free = free_table};
+const report_format identity_matrix_report = {
+    .name = "identity-matrix", .targets = make_table, .row = fill_cell, .end = write_table};

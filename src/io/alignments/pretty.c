@@ -13,20 +13,25 @@ enum { BLOCK_COLUMNS = 60 };
 enum { BLOCK_ROOM = 3 * (BLOCK_COLUMNS * sizeof("\033[33m") + 64) };
 enum { SAME = '|', SIMILAR = ':', DIFFERENT = '.', GAP = ' ' };
 
+typedef struct pretty_style {
+    bool colour;
+    scoring_text scoring;
+} pretty_style;
+
 /* A sequence's gapped letters, and the number of the next one to be shown. */
-typedef struct track {
+typedef struct gapped_row {
     const char *label, *letters;
     size_t next;
     bool backwards;
-} track;
+} gapped_row;
 
-typedef struct picture {
-    track query, target;
+typedef struct pretty_rows {
+    gapped_row query, target;
     const char *marks;
     column_counts counts;
     size_t similar;
     size_t number_width;
-} picture;
+} pretty_rows;
 
 static size_t digits_in(size_t number)
 {
@@ -40,7 +45,7 @@ static char *put_blanks(char *out, size_t count)
 }
 
 /* Returns the number of columns that are the same or score above zero. */
-static size_t mark_columns(char *marks, const picture *self, const adiag_alignment *alignment,
+static size_t mark_columns(char *marks, const pretty_rows *self, const adiag_alignment *alignment,
                            const adiag_scoring *scoring)
 {
     size_t column = 0, similar = 0;
@@ -57,7 +62,7 @@ static size_t mark_columns(char *marks, const picture *self, const adiag_alignme
     return similar;
 }
 
-static bool draw_picture(picture *self, const alignment_report *report, const report_row *row,
+static bool lay_out_rows(pretty_rows *self, const alignment_report *report, const report_row *row,
                          byte_buffer *scratch)
 {
     const adiag_alignment *alignment = row->alignment;
@@ -68,9 +73,9 @@ static bool draw_picture(picture *self, const alignment_report *report, const re
         return false;
     char *target_letters = put_gapped_query(query_letters, row);
     char *marks = put_gapped_target(target_letters, row);
-    self->query = (track){"Query  ", query_letters, alignment->reverse ? query.last : query.first,
-                          alignment->reverse};
-    self->target = (track){"Target ", target_letters, target.first, false};
+    self->query = (gapped_row){"Query  ", query_letters,
+                               alignment->reverse ? query.last : query.first, alignment->reverse};
+    self->target = (gapped_row){"Target ", target_letters, target.first, false};
     self->marks = marks;
     self->similar = mark_columns(marks, self, alignment, report->scoring);
     self->number_width = digits_in(MAX(query.last, target.last));
@@ -97,8 +102,8 @@ static char *put_coloured(char *out, const char *letters, const char *marks, siz
     return current == SAME ? out : stpcpy(out, PLAIN);
 }
 
-static char *put_track(char *out, const picture *self, track *side, size_t start, size_t count,
-                       bool colour)
+static char *put_line(char *out, const pretty_rows *self, gapped_row *side, size_t start,
+                      size_t count, bool colour)
 {
     const char *letters = side->letters + start;
     size_t shown = 0;
@@ -118,13 +123,13 @@ static char *put_track(char *out, const picture *self, track *side, size_t start
     return put_char(out, '\n');
 }
 
-static char *put_block(char *out, picture *self, size_t start, bool colour)
+static char *put_block(char *out, pretty_rows *self, size_t start, bool colour)
 {
     const size_t count = MIN(BLOCK_COLUMNS, self->counts.all - start);
-    out = put_track(out, self, &self->query, start, count, colour);
+    out = put_line(out, self, &self->query, start, count, colour);
     out = put_blanks(out, strlen(self->query.label) + self->number_width + 1);
     out = put_char(mempcpy(out, self->marks + start, count), '\n');
-    return put_char(put_track(out, self, &self->target, start, count, colour), '\n');
+    return put_char(put_line(out, self, &self->target, start, count, colour), '\n');
 }
 
 static char *put_side(char *out, const char *label, const row_side *side, row_span span,
@@ -155,12 +160,13 @@ static char *put_score_line(char *out, const alignment_report *report, const rep
 }
 
 static char *put_summary(char *out, const alignment_report *report, const report_row *row,
-                         const picture *self)
+                         const pretty_rows *self)
 {
-    out = put_side(out, "Query:      ", &row->query, query_span(row), report->colour);
+    const pretty_style *style = report->state;
+    out = put_side(out, "Query:      ", &row->query, query_span(row), style->colour);
     out = stpcpy(out, row->alignment->reverse ? ", reverse strand\n" : "\n");
-    out = put_side(out, "Target:     ", &row->target, target_span(row), report->colour);
-    out = put_printable(stpcpy(out, "\nScoring:    "), report->scoring_words.line);
+    out = put_side(out, "Target:     ", &row->target, target_span(row), style->colour);
+    out = put_printable(stpcpy(out, "\nScoring:    "), style->scoring.line);
     out = put_score_line(put_char(out, '\n'), report, row);
     const column_counts *counts = &self->counts;
     if (counts->all == 0)
@@ -174,26 +180,29 @@ static char *put_summary(char *out, const alignment_report *report, const report
 static adiag_status add_row(const alignment_report *report, const report_row *row,
                             report_page *page, adiag_error *error)
 {
-    picture self;
-    char *out = row_reserve(page, row, sizeof(report->scoring_words) * ESCAPE_GROWTH);
-    if (!out || !draw_picture(&self, report, row, &page->scratch))
+    const pretty_style *style = report->state;
+    pretty_rows self;
+    char *out = row_reserve(page, row, sizeof(scoring_text) * ESCAPE_GROWTH);
+    if (!out || !lay_out_rows(&self, report, row, &page->scratch))
         return OUT_OF_MEMORY(error);
     text_commit(&page->text, put_summary(out, report, row, &self));
     for (size_t start = 0; start < self.counts.all; start += BLOCK_COLUMNS) {
         out = byte_buffer_room(&page->text, BLOCK_ROOM);
         if (!out)
             return OUT_OF_MEMORY(error);
-        text_commit(&page->text, put_block(out, &self, start, report->colour));
+        text_commit(&page->text, put_block(out, &self, start, style->colour));
     }
     return ADIAG_OK;
 }
 
 static adiag_status prepare(alignment_report *report, adiag_error *error)
 {
-    (void)error;
+    pretty_style *style = report->state = malloc(sizeof(*style));
+    if (!style)
+        return OUT_OF_MEMORY(error);
     const char *refused = getenv("NO_COLOR");
-    report->colour = takes_escapes(report->out->file) && !(refused && *refused);
-    report->scoring_words = describe_scoring(report->scoring);
+    *style = (pretty_style){takes_escapes(report->out->file) && !(refused && *refused),
+                            describe_scoring(report->scoring)};
     return ADIAG_OK;
 }
 

@@ -10,49 +10,32 @@
 
 const report_format *report_format_at(size_t index)
 {
-    static const report_format *const formats[] = {
-        &pretty_report, &tsv_report,   &blast6_report,
-        &paf_report,    &sam_report,   &bam_report,
-        &json_report,   &fasta_report, &identity_matrix_report};
+#define LIST_FORMAT(name) &name##_report,
+    static const report_format *const formats[] = {REPORT_FORMATS(LIST_FORMAT)};
     return index < COUNT_OF(formats) ? formats[index] : NULL;
 }
 
-static bool ends_with(const char *path, size_t length, const char *suffix)
+static bool has_extension(const char *path, size_t length, const char *extension)
 {
-    const size_t size = strlen(suffix);
-    return length >= size && strncasecmp(path + length - size, suffix, size) == 0;
+    const size_t size = extension ? strlen(extension) : length;
+    return length > size && path[length - size - 1] == '.' &&
+           strncasecmp(path + length - size, extension, size) == 0;
 }
 
 bool is_gzip_path(const char *path)
 {
-    return path && ends_with(path, strlen(path), ".gz");
+    return path && has_extension(path, strlen(path), "gz");
 }
 
 const report_format *report_format_of_path(const char *path)
 {
-    static const struct {
-        const char *suffix;
-        const report_format *format;
-    } known[] = {
-        {".pretty", &pretty_report},
-        {".tsv", &tsv_report},
-        {".blast6", &blast6_report},
-        {".m8", &blast6_report},
-        {".paf", &paf_report},
-        {".sam", &sam_report},
-        {".bam", &bam_report},
-        {".json", &json_report},
-        {".jsonl", &json_report},
-        {".fasta", &fasta_report},
-        {".fa", &fasta_report},
-        {".fna", &fasta_report},
-        {".faa", &fasta_report},
-        {".afa", &fasta_report},
-        {".identity-matrix", &identity_matrix_report},
-    };
-    for (size_t i = 0; path && i < COUNT_OF(known); i++)
-        if (ends_with(path, strlen(path) - (is_gzip_path(path) ? 3 : 0), known[i].suffix))
-            return known[i].format;
+    const report_format *format;
+    for (size_t i = 0; path && (format = report_format_at(i)); i++) {
+        const size_t length = strlen(path) - (is_gzip_path(path) ? strlen(".gz") : 0);
+        for (size_t k = 0; k <= COUNT_OF(format->extensions); k++)
+            if (has_extension(path, length, k ? format->extensions[k - 1] : format->name))
+                return format;
+    }
     return NULL;
 }
 
@@ -135,10 +118,10 @@ adiag_status report_write_page(alignment_report *self, report_page *page, adiag_
 adiag_status report_write(alignment_report *self, const void *bytes, size_t size,
                           adiag_error *error)
 {
-    if (!byte_buffer_append(&self->margin.text, bytes, size))
+    if (!byte_buffer_append(&self->own_page.text, bytes, size))
         return OUT_OF_MEMORY(error);
-    TRY(report_seal_page(self, &self->margin, error));
-    return report_write_page(self, &self->margin, error);
+    TRY(report_seal_page(self, &self->own_page, error));
+    return report_write_page(self, &self->own_page, error);
 }
 
 adiag_status report_end(alignment_report *self, adiag_error *error)
@@ -146,22 +129,23 @@ adiag_status report_end(alignment_report *self, adiag_error *error)
     TRY(report_begin(self, error));
     if (self->format->end)
         TRY(self->format->end(self, error));
-    if (self->compressed && !add_bgzf_block(&self->margin.text, "", 0))
+    if (self->compressed && !add_bgzf_block(&self->own_page.text, "", 0))
         return OUT_OF_MEMORY(error);
-    return report_write_page(self, &self->margin, error);
+    return report_write_page(self, &self->own_page, error);
 }
 
 void report_free(alignment_report *self)
 {
-    report_page_free(&self->margin);
-    if (self->format && self->format->free)
-        self->format->free(self);
+    report_page_free(&self->own_page);
+    if (self->state)
+        (self->format->free ? self->format->free : free)(self->state);
 }
 
 void report_page_free(report_page *page)
 {
     free(page->text.bytes);
     free(page->scratch.bytes);
-    bam_destroy1(page->record);
-    ks_free(&page->sam_line);
+    bam_destroy1(page->sam.record);
+    free(page->sam.runs);
+    ks_free(&page->sam.line);
 }

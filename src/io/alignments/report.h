@@ -1,5 +1,5 @@
-/* Alignments, written in one of the output formats. Rows are formatted into pages, on any number of
- * threads at once, and the pages are then written one at a time, in order. */
+/* A report: alignments, written in one of the output formats. Any number of threads format rows at
+ * once, each into its own page of bytes, and the pages are then written one at a time, in order. */
 #ifndef IO_ALIGNMENTS_REPORT_H
 #define IO_ALIGNMENTS_REPORT_H
 
@@ -29,8 +29,12 @@ typedef struct report_row {
 /* One thread's formatted rows and scratch space. Starts as {0}. */
 typedef struct report_page {
     byte_buffer text, scratch;
-    bam1_t *record;
-    kstring_t sam_line;
+    struct {
+        bam1_t *record;
+        uint32_t *runs;
+        size_t run_room;
+        kstring_t line;
+    } sam;
 } report_page;
 
 /* The caller fills in the first part and zeroes the rest. */
@@ -44,15 +48,14 @@ typedef struct alignment_report {
     char *const *command_line;
 
     uint64_t target_count, target_letters;
-    bool begun, colour;
-    scoring_text scoring_words;
-    report_page margin; /* for what is not a row */
-    sam_hdr_t *sam_header;
-    struct identity_table *identities;
+    bool begun;
+    report_page own_page; /* for what is not a row */
+    void *state;          /* the format's own */
 } alignment_report;
 
 struct report_format {
-    const char *name;
+    const char *name;          /* also an extension */
+    const char *extensions[4]; /* further ones */
     bool allows_score_only;
     bool omits_empty; /* an alignment of no columns has no row */
     bool maps_reads;  /* a query has one primary row, or else an unmapped one */
@@ -62,11 +65,14 @@ struct report_format {
     adiag_status (*begin)(alignment_report *, adiag_error *);
     adiag_status (*row)(const alignment_report *, const report_row *, report_page *, adiag_error *);
     adiag_status (*end)(alignment_report *, adiag_error *);
-    void (*free)(alignment_report *);
+    void (*free)(void *state); /* NULL: free() */
 };
 
-extern const report_format pretty_report, tsv_report, blast6_report, paf_report, sam_report,
-    bam_report, json_report, fasta_report, identity_matrix_report;
+/* To add a format, define NAME_report in a file of this folder and list it here. */
+#define REPORT_FORMATS(X) \
+    X(pretty) X(tsv) X(blast6) X(paf) X(sam) X(bam) X(json) X(fasta) X(identity_matrix)
+#define DECLARE_FORMAT(name) extern const report_format name##_report;
+REPORT_FORMATS(DECLARE_FORMAT)
 
 /* NULL past the last. */
 const report_format *report_format_at(size_t index);
@@ -85,6 +91,13 @@ adiag_status report_add_targets(alignment_report *self, const sequence_block *ta
                                 adiag_error *error);
 /* Writes what stands above the rows, if that has not been done. */
 adiag_status report_begin(alignment_report *self, adiag_error *error);
+
+static inline adiag_status report_add_row(const alignment_report *self, const report_row *row,
+                                          report_page *page, adiag_error *error)
+{
+    return self->format->row(self, row, page, error);
+}
+
 /* Makes a full page ready to be written, on the thread that formatted it. */
 adiag_status report_seal_page(const alignment_report *self, report_page *page, adiag_error *error);
 /* Writes a sealed page and empties it. */

@@ -1,5 +1,6 @@
-/* What the output formats share. A row is written through a bare pointer into room reserved for its
- * longest form: each put_ function returns the end of what it wrote. */
+/* The numbers, names and spans that the output formats share. A row is written through a bare
+ * pointer into room reserved for its longest form: each put_ function returns the end of what it
+ * wrote. */
 #ifndef IO_ALIGNMENTS_ROW_H
 #define IO_ALIGNMENTS_ROW_H
 

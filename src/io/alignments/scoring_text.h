@@ -1,4 +1,4 @@
-/* A scoring in words. */
+/* A scoring in words, for headings and messages, and the names of modes and free ends. */
 #ifndef IO_ALIGNMENTS_SCORING_TEXT_H
 #define IO_ALIGNMENTS_SCORING_TEXT_H
 

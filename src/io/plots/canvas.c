@@ -41,7 +41,7 @@ static const char glyphs[][2 * GLYPH_HEIGHT + 1] = {
     "0000700808100c100808700000", "00002454480000000000000000",
 };
 
-void canvas_fill(const raster *self, box area, rgb colour)
+void canvas_fill(const raster *self, rectangle area, rgb colour)
 {
     const int right = MIN(area.x + area.width, (int)self->width);
     const int bottom = MIN(area.y + area.height, (int)self->height);
@@ -62,7 +62,7 @@ void canvas_line(const raster *self, int from_x, int from_y, int to_x, int to_y,
     const int steps = MAX(MAX(abs(across), abs(down)), 1);
     for (int k = 0; k <= steps; k++) {
         const int x = from_x + across * k / steps, y = from_y + down * k / steps;
-        canvas_fill(self, (box){x - pen / 2, y - pen / 2, pen, pen}, colour);
+        canvas_fill(self, (rectangle){x - pen / 2, y - pen / 2, pen, pen}, colour);
     }
 }
 
@@ -79,7 +79,7 @@ void canvas_text(const raster *self, int x, int y, const char *text, bool upward
         for (int row = 0; row < GLYPH_HEIGHT; row++)
             if (is_ink(text[along / GLYPH_WIDTH], row, along % GLYPH_WIDTH))
                 canvas_fill(self,
-                            upwards ? (box){x + row, y - along, 1, 1}
-                                    : (box){x + along, y + row, 1, 1},
+                            upwards ? (rectangle){x + row, y - along, 1, 1}
+                                    : (rectangle){x + along, y + row, 1, 1},
                             colour);
 }

@@ -8,11 +8,11 @@ enum { GLYPH_WIDTH = 8, GLYPH_HEIGHT = 13 };
 
 typedef uint32_t rgb; /* 0xRRGGBB */
 
-typedef struct box {
+typedef struct rectangle {
     int x, y, width, height;
-} box;
+} rectangle;
 
-void canvas_fill(const raster *self, box area, rgb colour);
+void canvas_fill(const raster *self, rectangle area, rgb colour);
 
 /* The line's ends are the centres of a square pen. */
 void canvas_line(const raster *self, int from_x, int from_y, int to_x, int to_y, int pen,

@@ -1,4 +1,4 @@
-/* A scoring matrix as a picture. The first cell is at the top left, as in the text form.
+/* A DP matrix as a heat map. The first cell is at the top left, as in the text form.
  *
  *     title
  *     scoring
@@ -35,7 +35,7 @@ typedef struct heat_map {
     const matrix_view *view;
     raster image;
     axis down, across;
-    box plot;
+    rectangle plot;
     double lowest, highest;
     int pen_x, pen_y; /* the end of the path so far; 0 before its start */
 } heat_map;
@@ -134,9 +134,9 @@ static void lay_out(heat_map *self)
     self->across.start =
         PAD + LINE + label_width(&self->down) + 2 * TICK + letter_room(&self->down);
     self->down.start = PAD + 5 * LINE + letter_room(&self->across);
-    self->plot =
-        (box){self->across.start, self->down.start, self->across.cells * self->across.cell_size,
-              self->down.cells * self->down.cell_size};
+    self->plot = (rectangle){self->across.start, self->down.start,
+                             self->across.cells * self->across.cell_size,
+                             self->down.cells * self->down.cell_size};
 }
 
 static int centre_of(const axis *self, size_t cell)
@@ -149,7 +149,7 @@ static int centre_of(const axis *self, size_t cell)
 static void draw_cells(const heat_map *self)
 {
     const double *value = self->view->values;
-    box cell = {0, self->plot.y, self->across.cell_size, self->down.cell_size};
+    rectangle cell = {0, self->plot.y, self->across.cell_size, self->down.cell_size};
     for (; cell.y < self->plot.y + self->plot.height; cell.y += cell.height)
         for (cell.x = self->plot.x; cell.x < self->plot.x + self->plot.width;
              cell.x += cell.width, value++)
@@ -192,8 +192,8 @@ static void draw_axis(const heat_map *self, const axis *along)
          place += interval) {
         const int at = centre_of(along, (place - origin) / along->step);
         canvas_fill(&self->image,
-                    along->vertical ? (box){self->plot.x - room - TICK, at, TICK, 1}
-                                    : (box){at, self->plot.y - room - TICK, 1, TICK},
+                    along->vertical ? (rectangle){self->plot.x - room - TICK, at, TICK, 1}
+                                    : (rectangle){at, self->plot.y - room - TICK, 1, TICK},
                     INK);
         label_axis(self, along, at, room + TICK + 3, matrix_cell_text((double)place).digits);
     }
@@ -205,7 +205,7 @@ static void draw_axis(const heat_map *self, const axis *along)
 
 static void draw_names(const heat_map *self)
 {
-    const box plot = self->plot;
+    const rectangle plot = self->plot;
     caption name;
     CAPTION(name, "%.*s", plot.width / GLYPH_WIDTH, self->across.side->name);
     canvas_text(&self->image, plot.x + (plot.width - text_width(name.text)) / 2, PAD + 5 * LINE / 2,
@@ -238,12 +238,13 @@ static void draw_scale(const heat_map *self)
     const int bottom = self->plot.y + span;
     const double range = self->highest - self->lowest;
     for (int up = 0; up <= span; up++)
-        canvas_fill(&self->image, (box){x, bottom - up, SCALE_WIDTH, 1}, shade((double)up / span));
+        canvas_fill(&self->image, (rectangle){x, bottom - up, SCALE_WIDTH, 1},
+                    shade((double)up / span));
     const int64_t interval = round_interval(range * 3 * LINE / span);
     for (int64_t value = (int64_t)ceil(self->lowest / (double)interval) * interval;
          (double)value <= self->highest; value += interval) {
         const int y = bottom - (int)lround(((double)value - self->lowest) / range * span);
-        canvas_fill(&self->image, (box){x + SCALE_WIDTH, y, TICK, 1}, INK);
+        canvas_fill(&self->image, (rectangle){x + SCALE_WIDTH, y, TICK, 1}, INK);
         canvas_text(&self->image, x + SCALE_WIDTH + 2 * TICK, y - GLYPH_HEIGHT / 2,
                     scale_label(self, (double)value).digits, false, INK);
     }
@@ -280,7 +281,7 @@ adiag_status heat_map_write(FILE *out, const matrix_view *view, adiag_error *err
     if (!self.image.bytes)
         return OUT_OF_MEMORY(error);
 
-    canvas_fill(&self.image, (box){0, 0, width, height}, PAPER);
+    canvas_fill(&self.image, (rectangle){0, 0, width, height}, PAPER);
     for (int k = 0; k < CAPTIONS; k++)
         canvas_text(&self.image, PAD,
                     k < PATH_LEGEND ? PAD + k * LINE : bottom + (k - PATH_LEGEND) * LINE,

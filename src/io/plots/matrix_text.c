@@ -1,4 +1,4 @@
-/* Scoring matrices as text. */
+/* A DP matrix as a labelled grid or as TSV, and the substitution scores in NCBI format. */
 #include "base/status.h"
 #include "io/alignments/scoring_text.h"
 #include "io/plots/matrix_view.h"
@@ -48,14 +48,14 @@ static void print_heading(FILE *out, const matrix_view *view)
     }
 }
 
-/* The path crosses each row in one stretch of columns. */
-typedef struct stretch {
+/* The path crosses each row in one run of columns. */
+typedef struct path_crossing {
     size_t start, end;
-} stretch;
+} path_crossing;
 
 static void note_path_cell(void *user, size_t row, size_t column)
 {
-    stretch *crossing = (stretch *)user + row;
+    path_crossing *crossing = (path_crossing *)user + row;
     crossing->start = crossing->end ? crossing->start : column;
     crossing->end = column + 1;
 }
@@ -89,7 +89,7 @@ static void print_cell(FILE *out, const matrix_view *view, double value, int wid
         fprintf(out, "%*s", width, matrix_cell_text(value).digits);
 }
 
-static void print_grid(FILE *out, const matrix_view *view, const stretch *crossings)
+static void print_grid(FILE *out, const matrix_view *view, const path_crossing *crossings)
 {
     const adiag_window *window = &view->window;
     const size_t columns = window_columns(window);
@@ -149,7 +149,7 @@ static void print_legend(FILE *out, const matrix_view *view)
 
 adiag_status matrix_write_text(FILE *out, const matrix_view *view, adiag_error *error)
 {
-    stretch *crossings = calloc(window_rows(&view->window), sizeof *crossings);
+    path_crossing *crossings = calloc(window_rows(&view->window), sizeof *crossings);
     if (!crossings)
         return OUT_OF_MEMORY(error);
     matrix_walk_path(view, note_path_cell, crossings);

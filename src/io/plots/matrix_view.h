@@ -1,4 +1,4 @@
-/* Part of a scoring matrix, in the forms that the matrix command writes. A failure to write is left
+/* A window of a DP matrix, in the forms that the matrix command writes. A failure to write is left
  * in the state of the file. */
 #ifndef IO_PLOTS_MATRIX_VIEW_H
 #define IO_PLOTS_MATRIX_VIEW_H
