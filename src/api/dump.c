@@ -1,11 +1,11 @@
 /* A window on a scoring matrix: the borders come from the rules, and the rest from an engine. */
 #include "api/arguments.h"
+#include "api/batch.h"
 #include "base/numbers.h"
 #include "core/recurrence.h"
 #include "core/view.h"
 #include "cpu/cpu.h"
 #include "cpu/reference.h"
-#include "dispatch/call.h"
 
 #include <stdlib.h>
 
@@ -76,6 +76,8 @@ static adiag_status dump_by_reference(const call *self, const job *work, const p
 
 static adiag_status fill_inside(call *self, bool by_reference, const view *part, adiag_error *error)
 {
+    if (!by_reference)
+        context_count_cells(self->context, self->cells);
     TRY(context_engines(self->context, self->cells, true, &self->engines, error));
     engine_slot *slot = self->engines->slots;
     pair subject;

@@ -25,6 +25,15 @@ static inline adiag_status growable_reserve(growable *self, size_t count, size_t
                                                      : growable_grow(self, count, size, error);
 }
 
+/* A growable array of one type, whose elements are `at`. */
+#define GROWABLE(type)   \
+    union {              \
+        growable memory; \
+        type *at;        \
+    }
+#define RESERVE(array, count, error) \
+    growable_reserve(&(array).memory, count, sizeof *(array).at, error)
+
 /* Makes room for so many bytes and no more. The contents may be lost, so the old memory and the new
  * are never held at once. */
 adiag_status growable_renew(growable *self, size_t bytes, adiag_error *error);

@@ -1,4 +1,4 @@
-/* One call that aligns: its checked arguments, its crew and its progress. */
+/* One call that aligns: its checked arguments, its results and its progress. */
 #ifndef DISPATCH_CALL_H
 #define DISPATCH_CALL_H
 
@@ -16,20 +16,14 @@ typedef struct call {
     adiag_batch batch;
     adiag_align_options options;
     size_t pair_count;
-    double cells; /* of one strand */
-    engine_set *engines;
+    double cells;        /* of one strand */
+    engine_set *engines; /* set in a copy of the call by each step that fills cells */
     monitor *monitor;
 } call;
 
-/* Checks the arguments and the limits. */
-adiag_status call_prepare(call *self, adiag_context *context, const adiag_scoring *scoring,
-                          const adiag_batch *batch, const adiag_align_options *options,
-                          adiag_error *error);
-
-/* Chooses the crew and runs `produce`, which fills the results; after a failure there are none. */
+/* Runs `produce`, which fills the results; after a failure there are none. */
 typedef adiag_status (*producer)(const call *self, adiag_results *results, adiag_error *error);
-adiag_status call_run(call *self, bool traced, producer produce, adiag_results **results,
-                      adiag_error *error);
+adiag_status call_run(call *self, producer produce, adiag_results **results, adiag_error *error);
 
 static inline size_t strand_count(const call *self)
 {
@@ -38,23 +32,12 @@ static inline size_t strand_count(const call *self)
 
 /* Makes room for so many alignments. */
 adiag_status results_reserve(adiag_results *results, size_t count, adiag_error *error);
+void results_free(adiag_results *results);
 
-/* Has every station take pieces until none is left. `plan` runs at one station at a time, and sets
- * `more` if it made a piece for `perform` to do; `sheet` is the station's note from one to the
- * other. */
-typedef struct chunk_operations {
-    adiag_status (*plan)(void *shared, engine_slot *slot, void *plan, bool *more,
-                         adiag_error *error);
-    adiag_status (*perform)(void *shared, engine_slot *slot, void *plan, adiag_error *error);
-    void *shared;
-    size_t plan_size;
-} chunk_operations;
-adiag_status call_share_out(const call *self, const chunk_operations *work, adiag_error *error);
-
-/* How much of some work one piece may take, so that every station has a part. */
+/* How much of some work one chunk may take, so that every engine has a part. */
 double chunk_share(const call *self, double work);
 
-/* Encodes the station's piece as a job, whose monitor is still to be set. */
+/* Encodes the slot's chunk as a job, whose monitor is still to be set. */
 adiag_status call_encode(const call *self, engine_slot *slot, job *work, adiag_error *error);
 
 /* One request to an engine. Its cells count as a fixed share of the call, so that windows and

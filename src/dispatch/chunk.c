@@ -23,12 +23,12 @@ adiag_status chunk_begin(chunk *self, const adiag_batch *batch, size_t expected,
     size_t slots = 1;
     while (slots < MIN(4 * expected, batch->target_count + 2 * batch->query_count))
         slots *= 2;
-    if (!self->recent.data || slots > self->recent_mask + 1) {
-        TRY(growable_reserve(&self->recent, slots, sizeof(uint32_t), error));
-        memset(self->recent.data, 0, slots * sizeof(uint32_t));
+    if (!self->recent.at || slots > self->recent_mask + 1) {
+        TRY(RESERVE(self->recent, slots, error));
+        memset(self->recent.at, 0, slots * sizeof(uint32_t));
         self->recent_mask = slots - 1;
     }
-    return growable_reserve(&self->members, expected, sizeof(chunk_member), error);
+    return RESERVE(self->members, expected, error);
 }
 
 static const adiag_sequence *sequence_of(const chunk *self, chunk_role part, size_t index)
@@ -44,7 +44,7 @@ static uint32_t *slot_of(const chunk *self, chunk_role part, size_t index)
         index += batch->target_count + batch->query_count;
     else if (part == ROLE_QUERY && batch->queries != batch->targets)
         index += batch->target_count;
-    return (uint32_t *)self->recent.data + (index & self->recent_mask);
+    return self->recent.at + (index & self->recent_mask);
 }
 
 /* A slot is believed only if its member bears it out, so slots are never cleared, and two
@@ -54,7 +54,7 @@ static const chunk_member *find_member(const chunk *self, chunk_role part, size_
     const uint32_t number = *slot_of(self, part, index);
     if (number >= self->member_count)
         return NULL;
-    const chunk_member *found = (const chunk_member *)self->members.data + number;
+    const chunk_member *found = self->members.at + number;
     const adiag_sequence *wanted = sequence_of(self, part, index);
     const bool same = found->letters == wanted->letters &&
                       (size_t)found->length == wanted->length &&
@@ -76,9 +76,9 @@ adiag_status chunk_add(chunk *self, chunk_role part, size_t index, span *place, 
     }
     const adiag_sequence *added = sequence_of(self, part, index);
     *place = (span){self->code_count, (int32_t)added->length};
-    TRY(growable_reserve(&self->members, self->member_count + 1, sizeof(chunk_member), error));
+    TRY(RESERVE(self->members, self->member_count + 1, error));
     *slot_of(self, part, index) = (uint32_t)self->member_count;
-    ((chunk_member *)self->members.data)[self->member_count++] =
+    self->members.at[self->member_count++] =
         (chunk_member){added->letters, place->offset, index, place->length, part};
     self->code_count += added->length;
     return ADIAG_OK;
@@ -92,7 +92,7 @@ typedef struct encoding {
 
 static const chunk_member *member_holding(const chunk *self, size_t offset)
 {
-    const chunk_member *members = self->members.data;
+    const chunk_member *members = self->members.at;
     size_t low = 0;
     for (size_t high = self->member_count; high - low > 1;) {
         const size_t middle = low + (high - low) / 2;
@@ -133,7 +133,7 @@ static adiag_status encode_stretch(void *shared, size_t task, int worker, adiag_
     (void)worker;
     encoding *work = shared;
     const alphabet *letters = &work->scoring->alphabet;
-    uint8_t *codes = work->chunk->codes.data;
+    uint8_t *codes = work->chunk->codes.at;
     const size_t first = task * CODES_PER_TASK;
     const size_t end = MIN(first + CODES_PER_TASK, work->chunk->code_count);
 
@@ -164,14 +164,14 @@ adiag_status chunk_encode(chunk *self, const adiag_scoring *scoring, workers *po
                           adiag_error *error)
 {
     const size_t bytes = self->code_count + READABLE_PAST_END;
-    if (bytes > self->codes.bytes) /* the margin spares the next piece a new buffer */
-        TRY(growable_renew(&self->codes, bytes + bytes / 16, error));
-    memset((uint8_t *)self->codes.data + self->code_count, 0, READABLE_PAST_END);
+    if (bytes > self->codes.memory.bytes) /* the margin spares the next chunk a new buffer */
+        TRY(growable_renew(&self->codes.memory, bytes + bytes / 16, error));
+    memset(self->codes.at + self->code_count, 0, READABLE_PAST_END);
     encoding all = {self, scoring, 1};
     TRY(workers_run(pool, DIVIDE_UP(self->code_count, CODES_PER_TASK), encode_stretch, &all,
                     error));
     work->scheme = &scoring->scheme;
-    work->codes = self->codes.data;
+    work->codes = self->codes.at;
     work->code_count = self->code_count;
     work->codes_used = SCHEME_CODES - __builtin_clz(all.highest_codes);
     return ADIAG_OK;
@@ -179,7 +179,7 @@ adiag_status chunk_encode(chunk *self, const adiag_scoring *scoring, workers *po
 
 void chunk_free(chunk *self)
 {
-    free(self->members.data);
-    free(self->codes.data);
-    free(self->recent.data);
+    free(self->members.at);
+    free(self->codes.at);
+    free(self->recent.at);
 }

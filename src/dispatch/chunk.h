@@ -12,15 +12,16 @@ typedef enum chunk_role { ROLE_TARGET, ROLE_QUERY, ROLE_REVERSED_QUERY } chunk_r
 typedef struct chunk {
     const adiag_batch *batch;
     size_t code_count, member_count;
-    growable members, codes;
-    growable recent; /* for each of some sequences, the member that it last was */
+    GROWABLE(struct chunk_member) members;
+    GROWABLE(uint8_t) codes;
+    GROWABLE(uint32_t) recent; /* for each of some sequences, the member that it last was */
     size_t recent_mask;
 } chunk;
 
 /* What one member takes besides its codes. */
 enum { CHUNK_MEMBER_BYTES = 48 };
 
-/* Empties the piece, which is to take about `expected` sequences of the batch. */
+/* Empties the chunk, which is to take about `expected` sequences of the batch. */
 adiag_status chunk_begin(chunk *self, const adiag_batch *batch, size_t expected,
                          adiag_error *error);
 

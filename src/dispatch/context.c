@@ -1,18 +1,13 @@
-/* A context owns the threads and the engines, starts its GPUs in the background, and chooses the
- * device for each call. */
 #include "dispatch/context.h"
 
-#include "api/arguments.h"
 #include "base/machine.h"
 #include "base/numbers.h"
-#include "cpu/cpu.h"
+#include "base/status.h"
 
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum { MOST_THREADS = 4096, MOST_GPUS = 64 };
 
 /* The cost model, in seconds and cells a second. It only has to be right within a small factor:
  * near the point where the choice turns, both choices cost about the same. The GPU is an H100, and
@@ -30,7 +25,7 @@ static const double scalar_speed = 0.5e9;
 
 typedef enum gpu_state { GPUS_IDLE, GPUS_STARTING, GPUS_SETTLED } gpu_state;
 
-/* While the GPUs are starting, the starter owns `crew`, `status` and `error`. */
+/* While the GPUs are starting, the starter owns `engines`, `status` and `error`. */
 typedef struct gpu_set {
     gpu_state state;
     int indices[MOST_GPUS];
@@ -113,7 +108,7 @@ static bool gpus_repay(adiag_context *self, double saving)
 static adiag_status choose_engines(adiag_context *self, double saving, engine_set **chosen,
                                    adiag_error *error)
 {
-    TRY(adiag_context_wait(self, error));
+    TRY(context_wait(self, error));
     const bool on_gpu = self->options.device == ADIAG_DEVICE_GPU ||
                         (self->options.device == ADIAG_DEVICE_AUTO && gpus_repay(self, saving));
     self->used_gpu |= on_gpu;
@@ -140,9 +135,13 @@ adiag_status context_engines(adiag_context *context, double cells, bool traced, 
         if (strcmp(context->options.simd, thread_speeds[at].simd) == 0)
             speed = thread_speeds[at].speed;
     const double work = traced ? tracing_cost * cells : cells;
-    context->usage.cells += cells;
     return choose_engines(context, work / (speed * context->options.threads) - work / gpu_speed,
                           chosen, error);
+}
+
+void context_count_cells(adiag_context *context, double cells)
+{
+    context->usage.cells += cells;
 }
 
 workers *context_workers(const adiag_context *context)
@@ -171,44 +170,12 @@ adiag_status context_end(adiag_context *context, adiag_status status)
     return status;
 }
 
-static adiag_status take_simd(adiag_context_options *options, adiag_error *error)
-{
-    for (size_t index = 0; cpu_simd_name(index); index++)
-        if (!options->simd || strcasecmp(options->simd, cpu_simd_name(index)) == 0) {
-            options->simd = cpu_simd_name(index);
-            return ADIAG_OK;
-        }
-    return FAIL(error, ADIAG_ERROR_ARGUMENT, "this machine has no CPU path '%s'; its best is %s",
-                options->simd, cpu_simd_name(0));
-}
-
-static adiag_status take_gpus(gpu_set *gpus, const adiag_context_options *options,
-                              adiag_error *error)
-{
-    if (options->gpu_count > MOST_GPUS)
-        return FAIL(error, ADIAG_ERROR_LIMIT, "a context takes at most %d GPUs", MOST_GPUS);
-    gpus->count = MAX(options->gpu_count, 1);
-    if (options->gpu_count) {
-        TRY(require(options->gpus, "the list of GPUs", error));
-        memcpy(gpus->indices, options->gpus, options->gpu_count * sizeof *options->gpus);
-    }
-    return ADIAG_OK;
-}
-
-static adiag_status set_up(adiag_context *self, const adiag_context_options *given,
-                           adiag_error *error)
+static adiag_status set_up(adiag_context *self, adiag_error *error)
 {
     adiag_context_options *options = &self->options;
-    *options = (adiag_context_options)ADIAG_CONTEXT_OPTIONS_INIT;
-    TRY(adopt_options(options, given, "adiag_context_options", error));
-    if ((unsigned)options->device > ADIAG_DEVICE_GPU)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "unknown device");
-    if (options->threads < 0 || options->threads > MOST_THREADS)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "the number of threads is %d, but may go up to %d",
-                    options->threads, MOST_THREADS);
-    TRY(take_simd(options, error));
-    TRY(take_gpus(&self->gpus, options, error));
-
+    self->gpus.count = MAX(options->gpu_count, 1);
+    if (options->gpu_count)
+        memcpy(self->gpus.indices, options->gpus, options->gpu_count * sizeof *options->gpus);
     if (options->threads == 0)
         options->threads = usable_cores();
     self->budget = options->max_memory ? options->max_memory : usable_memory() / 2;
@@ -218,24 +185,23 @@ static adiag_status set_up(adiag_context *self, const adiag_context_options *giv
     return engine_set_open_cpu(&self->cpu, options->simd, self->pool, self->budget, error);
 }
 
-adiag_status adiag_context_create(const adiag_context_options *options, adiag_context **context,
-                                  adiag_error *error)
+adiag_status context_create(const adiag_context_options *options, adiag_context **created,
+                            adiag_error *error)
 {
-    TRY(require(context, "the place for the context", error));
-    *context = allocate_zeroed(1, sizeof **context, error);
-    if (!*context)
+    adiag_context *self = allocate_zeroed(1, sizeof *self, error);
+    if (!self)
         return ADIAG_ERROR_MEMORY;
-    const adiag_status status = set_up(*context, options, error);
-    if (status != ADIAG_OK) {
-        adiag_context_free(*context);
-        *context = NULL;
-    }
+    self->options = *options;
+    const adiag_status status = set_up(self, error);
+    if (status == ADIAG_OK)
+        *created = self;
+    else
+        context_free(self);
     return status;
 }
 
-adiag_status adiag_context_wait(adiag_context *context, adiag_error *error)
+adiag_status context_wait(adiag_context *context, adiag_error *error)
 {
-    TRY(require(context, "the context", error));
     if (context->options.device != ADIAG_DEVICE_GPU)
         return ADIAG_OK;
     await_gpus(context);
@@ -244,10 +210,8 @@ adiag_status adiag_context_wait(adiag_context *context, adiag_error *error)
     return context->gpus.status;
 }
 
-void adiag_context_free(adiag_context *context)
+void context_free(adiag_context *context)
 {
-    if (!context)
-        return;
     await_gpus(context);
     engine_set_free(&context->gpus.engines);
     engine_set_free(&context->cpu);
@@ -274,7 +238,7 @@ static void name_engine(adiag_context *self, size_t open_gpus)
     }
 }
 
-const adiag_usage *adiag_context_usage(adiag_context *context)
+const adiag_usage *context_usage(adiag_context *context)
 {
     adiag_usage *usage = &context->usage;
     const size_t open_gpus = context->gpus.state == GPUS_SETTLED ? context->gpus.engines.count : 0;

@@ -1,8 +1,18 @@
-/* What a call of the public API draws from its context. */
+/* A context owns the threads and the engines, starts its GPUs in the background, and chooses the
+ * device for each piece of work by a model of what it would cost. */
 #ifndef DISPATCH_CONTEXT_H
 #define DISPATCH_CONTEXT_H
 
 #include "dispatch/engine_set.h"
+
+enum { MOST_GPUS = 64 };
+
+/* Behind the public functions of the same names, which have checked the arguments. */
+adiag_status context_create(const adiag_context_options *options, adiag_context **created,
+                            adiag_error *error);
+adiag_status context_wait(adiag_context *context, adiag_error *error);
+const adiag_usage *context_usage(adiag_context *context);
+void context_free(adiag_context *context);
 
 workers *context_workers(const adiag_context *context);
 
@@ -18,9 +28,12 @@ monitor *context_begin(adiag_context *context, double units);
 adiag_status context_device(adiag_context *context, double cpu_seconds, device **gpu,
                             adiag_error *error);
 
-/* The same choice for an alignment of so many cells, which count as the context's usage. */
+/* The same choice for an alignment of so many cells. */
 adiag_status context_engines(adiag_context *context, double cells, bool traced, engine_set **chosen,
                              adiag_error *error);
+
+/* Adds to the cells of adiag_usage. */
+void context_count_cells(adiag_context *context, double cells);
 
 /* Stops the clock and returns `status`, the call's outcome. */
 adiag_status context_end(adiag_context *context, adiag_status status);

@@ -5,15 +5,16 @@
 #include "cpu/cpu.h"
 #include "gpu/gpu.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 
 enum {
-    /* Larger pieces keep no engine busier, and fresh memory is slow to touch. */
+    /* Larger chunks keep no engine busier, and fresh memory is slow to touch. */
     MOST_CODES = 256 << 20,
     MOST_ENTRIES = 1 << 20,
     FEWEST_ENTRIES = 64,
     ENTRY_BYTES = 2 * CHUNK_MEMBER_BYTES + 4 * sizeof(pair),
-    /* The share of the budget that goes to a CPU's pieces rather than to its engine. */
+    /* The share of the budget that goes to a CPU's chunks rather than to its engine. */
     CPU_CHUNK_DIVISOR = 8
 };
 
@@ -65,13 +66,53 @@ void engine_set_free(engine_set *self)
         if (slot->gpu)
             device_close(slot->gpu);
         chunk_free(&slot->chunk);
-        free(slot->items.data);
-        free(slot->trials.data);
-        free(slot->turned_trials.data);
-        free(slot->finals.data);
-        free(slot->outcomes.data);
+        candidates_free(&slot->candidates);
+        free(slot->queries.at);
+        free(slot->targets.at);
+        free(slot->target_indices.at);
+        free(slot->hits.at);
     }
     workers_free(self->drivers);
     free(self->slots);
     *self = (engine_set){0};
+}
+
+typedef struct shared_run {
+    const chunk_operations *work;
+    engine_slot *slots;
+    char *plans;
+    pthread_mutex_t planning;
+    bool failed; /* atomic */
+} shared_run;
+
+static adiag_status run_slot(void *shared, size_t index, int worker, adiag_error *error)
+{
+    (void)worker;
+    shared_run *self = shared;
+    const chunk_operations *work = self->work;
+    void *plan = self->plans + index * work->plan_size;
+    adiag_status status = ADIAG_OK;
+    for (bool more = true; more && !__atomic_load_n(&self->failed, __ATOMIC_RELAXED);) {
+        pthread_mutex_lock(&self->planning);
+        status = work->plan(work->shared, &self->slots[index], plan, &more, error);
+        pthread_mutex_unlock(&self->planning);
+        if (status == ADIAG_OK && more)
+            status = work->perform(work->shared, &self->slots[index], plan, error);
+        if (status != ADIAG_OK)
+            __atomic_store_n(&self->failed, true, __ATOMIC_RELAXED);
+    }
+    return status;
+}
+
+adiag_status engine_set_share_out(const engine_set *engines, const chunk_operations *work,
+                                  adiag_error *error)
+{
+    shared_run all = {work, engines->slots, allocate(engines->count, work->plan_size, error),
+                      PTHREAD_MUTEX_INITIALIZER, false};
+    if (!all.plans)
+        return ADIAG_ERROR_MEMORY;
+    const adiag_status status =
+        workers_run(engines->drivers, engines->count, run_slot, &all, error);
+    free(all.plans);
+    return status;
 }

@@ -3,6 +3,7 @@
 #define DISPATCH_ENGINE_SET_H
 
 #include "device/device.h"
+#include "dispatch/candidates.h"
 #include "dispatch/chunk.h"
 
 /* An engine and the memory in which its work is prepared, kept from call to call. */
@@ -10,10 +11,15 @@ typedef struct engine_slot {
     engine *engine;
     device *gpu; /* NULL for the CPU */
     chunk chunk;
-    growable items, trials, turned_trials, finals, outcomes;
+    candidate_set candidates; /* of a chunk of pairs */
+
+    /* Of a chunk of queries by targets. */
+    GROWABLE(span) queries, targets;
+    GROWABLE(size_t) target_indices; /* in the batch */
+    GROWABLE(hit) hits;
 } engine_slot;
 
-/* The most that one piece should hold. */
+/* The most that one chunk should hold. */
 typedef struct chunk_limits {
     size_t codes;
     size_t entries; /* pairs, windows or sequences */
@@ -23,7 +29,7 @@ typedef struct chunk_limits {
 typedef struct engine_set {
     engine_slot *slots;
     size_t count;
-    workers *drivers; /* a thread for each station */
+    workers *drivers; /* a thread for each slot */
     chunk_limits limits;
     bool prune;
 } engine_set;
@@ -34,5 +40,17 @@ adiag_status engine_set_open_cpu(engine_set *self, const char *simd, workers *po
 adiag_status engine_set_open_gpus(engine_set *self, const int *indices, size_t count, workers *pool,
                                   size_t host_budget, size_t gpu_budget, adiag_error *error);
 void engine_set_free(engine_set *self);
+
+/* Has every engine take chunks until none is left. `plan` runs for one slot at a time, and sets
+ * `more` if it has made a chunk, which it describes for `perform` in `plan_size` bytes. */
+typedef struct chunk_operations {
+    adiag_status (*plan)(void *shared, engine_slot *slot, void *plan, bool *more,
+                         adiag_error *error);
+    adiag_status (*perform)(void *shared, engine_slot *slot, void *plan, adiag_error *error);
+    void *shared;
+    size_t plan_size;
+} chunk_operations;
+adiag_status engine_set_share_out(const engine_set *engines, const chunk_operations *work,
+                                  adiag_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-/* Aligning a list of pairs: pieces, strands, windows and empty sequences. */
+/* Aligning a list of pairs: cuts it into chunks that fit the budget, and writes the results. */
 #ifndef DISPATCH_PAIRS_H
 #define DISPATCH_PAIRS_H
 

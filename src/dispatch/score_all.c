@@ -1,4 +1,4 @@
-/* Targets of ordinary length go to the engines' rank in tiles: some queries by some targets. The
+/* Targets of ordinary length go to the engines' rank in blocks: some queries by some targets. The
  * others, all of them where there are few, and queries that dwarf them are aligned as pairs, which
  * can be cut in windows. */
 #include "dispatch/score_all.h"
@@ -18,11 +18,10 @@ typedef struct block_planner {
     const score_listener *sink;
     double share_per_cell;
     size_t usual_target;            /* the mean length of those ranked */
-    size_t next_query, next_target; /* where the next tile starts */
+    size_t next_query, next_target; /* where the next block starts */
 } block_planner;
 
-/* The station's `trials` are the targets' spans and its `items` their indices. Its `finals` are the
- * spans of the queries that are neither empty nor long, each strand in turn. */
+/* One chunk. Its queries are those that are neither empty nor long, each strand in turn. */
 typedef struct pair_block {
     const block_planner *plan;
     engine_slot *slot;
@@ -54,15 +53,16 @@ static size_t mean_ranked_length(const adiag_batch *batch)
     return letters / MAX(count, 1);
 }
 
-bool score_all_ranks(const call *owner)
+/* Whether the batch has enough targets for the engines to rank them. */
+static bool score_all_ranks(const call *owner)
 {
     size_t count = 0;
     for (size_t index = 0; index < owner->batch.target_count && count < FEWEST_RANKED; index++)
         count += is_ranked(&owner->batch.targets[index]);
-    return count == FEWEST_RANKED && owner->engines->slots->engine->rank;
+    return count == FEWEST_RANKED;
 }
 
-/* The same start always gives the same targets, so that tiles line up. */
+/* The same start always gives the same targets, so that blocks line up. */
 static adiag_status add_targets(pair_block *self, size_t *end, adiag_error *error)
 {
     const call *owner = self->plan->owner;
@@ -71,8 +71,8 @@ static adiag_status add_targets(pair_block *self, size_t *end, adiag_error *erro
     size_t index = self->plan->next_target;
     const size_t most = MIN(owner->batch.target_count - index, limit.entries);
     TRY(chunk_begin(&slot->chunk, &owner->batch, most + 1, error));
-    TRY(growable_reserve(&slot->trials, most, sizeof(span), error));
-    TRY(growable_reserve(&slot->items, most, sizeof(size_t), error));
+    TRY(RESERVE(slot->targets, most, error));
+    TRY(RESERVE(slot->target_indices, most, error));
     const double fair = chunk_share(owner, (double)owner->batch.target_count);
     for (; index < owner->batch.target_count && self->columns < most; index++) {
         const adiag_sequence *target = &owner->batch.targets[index];
@@ -82,9 +82,8 @@ static adiag_status add_targets(pair_block *self, size_t *end, adiag_error *erro
             (self->target_letters + (double)target->length > 0.75 * (double)limit.codes ||
              (double)self->columns > fmax(fair, FEWEST_RANKED)))
             break;
-        TRY(chunk_add(&slot->chunk, ROLE_TARGET, index, (span *)slot->trials.data + self->columns,
-                      error));
-        ((size_t *)slot->items.data)[self->columns++] = index;
+        TRY(chunk_add(&slot->chunk, ROLE_TARGET, index, slot->targets.at + self->columns, error));
+        slot->target_indices.at[self->columns++] = index;
         self->target_letters += (double)target->length;
     }
     self->keep = MIN(self->plan->sink->keep, self->columns);
@@ -106,11 +105,11 @@ static adiag_status add_queries(pair_block *self, adiag_error *error)
         if (self->rows && (self->rows + strands > most ||
                            slot->chunk.code_count + strands * length > limit.codes))
             break;
-        TRY(growable_reserve(&slot->finals, self->rows + strands, sizeof(span), error));
+        TRY(RESERVE(slot->queries, self->rows + strands, error));
         for (size_t strand = 0; strand < strands; strand++) {
             const bool reverse = strand == 1 || owner->options.strand == ADIAG_STRAND_REVERSE;
             TRY(chunk_add(&slot->chunk, reverse ? ROLE_REVERSED_QUERY : ROLE_QUERY, self->end_query,
-                          (span *)slot->finals.data + self->rows++, error));
+                          slot->queries.at + self->rows++, error));
         }
         self->query_letters += (double)length;
     }
@@ -144,7 +143,7 @@ static void report_query(const pair_block *self, size_t query, const hit *first)
 {
     const call *owner = self->plan->owner;
     const score_listener *sink = self->plan->sink;
-    const size_t *targets = self->slot->items.data;
+    const size_t *targets = self->slot->target_indices.at;
     const hit *first_end = first + self->keep;
     const hit *second = first_end;
     const hit *second_end = first + strand_count(owner) * self->keep;
@@ -170,8 +169,8 @@ static void report_empty_query(const pair_block *self, size_t query)
     const score_listener *sink = self->plan->sink;
     for (size_t column = 0; column < self->columns; column++) {
         adiag_run gap;
-        const int32_t length = ((const span *)self->slot->trials.data)[column].length;
-        const scored_target found = {((const size_t *)self->slot->items.data)[column],
+        const int32_t length = self->slot->targets.at[column].length;
+        const scored_target found = {self->slot->target_indices.at[column],
                                      border_path(&owner->scoring->scheme, 0, length, &gap).score,
                                      owner->options.strand == ADIAG_STRAND_REVERSE};
         sink->take(sink->user, query, &found);
@@ -184,7 +183,7 @@ typedef struct reporting {
 } reporting;
 
 /* Each task takes an equal run of the queries. Runs of the pool take turns, which keeps two
- * stations from reporting on one query at once. */
+ * engines from reporting on one query at once. */
 static adiag_status report_queries(void *shared, size_t task, int worker, adiag_error *error)
 {
     (void)worker, (void)error;
@@ -193,7 +192,7 @@ static adiag_status report_queries(void *shared, size_t task, int worker, adiag_
     const call *owner = self->plan->owner;
     const size_t each = DIVIDE_UP(self->end_query - self->first_query, all->tasks);
     const size_t first = self->first_query + task * each;
-    const hit *hits = self->slot->outcomes.data;
+    const hit *hits = self->slot->hits.at;
     for (size_t query = self->first_query; query < MIN(first + each, self->end_query); query++) {
         if (is_long_query(self->plan, owner->batch.queries[query].length))
             continue;
@@ -215,13 +214,13 @@ static adiag_status perform_block(void *shared, engine_slot *slot, void *planned
     const call *owner = plan->owner;
     job work;
     TRY(call_encode(owner, slot, &work, error));
-    TRY(growable_reserve(&slot->outcomes, self->rows * self->keep, sizeof(hit), error));
+    TRY(RESERVE(slot->hits, self->rows * self->keep, error));
     const double cells = self->query_letters * self->target_letters;
     progress_stage part;
     work.monitor = stage_begin(&part, owner, cells * (double)strand_count(owner),
                                cells * plan->share_per_cell);
-    const ranking wanted = {slot->finals.data, self->rows, slot->trials.data,
-                            self->columns,     self->keep, slot->outcomes.data};
+    const ranking wanted = {slot->queries.at, self->rows, slot->targets.at,
+                            self->columns,    self->keep, slot->hits.at};
     if (self->rows)
         TRY(slot->engine->rank(slot->engine, &work, &wanted, error));
     TRY(stage_end(&part, error));
@@ -281,16 +280,44 @@ static adiag_status score_as_pairs(const block_planner *self, bool ranked, growa
 adiag_status score_all(const call *owner, const score_listener *sink, double share,
                        adiag_error *error)
 {
+    call self = *owner;
+    TRY(context_engines(self.context, self.cells * (double)strand_count(owner), false,
+                        &self.engines, error));
     block_planner plan = {
-        .owner = owner, .sink = sink, .share_per_cell = share / fmax(owner->cells, 1)};
-    const bool ranked = score_all_ranks(owner);
+        .owner = &self, .sink = sink, .share_per_cell = share / fmax(owner->cells, 1)};
+    const bool ranked = score_all_ranks(owner) && self.engines->slots->engine->rank;
     if (ranked) {
         plan.usual_target = mean_ranked_length(&owner->batch);
         const chunk_operations work = {plan_block, perform_block, &plan, sizeof(pair_block)};
-        TRY(call_share_out(owner, &work, error));
+        TRY(engine_set_share_out(self.engines, &work, error));
     }
     growable held = {0};
     const adiag_status status = score_as_pairs(&plan, ranked, &held, error);
     free(held.data);
     return status;
+}
+
+typedef struct score_table {
+    const call *owner;
+    adiag_alignment *alignments;
+} score_table;
+
+static void enter_score(void *user, size_t query, const scored_target *found)
+{
+    const score_table *self = user;
+    self->alignments[query * self->owner->batch.target_count + found->target] =
+        (adiag_alignment){.query = query,
+                          .target = found->target,
+                          .score = unscaled(self->owner->scoring, found->score),
+                          .reverse = found->reverse};
+}
+
+adiag_status align_or_rank(const call *self, adiag_results *results, adiag_error *error)
+{
+    if (!self->options.score_only || self->batch.pairs || !score_all_ranks(self))
+        return align_batch(self, results, error);
+    TRY(results_reserve(results, self->pair_count, error));
+    score_table all = {self, results->alignments};
+    const score_listener sink = {enter_score, &all, self->batch.target_count};
+    return score_all(self, &sink, 1, error);
 }

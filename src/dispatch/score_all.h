@@ -18,11 +18,12 @@ typedef struct score_listener {
     size_t keep;
 } score_listener;
 
-/* Whether the batch has enough targets for the engines to rank them. */
-bool score_all_ranks(const call *owner);
-
 /* `share` is of the call's progress. */
 adiag_status score_all(const call *owner, const score_listener *sink, double share,
                        adiag_error *error);
+
+/* A producer: every pair of the batch, in order. Scores alone of many targets come faster from
+ * ranking them all. */
+adiag_status align_or_rank(const call *self, adiag_results *results, adiag_error *error);
 
 #endif

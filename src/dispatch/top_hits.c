@@ -1,6 +1,7 @@
-/* A search scores every pair, keeps each query's best in a heap, and traces only those. */
-#include "api/arguments.h"
+#include "dispatch/top_hits.h"
+
 #include "base/numbers.h"
+#include "base/status.h"
 #include "core/recurrence.h"
 #include "dispatch/pairs.h"
 #include "dispatch/score_all.h"
@@ -136,22 +137,10 @@ static adiag_status trace_then_rank(const call *self, adiag_results *results, ad
     return ADIAG_OK;
 }
 
-adiag_status adiag_search(adiag_context *context, const adiag_scoring *scoring,
-                          const adiag_batch *batch, const adiag_align_options *options,
-                          adiag_results **results, adiag_error *error)
+adiag_status find_top_hits(const call *self, adiag_results *results, adiag_error *error)
 {
-    TRY(require(results, "the place for the results", error));
-    *results = NULL;
-    call self;
-    TRY(call_prepare(&self, context, scoring, batch, options, error));
-    if (self.batch.pairs)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "a search takes no list of pairs");
-    if (self.options.top == 0)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "a search must keep at least one hit a query");
-    const size_t targets = self.batch.target_count;
+    const size_t targets = self->batch.target_count;
     const bool traces_all =
-        !self.options.score_only && targets <= self.options.top && isnan(self.options.min_score);
-    if (targets <= 1 || traces_all)
-        return call_run(&self, !self.options.score_only, trace_then_rank, results, error);
-    return call_run(&self, false, rank_then_trace, results, error);
+        !self->options.score_only && targets <= self->options.top && isnan(self->options.min_score);
+    return (targets <= 1 || traces_all ? trace_then_rank : rank_then_trace)(self, results, error);
 }

@@ -1,0 +1,10 @@
+/* A search scores every pair, keeps each query's best in a heap, and traces only those. */
+#ifndef DISPATCH_TOP_HITS_H
+#define DISPATCH_TOP_HITS_H
+
+#include "dispatch/call.h"
+
+/* A producer. */
+adiag_status find_top_hits(const call *self, adiag_results *results, adiag_error *error);
+
+#endif
