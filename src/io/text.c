@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum { PIECE = 128 << 10 }; /* small enough to be parsed while it is still in the cache */
+enum { READ_SIZE = 128 << 10 }; /* small enough to be parsed while it is still in the cache */
 
 typedef struct text_decoder {
     stream *input;
@@ -30,11 +30,12 @@ static const char *wide_encoding(const char *head, size_t count)
     return NULL;
 }
 
-/* Converts up to PIECE bytes' worth. A character cut by the end of a read waits for the next. */
-static adiag_status convert_piece(text_decoder *self, char *piece, size_t *size, bool *valid,
-                                  adiag_error *error)
+/* Converts up to READ_SIZE bytes' worth. A character cut by the end of a read waits for the next.
+ */
+static adiag_status read_converted(text_decoder *self, char *fresh, size_t *size, bool *valid,
+                                   adiag_error *error)
 {
-    enum { WANTED = PIECE / 2 };
+    enum { WANTED = READ_SIZE / 2 };
     char *room = byte_buffer_room(&self->undecoded, WANTED);
     if (!room)
         return OUT_OF_MEMORY(error);
@@ -42,20 +43,20 @@ static adiag_status convert_piece(text_decoder *self, char *piece, size_t *size,
     TRY(stream_read(self->input, room, WANTED, &count, error));
     self->ended = count < WANTED;
     char *in = self->undecoded.bytes;
-    size_t left = self->undecoded.size + count, space = PIECE;
-    *valid = iconv(self->converter, &in, &left, &piece, &space) != (size_t)-1 ||
+    size_t left = self->undecoded.size + count, space = READ_SIZE;
+    *valid = iconv(self->converter, &in, &left, &fresh, &space) != (size_t)-1 ||
              (errno == EINVAL && !self->ended);
     memmove(self->undecoded.bytes, in, left);
     self->undecoded.size = left;
-    *size = PIECE - space;
+    *size = READ_SIZE - space;
     return ADIAG_OK;
 }
 
 /* Works in place and returns the new size. */
-static size_t unify_line_ends(text_decoder *self, char *piece, size_t size)
+static size_t unify_line_ends(text_decoder *self, char *fresh, size_t size)
 {
-    const char *in = piece, *end = piece + size;
-    char *out = piece;
+    const char *in = fresh, *end = fresh + size;
+    char *out = fresh;
     while (in < end) {
         in += self->after_cr && *in == '\n';
         const char *cr = memchr(in, '\r', (size_t)(end - in));
@@ -70,7 +71,7 @@ static size_t unify_line_ends(text_decoder *self, char *piece, size_t size)
             in++;
         }
     }
-    return (size_t)(out - piece);
+    return (size_t)(out - fresh);
 }
 
 static adiag_status refuse_encoding(const text *self, adiag_error *error)
@@ -82,32 +83,32 @@ static adiag_status refuse_encoding(const text *self, adiag_error *error)
                 self->name, line, self->decoder->encoding);
 }
 
-static adiag_status add_piece(text *self, adiag_error *error)
+static adiag_status refill(text *self, adiag_error *error)
 {
     text_decoder *decoder = self->decoder;
     byte_buffer *window = &decoder->window;
     window->size = (size_t)(self->end - self->next);
     if (self->next != window->bytes)
         memmove(window->bytes, self->next, window->size);
-    char *piece = byte_buffer_room(window, PIECE + 1 + TEXT_PADDING);
+    char *fresh = byte_buffer_room(window, READ_SIZE + 1 + TEXT_PADDING);
     self->next = window->bytes;
     self->end = window->bytes + window->size;
-    if (!piece)
+    if (!fresh)
         return OUT_OF_MEMORY(error);
 
     size_t size;
     bool valid = true;
     if (decoder->encoding) {
-        TRY(convert_piece(decoder, piece, &size, &valid, error));
+        TRY(read_converted(decoder, fresh, &size, &valid, error));
     } else {
-        TRY(stream_read(decoder->input, piece, PIECE, &size, error));
-        decoder->ended = size < PIECE;
+        TRY(stream_read(decoder->input, fresh, READ_SIZE, &size, error));
+        decoder->ended = size < READ_SIZE;
     }
-    size = unify_line_ends(decoder, piece, size);
+    size = unify_line_ends(decoder, fresh, size);
     if (size)
-        decoder->in_line = piece[size - 1] != '\n';
+        decoder->in_line = fresh[size - 1] != '\n';
     if (decoder->ended && decoder->in_line && valid)
-        piece[size++] = '\n';
+        fresh[size++] = '\n';
     decoder->produced += size;
     self->end += size;
     memset(self->end, 0, TEXT_PADDING);
@@ -125,7 +126,7 @@ adiag_status text_open(text *self, stream *input, adiag_error *error)
 {
     text_decoder *decoder = calloc(1, sizeof *decoder);
     *self = (text){.line = 1, .name = stream_name(input), .decoder = decoder};
-    if (!decoder || !byte_buffer_room(&decoder->window, PIECE + 1 + TEXT_PADDING))
+    if (!decoder || !byte_buffer_room(&decoder->window, READ_SIZE + 1 + TEXT_PADDING))
         return OUT_OF_MEMORY(error);
     decoder->input = input;
     self->next = self->end = decoder->window.bytes;
@@ -140,7 +141,7 @@ adiag_status text_open(text *self, stream *input, adiag_error *error)
                         encoding, strerror(errno));
         decoder->encoding = encoding;
     }
-    TRY(add_piece(self, error));
+    TRY(refill(self, error));
     self->next = after_mark(self->next);
     return ADIAG_OK;
 }
@@ -161,7 +162,7 @@ void text_close(text *self)
 adiag_status text_need(text *self, size_t count, adiag_error *error)
 {
     while ((size_t)(self->end - self->next) < count && self->decoder && !self->decoder->ended)
-        TRY(add_piece(self, error));
+        TRY(refill(self, error));
     return ADIAG_OK;
 }
 

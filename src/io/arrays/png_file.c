@@ -65,11 +65,11 @@ static uint8_t grey_level(png_const_bytep pixel, bool wide, bool colour)
 }
 
 /* The pixels that one pass of an interlaced file holds; all of them in any other. */
-typedef struct lattice {
+typedef struct png_pass {
     size_t top, left, down, across;
-} lattice;
+} png_pass;
 
-static adiag_status read_pass(png_job *job, lattice pass, table *picture)
+static adiag_status read_pass(png_job *job, png_pass pass, table *picture)
 {
     const bool wide = png_get_bit_depth(job->png, job->info) == 16;
     const size_t channels = png_get_channels(job->png, job->info);
@@ -89,10 +89,10 @@ static adiag_status read_pass(png_job *job, lattice pass, table *picture)
 static adiag_status read_pixels(png_job *job, table *picture)
 {
     if (png_get_interlace_type(job->png, job->info) == PNG_INTERLACE_NONE)
-        return read_pass(job, (lattice){0, 0, 1, 1}, picture);
+        return read_pass(job, (png_pass){0, 0, 1, 1}, picture);
     for (int k = 0; k < PNG_INTERLACE_ADAM7_PASSES; k++) {
-        const lattice pass = {(size_t)PNG_PASS_START_ROW(k), (size_t)PNG_PASS_START_COL(k),
-                              (size_t)PNG_PASS_ROW_OFFSET(k), (size_t)PNG_PASS_COL_OFFSET(k)};
+        const png_pass pass = {(size_t)PNG_PASS_START_ROW(k), (size_t)PNG_PASS_START_COL(k),
+                               (size_t)PNG_PASS_ROW_OFFSET(k), (size_t)PNG_PASS_COL_OFFSET(k)};
         TRY(read_pass(job, pass, picture));
     }
     return ADIAG_OK;

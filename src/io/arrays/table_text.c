@@ -14,24 +14,24 @@ enum { BLANKS = ' ' }; /* as a separator: any run of spaces and tabs */
 enum { QUOTED_BYTES = 40 };
 #define MAX_LINE (SIZE_MAX / 4)
 
-typedef struct span {
+typedef struct text_span {
     const char *start, *end;
-} span;
+} text_span;
 
 /* A cell, as a message names it. */
-typedef struct place {
+typedef struct cell_place {
     uint64_t line;
     size_t column;
     char text[QUOTED_BYTES + 1];
-} place;
+} cell_place;
 
-typedef struct census {
+typedef struct cell_counts {
     size_t fields;
     size_t used;    /* up to the last that is not empty */
     size_t numbers; /* not empty */
     size_t figures; /* those of them in digits, unlike NA, which may be sodium */
     size_t words;   /* that do not even start like a number */
-} census;
+} cell_counts;
 
 typedef struct text_reader {
     table_reader base;
@@ -41,11 +41,11 @@ typedef struct text_reader {
     uint64_t first_line; /* of the numbers; 0 until it is found */
     size_t columns, values_read;
     uint64_t header_lines;
-    census header; /* its last line */
+    cell_counts header; /* its last line */
     int header_separator;
     bool quoted_csv;     /* near the top, a quote stands beside a comma */
     bool points, commas; /* seen for certain as decimal marks */
-    place unsure;        /* the first comma that may separate thousands */
+    cell_place unsure;   /* the first comma that may separate thousands */
 } text_reader;
 
 /* ---- Fields ---- */
@@ -55,17 +55,17 @@ static bool is_blank(char c)
     return c == ' ' || c == '\t';
 }
 
-static size_t span_length(span self)
+static size_t span_length(text_span self)
 {
     return (size_t)(self.end - self.start);
 }
 
-static bool contains(span line, const char *part)
+static bool contains(text_span line, const char *part)
 {
     return memmem(line.start, span_length(line), part, strlen(part)) != NULL;
 }
 
-static span trim(span self)
+static text_span trim(text_span self)
 {
     while (self.start < self.end && is_blank(*self.start))
         self.start++;
@@ -76,7 +76,7 @@ static span trim(span self)
 
 /* Takes a field off the line, without its blanks and quotes. A line that has run out has no start.
  */
-static bool next_field(span *line, int separator, span *field)
+static bool next_field(text_span *line, int separator, text_span *field)
 {
     if (line->start && separator == BLANKS)
         *line = trim(*line);
@@ -89,15 +89,15 @@ static bool next_field(span *line, int separator, span *field)
         else if (!quoted && (separator == BLANKS ? is_blank(*at) : *at == separator))
             break;
     }
-    *field = trim((span){line->start, at});
+    *field = trim((text_span){line->start, at});
     if (span_length(*field) >= 2 && *field->start == '"' && field->end[-1] == '"')
-        *field = trim((span){field->start + 1, field->end - 1});
+        *field = trim((text_span){field->start + 1, field->end - 1});
     line->start = at < line->end ? at + 1 : NULL;
     return true;
 }
 
 /* A mistyped or decorated number, such as <0.01 or $5, or a spreadsheet's error. */
-static bool looks_like_a_cell(span field)
+static bool looks_like_a_cell(text_span field)
 {
     static const char *const signs[] = {"+", "-", ".", "<", ">", "=", "~", "(", "'",
                                         "$", "€", "£", "±", "≤", "≥", "−", "–", "—"};
@@ -110,11 +110,11 @@ static bool looks_like_a_cell(span field)
     return (*field.start >= '0' && *field.start <= '9') || *field.start == '#';
 }
 
-static census take_census(span line, int separator)
+static cell_counts count_cells(text_span line, int separator)
 {
-    census seen = {0};
+    cell_counts seen = {0};
     numeral number;
-    for (span field; next_field(&line, separator, &field);) {
+    for (text_span field; next_field(&line, separator, &field);) {
         seen.fields++;
         if (field.start == field.end)
             continue;
@@ -129,7 +129,7 @@ static census take_census(span line, int separator)
     return seen;
 }
 
-static bool holds_nothing(span line)
+static bool holds_nothing(text_span line)
 {
     while (line.start < line.end && *line.start && strchr(" \t,;\"", *line.start))
         line.start++;
@@ -137,7 +137,7 @@ static bool holds_nothing(span line)
 }
 
 /* A spreadsheet's error, such as #DIV/0! or #N/A, is a cell and no comment. */
-static bool is_comment(span line)
+static bool is_comment(text_span line)
 {
     static const char *const errors[] = {"#N/A",  "#DIV/0!", "#VALUE!", "#REF!",
                                          "#NUM!", "#NAME?",  "#NULL!",  "#SPILL!"};
@@ -159,13 +159,13 @@ static void warn(const text_reader *self, uint64_t line, const char *what)
     self->options->warn(self->options->user, message);
 }
 
-static int guess_separator(const text_reader *self, span line)
+static int guess_separator(const text_reader *self, text_span line)
 {
     if (contains(line, ";"))
         return ';';
-    const census by_blanks = take_census(line, BLANKS);
+    const cell_counts by_blanks = count_cells(line, BLANKS);
     const bool all_numbers = by_blanks.numbers == by_blanks.fields;
-    if (contains(line, "\t") && !all_numbers && take_census(line, '\t').used > 1 &&
+    if (contains(line, "\t") && !all_numbers && count_cells(line, '\t').used > 1 &&
         !contains(line, ",\t"))
         return '\t';
     const decimal_mark given = self->options->decimal;
@@ -176,9 +176,9 @@ static int guess_separator(const text_reader *self, span line)
 }
 
 /* A line like 12,5 is one number or two. Only a header can tell, and it may be a title. */
-static int settle_lone_comma(const text_reader *self, span line)
+static int settle_lone_comma(const text_reader *self, text_span line)
 {
-    const census whole = take_census(line, BLANKS);
+    const cell_counts whole = count_cells(line, BLANKS);
     if (self->options->decimal != DECIMAL_AUTO || whole.fields != 1 || whole.numbers != 1 ||
         contains(line, "\"") || (self->header_separator == ',' && self->header.used == 2))
         return ',';
@@ -193,14 +193,14 @@ static int settle_lone_comma(const text_reader *self, span line)
 }
 
 /* Tabs are blanks, unless that loses a cell that a spreadsheet left empty. */
-static int row_separator(const text_reader *self, span line, size_t columns)
+static int row_separator(const text_reader *self, text_span line, size_t columns)
 {
     if (self->separator != BLANKS && self->separator != '\t')
         return self->separator;
     const bool gaps = contains(line, "\t\t") || line.start[0] == '\t' || line.end[-1] == '\t';
-    if (!gaps || take_census(line, BLANKS).fields == columns)
+    if (!gaps || count_cells(line, BLANKS).fields == columns)
         return self->separator;
-    return take_census(line, '\t').fields >= columns ? '\t' : self->separator;
+    return count_cells(line, '\t').fields >= columns ? '\t' : self->separator;
 }
 
 /* The columns that the header has, or else the most up to `most` that a line at hand fills. */
@@ -209,17 +209,17 @@ static size_t columns_nearby(const text_reader *self, size_t most)
     if (self->header_lines > 0)
         return self->header.used;
     size_t found = 0;
-    for (span line = {.start = self->input.next};
+    for (text_span line = {.start = self->input.next};
          found < most &&
          (line.end = memchr(line.start, '\n', (size_t)(self->input.end - line.start)));
          line.start = line.end + 1) {
-        const size_t used = is_comment(line) ? 0 : take_census(line, self->separator).used;
+        const size_t used = is_comment(line) ? 0 : count_cells(line, self->separator).used;
         found = used <= most ? MAX(found, used) : found;
     }
     return found;
 }
 
-static void take_shape(text_reader *self, span line, int separator)
+static void take_shape(text_reader *self, text_span line, int separator)
 {
     self->first_line = self->input.line - 1;
     self->separator = separator == ',' ? settle_lone_comma(self, line) : separator;
@@ -227,9 +227,9 @@ static void take_shape(text_reader *self, span line, int separator)
         self->separator = '\t';
 
     /* A separator at an end of the row may be a stray one, or stand beside an empty cell. */
-    const size_t least = take_census(line, self->separator).used;
+    const size_t least = count_cells(line, self->separator).used;
     const size_t most =
-        take_census(line, self->separator == BLANKS ? '\t' : self->separator).fields;
+        count_cells(line, self->separator == BLANKS ? '\t' : self->separator).fields;
     const size_t nearby = most > least ? columns_nearby(self, most) : 0;
     self->columns = nearby > least && nearby <= most ? nearby : least;
     if (self->header_lines > 1)
@@ -242,13 +242,13 @@ static void take_shape(text_reader *self, span line, int separator)
 
 /* A line with words and no number is a header or a title. Any other is the first row, so a slip in
  * that row is reported like one in the others. */
-static adiag_status look_at_top(text_reader *self, span line, adiag_error *error)
+static adiag_status look_at_top(text_reader *self, text_span line, adiag_error *error)
 {
     if (memchr(line.start, '\0', span_length(line)))
         return FAIL(error, ADIAG_ERROR_INPUT, "%s: line %" PRIu64 ": this is not a text table",
                     self->input.name, self->input.line - 1);
     const int separator = guess_separator(self, line);
-    const census cells = take_census(line, separator);
+    const cell_counts cells = count_cells(line, separator);
     if (cells.figures > 0 || cells.words == 0) {
         take_shape(self, line, separator);
     } else {
@@ -261,14 +261,14 @@ static adiag_status look_at_top(text_reader *self, span line, adiag_error *error
 
 /* ---- Rows ---- */
 
-static place place_of(const text_reader *self, size_t column, span field)
+static cell_place place_of(const text_reader *self, size_t column, text_span field)
 {
-    place where = {self->input.line - 1, column + 1, ""};
+    cell_place where = {self->input.line - 1, column + 1, ""};
     memcpy(where.text, field.start, MIN(span_length(field), QUOTED_BYTES));
     return where;
 }
 
-static adiag_status refuse_cell(const text_reader *self, place where, const char *cause,
+static adiag_status refuse_cell(const text_reader *self, cell_place where, const char *cause,
                                 adiag_error *error)
 {
     return FAIL(error, ADIAG_ERROR_INPUT, "%s: line %" PRIu64 ", column %zu: '%s' %s",
@@ -290,7 +290,7 @@ static const char *note_mark(text_reader *self, numeral_mark mark)
     return NULL;
 }
 
-static const char *why_no_number(const text_reader *self, span field)
+static const char *why_no_number(const text_reader *self, text_span field)
 {
     if (self->input.line - 1 == self->first_line && self->header_lines == 0 &&
         !contains(field, ","))
@@ -300,7 +300,7 @@ static const char *why_no_number(const text_reader *self, span field)
                                 : "is not a number";
 }
 
-static adiag_status read_cell(text_reader *self, size_t column, span field, table *rows,
+static adiag_status read_cell(text_reader *self, size_t column, text_span field, table *rows,
                               adiag_error *error)
 {
     numeral number;
@@ -325,10 +325,10 @@ static adiag_status read_cell(text_reader *self, size_t column, span field, tabl
     return ADIAG_OK;
 }
 
-static adiag_status refuse_ragged(const text_reader *self, span line, int separator,
+static adiag_status refuse_ragged(const text_reader *self, text_span line, int separator,
                                   adiag_error *error)
 {
-    const census cells = take_census(line, separator);
+    const cell_counts cells = count_cells(line, separator);
     const size_t count = cells.used > self->columns ? cells.used : cells.fields;
     const bool maybe_decimal = separator == ',' && !self->points && !contains(line, ".");
     return FAIL(error, ADIAG_ERROR_INPUT,
@@ -339,7 +339,8 @@ static adiag_status refuse_ragged(const text_reader *self, span line, int separa
                 maybe_decimal ? "; if these are decimal commas, give --decimal comma" : "");
 }
 
-static adiag_status read_row(text_reader *self, const span line, table *rows, adiag_error *error)
+static adiag_status read_row(text_reader *self, const text_span line, table *rows,
+                             adiag_error *error)
 {
     if (self->columns > self->options->max_values - self->values_read)
         return FAIL(error, ADIAG_ERROR_LIMIT, "%s: line %" PRIu64 ": over the limit of %zu values",
@@ -347,7 +348,7 @@ static adiag_status read_row(text_reader *self, const span line, table *rows, ad
     TRY(table_reserve(rows, (rows->rows + 1) * self->columns, error));
     const int separator = row_separator(self, line, self->columns);
     size_t column = 0;
-    for (span rest = line, field; next_field(&rest, separator, &field); column++) {
+    for (text_span rest = line, field; next_field(&rest, separator, &field); column++) {
         if (column < self->columns)
             TRY(read_cell(self, column, field, rows, error));
         else if (field.start < field.end)
@@ -377,7 +378,7 @@ static adiag_status read_rows(table_reader *base, size_t wanted, table *rows, ad
         TRY(text_line(&self->input, MAX_LINE, &start, &length, error));
         if (!start)
             break;
-        const span line = {start, start + length};
+        const text_span line = {start, start + length};
         if (holds_nothing(line) || is_comment(line))
             continue;
         if (!self->first_line)
@@ -414,7 +415,7 @@ adiag_status table_text_open(stream *input, const table_options *options, table_
         close_reader(&self->base);
         return status;
     }
-    const span top = {self->input.next, self->input.end};
+    const text_span top = {self->input.next, self->input.end};
     self->quoted_csv = contains(top, "\",") || contains(top, ",\"");
     *reader = &self->base;
     return ADIAG_OK;

@@ -5,13 +5,13 @@
 #include "io/sequences/parser.h"
 
 /* Where one record is read from and written to, and how far it has got. */
-typedef struct cursor {
+typedef struct record_cursor {
     const char *in;
     char *name, *letter, *quality;
     uint64_t line;
-} cursor;
+} record_cursor;
 
-static inline bool take_header(cursor *at, char marker)
+static inline bool take_header(record_cursor *at, char marker)
 {
     if (*at->in != marker)
         return false;
@@ -29,7 +29,7 @@ static inline bool take_header(cursor *at, char marker)
 }
 
 /* Takes lines of letters up to one that starts with the marker. */
-static inline bool take_lines(cursor *at, adiag_alphabet alphabet, char marker)
+static inline bool take_lines(record_cursor *at, adiag_alphabet alphabet, char marker)
 {
     while (*at->in != marker) {
         const size_t run = copy_letters(at->letter, at->in, alphabet);
@@ -42,7 +42,7 @@ static inline bool take_lines(cursor *at, adiag_alphabet alphabet, char marker)
     return true;
 }
 
-static inline bool take_qualities(cursor *at, size_t length)
+static inline bool take_qualities(record_cursor *at, size_t length)
 {
     const char *line = at->in + 2;
     if (at->in[1] != '\n' || copy_visible(at->quality, line) != length || line[length] != '\n')
@@ -53,7 +53,7 @@ static inline bool take_qualities(cursor *at, size_t length)
     return true;
 }
 
-static inline bool take_record(cursor *at, adiag_alphabet alphabet, bool is_fastq)
+static inline bool take_record(record_cursor *at, adiag_alphabet alphabet, bool is_fastq)
 {
     const char *letters = at->letter;
     if (!is_fastq)
@@ -62,21 +62,22 @@ static inline bool take_record(cursor *at, adiag_alphabet alphabet, bool is_fast
            take_qualities(at, (size_t)(at->letter - letters));
 }
 
-void read_usual_records(parser *self, size_t max_records, size_t max_letters)
+void read_fast_path(parser *self, size_t max_records, size_t max_letters)
 {
     sequence_block *block = self->block;
     byte_buffer *names = &block->storage.names, *letters = &block->storage.letters;
     byte_buffer *qualities = &block->storage.qualities;
     const bool is_fastq = self->read_record == read_fastq;
     const size_t room = (size_t)(self->text.end - self->text.next) + TEXT_PADDING;
-    cursor done = {self->text.next, byte_buffer_room(names, room), byte_buffer_room(letters, room),
-                   byte_buffer_room(qualities, is_fastq ? room : 0), self->text.line};
+    record_cursor done = {self->text.next, byte_buffer_room(names, room),
+                          byte_buffer_room(letters, room),
+                          byte_buffer_room(qualities, is_fastq ? room : 0), self->text.line};
     if (!done.name || !done.letter || !done.quality)
         return;
 
     const adiag_alphabet alphabet = self->in_force;
     size_t count = block->count, total = block->letters;
-    for (cursor at = done; count < max_records && total < max_letters; done = at, count++) {
+    for (record_cursor at = done; count < max_records && total < max_letters; done = at, count++) {
         if (!take_record(&at, alphabet, is_fastq))
             break;
         const record_entry entry = {(size_t)(done.name - names->bytes),

@@ -4,10 +4,10 @@
 #include "io/sequences/parser.h"
 
 /* Where the reading of a record's lines stands. */
-typedef struct lines {
+typedef struct line_state {
     bool at_start; /* nothing but blanks yet in this line */
     bool in_comment;
-} lines;
+} line_state;
 
 static bool is_dropped(char byte)
 {
@@ -15,7 +15,7 @@ static bool is_dropped(char byte)
 }
 
 /* Takes the letters in the window, up to its end or a byte that is for the caller to look at. */
-static size_t take_letters(parser *self, lines *state, char *room)
+static size_t take_letters(parser *self, line_state *state, char *room)
 {
     const adiag_alphabet alphabet = self->alphabet;
     char *in = self->text.next, *out = room;
@@ -46,7 +46,7 @@ static size_t take_letters(parser *self, lines *state, char *room)
     return (size_t)(out - room);
 }
 
-static void skip_comment(text *in, lines *state)
+static void skip_comment(text *in, line_state *state)
 {
     char *stop = memchr(in->next, '\n', (size_t)(in->end - in->next));
     in->next = stop ? stop : in->end;
@@ -67,12 +67,12 @@ static adiag_status refuse_byte(const parser *self, adiag_error *error)
 static adiag_status read_lines(parser *self, adiag_error *error)
 {
     text *in = &self->text;
-    lines state = {.at_start = true};
+    line_state state = {.at_start = true};
     for (;;) {
         if (state.in_comment) {
             skip_comment(in, &state);
         } else {
-            char *room = intake_room(&self->letters, (size_t)(in->end - in->next));
+            char *room = field_room(&self->letters, (size_t)(in->end - in->next));
             if (!room)
                 return OUT_OF_MEMORY(error);
             TRY(record_commit_letters(self, take_letters(self, &state, room), error));

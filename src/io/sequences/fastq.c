@@ -44,11 +44,11 @@ static size_t take_letters(char *out, const char *in, adiag_alphabet alphabet)
 }
 
 /* Takes the letters or the qualities that start here, through as many windows as they fill. */
-static adiag_status take_run(parser *self, intake *into, adiag_error *error)
+static adiag_status take_run(parser *self, field_buffer *into, adiag_error *error)
 {
     text *in = &self->text;
     for (;;) {
-        char *room = intake_room(into, (size_t)(in->end - in->next));
+        char *room = field_room(into, (size_t)(in->end - in->next));
         if (!room)
             return OUT_OF_MEMORY(error);
         size_t count;
@@ -57,7 +57,7 @@ static adiag_status take_run(parser *self, intake *into, adiag_error *error)
             TRY(record_commit_letters(self, count, error));
         } else {
             count = copy_visible(room, in->next);
-            intake_commit(into, count);
+            field_commit(into, count);
         }
         in->next += count;
         if (in->next < in->end || self->qualities.seen > self->letters.seen)

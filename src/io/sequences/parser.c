@@ -168,9 +168,10 @@ static adiag_status match_region(parser *self, adiag_error *error)
     return ADIAG_OK;
 }
 
-static void intake_begin(intake *self, size_t from, size_t to)
+static void field_begin(field_buffer *self, size_t from, size_t to)
 {
-    *self = (intake){.buffer = self->buffer, .start = self->buffer->size, .from = from, .to = to};
+    *self =
+        (field_buffer){.buffer = self->buffer, .start = self->buffer->size, .from = from, .to = to};
 }
 
 adiag_status record_begin(parser *self, const char *name, size_t length, adiag_error *error)
@@ -194,8 +195,8 @@ adiag_status record_begin(parser *self, const char *name, size_t length, adiag_e
                       : self->match == REGION_WHOLE ? SIZE_MAX
                                                     : 0;
     self->alphabet = self->match == REGION_OTHER ? ADIAG_ALPHABET_AUTO : self->in_force;
-    intake_begin(&self->letters, from, to);
-    intake_begin(&self->qualities, from, to);
+    field_begin(&self->letters, from, to);
+    field_begin(&self->qualities, from, to);
     return ADIAG_OK;
 }
 
@@ -223,7 +224,7 @@ adiag_status record_end(parser *self, bool has_qualities, adiag_error *error)
         block->storage.names.size = self->name_start;
         return ADIAG_OK;
     }
-    if (self->letters.starved || self->qualities.starved)
+    if (self->letters.out_of_memory || self->qualities.out_of_memory)
         return FAIL(error, ADIAG_ERROR_MEMORY, "%s: out of memory for the %zu letters of %.100s",
                     self->text.name, self->letters.seen, record_name(self));
     if (self->region)
@@ -240,31 +241,31 @@ adiag_status record_end(parser *self, bool has_qualities, adiag_error *error)
 adiag_status record_fill(parser *self, const char *letters, const char *qualities, size_t length,
                          adiag_error *error)
 {
-    char *letter_room = intake_room(&self->letters, length);
-    char *quality_room = intake_room(&self->qualities, qualities ? length : 0);
+    char *letter_room = field_room(&self->letters, length);
+    char *quality_room = field_room(&self->qualities, qualities ? length : 0);
     if (!letter_room || !quality_room)
         return OUT_OF_MEMORY(error);
     memcpy(letter_room, letters, length);
     TRY(record_commit_letters(self, length, error));
     if (qualities) {
         memcpy(quality_room, qualities, length);
-        intake_commit(&self->qualities, length);
+        field_commit(&self->qualities, length);
     }
     return record_end(self, qualities != NULL, error);
 }
 
-char *intake_room(intake *self, size_t count)
+char *field_room(field_buffer *self, size_t count)
 {
     char *room = byte_buffer_room(self->buffer, count + TEXT_PADDING);
     if (room)
         return room;
-    self->starved = true;
+    self->out_of_memory = true;
     self->from = self->to = 0;
     self->buffer->size = self->start;
     return byte_buffer_room(self->buffer, count + TEXT_PADDING);
 }
 
-void intake_commit(intake *self, size_t count)
+void field_commit(field_buffer *self, size_t count)
 {
     const size_t first = MAX(self->from, self->seen), last = MIN(self->to, self->seen + count);
     if (first < last) {
@@ -278,7 +279,7 @@ void intake_commit(intake *self, size_t count)
 
 adiag_status record_commit_letters(parser *self, size_t count, adiag_error *error)
 {
-    intake_commit(&self->letters, count);
+    field_commit(&self->letters, count);
     if (self->letters.seen <= ADIAG_MAX_LENGTH)
         return ADIAG_OK;
     (void)parser_refuse(self, self->text.line, error,

@@ -10,13 +10,13 @@
 enum { HEADER_LIMIT = 1 << 20 };
 
 /* The letters or the qualities of the record being read. */
-typedef struct intake {
+typedef struct field_buffer {
     byte_buffer *buffer;
-    size_t start;    /* where the record begins in the buffer */
-    size_t seen;     /* kept or not */
-    size_t from, to; /* the part to keep */
-    bool starved;    /* memory ran out; counting goes on, in case a limit is the real cause */
-} intake;
+    size_t start;       /* where the record begins in the buffer */
+    size_t seen;        /* kept or not */
+    size_t from, to;    /* the part to keep */
+    bool out_of_memory; /* memory ran out; counting goes on, in case a limit is the real cause */
+} field_buffer;
 
 /* The buffers move as they grow, so a block holds sizes until it is closed. */
 typedef struct record_entry {
@@ -36,8 +36,8 @@ struct parser {
     stream *input;         /* NULL for a literal */
     const char *bare_name; /* for letters that have no header */
     const sequence_options *options;
-    const region *region;    /* NULL: every record, whole */
-    adiag_alphabet in_force; /* ADIAG_ALPHABET_AUTO while it is being judged */
+    const sequence_region *region; /* NULL: every record, whole */
+    adiag_alphabet in_force;       /* ADIAG_ALPHABET_AUTO while it is being judged */
     sequence_block *block;
     size_t records; /* begun so far, kept or not */
     bool ended;
@@ -47,7 +47,7 @@ struct parser {
     region_match match;
     adiag_alphabet alphabet;
     size_t name_start;
-    intake letters, qualities;
+    field_buffer letters, qualities;
     byte_buffer scratch;
 };
 
@@ -55,7 +55,7 @@ record_reader read_fasta, read_bare, read_fastq, read_sam, read_bam;
 
 /* Reads the records that are whole in the window and in the usual form, several times as fast as
  * the readers above, and leaves the first that is not to them. */
-void read_usual_records(parser *self, size_t max_records, size_t max_letters);
+void read_fast_path(parser *self, size_t max_records, size_t max_letters);
 
 /* Whether a line starts with the fields of a SAM record. */
 bool is_sam_record(const char *line);
@@ -84,9 +84,9 @@ const char *record_name(const parser *self);
 
 /* Room for `count` bytes and the overshoot of the copies in io/sequences/letters.h; NULL when
  * memory is out. */
-char *intake_room(intake *self, size_t count);
+char *field_room(field_buffer *self, size_t count);
 /* Counts the bytes written there, and keeps those that are wanted. */
-void intake_commit(intake *self, size_t count);
+void field_commit(field_buffer *self, size_t count);
 /* The same for the letters, which have a limit. */
 adiag_status record_commit_letters(parser *self, size_t count, adiag_error *error);
 

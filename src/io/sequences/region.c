@@ -30,7 +30,7 @@ static const char *parse_position(const char *at, long long *value)
 }
 
 /* Returns the flaw, if there is one. */
-static const char *parse_range(region *self, const char *range)
+static const char *parse_range(sequence_region *self, const char *range)
 {
     long long first = 1, last = -1;
     const char *rest = parse_position(range, &first);
@@ -47,9 +47,9 @@ static const char *parse_range(region *self, const char *range)
     return NULL;
 }
 
-void region_parse(region *self, const char *text)
+void region_parse(sequence_region *self, const char *text)
 {
-    *self = (region){.text = text, .whole = {text, strlen(text)}};
+    *self = (sequence_region){.text = text, .whole = {text, strlen(text)}};
     const char *brace = *text == '{' ? strrchr(text, '}') : NULL;
     const char *colon = strrchr(text, ':');
     if (brace && !brace[1]) {
@@ -66,14 +66,15 @@ static bool is_named(adiag_sequence wanted, const char *name)
            name[wanted.length] == '\0';
 }
 
-region_match region_matches(const region *self, const char *name)
+region_match region_matches(const sequence_region *self, const char *name)
 {
     if (is_named(self->whole, name))
         return REGION_WHOLE;
     return is_named(self->part, name) ? REGION_PART : REGION_OTHER;
 }
 
-adiag_status region_refuse_missing(const region *self, const char *input, adiag_error *error)
+adiag_status region_refuse_missing(const sequence_region *self, const char *input,
+                                   adiag_error *error)
 {
     const adiag_sequence name = self->part.letters ? self->part : self->whole;
     return FAIL(error, ADIAG_ERROR_INPUT, "%s: no sequence is named '%.*s'%s%s", input,
@@ -81,7 +82,8 @@ adiag_status region_refuse_missing(const region *self, const char *input, adiag_
                 self->flaw ? self->flaw : "");
 }
 
-adiag_status region_refuse_ambiguous(const region *self, const char *input, adiag_error *error)
+adiag_status region_refuse_ambiguous(const sequence_region *self, const char *input,
+                                     adiag_error *error)
 {
     return FAIL(error, ADIAG_ERROR_INPUT,
                 "%s: the region %.200s is both a sequence's name and a part of another; write "
@@ -107,7 +109,7 @@ bool region_has_index(const char *path)
 }
 
 /* Where the letters of the one record that matches start in the text; 0 if there is not one. */
-static uint64_t indexed_offset(const region *self, const char *path)
+static uint64_t indexed_offset(const sequence_region *self, const char *path)
 {
     FILE *index = open_index(path, "fai");
     if (!index)
@@ -163,7 +165,7 @@ static bool seek_text(stream *input, const char *path, bool compressed, uint64_t
     return start == offset;
 }
 
-bool region_seek(const region *self, const char *path, stream *input)
+bool region_seek(const sequence_region *self, const char *path, stream *input)
 {
     const bool compressed = stream_is_compressed(input);
     const uint64_t letters = indexed_offset(self, path);

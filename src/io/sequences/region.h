@@ -5,26 +5,28 @@
 #include "io/stream.h"
 
 /* A name may itself hold a colon, so it takes the records to tell what NAME:FROM-TO means. */
-typedef struct region {
+typedef struct sequence_region {
     const char *text;
     adiag_sequence whole; /* the name of a record to take whole; its letters are NULL for none */
     adiag_sequence part;  /* the name of a record to cut, likewise */
     size_t from, to;      /* from 0 and half-open; `to` is SIZE_MAX for the end */
     const char *flaw;     /* why what follows the last colon is no range, or NULL */
-} region;
+} sequence_region;
 
 typedef enum region_match { REGION_OTHER, REGION_WHOLE, REGION_PART } region_match;
 
-void region_parse(region *self, const char *text);
-region_match region_matches(const region *self, const char *name);
+void region_parse(sequence_region *self, const char *text);
+region_match region_matches(const sequence_region *self, const char *name);
 
-adiag_status region_refuse_missing(const region *self, const char *input, adiag_error *error);
-adiag_status region_refuse_ambiguous(const region *self, const char *input, adiag_error *error);
+adiag_status region_refuse_missing(const sequence_region *self, const char *input,
+                                   adiag_error *error);
+adiag_status region_refuse_ambiguous(const sequence_region *self, const char *input,
+                                     adiag_error *error);
 
 bool region_has_index(const char *path);
 /* Restarts the stream where PATH.fai, with PATH.gzi for BGZF, says that the region's record has
  * its header. That is only a hint: an index can be stale. False when the index does not help,
  * and the stream may then be anywhere. */
-bool region_seek(const region *self, const char *path, stream *input);
+bool region_seek(const sequence_region *self, const char *path, stream *input);
 
 #endif

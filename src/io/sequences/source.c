@@ -23,7 +23,7 @@ struct sequence_source {
     stream *input;
     byte_buffer literal;
     sequence_options options;
-    region region;
+    sequence_region region;
     adiag_alphabet judged, in_force;
     size_t sampled;
     parser parser;
@@ -268,7 +268,7 @@ static adiag_status read_records(sequence_source *self, size_t max_records, size
         TRY(self->replaying ? spool_read(&self->spool, reader, error)
                             : reader->read_record(reader, error));
         if (is_fastx)
-            read_usual_records(reader, max_records, max_letters);
+            read_fast_path(reader, max_records, max_letters);
     }
     if (reader->ended && reader->records == 0)
         return FAIL(error, ADIAG_ERROR_INPUT, "%s: no sequences", self->name);
