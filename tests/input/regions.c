@@ -1,3 +1,4 @@
+/* Regions, with and without an index. */
 #include "base/numbers.h"
 #include "reading.h"
 

@@ -1,4 +1,4 @@
-/* Netpbm's grey map: P2 in text, P5 in bytes. */
+/* Reads and writes PGM, Netpbm's grey map: P2 in text, P5 in bytes. */
 #include "io/arrays/picture.h"
 
 #include "base/status.h"

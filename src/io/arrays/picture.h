@@ -1,4 +1,4 @@
-/* Pictures, as tables of grey levels. */
+/* Reads and writes pictures (PNG, PGM, or a table of grey levels) for sobel and the plots. */
 #ifndef IO_ARRAYS_PICTURE_H
 #define IO_ARRAYS_PICTURE_H
 

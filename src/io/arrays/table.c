@@ -3,7 +3,6 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "io/arrays/npy.h"
-#include "io/arrays/table_text.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-/* Tables of numbers, from text or .npy, some rows at a time. */
+/* Reads tables of numbers for minmax and sobel, from text or .npy, some rows at a time. */
 #ifndef IO_ARRAYS_TABLE_H
 #define IO_ARRAYS_TABLE_H
 
@@ -56,6 +56,8 @@ table_format table_format_of(const stream *input);
 /* Takes text and .npy. The stream and the options must outlive the reader. */
 adiag_status table_open(stream *input, const table_options *options, table_reader **reader,
                         adiag_error *error);
+adiag_status table_text_open(stream *input, const table_options *options, table_reader **reader,
+                             adiag_error *error);
 
 /* The refusal of a header that claims more than max_values. */
 adiag_status table_check_size(const stream *input, uint64_t rows, uint64_t columns,

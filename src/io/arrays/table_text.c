@@ -1,4 +1,5 @@
-#include "io/arrays/table_text.h"
+/* Reads CSV, TSV and the like, finding the header, separator and decimal mark (companions.md). */
+#include "io/arrays/table.h"
 
 #include "base/numbers.h"
 #include "base/status.h"

@@ -1,5 +1,5 @@
-/* Telling the format of a sequence file from its start. Anything that is not recognised is taken
- * for bare letters, so the formats that are not supported must be known too. */
+/* Detects a sequence file's format from its first bytes. Unknown text is read as bare letters, so
+ * the formats that are not supported must be detected too, and are refused by name. */
 #include "base/numbers.h"
 #include "base/status.h"
 #include "io/sequences/letters.h"
@@ -77,36 +77,11 @@ static adiag_status refuse_foreign(const parser *self, adiag_error *error)
     return ADIAG_OK;
 }
 
-/* Passes one or more of the characters, or gives NULL. */
-static const char *after_run(const char *at, const char *characters)
-{
-    const size_t count = at ? strspn(at, characters) : 0;
-    return count ? at + count : NULL;
-}
-
-static const char *after_number(const char *at)
-{
-    return after_run(at, "0123456789");
-}
-
-static const char *after_field(const char *at)
-{
-    return at ? after_run(at + strcspn(at, "\t\n"), "\t") : NULL;
-}
-
 /* Its first line is the count of sequences and their length. */
 static bool is_phylip(const char *line)
 {
     const char *rest = after_number(after_run(after_number(line), " \t"));
     return rest && rest[strspn(rest, " \tIS")] == '\n';
-}
-
-/* A name, a flag, a reference, a position and a mapping quality. */
-bool is_sam_record(const char *line)
-{
-    const char *reference = after_run(after_number(after_field(line)), "\t");
-    const char *quality = after_run(after_number(after_field(reference)), "\t");
-    return after_run(after_number(quality), "\t") && strncmp(line, "@CO\t", 4) != 0;
 }
 
 static bool is_sam(const char *line)

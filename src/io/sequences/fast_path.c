@@ -1,6 +1,6 @@
-/* The short cut for FASTA and FASTQ as programs write them. It never fails and never refills the
- * window: on anything unusual it gives up the record, which the full reader then takes from its
- * start. The zeros after the window count as unusual. */
+/* The fast path for FASTA and FASTQ as programs write them. It never fails and never refills the
+ * window: on anything else, the zeros after the window included, it gives up the record, which
+ * fasta.c or fastq.c then reads from its start. */
 #include "io/sequences/letters.h"
 #include "io/sequences/parser.h"
 
@@ -76,19 +76,14 @@ void read_fast_path(parser *self, size_t max_records, size_t max_letters)
         return;
 
     const adiag_alphabet alphabet = self->in_force;
-    size_t count = block->count, total = block->letters;
-    for (record_cursor at = done; count < max_records && total < max_letters; done = at, count++) {
-        if (!take_record(&at, alphabet, is_fastq))
-            break;
+    for (record_cursor at = done; block->count < max_records && block->letters < max_letters &&
+                                  take_record(&at, alphabet, is_fastq);
+         done = at, self->records++) {
         const record_entry entry = {(size_t)(done.name - names->bytes),
                                     (uint32_t)(at.letter - done.letter), is_fastq};
-        if (!byte_buffer_append(&block->storage.records, &entry, sizeof entry))
+        if (!sequence_block_add(block, entry))
             break;
-        total += entry.length;
     }
-    self->records += count - block->count;
-    block->count = count;
-    block->letters = total;
     names->size = (size_t)(done.name - names->bytes);
     letters->size = (size_t)(done.letter - letters->bytes);
     qualities->size = (size_t)(done.quality - qualities->bytes);

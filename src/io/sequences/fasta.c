@@ -1,4 +1,4 @@
-/* FASTA, and letters that have no header. */
+/* Reads FASTA as people edit it, with comments, numbers and gaps, and letters with no header. */
 #include "base/status.h"
 #include "io/sequences/letters.h"
 #include "io/sequences/parser.h"

@@ -115,4 +115,16 @@ static inline const char *skip_blanks(const char *at)
     return at;
 }
 
+/* These pass one or more of the characters, or give NULL. They take NULL, so that they nest. */
+static inline const char *after_run(const char *at, const char *characters)
+{
+    const size_t count = at ? strspn(at, characters) : 0;
+    return count ? at + count : NULL;
+}
+
+static inline const char *after_number(const char *at)
+{
+    return after_run(at, "0123456789");
+}
+
 #endif

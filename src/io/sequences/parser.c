@@ -73,48 +73,10 @@ void parser_stop(parser *self)
 
 void parser_open_block(parser *self, sequence_block *block)
 {
-    *block = (sequence_block){.storage = block->storage};
-    block->storage.letters.size = block->storage.qualities.size = block->storage.names.size = 0;
-    block->storage.records.size = 0;
+    sequence_block_empty(block);
     self->block = block;
     self->letters.buffer = &block->storage.letters;
     self->qualities.buffer = &block->storage.qualities;
-}
-
-adiag_status parser_close_block(parser *self, adiag_error *error)
-{
-    sequence_block *block = self->block;
-    const size_t count = block->count;
-    void *views = byte_buffer_room(&block->storage.views,
-                                   count * (sizeof(adiag_sequence) + 2 * sizeof(const char *)));
-    if (!views || !byte_buffer_room(&block->storage.letters, 0) ||
-        !byte_buffer_room(&block->storage.qualities, 0))
-        return OUT_OF_MEMORY(error);
-    adiag_sequence *sequences = views;
-    const char **names = (const char **)(sequences + count), **qualities = names + count;
-    const record_entry *entries = (const void *)block->storage.records.bytes;
-    const char *letter = block->storage.letters.bytes, *quality = block->storage.qualities.bytes;
-    for (size_t i = 0; i < count; i++) {
-        sequences[i] = (adiag_sequence){letter, entries[i].length};
-        names[i] = block->storage.names.bytes + entries[i].name_start;
-        qualities[i] = entries[i].has_qualities ? quality : NULL;
-        letter += entries[i].length;
-        quality += entries[i].has_qualities ? entries[i].length : 0;
-    }
-    block->sequences = sequences;
-    block->names = names;
-    block->qualities = qualities;
-    return ADIAG_OK;
-}
-
-void sequence_block_free(sequence_block *block)
-{
-    free(block->storage.letters.bytes);
-    free(block->storage.qualities.bytes);
-    free(block->storage.names.bytes);
-    free(block->storage.records.bytes);
-    free(block->storage.views.bytes);
-    *block = (sequence_block){0};
 }
 
 adiag_status parser_skip_space(parser *self, adiag_error *error)
@@ -231,11 +193,7 @@ adiag_status record_end(parser *self, bool has_qualities, adiag_error *error)
         TRY(end_region(self, error));
     const size_t kept = block->storage.letters.size - self->letters.start;
     const record_entry entry = {self->name_start, (uint32_t)kept, has_qualities};
-    if (!byte_buffer_append(&block->storage.records, &entry, sizeof entry))
-        return OUT_OF_MEMORY(error);
-    block->count++;
-    block->letters += kept;
-    return ADIAG_OK;
+    return sequence_block_add(block, entry) ? ADIAG_OK : OUT_OF_MEMORY(error);
 }
 
 adiag_status record_fill(parser *self, const char *letters, const char *qualities, size_t length,

@@ -1,5 +1,6 @@
-/* What the readers of the sequence formats share: they name a record, pour in its letters and
- * qualities and end it, and the parser keeps in its block the part that was asked for. */
+/* What the readers of the formats share. A reader calls record_begin with a name, writes letters
+ * and qualities to the two field buffers, and calls record_end. The parser keeps in its block the
+ * part that a region asks for. A new format needs a reader and a test in detect_format.c. */
 #ifndef IO_SEQUENCES_PARSER_H
 #define IO_SEQUENCES_PARSER_H
 
@@ -17,13 +18,6 @@ typedef struct field_buffer {
     size_t from, to;    /* the part to keep */
     bool out_of_memory; /* memory ran out; counting goes on, in case a limit is the real cause */
 } field_buffer;
-
-/* The buffers move as they grow, so a block holds sizes until it is closed. */
-typedef struct record_entry {
-    size_t name_start;
-    uint32_t length;
-    bool has_qualities;
-} record_entry;
 
 typedef struct parser parser;
 
@@ -53,22 +47,20 @@ struct parser {
 
 record_reader read_fasta, read_bare, read_fastq, read_sam, read_bam;
 
-/* Reads the records that are whole in the window and in the usual form, several times as fast as
- * the readers above, and leaves the first that is not to them. */
+/* Reads records for as long as they suit it (fast_path.c), and leaves the next to those above. */
 void read_fast_path(parser *self, size_t max_records, size_t max_letters);
 
-/* Whether a line starts with the fields of a SAM record. */
+/* Whether a line starts as a SAM record does: name, flag, reference, position, mapping quality. */
 bool is_sam_record(const char *line);
 adiag_status skip_bam_header(parser *self, adiag_error *error);
 
-/* Tells the format, picks read_record, and moves to the first record. */
+/* Detects the format, picks read_record, and moves to the first record. */
 adiag_status parser_start(parser *self, adiag_error *error);
 /* Frees what the readers have allocated. */
 void parser_stop(parser *self);
 
-/* Empties the block and makes it the one to fill; later, makes its arrays point at its storage. */
+/* Empties the block and makes it the one to fill. */
 void parser_open_block(parser *self, sequence_block *block);
-adiag_status parser_close_block(parser *self, adiag_error *error);
 
 /* Skips white space, blank lines included, so that the text is at its end or at something. */
 adiag_status parser_skip_space(parser *self, adiag_error *error);

@@ -64,6 +64,18 @@ static adiag_status begin_read(parser *self, const char *name, size_t length, ad
     return record_begin(self, name, word == 1 && *name == '*' ? 0 : word, error);
 }
 
+static const char *after_field(const char *at)
+{
+    return at ? after_run(at + strcspn(at, "\t\n"), "\t") : NULL;
+}
+
+bool is_sam_record(const char *line)
+{
+    const char *reference = after_run(after_number(after_field(line)), "\t");
+    const char *quality = after_run(after_number(after_field(reference)), "\t");
+    return after_run(after_number(quality), "\t") && strncmp(line, "@CO\t", 4) != 0;
+}
+
 static size_t split_fields(const char *line, size_t length, adiag_sequence fields[FIELDS])
 {
     const char *end = line + length;

@@ -286,7 +286,7 @@ static adiag_status read_block(sequence_source *self, size_t max_records, size_t
     } else {
         TRY(read_records(self, max_records, max_letters, error));
     }
-    return parser_close_block(&self->parser, error);
+    return sequence_block_close(block) ? ADIAG_OK : OUT_OF_MEMORY(error);
 }
 
 /* At the end of a pass. FASTA drops digits, so a file of qualities would pass for empty records. */

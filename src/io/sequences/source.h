@@ -3,9 +3,7 @@
 #ifndef IO_SEQUENCES_SOURCE_H
 #define IO_SEQUENCES_SOURCE_H
 
-#include "io/byte_buffer.h"
-
-#include <antidiag/antidiag.h>
+#include "io/sequences/block.h"
 
 typedef struct sequence_source sequence_source;
 
@@ -16,31 +14,6 @@ typedef struct sequence_options {
     void (*warn)(void *user, const char *message); /* may be NULL */
     void *user;
 } sequence_options;
-
-/* Starts as {0}. Reading into a used block reuses its memory, which is much the quickest.
- * Letters are in upper case, and in DNA U has become T and X has become N. */
-typedef struct sequence_block {
-    size_t count;
-    size_t letters; /* in all its records */
-    size_t first;   /* records that the source gave before these */
-    const adiag_sequence *sequences;
-    const char *const *names;     /* any bytes but white space */
-    const char *const *qualities; /* a character for each letter, unterminated; NULL for a record
-                                     that has none */
-    /* Where a region starts in its record, from 0, and that record's length. Else both are 0. */
-    size_t offset, whole_length;
-    struct {
-        byte_buffer letters, qualities, names, records, views;
-    } storage;
-} sequence_block;
-
-/* The length of record `index` before any region was cut from it. */
-static inline size_t sequence_block_whole_length(const sequence_block *block, size_t index)
-{
-    return block->whole_length ? block->whole_length : block->sequences[index].length;
-}
-
-void sequence_block_free(sequence_block *block);
 
 /* Opens a local path or "-", and judges its alphabet. An input with no records is an error, here
  * or at the first read. The strings must outlive the source. */
