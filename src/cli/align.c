@@ -1,6 +1,6 @@
 /* antidiag align */
 #include "cli/commands.h"
-#include "cli/pairings.h"
+#include "pipeline/pairings.h"
 
 enum { KEY_PAIRED = 256, KEY_ALL_VS_ALL };
 

@@ -2,8 +2,8 @@
 #ifndef CLI_COMPARISON_OPTIONS_H
 #define CLI_COMPARISON_OPTIONS_H
 
-#include "cli/options.h"
-#include "cli/parcel.h"
+#include "cli/common_options.h"
+#include "pipeline/result_batch.h"
 
 /* Starts as {0}. */
 typedef struct comparison_options {

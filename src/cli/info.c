@@ -1,7 +1,7 @@
 /* antidiag info */
 #include "base/status.h"
 #include "cli/commands.h"
-#include "cli/job.h"
+#include "cli/invocation.h"
 
 #include <htslib/hts.h>
 
@@ -34,7 +34,7 @@ static adiag_status print_gpus(FILE *out, adiag_error *error)
     return ADIAG_OK;
 }
 
-static adiag_status print_info(job *work, adiag_error *error)
+static adiag_status print_info(invocation *work, adiag_error *error)
 {
     FILE *out = work->out.file;
     if (work->options->device == ADIAG_DEVICE_GPU)
@@ -50,10 +50,10 @@ int run_info(int argc, char **argv)
 {
     common_options options = {0};
     parse_command_line(&info_argp, argc, argv, &options);
-    job work = {0};
+    invocation work = {0};
     adiag_error error;
-    adiag_status status = job_start(&work, &options, NULL, 0, &error);
+    adiag_status status = invocation_start(&work, &options, NULL, 0, &error);
     if (status == ADIAG_OK)
         status = print_info(&work, &error);
-    return job_finish(&work, status, &error);
+    return invocation_finish(&work, status, &error);
 }

@@ -2,7 +2,7 @@
 #include "base/numbers.h"
 #include "cli/commands.h"
 #include "cli/messages.h"
-#include "cli/values.h"
+#include "cli/option_values.h"
 
 #include <fcntl.h>
 #include <htslib/hts_log.h>

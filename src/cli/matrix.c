@@ -2,12 +2,12 @@
 #include "base/status.h"
 #include "cli/commands.h"
 #include "cli/extension.h"
-#include "cli/inputs.h"
-#include "cli/matrix_bands.h"
 #include "cli/messages.h"
-#include "cli/progress.h"
-#include "cli/values.h"
+#include "cli/option_values.h"
 #include "io/arrays/npy.h"
+#include "pipeline/inputs.h"
+#include "pipeline/matrix_blocks.h"
+#include "pipeline/progress.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -162,7 +162,7 @@ static adiag_status write_npy(const matrix_source *source, const double *values,
 
 /* ---- Text and pictures, which need all their values and the path at once ---- */
 
-static adiag_status find_path(job *work, const matrix_view *view, adiag_results **results,
+static adiag_status find_path(invocation *work, const matrix_view *view, adiag_results **results,
                               adiag_error *error)
 {
     adiag_batch batch = ADIAG_BATCH_INIT;
@@ -186,9 +186,9 @@ static adiag_status write_whole(const matrix_source *source, const matrix_option
     if (!values)
         return OUT_OF_MEMORY(error);
     adiag_results *results = NULL;
-    progress_part((stretch){0, given->no_path ? 1 : 0.5});
+    progress_part((progress_span){0, given->no_path ? 1 : 0.5});
     adiag_status status = matrix_fetch(source, &view.window, values, error);
-    progress_part((stretch){0.5, 1});
+    progress_part((progress_span){0.5, 1});
     if (status == ADIAG_OK && !given->no_path)
         status = find_path(source->work, &view, &results, error);
     progress_erase();
@@ -208,7 +208,7 @@ static matrix_side side_of(const sequence_block *block)
     return (matrix_side){block->names[0], block->sequences[0], block->offset};
 }
 
-static adiag_status show_pair(job *work, const matrix_options *given, inputs *files,
+static adiag_status show_pair(invocation *work, const matrix_options *given, inputs *files,
                               sequence_block pair[2], adiag_error *error)
 {
     TRY(inputs_open(files, &given->pair, work->threads, false, error));
@@ -217,7 +217,7 @@ static adiag_status show_pair(job *work, const matrix_options *given, inputs *fi
         return ADIAG_OK;
     }
     if (given->format >= AS_NPY)
-        TRY(job_write_binary(work, given->format == AS_NPY ? "npy" : "png", error));
+        TRY(expect_binary_output(work, given->format == AS_NPY ? "npy" : "png", error));
     TRY(inputs_read_pair(files, pair, error));
     matrix_view view = {.scoring = files->scoring,
                         .query = side_of(&pair[QUERY]),
@@ -239,15 +239,16 @@ int run_matrix(int argc, char **argv)
     matrix_options given = {.window = ADIAG_WINDOW_INIT};
     parse_command_line(&matrix_argp, argc, argv, &given);
     settle_options(&given);
-    job work = {0};
+    invocation work = {0};
     inputs files = {0};
     sequence_block pair[2] = {0};
     adiag_error error;
-    adiag_status status = job_start(&work, &given.common, given.pair.paths, PAIR_PATHS, &error);
+    adiag_status status =
+        invocation_start(&work, &given.common, given.pair.paths, PAIR_PATHS, &error);
     if (status == ADIAG_OK)
         status = show_pair(&work, &given, &files, pair, &error);
     sequence_block_free(&pair[QUERY]);
     sequence_block_free(&pair[TARGET]);
     inputs_close(&files);
-    return job_finish(&work, status, &error);
+    return invocation_finish(&work, status, &error);
 }

@@ -1,7 +1,7 @@
 #include "cli/messages.h"
 
-#include "cli/progress.h"
 #include "io/printable.h"
+#include "pipeline/progress.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -3,12 +3,12 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "cli/commands.h"
-#include "cli/job.h"
+#include "cli/invocation.h"
 #include "cli/messages.h"
-#include "cli/progress.h"
+#include "cli/option_values.h"
 #include "cli/table_options.h"
-#include "cli/values.h"
 #include "io/arrays/numeral.h"
+#include "pipeline/progress.h"
 
 #include <stdlib.h>
 
@@ -62,8 +62,8 @@ typedef struct extreme {
     size_t index; /* in the whole table */
 } extreme;
 
-typedef struct scan {
-    job *work;
+typedef struct table_scan {
+    invocation *work;
     size_t segment;
     table piece;
     size_t piece_start; /* values before the piece */
@@ -74,9 +74,9 @@ typedef struct scan {
     } open;                 /* the segment so far */
     size_t numbers, blanks; /* in all so far: values that are not NaN, and segments with none */
     bool headed;
-} scan;
+} table_scan;
 
-static void print_extreme(const scan *self, extreme found)
+static void print_extreme(const table_scan *self, extreme found)
 {
     const size_t columns = self->piece.columns;
     fprintf(self->work->out.file, "%s\t%zu\t%zu\t",
@@ -85,7 +85,7 @@ static void print_extreme(const scan *self, extreme found)
 }
 
 /* Rows without a number wait for the first that has one, since a table of none is an error. */
-static void close_segment(scan *self)
+static void close_segment(table_scan *self)
 {
     FILE *out = self->work->out.file;
     self->blanks += self->open.count == 0 ? 1 : 0;
@@ -106,7 +106,7 @@ static void close_segment(scan *self)
 
 /* The library compared doubles, so among later values that round to the same one there may be a
  * better integer. `sign` is 1 for the maximum and -1 for the minimum. */
-static extreme exact_extreme(const scan *self, size_t index, size_t end, int sign)
+static extreme exact_extreme(const table_scan *self, size_t index, size_t end, int sign)
 {
     const table *piece = &self->piece;
     const double *values = piece->values;
@@ -118,7 +118,7 @@ static extreme exact_extreme(const scan *self, size_t index, size_t end, int sig
 }
 
 /* Adds a result for values of the piece that stop before `end`. Its indices count from `base`. */
-static void absorb(scan *self, adiag_extremes part, size_t base, size_t end)
+static void absorb(table_scan *self, adiag_extremes part, size_t base, size_t end)
 {
     if (part.count > 0) {
         const extreme min = exact_extreme(self, base + part.min_index, end, -1);
@@ -134,7 +134,7 @@ static void absorb(scan *self, adiag_extremes part, size_t base, size_t end)
         close_segment(self);
 }
 
-static adiag_status scan_piece(scan *self, adiag_error *error)
+static adiag_status scan_piece(table_scan *self, adiag_error *error)
 {
     const size_t total = self->piece.rows * self->piece.columns;
     adiag_array run = table_array(&self->piece);
@@ -153,13 +153,13 @@ static adiag_status scan_piece(scan *self, adiag_error *error)
     return ADIAG_OK;
 }
 
-static adiag_status scan_table(scan *self, table_reader *reader, const char *name,
+static adiag_status scan_table(table_scan *self, table_reader *reader, const char *name,
                                adiag_error *error)
 {
     const size_t budget = self->work->options->max_memory / (2 * sizeof(double));
     const size_t wanted =
         self->work->options->max_memory ? MIN(budget + 1, PIECE_VALUES) : PIECE_VALUES;
-    progress_part((stretch){0, -1});
+    progress_part((progress_span){0, -1});
     do {
         TRY(reader->read(reader, wanted, &self->piece, error));
         TRY(scan_piece(self, error));
@@ -175,14 +175,14 @@ static adiag_status scan_table(scan *self, table_reader *reader, const char *nam
     return ADIAG_OK;
 }
 
-static adiag_status scan_stream(job *work, stream *input, const minmax_options *given,
+static adiag_status scan_stream(invocation *work, stream *input, const minmax_options *given,
                                 adiag_error *error)
 {
     table_reader *reader;
     TRY(table_open(input, &given->table, &reader, error));
-    scan state = {.work = work,
-                  .segment = given->segment,
-                  .results = calloc(SEGMENTS_AT_ONCE, sizeof(adiag_extremes))};
+    table_scan state = {.work = work,
+                        .segment = given->segment,
+                        .results = calloc(SEGMENTS_AT_ONCE, sizeof(adiag_extremes))};
     const adiag_status status = state.results
                                     ? scan_table(&state, reader, stream_name(input), error)
                                     : OUT_OF_MEMORY(error);
@@ -198,14 +198,14 @@ int run_minmax(int argc, char **argv)
     parse_command_line(&minmax_argp, argc, argv, &given);
     if (!given.path)
         usage_error("minmax needs a FILE; see 'antidiag minmax --help'");
-    job work = {0};
+    invocation work = {0};
     adiag_error error;
     stream *input = NULL;
-    adiag_status status = job_start(&work, &given.common, &given.path, 1, &error);
+    adiag_status status = invocation_start(&work, &given.common, &given.path, 1, &error);
     if (status == ADIAG_OK)
         status = stream_open(given.path, work.threads, &input, &error);
     if (status == ADIAG_OK)
         status = scan_stream(&work, input, &given, &error);
     stream_close(input);
-    return job_finish(&work, status, &error);
+    return invocation_finish(&work, status, &error);
 }

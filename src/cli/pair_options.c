@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 #include "cli/messages.h"
-#include "cli/values.h"
+#include "cli/option_values.h"
 #include "io/alignments/scoring_text.h"
 #include "io/same_file.h"
 

@@ -1,9 +1,9 @@
 /* antidiag pi */
 #include "base/status.h"
 #include "cli/commands.h"
-#include "cli/job.h"
+#include "cli/invocation.h"
 #include "cli/messages.h"
-#include "cli/values.h"
+#include "cli/option_values.h"
 
 #include <antidiag/compute.h>
 #include <inttypes.h>
@@ -62,7 +62,7 @@ static void print_estimate(FILE *out, uint64_t hits, uint64_t samples)
             4 * sqrt(share * (1 - share) / (double)samples), hits, samples);
 }
 
-static adiag_status estimate(job *work, const pi_options *given, adiag_error *error)
+static adiag_status estimate(invocation *work, const pi_options *given, adiag_error *error)
 {
     uint64_t hits;
     TRY(adiag_pi(work->context, given->seed, 0, given->samples, &hits, error));
@@ -73,7 +73,7 @@ static adiag_status estimate(job *work, const pi_options *given, adiag_error *er
 }
 
 /* The job's context is the GPU's. It goes first, so that a missing one is told at once. */
-static adiag_status compare(job *work, adiag_context *cpu, const pi_options *given,
+static adiag_status compare(invocation *work, adiag_context *cpu, const pi_options *given,
                             adiag_error *error)
 {
     adiag_context *contexts[] = {cpu, work->context};
@@ -101,14 +101,14 @@ int run_pi(int argc, char **argv)
     if (given.compare)
         given.common.device = ADIAG_DEVICE_GPU;
 
-    job work = {0};
+    invocation work = {0};
     adiag_error error;
     adiag_context *cpu = NULL;
-    adiag_status status = job_start(&work, &given.common, NULL, 0, &error);
+    adiag_status status = invocation_start(&work, &given.common, NULL, 0, &error);
     if (status == ADIAG_OK && given.compare)
         status = create_context(&given.common, ADIAG_DEVICE_CPU, &cpu, &error);
     if (status == ADIAG_OK)
         status = cpu ? compare(&work, cpu, &given, &error) : estimate(&work, &given, &error);
     adiag_context_free(cpu);
-    return job_finish(&work, status, &error);
+    return invocation_finish(&work, status, &error);
 }

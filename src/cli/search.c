@@ -2,9 +2,9 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "cli/commands.h"
-#include "cli/comparison.h"
 #include "cli/messages.h"
-#include "cli/values.h"
+#include "cli/option_values.h"
+#include "pipeline/pipeline.h"
 
 enum { KEY_TOP = 256, KEY_MAX_EVALUE };
 /* A piece must hold enough targets of every length to fill the lanes. */
@@ -53,63 +53,63 @@ static const struct argp search_argp = {
 };
 
 /* A database of one piece is ranked and traced in one call. Otherwise only scores are kept. */
-static adiag_status rank_piece(comparison *self, feed_block *piece, void *state, adiag_error *error)
+static adiag_status rank_piece(pipeline *self, input_block *piece, void *state, adiag_error *error)
 {
-    parcel *goods = state;
-    parcel part = {.sides = {goods->sides[QUERY], whole_block(piece)}};
-    const bool only_piece = feed_is_one_block(&self->feeds[TARGET]);
-    const adiag_batch batch = parcel_batch(&part);
+    result_batch *results = state;
+    result_batch part = {.sides = {results->sides[QUERY], whole_block(piece)}};
+    const bool only_piece = reader_is_one_block(&self->readers[TARGET]);
+    const adiag_batch batch = result_batch_input(&part);
     adiag_align_options how = self->how;
     how.score_only |= !only_piece;
-    progress_part(stretch_within(part.sides[QUERY].block->share, piece->share));
-    TRY(adiag_search(self->work.context, self->in.scoring, &batch, &how, &part.results, error));
+    progress_part(span_within(part.sides[QUERY].block->share, piece->share));
+    TRY(adiag_search(self->work.context, self->in.scoring, &batch, &how, &part.alignments, error));
     if (only_piece) {
-        *goods = part;
+        *results = part;
         return ADIAG_OK;
     }
     const adiag_status status =
-        leaders_merge(&goods->leaders, part.results, &piece->records, how.top, error);
-    parcel_free(&part);
+        running_top_merge(&results->top, part.alignments, &piece->records, how.top, error);
+    result_batch_free(&part);
     return status;
 }
 
-static adiag_status trace_leaders(comparison *self, parcel *goods, adiag_error *error)
+static adiag_status trace_top_hits(pipeline *self, result_batch *results, adiag_error *error)
 {
-    const leaders *best = goods->leaders;
+    const running_top *best = results->top;
     adiag_pair *pairs;
     TRY(reserve_pairs(self, best->hit_count, &pairs, error));
     for (size_t i = 0; i < best->hit_count; i++)
         pairs[i] = (adiag_pair){best->hits[i].query, best->hits[i].target};
-    return align_again(self, &self->how, goods, pairs, best->hit_count, error);
+    return align_again(self, &self->how, results, pairs, best->hit_count, error);
 }
 
-static adiag_status search_block(comparison *self, feed_block *queries, adiag_error *error)
+static adiag_status search_block(pipeline *self, input_block *queries, adiag_error *error)
 {
-    parcel goods = {.sides = {whole_block(queries)}};
-    adiag_status status = visit_targets(self, rank_piece, &goods, error);
-    if (status == ADIAG_OK && goods.leaders && !self->how.score_only)
-        status = trace_leaders(self, &goods, error);
-    return send_parcel(self, &goods, status, error);
+    result_batch results = {.sides = {whole_block(queries)}};
+    adiag_status status = visit_targets(self, rank_piece, &results, error);
+    if (status == ADIAG_OK && results.top && !self->how.score_only)
+        status = trace_top_hits(self, &results, error);
+    return send_results(self, &results, status, error);
 }
 
-static adiag_status search_all(comparison *self, adiag_error *error)
+static adiag_status search_all(pipeline *self, adiag_error *error)
 {
-    feed *queries = &self->feeds[QUERY];
-    feed_limits limits = self->batch;
+    block_reader *queries = &self->readers[QUERY];
+    block_limits limits = self->batch;
     limits.records =
         MIN(limits.records, DIVIDE_UP(limits.records * HITS_PER_RECORD, self->how.top));
-    TRY(feed_start(queries, self->in.sources[QUERY], limits, error));
+    TRY(reader_start(queries, self->in.sources[QUERY], limits, error));
 
-    feed_block *block;
-    TRY(feed_next(queries, &block, error));
+    input_block *block;
+    TRY(reader_next(queries, &block, error));
     if (!block)
         return visit_for_header(self, error);
-    const feed_limits pieces =
+    const block_limits pieces =
         piece_limits(self, MAX(self->batch.letters, MIN_PIECE_LETTERS), self->batch.ring);
-    TRY(start_targets(self, !feed_is_one_block(queries), pieces, error));
+    TRY(start_targets(self, !reader_is_one_block(queries), pieces, error));
     while (block) {
         TRY(search_block(self, block, error));
-        TRY(feed_next(queries, &block, error));
+        TRY(reader_next(queries, &block, error));
     }
     return ADIAG_OK;
 }

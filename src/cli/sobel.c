@@ -3,10 +3,10 @@
 #include "base/status.h"
 #include "cli/commands.h"
 #include "cli/extension.h"
-#include "cli/job.h"
+#include "cli/invocation.h"
 #include "cli/messages.h"
+#include "cli/option_values.h"
 #include "cli/table_options.h"
-#include "cli/values.h"
 #include "io/arrays/picture.h"
 
 #include <stdlib.h>
@@ -143,7 +143,7 @@ static adiag_status load(const sobel_options *given, int threads, table *picture
     return status;
 }
 
-static adiag_status write_edges(job *work, const table *picture, double threshold,
+static adiag_status write_edges(invocation *work, const table *picture, double threshold,
                                 picture_format format, adiag_error *error)
 {
     const size_t count = picture->rows * picture->columns;
@@ -174,16 +174,16 @@ int run_sobel(int argc, char **argv)
     given.table.max_values = ADIAG_MAX_PIXELS;
     const picture_format format = choose_format(&given);
 
-    job work = {0};
+    invocation work = {0};
     table picture = {0};
     adiag_error error;
-    adiag_status status = job_start(&work, &given.common, &given.input, 1, &error);
+    adiag_status status = invocation_start(&work, &given.common, &given.input, 1, &error);
     if (status == ADIAG_OK && format >= PICTURE_NPY)
-        status = job_write_binary(&work, "a binary picture", &error);
+        status = expect_binary_output(&work, "a binary picture", &error);
     if (status == ADIAG_OK)
         status = load(&given, work.threads, &picture, &error);
     if (status == ADIAG_OK)
         status = write_edges(&work, &picture, given.threshold, format, &error);
     table_free(&picture);
-    return job_finish(&work, status, &error);
+    return invocation_finish(&work, status, &error);
 }

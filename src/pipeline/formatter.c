@@ -1,7 +1,7 @@
-#include "cli/printing.h"
+#include "pipeline/formatter.h"
 
 #include "base/numbers.h"
-#include "cli/thread.h"
+#include "pipeline/thread.h"
 
 #include <stdlib.h>
 
@@ -16,9 +16,9 @@ typedef struct chosen_row {
 } chosen_row;
 
 /* Threads take runs in order, and each writes its page when the runs before it are out. */
-typedef struct edition {
+typedef struct format_job {
     alignment_report *report;
-    const parcel *goods;
+    const result_batch *results;
     const chosen_row *rows;
     const size_t *cuts; /* run k is rows cuts[k] to cuts[k + 1] */
     size_t run_count;
@@ -28,43 +28,43 @@ typedef struct edition {
     size_t turn;
     adiag_status status; /* these two belong to whichever thread has the turn */
     adiag_error *error;
-} edition;
+} format_job;
 
 struct press {
     report_page page;
-    edition *work;
+    format_job *work;
     pthread_t thread;
 };
 
 /* Appends the rows of one query, whose alignments start at *next. */
-static chosen_row *choose_for_query(const printer *self, const parcel *goods, size_t query,
-                                    size_t *next, chosen_row *out)
+static chosen_row *choose_for_query(const formatter *self, const result_batch *results,
+                                    size_t query, size_t *next, chosen_row *out)
 {
     chosen_row *best = NULL;
-    for (const size_t count = parcel_count(goods); *next < count; ++*next) {
-        const adiag_alignment *alignment = parcel_alignment(goods, *next);
+    for (const size_t count = result_count(results); *next < count; ++*next) {
+        const adiag_alignment *alignment = result_alignment(results, *next);
         if (alignment->query != query)
             break;
-        if (!parcel_shows(goods, alignment, self->report, &self->filter))
+        if (!result_is_shown(results, alignment, self->report, &self->filter))
             continue;
         *out = (chosen_row){alignment, query, true};
-        if (goods->knows_primary
-                ? parcel_row(goods, query, alignment).target.number == goods->primary
+        if (results->knows_primary
+                ? result_row(results, query, alignment).target.number == results->primary
                 : !best || alignment->score > best->alignment->score)
             best = out;
         out++;
     }
     if (best)
         best->secondary = false;
-    else if (self->report->format->maps_reads && !goods->knows_primary)
+    else if (self->report->format->maps_reads && !results->knows_primary)
         *out++ = (chosen_row){NULL, query, false};
     return out;
 }
 
-static size_t weight_of(const edition *work, const chosen_row *row)
+static size_t weight_of(const format_job *work, const chosen_row *row)
 {
     const adiag_alignment *found = row->alignment;
-    const slice *queries = &work->goods->sides[QUERY];
+    const block_slice *queries = &work->results->sides[QUERY];
     const size_t query_letters =
         found && !work->report->format->maps_reads
             ? found->query_end - found->query_start
@@ -72,17 +72,17 @@ static size_t weight_of(const edition *work, const chosen_row *row)
     return ROW_WEIGHT + query_letters + (found ? found->target_end - found->target_start : 0);
 }
 
-static bool plan_edition(printer *self, edition *work)
+static bool plan_pages(formatter *self, format_job *work)
 {
-    const size_t query_count = work->goods->sides[QUERY].count;
-    const size_t most = parcel_count(work->goods) + query_count;
+    const size_t query_count = work->results->sides[QUERY].count;
+    const size_t most = result_count(work->results) + query_count;
     chosen_row *rows = (chosen_row *)byte_buffer_room(&self->rows, most * sizeof(*rows));
     size_t *cuts = (size_t *)byte_buffer_room(&self->cuts, (most + 1) * sizeof(*cuts));
     if (!rows || !cuts)
         return false;
     chosen_row *end = rows;
     for (size_t query = 0, next = 0; query < query_count; query++)
-        end = choose_for_query(self, work->goods, query, &next, end);
+        end = choose_for_query(self, work->results, query, &next, end);
 
     const size_t count = (size_t)(end - rows);
     cuts[0] = 0;
@@ -98,11 +98,11 @@ static bool plan_edition(printer *self, edition *work)
     return true;
 }
 
-static adiag_status format_run(const edition *work, size_t run, report_page *page,
+static adiag_status format_run(const format_job *work, size_t run, report_page *page,
                                adiag_error *error)
 {
     for (size_t i = work->cuts[run]; i < work->cuts[run + 1]; i++) {
-        report_row row = parcel_row(work->goods, work->rows[i].query, work->rows[i].alignment);
+        report_row row = result_row(work->results, work->rows[i].query, work->rows[i].alignment);
         row.secondary = work->rows[i].secondary;
         TRY(work->report->format->row(work->report, &row, page, error));
     }
@@ -122,7 +122,7 @@ static adiag_status write_page(alignment_report *report, report_page *page, adia
 static void *run_press(void *argument)
 {
     struct press *self = argument;
-    edition *work = self->work;
+    format_job *work = self->work;
     bool going = true;
     for (size_t run; going && (run = work->next_run++) < work->run_count;) {
         adiag_error error;
@@ -149,7 +149,7 @@ static void *run_press(void *argument)
 }
 
 /* A thread that cannot start leaves its share to the others. */
-static void run_presses(struct press *presses, size_t count, edition *work)
+static void run_presses(struct press *presses, size_t count, format_job *work)
 {
     for (size_t i = 0; i < count; i++)
         presses[i].work = work;
@@ -163,16 +163,16 @@ static void run_presses(struct press *presses, size_t count, edition *work)
         pthread_join(presses[i].thread, NULL);
 }
 
-adiag_status print_parcel(printer *self, const parcel *goods, adiag_error *error)
+adiag_status format_and_write(formatter *self, const result_batch *results, adiag_error *error)
 {
-    edition work = {.report = self->report,
-                    .goods = goods,
-                    .lock = PTHREAD_MUTEX_INITIALIZER,
-                    .turned = PTHREAD_COND_INITIALIZER,
-                    .error = error};
+    format_job work = {.report = self->report,
+                       .results = results,
+                       .lock = PTHREAD_MUTEX_INITIALIZER,
+                       .turned = PTHREAD_COND_INITIALIZER,
+                       .error = error};
     if (!self->presses)
         self->presses = calloc(self->threads, sizeof(*self->presses));
-    if (!self->presses || !plan_edition(self, &work))
+    if (!self->presses || !plan_pages(self, &work))
         return OUT_OF_MEMORY(error);
     /* The header waits for the first parcel, so that a run that fails at once prints nothing. */
     if (!self->report->begun) {
@@ -185,7 +185,7 @@ adiag_status print_parcel(printer *self, const parcel *goods, adiag_error *error
     return work.status;
 }
 
-void printer_free(printer *self)
+void formatter_free(formatter *self)
 {
     for (size_t i = 0; self->presses && i < self->threads; i++)
         report_page_free(&self->presses[i].page);

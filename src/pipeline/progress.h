@@ -1,6 +1,6 @@
 /* The progress bar, drawn on a terminal once work has taken a second. */
-#ifndef CLI_PROGRESS_H
-#define CLI_PROGRESS_H
+#ifndef PIPELINE_PROGRESS_H
+#define PIPELINE_PROGRESS_H
 
 #include <stdbool.h>
 
@@ -8,15 +8,15 @@
 void progress_enable(void);
 
 /* A part of some whole that runs from 0 to 1. It is unknown if either end is negative. */
-typedef struct stretch {
+typedef struct progress_span {
     double from, to;
-} stretch;
+} progress_span;
 
 /* A part of a part, as a part of the whole. */
-stretch stretch_within(stretch outer, stretch inner);
+progress_span span_within(progress_span outer, progress_span inner);
 
 /* The library calls that follow each cover this stretch of the job; without it, all of it. */
-void progress_part(stretch part);
+void progress_part(progress_span part);
 /* An adiag_progress. */
 bool progress_callback(void *user, double fraction);
 

@@ -1,13 +1,13 @@
-#include "cli/matrix_bands.h"
+#include "pipeline/matrix_blocks.h"
 
 #include "base/status.h"
-#include "cli/progress.h"
+#include "pipeline/progress.h"
 
 #include <stdlib.h>
 
 /* Each band costs all the rows above it again, so bands are as large as the budget allows, and
  * never tiny. */
-enum { MAX_BAND_CELLS = 1 << 25, MIN_BAND_CELLS = 1 << 16 };
+enum { MAX_BLOCK_CELLS = 1 << 25, MIN_BLOCK_CELLS = 1 << 16 };
 
 static adiag_status dump(const matrix_source *self, const adiag_window *window, double *values,
                          adiag_error *error)
@@ -51,37 +51,38 @@ adiag_status matrix_fetch(const matrix_source *self, const adiag_window *window,
 }
 
 /* A band is whole rows, or part of one row. */
-static adiag_status stream_bands(const matrix_source *self, const adiag_window *window,
-                                 size_t cells, double *values, band_sink sink, adiag_error *error)
+static adiag_status stream_row_blocks(const matrix_source *self, const adiag_window *window,
+                                      size_t cells, double *values, row_block_sink sink,
+                                      adiag_error *error)
 {
     const size_t columns = window_columns(window), total = window_rows(window) * columns;
-    adiag_window band = *window;
+    adiag_window block = *window;
     for (size_t done = 0, count; done < total; done += count) {
-        band.first_row = window->first_row + done / columns;
-        band.last_row = MIN(band.first_row + MAX(cells / columns, 1) - 1, window->last_row);
-        band.first_column = window->first_column + done % columns;
-        band.last_column = MIN(band.first_column + cells - 1, window->last_column);
-        count = window_rows(&band) * window_columns(&band);
+        block.first_row = window->first_row + done / columns;
+        block.last_row = MIN(block.first_row + MAX(cells / columns, 1) - 1, window->last_row);
+        block.first_column = window->first_column + done % columns;
+        block.last_column = MIN(block.first_column + cells - 1, window->last_column);
+        count = window_rows(&block) * window_columns(&block);
         progress_part(
-            (stretch){(double)done / (double)total, (double)(done + count) / (double)total});
-        TRY(matrix_fetch(self, &band, values, error));
+            (progress_span){(double)done / (double)total, (double)(done + count) / (double)total});
+        TRY(matrix_fetch(self, &block, values, error));
         if (sink)
             TRY(sink(self, values, count, done, error));
     }
     return ADIAG_OK;
 }
 
-adiag_status matrix_stream(const matrix_source *self, const adiag_window *window, band_sink sink,
-                           adiag_error *error)
+adiag_status matrix_stream(const matrix_source *self, const adiag_window *window,
+                           row_block_sink sink, adiag_error *error)
 {
     const size_t budget = self->work->options->max_memory / (2 * sizeof(double));
     const size_t allowed =
-        budget ? MIN(MAX(budget, MIN_BAND_CELLS), MAX_BAND_CELLS) : MAX_BAND_CELLS;
+        budget ? MIN(MAX(budget, MIN_BLOCK_CELLS), MAX_BLOCK_CELLS) : MAX_BLOCK_CELLS;
     const size_t cells = MIN(allowed, window_rows(window) * window_columns(window));
     double *values = calloc(cells, sizeof *values);
     if (!values)
         return OUT_OF_MEMORY(error);
-    const adiag_status status = stream_bands(self, window, cells, values, sink, error);
+    const adiag_status status = stream_row_blocks(self, window, cells, values, sink, error);
     free(values);
     return status;
 }

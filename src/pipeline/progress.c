@@ -1,4 +1,4 @@
-#include "cli/progress.h"
+#include "pipeline/progress.h"
 
 #include "base/numbers.h"
 #include "io/output.h"
@@ -19,7 +19,7 @@ enum { BAR_CELLS = 30, LINE_BYTES = 128 };
 static struct {
     bool enabled;
     double started, next_draw;
-    stretch part;
+    progress_span part;
     double done; /* never falls, though estimates do */
     unsigned frame;
 } bar = {.part = {0, 1}};
@@ -33,21 +33,21 @@ static double clock_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-static bool is_known(stretch part)
+static bool is_known(progress_span part)
 {
     return part.from >= 0 && part.to >= 0;
 }
 
-static double point_in(stretch part, double fraction)
+static double point_in(progress_span part, double fraction)
 {
     return part.from + fraction * (part.to - part.from);
 }
 
-stretch stretch_within(stretch outer, stretch inner)
+progress_span span_within(progress_span outer, progress_span inner)
 {
     if (!is_known(outer) || !is_known(inner))
-        return (stretch){-1, -1};
-    return (stretch){point_in(outer, inner.from), point_in(outer, inner.to)};
+        return (progress_span){-1, -1};
+    return (progress_span){point_in(outer, inner.from), point_in(outer, inner.to)};
 }
 
 void progress_enable(void)
@@ -109,7 +109,7 @@ static void advance(double fraction)
     fprintf(stderr, "\r%.*s\033[K", usable_columns(), line);
 }
 
-void progress_part(stretch part)
+void progress_part(progress_span part)
 {
     if (!bar.enabled)
         return;

@@ -1,12 +1,12 @@
 /* The values of a scoring matrix, fetched in bands of bounded size and checked if asked. */
-#ifndef CLI_MATRIX_BANDS_H
-#define CLI_MATRIX_BANDS_H
+#ifndef PIPELINE_MATRIX_BLOCKS_H
+#define PIPELINE_MATRIX_BLOCKS_H
 
-#include "cli/job.h"
+#include "cli/invocation.h"
 #include "io/plots/matrix_view.h"
 
 typedef struct matrix_source {
-    job *work;
+    invocation *work;
     const matrix_view *view; /* only its scoring and sequences are read */
     bool verify;             /* against the scalar reference */
 } matrix_source;
@@ -17,9 +17,9 @@ adiag_status matrix_fetch(const matrix_source *self, const adiag_window *window,
 
 /* Gives the values of a window that is not pooled to a sink, in order and in runs. `before` is the
  * number that it has had. The sink may be NULL. */
-typedef adiag_status (*band_sink)(const matrix_source *source, const double *values, size_t count,
-                                  size_t before, adiag_error *error);
-adiag_status matrix_stream(const matrix_source *self, const adiag_window *window, band_sink sink,
-                           adiag_error *error);
+typedef adiag_status (*row_block_sink)(const matrix_source *source, const double *values,
+                                       size_t count, size_t before, adiag_error *error);
+adiag_status matrix_stream(const matrix_source *self, const adiag_window *window,
+                           row_block_sink sink, adiag_error *error);
 
 #endif

@@ -1,6 +1,6 @@
 /* The options of every command. */
-#ifndef CLI_OPTIONS_H
-#define CLI_OPTIONS_H
+#ifndef CLI_COMMON_OPTIONS_H
+#define CLI_COMMON_OPTIONS_H
 
 #include <antidiag/antidiag.h>
 #include <argp.h>

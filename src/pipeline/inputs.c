@@ -1,4 +1,4 @@
-#include "cli/inputs.h"
+#include "pipeline/inputs.h"
 
 #include "base/status.h"
 #include "cli/messages.h"

@@ -1,6 +1,6 @@
 /* The threads of the pipeline. */
-#ifndef CLI_THREAD_H
-#define CLI_THREAD_H
+#ifndef PIPELINE_THREAD_H
+#define PIPELINE_THREAD_H
 
 #include "base/status.h"
 

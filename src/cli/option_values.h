@@ -1,6 +1,6 @@
 /* The values of options. A bad one ends the program with a line that names the option. */
-#ifndef CLI_VALUES_H
-#define CLI_VALUES_H
+#ifndef CLI_OPTION_VALUES_H
+#define CLI_OPTION_VALUES_H
 
 #include <stddef.h>
 #include <stdint.h>

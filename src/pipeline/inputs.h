@@ -1,6 +1,6 @@
 /* The two inputs of a command, and the scoring that suits their alphabet. */
-#ifndef CLI_INPUTS_H
-#define CLI_INPUTS_H
+#ifndef PIPELINE_INPUTS_H
+#define PIPELINE_INPUTS_H
 
 #include "cli/pair_options.h"
 #include "io/sequences/source.h"

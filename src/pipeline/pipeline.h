@@ -4,57 +4,58 @@
  *                  > the command, calling the library  >  writer  >  formatting threads  >  output
  *     target feed /
  */
-#ifndef CLI_COMPARISON_H
-#define CLI_COMPARISON_H
+#ifndef PIPELINE_PIPELINE_H
+#define PIPELINE_PIPELINE_H
 
 #include "cli/comparison_options.h"
-#include "cli/inputs.h"
-#include "cli/job.h"
-#include "cli/writer.h"
+#include "cli/invocation.h"
+#include "pipeline/inputs.h"
+#include "pipeline/writer.h"
 
-typedef struct comparison {
+typedef struct pipeline {
     const comparison_options *options;
     adiag_align_options how;
-    job work;
+    invocation work;
     inputs in;
-    feed feeds[2];
-    feed_limits batch; /* what one library call gets */
+    block_reader readers[2];
+    block_limits batch; /* what one library call gets */
     bool targets_counted;
     bool few_pass; /* --min-score dropped most of the last batch */
     alignment_report report;
     writer writer;
     byte_buffer pairs; /* of adiag_pair */
     char advice[512];  /* a warning that follows the output */
-} comparison;
+} pipeline;
 
-typedef adiag_status (*comparison_driver)(comparison *self, adiag_error *error);
+typedef adiag_status (*pipeline_driver)(pipeline *self, adiag_error *error);
 /* Sees one block of queries, or one piece of the targets. */
-typedef adiag_status (*block_visitor)(comparison *self, feed_block *block, void *state,
+typedef adiag_status (*block_visitor)(pipeline *self, input_block *block, void *state,
                                       adiag_error *error);
 
 /* Opens everything, lets the driver make and send the parcels, and returns the exit status. */
-int run_comparison(const comparison_options *options, comparison_driver drive);
+int run_comparison(const comparison_options *options, pipeline_driver drive);
 
 /* Limits for pieces of about this many letters, or as many as the memory budget allows. */
-feed_limits piece_limits(const comparison *self, size_t letters, size_t ring);
+block_limits piece_limits(const pipeline *self, size_t letters, size_t ring);
 /* Starts the target feed. Targets that several passes will need are kept in memory if they fit;
  * for a single pass they come in pieces within `single`. */
-adiag_status start_targets(comparison *self, bool several_passes, feed_limits single,
+adiag_status start_targets(pipeline *self, bool several_passes, block_limits single,
                            adiag_error *error);
 /* One pass over the targets; the first also tells the report of them. The visitor may be NULL. */
-adiag_status visit_targets(comparison *self, block_visitor visit, void *state, adiag_error *error);
+adiag_status visit_targets(pipeline *self, block_visitor visit, void *state, adiag_error *error);
 /* A --part may have no queries, and its SAM header must still list the targets. */
-adiag_status visit_for_header(comparison *self, adiag_error *error);
+adiag_status visit_for_header(pipeline *self, adiag_error *error);
 
 /* Room for a list of pairs, valid until the next call. */
-adiag_status reserve_pairs(comparison *self, size_t count, adiag_pair **pairs, adiag_error *error);
+adiag_status reserve_pairs(pipeline *self, size_t count, adiag_pair **pairs, adiag_error *error);
 /* Aligns a parcel's listed pairs, or with NULL all of them. */
-adiag_status align_parcel(comparison *self, const adiag_align_options *how, parcel *goods,
-                          const adiag_pair *pairs, size_t count, adiag_error *error);
+adiag_status align_results(pipeline *self, const adiag_align_options *how, result_batch *results,
+                           const adiag_pair *pairs, size_t count, adiag_error *error);
 /* The same for pairs whose cells have been counted once, or are not part of the result. */
-adiag_status align_again(comparison *self, const adiag_align_options *how, parcel *goods,
+adiag_status align_again(pipeline *self, const adiag_align_options *how, result_batch *results,
                          const adiag_pair *pairs, size_t count, adiag_error *error);
 /* Sends the parcel to the writer if `status` is OK, and else frees it. */
-adiag_status send_parcel(comparison *self, parcel *goods, adiag_status status, adiag_error *error);
+adiag_status send_results(pipeline *self, result_batch *results, adiag_status status,
+                          adiag_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-#include "cli/comparison.h"
+#include "pipeline/pipeline.h"
 
 #include "base/numbers.h"
 #include "base/status.h"
@@ -22,44 +22,45 @@ enum {
     RECORD_LETTERS = 128
 };
 
-feed_limits piece_limits(const comparison *self, size_t letters, size_t ring)
+block_limits piece_limits(const pipeline *self, size_t letters, size_t ring)
 {
     const size_t budget = self->options->common.max_memory;
     if (budget) {
         ring = MAX(MIN_RING, MIN(ring, budget / BUDGET_SHARE / letters));
         letters = MAX(1, MIN(letters, budget / BUDGET_SHARE / ring));
     }
-    return (feed_limits){DIVIDE_UP(letters, RECORD_LETTERS), letters, ring};
+    return (block_limits){DIVIDE_UP(letters, RECORD_LETTERS), letters, ring};
 }
 
-static feed_limits batch_limits(const comparison *self)
+static block_limits batch_limits(const pipeline *self)
 {
     const bool gpu = self->options->common.device == ADIAG_DEVICE_GPU;
     const size_t scale = gpu ? GPU_THREADS : MIN((size_t)self->work.threads, GPU_THREADS);
     /* A longer ring lets reading go on while the GPU starts. */
-    feed_limits limits = piece_limits(self, scale * THREAD_LETTERS, gpu ? MAX_RING : USUAL_RING);
+    block_limits limits = piece_limits(self, scale * THREAD_LETTERS, gpu ? MAX_RING : USUAL_RING);
     limits.records = MIN(limits.records, scale * THREAD_RECORDS);
     return limits;
 }
 
-adiag_status start_targets(comparison *self, bool several_passes, feed_limits single,
+adiag_status start_targets(pipeline *self, bool several_passes, block_limits single,
                            adiag_error *error)
 {
     sequence_source *source = self->in.sources[TARGET];
     if (!several_passes)
         sequences_forgo_rewind(source);
-    return feed_start(&self->feeds[TARGET], source,
-                      several_passes ? piece_limits(self, KEPT_LETTERS, MIN_RING) : single, error);
+    return reader_start(&self->readers[TARGET], source,
+                        several_passes ? piece_limits(self, KEPT_LETTERS, MIN_RING) : single,
+                        error);
 }
 
-adiag_status visit_targets(comparison *self, block_visitor visit, void *state, adiag_error *error)
+adiag_status visit_targets(pipeline *self, block_visitor visit, void *state, adiag_error *error)
 {
-    feed *targets = &self->feeds[TARGET];
+    block_reader *targets = &self->readers[TARGET];
     if (self->targets_counted)
-        TRY(feed_rewind(targets, error));
+        TRY(reader_rewind(targets, error));
     for (;;) {
-        feed_block *piece;
-        TRY(feed_next(targets, &piece, error));
+        input_block *piece;
+        TRY(reader_next(targets, &piece, error));
         if (!piece)
             break;
         if (!self->targets_counted)
@@ -71,49 +72,51 @@ adiag_status visit_targets(comparison *self, block_visitor visit, void *state, a
     return ADIAG_OK;
 }
 
-adiag_status visit_for_header(comparison *self, adiag_error *error)
+adiag_status visit_for_header(pipeline *self, adiag_error *error)
 {
     TRY(start_targets(self, false, self->batch, error));
     return visit_targets(self, NULL, NULL, error);
 }
 
-adiag_status reserve_pairs(comparison *self, size_t count, adiag_pair **pairs, adiag_error *error)
+adiag_status reserve_pairs(pipeline *self, size_t count, adiag_pair **pairs, adiag_error *error)
 {
     *pairs = (adiag_pair *)byte_buffer_room(&self->pairs, count * sizeof(**pairs));
     return *pairs ? ADIAG_OK : OUT_OF_MEMORY(error);
 }
 
-adiag_status align_parcel(comparison *self, const adiag_align_options *how, parcel *goods,
-                          const adiag_pair *pairs, size_t count, adiag_error *error)
+adiag_status align_results(pipeline *self, const adiag_align_options *how, result_batch *results,
+                           const adiag_pair *pairs, size_t count, adiag_error *error)
 {
-    adiag_batch batch = parcel_batch(goods);
+    adiag_batch batch = result_batch_input(results);
     batch.pairs = pairs;
     batch.pair_count = count;
-    return adiag_align(self->work.context, self->in.scoring, &batch, how, &goods->results, error);
+    return adiag_align(self->work.context, self->in.scoring, &batch, how, &results->alignments,
+                       error);
 }
 
-adiag_status align_again(comparison *self, const adiag_align_options *how, parcel *goods,
+adiag_status align_again(pipeline *self, const adiag_align_options *how, result_batch *results,
                          const adiag_pair *pairs, size_t count, adiag_error *error)
 {
     const adiag_usage before = *adiag_context_usage(self->work.context);
-    progress_part((stretch){0, 0});
-    TRY(align_parcel(self, how, goods, pairs, count, error));
+    progress_part((progress_span){0, 0});
+    TRY(align_results(self, how, results, pairs, count, error));
     const adiag_usage *after = adiag_context_usage(self->work.context);
     self->work.repeated_cells += after->cells - before.cells;
     self->work.repeated_pruned_cells += after->pruned_cells - before.pruned_cells;
     return ADIAG_OK;
 }
 
-adiag_status send_parcel(comparison *self, parcel *goods, adiag_status status, adiag_error *error)
+adiag_status send_results(pipeline *self, result_batch *results, adiag_status status,
+                          adiag_error *error)
 {
     if (status == ADIAG_OK)
-        status = writer_send(&self->writer, goods, error);
-    parcel_free(goods);
+        status = writer_send(&self->writer, results, error);
+    result_batch_free(results);
     return status;
 }
 
 /* The checks that had to wait for the alphabet. */
-static adiag_status fit_to_scoring(comparison *self, adiag_error *error)
+static adiag_status fit_to_scoring(pipeline *self, adiag_error *error)
 {
     const comparison_options *options = self->options;
     const adiag_scoring_values *values = adiag_scoring_describe(self->in.scoring);
@@ -136,13 +139,13 @@ static adiag_status fit_to_scoring(comparison *self, adiag_error *error)
     return ADIAG_OK;
 }
 
-static adiag_status open_comparison(comparison *self, adiag_error *error)
+static adiag_status open_comparison(pipeline *self, adiag_error *error)
 {
     const comparison_options *options = self->options;
-    TRY(job_start(&self->work, &options->common, options->pair.paths, PAIR_PATHS, error));
+    TRY(invocation_start(&self->work, &options->common, options->pair.paths, PAIR_PATHS, error));
     const bool compressed = options->format == &bam_report || is_gzip_path(options->common.output);
     if (compressed)
-        TRY(job_write_binary(&self->work, "compressed output", error));
+        TRY(expect_binary_output(&self->work, "compressed output", error));
     TRY(inputs_open(&self->in, &options->pair, self->work.threads, true, error));
     TRY(fit_to_scoring(self, error));
     if (options->parts)
@@ -155,13 +158,13 @@ static adiag_status open_comparison(comparison *self, adiag_error *error)
                                       .compressed = compressed,
                                       .search = options->search,
                                       .command_line = command_line()};
-    self->writer.printer = (printer){
+    self->writer.formatter = (formatter){
         .report = &self->report, .filter = options->filter, .threads = (size_t)self->work.threads};
     return ADIAG_OK;
 }
 
 /* Rows that were sent before a failure are still written, and a failure of theirs came first. */
-static adiag_status end_output(comparison *self, adiag_status status, adiag_error *error)
+static adiag_status end_output(pipeline *self, adiag_status status, adiag_error *error)
 {
     TRY(writer_wait(&self->writer, error));
     TRY(status);
@@ -174,18 +177,18 @@ static adiag_status end_output(comparison *self, adiag_status status, adiag_erro
     return ADIAG_OK;
 }
 
-int run_comparison(const comparison_options *options, comparison_driver drive)
+int run_comparison(const comparison_options *options, pipeline_driver drive)
 {
-    comparison self = {.options = options};
+    pipeline self = {.options = options};
     adiag_error error;
     adiag_status status = open_comparison(&self, &error);
     if (status == ADIAG_OK)
         status = drive(&self, &error);
     status = end_output(&self, status, &error);
-    printer_free(&self.writer.printer);
+    formatter_free(&self.writer.formatter);
     report_free(&self.report);
-    const int exit_status = job_finish(&self.work, status, &error);
-    if (!feed_close(&self.feeds[QUERY]) || !feed_close(&self.feeds[TARGET]))
+    const int exit_status = invocation_finish(&self.work, status, &error);
+    if (!reader_close(&self.readers[QUERY]) || !reader_close(&self.readers[TARGET]))
         _exit(exit_status);
     inputs_close(&self.in);
     free(self.pairs.bytes);

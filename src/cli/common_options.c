@@ -1,8 +1,8 @@
-#include "cli/options.h"
+#include "cli/common_options.h"
 
 #include "base/numbers.h"
 #include "cli/messages.h"
-#include "cli/values.h"
+#include "cli/option_values.h"
 
 #include <errno.h>
 #include <stdlib.h>

@@ -1,4 +1,4 @@
-#include "cli/values.h"
+#include "cli/option_values.h"
 
 #include "base/numbers.h"
 #include "cli/messages.h"

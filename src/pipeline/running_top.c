@@ -1,4 +1,4 @@
-#include "cli/leaders.h"
+#include "pipeline/running_top.h"
 
 #include "base/status.h"
 
@@ -6,7 +6,8 @@
 #include <string.h>
 
 /* While merging, the piece's targets are numbered after the old leaders' own. */
-static void merge_hits(leaders *merged, const leaders *old, const adiag_results *found, size_t top)
+static void merge_hits(running_top *merged, const running_top *old, const adiag_results *found,
+                       size_t top)
 {
     const size_t found_count = adiag_results_count(found);
     size_t i = 0, j = 0, query = 0, kept = 0;
@@ -25,7 +26,7 @@ static void merge_hits(leaders *merged, const leaders *old, const adiag_results 
     }
 }
 
-static bool copy_target(leaders *merged, const sequence_block *piece, size_t index)
+static bool copy_target(running_top *merged, const sequence_block *piece, size_t index)
 {
     const adiag_sequence *sequence = &piece->sequences[index];
     char *name = malloc(strlen(piece->names[index]) + 1 + sequence->length);
@@ -39,7 +40,7 @@ static bool copy_target(leaders *merged, const sequence_block *piece, size_t ind
     return true;
 }
 
-static void move_target(leaders *merged, leaders *old, size_t index)
+static void move_target(running_top *merged, running_top *old, size_t index)
 {
     merged->names[merged->targets.count] = old->names[index];
     merged->sequences[merged->targets.count] = old->sequences[index];
@@ -47,7 +48,7 @@ static void move_target(leaders *merged, leaders *old, size_t index)
 }
 
 /* `places` is zeroed, and gets each target's new index plus one. */
-static bool gather_targets(leaders *merged, leaders *old, const sequence_block *piece,
+static bool gather_targets(running_top *merged, running_top *old, const sequence_block *piece,
                            size_t *places)
 {
     for (size_t i = 0; i < merged->hit_count; i++) {
@@ -64,7 +65,7 @@ static bool gather_targets(leaders *merged, leaders *old, const sequence_block *
     return true;
 }
 
-static bool fill(leaders *merged, leaders *old, const adiag_results *found,
+static bool fill(running_top *merged, running_top *old, const adiag_results *found,
                  const sequence_block *piece, size_t top)
 {
     const size_t room = old->hit_count + adiag_results_count(found) + 1;
@@ -85,17 +86,17 @@ static bool fill(leaders *merged, leaders *old, const adiag_results *found,
     return filled;
 }
 
-adiag_status leaders_merge(leaders **self, const adiag_results *found, const sequence_block *piece,
-                           size_t top, adiag_error *error)
+adiag_status running_top_merge(running_top **self, const adiag_results *found,
+                               const sequence_block *piece, size_t top, adiag_error *error)
 {
-    leaders none = {0}, *merged = calloc(1, sizeof(*merged));
+    running_top none = {0}, *merged = calloc(1, sizeof(*merged));
     const bool filled = merged && fill(merged, *self ? *self : &none, found, piece, top);
-    leaders_free(*self);
+    running_top_free(*self);
     *self = merged;
     return filled ? ADIAG_OK : OUT_OF_MEMORY(error);
 }
 
-void leaders_free(leaders *self)
+void running_top_free(running_top *self)
 {
     if (!self)
         return;

@@ -1,10 +1,10 @@
-#include "cli/job.h"
+#include "cli/invocation.h"
 
 #include "base/numbers.h"
 #include "base/status.h"
 #include "cli/extension.h"
 #include "cli/messages.h"
-#include "cli/progress.h"
+#include "pipeline/progress.h"
 
 #include <signal.h>
 #include <stdlib.h>
@@ -54,8 +54,8 @@ adiag_status create_context(const common_options *options, adiag_device device,
     return adiag_context_create(&wanted, context, error);
 }
 
-adiag_status job_start(job *self, const common_options *options, const char *const *inputs,
-                       size_t input_count, adiag_error *error)
+adiag_status invocation_start(invocation *self, const common_options *options,
+                              const char *const *inputs, size_t input_count, adiag_error *error)
 {
     self->options = options;
     open_output = &self->out;
@@ -67,7 +67,7 @@ adiag_status job_start(job *self, const common_options *options, const char *con
     return output_open(&self->out, options->output, inputs, input_count, error);
 }
 
-adiag_status job_write_binary(job *self, const char *what, adiag_error *error)
+adiag_status expect_binary_output(invocation *self, const char *what, adiag_error *error)
 {
     self->binary = true;
     if (!self->out.terminal)
@@ -76,7 +76,7 @@ adiag_status job_write_binary(job *self, const char *what, adiag_error *error)
                 what);
 }
 
-static void warn_of_false_name(const job *self)
+static void warn_of_false_name(const invocation *self)
 {
     static const char *const promises[] = {"gz",   "bgz", "bz2",  "xz",  "zst", "zip",
                                            "cram", "npz", "xlsx", "pdf", "svg", "jpg"};
@@ -87,7 +87,7 @@ static void warn_of_false_name(const job *self)
 }
 
 /* Scripts read these lines: add to them, but change none. */
-static void report_usage(const job *self)
+static void report_usage(const invocation *self)
 {
     const adiag_usage *usage = adiag_context_usage(self->context);
     const double cells = usage->cells - self->repeated_cells;
@@ -109,7 +109,7 @@ static void report_usage(const job *self)
     }
 }
 
-int job_finish(job *self, adiag_status status, adiag_error *error)
+int invocation_finish(invocation *self, adiag_status status, adiag_error *error)
 {
     /* A GPU that was asked for and is missing is an error even if nothing needed it. */
     if (status == ADIAG_OK && self->options->device == ADIAG_DEVICE_GPU)

@@ -1,13 +1,13 @@
 /* Prints parcels on a thread of its own, while the next one is being aligned. */
-#ifndef CLI_WRITER_H
-#define CLI_WRITER_H
+#ifndef PIPELINE_WRITER_H
+#define PIPELINE_WRITER_H
 
-#include "cli/printing.h"
+#include "pipeline/formatter.h"
 
 /* The caller sets up the printer and zeroes the rest. */
 typedef struct writer {
-    printer printer;
-    parcel goods;
+    formatter formatter;
+    result_batch results;
     pthread_t thread;
     bool busy;
     adiag_status status;
@@ -16,7 +16,7 @@ typedef struct writer {
 
 /* Waits for the parcel before, then takes this one over and holds its blocks. On a failure the
  * parcel stays the caller's. */
-adiag_status writer_send(writer *self, parcel *goods, adiag_error *error);
+adiag_status writer_send(writer *self, result_batch *results, adiag_error *error);
 /* Waits until all that was sent has been written. */
 adiag_status writer_wait(writer *self, adiag_error *error);
 

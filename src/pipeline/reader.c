@@ -1,21 +1,21 @@
-#include "cli/feed.h"
+#include "pipeline/reader.h"
 
-#include "cli/thread.h"
+#include "pipeline/thread.h"
 
 #include <time.h>
 
 enum { CLOSE_PATIENCE_NANOSECONDS = 200000000, SECOND = 1000000000 };
 
-static feed_block *slot(feed *self, size_t number)
+static input_block *slot(block_reader *self, size_t number)
 {
     return &self->ring[number % self->limits.ring];
 }
 
 /* NULL when the feed has been stopped. */
-static feed_block *await_free_slot(feed *self)
+static input_block *await_free_slot(block_reader *self)
 {
     pthread_mutex_lock(&self->lock);
-    feed_block *block = slot(self, self->filled);
+    input_block *block = slot(self, self->filled);
     /* The block taken last is still in hand. */
     while (!self->stopped &&
            (block->users > 0 || (self->filled >= self->limits.ring &&
@@ -29,11 +29,11 @@ static feed_block *await_free_slot(feed *self)
 
 static void *read_blocks(void *argument)
 {
-    feed *self = argument;
-    const feed_limits *limits = &self->limits;
+    block_reader *self = argument;
+    const block_limits *limits = &self->limits;
     double done = 0;
     for (bool ended = false; !ended;) {
-        feed_block *block = await_free_slot(self);
+        input_block *block = await_free_slot(self);
         if (!block)
             break;
         sequence_block *records = &block->records;
@@ -43,7 +43,7 @@ static void *read_blocks(void *argument)
                 (records->count < limits->records && records->letters < limits->letters);
         block->owner = self;
         block->last = ended;
-        block->share = (stretch){done, ended ? 1 : sequences_progress(self->source)};
+        block->share = (progress_span){done, ended ? 1 : sequences_progress(self->source)};
         done = block->share.to;
 
         pthread_mutex_lock(&self->lock);
@@ -56,7 +56,7 @@ static void *read_blocks(void *argument)
     return NULL;
 }
 
-static adiag_status start_pass(feed *self, adiag_error *error)
+static adiag_status start_pass(block_reader *self, adiag_error *error)
 {
     self->filled = 0;
     self->ended = false;
@@ -65,17 +65,18 @@ static adiag_status start_pass(feed *self, adiag_error *error)
     return ADIAG_OK;
 }
 
-adiag_status feed_start(feed *self, sequence_source *source, feed_limits limits, adiag_error *error)
+adiag_status reader_start(block_reader *self, sequence_source *source, block_limits limits,
+                          adiag_error *error)
 {
-    *self = (feed){.source = source,
-                   .limits = limits,
-                   .lock = PTHREAD_MUTEX_INITIALIZER,
-                   .changed = PTHREAD_COND_INITIALIZER};
+    *self = (block_reader){.source = source,
+                           .limits = limits,
+                           .lock = PTHREAD_MUTEX_INITIALIZER,
+                           .changed = PTHREAD_COND_INITIALIZER};
     return start_pass(self, error);
 }
 
 /* Waits for `count` blocks or the end, says which, and returns with the lock held. */
-static bool await_blocks(feed *self, size_t count)
+static bool await_blocks(block_reader *self, size_t count)
 {
     pthread_mutex_lock(&self->lock);
     while (self->filled < count && !self->ended)
@@ -83,7 +84,7 @@ static bool await_blocks(feed *self, size_t count)
     return self->filled >= count;
 }
 
-adiag_status feed_next(feed *self, feed_block **block, adiag_error *error)
+adiag_status reader_next(block_reader *self, input_block **block, adiag_error *error)
 {
     *block = await_blocks(self, self->taken + 1) ? slot(self, self->taken++) : NULL;
     const adiag_status status = *block ? ADIAG_OK : self->status;
@@ -94,7 +95,7 @@ adiag_status feed_next(feed *self, feed_block **block, adiag_error *error)
     return status;
 }
 
-bool feed_is_one_block(feed *self)
+bool reader_is_one_block(block_reader *self)
 {
     await_blocks(self, 2);
     const bool one = self->filled == 1 && self->status == ADIAG_OK;
@@ -102,7 +103,7 @@ bool feed_is_one_block(feed *self)
     return one;
 }
 
-adiag_status feed_rewind(feed *self, adiag_error *error)
+adiag_status reader_rewind(block_reader *self, adiag_error *error)
 {
     if (self->running)
         pthread_join(self->thread, NULL);
@@ -114,28 +115,28 @@ adiag_status feed_rewind(feed *self, adiag_error *error)
     return start_pass(self, error);
 }
 
-static void count_user(feed_block *block, bool arriving)
+static void count_user(input_block *block, bool arriving)
 {
     if (!block)
         return;
-    feed *owner = block->owner;
+    block_reader *owner = block->owner;
     pthread_mutex_lock(&owner->lock);
     block->users = arriving ? block->users + 1 : block->users - 1;
     pthread_cond_broadcast(&owner->changed);
     pthread_mutex_unlock(&owner->lock);
 }
 
-void feed_hold(feed_block *block)
+void block_hold(input_block *block)
 {
     count_user(block, true);
 }
 
-void feed_release(feed_block *block)
+void block_release(input_block *block)
 {
     count_user(block, false);
 }
 
-static bool stop_thread(feed *self)
+static bool stop_thread(block_reader *self)
 {
     pthread_mutex_lock(&self->lock);
     self->stopped = true;
@@ -152,7 +153,7 @@ static bool stop_thread(feed *self)
     return pthread_timedjoin_np(self->thread, NULL, &deadline) == 0;
 }
 
-bool feed_close(feed *self)
+bool reader_close(block_reader *self)
 {
     if (self->running && !stop_thread(self))
         return false;
