@@ -1,5 +1,6 @@
-/* antidiag align */
+/* antidiag align: its own options and help. The rest it shares with search, in comparison.c. */
 #include "cli/commands.h"
+#include "cli/comparison.h"
 #include "pipeline/pairings.h"
 
 enum { KEY_PAIRED = 256, KEY_ALL_VS_ALL };
@@ -50,7 +51,6 @@ int run_align(int argc, char **argv)
 {
     comparison_options chosen = {0};
     parse_command_line(&align_argp, argc, argv, &chosen);
-    settle_comparison_options(&chosen);
     return run_comparison(&chosen, chosen.paired       ? align_in_step
                                    : chosen.all_vs_all ? align_all_vs_all
                                                        : align_each_with_each);

@@ -1,4 +1,4 @@
-/* antidiag info */
+/* antidiag info: the version, and what this machine offers the engines. */
 #include "base/status.h"
 #include "cli/commands.h"
 #include "cli/invocation.h"
@@ -38,11 +38,11 @@ static adiag_status print_info(invocation *work, adiag_error *error)
 {
     FILE *out = work->out.file;
     if (work->options->device == ADIAG_DEVICE_GPU)
-        TRY(adiag_context_wait(work->context, error));
+        TRY(adiag_context_wait(work->run.context, error));
     fprintf(out, "antidiag %s\nhtslib: %s\nvector instructions:", adiag_version(), hts_version());
     for (size_t i = 0; adiag_simd_name(i); i++)
         fprintf(out, " %s", adiag_simd_name(i));
-    fprintf(out, "\nengine: %s\n", adiag_context_usage(work->context)->engine);
+    fprintf(out, "\nengine: %s\n", adiag_context_usage(work->run.context)->engine);
     return print_gpus(out, error);
 }
 

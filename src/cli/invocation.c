@@ -4,6 +4,7 @@
 #include "base/status.h"
 #include "cli/extension.h"
 #include "cli/messages.h"
+#include "io/alignments/scoring_text.h"
 #include "pipeline/progress.h"
 
 #include <signal.h>
@@ -58,13 +59,25 @@ adiag_status invocation_start(invocation *self, const common_options *options,
                               const char *const *inputs, size_t input_count, adiag_error *error)
 {
     self->options = options;
+    self->run = (run_resources){.out = &self->out,
+                                .max_memory = options->max_memory,
+                                .gpu_required = options->device == ADIAG_DEVICE_GPU,
+                                .warn = options->quiet ? NULL : warning_callback};
     open_output = &self->out;
     catch_signals();
     if (!options->quiet)
         progress_enable();
-    TRY(create_context(options, options->device, &self->context, error));
-    self->threads = adiag_context_usage(self->context)->threads;
+    TRY(create_context(options, options->device, &self->run.context, error));
+    self->run.threads = adiag_context_usage(self->run.context)->threads;
     return output_open(&self->out, options->output, inputs, input_count, error);
+}
+
+adiag_status open_inputs(invocation *self, inputs *files, const input_settings *settings,
+                         bool rewindable_target, adiag_error *error)
+{
+    TRY(inputs_open(files, settings, &self->run, rewindable_target, error));
+    detail("scoring: %s", describe_scoring(files->scoring).line);
+    return ADIAG_OK;
 }
 
 adiag_status expect_binary_output(invocation *self, const char *what, adiag_error *error)
@@ -89,9 +102,9 @@ static void warn_of_false_name(const invocation *self)
 /* Scripts read these lines: add to them, but change none. */
 static void report_usage(const invocation *self)
 {
-    const adiag_usage *usage = adiag_context_usage(self->context);
-    const double cells = usage->cells - self->repeated_cells;
-    const double pruned = usage->pruned_cells - self->repeated_pruned_cells;
+    const adiag_usage *usage = adiag_context_usage(self->run.context);
+    const double cells = usage->cells - self->run.repeated_cells;
+    const double pruned = usage->pruned_cells - self->run.repeated_pruned_cells;
     const double gigacells = (cells - pruned) * 1e-9;
     detail("engine: %s", usage->engine);
     if (cells > 0) {
@@ -112,8 +125,8 @@ static void report_usage(const invocation *self)
 int invocation_finish(invocation *self, adiag_status status, adiag_error *error)
 {
     /* A GPU that was asked for and is missing is an error even if nothing needed it. */
-    if (status == ADIAG_OK && self->options->device == ADIAG_DEVICE_GPU)
-        status = adiag_context_wait(self->context, error);
+    if (status == ADIAG_OK && self->run.gpu_required)
+        status = adiag_context_wait(self->run.context, error);
     progress_erase();
     if (status == ADIAG_OK)
         status = output_commit(&self->out, error);
@@ -124,6 +137,6 @@ int invocation_finish(invocation *self, adiag_status status, adiag_error *error)
     if (status == ADIAG_OK && self->options->verbose)
         report_usage(self);
     const int exit_status = report(status, error);
-    adiag_context_free(self->context);
+    adiag_context_free(self->run.context);
     return exit_status;
 }

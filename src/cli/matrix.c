@@ -1,9 +1,11 @@
-/* antidiag matrix */
+/* antidiag matrix: the cells of one pair's DP matrices, as text, numbers or a heat map. */
 #include "base/status.h"
 #include "cli/commands.h"
 #include "cli/extension.h"
+#include "cli/invocation.h"
 #include "cli/messages.h"
 #include "cli/option_values.h"
+#include "cli/pair_options.h"
 #include "io/arrays/npy.h"
 #include "pipeline/inputs.h"
 #include "pipeline/matrix_blocks.h"
@@ -20,7 +22,7 @@ typedef enum matrix_format { AS_TEXT, AS_TSV, AS_NPY, AS_PNG } matrix_format;
 
 typedef struct matrix_options {
     common_options common;
-    pair_options pair;
+    input_settings pair;
     size_t show;
     const char *format_name;
     matrix_format format;
@@ -139,12 +141,12 @@ static adiag_status choose_window(const matrix_options *given, matrix_view *view
     return ADIAG_OK;
 }
 
-/* ---- Bare numbers, a band at a time ---- */
+/* ---- Bare numbers, a row block at a time ---- */
 
 static adiag_status write_tsv(const matrix_source *source, const double *values, size_t count,
                               size_t before, adiag_error *error)
 {
-    output *out = &source->work->out;
+    output *out = source->resources->out;
     progress_pause();
     matrix_write_tsv(out->file, values, count, before, window_columns(&source->view->window));
     progress_resume();
@@ -156,20 +158,21 @@ static adiag_status write_npy(const matrix_source *source, const double *values,
 {
     const adiag_window *window = &source->view->window;
     if (before == 0)
-        npy_write_header(source->work->out.file, "f8", window_rows(window), window_columns(window));
-    return output_write(&source->work->out, values, count * sizeof *values, error);
+        npy_write_header(source->resources->out->file, "f8", window_rows(window),
+                         window_columns(window));
+    return output_write(source->resources->out, values, count * sizeof *values, error);
 }
 
 /* ---- Text and pictures, which need all their values and the path at once ---- */
 
-static adiag_status find_path(invocation *work, const matrix_view *view, adiag_results **results,
-                              adiag_error *error)
+static adiag_status find_path(adiag_context *context, const matrix_view *view,
+                              adiag_results **results, adiag_error *error)
 {
     adiag_batch batch = ADIAG_BATCH_INIT;
     batch.queries = &view->query.sequence;
     batch.targets = &view->target.sequence;
     batch.query_count = batch.target_count = 1;
-    return adiag_align(work->context, view->scoring, &batch, NULL, results, error);
+    return adiag_align(context, view->scoring, &batch, NULL, results, error);
 }
 
 static adiag_status write_whole(const matrix_source *source, const matrix_options *given,
@@ -190,13 +193,13 @@ static adiag_status write_whole(const matrix_source *source, const matrix_option
     adiag_status status = matrix_fetch(source, &view.window, values, error);
     progress_part((progress_span){0.5, 1});
     if (status == ADIAG_OK && !given->no_path)
-        status = find_path(source->work, &view, &results, error);
+        status = find_path(source->resources->context, &view, &results, error);
     progress_erase();
     if (status == ADIAG_OK) {
         view.values = values;
         view.path = results ? adiag_results_get(results, 0) : NULL;
         status = (given->format == AS_PNG ? heat_map_write : matrix_write_text)(
-            source->work->out.file, &view, error);
+            source->resources->out->file, &view, error);
     }
     adiag_results_free(results);
     free(values);
@@ -211,7 +214,7 @@ static matrix_side side_of(const sequence_block *block)
 static adiag_status show_pair(invocation *work, const matrix_options *given, inputs *files,
                               sequence_block pair[2], adiag_error *error)
 {
-    TRY(inputs_open(files, &given->pair, work->threads, false, error));
+    TRY(open_inputs(work, files, &given->pair, false, error));
     if (given->show == SHOW_SUBSTITUTION) {
         matrix_write_substitution(work->out.file, files->scoring);
         return ADIAG_OK;
@@ -223,7 +226,7 @@ static adiag_status show_pair(invocation *work, const matrix_options *given, inp
                         .query = side_of(&pair[QUERY]),
                         .target = side_of(&pair[TARGET])};
     TRY(choose_window(given, &view, error));
-    const matrix_source source = {work, &view, given->verify};
+    const matrix_source source = {&work->run, &view, given->verify};
     if (given->format == AS_TSV || given->format == AS_NPY)
         TRY(matrix_stream(&source, &view.window, given->format == AS_TSV ? write_tsv : write_npy,
                           error));

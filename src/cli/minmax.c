@@ -145,7 +145,7 @@ static adiag_status scan_piece(table_scan *self, adiag_error *error)
         const size_t step = MIN(self->segment - begun, total - start);
         run.values = (const char *)self->piece.values + start * adiag_type_size(run.type);
         run.columns = begun ? step : MIN(step * SEGMENTS_AT_ONCE, total - start);
-        TRY(adiag_minmax(self->work->context, &run, step, self->results, error));
+        TRY(adiag_minmax(self->work->run.context, &run, step, self->results, error));
         for (size_t k = 0; k * step < run.columns; k++)
             absorb(self, self->results[k], start, start + MIN((k + 1) * step, run.columns));
     }
@@ -203,7 +203,7 @@ int run_minmax(int argc, char **argv)
     stream *input = NULL;
     adiag_status status = invocation_start(&work, &given.common, &given.path, 1, &error);
     if (status == ADIAG_OK)
-        status = stream_open(given.path, work.threads, &input, &error);
+        status = stream_open(given.path, work.run.threads, &input, &error);
     if (status == ADIAG_OK)
         status = scan_stream(&work, input, &given, &error);
     stream_close(input);

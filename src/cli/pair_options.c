@@ -79,7 +79,7 @@ static bool is_matrix_file(const char *text)
     return strpbrk(text, "./") || access(text, F_OK) == 0;
 }
 
-static error_t parse_scoring(pair_options *self, int key, const char *value)
+static error_t parse_scoring(input_settings *self, int key, const char *value)
 {
     adiag_scoring_options *scoring = &self->scoring;
     switch (key) {
@@ -127,7 +127,7 @@ static void refuse_shared_pipe(const char *one, const char *other)
         usage_error("'%s' and '%s' are one pipe, which can feed only one input", one, other);
 }
 
-static void list_paths(pair_options *self)
+static void list_paths(input_settings *self)
 {
     self->paths[2] = self->matrix_is_file ? self->scoring.matrix : NULL;
     if (self->literal)
@@ -142,10 +142,10 @@ static void list_paths(pair_options *self)
 
 static error_t parse_pair(int key, char *value, struct argp_state *state)
 {
-    pair_options *self = state->input;
+    input_settings *self = state->input;
     switch (key) {
     case ARGP_KEY_INIT:
-        *self = (pair_options){.scoring = ADIAG_SCORING_OPTIONS_INIT};
+        *self = (input_settings){.scoring = ADIAG_SCORING_OPTIONS_INIT};
         return 0;
     case KEY_LITERAL:
         self->literal = true;

@@ -1,4 +1,4 @@
-/* antidiag pi */
+/* antidiag pi: a Monte Carlo estimate of pi, on one device or on both side by side. */
 #include "base/status.h"
 #include "cli/commands.h"
 #include "cli/invocation.h"
@@ -65,20 +65,20 @@ static void print_estimate(FILE *out, uint64_t hits, uint64_t samples)
 static adiag_status estimate(invocation *work, const pi_options *given, adiag_error *error)
 {
     uint64_t hits;
-    TRY(adiag_pi(work->context, given->seed, 0, given->samples, &hits, error));
+    TRY(adiag_pi(work->run.context, given->seed, 0, given->samples, &hits, error));
     fputs(HEADER "\n", work->out.file);
     print_estimate(work->out.file, hits, given->samples);
     fputc('\n', work->out.file);
     return ADIAG_OK;
 }
 
-/* The job's context is the GPU's. It goes first, so that a missing one is told at once. */
+/* The invocation's context is the GPU's. It goes first, so that a missing one is told at once. */
 static adiag_status compare(invocation *work, adiag_context *cpu, const pi_options *given,
                             adiag_error *error)
 {
-    adiag_context *contexts[] = {cpu, work->context};
+    adiag_context *contexts[] = {cpu, work->run.context};
     uint64_t hits[2];
-    TRY(adiag_pi(work->context, given->seed, 0, given->samples, &hits[1], error));
+    TRY(adiag_pi(work->run.context, given->seed, 0, given->samples, &hits[1], error));
     TRY(adiag_pi(cpu, given->seed, 0, given->samples, &hits[0], error));
     if (hits[0] != hits[1])
         return FAIL(error, ADIAG_ERROR_DEVICE,

@@ -1,4 +1,4 @@
-/* antidiag sobel */
+/* antidiag sobel: reads a picture or a table, and writes its edges. */
 #include "base/numbers.h"
 #include "base/status.h"
 #include "cli/commands.h"
@@ -151,7 +151,7 @@ static adiag_status write_edges(invocation *work, const table *picture, double t
     if (!edges.bytes)
         return OUT_OF_MEMORY(error);
     const adiag_array array = table_array(picture);
-    adiag_status status = adiag_sobel(work->context, &array, edges.bytes, error);
+    adiag_status status = adiag_sobel(work->run.context, &array, edges.bytes, error);
     if (status == ADIAG_OK) {
         for (size_t k = 0; !isnan(threshold) && k < count; k++)
             edges.bytes[k] = edges.bytes[k] >= threshold ? UINT8_MAX : 0;
@@ -181,7 +181,7 @@ int run_sobel(int argc, char **argv)
     if (status == ADIAG_OK && format >= PICTURE_NPY)
         status = expect_binary_output(&work, "a binary picture", &error);
     if (status == ADIAG_OK)
-        status = load(&given, work.threads, &picture, &error);
+        status = load(&given, work.run.threads, &picture, &error);
     if (status == ADIAG_OK)
         status = write_edges(&work, &picture, given.threshold, format, &error);
     table_free(&picture);

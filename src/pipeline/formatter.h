@@ -1,20 +1,24 @@
-/* Turns a parcel into output: picks its rows, formats runs of them on all threads, and writes the
- * runs in order. */
+/* Turns a batch of results into output: picks its rows, formats pages of them on all threads, and
+ * writes the pages in order. */
 #ifndef PIPELINE_FORMATTER_H
 #define PIPELINE_FORMATTER_H
 
+#include "base/workers.h"
 #include "pipeline/result_batch.h"
 
-/* The caller fills in the first three and zeroes the rest, which is reused from parcel to parcel.
- */
+/* Starts as {0}. Its memory is reused from batch to batch. */
 typedef struct formatter {
     alignment_report *report;
     row_filter filter;
-    size_t threads;
-    struct press *presses; /* one for each thread */
-    byte_buffer rows, cuts;
+    workers *pool;
+    report_page *pages; /* one for each thread */
+    struct chosen_row *rows;
+    size_t *cuts; /* page k is rows cuts[k] to cuts[k + 1] */
+    size_t capacity;
 } formatter;
 
+adiag_status formatter_start(formatter *self, alignment_report *report, row_filter filter,
+                             int threads, adiag_error *error);
 adiag_status format_and_write(formatter *self, const result_batch *results, adiag_error *error);
 void formatter_free(formatter *self);
 

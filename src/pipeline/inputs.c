@@ -1,8 +1,6 @@
 #include "pipeline/inputs.h"
 
 #include "base/status.h"
-#include "cli/messages.h"
-#include "io/alignments/scoring_text.h"
 #include "io/text.h"
 
 #include <string.h>
@@ -24,12 +22,12 @@ static adiag_status parse_matrix(text *file, adiag_scoring_options wanted, adiag
     return adiag_scoring_create(&wanted, scoring, error);
 }
 
-static adiag_status create_scoring(const pair_options *options, adiag_alphabet alphabet,
+static adiag_status create_scoring(const input_settings *settings, adiag_alphabet alphabet,
                                    adiag_scoring **scoring, adiag_error *error)
 {
-    adiag_scoring_options wanted = options->scoring;
+    adiag_scoring_options wanted = settings->scoring;
     wanted.alphabet = alphabet;
-    if (!options->matrix_is_file)
+    if (!settings->matrix_is_file)
         return adiag_scoring_create(&wanted, scoring, error);
 
     stream *bytes;
@@ -43,44 +41,44 @@ static adiag_status create_scoring(const pair_options *options, adiag_alphabet a
     return status;
 }
 
-static adiag_status open_source(const pair_options *options, int side, sequence_options how,
+static adiag_status open_source(const input_settings *settings, int side, sequence_options how,
                                 sequence_source **source, adiag_error *error)
 {
-    how.region = options->regions[side];
-    if (options->literal)
-        return sequences_literal(roles[side], options->arguments[side], &how, source, error);
-    return sequences_open(options->arguments[side], &how, source, error);
+    how.region = settings->regions[side];
+    if (settings->literal)
+        return sequences_literal(roles[side], settings->arguments[side], &how, source, error);
+    return sequences_open(settings->arguments[side], &how, source, error);
 }
 
-static adiag_status score_by_content(inputs *self, const pair_options *options, adiag_error *error)
+static adiag_status score_by_content(inputs *self, const input_settings *settings,
+                                     adiag_error *error)
 {
     const sequence_source *query = self->sources[QUERY], *target = self->sources[TARGET];
-    const char *preset = options->scoring.preset;
+    const char *preset = settings->scoring.preset;
     adiag_alphabet alphabet = ADIAG_ALPHABET_PROTEIN;
     if (query)
         TRY(sequences_judge(query, target ? target : query, &alphabet, error));
     else if (preset && strcmp(preset, "bwa") == 0)
         alphabet = ADIAG_ALPHABET_DNA;
-    return create_scoring(options, alphabet, &self->scoring, error);
+    return create_scoring(settings, alphabet, &self->scoring, error);
 }
 
-adiag_status inputs_open(inputs *self, const pair_options *options, int threads,
-                         bool rewindable_target, adiag_error *error)
+adiag_status inputs_open(inputs *self, const input_settings *settings,
+                         const run_resources *resources, bool rewindable_target, adiag_error *error)
 {
-    if (options->scoring.matrix || options->scoring.alphabet != ADIAG_ALPHABET_AUTO)
-        TRY(create_scoring(options, options->scoring.alphabet, &self->scoring, error));
-    for (int side = QUERY; side <= TARGET && options->arguments[side]; side++) {
+    if (settings->scoring.matrix || settings->scoring.alphabet != ADIAG_ALPHABET_AUTO)
+        TRY(create_scoring(settings, settings->scoring.alphabet, &self->scoring, error));
+    for (int side = QUERY; side <= TARGET && settings->arguments[side]; side++) {
         const sequence_options how = {.rewindable = side == TARGET && rewindable_target,
-                                      .threads = threads,
-                                      .warn = warning_callback};
-        TRY(open_source(options, side, how, &self->sources[side], error));
+                                      .threads = resources->threads,
+                                      .warn = resources->warn};
+        TRY(open_source(settings, side, how, &self->sources[side], error));
     }
     if (!self->scoring)
-        TRY(score_by_content(self, options, error));
+        TRY(score_by_content(self, settings, error));
     for (int side = QUERY; side <= TARGET && self->sources[side]; side++)
         sequences_set_alphabet(self->sources[side],
                                adiag_scoring_describe(self->scoring)->alphabet);
-    detail("scoring: %s", describe_scoring(self->scoring).line);
     return ADIAG_OK;
 }
 

@@ -2,8 +2,20 @@
 #ifndef PIPELINE_INPUTS_H
 #define PIPELINE_INPUTS_H
 
-#include "cli/pair_options.h"
 #include "io/sequences/source.h"
+#include "pipeline/resources.h"
+
+enum { QUERY, TARGET };
+enum { PAIR_PATHS = 3 };
+
+typedef struct input_settings {
+    adiag_scoring_options scoring;
+    bool matrix_is_file;
+    bool literal; /* the arguments are letters, not paths */
+    const char *regions[2];
+    const char *arguments[2];      /* NULL where missing */
+    const char *paths[PAIR_PATHS]; /* the files that will be read, which no output may replace */
+} input_settings;
 
 /* Starts as {0}; close it whether or not it opened. */
 typedef struct inputs {
@@ -12,8 +24,9 @@ typedef struct inputs {
 } inputs;
 
 /* With no arguments it makes only the scoring: for protein, unless the options say otherwise. */
-adiag_status inputs_open(inputs *self, const pair_options *options, int threads,
-                         bool rewindable_target, adiag_error *error);
+adiag_status inputs_open(inputs *self, const input_settings *settings,
+                         const run_resources *resources, bool rewindable_target,
+                         adiag_error *error);
 /* Reads the one record of each input; more is an error. The caller frees the blocks. */
 adiag_status inputs_read_pair(inputs *self, sequence_block pair[2], adiag_error *error);
 void inputs_close(inputs *self);

@@ -5,7 +5,7 @@
 
 #include <stdlib.h>
 
-/* Each band costs all the rows above it again, so bands are as large as the budget allows, and
+/* Each block costs all the rows above it again, so blocks are as large as the budget allows, and
  * never tiny. */
 enum { MAX_BLOCK_CELLS = 1 << 25, MIN_BLOCK_CELLS = 1 << 16 };
 
@@ -13,7 +13,7 @@ static adiag_status dump(const matrix_source *self, const adiag_window *window, 
                          adiag_error *error)
 {
     const matrix_view *view = self->view;
-    return adiag_dump(self->work->context, view->scoring, &view->query.sequence,
+    return adiag_dump(self->resources->context, view->scoring, &view->query.sequence,
                       &view->target.sequence, window, values, error);
 }
 
@@ -50,7 +50,7 @@ adiag_status matrix_fetch(const matrix_source *self, const adiag_window *window,
     return status;
 }
 
-/* A band is whole rows, or part of one row. */
+/* A block is whole rows, or part of one row. */
 static adiag_status stream_row_blocks(const matrix_source *self, const adiag_window *window,
                                       size_t cells, double *values, row_block_sink sink,
                                       adiag_error *error)
@@ -75,7 +75,7 @@ static adiag_status stream_row_blocks(const matrix_source *self, const adiag_win
 adiag_status matrix_stream(const matrix_source *self, const adiag_window *window,
                            row_block_sink sink, adiag_error *error)
 {
-    const size_t budget = self->work->options->max_memory / (2 * sizeof(double));
+    const size_t budget = self->resources->max_memory / (2 * sizeof(double));
     const size_t allowed =
         budget ? MIN(MAX(budget, MIN_BLOCK_CELLS), MAX_BLOCK_CELLS) : MAX_BLOCK_CELLS;
     const size_t cells = MIN(allowed, window_rows(window) * window_columns(window));

@@ -1,12 +1,12 @@
-/* The values of a scoring matrix, fetched in bands of bounded size and checked if asked. */
+/* The values of a scoring matrix, fetched in row blocks of bounded size and checked if asked. */
 #ifndef PIPELINE_MATRIX_BLOCKS_H
 #define PIPELINE_MATRIX_BLOCKS_H
 
-#include "cli/invocation.h"
 #include "io/plots/matrix_view.h"
+#include "pipeline/resources.h"
 
 typedef struct matrix_source {
-    invocation *work;
+    const run_resources *resources;
     const matrix_view *view; /* only its scoring and sequences are read */
     bool verify;             /* against the scalar reference */
 } matrix_source;

@@ -10,14 +10,6 @@
 
 /* ---- The hint that a query may be on the other strand ---- */
 
-static bool wants_strand_hint(const pipeline *self)
-{
-    const comparison_options *options = self->options;
-    return options->format == &pretty_report && !options->strand_given && !options->common.quiet &&
-           adiag_scoring_describe(self->in.scoring)->alphabet == ADIAG_ALPHABET_DNA &&
-           !self->advice[0];
-}
-
 static double cells_of(const adiag_batch *batch, const adiag_alignment *pair)
 {
     return (double)batch->queries[pair->query].length * (double)batch->targets[pair->target].length;
@@ -61,7 +53,7 @@ static adiag_status try_reverse_strand(pipeline *self, const result_batch *forwa
     }
     if (count == 0)
         return ADIAG_OK;
-    adiag_align_options how = self->how;
+    adiag_align_options how = self->settings->how;
     how.strand = ADIAG_STRAND_REVERSE;
     how.score_only = true;
     result_batch reverse = {.sides = {forward->sides[QUERY], forward->sides[TARGET]}};
@@ -73,7 +65,7 @@ static adiag_status try_reverse_strand(pipeline *self, const result_batch *forwa
 
 /* ---- Batches ---- */
 
-/* Notes how much of the parcel reaches --min-score, and traces that if it has only been scored. */
+/* Notes how much of the batch reaches --min-score, and traces that if it has only been scored. */
 static adiag_status sift(pipeline *self, result_batch *results, bool traced, adiag_error *error)
 {
     const adiag_batch batch = result_batch_input(results);
@@ -84,7 +76,7 @@ static adiag_status sift(pipeline *self, result_batch *results, bool traced, adi
     for (size_t i = 0; i < result_count(results); i++) {
         const adiag_alignment *found = result_alignment(results, i);
         cells += cells_of(&batch, found);
-        if (found->score >= self->how.min_score) {
+        if (found->score >= self->settings->how.min_score) {
             passing_cells += cells_of(&batch, found);
             pairs[count++] = (adiag_pair){found->query, found->target};
         }
@@ -93,18 +85,19 @@ static adiag_status sift(pipeline *self, result_batch *results, bool traced, adi
     if (traced)
         return ADIAG_OK;
     result_batch_free(results);
-    return align_again(self, &self->how, results, pairs, count, error);
+    return align_again(self, &self->settings->how, results, pairs, count, error);
 }
 
 static adiag_status align_and_send(pipeline *self, result_batch results, const adiag_pair *pairs,
                                    size_t count, adiag_error *error)
 {
-    adiag_align_options how = self->how;
+    adiag_align_options how = self->settings->how;
     how.score_only |= self->few_pass;
     adiag_status status = align_results(self, &how, &results, pairs, count, error);
-    if (status == ADIAG_OK && wants_strand_hint(self))
+    if (status == ADIAG_OK && self->settings->strand_hint && self->run->warn && !self->advice[0])
         status = try_reverse_strand(self, &results, error);
-    if (status == ADIAG_OK && !isnan(self->how.min_score) && !self->how.score_only)
+    if (status == ADIAG_OK && !isnan(self->settings->how.min_score) &&
+        !self->settings->how.score_only)
         status = sift(self, &results, !how.score_only, error);
     return send_results(self, &results, status, error);
 }
@@ -147,11 +140,11 @@ static adiag_status find_primary(pipeline *self, input_block *piece, void *state
 {
     lone_query *query = state;
     result_batch results = {.sides = {query->results.sides[QUERY], whole_block(piece)}};
-    TRY(align_again(self, &self->how, &results, NULL, 0, error));
+    TRY(align_again(self, &self->settings->how, &results, NULL, 0, error));
     for (size_t i = 0; i < result_count(&results); i++) {
         const adiag_alignment *found = result_alignment(&results, i);
         if (found->score > query->best_score &&
-            result_is_shown(&results, found, &self->report, &self->options->filter)) {
+            result_is_shown(&results, found, &self->report, &self->settings->filter)) {
             query->best_score = found->score;
             query->results.knows_primary = true;
             query->results.primary = piece->records.first + i;

@@ -1,4 +1,5 @@
-/* The three ways in which align pairs its sequences, each cutting its work into batches. */
+/* The drivers of align, one for each way in which it pairs its sequences: every query with every
+ * target, record i with record i (--paired), and each pair in one file (--all-vs-all). */
 #ifndef PIPELINE_PAIRINGS_H
 #define PIPELINE_PAIRINGS_H
 

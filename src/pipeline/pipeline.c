@@ -1,12 +1,10 @@
 #include "pipeline/pipeline.h"
 
+#include "base/memory.h"
 #include "base/numbers.h"
 #include "base/status.h"
-#include "cli/commands.h"
-#include "cli/messages.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 enum {
     /* A batch grows with the threads, up to what keeps a GPU full. */
@@ -24,7 +22,7 @@ enum {
 
 block_limits piece_limits(const pipeline *self, size_t letters, size_t ring)
 {
-    const size_t budget = self->options->common.max_memory;
+    const size_t budget = self->run->max_memory;
     if (budget) {
         ring = MAX(MIN_RING, MIN(ring, budget / BUDGET_SHARE / letters));
         letters = MAX(1, MIN(letters, budget / BUDGET_SHARE / ring));
@@ -34,8 +32,8 @@ block_limits piece_limits(const pipeline *self, size_t letters, size_t ring)
 
 static block_limits batch_limits(const pipeline *self)
 {
-    const bool gpu = self->options->common.device == ADIAG_DEVICE_GPU;
-    const size_t scale = gpu ? GPU_THREADS : MIN((size_t)self->work.threads, GPU_THREADS);
+    const bool gpu = self->run->gpu_required;
+    const size_t scale = gpu ? GPU_THREADS : MIN((size_t)self->run->threads, GPU_THREADS);
     /* A longer ring lets reading go on while the GPU starts. */
     block_limits limits = piece_limits(self, scale * THREAD_LETTERS, gpu ? MAX_RING : USUAL_RING);
     limits.records = MIN(limits.records, scale * THREAD_RECORDS);
@@ -80,8 +78,13 @@ adiag_status visit_for_header(pipeline *self, adiag_error *error)
 
 adiag_status reserve_pairs(pipeline *self, size_t count, adiag_pair **pairs, adiag_error *error)
 {
-    *pairs = (adiag_pair *)byte_buffer_room(&self->pairs, count * sizeof(**pairs));
-    return *pairs ? ADIAG_OK : OUT_OF_MEMORY(error);
+    if (count >= self->pair_capacity) {
+        free(self->pairs);
+        self->pairs = allocate(count + 1, sizeof(*self->pairs), error);
+        self->pair_capacity = self->pairs ? count + 1 : 0;
+    }
+    *pairs = self->pairs;
+    return *pairs ? ADIAG_OK : ADIAG_ERROR_MEMORY;
 }
 
 adiag_status align_results(pipeline *self, const adiag_align_options *how, result_batch *results,
@@ -90,19 +93,19 @@ adiag_status align_results(pipeline *self, const adiag_align_options *how, resul
     adiag_batch batch = result_batch_input(results);
     batch.pairs = pairs;
     batch.pair_count = count;
-    return adiag_align(self->work.context, self->in.scoring, &batch, how, &results->alignments,
+    return adiag_align(self->run->context, self->in.scoring, &batch, how, &results->alignments,
                        error);
 }
 
 adiag_status align_again(pipeline *self, const adiag_align_options *how, result_batch *results,
                          const adiag_pair *pairs, size_t count, adiag_error *error)
 {
-    const adiag_usage before = *adiag_context_usage(self->work.context);
+    const adiag_usage before = *adiag_context_usage(self->run->context);
     progress_part((progress_span){0, 0});
     TRY(align_results(self, how, results, pairs, count, error));
-    const adiag_usage *after = adiag_context_usage(self->work.context);
-    self->work.repeated_cells += after->cells - before.cells;
-    self->work.repeated_pruned_cells += after->pruned_cells - before.pruned_cells;
+    const adiag_usage *after = adiag_context_usage(self->run->context);
+    self->run->repeated_cells += after->cells - before.cells;
+    self->run->repeated_pruned_cells += after->pruned_cells - before.pruned_cells;
     return ADIAG_OK;
 }
 
@@ -115,82 +118,46 @@ adiag_status send_results(pipeline *self, result_batch *results, adiag_status st
     return status;
 }
 
-/* The checks that had to wait for the alphabet. */
-static adiag_status fit_to_scoring(pipeline *self, adiag_error *error)
-{
-    const comparison_options *options = self->options;
-    const adiag_scoring_values *values = adiag_scoring_describe(self->in.scoring);
-    const bool dna = values->alphabet == ADIAG_ALPHABET_DNA;
-    if (!dna && options->how.strand != ADIAG_STRAND_FORWARD)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "--strand is for DNA, and this is protein");
-    if (!dna && options->format->maps_reads)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "the %s format is for DNA, and this is protein",
-                    options->format->name);
-    const bool filtered = !isnan(options->filter.max_evalue);
-    if (!values->has_statistics && (filtered || options->format->needs_statistics))
-        return FAIL(error, ADIAG_ERROR_ARGUMENT,
-                    "%s needs E-values, and NCBI has none for this scoring (%.300s)",
-                    filtered ? "--max-evalue" : "the blast6 format",
-                    describe_scoring(self->in.scoring).line);
-    self->how = options->how;
-    self->how.min_score = options->filter.min_score;
-    if (dna && options->search && !options->strand_given)
-        self->how.strand = ADIAG_STRAND_BOTH;
-    return ADIAG_OK;
-}
-
-static adiag_status open_comparison(pipeline *self, adiag_error *error)
-{
-    const comparison_options *options = self->options;
-    TRY(invocation_start(&self->work, &options->common, options->pair.paths, PAIR_PATHS, error));
-    const bool compressed = options->format == &bam_report || is_gzip_path(options->common.output);
-    if (compressed)
-        TRY(expect_binary_output(&self->work, "compressed output", error));
-    TRY(inputs_open(&self->in, &options->pair, self->work.threads, true, error));
-    TRY(fit_to_scoring(self, error));
-    if (options->parts)
-        TRY(sequences_keep_part(self->in.sources[QUERY], options->part - 1, options->parts, error));
-    self->batch = batch_limits(self);
-    self->report = (alignment_report){.format = options->format,
-                                      .out = &self->work.out,
-                                      .scoring = self->in.scoring,
-                                      .score_only = options->how.score_only,
-                                      .compressed = compressed,
-                                      .search = options->search,
-                                      .command_line = command_line()};
-    self->writer.formatter = (formatter){
-        .report = &self->report, .filter = options->filter, .threads = (size_t)self->work.threads};
-    return ADIAG_OK;
-}
-
 /* Rows that were sent before a failure are still written, and a failure of theirs came first. */
 static adiag_status end_output(pipeline *self, adiag_status status, adiag_error *error)
 {
     TRY(writer_wait(&self->writer, error));
     TRY(status);
-    if (self->options->common.device == ADIAG_DEVICE_GPU)
-        TRY(adiag_context_wait(self->work.context, error));
+    if (self->run->gpu_required)
+        TRY(adiag_context_wait(self->run->context, error));
     progress_erase();
     TRY(report_end(&self->report, error));
     if (self->advice[0])
-        warning("%s", self->advice);
+        self->run->warn(NULL, self->advice);
     return ADIAG_OK;
 }
 
-int run_comparison(const comparison_options *options, pipeline_driver drive)
+adiag_status pipeline_run(pipeline *self, pipeline_driver drive, adiag_error *error)
 {
-    pipeline self = {.options = options};
-    adiag_error error;
-    adiag_status status = open_comparison(&self, &error);
+    const pipeline_settings *settings = self->settings;
+    self->batch = batch_limits(self);
+    self->report = (alignment_report){.format = settings->format,
+                                      .out = self->run->out,
+                                      .scoring = self->in.scoring,
+                                      .score_only = settings->how.score_only,
+                                      .compressed = settings->compressed,
+                                      .search = settings->search,
+                                      .command_line = settings->command_line};
+    formatter *rows = &self->writer.formatter;
+    adiag_status status =
+        formatter_start(rows, &self->report, settings->filter, self->run->threads, error);
     if (status == ADIAG_OK)
-        status = drive(&self, &error);
-    status = end_output(&self, status, &error);
-    formatter_free(&self.writer.formatter);
-    report_free(&self.report);
-    const int exit_status = invocation_finish(&self.work, status, &error);
-    if (!reader_close(&self.readers[QUERY]) || !reader_close(&self.readers[TARGET]))
-        _exit(exit_status);
-    inputs_close(&self.in);
-    free(self.pairs.bytes);
-    return exit_status;
+        status = end_output(self, drive(self, error), error);
+    formatter_free(rows);
+    report_free(&self->report);
+    return status;
+}
+
+bool pipeline_close(pipeline *self)
+{
+    if (!reader_close(&self->readers[QUERY]) || !reader_close(&self->readers[TARGET]))
+        return false;
+    inputs_close(&self->in);
+    free(self->pairs);
+    return true;
 }

@@ -1,21 +1,31 @@
 /* The pipeline of align and search. The stages run at once, and each holds a bounded amount:
  *
- *     query feed  \
- *                  > the command, calling the library  >  writer  >  formatting threads  >  output
- *     target feed /
+ *     query reader  \
+ *                    > a driver, calling the library  >  writer  >  formatting threads  >  output
+ *     target reader /
+ *
+ * A driver (pairings.h, search.h) cuts the readers' blocks into batches. This file has what the
+ * drivers share.
  */
 #ifndef PIPELINE_PIPELINE_H
 #define PIPELINE_PIPELINE_H
 
-#include "cli/comparison_options.h"
-#include "cli/invocation.h"
 #include "pipeline/inputs.h"
 #include "pipeline/writer.h"
 
-typedef struct pipeline {
-    const comparison_options *options;
+typedef struct pipeline_settings {
     adiag_align_options how;
-    invocation work;
+    row_filter filter;
+    const report_format *format;
+    bool search, compressed;
+    bool strand_hint; /* warn if the reverse strand would score higher */
+    char *const *command_line;
+} pipeline_settings;
+
+/* The caller fills in the first three and zeroes the rest. */
+typedef struct pipeline {
+    const pipeline_settings *settings;
+    run_resources *run;
     inputs in;
     block_reader readers[2];
     block_limits batch; /* what one library call gets */
@@ -23,8 +33,9 @@ typedef struct pipeline {
     bool few_pass; /* --min-score dropped most of the last batch */
     alignment_report report;
     writer writer;
-    byte_buffer pairs; /* of adiag_pair */
-    char advice[512];  /* a warning that follows the output */
+    adiag_pair *pairs; /* see reserve_pairs */
+    size_t pair_capacity;
+    char advice[512]; /* a warning that follows the output */
 } pipeline;
 
 typedef adiag_status (*pipeline_driver)(pipeline *self, adiag_error *error);
@@ -32,12 +43,14 @@ typedef adiag_status (*pipeline_driver)(pipeline *self, adiag_error *error);
 typedef adiag_status (*block_visitor)(pipeline *self, input_block *block, void *state,
                                       adiag_error *error);
 
-/* Opens everything, lets the driver make and send the parcels, and returns the exit status. */
-int run_comparison(const comparison_options *options, pipeline_driver drive);
+/* Lets the driver make and send its results, and ends the output. */
+adiag_status pipeline_run(pipeline *self, pipeline_driver drive, adiag_error *error);
+/* Closes the inputs too. False if a reader is stuck in a read, and the process must end. */
+bool pipeline_close(pipeline *self);
 
 /* Limits for pieces of about this many letters, or as many as the memory budget allows. */
 block_limits piece_limits(const pipeline *self, size_t letters, size_t ring);
-/* Starts the target feed. Targets that several passes will need are kept in memory if they fit;
+/* Starts the target reader. Targets that several passes will need are kept in memory if they fit;
  * for a single pass they come in pieces within `single`. */
 adiag_status start_targets(pipeline *self, bool several_passes, block_limits single,
                            adiag_error *error);
@@ -48,13 +61,13 @@ adiag_status visit_for_header(pipeline *self, adiag_error *error);
 
 /* Room for a list of pairs, valid until the next call. */
 adiag_status reserve_pairs(pipeline *self, size_t count, adiag_pair **pairs, adiag_error *error);
-/* Aligns a parcel's listed pairs, or with NULL all of them. */
+/* Aligns a batch's listed pairs, or with NULL all of them. */
 adiag_status align_results(pipeline *self, const adiag_align_options *how, result_batch *results,
                            const adiag_pair *pairs, size_t count, adiag_error *error);
 /* The same for pairs whose cells have been counted once, or are not part of the result. */
 adiag_status align_again(pipeline *self, const adiag_align_options *how, result_batch *results,
                          const adiag_pair *pairs, size_t count, adiag_error *error);
-/* Sends the parcel to the writer if `status` is OK, and else frees it. */
+/* Sends the batch to the writer if `status` is OK, and else frees it. */
 adiag_status send_results(pipeline *self, result_batch *results, adiag_status status,
                           adiag_error *error);
 

@@ -11,7 +11,7 @@ static input_block *slot(block_reader *self, size_t number)
     return &self->ring[number % self->limits.ring];
 }
 
-/* NULL when the feed has been stopped. */
+/* NULL when the reader has been stopped. */
 static input_block *await_free_slot(block_reader *self)
 {
     pthread_mutex_lock(&self->lock);

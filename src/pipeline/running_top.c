@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* While merging, the piece's targets are numbered after the old leaders' own. */
+/* While merging, the piece's targets are numbered after those of the old hits. */
 static void merge_hits(running_top *merged, const running_top *old, const adiag_results *found,
                        size_t top)
 {

@@ -1,4 +1,4 @@
-/* The best hits so far of a block of queries, while a database goes by in pieces. The targets that
+/* The top hits so far of a block of queries, while a database goes by in pieces. The targets that
  * they name are copied, each once, so that a piece can be dropped as soon as it has been ranked. */
 #ifndef PIPELINE_RUNNING_TOP_H
 #define PIPELINE_RUNNING_TOP_H

@@ -1,4 +1,4 @@
-/* The threads of the pipeline. */
+/* Starting the thread of a stage of the pipeline: a reader or the writer. */
 #ifndef PIPELINE_THREAD_H
 #define PIPELINE_THREAD_H
 

@@ -1,10 +1,15 @@
-#include "cli/comparison_options.h"
+#include "cli/comparison.h"
 
 #include "base/numbers.h"
+#include "base/status.h"
+#include "cli/commands.h"
+#include "cli/invocation.h"
 #include "cli/messages.h"
 #include "cli/option_values.h"
+#include "cli/pair_options.h"
 
 #include <string.h>
+#include <unistd.h>
 
 enum { KEY_STRAND = 256, KEY_SCORE_ONLY, KEY_MIN_SCORE, KEY_PART };
 
@@ -49,26 +54,27 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
     comparison_options *self = state->input;
     switch (key) {
     case ARGP_KEY_INIT:
-        self->how = (adiag_align_options)ADIAG_ALIGN_OPTIONS_INIT;
-        self->filter = (row_filter){ADIAG_UNSET, ADIAG_UNSET};
+        self->wanted.how = (adiag_align_options)ADIAG_ALIGN_OPTIONS_INIT;
+        self->wanted.filter = (row_filter){ADIAG_UNSET, ADIAG_UNSET};
         state->child_inputs[0] = &self->pair;
         state->child_inputs[1] = &self->common;
         return 0;
     case KEY_STRAND:
-        self->how.strand = (adiag_strand)parse_choice("strand", value, strands, COUNT_OF(strands));
+        self->wanted.how.strand =
+            (adiag_strand)parse_choice("strand", value, strands, COUNT_OF(strands));
         self->strand_given = true;
         return 0;
     case KEY_SCORE_ONLY:
-        self->how.score_only = true;
+        self->wanted.how.score_only = true;
         return 0;
     case KEY_MIN_SCORE:
-        self->filter.min_score = parse_number("--min-score", value);
+        self->wanted.filter.min_score = parse_number("--min-score", value);
         return 0;
     case KEY_PART:
         parse_part(self, value);
         return 0;
     case 'f':
-        self->format = report_format_at(parse_listed("format", value, format_name));
+        self->wanted.format = report_format_at(parse_listed("format", value, format_name));
         return 0;
     default:
         return ARGP_ERR_UNKNOWN;
@@ -82,12 +88,12 @@ const struct argp comparison_argp = {
 
 static void check_arguments(const comparison_options *self)
 {
-    const pair_options *pair = &self->pair;
+    const input_settings *pair = &self->pair;
     if (self->parts && (self->paired || self->all_vs_all))
         usage_error("--part cannot go with %s", self->paired ? "--paired" : "--all-vs-all");
     if (!self->all_vs_all) {
         if (!pair->arguments[TARGET])
-            usage_error("%s", self->search
+            usage_error("%s", self->wanted.search
                                   ? "search needs QUERY and DATABASE; see 'antidiag search --help'"
                                   : "align needs QUERY and TARGET; see 'antidiag align --help'");
         return;
@@ -107,7 +113,7 @@ static void settle_identity_matrix(comparison_options *self)
     adiag_scoring_options *scoring = &self->pair.scoring;
     if (!self->all_vs_all)
         usage_error("the identity-matrix format needs align --all-vs-all");
-    if (!isnan(self->filter.min_score))
+    if (!isnan(self->wanted.filter.min_score))
         usage_error("--min-score would leave holes in an identity matrix");
     /* needle is the one preset that is end to end already. */
     const bool needle = scoring->preset && strcmp(scoring->preset, "needle") == 0;
@@ -115,16 +121,73 @@ static void settle_identity_matrix(comparison_options *self)
         scoring->mode = ADIAG_MODE_GLOBAL;
 }
 
-void settle_comparison_options(comparison_options *self)
+static void settle_options(comparison_options *self)
 {
     check_arguments(self);
-    if (!self->format)
-        self->format = report_format_of_path(self->common.output);
-    if (!self->format)
-        self->format = self->search || self->how.score_only ? &tsv_report : &pretty_report;
-    if (self->how.score_only && !self->format->allows_score_only)
+    if (!self->wanted.format)
+        self->wanted.format = report_format_of_path(self->common.output);
+    if (!self->wanted.format)
+        self->wanted.format =
+            self->wanted.search || self->wanted.how.score_only ? &tsv_report : &pretty_report;
+    if (self->wanted.how.score_only && !self->wanted.format->allows_score_only)
         usage_error("--score-only cannot go with the %s format, which needs the alignment",
-                    self->format->name);
-    if (self->format == &identity_matrix_report)
+                    self->wanted.format->name);
+    if (self->wanted.format == &identity_matrix_report)
         settle_identity_matrix(self);
+}
+
+/* The checks and defaults that had to wait for the alphabet. */
+static adiag_status fit_to_scoring(comparison_options *self, const adiag_scoring *scoring,
+                                   adiag_error *error)
+{
+    pipeline_settings *wanted = &self->wanted;
+    const adiag_scoring_values *values = adiag_scoring_describe(scoring);
+    const bool dna = values->alphabet == ADIAG_ALPHABET_DNA;
+    if (!dna && wanted->how.strand != ADIAG_STRAND_FORWARD)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "--strand is for DNA, and this is protein");
+    if (!dna && wanted->format->maps_reads)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "the %s format is for DNA, and this is protein",
+                    wanted->format->name);
+    const bool filtered = !isnan(wanted->filter.max_evalue);
+    if (!values->has_statistics && (filtered || wanted->format->needs_statistics))
+        return FAIL(error, ADIAG_ERROR_ARGUMENT,
+                    "%s needs E-values, and NCBI has none for this scoring (%.300s)",
+                    filtered ? "--max-evalue" : "the blast6 format",
+                    describe_scoring(scoring).line);
+    wanted->how.min_score = wanted->filter.min_score;
+    if (dna && wanted->search && !self->strand_given)
+        wanted->how.strand = ADIAG_STRAND_BOTH;
+    wanted->strand_hint = dna && !self->strand_given && wanted->format == &pretty_report;
+    return ADIAG_OK;
+}
+
+static adiag_status prepare(comparison_options *self, invocation *work, inputs *files,
+                            adiag_error *error)
+{
+    pipeline_settings *wanted = &self->wanted;
+    TRY(invocation_start(work, &self->common, self->pair.paths, PAIR_PATHS, error));
+    wanted->command_line = command_line();
+    wanted->compressed = wanted->format == &bam_report || is_gzip_path(self->common.output);
+    if (wanted->compressed)
+        TRY(expect_binary_output(work, "compressed output", error));
+    TRY(open_inputs(work, files, &self->pair, true, error));
+    TRY(fit_to_scoring(self, files->scoring, error));
+    return self->parts
+               ? sequences_keep_part(files->sources[QUERY], self->part - 1, self->parts, error)
+               : ADIAG_OK;
+}
+
+int run_comparison(comparison_options *options, pipeline_driver drive)
+{
+    settle_options(options);
+    invocation work = {0};
+    pipeline stages = {.settings = &options->wanted, .run = &work.run};
+    adiag_error error;
+    adiag_status status = prepare(options, &work, &stages.in, &error);
+    if (status == ADIAG_OK)
+        status = pipeline_run(&stages, drive, &error);
+    const int exit_status = invocation_finish(&work, status, &error);
+    if (!pipeline_close(&stages))
+        _exit(exit_status);
+    return exit_status;
 }
