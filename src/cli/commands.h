@@ -11,7 +11,4 @@ int run_sobel(int argc, char **argv);
 int run_pi(int argc, char **argv);
 int run_info(int argc, char **argv);
 
-/* The program's whole command line, as it was given, ending in NULL. */
-char *const *command_line(void);
-
 #endif

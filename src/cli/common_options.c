@@ -110,3 +110,15 @@ void parse_command_line(const struct argp *argp, int argc, char **argv, void *in
     if (failure)
         exit(EXIT_USAGE);
 }
+
+static char *const *words_given;
+
+void set_command_line(char *const *words)
+{
+    words_given = words;
+}
+
+char *const *command_line(void)
+{
+    return words_given;
+}

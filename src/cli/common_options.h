@@ -25,4 +25,8 @@ extern const struct argp common_argp;
  * no parser takes is refused here. */
 void parse_command_line(const struct argp *argp, int argc, char **argv, void *input);
 
+/* The program's whole command line, as it was given, ending in NULL. */
+void set_command_line(char *const *words);
+char *const *command_line(void);
+
 #endif

@@ -2,7 +2,6 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
-#include "cli/commands.h"
 #include "cli/invocation.h"
 #include "cli/messages.h"
 #include "cli/option_values.h"
@@ -177,13 +176,13 @@ static adiag_status prepare(comparison_options *self, invocation *work, inputs *
                : ADIAG_OK;
 }
 
-int run_comparison(comparison_options *options, pipeline_driver drive)
+int run_comparison(comparison_options *self, pipeline_driver drive)
 {
-    settle_options(options);
+    settle_options(self);
     invocation work = {0};
-    pipeline stages = {.settings = &options->wanted, .run = &work.run};
+    pipeline stages = {.settings = &self->wanted, .run = &work.run};
     adiag_error error;
-    adiag_status status = prepare(options, &work, &stages.in, &error);
+    adiag_status status = prepare(self, &work, &stages.in, &error);
     if (status == ADIAG_OK)
         status = pipeline_run(&stages, drive, &error);
     const int exit_status = invocation_finish(&work, status, &error);

@@ -19,6 +19,6 @@ extern const struct argp comparison_argp;
 
 /* Settles the defaults, refuses options that contradict each other, runs the pipeline and returns
  * the exit status. */
-int run_comparison(comparison_options *options, pipeline_driver drive);
+int run_comparison(comparison_options *self, pipeline_driver drive);
 
 #endif

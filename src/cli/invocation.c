@@ -56,7 +56,7 @@ adiag_status create_context(const common_options *options, adiag_device device,
 }
 
 adiag_status invocation_start(invocation *self, const common_options *options,
-                              const char *const *inputs, size_t input_count, adiag_error *error)
+                              const char *const *paths, size_t path_count, adiag_error *error)
 {
     self->options = options;
     self->run = (run_resources){.out = &self->out,
@@ -69,7 +69,7 @@ adiag_status invocation_start(invocation *self, const common_options *options,
         progress_enable();
     TRY(create_context(options, options->device, &self->run.context, error));
     self->run.threads = adiag_context_usage(self->run.context)->threads;
-    return output_open(&self->out, options->output, inputs, input_count, error);
+    return output_open(&self->out, options->output, paths, path_count, error);
 }
 
 adiag_status open_inputs(invocation *self, inputs *files, const input_settings *settings,

@@ -19,9 +19,9 @@ typedef struct invocation {
     bool binary; /* set by expect_binary_output */
 } invocation;
 
-/* The output is options->output, which may be none of the input paths. */
+/* The output is options->output, which may be none of the input `paths`. */
 adiag_status invocation_start(invocation *self, const common_options *options,
-                              const char *const *inputs, size_t input_count, adiag_error *error);
+                              const char *const *paths, size_t path_count, adiag_error *error);
 /* inputs_open, and the scoring's line under --verbose. */
 adiag_status open_inputs(invocation *self, inputs *files, const input_settings *settings,
                          bool rewindable_target, adiag_error *error);

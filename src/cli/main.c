@@ -1,6 +1,7 @@
 /* Hands the command line to a subcommand. */
 #include "base/numbers.h"
 #include "cli/commands.h"
+#include "cli/common_options.h"
 #include "cli/messages.h"
 #include "cli/option_values.h"
 
@@ -25,13 +26,6 @@ static const struct command {
     {"pi", "", "Monte Carlo estimate of pi", run_pi},
     {"info", "", "version, vector instructions, GPUs", run_info},
 };
-
-static char **arguments_given;
-
-char *const *command_line(void)
-{
-    return arguments_given;
-}
 
 static const char *command_name(size_t index)
 {
@@ -99,7 +93,7 @@ int main(int argc, char **argv)
     limit_heaps();
     fill_closed_streams();
     (void)atexit(finish_printing);
-    arguments_given = argv;
+    set_command_line(argv);
     hts_set_log_level(HTS_LOG_OFF); /* every failure is reported once, in our own words */
     if (argc < 2) {
         print_help(stderr);

@@ -10,12 +10,6 @@
  * keeps it under a few megabytes in every format. */
 enum { PAGE_WEIGHT = 1 << 20, ROW_WEIGHT = 128 };
 
-typedef struct chosen_row {
-    const adiag_alignment *alignment;
-    size_t query;
-    bool secondary;
-} chosen_row;
-
 /* Threads take pages in order, and each writes its own when those before it are out. */
 typedef struct format_job {
     const formatter *owner;
@@ -67,25 +61,18 @@ static adiag_status plan_pages(formatter *self, format_job *work, adiag_error *e
 {
     const size_t query_count = work->results->sides[QUERY].count;
     const size_t most = result_count(work->results) + query_count;
-    if (most >= self->capacity) {
-        free(self->rows);
-        free(self->cuts);
-        self->capacity = most + 1;
-        self->rows = allocate(self->capacity, sizeof(*self->rows), error);
-        self->cuts = allocate(self->capacity, sizeof(*self->cuts), error);
-    }
-    if (!self->rows || !self->cuts)
-        return ADIAG_ERROR_MEMORY;
-    chosen_row *end = self->rows;
+    TRY(RESERVE(self->rows, most, error));
+    TRY(RESERVE(self->cuts, most + 1, error));
+    chosen_row *end = self->rows.at;
     for (size_t query = 0, next = 0; query < query_count; query++)
         end = choose_for_query(self, work->results, query, &next, end);
 
-    const size_t count = (size_t)(end - self->rows);
-    self->cuts[0] = 0;
+    const size_t count = (size_t)(end - self->rows.at);
+    self->cuts.at[0] = 0;
     for (size_t i = 0, weight = 0; i < count; i++) {
-        weight += weight_of(work, &self->rows[i]);
+        weight += weight_of(work, &self->rows.at[i]);
         if (weight >= PAGE_WEIGHT || i + 1 == count) {
-            self->cuts[++work->page_count] = i + 1;
+            self->cuts.at[++work->page_count] = i + 1;
             weight = 0;
         }
     }
@@ -96,10 +83,11 @@ static adiag_status fill_page(const format_job *work, size_t number, report_page
                               adiag_error *error)
 {
     const formatter *self = work->owner;
-    for (size_t i = self->cuts[number]; i < self->cuts[number + 1]; i++) {
-        report_row row = result_row(work->results, self->rows[i].query, self->rows[i].alignment);
-        row.secondary = self->rows[i].secondary;
-        TRY(self->report->format->row(self->report, &row, page, error));
+    for (size_t i = self->cuts.at[number]; i < self->cuts.at[number + 1]; i++) {
+        report_row row =
+            result_row(work->results, self->rows.at[i].query, self->rows.at[i].alignment);
+        row.secondary = self->rows.at[i].secondary;
+        TRY(report_add_row(self->report, &row, page, error));
     }
     return report_seal_page(self->report, page, error);
 }
@@ -166,6 +154,6 @@ void formatter_free(formatter *self)
         report_page_free(&self->pages[i]);
     workers_free(self->pool);
     free(self->pages);
-    free(self->rows);
-    free(self->cuts);
+    free(self->rows.at);
+    free(self->cuts.at);
 }

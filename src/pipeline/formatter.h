@@ -3,8 +3,15 @@
 #ifndef PIPELINE_FORMATTER_H
 #define PIPELINE_FORMATTER_H
 
+#include "base/memory.h"
 #include "base/workers.h"
 #include "pipeline/result_batch.h"
+
+typedef struct chosen_row {
+    const adiag_alignment *alignment;
+    size_t query;
+    bool secondary;
+} chosen_row;
 
 /* Starts as {0}. Its memory is reused from batch to batch. */
 typedef struct formatter {
@@ -12,9 +19,8 @@ typedef struct formatter {
     row_filter filter;
     workers *pool;
     report_page *pages; /* one for each thread */
-    struct chosen_row *rows;
-    size_t *cuts; /* page k is rows cuts[k] to cuts[k + 1] */
-    size_t capacity;
+    GROWABLE(chosen_row) rows;
+    GROWABLE(size_t) cuts; /* page k is rows cuts[k] to cuts[k + 1] */
 } formatter;
 
 adiag_status formatter_start(formatter *self, alignment_report *report, row_filter filter,

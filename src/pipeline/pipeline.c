@@ -78,13 +78,9 @@ adiag_status visit_for_header(pipeline *self, adiag_error *error)
 
 adiag_status reserve_pairs(pipeline *self, size_t count, adiag_pair **pairs, adiag_error *error)
 {
-    if (count >= self->pair_capacity) {
-        free(self->pairs);
-        self->pairs = allocate(count + 1, sizeof(*self->pairs), error);
-        self->pair_capacity = self->pairs ? count + 1 : 0;
-    }
-    *pairs = self->pairs;
-    return *pairs ? ADIAG_OK : ADIAG_ERROR_MEMORY;
+    TRY(RESERVE(self->pairs, count, error));
+    *pairs = self->pairs.at;
+    return ADIAG_OK;
 }
 
 adiag_status align_results(pipeline *self, const adiag_align_options *how, result_batch *results,
@@ -158,6 +154,6 @@ bool pipeline_close(pipeline *self)
     if (!reader_close(&self->readers[QUERY]) || !reader_close(&self->readers[TARGET]))
         return false;
     inputs_close(&self->in);
-    free(self->pairs);
+    free(self->pairs.at);
     return true;
 }

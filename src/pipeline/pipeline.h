@@ -33,8 +33,7 @@ typedef struct pipeline {
     bool few_pass; /* --min-score dropped most of the last batch */
     alignment_report report;
     writer writer;
-    adiag_pair *pairs; /* see reserve_pairs */
-    size_t pair_capacity;
+    GROWABLE(adiag_pair) pairs;
     char advice[512]; /* a warning that follows the output */
 } pipeline;
 

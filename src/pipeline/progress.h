@@ -15,7 +15,7 @@ typedef struct progress_span {
 /* A part of a part, as a part of the whole. */
 progress_span span_within(progress_span outer, progress_span inner);
 
-/* The library calls that follow each cover this stretch of the job; without it, all of it. */
+/* The library calls that follow each cover this span of the run; without it, all of it. */
 void progress_part(progress_span part);
 /* An adiag_progress. */
 bool progress_callback(void *user, double fraction);
