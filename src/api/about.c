@@ -1,4 +1,4 @@
-/* What the library is and what the machine offers it. */
+/* The entry points that tell the library's version, and the CPU paths and GPUs that it can use. */
 #include "api/arguments.h"
 #include "base/numbers.h"
 #include "cpu/cpu.h"

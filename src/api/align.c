@@ -1,6 +1,7 @@
-/* The entry points that align. */
+/* The entry points of antidiag/align.h. */
 #include "api/arguments.h"
 #include "api/batch.h"
+#include "dispatch/all_vs_all.h"
 #include "dispatch/score_all.h"
 #include "dispatch/top_hits.h"
 
@@ -13,6 +14,20 @@ adiag_status adiag_align(adiag_context *context, const adiag_scoring *scoring,
     call self;
     TRY(call_prepare(&self, context, scoring, batch, options, error));
     return call_run(&self, align_or_rank, results, error);
+}
+
+adiag_status adiag_align_all_vs_all(adiag_context *context, const adiag_scoring *scoring,
+                                    const adiag_batch *batch, const adiag_align_options *options,
+                                    adiag_results **results, adiag_error *error)
+{
+    TRY(require(results, "the place for the results", error));
+    *results = NULL;
+    call self;
+    TRY(call_prepare(&self, context, scoring, batch, options, error));
+    if (self.batch.pairs)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "all against all takes no list of pairs");
+    measure_all_vs_all(&self);
+    return call_run(&self, align_all_vs_all, results, error);
 }
 
 adiag_status adiag_search(adiag_context *context, const adiag_scoring *scoring,

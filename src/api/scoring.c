@@ -1,3 +1,4 @@
+/* The entry points of antidiag/scoring.h. */
 #include "core/scoring.h"
 
 #include "api/arguments.h"
@@ -32,11 +33,13 @@ void adiag_scoring_free(adiag_scoring *scoring)
 
 const adiag_scoring_values *adiag_scoring_describe(const adiag_scoring *scoring)
 {
-    return &scoring->values;
+    return scoring ? &scoring->values : NULL;
 }
 
 double adiag_scoring_substitution(const adiag_scoring *scoring, char query, char target)
 {
+    if (!scoring)
+        return NAN;
     const uint8_t row = scoring->alphabet.code[(uint8_t)query];
     const uint8_t column = scoring->alphabet.code[(uint8_t)target];
     if (row == NOT_A_LETTER || column == NOT_A_LETTER)
@@ -46,7 +49,7 @@ double adiag_scoring_substitution(const adiag_scoring *scoring, char query, char
 
 double adiag_bit_score(const adiag_scoring *scoring, double score)
 {
-    if (!scoring->values.has_statistics)
+    if (!scoring || !scoring->values.has_statistics)
         return NAN;
     return bit_score(&scoring->statistics, round(score * scoring->scale));
 }
@@ -54,11 +57,9 @@ double adiag_bit_score(const adiag_scoring *scoring, double score)
 double adiag_evalue(const adiag_scoring *scoring, double score, size_t query_length,
                     size_t target_length, uint64_t database_letters, uint64_t database_sequences)
 {
-    if (!scoring->values.has_statistics)
-        return NAN;
     const search_size size = {(double)query_length, (double)target_length, (double)database_letters,
                               (double)database_sequences};
-    return expected_hits(&scoring->statistics, round(score * scoring->scale), &size);
+    return scoring ? scoring_evalue(scoring, score, size) : NAN;
 }
 
 const char *adiag_preset_name(size_t index)

@@ -20,9 +20,31 @@ char canonical_letter(adiag_alphabet kind, char letter)
     return (char)(strchr(letters_of(kind), letter) ? letter : '\0');
 }
 
+/* What to add to a letter, in either case, to make its complement. */
+#define COMPLEMENT(letter, other) \
+    [letter] = (other) - (letter), [(letter) + 'a' - 'A'] = (other) - (letter)
+static const int8_t to_complement[256] = {
+    COMPLEMENT('A', 'T'), COMPLEMENT('C', 'G'), COMPLEMENT('G', 'C'), COMPLEMENT('T', 'A'),
+    COMPLEMENT('U', 'A'), COMPLEMENT('R', 'Y'), COMPLEMENT('Y', 'R'), COMPLEMENT('K', 'M'),
+    COMPLEMENT('M', 'K'), COMPLEMENT('B', 'V'), COMPLEMENT('V', 'B'), COMPLEMENT('D', 'H'),
+    COMPLEMENT('H', 'D')};
+
+static char complement(char letter)
+{
+    return (char)(letter + to_complement[(uint8_t)letter]);
+}
+
+void adiag_reverse_complement(const char *letters, size_t length, char *out)
+{
+    for (size_t left = 0, right = length; left < right--; left++) {
+        const char first = letters[left];
+        out[left] = complement(letters[right]);
+        out[right] = complement(first);
+    }
+}
+
 void alphabet_init(alphabet *self, adiag_alphabet kind, int32_t codes, uint32_t admitted)
 {
-    static const char complements[] = "TGCANYRSWMKVHDB";
     const char *letters = letters_of(kind);
     self->kind = kind;
     for (int byte = 0; byte < 256; byte++) {
@@ -33,26 +55,24 @@ void alphabet_init(alphabet *self, adiag_alphabet kind, int32_t codes, uint32_t 
     }
     memset(self->complement, NOT_A_LETTER, sizeof self->complement);
     for (int byte = 0; kind == ADIAG_ALPHABET_DNA && byte < 256; byte++)
-        if (self->code[byte] != NOT_A_LETTER) {
-            const ptrdiff_t place = strchr(letters, canonical_letter(kind, (char)byte)) - letters;
-            self->complement[byte] = self->code[(uint8_t)complements[place]];
-        }
+        if (self->code[byte] != NOT_A_LETTER)
+            self->complement[byte] = self->code[(uint8_t)complement((char)byte)];
 }
 
-typedef uint8_t block __attribute__((vector_size(16)));
+typedef uint8_t letter_block __attribute__((vector_size(16)));
 
 /* Bits 1 to 3 of A, C, G and T happen to give their codes, so plain DNA needs no table and goes a
  * block at a time. Returns false if there was another letter. */
 static bool encode_acgt(const char *letters, size_t length, uint8_t *codes)
 {
-    block plain = ~(block){0};
-    for (size_t next = 0; next < length; next += sizeof(block)) {
-        const size_t at = MIN(next, length - sizeof(block));
-        block text;
+    letter_block plain = ~(letter_block){0};
+    for (size_t next = 0; next < length; next += sizeof(letter_block)) {
+        const size_t at = MIN(next, length - sizeof(letter_block));
+        letter_block text;
         memcpy(&text, letters + at, sizeof text);
         text |= 'a' - 'A';
-        plain &= (block)((text == 'a') | (text == 'c') | (text == 'g') | (text == 't'));
-        const block coded = ((text >> 1) ^ (text >> 2)) & 3;
+        plain &= (letter_block)((text == 'a') | (text == 'c') | (text == 'g') | (text == 't'));
+        const letter_block coded = ((text >> 1) ^ (text >> 2)) & 3;
         memcpy(codes + at, &coded, sizeof coded);
     }
     uint64_t halves[2];
@@ -62,7 +82,7 @@ static bool encode_acgt(const char *letters, size_t length, uint8_t *codes)
 
 void encode(const alphabet *self, const char *letters, size_t length, uint8_t *codes)
 {
-    if (self->kind == ADIAG_ALPHABET_DNA && length >= sizeof(block) &&
+    if (self->kind == ADIAG_ALPHABET_DNA && length >= sizeof(letter_block) &&
         encode_acgt(letters, length, codes))
         return;
 #pragma GCC unroll 8

@@ -1,4 +1,5 @@
-/* Letters and their codes. */
+/* The DNA and protein alphabets: which letters they take, their complements, and the small codes
+ * that engines read in their place. */
 #ifndef CORE_ALPHABET_H
 #define CORE_ALPHABET_H
 

@@ -5,13 +5,13 @@
 
 #include <string.h>
 
-typedef struct row {
+typedef struct karlin_row {
     const char *scores;
     int32_t open, extend;
     karlin values;
-} row;
+} karlin_row;
 
-static const row gapped[] = {
+static const karlin_row gapped[] = {
     {"BLOSUM45", 13, 3, {0.207, 0.049, 1.5, 0, 35.8559, 35.9639}},
     {"BLOSUM45", 12, 3, {0.199, 0.039, 1.8, 0, 45.6936, 45.8517}},
     {"BLOSUM45", 11, 3, {0.19, 0.031, 2, 0, 62.8741, 63.1037}},
@@ -155,7 +155,7 @@ static const row gapped[] = {
 };
 
 /* For DNA, with the least gap costs from which blastn takes gaps not to matter. */
-static const row ungapped[] = {
+static const karlin_row ungapped[] = {
     {"BLOSUM45", 0, 0, {.a = 0.9113, .alpha = 9.61106}},
     {"BLOSUM50", 0, 0, {.a = 0.6895, .alpha = 5.38831}},
     {"BLOSUM62", 0, 0, {.a = 0.7916, .alpha = 4.96466}},
@@ -180,7 +180,7 @@ static const row ungapped[] = {
 
 const karlin *karlin_gapped(const char *scores, int32_t open, int32_t extend)
 {
-    for (const row *at = gapped; at < gapped + COUNT_OF(gapped); at++)
+    for (const karlin_row *at = gapped; at < gapped + COUNT_OF(gapped); at++)
         if (strcmp(at->scores, scores) == 0 && open == at->open && extend == at->extend)
             return &at->values;
     return NULL;
@@ -188,7 +188,7 @@ const karlin *karlin_gapped(const char *scores, int32_t open, int32_t extend)
 
 const karlin *karlin_ungapped(const char *scores, int32_t open, int32_t extend)
 {
-    for (const row *at = ungapped; at < ungapped + COUNT_OF(ungapped); at++)
+    for (const karlin_row *at = ungapped; at < ungapped + COUNT_OF(ungapped); at++)
         if (strcmp(at->scores, scores) == 0 && open >= at->open && extend >= at->extend)
             return &at->values;
     return NULL;

@@ -1,4 +1,5 @@
-/* The tables of Karlin-Altschul parameters. */
+/* The Karlin-Altschul parameters that NCBI tabulates for each scheme, from which E-values follow.
+ */
 #ifndef CORE_KARLIN_H
 #define CORE_KARLIN_H
 

@@ -29,7 +29,7 @@ bool to_hundredths(double number, int32_t *hundredths)
 }
 
 /* The file's own table, with rows in the order of its columns. */
-typedef struct parser {
+typedef struct matrix_parser {
     const char *name;
     const char *next; /* in the text */
     int line;
@@ -38,14 +38,14 @@ typedef struct parser {
     bool has_row[SCHEME_CODES];
     int32_t scores[SCHEME_CODES][SCHEME_CODES];
     adiag_error *error;
-} parser;
+} matrix_parser;
 
 #define FAIL_AT_LINE(self, format, ...)                                                        \
     FAIL((self)->error, ADIAG_ERROR_INPUT, "%s: line %d: " format, (self)->name, (self)->line, \
          __VA_ARGS__)
 
 /* False at the end of the line, which a comment also is. */
-static bool read_word(parser *self)
+static bool read_word(matrix_parser *self)
 {
     self->next += strspn(self->next, " \t,;");
     const size_t length = strcspn(self->next, " \t,;\r\n#");
@@ -62,7 +62,7 @@ static bool read_word(parser *self)
 }
 
 /* Reads the first word of the next line that has one. */
-static bool start_line(parser *self)
+static bool start_line(matrix_parser *self)
 {
     while (!read_word(self)) {
         self->next += strcspn(self->next, "\r\n");
@@ -74,13 +74,13 @@ static bool start_line(parser *self)
     return true;
 }
 
-static char word_as_letter(const parser *self)
+static char word_as_letter(const matrix_parser *self)
 {
     return (char)(self->word[1] ? '\0' : canonical_letter(ADIAG_ALPHABET_PROTEIN, self->word[0]));
 }
 
 /* Not strtod, which follows the locale and takes "nan" and hexadecimal. */
-static bool word_as_score(const parser *self, int32_t *hundredths)
+static bool word_as_score(const matrix_parser *self, int32_t *hundredths)
 {
     const char *at = self->word + (self->word[0] == '-' || self->word[0] == '+');
     double number = 0;
@@ -97,7 +97,7 @@ static bool word_as_score(const parser *self, int32_t *hundredths)
     return to_hundredths((self->word[0] == '-' ? -number : number) / divisor, hundredths);
 }
 
-static adiag_status read_header(parser *self)
+static adiag_status read_header(matrix_parser *self)
 {
     if (!start_line(self))
         return FAIL(self->error, ADIAG_ERROR_INPUT, "%s: there is no matrix in it", self->name);
@@ -113,7 +113,7 @@ static adiag_status read_header(parser *self)
     return ADIAG_OK;
 }
 
-static adiag_status read_row(parser *self)
+static adiag_status read_row(matrix_parser *self)
 {
     const char letter = word_as_letter(self);
     const char *column = letter ? strchr(self->letters, letter) : NULL;
@@ -143,7 +143,7 @@ static bool is_nucleotide(const char *letters)
 }
 
 /* The file's row for a letter, for its other spelling, or for the unknown letter; else -1. */
-static ptrdiff_t row_for(const parser *self, bool dna, char letter)
+static ptrdiff_t row_for(const matrix_parser *self, bool dna, char letter)
 {
     const char choices[] = {letter, (char)(dna && letter == 'T' ? 'U' : letter), dna ? 'N' : 'X',
                             'X'};
@@ -155,11 +155,11 @@ static ptrdiff_t row_for(const parser *self, bool dna, char letter)
     return -1;
 }
 
-static void arrange_by_code(const parser *self, matrix *parsed)
+static void arrange_by_code(const matrix_parser *self, score_matrix *parsed)
 {
     const bool dna = is_nucleotide(self->letters);
     const char *letters = dna ? DNA_LETTERS : PROTEIN_LETTERS;
-    *parsed = (matrix){.alphabet = dna ? ADIAG_ALPHABET_DNA : ADIAG_ALPHABET_PROTEIN};
+    *parsed = (score_matrix){.alphabet = dna ? ADIAG_ALPHABET_DNA : ADIAG_ALPHABET_PROTEIN};
     for (size_t query = 0; letters[query]; query++) {
         const ptrdiff_t row = row_for(self, dna, letters[query]);
         if (row < 0)
@@ -172,10 +172,11 @@ static void arrange_by_code(const parser *self, matrix *parsed)
     }
 }
 
-adiag_status matrix_parse(const char *text, const char *name, matrix *parsed, adiag_error *error)
+adiag_status matrix_parse(const char *text, const char *name, score_matrix *parsed,
+                          adiag_error *error)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
-    parser self = {.name = name, .next = text, .line = 1, .error = error};
+    matrix_parser self = {.name = name, .next = text, .line = 1, .error = error};
     if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
         self.next += strlen(byte_order_mark);
     TRY(read_header(&self));

@@ -6,11 +6,11 @@
 
 /* Rows and columns are in the order of the alphabet's codes. A letter that the file lacks has the
  * scores of X, or of N in DNA. */
-typedef struct matrix {
+typedef struct score_matrix {
     adiag_alphabet alphabet;
     uint32_t scored; /* a bit for each code that has scores */
     int32_t hundredths[SCHEME_CODES][SCHEME_CODES];
-} matrix;
+} score_matrix;
 
 typedef struct builtin_matrix {
     const char *name, *text;
@@ -20,7 +20,8 @@ typedef struct builtin_matrix {
 const builtin_matrix *builtin_matrix_at(size_t index);
 
 /* `name` is for error messages. */
-adiag_status matrix_parse(const char *text, const char *name, matrix *parsed, adiag_error *error);
+adiag_status matrix_parse(const char *text, const char *name, score_matrix *parsed,
+                          adiag_error *error);
 
 /* False for a number past 10,000 or with more than two decimals. */
 bool to_hundredths(double number, int32_t *hundredths);

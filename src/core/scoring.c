@@ -14,15 +14,15 @@ enum {
 };
 
 /* Beside a matrix, match and mismatch serve a caller who gives only one of the two; 0 is none. */
-typedef struct costs {
+typedef struct preset_costs {
     const char *matrix;
     double match, mismatch, open, extend;
-} costs;
+} preset_costs;
 
 typedef struct preset {
     const char *name;
     adiag_mode mode;
-    costs dna, protein;
+    preset_costs dna, protein;
 } preset;
 
 static const preset presets[] = {
@@ -34,21 +34,21 @@ static const preset presets[] = {
     {"textbook", ADIAG_MODE_LOCAL, {NULL, 2, 1, 0, 1}, {NULL, 2, 1, 0, 1}},
 };
 
-static const costs blastp_gaps[] = {
+static const preset_costs blastp_gaps[] = {
     {"BLOSUM45", 0, 0, 14, 2}, {"BLOSUM50", 0, 0, 13, 2}, {"BLOSUM62", 0, 0, 11, 1},
     {"BLOSUM80", 0, 0, 10, 1}, {"BLOSUM90", 0, 0, 10, 1}, {"PAM30", 0, 0, 9, 1},
     {"PAM70", 0, 0, 10, 1},    {"PAM250", 0, 0, 14, 2},
 };
 
 /* A scoring on its way from the options to a scheme. */
-typedef struct draft {
+typedef struct scoring_draft {
     const adiag_scoring_options *options;
     const preset *preset;
-    const costs *defaults;
+    const preset_costs *defaults;
     const char *builtin; /* the matrix's name, if it is a built-in one */
-    matrix table;
+    score_matrix table;
     int32_t open, extend; /* hundredths */
-} draft;
+} scoring_draft;
 
 const char *preset_name(size_t index)
 {
@@ -60,7 +60,7 @@ static const char *alphabet_name(adiag_alphabet kind)
     return kind == ADIAG_ALPHABET_DNA ? "DNA" : "protein";
 }
 
-static adiag_status choose_preset(draft *work, adiag_error *error)
+static adiag_status choose_preset(scoring_draft *work, adiag_error *error)
 {
     const char *name = work->options->preset ? work->options->preset : presets[0].name;
     for (size_t index = 0; index < COUNT_OF(presets); index++)
@@ -71,7 +71,8 @@ static adiag_status choose_preset(draft *work, adiag_error *error)
     return FAIL(error, ADIAG_ERROR_ARGUMENT, "there is no preset named '%s'", name);
 }
 
-static adiag_status choose_mode(const draft *work, adiag_scoring_values *values, adiag_error *error)
+static adiag_status choose_mode(const scoring_draft *work, adiag_scoring_values *values,
+                                adiag_error *error)
 {
     static const unsigned ends_by_mode[] = {[ADIAG_MODE_LOCAL] = ALL_ENDS,
                                             [ADIAG_MODE_GLOCAL] = TARGET_ENDS,
@@ -88,7 +89,7 @@ static adiag_status choose_mode(const draft *work, adiag_scoring_values *values,
     return ADIAG_OK;
 }
 
-static adiag_status load_matrix(adiag_scoring *self, draft *work, const char *name,
+static adiag_status load_matrix(adiag_scoring *self, scoring_draft *work, const char *name,
                                 const char *text, adiag_error *error)
 {
     for (size_t index = 0; !text; index++) {
@@ -106,7 +107,7 @@ static adiag_status load_matrix(adiag_scoring *self, draft *work, const char *na
     return matrix_parse(text, self->matrix_name, &work->table, error);
 }
 
-static adiag_status choose_alphabet(adiag_scoring *self, draft *work, adiag_error *error)
+static adiag_status choose_alphabet(adiag_scoring *self, scoring_draft *work, adiag_error *error)
 {
     adiag_alphabet kind = work->options->alphabet;
     if ((unsigned)kind > ADIAG_ALPHABET_PROTEIN)
@@ -141,7 +142,7 @@ static adiag_status choose_number(const char *what, double given, double fallbac
     return ADIAG_OK;
 }
 
-static adiag_status tabulate_match(adiag_scoring *self, draft *work, adiag_error *error)
+static adiag_status tabulate_match(adiag_scoring *self, scoring_draft *work, adiag_error *error)
 {
     const adiag_scoring_options *options = work->options;
     if (work->defaults->match == 0 && (isnan(options->match) || isnan(options->mismatch)))
@@ -163,7 +164,7 @@ static adiag_status tabulate_match(adiag_scoring *self, draft *work, adiag_error
     return ADIAG_OK;
 }
 
-static adiag_status choose_table(adiag_scoring *self, draft *work, adiag_error *error)
+static adiag_status choose_table(adiag_scoring *self, scoring_draft *work, adiag_error *error)
 {
     const adiag_scoring_options *options = work->options;
     const bool by_match = !isnan(options->match) || !isnan(options->mismatch);
@@ -186,9 +187,10 @@ static adiag_status choose_table(adiag_scoring *self, draft *work, adiag_error *
     return self->values.matrix ? ADIAG_OK : tabulate_match(self, work, error);
 }
 
-static adiag_status choose_gaps(adiag_scoring_values *values, draft *work, adiag_error *error)
+static adiag_status choose_gaps(adiag_scoring_values *values, scoring_draft *work,
+                                adiag_error *error)
 {
-    const costs *gaps = work->defaults;
+    const preset_costs *gaps = work->defaults;
     for (size_t index = 0; index < COUNT_OF(blastp_gaps); index++)
         if (!work->options->preset && work->builtin &&
             strcmp(work->builtin, blastp_gaps[index].matrix) == 0)
@@ -200,7 +202,7 @@ static adiag_status choose_gaps(adiag_scoring_values *values, draft *work, adiag
 }
 
 /* By the smallest factor that makes every value whole: small scores run in narrow lanes. */
-static void scale_to_integers(adiag_scoring *self, const draft *work)
+static void scale_to_integers(adiag_scoring *self, const scoring_draft *work)
 {
     scoring_scheme *scheme = &self->scheme;
     int32_t unit = common_divisor(common_divisor(100, work->open), work->extend);
@@ -224,7 +226,7 @@ adiag_status scoring_init(adiag_scoring *self, const adiag_scoring_options *opti
                           adiag_error *error)
 {
     memset(self, 0, sizeof *self);
-    draft work = {.options = options};
+    scoring_draft work = {.options = options};
     TRY(choose_preset(&work, error));
     TRY(choose_mode(&work, &self->values, error));
     TRY(choose_table(self, &work, error));

@@ -1,4 +1,5 @@
-/* From a caller's options to the integer scheme that engines compute. */
+/* Presets, and the way from a caller's options to the integer scheme that engines compute: choose
+ * the mode, the score table and the gaps, then scale them all to whole numbers. */
 #ifndef CORE_SCORING_H
 #define CORE_SCORING_H
 
@@ -21,6 +22,14 @@ adiag_status scoring_init(adiag_scoring *self, const adiag_scoring_options *opti
 static inline double unscaled(const adiag_scoring *self, int32_t score)
 {
     return (double)score / self->scale;
+}
+
+/* NaN for a scoring without statistics. */
+static inline double scoring_evalue(const adiag_scoring *self, double score, search_size size)
+{
+    if (!self->values.has_statistics)
+        return NAN;
+    return expected_hits(&self->statistics, round(score * self->scale), &size);
 }
 
 /* NULL past the last. */

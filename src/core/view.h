@@ -1,4 +1,4 @@
-/* Writing cells into a view. */
+/* How an engine writes a cell of the matrix into the window that adiag_dump asked for. */
 #ifndef CORE_VIEW_H
 #define CORE_VIEW_H
 

@@ -1,0 +1,80 @@
+/* Scorings: the mode, the substitution scores and the gap costs, and their statistics. */
+#ifndef ANTIDIAG_SCORING_H
+#define ANTIDIAG_SCORING_H
+
+#include <antidiag/sequence.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct adiag_scoring adiag_scoring;
+
+typedef enum adiag_mode {
+    ADIAG_MODE_DEFAULT, /* the preset's; global if free_ends is set */
+    ADIAG_MODE_LOCAL,
+    ADIAG_MODE_GLOBAL,
+    ADIAG_MODE_GLOCAL,
+    ADIAG_MODE_SEMI_GLOBAL
+} adiag_mode;
+
+enum {
+    ADIAG_FREE_QUERY_START = 1,
+    ADIAG_FREE_QUERY_END = 2,
+    ADIAG_FREE_TARGET_START = 4,
+    ADIAG_FREE_TARGET_END = 8
+};
+
+/* The preset gives every value that is left NULL, DEFAULT or ADIAG_UNSET. Numbers go up to 10,000
+ * with two decimals, and a penalty's sign is ignored. A gap of k letters costs open + k * extend.
+ */
+typedef struct adiag_scoring_options {
+    size_t size;
+    adiag_alphabet alphabet;
+    adiag_mode mode;
+    unsigned free_ends;      /* ADIAG_FREE_ flags, for the global mode */
+    const char *preset;      /* NULL: "blast", but an NCBI matrix brings blastp's gaps for it */
+    const char *matrix;      /* a built-in matrix, or the name to call matrix_text by */
+    const char *matrix_text; /* a matrix in NCBI format */
+    double match, mismatch;
+    double gap_open, gap_extend;
+} adiag_scoring_options;
+#define ADIAG_SCORING_OPTIONS_INIT                                                             \
+    {                                                                                          \
+        sizeof(adiag_scoring_options), ADIAG_ALPHABET_AUTO, ADIAG_MODE_DEFAULT, 0, NULL, NULL, \
+            NULL, ADIAG_UNSET, ADIAG_UNSET, ADIAG_UNSET, ADIAG_UNSET                           \
+    }
+
+/* The values in force. Penalties are positive. May grow. */
+typedef struct adiag_scoring_values {
+    adiag_alphabet alphabet;
+    adiag_mode mode;
+    unsigned free_ends;
+    const char *matrix; /* NULL under match and mismatch */
+    double match, mismatch;
+    double gap_open, gap_extend;
+    const char *letters; /* the alphabet, in the order of the score table */
+    bool has_statistics; /* E-values and bit scores exist */
+} adiag_scoring_values;
+
+ADIAG_CHECKED adiag_status adiag_scoring_create(const adiag_scoring_options *options,
+                                                adiag_scoring **scoring, adiag_error *error);
+/* Valid until the scoring is freed. */
+ADIAG_API const adiag_scoring_values *adiag_scoring_describe(const adiag_scoring *scoring);
+/* NaN for a letter outside the alphabet. */
+ADIAG_API double adiag_scoring_substitution(const adiag_scoring *scoring, char query, char target);
+/* Both are NaN for a scheme without statistics. The database includes the target. */
+ADIAG_API double adiag_bit_score(const adiag_scoring *scoring, double score);
+ADIAG_API double adiag_evalue(const adiag_scoring *scoring, double score, size_t query_length,
+                              size_t target_length, uint64_t database_letters,
+                              uint64_t database_sequences);
+ADIAG_API void adiag_scoring_free(adiag_scoring *scoring);
+
+/* The built-in names; NULL past the last. */
+ADIAG_API const char *adiag_preset_name(size_t index);
+ADIAG_API const char *adiag_matrix_name(size_t index);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

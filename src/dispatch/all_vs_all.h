@@ -1,0 +1,13 @@
+/* All against all: the pairs above the diagonal of a batch's queries by targets. */
+#ifndef DISPATCH_ALL_VS_ALL_H
+#define DISPATCH_ALL_VS_ALL_H
+
+#include "dispatch/call.h"
+
+/* Narrows the call's counts of pairs and cells to those pairs. */
+void measure_all_vs_all(call *self);
+
+/* A producer, for a call that has been measured so. */
+adiag_status align_all_vs_all(const call *self, adiag_results *results, adiag_error *error);
+
+#endif
