@@ -26,8 +26,8 @@ adiag_status adiag_align_all_vs_all(adiag_context *context, const adiag_scoring 
     TRY(call_prepare(&self, context, scoring, batch, options, error));
     if (self.batch.pairs)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "all against all takes no list of pairs");
-    measure_all_vs_all(&self);
-    return call_run(&self, align_all_vs_all, results, error);
+    measure_triangle(&self);
+    return call_run(&self, align_triangle, results, error);
 }
 
 adiag_status adiag_search(adiag_context *context, const adiag_scoring *scoring,

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-void measure_all_vs_all(call *self)
+void measure_triangle(call *self)
 {
     const adiag_batch *batch = &self->batch;
     self->pair_count = 0;
@@ -19,7 +19,7 @@ void measure_all_vs_all(call *self)
     }
 }
 
-adiag_status align_all_vs_all(const call *self, adiag_results *results, adiag_error *error)
+adiag_status align_triangle(const call *self, adiag_results *results, adiag_error *error)
 {
     adiag_pair *pairs = allocate(self->pair_count, sizeof *pairs, error);
     if (!pairs)

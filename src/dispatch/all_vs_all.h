@@ -5,9 +5,9 @@
 #include "dispatch/call.h"
 
 /* Narrows the call's counts of pairs and cells to those pairs. */
-void measure_all_vs_all(call *self);
+void measure_triangle(call *self);
 
 /* A producer, for a call that has been measured so. */
-adiag_status align_all_vs_all(const call *self, adiag_results *results, adiag_error *error);
+adiag_status align_triangle(const call *self, adiag_results *results, adiag_error *error);
 
 #endif
