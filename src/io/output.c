@@ -14,7 +14,7 @@ enum { MAX_LINKS = 40, MAX_NAMES_TRIED = 1000 };
 
 adiag_status output_failure(const output *self, adiag_error *error)
 {
-    return FAIL(error, ADIAG_ERROR_INPUT, "cannot write %s: %s", self->name.text,
+    return FAIL(error, ADIAG_ERROR_WRITE, "cannot write %s: %s", self->name.text,
                 strerror(errno ? errno : EIO));
 }
 

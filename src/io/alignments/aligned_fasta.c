@@ -13,13 +13,13 @@ static char *put_header(char *out, const alignment_report *report, const row_sid
 static adiag_status add_row(const alignment_report *report, const report_row *row,
                             report_page *page, adiag_error *error)
 {
-    char *out = row_reserve(page, row, 2 * count_columns(row->alignment).all);
+    char *out = row_reserve(page, row, 2 * adiag_count_columns(row->alignment).all);
     if (!out)
         return OUT_OF_MEMORY(error);
     out = put_header(out, report, &row->query, query_span(row), row->alignment->reverse);
-    out = put_char(put_gapped_query(out, row), '\n');
+    out = put_char(out + adiag_gapped_query(row->alignment, &row->query.sequence, out), '\n');
     out = put_header(out, report, &row->target, target_span(row), false);
-    out = put_char(put_gapped_target(out, row), '\n');
+    out = put_char(out + adiag_gapped_target(row->alignment, &row->target.sequence, out), '\n');
     text_commit(&page->text, out);
     return ADIAG_OK;
 }

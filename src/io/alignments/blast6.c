@@ -23,14 +23,14 @@ static adiag_status add_row(const alignment_report *report, const report_row *ro
                             report_page *page, adiag_error *error)
 {
     const adiag_alignment *alignment = row->alignment;
-    const column_counts counts = count_columns(alignment);
+    const adiag_columns counts = adiag_count_columns(alignment);
     const row_span query = query_span(row), target = target_span(row);
     char *out = row_reserve(page, row, 0);
     if (!out)
         return OUT_OF_MEMORY(error);
     out = put_char(put_name(out, report, row->query.name), '\t');
     out = put_name(out, report, row->target.name);
-    out += sprintf(out, "\t%.3f", 100.0 * (double)counts.matches / (double)counts.all);
+    out += sprintf(out, "\t%.3f", adiag_percent(row_identity(row)));
     out = put_field(out, counts.all);
     out = put_field(out, counts.mismatches);
     out = put_field(out, counts.gap_opens);

@@ -77,13 +77,14 @@ static inline void add_side(column_line *self, const row_side *side, row_span sp
     add_traced(self, span.last);
 }
 
-static inline void add_alignment(column_line *self, const adiag_alignment *alignment)
+static inline void add_alignment(column_line *self, const report_row *row)
 {
-    const column_counts counts = count_columns(alignment);
+    const adiag_alignment *alignment = row->alignment;
+    const adiag_columns counts = adiag_count_columns(alignment);
     if (self->report->score_only)
         add_missing(self, "*");
     else
-        self->out = put_percent(next_column(self), counts.matches, counts.all);
+        self->out = put_percent(next_column(self), row_identity(row));
     add_traced(self, counts.matches);
     add_traced(self, counts.mismatches);
     add_traced(self, counts.gap_opens);
@@ -119,7 +120,7 @@ static adiag_status add_row(const alignment_report *report, const report_row *ro
     add_name(&self, alignment->reverse ? "-" : "+");
     add_side(&self, &row->target, target_span(row));
     self.out = put_score(next_column(&self), alignment->score);
-    add_alignment(&self, alignment);
+    add_alignment(&self, row);
     if (report->search)
         add_statistics(&self, row);
     text_commit(&page->text, stpcpy(self.out, self.json ? "}\n" : "\n"));

@@ -33,10 +33,9 @@ static adiag_status fill_cell(const alignment_report *report, const report_row *
 {
     (void)page;
     (void)error;
-    const column_counts counts = count_columns(row->alignment);
     identity_table *table = report->state;
     table->hundredths[cell_of(row->query.number, row->target.number)] =
-        (uint16_t)percent_hundredths(counts.matches, counts.all);
+        (uint16_t)percent_hundredths(row_identity(row));
     return ADIAG_OK;
 }
 

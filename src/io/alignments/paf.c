@@ -13,7 +13,7 @@ static adiag_status add_row(const alignment_report *report, const report_row *ro
                             report_page *page, adiag_error *error)
 {
     const adiag_alignment *alignment = row->alignment;
-    const column_counts counts = count_columns(alignment);
+    const adiag_columns counts = adiag_count_columns(alignment);
     char *out = row_reserve(page, row, cigar_room(alignment));
     if (!out)
         return OUT_OF_MEMORY(error);

@@ -28,7 +28,7 @@ typedef struct gapped_row {
 typedef struct pretty_rows {
     gapped_row query, target;
     const char *marks;
-    column_counts counts;
+    adiag_columns counts;
     size_t similar;
     size_t number_width;
 } pretty_rows;
@@ -67,12 +67,14 @@ static bool lay_out_rows(pretty_rows *self, const alignment_report *report, cons
 {
     const adiag_alignment *alignment = row->alignment;
     const row_span query = query_span(row), target = target_span(row);
-    self->counts = count_columns(alignment);
+    self->counts = adiag_count_columns(alignment);
     char *query_letters = byte_buffer_room(scratch, 3 * self->counts.all);
     if (!query_letters)
         return false;
-    char *target_letters = put_gapped_query(query_letters, row);
-    char *marks = put_gapped_target(target_letters, row);
+    char *target_letters =
+        query_letters + adiag_gapped_query(alignment, &row->query.sequence, query_letters);
+    char *marks =
+        target_letters + adiag_gapped_target(alignment, &row->target.sequence, target_letters);
     self->query = (gapped_row){"Query  ", query_letters,
                                alignment->reverse ? query.last : query.first, alignment->reverse};
     self->target = (gapped_row){"Target ", target_letters, target.first, false};
@@ -142,10 +144,10 @@ static char *put_side(char *out, const char *label, const row_side *side, row_sp
     return stpcpy(put_count(out, side->length), side->length == 1 ? " letter" : " letters");
 }
 
-static char *put_share(char *out, const char *label, size_t part, size_t whole)
+static char *put_share(char *out, const char *label, adiag_fraction share)
 {
-    out = put_count(put_char(put_count(stpcpy(out, label), part), '/'), whole);
-    return stpcpy(put_percent(stpcpy(out, " ("), part, whole), "%)\n");
+    out = put_count(put_char(put_count(stpcpy(out, label), share.part), '/'), share.whole);
+    return stpcpy(put_percent(stpcpy(out, " ("), share), "%)\n");
 }
 
 static char *put_score_line(char *out, const alignment_report *report, const report_row *row)
@@ -168,12 +170,12 @@ static char *put_summary(char *out, const alignment_report *report, const report
     out = put_side(out, "Target:     ", &row->target, target_span(row), style->colour);
     out = put_printable(stpcpy(out, "\nScoring:    "), style->scoring.line);
     out = put_score_line(put_char(out, '\n'), report, row);
-    const column_counts *counts = &self->counts;
+    const adiag_columns *counts = &self->counts;
     if (counts->all == 0)
         return stpcpy(out, report->score_only ? "\n" : "Nothing aligns.\n\n");
-    out = put_share(out, "Identity:   ", counts->matches, counts->all);
-    out = put_share(out, "Similarity: ", self->similar, counts->all);
-    out = put_share(out, "Gaps:       ", counts->gap_letters, counts->all);
+    out = put_share(out, "Identity:   ", row_identity(row));
+    out = put_share(out, "Similarity: ", (adiag_fraction){self->similar, counts->all});
+    out = put_share(out, "Gaps:       ", (adiag_fraction){counts->gap_letters, counts->all});
     return put_char(out, '\n');
 }
 

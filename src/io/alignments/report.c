@@ -5,39 +5,6 @@
 
 #include <htslib/bgzf.h>
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
-
-const report_format *report_format_at(size_t index)
-{
-#define LIST_FORMAT(name) &name##_report,
-    static const report_format *const formats[] = {REPORT_FORMATS(LIST_FORMAT)};
-    return index < COUNT_OF(formats) ? formats[index] : NULL;
-}
-
-static bool has_extension(const char *path, size_t length, const char *extension)
-{
-    const size_t size = extension ? strlen(extension) : length;
-    return length > size && path[length - size - 1] == '.' &&
-           strncasecmp(path + length - size, extension, size) == 0;
-}
-
-bool is_gzip_path(const char *path)
-{
-    return path && has_extension(path, strlen(path), "gz");
-}
-
-const report_format *report_format_of_path(const char *path)
-{
-    const report_format *format;
-    for (size_t i = 0; path && (format = report_format_at(i)); i++) {
-        const size_t length = strlen(path) - (is_gzip_path(path) ? strlen(".gz") : 0);
-        for (size_t k = 0; k <= COUNT_OF(format->extensions); k++)
-            if (has_extension(path, length, k ? format->extensions[k - 1] : format->name))
-                return format;
-    }
-    return NULL;
-}
 
 row_side row_side_of(const sequence_block *block, size_t index)
 {
@@ -146,6 +113,6 @@ void report_page_free(report_page *page)
     free(page->text.bytes);
     free(page->scratch.bytes);
     bam_destroy1(page->sam.record);
-    free(page->sam.runs);
+    free(page->sam.runs.at);
     ks_free(&page->sam.line);
 }

@@ -3,6 +3,7 @@
 #ifndef IO_ALIGNMENTS_REPORT_H
 #define IO_ALIGNMENTS_REPORT_H
 
+#include "base/memory.h"
 #include "io/alignments/scoring_text.h"
 #include "io/output.h"
 #include "io/sequences/source.h"
@@ -31,8 +32,7 @@ typedef struct report_page {
     byte_buffer text, scratch;
     struct {
         bam1_t *record;
-        uint32_t *runs;
-        size_t run_room;
+        GROWABLE(uint32_t) runs;
         kstring_t line;
     } sam;
 } report_page;

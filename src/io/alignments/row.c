@@ -1,25 +1,10 @@
 #include "io/alignments/row.h"
 
 #include "io/printable.h"
-#include "io/sequences/letters.h"
 
 #include <stdlib.h>
 
 enum { NUMBER_ROOM = 32, NAME_GROWTH = sizeof("\\u0000") - 1 };
-
-column_counts count_columns(const adiag_alignment *alignment)
-{
-    column_counts counts = {0};
-    for (size_t i = 0; i < alignment->cigar_length; i++) {
-        const adiag_run run = alignment->cigar[i];
-        counts.all += run.length;
-        counts.matches += run.op == '=' ? run.length : 0;
-        counts.mismatches += run.op == 'X' ? run.length : 0;
-        counts.gap_opens += run.op == 'I' || run.op == 'D';
-    }
-    counts.gap_letters = counts.all - counts.matches - counts.mismatches;
-    return counts;
-}
 
 static row_span span_in(const report_row *row, const row_side *side, size_t start, size_t end)
 {
@@ -66,8 +51,9 @@ char *put_score(char *out, double score)
     return put_hundredths(out, hundredths) - (hundredths % 10 == 0);
 }
 
-uint64_t percent_hundredths(size_t part, size_t whole)
+uint64_t percent_hundredths(adiag_fraction share)
 {
+    const size_t part = share.part, whole = share.whole;
     if (whole == 0)
         return 0;
     const uint64_t floor = part * 10000 / whole, twice_rest = part * 10000 % whole * 2;
@@ -75,14 +61,13 @@ uint64_t percent_hundredths(size_t part, size_t whole)
         return floor + (twice_rest > whole);
     /* Halfway: round as printf does, so that a script which recomputes the figure agrees. */
     char digits[NUMBER_ROOM];
-    const int length =
-        snprintf(digits, sizeof(digits), "%.2f", 100.0 * (double)part / (double)whole);
+    const int length = snprintf(digits, sizeof(digits), "%.2f", adiag_percent(share));
     return floor + (digits[length - 1] != (char)('0' + floor % 10));
 }
 
-char *put_percent(char *out, size_t part, size_t whole)
+char *put_percent(char *out, adiag_fraction share)
 {
-    return put_hundredths(out, percent_hundredths(part, whole));
+    return put_hundredths(out, percent_hundredths(share));
 }
 
 char *put_evalue(char *out, double evalue)
@@ -97,54 +82,10 @@ char *put_bit_score(char *out, double bits)
 
 char *put_cigar(char *out, const adiag_alignment *alignment)
 {
-    for (size_t i = 0; i < alignment->cigar_length; i++)
-        out = put_char(put_count(out, alignment->cigar[i].length), alignment->cigar[i].op);
-    return alignment->cigar_length ? out : put_char(out, '*');
+    return alignment->cigar_length ? out + adiag_cigar_string(alignment, out) : put_char(out, '*');
 }
 
 char *put_exact_score_tag(char *out, double score)
 {
     return score == trunc(score) ? out : put_score(stpcpy(out, "\tZS:f:"), score);
-}
-
-char *put_strand(char *out, const char *letters, size_t count, bool reverse)
-{
-    if (!reverse)
-        return count ? mempcpy(out, letters, count) : out;
-    for (size_t i = count; i-- > 0;)
-        *out++ = complement_of(letters[i]);
-    return out;
-}
-
-/* `gap` is the operation that takes no letter from this sequence. */
-static char *put_gapped(char *out, const adiag_alignment *alignment, char gap, const char *letters,
-                        size_t start, size_t end, bool reverse)
-{
-    for (size_t i = 0; i < alignment->cigar_length; i++) {
-        const size_t length = alignment->cigar[i].length;
-        if (alignment->cigar[i].op == gap) {
-            out = (char *)memset(out, '-', length) + length;
-        } else if (reverse) {
-            end -= length;
-            out = put_strand(out, letters + end, length, true);
-        } else {
-            out = put_strand(out, letters + start, length, false);
-            start += length;
-        }
-    }
-    return out;
-}
-
-char *put_gapped_query(char *out, const report_row *row)
-{
-    const adiag_alignment *found = row->alignment;
-    return put_gapped(out, found, 'D', row->query.sequence.letters, found->query_start,
-                      found->query_end, found->reverse);
-}
-
-char *put_gapped_target(char *out, const report_row *row)
-{
-    const adiag_alignment *found = row->alignment;
-    return put_gapped(out, found, 'I', row->target.sequence.letters, found->target_start,
-                      found->target_end, false);
 }

@@ -12,17 +12,17 @@
 enum { ROW_FIXED_ROOM = 1024 };
 enum { UNKNOWN_MAPPING_QUALITY = 255 };
 
-typedef struct column_counts {
-    size_t matches, mismatches, gap_opens, gap_letters;
-    size_t all;
-} column_counts;
-
 /* 1-based and inclusive, in the whole record; 0 and 0 for an alignment of no columns. */
 typedef struct row_span {
     size_t first, last;
 } row_span;
 
-column_counts count_columns(const adiag_alignment *alignment);
+static inline adiag_fraction row_identity(const report_row *row)
+{
+    return adiag_identity(row->alignment, ADIAG_IDENTITY_OF_ALIGNMENT, row->query.sequence.length,
+                          row->target.sequence.length);
+}
+
 row_span query_span(const report_row *row);
 row_span target_span(const report_row *row);
 
@@ -37,7 +37,7 @@ static inline void text_commit(byte_buffer *text, const char *end)
 
 static inline size_t cigar_room(const adiag_alignment *alignment)
 {
-    return alignment->cigar_length * sizeof("2000000000");
+    return alignment->cigar_length * ADIAG_RUN_BYTES;
 }
 
 static inline char *put_char(char *out, char character)
@@ -73,8 +73,8 @@ char *put_name(char *out, const alignment_report *report, const char *name);
 /* With no more decimals than it has. */
 char *put_score(char *out, double score);
 /* With two decimals; 0.00 of nothing. */
-char *put_percent(char *out, size_t part, size_t whole);
-uint64_t percent_hundredths(size_t part, size_t whole);
+char *put_percent(char *out, adiag_fraction share);
+uint64_t percent_hundredths(adiag_fraction share);
 char *put_hundredths(char *out, uint64_t hundredths);
 char *put_evalue(char *out, double evalue);
 char *put_bit_score(char *out, double bits);
@@ -82,10 +82,5 @@ char *put_bit_score(char *out, double bits);
 char *put_cigar(char *out, const adiag_alignment *alignment);
 /* A tab and the ZS tag of SAM and PAF, if the score has decimals. */
 char *put_exact_score_tag(char *out, double score);
-/* The letters, or their reverse complement. */
-char *put_strand(char *out, const char *letters, size_t count, bool reverse);
-/* The aligned letters of the query or of the target, with '-' for each gap. */
-char *put_gapped_query(char *out, const report_row *row);
-char *put_gapped_target(char *out, const report_row *row);
 
 #endif

@@ -53,7 +53,7 @@ static char *put_differences(char *out, const report_row *row)
 
 static bool add_tags(const report_row *row, report_page *page)
 {
-    const column_counts counts = count_columns(row->alignment);
+    const adiag_columns counts = adiag_count_columns(row->alignment);
     const size_t edits = counts.all - counts.matches;
     char *differences =
         byte_buffer_room(&page->scratch, cigar_room(row->alignment) + 2 * edits + ROW_FIXED_ROOM);
@@ -80,13 +80,15 @@ static bool set_fields(const alignment_report *report, const report_row *row, re
     const adiag_alignment *found = row->alignment;
     const size_t length = row->query.sequence.length;
     const size_t most_runs = found ? found->cigar_length + 4 * MAX_RUN_PARTS : 0;
-    char *letters = byte_buffer_room(&page->scratch, 2 * length);
-    if (!letters || hts_resize(uint32_t, most_runs, &page->sam.run_room, &page->sam.runs, 0) != 0)
+    char *room = byte_buffer_room(&page->scratch, 2 * length);
+    if (!room || RESERVE(page->sam.runs, most_runs, NULL) != ADIAG_OK)
         return false;
-    uint32_t *runs = page->sam.runs;
+    uint32_t *runs = page->sam.runs.at;
     const bool reverse = found && found->reverse;
-    const char *qualities = put_qualities(
-        put_strand(letters, row->query.sequence.letters, length, reverse), &row->query, reverse);
+    if (reverse)
+        adiag_reverse_complement(row->query.sequence.letters, length, room);
+    const char *letters = reverse ? room : row->query.sequence.letters;
+    const char *qualities = put_qualities(room + length, &row->query, reverse);
     const char *name = row->query.name;
     if (!found)
         return bam_set1(page->sam.record, strlen(name), name, BAM_FUNMAP, -1, -1, 0, 0, NULL, -1,

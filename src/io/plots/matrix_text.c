@@ -119,16 +119,15 @@ static void print_short_alignment(FILE *out, const matrix_view *view)
 {
     char query[MAX_SPELLED_COLUMNS + 1] = "", marks[sizeof query] = "", target[sizeof query] = "";
     const adiag_alignment *path = view->path;
-    size_t i = path->query_start, j = path->target_start, column = 0;
-    for (const adiag_run *run = path->cigar; run < path->cigar + path->cigar_length; run++) {
-        if (run->length > MAX_SPELLED_COLUMNS - column)
-            return;
-        for (uint32_t k = 0; k < run->length; k++, column++) {
-            query[column] = (char)letter_at(&view->query, run->op == 'D' ? 0 : ++i);
-            marks[column] = run->op == '=' ? '|' : ' ';
-            target[column] = (char)letter_at(&view->target, run->op == 'I' ? 0 : ++j);
-        }
-    }
+    const size_t columns = adiag_count_columns(path).all;
+    if (columns > MAX_SPELLED_COLUMNS)
+        return;
+    adiag_gapped_query(path, &view->query.sequence, query);
+    adiag_gapped_target(path, &view->target.sequence, target);
+    char *mark = marks;
+    for (const adiag_run *run = path->cigar; run < path->cigar + path->cigar_length;
+         mark += run++->length)
+        memset(mark, run->op == '=' ? '|' : ' ', run->length);
     fprintf(out, "\n  %s\n  %s\n  %s\n", query, marks, target);
 }
 
