@@ -9,8 +9,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from . import cpu, gpu, peers, scaling, sweep
+from .benchmark import Benchmark
 from .programs import FailedError, SkippedError
-from .rig import Rig
 from .rows import Result, Row
 
 USUAL_ROWS = ["gpu", "companions", "cpu", "avx2"]
@@ -52,14 +52,14 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Row]]:
     return arguments, [row for row in rows if any(map(row.matches, arguments.rows))]
 
 
-def run_rows(rig: Rig, rows: list[Row], saved: Path | None) -> bool:
+def run_rows(bench: Benchmark, rows: list[Row], saved: Path | None) -> bool:
     """Prints and saves each result as it comes, and returns whether no row failed."""
     results: dict[str, Result] = {}
     passed = True
     width = max((len(row.name) for row in rows), default=0)
     for row in rows:
         try:
-            results[row.name] = row.run(rig)
+            results[row.name] = row.run(bench)
             line = str(results[row.name])
         except SkippedError as reason:
             line = f"skipped: {reason}"
@@ -77,13 +77,13 @@ def main() -> int:
     arguments, rows = parse_arguments()
     # No hyphens: ssearch36 takes one in the path of a matrix for an offset.
     with tempfile.TemporaryDirectory(prefix="antidiag_bench_") as scratch:
-        rig = Rig(Path(scratch), arguments.inputs, arguments.share, arguments.repeat)
-        print(f"inputs: {rig.inputs or 'seeded'}; share {rig.share:g}; {rig.threads} threads")
-        with closing(rig):
-            if any(row.needs_gpu for row in rows) and not rig.has_gpu():
+        bench = Benchmark(Path(scratch), arguments.inputs, arguments.share, arguments.repeat)
+        print(f"inputs: {bench.inputs or 'seeded'}; share {bench.share:g}; {bench.threads} threads")
+        with closing(bench):
+            if any(row.needs_gpu for row in rows) and not bench.has_gpu():
                 print("skipped: the rows that need a GPU, since there is no usable one")
                 rows = [row for row in rows if not row.needs_gpu]
-            return 0 if run_rows(rig, rows, arguments.json) else 1
+            return 0 if run_rows(bench, rows, arguments.json) else 1
 
 
 if __name__ == "__main__":

@@ -8,8 +8,8 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from .benchmark import Benchmark, Task, Timing, expect
 from .programs import FailedError, SkippedError, time_process
-from .rig import Rig, Task, Timing, expect
 from .rows import Result, Row, figure, megabytes
 from .workloads import WORKLOADS, Answer, Fields
 
@@ -35,68 +35,70 @@ TABLE = [
 parasail_timings: dict[tuple[str, bool], Timing] = {}  # each serves a cpu and an avx2 row
 
 
-def rank_parasail(rig: Rig, task: Task) -> list[str]:
+def rank_parasail(bench: Benchmark, task: Task) -> list[str]:
     """Its striped and scan functions that are right on a part of the task, the fastest first."""
-    part = replace(task, share=task.share * min(TRIAL_CELLS / rig.load(task).cells, 1))
-    expected = rig.time(replace(part, cigar=False), {}).answer
+    part = replace(task, share=task.share * min(TRIAL_CELLS / bench.load(task).cells, 1))
+    expected = bench.time(replace(part, cigar=False), {}).answer
     functions = [
         f"sw{'_trace' * task.cigar}_{kind}_profile_{width}"
         for kind in ("striped", "scan")
         for width in ("8", "16", "32", "sat")
     ]
-    trials = [rig.time(part, {"function": name, "min_runs": 2}, "parasail") for name in functions]
+    trials = [bench.time(part, {"function": name, "min_runs": 2}, "parasail") for name in functions]
     trials.sort(key=lambda trial: trial.cpu)
     return [trial.engine for trial in trials if trial.answer == expected]
 
 
-def parasail_process(rig: Rig, task: Task, function: str, like: Timing) -> Timing:
-    queries, targets = rig.files(task)
+def parasail_process(bench: Benchmark, task: Task, function: str, like: Timing) -> Timing:
+    queries, targets = bench.files(task)
     script = (
         f"load\tqueries={queries}\ttargets={targets}\tprotein=1\nmeasure\tfunction={function}\n"
     )
-    process = time_process(["bench-parasail"], rig.scratch, script)
+    process = time_process(["bench-parasail"], bench.scratch, script)
     run = json.loads(process.output.read_text().splitlines()[-1])[0]
     return replace(like, cpu=process.cpu, engine=function, answer=Answer(run["score_sum"]))
 
 
-def time_parasail(rig: Rig, task: Task, ours: Timing) -> Timing:
-    for function in rank_parasail(rig, task):
+def time_parasail(bench: Benchmark, task: Task, ours: Timing) -> Timing:
+    for function in rank_parasail(bench, task):
         if task.workload.shape.protein:
-            timing = parasail_process(rig, task, function, ours)
+            timing = parasail_process(bench, task, function, ours)
         else:
-            timing = rig.time(task, ONE_THREAD | {"function": function}, "parasail")
+            timing = bench.time(task, ONE_THREAD | {"function": function}, "parasail")
         if timing.answer == ours.answer:
             return timing
     raise FailedError(f"wrong answer: no function of parasail agrees with {ours.answer}")
 
 
-def time_antidiag(rig: Rig, task: Task, simd: Fields) -> Timing:
+def time_antidiag(bench: Benchmark, task: Task, simd: Fields) -> Timing:
     """A database is timed as a whole process, and the rest around the library's calls."""
     if not task.workload.shape.protein:
-        return rig.measure(task, ONE_THREAD | simd)
-    known = rig.known_answer(task)
+        return bench.measure(task, ONE_THREAD | simd)
+    known = bench.known_answer(task)
     if known:
-        timing = Timing(rig.load(task).cells, 0, 0, 0, 0, 0, "", known, "known answer")
+        timing = Timing(bench.load(task).cells, 0, 0, 0, 0, 0, "", known, "known answer")
     else:
-        timing = rig.measure(task, simd)
-    process = rig.whole(task, ON_ONE_THREAD, timing.answer, simd.get("simd"))
+        timing = bench.measure(task, simd)
+    process = bench.whole(task, ON_ONE_THREAD, timing.answer, simd.get("simd"))
     return replace(timing, cpu=process.cpu, engine="whole process")
 
 
-def beside_parasail(name: str, cigar: bool, bar: float | None, simd: Fields, rig: Rig) -> Result:
+def beside_parasail(
+    name: str, cigar: bool, bar: float | None, simd: Fields, bench: Benchmark
+) -> Result:
     if simd and (platform.machine() != "x86_64" or "avx2" not in Path("/proc/cpuinfo").read_text()):
         raise SkippedError("this processor has no AVX2")
     workload = WORKLOADS[name]
     # A part of one pair has lower scores, and so narrower lanes, than the whole.
-    task = Task(workload, cigar, share=1 if name in ("mito", "plasmids") else rig.share)
-    ours = time_antidiag(rig, task, simd)
+    task = Task(workload, cigar, share=1 if name in ("mito", "plasmids") else bench.share)
+    ours = time_antidiag(bench, task, simd)
     memory, small = "", True
     if name == "mito":
-        peak = rig.whole(task, ON_ONE_THREAD, ours.answer, simd.get("simd")).peak
+        peak = bench.whole(task, ON_ONE_THREAD, ours.answer, simd.get("simd")).peak
         memory = f", program {megabytes(peak)} of {megabytes(MITO_MEMORY_BAR)}"
         small = peak <= MITO_MEMORY_BAR
     if (name, cigar) not in parasail_timings:
-        parasail_timings[name, cigar] = time_parasail(rig, task, ours)
+        parasail_timings[name, cigar] = time_parasail(bench, task, ours)
     theirs = parasail_timings[name, cigar]
     expect(ours.answer, theirs.answer)
     details = f"{compare(ours, theirs)}, {ours.check}{memory}"
@@ -109,42 +111,44 @@ def compare(ours: Timing, theirs: Timing) -> str:
     )
 
 
-def beside_wfa(name: str, cigar: bool, rig: Rig) -> Result:
+def beside_wfa(name: str, cigar: bool, bench: Benchmark) -> Result:
     """WFA2-lib skips cells, so pruning is allowed here, and GCUPS count the whole matrix."""
     local = WORKLOADS[name]
     scoring = ({} if name == "mito" else local.scoring) | {"mode": "global"}
     workload = replace(local, scoring=scoring, answer=Answer(18_184) if name == "mito" else None)
-    task = Task(workload, cigar, share=1 if name == "mito" else rig.share)
-    ours = rig.measure(task, ONE_THREAD | {"prune": True})
-    theirs = rig.time(task, ONE_THREAD, "wfa")
+    task = Task(workload, cigar, share=1 if name == "mito" else bench.share)
+    ours = bench.measure(task, ONE_THREAD | {"prune": True})
+    theirs = bench.time(task, ONE_THREAD, "wfa")
     expect(ours.answer, theirs.answer)
     return Result(theirs.cpu / ours.cpu, "times", f"{compare(ours, theirs)}, {ours.check}")
 
 
-def separate_processes(rig: Rig, task: Task) -> float:
+def separate_processes(bench: Benchmark, task: Task) -> float:
     """What the machine itself gives: one process on each thread, over one alone."""
-    part = replace(task, share=task.share * min(CONTROL_CELLS / rig.load(task).cells, 1))
-    with ExitStack() as stack, ThreadPoolExecutor(rig.threads) as pool:
-        rigs = [stack.enter_context(closing(replace(rig, meters={}))) for _ in range(rig.threads)]
-        list(pool.map(lambda one: one.load(part), rigs))
-        alone = rigs[0].time(part, {"threads": 1})
-        together = list(pool.map(lambda one: one.time(part, {"threads": 1}), rigs))
+    part = replace(task, share=task.share * min(CONTROL_CELLS / bench.load(task).cells, 1))
+    with ExitStack() as stack, ThreadPoolExecutor(bench.threads) as pool:
+        copies = [
+            stack.enter_context(closing(replace(bench, drivers={}))) for _ in range(bench.threads)
+        ]
+        list(pool.map(lambda one: one.load(part), copies))
+        alone = copies[0].time(part, {"threads": 1})
+        together = list(pool.map(lambda one: one.time(part, {"threads": 1}), copies))
     return sum(alone.wall / timing.wall for timing in together)
 
 
-def all_threads(name: str, rig: Rig) -> Result:
+def all_threads(name: str, bench: Benchmark) -> Result:
     """No cell is pruned, so one thread takes minutes over the whole of the genomes."""
-    task = Task(WORKLOADS[name], share=rig.share)
-    control = separate_processes(rig, task)
-    many = rig.measure(task, {"threads": rig.threads})
-    one = rig.time(task, {"threads": 1})
+    task = Task(WORKLOADS[name], share=bench.share)
+    control = separate_processes(bench, task)
+    many = bench.measure(task, {"threads": bench.threads})
+    one = bench.time(task, {"threads": 1})
     expect(one.answer, many.answer)
     fast, slow = many.gcups(many.wall), one.gcups(one.wall)
     details = (
         f"{figure(fast)} GCUPS by {many.engine}, {figure(many.cpu / many.wall)} of them busy; "
         f"{figure(slow)} by one; separate processes gave {figure(control)} times, {many.check}"
     )
-    return Result(fast / slow, "times", details, 12 if rig.threads == 16 else None)
+    return Result(fast / slow, "times", details, 12 if bench.threads == 16 else None)
 
 
 def rows() -> list[Row]:

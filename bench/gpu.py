@@ -2,8 +2,8 @@
 
 from functools import partial
 
+from .benchmark import Benchmark, Task
 from .programs import time_process
-from .rig import Rig, Task
 from .rows import Result, Row, figure, megabytes
 from .workloads import WORKLOADS, Fields
 
@@ -32,8 +32,8 @@ TABLE = [
 ]
 
 
-def kernel_time(rig: Rig, task: Task, prune: bool, unit: str) -> tuple[float, str]:
-    timing = rig.measure(task, WARM | {"prune": prune})
+def kernel_time(bench: Benchmark, task: Task, prune: bool, unit: str) -> tuple[float, str]:
+    timing = bench.measure(task, WARM | {"prune": prune})
     figures = {"ms": timing.kernel * 1e3, "GCUPS": timing.gcups(timing.kernel)}
     value = figures.pop(unit)
     if prune:
@@ -44,29 +44,29 @@ def kernel_time(rig: Rig, task: Task, prune: bool, unit: str) -> tuple[float, st
     return value, ", ".join([*details, timing.check])
 
 
-def whole_time(rig: Rig, task: Task) -> tuple[float, str]:
-    known = rig.known_answer(task)
-    expected = known or rig.measure(task, {"gpu": True, "prune": True}).answer
-    process = rig.whole(task, ["--device=gpu"], expected)
+def whole_time(bench: Benchmark, task: Task) -> tuple[float, str]:
+    known = bench.known_answer(task)
+    expected = known or bench.measure(task, {"gpu": True, "prune": True}).answer
+    process = bench.whole(task, ["--device=gpu"], expected)
     check = "known answer" if known else "as the library"
     return process.wall, f"CPU {figure(process.cpu)} s, host {megabytes(process.peak)}, {check}"
 
 
-def run(name: str, kind: str, bar: float | None, unit: str, peer: str, rig: Rig) -> Result:
+def run(name: str, kind: str, bar: float | None, unit: str, peer: str, bench: Benchmark) -> Result:
     workload = WORKLOADS[name]
-    task = Task(workload, cigar=kind != "score", search=workload.shape.protein, share=rig.share)
+    task = Task(workload, cigar=kind != "score", search=workload.shape.protein, share=bench.share)
     if kind == "whole":
-        value, details = whole_time(rig, task)
+        value, details = whole_time(bench, task)
     else:
-        value, details = kernel_time(rig, task, kind == "pruned", unit)
-    if rig.share < 1 and unit != "GCUPS":  # a part of the work would always beat these times
+        value, details = kernel_time(bench, task, kind == "pruned", unit)
+    if bench.share < 1 and unit != "GCUPS":  # a part of the work would always beat these times
         bar, peer = None, ""
     return Result(value, unit, f"{details}; {peer}" if peer else details, bar)
 
 
-def companions(rig: Rig) -> Result:
+def companions(bench: Benchmark) -> Result:
     """That program checks its own answers and prints its own rows."""
-    process = time_process(["bench-companions"], rig.scratch)
+    process = time_process(["bench-companions"], bench.scratch)
     return Result(process.wall, "s", "for these rows:\n" + process.output.read_text().rstrip())
 
 

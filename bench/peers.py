@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from .benchmark import Benchmark, Task
 from .programs import Process, find_program, time_process
-from .rig import Rig, Task
 from .rows import Result, Row, figure, megabytes
 from .workloads import WORKLOADS
 
@@ -19,7 +19,7 @@ class Peer:
     workload: str
     gpu: bool
     cigar: bool
-    run: Callable[[Rig, Path, Path], tuple[Process, float]]  # also gives the sum of its scores
+    run: Callable[[Benchmark, Path, Path], tuple[Process, float]]  # and the sum of its scores
 
 
 def top_ten_sum(hits: Iterable[tuple[str, float]]) -> float:
@@ -29,13 +29,13 @@ def top_ten_sum(hits: Iterable[tuple[str, float]]) -> float:
     return sum(sum(sorted(found)[-10:]) for found in scores.values())
 
 
-def ssearch(rig: Rig, queries: Path, targets: Path) -> tuple[Process, float]:
+def ssearch(bench: Benchmark, queries: Path, targets: Path) -> tuple[Process, float]:
     """It is given antidiag's own BLOSUM62, since its built-in one scores B, Z and X otherwise."""
-    matrix = rig.scratch / "BLOSUM62"
+    matrix = bench.scratch / "BLOSUM62"
     show = ["antidiag", "matrix", "--show=substitution", "--matrix=BLOSUM62"]
-    time_process(show, rig.scratch).output.rename(matrix)
+    time_process(show, bench.scratch).output.rename(matrix)
     options = ["-q", "-p", "-T", 1, "-s", matrix, "-f", -11, "-g", -1, "-z", -1, "-b", 10, "-d", 0]
-    process = time_process(["ssearch36", *options, queries, targets], rig.scratch)
+    process = time_process(["ssearch36", *options, queries, targets], bench.scratch)
     tables = process.output.read_text().split("The best scores are:")
     return process, top_ten_sum(
         (str(query), float(score))
@@ -44,20 +44,20 @@ def ssearch(rig: Rig, queries: Path, targets: Path) -> tuple[Process, float]:
     )
 
 
-def cudasw(rig: Rig, queries: Path, targets: Path) -> tuple[Process, float]:
+def cudasw(bench: Benchmark, queries: Path, targets: Path) -> tuple[Process, float]:
     """Building its database is not timed. Its scores differ, as it always charges 10 + k."""
-    database, table = rig.scratch / "cudasw", rig.scratch / "cudasw.tsv"
-    time_process(["cudasw4-makedb", targets, database], rig.scratch)
+    database, table = bench.scratch / "cudasw", bench.scratch / "cudasw.tsv"
+    time_process(["cudasw4-makedb", targets, database], bench.scratch)
     options = ["--query", queries, "--db", database, "--top", 10, "--dpx", "--tsv", "--of", table]
-    process = time_process(["cudasw4-align", *options], rig.scratch)
+    process = time_process(["cudasw4-align", *options], bench.scratch)
     header, *lines = (line.split("\t") for line in table.read_text().splitlines())
     score = header.index("Result score")
     return process, top_ten_sum((line[0], float(line[score])) for line in lines)
 
 
-def gasal(rig: Rig, queries: Path, targets: Path) -> tuple[Process, float]:
+def gasal(bench: Benchmark, queries: Path, targets: Path) -> tuple[Process, float]:
     options = ["-y", "local", "-t", "-p", "-a", 1, "-b", 4, "-q", 6, "-r", 1]
-    process = time_process(["gasal2", *options, queries, targets], rig.scratch)
+    process = time_process(["gasal2", *options, queries, targets], bench.scratch)
     return process, sum(map(float, re.findall(r"\bscore=(\d+)", process.output.read_text())))
 
 
@@ -68,14 +68,14 @@ PEERS = [
 ]
 
 
-def run(peer: Peer, rig: Rig) -> Result:
+def run(peer: Peer, bench: Benchmark) -> Result:
     find_program(peer.program)
     workload = WORKLOADS[peer.workload]
-    task = Task(workload, peer.cigar, search=workload.shape.protein, share=rig.share)
-    expected = rig.known_answer(task) or rig.measure(task, {"gpu": peer.gpu}).answer
+    task = Task(workload, peer.cigar, search=workload.shape.protein, share=bench.share)
+    expected = bench.known_answer(task) or bench.measure(task, {"gpu": peer.gpu}).answer
     options = ["--device=gpu"] if peer.gpu else ["--device=cpu", "--threads=1"]
-    ours = rig.whole(task, options, expected)
-    theirs, score_sum = peer.run(rig, *rig.files(task))
+    ours = bench.whole(task, options, expected)
+    theirs, score_sum = peer.run(bench, *bench.files(task))
     seconds = [process.wall if peer.gpu else process.cpu for process in (ours, theirs)]
     details = (
         f"{figure(seconds[0])} s and {megabytes(ours.peak)} against "

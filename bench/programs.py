@@ -1,4 +1,4 @@
-"""Running the programs: the meters of meter/, and whole processes under bench-time."""
+"""Running the programs: the drivers of drivers/, and whole processes under bench-time."""
 
 import json
 import os
@@ -27,8 +27,8 @@ def find_program(name: str) -> str:
     return path
 
 
-class Meter:
-    """A running meter, which keeps its sequences and its GPU between commands."""
+class Driver:
+    """A running driver, which keeps its sequences and its GPU between commands."""
 
     def __init__(self, aligner: str) -> None:
         self.name = f"bench-{aligner}"

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
-from .rig import Rig
+from .benchmark import Benchmark
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Result:
 @dataclass(frozen=True)
 class Row:
     name: str
-    run: Callable[[Rig], Result]
+    run: Callable[[Benchmark], Result]
     needs_gpu: bool = False
 
     def matches(self, pattern: str) -> bool:

@@ -5,7 +5,7 @@ from functools import partial
 from math import ceil
 from typing import Any
 
-from .rig import Rig, Task
+from .benchmark import Benchmark, Task
 from .rows import Result, Row, figure, megabytes
 from .workloads import WORKLOADS, Fields
 
@@ -19,17 +19,17 @@ TABLE = [
 ]
 
 
-def run(name: str, grown: tuple[str, ...], device: str, rig: Rig) -> Result:
+def run(name: str, grown: tuple[str, ...], device: str, bench: Benchmark) -> Result:
     usual = WORKLOADS[name]
     fields: Fields = {"gpu": device == "gpu", "prune": True, "max_memory": BUDGET}
     options = [f"--device={device}", f"--max-memory={BUDGET}"]
     costs, details = [], []
-    for factor in (rig.share, 10 * rig.share):
+    for factor in (bench.share, 10 * bench.share):
         sizes: dict[str, Any] = {key: ceil(getattr(usual.shape, key) * factor) for key in grown}
         workload = replace(usual, name="scaling", shape=replace(usual.shape, **sizes))
         task = Task(workload, cigar=True, search=usual.shape.protein)
-        timing = rig.measure(task, fields)
-        process = rig.whole(task, options, timing.answer)
+        timing = bench.measure(task, fields)
+        process = bench.whole(task, options, timing.answer)
         costs.append(process.wall / timing.cells)
         card = f", card {megabytes(timing.device_peak)}" * (device == "gpu")
         details.append(

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
+from .benchmark import Benchmark, Task
 from .programs import SkippedError
-from .rig import Rig, Task
 from .rows import Result, Row, figure
 from .workloads import Fields, Shape, Workload, pairs
 
@@ -72,12 +72,14 @@ def cases() -> Iterator[Case]:
         yield Case(f"long-query/{length}", Shape(1, LONG, 1, length), square, {})
 
 
-def run(case: Case, gpu: bool, rig: Rig) -> Result:
-    cells = (GPU_CELLS if gpu else THREAD_CELLS * rig.threads) * rig.share
+def run(case: Case, gpu: bool, bench: Benchmark) -> Result:
+    cells = (GPU_CELLS if gpu else THREAD_CELLS * bench.threads) * bench.share
     if case.shape.query_length * case.shape.target_length > MAX_OVERRUN * cells:
         raise SkippedError("one pair would take too long")
     task = Task(Workload("sweep", case.filled(cells), case.scoring), case.cigar)
-    timing = rig.measure(task, {"gpu": gpu, "threads": rig.threads, "max_runs": 3, "seconds": 0.15})
+    timing = bench.measure(
+        task, {"gpu": gpu, "threads": bench.threads, "max_runs": 3, "seconds": 0.15}
+    )
     shape = task.workload.shape
     details = f"{max(shape.queries, shape.targets):,} pairs, call {figure(timing.wall * 1e3)} ms"
     speed = timing.gcups(timing.kernel if gpu else timing.wall)

@@ -12,14 +12,14 @@ struct aligner {
     adiag_usage before; /* the usage when the last run began */
 };
 
-static adiag_context *create_context(const command *order)
+static adiag_context *create_context(const command *request)
 {
     adiag_context_options options = ADIAG_CONTEXT_OPTIONS_INIT;
-    options.device = command_flag(order, "gpu") ? ADIAG_DEVICE_GPU : ADIAG_DEVICE_CPU;
-    options.simd = command_text(order, "simd", NULL);
-    options.threads = (int)command_number(order, "threads", 0);
-    options.max_memory = (size_t)command_number(order, "max_memory", 0);
-    options.no_pruning = !command_flag(order, "prune");
+    options.device = command_flag(request, "gpu") ? ADIAG_DEVICE_GPU : ADIAG_DEVICE_CPU;
+    options.simd = command_text(request, "simd", NULL);
+    options.threads = (int)command_number(request, "threads", 0);
+    options.max_memory = (size_t)command_number(request, "max_memory", 0);
+    options.no_pruning = !command_flag(request, "prune");
     adiag_error error;
     adiag_context *context;
     require(adiag_context_create(&options, &context, &error), &error);
@@ -32,7 +32,7 @@ aligner *aligner_open(const job *work)
     const input *all = work->input;
     aligner *self = require_memory(1, sizeof *self);
     self->work = work;
-    self->context = create_context(work->order);
+    self->context = create_context(work->request);
     self->batch = (adiag_batch){.size = sizeof self->batch,
                                 .queries = all->queries.sequences,
                                 .query_count = all->queries.count,
@@ -70,7 +70,7 @@ outcome aligner_collect(aligner *self, bool last)
     }
     if (last && !self->work->options.score_only)
         check_cigars(self->work, self->results);
-    if (last && command_flag(self->work->order, "sample"))
+    if (last && command_flag(self->work->request, "sample"))
         found.check = check_sample(self->work, self->context, self->results);
     found.engine = adiag_context_usage(self->context)->engine;
     adiag_results_free(self->results);

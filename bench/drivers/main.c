@@ -1,4 +1,4 @@
-/* The loop that all meters share. Loading, generating and checking stay outside the timings. */
+/* The loop that all drivers share. Loading, generating and checking stay outside the timings. */
 #include "aligner.h"
 
 #include "base/numbers.h"
@@ -15,17 +15,17 @@ static double now(clockid_t clock)
     return (double)time.tv_sec + 1e-9 * (double)time.tv_nsec;
 }
 
-static adiag_scoring *create_scoring(const command *order, adiag_alphabet alphabet)
+static adiag_scoring *create_scoring(const command *request, adiag_alphabet alphabet)
 {
     static const char *const modes[] = {"preset", "local", "global", "glocal", "semi-global"};
     adiag_scoring_options options = ADIAG_SCORING_OPTIONS_INIT;
     options.alphabet = alphabet;
-    options.mode = (adiag_mode)command_choice(order, "mode", modes, COUNT_OF(modes));
-    options.preset = command_text(order, "preset", NULL);
-    options.match = command_number(order, "match", ADIAG_UNSET);
-    options.mismatch = command_number(order, "mismatch", ADIAG_UNSET);
-    options.gap_open = command_number(order, "gap-open", ADIAG_UNSET);
-    options.gap_extend = command_number(order, "gap-extend", ADIAG_UNSET);
+    options.mode = (adiag_mode)command_choice(request, "mode", modes, COUNT_OF(modes));
+    options.preset = command_text(request, "preset", NULL);
+    options.match = command_number(request, "match", ADIAG_UNSET);
+    options.mismatch = command_number(request, "mismatch", ADIAG_UNSET);
+    options.gap_open = command_number(request, "gap-open", ADIAG_UNSET);
+    options.gap_extend = command_number(request, "gap-extend", ADIAG_UNSET);
     adiag_error error;
     adiag_scoring *scoring;
     require(adiag_scoring_create(&options, &scoring, &error), &error);
@@ -33,11 +33,11 @@ static adiag_scoring *create_scoring(const command *order, adiag_alphabet alphab
 }
 
 /* Runs at least min_runs times, and then on to max_runs while under `seconds` in all. */
-static void repeat(aligner *subject, const command *order)
+static void repeat(aligner *subject, const command *request)
 {
-    const double min_runs = command_number(order, "min_runs", 1);
-    const double max_runs = command_number(order, "max_runs", 1);
-    const double deadline = now(CLOCK_MONOTONIC) + command_number(order, "seconds", 0);
+    const double min_runs = command_number(request, "min_runs", 1);
+    const double max_runs = command_number(request, "max_runs", 1);
+    const double deadline = now(CLOCK_MONOTONIC) + command_number(request, "seconds", 0);
     bool last = false;
     printf("[");
     for (int run = 1; !last; run++) {
@@ -55,31 +55,33 @@ static void repeat(aligner *subject, const command *order)
     }
 }
 
-static void measure(const input *sequences, const command *order)
+static void measure(const input *sequences, const command *request)
 {
     static const char *const strands[] = {"forward", "reverse", "both"};
-    adiag_scoring *scoring = create_scoring(order, sequences->alphabet);
-    job work = {order, sequences, scoring, ADIAG_ALIGN_OPTIONS_INIT, command_flag(order, "search")};
-    work.options.score_only = !command_flag(order, "cigar");
-    work.options.strand = (adiag_strand)command_choice(order, "strand", strands, COUNT_OF(strands));
+    adiag_scoring *scoring = create_scoring(request, sequences->alphabet);
+    job work = {request, sequences, scoring, ADIAG_ALIGN_OPTIONS_INIT,
+                command_flag(request, "search")};
+    work.options.score_only = !command_flag(request, "cigar");
+    work.options.strand =
+        (adiag_strand)command_choice(request, "strand", strands, COUNT_OF(strands));
     aligner *subject = aligner_open(&work);
-    repeat(subject, order);
+    repeat(subject, request);
     aligner_close(subject);
     adiag_scoring_free(scoring);
 }
 
-static void prepare(input *sequences, const command *order)
+static void prepare(input *sequences, const command *request)
 {
-    if (strcmp(order->verb, "load") == 0)
-        input_load(sequences, order);
-    else if (strcmp(order->verb, "generate") == 0)
-        input_generate(sequences, order);
-    else if (strcmp(order->verb, "cut") == 0)
-        input_cut(sequences, command_number(order, "share", 1));
-    else if (strcmp(order->verb, "write") == 0)
-        input_write(sequences, order);
+    if (strcmp(request->verb, "load") == 0)
+        input_load(sequences, request);
+    else if (strcmp(request->verb, "generate") == 0)
+        input_generate(sequences, request);
+    else if (strcmp(request->verb, "cut") == 0)
+        input_cut(sequences, command_number(request, "share", 1));
+    else if (strcmp(request->verb, "write") == 0)
+        input_write(sequences, request);
     else
-        errx(2, "unknown command '%s'", order->verb);
+        errx(2, "unknown command '%s'", request->verb);
     printf("{\"cells\": %.0f}\n", input_cells(sequences));
 }
 
@@ -95,13 +97,13 @@ int main(void)
     char *line = NULL;
     size_t capacity = 0;
     while (getline(&line, &capacity, stdin) > 0) {
-        const command order = command_parse(line);
-        if (strcmp(order.verb, "measure") == 0)
-            measure(&sequences, &order);
-        else if (strcmp(order.verb, "gpus") == 0)
+        const command request = command_parse(line);
+        if (strcmp(request.verb, "measure") == 0)
+            measure(&sequences, &request);
+        else if (strcmp(request.verb, "gpus") == 0)
             count_gpus();
         else
-            prepare(&sequences, &order);
+            prepare(&sequences, &request);
         fflush(stdout);
     }
     free(line);

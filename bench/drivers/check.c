@@ -60,14 +60,14 @@ static void check_cigar(const rescorer *self, const adiag_alignment *found)
         span(&all->queries.sequences[found->query], found->query_start, found->query_end);
     const adiag_sequence target =
         span(&all->targets.sequences[found->target], found->target_start, found->target_end);
-    char *turned = NULL;
+    char *complemented = NULL;
     if (found->reverse) {
-        turned = require_memory(query.length, 1);
-        reverse_complement(&query, turned);
-        query.letters = turned;
+        complemented = require_memory(query.length, 1);
+        reverse_complement(&query, complemented);
+        query.letters = complemented;
     }
     const double score = add_up(self, found, query, target);
-    free(turned);
+    free(complemented);
     if (!(fabs(score - found->score) < 0.005))
         errx(1, "wrong answer: query %zu and target %zu score %.2f, but their CIGAR %.2f",
              found->query, found->target, found->score, score);
@@ -84,7 +84,7 @@ void check_cigars(const job *work, const adiag_results *results)
 static void align_again(const job *work, adiag_context *context, const adiag_alignment *found,
                         bool trace)
 {
-    const side *queries = &work->input->queries, *targets = &work->input->targets;
+    const sequence_list *queries = &work->input->queries, *targets = &work->input->targets;
     const adiag_batch batch = {.size = sizeof batch,
                                .queries = &queries->sequences[found->query],
                                .query_count = 1,

@@ -5,7 +5,7 @@ import statistics
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from .programs import FailedError, Meter, Process, time_process
+from .programs import Driver, FailedError, Process, time_process
 from .workloads import Answer, Fields, Workload, fingerprint
 
 
@@ -56,26 +56,26 @@ def read_answer(path: Path, cigar: bool) -> Answer:
 
 
 @dataclass
-class Rig:
+class Benchmark:
     scratch: Path
     inputs: Path | None = None
     share: float = 1
     repeat: int = 1
     threads: int = field(default_factory=lambda: len(os.sched_getaffinity(0)))
-    meters: dict[str, Meter] = field(default_factory=dict)
+    drivers: dict[str, Driver] = field(default_factory=dict)
 
-    def meter(self, aligner: str) -> Meter:
-        if aligner not in self.meters or not self.meters[aligner].running():
-            self.meters[aligner] = Meter(aligner)
-        return self.meters[aligner]
+    def driver(self, aligner: str) -> Driver:
+        if aligner not in self.drivers or not self.drivers[aligner].running():
+            self.drivers[aligner] = Driver(aligner)
+        return self.drivers[aligner]
 
     def has_gpu(self) -> bool:
-        return bool(self.meter("antidiag").ask("gpus", {})["count"])
+        return bool(self.driver("antidiag").ask("gpus", {})["count"])
 
     def close(self) -> None:
-        for meter in self.meters.values():
-            meter.close()
-        self.meters.clear()
+        for driver in self.drivers.values():
+            driver.close()
+        self.drivers.clear()
 
     def given_files(self, workload: Workload) -> tuple[Path, Path] | None:
         return workload.files(self.inputs) if self.inputs else None
@@ -86,18 +86,18 @@ class Rig:
             return None
         return task.workload.top_ten if task.search else task.workload.answer
 
-    def load(self, task: Task, aligner: str = "antidiag") -> Meter:
-        """The aligner's meter, holding the task's sequences."""
-        meter, shape = self.meter(aligner), task.workload.shape
+    def load(self, task: Task, aligner: str = "antidiag") -> Driver:
+        """The aligner's driver, holding the task's sequences."""
+        driver, shape = self.driver(aligner), task.workload.shape
         files = self.given_files(task.workload)
-        if meter.holds != (shape, files, task.share):
+        if driver.holds != (shape, files, task.share):
             if files:
-                meter.ask("load", asdict(shape) | {"queries": files[0], "targets": files[1]})
+                driver.ask("load", asdict(shape) | {"queries": files[0], "targets": files[1]})
             else:
-                meter.ask("generate", asdict(shape))
-            meter.cells = meter.ask("cut", {"share": task.share})["cells"]
-            meter.holds = (shape, files, task.share)
-        return meter
+                driver.ask("generate", asdict(shape))
+            driver.cells = driver.ask("cut", {"share": task.share})["cells"]
+            driver.holds = (shape, files, task.share)
+        return driver
 
     def files(self, task: Task) -> tuple[Path, Path]:
         given = self.given_files(task.workload)
@@ -109,9 +109,9 @@ class Rig:
 
     def time(self, task: Task, fields: Fields, aligner: str = "antidiag") -> Timing:
         """Times the library's calls, leaving the answer for the caller to check."""
-        meter = self.load(task, aligner)
-        order: Fields = {"cigar": task.cigar, "search": task.search, "min_runs": self.repeat}
-        runs = meter.ask("measure", task.workload.scoring | order | fields)
+        driver = self.load(task, aligner)
+        request: Fields = {"cigar": task.cigar, "search": task.search, "min_runs": self.repeat}
+        runs = driver.ask("measure", task.workload.scoring | request | fields)
         answers = [Answer(run["score_sum"], run["reversed"]) for run in runs]
         for answer in answers:
             expect(answer, answers[0])
@@ -121,7 +121,7 @@ class Rig:
         )
         strands = 2 if task.workload.scoring.get("strand") == "both" else 1
         rest = {key: runs[-1][key] for key in ("pruned_cells", "device_peak", "engine", "check")}
-        return Timing(meter.cells * strands, wall, cpu, kernel, answer=answers[0], **rest)
+        return Timing(driver.cells * strands, wall, cpu, kernel, answer=answers[0], **rest)
 
     def measure(self, task: Task, fields: Fields) -> Timing:
         """Times antidiag, checked by the known answer or else by a sample of the pairs."""

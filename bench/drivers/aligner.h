@@ -1,11 +1,11 @@
-/* What each meter supplies: one aligner, which the common loop runs and times. */
-#ifndef METER_ALIGNER_H
-#define METER_ALIGNER_H
+/* What each driver supplies: one aligner, which the common loop runs and times. */
+#ifndef DRIVERS_ALIGNER_H
+#define DRIVERS_ALIGNER_H
 
 #include "input.h"
 
 typedef struct job {
-    const command *order; /* for the fields that only one aligner knows */
+    const command *request; /* for the fields that only one aligner knows */
     const input *input;
     const adiag_scoring *scoring;
     adiag_align_options options;

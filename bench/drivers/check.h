@@ -1,6 +1,6 @@
-/* Checks of antidiag's results that need no known answer. Each ends the meter if it fails. */
-#ifndef METER_CHECK_H
-#define METER_CHECK_H
+/* Checks of antidiag's results that need no known answer. Each ends the driver if it fails. */
+#ifndef DRIVERS_CHECK_H
+#define DRIVERS_CHECK_H
 
 #include "aligner.h"
 

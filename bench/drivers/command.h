@@ -1,7 +1,7 @@
-/* A meter reads one command a line: a verb, then KEY=VALUE fields, with tabs between them. It
+/* A driver reads one command a line: a verb, then KEY=VALUE fields, with tabs between them. It
  * answers each with a line of JSON, and ends with a message at the first failure. */
-#ifndef METER_COMMAND_H
-#define METER_COMMAND_H
+#ifndef DRIVERS_COMMAND_H
+#define DRIVERS_COMMAND_H
 
 #include <antidiag/antidiag.h>
 #include <err.h>

@@ -47,7 +47,7 @@ static size_t draw_length(generator *self, double mean, double spread)
     return 1 + (size_t)(mean * exp(spread * normal - spread * spread / 2));
 }
 
-static void lay_out(side *self, generator random, size_t count, double mean, double spread)
+static void lay_out(sequence_list *self, generator random, size_t count, double mean, double spread)
 {
     self->count = count;
     self->sequences = require_memory(count, sizeof *self->sequences);
@@ -64,7 +64,7 @@ static void lay_out(side *self, generator random, size_t count, double mean, dou
     }
 }
 
-static char *writable_letters(const side *self, size_t index)
+static char *writable_letters(const sequence_list *self, size_t index)
 {
     return self->letters + (self->sequences[index].letters - self->letters);
 }
@@ -108,11 +108,11 @@ static void copy_noisily(generator *random, const adiag_sequence *source, double
     fill(random, to + written, length - written);
 }
 
-static void make_queries(input *self, generator *random, const command *order)
+static void make_queries(input *self, generator *random, const command *request)
 {
-    const double divergence = command_number(order, "divergence", 0);
-    const double unknown = command_number(order, "unknown", 0);
-    const double reversed = command_number(order, "reversed", 0);
+    const double divergence = command_number(request, "divergence", 0);
+    const double unknown = command_number(request, "unknown", 0);
+    const double reversed = command_number(request, "reversed", 0);
     for (size_t i = 0; i < self->queries.count; i++) {
         const adiag_sequence *query = &self->queries.sequences[i];
         const size_t source = self->paired ? i : draw_below(random, self->targets.count);
@@ -125,20 +125,20 @@ static void make_queries(input *self, generator *random, const command *order)
     }
 }
 
-void input_generate(input *self, const command *order)
+void input_generate(input *self, const command *request)
 {
-    input_reset(self, order);
-    generator random = {.state = (uint64_t)command_number(order, "seed", 1)};
+    input_reset(self, request);
+    generator random = {.state = (uint64_t)command_number(request, "seed", 1)};
     random.letters = self->alphabet == ADIAG_ALPHABET_PROTEIN ? amino_acids : "ACGT";
     random.letter_count = strlen(random.letters);
 
     /* Both sides draw their lengths from one state, so that a ragged pair's two grow together. */
-    const double spread = command_number(order, "spread", 0);
-    lay_out(&self->queries, random, (size_t)command_number(order, "queries", 1),
-            command_number(order, "query_length", 1), spread);
-    lay_out(&self->targets, random, (size_t)command_number(order, "targets", 1),
-            command_number(order, "target_length", 1), spread);
+    const double spread = command_number(request, "spread", 0);
+    lay_out(&self->queries, random, (size_t)command_number(request, "queries", 1),
+            command_number(request, "query_length", 1), spread);
+    lay_out(&self->targets, random, (size_t)command_number(request, "targets", 1),
+            command_number(request, "target_length", 1), spread);
     for (size_t i = 0; i < self->targets.count; i++)
         fill(&random, writable_letters(&self->targets, i), self->targets.sequences[i].length);
-    make_queries(self, &random, order);
+    make_queries(self, &random, request);
 }

@@ -16,7 +16,7 @@ struct aligner {
 aligner *aligner_open(const job *work)
 {
     const adiag_scoring_values *values = adiag_scoring_describe(work->scoring);
-    const char *name = command_text(work->order, "function", "");
+    const char *name = command_text(work->request, "function", "");
     aligner *self = require_memory(1, sizeof *self);
     self->work = work;
     self->function = parasail_lookup_pfunction_info(name);
@@ -63,11 +63,11 @@ static void align_query(aligner *self, const adiag_sequence *query, const adiag_
 {
     parasail_profile_t *forward = create_profile(self, query->letters, query->length);
     parasail_profile_t *reverse = NULL;
-    char *turned = NULL;
+    char *complemented = NULL;
     if (self->work->options.strand == ADIAG_STRAND_BOTH) {
-        turned = require_memory(query->length, 1);
-        reverse_complement(query, turned);
-        reverse = create_profile(self, turned, query->length);
+        complemented = require_memory(query->length, 1);
+        reverse_complement(query, complemented);
+        reverse = create_profile(self, complemented, query->length);
     }
     for (size_t i = 0; i < count; i++) {
         const int score = align(self, forward, &targets[i]);
@@ -78,7 +78,7 @@ static void align_query(aligner *self, const adiag_sequence *query, const adiag_
     parasail_profile_free(forward);
     if (reverse)
         parasail_profile_free(reverse);
-    free(turned);
+    free(complemented);
 }
 
 void aligner_run(aligner *self)

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void free_side(side *self)
+static void free_list(sequence_list *self)
 {
     free(self->sequences);
     free(self->letters);
@@ -15,20 +15,20 @@ static void free_side(side *self)
 
 void input_free(input *self)
 {
-    free_side(&self->queries);
-    free_side(&self->targets);
+    free_list(&self->queries);
+    free_list(&self->targets);
 }
 
-void input_reset(input *self, const command *order)
+void input_reset(input *self, const command *request)
 {
     input_free(self);
     *self = (input){
-        .alphabet = command_flag(order, "protein") ? ADIAG_ALPHABET_PROTEIN : ADIAG_ALPHABET_DNA,
-        .paired = command_flag(order, "paired"),
+        .alphabet = command_flag(request, "protein") ? ADIAG_ALPHABET_PROTEIN : ADIAG_ALPHABET_DNA,
+        .paired = command_flag(request, "paired"),
     };
 }
 
-static void load_side(side *self, const char *path, adiag_alphabet alphabet)
+static void load_list(sequence_list *self, const char *path, adiag_alphabet alphabet)
 {
     adiag_error error;
     sequence_source *source;
@@ -41,11 +41,11 @@ static void load_side(side *self, const char *path, adiag_alphabet alphabet)
     memcpy(self->sequences, self->block.sequences, self->count * sizeof *self->sequences);
 }
 
-void input_load(input *self, const command *order)
+void input_load(input *self, const command *request)
 {
-    input_reset(self, order);
-    load_side(&self->queries, command_text(order, "queries", ""), self->alphabet);
-    load_side(&self->targets, command_text(order, "targets", ""), self->alphabet);
+    input_reset(self, request);
+    load_list(&self->queries, command_text(request, "queries", ""), self->alphabet);
+    load_list(&self->targets, command_text(request, "targets", ""), self->alphabet);
     if (self->paired && self->queries.count != self->targets.count)
         errx(1, "%zu queries cannot pair with %zu targets", self->queries.count,
              self->targets.count);
@@ -58,7 +58,7 @@ static size_t share_of(size_t count, double share)
 
 void input_cut(input *self, double share)
 {
-    side *queries = &self->queries, *targets = &self->targets;
+    sequence_list *queries = &self->queries, *targets = &self->targets;
     if (input_pair_count(self) == 1) {
         targets->sequences[0].length = share_of(targets->sequences[0].length, share);
         return;
@@ -68,7 +68,7 @@ void input_cut(input *self, double share)
     targets->count = share_of(targets->count, share);
 }
 
-static void write_side(const side *self, const char *path, char prefix)
+static void write_list(const sequence_list *self, const char *path, char prefix)
 {
     FILE *file = fopen(path, "w");
     if (!file)
@@ -82,10 +82,10 @@ static void write_side(const side *self, const char *path, char prefix)
         err(1, "%s", path);
 }
 
-void input_write(const input *self, const command *order)
+void input_write(const input *self, const command *request)
 {
-    write_side(&self->queries, command_text(order, "queries", ""), 'q');
-    write_side(&self->targets, command_text(order, "targets", ""), 't');
+    write_list(&self->queries, command_text(request, "queries", ""), 'q');
+    write_list(&self->targets, command_text(request, "targets", ""), 't');
 }
 
 size_t input_pair_count(const input *self)
@@ -100,7 +100,7 @@ adiag_pair input_pair(const input *self, size_t index)
     return (adiag_pair){index / self->targets.count, index % self->targets.count};
 }
 
-static double letters_of(const side *self)
+static double letters_of(const sequence_list *self)
 {
     size_t letters = 0;
     for (size_t i = 0; i < self->count; i++)
