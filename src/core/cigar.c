@@ -1,15 +1,29 @@
 #include "core/cigar.h"
 
+#include "base/numbers.h"
 #include "base/status.h"
 
 #include <string.h>
 
-adiag_status cigar_finish(cigar_builder *self, const scoring_scheme *scheme, arena *runs,
-                          path *found, adiag_error *error)
+enum { LARGEST_BLOCK = 1 << 15 /* runs that a pool takes beyond its need */ };
+
+adiag_status cigar_reserve(cigar_builder *self, growable *buffer, size_t runs, adiag_error *error)
 {
-    if (self->j == 0 && self->i > 0 && !is_free(scheme, ADIAG_FREE_QUERY_START))
+    const size_t count = (size_t)(self->end - self->first), old = buffer->bytes / sizeof(adiag_run);
+    TRY(growable_reserve(buffer, count + runs, sizeof(adiag_run), error));
+    self->end = (adiag_run *)buffer->data + buffer->bytes / sizeof(adiag_run);
+    self->first = self->end - count;
+    if (buffer->bytes / sizeof(adiag_run) != old)
+        memmove(self->first, (adiag_run *)buffer->data + (old - count), count * sizeof(adiag_run));
+    return ADIAG_OK;
+}
+
+adiag_status cigar_finish_pooled(cigar_builder *self, const scoring_scheme *scheme,
+                                 cigar_pool *pool, path *found, adiag_error *error)
+{
+    if (self->j == 0 && !is_free(scheme, ADIAG_FREE_QUERY_START))
         cigar_prepend(self, 'I', self->i);
-    if (self->i == 0 && self->j > 0 && !is_free(scheme, ADIAG_FREE_TARGET_START))
+    if (self->i == 0 && !is_free(scheme, ADIAG_FREE_TARGET_START))
         cigar_prepend(self, 'D', self->j);
 
     const size_t count = (size_t)(self->end - self->first);
@@ -17,13 +31,20 @@ adiag_status cigar_finish(cigar_builder *self, const scoring_scheme *scheme, are
         *found = (path){0};
         return ADIAG_OK;
     }
-    adiag_run *kept = arena_take(runs, count, sizeof *kept, error);
-    if (!kept)
-        return ADIAG_ERROR_MEMORY;
+    if (count > pool->left) {
+        const size_t size = count + MIN(pool->used, LARGEST_BLOCK);
+        pool->next = arena_take(pool->store, size, sizeof(adiag_run), error);
+        pool->left = pool->next ? size : 0;
+        if (!pool->next)
+            return ADIAG_ERROR_MEMORY;
+    }
     found->query_start = self->i;
     found->target_start = self->j;
     found->run_count = (uint32_t)count;
-    found->runs = memcpy(kept, self->first, count * sizeof *kept);
+    found->runs = memcpy(pool->next, self->first, count * sizeof(adiag_run));
+    pool->next += count;
+    pool->left -= count;
+    pool->used += count;
     return ADIAG_OK;
 }
 

@@ -1,11 +1,13 @@
 #include "cpu/plan.h"
 
+#include "base/sort.h"
 #include "cpu/single.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
-    RADIX = 256,
+    KEYABLE_BIT = 62,       /* of the key that pairs are sorted by */
     MANY = 8,               /* pairs with one query, which may fill a bundle by themselves */
     ENTRIES_EACH = 1 << 13, /* repay a thread's waking */
     MOST_SLICES = 16
@@ -67,7 +69,7 @@ static uint64_t order_of(const pair *subject, bool by_query, bool keyable)
     if (by_query)
         return (uint64_t)1 << 63 | rows << 48 | (uint64_t)(uint32_t)subject->query.offset << 16 |
                columns;
-    return (uint64_t)keyable << 62 | rows >> 5 << 48 | columns << 16 | rows;
+    return (uint64_t)keyable << KEYABLE_BIT | rows >> 5 << 48 | columns << 16 | rows;
 }
 
 /* A query's place in a table of counts. A collision costs only speed. */
@@ -93,78 +95,30 @@ static entry *slice_start(const slices *list, size_t task)
     return list->entries + list->count * task / list->tasks;
 }
 
-/* A stable counting sort by one byte of the order, from high to low. */
-typedef struct sorting {
-    slices from;
-    entry *to;
-    int shift;
-    _Alignas(WIDEST_VECTOR) uint32_t places[MOST_SLICES][RADIX];
-} sorting;
-
-static adiag_status count_digits(void *shared, size_t task, int worker, adiag_error *error)
+adiag_status plan_order(const setting *call, workers *pool, const pair *pairs, size_t count,
+                        entry *entries, adiag_error *error)
 {
-    (void)worker, (void)error;
-    sorting *self = shared;
-    const int shift = self->shift;
-    uint32_t *counts = memset(self->places[task], 0, sizeof *self->places);
-    const entry *end = slice_start(&self->from, task + 1);
-    for (const entry *next = slice_start(&self->from, task); next < end; next++)
-        counts[(uint8_t)(next->order >> shift)]++;
-    return ADIAG_OK;
-}
-
-static adiag_status move_entries(void *shared, size_t task, int worker, adiag_error *error)
-{
-    (void)worker, (void)error;
-    sorting *self = shared;
-    const int shift = self->shift;
-    const entry *end = slice_start(&self->from, task + 1);
-    for (const entry *next = slice_start(&self->from, task); next < end; next++)
-        self->to[self->places[task][(uint8_t)(next->order >> shift)]++] = *next;
-    return ADIAG_OK;
-}
-
-static void sort_by_byte(workers *pool, sorting *self)
-{
-    (void)workers_run(pool, self->from.tasks, count_digits, self, NULL);
-    uint32_t next = 0;
-    for (int digit = RADIX - 1; digit >= 0; digit--) {
-        for (size_t task = 0; task < self->from.tasks; task++) {
-            next += self->places[task][digit];
-            self->places[task][digit] = next - self->places[task][digit];
-        }
-    }
-    (void)workers_run(pool, self->from.tasks, move_entries, self, NULL);
-    entry *const sorted = self->to;
-    self->to = self->from.entries;
-    self->from.entries = sorted;
-}
-
-entry *plan_order(const setting *call, workers *pool, const pair *pairs, size_t count,
-                  entry *entries)
-{
+    sort_item *items = allocate(count, sizeof *items + 1, error);
+    if (!items)
+        return ADIAG_ERROR_MEMORY;
     highest_code last[2] = {0};
-    uint8_t *tallies = memset(entries + count, 0, count);
+    uint8_t *tallies = memset(items + count, 0, count);
     for (size_t k = 0; k < count; k++) {
-        entries[k] = (entry){.index = (uint32_t)k, .keyable = is_keyable(call, &pairs[k], last)};
+        entries[k].keyable = is_keyable(call, &pairs[k], last);
         uint8_t *tally = tally_of(tallies, count, pairs[k].query);
         if (!entries[k].keyable && *tally < MANY)
             ++*tally;
     }
-    uint64_t varying = 0;
     for (size_t k = 0; k < count; k++) {
         const bool keyable = entries[k].keyable;
         const bool by_query = !keyable && *tally_of(tallies, count, pairs[k].query) == MANY;
-        entries[k].order = order_of(&pairs[k], by_query, keyable);
-        varying |= entries[k].order ^ entries[0].order;
+        items[k] = (sort_item){order_of(&pairs[k], by_query, keyable), (uint32_t)k};
     }
-    sorting sort;
-    sort.from = slices_of(pool, entries, count);
-    sort.to = entries + count;
-    for (sort.shift = 0; sort.shift < 64; sort.shift += 8)
-        if ((uint8_t)(varying >> sort.shift))
-            sort_by_byte(pool, &sort);
-    return sort.from.entries;
+    const adiag_status status = radix_sort(pool, items, count, error);
+    for (size_t k = 0; k < count; k++)
+        entries[k] = (entry){.index = items[k].index, .keyable = items[k].key >> KEYABLE_BIT & 1};
+    free(items);
+    return status;
 }
 
 static double time_singly(const pair *subject, int lanes)

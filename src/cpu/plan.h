@@ -6,16 +6,17 @@
 
 /* A pair that waits to be aligned. */
 typedef struct entry {
-    uint64_t order;
     uint32_t index; /* among the pairs */
     bool keyable, done;
     uint8_t bundled; /* entries in the bundle that starts here, or 0 */
 } entry;
 
-/* Makes an entry for each pair, with like pairs together and the large ones early. `entries` has
- * room for twice the count. Returns the half that holds them. */
-entry *plan_order(const setting *call, workers *pool, const pair *pairs, size_t count,
-                  entry *entries);
+/* What plan_order takes for each pair while it runs, its entry included. */
+enum { PLAN_BYTES = 41 };
+
+/* Makes an entry for each pair, with like pairs together and the large ones early. */
+adiag_status plan_order(const setting *call, workers *pool, const pair *pairs, size_t count,
+                        entry *entries, adiag_error *error);
 
 /* Widens the shape of a bundle, which starts with no rows, by one more entry. Its entries are
  * all keyable, or none is. */

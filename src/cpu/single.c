@@ -124,7 +124,7 @@ static region slab_at(const sweep *pass, int32_t position)
 static adiag_status walk_slabs(tracer *self, const sweep *pass, size_t spare, adiag_error *error)
 {
     while (walker_is_inside(&self->walk, &pass->part))
-        TRY(trace_region(self, slab_at(pass, self->walk.at[pass->axis]), spare, error));
+        TRY(trace_region(self, slab_at(pass, walker_at(&self->walk, pass->axis)), spare, error));
     return ADIAG_OK;
 }
 
@@ -140,8 +140,8 @@ static adiag_status trace_region(tracer *self, region part, size_t spare, adiag_
 {
     const problem *task = self->walk.task;
     if (!self->seeking) {
-        part.end[ROWS] = self->walk.at[ROWS];
-        part.end[COLUMNS] = self->walk.at[COLUMNS];
+        part.end[ROWS] = self->walk.cigar.i;
+        part.end[COLUMNS] = self->walk.cigar.j;
         narrow(task->call->work->scheme, &part, self->walk.value);
     }
     sweep pass = {.task = task,

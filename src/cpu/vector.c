@@ -227,26 +227,27 @@ static adiag_status align(engine *base, const job *work, const align_request *wa
                           adiag_error *error)
 {
     vector_engine *self = (vector_engine *)base;
-    const size_t most =
-        MIN(MIN(self->budget / 16 / (2 * sizeof(entry)), MOST_ENTRIES), wanted->count);
-    entry *entries = allocate(2 * most, sizeof *entries, error);
+    const size_t most = MIN(MIN(self->budget / 16 / PLAN_BYTES, MOST_ENTRIES), wanted->count);
+    entry *entries = allocate(most, sizeof *entries, error);
     if (!entries)
         return ADIAG_ERROR_MEMORY;
-    batch part = {.owner = self, .room = self->room / (size_t)self->threads};
+    batch part = {.owner = self, .entries = entries, .room = self->room / (size_t)self->threads};
     setting_init(&part.call, self, work, wanted->runs);
+    for (int thread = 0; thread < self->threads; thread++)
+        self->spaces[thread].cigars = (cigar_pool){.store = wanted->runs};
     adiag_status status = ADIAG_OK;
     for (size_t first = 0; status == ADIAG_OK && first < wanted->count; first += most) {
         part.pairs = wanted->pairs + first;
         part.paths = wanted->paths + first;
         part.count = MIN(most, wanted->count - first);
-        part.entries = plan_order(&part.call, self->pool, part.pairs, part.count, entries);
-        status = align_batch(&part, error);
+        status = plan_order(&part.call, self->pool, part.pairs, part.count, entries, error);
+        if (status == ADIAG_OK)
+            status = align_batch(&part, error);
     }
     free(entries);
     for (workspace *space = self->spaces; space < self->spaces + self->threads; space++) {
         base->pruned_cells += space->pruned_cells;
         space->pruned_cells = 0;
-        space->shelf_left = space->shelved = 0;
     }
     return status;
 }

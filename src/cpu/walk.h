@@ -7,14 +7,18 @@
 typedef struct walker {
     const problem *task;
     ending end;
-    int32_t at[2];
-    bool in_gap; /* a gap along gap_axis starts here or further back */
+    cigar_builder cigar; /* in the first thread's workspace */
+    bool in_gap;         /* a gap along gap_axis starts here or further back */
     int gap_axis;
     int64_t value; /* H here; in a gap, the value of its start (see rim) */
-    size_t runs;   /* so far, in the first thread's workspace */
 } walker;
 
 walker walker_from(const problem *task, ending end);
+
+static inline int32_t walker_at(const walker *self, int axis)
+{
+    return axis == ROWS ? self->cigar.i : self->cigar.j;
+}
 
 /* Whether there is a step to take in a region that holds the walker or lies before it. */
 bool walker_is_inside(const walker *self, const region *part);

@@ -3,7 +3,7 @@
 #define CPU_WORKSPACE_H
 
 #include "base/workers.h"
-#include "core/engine.h"
+#include "core/cigar.h"
 #include "cpu/kernels.h"
 
 typedef struct workspace {
@@ -11,8 +11,7 @@ typedef struct workspace {
     growable rims;                            /* the lines around a sweep's tiles */
     growable lines;                           /* a bundle's checkpoints, held for one round */
     growable runs;                            /* a CIGAR as it is walked, backwards */
-    adiag_run *shelf;                         /* room for finished CIGARs, in the call's arena */
-    size_t shelf_left, shelved;
+    cigar_pool cigars;
     int doubt; /* bundles to pass over before narrow lanes are tried again */
     double pruned_cells;
 } workspace;
