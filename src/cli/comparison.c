@@ -54,7 +54,7 @@ static error_t parse_option(int key, char *value, struct argp_state *state)
     switch (key) {
     case ARGP_KEY_INIT:
         self->wanted.how = (adiag_align_options)ADIAG_ALIGN_OPTIONS_INIT;
-        self->wanted.filter = (row_filter){ADIAG_UNSET, ADIAG_UNSET};
+        self->wanted.filter = (adiag_filter)ADIAG_FILTER_INIT;
         state->child_inputs[0] = &self->pair;
         state->child_inputs[1] = &self->common;
         return 0;

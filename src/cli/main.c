@@ -52,7 +52,7 @@ static void print_help(FILE *out)
 static void finish_printing(void)
 {
     if (fflush(stdout) != 0 || ferror(stdout))
-        _exit(report(ADIAG_ERROR_INPUT, &(adiag_error){"cannot write standard output"}));
+        _exit(report(ADIAG_ERROR_WRITE, &(adiag_error){"cannot write standard output"}));
 }
 
 /* argp reorders the arguments, so the command gets a copy. */

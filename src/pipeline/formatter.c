@@ -140,7 +140,7 @@ adiag_status format_and_write(formatter *self, const result_batch *results, adia
     return workers_run(self->pool, work.page_count, format_page, &work, error);
 }
 
-adiag_status formatter_start(formatter *self, alignment_report *report, row_filter filter,
+adiag_status formatter_start(formatter *self, alignment_report *report, adiag_filter filter,
                              int threads, adiag_error *error)
 {
     *self = (formatter){.report = report, .filter = filter};

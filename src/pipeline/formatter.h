@@ -16,14 +16,14 @@ typedef struct chosen_row {
 /* Starts as {0}. Its memory is reused from batch to batch. */
 typedef struct formatter {
     alignment_report *report;
-    row_filter filter;
+    adiag_filter filter;
     workers *pool;
     report_page *pages; /* one for each thread */
     GROWABLE(chosen_row) rows;
     GROWABLE(size_t) cuts; /* page k is rows cuts[k] to cuts[k + 1] */
 } formatter;
 
-adiag_status formatter_start(formatter *self, alignment_report *report, row_filter filter,
+adiag_status formatter_start(formatter *self, alignment_report *report, adiag_filter filter,
                              int threads, adiag_error *error);
 adiag_status format_and_write(formatter *self, const result_batch *results, adiag_error *error);
 void formatter_free(formatter *self);

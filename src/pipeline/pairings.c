@@ -113,15 +113,14 @@ static progress_span share_of(block_slice part)
 /* The queries from `first` on whose rows make up one batch. Each meets `targets` targets, or in a
  * triangle one fewer than the query before. Letters bound the size of the CIGARs. */
 static block_slice next_queries(const pipeline *self, input_block *block, size_t first,
-                                size_t targets, bool triangle, size_t *pairs)
+                                size_t targets, bool triangle)
 {
     block_slice queries = {block, first, 0};
-    size_t letters = 0;
-    *pairs = 0;
-    while (first + queries.count < block->records.count && *pairs < self->batch.records &&
+    size_t letters = 0, pairs = 0;
+    while (first + queries.count < block->records.count && pairs < self->batch.records &&
            letters < self->batch.letters) {
         letters += block->records.sequences[first + queries.count++].length * targets;
-        *pairs += targets;
+        pairs += targets;
         targets -= triangle;
     }
     return queries;
@@ -183,8 +182,7 @@ static adiag_status align_block(pipeline *self, input_block *block, input_block 
             TRY(align_lone_query(self, queries, error));
             continue;
         }
-        size_t pairs;
-        queries = next_queries(self, block, queries.first, targets->records.count, false, &pairs);
+        queries = next_queries(self, block, queries.first, targets->records.count, false);
         progress_part(share_of(queries));
         const result_batch results = {.sides = {queries, whole_block(targets)}};
         TRY(align_and_send(self, results, NULL, 0, error));
@@ -302,17 +300,12 @@ adiag_status align_all_vs_all(pipeline *self, adiag_error *error)
     TRY(report_add_targets(&self->report, &all->records, error));
     const size_t total = all->records.count;
     for (size_t first = 0; first < total;) {
-        const block_slice targets = {all, first + 1, total - first - 1};
-        size_t count;
-        const block_slice queries = next_queries(self, all, first, targets.count, true, &count);
-        adiag_pair *pairs;
-        TRY(reserve_pairs(self, count, &pairs, error));
-        for (size_t i = 0, next = 0; i < queries.count; i++)
-            for (size_t j = i; j < targets.count; j++)
-                pairs[next++] = (adiag_pair){i, j};
+        const block_slice targets = {all, first, total - first};
+        const block_slice queries = next_queries(self, all, first, targets.count - 1, true);
         progress_part((progress_span){triangle_share(first, total),
                                       triangle_share(first + queries.count, total)});
-        TRY(align_and_send(self, (result_batch){.sides = {queries, targets}}, pairs, count, error));
+        TRY(align_and_send(self, (result_batch){.sides = {queries, targets}, .triangle = true},
+                           NULL, 0, error));
         first += queries.count;
     }
     return ADIAG_OK;

@@ -89,8 +89,8 @@ adiag_status align_results(pipeline *self, const adiag_align_options *how, resul
     adiag_batch batch = result_batch_input(results);
     batch.pairs = pairs;
     batch.pair_count = count;
-    return adiag_align(self->run->context, self->in.scoring, &batch, how, &results->alignments,
-                       error);
+    return (results->triangle && !pairs ? adiag_align_all_vs_all : adiag_align)(
+        self->run->context, self->in.scoring, &batch, how, &results->alignments, error);
 }
 
 adiag_status align_again(pipeline *self, const adiag_align_options *how, result_batch *results,

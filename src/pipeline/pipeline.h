@@ -15,7 +15,7 @@
 
 typedef struct pipeline_settings {
     adiag_align_options how;
-    row_filter filter;
+    adiag_filter filter;
     const report_format *format;
     bool search, compressed;
     bool strand_hint; /* warn if the reverse strand would score higher */

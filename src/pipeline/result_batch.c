@@ -36,14 +36,20 @@ report_row result_row(const result_batch *self, size_t query, const adiag_alignm
 }
 
 bool result_is_shown(const result_batch *self, const adiag_alignment *alignment,
-                     const alignment_report *report, const row_filter *filter)
+                     const alignment_report *report, const adiag_filter *filter)
 {
-    if (alignment->score < filter->min_score || !report_shows(report, alignment))
+    if (!report_shows(report, alignment))
         return false;
-    if (isnan(filter->max_evalue))
+    if (isnan(filter->min_score) && isnan(filter->max_evalue))
         return true;
-    const report_row row = result_row(self, alignment->query, alignment);
-    return report_evalue(report, &row) <= filter->max_evalue;
+    const adiag_batch batch = result_batch_input(self);
+    adiag_filter sized = *filter;
+    if (report->search) {
+        sized.database_letters = report->target_letters;
+        sized.database_sequences = report->target_count;
+    }
+    return adiag_passes(report->scoring, &sized, alignment, &batch.queries[alignment->query],
+                        &batch.targets[alignment->target]);
 }
 
 void result_batch_free(result_batch *self)

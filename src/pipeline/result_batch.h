@@ -17,15 +17,11 @@ typedef struct result_batch {
     block_slice sides[2];      /* QUERY and TARGET, which the alignments' indices count in */
     running_top *top;          /* the targets instead, after a search in pieces */
     adiag_results *alignments; /* by query; without them, the scores in `top` or nothing */
+    bool triangle;             /* query i meets only the targets after the i-th */
     /* For a query whose targets span several batches: the number of its best one. */
     bool knows_primary;
     size_t primary;
 } result_batch;
-
-/* What a row must reach; NaN lets all pass. */
-typedef struct row_filter {
-    double min_score, max_evalue;
-} row_filter;
 
 static inline block_slice whole_block(input_block *block)
 {
@@ -39,7 +35,7 @@ const adiag_alignment *result_alignment(const result_batch *self, size_t index);
 report_row result_row(const result_batch *self, size_t query, const adiag_alignment *alignment);
 /* Whether an alignment passes the filter and the format has a row for it. */
 bool result_is_shown(const result_batch *self, const adiag_alignment *alignment,
-                     const alignment_report *report, const row_filter *filter);
+                     const alignment_report *report, const adiag_filter *filter);
 /* Frees the alignments and `top`; the blocks are only borrowed. */
 void result_batch_free(result_batch *self);
 
