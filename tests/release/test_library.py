@@ -15,9 +15,7 @@ PRELUDE = "#include <antidiag/compute.h>\n#include <stdio.h>\n"
 
 
 def text_of(headers):
-    return "".join(
-        (headers / "antidiag" / name).read_text() for name in ("antidiag.h", "compute.h")
-    )
+    return "".join(path.read_text() for path in sorted(headers.glob("antidiag/*.h")))
 
 
 def code_of(headers):
