@@ -8,13 +8,13 @@
 enum { PAIRS_EACH = 1 << 14 /* repay a thread's waking */ };
 
 /* Some queries against every target. */
-typedef struct rows {
+typedef struct query_rows {
     const ranking *wanted;
     size_t first, count, each; /* queries: in all, and in one task */
     pair *pairs;
     path *paths;
     hit *hits;
-} rows;
+} query_rows;
 
 static size_t count_above(const hit *hits, size_t count, int64_t score)
 {
@@ -51,7 +51,7 @@ void keep_best(const hit *hits, size_t count, size_t keep, hit *kept)
 static adiag_status list_pairs(void *shared, size_t task, int worker, adiag_error *error)
 {
     (void)worker, (void)error;
-    const rows *self = shared;
+    const query_rows *self = shared;
     const ranking *wanted = self->wanted;
     for (size_t row = task * self->each; row < MIN((task + 1) * self->each, self->count); row++)
         for (size_t target = 0; target < wanted->target_count; target++)
@@ -63,7 +63,7 @@ static adiag_status list_pairs(void *shared, size_t task, int worker, adiag_erro
 static adiag_status select_hits(void *shared, size_t task, int worker, adiag_error *error)
 {
     (void)worker, (void)error;
-    const rows *self = shared;
+    const query_rows *self = shared;
     const ranking *wanted = self->wanted;
     const size_t targets = wanted->target_count;
     for (size_t row = task * self->each; row < MIN((task + 1) * self->each, self->count); row++) {
@@ -75,7 +75,7 @@ static adiag_status select_hits(void *shared, size_t task, int worker, adiag_err
     return ADIAG_OK;
 }
 
-static void share_rows(workers *pool, worker_task task, rows *part)
+static void share_rows(workers *pool, worker_task task, query_rows *part)
 {
     const size_t tasks = DIVIDE_UP(part->count, part->each);
     if (pool)
@@ -93,11 +93,11 @@ adiag_status rank_by_scoring(const pair_scorer *scorer, const ranking *wanted, a
     const size_t affordable = scorer->budget / (sizeof(pair) + sizeof(path) + sizeof(hit));
     const size_t most =
         MIN(MAX(MIN(affordable, scorer->most_pairs) / targets, 1), wanted->query_count);
-    rows part = {.wanted = wanted,
-                 .each = DIVIDE_UP(PAIRS_EACH, targets),
-                 .pairs = allocate(most * targets, sizeof(pair), error),
-                 .paths = allocate(most * targets, sizeof(path), error),
-                 .hits = allocate(most * targets, sizeof(hit), error)};
+    query_rows part = {.wanted = wanted,
+                       .each = DIVIDE_UP(PAIRS_EACH, targets),
+                       .pairs = allocate(most * targets, sizeof(pair), error),
+                       .paths = allocate(most * targets, sizeof(path), error),
+                       .hits = allocate(most * targets, sizeof(hit), error)};
     adiag_status status = part.pairs && part.paths && part.hits ? ADIAG_OK : ADIAG_ERROR_MEMORY;
     for (; status == ADIAG_OK && part.first < wanted->query_count; part.first += most) {
         part.count = MIN(most, wanted->query_count - part.first);

@@ -6,18 +6,18 @@
 #include "core/view.h"
 #include "cpu/sweep.h"
 
-typedef struct reader {
-    const problem *task;
+typedef struct view_reader {
+    const pair_problem *task;
     const view *part;
     int32_t shown[2];
-} reader;
+} view_reader;
 
-size_t dump_room(const view *part)
+size_t dump_budget(const view *part)
 {
     return line_bytes(part->show == ADIAG_SHOW_F ? part->last_row : part->last_column);
 }
 
-static int32_t move_at(const problem *task, const grid *kept, int32_t row, int32_t column,
+static int32_t move_at(const pair_problem *task, const h_grid *kept, int32_t row, int32_t column,
                        int32_t h, int32_t e)
 {
     const scoring_scheme *scheme = task->call->work->scheme;
@@ -36,11 +36,11 @@ static void pool(const view *part, int32_t row, int32_t column, int32_t value)
         continue;
 }
 
-static void read_row(const reader *self, const grid *kept, int32_t row)
+static void read_row(const view_reader *self, const h_grid *kept, int32_t row)
 {
     const scoring_scheme *scheme = self->task->call->work->scheme;
     const adiag_show show = self->part->show;
-    int32_t gap_start = edge_at(&kept->part.sides[ROWS], row).gap;
+    int32_t gap_start = boundary_at(&kept->part.sides[ROWS], row).gap;
     for (int32_t column = kept->part.start[COLUMNS] + 1; column <= kept->part.end[COLUMNS];
          column++) {
         const int32_t h = grid_inside(kept, row, column);
@@ -57,19 +57,20 @@ static void read_row(const reader *self, const grid *kept, int32_t row)
     }
 }
 
-static adiag_status read_grid(void *context, const grid *kept, ending best, adiag_error *error)
+static adiag_status read_grid(void *context, const h_grid *kept, end_cell best, adiag_error *error)
 {
     (void)best, (void)error;
-    const reader *self = context;
+    const view_reader *self = context;
     const int32_t first = MAX(kept->part.start[ROWS], self->shown[ROWS]) + 1;
     for (int32_t row = first; row <= kept->part.end[ROWS]; row++)
         read_row(self, kept, row);
     return ADIAG_OK;
 }
 
-static adiag_status read_view(const problem *task, const view *part, int rows, adiag_error *error)
+static adiag_status read_view(const pair_problem *task, const view *part, int rows,
+                              adiag_error *error)
 {
-    reader self = {.task = task, .part = part};
+    view_reader self = {.task = task, .part = part};
     sweep pass = {
         .task = task, .part = task->whole, .counted = true, .visit = read_grid, .context = &self};
     pass.part.end[rows] = part->last_row;
@@ -79,17 +80,17 @@ static adiag_status read_view(const problem *task, const view *part, int rows, a
     return sweep_run(&pass, error);
 }
 
-adiag_status dump_tiles(const problem *task, const view *part, adiag_error *error)
+adiag_status dump_tiles(const pair_problem *task, const view *part, adiag_error *error)
 {
     if (part->show != ADIAG_SHOW_F)
         return read_view(task, part, ROWS, error);
     const scoring_scheme scheme = mirror_of(task->call->work->scheme);
     job work = *task->call->work;
     work.scheme = &scheme;
-    setting call = *task->call;
+    cpu_call call = *task->call;
     call.work = &work;
     tables_init(&call.scores, &scheme, work.codes_used, call.simd->wraps, call.simd->block);
-    problem transposed = *task;
+    pair_problem transposed = *task;
     transposed.call = &call;
     for (int axis = ROWS; axis <= COLUMNS; axis++) {
         transposed.letters[axis] = task->letters[!axis];

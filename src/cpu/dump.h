@@ -4,9 +4,9 @@
 
 #include "cpu/workspace.h"
 
-/* The least `room` that the view needs. */
-size_t dump_room(const view *part);
+/* The least `budget` that the view needs. */
+size_t dump_budget(const view *part);
 
-adiag_status dump_tiles(const problem *task, const view *part, adiag_error *error);
+adiag_status dump_tiles(const pair_problem *task, const view *part, adiag_error *error);
 
 #endif

@@ -5,7 +5,7 @@
 #ifndef CPU_KERNELS_H
 #define CPU_KERNELS_H
 
-#include "cpu/matrix.h"
+#include "cpu/region.h"
 #include "cpu/tables.h"
 
 enum { WIDEST_VECTOR = 64 };
@@ -23,18 +23,18 @@ static inline int32_t lane_get(int bytes, const void *lanes, size_t index)
 
 /* The H of a region as a kernel left them. Row r of a column is in vector r % height, at lane
  * r / height. Where a column spans lanes, the vector after it holds the F that enters each. */
-typedef struct grid {
-    region part;
+typedef struct h_grid {
+    dp_region part;
     const uint8_t *cells;
     size_t vector, stride; /* bytes to the next row, and to the next column */
     int32_t height;
     bool striped;
     int bytes;
     int32_t offset, extend;
-} grid;
+} h_grid;
 
 /* For a cell inside the region, not on its sides. */
-static inline int32_t grid_inside(const grid *kept, int32_t row, int32_t column)
+static inline int32_t grid_inside(const h_grid *kept, int32_t row, int32_t column)
 {
     const uint8_t *cells =
         kept->cells + (size_t)(column - kept->part.start[COLUMNS] - 1) * kept->stride;
@@ -49,12 +49,12 @@ static inline int32_t grid_inside(const grid *kept, int32_t row, int32_t column)
     return (int32_t)(MAX(own, entering) + kept->offset);
 }
 
-static inline int32_t grid_at(const grid *kept, int32_t row, int32_t column)
+static inline int32_t grid_at(const h_grid *kept, int32_t row, int32_t column)
 {
     if (row == kept->part.start[ROWS])
-        return edge_at(&kept->part.sides[COLUMNS], column).h;
+        return boundary_at(&kept->part.sides[COLUMNS], column).h;
     if (column == kept->part.start[COLUMNS])
-        return edge_at(&kept->part.sides[ROWS], row).h;
+        return boundary_at(&kept->part.sides[ROWS], row).h;
     return grid_inside(kept, row, column);
 }
 
@@ -62,27 +62,27 @@ static inline int32_t grid_at(const grid *kept, int32_t row, int32_t column)
 
 /* Each of the four lines starts with its corner. The gaps along the bottom are right only when the
  * rows are a multiple of WIDEST_VECTOR. */
-typedef struct tile {
-    const tables *scores;
+typedef struct striped_tile {
+    const score_tables *scores;
     const uint8_t *letters[2];
     int32_t size[2];
-    const rim *left, *top;
-    rim *right, *bottom;
+    const boundary_cell *left, *top;
+    boundary_cell *right, *bottom;
     int bytes;
     int32_t offset;
     bool keep; /* leave every column at the start of the scratch, for a grid; all H must fit */
     void *scratch;
-    ending peak; /* in: a score to beat; out: the tile's best cell, if that is higher */
-} tile;
+    end_cell peak; /* in: a score to beat; out: the tile's best cell, if that is higher */
+} striped_tile;
 
 /* Vectors of scratch for columns of `height` vectors, of which `kept` stay. */
-static inline size_t tile_vectors(const tables *scores, size_t height, size_t kept)
+static inline size_t tile_vectors(const score_tables *scores, size_t height, size_t kept)
 {
     return (height + 1) * (kept + (size_t)scores->codes + 4);
 }
 
 /* Returns the columns done: fewer than asked if the next could overflow the lanes. */
-typedef int32_t tile_kernel(tile *self);
+typedef int32_t tile_kernel(striped_tile *self);
 
 /* ---- Many pairs, one to a lane ---- */
 
@@ -90,55 +90,55 @@ enum { STRETCH = 16 }; /* columns in one call; a pass down the rows takes a bloc
 
 enum { SKEWS = LONGEST_PERIOD + WIDEST_BLOCK - 1, VECTORS_PER_SKEW = 4 };
 
-/* Where a bundle's scores come from, the cheapest first. */
+/* Where a group's scores come from, the cheapest first. */
 typedef enum score_source {
     ONE_QUERY, /* each column's scores against every code */
     KEYS,      /* one shuffle, if every pair is keyable */
     MIXED      /* each lane's own query profile, transposed */
 } score_source;
 
-typedef struct bundle {
-    const tables *scores;
+typedef struct lane_group {
+    const score_tables *scores;
     int bytes, count;
     const uint8_t *letters[2][WIDEST_VECTOR];
     int32_t lengths[2][WIDEST_VECTOR];
     score_source source;
-    region whole; /* holds every pair */
+    dp_region whole; /* holds every pair */
     int32_t offset;
     void *state;        /* of bundle_vectors */
     int32_t first_kept; /* the H of the rows after this are written to `kept` */
     void *kept;
     size_t stride; /* vectors to the next column there */
-    /* A bundle of 16 bits may take over half of one of 8, from that lane and after that column. */
-    const struct bundle *narrow;
+    /* A group of 16 bits may take over half of one of 8, from that lane and after that column. */
+    const struct lane_group *narrow;
     int first_lane;
     int32_t first_column;
     /* After a stretch: each lane's highest H so far, and up to the end of each block. */
     _Alignas(WIDEST_VECTOR) uint8_t peak[WIDEST_VECTOR];
     uint8_t peaks[STRETCH / NARROWEST_BLOCK][WIDEST_VECTOR];
-} bundle;
+} lane_group;
 
-static inline size_t bundle_vectors(const tables *scores, score_source source, int32_t rows)
+static inline size_t group_vectors(const score_tables *scores, score_source source, int32_t rows)
 {
     const size_t each =
-        3 + (source == MIXED ? (size_t)(scores->bundles.block + scores->codes + 1) : 0);
+        3 + (source == MIXED ? (size_t)(scores->groups.block + scores->codes + 1) : 0);
     return (size_t)SKEWS * VECTORS_PER_SKEW + each * ROUND_UP((size_t)rows + 1, WIDEST_VECTOR);
 }
 
 /* Fills the stretch after `column`, first_column at first. Returns whether any lane's peak rose. */
-typedef bool bundle_kernel(bundle *self, int32_t column);
+typedef bool group_kernel(lane_group *self, int32_t column);
 
 /* Copies the last column filled, with its corner, to each lane's line. A gap may come out as high
  * as the floor plus the cost of opening it. */
-typedef void column_reader(const bundle *self, rim *const lines[]);
+typedef void column_reader(const lane_group *self, boundary_cell *const lines[]);
 
 typedef struct instruction_set {
     const char *name;
     int vector; /* bytes */
     bool wraps; /* in a tile's narrow lanes, which otherwise saturate */
-    int block;  /* a bundle's columns that fit the registers */
+    int block;  /* a group's columns that fit the registers */
     tile_kernel *fill_tile;
-    bundle_kernel *fill_bundle;
+    group_kernel *fill_group;
     column_reader *read_column;
 } instruction_set;
 

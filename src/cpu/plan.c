@@ -1,22 +1,22 @@
 #include "cpu/plan.h"
 
 #include "base/sort.h"
-#include "cpu/single.h"
+#include "cpu/intra_sequence.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     KEYABLE_BIT = 62,       /* of the key that pairs are sorted by */
-    MANY = 8,               /* pairs with one query, which may fill a bundle by themselves */
+    MANY = 8,               /* pairs with one query, which may fill a group by themselves */
     ENTRIES_EACH = 1 << 13, /* repay a thread's waking */
     MOST_SLICES = 16
 };
 
-/* Times, in units of one vector of cells in a bundle with one query. Keys cost less than is said
+/* Times, in units of one vector of cells in a group with one query. Keys cost less than is said
  * here, but must not win long reads from the tiles, which fill unrelated stretches in 8 bits. */
-static const double BUNDLE_VECTOR[] = {[ONE_QUERY] = 1, [KEYS] = 1.5, [MIXED] = 3.3};
-static const double BUNDLE_LETTER = 4, BUNDLE_START = 1000;
+static const double GROUP_VECTOR[] = {[ONE_QUERY] = 1, [KEYS] = 1.5, [MIXED] = 3.3};
+static const double GROUP_LETTER = 4, GROUP_START = 1000;
 static const double TILE_VECTOR = 1.5, TILE_COLUMN = 28, TILE_ROW = 4, TILE_START = 500;
 static const double WORTH_A_THREAD = 100000;
 
@@ -42,9 +42,9 @@ static uint8_t highest_code_of(highest_code *last, const uint8_t *codes, span le
     return last->code;
 }
 
-static bool is_keyable(const setting *call, const pair *subject, highest_code last[2])
+static bool is_keyable(const cpu_call *call, const pair *subject, highest_code last[2])
 {
-    const uint8_t *keyable = call->scores.bundles.keyable;
+    const uint8_t *keyable = call->scores.groups.keyable;
     const int32_t codes = call->scores.codes, highest_base = MIN(codes, 4) - 1;
     if (keyable[codes - 1] == codes)
         return true;
@@ -80,23 +80,23 @@ static uint8_t *tally_of(uint8_t *tallies, size_t size, span query)
 
 /* A list of entries in equal parts, one to a task. */
 typedef struct slices {
-    entry *entries;
+    planned_pair *entries;
     size_t count, tasks;
 } slices;
 
-static slices slices_of(const workers *pool, entry *entries, size_t count)
+static slices slices_of(const workers *pool, planned_pair *entries, size_t count)
 {
     const size_t most = MIN((size_t)workers_count(pool), MOST_SLICES);
     return (slices){entries, count, MAX(MIN(count / ENTRIES_EACH, most), 1)};
 }
 
-static entry *slice_start(const slices *list, size_t task)
+static planned_pair *slice_start(const slices *list, size_t task)
 {
     return list->entries + list->count * task / list->tasks;
 }
 
-adiag_status plan_order(const setting *call, workers *pool, const pair *pairs, size_t count,
-                        entry *entries, adiag_error *error)
+adiag_status plan_order(const cpu_call *call, workers *pool, const pair *pairs, size_t count,
+                        planned_pair *entries, adiag_error *error)
 {
     sort_item *items = allocate(count, sizeof *items + 1, error);
     if (!items)
@@ -116,7 +116,8 @@ adiag_status plan_order(const setting *call, workers *pool, const pair *pairs, s
     }
     const adiag_status status = radix_sort(pool, items, count, error);
     for (size_t k = 0; k < count; k++)
-        entries[k] = (entry){.index = items[k].index, .keyable = items[k].key >> KEYABLE_BIT & 1};
+        entries[k] =
+            (planned_pair){.index = items[k].index, .keyable = items[k].key >> KEYABLE_BIT & 1};
     free(items);
     return status;
 }
@@ -127,17 +128,18 @@ static double time_singly(const pair *subject, int lanes)
     return columns * (rows * (TILE_VECTOR / lanes) + TILE_COLUMN) + rows * TILE_ROW + TILE_START;
 }
 
-typedef struct bundling {
-    const setting *call;
+typedef struct grouping {
+    const cpu_call *call;
     const pair *pairs;
     int bytes, lanes;
-    size_t room;
+    size_t budget;
     double share;
     slices list;
-    size_t bundles; /* atomic */
-} bundling;
+    size_t groups; /* atomic */
+} grouping;
 
-void plan_widen(bundle_shape *shape, const pair *pairs, const entry *first, const entry *next)
+void plan_widen(group_shape *shape, const pair *pairs, const planned_pair *first,
+                const planned_pair *next)
 {
     const pair *added = &pairs[next->index];
     if (shape->source == ONE_QUERY && !is_same_span(pairs[first->index].query, added->query))
@@ -146,16 +148,16 @@ void plan_widen(bundle_shape *shape, const pair *pairs, const entry *first, cons
     shape->columns = MAX(shape->columns, added->target.length);
 }
 
-static double time_together(bundle_shape shape)
+static double time_together(group_shape shape)
 {
-    const double cells = (shape.rows + BUNDLE_LETTER) * (shape.columns + BUNDLE_LETTER);
-    return cells * BUNDLE_VECTOR[shape.source] + BUNDLE_START;
+    const double cells = (shape.rows + GROUP_LETTER) * (shape.columns + GROUP_LETTER);
+    return cells * GROUP_VECTOR[shape.source] + GROUP_START;
 }
 
-/* Whether the first few of a full bundle have targets so much longer than the rest that they are
+/* Whether the first few of a full group have targets so much longer than the rest that they are
  * better done singly, leaving their lanes to later pairs. `singly` is the time for all of them. */
-static bool leads_with_outliers(const bundling *self, const entry *entries, bundle_shape shape,
-                                double singly)
+static bool leads_with_outliers(const grouping *self, const planned_pair *entries,
+                                group_shape shape, double singly)
 {
     const double together = time_together(shape);
     shape.columns = 0;
@@ -169,26 +171,26 @@ static bool leads_with_outliers(const bundling *self, const entry *entries, bund
     return false;
 }
 
-/* How many of the first entries save the most time as a bundle. */
-static size_t best_bundle(const bundling *self, const entry *entries, size_t count)
+/* How many of the first entries save the most time as a group. */
+static size_t best_group(const grouping *self, const planned_pair *entries, size_t count)
 {
-    /* A bundle that outlasts a thread's share of such pairs, done singly, would leave others idle.
+    /* A group that outlasts a thread's share of such pairs, done singly, would leave others idle.
      */
     const pair *first = &self->pairs[entries->index];
     const double pairs_each = self->share / first->query.length / first->target.length;
     const double longest = WORTH_A_THREAD + pairs_each * time_singly(first, self->lanes);
-    bundle_shape shape = {.bytes = self->bytes};
+    group_shape shape = {.bytes = self->bytes};
     double singly = 0, together = 0, most_saved = 0;
     size_t best = 0;
     for (size_t size = 1; size <= MIN(count, (size_t)self->lanes); size++) {
-        const entry *next = &entries[size - 1];
+        const planned_pair *next = &entries[size - 1];
         if (next->keyable != entries->keyable)
             break;
         plan_widen(&shape, self->pairs, entries, next);
         if (time_together(shape) > together) {
             together = time_together(shape);
-            if (together > longest || !bundle_is_possible(self->call, shape) ||
-                single_room(self->call, shape.rows, shape.columns) > self->room)
+            if (together > longest || !group_is_possible(self->call, shape) ||
+                intra_budget(self->call, shape.rows, shape.columns) > self->budget)
                 break;
         }
         singly += time_singly(&self->pairs[next->index], self->lanes);
@@ -204,27 +206,27 @@ static size_t best_bundle(const bundling *self, const entry *entries, size_t cou
     return ragged && leads_with_outliers(self, entries, shape, singly) ? 0 : best;
 }
 
-static adiag_status bundle_slice(void *shared, size_t task, int worker, adiag_error *error)
+static adiag_status group_slice(void *shared, size_t task, int worker, adiag_error *error)
 {
     (void)worker, (void)error;
-    bundling *self = shared;
-    entry *first = slice_start(&self->list, task), *end = slice_start(&self->list, task + 1);
-    for (entry *next = first; next < end; next++)
-        next->bundled = 0;
-    size_t bundles = 0;
-    for (entry *next = first; next < end; next += MAX(next->bundled, 1)) {
-        next->bundled = (uint8_t)best_bundle(self, next, (size_t)(end - next));
-        bundles += next->bundled > 0;
+    grouping *self = shared;
+    planned_pair *first = slice_start(&self->list, task), *end = slice_start(&self->list, task + 1);
+    for (planned_pair *next = first; next < end; next++)
+        next->grouped = 0;
+    size_t groups = 0;
+    for (planned_pair *next = first; next < end; next += MAX(next->grouped, 1)) {
+        next->grouped = (uint8_t)best_group(self, next, (size_t)(end - next));
+        groups += next->grouped > 0;
     }
-    __atomic_fetch_add(&self->bundles, bundles, __ATOMIC_RELAXED);
+    __atomic_fetch_add(&self->groups, groups, __ATOMIC_RELAXED);
     return ADIAG_OK;
 }
 
-size_t plan_bundles(const setting *call, workers *pool, const pair *pairs, entry *entries,
-                    size_t count, int bytes, double share, size_t room)
+size_t plan_groups(const cpu_call *call, workers *pool, const pair *pairs, planned_pair *entries,
+                   size_t count, int bytes, double share, size_t budget)
 {
     const int lanes = call->simd->vector / bytes;
-    bundling self = {call, pairs, bytes, lanes, room, share, slices_of(pool, entries, count), 0};
-    (void)workers_run(pool, self.list.tasks, bundle_slice, &self, NULL);
-    return self.bundles;
+    grouping self = {call, pairs, bytes, lanes, budget, share, slices_of(pool, entries, count), 0};
+    (void)workers_run(pool, self.list.tasks, group_slice, &self, NULL);
+    return self.groups;
 }

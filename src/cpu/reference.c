@@ -8,66 +8,67 @@
 
 #include <stdlib.h>
 
-typedef struct cell {
+typedef struct gotoh_cell {
     int32_t h, e, f;
-} cell;
-_Static_assert(sizeof(cell) == REFERENCE_BYTES_PER_CELL, "the header tells the size");
+} gotoh_cell;
+_Static_assert(sizeof(gotoh_cell) == REFERENCE_BYTES_PER_CELL, "the header tells the size");
 
-typedef struct grid {
+typedef struct full_matrix {
     const scoring_scheme *scheme;
     const uint8_t *query, *target;
     int32_t m, n;
-    cell *cells;
-} grid;
+    gotoh_cell *cells;
+} full_matrix;
 
-static cell *at(const grid *self, int32_t i, int32_t j)
+static gotoh_cell *at(const full_matrix *self, int32_t i, int32_t j)
 {
     return &self->cells[(size_t)j * ((size_t)self->m + 1) + (size_t)i];
 }
 
-static int32_t diagonal(const grid *self, int32_t i, int32_t j)
+static int32_t diagonal(const full_matrix *self, int32_t i, int32_t j)
 {
     return at(self, i - 1, j - 1)->h + self->scheme->table[self->query[i - 1]][self->target[j - 1]];
 }
 
-static int move_at(const grid *self, int32_t i, int32_t j)
+static int move_at(const full_matrix *self, int32_t i, int32_t j)
 {
     return tie_rule_move(self->scheme, at(self, i, j)->h, diagonal(self, i, j), at(self, i, j)->e);
 }
 
 /* The caller frees the cells, also after a failure. */
-static adiag_status fill(grid *self, const job *work, const pair *subject, adiag_error *error)
+static adiag_status fill(full_matrix *self, const job *work, const pair *subject,
+                         adiag_error *error)
 {
     const scoring_scheme *scheme = work->scheme;
     const int32_t m = subject->query.length;
     const int32_t n = subject->target.length;
-    *self = (grid){scheme,
-                   work->codes + subject->query.offset,
-                   work->codes + subject->target.offset,
-                   m,
-                   n,
-                   allocate(((size_t)m + 1) * ((size_t)n + 1), sizeof(cell), error)};
+    *self = (full_matrix){scheme,
+                          work->codes + subject->query.offset,
+                          work->codes + subject->target.offset,
+                          m,
+                          n,
+                          allocate(((size_t)m + 1) * ((size_t)n + 1), sizeof(gotoh_cell), error)};
     if (!self->cells)
         return ADIAG_ERROR_MEMORY;
 
     for (int32_t i = 0; i <= m; i++)
-        *at(self, i, 0) = (cell){left_border(scheme, i), UNREACHABLE, UNREACHABLE};
+        *at(self, i, 0) = (gotoh_cell){left_border(scheme, i), UNREACHABLE, UNREACHABLE};
     for (int32_t j = 1; j <= n; j++) {
-        *at(self, 0, j) = (cell){top_border(scheme, j), UNREACHABLE, UNREACHABLE};
+        *at(self, 0, j) = (gotoh_cell){top_border(scheme, j), UNREACHABLE, UNREACHABLE};
         for (int32_t i = 1; i <= m; i++) {
-            const cell left = *at(self, i, j - 1);
-            const cell above = *at(self, i - 1, j);
+            const gotoh_cell left = *at(self, i, j - 1);
+            const gotoh_cell above = *at(self, i - 1, j);
             const int32_t e = MAX(left.e, left.h - scheme->open) - scheme->extend;
             const int32_t f = MAX(above.f, above.h - scheme->open) - scheme->extend;
             const int32_t h = MAX(diagonal(self, i, j), MAX(e, f));
-            *at(self, i, j) = (cell){scheme->local ? MAX(h, 0) : h, e, f};
+            *at(self, i, j) = (gotoh_cell){scheme->local ? MAX(h, 0) : h, e, f};
         }
         TRY(monitor_advance(work->monitor, (uint64_t)m, error));
     }
     return ADIAG_OK;
 }
 
-static path find_end(const grid *self)
+static path find_end(const full_matrix *self)
 {
     path best = {.score = UNREACHABLE};
     for (int32_t j = 0; j <= self->n; j++)
@@ -77,7 +78,7 @@ static path find_end(const grid *self)
     return best;
 }
 
-static void trace(const grid *self, cigar_builder *back)
+static void trace(const full_matrix *self, cigar_builder *back)
 {
     const int32_t extend = self->scheme->extend;
     while (back->i > 0 && back->j > 0) {
@@ -105,17 +106,17 @@ static void trace(const grid *self, cigar_builder *back)
     }
 }
 
-static adiag_status conclude(const grid *self, arena *runs, path *found, adiag_error *error)
+static adiag_status conclude(const full_matrix *self, arena *runs, path *found, adiag_error *error)
 {
     const path end = find_end(self);
     *found = runs ? end : (path){.score = end.score};
     if (!runs)
         return ADIAG_OK;
-    const size_t room = most_runs(self->m, self->n);
-    adiag_run *buffer = allocate(room, sizeof *buffer, error);
+    const size_t capacity = most_runs(self->m, self->n);
+    adiag_run *buffer = allocate(capacity, sizeof *buffer, error);
     if (!buffer)
         return ADIAG_ERROR_MEMORY;
-    cigar_builder back = {end.query_end, end.target_end, buffer + room, buffer + room};
+    cigar_builder back = {end.query_end, end.target_end, buffer + capacity, buffer + capacity};
     trace(self, &back);
     const adiag_status status = cigar_finish(&back, self->scheme, runs, found, error);
     free(buffer);
@@ -128,7 +129,7 @@ static adiag_status align(engine *self, const job *work, const align_request *wa
     (void)self;
     adiag_status status = ADIAG_OK;
     for (size_t index = 0; index < wanted->count && status == ADIAG_OK; index++) {
-        grid whole;
+        full_matrix whole;
         status = fill(&whole, work, &wanted->pairs[index], error);
         if (status == ADIAG_OK)
             status = conclude(&whole, wanted->runs, &wanted->paths[index], error);
@@ -141,11 +142,11 @@ static adiag_status dump(engine *self, const job *work, const pair *subject, con
                          adiag_error *error)
 {
     (void)self;
-    grid whole;
+    full_matrix whole;
     const adiag_status status = fill(&whole, work, subject, error);
     for (int32_t j = part->first_column; status == ADIAG_OK && j <= part->last_column; j++)
         for (int32_t i = part->first_row; i <= part->last_row; i++) {
-            const cell *here = at(&whole, i, j);
+            const gotoh_cell *here = at(&whole, i, j);
             view_put(part, i, j, here->h, here->e, here->f, move_at(&whole, i, j));
         }
     free(whole.cells);

@@ -22,32 +22,32 @@ typedef struct scalar_engine {
     size_t budget;
 } scalar_engine;
 
-typedef struct state {
+typedef struct scalar_cell {
     int32_t h, e;
-} state;
+} scalar_cell;
 
-typedef struct sweep {
+typedef struct column_sweep {
     const scoring_scheme *scheme;
     const uint8_t *query, *target;
     int32_t m, n;
-    state *column; /* rows 0 to m */
+    scalar_cell *column; /* rows 0 to m */
     monitor *monitor;
     uint64_t unreported; /* cells */
-} sweep;
+} column_sweep;
 
-typedef struct tracer {
+typedef struct checkpoint_stack {
     int32_t leaf_width;
     size_t slots, depth;
     int32_t *saved_at; /* the column in each slot */
-    state *saved;
+    scalar_cell *saved;
     uint8_t *moves;
     cigar_builder back;
     int gap; /* MOVE_E or MOVE_F inside a gap, else 0 */
-} tracer;
+} checkpoint_stack;
 
 static size_t column_bytes(int32_t m)
 {
-    return ((size_t)m + 1) * sizeof(state);
+    return ((size_t)m + 1) * sizeof(scalar_cell);
 }
 
 static size_t halvings(size_t count)
@@ -58,37 +58,37 @@ static size_t halvings(size_t count)
     return steps;
 }
 
-static sweep sweep_of(const job *work, const pair *subject)
+static column_sweep sweep_of(const job *work, const pair *subject)
 {
-    return (sweep){.scheme = work->scheme,
-                   .query = work->codes + subject->query.offset,
-                   .target = work->codes + subject->target.offset,
-                   .m = subject->query.length,
-                   .n = subject->target.length,
-                   .monitor = work->monitor};
+    return (column_sweep){.scheme = work->scheme,
+                          .query = work->codes + subject->query.offset,
+                          .target = work->codes + subject->target.offset,
+                          .m = subject->query.length,
+                          .n = subject->target.length,
+                          .monitor = work->monitor};
 }
 
-static void start_at_border(const sweep *self)
+static void start_at_border(const column_sweep *self)
 {
     for (int32_t i = 0; i <= self->m; i++)
-        self->column[i] = (state){left_border(self->scheme, i), UNREACHABLE};
+        self->column[i] = (scalar_cell){left_border(self->scheme, i), UNREACHABLE};
 }
 
 /* Turns rows 0 to `rows` of column j - 1 into column j. Inlined, so that a NULL costs nothing. */
 __attribute__((always_inline)) static inline void
-next_column(const sweep *self, int32_t j, int32_t rows, uint8_t *moves, const view *part)
+next_column(const column_sweep *self, int32_t j, int32_t rows, uint8_t *moves, const view *part)
 {
     const scoring_scheme *scheme = self->scheme;
     const int32_t open = scheme->open;
     const int32_t extend = scheme->extend;
     const int32_t least = scheme->local ? 0 : UNREACHABLE;
     const uint8_t letter = self->target[j - 1];
-    state *column = self->column;
+    scalar_cell *column = self->column;
     int32_t corner = column[0].h;
     int32_t h = column[0].h = top_border(scheme, j);
     int32_t f = UNREACHABLE;
     for (int32_t i = 1; i <= rows; i++) {
-        const state left = column[i];
+        const scalar_cell left = column[i];
         const int extends = (left.e >= left.h - open) * E_EXTENDS | (f >= h - open) * F_EXTENDS;
         const int32_t diagonal = corner + scheme->table[self->query[i - 1]][letter];
         const int32_t e = MAX(left.e, left.h - open) - extend;
@@ -96,7 +96,7 @@ next_column(const sweep *self, int32_t j, int32_t rows, uint8_t *moves, const vi
         f = MAX(f, h - open) - extend;
         h = MAX(not_f, f);
         corner = left.h;
-        column[i] = (state){h, e};
+        column[i] = (scalar_cell){h, e};
         if (moves)
             moves[i - 1] = (uint8_t)(tie_rule_move(scheme, h, diagonal, e) | extends);
         if (part && i >= part->first_row)
@@ -105,7 +105,7 @@ next_column(const sweep *self, int32_t j, int32_t rows, uint8_t *moves, const vi
 }
 
 /* Counts a column of the first sweep. */
-static adiag_status report_column(sweep *self, int32_t j, adiag_error *error)
+static adiag_status report_column(column_sweep *self, int32_t j, adiag_error *error)
 {
     self->unreported += (uint64_t)self->m;
     if (self->unreported < CELLS_BETWEEN_REPORTS && j < self->n)
@@ -115,7 +115,7 @@ static adiag_status report_column(sweep *self, int32_t j, adiag_error *error)
     return monitor_advance(self->monitor, cells, error);
 }
 
-static adiag_status find_end(sweep *self, path *best, adiag_error *error)
+static adiag_status find_end(column_sweep *self, path *best, adiag_error *error)
 {
     *best = (path){.score = UNREACHABLE};
     start_at_border(self);
@@ -131,15 +131,15 @@ static adiag_status find_end(sweep *self, path *best, adiag_error *error)
     return ADIAG_OK;
 }
 
-static void save_column(const sweep *self, tracer *trace, int32_t j)
+static void save_column(const column_sweep *self, checkpoint_stack *trace, int32_t j)
 {
     memcpy(trace->saved + trace->depth * ((size_t)self->m + 1), self->column,
            column_bytes(trace->back.i));
     trace->saved_at[trace->depth++] = j;
 }
 
-/* Loads the last saved column left of the walk, and returns its number. */
-static int32_t restore_column(const sweep *self, tracer *trace)
+/* Loads the last saved column left of the traceback, and returns its number. */
+static int32_t restore_column(const column_sweep *self, checkpoint_stack *trace)
 {
     while (trace->saved_at[trace->depth - 1] >= trace->back.j)
         trace->depth--;
@@ -148,9 +148,10 @@ static int32_t restore_column(const sweep *self, tracer *trace)
     return trace->saved_at[trace->depth - 1];
 }
 
-/* Saves columns between `from` and the walk, keeping back enough slots to halve each part down to
- * a leaf. */
-static adiag_status split(const sweep *self, tracer *trace, int32_t from, adiag_error *error)
+/* Saves columns between `from` and the traceback, keeping back enough slots to halve each part down
+ * to a leaf. */
+static adiag_status split(const column_sweep *self, checkpoint_stack *trace, int32_t from,
+                          adiag_error *error)
 {
     const size_t width = (size_t)trace->leaf_width;
     const size_t leaves = DIVIDE_UP((size_t)(trace->back.j - from), width);
@@ -169,7 +170,7 @@ static adiag_status split(const sweep *self, tracer *trace, int32_t from, adiag_
 }
 
 /* Walks to column `from` or the top border; false if the path starts before either. */
-static bool cross_leaf(const sweep *self, tracer *trace, int32_t from)
+static bool cross_leaf(const column_sweep *self, checkpoint_stack *trace, int32_t from)
 {
     cigar_builder *back = &trace->back;
     const size_t rows = (size_t)back->i;
@@ -192,7 +193,7 @@ static bool cross_leaf(const sweep *self, tracer *trace, int32_t from)
     return true;
 }
 
-static adiag_status follow(const sweep *self, tracer *trace, adiag_error *error)
+static adiag_status follow(const column_sweep *self, checkpoint_stack *trace, adiag_error *error)
 {
     start_at_border(self);
     save_column(self, trace, 0);
@@ -221,29 +222,30 @@ static size_t least_trace_bytes(int32_t m, int32_t n)
 
 /* Leaves of about the square root of n take the least memory. Half of the spare budget may go to
  * widen them, and the rest to more slots. */
-static tracer plan_trace(int32_t m, int32_t n, size_t budget)
+static checkpoint_stack plan_trace(int32_t m, int32_t n, size_t budget)
 {
     const size_t spare = (budget - least_trace_bytes(m, n)) / 2;
     const size_t ideal = MAX((size_t)sqrt(8.0 * n), SMALL_LEAF_BYTES / (size_t)m);
     const size_t width = 1 + MIN(MIN(ideal, (size_t)n - 1), spare / (size_t)m);
     const size_t slots = halvings((size_t)n) + 1 + spare / slot_bytes(m);
-    return (tracer){.leaf_width = (int32_t)width, .slots = MIN(slots, DIVIDE_UP((size_t)n, width))};
+    return (checkpoint_stack){.leaf_width = (int32_t)width,
+                              .slots = MIN(slots, DIVIDE_UP((size_t)n, width))};
 }
 
-static adiag_status trace_path(const sweep *self, size_t budget, arena *runs, path *found,
+static adiag_status trace_path(const column_sweep *self, size_t budget, arena *runs, path *found,
                                adiag_error *error)
 {
-    tracer trace = plan_trace(self->m, self->n, budget);
-    const size_t room = most_runs(self->m, self->n);
+    checkpoint_stack trace = plan_trace(self->m, self->n, budget);
+    const size_t capacity = most_runs(self->m, self->n);
     arena scratch = {0};
-    adiag_run *buffer = arena_take(&scratch, room, sizeof *buffer, error);
+    adiag_run *buffer = arena_take(&scratch, capacity, sizeof *buffer, error);
     trace.saved_at = arena_take(&scratch, trace.slots, sizeof *trace.saved_at, error);
     trace.saved = arena_take(&scratch, trace.slots, column_bytes(self->m), error);
     trace.moves = arena_take(&scratch, (size_t)trace.leaf_width, (size_t)self->m, error);
     adiag_status status = ADIAG_ERROR_MEMORY;
     if (buffer && trace.saved_at && trace.saved && trace.moves) {
-        trace.back =
-            (cigar_builder){found->query_end, found->target_end, buffer + room, buffer + room};
+        trace.back = (cigar_builder){found->query_end, found->target_end, buffer + capacity,
+                                     buffer + capacity};
         status = follow(self, &trace, error);
     }
     if (status == ADIAG_OK)
@@ -252,7 +254,7 @@ static adiag_status trace_path(const sweep *self, size_t budget, arena *runs, pa
     return status;
 }
 
-typedef struct batch {
+typedef struct scalar_batch {
     const job *work;
     const pair *pairs;
     size_t count, next;
@@ -260,11 +262,12 @@ typedef struct batch {
     size_t budget;   /* for one thread's tracing */
     arena *runs;
     path *paths;
-} batch;
+} scalar_batch;
 
-static adiag_status align_pair(const batch *all, size_t index, state *column, adiag_error *error)
+static adiag_status align_pair(const scalar_batch *all, size_t index, scalar_cell *column,
+                               adiag_error *error)
 {
-    sweep self = sweep_of(all->work, &all->pairs[index]);
+    column_sweep self = sweep_of(all->work, &all->pairs[index]);
     self.column = column;
     path found;
     TRY(find_end(&self, &found, error));
@@ -277,8 +280,8 @@ static adiag_status align_pair(const batch *all, size_t index, state *column, ad
 static adiag_status align_share(void *shared, size_t task, int worker, adiag_error *error)
 {
     (void)task, (void)worker;
-    batch *all = shared;
-    state *column = allocate(1, column_bytes(all->longest), error);
+    scalar_batch *all = shared;
+    scalar_cell *column = allocate(1, column_bytes(all->longest), error);
     adiag_status status = column ? ADIAG_OK : ADIAG_ERROR_MEMORY;
     while (status == ADIAG_OK) {
         const size_t index = __atomic_fetch_add(&all->next, 1, __ATOMIC_RELAXED);
@@ -314,17 +317,17 @@ static adiag_status align(engine *base, const job *work, const align_request *wa
     const size_t needed = column_bytes(longest) + for_tracing;
     TRY(check_budget(needed, self->budget, error));
     const size_t threads = MIN(MIN(base->lanes, wanted->count), self->budget / needed);
-    batch all = {work,          wanted->pairs,
-                 wanted->count, 0,
-                 longest,       self->budget / MAX(threads, 1) - column_bytes(longest),
-                 wanted->runs,  wanted->paths};
+    scalar_batch all = {work,          wanted->pairs,
+                        wanted->count, 0,
+                        longest,       self->budget / MAX(threads, 1) - column_bytes(longest),
+                        wanted->runs,  wanted->paths};
     return workers_run(self->pool, threads, align_share, &all, error);
 }
 
 static adiag_status dump(engine *base, const job *work, const pair *subject, const view *part,
                          adiag_error *error)
 {
-    sweep self = sweep_of(work, subject);
+    column_sweep self = sweep_of(work, subject);
     self.m = part->last_row;
     self.n = part->last_column;
     TRY(check_budget(column_bytes(self.m), ((scalar_engine *)base)->budget, error));

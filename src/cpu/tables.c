@@ -1,6 +1,6 @@
 #include "cpu/tables.h"
 
-#include "cpu/matrix.h"
+#include "cpu/region.h"
 
 enum { BASES = 4, KEYED_SCORES = 8 };
 
@@ -12,7 +12,7 @@ static void set_score(score_planes *scores, int32_t code, int32_t score)
 
 /* ACGT are their own keys, so 0 is a match and 1 to 3 are mismatches. Any other letter against one
  * of those gives 4 to 7, and two such letters give 1. */
-static void init_keys(bundle_tables *self, const scoring_scheme *scheme, int32_t codes)
+static void init_keys(group_tables *self, const scoring_scheme *scheme, int32_t codes)
 {
     for (int code = 0; code < SCHEME_CODES; code++) {
         self->keys[ROWS][code] = (uint8_t)(code < BASES ? code : BASES);
@@ -67,8 +67,8 @@ static void init_tiles(tile_tables *self, const scoring_scheme *scheme, int32_t 
     }
 }
 
-static void init_bundles(bundle_tables *self, const scoring_scheme *scheme, int32_t codes,
-                         int32_t block)
+static void init_groups(group_tables *self, const scoring_scheme *scheme, int32_t codes,
+                        int32_t block)
 {
     self->block = block;
     /* A longer period saves time, and takes from the range of 8 bits. */
@@ -93,10 +93,10 @@ static void init_bundles(bundle_tables *self, const scoring_scheme *scheme, int3
     init_keys(self, scheme, codes);
 }
 
-void tables_init(tables *self, const scoring_scheme *scheme, int32_t codes, bool wrap,
+void tables_init(score_tables *self, const scoring_scheme *scheme, int32_t codes, bool wrap,
                  int32_t block)
 {
-    *self = (tables){.scheme = scheme, .codes = codes};
+    *self = (score_tables){.scheme = scheme, .codes = codes};
     init_tiles(&self->tiles, scheme, codes, wrap);
-    init_bundles(&self->bundles, scheme, codes, block);
+    init_groups(&self->groups, scheme, codes, block);
 }

@@ -15,7 +15,7 @@ typedef struct score_planes {
 /* Gap extensions that a tile may subtract from a lane's lowest value before it looks again. */
 enum { CARRY_RUN = 8 };
 
-/* A bundle's skew starts afresh after a block of columns, and after a period of rows. */
+/* A group's skew starts afresh after a block of columns, and after a period of rows. */
 enum { NARROWEST_BLOCK = 4, WIDEST_BLOCK = 8, LONGEST_PERIOD = 32 };
 
 /* The numbers that may stand for an H in a lane. Anything higher may have overflowed. */
@@ -30,7 +30,7 @@ typedef struct tile_tables {
 } tile_tables;
 
 /* These scores include the skew of a diagonal move, which is two gap extensions. */
-typedef struct bundle_tables {
+typedef struct group_tables {
     int32_t block, period; /* powers of two */
     lane_limits lanes[2 + 1];
     score_planes of[2][SCHEME_CODES]; /* by a letter's axis and code */
@@ -41,18 +41,18 @@ typedef struct bundle_tables {
     uint8_t keyed[16];
     /* That is exact for query codes up to q if the target codes are below keyable[q]. */
     uint8_t keyable[SCHEME_CODES];
-} bundle_tables;
+} group_tables;
 
-typedef struct tables {
+typedef struct score_tables {
     const scoring_scheme *scheme;
     int32_t codes;
     tile_tables tiles;
-    bundle_tables bundles;
-} tables;
+    group_tables groups;
+} score_tables;
 
-/* For codes below `codes`, tiles whose narrow lanes wrap or saturate, and bundles with blocks of
+/* For codes below `codes`, tiles whose narrow lanes wrap or saturate, and groups with blocks of
  * so many columns. Borrows the scheme. */
-void tables_init(tables *self, const scoring_scheme *scheme, int32_t codes, bool wrap,
+void tables_init(score_tables *self, const scoring_scheme *scheme, int32_t codes, bool wrap,
                  int32_t block);
 
 #endif

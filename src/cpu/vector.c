@@ -1,13 +1,13 @@
-/* The vector engine. A call's pairs go through up to three rounds, each over all threads: bundles
- * in 8 bits, bundles in 16 bits, and then whatever is left, singly. */
+/* The vector engine. A call's pairs go through up to three rounds, each over all threads: groups
+ * in 8 bits, groups in 16 bits, and then whatever is left, singly. */
 #include "cpu/cpu.h"
 
 #include "base/status.h"
 #include "core/ranking.h"
-#include "cpu/bundles.h"
 #include "cpu/dump.h"
+#include "cpu/inter_sequence.h"
+#include "cpu/intra_sequence.h"
 #include "cpu/plan.h"
-#include "cpu/single.h"
 #include "cpu/sweep.h"
 
 #include <stdlib.h>
@@ -19,7 +19,7 @@ enum {
     MOST_ENTRIES = 1 << 20,    /* planned at a time */
     MOST_RANKED = 1 << 18,     /* pairs at a time */
     CELLS_EACH = 1 << 21,      /* repay a thread's waking */
-    DOUBT = 15                 /* bundles passed over after most of one overflowed */
+    OVERFLOW_BACKOFF = 15      /* groups passed over after most of one overflowed */
 };
 
 /* Such a pair keeps any number of threads busy to its end. */
@@ -31,28 +31,28 @@ typedef struct vector_engine {
     const instruction_set *simd;
     engine *scalar; /* takes the pairs that the budget is too small for */
     workers *pool;
-    size_t budget, room;
+    size_t budget, line_budget;
     int threads;
     workspace spaces[];
 } vector_engine;
 
-typedef struct batch {
+typedef struct vector_batch {
     vector_engine *owner;
-    setting call;
+    cpu_call call;
     const pair *pairs;
     path *paths;
-    entry *entries; /* the pairs not yet done */
+    planned_pair *entries; /* the pairs not yet done */
     size_t count, next;
-    int bytes;   /* of a lane in this round; 0 in the last */
-    size_t room; /* for each thread */
-} batch;
+    int bytes;     /* of a lane in this round; 0 in the last */
+    size_t budget; /* for each thread */
+} vector_batch;
 
 static double cells_of(const pair *subject)
 {
     return (double)subject->query.length * subject->target.length;
 }
 
-static void setting_init(setting *call, const vector_engine *self, const job *work, arena *runs)
+static void call_init(cpu_call *call, const vector_engine *self, const job *work, arena *runs)
 {
     call->work = work;
     call->simd = self->simd;
@@ -62,88 +62,88 @@ static void setting_init(setting *call, const vector_engine *self, const job *wo
                 self->simd->block);
 }
 
-/* With the whole budget. Every thread works on it if what they take beyond one thread's `room`
+/* With the whole budget. Every thread works on it if what they take beyond one thread's `budget`
  * fits too. */
-static problem alone(vector_engine *self, const setting *call, const pair *subject, size_t room,
-                     size_t beyond)
+static pair_problem with_whole_budget(vector_engine *self, const cpu_call *call,
+                                      const pair *subject, size_t budget, size_t beyond)
 {
-    problem whole = problem_of(call, subject, self->spaces, self->room);
-    if (room + beyond <= self->room) {
-        whole.room -= beyond;
+    pair_problem whole = problem_of(call, subject, self->spaces, self->line_budget);
+    if (budget + beyond <= self->line_budget) {
+        whole.budget -= beyond;
         whole.pool = self->pool;
         whole.threads = self->threads;
     }
     return whole;
 }
 
-static engine *last_resort(vector_engine *self)
+static engine *fall_back_to_scalar(vector_engine *self)
 {
     for (int thread = 0; thread < self->threads; thread++)
         workspace_release(&self->spaces[thread]);
     return self->scalar;
 }
 
-static size_t room_beside_lines(const batch *self)
+static size_t budget_beside_checkpoints(const vector_batch *self)
 {
-    return self->room - bundle_line_room(&self->call);
+    return self->budget - group_checkpoint_budget(&self->call);
 }
 
-static adiag_status align_bundle(const batch *self, entry *first, workspace *space,
-                                 adiag_error *error)
+static adiag_status align_group(const vector_batch *self, planned_pair *first, workspace *space,
+                                adiag_error *error)
 {
-    const int count = MAX(first->bundled, 1);
-    problem tasks[WIDEST_VECTOR];
+    const int count = MAX(first->grouped, 1);
+    pair_problem tasks[WIDEST_VECTOR];
     path *results[WIDEST_VECTOR];
-    bundle_shape shape = {.bytes = self->bytes};
+    group_shape shape = {.bytes = self->bytes};
     for (int lane = 0; lane < count; lane++) {
         const pair *subject = &self->pairs[first[lane].index];
-        tasks[lane] = problem_of(&self->call, subject, space, room_beside_lines(self));
+        tasks[lane] = problem_of(&self->call, subject, space, budget_beside_checkpoints(self));
         results[lane] = &self->paths[first[lane].index];
         plan_widen(&shape, self->pairs, first, first + lane);
     }
-    if (space->doubt && !bundle_is_safe(&self->call, shape)) {
-        space->doubt--;
+    if (space->backoff && !group_is_safe(&self->call, shape)) {
+        space->backoff--;
         return ADIAG_OK;
     }
-    TRY(bundle_align(tasks, results, count, shape, error));
+    TRY(inter_align(tasks, results, count, shape, error));
     int done = 0;
     for (int lane = 0; lane < count; lane++) {
         first[lane].done = !results[lane];
         done += first[lane].done;
     }
     if (2 * done < count)
-        space->doubt = DOUBT;
+        space->backoff = OVERFLOW_BACKOFF;
     return ADIAG_OK;
 }
 
-/* Claims the next bundle, or in the last round the next pair. NULL when there is none. */
-static entry *claim(batch *self)
+/* Claims the next group, or in the last round the next pair. NULL when there is none. */
+static planned_pair *claim(vector_batch *self)
 {
     size_t seen = __atomic_load_n(&self->next, __ATOMIC_RELAXED), first = 0;
     do {
-        for (first = seen; first < self->count && !self->entries[first].bundled;)
+        for (first = seen; first < self->count && !self->entries[first].grouped;)
             first++;
         if (first == self->count)
             return NULL;
-    } while (!__atomic_compare_exchange_n(&self->next, &seen, first + self->entries[first].bundled,
+    } while (!__atomic_compare_exchange_n(&self->next, &seen, first + self->entries[first].grouped,
                                           true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
     return &self->entries[first];
 }
 
-static adiag_status take_turns(void *shared, size_t index, int worker, adiag_error *error)
+static adiag_status run_claims(void *shared, size_t index, int worker, adiag_error *error)
 {
     (void)index;
-    batch *self = shared;
+    vector_batch *self = shared;
     workspace *space = &self->owner->spaces[worker];
-    space->doubt = 0;
+    space->backoff = 0;
     adiag_status status = ADIAG_OK;
-    for (entry *next = NULL; status == ADIAG_OK && (next = claim(self));) {
+    for (planned_pair *next = NULL; status == ADIAG_OK && (next = claim(self));) {
         if (self->bytes) {
-            status = align_bundle(self, next, space, error);
+            status = align_group(self, next, space, error);
         } else {
-            const problem one =
-                problem_of(&self->call, &self->pairs[next->index], space, self->room);
-            status = single_align(&one, &self->paths[next->index], error);
+            const pair_problem one =
+                problem_of(&self->call, &self->pairs[next->index], space, self->budget);
+            status = intra_align(&one, &self->paths[next->index], error);
         }
     }
     __atomic_store_n(&self->next, self->count, __ATOMIC_RELAXED);
@@ -153,7 +153,7 @@ static adiag_status take_turns(void *shared, size_t index, int worker, adiag_err
 }
 
 /* Drops the entries that are done, and returns the cells of the rest. */
-static double compact(batch *self)
+static double compact(vector_batch *self)
 {
     size_t left = 0;
     double cells = 0;
@@ -167,28 +167,28 @@ static double compact(batch *self)
     return cells;
 }
 
-static adiag_status run_round(batch *self, size_t tasks, double cells, adiag_error *error)
+static adiag_status run_round(vector_batch *self, size_t tasks, double cells, adiag_error *error)
 {
     const size_t useful = (size_t)MIN(cells / CELLS_EACH + 1, self->owner->threads);
     self->next = 0;
-    return workers_run(self->owner->pool, MIN(tasks, useful), take_turns, self, error);
+    return workers_run(self->owner->pool, MIN(tasks, useful), run_claims, self, error);
 }
 
 /* Aligns, one after another, the pairs that should have every thread or need the whole budget. */
-static adiag_status align_large(batch *self, double all_cells, adiag_error *error)
+static adiag_status align_large(vector_batch *self, double all_cells, adiag_error *error)
 {
     vector_engine *owner = self->owner;
-    for (entry *next = self->entries; next < self->entries + self->count; next++) {
+    for (planned_pair *next = self->entries; next < self->entries + self->count; next++) {
         const pair *subject = &self->pairs[next->index];
         const int32_t rows = subject->query.length, columns = subject->target.length;
-        const size_t room = single_room(&self->call, rows, columns);
+        const size_t budget = intra_budget(&self->call, rows, columns);
         const int threads = sweep_threads(owner->threads, rows, columns);
         const double cells = cells_of(subject);
-        next->bundled = 1;
-        next->done = room > self->room || 0.75 * threads * cells > all_cells ||
+        next->grouped = 1;
+        next->done = budget > self->budget || 0.75 * threads * cells > all_cells ||
                      (threads == owner->threads && cells > HUGE_PAIR);
-        if (room > owner->room) {
-            engine *scalar = last_resort(owner);
+        if (budget > owner->line_budget) {
+            engine *scalar = fall_back_to_scalar(owner);
             const align_request one = {self->call.runs ? TASK_PATH : TASK_SCORE,
                                        subject,
                                        NULL,
@@ -197,24 +197,26 @@ static adiag_status align_large(batch *self, double all_cells, adiag_error *erro
                                        self->call.runs};
             TRY(scalar->align(scalar, self->call.work, &one, error));
         } else if (next->done) {
-            const size_t shared_row = line_bytes(columns) - sweep_room(&self->call, rows, columns);
-            const problem whole = alone(owner, &self->call, subject, room, shared_row);
-            TRY(single_align(&whole, &self->paths[next->index], error));
+            const size_t shared_row =
+                line_bytes(columns) - sweep_budget(&self->call, rows, columns);
+            const pair_problem whole =
+                with_whole_budget(owner, &self->call, subject, budget, shared_row);
+            TRY(intra_align(&whole, &self->paths[next->index], error));
         }
     }
     return ADIAG_OK;
 }
 
-static adiag_status align_batch(batch *self, adiag_error *error)
+static adiag_status align_batch(vector_batch *self, adiag_error *error)
 {
     double cells = 0;
     for (size_t k = 0; k < self->count; k++)
         cells += cells_of(&self->pairs[k]);
     for (self->bytes = 1; self->bytes <= 2; self->bytes++) {
-        const size_t bundles =
-            plan_bundles(&self->call, self->owner->pool, self->pairs, self->entries, self->count,
-                         self->bytes, cells / self->owner->threads, room_beside_lines(self));
-        TRY(run_round(self, bundles, cells, error));
+        const size_t groups =
+            plan_groups(&self->call, self->owner->pool, self->pairs, self->entries, self->count,
+                        self->bytes, cells / self->owner->threads, budget_beside_checkpoints(self));
+        TRY(run_round(self, groups, cells, error));
         cells = compact(self);
     }
     self->bytes = 0;
@@ -228,11 +230,12 @@ static adiag_status align(engine *base, const job *work, const align_request *wa
 {
     vector_engine *self = (vector_engine *)base;
     const size_t most = MIN(MIN(self->budget / 16 / PLAN_BYTES, MOST_ENTRIES), wanted->count);
-    entry *entries = allocate(most, sizeof *entries, error);
+    planned_pair *entries = allocate(most, sizeof *entries, error);
     if (!entries)
         return ADIAG_ERROR_MEMORY;
-    batch part = {.owner = self, .entries = entries, .room = self->room / (size_t)self->threads};
-    setting_init(&part.call, self, work, wanted->runs);
+    vector_batch part = {
+        .owner = self, .entries = entries, .budget = self->line_budget / (size_t)self->threads};
+    call_init(&part.call, self, work, wanted->runs);
     for (int thread = 0; thread < self->threads; thread++)
         self->spaces[thread].cigars = (cigar_pool){.store = wanted->runs};
     adiag_status status = ADIAG_OK;
@@ -277,17 +280,17 @@ static adiag_status dump(engine *base, const job *work, const pair *subject, con
                          adiag_error *error)
 {
     vector_engine *self = (vector_engine *)base;
-    if (dump_room(part) > self->room)
-        return last_resort(self)->dump(self->scalar, work, subject, part, error);
-    setting call;
-    setting_init(&call, self, work, NULL);
-    const problem whole = alone(self, &call, subject, dump_room(part), 0);
+    if (dump_budget(part) > self->line_budget)
+        return fall_back_to_scalar(self)->dump(self->scalar, work, subject, part, error);
+    cpu_call call;
+    call_init(&call, self, work, NULL);
+    const pair_problem whole = with_whole_budget(self, &call, subject, dump_budget(part), 0);
     return dump_tiles(&whole, part, error);
 }
 
 static void destroy(engine *base)
 {
-    engine *scalar = last_resort((vector_engine *)base);
+    engine *scalar = fall_back_to_scalar((vector_engine *)base);
     scalar->destroy(scalar);
     free(base);
 }
@@ -320,7 +323,7 @@ adiag_status cpu_engine_create(const char *simd, workers *pool, size_t budget, e
                             .simd = set,
                             .pool = pool,
                             .budget = budget,
-                            .room = budget / 8 * 3,
+                            .line_budget = budget / 8 * 3,
                             .threads = (int)threads};
     const adiag_status status = scalar_engine_create(pool, budget, &self->scalar, error);
     if (status == ADIAG_OK)

@@ -1,4 +1,4 @@
 #include "cpu/kernels/simd.h"
 
 const instruction_set KERNEL(kernels) = {
-    SIMD_NAME, VECTOR, WRAPS, BLOCK, KERNEL(fill_tile), KERNEL(fill_bundle), KERNEL(read_column)};
+    SIMD_NAME, VECTOR, WRAPS, BLOCK, KERNEL(fill_tile), KERNEL(fill_group), KERNEL(read_column)};

@@ -37,7 +37,7 @@
 enum { VECTOR = sizeof(vec) };
 
 tile_kernel KERNEL(fill_tile);
-bundle_kernel KERNEL(fill_bundle);
+group_kernel KERNEL(fill_group);
 column_reader KERNEL(read_column);
 
 /* Looks each byte, from 0 to 31, up in a table. */

@@ -13,17 +13,17 @@
 
 enum { SCAN_STEPS = 6 };
 
-typedef struct constants {
+typedef struct lane_constants {
     vec first, further; /* a gap's letters: open + extend, and extend */
     vec lowest;         /* in local mode, this stands for 0 */
-} constants;
+} lane_constants;
 
-INLINE constants constants_of(int bytes, const tables *scores)
+INLINE lane_constants constants_of(int bytes, const score_tables *scores)
 {
     const scoring_scheme *scheme = scores->scheme;
-    return (constants){vec_splat(bytes, scheme->open + scheme->extend),
-                       vec_splat(bytes, scheme->extend),
-                       vec_splat(bytes, scores->tiles.lanes[bytes].lowest)};
+    return (lane_constants){vec_splat(bytes, scheme->open + scheme->extend),
+                            vec_splat(bytes, scheme->extend),
+                            vec_splat(bytes, scores->tiles.lanes[bytes].lowest)};
 }
 
 INLINE bool wraps(int bytes)
@@ -32,7 +32,7 @@ INLINE bool wraps(int bytes)
 }
 
 /* A diagonal move, which never leads below the lowest value. */
-INLINE vec move(int bytes, constants given, vec h, vec score)
+INLINE vec move(int bytes, lane_constants given, vec h, vec score)
 {
     return wraps(bytes) ? vec_max(bytes, vec_plus(bytes, h, score), given.lowest)
                         : vec_saturated_plus(bytes, h, score);
@@ -45,12 +45,13 @@ INLINE vec charge(int bytes, vec value, vec cost)
 }
 
 /* One cell's H, from the diagonal move into it and the H of its neighbour in the outer loop.
- * `outer` and `inner` hold the best start for a gap along each loop (see rim).
+ * `outer` and `inner` hold the best start for a gap along each loop (see boundary_cell).
  *
  * An inner gap opens only from a diagonal move, which keeps the chain from one cell to the next two
  * instructions long. No H changes by it: where an inner gap follows an outer one, the two in the
  * other order score the same. */
-INLINE vec cell(int bytes, constants given, vec diagonal, vec neighbour, vec *outer, vec *inner)
+INLINE vec cell(int bytes, lane_constants given, vec diagonal, vec neighbour, vec *outer,
+                vec *inner)
 {
     const vec start = vec_max(bytes, *outer, neighbour);
     const vec gapped = charge(bytes, vec_max(bytes, start, *inner), given.first);
@@ -64,8 +65,8 @@ typedef struct long_cost {
     vec half, rest;
 } long_cost;
 
-typedef struct layout {
-    constants given;
+typedef struct striped_column {
+    lane_constants given;
     vec open;
     long_cost to_last_row, over_lanes[SCAN_STEPS];
     vec carry;     /* the column's, without a wait for memory */
@@ -73,17 +74,17 @@ typedef struct layout {
     vec *letters, *gaps, *profile;
     vec *column, *spare;
     uint32_t profiled; /* the target codes whose scores are in the profile */
-} layout;
+} striped_column;
 
 /* What a pass down a column takes from one vector to the next. */
-typedef struct descent {
+typedef struct column_pass {
     const vec *previous, *scores;
     vec *column, *gaps;
-    constants given;
+    lane_constants given;
     vec diagonal, carry, down, best;
-} descent;
+} column_pass;
 
-INLINE long_cost extension_by(int bytes, const tables *scores, size_t rows)
+INLINE long_cost extension_by(int bytes, const score_tables *scores, size_t rows)
 {
     const int64_t cost =
         MIN((int64_t)rows * scores->scheme->extend, scores->tiles.lanes[bytes].range);
@@ -128,7 +129,7 @@ INLINE int32_t highest_lane(int bytes, vec lanes, vec lowest)
     return last_lane(bytes, lanes);
 }
 
-INLINE void lay_out(int bytes, const tile *self, layout *work)
+INLINE void lay_out(int bytes, const striped_tile *self, striped_column *work)
 {
     const scoring_scheme *scheme = self->scores->scheme;
     const size_t height = DIVIDE_UP((size_t)self->size[ROWS], (size_t)(VECTOR / bytes));
@@ -147,12 +148,12 @@ INLINE void lay_out(int bytes, const tile *self, layout *work)
         work->over_lanes[step] = extension_by(bytes, self->scores, height << step);
 }
 
-INLINE void read_left(int bytes, const tile *self, const layout *work)
+INLINE void read_left(int bytes, const striped_tile *self, const striped_column *work)
 {
     const size_t lanes = (size_t)(VECTOR / bytes), height = work->height;
     const size_t rows = (size_t)self->size[ROWS];
     const uint8_t *query = self->letters[ROWS];
-    const rim *left = self->left + 1;
+    const boundary_cell *left = self->left + 1;
     const int32_t offset = self->offset;
     vec *letters = work->letters, *column = work->column, *gaps = work->gaps;
     for (size_t step = 0; step < height; step++) {
@@ -167,23 +168,24 @@ INLINE void read_left(int bytes, const tile *self, const layout *work)
     column[height] = work->carry;
 }
 
-INLINE void write_right(int bytes, const tile *self, const layout *work)
+INLINE void write_right(int bytes, const striped_tile *self, const striped_column *work)
 {
     const size_t height = work->height, rows = (size_t)self->size[ROWS];
     const int32_t offset = self->offset;
-    rim *right = self->right + 1;
+    boundary_cell *right = self->right + 1;
     vec carry = work->carry;
     for (size_t step = 0; step < height; step++) {
         const vec h = vec_max(bytes, work->column[step], carry);
         const vec gap = vec_max(bytes, work->gaps[step], h);
         carry = drain(bytes, carry, work->given.further);
         for (size_t row = step, lane = 0; row < rows; row += height, lane++)
-            right[row] =
-                (rim){lane_get(bytes, &h, lane) + offset, lane_get(bytes, &gap, lane) + offset};
+            right[row] = (boundary_cell){lane_get(bytes, &h, lane) + offset,
+                                         lane_get(bytes, &gap, lane) + offset};
     }
 }
 
-INLINE const vec *scores_against(int bytes, const tables *scores, layout *work, uint8_t code)
+INLINE const vec *scores_against(int bytes, const score_tables *scores, striped_column *work,
+                                 uint8_t code)
 {
     vec *profile = work->profile + code * work->height;
     if (__builtin_expect(!(work->profiled >> code & 1), 0)) {
@@ -194,7 +196,7 @@ INLINE const vec *scores_against(int bytes, const tables *scores, layout *work, 
     return profile;
 }
 
-INLINE void descend(int bytes, descent *pass, size_t step, bool carrying)
+INLINE void descend(int bytes, column_pass *pass, size_t step, bool carrying)
 {
     vec left = pass->previous[step], across = pass->gaps[step];
     if (carrying) {
@@ -209,14 +211,14 @@ INLINE void descend(int bytes, descent *pass, size_t step, bool carrying)
 }
 
 /* Lifts the carry out of the margin, to last for another run of vectors. */
-INLINE void lift_carry(int bytes, descent *pass)
+INLINE void lift_carry(int bytes, column_pass *pass)
 {
     if (wraps(bytes))
         pass->carry = vec_max(bytes, pass->carry, pass->given.lowest);
 }
 
 /* Once the carry is no better than a gap opened in the lane, it stays so. */
-INLINE void descend_column(int bytes, descent *pass, size_t height, vec open)
+INLINE void descend_column(int bytes, column_pass *pass, size_t height, vec open)
 {
     lift_carry(bytes, pass);
     size_t step = 0;
@@ -241,7 +243,7 @@ INLINE void descend_column(int bytes, descent *pass, size_t height, vec open)
 }
 
 /* From the best gap start inside each lane, the best in it or any lane above. */
-INLINE vec scan_lanes(int bytes, const layout *work, vec starts)
+INLINE vec scan_lanes(int bytes, const striped_column *work, vec starts)
 {
     const vec lowest = work->given.lowest;
     const vec next = pay(bytes, vec_shift(starts, lowest, bytes), work->over_lanes[0]);
@@ -271,7 +273,8 @@ INLINE int32_t row_of(int bytes, const vec *column, size_t height, int32_t value
 }
 
 /* Fills the column after work->column into `column`, which may be the same. */
-INLINE vec fill_column(int bytes, const tile *self, layout *work, int32_t index, vec *column)
+INLINE vec fill_column(int bytes, const striped_tile *self, striped_column *work, int32_t index,
+                       vec *column)
 {
     const size_t height = work->height;
     const vec lowest = work->given.lowest, carry = work->carry;
@@ -279,16 +282,16 @@ INLINE vec fill_column(int bytes, const tile *self, layout *work, int32_t index,
         vec_max(bytes, work->column[height - 1], pay(bytes, carry, work->to_last_row));
     const vec corner = vec_splat(bytes, self->top[index].h - self->offset);
     const vec above = vec_splat(bytes, self->top[index + 1].gap - self->offset);
-    descent pass = {.previous = work->column,
-                    .scores =
-                        scores_against(bytes, self->scores, work, self->letters[COLUMNS][index]),
-                    .column = column,
-                    .gaps = work->gaps,
-                    .given = work->given,
-                    .diagonal = vec_shift(last_rows, corner, bytes),
-                    .carry = carry,
-                    .down = vec_shift(lowest, above, bytes),
-                    .best = lowest};
+    column_pass pass = {
+        .previous = work->column,
+        .scores = scores_against(bytes, self->scores, work, self->letters[COLUMNS][index]),
+        .column = column,
+        .gaps = work->gaps,
+        .given = work->given,
+        .diagonal = vec_shift(last_rows, corner, bytes),
+        .carry = carry,
+        .down = vec_shift(lowest, above, bytes),
+        .best = lowest};
     descend_column(bytes, &pass, height, work->open);
     const vec starts = scan_lanes(bytes, work, pass.down);
     column[height] = work->carry =
@@ -298,9 +301,9 @@ INLINE vec fill_column(int bytes, const tile *self, layout *work, int32_t index,
     return pass.best;
 }
 
-INLINE int32_t fill_tile(int bytes, const tile *self, ending *peak)
+INLINE int32_t fill_tile(int bytes, const striped_tile *self, end_cell *peak)
 {
-    layout work;
+    striped_column work;
     lay_out(bytes, self, &work);
     read_left(bytes, self, &work);
     const scoring_scheme *scheme = self->scores->scheme;
@@ -314,7 +317,7 @@ INLINE int32_t fill_tile(int bytes, const tile *self, ending *peak)
     vec alarm = vec_splat(bytes, MIN(record, safe));
     const vec *record_column = NULL;
 
-    for (bool room = true; room && done < self->size[COLUMNS];) {
+    for (bool fits = true; fits && done < self->size[COLUMNS];) {
         vec *column = work.column;
         if (self->keep) {
             column = work.spare + (size_t)done * (work.height + 1);
@@ -329,7 +332,7 @@ INLINE int32_t fill_tile(int bytes, const tile *self, ending *peak)
         if (!vec_any_greater(bytes, best, alarm))
             continue;
         const int32_t highest = highest_lane(bytes, best, work.given.lowest);
-        room = highest <= safe;
+        fits = highest <= safe;
         if (highest > record) {
             record = highest;
             record_column = column;
@@ -345,9 +348,9 @@ INLINE int32_t fill_tile(int bytes, const tile *self, ending *peak)
     return done;
 }
 
-int32_t KERNEL(fill_tile)(tile *self)
+int32_t KERNEL(fill_tile)(striped_tile *self)
 {
-    const tile copy = *self; /* which no store through a vector can alias */
+    const striped_tile copy = *self; /* which no store through a vector can alias */
     return copy.bytes == 1   ? fill_tile(1, &copy, &self->peak)
            : copy.bytes == 2 ? fill_tile(2, &copy, &self->peak)
                              : fill_tile(4, &copy, &self->peak);

@@ -17,33 +17,33 @@
  *
  * Lanes are padded to the longest query and target. Padding lies below and to the right of a pair's
  * own cells, so it cannot change them, and it never scores above them. */
-#include "cpu/kernels/bundle_scores.h"
+#include "cpu/kernels/inter_scores.h"
 
 #include <string.h>
 
 /* What a pass takes from one row to the next. */
-typedef struct pass {
+typedef struct block_pass {
     vec above[BLOCK], down[BLOCK], best;
     vec keys[BLOCK], keyed;
     vec open, over_block, over_period;
     const vec *profile; /* a block of scores for each query code, or for each row */
-} pass;
+} block_pass;
 
 /* Where a pass leaves its H. With no steps, that is one vector which nobody reads. */
-typedef struct store {
+typedef struct h_store {
     vec *cells;
     size_t row_step, column_step;
-} store;
+} h_store;
 
 /* The H on a border, skewed. Padding may lie deeper than a lane can hold. */
-INLINE int32_t border(int bytes, const bundle *self, int axis, int32_t position, int32_t steps)
+INLINE int32_t border(int bytes, const lane_group *self, int axis, int32_t position, int32_t steps)
 {
-    const int64_t value = (int64_t)edge_at(&self->whole.sides[axis], position).h - self->offset;
-    return (int32_t)MAX(value, self->scores->bundles.lanes[bytes].lowest) +
+    const int64_t value = (int64_t)boundary_at(&self->whole.sides[axis], position).h - self->offset;
+    return (int32_t)MAX(value, self->scores->groups.lanes[bytes].lowest) +
            steps * self->scores->scheme->extend;
 }
 
-INLINE vec widen(const bundle *self, const void *narrow)
+INLINE vec widen(const lane_group *self, const void *narrow)
 {
     const int8_t *values = (const int8_t *)narrow + self->first_lane;
     const int32_t shift = self->narrow->offset - self->offset;
@@ -54,31 +54,31 @@ INLINE vec widen(const bundle *self, const void *narrow)
 }
 
 /* The H that the floor can be mistaken for. */
-INLINE int32_t false_peak(int bytes, const tables *scores)
+INLINE int32_t false_peak(int bytes, const score_tables *scores)
 {
     const int32_t gap = scores->scheme->open + scores->scheme->extend;
-    return MIN(scores->bundles.lanes[bytes].lowest + gap, bytes == 1 ? INT8_MAX : INT16_MAX);
+    return MIN(scores->groups.lanes[bytes].lowest + gap, bytes == 1 ? INT8_MAX : INT16_MAX);
 }
 
-INLINE void start_from_border(int bytes, bundle *self)
+INLINE void start_from_border(int bytes, lane_group *self)
 {
-    const tables *scores = self->scores;
+    const score_tables *scores = self->scores;
     row_state *states = layout_of(self).states;
     for (int32_t row = 0; row < self->whole.end[ROWS]; row++) {
-        const int32_t steps = (row & (scores->bundles.period - 1)) + BLOCK - 1;
+        const int32_t steps = (row & (scores->groups.period - 1)) + BLOCK - 1;
         states[row].corner = vec_splat(bytes, border(bytes, self, ROWS, row, steps - 1));
         states[row].gap =
             vec_splat(bytes, border(bytes, self, ROWS, row + 1, steps) - scores->scheme->open);
     }
     /* Low peaks matter only to a local pair. */
     vec *peak = (vec *)self->peak;
-    const vec lowest = vec_splat(bytes, scores->bundles.lanes[bytes].lowest);
+    const vec lowest = vec_splat(bytes, scores->groups.lanes[bytes].lowest);
     *peak = vec_splat(bytes, false_peak(bytes, scores));
     if (scores->scheme->local)
         memcpy(peak, &lowest, (size_t)self->count * (size_t)bytes);
 }
 
-static void start_from_narrow(bundle *self)
+static void start_from_narrow(lane_group *self)
 {
     row_state *states = layout_of(self).states;
     const row_state *earlier = layout_of(self->narrow).states;
@@ -88,14 +88,14 @@ static void start_from_narrow(bundle *self)
     *(vec *)self->peak = widen(self, self->narrow->peak);
 }
 
-INLINE void start(int bytes, bundle *self)
+INLINE void start(int bytes, lane_group *self)
 {
-    const tables *scores = self->scores;
-    level *levels = layout_of(self).levels;
+    const score_tables *scores = self->scores;
+    skew_level *levels = layout_of(self).levels;
     for (int32_t steps = 0; steps < SKEWS; steps++) {
         const int32_t skew = steps * scores->scheme->extend;
-        const vec floor = vec_splat(bytes, scores->bundles.lanes[bytes].lowest + skew);
-        levels[steps] = (level){
+        const vec floor = vec_splat(bytes, scores->groups.lanes[bytes].lowest + skew);
+        levels[steps] = (skew_level){
             vec_splat(bytes, skew), floor,
             vec_saturated_plus(bytes, floor, vec_splat(bytes, scores->scheme->open)), floor};
     }
@@ -108,12 +108,12 @@ INLINE void start(int bytes, bundle *self)
 
 /* Where one port does all maxima, these steps use masks and so keep a second port as busy. */
 #ifdef ONE_PORT_FOR_MAXIMA
-INLINE vec open_above_floor(int bytes, vec h, vec open, const level *next)
+INLINE vec open_above_floor(int bytes, vec h, vec open, const skew_level *next)
 {
     return vec_minus_by_mask(bytes, h, open, next->opens_floor, next->floor);
 }
 
-INLINE void record_gap(int bytes, level *own, vec gap)
+INLINE void record_gap(int bytes, skew_level *own, vec gap)
 {
     vec_raise_by_mask(bytes, &own->best_gap, gap);
 }
@@ -123,12 +123,12 @@ INLINE vec spare_max(int bytes, bool spared, vec a, vec b)
     return spared ? vec_max_by_mask(bytes, a, b) : vec_max(bytes, a, b);
 }
 #else
-INLINE vec open_above_floor(int bytes, vec h, vec open, const level *next)
+INLINE vec open_above_floor(int bytes, vec h, vec open, const skew_level *next)
 {
     return vec_max(bytes, vec_minus(bytes, h, open), next->floor);
 }
 
-INLINE void record_gap(int bytes, level *own, vec gap)
+INLINE void record_gap(int bytes, skew_level *own, vec gap)
 {
     own->best_gap = vec_max(bytes, gap, own->best_gap);
 }
@@ -137,22 +137,22 @@ INLINE void record_gap(int bytes, level *own, vec gap)
 #endif
 
 /* A row's place in the state. */
-typedef struct place {
-    level *levels; /* from that of its first cell */
+typedef struct row_place {
+    skew_level *levels; /* from that of its first cell */
     row_state *state;
     const vec *key;
     const size_t *offset;
-} place;
+} row_place;
 
-INLINE place rows_on(place from, size_t rows)
+INLINE row_place rows_on(row_place from, size_t rows)
 {
-    return (place){from.levels + rows, from.state + rows, from.key + rows, from.offset + rows};
+    return (row_place){from.levels + rows, from.state + rows, from.key + rows, from.offset + rows};
 }
 
 /* Without a store, peaks are left in the levels. */
-INLINE void fill_row(int bytes, bool keyed, place row, pass *block, store *kept)
+INLINE void fill_row(int bytes, bool keyed, row_place row, block_pass *block, h_store *kept)
 {
-    level *levels = row.levels;
+    skew_level *levels = row.levels;
     row_state *state = row.state;
     const vec *scores = keyed ? NULL : (const vec *)((const char *)block->profile + *row.offset);
     if (!keyed)
@@ -197,15 +197,15 @@ INLINE void fill_row(int bytes, bool keyed, place row, pass *block, store *kept)
         kept->cells += kept->row_step;
 }
 
-INLINE void fill_rows(int bytes, bool keyed, const bundle *self, size_t row, size_t end,
-                      pass *block, store *kept)
+INLINE void fill_rows(int bytes, bool keyed, const lane_group *self, size_t row, size_t end,
+                      block_pass *block, h_store *kept)
 {
-    const layout parts = layout_of(self);
-    const size_t mask = (size_t)self->scores->bundles.period - 1;
+    const group_layout parts = layout_of(self);
+    const size_t mask = (size_t)self->scores->groups.period - 1;
     while (row < end) {
         const size_t stop = MIN(end, (row | mask) + 1);
-        place at = {parts.levels + (row & mask), parts.states + row, parts.keys + row,
-                    parts.offsets + row};
+        row_place at = {parts.levels + (row & mask), parts.states + row, parts.keys + row,
+                        parts.offsets + row};
         for (; row + 1 < stop; row += 2, at = rows_on(at, 2)) {
             OPAQUE(at.levels);
             OPAQUE(at.state);
@@ -227,11 +227,11 @@ INLINE void fill_rows(int bytes, bool keyed, const bundle *self, size_t row, siz
 }
 
 /* The highest H of the first rows, which were filled without a store. */
-INLINE vec recorded_peak(int bytes, const bundle *self, size_t rows, const pass *block)
+INLINE vec recorded_peak(int bytes, const lane_group *self, size_t rows, const block_pass *block)
 {
     const scoring_scheme *scheme = self->scores->scheme;
-    const level *levels = layout_of(self).levels;
-    const size_t period = (size_t)self->scores->bundles.period;
+    const skew_level *levels = layout_of(self).levels;
+    const size_t period = (size_t)self->scores->groups.period;
     vec best = levels->floor;
     for (size_t steps = 1; steps < MIN(rows, period) + BLOCK - 1; steps++)
         best = vec_max(bytes, best, vec_minus(bytes, levels[steps].best_gap, levels[steps].skew));
@@ -243,18 +243,18 @@ INLINE vec recorded_peak(int bytes, const bundle *self, size_t rows, const pass 
     return best;
 }
 
-INLINE vec fill_block(int bytes, bool keyed, const bundle *self, int32_t column,
+INLINE vec fill_block(int bytes, bool keyed, const lane_group *self, int32_t column,
                       const vec letters[BLOCK], vec best)
 {
-    const tables *scores = self->scores;
+    const score_tables *scores = self->scores;
     const scoring_scheme *scheme = scores->scheme;
-    const level *levels = layout_of(self).levels;
+    const skew_level *levels = layout_of(self).levels;
     vec by_code[SCHEME_CODES * BLOCK], unread;
-    pass block = {.best = best,
-                  .keyed = vec_table(scores->bundles.keyed),
-                  .open = vec_splat(bytes, scheme->open),
-                  .over_block = vec_splat(bytes, -BLOCK * scheme->extend),
-                  .over_period = levels[scores->bundles.period].skew};
+    block_pass block = {.best = best,
+                        .keyed = vec_table(scores->groups.keyed),
+                        .open = vec_splat(bytes, scheme->open),
+                        .over_block = vec_splat(bytes, -BLOCK * scheme->extend),
+                        .over_period = levels[scores->groups.period].skew};
     if (!keyed)
         block.profile = profile_block(bytes, self, letters, block.over_block, by_code);
     UNROLL(8)
@@ -264,14 +264,14 @@ INLINE vec fill_block(int bytes, bool keyed, const bundle *self, int32_t column,
             vec_max(bytes, vec_minus(bytes, block.above[k], block.open), levels[k].floor);
         /* A lane's second byte picks from the second half of the table. */
         block.keys[k] =
-            vec_translate(scores->bundles.keys[COLUMNS], letters[k]) ^ vec_splat(bytes, 8 << 8);
+            vec_translate(scores->groups.keys[COLUMNS], letters[k]) ^ vec_splat(bytes, 8 << 8);
     }
     const size_t rows = (size_t)self->whole.end[ROWS];
     size_t first_stored = (size_t)self->first_kept;
-    store kept = {(vec *)self->kept + (size_t)(column % STRETCH) * self->stride, 1, self->stride};
+    h_store kept = {(vec *)self->kept + (size_t)(column % STRETCH) * self->stride, 1, self->stride};
     if (first_stored && vec_any_greater(bytes, vec_splat(bytes, false_peak(bytes, scores)), best)) {
         first_stored = 0;
-        kept = (store){.cells = &unread};
+        kept = (h_store){.cells = &unread};
     }
     if (first_stored) {
         fill_rows(bytes, keyed, self, 0, first_stored, &block, NULL);
@@ -282,7 +282,7 @@ INLINE vec fill_block(int bytes, bool keyed, const bundle *self, int32_t column,
     return block.best;
 }
 
-INLINE bool fill_stretch(int bytes, bool keyed, bundle *self, int32_t column)
+INLINE bool fill_stretch(int bytes, bool keyed, lane_group *self, int32_t column)
 {
     if (column == self->first_column)
         start(bytes, self);
@@ -299,7 +299,7 @@ INLINE bool fill_stretch(int bytes, bool keyed, bundle *self, int32_t column)
     return vec_any_greater(bytes, best, before);
 }
 
-bool KERNEL(fill_bundle)(bundle *self, int32_t column)
+bool KERNEL(fill_group)(lane_group *self, int32_t column)
 {
     if (self->source == KEYS)
         return self->bytes == 1 ? fill_stretch(1, true, self, column)
@@ -309,16 +309,16 @@ bool KERNEL(fill_bundle)(bundle *self, int32_t column)
 }
 
 /* A period at a time, whose states stay in the first cache for all the lanes. */
-INLINE void read_column(int bytes, const bundle *self, rim *const lines[])
+INLINE void read_column(int bytes, const lane_group *self, boundary_cell *const lines[])
 {
     const row_state *states = layout_of(self).states;
-    const int32_t extend = self->scores->scheme->extend, period = self->scores->bundles.period;
+    const int32_t extend = self->scores->scheme->extend, period = self->scores->groups.period;
     const int32_t to_gap = self->scores->scheme->open - extend;
     for (int32_t first = 0; first <= self->whole.end[ROWS]; first += period) {
         for (size_t lane = 0; lane < (size_t)self->count; lane++) {
             const int32_t rows = self->lengths[ROWS][lane], end = MIN(first + period, rows + 1);
             int32_t shift = self->offset - (BLOCK - 2) * extend;
-            rim *line = lines[lane];
+            boundary_cell *line = lines[lane];
             for (int32_t row = first; row < end; row++, shift -= extend) {
                 line[row].h = lane_get(bytes, &states[row].corner, lane) + shift;
                 if (row < rows)
@@ -329,7 +329,7 @@ INLINE void read_column(int bytes, const bundle *self, rim *const lines[])
     }
 }
 
-void KERNEL(read_column)(const bundle *self, rim *const lines[])
+void KERNEL(read_column)(const lane_group *self, boundary_cell *const lines[])
 {
     if (self->bytes == 1)
         read_column(1, self, lines);

@@ -22,17 +22,17 @@ static void mosaics(uint64_t seed, int count, size_t shortest, size_t longest, s
     }
 }
 
-Test(tiles, mosaics_over_threads)
+Test(intra_sequence, mosaics_over_threads)
 {
     mosaics(1, 8, 2100, 5000, AMPLE);
 }
 
-Test(tiles, mosaics_through_levels_of_checkpoints)
+Test(intra_sequence, mosaics_through_levels_of_checkpoints)
 {
     mosaics(2, 24, 300, 2500, SCANT);
 }
 
-Test(tiles, lopsided_mosaics)
+Test(intra_sequence, lopsided_mosaics)
 {
     random_source source = {3};
     for (int turn = 0; turn < 12 * test_scale(); turn++) {
@@ -46,7 +46,7 @@ Test(tiles, lopsided_mosaics)
 }
 
 /* Random pairs never put a deletion next to an insertion; these do little else. */
-Test(tiles, gaps_that_meet)
+Test(intra_sequence, gaps_that_meet)
 {
     random_source source = {4};
     for (int turn = 0; turn < 12 * test_scale(); turn++) {
@@ -66,7 +66,7 @@ Test(tiles, gaps_that_meet)
 }
 
 /* The lanes widen and move their offset in the middle of a tile. */
-Test(tiles, scores_that_climb_and_fall_through_16_bits)
+Test(intra_sequence, scores_that_climb_and_fall_through_16_bits)
 {
     static const double units[] = {1, 20, 126, 127, 400, 10000};
     random_source source = {5};
@@ -95,7 +95,7 @@ static void need_vectors(void)
         cr_skip_test("this processor has no vector path");
 }
 
-Test(tiles, pruning_skips_cells_unless_forbidden, .init = need_vectors)
+Test(intra_sequence, pruning_skips_cells_unless_forbidden, .init = need_vectors)
 {
     random_source source = {6};
     sample cases = similar_pair(&source, 5000);
@@ -115,7 +115,7 @@ static bool stop_at_once(void *user, double fraction)
     return false;
 }
 
-Test(tiles, a_cancelled_strip_frees_those_that_wait_for_it)
+Test(intra_sequence, a_cancelled_strip_frees_those_that_wait_for_it)
 {
     random_source source = {7};
     sample cases = similar_pair(&source, 30000);
@@ -145,7 +145,7 @@ static size_t count_threads(void)
 
 /* The budget holds the pair's checkpoints and one row, but not two. A context starts a thread only
  * when it has work for one. */
-Test(tiles, threads_share_a_pair_that_just_fits)
+Test(intra_sequence, threads_share_a_pair_that_just_fits)
 {
     random_source source = {18};
     sample cases = sample_of(&source, dna_scoring(MODE_LOCAL, 1, 3, 3, 2));
@@ -177,7 +177,7 @@ static double *dump_with(const sample *cases, adiag_context_options options,
     return values;
 }
 
-Test(tiles, windows_that_several_threads_pool)
+Test(intra_sequence, windows_that_several_threads_pool)
 {
     enum { SIDE = 60, STEP = 21 };
     random_source source = {8};

@@ -13,7 +13,7 @@ static void add_prefix_pair(sample *cases, size_t length, size_t matches, bool s
     memset(memset(add_random(cases, &cases->targets, length), 'C', length), 'A', matches);
 }
 
-Test(bundles, one_query_or_many_in_every_mode)
+Test(inter_sequence, one_query_or_many_in_every_mode)
 {
     random_source source = {11};
     for (size_t turn = 0; turn < 3 * MODE_COUNT * (size_t)test_scale(); turn++) {
@@ -33,7 +33,7 @@ Test(bundles, one_query_or_many_in_every_mode)
     }
 }
 
-Test(bundles, enough_pairs_for_several_threads_to_plan)
+Test(inter_sequence, enough_pairs_for_several_threads_to_plan)
 {
     enum { SIDE = 181 };
     random_source source = {16};
@@ -49,8 +49,8 @@ Test(bundles, enough_pairs_for_several_threads_to_plan)
     }
 }
 
-/* Too wide to keep: the bundle finds the ends, and tiles trace from there. */
-Test(bundles, reads_on_a_long_target)
+/* Too wide to keep: the group finds the ends, and tiles trace from there. */
+Test(inter_sequence, reads_on_a_long_target)
 {
     random_source source = {12};
     for (size_t turn = 0; turn < 12 * (size_t)test_scale(); turn++) {
@@ -72,8 +72,8 @@ Test(bundles, reads_on_a_long_target)
     }
 }
 
-/* Too large to keep and too square for a window: tiles trace between the bundle's checkpoints. */
-Test(bundles, square_pairs_traced_between_checkpoints)
+/* Too large to keep and too square for a window: tiles trace between the group's checkpoints. */
+Test(inter_sequence, square_pairs_traced_between_checkpoints)
 {
     random_source source = {19};
     for (size_t turn = 0; turn < 4 * (size_t)test_scale(); turn++) {
@@ -98,7 +98,7 @@ Test(bundles, square_pairs_traced_between_checkpoints)
 }
 
 /* Every cell of the path lies on the lowest score there can be, beside a checkpoint. */
-Test(bundles, a_walk_does_not_take_the_floor_for_a_gap)
+Test(inter_sequence, a_walk_does_not_take_the_floor_for_a_gap)
 {
     random_source source = {20};
     sample cases = sample_of(&source, dna_scoring(MODE_GLOCAL, 1, 20, 5, 0));
@@ -109,7 +109,7 @@ Test(bundles, a_walk_does_not_take_the_floor_for_a_gap)
     compare_with_scalar(&cases, AMPLE);
 }
 
-Test(bundles, related_pairs_that_outgrow_8_bits_together)
+Test(inter_sequence, related_pairs_that_outgrow_8_bits_together)
 {
     random_source source = {15};
     for (size_t turn = 0; turn < 12 * (size_t)test_scale(); turn++) {
@@ -129,7 +129,7 @@ Test(bundles, related_pairs_that_outgrow_8_bits_together)
 }
 
 /* A lane holds 254 or 65,534 above its floor, less margins of up to 60. */
-Test(bundles, lanes_either_side_of_their_highest)
+Test(inter_sequence, lanes_either_side_of_their_highest)
 {
     static const size_t limits[][2] = {{1, 254},     {2, 254},     {5, 255},     {126, 254},
                                        {434, 65534}, {771, 65535}, {4681, 65534}};
@@ -145,7 +145,7 @@ Test(bundles, lanes_either_side_of_their_highest)
 }
 
 /* Two gaps bound a global score from below, and pairs with no match reach that bound. */
-Test(bundles, lanes_either_side_of_their_lowest)
+Test(inter_sequence, lanes_either_side_of_their_lowest)
 {
     static const size_t limits[][3] = {{100, 2, 254}, {5, 2, 254}, {10000, 500, 65534}};
     random_source source = {14};
@@ -161,7 +161,7 @@ Test(bundles, lanes_either_side_of_their_lowest)
 }
 
 /* The floor looks like a gap from an H of open + extend, which these scores are either side of. */
-Test(bundles, scores_near_the_cost_of_a_gap)
+Test(inter_sequence, scores_near_the_cost_of_a_gap)
 {
     random_source source = {17};
     for (size_t turn = 0; turn < 12; turn++) {
@@ -176,7 +176,7 @@ Test(bundles, scores_near_the_cost_of_a_gap)
 }
 
 /* The floor plus an opening is past the top of a lane, though the scores fit. */
-Test(bundles, openings_that_take_half_of_a_lane)
+Test(inter_sequence, openings_that_take_half_of_a_lane)
 {
     random_source source = {18};
     for (size_t turn = 0; turn < 12; turn++) {

@@ -1,21 +1,22 @@
 /* Traceback in bounded memory. A region too large to keep is swept once, leaving checkpoint lines
- * across its longer side. The walk then goes back through the slabs between them, and each slab is
- * first narrowed to the part that the scores prove sufficient, then treated in the same way:
+ * across its longer side. The traceback then goes back through the slabs between them, and each
+ * slab is first narrowed to the part that the scores prove sufficient, then treated in the same
+ * way:
  *
  *     +----+----+----+
  *     |\   |    |    |
- *     | \__+----+    |      The middle slab, narrowed, when the walk has reached *.
+ *     | \__+----+    |      The middle slab, narrowed, when the traceback has reached *.
  *     |    |\   |    |
  *     |    | \_ |    |
  *     |    +---\*    |
  *     |    |    |\   |
  *     +----+----+----+
  */
-#include "cpu/single.h"
+#include "cpu/intra_sequence.h"
 
 #include "base/status.h"
 #include "cpu/sweep.h"
-#include "cpu/walk.h"
+#include "cpu/traceback.h"
 
 #include <stdlib.h>
 
@@ -26,17 +27,17 @@ enum {
     THINNEST_SLAB = 256
 };
 
-typedef struct tracer {
-    walker walk;
-    ending best;
-    bool seeking; /* the walk has no end to start from yet */
+typedef struct region_tracer {
+    traceback_state back;
+    end_cell best;
+    bool seeking; /* the traceback has no end to start from yet */
     bool counted;
-} tracer;
+} region_tracer;
 
-size_t single_room(const setting *call, int32_t rows, int32_t columns)
+size_t intra_budget(const cpu_call *call, int32_t rows, int32_t columns)
 {
     if (!call->runs)
-        return sweep_room(call, rows, columns);
+        return sweep_budget(call, rows, columns);
     if (sweep_keeps_whole(call, rows, columns))
         return 0;
     /* At worst one line a level: halving the longer side until it is the shorter, then both. */
@@ -44,14 +45,15 @@ size_t single_room(const setting *call, int32_t rows, int32_t columns)
     size_t lines = 3;
     for (size_t side = shorter; side < (size_t)MAX(rows, columns); side *= 2)
         lines++;
-    const size_t row = rows > columns ? shorter * sizeof(rim) : sweep_room(call, rows, columns);
-    return lines * shorter * sizeof(rim) + row;
+    const size_t row =
+        rows > columns ? shorter * sizeof(boundary_cell) : sweep_budget(call, rows, columns);
+    return lines * shorter * sizeof(boundary_cell) + row;
 }
 
 /* Whether a path through a cell could be worth `goal` so many letters further. Inside a gap the
  * goal is the gap's start, which may lie beyond the cell. */
-static bool could_reach(const scoring_scheme *scheme, rim cell, int64_t one, int64_t other,
-                        int64_t goal)
+static bool could_reach(const scoring_scheme *scheme, boundary_cell cell, int64_t one,
+                        int64_t other, int64_t goal)
 {
     const int64_t gain = MIN(one, other) * scheme->highest - llabs(one - other) * scheme->extend;
     return MAX(cell.h, cell.gap) + gain >= goal;
@@ -59,18 +61,18 @@ static bool could_reach(const scoring_scheme *scheme, rim cell, int64_t one, int
 
 /* Drops the start of the region's longer side, as far as no path through it can be worth `goal` at
  * the region's last cell. A path that starts inside does no better than one from the side. */
-static void narrow(const scoring_scheme *scheme, region *part, int64_t goal)
+static void narrow(const scoring_scheme *scheme, dp_region *part, int64_t goal)
 {
     const int axis = extent(part, ROWS) > extent(part, COLUMNS) ? ROWS : COLUMNS, other = !axis;
     const int32_t length = extent(part, axis), width = extent(part, other), end = part->end[axis];
     for (int32_t back = 0; back <= width; back++)
-        if (could_reach(scheme, edge_at(&part->sides[other], part->end[other] - back), length, back,
-                        goal))
+        if (could_reach(scheme, boundary_at(&part->sides[other], part->end[other] - back), length,
+                        back, goal))
             return;
-    const edge *side = &part->sides[axis];
+    const boundary *side = &part->sides[axis];
     int32_t needed = width;
     for (int32_t back = width; back < length; back++) {
-        if (could_reach(scheme, edge_at(side, end - back), back, width, goal))
+        if (could_reach(scheme, boundary_at(side, end - back), back, width, goal))
             needed = back;
         else if (!side->cells) /* along one gap, further is never better */
             break;
@@ -78,21 +80,22 @@ static void narrow(const scoring_scheme *scheme, region *part, int64_t goal)
     if (needed + 1 >= length)
         return;
     part->start[axis] = end - needed - 1;
-    part->sides[other] = gap_edge(scheme, part->start[other], edge_at(side, part->start[axis]).h);
+    part->sides[other] =
+        gap_boundary(scheme, part->start[other], boundary_at(side, part->start[axis]).h);
 }
 
-static void start_walking(tracer *self, ending best)
+static void start_traceback(region_tracer *self, end_cell best)
 {
     if (self->seeking)
-        self->walk = walker_from(self->walk.task, best);
+        self->back = traceback_from(self->back.task, best);
     self->seeking = self->counted = false;
 }
 
-static adiag_status walk_grid(void *context, const grid *kept, ending best, adiag_error *error)
+static adiag_status trace_grid(void *context, const h_grid *kept, end_cell best, adiag_error *error)
 {
-    tracer *self = context;
-    start_walking(self, best);
-    return walker_cross(&self->walk, kept, error);
+    region_tracer *self = context;
+    start_traceback(self, best);
+    return traceback_cross(&self->back, kept, error);
 }
 
 /* As many slabs as pay, if half of the spare bytes hold their lines. */
@@ -105,51 +108,55 @@ static int32_t choose_spacing(int32_t length, int32_t width, size_t spare)
     return ROUND_UP(DIVIDE_UP(length, slabs), WIDEST_VECTOR);
 }
 
-static adiag_status trace_region(tracer *self, region part, size_t spare, adiag_error *error);
+static adiag_status trace_region(region_tracer *self, dp_region part, size_t spare,
+                                 adiag_error *error);
 
 /* The slab that holds a position along the checkpoints' axis. */
-static region slab_at(const sweep *pass, int32_t position)
+static dp_region slab_at(const sweep *pass, int32_t position)
 {
     const int axis = pass->axis, other = !axis;
     const size_t length = (size_t)extent(&pass->part, other) + 1;
-    region slab = pass->part;
+    dp_region slab = pass->part;
     const int32_t number = (position - 1 - slab.start[axis]) / pass->spacing;
     slab.start[axis] += number * pass->spacing;
     if (number)
-        slab.sides[other] = (edge){.cells = pass->lines + (size_t)(number - 1) * length,
-                                   .origin = slab.start[other]};
+        slab.sides[other] = (boundary){.cells = pass->lines + (size_t)(number - 1) * length,
+                                       .origin = slab.start[other]};
     return slab;
 }
 
-static adiag_status walk_slabs(tracer *self, const sweep *pass, size_t spare, adiag_error *error)
+static adiag_status cross_slabs(region_tracer *self, const sweep *pass, size_t spare,
+                                adiag_error *error)
 {
-    while (walker_is_inside(&self->walk, &pass->part))
-        TRY(trace_region(self, slab_at(pass, walker_at(&self->walk, pass->axis)), spare, error));
+    while (traceback_is_inside(&self->back, &pass->part))
+        TRY(trace_region(self, slab_at(pass, traceback_at(&self->back, pass->axis)), spare, error));
     return ADIAG_OK;
 }
 
-static adiag_status trace_slabs(tracer *self, const sweep *pass, size_t spare, adiag_error *error)
+static adiag_status trace_slabs(region_tracer *self, const sweep *pass, size_t spare,
+                                adiag_error *error)
 {
     TRY(sweep_run(pass, error));
-    start_walking(self, self->best);
-    return walk_slabs(self, pass, spare, error);
+    start_traceback(self, self->best);
+    return cross_slabs(self, pass, spare, error);
 }
 
-/* Takes the walk out of the region. `spare` is the room beyond what single_room asks for. */
-static adiag_status trace_region(tracer *self, region part, size_t spare, adiag_error *error)
+/* Takes the traceback out of the region. `spare` is the room beyond what single_room asks for. */
+static adiag_status trace_region(region_tracer *self, dp_region part, size_t spare,
+                                 adiag_error *error)
 {
-    const problem *task = self->walk.task;
+    const pair_problem *task = self->back.task;
     if (!self->seeking) {
-        part.end[ROWS] = self->walk.cigar.i;
-        part.end[COLUMNS] = self->walk.cigar.j;
-        narrow(task->call->work->scheme, &part, self->walk.value);
+        part.end[ROWS] = self->back.cigar.i;
+        part.end[COLUMNS] = self->back.cigar.j;
+        narrow(task->call->work->scheme, &part, self->back.value);
     }
     sweep pass = {.task = task,
                   .part = part,
                   .counted = self->counted,
                   .best = self->seeking ? &self->best : NULL};
     if (sweep_keeps_whole(task->call, extent(&part, ROWS), extent(&part, COLUMNS))) {
-        pass.visit = walk_grid;
+        pass.visit = trace_grid;
         pass.context = self;
         return sweep_run(&pass, error);
     }
@@ -168,21 +175,21 @@ static adiag_status trace_region(tracer *self, region part, size_t spare, adiag_
     return status;
 }
 
-static size_t spare_room(const problem *task)
+static size_t spare_budget(const pair_problem *task)
 {
-    const size_t needed = single_room(task->call, task->whole.end[ROWS], task->whole.end[COLUMNS]);
-    return task->room - MIN(needed, task->room);
+    const size_t needed = intra_budget(task->call, task->whole.end[ROWS], task->whole.end[COLUMNS]);
+    return task->budget - MIN(needed, task->budget);
 }
 
-adiag_status single_align(const problem *task, path *result, adiag_error *error)
+adiag_status intra_align(const pair_problem *task, path *result, adiag_error *error)
 {
-    tracer self = {.walk = {.task = task},
-                   .best = border_ending(task->call->work->scheme, &task->whole),
-                   .seeking = true,
-                   .counted = true};
+    region_tracer self = {.back = {.task = task},
+                          .best = border_end(task->call->work->scheme, &task->whole),
+                          .seeking = true,
+                          .counted = true};
     if (task->call->runs) {
-        TRY(trace_region(&self, task->whole, spare_room(task), error));
-        return walker_finish(&self.walk, result, error);
+        TRY(trace_region(&self, task->whole, spare_budget(task), error));
+        return traceback_finish(&self.back, result, error);
     }
     const sweep pass = {.task = task, .part = task->whole, .counted = true, .best = &self.best};
     TRY(sweep_run(&pass, error));
@@ -192,9 +199,9 @@ adiag_status single_align(const problem *task, path *result, adiag_error *error)
 
 /* Drops the first rows of a slab, as far as no local path across its checkpoint can reach `goal`.
  */
-static void drop_top(const scoring_scheme *scheme, region *slab, int64_t goal)
+static void drop_top(const scoring_scheme *scheme, dp_region *slab, int64_t goal)
 {
-    const rim *line = slab->sides[ROWS].cells;
+    const boundary_cell *line = slab->sides[ROWS].cells;
     const int64_t least = goal - (int64_t)extent(slab, COLUMNS) * scheme->highest;
     int32_t first = 0;
     while (MAX(line[first].h, line[first].gap) < least)
@@ -202,11 +209,12 @@ static void drop_top(const scoring_scheme *scheme, region *slab, int64_t goal)
     if (first <= 1)
         return;
     slab->start[ROWS] = first - 1;
-    slab->sides[COLUMNS] = gap_edge(scheme, slab->start[COLUMNS], line[first - 1].h);
+    slab->sides[COLUMNS] = gap_boundary(scheme, slab->start[COLUMNS], line[first - 1].h);
 }
 
 /* The part of the end's slab that holds every local path to it. */
-static region before_vague_end(const scoring_scheme *scheme, region slab, const trace_clues *clues)
+static dp_region before_vague_end(const scoring_scheme *scheme, dp_region slab,
+                                  const trace_clues *clues)
 {
     const int32_t last = MIN(clues->end.at[COLUMNS], slab.end[COLUMNS]);
     /* The last row of the first column in question lets the path start earliest. */
@@ -219,21 +227,22 @@ static region before_vague_end(const scoring_scheme *scheme, region slab, const 
     return slab;
 }
 
-adiag_status single_trace(const problem *task, const trace_clues *clues, path *result,
-                          adiag_error *error)
+adiag_status intra_trace(const pair_problem *task, const trace_clues *clues, path *result,
+                         adiag_error *error)
 {
-    const ending end = clues->end;
+    const end_cell end = clues->end;
     const sweep filled = {.part = task->whole,
                           .lines = clues->lines,
                           .axis = COLUMNS,
                           .spacing = clues->lines ? clues->spacing : INT32_MAX};
-    const size_t spare = spare_room(task);
-    tracer self = {.walk = walker_from(task, end), .seeking = clues->vagueness && end.score};
+    const size_t spare = spare_budget(task);
+    region_tracer self = {.back = traceback_from(task, end),
+                          .seeking = clues->vagueness && end.score};
     if (self.seeking) {
-        const region slab = slab_at(&filled, end.at[COLUMNS]);
+        const dp_region slab = slab_at(&filled, end.at[COLUMNS]);
         TRY(trace_region(&self, before_vague_end(task->call->work->scheme, slab, clues), spare,
                          error));
     }
-    TRY(walk_slabs(&self, &filled, spare, error));
-    return walker_finish(&self.walk, result, error);
+    TRY(cross_slabs(&self, &filled, spare, error));
+    return traceback_finish(&self.back, result, error);
 }

@@ -1,4 +1,4 @@
-#include "cpu/walk.h"
+#include "cpu/traceback.h"
 
 #include "base/status.h"
 
@@ -6,15 +6,15 @@ enum { LONGEST_LEAP = 16 };
 
 static const char GAP_OPS[2] = {'I', 'D'};
 
-walker walker_from(const problem *task, ending end)
+traceback_state traceback_from(const pair_problem *task, end_cell end)
 {
-    return (walker){.task = task,
-                    .end = end,
-                    .cigar = {.i = end.at[ROWS], .j = end.at[COLUMNS]},
-                    .value = end.score};
+    return (traceback_state){.task = task,
+                             .end = end,
+                             .cigar = {.i = end.at[ROWS], .j = end.at[COLUMNS]},
+                             .value = end.score};
 }
 
-bool walker_is_inside(const walker *self, const region *part)
+bool traceback_is_inside(const traceback_state *self, const dp_region *part)
 {
     return self->cigar.i > part->start[ROWS] && self->cigar.j > part->start[COLUMNS] &&
            (self->value || !self->task->call->work->scheme->local);
@@ -22,14 +22,16 @@ bool walker_is_inside(const walker *self, const region *part)
 
 /* Takes the longest gap along `axis` whose start is worth `value` when `skipped` letters back.
  * False if there is none. */
-static bool take_gap(walker *self, const grid *kept, int axis, int32_t skipped, int64_t value)
+static bool take_gap(traceback_state *self, const h_grid *kept, int axis, int32_t skipped,
+                     int64_t value)
 {
     const scoring_scheme *scheme = self->task->call->work->scheme;
     const int32_t side = kept->part.start[axis];
     int32_t at[2] = {self->cigar.i, self->cigar.j}, found = -1;
     for (at[axis] -= skipped;; at[axis]--, value += scheme->extend) {
-        const int32_t start = at[axis] > side ? grid_inside(kept, at[ROWS], at[COLUMNS])
-                                              : edge_at(&kept->part.sides[!axis], at[!axis]).gap;
+        const int32_t start = at[axis] > side
+                                  ? grid_inside(kept, at[ROWS], at[COLUMNS])
+                                  : boundary_at(&kept->part.sides[!axis], at[!axis]).gap;
         if (start == value) {
             found = at[axis];
             self->value = value;
@@ -40,7 +42,7 @@ static bool take_gap(walker *self, const grid *kept, int axis, int32_t skipped, 
     }
     if (found < 0)
         return false;
-    cigar_prepend(&self->cigar, GAP_OPS[axis], walker_at(self, axis) - found);
+    cigar_prepend(&self->cigar, GAP_OPS[axis], traceback_at(self, axis) - found);
     self->in_gap = found == side;
     self->gap_axis = axis;
     return true;
@@ -48,7 +50,7 @@ static bool take_gap(walker *self, const grid *kept, int axis, int32_t skipped, 
 
 /* How many diagonal steps the tie rule takes from here. If H fell by exactly the scores of several
  * steps, it did so at each of them, so most cells need not be fetched. */
-static int32_t measure_diagonal(walker *self, const grid *kept)
+static int32_t measure_diagonal(traceback_state *self, const h_grid *kept)
 {
     const scoring_scheme *scheme = self->task->call->work->scheme;
     const int32_t row = self->cigar.i, column = self->cigar.j;
@@ -72,7 +74,7 @@ static int32_t measure_diagonal(walker *self, const grid *kept)
     return steps;
 }
 
-static void take_diagonal(walker *self, const grid *kept)
+static void take_diagonal(traceback_state *self, const h_grid *kept)
 {
     const scoring_scheme *scheme = self->task->call->work->scheme;
     const int32_t steps = measure_diagonal(self, kept);
@@ -89,26 +91,26 @@ static void take_diagonal(walker *self, const grid *kept)
     cigar_prepend(&self->cigar, '=', written);
 }
 
-adiag_status walker_cross(walker *self, const grid *kept, adiag_error *error)
+adiag_status traceback_cross(traceback_state *self, const h_grid *kept, adiag_error *error)
 {
     const scoring_scheme *scheme = self->task->call->work->scheme;
-    const region *part = &kept->part;
+    const dp_region *part = &kept->part;
     TRY(cigar_reserve(&self->cigar, &self->task->spaces->runs,
                       most_runs(extent(part, ROWS), extent(part, COLUMNS)), error));
-    if (self->in_gap && walker_is_inside(self, part) &&
+    if (self->in_gap && traceback_is_inside(self, part) &&
         !take_gap(self, kept, self->gap_axis, 0, self->value))
         return lost_path(error);
-    while (walker_is_inside(self, part)) {
+    while (traceback_is_inside(self, part)) {
         take_diagonal(self, kept);
         const int64_t start = self->value + scheme->open + scheme->extend;
-        if (walker_is_inside(self, part) && !take_gap(self, kept, COLUMNS, 1, start) &&
+        if (traceback_is_inside(self, part) && !take_gap(self, kept, COLUMNS, 1, start) &&
             !take_gap(self, kept, ROWS, 1, start))
             return lost_path(error);
     }
     return ADIAG_OK;
 }
 
-adiag_status walker_finish(walker *self, path *result, adiag_error *error)
+adiag_status traceback_finish(traceback_state *self, path *result, adiag_error *error)
 {
     workspace *space = self->task->spaces;
     TRY(cigar_reserve(&self->cigar, &space->runs, 1, error));

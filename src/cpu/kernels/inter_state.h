@@ -1,16 +1,16 @@
-/* What a bundle keeps in memory between passes. bundle.c explains the skew. */
-#ifndef CPU_KERNELS_BUNDLE_STATE_H
-#define CPU_KERNELS_BUNDLE_STATE_H
+/* What a group keeps in memory between passes. group.c explains the skew. */
+#ifndef CPU_KERNELS_INTER_STATE_H
+#define CPU_KERNELS_INTER_STATE_H
 
 #include "cpu/kernels/simd.h"
 
 /* What the cells of one skew share. */
-typedef struct level {
+typedef struct skew_level {
     vec skew, floor;
     vec opens_floor; /* the H from which a gap opens at the floor, or the top of the lane */
     vec best_gap;    /* into the cells of odd columns, so far */
-} level;
-_Static_assert(sizeof(level) == VECTORS_PER_SKEW * sizeof(vec), "kernels.h tells the size");
+} skew_level;
+_Static_assert(sizeof(skew_level) == VECTORS_PER_SKEW * sizeof(vec), "kernels.h tells the size");
 
 /* What a row takes from one block to the next, in the skew of the block that it left. */
 typedef struct row_state {
@@ -18,9 +18,9 @@ typedef struct row_state {
     vec gap;
 } row_state;
 
-/* The parts of a bundle's state. */
-typedef struct layout {
-    level *levels;
+/* The parts of a group's state. */
+typedef struct group_layout {
+    skew_level *levels;
     row_state *states; /* and one more, for its corner */
     union {
         vec *keys;
@@ -30,13 +30,13 @@ typedef struct layout {
     vec *scores;       /* a block for each row */
     uint8_t *profiles; /* by byte of a vector, then by target code with padding last, then by row */
     size_t rows, codes;
-} layout;
+} group_layout;
 
-INLINE layout layout_of(const bundle *self)
+INLINE group_layout layout_of(const lane_group *self)
 {
-    layout parts = {.levels = self->state,
-                    .rows = ROUND_UP((size_t)self->whole.end[ROWS] + 1, VECTOR),
-                    .codes = (size_t)self->scores->codes + 1};
+    group_layout parts = {.levels = self->state,
+                          .rows = ROUND_UP((size_t)self->whole.end[ROWS] + 1, VECTOR),
+                          .codes = (size_t)self->scores->codes + 1};
     parts.states = (row_state *)(parts.levels + SKEWS);
     parts.keys = (vec *)(parts.states + parts.rows);
     if (self->source == MIXED) {

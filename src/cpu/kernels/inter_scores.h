@@ -1,8 +1,8 @@
-/* Brings each lane's letters and substitution scores into a bundle's vectors. */
-#ifndef CPU_KERNELS_BUNDLE_SCORES_H
-#define CPU_KERNELS_BUNDLE_SCORES_H
+/* Brings each lane's letters and substitution scores into a group's vectors. */
+#ifndef CPU_KERNELS_INTER_SCORES_H
+#define CPU_KERNELS_INTER_SCORES_H
 
-#include "cpu/kernels/bundle_state.h"
+#include "cpu/kernels/inter_state.h"
 
 #include <string.h>
 
@@ -37,7 +37,7 @@ INLINE void transpose(const uint8_t *const starts[VECTOR], size_t offset, vec *o
 }
 
 /* Points to `count` letters of a lane from `from` on, in `copy` if they need padding. */
-INLINE const uint8_t *letters_of(const bundle *self, int axis, int lane, int32_t from,
+INLINE const uint8_t *letters_of(const lane_group *self, int axis, int lane, int32_t from,
                                  int32_t count, uint8_t *copy)
 {
     const int32_t left = lane < self->count ? self->lengths[axis][lane] - from : 0;
@@ -52,7 +52,7 @@ INLINE const uint8_t *letters_of(const bundle *self, int axis, int lane, int32_t
 }
 
 /* Gathers a stretch of each lane's sequence: letters[k] holds those at from + k. */
-static void gather(const bundle *self, int axis, int32_t from, vec letters[STRETCH])
+static void gather(const lane_group *self, int axis, int32_t from, vec letters[STRETCH])
 {
     uint8_t copies[VECTOR][STRETCH];
     const uint8_t *starts[VECTOR];
@@ -62,10 +62,10 @@ static void gather(const bundle *self, int axis, int32_t from, vec letters[STRET
     transpose(starts, 0, letters, 1);
 }
 
-static void profile_lanes(const bundle *self)
+static void profile_lanes(const lane_group *self)
 {
-    const layout mix = layout_of(self);
-    const score_planes *scores = self->scores->bundles.of[COLUMNS];
+    const group_layout mix = layout_of(self);
+    const score_planes *scores = self->scores->groups.of[COLUMNS];
     for (int slot = 0; slot < VECTOR; slot++) {
         const int lane = slot / self->bytes, byte = slot % self->bytes;
         uint8_t *profile = mix.profiles + (size_t)slot * mix.codes * mix.rows;
@@ -80,9 +80,9 @@ static void profile_lanes(const bundle *self)
     }
 }
 
-static vec *mix_scores(const bundle *self, const vec letters[BLOCK])
+static vec *mix_scores(const lane_group *self, const vec letters[BLOCK])
 {
-    const layout mix = layout_of(self);
+    const group_layout mix = layout_of(self);
     const size_t rows = (size_t)self->whole.end[ROWS];
     for (size_t k = 0; k < BLOCK; k++) {
         const uint8_t *codes = (const uint8_t *)&letters[k], *starts[VECTOR];
@@ -95,9 +95,9 @@ static vec *mix_scores(const bundle *self, const vec letters[BLOCK])
     return mix.scores;
 }
 
-static void prepare_rows(const bundle *self)
+static void prepare_rows(const lane_group *self)
 {
-    const layout parts = layout_of(self);
+    const group_layout parts = layout_of(self);
     vec letters[STRETCH];
     for (int32_t row = 0; row < self->whole.end[ROWS]; row++) {
         if (self->source != KEYS) {
@@ -107,17 +107,17 @@ static void prepare_rows(const bundle *self)
         }
         if (row % STRETCH == 0)
             gather(self, ROWS, row, letters);
-        parts.keys[row] = vec_translate(self->scores->bundles.keys[ROWS], letters[row % STRETCH]);
+        parts.keys[row] = vec_translate(self->scores->groups.keys[ROWS], letters[row % STRETCH]);
     }
     if (self->source == MIXED)
         profile_lanes(self);
 }
 
 /* Returns the profile, which is in `by_code` if there is one query. */
-INLINE const vec *profile_block(int bytes, const bundle *self, const vec letters[BLOCK],
+INLINE const vec *profile_block(int bytes, const lane_group *self, const vec letters[BLOCK],
                                 vec over_block, vec *by_code)
 {
-    const tables *scores = self->scores;
+    const score_tables *scores = self->scores;
     const bool mixed = self->source == MIXED;
     vec *profile = mixed ? mix_scores(self, letters) : by_code;
     for (int32_t line = 0; line < (mixed ? self->whole.end[ROWS] : scores->codes); line++) {
@@ -125,7 +125,7 @@ INLINE const vec *profile_block(int bytes, const bundle *self, const vec letters
         UNROLL(8)
         for (size_t k = 0; k < BLOCK; k++)
             if (!mixed)
-                block[k] = vec_scores(bytes, &scores->bundles.of[ROWS][line], letters[k]);
+                block[k] = vec_scores(bytes, &scores->groups.of[ROWS][line], letters[k]);
         block[0] = vec_plus(bytes, block[0], over_block);
     }
     return profile;

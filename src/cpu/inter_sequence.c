@@ -1,41 +1,41 @@
-#include "cpu/bundles.h"
+#include "cpu/inter_sequence.h"
 
 #include "base/status.h"
-#include "cpu/single.h"
-#include "cpu/walk.h"
+#include "cpu/intra_sequence.h"
+#include "cpu/traceback.h"
 
 #include <string.h>
 
 enum {
-    MOST_ROWS = 16384,              /* beyond which a bundle's column leaves the second cache */
+    MOST_ROWS = 16384,              /* beyond which a group's column leaves the second cache */
     MOST_MIXED_ROWS = 512,          /* the same, with a profile for each lane */
-    KEPT_CELLS = 1 << 17,           /* of a pair whose whole matrix is kept for the walk */
-    GROUP = 8,                      /* rows that are tested at once for an end */
-    MOST_SLABBED_ROWS = 2048,       /* above which a tile fills as fast as a bundle */
+    KEPT_CELLS = 1 << 17,           /* of a pair whose whole matrix is kept for the traceback */
+    PROBED_ROWS = 8,                /* rows that are tested at once for an end */
+    MOST_SLABBED_ROWS = 2048,       /* above which a tile fills as fast as a group */
     FEWEST_SLABBED_CELLS = 1 << 19, /* below which a tile keeps them all in the second cache */
-    THINNEST_SLAB = 128,            /* columns between a bundle's checkpoints */
+    THINNEST_SLAB = 128,            /* columns between a group's checkpoints */
     FEWEST_SLABS = 3,
     MOST_SLABS = 12,
     LOPSIDED = 4,          /* columns for each row, from which it pays to score first, then trace */
     POLLED_CELLS = 1 << 20 /* of a lane, between looks for a cancellation */
 };
 
-typedef struct bundle_run {
-    bundle lanes;
-    const problem *tasks;
+typedef struct group_run {
+    lane_group lanes;
+    const pair_problem *tasks;
     bool keeps_all;
-    int32_t spacing; /* of its checkpoints, or 0 */
-    rim *lines;      /* lane by lane */
-    size_t lane_rims;
-    ending ends[WIDEST_VECTOR]; /* in local mode, the column is the last of the end's block */
+    int32_t spacing;      /* of its checkpoints, or 0 */
+    boundary_cell *lines; /* lane by lane */
+    size_t lane_cells;
+    end_cell ends[WIDEST_VECTOR]; /* in local mode, the column is the last of the end's block */
     bool overflowed[WIDEST_VECTOR];
     int overflows;
     int32_t outgrown; /* the column after which wider lanes take over, or 0 */
-} bundle_run;
+} group_run;
 
 /* No H of a pair within this size is lower: each is one or two gaps away from a free start. Outside
- * local mode none is as low either, so that a walk cannot take the floor for a gap. */
-static int64_t lowest_score(const scoring_scheme *scheme, bundle_shape shape)
+ * local mode none is as low either, so that a traceback cannot take the floor for a gap. */
+static int64_t lowest_score(const scoring_scheme *scheme, group_shape shape)
 {
     const int64_t down = scheme->open + (int64_t)shape.rows * scheme->extend;
     const int64_t across = scheme->open + (int64_t)shape.columns * scheme->extend;
@@ -52,13 +52,13 @@ static size_t column_stride(int32_t rows)
     return (size_t)rows | 1;
 }
 
-static size_t state_bytes(const setting *call, bundle_shape shape)
+static size_t state_bytes(const cpu_call *call, group_shape shape)
 {
-    return bundle_vectors(&call->scores, shape.source, shape.rows) * (size_t)call->simd->vector;
+    return group_vectors(&call->scores, shape.source, shape.rows) * (size_t)call->simd->vector;
 }
 
 /* The state, then the kept cells, then the state of the wider lanes that may take over. */
-static size_t scratch_bytes(const setting *call, bundle_shape shape, bool keeps_all)
+static size_t scratch_bytes(const cpu_call *call, group_shape shape, bool keeps_all)
 {
     const int32_t watched = call->work->scheme->local ? 0 : STRETCH;
     const size_t kept = (size_t)(keeps_all ? ROUND_UP(shape.columns, call->simd->block) : watched);
@@ -66,29 +66,29 @@ static size_t scratch_bytes(const setting *call, bundle_shape shape, bool keeps_
            kept * column_stride(shape.rows) * (size_t)call->simd->vector;
 }
 
-static bool keeps_all(const setting *call, bundle_shape shape)
+static bool keeps_all(const cpu_call *call, group_shape shape)
 {
     return call->runs && (int64_t)shape.rows * shape.columns <= KEPT_CELLS &&
            scratch_bytes(call, shape, true) <= call->scratch / 2;
 }
 
-static bool is_wide(bundle_shape shape)
+static bool is_wide(group_shape shape)
 {
     return shape.columns / LOPSIDED >= shape.rows;
 }
 
-static size_t lane_rims(bundle_shape shape, int32_t spacing)
+static size_t lane_cells(group_shape shape, int32_t spacing)
 {
     return (size_t)((shape.columns - 1) / spacing) * ((size_t)shape.rows + 1);
 }
 
-size_t bundle_line_room(const setting *call)
+size_t group_checkpoint_budget(const cpu_call *call)
 {
     return call->runs ? call->scratch / 4 : 0;
 }
 
 /* The columns from one checkpoint to the next, or 0 if checkpoints would not pay or fit. */
-static int32_t line_spacing(const setting *call, bundle_shape shape)
+static int32_t line_spacing(const cpu_call *call, group_shape shape)
 {
     if (shape.rows > MOST_SLABBED_ROWS ||
         (int64_t)shape.rows * shape.columns < FEWEST_SLABBED_CELLS ||
@@ -96,46 +96,49 @@ static int32_t line_spacing(const setting *call, bundle_shape shape)
         return 0;
     const int32_t spacing = ROUND_UP(MAX(shape.columns / MOST_SLABS, THINNEST_SLAB), STRETCH);
     const size_t lanes = (size_t)(call->simd->vector / shape.bytes);
-    return lanes * lane_rims(shape, spacing) * sizeof(rim) <= bundle_line_room(call) ? spacing : 0;
+    return lanes * lane_cells(shape, spacing) * sizeof(boundary_cell) <=
+                   group_checkpoint_budget(call)
+               ? spacing
+               : 0;
 }
 
-bool bundle_is_possible(const setting *call, bundle_shape shape)
+bool group_is_possible(const cpu_call *call, group_shape shape)
 {
     const scoring_scheme *scheme = call->work->scheme;
     if (shape.rows > (shape.source == MIXED ? MOST_MIXED_ROWS : MOST_ROWS) ||
         scheme->highest - lowest_score(scheme, shape) >
-            call->scores.bundles.lanes[shape.bytes].range)
+            call->scores.groups.lanes[shape.bytes].range)
         return false;
     return keeps_all(call, shape) ||
            ((!call->runs || is_wide(shape) || line_spacing(call, shape)) &&
             scratch_bytes(call, shape, false) <= call->scratch / 2);
 }
 
-bool bundle_is_safe(const setting *call, bundle_shape shape)
+bool group_is_safe(const cpu_call *call, group_shape shape)
 {
     const scoring_scheme *scheme = call->work->scheme;
     const int64_t highest = (int64_t)scheme->highest * MIN(shape.rows, shape.columns);
-    return highest - lowest_score(scheme, shape) <= call->scores.bundles.lanes[shape.bytes].range;
+    return highest - lowest_score(scheme, shape) <= call->scores.groups.lanes[shape.bytes].range;
 }
 
 /* What is kept of one lane, from the column after `column` on. */
-static grid grid_of(const bundle_run *self, int lane, int32_t column, const void *kept)
+static h_grid grid_of(const group_run *self, int lane, int32_t column, const void *kept)
 {
-    const bundle *lanes = &self->lanes;
+    const lane_group *lanes = &self->lanes;
     const size_t vector = (size_t)self->tasks->call->simd->vector;
-    grid cells = {.part = self->tasks[lane].whole,
-                  .cells = (const uint8_t *)kept + lane * lanes->bytes,
-                  .vector = vector,
-                  .stride = lanes->stride * vector,
-                  .bytes = lanes->bytes,
-                  .offset = lanes->offset};
+    h_grid cells = {.part = self->tasks[lane].whole,
+                    .cells = (const uint8_t *)kept + lane * lanes->bytes,
+                    .vector = vector,
+                    .stride = lanes->stride * vector,
+                    .bytes = lanes->bytes,
+                    .offset = lanes->offset};
     cells.part.start[ROWS] = lanes->first_kept;
     cells.part.start[COLUMNS] = column;
     return cells;
 }
 
-/* The rows after this may hold an ending in the stretch, outside local mode. */
-static int32_t first_watched_row(const bundle *lanes, int32_t column)
+/* The rows after this may hold an end cell in the stretch, outside local mode. */
+static int32_t first_watched_row(const lane_group *lanes, int32_t column)
 {
     const scoring_scheme *scheme = lanes->scores->scheme;
     int32_t first = lanes->whole.end[ROWS];
@@ -149,26 +152,26 @@ static int32_t first_watched_row(const bundle *lanes, int32_t column)
     return first;
 }
 
-static void watch_borders(bundle_run *self, int lane, int32_t column)
+static void watch_borders(group_run *self, int lane, int32_t column)
 {
     const scoring_scheme *scheme = self->lanes.scores->scheme;
-    const grid kept = grid_of(self, lane, column, self->lanes.kept);
+    const h_grid kept = grid_of(self, lane, column, self->lanes.kept);
     const int32_t rows = kept.part.end[ROWS], columns = kept.part.end[COLUMNS];
     const int32_t last = MIN(column + STRETCH, columns);
-    ending best = self->ends[lane];
+    end_cell best = self->ends[lane];
     for (int32_t at = column + 1; ends_free(scheme, COLUMNS) && at <= last; at++)
-        offer_ending(&best, grid_inside(&kept, rows, at), rows, at);
+        offer_end(&best, grid_inside(&kept, rows, at), rows, at);
     if (column < columns && last == columns)
         for (int32_t at = ends_free(scheme, ROWS) ? 1 : rows; at <= rows; at++)
-            offer_ending(&best, grid_inside(&kept, at, columns), at, columns);
+            offer_end(&best, grid_inside(&kept, at, columns), at, columns);
     self->ends[lane] = best;
 }
 
-static void watch_peak(bundle_run *self, int lane, int32_t column)
+static void watch_peak(group_run *self, int lane, int32_t column)
 {
-    const bundle *lanes = &self->lanes;
+    const lane_group *lanes = &self->lanes;
     const int32_t peak = lane_get(lanes->bytes, lanes->peak, (size_t)lane);
-    if (peak > lanes->scores->bundles.lanes[lanes->bytes].highest && !self->overflowed[lane]) {
+    if (peak > lanes->scores->groups.lanes[lanes->bytes].highest && !self->overflowed[lane]) {
         self->overflowed[lane] = true;
         self->overflows++;
     }
@@ -178,16 +181,16 @@ static void watch_peak(bundle_run *self, int lane, int32_t column)
     while (lane_get(lanes->bytes, lanes->peaks[block], (size_t)lane) < peak)
         block++;
     self->ends[lane] =
-        (ending){peak + lanes->offset, {0, column + (block + 1) * lanes->scores->bundles.block}};
+        (end_cell){peak + lanes->offset, {0, column + (block + 1) * lanes->scores->groups.block}};
 }
 
 /* Whether a lane could overflow 8 bits in the next stretch, with most others well on their way. */
-static bool is_outgrown(const bundle_run *self)
+static bool is_outgrown(const group_run *self)
 {
-    const bundle *lanes = &self->lanes;
+    const lane_group *lanes = &self->lanes;
     if (lanes->bytes > 1 || self->keeps_all || self->overflows)
         return false;
-    const int32_t limit = lanes->scores->bundles.lanes[1].highest + lanes->offset;
+    const int32_t limit = lanes->scores->groups.lanes[1].highest + lanes->offset;
     int32_t highest = 0, climbing = 0;
     for (int lane = 0; lane < lanes->count; lane++) {
         const int32_t peak = lane_get(1, lanes->peak, (size_t)lane) + lanes->offset;
@@ -199,25 +202,25 @@ static bool is_outgrown(const bundle_run *self)
 }
 
 /* NULL if there are no checkpoints. */
-static rim *lines_of(const bundle_run *self, int lane)
+static boundary_cell *lines_of(const group_run *self, int lane)
 {
-    return self->lines ? self->lines + (size_t)lane * self->lane_rims : NULL;
+    return self->lines ? self->lines + (size_t)lane * self->lane_cells : NULL;
 }
 
-static void save_checkpoint(const bundle_run *self, int32_t column)
+static void save_checkpoint(const group_run *self, int32_t column)
 {
-    const bundle *lanes = &self->lanes;
+    const lane_group *lanes = &self->lanes;
     const size_t number = (size_t)(column / self->spacing - 1);
-    rim *lines[WIDEST_VECTOR];
+    boundary_cell *lines[WIDEST_VECTOR];
     for (int lane = 0; lane < lanes->count; lane++)
         lines[lane] = lines_of(self, lane) + number * ((size_t)lanes->lengths[ROWS][lane] + 1);
     self->tasks->call->simd->read_column(lanes, lines);
 }
 
-static adiag_status fill(bundle_run *self, uint8_t *kept, adiag_error *error)
+static adiag_status fill(group_run *self, uint8_t *kept, adiag_error *error)
 {
-    bundle *lanes = &self->lanes;
-    const setting *call = self->tasks->call;
+    lane_group *lanes = &self->lanes;
+    const cpu_call *call = self->tasks->call;
     const size_t column_bytes = self->keeps_all ? lanes->stride * (size_t)call->simd->vector : 0;
     const int32_t columns = lanes->whole.end[COLUMNS];
     int32_t unpolled = 0;
@@ -225,7 +228,7 @@ static adiag_status fill(bundle_run *self, uint8_t *kept, adiag_error *error)
          column < columns && self->overflows < lanes->count && !self->outgrown; column += STRETCH) {
         lanes->first_kept = self->keeps_all ? 0 : first_watched_row(lanes, column);
         lanes->kept = kept + (size_t)column * column_bytes;
-        if (call->simd->fill_bundle(lanes, column)) {
+        if (call->simd->fill_group(lanes, column)) {
             for (int lane = 0; lane < lanes->count; lane++)
                 watch_peak(self, lane, column);
             if (columns - column > STRETCH && is_outgrown(self))
@@ -247,101 +250,101 @@ static adiag_status fill(bundle_run *self, uint8_t *kept, adiag_error *error)
 
 /* Finds a local end in its block. A gap leads down from it, so the last of a group of rows shows
  * whether the group could hold it. */
-static ending locate(const setting *call, const grid *kept, ending vague)
+static end_cell locate(const cpu_call *call, const h_grid *kept, end_cell vague)
 {
     const scoring_scheme *scheme = call->work->scheme;
     const int32_t rows = kept->part.end[ROWS];
-    const int32_t hint = vague.score - scheme->open - (GROUP - 1) * scheme->extend;
+    const int32_t hint = vague.score - scheme->open - (PROBED_ROWS - 1) * scheme->extend;
     for (int32_t column = vague.at[COLUMNS] - call->simd->block + 1;; column++) {
-        for (int32_t first = 1; first <= rows; first += GROUP) {
-            const int32_t last = MIN(first + GROUP - 1, rows);
+        for (int32_t first = 1; first <= rows; first += PROBED_ROWS) {
+            const int32_t last = MIN(first + PROBED_ROWS - 1, rows);
             if (grid_inside(kept, last, column) < hint)
                 continue;
             for (int32_t row = first; row <= last; row++)
                 if (grid_inside(kept, row, column) == vague.score)
-                    return (ending){vague.score, {row, column}};
+                    return (end_cell){vague.score, {row, column}};
         }
     }
 }
 
-static adiag_status trace_lane(const bundle_run *self, int lane, const void *cells, path *result,
+static adiag_status trace_lane(const group_run *self, int lane, const void *cells, path *result,
                                adiag_error *error)
 {
-    const problem *task = &self->tasks[lane];
+    const pair_problem *task = &self->tasks[lane];
     const scoring_scheme *scheme = task->call->work->scheme;
-    const ending end = self->ends[lane];
+    const end_cell end = self->ends[lane];
     if (!self->keeps_all) {
         const trace_clues clues = {end, scheme->local ? task->call->simd->block - 1 : 0,
                                    lines_of(self, lane), self->spacing};
-        return single_trace(task, &clues, result, error);
+        return intra_trace(task, &clues, result, error);
     }
-    const grid kept = grid_of(self, lane, 0, cells);
-    walker walk =
-        walker_from(task, scheme->local && end.score ? locate(task->call, &kept, end) : end);
-    TRY(walker_cross(&walk, &kept, error));
-    return walker_finish(&walk, result, error);
+    const h_grid kept = grid_of(self, lane, 0, cells);
+    traceback_state back =
+        traceback_from(task, scheme->local && end.score ? locate(task->call, &kept, end) : end);
+    TRY(traceback_cross(&back, &kept, error));
+    return traceback_finish(&back, result, error);
 }
 
-static void load_lanes(bundle_run *self, int count, bundle_shape shape)
+static void load_lanes(group_run *self, int count, group_shape shape)
 {
-    const setting *call = self->tasks->call;
+    const cpu_call *call = self->tasks->call;
     const scoring_scheme *scheme = call->work->scheme;
-    bundle *lanes = &self->lanes;
+    lane_group *lanes = &self->lanes;
     lanes->scores = &call->scores;
     lanes->bytes = shape.bytes;
     lanes->count = count;
     lanes->source = shape.source;
     lanes->whole = whole_matrix(scheme, shape.rows, shape.columns);
     lanes->offset =
-        (int32_t)lowest_score(scheme, shape) - call->scores.bundles.lanes[shape.bytes].lowest;
+        (int32_t)lowest_score(scheme, shape) - call->scores.groups.lanes[shape.bytes].lowest;
     lanes->stride = column_stride(shape.rows);
     for (int lane = 0; lane < count; lane++) {
-        const problem *task = &self->tasks[lane];
+        const pair_problem *task = &self->tasks[lane];
         for (int axis = ROWS; axis <= COLUMNS; axis++) {
             lanes->letters[axis][lane] = task->letters[axis];
             lanes->lengths[axis][lane] = task->whole.end[axis];
         }
-        self->ends[lane] = border_ending(scheme, &task->whole);
+        self->ends[lane] = border_end(scheme, &task->whole);
     }
 }
 
 /* Fills the rest in 16 bits, half of the lanes at a time. */
-static adiag_status fill_wider(bundle_run *self, bundle_shape shape, uint8_t *kept, void *state,
+static adiag_status fill_wider(group_run *self, group_shape shape, uint8_t *kept, void *state,
                                adiag_error *error)
 {
     const int half = self->tasks->call->simd->vector / 2;
     shape.bytes = 2;
     for (int first = 0; first < self->lanes.count; first += half) {
         const int count = MIN(self->lanes.count - first, half);
-        bundle_run wide = {.lanes = {.state = state,
-                                     .narrow = &self->lanes,
-                                     .first_lane = first,
-                                     .first_column = self->outgrown},
-                           .tasks = self->tasks + first,
-                           .spacing = self->spacing,
-                           .lines = lines_of(self, first),
-                           .lane_rims = self->lane_rims};
+        group_run wide = {.lanes = {.state = state,
+                                    .narrow = &self->lanes,
+                                    .first_lane = first,
+                                    .first_column = self->outgrown},
+                          .tasks = self->tasks + first,
+                          .spacing = self->spacing,
+                          .lines = lines_of(self, first),
+                          .lane_cells = self->lane_cells};
         load_lanes(&wide, count, shape);
-        memcpy(wide.ends, self->ends + first, (size_t)count * sizeof(ending));
+        memcpy(wide.ends, self->ends + first, (size_t)count * sizeof(end_cell));
         TRY(fill(&wide, kept, error));
-        memcpy(self->ends + first, wide.ends, (size_t)count * sizeof(ending));
+        memcpy(self->ends + first, wide.ends, (size_t)count * sizeof(end_cell));
         memcpy(self->overflowed + first, wide.overflowed, (size_t)count * sizeof(bool));
     }
     return ADIAG_OK;
 }
 
-adiag_status bundle_align(const problem *tasks, path **results, int count, bundle_shape shape,
-                          adiag_error *error)
+adiag_status inter_align(const pair_problem *tasks, path **results, int count, group_shape shape,
+                         adiag_error *error)
 {
-    const setting *call = tasks->call;
+    const cpu_call *call = tasks->call;
     growable *scratch = &tasks->spaces->scratch;
-    bundle_run self = {.tasks = tasks, .keeps_all = keeps_all(call, shape)};
+    group_run self = {.tasks = tasks, .keeps_all = keeps_all(call, shape)};
     load_lanes(&self, count, shape);
     self.spacing = line_spacing(call, shape);
     if (self.spacing) {
-        self.lane_rims = lane_rims(shape, self.spacing);
-        TRY(growable_renew(&tasks->spaces->lines, (size_t)count * self.lane_rims * sizeof(rim),
-                           error));
+        self.lane_cells = lane_cells(shape, self.spacing);
+        TRY(growable_renew(&tasks->spaces->lines,
+                           (size_t)count * self.lane_cells * sizeof(boundary_cell), error));
         self.lines = tasks->spaces->lines.data;
     }
     const size_t size = scratch_bytes(call, shape, self.keeps_all),

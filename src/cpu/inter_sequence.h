@@ -1,0 +1,27 @@
+/* Aligns several pairs at once, one to a lane. */
+#ifndef CPU_INTER_SEQUENCE_H
+#define CPU_INTER_SEQUENCE_H
+
+#include "cpu/workspace.h"
+
+typedef struct group_shape {
+    int bytes; /* of a lane */
+    score_source source;
+    int32_t rows, columns; /* the most of any pair */
+} group_shape;
+
+/* Whether such pairs may share a group. They may still overflow its lanes. */
+bool group_is_possible(const cpu_call *call, group_shape shape);
+
+/* What a thread may hold of groups' checkpoints, out of its room. */
+size_t group_checkpoint_budget(const cpu_call *call);
+
+/* Whether they cannot overflow. */
+bool group_is_safe(const cpu_call *call, group_shape shape);
+
+/* `results` points to each pair's path, and the pointer is set to NULL once that is filled; the
+ * other pairs overflowed. */
+adiag_status inter_align(const pair_problem *tasks, path **results, int count, group_shape shape,
+                         adiag_error *error);
+
+#endif

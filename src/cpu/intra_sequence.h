@@ -1,0 +1,23 @@
+/* Aligns one pair by tiles. */
+#ifndef CPU_INTRA_SEQUENCE_H
+#define CPU_INTRA_SEQUENCE_H
+
+#include "cpu/workspace.h"
+
+/* The least `budget` that a pair of this size needs. */
+size_t intra_budget(const cpu_call *call, int32_t rows, int32_t columns);
+
+adiag_status intra_align(const pair_problem *task, path *result, adiag_error *error);
+
+/* What a group has found out about a pair. */
+typedef struct trace_clues {
+    end_cell end;
+    int32_t vagueness;    /* if not 0, the end is in any row, and up to so many columns earlier */
+    boundary_cell *lines; /* checkpoints across the columns, as a sweep leaves them, or NULL */
+    int32_t spacing;
+} trace_clues;
+
+adiag_status intra_trace(const pair_problem *task, const trace_clues *clues, path *result,
+                         adiag_error *error);
+
+#endif
