@@ -50,7 +50,5 @@ adiag_status cigar_finish_pooled(cigar_builder *self, const scoring_scheme *sche
 
 adiag_status lost_path(adiag_error *error)
 {
-    return FAIL(error, ADIAG_ERROR_DEVICE,
-                "the traceback met a cell that no move explains; the hardware or this program is "
-                "at fault");
+    return FAIL(error, ADIAG_ERROR_INTERNAL, "the traceback met a cell that no move explains");
 }

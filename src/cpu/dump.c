@@ -7,7 +7,7 @@
 #include "cpu/sweep.h"
 
 typedef struct view_reader {
-    const pair_problem *task;
+    const dp_pair *task;
     const view *part;
     int32_t shown[2];
 } view_reader;
@@ -17,7 +17,7 @@ size_t dump_budget(const view *part)
     return line_bytes(part->show == ADIAG_SHOW_F ? part->last_row : part->last_column);
 }
 
-static int32_t move_at(const pair_problem *task, const h_grid *kept, int32_t row, int32_t column,
+static int32_t move_at(const dp_pair *task, const h_grid *kept, int32_t row, int32_t column,
                        int32_t h, int32_t e)
 {
     const scoring_scheme *scheme = task->call->work->scheme;
@@ -67,8 +67,7 @@ static adiag_status read_grid(void *context, const h_grid *kept, end_cell best, 
     return ADIAG_OK;
 }
 
-static adiag_status read_view(const pair_problem *task, const view *part, int rows,
-                              adiag_error *error)
+static adiag_status read_view(const dp_pair *task, const view *part, int rows, adiag_error *error)
 {
     view_reader self = {.task = task, .part = part};
     sweep pass = {
@@ -80,7 +79,7 @@ static adiag_status read_view(const pair_problem *task, const view *part, int ro
     return sweep_run(&pass, error);
 }
 
-adiag_status dump_tiles(const pair_problem *task, const view *part, adiag_error *error)
+adiag_status dump_tiles(const dp_pair *task, const view *part, adiag_error *error)
 {
     if (part->show != ADIAG_SHOW_F)
         return read_view(task, part, ROWS, error);
@@ -90,7 +89,7 @@ adiag_status dump_tiles(const pair_problem *task, const view *part, adiag_error 
     cpu_call call = *task->call;
     call.work = &work;
     tables_init(&call.scores, &scheme, work.codes_used, call.simd->wraps, call.simd->block);
-    pair_problem transposed = *task;
+    dp_pair transposed = *task;
     transposed.call = &call;
     for (int axis = ROWS; axis <= COLUMNS; axis++) {
         transposed.letters[axis] = task->letters[!axis];

@@ -1,4 +1,4 @@
-/* Reads part of a matrix out of the tiles. */
+/* Reads a window of H, E, F or the moves out of the striped kernel's tiles, for adiag_dump. */
 #ifndef CPU_DUMP_H
 #define CPU_DUMP_H
 
@@ -7,6 +7,6 @@
 /* The least `budget` that the view needs. */
 size_t dump_budget(const view *part);
 
-adiag_status dump_tiles(const pair_problem *task, const view *part, adiag_error *error);
+adiag_status dump_tiles(const dp_pair *task, const view *part, adiag_error *error);
 
 #endif

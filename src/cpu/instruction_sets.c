@@ -1,3 +1,4 @@
+/* Which builds of the kernels this processor can run. */
 #include "cpu/cpu.h"
 #include "cpu/kernels.h"
 

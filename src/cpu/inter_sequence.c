@@ -22,7 +22,7 @@ enum {
 
 typedef struct group_run {
     lane_group lanes;
-    const pair_problem *tasks;
+    const dp_pair *tasks;
     bool keeps_all;
     int32_t spacing;      /* of its checkpoints, or 0 */
     boundary_cell *lines; /* lane by lane */
@@ -60,7 +60,7 @@ static size_t state_bytes(const cpu_call *call, group_shape shape)
 /* The state, then the kept cells, then the state of the wider lanes that may take over. */
 static size_t scratch_bytes(const cpu_call *call, group_shape shape, bool keeps_all)
 {
-    const int32_t watched = call->work->scheme->local ? 0 : STRETCH;
+    const int32_t watched = call->work->scheme->local && call->task != TASK_END_CELL ? 0 : STRETCH;
     const size_t kept = (size_t)(keeps_all ? ROUND_UP(shape.columns, call->simd->block) : watched);
     return state_bytes(call, shape) * (shape.bytes == 1 && !keeps_all ? 2 : 1) +
            kept * column_stride(shape.rows) * (size_t)call->simd->vector;
@@ -82,7 +82,7 @@ static size_t lane_cells(group_shape shape, int32_t spacing)
     return (size_t)((shape.columns - 1) / spacing) * ((size_t)shape.rows + 1);
 }
 
-size_t group_checkpoint_budget(const cpu_call *call)
+size_t group_line_budget(const cpu_call *call)
 {
     return call->runs ? call->scratch / 4 : 0;
 }
@@ -96,8 +96,7 @@ static int32_t line_spacing(const cpu_call *call, group_shape shape)
         return 0;
     const int32_t spacing = ROUND_UP(MAX(shape.columns / MOST_SLABS, THINNEST_SLAB), STRETCH);
     const size_t lanes = (size_t)(call->simd->vector / shape.bytes);
-    return lanes * lane_cells(shape, spacing) * sizeof(boundary_cell) <=
-                   group_checkpoint_budget(call)
+    return lanes * lane_cells(shape, spacing) * sizeof(boundary_cell) <= group_line_budget(call)
                ? spacing
                : 0;
 }
@@ -167,21 +166,50 @@ static void watch_borders(group_run *self, int lane, int32_t column)
     self->ends[lane] = best;
 }
 
-static void watch_peak(group_run *self, int lane, int32_t column)
+/* Finds the cell of a local end, of which only the block is known. A gap leads down from it, so one
+ * row shows whether the few above could hold it. */
+static adiag_status locate(const cpu_call *call, const h_grid *kept, end_cell *end,
+                           adiag_error *error)
+{
+    const scoring_scheme *scheme = call->work->scheme;
+    const int32_t rows = kept->part.end[ROWS], last_column = end->at[COLUMNS];
+    const int32_t hint = end->score - scheme->open - (PROBED_ROWS - 1) * scheme->extend;
+    for (int32_t column = last_column - call->simd->block + 1; column <= last_column; column++) {
+        for (int32_t first = 1; first <= rows; first += PROBED_ROWS) {
+            const int32_t last = MIN(first + PROBED_ROWS - 1, rows);
+            if (grid_inside(kept, last, column) < hint)
+                continue;
+            for (int32_t row = first; row <= last; row++) {
+                if (grid_inside(kept, row, column) == end->score) {
+                    *end = (end_cell){end->score, {row, column}};
+                    return ADIAG_OK;
+                }
+            }
+        }
+    }
+    return lost_path(error);
+}
+
+static adiag_status watch_peak(group_run *self, int lane, int32_t column, adiag_error *error)
 {
     const lane_group *lanes = &self->lanes;
+    const cpu_call *call = self->tasks->call;
     const int32_t peak = lane_get(lanes->bytes, lanes->peak, (size_t)lane);
     if (peak > lanes->scores->groups.lanes[lanes->bytes].highest && !self->overflowed[lane]) {
         self->overflowed[lane] = true;
         self->overflows++;
     }
     if (!lanes->scores->scheme->local || peak + lanes->offset <= self->ends[lane].score)
-        return;
-    int32_t block = 0;
-    while (lane_get(lanes->bytes, lanes->peaks[block], (size_t)lane) < peak)
-        block++;
-    self->ends[lane] =
-        (end_cell){peak + lanes->offset, {0, column + (block + 1) * lanes->scores->groups.block}};
+        return ADIAG_OK;
+    int32_t end = call->simd->block;
+    for (size_t block = 0;
+         end < STRETCH && lane_get(lanes->bytes, lanes->peaks[block], (size_t)lane) < peak; block++)
+        end += call->simd->block;
+    self->ends[lane] = (end_cell){peak + lanes->offset, {0, column + end}};
+    if (call->task != TASK_END_CELL || self->overflowed[lane])
+        return ADIAG_OK;
+    const h_grid kept = grid_of(self, lane, column, lanes->kept);
+    return locate(call, &kept, &self->ends[lane], error);
 }
 
 /* Whether a lane could overflow 8 bits in the next stretch, with most others well on their way. */
@@ -223,14 +251,16 @@ static adiag_status fill(group_run *self, uint8_t *kept, adiag_error *error)
     const cpu_call *call = self->tasks->call;
     const size_t column_bytes = self->keeps_all ? lanes->stride * (size_t)call->simd->vector : 0;
     const int32_t columns = lanes->whole.end[COLUMNS];
+    const bool keeps_rows =
+        self->keeps_all || (call->task == TASK_END_CELL && call->work->scheme->local);
     int32_t unpolled = 0;
     for (int32_t column = lanes->first_column;
          column < columns && self->overflows < lanes->count && !self->outgrown; column += STRETCH) {
-        lanes->first_kept = self->keeps_all ? 0 : first_watched_row(lanes, column);
+        lanes->first_kept = keeps_rows ? 0 : first_watched_row(lanes, column);
         lanes->kept = kept + (size_t)column * column_bytes;
         if (call->simd->fill_group(lanes, column)) {
             for (int lane = 0; lane < lanes->count; lane++)
-                watch_peak(self, lane, column);
+                TRY(watch_peak(self, lane, column, error));
             if (columns - column > STRETCH && is_outgrown(self))
                 self->outgrown = column + STRETCH;
         }
@@ -248,39 +278,21 @@ static adiag_status fill(group_run *self, uint8_t *kept, adiag_error *error)
     return ADIAG_OK;
 }
 
-/* Finds a local end in its block. A gap leads down from it, so the last of a group of rows shows
- * whether the group could hold it. */
-static end_cell locate(const cpu_call *call, const h_grid *kept, end_cell vague)
-{
-    const scoring_scheme *scheme = call->work->scheme;
-    const int32_t rows = kept->part.end[ROWS];
-    const int32_t hint = vague.score - scheme->open - (PROBED_ROWS - 1) * scheme->extend;
-    for (int32_t column = vague.at[COLUMNS] - call->simd->block + 1;; column++) {
-        for (int32_t first = 1; first <= rows; first += PROBED_ROWS) {
-            const int32_t last = MIN(first + PROBED_ROWS - 1, rows);
-            if (grid_inside(kept, last, column) < hint)
-                continue;
-            for (int32_t row = first; row <= last; row++)
-                if (grid_inside(kept, row, column) == vague.score)
-                    return (end_cell){vague.score, {row, column}};
-        }
-    }
-}
-
 static adiag_status trace_lane(const group_run *self, int lane, const void *cells, path *result,
                                adiag_error *error)
 {
-    const pair_problem *task = &self->tasks[lane];
+    const dp_pair *task = &self->tasks[lane];
     const scoring_scheme *scheme = task->call->work->scheme;
-    const end_cell end = self->ends[lane];
+    end_cell end = self->ends[lane];
     if (!self->keeps_all) {
         const trace_clues clues = {end, scheme->local ? task->call->simd->block - 1 : 0,
                                    lines_of(self, lane), self->spacing};
         return intra_trace(task, &clues, result, error);
     }
     const h_grid kept = grid_of(self, lane, 0, cells);
-    traceback_state back =
-        traceback_from(task, scheme->local && end.score ? locate(task->call, &kept, end) : end);
+    if (scheme->local && end.score)
+        TRY(locate(task->call, &kept, &end, error));
+    traceback back = traceback_from(task, end);
     TRY(traceback_cross(&back, &kept, error));
     return traceback_finish(&back, result, error);
 }
@@ -299,7 +311,7 @@ static void load_lanes(group_run *self, int count, group_shape shape)
         (int32_t)lowest_score(scheme, shape) - call->scores.groups.lanes[shape.bytes].lowest;
     lanes->stride = column_stride(shape.rows);
     for (int lane = 0; lane < count; lane++) {
-        const pair_problem *task = &self->tasks[lane];
+        const dp_pair *task = &self->tasks[lane];
         for (int axis = ROWS; axis <= COLUMNS; axis++) {
             lanes->letters[axis][lane] = task->letters[axis];
             lanes->lengths[axis][lane] = task->whole.end[axis];
@@ -333,7 +345,7 @@ static adiag_status fill_wider(group_run *self, group_shape shape, uint8_t *kept
     return ADIAG_OK;
 }
 
-adiag_status inter_align(const pair_problem *tasks, path **results, int count, group_shape shape,
+adiag_status inter_align(const dp_pair *tasks, path **results, int count, group_shape shape,
                          adiag_error *error)
 {
     const cpu_call *call = tasks->call;
@@ -343,9 +355,9 @@ adiag_status inter_align(const pair_problem *tasks, path **results, int count, g
     self.spacing = line_spacing(call, shape);
     if (self.spacing) {
         self.lane_cells = lane_cells(shape, self.spacing);
-        TRY(growable_renew(&tasks->spaces->lines,
+        TRY(growable_renew(&tasks->spaces->checkpoints.memory,
                            (size_t)count * self.lane_cells * sizeof(boundary_cell), error));
-        self.lines = tasks->spaces->lines.data;
+        self.lines = tasks->spaces->checkpoints.at;
     }
     const size_t size = scratch_bytes(call, shape, self.keeps_all),
                  state = state_bytes(call, shape);
@@ -363,7 +375,7 @@ adiag_status inter_align(const pair_problem *tasks, path **results, int count, g
         if (call->runs)
             TRY(trace_lane(&self, lane, kept, results[lane], error));
         else
-            *results[lane] = (path){.score = self.ends[lane].score};
+            *results[lane] = untraced_path(call, self.ends[lane]);
         results[lane] = NULL;
         cells += (uint64_t)tasks[lane].whole.end[ROWS] * (uint64_t)tasks[lane].whole.end[COLUMNS];
     }

@@ -1,4 +1,5 @@
-/* Aligns several pairs at once, one to a lane. */
+/* Inter-sequence alignment (Rognes 2011): a group of pairs at once, one to each lane of a vector.
+ * This part sizes a group's memory, runs the kernel, finds the end cells and starts tracebacks. */
 #ifndef CPU_INTER_SEQUENCE_H
 #define CPU_INTER_SEQUENCE_H
 
@@ -14,14 +15,14 @@ typedef struct group_shape {
 bool group_is_possible(const cpu_call *call, group_shape shape);
 
 /* What a thread may hold of groups' checkpoints, out of its room. */
-size_t group_checkpoint_budget(const cpu_call *call);
+size_t group_line_budget(const cpu_call *call);
 
 /* Whether they cannot overflow. */
 bool group_is_safe(const cpu_call *call, group_shape shape);
 
 /* `results` points to each pair's path, and the pointer is set to NULL once that is filled; the
  * other pairs overflowed. */
-adiag_status inter_align(const pair_problem *tasks, path **results, int count, group_shape shape,
+adiag_status inter_align(const dp_pair *tasks, path **results, int count, group_shape shape,
                          adiag_error *error);
 
 #endif

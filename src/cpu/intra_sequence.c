@@ -27,12 +27,12 @@ enum {
     THINNEST_SLAB = 256
 };
 
-typedef struct region_tracer {
-    traceback_state back;
+typedef struct tracer {
+    traceback back;
     end_cell best;
     bool seeking; /* the traceback has no end to start from yet */
     bool counted;
-} region_tracer;
+} tracer;
 
 size_t intra_budget(const cpu_call *call, int32_t rows, int32_t columns)
 {
@@ -84,7 +84,7 @@ static void narrow(const scoring_scheme *scheme, dp_region *part, int64_t goal)
         gap_boundary(scheme, part->start[other], boundary_at(side, part->start[axis]).h);
 }
 
-static void start_traceback(region_tracer *self, end_cell best)
+static void start_traceback(tracer *self, end_cell best)
 {
     if (self->seeking)
         self->back = traceback_from(self->back.task, best);
@@ -93,7 +93,7 @@ static void start_traceback(region_tracer *self, end_cell best)
 
 static adiag_status trace_grid(void *context, const h_grid *kept, end_cell best, adiag_error *error)
 {
-    region_tracer *self = context;
+    tracer *self = context;
     start_traceback(self, best);
     return traceback_cross(&self->back, kept, error);
 }
@@ -108,8 +108,7 @@ static int32_t choose_spacing(int32_t length, int32_t width, size_t spare)
     return ROUND_UP(DIVIDE_UP(length, slabs), WIDEST_VECTOR);
 }
 
-static adiag_status trace_region(region_tracer *self, dp_region part, size_t spare,
-                                 adiag_error *error);
+static adiag_status trace_region(tracer *self, dp_region part, size_t spare, adiag_error *error);
 
 /* The slab that holds a position along the checkpoints' axis. */
 static dp_region slab_at(const sweep *pass, int32_t position)
@@ -125,16 +124,14 @@ static dp_region slab_at(const sweep *pass, int32_t position)
     return slab;
 }
 
-static adiag_status cross_slabs(region_tracer *self, const sweep *pass, size_t spare,
-                                adiag_error *error)
+static adiag_status cross_slabs(tracer *self, const sweep *pass, size_t spare, adiag_error *error)
 {
     while (traceback_is_inside(&self->back, &pass->part))
         TRY(trace_region(self, slab_at(pass, traceback_at(&self->back, pass->axis)), spare, error));
     return ADIAG_OK;
 }
 
-static adiag_status trace_slabs(region_tracer *self, const sweep *pass, size_t spare,
-                                adiag_error *error)
+static adiag_status trace_slabs(tracer *self, const sweep *pass, size_t spare, adiag_error *error)
 {
     TRY(sweep_run(pass, error));
     start_traceback(self, self->best);
@@ -142,10 +139,9 @@ static adiag_status trace_slabs(region_tracer *self, const sweep *pass, size_t s
 }
 
 /* Takes the traceback out of the region. `spare` is the room beyond what single_room asks for. */
-static adiag_status trace_region(region_tracer *self, dp_region part, size_t spare,
-                                 adiag_error *error)
+static adiag_status trace_region(tracer *self, dp_region part, size_t spare, adiag_error *error)
 {
-    const pair_problem *task = self->back.task;
+    const dp_pair *task = self->back.task;
     if (!self->seeking) {
         part.end[ROWS] = self->back.cigar.i;
         part.end[COLUMNS] = self->back.cigar.j;
@@ -175,36 +171,35 @@ static adiag_status trace_region(region_tracer *self, dp_region part, size_t spa
     return status;
 }
 
-static size_t spare_budget(const pair_problem *task)
+static size_t spare_budget(const dp_pair *task)
 {
     const size_t needed = intra_budget(task->call, task->whole.end[ROWS], task->whole.end[COLUMNS]);
     return task->budget - MIN(needed, task->budget);
 }
 
-adiag_status intra_align(const pair_problem *task, path *result, adiag_error *error)
+adiag_status intra_align(const dp_pair *task, path *result, adiag_error *error)
 {
-    region_tracer self = {.back = {.task = task},
-                          .best = border_end(task->call->work->scheme, &task->whole),
-                          .seeking = true,
-                          .counted = true};
+    tracer self = {.back = {.task = task},
+                   .best = border_end(task->call->work->scheme, &task->whole),
+                   .seeking = true,
+                   .counted = true};
     if (task->call->runs) {
         TRY(trace_region(&self, task->whole, spare_budget(task), error));
         return traceback_finish(&self.back, result, error);
     }
     const sweep pass = {.task = task, .part = task->whole, .counted = true, .best = &self.best};
     TRY(sweep_run(&pass, error));
-    *result = (path){.score = self.best.score};
+    *result = untraced_path(task->call, self.best);
     return ADIAG_OK;
 }
 
-/* Drops the first rows of a slab, as far as no local path across its checkpoint can reach `goal`.
- */
+/* Drops the first rows of a slab, as far as no local path across its checkpoint reaches `goal`. */
 static void drop_top(const scoring_scheme *scheme, dp_region *slab, int64_t goal)
 {
     const boundary_cell *line = slab->sides[ROWS].cells;
     const int64_t least = goal - (int64_t)extent(slab, COLUMNS) * scheme->highest;
     int32_t first = 0;
-    while (MAX(line[first].h, line[first].gap) < least)
+    while (first < slab->end[ROWS] && MAX(line[first].h, line[first].gap) < least)
         first++;
     if (first <= 1)
         return;
@@ -227,7 +222,7 @@ static dp_region before_vague_end(const scoring_scheme *scheme, dp_region slab,
     return slab;
 }
 
-adiag_status intra_trace(const pair_problem *task, const trace_clues *clues, path *result,
+adiag_status intra_trace(const dp_pair *task, const trace_clues *clues, path *result,
                          adiag_error *error)
 {
     const end_cell end = clues->end;
@@ -236,12 +231,13 @@ adiag_status intra_trace(const pair_problem *task, const trace_clues *clues, pat
                           .axis = COLUMNS,
                           .spacing = clues->lines ? clues->spacing : INT32_MAX};
     const size_t spare = spare_budget(task);
-    region_tracer self = {.back = traceback_from(task, end),
-                          .seeking = clues->vagueness && end.score};
+    tracer self = {.back = traceback_from(task, end), .seeking = clues->vagueness && end.score};
     if (self.seeking) {
         const dp_region slab = slab_at(&filled, end.at[COLUMNS]);
         TRY(trace_region(&self, before_vague_end(task->call->work->scheme, slab, clues), spare,
                          error));
+        if (self.back.end.score != end.score)
+            return lost_path(error);
     }
     TRY(cross_slabs(&self, &filled, spare, error));
     return traceback_finish(&self.back, result, error);

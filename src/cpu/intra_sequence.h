@@ -1,4 +1,4 @@
-/* Aligns one pair by tiles. */
+/* Intra-sequence alignment: one pair has all the lanes, and if it is large all the threads. */
 #ifndef CPU_INTRA_SEQUENCE_H
 #define CPU_INTRA_SEQUENCE_H
 
@@ -7,7 +7,7 @@
 /* The least `budget` that a pair of this size needs. */
 size_t intra_budget(const cpu_call *call, int32_t rows, int32_t columns);
 
-adiag_status intra_align(const pair_problem *task, path *result, adiag_error *error);
+adiag_status intra_align(const dp_pair *task, path *result, adiag_error *error);
 
 /* What a group has found out about a pair. */
 typedef struct trace_clues {
@@ -17,7 +17,7 @@ typedef struct trace_clues {
     int32_t spacing;
 } trace_clues;
 
-adiag_status intra_trace(const pair_problem *task, const trace_clues *clues, path *result,
+adiag_status intra_trace(const dp_pair *task, const trace_clues *clues, path *result,
                          adiag_error *error);
 
 #endif

@@ -1,7 +1,8 @@
-/* What the two vector kernels take and give. They are compiled once for each instruction set.
+/* What the two vector kernels, striped and inter-sequence, take and give. They are in kernels/, and
+ * are compiled once for each instruction set.
  *
- * A lane of 1, 2 or 4 bytes holds a value less an offset. The offset is chosen so that the lane's
- * lowest number stands for a value that no H falls below, which makes stopping there harmless. */
+ * A lane of 1, 2 or 4 bytes holds H - offset. The offset makes the lane's lowest number stand for a
+ * floor that no H falls below, so an E or F that is stopped at the floor changes no H. */
 #ifndef CPU_KERNELS_H
 #define CPU_KERNELS_H
 
@@ -58,11 +59,11 @@ static inline int32_t grid_at(const h_grid *kept, int32_t row, int32_t column)
     return grid_inside(kept, row, column);
 }
 
-/* ---- One tile of one pair, across all lanes ---- */
+/* ---- Striped: one tile of one pair, across all lanes ---- */
 
 /* Each of the four lines starts with its corner. The gaps along the bottom are right only when the
  * rows are a multiple of WIDEST_VECTOR. */
-typedef struct striped_tile {
+typedef struct dp_tile {
     const score_tables *scores;
     const uint8_t *letters[2];
     int32_t size[2];
@@ -73,7 +74,7 @@ typedef struct striped_tile {
     bool keep; /* leave every column at the start of the scratch, for a grid; all H must fit */
     void *scratch;
     end_cell peak; /* in: a score to beat; out: the tile's best cell, if that is higher */
-} striped_tile;
+} dp_tile;
 
 /* Vectors of scratch for columns of `height` vectors, of which `kept` stay. */
 static inline size_t tile_vectors(const score_tables *scores, size_t height, size_t kept)
@@ -82,9 +83,9 @@ static inline size_t tile_vectors(const score_tables *scores, size_t height, siz
 }
 
 /* Returns the columns done: fewer than asked if the next could overflow the lanes. */
-typedef int32_t tile_kernel(striped_tile *self);
+typedef int32_t tile_kernel(dp_tile *self);
 
-/* ---- Many pairs, one to a lane ---- */
+/* ---- Inter-sequence: a group of pairs, one to a lane ---- */
 
 enum { STRETCH = 16 }; /* columns in one call; a pass down the rows takes a block of them */
 

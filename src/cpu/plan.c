@@ -7,10 +7,9 @@
 #include <string.h>
 
 enum {
-    KEYABLE_BIT = 62,       /* of the key that pairs are sorted by */
-    MANY = 8,               /* pairs with one query, which may fill a group by themselves */
-    ENTRIES_EACH = 1 << 13, /* repay a thread's waking */
-    MOST_SLICES = 16
+    KEYABLE_BIT = 62,      /* of the key that pairs are sorted by */
+    MANY = 8,              /* pairs with one query, which may fill a group by themselves */
+    ENTRIES_EACH = 1 << 13 /* repay a thread's waking */
 };
 
 /* Times, in units of one vector of cells in a group with one query. Keys cost less than is said
@@ -78,25 +77,8 @@ static uint8_t *tally_of(uint8_t *tallies, size_t size, span query)
     return &tallies[(query.offset * 0x9e3779b97f4a7c15 >> 32) * size >> 32];
 }
 
-/* A list of entries in equal parts, one to a task. */
-typedef struct slices {
-    planned_pair *entries;
-    size_t count, tasks;
-} slices;
-
-static slices slices_of(const workers *pool, planned_pair *entries, size_t count)
-{
-    const size_t most = MIN((size_t)workers_count(pool), MOST_SLICES);
-    return (slices){entries, count, MAX(MIN(count / ENTRIES_EACH, most), 1)};
-}
-
-static planned_pair *slice_start(const slices *list, size_t task)
-{
-    return list->entries + list->count * task / list->tasks;
-}
-
 adiag_status plan_order(const cpu_call *call, workers *pool, const pair *pairs, size_t count,
-                        planned_pair *entries, adiag_error *error)
+                        plan_item *entries, adiag_error *error)
 {
     sort_item *items = allocate(count, sizeof *items + 1, error);
     if (!items)
@@ -117,7 +99,7 @@ adiag_status plan_order(const cpu_call *call, workers *pool, const pair *pairs, 
     const adiag_status status = radix_sort(pool, items, count, error);
     for (size_t k = 0; k < count; k++)
         entries[k] =
-            (planned_pair){.index = items[k].index, .keyable = items[k].key >> KEYABLE_BIT & 1};
+            (plan_item){.index = items[k].index, .keyable = items[k].key >> KEYABLE_BIT & 1};
     free(items);
     return status;
 }
@@ -134,12 +116,13 @@ typedef struct grouping {
     int bytes, lanes;
     size_t budget;
     double share;
-    slices list;
-    size_t groups; /* atomic */
+    plan_item *entries;
+    size_t count, slices; /* each task takes a slice of the entries */
+    size_t groups;        /* atomic */
 } grouping;
 
-void plan_widen(group_shape *shape, const pair *pairs, const planned_pair *first,
-                const planned_pair *next)
+void plan_widen(group_shape *shape, const pair *pairs, const plan_item *first,
+                const plan_item *next)
 {
     const pair *added = &pairs[next->index];
     if (shape->source == ONE_QUERY && !is_same_span(pairs[first->index].query, added->query))
@@ -156,8 +139,8 @@ static double time_together(group_shape shape)
 
 /* Whether the first few of a full group have targets so much longer than the rest that they are
  * better done singly, leaving their lanes to later pairs. `singly` is the time for all of them. */
-static bool leads_with_outliers(const grouping *self, const planned_pair *entries,
-                                group_shape shape, double singly)
+static bool leads_with_outliers(const grouping *self, const plan_item *entries, group_shape shape,
+                                double singly)
 {
     const double together = time_together(shape);
     shape.columns = 0;
@@ -172,10 +155,9 @@ static bool leads_with_outliers(const grouping *self, const planned_pair *entrie
 }
 
 /* How many of the first entries save the most time as a group. */
-static size_t best_group(const grouping *self, const planned_pair *entries, size_t count)
+static size_t best_group(const grouping *self, const plan_item *entries, size_t count)
 {
-    /* A group that outlasts a thread's share of such pairs, done singly, would leave others idle.
-     */
+    /* A group that outlasts a thread's share of the pairs, done singly, leaves others idle. */
     const pair *first = &self->pairs[entries->index];
     const double pairs_each = self->share / first->query.length / first->target.length;
     const double longest = WORTH_A_THREAD + pairs_each * time_singly(first, self->lanes);
@@ -183,7 +165,7 @@ static size_t best_group(const grouping *self, const planned_pair *entries, size
     double singly = 0, together = 0, most_saved = 0;
     size_t best = 0;
     for (size_t size = 1; size <= MIN(count, (size_t)self->lanes); size++) {
-        const planned_pair *next = &entries[size - 1];
+        const plan_item *next = &entries[size - 1];
         if (next->keyable != entries->keyable)
             break;
         plan_widen(&shape, self->pairs, entries, next);
@@ -210,11 +192,12 @@ static adiag_status group_slice(void *shared, size_t task, int worker, adiag_err
 {
     (void)worker, (void)error;
     grouping *self = shared;
-    planned_pair *first = slice_start(&self->list, task), *end = slice_start(&self->list, task + 1);
-    for (planned_pair *next = first; next < end; next++)
+    plan_item *first = self->entries + self->count * task / self->slices;
+    plan_item *end = self->entries + self->count * (task + 1) / self->slices;
+    for (plan_item *next = first; next < end; next++)
         next->grouped = 0;
     size_t groups = 0;
-    for (planned_pair *next = first; next < end; next += MAX(next->grouped, 1)) {
+    for (plan_item *next = first; next < end; next += MAX(next->grouped, 1)) {
         next->grouped = (uint8_t)best_group(self, next, (size_t)(end - next));
         groups += next->grouped > 0;
     }
@@ -222,11 +205,12 @@ static adiag_status group_slice(void *shared, size_t task, int worker, adiag_err
     return ADIAG_OK;
 }
 
-size_t plan_groups(const cpu_call *call, workers *pool, const pair *pairs, planned_pair *entries,
+size_t plan_groups(const cpu_call *call, workers *pool, const pair *pairs, plan_item *entries,
                    size_t count, int bytes, double share, size_t budget)
 {
     const int lanes = call->simd->vector / bytes;
-    grouping self = {call, pairs, bytes, lanes, budget, share, slices_of(pool, entries, count), 0};
-    (void)workers_run(pool, self.list.tasks, group_slice, &self, NULL);
+    const size_t slices = MAX(MIN(count / ENTRIES_EACH, (size_t)workers_count(pool)), 1);
+    grouping self = {call, pairs, bytes, lanes, budget, share, entries, count, slices, 0};
+    (void)workers_run(pool, slices, group_slice, &self, NULL);
     return self.groups;
 }

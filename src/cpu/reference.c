@@ -13,41 +13,38 @@ typedef struct gotoh_cell {
 } gotoh_cell;
 _Static_assert(sizeof(gotoh_cell) == REFERENCE_BYTES_PER_CELL, "the header tells the size");
 
-typedef struct full_matrix {
+typedef struct full_dp {
     const scoring_scheme *scheme;
     const uint8_t *query, *target;
     int32_t m, n;
     gotoh_cell *cells;
-} full_matrix;
+} full_dp;
 
-static gotoh_cell *at(const full_matrix *self, int32_t i, int32_t j)
+static gotoh_cell *at(const full_dp *self, int32_t i, int32_t j)
 {
     return &self->cells[(size_t)j * ((size_t)self->m + 1) + (size_t)i];
 }
 
-static int32_t diagonal(const full_matrix *self, int32_t i, int32_t j)
+static int32_t diagonal(const full_dp *self, int32_t i, int32_t j)
 {
     return at(self, i - 1, j - 1)->h + self->scheme->table[self->query[i - 1]][self->target[j - 1]];
 }
 
-static int move_at(const full_matrix *self, int32_t i, int32_t j)
+static int move_at(const full_dp *self, int32_t i, int32_t j)
 {
     return tie_rule_move(self->scheme, at(self, i, j)->h, diagonal(self, i, j), at(self, i, j)->e);
 }
 
 /* The caller frees the cells, also after a failure. */
-static adiag_status fill(full_matrix *self, const job *work, const pair *subject,
-                         adiag_error *error)
+static adiag_status fill(full_dp *self, const job *work, const pair *subject, adiag_error *error)
 {
     const scoring_scheme *scheme = work->scheme;
     const int32_t m = subject->query.length;
     const int32_t n = subject->target.length;
-    *self = (full_matrix){scheme,
-                          work->codes + subject->query.offset,
-                          work->codes + subject->target.offset,
-                          m,
-                          n,
-                          allocate(((size_t)m + 1) * ((size_t)n + 1), sizeof(gotoh_cell), error)};
+    *self = (full_dp){
+        scheme, work->codes + subject->query.offset, work->codes + subject->target.offset, m, n,
+        NULL};
+    self->cells = allocate(((size_t)m + 1) * ((size_t)n + 1), sizeof(gotoh_cell), error);
     if (!self->cells)
         return ADIAG_ERROR_MEMORY;
 
@@ -68,7 +65,7 @@ static adiag_status fill(full_matrix *self, const job *work, const pair *subject
     return ADIAG_OK;
 }
 
-static path find_end(const full_matrix *self)
+static path find_end(const full_dp *self)
 {
     path best = {.score = UNREACHABLE};
     for (int32_t j = 0; j <= self->n; j++)
@@ -78,7 +75,7 @@ static path find_end(const full_matrix *self)
     return best;
 }
 
-static void trace(const full_matrix *self, cigar_builder *back)
+static void trace(const full_dp *self, cigar_builder *back)
 {
     const int32_t extend = self->scheme->extend;
     while (back->i > 0 && back->j > 0) {
@@ -106,11 +103,12 @@ static void trace(const full_matrix *self, cigar_builder *back)
     }
 }
 
-static adiag_status conclude(const full_matrix *self, arena *runs, path *found, adiag_error *error)
+static adiag_status conclude(const full_dp *self, const align_request *wanted, path *found,
+                             adiag_error *error)
 {
     const path end = find_end(self);
-    *found = runs ? end : (path){.score = end.score};
-    if (!runs)
+    *found = wanted->task == TASK_SCORE ? (path){.score = end.score} : end;
+    if (wanted->task != TASK_PATH)
         return ADIAG_OK;
     const size_t capacity = most_runs(self->m, self->n);
     adiag_run *buffer = allocate(capacity, sizeof *buffer, error);
@@ -118,7 +116,7 @@ static adiag_status conclude(const full_matrix *self, arena *runs, path *found, 
         return ADIAG_ERROR_MEMORY;
     cigar_builder back = {end.query_end, end.target_end, buffer + capacity, buffer + capacity};
     trace(self, &back);
-    const adiag_status status = cigar_finish(&back, self->scheme, runs, found, error);
+    const adiag_status status = cigar_finish(&back, self->scheme, wanted->runs, found, error);
     free(buffer);
     return status;
 }
@@ -129,10 +127,10 @@ static adiag_status align(engine *self, const job *work, const align_request *wa
     (void)self;
     adiag_status status = ADIAG_OK;
     for (size_t index = 0; index < wanted->count && status == ADIAG_OK; index++) {
-        full_matrix whole;
+        full_dp whole;
         status = fill(&whole, work, &wanted->pairs[index], error);
         if (status == ADIAG_OK)
-            status = conclude(&whole, wanted->runs, &wanted->paths[index], error);
+            status = conclude(&whole, wanted, &wanted->paths[index], error);
         free(whole.cells);
     }
     return status;
@@ -142,7 +140,7 @@ static adiag_status dump(engine *self, const job *work, const pair *subject, con
                          adiag_error *error)
 {
     (void)self;
-    full_matrix whole;
+    full_dp whole;
     const adiag_status status = fill(&whole, work, subject, error);
     for (int32_t j = part->first_column; status == ADIAG_OK && j <= part->last_column; j++)
         for (int32_t i = part->first_row; i <= part->last_row; i++) {

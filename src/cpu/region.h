@@ -1,5 +1,6 @@
-/* Parts of one pair's matrix. Whatever has two of a thing keeps them by axis, so that one function
- * serves rows and columns alike. Positions count from the border, which is 0. */
+/* A DP region is a rectangle of one pair's matrix, with the two boundaries that it is filled from.
+ * Whatever has two of a thing keeps them by axis, so that one function serves rows and columns
+ * alike. Positions count from the matrix's border, which is 0. */
 #ifndef CPU_REGION_H
 #define CPU_REGION_H
 
@@ -8,7 +9,7 @@
 
 enum { ROWS, COLUMNS }; /* query letters, target letters */
 
-/* What a cell hands to the cells across a line. */
+/* What a cell hands to the cells across a boundary. The next E or F is gap - open - extend. */
 typedef struct boundary_cell {
     int32_t h;
     int32_t gap; /* the best start for a gap that crosses: H, k cells back, less k * extend */

@@ -26,16 +26,16 @@ typedef struct scalar_cell {
     int32_t h, e;
 } scalar_cell;
 
-typedef struct column_sweep {
+typedef struct scalar_dp {
     const scoring_scheme *scheme;
     const uint8_t *query, *target;
     int32_t m, n;
     scalar_cell *column; /* rows 0 to m */
     monitor *monitor;
     uint64_t unreported; /* cells */
-} column_sweep;
+} scalar_dp;
 
-typedef struct checkpoint_stack {
+typedef struct column_stack {
     int32_t leaf_width;
     size_t slots, depth;
     int32_t *saved_at; /* the column in each slot */
@@ -43,7 +43,7 @@ typedef struct checkpoint_stack {
     uint8_t *moves;
     cigar_builder back;
     int gap; /* MOVE_E or MOVE_F inside a gap, else 0 */
-} checkpoint_stack;
+} column_stack;
 
 static size_t column_bytes(int32_t m)
 {
@@ -52,23 +52,20 @@ static size_t column_bytes(int32_t m)
 
 static size_t halvings(size_t count)
 {
-    size_t steps = 0;
-    while (((size_t)1 << steps) < count)
-        steps++;
-    return steps;
+    return count > 1 ? (size_t)(64 - __builtin_clzll(count - 1)) : 0;
 }
 
-static column_sweep sweep_of(const job *work, const pair *subject)
+static scalar_dp sweep_of(const job *work, const pair *subject)
 {
-    return (column_sweep){.scheme = work->scheme,
-                          .query = work->codes + subject->query.offset,
-                          .target = work->codes + subject->target.offset,
-                          .m = subject->query.length,
-                          .n = subject->target.length,
-                          .monitor = work->monitor};
+    return (scalar_dp){.scheme = work->scheme,
+                       .query = work->codes + subject->query.offset,
+                       .target = work->codes + subject->target.offset,
+                       .m = subject->query.length,
+                       .n = subject->target.length,
+                       .monitor = work->monitor};
 }
 
-static void start_at_border(const column_sweep *self)
+static void start_at_border(const scalar_dp *self)
 {
     for (int32_t i = 0; i <= self->m; i++)
         self->column[i] = (scalar_cell){left_border(self->scheme, i), UNREACHABLE};
@@ -76,7 +73,7 @@ static void start_at_border(const column_sweep *self)
 
 /* Turns rows 0 to `rows` of column j - 1 into column j. Inlined, so that a NULL costs nothing. */
 __attribute__((always_inline)) static inline void
-next_column(const column_sweep *self, int32_t j, int32_t rows, uint8_t *moves, const view *part)
+next_column(const scalar_dp *self, int32_t j, int32_t rows, uint8_t *moves, const view *part)
 {
     const scoring_scheme *scheme = self->scheme;
     const int32_t open = scheme->open;
@@ -105,7 +102,7 @@ next_column(const column_sweep *self, int32_t j, int32_t rows, uint8_t *moves, c
 }
 
 /* Counts a column of the first sweep. */
-static adiag_status report_column(column_sweep *self, int32_t j, adiag_error *error)
+static adiag_status report_column(scalar_dp *self, int32_t j, adiag_error *error)
 {
     self->unreported += (uint64_t)self->m;
     if (self->unreported < CELLS_BETWEEN_REPORTS && j < self->n)
@@ -115,7 +112,7 @@ static adiag_status report_column(column_sweep *self, int32_t j, adiag_error *er
     return monitor_advance(self->monitor, cells, error);
 }
 
-static adiag_status find_end(column_sweep *self, path *best, adiag_error *error)
+static adiag_status find_end(scalar_dp *self, path *best, adiag_error *error)
 {
     *best = (path){.score = UNREACHABLE};
     start_at_border(self);
@@ -131,7 +128,7 @@ static adiag_status find_end(column_sweep *self, path *best, adiag_error *error)
     return ADIAG_OK;
 }
 
-static void save_column(const column_sweep *self, checkpoint_stack *trace, int32_t j)
+static void save_column(const scalar_dp *self, column_stack *trace, int32_t j)
 {
     memcpy(trace->saved + trace->depth * ((size_t)self->m + 1), self->column,
            column_bytes(trace->back.i));
@@ -139,7 +136,7 @@ static void save_column(const column_sweep *self, checkpoint_stack *trace, int32
 }
 
 /* Loads the last saved column left of the traceback, and returns its number. */
-static int32_t restore_column(const column_sweep *self, checkpoint_stack *trace)
+static int32_t restore_column(const scalar_dp *self, column_stack *trace)
 {
     while (trace->saved_at[trace->depth - 1] >= trace->back.j)
         trace->depth--;
@@ -150,7 +147,7 @@ static int32_t restore_column(const column_sweep *self, checkpoint_stack *trace)
 
 /* Saves columns between `from` and the traceback, keeping back enough slots to halve each part down
  * to a leaf. */
-static adiag_status split(const column_sweep *self, checkpoint_stack *trace, int32_t from,
+static adiag_status split(const scalar_dp *self, column_stack *trace, int32_t from,
                           adiag_error *error)
 {
     const size_t width = (size_t)trace->leaf_width;
@@ -170,7 +167,7 @@ static adiag_status split(const column_sweep *self, checkpoint_stack *trace, int
 }
 
 /* Walks to column `from` or the top border; false if the path starts before either. */
-static bool cross_leaf(const column_sweep *self, checkpoint_stack *trace, int32_t from)
+static bool cross_leaf(const scalar_dp *self, column_stack *trace, int32_t from)
 {
     cigar_builder *back = &trace->back;
     const size_t rows = (size_t)back->i;
@@ -193,7 +190,7 @@ static bool cross_leaf(const column_sweep *self, checkpoint_stack *trace, int32_
     return true;
 }
 
-static adiag_status follow(const column_sweep *self, checkpoint_stack *trace, adiag_error *error)
+static adiag_status follow(const scalar_dp *self, column_stack *trace, adiag_error *error)
 {
     start_at_border(self);
     save_column(self, trace, 0);
@@ -222,20 +219,20 @@ static size_t least_trace_bytes(int32_t m, int32_t n)
 
 /* Leaves of about the square root of n take the least memory. Half of the spare budget may go to
  * widen them, and the rest to more slots. */
-static checkpoint_stack plan_trace(int32_t m, int32_t n, size_t budget)
+static column_stack plan_trace(int32_t m, int32_t n, size_t budget)
 {
     const size_t spare = (budget - least_trace_bytes(m, n)) / 2;
     const size_t ideal = MAX((size_t)sqrt(8.0 * n), SMALL_LEAF_BYTES / (size_t)m);
     const size_t width = 1 + MIN(MIN(ideal, (size_t)n - 1), spare / (size_t)m);
     const size_t slots = halvings((size_t)n) + 1 + spare / slot_bytes(m);
-    return (checkpoint_stack){.leaf_width = (int32_t)width,
-                              .slots = MIN(slots, DIVIDE_UP((size_t)n, width))};
+    return (column_stack){.leaf_width = (int32_t)width,
+                          .slots = MIN(slots, DIVIDE_UP((size_t)n, width))};
 }
 
-static adiag_status trace_path(const column_sweep *self, size_t budget, arena *runs, path *found,
+static adiag_status trace_path(const scalar_dp *self, size_t budget, arena *runs, path *found,
                                adiag_error *error)
 {
-    checkpoint_stack trace = plan_trace(self->m, self->n, budget);
+    column_stack trace = plan_trace(self->m, self->n, budget);
     const size_t capacity = most_runs(self->m, self->n);
     arena scratch = {0};
     adiag_run *buffer = arena_take(&scratch, capacity, sizeof *buffer, error);
@@ -256,24 +253,23 @@ static adiag_status trace_path(const column_sweep *self, size_t budget, arena *r
 
 typedef struct scalar_batch {
     const job *work;
-    const pair *pairs;
-    size_t count, next;
+    const align_request *wanted;
+    size_t next;
     int32_t longest; /* of the queries */
     size_t budget;   /* for one thread's tracing */
-    arena *runs;
-    path *paths;
 } scalar_batch;
 
 static adiag_status align_pair(const scalar_batch *all, size_t index, scalar_cell *column,
                                adiag_error *error)
 {
-    column_sweep self = sweep_of(all->work, &all->pairs[index]);
+    scalar_dp self = sweep_of(all->work, &all->wanted->pairs[index]);
     self.column = column;
     path found;
     TRY(find_end(&self, &found, error));
-    if (all->runs)
-        TRY(trace_path(&self, all->budget, all->runs, &found, error));
-    all->paths[index] = all->runs ? found : (path){.score = found.score};
+    if (all->wanted->runs)
+        TRY(trace_path(&self, all->budget, all->wanted->runs, &found, error));
+    all->wanted->paths[index] =
+        all->wanted->task == TASK_SCORE ? (path){.score = found.score} : found;
     return ADIAG_OK;
 }
 
@@ -285,12 +281,12 @@ static adiag_status align_share(void *shared, size_t task, int worker, adiag_err
     adiag_status status = column ? ADIAG_OK : ADIAG_ERROR_MEMORY;
     while (status == ADIAG_OK) {
         const size_t index = __atomic_fetch_add(&all->next, 1, __ATOMIC_RELAXED);
-        if (index >= all->count)
+        if (index >= all->wanted->count)
             break;
         status = align_pair(all, index, column, error);
     }
     free(column);
-    __atomic_store_n(&all->next, all->count, __ATOMIC_RELAXED);
+    __atomic_store_n(&all->next, all->wanted->count, __ATOMIC_RELAXED);
     return status;
 }
 
@@ -317,17 +313,15 @@ static adiag_status align(engine *base, const job *work, const align_request *wa
     const size_t needed = column_bytes(longest) + for_tracing;
     TRY(check_budget(needed, self->budget, error));
     const size_t threads = MIN(MIN(base->lanes, wanted->count), self->budget / needed);
-    scalar_batch all = {work,          wanted->pairs,
-                        wanted->count, 0,
-                        longest,       self->budget / MAX(threads, 1) - column_bytes(longest),
-                        wanted->runs,  wanted->paths};
+    const size_t share = self->budget / MAX(threads, 1) - column_bytes(longest);
+    scalar_batch all = {work, wanted, 0, longest, share};
     return workers_run(self->pool, threads, align_share, &all, error);
 }
 
 static adiag_status dump(engine *base, const job *work, const pair *subject, const view *part,
                          adiag_error *error)
 {
-    column_sweep self = sweep_of(work, subject);
+    scalar_dp self = sweep_of(work, subject);
     self.m = part->last_row;
     self.n = part->last_column;
     TRY(check_budget(column_bytes(self.m), ((scalar_engine *)base)->budget, error));

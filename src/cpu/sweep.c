@@ -1,5 +1,5 @@
-/* A region is cut into strips of rows. Each is filled from left to right, at least a tile behind
- * the strip above, so the tiles at work form an anti-diagonal:
+/* A DP region is cut into strips of rows, and a strip into tiles for the striped kernel. Each strip
+ * goes from left to right, at least a tile behind the one above, so that threads can share them:
  *
  *     # # # # # # > .
  *     # # # # > . . .      One row of the matrix is shared: a strip reads a tile's top from it
@@ -155,7 +155,7 @@ static score_range widen(score_range known, const boundary_cell *cells, int32_t 
 
 /* Every cell is one gap away from the nearer side, which bounds it from below. A tile that is not
  * kept needs only some headroom above, since the kernel stops short of an overflow. */
-static void choose_lanes(striped_tile *work, score_range sides)
+static void choose_lanes(dp_tile *work, score_range sides)
 {
     const scoring_scheme *scheme = work->scores->scheme;
     const int64_t depth = MIN(work->size[ROWS], work->size[COLUMNS]);
@@ -200,16 +200,16 @@ static adiag_status fill_tile(tile_strip *self, score_range sides, bool keep, h_
     const int32_t *start = self->part.start;
     /* A tie may lie in an earlier column than the best so far. */
     const int32_t to_beat = plan->best && scheme->local ? MAX(self->best.score - 1, 0) : INT32_MAX;
-    striped_tile work = {.scores = &call->scores,
-                         .letters = {plan->task->letters[ROWS] + start[ROWS],
-                                     plan->task->letters[COLUMNS] + start[COLUMNS]},
-                         .size = {extent(&self->part, ROWS), extent(&self->part, COLUMNS)},
-                         .left = self->left,
-                         .top = self->top,
-                         .right = self->right,
-                         .bottom = self->bottom,
-                         .keep = keep,
-                         .peak = {.score = to_beat}};
+    dp_tile work = {.scores = &call->scores,
+                    .letters = {plan->task->letters[ROWS] + start[ROWS],
+                                plan->task->letters[COLUMNS] + start[COLUMNS]},
+                    .size = {extent(&self->part, ROWS), extent(&self->part, COLUMNS)},
+                    .left = self->left,
+                    .top = self->top,
+                    .right = self->right,
+                    .bottom = self->bottom,
+                    .keep = keep,
+                    .peak = {.score = to_beat}};
     choose_lanes(&work, sides);
     const size_t vector = (size_t)call->simd->vector;
     const size_t height = DIVIDE_UP((size_t)work.size[ROWS] * (size_t)work.bytes, vector);
@@ -322,7 +322,7 @@ static void open_strips(sweep_state *state)
     const int32_t rows = state->shape[ROWS] + 1, columns = state->shape[COLUMNS] + 1;
     while (state->opened - state->finished < state->slots && state->next_row < all->end[ROWS]) {
         tile_strip *next = strip_at(state, state->opened);
-        boundary_cell *boundaries = (boundary_cell *)(state->strips + state->slots) +
+        boundary_cell *boundaries = state->plan->task->spaces->boundaries.at +
                                     (next - state->strips) * 2 * (rows + columns);
         *next = (tile_strip){.state = state,
                              .number = state->opened++,
@@ -425,10 +425,11 @@ adiag_status sweep_run(const sweep *self, adiag_error *error)
                          .moved = PTHREAD_COND_INITIALIZER,
                          .next_row = part->start[ROWS]};
     choose_shape(&state);
-    growable *boundaries = &self->task->spaces->boundaries;
+    workspace *space = self->task->spaces;
     const size_t lines = 2 * (line_bytes(state.shape[ROWS]) + line_bytes(state.shape[COLUMNS]));
-    TRY(growable_renew(boundaries, (size_t)state.slots * (sizeof(tile_strip) + lines), error));
-    state.strips = boundaries->data;
+    TRY(growable_renew(&space->boundaries.memory, (size_t)state.slots * lines, error));
+    TRY(RESERVE(space->strips, (size_t)state.slots, error));
+    state.strips = space->strips.at;
     if (next_stop(&state, ROWS, part->start[ROWS]) < part->end[ROWS]) {
         state.row = allocate(1, line_bytes(extent(part, COLUMNS)), error);
         if (!state.row)

@@ -11,7 +11,7 @@ typedef adiag_status (*grid_visitor)(void *context, const h_grid *kept, end_cell
 
 /* Only `task` and `part` are needed; the rest says what to take from the cells. */
 typedef struct sweep {
-    const pair_problem *task;
+    const dp_pair *task;
     dp_region part;
     bool counted;   /* the cells count as progress */
     end_cell *best; /* improved by every cell where an alignment may end */

@@ -1,4 +1,4 @@
-/* A scheme's scores, laid out for byte shuffles. */
+/* A scheme's scores laid out for byte shuffles, and the range that each lane width can hold. */
 #ifndef CPU_TABLES_H
 #define CPU_TABLES_H
 

@@ -6,15 +6,15 @@ enum { LONGEST_LEAP = 16 };
 
 static const char GAP_OPS[2] = {'I', 'D'};
 
-traceback_state traceback_from(const pair_problem *task, end_cell end)
+traceback traceback_from(const dp_pair *task, end_cell end)
 {
-    return (traceback_state){.task = task,
-                             .end = end,
-                             .cigar = {.i = end.at[ROWS], .j = end.at[COLUMNS]},
-                             .value = end.score};
+    return (traceback){.task = task,
+                       .end = end,
+                       .cigar = {.i = end.at[ROWS], .j = end.at[COLUMNS]},
+                       .value = end.score};
 }
 
-bool traceback_is_inside(const traceback_state *self, const dp_region *part)
+bool traceback_is_inside(const traceback *self, const dp_region *part)
 {
     return self->cigar.i > part->start[ROWS] && self->cigar.j > part->start[COLUMNS] &&
            (self->value || !self->task->call->work->scheme->local);
@@ -22,8 +22,7 @@ bool traceback_is_inside(const traceback_state *self, const dp_region *part)
 
 /* Takes the longest gap along `axis` whose start is worth `value` when `skipped` letters back.
  * False if there is none. */
-static bool take_gap(traceback_state *self, const h_grid *kept, int axis, int32_t skipped,
-                     int64_t value)
+static bool take_gap(traceback *self, const h_grid *kept, int axis, int32_t skipped, int64_t value)
 {
     const scoring_scheme *scheme = self->task->call->work->scheme;
     const int32_t side = kept->part.start[axis];
@@ -50,7 +49,7 @@ static bool take_gap(traceback_state *self, const h_grid *kept, int axis, int32_
 
 /* How many diagonal steps the tie rule takes from here. If H fell by exactly the scores of several
  * steps, it did so at each of them, so most cells need not be fetched. */
-static int32_t measure_diagonal(traceback_state *self, const h_grid *kept)
+static int32_t measure_diagonal(traceback *self, const h_grid *kept)
 {
     const scoring_scheme *scheme = self->task->call->work->scheme;
     const int32_t row = self->cigar.i, column = self->cigar.j;
@@ -74,7 +73,7 @@ static int32_t measure_diagonal(traceback_state *self, const h_grid *kept)
     return steps;
 }
 
-static void take_diagonal(traceback_state *self, const h_grid *kept)
+static void take_diagonal(traceback *self, const h_grid *kept)
 {
     const scoring_scheme *scheme = self->task->call->work->scheme;
     const int32_t steps = measure_diagonal(self, kept);
@@ -91,7 +90,7 @@ static void take_diagonal(traceback_state *self, const h_grid *kept)
     cigar_prepend(&self->cigar, '=', written);
 }
 
-adiag_status traceback_cross(traceback_state *self, const h_grid *kept, adiag_error *error)
+adiag_status traceback_cross(traceback *self, const h_grid *kept, adiag_error *error)
 {
     const scoring_scheme *scheme = self->task->call->work->scheme;
     const dp_region *part = &kept->part;
@@ -110,7 +109,7 @@ adiag_status traceback_cross(traceback_state *self, const h_grid *kept, adiag_er
     return ADIAG_OK;
 }
 
-adiag_status traceback_finish(traceback_state *self, path *result, adiag_error *error)
+adiag_status traceback_finish(traceback *self, path *result, adiag_error *error)
 {
     workspace *space = self->task->spaces;
     TRY(cigar_reserve(&self->cigar, &space->runs, 1, error));

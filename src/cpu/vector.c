@@ -1,5 +1,6 @@
-/* The vector engine. A call's pairs go through up to three rounds, each over all threads: groups
- * in 8 bits, groups in 16 bits, and then whatever is left, singly. */
+/* The vector engine: shares a call's pairs among the two kernels and the threads. They go through
+ * three rounds, each over all threads: inter-sequence in 8 bits, inter-sequence in 16 bits, and
+ * intra-sequence for whatever overflowed or did not suit a group. */
 #include "cpu/cpu.h"
 
 #include "base/status.h"
@@ -19,13 +20,14 @@ enum {
     MOST_ENTRIES = 1 << 20,    /* planned at a time */
     MOST_RANKED = 1 << 18,     /* pairs at a time */
     CELLS_EACH = 1 << 21,      /* repay a thread's waking */
-    OVERFLOW_BACKOFF = 15      /* groups passed over after most of one overflowed */
+    OVERFLOW_BACKOFF = 15      /* groups that skip a round after most of one overflowed */
 };
 
 /* Such a pair keeps any number of threads busy to its end. */
 static const double HUGE_PAIR = 1e10;
 
-/* Half of the budget is scratch, three eighths are room for lines, and the rest lists the pairs. */
+/* Half of the budget is scratch, three eighths are for boundaries that span a matrix, and
+ * the rest lists the pairs. */
 typedef struct vector_engine {
     engine base;
     const instruction_set *simd;
@@ -41,7 +43,7 @@ typedef struct vector_batch {
     cpu_call call;
     const pair *pairs;
     path *paths;
-    planned_pair *entries; /* the pairs not yet done */
+    plan_item *entries; /* the pairs not yet done */
     size_t count, next;
     int bytes;     /* of a lane in this round; 0 in the last */
     size_t budget; /* for each thread */
@@ -52,11 +54,12 @@ static double cells_of(const pair *subject)
     return (double)subject->query.length * subject->target.length;
 }
 
-static void call_init(cpu_call *call, const vector_engine *self, const job *work, arena *runs)
+static void call_init(cpu_call *call, const vector_engine *self, const job *work)
 {
     call->work = work;
     call->simd = self->simd;
-    call->runs = runs;
+    call->task = TASK_SCORE;
+    call->runs = NULL;
     call->scratch = self->budget / 2 / (size_t)self->threads;
     tables_init(&call->scores, work->scheme, work->codes_used, self->simd->wraps,
                 self->simd->block);
@@ -64,10 +67,10 @@ static void call_init(cpu_call *call, const vector_engine *self, const job *work
 
 /* With the whole budget. Every thread works on it if what they take beyond one thread's `budget`
  * fits too. */
-static pair_problem with_whole_budget(vector_engine *self, const cpu_call *call,
-                                      const pair *subject, size_t budget, size_t beyond)
+static dp_pair with_whole_budget(vector_engine *self, const cpu_call *call, const pair *subject,
+                                 size_t budget, size_t beyond)
 {
-    pair_problem whole = problem_of(call, subject, self->spaces, self->line_budget);
+    dp_pair whole = dp_pair_of(call, subject, self->spaces, self->line_budget);
     if (budget + beyond <= self->line_budget) {
         whole.budget -= beyond;
         whole.pool = self->pool;
@@ -83,21 +86,21 @@ static engine *fall_back_to_scalar(vector_engine *self)
     return self->scalar;
 }
 
-static size_t budget_beside_checkpoints(const vector_batch *self)
+static size_t budget_beside_lines(const vector_batch *self)
 {
-    return self->budget - group_checkpoint_budget(&self->call);
+    return self->budget - group_line_budget(&self->call);
 }
 
-static adiag_status align_group(const vector_batch *self, planned_pair *first, workspace *space,
+static adiag_status align_group(const vector_batch *self, plan_item *first, workspace *space,
                                 adiag_error *error)
 {
     const int count = MAX(first->grouped, 1);
-    pair_problem tasks[WIDEST_VECTOR];
+    dp_pair tasks[WIDEST_VECTOR];
     path *results[WIDEST_VECTOR];
     group_shape shape = {.bytes = self->bytes};
     for (int lane = 0; lane < count; lane++) {
         const pair *subject = &self->pairs[first[lane].index];
-        tasks[lane] = problem_of(&self->call, subject, space, budget_beside_checkpoints(self));
+        tasks[lane] = dp_pair_of(&self->call, subject, space, budget_beside_lines(self));
         results[lane] = &self->paths[first[lane].index];
         plan_widen(&shape, self->pairs, first, first + lane);
     }
@@ -117,7 +120,7 @@ static adiag_status align_group(const vector_batch *self, planned_pair *first, w
 }
 
 /* Claims the next group, or in the last round the next pair. NULL when there is none. */
-static planned_pair *claim(vector_batch *self)
+static plan_item *claim(vector_batch *self)
 {
     size_t seen = __atomic_load_n(&self->next, __ATOMIC_RELAXED), first = 0;
     do {
@@ -137,18 +140,18 @@ static adiag_status run_claims(void *shared, size_t index, int worker, adiag_err
     workspace *space = &self->owner->spaces[worker];
     space->backoff = 0;
     adiag_status status = ADIAG_OK;
-    for (planned_pair *next = NULL; status == ADIAG_OK && (next = claim(self));) {
+    for (plan_item *next = NULL; status == ADIAG_OK && (next = claim(self));) {
         if (self->bytes) {
             status = align_group(self, next, space, error);
         } else {
-            const pair_problem one =
-                problem_of(&self->call, &self->pairs[next->index], space, self->budget);
+            const dp_pair one =
+                dp_pair_of(&self->call, &self->pairs[next->index], space, self->budget);
             status = intra_align(&one, &self->paths[next->index], error);
         }
     }
     __atomic_store_n(&self->next, self->count, __ATOMIC_RELAXED);
-    free(space->lines.data);
-    space->lines = (growable){0};
+    free(space->checkpoints.at);
+    space->checkpoints.memory = (growable){0};
     return status;
 }
 
@@ -178,7 +181,7 @@ static adiag_status run_round(vector_batch *self, size_t tasks, double cells, ad
 static adiag_status align_large(vector_batch *self, double all_cells, adiag_error *error)
 {
     vector_engine *owner = self->owner;
-    for (planned_pair *next = self->entries; next < self->entries + self->count; next++) {
+    for (plan_item *next = self->entries; next < self->entries + self->count; next++) {
         const pair *subject = &self->pairs[next->index];
         const int32_t rows = subject->query.length, columns = subject->target.length;
         const size_t budget = intra_budget(&self->call, rows, columns);
@@ -189,17 +192,13 @@ static adiag_status align_large(vector_batch *self, double all_cells, adiag_erro
                      (threads == owner->threads && cells > HUGE_PAIR);
         if (budget > owner->line_budget) {
             engine *scalar = fall_back_to_scalar(owner);
-            const align_request one = {self->call.runs ? TASK_PATH : TASK_SCORE,
-                                       subject,
-                                       NULL,
-                                       1,
-                                       &self->paths[next->index],
-                                       self->call.runs};
+            const align_request one = {self->call.task,           subject,        NULL, 1,
+                                       &self->paths[next->index], self->call.runs};
             TRY(scalar->align(scalar, self->call.work, &one, error));
         } else if (next->done) {
             const size_t shared_row =
                 line_bytes(columns) - sweep_budget(&self->call, rows, columns);
-            const pair_problem whole =
+            const dp_pair whole =
                 with_whole_budget(owner, &self->call, subject, budget, shared_row);
             TRY(intra_align(&whole, &self->paths[next->index], error));
         }
@@ -215,7 +214,7 @@ static adiag_status align_batch(vector_batch *self, adiag_error *error)
     for (self->bytes = 1; self->bytes <= 2; self->bytes++) {
         const size_t groups =
             plan_groups(&self->call, self->owner->pool, self->pairs, self->entries, self->count,
-                        self->bytes, cells / self->owner->threads, budget_beside_checkpoints(self));
+                        self->bytes, cells / self->owner->threads, budget_beside_lines(self));
         TRY(run_round(self, groups, cells, error));
         cells = compact(self);
     }
@@ -230,12 +229,14 @@ static adiag_status align(engine *base, const job *work, const align_request *wa
 {
     vector_engine *self = (vector_engine *)base;
     const size_t most = MIN(MIN(self->budget / 16 / PLAN_BYTES, MOST_ENTRIES), wanted->count);
-    planned_pair *entries = allocate(most, sizeof *entries, error);
+    plan_item *entries = allocate(most, sizeof *entries, error);
     if (!entries)
         return ADIAG_ERROR_MEMORY;
     vector_batch part = {
         .owner = self, .entries = entries, .budget = self->line_budget / (size_t)self->threads};
-    call_init(&part.call, self, work, wanted->runs);
+    call_init(&part.call, self, work);
+    part.call.task = wanted->task;
+    part.call.runs = wanted->runs;
     for (int thread = 0; thread < self->threads; thread++)
         self->spaces[thread].cigars = (cigar_pool){.store = wanted->runs};
     adiag_status status = ADIAG_OK;
@@ -283,8 +284,8 @@ static adiag_status dump(engine *base, const job *work, const pair *subject, con
     if (dump_budget(part) > self->line_budget)
         return fall_back_to_scalar(self)->dump(self->scalar, work, subject, part, error);
     cpu_call call;
-    call_init(&call, self, work, NULL);
-    const pair_problem whole = with_whole_budget(self, &call, subject, dump_budget(part), 0);
+    call_init(&call, self, work);
+    const dp_pair whole = with_whole_budget(self, &call, subject, dump_budget(part), 0);
     return dump_tiles(&whole, part, error);
 }
 
@@ -295,18 +296,12 @@ static void destroy(engine *base)
     free(base);
 }
 
-static const instruction_set *find_instruction_set(const char *name)
-{
-    const instruction_set *set = NULL;
-    for (size_t index = 0; (set = instruction_set_at(index)) && strcmp(set->name, name) != 0;)
-        index++;
-    return set;
-}
-
 adiag_status cpu_engine_create(const char *simd, workers *pool, size_t budget, engine **created,
                                adiag_error *error)
 {
-    const instruction_set *set = find_instruction_set(simd);
+    const instruction_set *set = NULL;
+    for (size_t index = 0; (set = instruction_set_at(index)) && strcmp(set->name, simd) != 0;)
+        index++;
     if (!set && strcmp(simd, "scalar") != 0)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "this processor cannot run %s", simd);
     if (!set || budget / 2 < LEAST_SCRATCH)

@@ -4,17 +4,18 @@
 
 void workspace_release(workspace *self)
 {
-    growable *const held[] = {&self->scratch, &self->boundaries, &self->runs};
+    growable *const held[] = {&self->scratch, &self->strips.memory, &self->boundaries.memory,
+                              &self->runs};
     for (size_t k = 0; k < COUNT_OF(held); k++) {
         free(held[k]->data);
         *held[k] = (growable){0};
     }
 }
 
-pair_problem problem_of(const cpu_call *call, const pair *subject, workspace *space, size_t budget)
+dp_pair dp_pair_of(const cpu_call *call, const pair *subject, workspace *space, size_t budget)
 {
     const job *work = call->work;
-    return (pair_problem){
+    return (dp_pair){
         .call = call,
         .letters = {work->codes + subject->query.offset, work->codes + subject->target.offset},
         .whole = whole_matrix(work->scheme, subject->query.length, subject->target.length),

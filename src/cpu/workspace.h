@@ -7,12 +7,13 @@
 #include "cpu/kernels.h"
 
 typedef struct workspace {
-    _Alignas(WIDEST_VECTOR) growable scratch; /* a kernel's */
-    growable boundaries;                      /* the lines around a sweep's tiles */
-    growable lines;                           /* a group's checkpoints, held for one round */
-    growable runs;                            /* a CIGAR as it is walked, backwards */
+    _Alignas(WIDEST_VECTOR) growable scratch; /* a kernel's vectors */
+    GROWABLE(struct tile_strip) strips;       /* a sweep's */
+    GROWABLE(boundary_cell) boundaries;       /* the lines around a sweep's tiles */
+    GROWABLE(boundary_cell) checkpoints;      /* a group's, held for one round */
+    growable runs;                            /* for cigar_reserve */
     cigar_pool cigars;
-    int backoff; /* groups to pass over before narrow lanes are tried again */
+    int backoff; /* groups to pass over before lanes that overflowed are tried again */
     double pruned_cells;
 } workspace;
 
@@ -23,12 +24,13 @@ typedef struct cpu_call {
     const job *work;
     const instruction_set *simd;
     score_tables scores;
+    engine_task task;
     arena *runs;    /* NULL when nothing is traced */
-    size_t scratch; /* the most that a thread may hold in scratch and rims */
+    size_t scratch; /* the most that a thread may hold in scratch and boundaries */
 } cpu_call;
 
 /* One pair, and the means to align it. */
-typedef struct pair_problem {
+typedef struct dp_pair {
     const cpu_call *call;
     const uint8_t *letters[2];
     dp_region whole;
@@ -36,9 +38,17 @@ typedef struct pair_problem {
     int threads;
     workspace *spaces; /* one for each thread */
     size_t budget;     /* bytes for lines that span the matrix */
-} pair_problem;
+} dp_pair;
+
+/* What a task short of a traceback reports of an end cell. */
+static inline path untraced_path(const cpu_call *call, end_cell end)
+{
+    if (call->task == TASK_SCORE)
+        return (path){.score = end.score};
+    return (path){.score = end.score, .query_end = end.at[ROWS], .target_end = end.at[COLUMNS]};
+}
 
 /* With one thread. */
-pair_problem problem_of(const cpu_call *call, const pair *subject, workspace *space, size_t budget);
+dp_pair dp_pair_of(const cpu_call *call, const pair *subject, workspace *space, size_t budget);
 
 #endif

@@ -1,4 +1,4 @@
-/* Many pairs at once, one to a lane, so that no lane waits for another:
+/* Fills a group of pairs, one to a lane, as in SWIPE (Rognes 2011):
  *
  *              block     block
  *            | 0 1 2 3 | 0 1 2 3 |     A pass goes down the rows with a block of columns in
@@ -6,14 +6,17 @@
  *            | 2 3 4 5 | 2 3 4 5 |     is in memory.
  *            v 0 1 2 3 v 0 1 2 3 v
  *
- * A cell holds its H plus its skew: the number above, times the cost of extending a gap. A gap thus
- * runs on for nothing, and pays only where the skew starts afresh.
+ * Unlike there, a cell holds H' = H + skew, the skew being the number above times `extend`. So
  *
- * Two more steps are done once for two cells. A cell in an even column raises the gaps that it
- * opens to the floor, which so reaches the cells below it and to its right. A cell in an odd column
- * records the best gap into it, which shows the H of the cells above it and to its left. The floor
- * looks like a gap from an H of one gap letter's cost, so that record serves only once every lane
- * has reached as much.
+ *     E' = max(E' left, H' left - open)     H' = max(H' diagonal + s + 2 * extend, E', F')
+ *
+ * and a gap pays for its letters only where the skew starts afresh, which keeps it within 8 bits.
+ *
+ * The floor and the running maximum are each done once for two cells. Even columns raise the gaps
+ * that they open to the floor, which so reaches the cells below and to the right. Odd columns
+ * record max(E, F), which is H - open - extend for the best cell above or to the left. A raised gap
+ * reads as H = floor + open + extend, so the record serves only once every lane has scored that
+ * much.
  *
  * Lanes are padded to the longest query and target. Padding lies below and to the right of a pair's
  * own cells, so it cannot change them, and it never scores above them. */

@@ -1,4 +1,4 @@
-/* What a group keeps in memory between passes. group.c explains the skew. */
+/* What a group keeps in memory between passes. inter_sequence.c explains the skew. */
 #ifndef CPU_KERNELS_INTER_STATE_H
 #define CPU_KERNELS_INTER_STATE_H
 

@@ -1,3 +1,4 @@
+/* Gathers one build of the kernels for instruction_sets.c. */
 #include "cpu/kernels/simd.h"
 
 const instruction_set KERNEL(kernels) = {

@@ -1,29 +1,29 @@
-/* One tile of one pair, a column at a time. Each lane takes a run of rows, so a column of 12 rows
- * in 4 lanes is 3 vectors:
+/* Fills one tile of one pair, a column at a time, in the striped layout of Farrar (2007). Each lane
+ * takes a run of rows, so a column of 12 rows in 4 lanes is 3 vectors:
  *
  *             lane 0   1   2   3
  *     vector 0     1   4   7  10
  *     vector 1     2   5   8  11
  *     vector 2     3   6   9  12
  *
- * A pass down the vectors finds the vertical gaps inside each lane. A prefix scan over the lanes
- * then finds the carry: the F that enters each lane from above. The column is not mended in place;
- * whoever reads it takes the larger of a stored H and what is left of the carry. */
+ * A pass down the vectors finds the vertical gaps inside each lane. In place of Farrar's lazy-F
+ * loop, a prefix scan over the lanes (Daily 2016) finds the carry: the F that enters each lane from
+ * above. The column is not mended. Its readers take H = max(stored, carry - vector * extend). */
 #include "cpu/kernels/simd.h"
 
 enum { SCAN_STEPS = 6 };
 
-typedef struct lane_constants {
+typedef struct lane_costs {
     vec first, further; /* a gap's letters: open + extend, and extend */
     vec lowest;         /* in local mode, this stands for 0 */
-} lane_constants;
+} lane_costs;
 
-INLINE lane_constants constants_of(int bytes, const score_tables *scores)
+INLINE lane_costs constants_of(int bytes, const score_tables *scores)
 {
     const scoring_scheme *scheme = scores->scheme;
-    return (lane_constants){vec_splat(bytes, scheme->open + scheme->extend),
-                            vec_splat(bytes, scheme->extend),
-                            vec_splat(bytes, scores->tiles.lanes[bytes].lowest)};
+    return (lane_costs){vec_splat(bytes, scheme->open + scheme->extend),
+                        vec_splat(bytes, scheme->extend),
+                        vec_splat(bytes, scores->tiles.lanes[bytes].lowest)};
 }
 
 INLINE bool wraps(int bytes)
@@ -32,7 +32,7 @@ INLINE bool wraps(int bytes)
 }
 
 /* A diagonal move, which never leads below the lowest value. */
-INLINE vec move(int bytes, lane_constants given, vec h, vec score)
+INLINE vec move(int bytes, lane_costs given, vec h, vec score)
 {
     return wraps(bytes) ? vec_max(bytes, vec_plus(bytes, h, score), given.lowest)
                         : vec_saturated_plus(bytes, h, score);
@@ -50,8 +50,7 @@ INLINE vec charge(int bytes, vec value, vec cost)
  * An inner gap opens only from a diagonal move, which keeps the chain from one cell to the next two
  * instructions long. No H changes by it: where an inner gap follows an outer one, the two in the
  * other order score the same. */
-INLINE vec cell(int bytes, lane_constants given, vec diagonal, vec neighbour, vec *outer,
-                vec *inner)
+INLINE vec cell(int bytes, lane_costs given, vec diagonal, vec neighbour, vec *outer, vec *inner)
 {
     const vec start = vec_max(bytes, *outer, neighbour);
     const vec gapped = charge(bytes, vec_max(bytes, start, *inner), given.first);
@@ -65,8 +64,8 @@ typedef struct long_cost {
     vec half, rest;
 } long_cost;
 
-typedef struct striped_column {
-    lane_constants given;
+typedef struct stripes {
+    lane_costs given;
     vec open;
     long_cost to_last_row, over_lanes[SCAN_STEPS];
     vec carry;     /* the column's, without a wait for memory */
@@ -74,13 +73,13 @@ typedef struct striped_column {
     vec *letters, *gaps, *profile;
     vec *column, *spare;
     uint32_t profiled; /* the target codes whose scores are in the profile */
-} striped_column;
+} stripes;
 
 /* What a pass down a column takes from one vector to the next. */
 typedef struct column_pass {
     const vec *previous, *scores;
     vec *column, *gaps;
-    lane_constants given;
+    lane_costs given;
     vec diagonal, carry, down, best;
 } column_pass;
 
@@ -129,7 +128,7 @@ INLINE int32_t highest_lane(int bytes, vec lanes, vec lowest)
     return last_lane(bytes, lanes);
 }
 
-INLINE void lay_out(int bytes, const striped_tile *self, striped_column *work)
+INLINE void lay_out(int bytes, const dp_tile *self, stripes *work)
 {
     const scoring_scheme *scheme = self->scores->scheme;
     const size_t height = DIVIDE_UP((size_t)self->size[ROWS], (size_t)(VECTOR / bytes));
@@ -148,7 +147,7 @@ INLINE void lay_out(int bytes, const striped_tile *self, striped_column *work)
         work->over_lanes[step] = extension_by(bytes, self->scores, height << step);
 }
 
-INLINE void read_left(int bytes, const striped_tile *self, const striped_column *work)
+INLINE void read_left(int bytes, const dp_tile *self, const stripes *work)
 {
     const size_t lanes = (size_t)(VECTOR / bytes), height = work->height;
     const size_t rows = (size_t)self->size[ROWS];
@@ -168,7 +167,7 @@ INLINE void read_left(int bytes, const striped_tile *self, const striped_column 
     column[height] = work->carry;
 }
 
-INLINE void write_right(int bytes, const striped_tile *self, const striped_column *work)
+INLINE void write_right(int bytes, const dp_tile *self, const stripes *work)
 {
     const size_t height = work->height, rows = (size_t)self->size[ROWS];
     const int32_t offset = self->offset;
@@ -184,8 +183,7 @@ INLINE void write_right(int bytes, const striped_tile *self, const striped_colum
     }
 }
 
-INLINE const vec *scores_against(int bytes, const score_tables *scores, striped_column *work,
-                                 uint8_t code)
+INLINE const vec *scores_against(int bytes, const score_tables *scores, stripes *work, uint8_t code)
 {
     vec *profile = work->profile + code * work->height;
     if (__builtin_expect(!(work->profiled >> code & 1), 0)) {
@@ -243,7 +241,7 @@ INLINE void descend_column(int bytes, column_pass *pass, size_t height, vec open
 }
 
 /* From the best gap start inside each lane, the best in it or any lane above. */
-INLINE vec scan_lanes(int bytes, const striped_column *work, vec starts)
+INLINE vec scan_lanes(int bytes, const stripes *work, vec starts)
 {
     const vec lowest = work->given.lowest;
     const vec next = pay(bytes, vec_shift(starts, lowest, bytes), work->over_lanes[0]);
@@ -273,8 +271,7 @@ INLINE int32_t row_of(int bytes, const vec *column, size_t height, int32_t value
 }
 
 /* Fills the column after work->column into `column`, which may be the same. */
-INLINE vec fill_column(int bytes, const striped_tile *self, striped_column *work, int32_t index,
-                       vec *column)
+INLINE vec fill_column(int bytes, const dp_tile *self, stripes *work, int32_t index, vec *column)
 {
     const size_t height = work->height;
     const vec lowest = work->given.lowest, carry = work->carry;
@@ -301,9 +298,9 @@ INLINE vec fill_column(int bytes, const striped_tile *self, striped_column *work
     return pass.best;
 }
 
-INLINE int32_t fill_tile(int bytes, const striped_tile *self, end_cell *peak)
+INLINE int32_t fill_tile(int bytes, const dp_tile *self, end_cell *peak)
 {
-    striped_column work;
+    stripes work;
     lay_out(bytes, self, &work);
     read_left(bytes, self, &work);
     const scoring_scheme *scheme = self->scores->scheme;
@@ -348,9 +345,9 @@ INLINE int32_t fill_tile(int bytes, const striped_tile *self, end_cell *peak)
     return done;
 }
 
-int32_t KERNEL(fill_tile)(striped_tile *self)
+int32_t KERNEL(fill_tile)(dp_tile *self)
 {
-    const striped_tile copy = *self; /* which no store through a vector can alias */
+    const dp_tile copy = *self; /* which no store through a vector can alias */
     return copy.bytes == 1   ? fill_tile(1, &copy, &self->peak)
            : copy.bytes == 2 ? fill_tile(2, &copy, &self->peak)
                              : fill_tile(4, &copy, &self->peak);
