@@ -42,13 +42,14 @@ static adiag_status refuse_errno(const stream *self, adiag_error *error)
 
 static adiag_status refuse_damage(const stream *self, const char *damage, adiag_error *error)
 {
-    return FAIL(error, ADIAG_ERROR_INPUT, "%s: the compressed data is %s", self->name.text, damage);
+    return FAIL(error, ADIAG_ERROR_FORMAT, "%s: the compressed data is %s", self->name.text,
+                damage);
 }
 
 static adiag_status refuse_compression(const stream *self, const char *name, const char *command,
                                        adiag_error *error)
 {
-    return FAIL(error, ADIAG_ERROR_INPUT,
+    return FAIL(error, ADIAG_ERROR_FORMAT,
                 "%s: %s compression is not supported; pipe it in with `%s FILE | antidiag ... -`",
                 self->name.text, name, command);
 }

@@ -79,7 +79,7 @@ static adiag_status refuse_encoding(const text *self, adiag_error *error)
     uint64_t line = self->line;
     for (const char *c = self->next; c < self->end; c++)
         line += *c == '\n';
-    return FAIL(error, ADIAG_ERROR_INPUT, "%s: line %" PRIu64 ": truncated or invalid %s text",
+    return FAIL(error, ADIAG_ERROR_FORMAT, "%s: line %" PRIu64 ": truncated or invalid %s text",
                 self->name, line, self->decoder->encoding);
 }
 

@@ -21,7 +21,7 @@ typedef struct npy_reader {
 
 static adiag_status refuse(const npy_reader *self, const char *cause, adiag_error *error)
 {
-    return FAIL(error, ADIAG_ERROR_INPUT, "%s: %s", stream_name(self->input), cause);
+    return FAIL(error, ADIAG_ERROR_FORMAT, "%s: %s", stream_name(self->input), cause);
 }
 
 static adiag_status read_all(const npy_reader *self, void *to, size_t size, adiag_error *error)
@@ -111,7 +111,7 @@ static adiag_status read_header(npy_reader *self, const table_options *options, 
     if (*code == '[')
         return refuse(self, "the array holds records with named fields, not plain numbers", error);
     if (!parse_type(self, code))
-        return FAIL(error, ADIAG_ERROR_INPUT,
+        return FAIL(error, ADIAG_ERROR_FORMAT,
                     "%s: the array holds '%.*s', not integers or floats of up to 64 bits",
                     stream_name(self->input), (int)MIN(strcspn(code, "'\""), 20), code);
     self->by_column = strncmp(order, "True", 4) == 0;

@@ -16,7 +16,7 @@ typedef struct pgm_reader {
 
 static adiag_status refuse(const pgm_reader *self, const char *cause, adiag_error *error)
 {
-    return FAIL(error, ADIAG_ERROR_INPUT, "%s: the PGM file %s", stream_name(self->input), cause);
+    return FAIL(error, ADIAG_ERROR_FORMAT, "%s: the PGM file %s", stream_name(self->input), cause);
 }
 
 /* EOF at the end. */
@@ -63,7 +63,7 @@ static adiag_status next_number(pgm_reader *self, uint64_t *number, adiag_error 
         TRY(next_character(self, &character, error));
     }
     if (character != EOF && !isspace(character))
-        return FAIL(error, ADIAG_ERROR_INPUT,
+        return FAIL(error, ADIAG_ERROR_FORMAT,
                     "%s: line %" PRIu64 ": the PGM file has something other than a whole number",
                     stream_name(self->input), self->line);
     return ADIAG_OK;
@@ -106,7 +106,7 @@ static adiag_status read_samples(pgm_reader *self, bool binary, unsigned highest
         TRY(binary ? next_binary(self, highest > UINT8_MAX, &sample, error)
                    : next_number(self, &sample, error));
         if (sample > highest)
-            return FAIL(error, ADIAG_ERROR_INPUT,
+            return FAIL(error, ADIAG_ERROR_FORMAT,
                         "%s: row %zu, column %zu: %" PRIu64 " is over the file's maximum of %u",
                         stream_name(self->input), k / picture->columns + 1,
                         k % picture->columns + 1, sample, highest);

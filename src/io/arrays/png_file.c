@@ -23,7 +23,7 @@ static void on_error(png_structp png, png_const_charp message)
 {
     png_job *job = png_get_error_ptr(png);
     if (job->status == ADIAG_OK && job->input)
-        job->status = FAIL(job->error, ADIAG_ERROR_INPUT, "%s: the PNG file cannot be read: %s",
+        job->status = FAIL(job->error, ADIAG_ERROR_FORMAT, "%s: the PNG file cannot be read: %s",
                            stream_name(job->input), message);
     else if (job->status == ADIAG_OK)
         job->status = FAIL(job->error, ADIAG_ERROR_MEMORY, "cannot make the PNG file: %s", message);

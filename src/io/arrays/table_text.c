@@ -246,7 +246,7 @@ static void take_shape(text_reader *self, text_span line, int separator)
 static adiag_status look_at_top(text_reader *self, text_span line, adiag_error *error)
 {
     if (memchr(line.start, '\0', span_length(line)))
-        return FAIL(error, ADIAG_ERROR_INPUT, "%s: line %" PRIu64 ": this is not a text table",
+        return FAIL(error, ADIAG_ERROR_FORMAT, "%s: line %" PRIu64 ": this is not a text table",
                     self->input.name, self->input.line - 1);
     const int separator = guess_separator(self, line);
     const cell_counts cells = count_cells(line, separator);
@@ -272,7 +272,7 @@ static cell_place place_of(const text_reader *self, size_t column, text_span fie
 static adiag_status refuse_cell(const text_reader *self, cell_place where, const char *cause,
                                 adiag_error *error)
 {
-    return FAIL(error, ADIAG_ERROR_INPUT, "%s: line %" PRIu64 ", column %zu: '%s' %s",
+    return FAIL(error, ADIAG_ERROR_FORMAT, "%s: line %" PRIu64 ", column %zu: '%s' %s",
                 self->input.name, where.line, where.column, where.text, cause);
 }
 
@@ -332,7 +332,7 @@ static adiag_status refuse_ragged(const text_reader *self, text_span line, int s
     const cell_counts cells = count_cells(line, separator);
     const size_t count = cells.used > self->columns ? cells.used : cells.fields;
     const bool maybe_decimal = separator == ',' && !self->points && !contains(line, ".");
-    return FAIL(error, ADIAG_ERROR_INPUT,
+    return FAIL(error, ADIAG_ERROR_FORMAT,
                 "%s: line %" PRIu64 ", column %zu: the row has %zu value%s, but line %" PRIu64
                 " has %zu%s",
                 self->input.name, self->input.line - 1, MIN(count, self->columns) + 1, count,
@@ -389,7 +389,7 @@ static adiag_status read_rows(table_reader *base, size_t wanted, table *rows, ad
     }
     rows->columns = self->columns;
     if (self->values_read == 0)
-        return FAIL(error, ADIAG_ERROR_INPUT, "%s: no numbers", self->input.name);
+        return FAIL(error, ADIAG_ERROR_FORMAT, "%s: no numbers", self->input.name);
     if (in_doubt(self))
         return refuse_cell(self, self->unsure,
                            "may have a decimal comma or a thousands separator; give --decimal "

@@ -1,21 +1,8 @@
 #include "io/sequences/block.h"
 
+#include "base/status.h"
+
 #include <stdlib.h>
-
-#define RESIZE(array, count) \
-    ((moved = reallocarray(array, count, sizeof *(array))) && ((array) = moved))
-
-static bool grow(sequence_block *block)
-{
-    const size_t capacity = block->storage.capacity + block->storage.capacity / 2 + 16;
-    void *moved;
-    if (!RESIZE(block->storage.entries, capacity) || !RESIZE(block->storage.sequences, capacity) ||
-        !RESIZE(block->storage.name_views, capacity) ||
-        !RESIZE(block->storage.quality_views, capacity))
-        return false;
-    block->storage.capacity = capacity;
-    return true;
-}
 
 void sequence_block_empty(sequence_block *block)
 {
@@ -23,33 +10,35 @@ void sequence_block_empty(sequence_block *block)
     block->storage.letters.size = block->storage.qualities.size = block->storage.names.size = 0;
 }
 
-bool sequence_block_add(sequence_block *block, record_entry entry)
+adiag_status sequence_block_add(sequence_block *block, record_entry entry, adiag_error *error)
 {
-    if (block->count == block->storage.capacity && !grow(block))
-        return false;
-    block->storage.entries[block->count++] = entry;
+    TRY(RESERVE(block->storage.entries, block->count + 1, error));
+    block->storage.entries.at[block->count++] = entry;
     block->letters += entry.length;
-    return true;
+    return ADIAG_OK;
 }
 
-bool sequence_block_close(sequence_block *block)
+adiag_status sequence_block_close(sequence_block *block, adiag_error *error)
 {
+    TRY(RESERVE(block->storage.sequences, block->count, error));
+    TRY(RESERVE(block->storage.name_views, block->count, error));
+    TRY(RESERVE(block->storage.quality_views, block->count, error));
     if (!byte_buffer_room(&block->storage.letters, 0) ||
         !byte_buffer_room(&block->storage.qualities, 0))
-        return false;
+        return OUT_OF_MEMORY(error);
     const char *letter = block->storage.letters.bytes, *quality = block->storage.qualities.bytes;
     for (size_t i = 0; i < block->count; i++) {
-        const record_entry entry = block->storage.entries[i];
-        block->storage.sequences[i] = (adiag_sequence){letter, entry.length};
-        block->storage.name_views[i] = block->storage.names.bytes + entry.name_start;
-        block->storage.quality_views[i] = entry.has_qualities ? quality : NULL;
+        const record_entry entry = block->storage.entries.at[i];
+        block->storage.sequences.at[i] = (adiag_sequence){letter, entry.length};
+        block->storage.name_views.at[i] = block->storage.names.bytes + entry.name_start;
+        block->storage.quality_views.at[i] = entry.has_qualities ? quality : NULL;
         letter += entry.length;
         quality += entry.has_qualities ? entry.length : 0;
     }
-    block->sequences = block->storage.sequences;
-    block->names = block->storage.name_views;
-    block->qualities = block->storage.quality_views;
-    return true;
+    block->sequences = block->storage.sequences.at;
+    block->names = block->storage.name_views.at;
+    block->qualities = block->storage.quality_views.at;
+    return ADIAG_OK;
 }
 
 void sequence_block_free(sequence_block *block)
@@ -57,9 +46,9 @@ void sequence_block_free(sequence_block *block)
     free(block->storage.letters.bytes);
     free(block->storage.qualities.bytes);
     free(block->storage.names.bytes);
-    free(block->storage.entries);
-    free(block->storage.sequences);
-    free(block->storage.name_views);
-    free(block->storage.quality_views);
+    free(block->storage.entries.at);
+    free(block->storage.sequences.at);
+    free(block->storage.name_views.at);
+    free(block->storage.quality_views.at);
     *block = (sequence_block){0};
 }

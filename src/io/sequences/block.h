@@ -2,9 +2,8 @@
 #ifndef IO_SEQUENCES_BLOCK_H
 #define IO_SEQUENCES_BLOCK_H
 
+#include "base/memory.h"
 #include "io/byte_buffer.h"
-
-#include <antidiag/antidiag.h>
 
 /* The buffers move as they grow, so a block holds offsets and sizes until it is closed. */
 typedef struct record_entry {
@@ -27,10 +26,9 @@ typedef struct sequence_block {
     size_t offset, whole_length;
     struct {
         byte_buffer letters, qualities, names;
-        record_entry *entries;
-        adiag_sequence *sequences;
-        const char **name_views, **quality_views;
-        size_t capacity; /* records, in each of the arrays */
+        GROWABLE(record_entry) entries;
+        GROWABLE(adiag_sequence) sequences;
+        GROWABLE(const char *) name_views, quality_views;
     } storage;
 } sequence_block;
 
@@ -43,9 +41,9 @@ static inline size_t sequence_block_whole_length(const sequence_block *block, si
 void sequence_block_free(sequence_block *block);
 
 /* For the readers. They empty a block, append each record's bytes to its storage and add the
- * record, and close it, which points its arrays there. False when memory is out. */
+ * record, and close it, which points its arrays there. */
 void sequence_block_empty(sequence_block *block);
-bool sequence_block_add(sequence_block *block, record_entry entry);
-bool sequence_block_close(sequence_block *block);
+adiag_status sequence_block_add(sequence_block *block, record_entry entry, adiag_error *error);
+adiag_status sequence_block_close(sequence_block *block, adiag_error *error);
 
 #endif

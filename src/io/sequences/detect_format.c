@@ -189,7 +189,7 @@ adiag_status parser_start(parser *self, adiag_error *error)
     TRY(text_open(in, self->input, error));
     TRY(skip_comments(self, error));
     if (in->next == in->end)
-        return FAIL(error, ADIAG_ERROR_INPUT, "%s: no sequences: the input is empty", in->name);
+        return FAIL(error, ADIAG_ERROR_FORMAT, "%s: no sequences: the input is empty", in->name);
     if (is_phylip(in->next))
         return parser_refuse(self, in->line, error,
                              "this is a PHYLIP alignment, which is not supported; " CONVERT);

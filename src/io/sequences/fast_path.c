@@ -81,7 +81,7 @@ void read_fast_path(parser *self, size_t max_records, size_t max_letters)
          done = at, self->records++) {
         const record_entry entry = {(size_t)(done.name - names->bytes),
                                     (uint32_t)(at.letter - done.letter), is_fastq};
-        if (!sequence_block_add(block, entry))
+        if (sequence_block_add(block, entry, NULL) != ADIAG_OK)
             break;
     }
     names->size = (size_t)(done.name - names->bytes);

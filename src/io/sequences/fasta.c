@@ -117,7 +117,7 @@ adiag_status read_bare(parser *self, adiag_error *error)
         return parser_refuse(self, first_line, error,
                              "sequence above the first header: its own '>' line is missing");
     if (self->input && self->letters.seen == 0)
-        return FAIL(error, ADIAG_ERROR_INPUT, "%s: no sequences: no header and no letters",
+        return FAIL(error, ADIAG_ERROR_FORMAT, "%s: no sequences: no header and no letters",
                     self->text.name);
     self->ended = true;
     return record_end(self, false, error);

@@ -82,14 +82,6 @@ static inline char normal_letter(char byte, adiag_alphabet alphabet, bool in_rea
     return bases[letter - 'A'];
 }
 
-/* Takes a normal letter. One that is no base stays as it is. */
-static inline char complement_of(char letter)
-{
-    /*                                 ABCDEFGHIJKLMNOPQRSTUVWXYZ */
-    static const char complements[] = "TVGHEFCDIJMLKNOPQYSAABWXRZ";
-    return (char)(letter == '*' ? letter : complements[letter - 'A']);
-}
-
 static inline bool is_blank(char byte)
 {
     return byte == ' ' || byte == '\t' || byte == '\v' || byte == '\f';

@@ -25,7 +25,7 @@ adiag_status parser_refuse(const parser *self, uint64_t line, adiag_error *error
     va_start(arguments, format);
     vsnprintf(message + used, sizeof error->message - used, format, arguments);
     va_end(arguments);
-    return ADIAG_ERROR_INPUT;
+    return ADIAG_ERROR_FORMAT;
 }
 
 void parser_warn(const parser *self, const char *format, ...)
@@ -193,7 +193,7 @@ adiag_status record_end(parser *self, bool has_qualities, adiag_error *error)
         TRY(end_region(self, error));
     const size_t kept = block->storage.letters.size - self->letters.start;
     const record_entry entry = {self->name_start, (uint32_t)kept, has_qualities};
-    return sequence_block_add(block, entry) ? ADIAG_OK : OUT_OF_MEMORY(error);
+    return sequence_block_add(block, entry, error);
 }
 
 adiag_status record_fill(parser *self, const char *letters, const char *qualities, size_t length,

@@ -46,10 +46,10 @@ static adiag_status add_read(parser *self, const stored_read *read, adiag_error 
         if (read->qualities && (read->qualities[i] < '!' || read->qualities[i] > '~'))
             return parser_refuse(self, read->line, error, "%.100s has a quality outside 0 to 93",
                                  record_name(self));
-        read->letters[i] = (char)(reversed ? complement_of(letter) : letter);
+        read->letters[i] = letter;
     }
     if (reversed)
-        reverse(read->letters, read->length);
+        adiag_reverse_complement(read->letters, read->length, read->letters);
     if (reversed && read->qualities)
         reverse(read->qualities, read->length);
     return record_fill(self, read->letters, read->qualities, read->length, error);
@@ -138,7 +138,7 @@ adiag_status read_sam(parser *self, adiag_error *error)
 
 static adiag_status refuse_bam(const parser *self, const char *damage, adiag_error *error)
 {
-    return FAIL(error, ADIAG_ERROR_INPUT, "%s: the BAM data is %s, after %zu reads",
+    return FAIL(error, ADIAG_ERROR_FORMAT, "%s: the BAM data is %s, after %zu reads",
                 self->text.name, damage, self->records);
 }
 

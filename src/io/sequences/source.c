@@ -10,11 +10,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum {
-    SAMPLE_LETTERS = 100000,
-    SAMPLE_BYTES = 64 << 20, /* text that is held to find them, at most */
-    SURE_LETTERS = 30        /* fewer may look like DNA by chance */
-};
+enum { SAMPLE_BYTES = 64 << 20 }; /* text that is held to find the sample, at most */
 
 struct sequence_source {
     const char *path; /* NULL for a literal */
@@ -24,8 +20,10 @@ struct sequence_source {
     byte_buffer literal;
     sequence_options options;
     sequence_region region;
-    adiag_alphabet judged, in_force;
-    size_t sampled;
+    adiag_alphabet in_force;
+    adiag_sample sample; /* of first_letters, for the alphabet's guess */
+    adiag_sequence sampled;
+    char first_letters[ADIAG_SAMPLE_LETTERS];
     parser parser;
     size_t given; /* records, in this pass */
     size_t letters_given;
@@ -83,42 +81,39 @@ static adiag_status sample_window(const parser *original, bool is_whole, sequenc
     trial.region = NULL;
     parser_open_block(&trial, sample);
     adiag_status status = ADIAG_OK;
-    while (status == ADIAG_OK && !trial.ended && sample->letters < SAMPLE_LETTERS)
+    while (status == ADIAG_OK && !trial.ended && sample->letters < ADIAG_SAMPLE_LETTERS)
         status = trial.read_record(&trial, error);
     const bool cut_by_window = !is_whole && trial.text.end - trial.text.next < LONGEST_BLANK;
     parser_stop(&trial);
-    return cut_by_window && status == ADIAG_ERROR_INPUT ? ADIAG_OK : status;
+    return cut_by_window && status == ADIAG_ERROR_FORMAT ? ADIAG_OK : status;
 }
 
 static adiag_status take_sample(parser *from, sequence_block *sample, adiag_error *error)
 {
-    for (size_t bytes = SAMPLE_LETTERS;; bytes *= 2) {
+    for (size_t bytes = ADIAG_SAMPLE_LETTERS;; bytes *= 2) {
         TRY(text_need(&from->text, bytes, error));
         const bool is_whole = (size_t)(from->text.end - from->text.next) < bytes;
         TRY(sample_window(from, is_whole, sample, error));
-        if (is_whole || sample->storage.letters.size >= SAMPLE_LETTERS || bytes >= SAMPLE_BYTES)
+        if (is_whole || sample->storage.letters.size >= ADIAG_SAMPLE_LETTERS ||
+            bytes >= SAMPLE_BYTES)
             return ADIAG_OK;
     }
 }
 
 static adiag_status judge_alphabet(sequence_source *self, adiag_error *error)
 {
-    self->judged = self->in_force = ADIAG_ALPHABET_DNA;
-    self->sampled = SAMPLE_LETTERS;
-    if (self->parser.read_record == read_bam)
-        return ADIAG_OK;
-    sequence_block sample = {0};
-    const adiag_status status = take_sample(&self->parser, &sample, error);
-    self->sampled = MIN(sample.storage.letters.size, SAMPLE_LETTERS);
-    static const bool is_base[UCHAR_MAX + 1] = {
-        ['A'] = 1, ['C'] = 1, ['G'] = 1, ['T'] = 1, ['U'] = 1, ['N'] = 1, ['X'] = 1};
-    size_t bases = 0;
-    for (size_t i = 0; i < self->sampled; i++)
-        bases += is_base[(uint8_t)sample.storage.letters.bytes[i]];
-    if (4 * bases < 3 * self->sampled)
-        self->judged = self->in_force = ADIAG_ALPHABET_PROTEIN;
-    sequence_block_free(&sample);
-    return status;
+    const bool is_bam = self->parser.read_record == read_bam;
+    sequence_block first = {0};
+    const adiag_status status = is_bam ? ADIAG_OK : take_sample(&self->parser, &first, error);
+    self->sampled = (adiag_sequence){self->first_letters,
+                                     MIN(first.storage.letters.size, ADIAG_SAMPLE_LETTERS)};
+    if (self->sampled.length)
+        memcpy(self->first_letters, first.storage.letters.bytes, self->sampled.length);
+    sequence_block_free(&first);
+    TRY(status);
+    self->sample = (adiag_sample){self->name, &self->sampled, 1,
+                                  is_bam ? ADIAG_ALPHABET_DNA : ADIAG_ALPHABET_AUTO};
+    return sequences_judge(self, self, &self->in_force, error);
 }
 
 static sequence_source *create(const char *bare_name, const sequence_options *options)
@@ -204,15 +199,13 @@ const char *sequences_name(const sequence_source *self)
 adiag_status sequences_judge(const sequence_source *query, const sequence_source *target,
                              adiag_alphabet *alphabet, adiag_error *error)
 {
-    const sequence_source *dna = query->judged == ADIAG_ALPHABET_DNA ? query : target;
-    const sequence_source *other = dna == query ? target : query;
-    *alphabet = other->judged;
-    if (query->judged == target->judged || dna->sampled < SURE_LETTERS)
+    adiag_error cause;
+    const adiag_status status =
+        adiag_guess_alphabet(&query->sample, &target->sample, alphabet, NULL, &cause);
+    if (status == ADIAG_OK)
         return ADIAG_OK;
-    return FAIL(error, ADIAG_ERROR_INPUT,
-                "%s looks like DNA but %s like protein; if they are of one kind, say which with "
-                "--alphabet",
-                dna->name, other->name);
+    return FAIL(error, status, "%s; if they are of one kind, say which with --alphabet",
+                cause.message);
 }
 
 void sequences_set_alphabet(sequence_source *self, adiag_alphabet alphabet)
@@ -271,7 +264,7 @@ static adiag_status read_records(sequence_source *self, size_t max_records, size
             read_fast_path(reader, max_records, max_letters);
     }
     if (reader->ended && reader->records == 0)
-        return FAIL(error, ADIAG_ERROR_INPUT, "%s: no sequences", self->name);
+        return FAIL(error, ADIAG_ERROR_FORMAT, "%s: no sequences", self->name);
     return ADIAG_OK;
 }
 
@@ -286,7 +279,7 @@ static adiag_status read_block(sequence_source *self, size_t max_records, size_t
     } else {
         TRY(read_records(self, max_records, max_letters, error));
     }
-    return sequence_block_close(block) ? ADIAG_OK : OUT_OF_MEMORY(error);
+    return sequence_block_close(block, error);
 }
 
 /* At the end of a pass. FASTA drops digits, so a file of qualities would pass for empty records. */

@@ -28,8 +28,7 @@ void sequences_close(sequence_source *self);
 /* What messages call it. */
 const char *sequences_name(const sequence_source *self);
 
-/* The alphabet of both inputs, judged by the first 100,000 letters of each. DNA against protein
- * is an error, unless the DNA is too short to be sure of. They may be the same source. */
+/* The alphabet of both inputs, by adiag_guess_alphabet. They may be the same source. */
 adiag_status sequences_judge(const sequence_source *query, const sequence_source *target,
                              adiag_alphabet *alphabet, adiag_error *error);
 /* Call before the first read, which otherwise takes the source's own judged alphabet. */
