@@ -14,7 +14,7 @@
 // PACKED_ZERO, and the planner sends only pairs that cannot leave the range. A block is one warp.
 #include "profile.cuh"
 #include "stage.cuh"
-#include "walk.cuh"
+#include "traceback.cuh"
 
 namespace
 {
@@ -239,24 +239,24 @@ class Group
     __device__ int trace(int half, const Half &own, int score)
     {
         const Store stored = cells(half);
-        const Frame frame = {scheme, {}, own.padded_rows, own.padded_columns};
-        cursor at = {own.end.row(), own.end.column(), score, 0, WALK_IN_H};
+        const Boundary outside = {scheme, {}, own.padded_rows, own.padded_columns};
+        path_cursor at = {own.end.row(), own.end.column(), score, 0, CURSOR_IN_H};
         if (!has_pair(half) || score == BATCH_OVERFLOWED || (scheme.local && score == 0))
-            at.state = WALK_DONE;
+            at.state = CURSOR_DONE;
         else if (scheme.local)
             at.row = highest_row(stored, at.row, at.column);
-        const cursor end = at;
+        const path_cursor end = at;
         auto *runs = reinterpret_cast<adiag_run *>(slot + batch_boundary_bytes(&task) +
                                                    batch_cell_bytes(&task, R));
         RunList list = {runs + number * batch_group_runs(&task, R), place == 0};
-        Walk<Packed, R>(frame, stored, own.query, own.target, task.group, at, list).run();
+        Traceback<Packed, R>(outside, stored, own.query, own.target, task.group, at, list).run();
         const unsigned long long first = list.publish(arguments.pool, task.group);
         if (has_pair(half) && place == 0)
             arguments.outcomes[pair_index(half)] = {
                 at.row - own.padded_rows,       end.row - own.padded_rows,
                 at.column - own.padded_columns, end.column - own.padded_columns,
                 static_cast<uint32_t>(first),   list.count};
-        return at.state == WALK_LOST                          ? BATCH_LOST
+        return at.state == CURSOR_LOST                        ? BATCH_LOST
                : first + list.count > arguments.pool.capacity ? BATCH_POOL_FULL
                                                               : score;
     }

@@ -8,7 +8,7 @@
 #ifndef CUDA_HANDOVER_CUH
 #define CUDA_HANDOVER_CUH
 
-#include "frame.cuh"
+#include "boundary.cuh"
 
 // In a build for testing the hand-over, holds a warp back now and then.
 __device__ inline void jitter()
@@ -26,7 +26,7 @@ struct Handover {
     const wave_job &job;
     int strip, segment, height;
 
-    __device__ Frame frame() const { return {scheme, job.area, job.padding, 0}; }
+    __device__ Boundary outside() const { return {scheme, job.area, job.padding, 0}; }
     __device__ int top() const { return job.area.top + strip * height; }
     __device__ int panel_of(int any_segment) const
     {
@@ -35,42 +35,43 @@ struct Handover {
 
     // The whole warp waits together: lanes that left the loop one by one would not always join up
     // again, and every later shuffle would take its slow path.
-    __device__ Edge await(edge *entry, edge seen, int tag, bool wanted = true) const
+    __device__ BoundaryCell await(boundary_word *entry, boundary_word seen, int tag,
+                                  bool wanted = true) const
     {
         while (__any_sync(ALL_LANES, wanted && !has_tag(seen, tag)))
             seen = wanted ? load_relaxed(entry) : 0;
-        return unseal(seen, scheme);
+        return unpack(seen, scheme);
     }
 
     // Starts to read the row. What it gives may be stale, so pass it to above().
-    __device__ edge glimpse(int column) const
+    __device__ boundary_word prefetch(int column) const
     {
         return strip > 0 ? load_relaxed(job.row + column)
-                         : seal(frame().above(job.area.left + column + 1), 0, scheme);
+                         : pack(outside().above(job.area.left + column + 1), 0, scheme);
     }
 
-    __device__ Edge above(int column, edge glimpsed, bool wanted = true) const
+    __device__ BoundaryCell above(int column, boundary_word prefetched, bool wanted = true) const
     {
-        return await(job.row + column, glimpsed, strip, wanted);
+        return await(job.row + column, prefetched, strip, wanted);
     }
 
-    __device__ Edge beside(int row) const
+    __device__ BoundaryCell beside(int row) const
     {
         if (segment == 0)
-            return frame().beside(top() + row + 1);
-        edge *entry = job.column + strip * height + row;
+            return outside().beside(top() + row + 1);
+        boundary_word *entry = job.column + strip * height + row;
         return await(entry, load_relaxed(entry), panel_of(segment));
     }
 
     __device__ int corner() const
     {
         if (segment == 0)
-            return strip == 0 ? frame().corner() : frame().beside(top()).h;
+            return strip == 0 ? outside().corner() : outside().beside(top()).h;
         return await(job.corners + strip, load_relaxed(job.corners + strip), panel_of(segment)).h;
     }
 
     // The checkpoint that this strip's last row, or this segment's last column, goes into, if any.
-    __device__ edge *saved_row() const
+    __device__ boundary_word *saved_row() const
     {
         const bool saved =
             job.saved_rows && (strip + 1) % job.tile_strips == 0 && strip + 1 < job.order.strips;
@@ -79,7 +80,7 @@ struct Handover {
                      : nullptr;
     }
 
-    __device__ edge *saved_column() const
+    __device__ boundary_word *saved_column() const
     {
         const bool saved = job.saved_columns && (segment + 1) % job.tile_segments == 0 &&
                            job.area.columns - segment * job.order.segment > job.order.segment;
@@ -88,26 +89,26 @@ struct Handover {
                      : nullptr;
     }
 
-    __device__ void pass_down(int column, Edge cell, edge *saved) const
+    __device__ void pass_down(int column, BoundaryCell cell, boundary_word *saved) const
     {
-        const edge sealed = seal(cell, strip + 1, scheme);
-        store_relaxed(job.row + column, sealed);
+        const boundary_word packed = pack(cell, strip + 1, scheme);
+        store_relaxed(job.row + column, packed);
         if (saved)
-            in_global(saved)[column] = sealed;
+            in_global(saved)[column] = packed;
     }
 
-    __device__ void pass_on(int row, Edge cell, int to_segment, edge *saved) const
+    __device__ void pass_on(int row, BoundaryCell cell, int to_segment, boundary_word *saved) const
     {
-        const edge sealed = seal(cell, panel_of(to_segment), scheme);
-        store_relaxed(job.column + strip * height + row, sealed);
+        const boundary_word packed = pack(cell, panel_of(to_segment), scheme);
+        store_relaxed(job.column + strip * height + row, packed);
         if (saved)
-            in_global(saved)[strip * height + row] = sealed;
+            in_global(saved)[strip * height + row] = packed;
     }
 
     __device__ void pass_corner(int h, int to_segment) const
     {
         store_relaxed(job.corners + strip,
-                      seal({h, h - scheme.extend}, panel_of(to_segment), scheme));
+                      pack({h, h - scheme.extend}, panel_of(to_segment), scheme));
     }
 };
 

@@ -138,7 +138,7 @@ struct Lane {
     // The same values with one instruction, not three, between a row's F and the next one's, at the
     // price of one more in all. For a warp that has its scheduler to itself.
     template <class Scores>
-    __device__ void advance_promptly(word up, const Scores &scores, const Gaps<Math> &gaps)
+    __device__ void advance_low_latency(word up, const Scores &scores, const Gaps<Math> &gaps)
     {
         word corner = diagonal;
         diagonal = up;

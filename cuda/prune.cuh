@@ -10,8 +10,9 @@
 #include "handover.cuh"
 
 // A cell that one gap reaches along its edge's direction and another across it.
-__device__ inline Edge reached_by_gaps(const device_scheme &scheme, Edge along, int64_t along_cells,
-                                       Edge across, int64_t across_cells)
+__device__ inline BoundaryCell reached_by_gaps(const device_scheme &scheme, BoundaryCell along,
+                                               int64_t along_cells, BoundaryCell across,
+                                               int64_t across_cells)
 {
     const int64_t zero = 0;
     const int64_t passing = along.gap - along_cells * scheme.extend;
@@ -23,7 +24,7 @@ __device__ inline Edge reached_by_gaps(const device_scheme &scheme, Edge along, 
 __device__ inline int prune(const Handover &link, int first, int width, wave_outcome &outcome)
 {
     const device_scheme &scheme = link.scheme;
-    const region &area = link.job.area;
+    const wave_region &area = link.job.area;
     const int lane = lane_index();
     const int64_t left = min(area.rows - link.strip * link.height, area.columns - first);
     const int known = __shfl_sync(ALL_LANES, lane == 0 ? atomicMax(&outcome.best_so_far, 0) : 0, 0);
@@ -34,16 +35,16 @@ __device__ inline int prune(const Handover &link, int first, int width, wave_out
     int highest = link.corner();
     for (int row = lane; row < link.height; row += WARP)
         highest = max(highest, link.beside(row).h);
-    const Edge last_beside = link.beside(link.height - 1);
+    const BoundaryCell last_beside = link.beside(link.height - 1);
     if (__any_sync(ALL_LANES, highest >= needed))
         return 0;
 
-    edge *saved = link.saved_row();
-    Edge last_above = {};
+    boundary_word *saved = link.saved_row();
+    BoundaryCell last_above = {};
     int done = 0;
     for (; done + CHUNK <= width; done += CHUNK) {
         const int column = first + done + lane;
-        const Edge above = link.above(column, link.glimpse(column));
+        const BoundaryCell above = link.above(column, link.prefetch(column));
         if (__any_sync(ALL_LANES, above.h >= needed))
             break;
         link.pass_down(column,

@@ -56,14 +56,14 @@ __device__ uint32_t edge(int energy)
 
 // N pixels of a row and the one at either side, as loaded and as made ready for arithmetic.
 template <typename T, int N>
-struct row {
+struct pixel_row {
     struct loaded {
         T left, right;
         run<T, N> middle;
     };
     double pixels[N + 2];
 
-    __device__ explicit row(const loaded &from)
+    __device__ explicit pixel_row(const loaded &from)
     {
         pixels[0] = double(from.left);
 #pragma unroll
@@ -72,7 +72,7 @@ struct row {
         pixels[N + 1] = double(from.right);
     }
 
-    __device__ double energy(const row &above, const row &below, int k) const
+    __device__ double energy(const pixel_row &above, const pixel_row &below, int k) const
     {
         return sobel_energy(above.pixels + k, pixels + k, below.pixels + k);
     }
@@ -92,7 +92,7 @@ __device__ int weigh(uint32_t pixels, uint32_t weights, int sum)
 
 // Bytes need no rounding, so they stay integers. A word holds two pixels and their two neighbours.
 template <>
-struct row<uint8_t, WIDE_LOAD> {
+struct pixel_row<uint8_t, WIDE_LOAD> {
     static constexpr int WORDS = WIDE_LOAD / 4;
     struct loaded {
         uint32_t left, right;
@@ -100,7 +100,7 @@ struct row<uint8_t, WIDE_LOAD> {
     };
     uint32_t windows[2 * WORDS];
 
-    __device__ explicit row(const loaded &from)
+    __device__ explicit pixel_row(const loaded &from)
     {
         const auto &words = from.middle;
 #pragma unroll
@@ -119,7 +119,7 @@ struct row<uint8_t, WIDE_LOAD> {
         return weigh(windows[k / 2], weights << k % 2 * 8, sum);
     }
 
-    __device__ int energy(const row &above, const row &below, int k) const
+    __device__ int energy(const pixel_row &above, const pixel_row &below, int k) const
     {
         const int dx =
             weigh_at(k, -2, 0, 2, above.weigh_at(k, -1, 0, 1, below.weigh_at(k, -1, 0, 1, 0)));
@@ -129,8 +129,8 @@ struct row<uint8_t, WIDE_LOAD> {
 };
 
 template <typename T, int N>
-struct strip {
-    using loaded = typename row<T, N>::loaded;
+struct pixel_column {
+    using loaded = typename pixel_row<T, N>::loaded;
     const T *pixels;
     uint32_t columns, last_row;
     bool leftmost, rightmost;
@@ -142,8 +142,8 @@ struct strip {
                 *reinterpret_cast<const decltype(loaded::middle) *>(start)};
     }
 
-    __device__ void store(uint8_t *to, const row<T, N> &above, const row<T, N> &level,
-                          const row<T, N> &below) const
+    __device__ void store(uint8_t *to, const pixel_row<T, N> &above, const pixel_row<T, N> &level,
+                          const pixel_row<T, N> &below) const
     {
         run<uint32_t, (N + 3) / 4> words = {};
 #pragma unroll
@@ -167,19 +167,19 @@ __global__ void __launch_bounds__(SOBEL_THREADS) find_edges(const sobel_argument
     const uint32_t x = thread % runs * N, top = thread / runs * SOBEL_ROWS;
     if (top + 2 >= job.rows)
         return;
-    const strip<T, N> mine = {static_cast<const T *>(job.pixels) + x, job.columns,
-                              min(top + SOBEL_ROWS + 1, job.rows - 1), x == 0,
-                              x + N == job.columns};
-    typename row<T, N>::loaded coming[ROWS_IN_FLIGHT];
+    const pixel_column<T, N> mine = {static_cast<const T *>(job.pixels) + x, job.columns,
+                                     min(top + SOBEL_ROWS + 1, job.rows - 1), x == 0,
+                                     x + N == job.columns};
+    typename pixel_row<T, N>::loaded coming[ROWS_IN_FLIGHT];
 #pragma unroll
     for (int k = 0; k < ROWS_IN_FLIGHT; k++)
         coming[k] = mine.load(top + 2 + k);
-    row<T, N> above(mine.load(top)), level(mine.load(top + 1));
+    pixel_row<T, N> above(mine.load(top)), level(mine.load(top + 1));
 #pragma unroll 1
     for (uint32_t y = top + 2; y <= mine.last_row; y += ROWS_IN_FLIGHT) {
 #pragma unroll
         for (int k = 0; k < ROWS_IN_FLIGHT; k++) {
-            const row<T, N> below(coming[k]);
+            const pixel_row<T, N> below(coming[k]);
             coming[k] = mine.load(y + k + ROWS_IN_FLIGHT);
             if (y + k <= mine.last_row)
                 mine.store(job.edges + size_t(y + k - 2) * job.columns + x, above, level, below);

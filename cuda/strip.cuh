@@ -42,18 +42,18 @@ class Strip
     static constexpr int HALVES = Math::HALVES;
     static constexpr int DEPTH = HALVES * WARP;
     // Few rows are chosen when strips are too few to hide each other's latency.
-    static constexpr bool PROMPT = R <= 8;
+    static constexpr bool LOW_LATENCY = R <= 8;
     static constexpr int UNROLL = R <= 4 ? 16 : R <= 8 ? 8 : 4;
-    static constexpr int END_UNROLL = PROMPT && KIND != WAVE_DUMP ? 4 : 1;
+    static constexpr int END_UNROLL = LOW_LATENCY && KIND != WAVE_DUMP ? 4 : 1;
     // A multiple of this leaves the stored low byte of H alone.
     static constexpr int BASE_GRAIN = 256;
 
-    struct Stage {
+    struct StripStage {
         uint2 in[CHUNK], out[CHUNK];
         word peaks[CHUNK][WARP]; // after each step, so that no step has to ask whether it rose
         uint16_t letters[DEPTH + CHUNK + 1]; // as profile offsets; this chunk's start at DEPTH
     };
-    static_assert(sizeof(Stage) <= WAVE_STAGE_BYTES);
+    static_assert(sizeof(StripStage) <= WAVE_STAGE_BYTES);
     static_assert(DEPTH * R <= WAVE_MOST_PADDING);
 
     const device_scheme &scheme;
@@ -64,7 +64,7 @@ class Strip
     const word inlet = id != 0 ? 0x3210 : Math::PACKED ? 0x1054 : 0x7654;
     const Gaps<Math> gaps;
     const Profile<Math, R> profile;
-    Stage &stage;
+    StripStage &stage;
     Dump<Math, R> dump;
     Lane<Math, R> lane;
     typename Profile<Math, R>::Scores scores; // of the next step
@@ -104,8 +104,8 @@ class Strip
         int middle = 0;
 #pragma unroll
         for (int r = 0; r < R; r++) {
-            const Edge low = link.beside(level(0) * R + r);
-            const Edge high = Math::PACKED ? link.beside(level(1) * R + r) : low;
+            const BoundaryCell low = link.beside(level(0) * R + r);
+            const BoundaryCell high = Math::PACKED ? link.beside(level(1) * R + r) : low;
             lane.h[r] = Math::join(low.h, high.h);
             lane.e[r] = Math::join(low.gap, high.gap);
             middle = r == 0 ? high.h : middle;
@@ -117,12 +117,12 @@ class Strip
 
     __device__ void give_column() const
     {
-        edge *saved = link.saved_column();
+        boundary_word *saved = link.saved_column();
 #pragma unroll
         for (int k = 0; k < HALVES * R; k++) {
             const int half = k / R;
-            const Edge cell = {base + Math::half(lane.h[k % R], half),
-                               base + Math::half(lane.e[k % R], half)};
+            const BoundaryCell cell = {base + Math::half(lane.h[k % R], half),
+                                       base + Math::half(lane.e[k % R], half)};
             link.pass_on(level(half) * R + k % R, cell, link.segment + 1, saved);
         }
         if (id == 0)
@@ -150,8 +150,8 @@ class Strip
         const word up = from_above(lane.h[R - 1], arriving.x);
         lane.f = from_above(lane.f, arriving.y);
         const Lane<Math, R> before = lane;
-        if constexpr (PROMPT)
-            lane.advance_promptly(up, now, costs);
+        if constexpr (LOW_LATENCY)
+            lane.advance_low_latency(up, now, costs);
         else
             lane.advance(up, now, costs);
         const word mask = AT_END ? confine(chunk + k, before, now) : ~0U;
@@ -191,7 +191,7 @@ class Strip
             stored = cells_of<Math, R>(link.job).step_of(link.strip, chunk);
         const bool shown = KIND == WAVE_DUMP && dump.reaches(first + chunk + CHUNK);
         if (chunk >= DEPTH && chunk + CHUNK <= width && !shown) {
-            gaps.template specialise<!PROMPT>([&](const Gaps<Math> &costs) {
+            gaps.template specialise<!LOW_LATENCY>([&](const Gaps<Math> &costs) {
 #pragma unroll UNROLL
                 for (int k = 0; k < CHUNK; k++)
                     step<false>(chunk, k, costs);
@@ -234,7 +234,7 @@ class Strip
         leading = group_max(static_cast<int>(best >> 32), WARP);
     }
 
-    __device__ void give_row(int chunk, edge *saved) const
+    __device__ void give_row(int chunk, boundary_word *saved) const
     {
         const int column = chunk + id - (DEPTH - 1);
         if (column < 0 || column >= width)
@@ -249,15 +249,16 @@ class Strip
     __device__ void sweep()
     {
         const uint8_t *target = link.job.target + link.job.area.left + first;
-        edge *saved = link.saved_row();
+        boundary_word *saved = link.saved_row();
         int letters[HALVES + 1] = {}; // this lane's in the last chunks, oldest first
-        edge glimpsed = id < width ? link.glimpse(first + id) : 0;
+        boundary_word prefetched = id < width ? link.prefetch(first + id) : 0;
         int next_letter = id < width ? target[id] : 0;
         if (id == 0)
             stage.letters[DEPTH + CHUNK] = 0; // fetched ahead, and never used
         for (int chunk = 0; chunk < width + DEPTH - 1; chunk += CHUNK) {
             jitter();
-            const Edge above = link.above(first + chunk + id, glimpsed, chunk + id < width);
+            const BoundaryCell above =
+                link.above(first + chunk + id, prefetched, chunk + id < width);
             stage.in[id] = {static_cast<word>(above.h) - base, static_cast<word>(above.gap) - base};
 #pragma unroll
             for (int k = 0; k <= HALVES; k++) {
@@ -265,7 +266,7 @@ class Strip
                 stage.letters[k * CHUNK + id] = static_cast<uint16_t>(letters[k]);
             }
             if (chunk + CHUNK + id < width) {
-                glimpsed = link.glimpse(first + chunk + CHUNK + id);
+                prefetched = link.prefetch(first + chunk + CHUNK + id);
                 next_letter = target[chunk + CHUNK + id];
             }
             __syncwarp();
@@ -284,7 +285,7 @@ public:
     __device__ Strip(const wave_arguments &arguments, const Handover &link, int first, int width)
         : scheme(arguments.scheme), link(link), first(first), width(width), gaps(scheme),
           profile(shared_memory() + WAVE_STAGE_BYTES),
-          stage(*reinterpret_cast<Stage *>(shared_memory())),
+          stage(*reinterpret_cast<StripStage *>(shared_memory())),
           dump(arguments.window, scheme, link.top() - link.job.padding)
     {
     }

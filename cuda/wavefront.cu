@@ -12,7 +12,7 @@
 #include "gpu/schedule.h"
 #include "prune.cuh"
 #include "strip.cuh"
-#include "walk.cuh"
+#include "traceback.cuh"
 
 namespace
 {
@@ -89,61 +89,66 @@ __device__ Best first_best(int first, int last, Value value)
 
 // These two read the edges that the fill left in the hand-over, from the given letter on.
 
-__device__ cursor best_in_last_column(const Frame &frame, const wave_job &job, int first_row)
+__device__ path_cursor best_in_last_column(const Boundary &outside, const wave_job &job,
+                                           int first_row)
 {
     const int column = job.area.left + job.area.columns;
     const Best best = first_best(first_row, job.area.top + job.area.rows, [&](int row) {
-        return row == 0 ? frame.above(column).h
+        return row == 0 ? outside.above(column).h
                         : static_cast<int>(job.column[row - job.area.top - 1]);
     });
-    return {best.index, column, static_cast<int>(best.value), 0, WALK_IN_H};
+    return {best.index, column, static_cast<int>(best.value), 0, CURSOR_IN_H};
 }
 
-__device__ cursor best_in_last_row(const Frame &frame, const wave_job &job, int first_column)
+__device__ path_cursor best_in_last_row(const Boundary &outside, const wave_job &job,
+                                        int first_column)
 {
     const Best best = first_best(first_column, job.area.columns, [&](int column) {
-        return column == 0 ? frame.beside(job.area.rows).h : static_cast<int>(job.row[column - 1]);
+        return column == 0 ? outside.beside(job.area.rows).h
+                           : static_cast<int>(job.row[column - 1]);
     });
-    return {job.area.rows, best.index, static_cast<int>(best.value), 0, WALK_IN_H};
+    return {job.area.rows, best.index, static_cast<int>(best.value), 0, CURSOR_IN_H};
 }
 
-__device__ cursor find_end(const Frame &frame, const wave_job &job, int height)
+__device__ path_cursor find_end(const Boundary &outside, const wave_job &job, int height)
 {
-    if (frame.scheme.local) {
+    if (outside.scheme.local) {
         const Best best = first_best(0, job.order.strips - 1, [&](int strip) {
             return static_cast<long long>(job.strip_best[strip]);
         });
         return {(best.index + 1) * height, ~static_cast<int>(best.value),
-                static_cast<int>(best.value >> 32), 0, WALK_IN_H};
+                static_cast<int>(best.value >> 32), 0, CURSOR_IN_H};
     }
-    const bool query_free = (frame.scheme.free_ends & ADIAG_FREE_QUERY_END) != 0;
-    const bool target_free = (frame.scheme.free_ends & ADIAG_FREE_TARGET_END) != 0;
-    const cursor down = best_in_last_column(frame, job, query_free ? job.padding : job.area.rows);
-    const cursor along = best_in_last_row(frame, job, target_free ? 0 : job.area.columns);
+    const bool query_free = (outside.scheme.free_ends & ADIAG_FREE_QUERY_END) != 0;
+    const bool target_free = (outside.scheme.free_ends & ADIAG_FREE_TARGET_END) != 0;
+    const path_cursor down =
+        best_in_last_column(outside, job, query_free ? job.padding : job.area.rows);
+    const path_cursor along = best_in_last_row(outside, job, target_free ? 0 : job.area.columns);
     return along.h >= down.h && along.column < down.column ? along : down;
 }
 
 // The job among the standbys after `index` that the cursor is in, or 0 if there is none.
-__device__ uint32_t standby_under(const wave_arguments &arguments, uint32_t index, const cursor &at)
+__device__ uint32_t speculative_under(const wave_arguments &arguments, uint32_t index,
+                                      const path_cursor &at)
 {
-    while (at.state < WALK_DONE && ++index < arguments.job_count &&
-           arguments.jobs[index].goal == WAVE_STANDBY)
+    while (at.state < CURSOR_DONE && ++index < arguments.job_count &&
+           arguments.jobs[index].goal == WAVE_SPECULATIVE)
         if (region_holds(&arguments.jobs[index].area, &at))
             return index;
     return 0;
 }
 
 template <class Math, int R>
-__device__ void walk_back(const wave_arguments &arguments, uint32_t index, cursor &at,
-                          wave_outcome &outcome)
+__device__ void trace_back(const wave_arguments &arguments, uint32_t index, path_cursor &at,
+                           wave_outcome &outcome)
 {
     RunList list = {in_global(arguments.jobs[index].scratch_runs), lane_index() == 0};
     do {
         const wave_job job = load_job(arguments, index);
-        const Frame frame = {arguments.scheme, job.area, job.padding, 0};
+        const Boundary outside = {arguments.scheme, job.area, job.padding, 0};
         const Cells<Math, R> cells = cells_of<Math, R>(job);
-        Walk<Math, R>(frame, cells, job.query, job.target, WARP, at, list).run();
-        index = standby_under(arguments, index, at);
+        Traceback<Math, R>(outside, cells, job.query, job.target, WARP, at, list).run();
+        index = speculative_under(arguments, index, at);
     } while (index != 0);
     const unsigned long long first_run = list.publish(arguments.pool, WARP);
     if (lane_index() == 0) {
@@ -156,16 +161,16 @@ template <class Math, int R, wave_kind KIND>
 __device__ void conclude(const wave_arguments &arguments, uint32_t index)
 {
     const wave_job job = load_job(arguments, index);
-    const Frame frame = {arguments.scheme, job.area, job.padding, 0};
-    cursor at = job.start;
-    if (job.goal == WAVE_STANDBY)
+    const Boundary outside = {arguments.scheme, job.area, job.padding, 0};
+    path_cursor at = job.start;
+    if (job.goal == WAVE_SPECULATIVE)
         return;
     if (job.goal == WAVE_FIND_END || job.goal == WAVE_FIND_SCORE)
-        at = find_end(frame, job, Strip<Math, R, KIND>::HEIGHT);
+        at = find_end(outside, job, Strip<Math, R, KIND>::HEIGHT);
     if (job.goal == WAVE_FIND_ROW)
-        at = best_in_last_column(frame, job, job.area.top + 1);
+        at = best_in_last_column(outside, job, job.area.top + 1);
     if constexpr (KIND == WAVE_STORE)
-        walk_back<Math, R>(arguments, index, at, arguments.outcomes[index]);
+        trace_back<Math, R>(arguments, index, at, arguments.outcomes[index]);
     if (lane_index() == 0)
         arguments.outcomes[index].at = at;
 }

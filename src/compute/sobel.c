@@ -8,9 +8,9 @@
 
 /* Both devices take the inner pixels tile by tile. A tile includes the pixels around those that it
  * yields, so neighbouring tiles overlap by two. */
-typedef struct tile {
+typedef struct sobel_tile {
     size_t top, left, rows, columns;
-} tile;
+} sobel_tile;
 
 typedef struct sobel_call {
     const target_device *where;
@@ -29,21 +29,21 @@ static size_t tile_count(const sobel_call *call)
     return DIVIDE_UP(call->picture->rows - 2, call->tile_rows - 2) * tiles_across(call);
 }
 
-static tile tile_at(const sobel_call *call, size_t index)
+static sobel_tile tile_at(const sobel_call *call, size_t index)
 {
     const size_t top = index / tiles_across(call) * (call->tile_rows - 2);
     const size_t left = index % tiles_across(call) * (call->tile_columns - 2);
-    return (tile){top, left, MIN(call->tile_rows, call->picture->rows - top),
-                  MIN(call->tile_columns, call->picture->columns - left)};
+    return (sobel_tile){top, left, MIN(call->tile_rows, call->picture->rows - top),
+                        MIN(call->tile_columns, call->picture->columns - left)};
 }
 
 /* The index in the picture of the first pixel in one of a tile's rows. */
-static size_t row_start(const sobel_call *call, tile area, size_t row)
+static size_t row_start(const sobel_call *call, sobel_tile area, size_t row)
 {
     return (area.top + row) * call->picture->columns + area.left;
 }
 
-static adiag_status tile_done(const sobel_call *call, tile area, adiag_error *error)
+static adiag_status tile_done(const sobel_call *call, sobel_tile area, adiag_error *error)
 {
     return monitor_advance(call->where->monitor, (area.rows - 2) * (area.columns - 2), error);
 }
@@ -67,7 +67,7 @@ static adiag_status tile_on_cpu(void *shared, size_t index, int worker, adiag_er
 {
     (void)worker;
     const sobel_call *call = shared;
-    const tile area = tile_at(call, index);
+    const sobel_tile area = tile_at(call, index);
     double rows[3][TASK_COLUMNS];
     for (size_t y = 0; y < area.rows; y++) {
         widen[call->picture->type](array_at(call->picture, row_start(call, area, y)), area.columns,
@@ -103,8 +103,8 @@ static adiag_status run_kernel(const sobel_call *call, const sobel_arguments *jo
 
 /* A tile either spans the picture, and so is one block of memory, or has three rows. In both cases
  * its edges are one block too, less the kernel's zeros at the start and the end. */
-static adiag_status tile_on_gpu(const sobel_call *call, tile area, char *pixels, uint8_t *edges,
-                                adiag_error *error)
+static adiag_status tile_on_gpu(const sobel_call *call, sobel_tile area, char *pixels,
+                                uint8_t *edges, adiag_error *error)
 {
     device *gpu = call->where->gpu;
     const size_t row_bytes = area.columns * adiag_type_size(call->picture->type);

@@ -288,8 +288,8 @@ adiag_status device_run(device *self, const launch *what, adiag_error *error)
 }
 
 /* Passes on how far the counter has come, and stops the queue if the answer is to cancel. */
-static adiag_status look_in(device *self, const launch *what, const task_queue *queue,
-                            uint64_t *reported, adiag_error *error)
+static adiag_status poll_queue(device *self, const launch *what, const task_queue *queue,
+                               uint64_t *reported, adiag_error *error)
 {
     TRY(check(self, runtime_wait(self->runtime, KERNEL_START), what->name, error));
     uint32_t *drawn = (uint32_t *)(void *)self->staging;
@@ -323,7 +323,7 @@ static adiag_status watch(device *self, const launch *what, const task_queue *qu
         if (now - looked > look_every) {
             looked = now;
             /* A cancel is written at every look, as nothing orders it with the kernel's atomics. */
-            const adiag_status status = look_in(self, what, queue, reported, error);
+            const adiag_status status = poll_queue(self, what, queue, reported, error);
             if (status != ADIAG_ERROR_CANCELLED)
                 TRY(status);
         } else if (now - started > look_every) {

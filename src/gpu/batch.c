@@ -14,8 +14,8 @@ enum {
 };
 
 /* As many pairs as go to the device at once. */
-typedef struct portion {
-    errand *owner;
+typedef struct batch_part {
+    gpu_call *owner;
     const pair *pairs;
     size_t count;
     arena *runs;
@@ -24,11 +24,11 @@ typedef struct portion {
     batch_plan plan;
     batch_arguments arguments;
     size_t redo; /* pairs, at the front of the order, that the batch kernel could not finish */
-} portion;
+} batch_part;
 
-static adiag_status make_pool(portion *self, adiag_error *error)
+static adiag_status make_pool(batch_part *self, adiag_error *error)
 {
-    const errand *owner = self->owner;
+    const gpu_call *owner = self->owner;
     run_pool *pool = &self->arguments.pool;
     for (size_t at = 0; at < self->plan.batched; at++) {
         const pair *subject = &self->pairs[self->plan.order[at]];
@@ -36,30 +36,31 @@ static adiag_status make_pool(portion *self, adiag_error *error)
     }
     pool->capacity = MIN(pool->capacity, MOST_POOL_RUNS);
     pool->capacity = MIN(pool->capacity, device_available(owner->gpu) / 4 / sizeof *pool->runs);
-    TRY(errand_allocate(owner, pool->capacity * sizeof *pool->runs, (void *)&pool->runs, error));
+    TRY(gpu_call_allocate(owner, pool->capacity * sizeof *pool->runs, (void *)&pool->runs, error));
     TRY(device_allocate(owner->gpu, sizeof *pool->used, (void *)&pool->used, error));
     return device_fill(owner->gpu, pool->used, 0, sizeof *pool->used, error);
 }
 
-static adiag_status send_plan(portion *self, adiag_error *error)
+static adiag_status send_plan(batch_part *self, adiag_error *error)
 {
-    const errand *owner = self->owner;
+    const gpu_call *owner = self->owner;
     const batch_plan *plan = &self->plan;
     batch_arguments *to = &self->arguments;
     *to = (batch_arguments){.scheme = owner->scheme, .codes = owner->codes};
-    TRY(errand_put(owner, self->pairs, self->count * sizeof *to->pairs, (void *)&to->pairs, error));
-    TRY(errand_put(owner, plan->order, plan->batched * sizeof *to->order, (void *)&to->order,
-                   error));
-    TRY(errand_put(owner, plan->tasks, plan->task_count * sizeof *to->tasks, (void *)&to->tasks,
-                   error));
-    TRY(errand_allocate(owner, self->count * sizeof *to->scores, (void *)&to->scores, error));
+    TRY(gpu_call_put(owner, self->pairs, self->count * sizeof *to->pairs, (void *)&to->pairs,
+                     error));
+    TRY(gpu_call_put(owner, plan->order, plan->batched * sizeof *to->order, (void *)&to->order,
+                     error));
+    TRY(gpu_call_put(owner, plan->tasks, plan->task_count * sizeof *to->tasks, (void *)&to->tasks,
+                     error));
+    TRY(gpu_call_allocate(owner, self->count * sizeof *to->scores, (void *)&to->scores, error));
     if (!self->runs)
         return ADIAG_OK;
-    TRY(errand_allocate(owner, self->count * sizeof *to->outcomes, (void *)&to->outcomes, error));
+    TRY(gpu_call_allocate(owner, self->count * sizeof *to->outcomes, (void *)&to->outcomes, error));
     return make_pool(self, error);
 }
 
-static adiag_status run_launch(portion *self, const batch_launch *planned, adiag_error *error)
+static adiag_status run_launch(batch_part *self, const batch_launch *planned, adiag_error *error)
 {
     const bool trace = self->runs != NULL;
     size_t *needs = arena_take(&self->memory, planned->tasks, sizeof *needs, error);
@@ -73,11 +74,11 @@ static adiag_status run_launch(portion *self, const batch_launch *planned, adiag
     launch what = {"the batch kernel", batch_kernel(planned->rows, trace), &arguments,
                    .threads = WARP,
                    .shared_bytes = batch_shared_bytes(planned->rows, arguments.scheme.padding)};
-    return errand_run_in_slots(self->owner, &what, &arguments.slots, needs, planned->tasks,
-                               planned->cells, error);
+    return gpu_call_run_in_slots(self->owner, &what, &arguments.slots, needs, planned->tasks,
+                                 planned->cells, error);
 }
 
-static adiag_status fetch(const portion *self, arena *into, const void *from, size_t bytes,
+static adiag_status fetch(const batch_part *self, arena *into, const void *from, size_t bytes,
                           void **fetched, adiag_error *error)
 {
     *fetched = arena_take(into, bytes, 1, error);
@@ -86,7 +87,7 @@ static adiag_status fetch(const portion *self, arena *into, const void *from, si
     return device_download(self->owner->gpu, *fetched, from, bytes, error);
 }
 
-static adiag_status fetch_traces(portion *self, void **outcomes, void **runs, adiag_error *error)
+static adiag_status fetch_traces(batch_part *self, void **outcomes, void **runs, adiag_error *error)
 {
     const run_pool *pool = &self->arguments.pool;
     unsigned long long used = 0;
@@ -97,7 +98,7 @@ static adiag_status fetch_traces(portion *self, void **outcomes, void **runs, ad
                  outcomes, error);
 }
 
-static adiag_status collect(portion *self, adiag_error *error)
+static adiag_status collect(batch_part *self, adiag_error *error)
 {
     void *scores = NULL;
     void *outcomes = NULL;
@@ -128,7 +129,7 @@ static adiag_status collect(portion *self, adiag_error *error)
     return ADIAG_OK;
 }
 
-static adiag_status run_batched(portion *self, adiag_error *error)
+static adiag_status run_batched(batch_part *self, adiag_error *error)
 {
     TRY(send_plan(self, error));
     for (size_t at = 0; at < self->plan.launch_count; at++)
@@ -136,9 +137,9 @@ static adiag_status run_batched(portion *self, adiag_error *error)
     return collect(self, error);
 }
 
-static adiag_status align_portion(portion *self, adiag_error *error)
+static adiag_status align_part(batch_part *self, adiag_error *error)
 {
-    errand *owner = self->owner;
+    gpu_call *owner = self->owner;
     const batch_request request = {owner->work->scheme, owner->scheme.padding, owner->model,
                                    self->runs != NULL, device_available(owner->gpu) / 2};
     TRY(plan_batch(&request, self->pairs, self->count, &self->memory, &self->plan, error));
@@ -160,14 +161,14 @@ static adiag_status align_portion(portion *self, adiag_error *error)
     return align_long_pairs(owner, &rest, error);
 }
 
-adiag_status align_any_pairs(errand *self, const pair *pairs, size_t count, arena *runs,
+adiag_status align_any_pairs(gpu_call *self, const pair *pairs, size_t count, arena *runs,
                              path *paths, adiag_error *error)
 {
     const size_t most = MIN(device_available(self->gpu) / 4 / PAIR_BYTES + 1, MOST_PAIRS);
     for (size_t first = 0; first < count; first += most) {
-        portion part = {self, pairs + first, MIN(most, count - first), runs,
-                        .paths = paths + first};
-        const adiag_status status = align_portion(&part, error);
+        batch_part part = {self, pairs + first, MIN(most, count - first), runs,
+                           .paths = paths + first};
+        const adiag_status status = align_part(&part, error);
         arena_free(&part.memory);
         TRY(status);
     }

@@ -2,10 +2,10 @@
 #ifndef GPU_BATCH_H
 #define GPU_BATCH_H
 
-#include "gpu/errand.h"
+#include "gpu/call.h"
 
 /* As engine.align. */
-adiag_status align_any_pairs(errand *self, const pair *pairs, size_t count, arena *runs,
+adiag_status align_any_pairs(gpu_call *self, const pair *pairs, size_t count, arena *runs,
                              path *paths, adiag_error *error);
 
 #endif

@@ -25,36 +25,36 @@ static const double LARGEST_STORE = 32e9;
 /* A pair's key is its shape and then its rough target length. The wavefront's pairs have 0. */
 enum { LENGTH_BITS = 16, LENGTH_PRECISION = 10, TILE_BITS = 11, GROUP_BITS = 2 };
 
-typedef struct shape {
+typedef struct batch_shape {
     int variant, group_size, tiles;
-} shape;
+} batch_shape;
 
-static uint32_t key_of(shape form)
+static uint32_t key_of(batch_shape shape)
 {
-    const int bits = (form.variant << GROUP_BITS | form.group_size) << TILE_BITS | form.tiles;
+    const int bits = (shape.variant << GROUP_BITS | shape.group_size) << TILE_BITS | shape.tiles;
     return (uint32_t)bits << LENGTH_BITS;
 }
 
-static shape shape_of(uint32_t key)
+static batch_shape shape_of(uint32_t key)
 {
     const int bits = (int)(key >> LENGTH_BITS);
-    return (shape){bits >> (TILE_BITS + GROUP_BITS), (bits >> TILE_BITS) % (1 << GROUP_BITS),
-                   bits % (1 << TILE_BITS)};
+    return (batch_shape){bits >> (TILE_BITS + GROUP_BITS), (bits >> TILE_BITS) % (1 << GROUP_BITS),
+                         bits % (1 << TILE_BITS)};
 }
 
-static int group_of(shape form)
+static int group_of(batch_shape shape)
 {
-    return BATCH_MIN_GROUP << form.group_size;
+    return BATCH_MIN_GROUP << shape.group_size;
 }
 
-typedef struct planner {
+typedef struct batch_planner {
     const batch_request *request;
     unsigned variants; /* a bit for each that may be used */
     double typical_columns;
     double widen_above; /* cells in one task */
     double spread_above;
     uint32_t shapes[BATCH_MAX_QUERY / ROW_GRAIN][GROUP_SIZES]; /* as keys, once chosen */
-} planner;
+} batch_planner;
 
 size_t batch_shared_bytes(int rows, int32_t padding)
 {
@@ -68,27 +68,28 @@ size_t batch_slot_bytes(const batch_task *task, int rows, bool trace)
            (trace ? batch_cell_bytes(task, rows) + runs * sizeof(adiag_run) : 0);
 }
 
-static double pair_clocks(const planner *self, shape form)
+static double pair_clocks(const batch_planner *self, batch_shape shape)
 {
     const batch_request *request = self->request;
-    const int rows = variant_rows[form.variant];
+    const int rows = variant_rows[shape.variant];
     const int depth = card_depth(&request->model, batch_shared_bytes(rows, request->padding));
-    const double steps = self->typical_columns + 1.3 * group_of(form);
+    const double steps = self->typical_columns + 1.3 * group_of(shape);
     const double setup = 600 + 8.0 * rows * (request->padding + 1);
-    return form.tiles * (steps * step_clocks(rows, depth) / depth + setup) * group_of(form);
+    return shape.tiles * (steps * step_clocks(rows, depth) / depth + setup) * group_of(shape);
 }
 
-static uint32_t choose_shape(const planner *self, int32_t rows, int smallest_group)
+static uint32_t choose_shape(const batch_planner *self, int32_t rows, int smallest_group)
 {
-    shape best = {0};
+    batch_shape best = {0};
     double lowest = INFINITY;
-    for (shape form = {0}; form.variant < BATCH_VARIANTS; form.variant++) {
-        if (!(self->variants >> form.variant & 1))
+    for (batch_shape shape = {0}; shape.variant < BATCH_VARIANTS; shape.variant++) {
+        if (!(self->variants >> shape.variant & 1))
             continue;
-        for (form.group_size = smallest_group; form.group_size < GROUP_SIZES; form.group_size++) {
-            form.tiles = DIVIDE_UP(rows, group_of(form) * variant_rows[form.variant]);
-            const double clocks = pair_clocks(self, form);
-            best = clocks < lowest ? form : best;
+        for (shape.group_size = smallest_group; shape.group_size < GROUP_SIZES;
+             shape.group_size++) {
+            shape.tiles = DIVIDE_UP(rows, group_of(shape) * variant_rows[shape.variant]);
+            const double clocks = pair_clocks(self, shape);
+            best = clocks < lowest ? shape : best;
             lowest = MIN(lowest, clocks);
         }
     }
@@ -107,7 +108,7 @@ static bool stays_in_range(const scoring_scheme *source, int64_t m, int64_t n)
                              2LL * source->open + letters * source->extend <= reach_of_zero);
 }
 
-static uint32_t key_for_pair(planner *self, int32_t m, int32_t n)
+static uint32_t key_for_pair(batch_planner *self, int32_t m, int32_t n)
 {
     const double cells = (double)m * n;
     if (m > BATCH_MAX_QUERY || n > BATCH_MAX_TARGET ||
@@ -119,16 +120,16 @@ static uint32_t key_for_pair(planner *self, int32_t m, int32_t n)
     uint32_t *known = &self->shapes[(m - 1) / ROW_GRAIN][smallest_group];
     if (*known == 0)
         *known = choose_shape(self, ROUND_UP(m, ROW_GRAIN), smallest_group);
-    const shape form = shape_of(*known);
-    const batch_task alone = {0, 1, group_of(form), form.tiles, n};
-    if (batch_slot_bytes(&alone, variant_rows[form.variant], self->request->trace) >
+    const batch_shape shape = shape_of(*known);
+    const batch_task alone = {0, 1, group_of(shape), shape.tiles, n};
+    if (batch_slot_bytes(&alone, variant_rows[shape.variant], self->request->trace) >
         self->request->room)
         return 0;
     return *known | size_key((float)n, LENGTH_PRECISION);
 }
 
 /* Returns the variants that have enough tasks for a launch, or else the busiest. */
-static unsigned assign_keys(planner *self, const pair *pairs, size_t count, keyed *keys)
+static unsigned assign_keys(batch_planner *self, const pair *pairs, size_t count, keyed *keys)
 {
     size_t lanes[BATCH_VARIANTS] = {0};
     memset(self->shapes, 0, sizeof self->shapes);
@@ -156,7 +157,7 @@ static unsigned assign_keys(planner *self, const pair *pairs, size_t count, keye
     return (used & ~worthwhile) == 0 ? self->variants : worthwhile;
 }
 
-static void start_planner(planner *self, const batch_request *request, const pair *pairs,
+static void start_planner(batch_planner *self, const batch_request *request, const pair *pairs,
                           size_t count)
 {
     uint64_t letters = 0;
@@ -183,8 +184,8 @@ static void start_planner(planner *self, const batch_request *request, const pai
 static uint64_t form_task(const pair *pairs, const keyed *keys, size_t first, size_t end,
                           batch_task *task)
 {
-    const shape form = shape_of(keys[first].key);
-    *task = (batch_task){(uint32_t)first, 0, group_of(form), form.tiles, 0};
+    const batch_shape shape = shape_of(keys[first].key);
+    *task = (batch_task){(uint32_t)first, 0, group_of(shape), shape.tiles, 0};
     uint64_t cells = 0;
     end = MIN(end, first + (size_t)(2 * WARP / task->group));
     for (size_t at = first; at < end && (keys[at].key ^ keys[first].key) >> LENGTH_BITS == 0;
@@ -240,7 +241,7 @@ adiag_status plan_batch(const batch_request *request, const pair *pairs, size_t 
             plan->order[at] = (uint32_t)at;
         return ADIAG_OK;
     }
-    planner self;
+    batch_planner self;
     start_planner(&self, request, pairs, count);
     const unsigned worthwhile = assign_keys(&self, pairs, count, keys);
     if (worthwhile != self.variants) {

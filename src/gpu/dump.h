@@ -2,10 +2,10 @@
 #ifndef GPU_DUMP_H
 #define GPU_DUMP_H
 
-#include "gpu/errand.h"
+#include "gpu/call.h"
 
 /* As engine.dump. */
-adiag_status dump_window(const errand *self, const pair *subject, const view *part,
+adiag_status dump_window(const gpu_call *self, const pair *subject, const view *part,
                          adiag_error *error);
 
 #endif

@@ -12,12 +12,12 @@ typedef struct gpu_engine {
     device *gpu;
 } gpu_engine;
 
-static adiag_status begin(engine *base, const job *work, errand *call, adiag_error *error)
+static adiag_status begin(engine *base, const job *work, gpu_call *call, adiag_error *error)
 {
-    return errand_begin(call, ((gpu_engine *)base)->gpu, work, error);
+    return gpu_call_begin(call, ((gpu_engine *)base)->gpu, work, error);
 }
 
-static adiag_status end(engine *base, const errand *call, adiag_status status)
+static adiag_status end(engine *base, const gpu_call *call, adiag_status status)
 {
     device_release(call->gpu, call->mark);
     base->pruned_cells += call->pruned_cells;
@@ -27,7 +27,7 @@ static adiag_status end(engine *base, const errand *call, adiag_status status)
 static adiag_status align(engine *base, const job *work, const align_request *wanted,
                           adiag_error *error)
 {
-    errand call;
+    gpu_call call;
     adiag_status status = begin(base, work, &call, error);
     if (status == ADIAG_OK)
         status = align_any_pairs(&call, wanted->pairs, wanted->count, wanted->runs, wanted->paths,
@@ -37,7 +37,7 @@ static adiag_status align(engine *base, const job *work, const align_request *wa
 
 static adiag_status rank(engine *base, const job *work, const ranking *wanted, adiag_error *error)
 {
-    errand call;
+    gpu_call call;
     adiag_status status = begin(base, work, &call, error);
     if (status == ADIAG_OK)
         status = rank_targets(&call, wanted, error);
@@ -47,7 +47,7 @@ static adiag_status rank(engine *base, const job *work, const ranking *wanted, a
 static adiag_status dump(engine *base, const job *work, const pair *subject, const view *part,
                          adiag_error *error)
 {
-    errand call;
+    gpu_call call;
     adiag_status status = begin(base, work, &call, error);
     if (status == ADIAG_OK)
         status = dump_window(&call, subject, part, error);

@@ -57,36 +57,36 @@ typedef struct run_pool {
     size_t capacity;
 } run_pool;
 
-typedef enum walk_state {
-    WALK_IN_H,
-    WALK_IN_DELETION,
-    WALK_IN_INSERTION,
-    WALK_DONE,
-    WALK_LOST /* no move explains the cell, which only a fault can cause */
-} walk_state;
+typedef enum cursor_state {
+    CURSOR_IN_H,
+    CURSOR_IN_DELETION,
+    CURSOR_IN_INSERTION,
+    CURSOR_DONE,
+    CURSOR_LOST /* no move explains the cell, which only a fault can cause */
+} cursor_state;
 
 /* How far a traceback has come. Rows and columns count the padding, and 0 is the border. */
-typedef struct cursor {
+typedef struct path_cursor {
     int32_t row, column;
     int32_t h;
     int32_t gap; /* inside a gap: the E or F that it would have at this cell */
-    walk_state state;
-} cursor;
+    cursor_state state;
+} path_cursor;
 
 /* ---- The wavefront: pairs that each spread over many warps ---- */
 
 /* A cell on the edge of a region: its H, the E or F that it passes on, and a tag. */
-typedef uint64_t edge;
-enum { EDGE_TAGS = 4096 }; /* more than the warps of a launch */
+typedef uint64_t boundary_word;
+enum { BOUNDARY_TAGS = 4096 }; /* more than the warps of a launch */
 
 /* Rows top + 1 to top + rows, and columns likewise, with the cells just outside them. Those are
  * unused where the region meets the matrix's border. */
-typedef struct region {
+typedef struct wave_region {
     int32_t top, left, rows, columns;
-    const edge *above, *beside, *corner;
-} region;
+    const boundary_word *above, *beside, *corner;
+} wave_region;
 
-BOTH_SIDES bool region_holds(const region *area, const cursor *at)
+BOTH_SIDES bool region_holds(const wave_region *area, const path_cursor *at)
 {
     return at->row > area->top && at->row <= area->top + area->rows && at->column > area->left &&
            at->column <= area->left + area->columns;
@@ -100,7 +100,7 @@ typedef struct schedule {
 } schedule;
 
 typedef struct wave_outcome {
-    cursor at;
+    path_cursor at;
     int32_t best_so_far;
     uint32_t run_count;
     unsigned long long first_run;
@@ -110,22 +110,23 @@ typedef struct wave_outcome {
 typedef enum wave_goal {
     WAVE_KNOWN_CELL,
     WAVE_FIND_SCORE,
-    WAVE_FIND_END, /* in local mode, its row only to within a strip: the strip's last is given */
-    WAVE_FIND_ROW, /* the first row that holds the last column's maximum */
-    WAVE_STANDBY /* stored in case the path of the job before comes this way; in the path's order */
+    WAVE_FIND_END,   /* in local mode, its row only to within a strip: the strip's last is given */
+    WAVE_FIND_ROW,   /* the first row that holds the last column's maximum */
+    WAVE_SPECULATIVE /* stored in case the path of the job before comes this way; in the path's
+                        order */
 } wave_goal;
 
 typedef struct wave_job {
     const uint8_t *query, *target;
-    int32_t padding; /* rows above the query's first letter */
-    region area;     /* a whole number of strips high */
+    int32_t padding;  /* rows above the query's first letter */
+    wave_region area; /* a whole number of strips high */
     schedule order;
     uint32_t first_task;
     wave_goal goal;
-    cursor start;
-    edge *row, *column, *corners; /* the hand-over between tasks */
+    path_cursor start;
+    boundary_word *row, *column, *corners; /* the hand-over between tasks */
     unsigned long long *strip_best;
-    edge *saved_rows, *saved_columns; /* checkpoints, or NULL */
+    boundary_word *saved_rows, *saved_columns; /* checkpoints, or NULL */
     int32_t tile_strips, tile_segments;
     void *cells; /* WAVE_STORE */
     adiag_run *scratch_runs;
@@ -222,46 +223,47 @@ const void *batch_kernel(int rows, bool trace);
 /* ---- The scan: two stacks of queries against many targets, local scores only ---- */
 
 enum {
-    SCAN_ROWS = 32,
-    SCAN_GROUP = 8,
-    SCAN_THREADS = 128,
-    SCAN_TARGETS = SCAN_THREADS / SCAN_GROUP,           /* in a task */
-    SCAN_FIXED_BYTES = SCAN_TARGETS * STAGE_BYTES + 128 /* of shared memory, before the profile */
+    SEARCH_ROWS = 32,
+    SEARCH_GROUP = 8,
+    SEARCH_THREADS = 128,
+    SEARCH_TARGETS = SEARCH_THREADS / SEARCH_GROUP, /* in a task */
+    SEARCH_FIXED_BYTES =
+        SEARCH_TARGETS * STAGE_BYTES + 128 /* of shared memory, before the profile */
 };
 
 /* What one lane holds of each stack in one tile. */
-typedef struct scan_lane {
-    uint8_t codes[SCAN_ROWS][2];
+typedef struct search_lane {
+    uint8_t codes[SEARCH_ROWS][2];
     int32_t query[2];   /* or -1 */
     uint32_t continues; /* all ones in each half whose query began in an earlier lane */
-} scan_lane;
+} search_lane;
 
-typedef struct scan_arguments {
+typedef struct search_arguments {
     device_scheme scheme;
     const uint8_t *codes;
     const span *targets;
     const uint32_t *order; /* of the targets to scan, longest first */
     uint32_t order_count;
-    const scan_lane *lanes;
+    const search_lane *lanes;
     const uint32_t *first_tile; /* of each pair of stacks, and past the last */
     uint32_t stack_pairs; /* task t is stack pair t % stack_pairs on targets t / stack_pairs */
     task_slots slots;
     int32_t *scores; /* [query * target_count + target], raised to the score */
     size_t target_count;
-} scan_arguments;
+} search_arguments;
 
-BOTH_SIDES size_t scan_profile_bytes(int32_t padding)
+BOTH_SIDES size_t search_profile_bytes(int32_t padding)
 {
-    return (size_t)(padding + 1) * SCAN_GROUP * SCAN_ROWS * 4;
+    return (size_t)(padding + 1) * SEARCH_GROUP * SEARCH_ROWS * 4;
 }
 
 /* A slot has a boundary row for each target, with room for the steps before and after it. */
-BOTH_SIDES size_t scan_boundary_cells(int32_t longest_target)
+BOTH_SIDES size_t search_boundary_cells(int32_t longest_target)
 {
-    return (size_t)longest_target + 2 * (size_t)SCAN_GROUP;
+    return (size_t)longest_target + 2 * (size_t)SEARCH_GROUP;
 }
 
-const void *scan_kernel(void);
+const void *search_kernel(void);
 
 /* ---- Selection: each row's best scores, one block a row ---- */
 

@@ -5,50 +5,54 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "gpu/keys.h"
-#include "gpu/trace.h"
+#include "gpu/traceback.h"
 
 enum { MOST_JOBS = 1 << 16 };
 
 static const double MOST_LAUNCH_CELLS = 1e13;
 
-static adiag_status start_trail(const errand *self, const wave_job *work, cursor end, path *result,
-                                arena *memory, trail **started, adiag_error *error)
+static adiag_status start_traceback(const gpu_call *self, const wave_job *work, path_cursor end,
+                                    path *result, arena *memory, wave_traceback **started,
+                                    adiag_error *error)
 {
     const size_t most = most_runs(work->area.rows, work->area.columns);
-    trail *walker = arena_take(memory, 1, sizeof *walker + most * sizeof(adiag_run), error);
-    if (!walker)
+    wave_traceback *traceback =
+        arena_take(memory, 1, sizeof *traceback + most * sizeof(adiag_run), error);
+    if (!traceback)
         return ADIAG_ERROR_MEMORY;
     if (self->scheme.local && end.h == 0)
-        end = (cursor){work->padding, 0, 0, 0, WALK_DONE};
-    adiag_run *runs_end = (adiag_run *)(walker + 1) + most;
+        end = (path_cursor){work->padding, 0, 0, 0, CURSOR_DONE};
+    adiag_run *runs_end = (adiag_run *)(traceback + 1) + most;
     result->query_end = end.row - work->padding;
     result->target_end = end.column;
-    *walker = (trail){
+    *traceback = (wave_traceback){
         end, !self->scheme.local, {result->query_end, end.column, runs_end, runs_end}, result};
-    *started = walker;
+    *started = traceback;
     return ADIAG_OK;
 }
 
-static adiag_status trace_together(const errand *self, const long_pairs *list, const visits *wholes,
-                                   const wave_outcome *ends, arena *memory, adiag_error *error)
+static adiag_status trace_together(const gpu_call *self, const long_pairs *list,
+                                   const traceback_jobs *wholes, const wave_outcome *ends,
+                                   arena *memory, adiag_error *error)
 {
     for (size_t at = 0; at < list->count; at++)
-        TRY(start_trail(self, &wholes->jobs[at], ends[at].at, &list->paths[list->chosen[at]],
-                        memory, &wholes->trails[at], error));
-    TRY(follow_trails(self, wholes, error));
+        TRY(start_traceback(self, &wholes->jobs[at], ends[at].at, &list->paths[list->chosen[at]],
+                            memory, &wholes->tracebacks[at], error));
+    TRY(trace_through(self, wholes, error));
     for (size_t at = 0; at < list->count; at++) {
-        trail *walker = wholes->trails[at];
-        TRY(cigar_finish(&walker->cigar, self->work->scheme, list->runs, walker->result, error));
+        wave_traceback *traceback = wholes->tracebacks[at];
+        TRY(cigar_finish(&traceback->cigar, self->work->scheme, list->runs, traceback->result,
+                         error));
     }
     return ADIAG_OK;
 }
 
-static adiag_status align_together(errand *self, const long_pairs *list, arena *memory,
+static adiag_status align_together(gpu_call *self, const long_pairs *list, arena *memory,
                                    adiag_error *error)
 {
     const wave_request request = wave_request_of(self);
-    visits wholes;
-    TRY(take_visits(&wholes, list->count, memory, error));
+    traceback_jobs wholes;
+    TRY(allocate_traceback_jobs(&wholes, list->count, memory, error));
     wave_launch planned = {WAVE_FILL, base_wave_shape(&request), wholes.jobs, list->count,
                            .prune = self->work->prune && self->scheme.local};
     for (size_t at = 0; at < list->count; at++)
@@ -78,7 +82,7 @@ static adiag_status align_together(errand *self, const long_pairs *list, arena *
 }
 
 /* How many of the first pairs to fill in one launch, whatever shape is chosen for it. */
-static size_t count_together(const errand *self, const long_pairs *list)
+static size_t count_together(const gpu_call *self, const long_pairs *list)
 {
     const wave_request request = wave_request_of(self);
     const wave_shape base = base_wave_shape(&request);
@@ -88,8 +92,8 @@ static size_t count_together(const errand *self, const long_pairs *list)
     size_t count = 0;
     for (; count < MIN(list->count, MOST_JOBS); count++) {
         const pair *subject = &list->pairs[list->chosen[count]];
-        const region area = {.rows = subject->query.length + WAVE_MOST_PADDING,
-                             .columns = subject->target.length};
+        const wave_region area = {.rows = subject->query.length + WAVE_MOST_PADDING,
+                                  .columns = subject->target.length};
         const tiling tiles = plan_tiling(&base, &area, room);
         bytes += wave_job_bytes(&base, &area, WAVE_FILL) + (list->runs ? tiling_bytes(&tiles) : 0);
         cells += (double)cells_in(subject);
@@ -99,7 +103,7 @@ static size_t count_together(const errand *self, const long_pairs *list)
     return MAX(count, 1);
 }
 
-static adiag_status align_in_turn(errand *self, long_pairs rest, adiag_error *error)
+static adiag_status align_in_turn(gpu_call *self, long_pairs rest, adiag_error *error)
 {
     while (rest.count > 0) {
         long_pairs together = rest;
@@ -135,7 +139,7 @@ static adiag_status sort_by_length(long_pairs *list, arena *memory, adiag_error 
     return ADIAG_OK;
 }
 
-adiag_status align_long_pairs(errand *self, const long_pairs *list, adiag_error *error)
+adiag_status align_long_pairs(gpu_call *self, const long_pairs *list, adiag_error *error)
 {
     arena memory = {0};
     long_pairs sorted = *list;

@@ -2,7 +2,7 @@
 #ifndef GPU_LONG_PAIRS_H
 #define GPU_LONG_PAIRS_H
 
-#include "gpu/errand.h"
+#include "gpu/call.h"
 
 /* The chosen ones among some pairs. `runs` and `paths` are as in engine.align. */
 typedef struct long_pairs {
@@ -14,6 +14,6 @@ typedef struct long_pairs {
     bool counted; /* their cells advance the monitor */
 } long_pairs;
 
-adiag_status align_long_pairs(errand *self, const long_pairs *list, adiag_error *error);
+adiag_status align_long_pairs(gpu_call *self, const long_pairs *list, adiag_error *error);
 
 #endif

@@ -8,7 +8,7 @@
 #include "core/ranking.h"
 #include "gpu/batch.h"
 #include "gpu/keys.h"
-#include "gpu/scan_plan.h"
+#include "gpu/search_plan.h"
 
 #include <stdlib.h>
 
@@ -18,72 +18,72 @@ enum { MOST_PAIRS = 1 << 21, MOST_SCORES = 1 << 28, MOST_ROWS = 1 << 26 };
 static const double LOWEST_FILL = 0.6;
 
 /* Some of the queries against all the targets. */
-typedef struct heat {
-    errand *owner;
+typedef struct query_group {
+    gpu_call *owner;
     ranking part;
     const keyed *by_length; /* of the targets, longest first */
-    size_t unscanned;       /* the first so many of those */
-    scan_plan plan;
+    size_t too_long;        /* the first so many of those */
+    search_plan plan;
     arena memory;
-} heat;
+} query_group;
 
-static size_t scan_slot_bytes(int32_t longest)
+static size_t search_slot_bytes(int32_t longest)
 {
-    return SCAN_TARGETS * scan_boundary_cells(longest) * 2 * sizeof(uint32_t);
+    return SEARCH_TARGETS * search_boundary_cells(longest) * 2 * sizeof(uint32_t);
 }
 
 /* The longest target that cannot overflow, hold up the launch by itself or crowd the memory. */
-static double longest_scanned(const heat *self)
+static double longest_searched(const query_group *self)
 {
-    const errand *owner = self->owner;
-    const scan_plan *plan = &self->plan;
-    if ((double)plan->letters < LOWEST_FILL * plan->tiles * 2 * SCAN_GROUP * SCAN_ROWS)
+    const gpu_call *owner = self->owner;
+    const search_plan *plan = &self->plan;
+    if ((double)plan->letters < LOWEST_FILL * plan->tiles * 2 * SEARCH_GROUP * SEARCH_ROWS)
         return 0;
     double letters = 0;
     for (size_t at = 0; at < self->part.target_count; at++)
         letters += self->by_length[at].key;
-    const int blocks = card_warps(&owner->model) / (SCAN_THREADS / WARP);
-    const double fair_steps = letters / SCAN_TARGETS * plan->tiles / blocks;
+    const int blocks = card_warps(&owner->model) / (SEARCH_THREADS / WARP);
+    const double fair_steps = letters / SEARCH_TARGETS * plan->tiles / blocks;
     const size_t fitting =
-        device_available(owner->gpu) / 8 / scan_slot_bytes(1) * scan_boundary_cells(1);
+        device_available(owner->gpu) / 8 / search_slot_bytes(1) * search_boundary_cells(1);
     const double longest = fmin(1.5 * fair_steps / plan->tallest, (double)fitting);
     return plan->highest_score <= MAX_PACKED
                ? longest
                : fmin(longest, floor((double)MAX_PACKED / owner->scheme.highest));
 }
 
-static adiag_status send_scan(heat *self, scan_arguments *to, adiag_error *error)
+static adiag_status send_search(query_group *self, search_arguments *to, adiag_error *error)
 {
-    const errand *owner = self->owner;
+    const gpu_call *owner = self->owner;
     const ranking *part = &self->part;
-    const scan_plan *plan = &self->plan;
-    *to = (scan_arguments){owner->scheme, owner->codes,
-                           .order_count = (uint32_t)(part->target_count - self->unscanned),
-                           .stack_pairs = plan->stack_pairs, .target_count = part->target_count};
+    const search_plan *plan = &self->plan;
+    *to = (search_arguments){owner->scheme, owner->codes,
+                             .order_count = (uint32_t)(part->target_count - self->too_long),
+                             .stack_pairs = plan->stack_pairs, .target_count = part->target_count};
     uint32_t *order = arena_take(&self->memory, to->order_count, sizeof *order, error);
     if (!order)
         return ADIAG_ERROR_MEMORY;
     for (size_t at = 0; at < to->order_count; at++)
-        order[at] = self->by_length[self->unscanned + at].index;
+        order[at] = self->by_length[self->too_long + at].index;
     const size_t score_bytes = part->query_count * part->target_count * sizeof *to->scores;
-    TRY(errand_put(owner, order, to->order_count * sizeof *order, (void *)&to->order, error));
-    TRY(errand_put(owner, part->targets, part->target_count * sizeof(span), (void *)&to->targets,
-                   error));
-    TRY(errand_put(owner, plan->lanes, sizeof(scan_lane) * SCAN_GROUP * plan->tiles,
-                   (void *)&to->lanes, error));
-    TRY(errand_put(owner, plan->first_tile, sizeof(uint32_t) * (plan->stack_pairs + 1),
-                   (void *)&to->first_tile, error));
-    TRY(errand_allocate(owner, score_bytes, (void *)&to->scores, error));
+    TRY(gpu_call_put(owner, order, to->order_count * sizeof *order, (void *)&to->order, error));
+    TRY(gpu_call_put(owner, part->targets, part->target_count * sizeof(span), (void *)&to->targets,
+                     error));
+    TRY(gpu_call_put(owner, plan->lanes, sizeof(search_lane) * SEARCH_GROUP * plan->tiles,
+                     (void *)&to->lanes, error));
+    TRY(gpu_call_put(owner, plan->first_tile, sizeof(uint32_t) * (plan->stack_pairs + 1),
+                     (void *)&to->first_tile, error));
+    TRY(gpu_call_allocate(owner, score_bytes, (void *)&to->scores, error));
     /* Targets that are not scanned keep -1, below every local score. */
     return device_fill(owner->gpu, to->scores, 0xff, score_bytes, error);
 }
 
-static adiag_status select_hits(const heat *self, const int32_t *scores, adiag_error *error)
+static adiag_status select_hits(const query_group *self, const int32_t *scores, adiag_error *error)
 {
     const ranking *part = &self->part;
     const size_t bytes = part->query_count * part->keep * sizeof(hit);
     select_arguments arguments = {scores, (uint32_t)part->target_count, (uint32_t)part->keep, NULL};
-    TRY(errand_allocate(self->owner, bytes, (void *)&arguments.hits, error));
+    TRY(gpu_call_allocate(self->owner, bytes, (void *)&arguments.hits, error));
     const launch what = {
         "the selection kernel", select_kernel(),     &arguments, (int)part->query_count,
         SELECT_THREADS,         SELECT_SHARED_BYTES, false};
@@ -91,26 +91,27 @@ static adiag_status select_hits(const heat *self, const int32_t *scores, adiag_e
     return device_download(self->owner->gpu, part->hits, arguments.hits, bytes, error);
 }
 
-static adiag_status scan_and_select(heat *self, adiag_error *error)
+static adiag_status search_and_select(query_group *self, adiag_error *error)
 {
-    scan_arguments arguments;
-    TRY(send_scan(self, &arguments, error));
-    const keyed *scanned = self->by_length + self->unscanned;
+    search_arguments arguments;
+    TRY(send_search(self, &arguments, error));
+    const keyed *searched = self->by_length + self->too_long;
     const size_t tasks =
-        DIVIDE_UP((size_t)arguments.order_count, SCAN_TARGETS) * arguments.stack_pairs;
+        DIVIDE_UP((size_t)arguments.order_count, SEARCH_TARGETS) * arguments.stack_pairs;
     size_t *needs = arena_take(&self->memory, tasks, sizeof *needs, error);
     if (!needs)
         return ADIAG_ERROR_MEMORY;
     for (size_t task = 0; task < tasks; task++)
         needs[task] =
-            scan_slot_bytes((int32_t)scanned[task / arguments.stack_pairs * SCAN_TARGETS].key);
+            search_slot_bytes((int32_t)searched[task / arguments.stack_pairs * SEARCH_TARGETS].key);
     uint64_t letters = 0;
     for (size_t at = 0; at < arguments.order_count; at++)
-        letters += scanned[at].key;
-    launch what = {"the scan kernel", scan_kernel(), &arguments, .threads = SCAN_THREADS,
-                   .shared_bytes = SCAN_FIXED_BYTES + scan_profile_bytes(arguments.scheme.padding)};
-    TRY(errand_run_in_slots(self->owner, &what, &arguments.slots, needs, tasks,
-                            letters * self->plan.letters, error));
+        letters += searched[at].key;
+    launch what = {"the scan kernel", search_kernel(), &arguments, .threads = SEARCH_THREADS,
+                   .shared_bytes =
+                       SEARCH_FIXED_BYTES + search_profile_bytes(arguments.scheme.padding)};
+    TRY(gpu_call_run_in_slots(self->owner, &what, &arguments.slots, needs, tasks,
+                              letters * self->plan.letters, error));
     return select_hits(self, arguments.scores, error);
 }
 
@@ -120,7 +121,7 @@ static adiag_status score_pairs(void *owner, const pair *pairs, size_t count, pa
     return align_any_pairs(owner, pairs, count, NULL, paths, error);
 }
 
-static adiag_status rank_as_pairs(errand *owner, const ranking *wanted, adiag_error *error)
+static adiag_status rank_as_pairs(gpu_call *owner, const ranking *wanted, adiag_error *error)
 {
     /* The host has the same budget as the device. */
     const pair_scorer scorer = {score_pairs, owner, NULL, device_available(owner->gpu) / 4,
@@ -143,10 +144,10 @@ static size_t merge(const hit *selected, size_t selected_count, const hit *other
     return count;
 }
 
-static adiag_status add_unscanned(heat *self, adiag_error *error)
+static adiag_status add_too_long(query_group *self, adiag_error *error)
 {
     const ranking *part = &self->part;
-    const size_t count = self->unscanned, keep = MIN(part->keep, count);
+    const size_t count = self->too_long, keep = MIN(part->keep, count);
     keyed *by_index = arena_take(&self->memory, count, sizeof *by_index, error);
     span *targets = arena_take(&self->memory, count, sizeof *targets, error);
     hit *others = arena_take(&self->memory, part->query_count * keep, sizeof *others, error);
@@ -173,20 +174,20 @@ static adiag_status add_unscanned(heat *self, adiag_error *error)
 /* What a query takes on the device, beside what all of them share. */
 static size_t query_bytes(const ranking *wanted, size_t query)
 {
-    const size_t lanes = (size_t)wanted->queries[query].length / SCAN_ROWS + 1;
+    const size_t lanes = (size_t)wanted->queries[query].length / SEARCH_ROWS + 1;
     return wanted->target_count * sizeof(int32_t) + wanted->keep * sizeof(hit) +
-           2 * lanes * sizeof(scan_lane);
+           2 * lanes * sizeof(search_lane);
 }
 
 /* The first queries that can be scanned together; 0 if not even one can. */
-static size_t count_scannable(const errand *self, const ranking *wanted)
+static size_t count_searchable(const gpu_call *self, const ranking *wanted)
 {
     if (!self->scheme.local || !fits_bytes(self->work->scheme))
         return 0;
     size_t bytes = wanted->target_count * (sizeof(span) + sizeof(uint32_t));
     size_t rows = 0;
     size_t count = 0;
-    for (; count < MIN(wanted->query_count, SCAN_MOST_QUERIES); count++) {
+    for (; count < MIN(wanted->query_count, SEARCH_MOST_QUERIES); count++) {
         bytes += query_bytes(wanted, count);
         rows += (size_t)wanted->queries[count].length;
         if (bytes > device_available(self->gpu) / 2 || rows > MOST_ROWS ||
@@ -197,29 +198,29 @@ static size_t count_scannable(const errand *self, const ranking *wanted)
 }
 
 /* Ranks the first queries of the part, and cuts it to those. */
-static adiag_status run_heat(heat *self, adiag_error *error)
+static adiag_status rank_group(query_group *self, adiag_error *error)
 {
     ranking *part = &self->part;
-    const size_t scannable = count_scannable(self->owner, part);
-    part->query_count = scannable ? scannable : MIN(part->query_count, SCAN_MOST_QUERIES);
+    const size_t searchable = count_searchable(self->owner, part);
+    part->query_count = searchable ? searchable : MIN(part->query_count, SEARCH_MOST_QUERIES);
     double longest = 0;
-    if (scannable) {
-        TRY(plan_scan(self->owner->work, part->queries, scannable, &self->memory, &self->plan,
-                      error));
-        longest = longest_scanned(self);
+    if (searchable) {
+        TRY(plan_search(self->owner->work, part->queries, searchable, &self->memory, &self->plan,
+                        error));
+        longest = longest_searched(self);
     }
-    while (self->unscanned < part->target_count && self->by_length[self->unscanned].key > longest)
-        self->unscanned++;
-    if (self->unscanned == part->target_count)
+    while (self->too_long < part->target_count && self->by_length[self->too_long].key > longest)
+        self->too_long++;
+    if (self->too_long == part->target_count)
         return rank_as_pairs(self->owner, part, error);
     const size_t mark = device_mark(self->owner->gpu);
-    const adiag_status status = scan_and_select(self, error);
+    const adiag_status status = search_and_select(self, error);
     device_release(self->owner->gpu, mark);
     TRY(status);
-    return self->unscanned ? add_unscanned(self, error) : ADIAG_OK;
+    return self->too_long ? add_too_long(self, error) : ADIAG_OK;
 }
 
-adiag_status rank_targets(errand *self, const ranking *wanted, adiag_error *error)
+adiag_status rank_targets(gpu_call *self, const ranking *wanted, adiag_error *error)
 {
     keyed *by_length = allocate(wanted->target_count, sizeof *by_length, error);
     if (!by_length)
@@ -228,8 +229,8 @@ adiag_status rank_targets(errand *self, const ranking *wanted, adiag_error *erro
         by_length[at] = (keyed){(uint32_t)wanted->targets[at].length, (uint32_t)at};
     adiag_status status = sort_keyed(by_length, wanted->target_count, error);
     for (ranking rest = *wanted; rest.query_count > 0 && status == ADIAG_OK;) {
-        heat next = {self, rest, .by_length = by_length};
-        status = run_heat(&next, error);
+        query_group next = {self, rest, .by_length = by_length};
+        status = rank_group(&next, error);
         arena_free(&next.memory);
         rest.queries += next.part.query_count;
         rest.hits += next.part.query_count * rest.keep;

@@ -2,8 +2,8 @@
 #ifndef GPU_RANK_H
 #define GPU_RANK_H
 
-#include "gpu/errand.h"
+#include "gpu/call.h"
 
-adiag_status rank_targets(errand *self, const ranking *wanted, adiag_error *error);
+adiag_status rank_targets(gpu_call *self, const ranking *wanted, adiag_error *error);
 
 #endif

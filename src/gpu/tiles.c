@@ -2,24 +2,25 @@
 
 #include "base/numbers.h"
 
-wave_job tile_under(const wave_job *parent, const tiling *tiles, const wave_shape *shape, cursor at)
+wave_job tile_under(const wave_job *parent, const tiling *tiles, const wave_shape *shape,
+                    path_cursor at)
 {
-    const region *outer = &parent->area;
+    const wave_region *outer = &parent->area;
     const size_t down = (size_t)((at.row - outer->top - 1) / tiles->rows);
     const size_t across = (size_t)((at.column - outer->left - 1) / tiles->columns);
     const int32_t top = (int32_t)down * tiles->rows;
     const int32_t left = (int32_t)across * tiles->columns;
-    const edge *row =
+    const boundary_word *row =
         down ? parent->saved_rows + (down - 1) * (size_t)outer->columns : outer->above;
-    const edge *column =
+    const boundary_word *column =
         across ? parent->saved_columns + (across - 1) * (size_t)outer->rows : outer->beside;
-    region area = {outer->top + top,
-                   outer->left + left,
-                   ROUND_UP(at.row - outer->top - top, strip_height(shape)),
-                   at.column - outer->left - left,
-                   row ? row + left : NULL,
-                   column ? column + top : NULL,
-                   outer->corner};
+    wave_region area = {outer->top + top,
+                        outer->left + left,
+                        ROUND_UP(at.row - outer->top - top, strip_height(shape)),
+                        at.column - outer->left - left,
+                        row ? row + left : NULL,
+                        column ? column + top : NULL,
+                        outer->corner};
     if (area.above && across)
         area.corner = area.above - 1;
     else if (area.beside && down)
@@ -27,7 +28,7 @@ wave_job tile_under(const wave_job *parent, const tiling *tiles, const wave_shap
     return (wave_job){parent->query, parent->target, parent->padding, area, .start = at};
 }
 
-static bool spend(tile_allowance *left, const wave_shape *shape, const region *area)
+static bool spend(tile_allowance *left, const wave_shape *shape, const wave_region *area)
 {
     const size_t bytes = wave_job_bytes(shape, area, WAVE_STORE);
     const int32_t strips = area->rows / strip_height(shape);
@@ -37,13 +38,13 @@ static bool spend(tile_allowance *left, const wave_shape *shape, const region *a
     return true;
 }
 
-size_t tiles_ahead(const wave_job *parent, const tiling *tiles, const wave_shape *shape, cursor at,
-                   tile_allowance left, wave_job *standbys)
+size_t tiles_ahead(const wave_job *parent, const tiling *tiles, const wave_shape *shape,
+                   path_cursor at, tile_allowance left, wave_job *speculative)
 {
     const int64_t margin = tiles->columns / 2;
     const int64_t diagonal = (int64_t)at.column - at.row;
     size_t count = 0;
-    for (cursor corner = at; corner.row > MAX(parent->area.top, parent->padding);) {
+    for (path_cursor corner = at; corner.row > MAX(parent->area.top, parent->padding);) {
         const int64_t rightmost = MIN(corner.row + diagonal + margin, at.column);
         if (rightmost <= parent->area.left)
             break;
@@ -51,11 +52,11 @@ size_t tiles_ahead(const wave_job *parent, const tiling *tiles, const wave_shape
         wave_job tile;
         do {
             tile = tile_under(parent, tiles, shape, corner);
-            tile.goal = WAVE_STANDBY;
+            tile.goal = WAVE_SPECULATIVE;
             if (!spend(&left, shape, &tile.area))
                 return count;
             if (!region_holds(&tile.area, &at))
-                standbys[count++] = tile;
+                speculative[count++] = tile;
             corner.column = tile.area.left;
         } while (corner.column > MAX(parent->area.left, tile.area.top + diagonal - margin));
         corner.row = tile.area.top;

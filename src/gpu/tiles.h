@@ -6,7 +6,7 @@
 
 /* The tile that holds a cell, as far as that cell, in strips of the shape. */
 wave_job tile_under(const wave_job *parent, const tiling *tiles, const wave_shape *shape,
-                    cursor at);
+                    path_cursor at);
 
 /* Limits on the tiles of one launch. */
 typedef struct tile_allowance {
@@ -16,7 +16,7 @@ typedef struct tile_allowance {
 
 /* The other tiles that a path will cross if it keeps near the cursor's diagonal, in the order it
  * would reach them, as standbys. Returns how many. */
-size_t tiles_ahead(const wave_job *parent, const tiling *tiles, const wave_shape *shape, cursor at,
-                   tile_allowance left, wave_job *standbys);
+size_t tiles_ahead(const wave_job *parent, const tiling *tiles, const wave_shape *shape,
+                   path_cursor at, tile_allowance left, wave_job *speculative);
 
 #endif

@@ -4,12 +4,12 @@
 #include "base/status.h"
 #include "gpu/schedule.h"
 
-wave_request wave_request_of(const errand *self)
+wave_request wave_request_of(const gpu_call *self)
 {
     return (wave_request){self->work->scheme, self->scheme.padding, self->model};
 }
 
-wave_job whole_wave_job(const errand *self, const pair *subject, const wave_shape *shape)
+wave_job whole_wave_job(const gpu_call *self, const pair *subject, const wave_shape *shape)
 {
     const int32_t rows = ROUND_UP(subject->query.length, strip_height(shape));
     return (wave_job){.query = self->codes + subject->query.offset,
@@ -18,7 +18,7 @@ wave_job whole_wave_job(const errand *self, const pair *subject, const wave_shap
                       .area = {.rows = rows, .columns = subject->target.length}};
 }
 
-size_t room_for_launch(const errand *self)
+size_t room_for_launch(const gpu_call *self)
 {
     const size_t available = device_available(self->gpu);
     return available - MIN(available, DEVICE_GRAIN);
@@ -79,7 +79,7 @@ static adiag_status fetch_results(device *gpu, const wave_arguments *arguments, 
                            error);
 }
 
-static adiag_status launch_wave(const errand *self, const wave_launch *planned, arena *memory,
+static adiag_status launch_wave(const gpu_call *self, const wave_launch *planned, arena *memory,
                                 wave_results *results, adiag_error *error)
 {
     const wave_shape *shape = &planned->shape;
@@ -90,7 +90,7 @@ static adiag_status launch_wave(const errand *self, const wave_launch *planned, 
         strips += (size_t)planned->jobs[at].order.strips;
     }
     char *space = NULL;
-    TRY(errand_allocate(self, bytes, (void *)&space, error));
+    TRY(gpu_call_allocate(self, bytes, (void *)&space, error));
     wave_arguments arguments = {.scheme = self->scheme,
                                 .job_count = (uint32_t)planned->count,
                                 .queue = self->queue,
@@ -110,13 +110,13 @@ static adiag_status launch_wave(const errand *self, const wave_launch *planned, 
                    .shared_bytes = wave_shared_bytes(shape, self->scheme.padding),
                    .cooperative = true};
     TRY(device_capacity(self->gpu, &what, &what.blocks, error));
-    what.blocks = MIN(MIN(what.blocks, shape->warps), (int)MIN(strips, EDGE_TAGS - 1));
+    what.blocks = MIN(MIN(what.blocks, shape->warps), (int)MIN(strips, BOUNDARY_TAGS - 1));
     const task_queue queue = {self->queue, arguments.tasks, planned->cells, self->work->monitor};
     TRY(device_run_queue(self->gpu, &what, &queue, error));
     return fetch_results(self->gpu, &arguments, memory, results, error);
 }
 
-adiag_status run_wave(const errand *self, const wave_launch *planned, arena *memory,
+adiag_status run_wave(const gpu_call *self, const wave_launch *planned, arena *memory,
                       wave_results *results, adiag_error *error)
 {
     const size_t mark = device_mark(self->gpu);

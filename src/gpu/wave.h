@@ -2,7 +2,7 @@
 #ifndef GPU_WAVE_H
 #define GPU_WAVE_H
 
-#include "gpu/errand.h"
+#include "gpu/call.h"
 #include "gpu/wave_plan.h"
 
 typedef struct wave_launch {
@@ -21,19 +21,19 @@ typedef struct wave_results {
     adiag_run *runs;
 } wave_results;
 
-wave_request wave_request_of(const errand *self);
+wave_request wave_request_of(const gpu_call *self);
 
 /* A job over the whole of a pair, padded to the shape's strips. */
-wave_job whole_wave_job(const errand *self, const pair *subject, const wave_shape *shape);
+wave_job whole_wave_job(const gpu_call *self, const pair *subject, const wave_shape *shape);
 
 /* Beyond so many bytes, more launches are quicker than more memory. */
 #define WAVE_LARGEST_LAUNCH ((size_t)8 << 30)
 
 /* The most that a launch's wave_job_bytes may add up to now. */
-size_t room_for_launch(const errand *self);
+size_t room_for_launch(const gpu_call *self);
 
 /* The results are in `memory`. */
-adiag_status run_wave(const errand *self, const wave_launch *planned, arena *memory,
+adiag_status run_wave(const gpu_call *self, const wave_launch *planned, arena *memory,
                       wave_results *results, adiag_error *error);
 
 #endif

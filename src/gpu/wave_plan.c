@@ -76,31 +76,32 @@ wave_shape plan_wave_shape(const wave_request *request, const wave_job *jobs, si
     return best;
 }
 
-static size_t strips_in(const wave_shape *shape, const region *area)
+static size_t strips_in(const wave_shape *shape, const wave_region *area)
 {
     return DIVIDE_UP((size_t)area->rows, (size_t)strip_height(shape));
 }
 
-size_t handover_bytes(const wave_shape *shape, const region *area)
+size_t handover_bytes(const wave_shape *shape, const wave_region *area)
 {
     const size_t strips = strips_in(shape, area);
-    return ((size_t)area->columns + strips * (size_t)(strip_height(shape) + 2)) * sizeof(edge);
+    return ((size_t)area->columns + strips * (size_t)(strip_height(shape) + 2)) *
+           sizeof(boundary_word);
 }
 
-size_t stored_cell_bytes(const wave_shape *shape, const region *area)
+size_t stored_cell_bytes(const wave_shape *shape, const wave_region *area)
 {
     const size_t steps = (size_t)area->columns + (size_t)(strip_height(shape) / shape->rows - 1);
     return strips_in(shape, area) * steps * stored_step_bytes(shape->rows, shape->packed);
 }
 
-size_t wave_job_bytes(const wave_shape *shape, const region *area, wave_kind kind)
+size_t wave_job_bytes(const wave_shape *shape, const wave_region *area, wave_kind kind)
 {
     const size_t runs = 2 * most_runs(area->rows, area->columns) * sizeof(adiag_run);
     return sizeof(wave_job) + sizeof(wave_outcome) + handover_bytes(shape, area) +
            (kind == WAVE_STORE ? stored_cell_bytes(shape, area) + runs : 0);
 }
 
-static tiling tiles_of_side(const wave_shape *shape, const region *area, int64_t side)
+static tiling tiles_of_side(const wave_shape *shape, const wave_region *area, int64_t side)
 {
     const int64_t height = strip_height(shape);
     const int64_t all_rows = ROUND_UP(area->rows, height);
@@ -114,11 +115,11 @@ static tiling tiles_of_side(const wave_shape *shape, const region *area, int64_t
 static size_t stored_square_bytes(const wave_shape *shape, int64_t side)
 {
     const wave_shape base = {WAVE_BASE_ROWS, shape->packed, 0};
-    const region square = {.rows = (int32_t)side, .columns = (int32_t)side};
+    const wave_region square = {.rows = (int32_t)side, .columns = (int32_t)side};
     return wave_job_bytes(&base, &square, WAVE_STORE);
 }
 
-tiling plan_tiling(const wave_shape *shape, const region *area, size_t room)
+tiling plan_tiling(const wave_shape *shape, const wave_region *area, size_t room)
 {
     int64_t side = TILE_SIDE;
     while (side > SMALLEST_TILE_SIDE && stored_square_bytes(shape, side) > room / 2)

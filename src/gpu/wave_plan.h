@@ -31,9 +31,9 @@ static inline int32_t strip_height(const wave_shape *shape)
 }
 
 /* Bytes on the device for a region: always, and also when its cells are stored. */
-size_t handover_bytes(const wave_shape *shape, const region *area);
-size_t stored_cell_bytes(const wave_shape *shape, const region *area);
-size_t wave_job_bytes(const wave_shape *shape, const region *area, wave_kind kind);
+size_t handover_bytes(const wave_shape *shape, const wave_region *area);
+size_t stored_cell_bytes(const wave_shape *shape, const wave_region *area);
+size_t wave_job_bytes(const wave_shape *shape, const wave_region *area, wave_kind kind);
 
 /* Checkpoints cut a region into tiles that can each be filled again alone. */
 typedef struct tiling {
@@ -43,12 +43,12 @@ typedef struct tiling {
 
 static inline size_t tiling_bytes(const tiling *tiles)
 {
-    return (tiles->saved_rows + tiles->saved_columns) * sizeof(edge);
+    return (tiles->saved_rows + tiles->saved_columns) * sizeof(boundary_word);
 }
 
 /* The tiles that trace fastest within so many bytes, which must also hold the fill's hand-over and
  * then one tile's own work. With too few bytes for any checkpoint, the tile is the region. */
-tiling plan_tiling(const wave_shape *shape, const region *area, size_t room);
+tiling plan_tiling(const wave_shape *shape, const wave_region *area, size_t room);
 
 /* Sets the job's schedule and its spacing of checkpoints; `tiles` is NULL if there are none. */
 void plan_schedule(const wave_shape *shape, wave_kind kind, const tiling *tiles, bool alone,

@@ -2,19 +2,19 @@
 #include "gpu/batch.h"
 
 #include "gpu/batch_plan.h"
+#include "gpu/fixture.h"
 #include "gpu/rank.h"
-#include "gpu/rig.h"
 
 #include <string.h>
 
-static void check_both_ways(rig *bench)
+static void check_both_ways(gpu_fixture *fixture)
 {
-    sample *cases = bench->cases;
+    sample *cases = fixture->cases;
     for (int traced = 0; traced < 2; traced++) {
         path *paths = scratch(cases, cases->pair_count, sizeof *paths);
-        MUST(align_any_pairs(&bench->call, bench->pairs, cases->pair_count,
+        MUST(align_any_pairs(&fixture->call, fixture->pairs, cases->pair_count,
                              traced ? &cases->memory : NULL, paths, &error));
-        rig_check(bench, paths, traced);
+        fixture_check(fixture, paths, traced);
     }
 }
 
@@ -37,15 +37,16 @@ Test(batch, every_lane_height_in_every_group)
         for (size_t at = 0; at < counts[turn % 3]; at++)
             add_random_pair(&cases, height - random_between(&rng, 0, 9),
                             random_between(&rng, 60, 70));
-        rig bench;
-        rig_open(&bench, gpu, &cases);
-        const batch_request request = {bench.coded.job.scheme, 4, bench.call.model, true, SIZE_MAX};
+        gpu_fixture fixture;
+        fixture_open(&fixture, gpu, &cases);
+        const batch_request request = {fixture.coded.job.scheme, 4, fixture.call.model, true,
+                                       SIZE_MAX};
         batch_plan plan;
-        MUST(plan_batch(&request, bench.pairs, cases.pair_count, &cases.memory, &plan, &error));
+        MUST(plan_batch(&request, fixture.pairs, cases.pair_count, &cases.memory, &plan, &error));
         groups_seen |= (unsigned)plan.tasks->group;
         rows_seen |= 1ULL << plan.launches->rows;
-        check_both_ways(&bench);
-        rig_close(&bench);
+        check_both_ways(&fixture);
+        fixture_close(&fixture);
     }
     cr_expect_eq(groups_seen, 8 | 16 | 32);
     cr_expect_eq(__builtin_popcountll(rows_seen), BATCH_VARIANTS, "%llx",
@@ -65,27 +66,27 @@ Test(batch, cigars_that_overflow_the_pool_are_traced_again)
         add_random(&cases, &cases.targets, 64);
         add_pair(&cases, at, at);
     }
-    rig bench;
-    rig_open(&bench, gpu, &cases);
+    gpu_fixture fixture;
+    fixture_open(&fixture, gpu, &cases);
     size_t runs = 0;
     for (size_t at = 0; at < cases.pair_count; at++)
-        runs += rig_expected(&bench, at, at).cigar_length;
+        runs += fixture_expected(&fixture, at, at).cigar_length;
     cr_assert_gt(runs * sizeof(adiag_run), device_available(gpu) / 4,
                  "the pool would hold %zu runs", runs);
-    check_both_ways(&bench);
-    rig_close(&bench);
+    check_both_ways(&fixture);
+    fixture_close(&fixture);
     device_close(gpu);
 }
 
 /* The hits are in target order, and no target left out beats one of them. */
-static void check_hits(const rig *bench, size_t query, const hit *hits, size_t keep)
+static void check_hits(const gpu_fixture *fixture, size_t query, const hit *hits, size_t keep)
 {
     hit weakest = {INT32_MAX, 0};
     for (size_t at = 0; at < keep; at++)
         weakest = hits[at].score <= weakest.score ? hits[at] : weakest;
     size_t next = 0;
-    for (uint32_t target = 0; target < bench->cases->targets.count; target++) {
-        const int32_t score = (int32_t)rig_expected(bench, query, target).score;
+    for (uint32_t target = 0; target < fixture->cases->targets.count; target++) {
+        const int32_t score = (int32_t)fixture_expected(fixture, query, target).score;
         if (next < keep && hits[next].target == target)
             cr_assert_eq(hits[next++].score, score, "query %zu, target %u", query, target);
         else
@@ -96,21 +97,21 @@ static void check_hits(const rig *bench, size_t query, const hit *hits, size_t k
 
 static void check_ranking(device *gpu, sample *cases, size_t keep)
 {
-    rig bench;
-    rig_open(&bench, gpu, cases);
-    const ranking wanted = {bench.coded.queries,
+    gpu_fixture fixture;
+    fixture_open(&fixture, gpu, cases);
+    const ranking wanted = {fixture.coded.queries,
                             cases->queries.count,
-                            bench.coded.targets,
+                            fixture.coded.targets,
                             cases->targets.count,
                             keep,
                             scratch(cases, cases->queries.count * keep, sizeof(hit))};
-    MUST(rank_targets(&bench.call, &wanted, &error));
+    MUST(rank_targets(&fixture.call, &wanted, &error));
     for (size_t query = 0; query < wanted.query_count; query++)
-        check_hits(&bench, query, wanted.hits + query * keep, keep);
-    rig_close(&bench);
+        check_hits(&fixture, query, wanted.hits + query * keep, keep);
+    fixture_close(&fixture);
 }
 
-Test(scan, stacked_queries_keep_to_themselves)
+Test(search, stacked_queries_keep_to_themselves)
 {
     enum { TARGETS = 117 };
     const size_t keeps[] = {1, 10, TARGETS};
@@ -132,7 +133,7 @@ Test(scan, stacked_queries_keep_to_themselves)
     device_close(gpu);
 }
 
-Test(scan, a_target_that_could_overflow_is_aligned_apart)
+Test(search, a_target_that_could_overflow_is_aligned_apart)
 {
     device *gpu = open_gpu(0);
     random_source rng = {11};

@@ -1,5 +1,5 @@
 /* A card that fails, is nearly full, or is told to stop. */
-#include "gpu/rig.h"
+#include "gpu/fixture.h"
 
 #include <stdio.h>
 #include <stdlib.h>

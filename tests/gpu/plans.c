@@ -1,7 +1,7 @@
 /* The planners, which need no card. */
 #include "core/scoring.h"
 #include "gpu/batch_plan.h"
-#include "gpu/rig.h"
+#include "gpu/fixture.h"
 #include "gpu/schedule.h"
 #include "gpu/wave_plan.h"
 
@@ -44,7 +44,7 @@ Test(plans, the_longest_sequences_have_a_schedule)
 Test(plans, checkpoints_leave_room_for_the_fill)
 {
     const wave_shape shape = {16, true, 1584};
-    const region genomes = {.rows = 1615 * 1024, .columns = 1658051};
+    const wave_region genomes = {.rows = 1615 * 1024, .columns = 1658051};
     for (size_t room = (size_t)64 << 20; room < (size_t)100 << 30; room *= 2) {
         const tiling tiles = plan_tiling(&shape, &genomes, room);
         cr_expect_gt(tiling_bytes(&tiles), 0);

@@ -1,7 +1,7 @@
 #include "device/pool.h"
 
 #include "base/status.h"
-#include "gpu/rig.h"
+#include "gpu/fixture.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,12 +1,12 @@
 /* The wavefront in shapes that the planner picks only for pairs too large to check. */
+#include "gpu/fixture.h"
 #include "gpu/long_pairs.h"
-#include "gpu/rig.h"
 #include "gpu/wave.h"
 
 #include <string.h>
 
 /* Fills the sample's one pair in narrow segments, and returns the cells pruned. */
-static uint64_t check_fill(const rig *self, wave_shape shape, int32_t segment,
+static uint64_t check_fill(const gpu_fixture *self, wave_shape shape, int32_t segment,
                            int32_t segments_per_panel)
 {
     wave_job work = whole_wave_job(&self->call, self->pairs, &shape);
@@ -18,8 +18,8 @@ static uint64_t check_fill(const rig *self, wave_shape shape, int32_t segment,
     const wave_launch planned = {WAVE_FILL, shape, &work, 1, .prune = self->call.scheme.local};
     wave_results results;
     MUST(run_wave(&self->call, &planned, &self->cases->memory, &results, &error));
-    const adiag_alignment expected = rig_expected(self, 0, 0);
-    const cursor end = results.outcomes->at;
+    const adiag_alignment expected = fixture_expected(self, 0, 0);
+    const path_cursor end = results.outcomes->at;
     const int32_t row = (int32_t)expected.query_end + work.padding;
     cr_expect_eq(end.h, (int32_t)expected.score, "%d rows", shape.rows);
     cr_expect_eq(end.column, (int32_t)expected.target_end);
@@ -55,31 +55,32 @@ Test(wavefront, every_shape_finds_the_end_with_and_without_pruning)
         sample cases = sample_of(&rng, dna_scoring(mode, 16, 23, 31, 2));
         add_similar_pair(&cases, random_between(&rng, 2300, 2600),
                          random_between(&rng, 2300, 2600));
-        rig bench;
-        rig_open(&bench, gpu, &cases);
-        const uint64_t pruned = check_fill(&bench, shape, 160, (int32_t)random_between(&rng, 1, 3));
+        gpu_fixture fixture;
+        fixture_open(&fixture, gpu, &cases);
+        const uint64_t pruned =
+            check_fill(&fixture, shape, 160, (int32_t)random_between(&rng, 1, 3));
         cr_expect(mode == MODE_LOCAL ? pruned > 0 || chosen > 8 : pruned == 0);
-        rig_close(&bench);
+        fixture_close(&fixture);
     }
     device_close(gpu);
 }
 
 static void check_traced(device *gpu, sample *cases)
 {
-    rig bench;
-    rig_open(&bench, gpu, cases);
+    gpu_fixture fixture;
+    fixture_open(&fixture, gpu, cases);
     uint32_t *chosen = scratch(cases, cases->pair_count, sizeof *chosen);
     for (uint32_t at = 0; at < cases->pair_count; at++)
         chosen[at] = at;
-    const long_pairs list = {bench.pairs,
+    const long_pairs list = {fixture.pairs,
                              chosen,
                              cases->pair_count,
                              &cases->memory,
                              scratch(cases, cases->pair_count, sizeof(path)),
                              true};
-    MUST(align_long_pairs(&bench.call, &list, &error));
-    rig_check(&bench, list.paths, true);
-    rig_close(&bench);
+    MUST(align_long_pairs(&fixture.call, &list, &error));
+    fixture_check(&fixture, list.paths, true);
+    fixture_close(&fixture);
 }
 
 Test(wavefront, many_pairs_share_a_launch_in_every_mode)
@@ -157,20 +158,20 @@ static void check_wide_fill(random_source rng, int warps, size_t strips, size_t 
     const wave_shape wide = {WAVE_BASE_ROWS, false, warps};
     sample cases = sample_of(&rng, dna_scoring(MODE_GLOBAL, 2, 3, 5, 2));
     add_random_pair(&cases, strips * (size_t)strip_height(&wide), columns);
-    rig bench;
-    rig_open(&bench, gpu, &cases);
-    check_fill(&bench, wide, segment, segments_per_panel);
-    rig_close(&bench);
+    gpu_fixture fixture;
+    fixture_open(&fixture, gpu, &cases);
+    check_fill(&fixture, wide, segment, segments_per_panel);
+    fixture_close(&fixture);
     device_close(gpu);
 }
 
 Test(wavefront, the_tags_of_strips_wrap_around)
 {
-    check_wide_fill((random_source){7}, 1000, EDGE_TAGS + 3, 3, 160, 1);
+    check_wide_fill((random_source){7}, 1000, BOUNDARY_TAGS + 3, 3, 160, 1);
 }
 
 /* The second panel is drawn early, and starts more than a cycle of tags after the first. */
 Test(wavefront, panels_of_very_many_segments_wait_their_turn)
 {
-    check_wide_fill((random_source){16}, 3, 3, EDGE_TAGS + 100, 1, EDGE_TAGS + 9);
+    check_wide_fill((random_source){16}, 3, 3, BOUNDARY_TAGS + 100, 1, BOUNDARY_TAGS + 9);
 }

@@ -13,7 +13,7 @@ const void *batch_kernel(int rows, bool trace)
     return NULL;
 }
 
-const void *scan_kernel(void)
+const void *search_kernel(void)
 {
     return NULL;
 }

@@ -18,23 +18,23 @@
 namespace
 {
 
-constexpr int R = SCAN_ROWS;
+constexpr int R = SEARCH_ROWS;
 constexpr int UNROLL = 2;
 
 // [letter][four rows][lane of the group]: a quarter of a warp reads 128 bytes in a row.
 class SharedProfile
 {
     static constexpr int QUADS = R / 4;
-    static constexpr int LETTER_BYTES = QUADS * SCAN_GROUP * sizeof(uint4);
+    static constexpr int LETTER_BYTES = QUADS * SEARCH_GROUP * sizeof(uint4);
     unsigned char *own;
 
     __device__ uint4 &quad(int offset, int index) const
     {
-        return reinterpret_cast<uint4 *>(own + offset)[index * SCAN_GROUP];
+        return reinterpret_cast<uint4 *>(own + offset)[index * SEARCH_GROUP];
     }
 
 public:
-    struct Scores {
+    struct ColumnScores {
         uint4 quads[QUADS];
 
         __device__ word operator[](int row) const
@@ -51,14 +51,15 @@ public:
     static __device__ int offset_of(int letter) { return letter * LETTER_BYTES; }
 
     // The lanes in the same place of every group share the work.
-    __device__ void build(const device_scheme &scheme, const scan_lane &rows, int group) const
+    __device__ void build(const device_scheme &scheme, const search_lane &rows, int group) const
     {
         const int index = group % QUADS;
         int codes[4][2];
 #pragma unroll
         for (int k = 0; k < 8; k++)
             codes[k / 2][k % 2] = rows.codes[4 * index + k / 2][k % 2];
-        for (int letter = group / QUADS; letter <= scheme.padding; letter += SCAN_TARGETS / QUADS) {
+        for (int letter = group / QUADS; letter <= scheme.padding;
+             letter += SEARCH_TARGETS / QUADS) {
             const int32_t *scores = scheme.table + letter * SCHEME_CODES;
             const auto both = [&](int r) {
                 return Packed::join(scores[codes[r][0]], scores[codes[r][1]]);
@@ -67,9 +68,9 @@ public:
         }
     }
 
-    __device__ Scores load(int offset) const
+    __device__ ColumnScores load(int offset) const
     {
-        Scores scores;
+        ColumnScores scores;
 #pragma unroll
         for (int k = 0; k < QUADS; k++)
             scores.quads[k] = quad(offset, k);
@@ -91,7 +92,7 @@ struct Sweep {
     {
         Lane<Packed, R> lane = {};
         stage.start(place, profile.offset_of(scheme.padding));
-        const int steps = columns + SCAN_GROUP - 1;
+        const int steps = columns + SEARCH_GROUP - 1;
         for (int chunk = 0; chunk < steps; chunk += CHUNK) {
             stage.refill(
                 place, chunk,
@@ -110,7 +111,7 @@ struct Sweep {
                     lane.f = arriving.y & continues;
                     lane.advance(arriving.x & continues, scores, gaps);
                     lane.peak = lane.highest();
-                    if (place == SCAN_GROUP - 1)
+                    if (place == SEARCH_GROUP - 1)
                         leaving[step] = {lane.h[R - 1], lane.f};
                 }
             }
@@ -119,18 +120,18 @@ struct Sweep {
     }
 };
 
-__device__ void run_task(const scan_arguments &arguments, uint32_t task, char *slot)
+__device__ void run_task(const search_arguments &arguments, uint32_t task, char *slot)
 {
-    const int place = static_cast<int>(threadIdx.x % SCAN_GROUP);
-    const int group = static_cast<int>(threadIdx.x / SCAN_GROUP);
+    const int place = static_cast<int>(threadIdx.x % SEARCH_GROUP);
+    const int group = static_cast<int>(threadIdx.x / SEARCH_GROUP);
     const uint32_t stacks = task % arguments.stack_pairs;
-    const uint32_t first = task / arguments.stack_pairs * SCAN_TARGETS;
+    const uint32_t first = task / arguments.stack_pairs * SEARCH_TARGETS;
     const bool present = first + group < arguments.order_count;
     const uint32_t index = arguments.order[present ? first + group : first];
     const span target = arguments.targets[index];
-    const size_t room = scan_boundary_cells(arguments.targets[arguments.order[first]].length);
+    const size_t room = search_boundary_cells(arguments.targets[arguments.order[first]].length);
 
-    const SharedProfile profile(shared_memory() + SCAN_FIXED_BYTES, place);
+    const SharedProfile profile(shared_memory() + SEARCH_FIXED_BYTES, place);
     const Sweep sweep = {arguments.scheme,
                          profile,
                          reinterpret_cast<Stage *>(shared_memory())[group],
@@ -138,10 +139,10 @@ __device__ void run_task(const scan_arguments &arguments, uint32_t task, char *s
                          arguments.codes + target.offset,
                          target.length,
                          group_max(target.length, WARP),
-                         reinterpret_cast<uint2 *>(slot) + group * room + SCAN_GROUP};
+                         reinterpret_cast<uint2 *>(slot) + group * room + SEARCH_GROUP};
     for (uint32_t tile = arguments.first_tile[stacks]; tile < arguments.first_tile[stacks + 1];
          tile++) {
-        const scan_lane &rows = arguments.lanes[tile * SCAN_GROUP + place];
+        const search_lane &rows = arguments.lanes[tile * SEARCH_GROUP + place];
         __syncthreads();
         profile.build(arguments.scheme, rows, group);
         __syncthreads();
@@ -157,11 +158,11 @@ __device__ void run_task(const scan_arguments &arguments, uint32_t task, char *s
     }
 }
 
-__global__ void __launch_bounds__(SCAN_THREADS, 3)
-    scan(const __grid_constant__ scan_arguments arguments)
+__global__ void __launch_bounds__(SEARCH_THREADS, 3)
+    search(const __grid_constant__ search_arguments arguments)
 {
     const task_slots &slots = arguments.slots;
-    auto &drawn = *reinterpret_cast<uint32_t *>(shared_memory() + SCAN_TARGETS * STAGE_BYTES);
+    auto &drawn = *reinterpret_cast<uint32_t *>(shared_memory() + SEARCH_TARGETS * STAGE_BYTES);
     for (uint32_t task = blockIdx.x; task < slots.tasks; task = gridDim.x + drawn) {
         run_task(arguments, slots.first + task, slots.memory + slots.offsets[blockIdx.x]);
         if (threadIdx.x == 0)
@@ -172,7 +173,7 @@ __global__ void __launch_bounds__(SCAN_THREADS, 3)
 
 } // namespace
 
-const void *scan_kernel(void)
+const void *search_kernel(void)
 {
-    return KERNEL(scan);
+    return KERNEL(search);
 }

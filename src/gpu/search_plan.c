@@ -1,4 +1,4 @@
-#include "gpu/scan_plan.h"
+#include "gpu/search_plan.h"
 
 #include "base/numbers.h"
 #include "base/status.h"
@@ -7,31 +7,32 @@
 #include <string.h>
 
 /* Lower stacks make more tasks, which even out better, but each pair ends in a part-filled tile. */
-enum { LOWEST_STACK = 8 * SCAN_GROUP };
+enum { LOWEST_STACK = 8 * SEARCH_GROUP };
 
-typedef struct berth {
+typedef struct lane_slot {
     uint32_t stack, lane;
-} berth;
+} lane_slot;
 
 /* Gives each query, longest first, to the stack that is lowest so far. */
 static void pile_up(const keyed *sizes, size_t count, uint32_t *heights, size_t stacks,
-                    berth *berths)
+                    lane_slot *slots)
 {
     memset(heights, 0, stacks * sizeof *heights);
     for (size_t at = 0; at < count; at++) {
         uint32_t lowest = 0;
         for (uint32_t stack = 1; stack < stacks; stack++)
             lowest = heights[stack] < heights[lowest] ? stack : lowest;
-        berths[sizes[at].index] = (berth){lowest, heights[lowest]};
+        slots[sizes[at].index] = (lane_slot){lowest, heights[lowest]};
         heights[lowest] += sizes[at].key;
     }
 }
 
-static void place_query(const job *work, span query, int32_t index, berth place, scan_plan *plan)
+static void place_query(const job *work, span query, int32_t index, lane_slot place,
+                        search_plan *plan)
 {
     const size_t half = place.stack % 2;
-    scan_lane *first =
-        plan->lanes + (size_t)plan->first_tile[place.stack / 2] * SCAN_GROUP + place.lane;
+    search_lane *first =
+        plan->lanes + (size_t)plan->first_tile[place.stack / 2] * SEARCH_GROUP + place.lane;
     int32_t best[SCHEME_CODES] = {0};
     for (int32_t code = 0; code < work->codes_used; code++)
         for (int32_t other = 0; other < work->codes_used; other++)
@@ -39,8 +40,8 @@ static void place_query(const job *work, span query, int32_t index, berth place,
     int64_t highest = 0;
     for (int32_t row = 0; row < query.length; row++) {
         const uint8_t code = work->codes[query.offset + (size_t)row];
-        scan_lane *lane = first + row / SCAN_ROWS;
-        lane->codes[row % SCAN_ROWS][half] = code;
+        search_lane *lane = first + row / SEARCH_ROWS;
+        lane->codes[row % SEARCH_ROWS][half] = code;
         lane->query[half] = index;
         lane->continues |= lane == first ? 0 : 0xffffU << 16 * half;
         highest += best[code];
@@ -50,46 +51,46 @@ static void place_query(const job *work, span query, int32_t index, berth place,
 }
 
 static adiag_status lay_out_tiles(const uint32_t *heights, int32_t padding, arena *memory,
-                                  scan_plan *plan, adiag_error *error)
+                                  search_plan *plan, adiag_error *error)
 {
     plan->first_tile = arena_take(memory, plan->stack_pairs + 1, sizeof *plan->first_tile, error);
     if (!plan->first_tile)
         return ADIAG_ERROR_MEMORY;
     plan->first_tile[0] = 0;
     for (size_t at = 0; at < plan->stack_pairs; at++) {
-        const uint32_t tiles = DIVIDE_UP(MAX(heights[2 * at], heights[2 * at + 1]), SCAN_GROUP);
+        const uint32_t tiles = DIVIDE_UP(MAX(heights[2 * at], heights[2 * at + 1]), SEARCH_GROUP);
         plan->tallest = MAX(plan->tallest, tiles);
         plan->first_tile[at + 1] = plan->tiles += tiles;
     }
-    plan->lanes = arena_take(memory, plan->tiles, SCAN_GROUP * sizeof *plan->lanes, error);
+    plan->lanes = arena_take(memory, plan->tiles, SEARCH_GROUP * sizeof *plan->lanes, error);
     if (!plan->lanes)
         return ADIAG_ERROR_MEMORY;
-    scan_lane empty = {.query = {-1, -1}};
+    search_lane empty = {.query = {-1, -1}};
     memset(empty.codes, padding, sizeof empty.codes);
-    for (size_t at = 0; at < (size_t)plan->tiles * SCAN_GROUP; at++)
+    for (size_t at = 0; at < (size_t)plan->tiles * SEARCH_GROUP; at++)
         plan->lanes[at] = empty;
     return ADIAG_OK;
 }
 
-adiag_status plan_scan(const job *work, const span *queries, size_t count, arena *memory,
-                       scan_plan *plan, adiag_error *error)
+adiag_status plan_search(const job *work, const span *queries, size_t count, arena *memory,
+                         search_plan *plan, adiag_error *error)
 {
     keyed *sizes = arena_take(memory, count, sizeof *sizes, error);
-    berth *berths = arena_take(memory, count, sizeof *berths, error);
+    lane_slot *slots = arena_take(memory, count, sizeof *slots, error);
     uint32_t *heights = arena_take(memory, count + 1, sizeof *heights, error);
-    if (!sizes || !berths || !heights)
+    if (!sizes || !slots || !heights)
         return ADIAG_ERROR_MEMORY;
     uint64_t lanes = 0;
     for (size_t at = 0; at < count; at++) {
-        sizes[at] = (keyed){(uint32_t)DIVIDE_UP(queries[at].length, SCAN_ROWS), (uint32_t)at};
+        sizes[at] = (keyed){(uint32_t)DIVIDE_UP(queries[at].length, SEARCH_ROWS), (uint32_t)at};
         lanes += sizes[at].key;
     }
     TRY(sort_keyed(sizes, count, error));
     const uint64_t height = MAX(sizes[0].key, LOWEST_STACK);
-    *plan = (scan_plan){.stack_pairs = (uint32_t)MAX((lanes + height) / (2 * height), 1)};
-    pile_up(sizes, count, heights, 2 * (size_t)plan->stack_pairs, berths);
+    *plan = (search_plan){.stack_pairs = (uint32_t)MAX((lanes + height) / (2 * height), 1)};
+    pile_up(sizes, count, heights, 2 * (size_t)plan->stack_pairs, slots);
     TRY(lay_out_tiles(heights, work->codes_used, memory, plan, error));
     for (size_t at = 0; at < count; at++)
-        place_query(work, queries[at], (int32_t)at, berths[at], plan);
+        place_query(work, queries[at], (int32_t)at, slots[at], plan);
     return ADIAG_OK;
 }

@@ -8,11 +8,11 @@
 //
 // The groups of a warp each walk a path of their own, but stay in step so that every shuffle has
 // all lanes.
-#ifndef CUDA_WALK_CUH
-#define CUDA_WALK_CUH
+#ifndef CUDA_TRACEBACK_CUH
+#define CUDA_TRACEBACK_CUH
 
+#include "boundary.cuh"
 #include "cells.cuh"
-#include "frame.cuh"
 
 // A CIGAR, from its end.
 struct RunList {
@@ -55,15 +55,15 @@ struct RunList {
 };
 
 template <class Math, int R>
-class Walk
+class Traceback
 {
     using Store = Cells<Math, R>;
 
-    const Frame &frame;
+    const Boundary &outside;
     const Store &cells;
     const uint8_t *query, *target;
     const int group, place;
-    cursor &at;
+    path_cursor &at;
     RunList &list;
 
     // The search for a gap.
@@ -99,18 +99,18 @@ class Walk
     }
 
     // Inside the region only the H is good, and only as far as it is stored.
-    __device__ Edge cell(int row, int column) const
+    __device__ BoundaryCell cell(int row, int column) const
     {
-        const bool on_top = row == frame.top();
-        const bool on_left = column == frame.left();
+        const bool on_top = row == outside.top();
+        const bool on_left = column == outside.left();
         if (on_top || on_left)
-            return !on_left  ? frame.above(column)
-                   : !on_top ? frame.beside(row)
-                             : Edge{frame.corner(), 0};
-        return {cells.at(row - frame.area.top - 1, column - frame.area.left - 1), 0};
+            return !on_left  ? outside.above(column)
+                   : !on_top ? outside.beside(row)
+                             : BoundaryCell{outside.corner(), 0};
+        return {cells.at(row - outside.area.top - 1, column - outside.area.left - 1), 0};
     }
 
-    __device__ void start_search(walk_state state)
+    __device__ void start_search(cursor_state state)
     {
         at.state = state;
         looked = longest = 0;
@@ -131,50 +131,50 @@ class Walk
         if (length < group && going()) {
             at.gap = at.h;
             resumed = false;
-            start_search(WALK_IN_DELETION);
+            start_search(CURSOR_IN_DELETION);
         }
     }
 
     __device__ void take_gap(int length, int h)
     {
-        const bool deletion = at.state == WALK_IN_DELETION;
+        const bool deletion = at.state == CURSOR_IN_DELETION;
         list.add(deletion ? 'D' : 'I', length);
         at.column -= deletion ? length : 0;
         at.row -= deletion ? 0 : length;
         at.h = h;
-        at.gap += length * frame.scheme.extend;
+        at.gap += length * outside.scheme.extend;
     }
 
     __device__ void end_search()
     {
         if (longest > 0 || resumed) {
             take_gap(longest, longest_h);
-            at.state = WALK_IN_H;
+            at.state = CURSOR_IN_H;
         } else {
-            start_search(at.state == WALK_IN_DELETION ? WALK_IN_INSERTION : WALK_LOST);
+            start_search(at.state == CURSOR_IN_DELETION ? CURSOR_IN_INSERTION : CURSOR_LOST);
         }
     }
 
     __device__ void look()
     {
-        const device_scheme &scheme = frame.scheme;
+        const device_scheme &scheme = outside.scheme;
         const bool active = going();
-        const bool diagonal = at.state == WALK_IN_H;
-        const int up = at.state != WALK_IN_DELETION ? 1 : 0;
-        const int back = at.state != WALK_IN_INSERTION ? 1 : 0;
-        const int reach = min(up != 0 ? at.row - frame.top() : INT32_MAX,
-                              back != 0 ? at.column - frame.left() : INT32_MAX);
+        const bool diagonal = at.state == CURSOR_IN_H;
+        const int up = at.state != CURSOR_IN_DELETION ? 1 : 0;
+        const int back = at.state != CURSOR_IN_INSERTION ? 1 : 0;
+        const int reach = min(up != 0 ? at.row - outside.top() : INT32_MAX,
+                              back != 0 ? at.column - outside.left() : INT32_MAX);
         const int distance = (diagonal ? 0 : looked) + place + 1;
         const bool inside = active && distance <= reach;
         const int row = at.row - up * distance;
         const int column = at.column - back * distance;
 
-        const Edge seen = inside ? cell(row, column) : Edge{0, 0};
+        const BoundaryCell seen = inside ? cell(row, column) : BoundaryCell{0, 0};
         int score = 0;
         bool identical = false;
         if (inside && diagonal) {
-            const int query_code = query[row - frame.padded_rows];
-            const int target_code = target[column - frame.padded_columns];
+            const int query_code = query[row - outside.padded_rows];
+            const int target_code = target[column - outside.padded_columns];
             score = scheme.table[target_code * SCHEME_CODES + query_code];
             identical = query_code == target_code && query_code < scheme.identities;
         }
@@ -211,34 +211,34 @@ class Walk
 
     __device__ bool going() const
     {
-        return at.state < WALK_DONE && at.row > frame.top() && at.column > frame.left() &&
-               !(frame.scheme.local && at.state == WALK_IN_H && at.h == 0);
+        return at.state < CURSOR_DONE && at.row > outside.top() && at.column > outside.left() &&
+               !(outside.scheme.local && at.state == CURSOR_IN_H && at.h == 0);
     }
 
     // The matrix's border ends the path, after one last gap if that start is not free.
     __device__ void finish()
     {
-        const int rows = at.row - frame.padded_rows;
-        const int columns = at.column - frame.padded_columns;
-        const bool at_floor = frame.scheme.local && at.state == WALK_IN_H && at.h == 0;
-        if (at.state >= WALK_DONE || (rows > 0 && columns > 0 && !at_floor))
+        const int rows = at.row - outside.padded_rows;
+        const int columns = at.column - outside.padded_columns;
+        const bool at_floor = outside.scheme.local && at.state == CURSOR_IN_H && at.h == 0;
+        if (at.state >= CURSOR_DONE || (rows > 0 && columns > 0 && !at_floor))
             return;
-        if (rows > 0 && (frame.scheme.free_ends & ADIAG_FREE_QUERY_START) == 0) {
+        if (rows > 0 && (outside.scheme.free_ends & ADIAG_FREE_QUERY_START) == 0) {
             list.add('I', rows);
             at.row -= rows;
         }
-        if (columns > 0 && (frame.scheme.free_ends & ADIAG_FREE_TARGET_START) == 0) {
+        if (columns > 0 && (outside.scheme.free_ends & ADIAG_FREE_TARGET_START) == 0) {
             list.add('D', columns);
             at.column -= columns;
         }
-        at.state = WALK_DONE;
+        at.state = CURSOR_DONE;
     }
 
 public:
-    __device__ Walk(const Frame &frame, const Store &cells, const uint8_t *query,
-                    const uint8_t *target, int group, cursor &at, RunList &list)
-        : frame(frame), cells(cells), query(query), target(target), group(group),
-          place(lane_index() & (group - 1)), at(at), list(list), resumed(at.state != WALK_IN_H)
+    __device__ Traceback(const Boundary &outside, const Store &cells, const uint8_t *query,
+                         const uint8_t *target, int group, path_cursor &at, RunList &list)
+        : outside(outside), cells(cells), query(query), target(target), group(group),
+          place(lane_index() & (group - 1)), at(at), list(list), resumed(at.state != CURSOR_IN_H)
     {
         start_search(at.state);
     }

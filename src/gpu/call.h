@@ -1,12 +1,12 @@
 /* One call to the GPU engine, once its codes and scheme are on the device. */
-#ifndef GPU_ERRAND_H
-#define GPU_ERRAND_H
+#ifndef GPU_CALL_H
+#define GPU_CALL_H
 
 #include "device/device.h"
 #include "gpu/card.h"
 #include "gpu/kernels.h"
 
-typedef struct errand {
+typedef struct gpu_call {
     device *gpu;
     size_t mark; /* the device memory in use before it */
     const job *work;
@@ -15,21 +15,22 @@ typedef struct errand {
     const uint8_t *codes; /* on the device */
     uint32_t *queue;      /* on the device */
     double pruned_cells;
-} errand;
+} gpu_call;
 
 /* Takes device memory, which the caller releases to the mark, also after a failure. */
-adiag_status errand_begin(errand *self, device *gpu, const job *work, adiag_error *error);
+adiag_status gpu_call_begin(gpu_call *self, device *gpu, const job *work, adiag_error *error);
 
 /* Allocates at least so much. While memory is plentiful the size is rounded up, so that the pool
  * can serve the next call, whose needs are alike but not equal, from the same block. */
-adiag_status errand_allocate(const errand *self, size_t bytes, void *pointer, adiag_error *error);
-adiag_status errand_put(const errand *self, const void *from, size_t bytes, void *pointer,
-                        adiag_error *error);
+adiag_status gpu_call_allocate(const gpu_call *self, size_t bytes, void *pointer,
+                               adiag_error *error);
+adiag_status gpu_call_put(const gpu_call *self, const void *from, size_t bytes, void *pointer,
+                          adiag_error *error);
 
 /* Runs tasks that each need a slot of work space, in as many launches as memory requires.
  * `slots` lies inside the launch's arguments. `needs` is in bytes for each task, best largest
  * first, and is overwritten. */
-adiag_status errand_run_in_slots(const errand *self, launch *what, task_slots *slots, size_t *needs,
-                                 size_t count, uint64_t cells, adiag_error *error);
+adiag_status gpu_call_run_in_slots(const gpu_call *self, launch *what, task_slots *slots,
+                                   size_t *needs, size_t count, uint64_t cells, adiag_error *error);
 
 #endif

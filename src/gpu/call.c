@@ -1,4 +1,4 @@
-#include "gpu/errand.h"
+#include "gpu/call.h"
 
 #include "base/numbers.h"
 #include "base/status.h"
@@ -18,11 +18,11 @@ static void fill_table(const scoring_scheme *scheme, int32_t padding, int32_t ta
     }
 }
 
-adiag_status errand_begin(errand *self, device *gpu, const job *work, adiag_error *error)
+adiag_status gpu_call_begin(gpu_call *self, device *gpu, const job *work, adiag_error *error)
 {
     const scoring_scheme *scheme = work->scheme;
     const device_facts *facts = device_about(gpu);
-    *self = (errand){
+    *self = (gpu_call){
         .gpu = gpu,
         .mark = device_mark(gpu),
         .work = work,
@@ -34,10 +34,10 @@ adiag_status errand_begin(errand *self, device *gpu, const job *work, adiag_erro
     fill_table(scheme, work->codes_used, table);
     TRY(device_put(gpu, table, sizeof table, (void *)&self->scheme.table, error));
     TRY(device_allocate(gpu, sizeof *self->queue, (void *)&self->queue, error));
-    return errand_put(self, work->codes, work->code_count, (void *)&self->codes, error);
+    return gpu_call_put(self, work->codes, work->code_count, (void *)&self->codes, error);
 }
 
-static size_t roomy(const errand *self, size_t bytes)
+static size_t rounded_size(const gpu_call *self, size_t bytes)
 {
     size_t rounded = DEVICE_GRAIN;
     if (bytes > device_available(self->gpu) / 16)
@@ -47,15 +47,16 @@ static size_t roomy(const errand *self, size_t bytes)
     return rounded;
 }
 
-adiag_status errand_allocate(const errand *self, size_t bytes, void *pointer, adiag_error *error)
+adiag_status gpu_call_allocate(const gpu_call *self, size_t bytes, void *pointer,
+                               adiag_error *error)
 {
-    return device_allocate(self->gpu, roomy(self, bytes), pointer, error);
+    return device_allocate(self->gpu, rounded_size(self, bytes), pointer, error);
 }
 
-adiag_status errand_put(const errand *self, const void *from, size_t bytes, void *pointer,
-                        adiag_error *error)
+adiag_status gpu_call_put(const gpu_call *self, const void *from, size_t bytes, void *pointer,
+                          adiag_error *error)
 {
-    TRY(errand_allocate(self, bytes, pointer, error));
+    TRY(gpu_call_allocate(self, bytes, pointer, error));
     return device_upload(self->gpu, *(void **)pointer, from, bytes, error);
 }
 
@@ -70,18 +71,18 @@ static size_t lay_out_slots(const size_t *needs, size_t count, size_t room, size
     return slots;
 }
 
-static adiag_status run_some(const errand *self, const launch *what, task_slots *slots,
+static adiag_status run_some(const gpu_call *self, const launch *what, task_slots *slots,
                              const size_t *offsets, uint64_t cells, adiag_error *error)
 {
     const size_t blocks = (size_t)what->blocks;
-    TRY(errand_allocate(self, offsets[blocks], (void *)&slots->memory, error));
-    TRY(errand_put(self, offsets, blocks * sizeof *offsets, (void *)&slots->offsets, error));
+    TRY(gpu_call_allocate(self, offsets[blocks], (void *)&slots->memory, error));
+    TRY(gpu_call_put(self, offsets, blocks * sizeof *offsets, (void *)&slots->offsets, error));
     const task_queue queue = {slots->queue, slots->tasks, cells, self->work->monitor};
     return device_run_queue(self->gpu, what, &queue, error);
 }
 
-adiag_status errand_run_in_slots(const errand *self, launch *what, task_slots *slots, size_t *needs,
-                                 size_t count, uint64_t cells, adiag_error *error)
+adiag_status gpu_call_run_in_slots(const gpu_call *self, launch *what, task_slots *slots,
+                                   size_t *needs, size_t count, uint64_t cells, adiag_error *error)
 {
     int capacity = 0;
     TRY(device_capacity(self->gpu, what, &capacity, error));

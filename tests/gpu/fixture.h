@@ -1,0 +1,29 @@
+/* A sample on the device, for tests that choose what the planners otherwise would. */
+#ifndef GPU_FIXTURE_H
+#define GPU_FIXTURE_H
+
+#include "base/numbers.h"
+#include "gpu/call.h"
+#include "support/coded.h"
+#include "support/harness.h"
+#include "support/oracle.h"
+#include "support/sample.h"
+
+typedef struct gpu_fixture {
+    sample *cases;
+    coded coded;
+    pair *pairs;
+    gpu_call call; /* plans for one multiprocessor, so that a small sample counts as a full load */
+} gpu_fixture;
+
+/* The caller closes the device. */
+device *open_gpu(size_t budget);
+
+void fixture_open(gpu_fixture *self, device *gpu, sample *cases);
+/* Frees the sample too. */
+void fixture_close(gpu_fixture *self);
+
+adiag_alignment fixture_expected(const gpu_fixture *self, size_t query, size_t target);
+void fixture_check(const gpu_fixture *self, const path *paths, bool traced);
+
+#endif
