@@ -1,11 +1,11 @@
-// Many pairs: a group of 8 to 32 lanes aligns two of them, one in each half of its registers.
+// Many pairs at once (inter-sequence parallelism, as in GASAL2 and CUDASW++): a group of 8 to 32
+// lanes aligns two pairs, one in each 16-bit half of its registers.
 //
 //             padding    target
 //           +---------+-----------------+      A tile is R rows for each lane of the group, and
 //   padding |         |                 |      is swept from left to right with each lane a column
 //           +- - - - -+- - - - - - - - -+      behind the one above. Its last row goes to the next
 //   query   |  tile 0 |  . . . . . #    |      tile through the group's boundary row.
-//           |         |  . . . #        |
 //           +---------+-----------------+      All pairs of a warp are padded at their starts to
 //           |  tile 1 |                 |      one size, so they all end in the last row and column
 //           +---------+-----------------+      and no step needs to know a length.

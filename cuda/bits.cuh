@@ -1,9 +1,9 @@
+// std::bit_cast for device code, which also serves where the target type is the smaller.
 #ifndef CUDA_BITS_CUH
 #define CUDA_BITS_CUH
 
 #include <string.h>
 
-// The first bytes of a value, taken as another type.
 template <typename To, typename From>
 __device__ To bits_as(From from)
 {

@@ -1,4 +1,5 @@
-// The cells just above and to the left of a region: checkpoints, or the matrix's own border.
+// A region's boundary: the row above it and the column to its left, which are checkpoints or the
+// matrix's own border.
 #ifndef CUDA_BOUNDARY_CUH
 #define CUDA_BOUNDARY_CUH
 

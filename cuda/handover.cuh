@@ -1,6 +1,6 @@
-// How the wavefront's strips pass their edges on.
+// How the wavefront's strips pass their last row down and their last column on, without locks.
 //
-// A job has one row and one column of edges, which are overwritten in place. Strip s waits for the
+// A job has one row and one column of words, which are overwritten in place. Strip s waits for the
 // row's entries to carry tag s, and writes them back with s + 1. A strip's panel p does the same
 // with its part of the column, and with its corner; between its own segments it keeps tag p. Tags
 // thus count tasks, and an entry is never a whole cycle behind, since that would take more

@@ -1,11 +1,11 @@
-// The step that every alignment kernel is made of: one lane computes one column of its rows.
+// Gotoh's recurrence, as every alignment kernel runs it: a lane (one thread of a warp) keeps R rows
+// in registers, and at each step computes one column of them with DPX instructions.
 //
 //               diagonal   up, f      from the lane above, which is one column ahead
 //                       \  |
-//          h[0], e[0] -> h[0]
-//          h[1], e[1] -> h[1]         h is H in the last column done, and e and f are the E and F
-//             ...         ...         that the next cell will have, so each is ready before it is
-//                          |          needed.
+//          h[0], e[0] -> h[0]         h is H in the last column done. e and f are the E and F that
+//             ...         ...         the next cell will have, max(E, H - open) - extend, so each
+//                          |          is ready before it is needed.
 //                      h[R-1], f      to the lane below
 #ifndef CUDA_LANE_CUH
 #define CUDA_LANE_CUH

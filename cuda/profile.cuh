@@ -1,4 +1,4 @@
-// A warp's query profile: for each target letter, its score against each row that the warp holds.
+// The query profile (Rognes and Seeberg): each target letter's score against each of a warp's rows.
 //
 //   [letter][half][piece][lane] -> the scores of up to 16 of that lane's rows
 //

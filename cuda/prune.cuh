@@ -1,15 +1,15 @@
-// Exact pruning of a local alignment's strips.
+// Block pruning, as in CUDAlign: a strip skips the columns that no optimal local path crosses.
 //
-// A path that enters a segment with H can gain at most `highest` for each row or column left. While
-// that stays strictly below a score already seen, no optimal path runs through these cells, and the
-// strip only lets gaps cross them. Writing zeros would be as correct, but gaps keep neighbouring
-// cells close, which the 16-bit halves and the stored bytes rely on.
+// A path that enters a segment with score H ends with at most H + highest * min(rows, columns left).
+// While that is strictly below a score already seen, the strip only lets gaps cross. Zeros would be
+// as correct, but gaps keep neighbouring cells close, which the 16-bit halves and the stored bytes
+// rely on.
 #ifndef CUDA_PRUNE_CUH
 #define CUDA_PRUNE_CUH
 
 #include "handover.cuh"
 
-// A cell that one gap reaches along its edge's direction and another across it.
+// A cell that one gap reaches along its boundary's direction and another across it.
 __device__ inline BoundaryCell reached_by_gaps(const device_scheme &scheme, BoundaryCell along,
                                                int64_t along_cells, BoundaryCell across,
                                                int64_t across_cells)

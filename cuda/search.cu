@@ -1,4 +1,5 @@
-// Database search: local scores of many queries against many targets.
+// Database search: local scores of many queries against many targets. CUDASW++ gives a register's
+// two halves two targets; here they hold two queries.
 //
 //              low halves   high halves
 //   tile 0    | query a  |  | query c  |

@@ -1,4 +1,4 @@
-// The traceback through one stored region, by a group of lanes.
+// The traceback through one stored region, by a group of lanes. No directions are stored, only H.
 //
 // The group looks along a line from the cursor, one cell to a lane, and rebuilds each H from the
 // cursor's by a running sum. Along the diagonal the path goes on while H falls by the substitution
@@ -6,7 +6,7 @@
 // gives the cursor's H: the longest is the one that the tie rule's "extend rather than close"
 // takes. No gap can pass a cell whose H is below the gap's own score there, which ends the search.
 //
-// The groups of a warp each walk a path of their own, but stay in step so that every shuffle has
+// The groups of a warp each trace a path of their own, but stay in step so that every shuffle has
 // all lanes.
 #ifndef CUDA_TRACEBACK_CUH
 #define CUDA_TRACEBACK_CUH

@@ -1,4 +1,5 @@
-// The anti-diagonal wavefront: one cooperative launch fills whole matrices, of any size and shape.
+// The anti-diagonal wavefront (Wozniak; on GPUs, CUDAlign): many warps share one matrix. It takes
+// one cooperative launch, not one for each anti-diagonal of blocks, as warps wait for each other.
 //
 //              panel 0         panel 1
 //   strip 0  . . . . . . . | . . . . #       A warp draws a task, which is one strip across one
@@ -8,7 +9,7 @@
 //         4  . . . #       |                 waits only for earlier ones (gpu/schedule.h).
 //
 // The launch has three phases between grid barriers: clear the hand-over, fill, and conclude each
-// job by finding its end cell or walking back through it. A block is one warp.
+// job by finding its end cell or tracing back through it. A block is one warp.
 #include "gpu/schedule.h"
 #include "prune.cuh"
 #include "strip.cuh"
@@ -87,7 +88,7 @@ __device__ Best first_best(int first, int last, Value value)
     return {highest, -group_max(best.value == highest ? -best.index : -INT32_MAX, WARP)};
 }
 
-// These two read the edges that the fill left in the hand-over, from the given letter on.
+// These two read the boundaries that the fill left in the hand-over, from the given letter on.
 
 __device__ path_cursor best_in_last_column(const Boundary &outside, const wave_job &job,
                                            int first_row)
@@ -127,7 +128,7 @@ __device__ path_cursor find_end(const Boundary &outside, const wave_job &job, in
     return along.h >= down.h && along.column < down.column ? along : down;
 }
 
-// The job among the standbys after `index` that the cursor is in, or 0 if there is none.
+// The speculative job after `index` that the cursor is in, or 0 if there is none.
 __device__ uint32_t speculative_under(const wave_arguments &arguments, uint32_t index,
                                       const path_cursor &at)
 {

@@ -3,9 +3,8 @@
 #define COMPUTE_COMPUTE_H
 
 #include "base/workers.h"
+#include "compute/kernels.h"
 #include "device/device.h"
-
-#include <antidiag/compute.h>
 
 /* Where a call runs. The monitor counts values, pixels or samples. The caller releases the device
  * memory that the call took. */
@@ -15,10 +14,17 @@ typedef struct target_device {
     monitor *monitor;
 } target_device;
 
-/* The address of a value. */
+/* 0 for a number that names no type. */
+static inline size_t type_size(adiag_type type)
+{
+#define LIST_SIZE(name, T, lowest, highest) [name] = sizeof(T),
+    static const size_t sizes[] = {EACH_TYPE(LIST_SIZE)};
+    return (size_t)type < sizeof sizes / sizeof *sizes ? sizes[type] : 0;
+}
+
 static inline const void *array_at(const adiag_array *array, size_t index)
 {
-    return (const char *)array->values + index * adiag_type_size(array->type);
+    return (const char *)array->values + index * type_size(array->type);
 }
 
 /* The segment is between 1 and the number of values. */

@@ -1,9 +1,9 @@
+/* The least and greatest value of each segment of an array, on the CPU or the GPU. */
 #include "compute/compute.h"
 
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/status.h"
-#include "compute/kernels.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -102,7 +102,7 @@ static minmax_arguments plan_piece(const minmax_call *call)
 {
     const size_t available = device_available(call->where->gpu), rounding = 3 * DEVICE_GRAIN;
     const size_t room = available - MIN(available, rounding);
-    const size_t size = adiag_type_size(call->array->type), result = sizeof(minmax_places);
+    const size_t size = type_size(call->array->type), result = sizeof(minmax_places);
     const size_t all_results = MIN(room / 16, (MAX_PARTS + 1) * result);
     const size_t fitting = MAX((room - all_results) / size, 1);
     const size_t segment = MIN(call->segment, MIN(fitting, MAX_PIECE_VALUES));
@@ -141,7 +141,7 @@ static adiag_status scan_pieces(const minmax_call *call, minmax_arguments job,
                                 minmax_places *places, adiag_error *error)
 {
     device *gpu = call->where->gpu;
-    const size_t size = adiag_type_size(call->array->type);
+    const size_t size = type_size(call->array->type);
     const size_t longest = job.count, most_segments = longest / job.segment;
     void *values = NULL;
     TRY(device_allocate(gpu, longest * size, (void *)&values, error));

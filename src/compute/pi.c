@@ -1,3 +1,4 @@
+/* A Monte Carlo estimate of pi: counts random points in a quarter circle, on the CPU or the GPU. */
 #include "compute/compute.h"
 
 #include "base/numbers.h"

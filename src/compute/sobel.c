@@ -1,3 +1,4 @@
+/* The Sobel edge filter, tile by tile, on the CPU or the GPU. */
 #include "compute/compute.h"
 
 #include "base/numbers.h"
@@ -89,7 +90,7 @@ static adiag_status tile_on_cpu(void *shared, size_t index, int worker, adiag_er
 static adiag_status run_kernel(const sobel_call *call, const sobel_arguments *job,
                                adiag_error *error)
 {
-    const size_t wide_run = WIDE_LOAD / adiag_type_size(call->picture->type);
+    const size_t wide_run = WIDE_LOAD / type_size(call->picture->type);
     const bool wide = job->columns % wide_run == 0;
     const size_t threads =
         job->columns / (wide ? wide_run : 1) * DIVIDE_UP(job->rows - 2, SOBEL_ROWS);
@@ -107,7 +108,7 @@ static adiag_status tile_on_gpu(const sobel_call *call, sobel_tile area, char *p
                                 uint8_t *edges, adiag_error *error)
 {
     device *gpu = call->where->gpu;
-    const size_t row_bytes = area.columns * adiag_type_size(call->picture->type);
+    const size_t row_bytes = area.columns * type_size(call->picture->type);
     const size_t at_once = area.columns == call->picture->columns ? area.rows : 1;
     for (size_t y = 0; y < area.rows; y += at_once)
         TRY(device_upload(gpu, pixels + y * row_bytes,
@@ -123,7 +124,7 @@ static adiag_status tile_on_gpu(const sobel_call *call, sobel_tile area, char *p
 static adiag_status tiles_on_gpu(sobel_call *call, adiag_error *error)
 {
     device *gpu = call->where->gpu;
-    const size_t size = adiag_type_size(call->picture->type), available = device_available(gpu);
+    const size_t size = type_size(call->picture->type), available = device_available(gpu);
     const size_t fitting = (available - MIN(available, 2 * DEVICE_GRAIN)) / (size + 1);
     call->tile_columns = MIN(call->picture->columns, MAX(fitting / 3, 3));
     call->tile_rows = call->tile_columns < call->picture->columns

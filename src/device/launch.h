@@ -1,4 +1,4 @@
-/* What the device layer and the runtime below it both speak of. */
+/* A card's properties and a kernel launch, as the device layer and its runtime pass them. */
 #ifndef DEVICE_LAUNCH_H
 #define DEVICE_LAUNCH_H
 

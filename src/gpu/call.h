@@ -1,4 +1,4 @@
-/* One call to the GPU engine, once its codes and scheme are on the device. */
+/* One call to the GPU engine: its codes and scheme on the card, and the memory that it takes. */
 #ifndef GPU_CALL_H
 #define GPU_CALL_H
 

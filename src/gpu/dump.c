@@ -4,7 +4,7 @@
 #include "base/status.h"
 #include "gpu/wave.h"
 
-/* Fills the matrix as far as the band's last cell. */
+/* Fills the matrix as far as the row block's last cell. */
 static adiag_status dump_row_block(const gpu_call *self, pair subject, const view *block,
                                    uint64_t cells, arena *memory, adiag_error *error)
 {
@@ -22,7 +22,7 @@ static adiag_status dump_row_block(const gpu_call *self, pair subject, const vie
     return device_download(self->gpu, block->values, planned.window.values, bytes, error);
 }
 
-/* A window larger than the budget goes in bands of rows, each filled from the top again. */
+/* A window larger than the budget goes in blocks of rows, each filled from the top again. */
 adiag_status dump_window(const gpu_call *self, const pair *subject, const view *part,
                          adiag_error *error)
 {

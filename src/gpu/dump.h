@@ -1,4 +1,4 @@
-/* Reads part of a matrix out of the wavefront. */
+/* Copies cells of a matrix out of the wavefront kernel, for `antidiag matrix`. */
 #ifndef GPU_DUMP_H
 #define GPU_DUMP_H
 

@@ -1,4 +1,4 @@
-/* The GPU engine. */
+/* The GPU engine: core/engine.h on one card. docs/gpu.md describes its kernels. */
 #ifndef GPU_GPU_H
 #define GPU_GPU_H
 

@@ -50,7 +50,7 @@ BOTH_SIDES uint64_t cells_in(const pair *subject)
     return (uint64_t)subject->query.length * (uint64_t)subject->target.length;
 }
 
-/* Where finished walks leave their runs, side by side. */
+/* Where finished tracebacks leave their runs, side by side. */
 typedef struct run_pool {
     adiag_run *runs;
     unsigned long long *used; /* counts on past the capacity */
@@ -75,7 +75,7 @@ typedef struct path_cursor {
 
 /* ---- The wavefront: pairs that each spread over many warps ---- */
 
-/* A cell on the edge of a region: its H, the E or F that it passes on, and a tag. */
+/* A cell on the boundary of a region: its H, the E or F that it passes on, and a tag. */
 typedef uint64_t boundary_word;
 enum { BOUNDARY_TAGS = 4096 }; /* more than the warps of a launch */
 
@@ -134,7 +134,7 @@ typedef struct wave_job {
 
 typedef enum wave_kind {
     WAVE_FILL,  /* scores and checkpoints */
-    WAVE_STORE, /* stores every cell, then walks back */
+    WAVE_STORE, /* stores every cell, then traces back */
     WAVE_DUMP
 } wave_kind;
 
@@ -220,7 +220,7 @@ BOTH_SIDES size_t batch_group_runs(const batch_task *task, int rows)
 #define BATCH_ROWS(X) X(4) X(8) X(12) X(16) X(20) X(32)
 const void *batch_kernel(int rows, bool trace);
 
-/* ---- The scan: two stacks of queries against many targets, local scores only ---- */
+/* ---- The search: two stacks of queries against many targets, local scores only ---- */
 
 enum {
     SEARCH_ROWS = 32,
@@ -242,7 +242,7 @@ typedef struct search_arguments {
     device_scheme scheme;
     const uint8_t *codes;
     const span *targets;
-    const uint32_t *order; /* of the targets to scan, longest first */
+    const uint32_t *order; /* of the targets to score, longest first */
     uint32_t order_count;
     const search_lane *lanes;
     const uint32_t *first_tile; /* of each pair of stacks, and past the last */

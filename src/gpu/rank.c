@@ -1,4 +1,4 @@
-/* The scan kernel scores most targets and the device selects among them. The few that are too long
+/* The search kernel scores most targets and the device selects among them. The few that are too long
  * for it, or all of them in a mode or scheme that it does not have, are aligned as pairs and merged
  * in on the host. */
 #include "gpu/rank.h"
@@ -14,7 +14,7 @@
 
 enum { MOST_PAIRS = 1 << 21, MOST_SCORES = 1 << 28, MOST_ROWS = 1 << 26 };
 
-/* Below this share of its rows in use, as with a single query, the scan is slower than pairs. */
+/* Below this share of its rows in use, as with a single query, pairs are faster. */
 static const double LOWEST_FILL = 0.6;
 
 /* Some of the queries against all the targets. */
@@ -74,7 +74,7 @@ static adiag_status send_search(query_group *self, search_arguments *to, adiag_e
     TRY(gpu_call_put(owner, plan->first_tile, sizeof(uint32_t) * (plan->stack_pairs + 1),
                      (void *)&to->first_tile, error));
     TRY(gpu_call_allocate(owner, score_bytes, (void *)&to->scores, error));
-    /* Targets that are not scanned keep -1, below every local score. */
+    /* Targets that are not scored keep -1, below every local score. */
     return device_fill(owner->gpu, to->scores, 0xff, score_bytes, error);
 }
 
@@ -107,7 +107,7 @@ static adiag_status search_and_select(query_group *self, adiag_error *error)
     uint64_t letters = 0;
     for (size_t at = 0; at < arguments.order_count; at++)
         letters += searched[at].key;
-    launch what = {"the scan kernel", search_kernel(), &arguments, .threads = SEARCH_THREADS,
+    launch what = {"the search kernel", search_kernel(), &arguments, .threads = SEARCH_THREADS,
                    .shared_bytes =
                        SEARCH_FIXED_BYTES + search_profile_bytes(arguments.scheme.padding)};
     TRY(gpu_call_run_in_slots(self->owner, &what, &arguments.slots, needs, tasks,
@@ -129,7 +129,7 @@ static adiag_status rank_as_pairs(gpu_call *owner, const ranking *wanted, adiag_
     return rank_by_scoring(&scorer, wanted, error);
 }
 
-/* Merges two lists in target order, leaving out the device's stand-ins for unscanned targets. */
+/* Merges two lists in target order, leaving out the device's stand-ins for those it did not score. */
 static size_t merge(const hit *selected, size_t selected_count, const hit *others,
                     size_t other_count, hit *merged)
 {
@@ -179,7 +179,7 @@ static size_t query_bytes(const ranking *wanted, size_t query)
            2 * lanes * sizeof(search_lane);
 }
 
-/* The first queries that can be scanned together; 0 if not even one can. */
+/* The first queries that can be searched together; 0 if not even one can. */
 static size_t count_searchable(const gpu_call *self, const ranking *wanted)
 {
     if (!self->scheme.local || !fits_bytes(self->work->scheme))

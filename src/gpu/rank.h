@@ -1,4 +1,4 @@
-/* Finds each query's best targets. */
+/* Database search on the GPU, as engine.rank: finds each query's best targets. */
 #ifndef GPU_RANK_H
 #define GPU_RANK_H
 

@@ -1,4 +1,4 @@
-/* Piles queries into the scan kernel's stacks. */
+/* Packs queries end to end into stacks of about equal height, the search kernel's rows. */
 #ifndef GPU_SEARCH_PLAN_H
 #define GPU_SEARCH_PLAN_H
 

@@ -1,5 +1,5 @@
 /* Tracebacks go on in rounds. Each launch stores the tile that every unfinished path is in, cut off
- * at its cursor, and walks through it. A few paths would leave most of the card idle, so their
+ * at its cursor, and traces through it. A few paths would leave most of the card idle, so their
  * launch also stores the tiles that they are heading for. A tile too large to store is itself
  * filled with checkpoints and followed in the same way. */
 #include "gpu/traceback.h"
@@ -27,7 +27,7 @@ static traceback_jobs slice_of(const traceback_jobs *all, size_t first, size_t c
     return (traceback_jobs){all->jobs + first, all->tracebacks + first, all->tiles + first, count};
 }
 
-/* Notes where a launch left a trail. The end is known once its row is. */
+/* Notes where a launch left a traceback. The end is known once its row is. */
 static void advance(wave_traceback *self, const wave_job *work, const wave_outcome *outcome,
                     const adiag_run *runs)
 {
@@ -43,7 +43,7 @@ static void advance(wave_traceback *self, const wave_job *work, const wave_outco
         cigar_prepend(&self->cigar, runs[at].op, (int32_t)runs[at].length);
 }
 
-/* Launches, and passes the outcomes on to the trails. */
+/* Launches, and passes the outcomes on to the tracebacks. */
 static adiag_status launch_jobs(const gpu_call *self, const traceback_jobs *list, wave_kind kind,
                                 adiag_error *error)
 {
@@ -92,8 +92,8 @@ static bool is_inside(const wave_traceback *self, const wave_job *work)
 
 static adiag_status cross(const gpu_call *self, const traceback_jobs *list, adiag_error *error);
 
-/* Lists the tile of each trail that is not through, and after it the standbys that `each` allows.
- * A trail in a gap is not heading along a diagonal, and gets none. */
+/* Lists the tile of each unfinished traceback, and after it the speculative tiles that `each`
+ * allows. A path in a gap is not heading along a diagonal, and gets none. */
 static void plan_round(const traceback_jobs *list, const wave_shape *base, tile_allowance each,
                        traceback_jobs *round)
 {
@@ -112,7 +112,7 @@ static void plan_round(const traceback_jobs *list, const wave_shape *base, tile_
     }
 }
 
-/* Adds standbys to a round that has none, and returns whether there are any. They cost little time
+/* Adds speculative tiles to a round that has none, and returns whether there are any. They cost little time
  * for as long as no scheduler has more than two warps. */
 static bool look_ahead(const gpu_call *self, const traceback_jobs *list, const wave_shape *base,
                        traceback_jobs *round)
@@ -155,7 +155,7 @@ static adiag_status subdivide(const gpu_call *self, const traceback_jobs *one, a
     return trace_through(self, one, error);
 }
 
-/* Takes each trail through its region, which has no checkpoints yet. */
+/* Takes each traceback through its region, which has no checkpoints yet. */
 static adiag_status cross(const gpu_call *self, const traceback_jobs *list, adiag_error *error)
 {
     const wave_request request = wave_request_of(self);

@@ -1,4 +1,4 @@
-/* Tracing back through regions that the wavefront has filled with checkpoints. */
+/* Traceback of long pairs: fills again, from checkpoints, only the tiles that a path enters. */
 #ifndef GPU_TRACEBACK_H
 #define GPU_TRACEBACK_H
 
@@ -13,7 +13,7 @@ typedef struct wave_traceback {
     path *result;
 } wave_traceback;
 
-/* Regions, each with the trail that is in it and the tiles that its checkpoints make. */
+/* Regions, each with the traceback that is in it and the tiles that its checkpoints make. */
 typedef struct traceback_jobs {
     wave_job *jobs;
     wave_traceback **tracebacks;
@@ -28,7 +28,7 @@ adiag_status allocate_traceback_jobs(traceback_jobs *self, size_t count, arena *
 adiag_status allocate_checkpoints(const gpu_call *self, const traceback_jobs *list,
                                   adiag_error *error);
 
-/* Takes each trail through its region, whose checkpoints are filled. */
+/* Takes each traceback through its region, whose checkpoints are filled. */
 adiag_status trace_through(const gpu_call *self, const traceback_jobs *list, adiag_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-/* One launch of the wavefront kernel. */
+/* One launch of the wavefront kernel: lays out its memory, runs it and fetches the outcomes. */
 #ifndef GPU_WAVE_H
 #define GPU_WAVE_H
 

@@ -38,7 +38,7 @@ size_t wave_job_bytes(const wave_shape *shape, const wave_region *area, wave_kin
 /* Checkpoints cut a region into tiles that can each be filled again alone. */
 typedef struct tiling {
     int32_t rows, columns;
-    size_t saved_rows, saved_columns; /* edges */
+    size_t saved_rows, saved_columns; /* boundary words */
 } tiling;
 
 static inline size_t tiling_bytes(const tiling *tiles)

@@ -1,4 +1,4 @@
-/* The batch and scan kernels as a full card runs them. */
+/* The batch and search kernels as a full card runs them. */
 #include "gpu/batch.h"
 
 #include "gpu/batch_plan.h"
