@@ -27,7 +27,7 @@ struct bounds;
 EACH_TYPE(BOUNDS)
 
 template <typename T>
-struct alignas(WIDE_LOAD) run {
+struct alignas(WIDE_LOAD) value_run {
     static constexpr uint32_t length = WIDE_LOAD / sizeof(T);
     T values[length];
 };
@@ -54,10 +54,10 @@ __device__ void meet(extremes<T> &found, T value, uint32_t index)
 }
 
 template <typename T>
-__device__ void meet(extremes<T> &found, const run<T> values, uint32_t first)
+__device__ void meet(extremes<T> &found, const value_run<T> values, uint32_t first)
 {
 #pragma unroll
-    for (int k = run<T>::length - 1; k >= 0; k--)
+    for (int k = value_run<T>::length - 1; k >= 0; k--)
         meet(found, values.values[k], first + k);
 }
 
@@ -108,28 +108,28 @@ __device__ void reduce(extremes<T> found, minmax_places *result)
 
 // This thread's share of the aligned runs numbered from `first` up to `end`.
 template <typename T>
-__device__ void meet_runs(extremes<T> &found, const run<T> *runs, int first, int end)
+__device__ void meet_runs(extremes<T> &found, const value_run<T> *runs, int first, int end)
 {
     const int stride = blockDim.x;
     int at = end - stride + int(threadIdx.x);
     for (; at - (LOADS_IN_FLIGHT - 1) * stride >= first; at -= LOADS_IN_FLIGHT * stride) {
-        run<T> loaded[LOADS_IN_FLIGHT];
+        value_run<T> loaded[LOADS_IN_FLIGHT];
 #pragma unroll
         for (int k = 0; k < LOADS_IN_FLIGHT; k++)
             loaded[k] = runs[at - k * stride];
 #pragma unroll
         for (int k = 0; k < LOADS_IN_FLIGHT; k++)
-            meet(found, loaded[k], (at - k * stride) * run<T>::length);
+            meet(found, loaded[k], (at - k * stride) * value_run<T>::length);
     }
 #pragma unroll 1
     for (; at >= first; at -= stride)
-        meet(found, runs[at], at * run<T>::length);
+        meet(found, runs[at], at * value_run<T>::length);
 }
 
 template <typename T>
 __global__ void __launch_bounds__(MINMAX_THREADS) scan(minmax_arguments job)
 {
-    constexpr uint32_t length = run<T>::length;
+    constexpr uint32_t length = value_run<T>::length;
     const T *values = static_cast<const T *>(job.values);
     const uint32_t segment_start = blockIdx.x / job.parts * job.segment;
     const uint32_t segment_end = min(segment_start + job.segment, job.count);
@@ -142,7 +142,7 @@ __global__ void __launch_bounds__(MINMAX_THREADS) scan(minmax_arguments job)
     extremes<T> found;
     if (tail_start + threadIdx.x < end)
         meet(found, values[tail_start + threadIdx.x], tail_start + threadIdx.x);
-    meet_runs(found, static_cast<const run<T> *>(job.values), head_end / length,
+    meet_runs(found, static_cast<const value_run<T> *>(job.values), head_end / length,
               tail_start / length);
     if (start + threadIdx.x < head_end)
         meet(found, values[start + threadIdx.x], start + threadIdx.x);

@@ -1,9 +1,9 @@
 // Block pruning, as in CUDAlign: a strip skips the columns that no optimal local path crosses.
 //
-// A path that enters a segment with score H ends with at most H + highest * min(rows, columns left).
-// While that is strictly below a score already seen, the strip only lets gaps cross. Zeros would be
-// as correct, but gaps keep neighbouring cells close, which the 16-bit halves and the stored bytes
-// rely on.
+// A path that enters a segment with score H ends with at most H + highest * min(rows, columns
+// left). While that is strictly below a score already seen, the strip only lets gaps cross. Zeros
+// would be as correct, but gaps keep neighbouring cells close, which the 16-bit halves and the
+// stored bytes rely on.
 #ifndef CUDA_PRUNE_CUH
 #define CUDA_PRUNE_CUH
 

@@ -1,6 +1,6 @@
 // What a group of lanes keeps in shared memory while it sweeps a tile across its columns, in the
-// batch and the search. Every CHUNK steps its first eight lanes fetch four columns each, so that the
-// steps themselves never wait for global memory.
+// batch and the search. Every CHUNK steps its first eight lanes fetch four columns each, so that
+// the steps themselves never wait for global memory.
 #ifndef CUDA_STAGE_CUH
 #define CUDA_STAGE_CUH
 

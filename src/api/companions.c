@@ -12,9 +12,7 @@
 
 size_t adiag_type_size(adiag_type type)
 {
-#define LIST_SIZE(name, T, lowest, highest) [name] = sizeof(T),
-    static const size_t sizes[] = {EACH_TYPE(LIST_SIZE)};
-    return (size_t)type < COUNT_OF(sizes) ? sizes[type] : 0;
+    return type_size(type);
 }
 
 static adiag_status adopt_array(adiag_array *array, const adiag_array *given, adiag_error *error)

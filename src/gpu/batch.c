@@ -16,10 +16,8 @@ enum {
 /* As many pairs as go to the device at once. */
 typedef struct batch_part {
     gpu_call *owner;
-    const pair *pairs;
-    size_t count;
-    arena *runs;
-    path *paths;
+    align_request wanted;
+    bool trace; /* also for an end cell, whose row in local mode only the stored cells tell */
     arena memory;
     batch_plan plan;
     batch_arguments arguments;
@@ -31,7 +29,7 @@ static adiag_status make_pool(batch_part *self, adiag_error *error)
     const gpu_call *owner = self->owner;
     run_pool *pool = &self->arguments.pool;
     for (size_t at = 0; at < self->plan.batched; at++) {
-        const pair *subject = &self->pairs[self->plan.order[at]];
+        const pair *subject = &self->wanted.pairs[self->plan.order[at]];
         pool->capacity += most_runs(subject->query.length, subject->target.length);
     }
     pool->capacity = MIN(pool->capacity, MOST_POOL_RUNS);
@@ -47,31 +45,32 @@ static adiag_status send_plan(batch_part *self, adiag_error *error)
     const batch_plan *plan = &self->plan;
     batch_arguments *to = &self->arguments;
     *to = (batch_arguments){.scheme = owner->scheme, .codes = owner->codes};
-    TRY(gpu_call_put(owner, self->pairs, self->count * sizeof *to->pairs, (void *)&to->pairs,
-                     error));
+    TRY(gpu_call_put(owner, self->wanted.pairs, self->wanted.count * sizeof *to->pairs,
+                     (void *)&to->pairs, error));
     TRY(gpu_call_put(owner, plan->order, plan->batched * sizeof *to->order, (void *)&to->order,
                      error));
     TRY(gpu_call_put(owner, plan->tasks, plan->task_count * sizeof *to->tasks, (void *)&to->tasks,
                      error));
-    TRY(gpu_call_allocate(owner, self->count * sizeof *to->scores, (void *)&to->scores, error));
-    if (!self->runs)
+    TRY(gpu_call_allocate(owner, self->wanted.count * sizeof *to->scores, (void *)&to->scores,
+                          error));
+    if (!self->trace)
         return ADIAG_OK;
-    TRY(gpu_call_allocate(owner, self->count * sizeof *to->outcomes, (void *)&to->outcomes, error));
+    TRY(gpu_call_allocate(owner, self->wanted.count * sizeof *to->outcomes, (void *)&to->outcomes,
+                          error));
     return make_pool(self, error);
 }
 
 static adiag_status run_launch(batch_part *self, const batch_launch *planned, adiag_error *error)
 {
-    const bool trace = self->runs != NULL;
     size_t *needs = arena_take(&self->memory, planned->tasks, sizeof *needs, error);
     if (!needs)
         return ADIAG_ERROR_MEMORY;
     for (size_t at = 0; at < planned->tasks; at++)
-        needs[at] =
-            batch_slot_bytes(&self->plan.tasks[planned->first_task + at], planned->rows, trace);
+        needs[at] = batch_slot_bytes(&self->plan.tasks[planned->first_task + at], planned->rows,
+                                     self->trace);
     batch_arguments arguments = self->arguments;
     arguments.tasks += planned->first_task;
-    launch what = {"the batch kernel", batch_kernel(planned->rows, trace), &arguments,
+    launch what = {"the batch kernel", batch_kernel(planned->rows, self->trace), &arguments,
                    .threads = WARP,
                    .shared_bytes = batch_shared_bytes(planned->rows, arguments.scheme.padding)};
     return gpu_call_run_in_slots(self->owner, &what, &arguments.slots, needs, planned->tasks,
@@ -92,10 +91,10 @@ static adiag_status fetch_traces(batch_part *self, void **outcomes, void **runs,
     const run_pool *pool = &self->arguments.pool;
     unsigned long long used = 0;
     TRY(device_download(self->owner->gpu, &used, pool->used, sizeof used, error));
-    TRY(fetch(self, self->runs, pool->runs, MIN(used, pool->capacity) * sizeof *pool->runs, runs,
-              error));
-    return fetch(self, &self->memory, self->arguments.outcomes, self->count * sizeof(batch_outcome),
-                 outcomes, error);
+    TRY(fetch(self, self->wanted.runs ? self->wanted.runs : &self->memory, pool->runs,
+              MIN(used, pool->capacity) * sizeof *pool->runs, runs, error));
+    return fetch(self, &self->memory, self->arguments.outcomes,
+                 self->wanted.count * sizeof(batch_outcome), outcomes, error);
 }
 
 static adiag_status collect(batch_part *self, adiag_error *error)
@@ -103,28 +102,31 @@ static adiag_status collect(batch_part *self, adiag_error *error)
     void *scores = NULL;
     void *outcomes = NULL;
     void *runs = NULL;
-    TRY(fetch(self, &self->memory, self->arguments.scores, self->count * sizeof(int32_t), &scores,
-              error));
-    if (self->runs)
+    TRY(fetch(self, &self->memory, self->arguments.scores, self->wanted.count * sizeof(int32_t),
+              &scores, error));
+    if (self->trace)
         TRY(fetch_traces(self, &outcomes, &runs, error));
     for (size_t at = 0; at < self->plan.batched; at++) {
         const uint32_t index = self->plan.order[at];
         const int32_t score = ((const int32_t *)scores)[index];
         const batch_outcome *found = outcomes ? (const batch_outcome *)outcomes + index : NULL;
+        path *result = &self->wanted.paths[index];
         if (score == BATCH_LOST)
             return lost_path(error);
         if (score == BATCH_OVERFLOWED || score == BATCH_POOL_FULL)
             self->plan.order[self->redo++] = index;
-        else if (found && found->run_count > 0)
-            self->paths[index] = (path){score,
-                                        found->query_start,
-                                        found->query_end,
-                                        found->target_start,
-                                        found->target_end,
-                                        found->run_count,
-                                        (const adiag_run *)runs + found->first_run};
+        else if (!found || found->run_count == 0)
+            *result = (path){.score = score};
+        else if (self->wanted.task == TASK_END_CELL)
+            *result = (path){score, .query_end = found->query_end, .target_end = found->target_end};
         else
-            self->paths[index] = (path){.score = score};
+            *result = (path){score,
+                             found->query_start,
+                             found->query_end,
+                             found->target_start,
+                             found->target_end,
+                             found->run_count,
+                             (const adiag_run *)runs + found->first_run};
     }
     return ADIAG_OK;
 }
@@ -141,33 +143,30 @@ static adiag_status align_part(batch_part *self, adiag_error *error)
 {
     gpu_call *owner = self->owner;
     const batch_request request = {owner->work->scheme, owner->scheme.padding, owner->model,
-                                   self->runs != NULL, device_available(owner->gpu) / 2};
-    TRY(plan_batch(&request, self->pairs, self->count, &self->memory, &self->plan, error));
+                                   self->trace, device_available(owner->gpu) / 2};
+    TRY(plan_batch(&request, self->wanted.pairs, self->wanted.count, &self->memory, &self->plan,
+                   error));
     if (self->plan.batched > 0) {
         const size_t mark = device_mark(owner->gpu);
         const adiag_status status = run_batched(self, error);
         device_release(owner->gpu, mark);
         TRY(status);
     }
-    long_pairs rest = {self->pairs,
-                       self->plan.order + self->plan.batched,
-                       self->count - self->plan.batched,
-                       self->runs,
-                       self->paths,
-                       .counted = true};
+    const long_pairs rest = {&self->wanted, self->plan.order + self->plan.batched,
+                             self->wanted.count - self->plan.batched, .counted = true};
     TRY(align_long_pairs(owner, &rest, error));
-    rest = (long_pairs){self->pairs, self->plan.order, self->redo,
-                        self->runs,  self->paths,      .counted = false};
-    return align_long_pairs(owner, &rest, error);
+    const long_pairs redone = {&self->wanted, self->plan.order, self->redo, .counted = false};
+    return align_long_pairs(owner, &redone, error);
 }
 
-adiag_status align_any_pairs(gpu_call *self, const pair *pairs, size_t count, arena *runs,
-                             path *paths, adiag_error *error)
+adiag_status align_any_pairs(gpu_call *self, const align_request *wanted, adiag_error *error)
 {
     const size_t most = MIN(device_available(self->gpu) / 4 / PAIR_BYTES + 1, MOST_PAIRS);
-    for (size_t first = 0; first < count; first += most) {
-        batch_part part = {self, pairs + first, MIN(most, count - first), runs,
-                           .paths = paths + first};
+    for (size_t first = 0; first < wanted->count; first += most) {
+        batch_part part = {self, *wanted, .trace = wanted->task != TASK_SCORE};
+        part.wanted.pairs += first;
+        part.wanted.paths += first;
+        part.wanted.count = MIN(most, wanted->count - first);
         const adiag_status status = align_part(&part, error);
         arena_free(&part.memory);
         TRY(status);

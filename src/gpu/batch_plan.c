@@ -1,9 +1,9 @@
 #include "gpu/batch_plan.h"
 
 #include "base/numbers.h"
+#include "base/sort.h"
 #include "base/status.h"
 #include "core/recurrence.h"
-#include "gpu/keys.h"
 
 #include <string.h>
 
@@ -35,7 +35,15 @@ static uint32_t key_of(batch_shape shape)
     return (uint32_t)bits << LENGTH_BITS;
 }
 
-static batch_shape shape_of(uint32_t key)
+/* A key that orders positive sizes, with LENGTH_PRECISION bits after the leading one. */
+static uint32_t size_key(uint32_t size)
+{
+    const int zeros = __builtin_clz(size);
+    return (uint32_t)(31 - zeros) * (1 << LENGTH_PRECISION) +
+           (size << zeros >> (31 - LENGTH_PRECISION));
+}
+
+static batch_shape shape_of(uint64_t key)
 {
     const int bits = (int)(key >> LENGTH_BITS);
     return (batch_shape){bits >> (TILE_BITS + GROUP_BITS), (bits >> TILE_BITS) % (1 << GROUP_BITS),
@@ -125,11 +133,11 @@ static uint32_t key_for_pair(batch_planner *self, int32_t m, int32_t n)
     if (batch_slot_bytes(&alone, variant_rows[shape.variant], self->request->trace) >
         self->request->room)
         return 0;
-    return *known | size_key((float)n, LENGTH_PRECISION);
+    return *known | size_key((uint32_t)n);
 }
 
 /* Returns the variants that have enough tasks for a launch, or else the busiest. */
-static unsigned assign_keys(batch_planner *self, const pair *pairs, size_t count, keyed *keys)
+static unsigned assign_keys(batch_planner *self, const pair *pairs, size_t count, sort_item *keys)
 {
     size_t lanes[BATCH_VARIANTS] = {0};
     memset(self->shapes, 0, sizeof self->shapes);
@@ -139,7 +147,7 @@ static unsigned assign_keys(batch_planner *self, const pair *pairs, size_t count
         const int32_t n = pairs[at].target.length;
         if (at == 0 || m != pairs[at - 1].query.length || n != pairs[at - 1].target.length)
             key = key_for_pair(self, m, n);
-        keys[at] = (keyed){key, (uint32_t)at};
+        keys[at] = (sort_item){key, (uint32_t)at};
         lanes[shape_of(key).variant] += key ? (size_t)group_of(shape_of(key)) / 2 : 0;
     }
     const size_t enough = (size_t)card_warps(&self->request->model) * TASKS_PER_LAUNCH * WARP;
@@ -181,7 +189,7 @@ static void start_planner(batch_planner *self, const batch_request *request, con
 }
 
 /* Makes a task of the next pairs that share a shape, and returns their cells. */
-static uint64_t form_task(const pair *pairs, const keyed *keys, size_t first, size_t end,
+static uint64_t form_task(const pair *pairs, const sort_item *keys, size_t first, size_t end,
                           batch_task *task)
 {
     const batch_shape shape = shape_of(keys[first].key);
@@ -198,11 +206,11 @@ static uint64_t form_task(const pair *pairs, const keyed *keys, size_t first, si
     return cells;
 }
 
-static adiag_status form_tasks(const pair *pairs, const keyed *keys, arena *memory,
+static adiag_status form_tasks(const pair *pairs, const sort_item *keys, arena *memory,
                                batch_plan *plan, adiag_error *error)
 {
     batch_task *formed = arena_take(memory, plan->batched, sizeof *formed, error);
-    keyed *sizes = arena_take(memory, plan->batched, sizeof *sizes, error);
+    sort_item *sizes = arena_take(memory, plan->batched, sizeof *sizes, error);
     if (!formed || !sizes)
         return ADIAG_ERROR_MEMORY;
     batch_launch *current = NULL;
@@ -215,12 +223,12 @@ static adiag_status form_tasks(const pair *pairs, const keyed *keys, arena *memo
         batch_task *task = &formed[plan->task_count];
         current->cells += form_task(pairs, keys, at, plan->batched, task);
         current->tasks++;
-        const float steps = (float)task->tiles * (float)(task->columns + task->group);
-        sizes[plan->task_count] =
-            (keyed){size_key(steps, LENGTH_PRECISION), (uint32_t)plan->task_count};
+        const uint32_t steps = (uint32_t)task->tiles * (uint32_t)(task->columns + task->group);
+        sizes[plan->task_count] = (sort_item){size_key(steps), (uint32_t)plan->task_count};
     }
     for (size_t at = 0; at < plan->launch_count; at++)
-        TRY(sort_keyed(sizes + plan->launches[at].first_task, plan->launches[at].tasks, error));
+        TRY(radix_sort(NULL, sizes + plan->launches[at].first_task, plan->launches[at].tasks,
+                       error));
     plan->tasks = arena_take(memory, plan->task_count, sizeof *plan->tasks, error);
     if (!plan->tasks)
         return ADIAG_ERROR_MEMORY;
@@ -233,7 +241,7 @@ adiag_status plan_batch(const batch_request *request, const pair *pairs, size_t 
                         arena *memory, batch_plan *plan, adiag_error *error)
 {
     *plan = (batch_plan){.order = arena_take(memory, count, sizeof *plan->order, error)};
-    keyed *keys = arena_take(memory, count, sizeof *keys, error);
+    sort_item *keys = arena_take(memory, count, sizeof *keys, error);
     if (!plan->order || !keys)
         return ADIAG_ERROR_MEMORY;
     if (!fits_bytes(request->scheme)) {
@@ -248,7 +256,7 @@ adiag_status plan_batch(const batch_request *request, const pair *pairs, size_t 
         self.variants = worthwhile;
         (void)assign_keys(&self, pairs, count, keys);
     }
-    TRY(sort_keyed(keys, count, error));
+    TRY(radix_sort(NULL, keys, count, error));
     for (size_t at = 0; at < count; at++) {
         plan->order[at] = keys[at].index;
         plan->batched += keys[at].key != 0;

@@ -30,8 +30,7 @@ static adiag_status align(engine *base, const job *work, const align_request *wa
     gpu_call call;
     adiag_status status = begin(base, work, &call, error);
     if (status == ADIAG_OK)
-        status = align_any_pairs(&call, wanted->pairs, wanted->count, wanted->runs, wanted->paths,
-                                 error);
+        status = align_any_pairs(&call, wanted, error);
     return end(base, &call, status);
 }
 

@@ -3,47 +3,55 @@
 #include "gpu/long_pairs.h"
 
 #include "base/numbers.h"
+#include "base/sort.h"
 #include "base/status.h"
-#include "gpu/keys.h"
 #include "gpu/traceback.h"
 
 enum { MOST_JOBS = 1 << 16 };
 
 static const double MOST_LAUNCH_CELLS = 1e13;
 
-static adiag_status start_traceback(const gpu_call *self, const wave_job *work, path_cursor end,
-                                    path *result, arena *memory, wave_traceback **started,
-                                    adiag_error *error)
+/* A local end cell's row is known only once its tile has been filled again. */
+static bool needs_checkpoints(const gpu_call *self, const long_pairs *list)
 {
-    const size_t most = most_runs(work->area.rows, work->area.columns);
-    wave_traceback *traceback =
-        arena_take(memory, 1, sizeof *traceback + most * sizeof(adiag_run), error);
-    if (!traceback)
-        return ADIAG_ERROR_MEMORY;
-    if (self->scheme.local && end.h == 0)
-        end = (path_cursor){work->padding, 0, 0, 0, CURSOR_DONE};
-    adiag_run *runs_end = (adiag_run *)(traceback + 1) + most;
-    result->query_end = end.row - work->padding;
-    result->target_end = end.column;
-    *traceback = (wave_traceback){
-        end, !self->scheme.local, {result->query_end, end.column, runs_end, runs_end}, result};
-    *started = traceback;
-    return ADIAG_OK;
+    return list->wanted->task >= (self->scheme.local ? TASK_END_CELL : TASK_PATH);
+}
+
+/* An alignment that ends on a border where it may start has no columns, and is all zeros. */
+static path path_to(const scoring_scheme *scheme, int32_t score, int32_t row, int32_t column)
+{
+    const bool empty =
+        score == 0 && (scheme->local || (row == 0 && is_free(scheme, ADIAG_FREE_TARGET_START)) ||
+                       (column == 0 && is_free(scheme, ADIAG_FREE_QUERY_START)));
+    return empty ? (path){0} : (path){score, .query_end = row, .target_end = column};
 }
 
 static adiag_status trace_together(const gpu_call *self, const long_pairs *list,
                                    const traceback_jobs *wholes, const wave_outcome *ends,
                                    arena *memory, adiag_error *error)
 {
-    for (size_t at = 0; at < list->count; at++)
-        TRY(start_traceback(self, &wholes->jobs[at], ends[at].at, &list->paths[list->chosen[at]],
-                            memory, &wholes->tracebacks[at], error));
-    TRY(trace_through(self, wholes, error));
+    const bool end_only = list->wanted->task == TASK_END_CELL;
     for (size_t at = 0; at < list->count; at++) {
-        wave_traceback *traceback = wholes->tracebacks[at];
-        TRY(cigar_finish(&traceback->cigar, self->work->scheme, list->runs, traceback->result,
-                         error));
+        path *result = &list->wanted->paths[list->chosen[at]];
+        const size_t most = most_runs(wholes->jobs[at].area.rows, wholes->jobs[at].area.columns);
+        wave_traceback *traceback = wholes->tracebacks[at] =
+            arena_take(memory, 1, sizeof *traceback + most * sizeof(adiag_run), error);
+        if (!traceback)
+            return ADIAG_ERROR_MEMORY;
+        adiag_run *runs_end = (adiag_run *)(traceback + 1) + most;
+        *traceback = (wave_traceback){ends[at].at,
+                                      !self->scheme.local,
+                                      end_only,
+                                      {result->query_end, result->target_end, runs_end, runs_end},
+                                      result};
+        if (result->query_end + result->target_end == 0)
+            traceback->at.state = CURSOR_DONE;
     }
+    TRY(trace_through(self, wholes, error));
+    cigar_pool pool = {.store = list->wanted->runs};
+    for (size_t at = 0; at < list->count && !end_only; at++)
+        TRY(cigar_finish_pooled(&wholes->tracebacks[at]->cigar, self->work->scheme, &pool,
+                                wholes->tracebacks[at]->result, error));
     return ADIAG_OK;
 }
 
@@ -51,34 +59,39 @@ static adiag_status align_together(gpu_call *self, const long_pairs *list, arena
                                    adiag_error *error)
 {
     const wave_request request = wave_request_of(self);
+    const bool traced = needs_checkpoints(self, list);
     traceback_jobs wholes;
     TRY(allocate_traceback_jobs(&wholes, list->count, memory, error));
     wave_launch planned = {WAVE_FILL, base_wave_shape(&request), wholes.jobs, list->count,
                            .prune = self->work->prune && self->scheme.local};
     for (size_t at = 0; at < list->count; at++)
-        wholes.jobs[at] = whole_wave_job(self, &list->pairs[list->chosen[at]], &planned.shape);
+        wholes.jobs[at] =
+            whole_wave_job(self, &list->wanted->pairs[list->chosen[at]], &planned.shape);
     planned.shape = plan_wave_shape(&request, wholes.jobs, list->count);
     for (size_t at = 0; at < list->count; at++) {
-        const pair *subject = &list->pairs[list->chosen[at]];
+        const pair *subject = &list->wanted->pairs[list->chosen[at]];
         wave_job *work = &wholes.jobs[at];
         *work = whole_wave_job(self, subject, &planned.shape);
-        work->goal = list->runs ? WAVE_FIND_END : WAVE_FIND_SCORE;
+        work->goal = list->wanted->task == TASK_SCORE ? WAVE_FIND_SCORE : WAVE_FIND_END;
         wholes.tiles[at] = plan_tiling(&planned.shape, &work->area, room_for_launch(self));
-        plan_schedule(&planned.shape, WAVE_FILL, list->runs ? &wholes.tiles[at] : NULL,
+        plan_schedule(&planned.shape, WAVE_FILL, traced ? &wholes.tiles[at] : NULL,
                       list->count == 1, work);
         planned.cells += list->counted ? cells_in(subject) : 0;
     }
-    if (list->runs)
+    if (traced)
         TRY(allocate_checkpoints(self, &wholes, error));
 
     wave_results ends;
     TRY(run_wave(self, &planned, memory, &ends, error));
     for (size_t at = 0; at < list->count; at++) {
-        list->paths[list->chosen[at]] = (path){.score = ends.outcomes[at].at.h};
+        const path_cursor end = ends.outcomes[at].at;
+        list->wanted->paths[list->chosen[at]] =
+            list->wanted->task == TASK_SCORE
+                ? (path){.score = end.h}
+                : path_to(self->work->scheme, end.h, end.row - wholes.jobs[at].padding, end.column);
         self->pruned_cells += (double)ends.outcomes[at].pruned_cells;
     }
-    return list->runs ? trace_together(self, list, &wholes, ends.outcomes, memory, error)
-                      : ADIAG_OK;
+    return traced ? trace_together(self, list, &wholes, ends.outcomes, memory, error) : ADIAG_OK;
 }
 
 /* How many of the first pairs to fill in one launch, whatever shape is chosen for it. */
@@ -91,11 +104,12 @@ static size_t count_together(const gpu_call *self, const long_pairs *list)
     double cells = 0;
     size_t count = 0;
     for (; count < MIN(list->count, MOST_JOBS); count++) {
-        const pair *subject = &list->pairs[list->chosen[count]];
+        const pair *subject = &list->wanted->pairs[list->chosen[count]];
         const wave_region area = {.rows = subject->query.length + WAVE_MOST_PADDING,
                                   .columns = subject->target.length};
         const tiling tiles = plan_tiling(&base, &area, room);
-        bytes += wave_job_bytes(&base, &area, WAVE_FILL) + (list->runs ? tiling_bytes(&tiles) : 0);
+        bytes += wave_job_bytes(&base, &area, WAVE_FILL) +
+                 (needs_checkpoints(self, list) ? tiling_bytes(&tiles) : 0);
         cells += (double)cells_in(subject);
         if (bytes > MIN(room / 2, WAVE_LARGEST_LAUNCH) || cells > MOST_LAUNCH_CELLS)
             break;
@@ -123,16 +137,17 @@ static adiag_status align_in_turn(gpu_call *self, long_pairs rest, adiag_error *
 /* The longest start first, so that short ones fill the gaps at the end. */
 static adiag_status sort_by_length(long_pairs *list, arena *memory, adiag_error *error)
 {
-    keyed *keys = arena_take(memory, list->count, sizeof *keys, error);
+    sort_item *keys = arena_take(memory, list->count, sizeof *keys, error);
     uint32_t *sorted = arena_take(memory, list->count, sizeof *sorted, error);
     if (!keys || !sorted)
         return ADIAG_ERROR_MEMORY;
     for (size_t at = 0; at < list->count; at++) {
-        const pair *subject = &list->pairs[list->chosen[at]];
-        keys[at] = (keyed){(uint32_t)subject->target.length + (uint32_t)subject->query.length / 4,
-                           list->chosen[at]};
+        const pair *subject = &list->wanted->pairs[list->chosen[at]];
+        keys[at] =
+            (sort_item){(uint32_t)subject->target.length + (uint32_t)subject->query.length / 4,
+                        list->chosen[at]};
     }
-    TRY(sort_keyed(keys, list->count, error));
+    TRY(radix_sort(NULL, keys, list->count, error));
     for (size_t at = 0; at < list->count; at++)
         sorted[at] = keys[at].index;
     list->chosen = sorted;

@@ -4,13 +4,11 @@
 
 #include "gpu/call.h"
 
-/* The chosen ones among some pairs. `runs` and `paths` are as in engine.align. */
+/* The chosen ones among a request's pairs. */
 typedef struct long_pairs {
-    const pair *pairs;
+    const align_request *wanted;
     const uint32_t *chosen;
     size_t count;
-    arena *runs;
-    path *paths;
     bool counted; /* their cells advance the monitor */
 } long_pairs;
 

@@ -1,13 +1,13 @@
-/* The search kernel scores most targets and the device selects among them. The few that are too long
- * for it, or all of them in a mode or scheme that it does not have, are aligned as pairs and merged
- * in on the host. */
+/* The search kernel scores most targets and the device selects among them. The few that are too
+ * long for it, or all of them in a mode or scheme that it does not have, are aligned as pairs and
+ * merged in on the host. */
 #include "gpu/rank.h"
 
 #include "base/numbers.h"
+#include "base/sort.h"
 #include "base/status.h"
 #include "core/ranking.h"
 #include "gpu/batch.h"
-#include "gpu/keys.h"
 #include "gpu/search_plan.h"
 
 #include <stdlib.h>
@@ -21,8 +21,8 @@ static const double LOWEST_FILL = 0.6;
 typedef struct query_group {
     gpu_call *owner;
     ranking part;
-    const keyed *by_length; /* of the targets, longest first */
-    size_t too_long;        /* the first so many of those */
+    const sort_item *by_length; /* of the targets, longest first */
+    size_t too_long;            /* the first so many of those */
     search_plan plan;
     arena memory;
 } query_group;
@@ -41,7 +41,7 @@ static double longest_searched(const query_group *self)
         return 0;
     double letters = 0;
     for (size_t at = 0; at < self->part.target_count; at++)
-        letters += self->by_length[at].key;
+        letters += (double)self->by_length[at].key;
     const int blocks = card_warps(&owner->model) / (SEARCH_THREADS / WARP);
     const double fair_steps = letters / SEARCH_TARGETS * plan->tiles / blocks;
     const size_t fitting =
@@ -95,7 +95,7 @@ static adiag_status search_and_select(query_group *self, adiag_error *error)
 {
     search_arguments arguments;
     TRY(send_search(self, &arguments, error));
-    const keyed *searched = self->by_length + self->too_long;
+    const sort_item *searched = self->by_length + self->too_long;
     const size_t tasks =
         DIVIDE_UP((size_t)arguments.order_count, SEARCH_TARGETS) * arguments.stack_pairs;
     size_t *needs = arena_take(&self->memory, tasks, sizeof *needs, error);
@@ -118,7 +118,8 @@ static adiag_status search_and_select(query_group *self, adiag_error *error)
 static adiag_status score_pairs(void *owner, const pair *pairs, size_t count, path *paths,
                                 adiag_error *error)
 {
-    return align_any_pairs(owner, pairs, count, NULL, paths, error);
+    const align_request wanted = {TASK_SCORE, pairs, .count = count, .paths = paths};
+    return align_any_pairs(owner, &wanted, error);
 }
 
 static adiag_status rank_as_pairs(gpu_call *owner, const ranking *wanted, adiag_error *error)
@@ -129,7 +130,8 @@ static adiag_status rank_as_pairs(gpu_call *owner, const ranking *wanted, adiag_
     return rank_by_scoring(&scorer, wanted, error);
 }
 
-/* Merges two lists in target order, leaving out the device's stand-ins for those it did not score. */
+/* Merges two lists in target order, leaving out the device's stand-ins for those it did not score.
+ */
 static size_t merge(const hit *selected, size_t selected_count, const hit *others,
                     size_t other_count, hit *merged)
 {
@@ -148,15 +150,15 @@ static adiag_status add_too_long(query_group *self, adiag_error *error)
 {
     const ranking *part = &self->part;
     const size_t count = self->too_long, keep = MIN(part->keep, count);
-    keyed *by_index = arena_take(&self->memory, count, sizeof *by_index, error);
+    sort_item *by_index = arena_take(&self->memory, count, sizeof *by_index, error);
     span *targets = arena_take(&self->memory, count, sizeof *targets, error);
     hit *others = arena_take(&self->memory, part->query_count * keep, sizeof *others, error);
     hit *merged = arena_take(&self->memory, part->keep + keep, sizeof *merged, error);
     if (!by_index || !targets || !others || !merged)
         return ADIAG_ERROR_MEMORY;
     for (size_t at = 0; at < count; at++)
-        by_index[at] = (keyed){~self->by_length[at].index, self->by_length[at].index};
-    TRY(sort_keyed(by_index, count, error));
+        by_index[at] = (sort_item){~self->by_length[at].index, self->by_length[at].index};
+    TRY(radix_sort(NULL, by_index, count, error));
     for (size_t at = 0; at < count; at++)
         targets[at] = part->targets[by_index[at].index];
     const ranking rest = {part->queries, part->query_count, targets, count, keep, others};
@@ -209,7 +211,8 @@ static adiag_status rank_group(query_group *self, adiag_error *error)
                         error));
         longest = longest_searched(self);
     }
-    while (self->too_long < part->target_count && self->by_length[self->too_long].key > longest)
+    while (self->too_long < part->target_count &&
+           (double)self->by_length[self->too_long].key > longest)
         self->too_long++;
     if (self->too_long == part->target_count)
         return rank_as_pairs(self->owner, part, error);
@@ -222,12 +225,12 @@ static adiag_status rank_group(query_group *self, adiag_error *error)
 
 adiag_status rank_targets(gpu_call *self, const ranking *wanted, adiag_error *error)
 {
-    keyed *by_length = allocate(wanted->target_count, sizeof *by_length, error);
+    sort_item *by_length = allocate(wanted->target_count, sizeof *by_length, error);
     if (!by_length)
         return ADIAG_ERROR_MEMORY;
     for (size_t at = 0; at < wanted->target_count; at++)
-        by_length[at] = (keyed){(uint32_t)wanted->targets[at].length, (uint32_t)at};
-    adiag_status status = sort_keyed(by_length, wanted->target_count, error);
+        by_length[at] = (sort_item){(uint32_t)wanted->targets[at].length, (uint32_t)at};
+    adiag_status status = radix_sort(NULL, by_length, wanted->target_count, error);
     for (ranking rest = *wanted; rest.query_count > 0 && status == ADIAG_OK;) {
         query_group next = {self, rest, .by_length = by_length};
         status = rank_group(&next, error);

@@ -1,8 +1,8 @@
 #include "gpu/search_plan.h"
 
 #include "base/numbers.h"
+#include "base/sort.h"
 #include "base/status.h"
-#include "gpu/keys.h"
 
 #include <string.h>
 
@@ -14,7 +14,7 @@ typedef struct lane_slot {
 } lane_slot;
 
 /* Gives each query, longest first, to the stack that is lowest so far. */
-static void pile_up(const keyed *sizes, size_t count, uint32_t *heights, size_t stacks,
+static void pile_up(const sort_item *sizes, size_t count, uint32_t *heights, size_t stacks,
                     lane_slot *slots)
 {
     memset(heights, 0, stacks * sizeof *heights);
@@ -23,7 +23,7 @@ static void pile_up(const keyed *sizes, size_t count, uint32_t *heights, size_t 
         for (uint32_t stack = 1; stack < stacks; stack++)
             lowest = heights[stack] < heights[lowest] ? stack : lowest;
         slots[sizes[at].index] = (lane_slot){lowest, heights[lowest]};
-        heights[lowest] += sizes[at].key;
+        heights[lowest] += (uint32_t)sizes[at].key;
     }
 }
 
@@ -75,17 +75,17 @@ static adiag_status lay_out_tiles(const uint32_t *heights, int32_t padding, aren
 adiag_status plan_search(const job *work, const span *queries, size_t count, arena *memory,
                          search_plan *plan, adiag_error *error)
 {
-    keyed *sizes = arena_take(memory, count, sizeof *sizes, error);
+    sort_item *sizes = arena_take(memory, count, sizeof *sizes, error);
     lane_slot *slots = arena_take(memory, count, sizeof *slots, error);
     uint32_t *heights = arena_take(memory, count + 1, sizeof *heights, error);
     if (!sizes || !slots || !heights)
         return ADIAG_ERROR_MEMORY;
     uint64_t lanes = 0;
     for (size_t at = 0; at < count; at++) {
-        sizes[at] = (keyed){(uint32_t)DIVIDE_UP(queries[at].length, SEARCH_ROWS), (uint32_t)at};
+        sizes[at] = (sort_item){(uint32_t)DIVIDE_UP(queries[at].length, SEARCH_ROWS), (uint32_t)at};
         lanes += sizes[at].key;
     }
-    TRY(sort_keyed(sizes, count, error));
+    TRY(radix_sort(NULL, sizes, count, error));
     const uint64_t height = MAX(sizes[0].key, LOWEST_STACK);
     *plan = (search_plan){.stack_pairs = (uint32_t)MAX((lanes + height) / (2 * height), 1)};
     pile_up(sizes, count, heights, 2 * (size_t)plan->stack_pairs, slots);

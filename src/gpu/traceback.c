@@ -39,6 +39,7 @@ static void advance(wave_traceback *self, const wave_job *work, const wave_outco
     }
     self->row_known = true;
     self->at = outcome->at;
+    self->at.state = self->end_only ? CURSOR_DONE : self->at.state;
     for (uint32_t at = outcome->run_count; at-- > 0;)
         cigar_prepend(&self->cigar, runs[at].op, (int32_t)runs[at].length);
 }
@@ -112,8 +113,8 @@ static void plan_round(const traceback_jobs *list, const wave_shape *base, tile_
     }
 }
 
-/* Adds speculative tiles to a round that has none, and returns whether there are any. They cost little time
- * for as long as no scheduler has more than two warps. */
+/* Adds speculative tiles to a round that has none, and returns whether there are any. They cost
+ * little time for as long as no scheduler has more than two warps. */
 static bool look_ahead(const gpu_call *self, const traceback_jobs *list, const wave_shape *base,
                        traceback_jobs *round)
 {

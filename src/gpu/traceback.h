@@ -8,7 +8,7 @@
 /* One pair's traceback so far. */
 typedef struct wave_traceback {
     path_cursor at;
-    bool row_known; /* of the end cell */
+    bool row_known, end_only; /* of the end cell; and whether that is all that is wanted */
     cigar_builder cigar;
     path *result;
 } wave_traceback;

@@ -7,14 +7,12 @@
 
 #include <string.h>
 
-static void check_both_ways(gpu_fixture *fixture)
+static void check_each_task(gpu_fixture *fixture)
 {
-    sample *cases = fixture->cases;
-    for (int traced = 0; traced < 2; traced++) {
-        path *paths = scratch(cases, cases->pair_count, sizeof *paths);
-        MUST(align_any_pairs(&fixture->call, fixture->pairs, cases->pair_count,
-                             traced ? &cases->memory : NULL, paths, &error));
-        fixture_check(fixture, paths, traced);
+    for (engine_task task = TASK_SCORE; task <= TASK_PATH; task++) {
+        const align_request wanted = fixture_request(fixture, task);
+        MUST(align_any_pairs(&fixture->call, &wanted, &error));
+        fixture_check(fixture, &wanted);
     }
 }
 
@@ -45,7 +43,7 @@ Test(batch, every_lane_height_in_every_group)
         MUST(plan_batch(&request, fixture.pairs, cases.pair_count, &cases.memory, &plan, &error));
         groups_seen |= (unsigned)plan.tasks->group;
         rows_seen |= 1ULL << plan.launches->rows;
-        check_both_ways(&fixture);
+        check_each_task(&fixture);
         fixture_close(&fixture);
     }
     cr_expect_eq(groups_seen, 8 | 16 | 32);
@@ -73,7 +71,7 @@ Test(batch, cigars_that_overflow_the_pool_are_traced_again)
         runs += fixture_expected(&fixture, at, at).cigar_length;
     cr_assert_gt(runs * sizeof(adiag_run), device_available(gpu) / 4,
                  "the pool would hold %zu runs", runs);
-    check_both_ways(&fixture);
+    check_each_task(&fixture);
     fixture_close(&fixture);
     device_close(gpu);
 }

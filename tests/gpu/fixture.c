@@ -37,14 +37,28 @@ adiag_alignment fixture_expected(const gpu_fixture *self, size_t query, size_t t
                                cases->targets.items[target], ADIAG_STRAND_FORWARD, &cases->memory);
 }
 
-void fixture_check(const gpu_fixture *self, const path *paths, bool traced)
+align_request fixture_request(const gpu_fixture *self, engine_task task)
+{
+    sample *cases = self->cases;
+    return (align_request){task, self->pairs, .count = cases->pair_count,
+                           .paths = scratch(cases, cases->pair_count, sizeof(path)),
+                           .runs = task == TASK_PATH ? &cases->memory : NULL};
+}
+
+void fixture_check(const gpu_fixture *self, const align_request *answered)
 {
     const adiag_batch batch = batch_of(self->cases);
     for (size_t at = 0; at < batch.pair_count; at++) {
         const adiag_pair which = batch.pairs[at];
-        const adiag_alignment found = path_as_alignment(self->cases->scoring, &paths[at]);
+        adiag_alignment found = path_as_alignment(self->cases->scoring, &answered->paths[at]);
         const adiag_alignment expected = fixture_expected(self, which.query, which.target);
+        if (answered->task == TASK_END_CELL) {
+            cr_assert(found.query_end == expected.query_end &&
+                      found.target_end == expected.target_end);
+            found.query_end = found.target_end = 0;
+        }
         check_alignment("gpu", self->cases->scoring, batch.queries[which.query],
-                        batch.targets[which.target], &found, &expected, traced);
+                        batch.targets[which.target], &found, &expected,
+                        answered->task == TASK_PATH);
     }
 }

@@ -24,6 +24,9 @@ void fixture_open(gpu_fixture *self, device *gpu, sample *cases);
 void fixture_close(gpu_fixture *self);
 
 adiag_alignment fixture_expected(const gpu_fixture *self, size_t query, size_t target);
-void fixture_check(const gpu_fixture *self, const path *paths, bool traced);
+
+/* A request for all the pairs, and the check of its answers. */
+align_request fixture_request(const gpu_fixture *self, engine_task task);
+void fixture_check(const gpu_fixture *self, const align_request *answered);
 
 #endif

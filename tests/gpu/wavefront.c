@@ -72,14 +72,12 @@ static void check_traced(device *gpu, sample *cases)
     uint32_t *chosen = scratch(cases, cases->pair_count, sizeof *chosen);
     for (uint32_t at = 0; at < cases->pair_count; at++)
         chosen[at] = at;
-    const long_pairs list = {fixture.pairs,
-                             chosen,
-                             cases->pair_count,
-                             &cases->memory,
-                             scratch(cases, cases->pair_count, sizeof(path)),
-                             true};
-    MUST(align_long_pairs(&fixture.call, &list, &error));
-    fixture_check(&fixture, list.paths, true);
+    for (engine_task task = TASK_END_CELL; task <= TASK_PATH; task++) {
+        const align_request wanted = fixture_request(&fixture, task);
+        const long_pairs list = {&wanted, chosen, cases->pair_count, true};
+        MUST(align_long_pairs(&fixture.call, &list, &error));
+        fixture_check(&fixture, &wanted);
+    }
     fixture_close(&fixture);
 }
 
