@@ -12,7 +12,7 @@
 
 #include "base/workers.h"
 #include "core/scoring.h"
-#include "dispatch/windows.h"
+#include "shortcuts/windows.h"
 
 typedef struct chunk_pair {
     uint32_t first, count; /* candidates: narrowed to the better strand, then to the tied windows */

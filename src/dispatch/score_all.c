@@ -7,7 +7,7 @@
 #include "base/status.h"
 #include "core/recurrence.h"
 #include "dispatch/pairs.h"
-#include "dispatch/windows.h"
+#include "shortcuts/windows.h"
 
 #include <stdlib.h>
 

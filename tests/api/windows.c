@@ -1,5 +1,5 @@
 /* The bound that makes windows exact, and when a sequence is cut. */
-#include "dispatch/windows.h"
+#include "shortcuts/windows.h"
 
 #include "api/fixture.h"
 #include "core/recurrence.h"

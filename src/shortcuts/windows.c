@@ -1,4 +1,4 @@
-#include "dispatch/windows.h"
+#include "shortcuts/windows.h"
 
 #include "base/numbers.h"
 #include "core/recurrence.h"

@@ -5,8 +5,8 @@
  * Tracing it alone therefore gives the whole target's alignment, ties included.
  *
  * A long query is the long target of the scoring's mirror. */
-#ifndef DISPATCH_WINDOWS_H
-#define DISPATCH_WINDOWS_H
+#ifndef SHORTCUTS_WINDOWS_H
+#define SHORTCUTS_WINDOWS_H
 
 #include "core/engine.h"
 
