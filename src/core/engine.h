@@ -18,6 +18,11 @@ typedef struct pair {
     span query, target;
 } pair;
 
+static inline int64_t cells_in_pair(const pair *subject)
+{
+    return (int64_t)subject->query.length * subject->target.length;
+}
+
 /* An alignment. The spans are 0-based, half-open and relative to the pair's. An alignment of no
  * columns is all zeros, and so is whatever the task does not ask for. */
 typedef struct path {
@@ -98,6 +103,7 @@ typedef struct job {
     size_t code_count;
     int32_t codes_used;      /* every code in `codes` is below this */
     bool prune;              /* cells that cannot be on an optimal path may be skipped */
+    bool totals_only;        /* a CIGAR may be just one run of each op, which holds its total */
     struct monitor *monitor; /* an engine advances it by each pair's cells, once */
 } job;
 

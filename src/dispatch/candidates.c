@@ -5,7 +5,10 @@
 
 #include <stdlib.h>
 
-enum { PAIRS_PER_TASK = 4096 };
+enum {
+    PAIRS_PER_TASK = 4096,
+    CELLS_WORTH_AN_END = 1 << 22 /* in a smaller pair, finding the end costs more than it saves */
+};
 
 static const scoring_scheme *scheme_for(const candidate_set *self, bool transposed)
 {
@@ -23,6 +26,7 @@ adiag_status candidates_begin(candidate_set *self, const adiag_scoring *scoring,
     self->scoring = scoring;
     self->strands = strands;
     self->runs = runs;
+    self->bounded = false;
     self->count = self->winners.count = 0;
     self->candidates[false].count = self->candidates[true].count = 0;
     TRY(RESERVE(self->pairs, most, error));
@@ -43,12 +47,16 @@ static adiag_status add_windows(pair_array *list, pair whole, const windows *cut
 }
 
 adiag_status candidates_add(candidate_set *self, const window_policy *policy, const pair *strands,
-                            bool reverse, adiag_error *error)
+                            bool reverse, int32_t least_score, adiag_error *error)
 {
     const size_t m = (size_t)strands->query.length, n = (size_t)strands->target.length;
     chunk_pair *added = &self->pairs.at[self->count++];
-    *added = (chunk_pair){
-        .winner = (uint32_t)self->winners.count, .reverse = reverse, .empty = m == 0 || n == 0};
+    *added = (chunk_pair){.winner = (uint32_t)self->winners.count,
+                          .least_score = least_score,
+                          .best.least_score = least_score,
+                          .reverse = reverse,
+                          .empty = m == 0 || n == 0};
+    self->bounded |= least_score != ANY_SCORE;
     if (added->empty)
         return ADIAG_OK;
     if (self->runs)
@@ -69,7 +77,7 @@ adiag_status candidates_add(candidate_set *self, const window_policy *policy, co
 
 typedef struct scored_candidates {
     const candidate_set *set;
-    bool transposed;
+    bool transposed, has_ends;
 } scored_candidates;
 
 static adiag_status choose_winners(void *shared, size_t task, int worker, adiag_error *error)
@@ -88,7 +96,8 @@ static adiag_status choose_winners(void *shared, size_t task, int worker, adiag_
         for (uint32_t next = best + 1; next < one->first + one->count; next++)
             if (scored[next].score > scored[best].score)
                 best = next;
-        one->score = scored[best].score;
+        one->best = (pair_facts){scored[best].score, all->has_ends, scored[best].query_end,
+                                 scored[best].target_end};
         if (self->strands == 2) {
             one->count /= 2;
             one->reverse = best - one->first >= one->count;
@@ -103,26 +112,45 @@ static adiag_status choose_winners(void *shared, size_t task, int worker, adiag_
 }
 
 static adiag_status request(candidate_set *self, const pair_aligner *aligner, bool transposed,
-                            const pair_array *list, arena *runs, adiag_error *error)
+                            align_request wanted, double share, adiag_error *error)
 {
-    if (list->count == 0)
+    if (wanted.count == 0)
         return ADIAG_OK;
-    TRY(RESERVE(self->paths, list->count, error));
-    const align_request wanted = {
-        runs ? TASK_PATH : TASK_SCORE, list->all.at, NULL, list->count, self->paths.at, runs};
-    const double share =
-        (double)list->count / (double)(candidate_count(self) + self->winners.count);
-    return aligner->align(aligner->user, scheme_for(self, transposed), &wanted,
-                          runs == self->runs || !runs ? share : 0, error);
+    TRY(RESERVE(self->paths, wanted.count, error));
+    wanted.paths = self->paths.at;
+    return aligner->align(aligner->user, scheme_for(self, transposed), &wanted, share, error);
+}
+
+static double share_of(const candidate_set *self, const pair_array *list)
+{
+    return (double)list->count / (double)MAX(candidate_count(self) + self->winners.count, 1);
 }
 
 static adiag_status score_candidates(candidate_set *self, const pair_aligner *aligner,
                                      bool transposed, adiag_error *error)
 {
     const pair_array *list = &self->candidates[transposed];
-    TRY(request(self, aligner, transposed, list, NULL, error));
-    return workers_run(aligner->pool, list->count ? DIVIDE_UP(self->count, PAIRS_PER_TASK) : 0,
-                       choose_winners, &(scored_candidates){self, transposed}, error);
+    if (list->count == 0)
+        return ADIAG_OK;
+    const bool has_ends =
+        self->runs && !transposed && cells_in_pair(list->all.at) >= CELLS_WORTH_AN_END;
+    align_request wanted = {
+        .task = has_ends ? TASK_END_CELL : TASK_SCORE, .pairs = list->all.at, .count = list->count};
+    if (self->bounded) {
+        TRY(RESERVE(self->known, list->count, error));
+        wanted.known = self->known.at;
+        for (const chunk_pair *one = self->pairs.at; one < self->pairs.at + self->count; one++)
+            for (uint32_t next = 0; one->transposed == transposed && next < one->count; next++)
+                self->known.at[one->first + next] = (pair_facts){.least_score = one->least_score};
+    }
+    TRY(request(self, aligner, transposed, wanted, share_of(self, list), error));
+    return workers_run(aligner->pool, DIVIDE_UP(self->count, PAIRS_PER_TASK), choose_winners,
+                       &(scored_candidates){self, transposed, has_ends}, error);
+}
+
+static bool falls_short(const chunk_pair *one)
+{
+    return one->best.least_score < one->least_score;
 }
 
 /* Puts the tied windows, swapped back, in place of the transposed candidates. At a score of 0
@@ -134,8 +162,9 @@ static pair_array gather_tied_windows(const candidate_set *self)
         if (!one->transposed)
             continue;
         const size_t first = tied.count;
+        const int32_t score = one->best.least_score;
         for (uint32_t next = one->first; next < one->first + one->count; next++)
-            if (one->score > 0 && self->paths.at[next].score == one->score)
+            if (score > 0 && !falls_short(one) && self->paths.at[next].score == score)
                 tied.all.at[tied.count++] = transpose_if(true, tied.all.at[next]);
         tied.count = tied.count - first > 1 ? tied.count : first;
         one->first = (uint32_t)first;
@@ -158,36 +187,60 @@ static void choose_tied_window(const candidate_set *self, chunk_pair *one)
     self->winners.all.at[one->winner] = tied[best];
 }
 
-/* The tied windows' CIGARs are not kept, as there may be thousands to one result. Outside local
- * mode all ends lie in the last column. */
+/* Outside local mode all ends lie in the last column. */
 static adiag_status break_ties(candidate_set *self, const pair_aligner *aligner, adiag_error *error)
 {
-    if (self->candidates[true].count == 0 || !self->runs || !self->scoring->scheme.local)
+    if (self->candidates[true].count == 0 || !self->scoring->scheme.local)
         return ADIAG_OK;
-    arena runs = {0};
     const pair_array tied = gather_tied_windows(self);
-    const adiag_status status = request(self, aligner, false, &tied, &runs, error);
-    arena_free(&runs);
-    for (chunk_pair *one = self->pairs.at; status == ADIAG_OK && one < self->pairs.at + self->count;
-         one++)
+    const align_request wanted = {.task = TASK_END_CELL, .pairs = tied.all.at, .count = tied.count};
+    TRY(request(self, aligner, false, wanted, 0, error));
+    for (chunk_pair *one = self->pairs.at; one < self->pairs.at + self->count; one++)
         if (one->transposed && one->count)
             choose_tied_window(self, one);
-    return status;
+    return ADIAG_OK;
+}
+
+/* Lists what is known of each winner, and leaves out those that fall short of their least score. */
+static adiag_status list_facts(candidate_set *self, align_request *wanted, adiag_error *error)
+{
+    TRY(RESERVE(self->known, self->winners.count, error));
+    uint32_t count = 0;
+    for (chunk_pair *one = self->pairs.at; one < self->pairs.at + self->count; one++) {
+        if (one->empty || falls_short(one))
+            continue;
+        self->winners.all.at[count] = self->winners.all.at[one->winner];
+        self->known.at[count] = one->best;
+        one->winner = count++;
+    }
+    wanted->known = self->known.at;
+    wanted->count = count;
+    return ADIAG_OK;
 }
 
 adiag_status candidates_settle(candidate_set *self, const pair_aligner *aligner, adiag_error *error)
 {
     TRY(score_candidates(self, aligner, false, error));
     TRY(score_candidates(self, aligner, true, error));
+    if (!self->runs)
+        return ADIAG_OK;
     TRY(break_ties(self, aligner, error));
-    return request(self, aligner, false, &self->winners, self->runs, error);
+    align_request wanted = {.task = TASK_PATH,
+                            .pairs = self->winners.all.at,
+                            .count = self->winners.count,
+                            .runs = self->runs};
+    if (self->bounded || candidate_count(self))
+        TRY(list_facts(self, &wanted, error));
+    return request(self, aligner, false, wanted, share_of(self, &self->winners), error);
 }
 
 path candidates_path(const candidate_set *self, const chunk_pair *one)
 {
-    if (!self->runs)
-        return (path){.score = one->score};
+    if (!self->runs || falls_short(one))
+        return (path){.score = one->best.least_score};
     path found = self->paths.at[one->winner];
+    if (found.score < one->least_score)
+        return (path){.score = found.score};
     if (found.run_count) {
         *(one->transposed ? &found.query_start : &found.target_start) += one->shift;
         *(one->transposed ? &found.query_end : &found.target_end) += one->shift;
@@ -201,5 +254,6 @@ void candidates_free(candidate_set *self)
     free(self->candidates[false].all.at);
     free(self->candidates[true].all.at);
     free(self->winners.all.at);
+    free(self->known.at);
     free(self->paths.at);
 }

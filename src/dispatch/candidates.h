@@ -1,8 +1,8 @@
 /* Settling which strand and which window of a pair hold its alignment.
  *
  * A pair that has two strands, or a sequence cut into windows, has several candidates. They are
- * scored, and the first of the best is the winner, the only one traced. Forward candidates come
- * first, so that one rule settles ties between strands and between windows.
+ * scored, and the first of the best is the winner, the only one traced, from its known score.
+ * Forward candidates come first, so that one rule settles ties between strands and between windows.
  *
  * Engines are fastest along a target, so a long query's candidates are scored transposed: with the
  * two sequences swapped. The tie rule is not symmetric, so tracing is never transposed. The rule
@@ -17,8 +17,9 @@
 typedef struct chunk_pair {
     uint32_t first, count; /* candidates: narrowed to the better strand, then to the tied windows */
     uint32_t winner;
-    int32_t score;
-    int32_t shift; /* where the winning window starts */
+    int32_t least_score;
+    pair_facts best; /* of the candidates: its score and, if asked for, its end */
+    int32_t shift;   /* where the winning window starts */
     bool reverse, empty, transposed;
 } chunk_pair;
 
@@ -36,7 +37,9 @@ typedef struct candidate_set {
     size_t count;
     pair_array candidates[2]; /* as they are, and transposed */
     pair_array winners;
-    GROWABLE(path) paths; /* from the last request */
+    bool bounded;               /* some pair has a least score */
+    GROWABLE(pair_facts) known; /* for the next request */
+    GROWABLE(path) paths;       /* from the last request */
 } candidate_set;
 
 /* Empties the set, and makes room for `most` pairs. */
@@ -45,7 +48,7 @@ adiag_status candidates_begin(candidate_set *self, const adiag_scoring *scoring,
 
 /* `strands` has the pair once for each strand; `reverse` tells of the first. */
 adiag_status candidates_add(candidate_set *self, const window_policy *policy, const pair *strands,
-                            bool reverse, adiag_error *error);
+                            bool reverse, int32_t least_score, adiag_error *error);
 
 static inline size_t candidate_count(const candidate_set *self)
 {

@@ -1,4 +1,4 @@
-#include "dispatch/pairs.h"
+#include "dispatch/fill.h"
 
 #include "base/numbers.h"
 #include "base/status.h"
@@ -15,6 +15,7 @@ typedef struct pair_planner {
     const pair_list *list;
     window_policy policy;
     size_t strands;
+    const size_t *chosen;
     size_t next;
 } pair_planner;
 
@@ -26,24 +27,13 @@ typedef struct chunk_plan {
     job work;
 } chunk_plan;
 
-static adiag_pair pair_at(const pair_planner *self, size_t index)
+static size_t index_at(const pair_planner *self, size_t place)
 {
-    const adiag_batch *batch = &self->owner->batch;
-    if (self->list->given)
-        return (adiag_pair){self->list->alignments[index].query,
-                            self->list->alignments[index].target};
-    if (batch->pairs)
-        return batch->pairs[index];
-    return (adiag_pair){index / batch->target_count, index % batch->target_count};
+    return self->chosen ? self->chosen[place] : place;
 }
 
-static bool starts_reversed(const pair_planner *self, size_t index)
-{
-    return self->list->strands_given ? self->list->alignments[index].reverse
-                                     : self->owner->options.strand == ADIAG_STRAND_REVERSE;
-}
-
-static adiag_status add_pair(chunk_plan *self, adiag_pair which, bool reverse, adiag_error *error)
+static adiag_status add_pair(chunk_plan *self, adiag_pair which, bool reverse, int32_t least_score,
+                             adiag_error *error)
 {
     chunk *held = &self->slot->chunk;
     pair strands[2];
@@ -53,8 +43,9 @@ static adiag_status add_pair(chunk_plan *self, adiag_pair which, bool reverse, a
     strands[1] = strands[0];
     if (self->plan->strands == 2)
         TRY(chunk_add(held, ROLE_REVERSED_QUERY, which.query, &strands[1].query, error));
-    self->cells += (double)((int64_t)strands->query.length * strands->target.length);
-    return candidates_add(&self->slot->candidates, &self->plan->policy, strands, reverse, error);
+    self->cells += (double)cells_in_pair(strands);
+    return candidates_add(&self->slot->candidates, &self->plan->policy, strands, reverse,
+                          least_score, error);
 }
 
 static bool has_room(const chunk_plan *self, adiag_pair which, bool reverse, size_t code_limit)
@@ -91,11 +82,13 @@ static adiag_status plan_chunk(void *shared, engine_slot *slot, void *blank, boo
     const double cell_limit = chunk_share(plan->owner, list->cells);
     size_t code_limit = SIZE_MAX;
     while (set->count < most && candidate_count(set) < limit.entries && self->cells <= cell_limit) {
-        const adiag_pair which = pair_at(plan, plan->next);
-        const bool reverse = starts_reversed(plan, plan->next);
+        const size_t index = index_at(plan, plan->next);
+        const adiag_pair which = pair_at(&plan->owner->batch, list, index);
+        const bool reverse = starts_reversed(plan->owner, list, index);
         if (!has_room(self, which, reverse, code_limit))
             break;
-        TRY(add_pair(self, which, reverse, error));
+        TRY(add_pair(self, which, reverse,
+                     list->least_scores ? list->least_scores[plan->next] : ANY_SCORE, error));
         plan->next++;
         /* A genome that alone overfills a chunk still takes many reads along. */
         if (set->count == 1)
@@ -123,25 +116,6 @@ static adiag_status path_of_empty(const pair_planner *plan, adiag_pair which, pa
     return ADIAG_OK;
 }
 
-static adiag_alignment as_alignment(const call *owner, adiag_pair which, bool reverse,
-                                    const path *found)
-{
-    adiag_alignment made = {.query = which.query,
-                            .target = which.target,
-                            .score = unscaled(owner->scoring, found->score),
-                            .reverse = reverse};
-    if (found->run_count == 0)
-        return made;
-    const size_t m = owner->batch.queries[which.query].length;
-    made.query_start = reverse ? m - (size_t)found->query_end : (size_t)found->query_start;
-    made.query_end = reverse ? m - (size_t)found->query_start : (size_t)found->query_end;
-    made.target_start = (size_t)found->target_start;
-    made.target_end = (size_t)found->target_end;
-    made.cigar = found->runs;
-    made.cigar_length = found->run_count;
-    return made;
-}
-
 static adiag_status deliver(void *shared, size_t task, int worker, adiag_error *error)
 {
     (void)worker;
@@ -151,14 +125,14 @@ static adiag_status deliver(void *shared, size_t task, int worker, adiag_error *
     const size_t end = MIN((task + 1) * PAIRS_PER_TASK, set->count);
     for (size_t index = task * PAIRS_PER_TASK; index < end; index++) {
         const chunk_pair *one = &set->pairs.at[index];
-        const adiag_pair which = pair_at(plan, self->first + index);
+        const size_t place = index_at(plan, self->first + index);
+        const adiag_pair which = pair_at(&plan->owner->batch, plan->list, place);
         path found;
         if (one->empty)
             TRY(path_of_empty(plan, which, &found, error));
         else
             found = candidates_path(set, one);
-        plan->list->alignments[self->first + index] =
-            as_alignment(plan->owner, which, one->reverse, &found);
+        plan->list->alignments[place] = as_alignment(plan->owner, which, one->reverse, &found);
     }
     return ADIAG_OK;
 }
@@ -168,7 +142,7 @@ static double cells_of(const call *owner, const pair *pairs, size_t count)
 {
     double cells = 0;
     for (size_t index = 0; owner->monitor->callback && index < count; index++)
-        cells += (double)((int64_t)pairs[index].query.length * pairs[index].target.length);
+        cells += (double)cells_in_pair(&pairs[index]);
     return cells;
 }
 
@@ -183,6 +157,7 @@ static adiag_status run_engine(void *user, const scoring_scheme *scheme,
     work.scheme = scheme;
     work.monitor = stage_begin(&part, owner, cells_of(owner, wanted->pairs, wanted->count),
                                share * list->share * self->cells / fmax(list->cells, 1));
+    work.totals_only = list->totals_only;
     TRY(self->slot->engine->align(self->slot->engine, &work, wanted, error));
     return stage_end(&part, error);
 }
@@ -199,16 +174,17 @@ static adiag_status perform_chunk(void *shared, engine_slot *slot, void *planned
                        self, error);
 }
 
-adiag_status align_pairs(const call *owner, const pair_list *list, adiag_error *error)
+adiag_status fill_pairs(const call *owner, const pair_list *list, const size_t *chosen,
+                        adiag_error *error)
 {
-    const size_t strands = list->strands_given ? 1 : strand_count(owner);
+    const size_t strands = strands_in(owner, list);
     call self = *owner;
     TRY(context_engines(self.context, list->cells * (double)strands, list->runs, &self.engines,
                         error));
     const engine_set *engines = self.engines;
     /* One pair's windows all go to one engine, so only its lanes count. */
     const double lanes = (double)(engines->slots->engine->lanes * MIN(engines->count, list->count));
-    pair_planner plan = {.owner = &self, .list = list, .strands = strands};
+    pair_planner plan = {.owner = &self, .list = list, .strands = strands, .chosen = chosen};
     plan.policy = (window_policy){.lane_cells = list->cells * (double)strands / fmax(lanes, 1),
                                   .traced = list->runs != NULL,
                                   /* An engine keeps a row of scores as long as a window. */
@@ -216,24 +192,4 @@ adiag_status align_pairs(const call *owner, const pair_list *list, adiag_error *
                                   .most = engines->limits.entries / strands};
     const chunk_operations work = {plan_chunk, perform_chunk, &plan, sizeof(chunk_plan)};
     return engine_set_share_out(engines, &work, error);
-}
-
-double given_cells(const call *owner, const pair_list *list)
-{
-    double cells = 0;
-    for (const adiag_alignment *at = list->alignments; at < list->alignments + list->count; at++)
-        cells += (double)owner->batch.queries[at->query].length *
-                 (double)owner->batch.targets[at->target].length;
-    return cells;
-}
-
-adiag_status align_batch(const call *owner, adiag_results *results, adiag_error *error)
-{
-    TRY(results_reserve(results, owner->pair_count, error));
-    const pair_list list = {.alignments = results->alignments,
-                            .count = results->count,
-                            .runs = owner->options.score_only ? NULL : &results->runs,
-                            .cells = owner->cells,
-                            .share = 1};
-    return align_pairs(owner, &list, error);
 }
