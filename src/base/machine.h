@@ -7,7 +7,15 @@
 /* By affinity and cgroup quota; at least 1. */
 int usable_cores(void);
 
-/* Bytes, by what the system has free, the cgroup's limit and the address space's. */
+/* A process's list of cgroups, and the folder under which they are mounted. */
+typedef struct cgroup_files {
+    const char *list, *root;
+} cgroup_files;
+
+/* The bytes that the tightest of these cgroups and those above them have left, or NaN. */
+double cgroup_free_memory(cgroup_files files);
+
+/* Bytes, by what the system and the cgroup have free, and the limit on address space. */
 size_t usable_memory(void);
 
 /* The threads whose stacks fit a quarter of the address space, which `ulimit -v` may make small. */
