@@ -3,11 +3,8 @@
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
-set(exports ${PROJECT_SOURCE_DIR}/packaging/exports.map)
-add_library(shared SHARED ${library_objects})
-target_link_libraries(shared PRIVATE ${runtime} ${system_libraries})
-target_link_options(shared PRIVATE LINKER:--version-script=${exports} LINKER:-z,noexecstack)
-set_target_properties(shared PROPERTIES VERSION ${PROJECT_VERSION} LINK_DEPENDS ${exports}
+add_shared_library(shared internals)
+set_target_properties(shared PROPERTIES VERSION ${PROJECT_VERSION}
                                         SOVERSION ${PROJECT_VERSION_MAJOR} EXPORT_NAME antidiag)
 
 # Visibility means nothing inside an archive. So all objects and the CUDA runtime become one object,
@@ -23,6 +20,8 @@ set_target_properties(static PROPERTIES EXPORT_NAME antidiag_static)
 set_target_properties(shared static PROPERTIES OUTPUT_NAME antidiag LINKER_LANGUAGE C)
 install(TARGETS shared static EXPORT antidiag INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/antidiag TYPE INCLUDE)
+# All that `cmake --install` needs, without the tests.
+add_custom_target(installable DEPENDS shared static)
 
 set(package_files ${CMAKE_INSTALL_LIBDIR}/cmake/antidiag)
 write_basic_package_version_file(antidiag-config-version.cmake COMPATIBILITY SameMajorVersion)
@@ -46,6 +45,7 @@ if(TARGET antidiag)
   add_custom_command(OUTPUT antidiag.1 DEPENDS antidiag frame.1 packaging/manual.sh VERBATIM
     COMMAND sh ${PROJECT_SOURCE_DIR}/packaging/manual.sh $<TARGET_FILE:antidiag> frame.1 antidiag.1)
   add_custom_target(manual ALL DEPENDS antidiag.1)
+  add_dependencies(installable manual)
   install(TARGETS antidiag)
   install(FILES ${PROJECT_BINARY_DIR}/antidiag.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
   install(FILES packaging/completion.bash RENAME antidiag

@@ -29,6 +29,15 @@ function(add_instruction_set name)
   set(host_objects ${host_objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 
+# Links `parts` into a shared library that exports the public API alone.
+function(add_shared_library name parts)
+  set(exports ${PROJECT_SOURCE_DIR}/packaging/exports.map)
+  add_library(${name} SHARED)
+  target_link_libraries(${name} PRIVATE ${parts})
+  target_link_options(${name} PRIVATE LINKER:--version-script=${exports} LINKER:-z,noexecstack)
+  set_target_properties(${name} PROPERTIES LINK_DEPENDS ${exports})
+endfunction()
+
 include(CheckIncludeFile)
 check_include_file(Random123/philox.h HAVE_RANDOM123)
 if(NOT HAVE_RANDOM123)

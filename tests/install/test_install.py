@@ -96,6 +96,12 @@ def test_the_soname_carries_the_major_version(libraries, program):
     assert not re.search(r"libhts|libpng|libcuda", dynamic)
 
 
+def test_a_function_has_the_version_of_the_release_that_brought_it(libraries):
+    symbols = run("nm", "--dynamic", "--defined-only", libraries / "libantidiag.so")
+    versions = dict(re.findall(r"(adiag_\w+)@@ANTIDIAG_(\S+)", symbols))
+    assert (versions["adiag_align"], versions["adiag_guess_alphabet"]) == ("1", "1.1")
+
+
 @pytest.mark.parametrize(("name", "table"), [("so", "--dynamic"), ("a", "--extern-only")])
 def test_a_library_exports_what_the_headers_declare_and_no_more(prefix, libraries, name, table):
     headers = "".join(path.read_text() for path in prefix.glob("include/antidiag/*.h"))
