@@ -32,20 +32,70 @@ typedef struct adiag_batch {
 typedef enum adiag_strand {
     ADIAG_STRAND_FORWARD,
     ADIAG_STRAND_REVERSE, /* the query's reverse complement */
-    ADIAG_STRAND_BOTH     /* the better one, forward on a tie */
+    ADIAG_STRAND_BOTH,    /* the better one, forward on a tie */
+    ADIAG_STRAND_DEFAULT  /* both for DNA in a search or under several hits; else forward */
 } adiag_strand;
+
+/* How many alignments a pair has. Several need a threshold: the filter's min_score or max_evalue,
+ * or else an E-value of 0.001. docs/library.md gives the rules. */
+typedef enum adiag_hits {
+    ADIAG_HITS_BEST,
+    /* Local or glocal. On each strand apart, the best, and again in the target to its left and
+     * right. A pair's rows go by target start, and a search ranks targets by their best row. */
+    ADIAG_HITS_ALL,
+    /* Local. The best, in a search over all targets, and again in the query to its left and right.
+     * Rows go by query start, and `top` does not apply. */
+    ADIAG_HITS_SPLIT
+} adiag_hits;
+
+/* A circular target is aligned as if it were followed by itself. Local or glocal. */
+typedef enum adiag_topology { ADIAG_LINEAR, ADIAG_CIRCULAR } adiag_topology;
+
+typedef enum adiag_detail {
+    ADIAG_DETAIL_CIGAR,
+    /* A CIGAR may come as one run for each operation, with its total. That is faster on a GPU, and
+     * still gives the spans, the matches and the identity. */
+    ADIAG_DETAIL_TOTALS
+} adiag_detail;
+
+#define ADIAG_TOP_ALL SIZE_MAX
+
+/* Takes a call's next rows, on the calling thread, and must free them even if it fails. Its failure
+ * ends the call. It must not use the context. */
+typedef adiag_status (*adiag_sink)(void *user, adiag_results *rows, adiag_error *error);
 
 typedef struct adiag_align_options {
     size_t size;
     adiag_strand strand;
     bool score_only;
-    size_t top;       /* adiag_search: hits kept for each query */
+    size_t top;       /* adiag_search: the targets kept for each query, of those that pass */
     double min_score; /* adiag_search: the lowest score kept */
+    const adiag_filter *filter; /* rows that fail it are left out; may be NULL */
+    /* May be NULL. Under ADIAG_HITS_ALL, rows that would outgrow the memory budget go to it in
+     * parts, and the call's results are the last part. */
+    adiag_sink sink;
+    void *user;
+    adiag_hits hits;
+    adiag_topology topology; /* of the targets */
+    adiag_detail detail;
 } adiag_align_options;
-#define ADIAG_ALIGN_OPTIONS_INIT                                                  \
-    {                                                                             \
-        sizeof(adiag_align_options), ADIAG_STRAND_FORWARD, false, 10, ADIAG_UNSET \
+#define ADIAG_ALIGN_OPTIONS_INIT                                                               \
+    {                                                                                          \
+        sizeof(adiag_align_options), ADIAG_STRAND_FORWARD, false, 10, ADIAG_UNSET, NULL, NULL, \
+            NULL, ADIAG_HITS_BEST, ADIAG_LINEAR, ADIAG_DETAIL_CIGAR                            \
     }
+
+/* Makes the checks that a search would make of its options. `settled`, which may be NULL, gets the
+ * filter in force, defaults included; start it from its _INIT macro. */
+ADIAG_CHECKED adiag_status adiag_check_options(const adiag_scoring *scoring,
+                                               const adiag_align_options *options,
+                                               adiag_filter *settled, adiag_error *error);
+
+/* Sets what it takes to find every site within so many edits of a primer or a guide: the preset
+ * "edit", the glocal mode, wildcards in the query, all hits, and a least score. It is left to the
+ * caller to point the options at the filter. */
+ADIAG_API void adiag_allow_differences(unsigned most, adiag_scoring_options *scoring,
+                                       adiag_align_options *options, adiag_filter *filter);
 
 /* One alignment for each pair, in the batch's order. NULL options are the defaults. */
 ADIAG_CHECKED adiag_status adiag_align(adiag_context *context, const adiag_scoring *scoring,
@@ -65,6 +115,20 @@ ADIAG_CHECKED adiag_status adiag_search(adiag_context *context, const adiag_scor
                                         const adiag_batch *batch,
                                         const adiag_align_options *options, adiag_results **results,
                                         adiag_error *error);
+
+/* Frozen. */
+typedef struct adiag_strand_hint {
+    bool found;
+    adiag_pair pair;
+    double forward, reverse; /* its scores, or NaN for a pair of over 10^8 cells */
+} adiag_strand_hint;
+
+/* Looks in a small sample of the batch for a pair of DNA that scores clearly higher on the reverse
+ * strand, for a caller who has aligned the forward one alone. A large pair is judged by the words
+ * that it shares on each strand. This tells no progress, and adds no cells to adiag_usage. */
+ADIAG_CHECKED adiag_status adiag_check_strand(adiag_context *context, const adiag_scoring *scoring,
+                                              const adiag_batch *batch, adiag_strand_hint *hint,
+                                              adiag_error *error);
 
 #ifdef __cplusplus
 }

@@ -42,6 +42,7 @@ typedef struct adiag_usage {
     double seconds;        /* inside calls, less the wait for a GPU to start */
     double kernel_seconds; /* GPU kernels alone, by CUDA events */
     size_t device_peak;    /* most bytes held on one GPU */
+    double filled_cells;   /* those computed, counting each pass over them */
 } adiag_usage;
 
 typedef struct adiag_gpu {

@@ -15,13 +15,22 @@ typedef struct adiag_run {
     char op; /* '=', 'X', 'I' (query letters against a gap) or 'D' (target letters) */
 } adiag_run;
 
+/* As in SAM. In a search, and under ADIAG_HITS_ALL or ADIAG_HITS_SPLIT, a query's first row with
+ * its highest score is primary. Otherwise each pair stands alone, and every row is. */
+typedef enum adiag_role {
+    ADIAG_ROLE_PRIMARY,
+    ADIAG_ROLE_SECONDARY,    /* another place for the same query letters */
+    ADIAG_ROLE_SUPPLEMENTARY /* a place for other letters of the query */
+} adiag_role;
+
 /* Spans are 0-based and half-open, on the forward strand of each sequence, and the CIGAR runs
  * along the target. Both are all zero under score_only and for an alignment of no columns.
- * May grow. */
+ * Across the origin of a circle, target_end is above the target's length. May grow. */
 typedef struct adiag_alignment {
     size_t query, target; /* indices into the batch */
     double score;
     bool reverse;
+    adiag_role role;
     size_t query_start, query_end;
     size_t target_start, target_end;
     const adiag_run *cigar;
@@ -33,6 +42,8 @@ typedef struct adiag_results adiag_results;
 ADIAG_API size_t adiag_results_count(const adiag_results *results);
 /* NULL past the last. Valid until the results are freed, which may be after their context. */
 ADIAG_API const adiag_alignment *adiag_results_get(const adiag_results *results, size_t index);
+/* Whether a search's `top` left out a target that passed. */
+ADIAG_API bool adiag_results_were_cut(const adiag_results *results);
 ADIAG_API void adiag_results_free(adiag_results *results);
 
 /* ---- Counts ---- */
@@ -54,15 +65,19 @@ typedef struct adiag_fraction {
 /* 0 if the whole is 0. */
 ADIAG_API double adiag_percent(adiag_fraction fraction);
 
-/* What the matches are counted against. */
-typedef enum adiag_identity_of {
-    ADIAG_IDENTITY_OF_ALIGNMENT, /* its columns */
-    ADIAG_IDENTITY_OF_WHOLE,     /* those and every unaligned letter, as EMBOSS needle */
-    ADIAG_IDENTITY_OF_SHORTER    /* the shorter sequence's letters, as CD-HIT */
-} adiag_identity_of;
-
 ADIAG_API adiag_fraction adiag_identity(const adiag_alignment *alignment, adiag_identity_of of,
                                         size_t query_length, size_t target_length);
+
+/* As identity, but a mismatch that scores above 0 counts too. */
+ADIAG_API adiag_fraction adiag_similarity(const adiag_scoring *scoring,
+                                          const adiag_alignment *alignment, adiag_identity_of of,
+                                          const adiag_sequence *query,
+                                          const adiag_sequence *target);
+/* The share of a sequence that lies in the alignment's span. */
+ADIAG_API adiag_fraction adiag_query_coverage(const adiag_alignment *alignment,
+                                              size_t query_length);
+ADIAG_API adiag_fraction adiag_target_coverage(const adiag_alignment *alignment,
+                                               size_t target_length);
 
 /* ---- Text ----
  * These write no terminator, and return the bytes written. */
@@ -77,18 +92,87 @@ ADIAG_API size_t adiag_gapped_query(const adiag_alignment *alignment, const adia
 ADIAG_API size_t adiag_gapped_target(const adiag_alignment *alignment, const adiag_sequence *target,
                                      char *out);
 
+/* A byte for each column: '|' for a match, ':' for a mismatch that scores above 0, '.' for another,
+ * and ' ' for a gap. */
+ADIAG_API size_t adiag_match_line(const adiag_scoring *scoring, const adiag_alignment *alignment,
+                                  const adiag_sequence *query, const adiag_sequence *target,
+                                  char *out);
+
+/* ---- For formats with rules of their own ---- */
+
+enum {
+    ADIAG_STRICT_MATCHES = 1, /* in DNA, '=' for equal bases and no others, as in SAM */
+    /* An alignment for each side of a circle's origin, in the CIGAR's order, with positions on the
+     * circle and a score of its own. A deletion that touches the origin is left out. The best part
+     * of a primary alignment is primary, and the others are supplementary. */
+    ADIAG_CUT_AT_ORIGIN = 2
+};
+
+/* The alignment again, under those flags, as results to be freed. */
+ADIAG_CHECKED adiag_status adiag_restate(const adiag_scoring *scoring,
+                                         const adiag_alignment *alignment,
+                                         const adiag_sequence *query, const adiag_sequence *target,
+                                         unsigned how, adiag_results **parts, adiag_error *error);
+
+/* ---- Variants of DNA ---- */
+
+/* These target letters are replaced by these query letters; either span may be empty. The spans
+ * are as in an alignment, but never pass the origin of a circle. Frozen. */
+typedef struct adiag_difference {
+    size_t target_start, target_end;
+    size_t query_start, query_end;
+} adiag_difference;
+
+/* Returning false ends the visit. */
+typedef bool (*adiag_difference_visitor)(void *user, const adiag_difference *difference);
+
+/* Visits them in the CIGAR's order, and returns false if the visitor did. Mismatches and gaps that
+ * touch are one difference, or two across the origin. An ambiguous query letter is no mismatch, and
+ * an insertion of such letters alone is no difference. */
+ADIAG_API bool adiag_visit_differences(const adiag_alignment *alignment,
+                                       const adiag_sequence *query, const adiag_sequence *target,
+                                       adiag_difference_visitor visit, void *user);
+
+/* ---- The alignments of one pair, taken together ---- */
+
+typedef struct adiag_summary adiag_summary;
+
+/* A letter in several alignments is covered once, but counts in the identity each time. May grow.
+ */
+typedef struct adiag_summary_values {
+    size_t alignments; /* those that have columns */
+    adiag_fraction query_coverage, target_coverage, identity;
+} adiag_summary_values;
+
+ADIAG_CHECKED adiag_status adiag_summary_create(size_t query_length, size_t target_length,
+                                                adiag_identity_of of, adiag_summary **summary,
+                                                adiag_error *error);
+/* In any order. */
+ADIAG_CHECKED adiag_status adiag_summary_add(adiag_summary *summary,
+                                             const adiag_alignment *alignment, adiag_error *error);
+/* Valid until the summary is next used. */
+ADIAG_API const adiag_summary_values *adiag_summary_describe(adiag_summary *summary);
+ADIAG_API void adiag_summary_free(adiag_summary *summary);
+
 /* ---- Filters ---- */
 
 /* What an alignment must reach. A limit that is ADIAG_UNSET lets all pass. */
 typedef struct adiag_filter {
     size_t size;
     double min_score, max_evalue;
-    /* The database that E-values are for; 0 and 0 mean the target alone. */
+    /* The database that E-values are for. 0 and 0 mean a search's targets, or else the one target.
+     */
     uint64_t database_letters, database_sequences;
+    double min_identity, min_coverage; /* in percent; the coverage is the query's */
+    /* Under ADIAG_HITS_ALL and ADIAG_HITS_SPLIT, a local alignment is cut where its score falls by
+     * more than this. ADIAG_UNSET: 200 times the highest substitution score. */
+    double max_drop;
+    adiag_identity_of identity_of;
 } adiag_filter;
-#define ADIAG_FILTER_INIT                                    \
-    {                                                        \
-        sizeof(adiag_filter), ADIAG_UNSET, ADIAG_UNSET, 0, 0 \
+#define ADIAG_FILTER_INIT                                                        \
+    {                                                                            \
+        sizeof(adiag_filter), ADIAG_UNSET, ADIAG_UNSET, 0, 0, 0, 0, ADIAG_UNSET, \
+            ADIAG_IDENTITY_OF_ALIGNMENT                                          \
     }
 
 /* Nothing passes an E-value limit under a scoring without statistics. */

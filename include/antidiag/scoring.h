@@ -25,6 +25,25 @@ enum {
     ADIAG_FREE_TARGET_END = 8
 };
 
+/* The side on which an ambiguity code of DNA scores as the best of the bases that it stands for,
+ * and against one of them is a match. There are no statistics then. */
+typedef enum adiag_wildcards {
+    ADIAG_WILDCARDS_NONE,
+    ADIAG_WILDCARDS_QUERY,
+    ADIAG_WILDCARDS_TARGET,
+    ADIAG_WILDCARDS_BOTH
+} adiag_wildcards;
+
+/* Whether the statistics of a pair of proteins allow for a clearly biased composition. */
+typedef enum adiag_composition { ADIAG_COMPOSITION_AUTO, ADIAG_COMPOSITION_OFF } adiag_composition;
+
+/* What the matches of an identity are counted against. */
+typedef enum adiag_identity_of {
+    ADIAG_IDENTITY_OF_ALIGNMENT, /* its columns */
+    ADIAG_IDENTITY_OF_WHOLE,     /* those and every unaligned letter, as EMBOSS needle */
+    ADIAG_IDENTITY_OF_SHORTER    /* the shorter sequence's letters, as CD-HIT */
+} adiag_identity_of;
+
 /* The preset gives every value that is left NULL, DEFAULT or ADIAG_UNSET. Numbers go up to 10,000
  * with two decimals, and a penalty's sign is ignored. A gap of k letters costs open + k * extend.
  */
@@ -38,11 +57,14 @@ typedef struct adiag_scoring_options {
     const char *matrix_text; /* a matrix in NCBI format */
     double match, mismatch;
     double gap_open, gap_extend;
+    adiag_wildcards wildcards; /* these imply DNA */
+    adiag_composition composition;
 } adiag_scoring_options;
 #define ADIAG_SCORING_OPTIONS_INIT                                                             \
     {                                                                                          \
         sizeof(adiag_scoring_options), ADIAG_ALPHABET_AUTO, ADIAG_MODE_DEFAULT, 0, NULL, NULL, \
-            NULL, ADIAG_UNSET, ADIAG_UNSET, ADIAG_UNSET, ADIAG_UNSET                           \
+            NULL, ADIAG_UNSET, ADIAG_UNSET, ADIAG_UNSET, ADIAG_UNSET, ADIAG_WILDCARDS_NONE,    \
+            ADIAG_COMPOSITION_AUTO                                                             \
     }
 
 /* The values in force. Penalties are positive. May grow. */
@@ -55,6 +77,9 @@ typedef struct adiag_scoring_values {
     double gap_open, gap_extend;
     const char *letters; /* the alphabet, in the order of the score table */
     bool has_statistics; /* E-values and bit scores exist */
+    adiag_wildcards wildcards;
+    adiag_identity_of identity_of; /* as the tool that the preset is named for reports it */
+    const char *description;       /* all of this in one line */
 } adiag_scoring_values;
 
 ADIAG_CHECKED adiag_status adiag_scoring_create(const adiag_scoring_options *options,
@@ -63,16 +88,32 @@ ADIAG_CHECKED adiag_status adiag_scoring_create(const adiag_scoring_options *opt
 ADIAG_API const adiag_scoring_values *adiag_scoring_describe(const adiag_scoring *scoring);
 /* NaN for a letter outside the alphabet. */
 ADIAG_API double adiag_scoring_substitution(const adiag_scoring *scoring, char query, char target);
-/* Both are NaN for a scheme without statistics. The database includes the target. */
+/* These two ignore composition, and are NaN for a scheme without statistics. The database includes
+ * the target. */
 ADIAG_API double adiag_bit_score(const adiag_scoring *scoring, double score);
 ADIAG_API double adiag_evalue(const adiag_scoring *scoring, double score, size_t query_length,
                               size_t target_length, uint64_t database_letters,
                               uint64_t database_sequences);
 ADIAG_API void adiag_scoring_free(adiag_scoring *scoring);
 
+/* Frozen. */
+typedef struct adiag_statistics {
+    double evalue, bit_score;
+} adiag_statistics;
+
+/* The same two for a score of this pair, corrected for its composition. A database of 0 sequences
+ * means the target alone. */
+ADIAG_API adiag_statistics adiag_pair_statistics(const adiag_scoring *scoring, double score,
+                                                 const adiag_sequence *query,
+                                                 const adiag_sequence *target,
+                                                 uint64_t database_letters,
+                                                 uint64_t database_sequences);
+
 /* The built-in names; NULL past the last. */
 ADIAG_API const char *adiag_preset_name(size_t index);
 ADIAG_API const char *adiag_matrix_name(size_t index);
+ADIAG_API const char *adiag_mode_name(size_t index);     /* of ADIAG_MODE_LOCAL + index */
+ADIAG_API const char *adiag_free_end_name(size_t index); /* of the flag 1 << index */
 
 #ifdef __cplusplus
 }

@@ -31,11 +31,14 @@ typedef struct adiag_sample {
 } adiag_sample;
 
 /* Tells DNA from protein, for two inputs together; they may be the same. It is ADIAG_ERROR_INPUT if
- * one is clearly DNA and the other protein. `doubtful`, which may be NULL, is set when the user
- * should be told of the guess. */
+ * one is clearly DNA and the other clearly protein. `doubtful`, which may be NULL, is set when the
+ * letters could well be of the other alphabet, and the user should be told of the guess. */
 ADIAG_CHECKED adiag_status adiag_guess_alphabet(const adiag_sample *query,
                                                 const adiag_sample *target, adiag_alphabet *guess,
                                                 bool *doubtful, adiag_error *error);
+
+/* Whether it has an IUPAC code for two or three bases, as a degenerate primer does. */
+ADIAG_API bool adiag_has_ambiguity_codes(const adiag_sequence *dna);
 
 /* Writes `length` letters and no terminator, keeping their case. A byte that is no DNA letter stays
  * as it is. `out` may be `letters`, but may not overlap it otherwise. */

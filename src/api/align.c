@@ -2,8 +2,8 @@
 #include "api/arguments.h"
 #include "api/batch.h"
 #include "dispatch/all_vs_all.h"
-#include "dispatch/score_all.h"
-#include "dispatch/top_hits.h"
+#include "dispatch/run.h"
+#include "dispatch/strand_check.h"
 
 adiag_status adiag_align(adiag_context *context, const adiag_scoring *scoring,
                          const adiag_batch *batch, const adiag_align_options *options,
@@ -13,7 +13,7 @@ adiag_status adiag_align(adiag_context *context, const adiag_scoring *scoring,
     *results = NULL;
     call self;
     TRY(call_prepare(&self, context, scoring, batch, options, error));
-    return call_run(&self, align_or_rank, results, error);
+    return call_run(&self, align_each_pair, results, error);
 }
 
 adiag_status adiag_align_all_vs_all(adiag_context *context, const adiag_scoring *scoring,
@@ -37,10 +37,18 @@ adiag_status adiag_search(adiag_context *context, const adiag_scoring *scoring,
     TRY(require(results, "the place for the results", error));
     *results = NULL;
     call self;
-    TRY(call_prepare(&self, context, scoring, batch, options, error));
-    if (self.batch.pairs)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "a search takes no list of pairs");
-    if (self.options.top == 0)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "a search must keep at least one hit a query");
-    return call_run(&self, find_top_hits, results, error);
+    TRY(search_prepare(&self, context, scoring, batch, NULL, options, error));
+    return call_run(&self, search_targets, results, error);
+}
+
+adiag_status adiag_check_strand(adiag_context *context, const adiag_scoring *scoring,
+                                const adiag_batch *batch, adiag_strand_hint *hint,
+                                adiag_error *error)
+{
+    TRY(require(hint, "the place for the hint", error));
+    *hint = (adiag_strand_hint){0};
+    call self;
+    TRY(call_prepare(&self, context, scoring, batch, NULL, error));
+    return scoring->values.alphabet == ADIAG_ALPHABET_DNA ? check_strand(&self, hint, error)
+                                                          : ADIAG_OK;
 }

@@ -1,16 +1,12 @@
 #include "api/batch.h"
 
 #include "api/arguments.h"
+#include "api/options.h"
 #include "base/numbers.h"
 #include "core/recurrence.h"
 
-typedef struct length_totals {
-    size_t longest;
-    double letters;
-} length_totals;
-
-static adiag_status measure(const adiag_sequence *sequences, size_t count, const char *side,
-                            length_totals *found, adiag_error *error)
+adiag_status measure_sequences(const adiag_sequence *sequences, size_t count, const char *side,
+                               length_totals *found, adiag_error *error)
 {
     if (count && !sequences)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "the batch's %s list is NULL", side);
@@ -31,8 +27,15 @@ static adiag_status measure(const adiag_sequence *sequences, size_t count, const
     return ADIAG_OK;
 }
 
+/* How many times over a target is aligned. */
+static size_t laps(const call *self)
+{
+    return self->options.topology == ADIAG_CIRCULAR ? 2 : 1;
+}
+
 static adiag_status check_scores(const call *self, size_t m, size_t n, adiag_error *error)
 {
+    n *= laps(self);
     if (scores_fit(&self->scoring->scheme, m, n))
         return ADIAG_OK;
     return FAIL(error, ADIAG_ERROR_LIMIT,
@@ -61,16 +64,18 @@ static adiag_status measure_pairs(call *self, bool all_fit, adiag_error *error)
     return ADIAG_OK;
 }
 
-static adiag_status measure_batch(call *self, adiag_error *error)
+static adiag_status measure_batch(call *self, length_totals targets, adiag_error *error)
 {
     const adiag_batch *batch = &self->batch;
     length_totals queries;
-    length_totals targets;
-    TRY(measure(batch->queries, batch->query_count, "query", &queries, error));
-    TRY(measure(batch->targets, batch->target_count, "target", &targets, error));
+    TRY(measure_sequences(batch->queries, batch->query_count, "query", &queries, error));
+    if (targets.longest * laps(self) > ADIAG_MAX_LENGTH)
+        return FAIL(error, ADIAG_ERROR_LIMIT, "a circle has %zu letters; the limit is %d",
+                    targets.longest, ADIAG_MAX_LENGTH / 2);
     if (batch->pairs)
         return measure_pairs(
-            self, scores_fit(&self->scoring->scheme, queries.longest, targets.longest), error);
+            self, scores_fit(&self->scoring->scheme, queries.longest, targets.longest * laps(self)),
+            error);
     if (batch->pair_count)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "the batch has a count of pairs but no list");
     if (__builtin_mul_overflow(batch->query_count, batch->target_count, &self->pair_count))
@@ -80,23 +85,47 @@ static adiag_status measure_batch(call *self, adiag_error *error)
                             : ADIAG_OK;
 }
 
+/* `self` has its context, its scoring and `searching`. */
+static adiag_status prepare(call *self, const adiag_batch *batch, const length_totals *known,
+                            const adiag_align_options *options, adiag_error *error)
+{
+    TRY(require(self->context, "the context", error));
+    TRY(require(self->scoring, "the scoring", error));
+    TRY(require(batch, "the batch", error));
+    self->batch = (adiag_batch)ADIAG_BATCH_INIT;
+    TRY(adopt_options(&self->batch, batch, "adiag_batch", error));
+    TRY(settle_options(self, options, error));
+    self->given_targets = self->batch.targets;
+
+    length_totals targets = known ? *known : (length_totals){0};
+    if (!known)
+        TRY(measure_sequences(self->batch.targets, self->batch.target_count, "target", &targets,
+                              error));
+    self->target_letters = targets.letters;
+    if (self->searching && self->filter.database_sequences == 0) {
+        self->filter.database_letters = (uint64_t)targets.letters;
+        self->filter.database_sequences = self->batch.target_count;
+    }
+    return measure_batch(self, targets, error);
+}
+
 adiag_status call_prepare(call *self, adiag_context *context, const adiag_scoring *scoring,
                           const adiag_batch *batch, const adiag_align_options *options,
                           adiag_error *error)
 {
-    *self = (call){.context = context,
-                   .scoring = scoring,
-                   .batch = ADIAG_BATCH_INIT,
-                   .options = ADIAG_ALIGN_OPTIONS_INIT};
-    TRY(require(context, "the context", error));
-    TRY(require(scoring, "the scoring", error));
-    TRY(require(batch, "the batch", error));
-    TRY(adopt_options(&self->batch, batch, "adiag_batch", error));
-    TRY(adopt_options(&self->options, options, "adiag_align_options", error));
-    const adiag_strand strand = self->options.strand;
-    if ((unsigned)strand > ADIAG_STRAND_BOTH)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "unknown strand");
-    if (strand != ADIAG_STRAND_FORWARD && scoring->values.alphabet != ADIAG_ALPHABET_DNA)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "only DNA has a reverse strand");
-    return measure_batch(self, error);
+    *self = (call){.context = context, .scoring = scoring};
+    return prepare(self, batch, NULL, options, error);
+}
+
+adiag_status search_prepare(call *self, adiag_context *context, const adiag_scoring *scoring,
+                            const adiag_batch *batch, const length_totals *targets,
+                            const adiag_align_options *options, adiag_error *error)
+{
+    *self = (call){.context = context, .scoring = scoring, .searching = true};
+    TRY(prepare(self, batch, targets, options, error));
+    if (self->batch.pairs)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "a search takes no list of pairs");
+    if (self->options.top == 0)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "a search must keep at least one hit a query");
+    return ADIAG_OK;
 }

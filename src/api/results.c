@@ -1,7 +1,11 @@
 /* The entry points of antidiag/results.h that take a handle or options. */
 #include "api/arguments.h"
+#include "core/cutting.h"
 #include "core/filter.h"
-#include "dispatch/call.h"
+#include "core/summary.h"
+#include "core/wildcards.h"
+
+#include <stdlib.h>
 
 size_t adiag_results_count(const adiag_results *results)
 {
@@ -13,9 +17,85 @@ const adiag_alignment *adiag_results_get(const adiag_results *results, size_t in
     return index < adiag_results_count(results) ? &results->alignments[index] : NULL;
 }
 
+bool adiag_results_were_cut(const adiag_results *results)
+{
+    return results && results->were_cut;
+}
+
 void adiag_results_free(adiag_results *results)
 {
     results_free(results);
+}
+
+static adiag_status restate(aligned_pair aligned, unsigned how, adiag_results *parts,
+                            adiag_error *error)
+{
+    adiag_alignment row = *aligned.alignment;
+    if ((how & ADIAG_STRICT_MATCHES) && aligned.scoring->values.alphabet == ADIAG_ALPHABET_DNA)
+        TRY(label_matches(&aligned, ADIAG_WILDCARDS_NONE, parts, &row, error));
+    aligned.alignment = &row;
+    return how & ADIAG_CUT_AT_ORIGIN ? cut_at_origin(&aligned, parts, error)
+                                     : results_append(parts, &row, error);
+}
+
+adiag_status adiag_restate(const adiag_scoring *scoring, const adiag_alignment *alignment,
+                           const adiag_sequence *query, const adiag_sequence *target, unsigned how,
+                           adiag_results **parts, adiag_error *error)
+{
+    TRY(require(parts, "the place for the parts", error));
+    *parts = NULL;
+    TRY(require(scoring, "the scoring", error));
+    TRY(require(alignment, "the alignment", error));
+    TRY(require(query, "the query", error));
+    TRY(require(target, "the target", error));
+    if (how > (ADIAG_STRICT_MATCHES | ADIAG_CUT_AT_ORIGIN))
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "unknown flags");
+    if (alignment->query_end > query->length || alignment->target_end > 2 * target->length)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "the alignment is not of these sequences");
+    adiag_results *made = allocate_zeroed(1, sizeof *made, error);
+    if (!made)
+        return ADIAG_ERROR_MEMORY;
+    const adiag_status status =
+        restate((aligned_pair){scoring, alignment, query, target}, how, made, error);
+    if (status == ADIAG_OK)
+        *parts = made;
+    else
+        results_free(made);
+    return status;
+}
+
+adiag_status adiag_summary_create(size_t query_length, size_t target_length, adiag_identity_of of,
+                                  adiag_summary **summary, adiag_error *error)
+{
+    TRY(require(summary, "the place for the summary", error));
+    *summary = allocate(1, sizeof **summary, error);
+    if (!*summary)
+        return ADIAG_ERROR_MEMORY;
+    **summary = (adiag_summary){
+        .query.length = query_length, .target.length = target_length, .identity_of = of};
+    return ADIAG_OK;
+}
+
+adiag_status adiag_summary_add(adiag_summary *summary, const adiag_alignment *alignment,
+                               adiag_error *error)
+{
+    TRY(require(summary, "the summary", error));
+    TRY(require(alignment, "the alignment", error));
+    return summary_add(summary, alignment, error);
+}
+
+const adiag_summary_values *adiag_summary_describe(adiag_summary *summary)
+{
+    return summary ? summary_values(summary) : NULL;
+}
+
+void adiag_summary_free(adiag_summary *summary)
+{
+    if (!summary)
+        return;
+    free(summary->query.spans.at);
+    free(summary->target.spans.at);
+    free(summary);
 }
 
 bool adiag_passes(const adiag_scoring *scoring, const adiag_filter *filter,
@@ -25,5 +105,6 @@ bool adiag_passes(const adiag_scoring *scoring, const adiag_filter *filter,
     adiag_filter chosen = ADIAG_FILTER_INIT;
     return scoring && alignment &&
            adopt_options(&chosen, filter, "adiag_filter", NULL) == ADIAG_OK &&
-           filter_passes(scoring, &chosen, alignment, query, target);
+           score_passes(scoring, &chosen, alignment->score, query, target) &&
+           columns_pass(&chosen, alignment, query->length, target->length);
 }

@@ -4,6 +4,7 @@
 #include "api/arguments.h"
 #include "base/memory.h"
 #include "base/status.h"
+#include "core/composition.h"
 #include "core/score_matrix.h"
 
 #include <stdlib.h>
@@ -57,14 +58,25 @@ double adiag_bit_score(const adiag_scoring *scoring, double score)
 double adiag_evalue(const adiag_scoring *scoring, double score, size_t query_length,
                     size_t target_length, uint64_t database_letters, uint64_t database_sequences)
 {
+    if (!scoring || !scoring->values.has_statistics)
+        return NAN;
     const search_size size = {(double)query_length, (double)target_length, (double)database_letters,
                               (double)database_sequences};
-    return scoring ? scoring_evalue(scoring, score, size) : NAN;
+    return expected_hits(&scoring->statistics, round(score * scoring->scale), &size);
 }
 
-const char *adiag_preset_name(size_t index)
+adiag_statistics adiag_pair_statistics(const adiag_scoring *scoring, double score,
+                                       const adiag_sequence *query, const adiag_sequence *target,
+                                       uint64_t database_letters, uint64_t database_sequences)
 {
-    return preset_name(index);
+    if (!scoring || !scoring->values.has_statistics)
+        return (adiag_statistics){NAN, NAN};
+    const search_size size =
+        search_size_of(query->length, target->length, database_letters, database_sequences);
+    const double counted =
+        round(score * scoring->scale) * composition_factor(scoring, query, target);
+    return (adiag_statistics){expected_hits(&scoring->statistics, counted, &size),
+                              bit_score(&scoring->statistics, counted)};
 }
 
 const char *adiag_matrix_name(size_t index)

@@ -43,6 +43,16 @@ void adiag_reverse_complement(const char *letters, size_t length, char *out)
     }
 }
 
+bool adiag_has_ambiguity_codes(const adiag_sequence *dna)
+{
+    static const bool is_code[256] = {['r'] = 1, ['y'] = 1, ['s'] = 1, ['w'] = 1, ['k'] = 1,
+                                      ['m'] = 1, ['b'] = 1, ['d'] = 1, ['h'] = 1, ['v'] = 1};
+    for (size_t at = 0; at < dna->length; at++)
+        if (is_code[(uint8_t)dna->letters[at] | ('a' - 'A')])
+            return true;
+    return false;
+}
+
 void alphabet_init(alphabet *self, adiag_alphabet kind, int32_t codes, uint32_t admitted)
 {
     const char *letters = letters_of(kind);

@@ -9,7 +9,14 @@
 #define DNA_LETTERS "ACGTNRYSWKMBDHV"
 #define PROTEIN_LETTERS "ARNDCQEGHILKMFPSTWYVXBZJUO*"
 
-enum { DNA_N = 4, NOT_A_LETTER = 0xff };
+enum { DNA_N = 4, DNA_CODES = 15, AMINO_ACIDS = 20, NOT_A_LETTER = 0xff };
+
+/* The bases that a code of DNA stands for, as a bit for each one's code. */
+static inline unsigned bases_of(uint8_t code)
+{
+    static const uint8_t bases[DNA_CODES] = {1, 2, 4, 8, 15, 5, 10, 6, 9, 12, 3, 14, 13, 11, 7};
+    return bases[code];
+}
 
 typedef struct alphabet {
     adiag_alphabet kind;

@@ -1,8 +1,8 @@
-/* What is read off an alignment's CIGAR: counts, identity, the CIGAR string and the gapped rows.
- * These are public functions, declared in antidiag/results.h. */
+/* The public functions that read counts and text off an alignment. */
+#include "core/columns.h"
+
 #include "base/numbers.h"
 
-#include <antidiag/results.h>
 #include <string.h>
 
 static size_t run_count(const adiag_alignment *alignment)
@@ -29,19 +29,77 @@ double adiag_percent(adiag_fraction fraction)
     return fraction.whole ? 100.0 * (double)fraction.part / (double)fraction.whole : 0;
 }
 
+adiag_fraction identity_of_counts(adiag_identity_of of, size_t matches, size_t columns,
+                                  adiag_fraction query, adiag_fraction target)
+{
+    size_t whole = columns;
+    if (of == ADIAG_IDENTITY_OF_SHORTER)
+        whole = MIN(query.whole, target.whole);
+    if (of == ADIAG_IDENTITY_OF_WHOLE)
+        whole += query.whole - query.part + target.whole - target.part;
+    /* A circle or several hits can match a letter of the shorter sequence more than once. */
+    return (adiag_fraction){MIN(matches, whole), whole};
+}
+
 adiag_fraction adiag_identity(const adiag_alignment *alignment, adiag_identity_of of,
                               size_t query_length, size_t target_length)
 {
     const adiag_columns counts = adiag_count_columns(alignment);
-    adiag_fraction identity = {counts.matches, counts.all};
-    if (of == ADIAG_IDENTITY_OF_SHORTER)
-        identity.whole = MIN(query_length, target_length);
-    if (of == ADIAG_IDENTITY_OF_WHOLE && alignment) {
-        identity.whole += query_length - (alignment->query_end - alignment->query_start);
-        identity.whole +=
-            target_length - MIN(alignment->target_end - alignment->target_start, target_length);
+    return identity_of_counts(of, counts.matches, counts.all,
+                              adiag_query_coverage(alignment, query_length),
+                              adiag_target_coverage(alignment, target_length));
+}
+
+adiag_fraction adiag_query_coverage(const adiag_alignment *alignment, size_t query_length)
+{
+    return (adiag_fraction){alignment ? alignment->query_end - alignment->query_start : 0,
+                            query_length};
+}
+
+adiag_fraction adiag_target_coverage(const adiag_alignment *alignment, size_t target_length)
+{
+    const size_t letters = alignment ? alignment->target_end - alignment->target_start : 0;
+    return (adiag_fraction){MIN(letters, target_length), target_length};
+}
+
+/* Writes the match line, unless `out` is NULL, and returns how many of its marks are ':'. */
+static size_t mark_columns(const aligned_pair *aligned, char *out)
+{
+    size_t similar = 0;
+    column_place at = {0};
+    for (size_t index = 0; index < run_count(aligned->alignment); index++) {
+        const adiag_run run = aligned->alignment->cigar[index];
+        if (out)
+            memset(out, run.op == '=' ? '|' : run.op == 'X' ? '.' : ' ', run.length);
+        for (size_t step = 0; run.op == 'X' && step < run.length; step++)
+            if (column_score(aligned, place_after(at, 'X', step)) > 0) {
+                similar++;
+                if (out)
+                    out[step] = ':';
+            }
+        at = place_after(at, run.op, run.length);
+        out = out ? out + run.length : NULL;
     }
-    return identity;
+    return similar;
+}
+
+adiag_fraction adiag_similarity(const adiag_scoring *scoring, const adiag_alignment *alignment,
+                                adiag_identity_of of, const adiag_sequence *query,
+                                const adiag_sequence *target)
+{
+    adiag_fraction similarity = adiag_identity(alignment, of, query->length, target->length);
+    if (scoring)
+        similarity.part += mark_columns(&(aligned_pair){scoring, alignment, query, target}, NULL);
+    return similarity;
+}
+
+size_t adiag_match_line(const adiag_scoring *scoring, const adiag_alignment *alignment,
+                        const adiag_sequence *query, const adiag_sequence *target, char *out)
+{
+    if (!scoring)
+        return 0;
+    (void)mark_columns(&(aligned_pair){scoring, alignment, query, target}, out);
+    return adiag_count_columns(alignment).all;
 }
 
 size_t adiag_cigar_string(const adiag_alignment *alignment, char *out)
@@ -80,6 +138,16 @@ size_t adiag_gapped_query(const adiag_alignment *alignment, const adiag_sequence
     return columns;
 }
 
+/* Past its end, a circle starts again. */
+static void copy_around(const adiag_sequence *circle, size_t start, size_t count, char *out)
+{
+    for (size_t done = 0, part; done < count; done += part) {
+        const size_t at = on_circle(start + done, circle->length);
+        part = MIN(count - done, circle->length - at);
+        memcpy(out + done, circle->letters + at, part);
+    }
+}
+
 size_t adiag_gapped_target(const adiag_alignment *alignment, const adiag_sequence *target,
                            char *out)
 {
@@ -90,7 +158,7 @@ size_t adiag_gapped_target(const adiag_alignment *alignment, const adiag_sequenc
         if (run.op == 'I')
             memset(out + columns, '-', run.length);
         else
-            memcpy(out + columns, target->letters + alignment->target_start + used, run.length);
+            copy_around(target, alignment->target_start + used, run.length, out + columns);
         used += run.op == 'I' ? 0 : run.length;
         columns += run.length;
     }

@@ -1,16 +1,80 @@
 #include "core/filter.h"
 
-bool filter_passes(const adiag_scoring *scoring, const adiag_filter *filter,
-                   const adiag_alignment *alignment, const adiag_sequence *query,
-                   const adiag_sequence *target)
+#include "base/numbers.h"
+#include "core/composition.h"
+#include "core/engine.h"
+
+static search_size size_under(const adiag_filter *filter, size_t query_length, size_t target_length)
 {
-    if (alignment->score < filter->min_score)
+    return search_size_of(query_length, target_length, filter->database_letters,
+                          filter->database_sequences);
+}
+
+bool score_passes(const adiag_scoring *scoring, const adiag_filter *filter, double score,
+                  const adiag_sequence *query, const adiag_sequence *target)
+{
+    if (score < filter->min_score)
         return false;
-    const bool alone = filter->database_sequences == 0;
-    return isnan(filter->max_evalue) ||
-           scoring_evalue(scoring, alignment->score,
-                          (search_size){(double)query->length, (double)target->length,
-                                        (double)(alone ? target->length : filter->database_letters),
-                                        alone ? 1 : (double)filter->database_sequences}) <=
-               filter->max_evalue;
+    if (isnan(filter->max_evalue))
+        return true;
+    const statistics *chance = &scoring->statistics;
+    const search_size size = size_under(filter, query->length, target->length);
+    const double counted = round(score * scoring->scale);
+    /* Composition only ever lowers a score, so most failures are known without it. */
+    if (!scoring->values.has_statistics ||
+        !(expected_hits(chance, counted, &size) <= filter->max_evalue))
+        return false;
+    const double factor = composition_factor(scoring, query, target);
+    return factor == 1 || expected_hits(chance, counted * factor, &size) <= filter->max_evalue;
+}
+
+bool columns_pass(const adiag_filter *filter, const adiag_alignment *alignment, size_t query_length,
+                  size_t target_length)
+{
+    if (adiag_percent(adiag_query_coverage(alignment, query_length)) < filter->min_coverage)
+        return false;
+    return !(filter->min_identity > 0) ||
+           adiag_percent(adiag_identity(alignment, filter->identity_of, query_length,
+                                        target_length)) >= filter->min_identity;
+}
+
+/* The E-value falls as the score rises, so this doubles a score until it passes, and bisects. */
+static int32_t least_for_evalue(const adiag_scoring *scoring, const adiag_filter *filter,
+                                size_t query_length, size_t target_length)
+{
+    const bool any = target_length == ANY_LENGTH;
+    if (any && filter->database_sequences == 0)
+        return 0;
+    const search_size size = size_under(filter, query_length, target_length);
+    double (*const evalue)(const statistics *, double, const search_size *) =
+        any ? fewest_expected_hits : expected_hits;
+    int32_t fails = -1;
+    int32_t passes = 64;
+    for (; evalue(&scoring->statistics, passes, &size) > filter->max_evalue; passes *= 2) {
+        if (passes > SCHEME_MAX_SCORE / 2)
+            return passes;
+        fails = passes;
+    }
+    while (passes - fails > 1) {
+        const int32_t middle = fails + (passes - fails) / 2;
+        if (evalue(&scoring->statistics, middle, &size) > filter->max_evalue)
+            fails = middle;
+        else
+            passes = middle;
+    }
+    return passes;
+}
+
+int32_t least_passing_score(const adiag_scoring *scoring, const adiag_filter *filter,
+                            size_t query_length, size_t target_length)
+{
+    int32_t least = ANY_SCORE;
+    /* The margin is for the rounding of a score with decimals. */
+    const double by_score = ceil(filter->min_score * scoring->scale - 1e-3);
+    if (by_score > -SCHEME_MAX_SCORE)
+        least = (int32_t)fmin(by_score, SCHEME_MAX_SCORE);
+    if (isnan(filter->max_evalue))
+        return least;
+    const int32_t by_evalue = least_for_evalue(scoring, filter, query_length, target_length);
+    return MAX(least, by_evalue);
 }

@@ -1,12 +1,30 @@
-/* Whether an alignment is good enough to report. */
+/* Whether an alignment is good enough to report. Its score is tested apart from its columns, so
+ * that only what can pass need be traced. A filter here has every field of this release. */
 #ifndef CORE_FILTER_H
 #define CORE_FILTER_H
 
 #include "core/scoring.h"
 
-/* `filter` has every field of this release. */
-bool filter_passes(const adiag_scoring *scoring, const adiag_filter *filter,
-                   const adiag_alignment *alignment, const adiag_sequence *query,
-                   const adiag_sequence *target);
+static inline bool limits_score(const adiag_filter *filter)
+{
+    return !isnan(filter->min_score) || !isnan(filter->max_evalue);
+}
+
+static inline bool limits_columns(const adiag_filter *filter)
+{
+    return filter->min_identity > 0 || filter->min_coverage > 0;
+}
+
+bool score_passes(const adiag_scoring *scoring, const adiag_filter *filter, double score,
+                  const adiag_sequence *query, const adiag_sequence *target);
+bool columns_pass(const adiag_filter *filter, const adiag_alignment *alignment, size_t query_length,
+                  size_t target_length);
+
+#define ANY_LENGTH SIZE_MAX
+
+/* A score of the scheme below which no pair of these lengths passes, or ANY_SCORE. The target's
+ * length may be ANY_LENGTH. */
+int32_t least_passing_score(const adiag_scoring *scoring, const adiag_filter *filter,
+                            size_t query_length, size_t target_length);
 
 #endif

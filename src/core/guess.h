@@ -1,4 +1,5 @@
-/* Telling DNA from protein by the letters of the two inputs. */
+/* Telling DNA from protein. Each input gets a verdict from its letters, with a strength, and where
+ * the two differ the stronger wins. docs/scoring.md has the rule in full. */
 #ifndef CORE_GUESS_H
 #define CORE_GUESS_H
 

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
+#include "core/composition.h"
 #include "core/recurrence.h"
 #include "core/score_matrix.h"
 
@@ -13,7 +14,8 @@ enum {
     ALL_ENDS = TARGET_ENDS | ADIAG_FREE_QUERY_START | ADIAG_FREE_QUERY_END
 };
 
-/* Beside a matrix, match and mismatch serve a caller who gives only one of the two; 0 is none. */
+/* Beside a matrix, match and mismatch serve a caller who gives only one of the two. A mismatch of
+ * 0 means that there are none. */
 typedef struct preset_costs {
     const char *matrix;
     double match, mismatch, open, extend;
@@ -32,6 +34,7 @@ static const preset presets[] = {
     {"ssearch", ADIAG_MODE_LOCAL, {NULL, 5, 4, 12, 4}, {"BLOSUM50", 0, 0, 10, 2}},
     {"bwa", ADIAG_MODE_LOCAL, {NULL, 1, 4, 6, 1}, {NULL, 0, 0, 0, 0}},
     {"textbook", ADIAG_MODE_LOCAL, {NULL, 2, 1, 0, 1}, {NULL, 2, 1, 0, 1}},
+    {"edit", ADIAG_MODE_GLOBAL, {NULL, 0, 1, 0, 1}, {NULL, 0, 1, 0, 1}},
 };
 
 static const preset_costs blastp_gaps[] = {
@@ -50,9 +53,21 @@ typedef struct scoring_draft {
     int32_t open, extend; /* hundredths */
 } scoring_draft;
 
-const char *preset_name(size_t index)
+const char *adiag_preset_name(size_t index)
 {
     return index < COUNT_OF(presets) ? presets[index].name : NULL;
+}
+
+const char *adiag_mode_name(size_t index)
+{
+    static const char *const names[] = {"local", "global", "glocal", "semi-global"};
+    return index < COUNT_OF(names) ? names[index] : NULL;
+}
+
+const char *adiag_free_end_name(size_t index)
+{
+    static const char *const names[] = {"query-start", "query-end", "target-start", "target-end"};
+    return index < COUNT_OF(names) ? names[index] : NULL;
 }
 
 static const char *alphabet_name(adiag_alphabet kind)
@@ -119,12 +134,16 @@ static adiag_status choose_alphabet(adiag_scoring *self, scoring_draft *work, ad
                         alphabet_name(kind));
         kind = work->table.alphabet;
     }
+    if (work->options->wildcards && kind == ADIAG_ALPHABET_PROTEIN)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "wildcards are for DNA, and this is protein");
+    if (work->options->wildcards)
+        kind = ADIAG_ALPHABET_DNA;
     if (kind == ADIAG_ALPHABET_AUTO)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "give an alphabet, or a matrix that implies one");
     self->values.alphabet = kind;
     self->values.letters = kind == ADIAG_ALPHABET_DNA ? DNA_LETTERS : PROTEIN_LETTERS;
     work->defaults = kind == ADIAG_ALPHABET_DNA ? &work->preset->dna : &work->preset->protein;
-    if (!work->defaults->matrix && work->defaults->match == 0)
+    if (!work->defaults->matrix && work->defaults->mismatch == 0)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "the %s preset is for DNA only",
                     work->preset->name);
     return ADIAG_OK;
@@ -145,7 +164,7 @@ static adiag_status choose_number(const char *what, double given, double fallbac
 static adiag_status tabulate_match(adiag_scoring *self, scoring_draft *work, adiag_error *error)
 {
     const adiag_scoring_options *options = work->options;
-    if (work->defaults->match == 0 && (isnan(options->match) || isnan(options->mismatch)))
+    if (work->defaults->mismatch == 0 && (isnan(options->match) || isnan(options->mismatch)))
         return FAIL(error, ADIAG_ERROR_ARGUMENT,
                     "for protein, give both the match score and the mismatch penalty");
     if (options->match < 0)
@@ -182,7 +201,7 @@ static adiag_status choose_table(adiag_scoring *self, scoring_draft *work, adiag
     const int32_t letters = (int32_t)strlen(self->values.letters);
     /* Match and mismatch treat every ambiguous base alike, and fewer codes make smaller profiles.
      */
-    self->scheme.codes = dna && !self->values.matrix ? DNA_N + 1 : letters;
+    self->scheme.codes = dna && !self->values.matrix && !options->wildcards ? DNA_N + 1 : letters;
     self->scheme.identities = dna ? DNA_N : letters;
     return self->values.matrix ? ADIAG_OK : tabulate_match(self, work, error);
 }
@@ -199,6 +218,22 @@ static adiag_status choose_gaps(adiag_scoring_values *values, scoring_draft *wor
                       &work->open, error));
     return choose_number("gap extend penalty", work->options->gap_extend, gaps->extend,
                          &values->gap_extend, &work->extend, error);
+}
+
+/* An ambiguity code's row, or column, becomes the best of those of its bases. */
+static void apply_wildcards(adiag_wildcards sides, int32_t table[SCHEME_CODES][SCHEME_CODES])
+{
+    for (unsigned side = ADIAG_WILDCARDS_QUERY; side <= ADIAG_WILDCARDS_TARGET; side++) {
+        const bool rows = side == ADIAG_WILDCARDS_QUERY;
+        for (uint8_t code = DNA_N; (sides & side) && code < DNA_CODES; code++)
+            for (int other = 0; other < DNA_CODES; other++) {
+                int32_t best = INT32_MIN;
+                for (int base = 0; base < DNA_N; base++)
+                    if (bases_of(code) >> base & 1)
+                        best = MAX(best, rows ? table[base][other] : table[other][base]);
+                *(rows ? &table[code][other] : &table[other][code]) = best;
+            }
+    }
 }
 
 /* By the smallest factor that makes every value whole: small scores run in narrow lanes. */
@@ -222,26 +257,74 @@ static void scale_to_integers(adiag_scoring *self, const scoring_draft *work)
         }
 }
 
+static void find_statistics(adiag_scoring *self, const scoring_draft *work)
+{
+    adiag_scoring_values *values = &self->values;
+    if (!self->scheme.local || values->wildcards)
+        return;
+    if (work->builtin && self->scale == 1)
+        values->has_statistics =
+            statistics_for_matrix(work->builtin, &self->scheme, &self->statistics);
+    else if (!values->matrix && values->alphabet == ADIAG_ALPHABET_DNA)
+        values->has_statistics = statistics_for_dna(&self->scheme, &self->statistics);
+    if (values->has_statistics && values->alphabet == ADIAG_ALPHABET_PROTEIN &&
+        work->options->composition == ADIAG_COMPOSITION_AUTO)
+        self->usual_lambda = usual_lambda(&self->scheme);
+}
+
+/* Such as "local, DNA, +2/-3, a gap of k letters costs 5 + 2k". */
+static void describe(adiag_scoring *self)
+{
+#define APPEND(...) \
+    (void)snprintf(strchr(line, '\0'), sizeof self->description - strlen(line), __VA_ARGS__)
+    static const char *const wildcard_sides[] = {NULL, "the query", "the target", "both"};
+    adiag_scoring_values *values = &self->values;
+    char *line = self->description;
+    APPEND("%s", adiag_mode_name(values->mode - ADIAG_MODE_LOCAL));
+    const char *joint = " with free ";
+    for (size_t end = 0; values->mode == ADIAG_MODE_GLOBAL && adiag_free_end_name(end); end++)
+        if (values->free_ends >> end & 1) {
+            APPEND("%s%s", joint, adiag_free_end_name(end));
+            joint = " and ";
+        }
+    APPEND(", %s", alphabet_name(values->alphabet));
+    if (values->wildcards)
+        APPEND(" with wildcards in %s", wildcard_sides[values->wildcards]);
+    if (values->matrix)
+        APPEND(", %.200s", values->matrix);
+    else
+        APPEND(", %+.7g/-%.7g", values->match, values->mismatch);
+    APPEND(", a gap of k letters costs %.7g + ", values->gap_open);
+    if (values->gap_extend != 1)
+        APPEND("%.7g", values->gap_extend);
+    APPEND("k");
+    values->description = line;
+#undef APPEND
+}
+
 adiag_status scoring_init(adiag_scoring *self, const adiag_scoring_options *options,
                           adiag_error *error)
 {
     memset(self, 0, sizeof *self);
+    if ((unsigned)options->wildcards > ADIAG_WILDCARDS_BOTH ||
+        (unsigned)options->composition > ADIAG_COMPOSITION_OFF)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "unknown wildcards or composition");
     scoring_draft work = {.options = options};
     TRY(choose_preset(&work, error));
     TRY(choose_mode(&work, &self->values, error));
     TRY(choose_table(self, &work, error));
     TRY(choose_gaps(&self->values, &work, error));
+    apply_wildcards(options->wildcards, work.table.hundredths);
+    self->values.wildcards = options->wildcards;
+    if (strcmp(work.preset->name, "needle") == 0)
+        self->values.identity_of = ADIAG_IDENTITY_OF_WHOLE;
 
     self->scheme.local = self->values.mode == ADIAG_MODE_LOCAL;
     self->scheme.free_ends = self->values.free_ends;
     scale_to_integers(self, &work);
     self->mirror = mirror_of(&self->scheme);
     alphabet_init(&self->alphabet, self->values.alphabet, self->scheme.codes, work.table.scored);
-    if (self->scheme.local && work.builtin && self->scale == 1)
-        self->values.has_statistics =
-            statistics_for_matrix(work.builtin, &self->scheme, &self->statistics);
-    else if (self->scheme.local && !self->values.matrix &&
-             self->values.alphabet == ADIAG_ALPHABET_DNA)
-        self->values.has_statistics = statistics_for_dna(&self->scheme, &self->statistics);
+    find_statistics(self, &work);
+    describe(self);
     return ADIAG_OK;
 }

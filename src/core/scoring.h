@@ -12,8 +12,9 @@ struct adiag_scoring {
     int32_t scale;         /* the scheme's scores are the caller's times this */
     alphabet alphabet;
     statistics statistics;
+    double usual_lambda; /* see core/composition.h; 0 if composition is not corrected for */
     adiag_scoring_values values;
-    char matrix_name[256];
+    char matrix_name[256], description[512];
 };
 
 adiag_status scoring_init(adiag_scoring *self, const adiag_scoring_options *options,
@@ -24,15 +25,10 @@ static inline double unscaled(const adiag_scoring *self, int32_t score)
     return (double)score / self->scale;
 }
 
-/* NaN for a scoring without statistics. */
-static inline double scoring_evalue(const adiag_scoring *self, double score, search_size size)
+/* The other way, for a score that the scheme gave. */
+static inline int32_t scaled(const adiag_scoring *self, double score)
 {
-    if (!self->values.has_statistics)
-        return NAN;
-    return expected_hits(&self->statistics, round(score * self->scale), &size);
+    return (int32_t)lround(score * self->scale);
 }
-
-/* NULL past the last. */
-const char *preset_name(size_t index);
 
 #endif

@@ -69,22 +69,36 @@ static double mean_above_zero(double mean, double spread)
     return mean * normal_below(z) + spread * exp(-z * z / 2) / sqrt(2 * M_PI);
 }
 
-/* The finite-size correction of blastp, by Spouge and colleagues: the length that this score needs
- * is a normal variable, and the pair's mean area stands for the database's in proportion. */
-static double area_for_score(const statistics *self, double score, const search_size *size)
+/* The letters that a chance alignment of some score takes, as a normal variable. */
+typedef struct needed_length {
+    double mean, spread;
+    double covariance; /* between the two sequences */
+} needed_length;
+
+static needed_length length_for_score(const statistics *self, double score)
 {
     const karlin *with = self->values;
     const karlin *without = self->ungapped;
     const double gaps = 2.0 * self->first_gap;
-    const double length = with->a * score + gaps * (without->a - with->a);
-    const double spread = sqrt(fmax(with->alpha * score + gaps * (without->alpha - with->alpha),
-                                    2 * with->alpha / with->lambda));
-    const double covariance = fmax(with->sigma * score + gaps * (without->alpha - with->sigma),
-                                   2 * with->sigma / with->lambda);
-    const double rows = size->query - length;
-    const double columns = size->target - length;
-    const double area = mean_above_zero(rows, spread) * mean_above_zero(columns, spread) +
-                        covariance * normal_below(rows / spread) * normal_below(columns / spread);
+    return (needed_length){with->a * score + gaps * (without->a - with->a),
+                           sqrt(fmax(with->alpha * score + gaps * (without->alpha - with->alpha),
+                                     2 * with->alpha / with->lambda)),
+                           fmax(with->sigma * score + gaps * (without->alpha - with->sigma),
+                                2 * with->sigma / with->lambda)};
+}
+
+/* The finite-size correction of blastp, by Spouge and colleagues: each sequence is shorter by the
+ * length that this score needs, and the pair's mean area stands for the database's in proportion.
+ */
+static double area_for_score(const statistics *self, double score, const search_size *size)
+{
+    const needed_length length = length_for_score(self, score);
+    const double spread = length.spread;
+    const double rows = size->query - length.mean;
+    const double columns = size->target - length.mean;
+    const double area =
+        mean_above_zero(rows, spread) * mean_above_zero(columns, spread) +
+        length.covariance * normal_below(rows / spread) * normal_below(columns / spread);
     return area * size->database / fmax(size->target, 1);
 }
 
@@ -94,4 +108,18 @@ double expected_hits(const statistics *self, double score, const search_size *si
     const double area =
         self->ungapped ? area_for_score(self, counted, size) : area_less_edges(self->values, size);
     return self->values->k * area * exp(-self->values->lambda * counted);
+}
+
+/* A target of over twice the needed length keeps at least half of its columns, and a shorter one at
+ * least as many as an empty one. */
+double fewest_expected_hits(const statistics *self, double score, const search_size *size)
+{
+    if (!self->ungapped)
+        return expected_hits(self, score, size);
+    const needed_length length = length_for_score(self, score);
+    const double kept =
+        fmin(0.5, mean_above_zero(-length.mean, length.spread) / fmax(2 * length.mean, 1));
+    const double area =
+        mean_above_zero(size->query - length.mean, length.spread) * kept * size->database;
+    return self->values->k * area * exp(-self->values->lambda * score);
 }

@@ -22,8 +22,18 @@ typedef struct search_size {
     double query, target, database, targets;
 } search_size;
 
+/* A database of no sequences means the target alone. */
+static inline search_size search_size_of(size_t query, size_t target, uint64_t letters,
+                                         uint64_t sequences)
+{
+    return (search_size){(double)query, (double)target, (double)(sequences ? letters : target),
+                         sequences ? (double)sequences : 1};
+}
+
 /* Scores are the scheme's. */
 double bit_score(const statistics *self, double score);
 double expected_hits(const statistics *self, double score, const search_size *size);
+/* No more than expected_hits gives for a target of any length. */
+double fewest_expected_hits(const statistics *self, double score, const search_size *size);
 
 #endif

@@ -1,6 +1,6 @@
 #include "dispatch/all_vs_all.h"
 
-#include "dispatch/pairs.h"
+#include "dispatch/run.h"
 
 #include <stdlib.h>
 
@@ -29,7 +29,7 @@ adiag_status align_triangle(const call *self, adiag_results *results, adiag_erro
     for (size_t query = 0; query < self->batch.query_count; query++)
         for (size_t target = query + 1; target < self->batch.target_count; target++)
             pairs[listed.batch.pair_count++] = (adiag_pair){query, target};
-    const adiag_status status = align_batch(&listed, results, error);
+    const adiag_status status = align_each_pair(&listed, results, error);
     free(pairs);
     return status;
 }

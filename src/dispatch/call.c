@@ -1,43 +1,13 @@
 #include "dispatch/call.h"
 
 #include "base/numbers.h"
-#include "base/status.h"
-
-#include <stdlib.h>
 
 static const double units_in_a_call = 1e15;
 
-adiag_status call_run(call *self, producer produce, adiag_results **results, adiag_error *error)
+void call_begin(call *self)
 {
-    adiag_results *made = allocate_zeroed(1, sizeof *made, error);
-    if (!made)
-        return ADIAG_ERROR_MEMORY;
     self->monitor = context_begin(self->context, units_in_a_call);
     context_count_cells(self->context, self->cells * (double)strand_count(self));
-    adiag_status status = context_wait(self->context, error);
-    if (status == ADIAG_OK)
-        status = produce(self, made, error);
-    if (status == ADIAG_OK)
-        *results = made;
-    else
-        results_free(made);
-    return context_end(self->context, status);
-}
-
-adiag_status results_reserve(adiag_results *results, size_t count, adiag_error *error)
-{
-    results->alignments = allocate(count, sizeof *results->alignments, error);
-    results->count = count;
-    return results->alignments ? ADIAG_OK : ADIAG_ERROR_MEMORY;
-}
-
-void results_free(adiag_results *results)
-{
-    if (!results)
-        return;
-    arena_free(&results->runs);
-    free(results->alignments);
-    free(results);
 }
 
 double chunk_share(const call *self, double work)

@@ -1,38 +1,37 @@
-/* One call that aligns: its checked arguments, its results and its progress. */
+/* One call that aligns: its checked arguments and its progress. */
 #ifndef DISPATCH_CALL_H
 #define DISPATCH_CALL_H
 
+#include "core/results.h"
 #include "dispatch/context.h"
-
-struct adiag_results {
-    adiag_alignment *alignments;
-    size_t count;
-    arena runs;
-};
 
 typedef struct call {
     adiag_context *context;
     const adiag_scoring *scoring;
     adiag_batch batch;
-    adiag_align_options options;
+    adiag_align_options options; /* with the strand settled */
+    adiag_filter filter;         /* in force, with its defaults */
+    bool searching;
+    /* As the caller gave them. Circles are doubled in the batch. */
+    const adiag_sequence *given_targets;
+    struct adiag_database *database; /* that holds the batch's targets, or NULL */
     size_t pair_count;
+    double target_letters;
     double cells;        /* of one strand */
     engine_set *engines; /* set in a copy of the call by each step that fills cells */
     monitor *monitor;
 } call;
 
-/* Runs `produce`, which fills the results; after a failure there are none. */
+/* Fills the results of a call, which start empty. */
 typedef adiag_status (*producer)(const call *self, adiag_results *results, adiag_error *error);
-adiag_status call_run(call *self, producer produce, adiag_results **results, adiag_error *error);
 
 static inline size_t strand_count(const call *self)
 {
     return self->options.strand == ADIAG_STRAND_BOTH ? 2 : 1;
 }
 
-/* Makes room for so many alignments. */
-adiag_status results_reserve(adiag_results *results, size_t count, adiag_error *error);
-void results_free(adiag_results *results);
+/* Starts the call's clock and its progress, which context_end stops. */
+void call_begin(call *self);
 
 /* How much of some work one chunk may take, so that every engine has a part. */
 double chunk_share(const call *self, double work);

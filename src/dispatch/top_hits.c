@@ -2,145 +2,178 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
-#include "core/recurrence.h"
-#include "dispatch/pairs.h"
-#include "dispatch/score_all.h"
+#include "dispatch/best_scores.h"
+#include "dispatch/passing.h"
+#include "dispatch/rows.h"
 
 #include <stdlib.h>
 
-/* For each query, a heap of up to `keep` findings with the worst on top. */
-typedef struct top_hits {
-    const call *owner;
-    size_t keep;
-    scored_target *heaps;
-    size_t *sizes;
-} top_hits;
-
-/* Judged by the score alone, so that a search without tracing keeps the same hits. */
-static bool is_hit(const call *self, size_t query, size_t target, double score)
-{
-    return !(score < self->options.min_score) &&
-           (score > 0 || !may_be_empty(&self->scoring->scheme)) &&
-           self->batch.queries[query].length && self->batch.targets[target].length;
-}
-
-static bool beats(const scored_target *one, const scored_target *other)
-{
-    return one->score != other->score ? one->score > other->score : one->target < other->target;
-}
-
-static void push(scored_target *heap, size_t size, scored_target added)
-{
-    size_t at = size;
-    for (; at > 0 && beats(&heap[(at - 1) / 2], &added); at = (at - 1) / 2)
-        heap[at] = heap[(at - 1) / 2];
-    heap[at] = added;
-}
-
-static void replace_worst(scored_target *heap, size_t size, scored_target added)
-{
-    size_t at = 0;
-    for (size_t child = 1; child < size; at = child, child = 2 * child + 1) {
-        if (child + 1 < size && beats(&heap[child], &heap[child + 1]))
-            child++;
-        if (beats(&heap[child], &added))
-            break;
-        heap[at] = heap[child];
-    }
-    heap[at] = added;
-}
-
-static void consider(void *user, size_t query, const scored_target *found)
-{
-    const top_hits *self = user;
-    scored_target *heap = self->heaps + query * self->keep;
-    if (!is_hit(self->owner, query, found->target, unscaled(self->owner->scoring, found->score)))
-        return;
-    if (self->sizes[query] < self->keep)
-        push(heap, self->sizes[query]++, *found);
-    else if (beats(found, heap))
-        replace_worst(heap, self->keep, *found);
-}
-
-static adiag_status list_top_hits(const top_hits *self, adiag_results *results, adiag_error *error)
-{
-    const size_t queries = self->owner->batch.query_count;
-    size_t count = 0;
-    for (size_t query = 0; query < queries; query++)
-        count += self->sizes[query];
-    TRY(results_reserve(results, count, error));
-    adiag_alignment *next = results->alignments;
-    for (size_t query = 0; query < queries; next += self->sizes[query++]) {
-        scored_target *heap = self->heaps + query * self->keep;
-        for (size_t left = self->sizes[query]; left-- > 0;) {
-            next[left] = (adiag_alignment){.query = query,
-                                           .target = heap->target,
-                                           .score = unscaled(self->owner->scoring, heap->score),
-                                           .reverse = heap->reverse};
-            replace_worst(heap, left, heap[left]);
-        }
-    }
-    return ADIAG_OK;
-}
-
-static adiag_status rank_then_trace(const call *self, adiag_results *results, adiag_error *error)
-{
-    const size_t queries = self->batch.query_count;
-    const size_t keep = MIN(self->options.top, self->batch.target_count);
-    const double traced = self->options.score_only ? 0 : (double)keep;
-    const double for_tracing = traced / (traced + (double)self->batch.target_count);
-    top_hits best = {self, keep, allocate(queries * keep, sizeof(scored_target), error),
-                     allocate_zeroed(queries, sizeof(size_t), error)};
-    const score_listener sink = {consider, &best, keep};
-    adiag_status status = ADIAG_ERROR_MEMORY;
-    if (best.heaps && best.sizes)
-        status = score_all(self, &sink, 1 - for_tracing, error);
-    if (status == ADIAG_OK)
-        status = list_top_hits(&best, results, error);
-    free(best.heaps);
-    free(best.sizes);
-    if (status != ADIAG_OK || self->options.score_only)
-        return status;
-
-    pair_list hits = {.alignments = results->alignments,
-                      .count = results->count,
-                      .given = true,
-                      .strands_given = true,
-                      .runs = &results->runs,
-                      .share = for_tracing};
-    hits.cells = given_cells(self, &hits);
-    return align_pairs(self, &hits, error);
-}
+/* Of the budget, for the scores that wait to be traced. */
+enum { BUDGET_DIVISOR = 8 };
 
 static int by_rank(const void *left, const void *right)
 {
     const adiag_alignment *one = left;
     const adiag_alignment *other = right;
+    if (one->query != other->query)
+        return one->query < other->query ? -1 : 1;
     if (one->score != other->score)
         return one->score > other->score ? -1 : 1;
     return one->target < other->target ? -1 : 1;
 }
 
-/* When nearly every pair will be kept, a first pass for the scores would be wasted. */
-static adiag_status trace_then_rank(const call *self, adiag_results *results, adiag_error *error)
+/* Where the rows of the query at `first` end. */
+static size_t end_of_query(const adiag_results *rows, size_t first)
 {
-    TRY(align_batch(self, results, error));
-    const adiag_alignment *next = results->alignments;
-    results->count = 0;
-    for (size_t query = 0; query < self->batch.query_count; query++) {
-        const size_t first = results->count;
-        for (size_t target = 0; target < self->batch.target_count; target++, next++)
-            if (is_hit(self, query, target, next->score))
-                results->alignments[results->count++] = *next;
-        qsort(results->alignments + first, results->count - first, sizeof *next, by_rank);
+    size_t end = first + 1;
+    while (end < rows->count && rows->alignments[end].query == rows->alignments[first].query)
+        end++;
+    return end;
+}
+
+/* Ranks each query's rows, which are together, and keeps its best hits. */
+static void keep_top(const call *self, adiag_results *results)
+{
+    adiag_alignment *rows = results->alignments;
+    size_t kept = 0;
+    for (size_t first = 0, end; first < results->count; first = end) {
+        end = end_of_query(results, first);
+        if (end - first > 1)
+            qsort(rows + first, end - first, sizeof *rows, by_rank);
+        const size_t before = kept;
+        for (const adiag_alignment *row = rows + first; row < rows + end; row++)
+            if (!something_aligns(self, row->query, row->target, row->score))
+                continue;
+            else if (kept - before < self->options.top)
+                rows[kept++] = *row;
+            else
+                results->were_cut = true;
+    }
+    results->count = kept;
+}
+
+static adiag_status rank_then_trace(const call *self, adiag_results *results, adiag_error *error)
+{
+    const double targets = (double)self->batch.target_count;
+    /* A filter is taken to leave few hits, however many are asked for. */
+    const double hits =
+        fmin((double)self->options.top, limits_score(&self->filter) ? targets / 8 : targets);
+    const double for_tracing = self->options.score_only ? 0 : hits / (hits + targets);
+    TRY(list_best_scores(self, self->options.top, BY_SCORE, 1 - for_tracing, results, error));
+    if (self->options.score_only)
+        return ADIAG_OK;
+    return align_rows(self, results, (row_request){KNOWN_SCORE, true, NULL, for_tracing}, error);
+}
+
+/* ---- Under a filter that only a traced row can pass ---- */
+
+typedef struct deepening {
+    call group; /* some of the call's queries */
+    double share;
+    adiag_results scored; /* by rank */
+    adiag_results next;   /* those of them to trace in this round */
+    adiag_results passed;
+    GROWABLE(size_t) counts; /* of each query's rows in `passed` */
+} deepening;
+
+/* Lists the ranks from `first_rank` up to `end_rank` of each query that still lacks hits. */
+static adiag_status list_next(deepening *self, size_t first_rank, size_t end_rank,
+                              adiag_error *error)
+{
+    self->next.count = 0;
+    for (size_t first = 0, end; first < self->scored.count; first = end) {
+        end = end_of_query(&self->scored, first);
+        const adiag_alignment *rows = self->scored.alignments + first;
+        if (self->counts.at[rows->query] <= self->group.options.top)
+            for (size_t rank = first_rank; rank < MIN(end_rank, end - first); rank++)
+                TRY(results_append(&self->next, &rows[rank], error));
     }
     return ADIAG_OK;
 }
 
+/* Traces each query's targets from the best down, twice as many in each round, until it has one
+ * more than its `top`. */
+static adiag_status deepen(deepening *self, adiag_error *error)
+{
+    const call *group = &self->group;
+    const size_t queries = group->batch.query_count;
+    TRY(RESERVE(self->counts, queries, error));
+    for (size_t query = 0; query < queries; query++)
+        self->counts.at[query] = 0;
+    TRY(list_best_scores(group, ADIAG_TOP_ALL, BY_SCORE, self->share / 2, &self->scored, error));
+    size_t end_rank = MIN(group->options.top, group->batch.target_count) + 1;
+    for (size_t first_rank = 0;; first_rank = end_rank, end_rank *= 2) {
+        TRY(list_next(self, first_rank, end_rank, error));
+        if (self->next.count == 0)
+            return ADIAG_OK;
+        const size_t before = self->passed.count;
+        const double share =
+            self->share / 2 * (double)self->next.count / (double)self->scored.count;
+        TRY(trace_passing(group, &self->next, share, &self->passed, error));
+        for (size_t index = before; index < self->passed.count; index++)
+            self->counts.at[self->passed.alignments[index].query]++;
+    }
+}
+
+static adiag_status search_group(deepening *self, const call *owner, size_t first, size_t count,
+                                 adiag_results *results, adiag_error *error)
+{
+    self->group = *owner;
+    self->group.batch.queries += first;
+    self->group.batch.query_count = count;
+    self->group.pair_count = count * owner->batch.target_count;
+    double letters = 0;
+    for (size_t query = 0; query < count; query++)
+        letters += (double)self->group.batch.queries[query].length;
+    self->group.cells = letters * owner->target_letters;
+    self->share = self->group.cells / fmax(owner->cells, 1);
+    results_clear(&self->passed);
+    TRY(deepen(self, error));
+
+    adiag_results *passed = &self->passed;
+    if (passed->count)
+        qsort(passed->alignments, passed->count, sizeof *passed->alignments, by_rank);
+    keep_top(&self->group, passed);
+    results->were_cut |= passed->were_cut;
+    for (size_t index = 0; index < passed->count; index++) {
+        passed->alignments[index].query += first;
+        TRY(results_append(results, &passed->alignments[index], error));
+    }
+    return ADIAG_OK;
+}
+
+/* Any score may be needed, so queries go in groups whose scores all fit the budget. */
+static adiag_status trace_until_enough(const call *self, adiag_results *results, adiag_error *error)
+{
+    const size_t affordable =
+        context_budget(self->context) / BUDGET_DIVISOR / sizeof(adiag_alignment);
+    const size_t most = MAX(affordable / self->batch.target_count, 1);
+    deepening work = {0};
+    adiag_status status = ADIAG_OK;
+    for (size_t first = 0; status == ADIAG_OK && first < self->batch.query_count; first += most)
+        status = search_group(&work, self, first, MIN(most, self->batch.query_count - first),
+                              results, error);
+    results_clear(&work.scored);
+    results_clear(&work.next);
+    results_clear(&work.passed);
+    free(work.counts.at);
+    return status;
+}
+
 adiag_status find_top_hits(const call *self, adiag_results *results, adiag_error *error)
 {
+    /* When every pair is to be traced anyway, a first pass for the scores would be wasted. */
     const size_t targets = self->batch.target_count;
-    const bool traces_all =
-        !self->options.score_only && targets <= self->options.top && isnan(self->options.min_score);
-    return (targets <= 1 || traces_all ? trace_then_rank : rank_then_trace)(self, results, error);
+    if (targets <= 1 || (!self->options.score_only && targets <= self->options.top &&
+                         !limits_score(&self->filter))) {
+        TRY(align_passing(self, results, error));
+        keep_top(self, results);
+    } else {
+        TRY((limits_columns(&self->filter) ? trace_until_enough : rank_then_trace)(self, results,
+                                                                                   error));
+    }
+    for (size_t index = 1; index < results->count; index++)
+        if (results->alignments[index].query == results->alignments[index - 1].query)
+            results->alignments[index].role = ADIAG_ROLE_SECONDARY;
+    return ADIAG_OK;
 }

@@ -1,4 +1,4 @@
-/* A search scores every pair, keeps each query's best in a heap, and traces only those. */
+/* A search scores every pair, and traces only each query's best of those that pass the filter. */
 #ifndef DISPATCH_TOP_HITS_H
 #define DISPATCH_TOP_HITS_H
 

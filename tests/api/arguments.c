@@ -131,7 +131,7 @@ Test(arguments, an_older_caller_gets_the_defaults_of_newer_fields)
     const adiag_sequence targets[] = {letters, letters};
     const adiag_batch batch = {sizeof batch, &letters, 1, targets, 2, NULL, 0};
     const adiag_align_options older = {offsetof(adiag_align_options, top), ADIAG_STRAND_FORWARD,
-                                       true, 1, 1000};
+                                       true, .top = 1, .min_score = 1000};
     MUST(adiag_search(context, scoring, &batch, &older, &results, &error));
     cr_assert_eq(adiag_results_count(results), 2);
     cr_assert_eq(adiag_results_get(results, 0)->cigar_length, 0);

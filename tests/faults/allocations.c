@@ -88,7 +88,9 @@ static adiag_status align(attempt *self, adiag_error *error)
     /* The long target as a query, whose windows all hold a short target's best match. */
     if (self->kind == ALIGN_LONG_QUERY)
         batch = (adiag_batch){sizeof batch, batch.targets, 1, batch.targets + 2, 2, NULL, 0};
-    const adiag_align_options options = {sizeof options, ADIAG_STRAND_BOTH, false, 2, ADIAG_UNSET};
+    adiag_align_options options = ADIAG_ALIGN_OPTIONS_INIT;
+    options.strand = ADIAG_STRAND_BOTH;
+    options.top = 2;
     adiag_results *results = NULL;
     const adiag_status status = (self->kind == SEARCH ? adiag_search : adiag_align)(
         self->context, self->scoring, &batch, &options, &results, error);

@@ -1,0 +1,86 @@
+/* Walking the columns of a finished alignment: which letters meet in each, on either strand and
+ * round a circle, and what they score. */
+#ifndef CORE_COLUMNS_H
+#define CORE_COLUMNS_H
+
+#include "core/scoring.h"
+
+/* An alignment with its whole sequences. */
+typedef struct aligned_pair {
+    const adiag_scoring *scoring;
+    const adiag_alignment *alignment;
+    const adiag_sequence *query, *target;
+} aligned_pair;
+
+/* A place between two columns, as the letters of each sequence in the columns before it. */
+typedef struct column_place {
+    size_t query, target;
+} column_place;
+
+static inline column_place place_after(column_place at, char op, size_t columns)
+{
+    return (column_place){at.query + (op == 'D' ? 0 : columns),
+                          at.target + (op == 'I' ? 0 : columns)};
+}
+
+static inline bool is_gap(char op)
+{
+    return op == 'I' || op == 'D';
+}
+
+/* For a position below twice the length. */
+static inline size_t on_circle(size_t position, size_t length)
+{
+    return position < length ? position : position - length;
+}
+
+/* The letters of the column that follows a place. The query's is as given, not complemented. */
+static inline uint8_t query_letter(const aligned_pair *aligned, column_place at)
+{
+    const adiag_alignment *found = aligned->alignment;
+    return (uint8_t)aligned->query
+        ->letters[found->reverse ? found->query_end - 1 - at.query : found->query_start + at.query];
+}
+
+static inline uint8_t target_letter(const aligned_pair *aligned, column_place at)
+{
+    const size_t position = aligned->alignment->target_start + at.target;
+    return (uint8_t)aligned->target->letters[on_circle(position, aligned->target->length)];
+}
+
+static inline uint8_t query_code(const aligned_pair *aligned, column_place at)
+{
+    const alphabet *letters = &aligned->scoring->alphabet;
+    return (aligned->alignment->reverse ? letters->complement
+                                        : letters->code)[query_letter(aligned, at)];
+}
+
+static inline uint8_t target_code(const aligned_pair *aligned, column_place at)
+{
+    return aligned->scoring->alphabet.code[target_letter(aligned, at)];
+}
+
+static inline int32_t column_score(const aligned_pair *aligned, column_place at)
+{
+    return aligned->scoring->scheme
+        .table[query_code(aligned, at) % SCHEME_CODES][target_code(aligned, at) % SCHEME_CODES];
+}
+
+/* The alignment with its spans narrowed to the columns between two places. */
+static inline adiag_alignment narrowed(const adiag_alignment *whole, column_place from,
+                                       column_place to)
+{
+    adiag_alignment part = *whole;
+    part.query_start =
+        whole->reverse ? whole->query_end - to.query : whole->query_start + from.query;
+    part.query_end = part.query_start + (to.query - from.query);
+    part.target_start = whole->target_start + from.target;
+    part.target_end = whole->target_start + to.target;
+    return part;
+}
+
+/* `query` and `target` are the coverage of each. */
+adiag_fraction identity_of_counts(adiag_identity_of of, size_t matches, size_t columns,
+                                  adiag_fraction query, adiag_fraction target);
+
+#endif

@@ -1,0 +1,81 @@
+/* The variants that an alignment of DNA shows: adiag_visit_differences. */
+#include "core/columns.h"
+
+#include <string.h>
+
+typedef struct difference_walk {
+    aligned_pair pair;
+    adiag_difference_visitor visit;
+    void *user;
+    column_place start, at; /* the difference so far lies between them */
+    bool stopped;
+} difference_walk;
+
+/* A, C, G or T, or '\0' for an ambiguous letter. */
+static char query_base(const difference_walk *self, size_t ahead)
+{
+    char letter = (char)query_letter(&self->pair, place_after(self->at, 'I', ahead));
+    if (self->pair.alignment->reverse)
+        adiag_reverse_complement(&letter, 1, &letter);
+    letter = canonical_letter(ADIAG_ALPHABET_DNA, letter);
+    return (char)(strchr("ACGT", letter) ? letter : '\0');
+}
+
+static bool inserts_a_base(const difference_walk *self, size_t letters)
+{
+    for (size_t ahead = 0; ahead < letters; ahead++)
+        if (query_base(self, ahead))
+            return true;
+    return false;
+}
+
+/* The letters are compared again, since the alignment may have been of masked ones. */
+static bool substitutes_a_base(const difference_walk *self)
+{
+    const char base = query_base(self, 0);
+    return base &&
+           base != canonical_letter(ADIAG_ALPHABET_DNA, (char)target_letter(&self->pair, self->at));
+}
+
+/* Reports the difference so far, and steps over some columns that are none. */
+static void end_difference(difference_walk *self, char op, size_t columns)
+{
+    if (!self->stopped &&
+        (self->at.query > self->start.query || self->at.target > self->start.target)) {
+        const adiag_alignment part = narrowed(self->pair.alignment, self->start, self->at);
+        const size_t length = self->pair.target->length;
+        const size_t lap = part.target_end > length ? length : 0;
+        const adiag_difference found = {part.target_start - lap, part.target_end - lap,
+                                        part.query_start, part.query_end};
+        self->stopped = !self->visit(self->user, &found);
+    }
+    self->start = self->at = place_after(self->at, op, columns);
+}
+
+static void walk_run(difference_walk *self, adiag_run run)
+{
+    if (run.op == '=' || (run.op == 'I' && !inserts_a_base(self, run.length))) {
+        end_difference(self, run.op, run.length);
+        return;
+    }
+    const size_t origin = self->pair.target->length - self->pair.alignment->target_start;
+    for (uint32_t column = 0; column < run.length; column++) {
+        if (run.op != 'I' && self->at.target == origin)
+            end_difference(self, run.op, 0);
+        if (run.op == 'X' && !substitutes_a_base(self))
+            end_difference(self, run.op, 1);
+        else
+            self->at = place_after(self->at, run.op, 1);
+    }
+}
+
+bool adiag_visit_differences(const adiag_alignment *alignment, const adiag_sequence *query,
+                             const adiag_sequence *target, adiag_difference_visitor visit,
+                             void *user)
+{
+    difference_walk self = {.pair = {NULL, alignment, query, target}, .visit = visit, .user = user};
+    for (size_t index = 0; alignment && index < alignment->cigar_length; index++)
+        walk_run(&self, alignment->cigar[index]);
+    end_difference(&self, '=', 0);
+    return !self.stopped;
+}

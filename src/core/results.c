@@ -1,0 +1,64 @@
+#include "core/results.h"
+
+#include "base/numbers.h"
+#include "base/status.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_SPARE_RUNS = 1 << 16 };
+
+adiag_status results_reserve(adiag_results *results, size_t count, adiag_error *error)
+{
+    free(results->alignments);
+    results->alignments = allocate(count, sizeof *results->alignments, error);
+    results->count = results->capacity = results->alignments ? count : 0;
+    return results->alignments ? ADIAG_OK : ADIAG_ERROR_MEMORY;
+}
+
+adiag_run *results_take_runs(adiag_results *results, size_t count, adiag_error *error)
+{
+    if (count > results->spare_count || !results->spare) {
+        const size_t block = MAX(count, MIN(results->run_count, MOST_SPARE_RUNS));
+        results->spare = arena_take(&results->runs, block, sizeof *results->spare, error);
+        if (!results->spare)
+            return NULL;
+        results->spare_count = block;
+    }
+    results->spare += count;
+    results->spare_count -= count;
+    results->run_count += count;
+    return results->spare - count;
+}
+
+adiag_status results_append(adiag_results *results, const adiag_alignment *row, adiag_error *error)
+{
+    growable rows = {results->alignments, results->capacity * sizeof *row};
+    TRY(growable_reserve(&rows, results->count + 1, sizeof *row, error));
+    results->alignments = rows.data;
+    results->capacity = rows.bytes / sizeof *row;
+
+    adiag_alignment copy = *row;
+    if (row->cigar_length) {
+        adiag_run *runs = results_take_runs(results, row->cigar_length, error);
+        if (!runs)
+            return ADIAG_ERROR_MEMORY;
+        copy.cigar = memcpy(runs, row->cigar, row->cigar_length * sizeof *runs);
+    }
+    results->alignments[results->count++] = copy;
+    return ADIAG_OK;
+}
+
+void results_clear(adiag_results *results)
+{
+    arena_free(&results->runs);
+    free(results->alignments);
+    *results = (adiag_results){0};
+}
+
+void results_free(adiag_results *results)
+{
+    if (results)
+        results_clear(results);
+    free(results);
+}

@@ -1,0 +1,29 @@
+/* The coverage and identity of all the alignments of one pair. */
+#ifndef CORE_SUMMARY_H
+#define CORE_SUMMARY_H
+
+#include "base/memory.h"
+
+typedef struct covered_span {
+    size_t start, end;
+} covered_span;
+
+typedef struct covered_spans {
+    GROWABLE(covered_span) spans;
+    size_t count;
+    size_t merged; /* how many were left when those that overlap were last joined */
+    size_t length; /* of the sequence */
+} covered_spans;
+
+/* Starts as zeros, but for the two lengths and `identity_of`. */
+struct adiag_summary {
+    covered_spans query, target;
+    adiag_identity_of identity_of;
+    size_t matches, columns;
+    adiag_summary_values values;
+};
+
+adiag_status summary_add(adiag_summary *self, const adiag_alignment *added, adiag_error *error);
+const adiag_summary_values *summary_values(adiag_summary *self);
+
+#endif

@@ -1,0 +1,51 @@
+#include "core/wildcards.h"
+
+static unsigned bases_meant(uint8_t code, bool wild)
+{
+    return code < DNA_N || (wild && code < DNA_CODES) ? bases_of(code) : 0;
+}
+
+static char label_of(const aligned_pair *aligned, adiag_wildcards sides, column_place at)
+{
+    const unsigned query = bases_meant(query_code(aligned, at), sides & ADIAG_WILDCARDS_QUERY);
+    const unsigned target = bases_meant(target_code(aligned, at), sides & ADIAG_WILDCARDS_TARGET);
+    return query & target ? '=' : 'X';
+}
+
+/* Counts the new runs, and writes them unless `out` is NULL. Gives 0 if no label changes. */
+static size_t label_runs(const aligned_pair *aligned, adiag_wildcards sides, adiag_run *out)
+{
+    size_t count = 0;
+    adiag_run last = {0, '\0'};
+    bool changed = false;
+    column_place at = {0};
+    for (size_t index = 0; index < aligned->alignment->cigar_length; index++) {
+        const adiag_run run = aligned->alignment->cigar[index];
+        const bool settled = is_gap(run.op) || (run.op == '=' && sides != ADIAG_WILDCARDS_NONE);
+        const uint32_t step = settled ? run.length : 1;
+        for (uint32_t done = 0; done < run.length; done += step) {
+            const char op = (char)(settled ? run.op : label_of(aligned, sides, at));
+            changed |= op != run.op;
+            count += op != last.op;
+            last = (adiag_run){op == last.op ? last.length + step : step, op};
+            if (out)
+                out[count - 1] = last;
+            at = place_after(at, op, step);
+        }
+    }
+    return changed ? count : 0;
+}
+
+adiag_status label_matches(const aligned_pair *aligned, adiag_wildcards sides,
+                           adiag_results *keeper, adiag_alignment *row, adiag_error *error)
+{
+    const size_t count = label_runs(aligned, sides, NULL);
+    if (count == 0)
+        return ADIAG_OK;
+    adiag_run *runs = results_take_runs(keeper, count, error);
+    if (!runs)
+        return ADIAG_ERROR_MEMORY;
+    row->cigar_length = label_runs(aligned, sides, runs);
+    row->cigar = runs;
+    return ADIAG_OK;
+}

@@ -1,0 +1,14 @@
+/* Engines write '=' only for equal bases. Under wildcards an ambiguity code also matches each base
+ * that it stands for, so the columns are labelled again afterwards. */
+#ifndef CORE_WILDCARDS_H
+#define CORE_WILDCARDS_H
+
+#include "core/columns.h"
+#include "core/results.h"
+
+/* Gives `row`, the pair's alignment of DNA or a copy of it, the CIGAR that has wildcards on these
+ * sides. New runs go into `keeper`. */
+adiag_status label_matches(const aligned_pair *aligned, adiag_wildcards sides,
+                           adiag_results *keeper, adiag_alignment *row, adiag_error *error);
+
+#endif
