@@ -70,8 +70,12 @@ static adiag_status read_grid(void *context, const h_grid *kept, end_cell best, 
 static adiag_status read_view(const dp_pair *task, const view *part, int rows, adiag_error *error)
 {
     view_reader self = {.task = task, .part = part};
-    sweep pass = {
-        .task = task, .part = task->whole, .counted = true, .visit = read_grid, .context = &self};
+    sweep pass = {.task = task,
+                  .part = task->whole,
+                  .goal = {.score = ANY_SCORE},
+                  .counted = true,
+                  .visit = read_grid,
+                  .context = &self};
     pass.part.end[rows] = part->last_row;
     pass.part.end[!rows] = part->last_column;
     pass.shown[rows] = self.shown[rows] = part->first_row - 1;

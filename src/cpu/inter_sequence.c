@@ -10,6 +10,7 @@ enum {
     MOST_ROWS = 16384,              /* beyond which a group's column leaves the second cache */
     MOST_MIXED_ROWS = 512,          /* the same, with a profile for each lane */
     KEPT_CELLS = 1 << 17,           /* of a pair whose whole matrix is kept for the traceback */
+    KEPT_LIVE_CELLS = 1 << 19,      /* the same in a band, for which tiles are slower */
     PROBED_ROWS = 8,                /* rows that are tested at once for an end */
     MOST_SLABBED_ROWS = 2048,       /* above which a tile fills as fast as a group */
     FEWEST_SLABBED_CELLS = 1 << 19, /* below which a tile keeps them all in the second cache */
@@ -23,9 +24,13 @@ enum {
 typedef struct group_run {
     lane_group lanes;
     const dp_pair *tasks;
+    score_band band;
+    interval live; /* rows of the last column filled */
     bool keeps_all;
-    int32_t spacing;      /* of its checkpoints, or 0 */
-    boundary_cell *lines; /* lane by lane */
+    kept_stretch *stretches;        /* if it keeps all of a band */
+    uint64_t filled[WIDEST_VECTOR]; /* cells, in a band */
+    int32_t spacing;                /* of its checkpoints, or 0 */
+    boundary_cell *lines;           /* lane by lane */
     size_t lane_cells;
     end_cell ends[WIDEST_VECTOR]; /* in local mode, the column is the last of the end's block */
     bool overflowed[WIDEST_VECTOR];
@@ -34,16 +39,18 @@ typedef struct group_run {
 } group_run;
 
 /* No H of a pair within this size is lower: each is one or two gaps away from a free start. Outside
- * local mode none is as low either, so that a traceback cannot take the floor for a gap. */
+ * local mode none is as low either, so that a traceback cannot take the floor for a gap. In a band,
+ * a score that is dead everywhere serves as well. */
 static int64_t lowest_score(const scoring_scheme *scheme, group_shape shape)
 {
     const int64_t down = scheme->open + (int64_t)shape.rows * scheme->extend;
     const int64_t across = scheme->open + (int64_t)shape.columns * scheme->extend;
     if (scheme->local)
         return 0;
-    if (starts_free(scheme, COLUMNS))
-        return -1 - (starts_free(scheme, ROWS) ? MIN(down, across) : down);
-    return -1 - (starts_free(scheme, ROWS) ? across : down + across);
+    const int64_t gaps = starts_free(scheme, COLUMNS)
+                             ? (starts_free(scheme, ROWS) ? MIN(down, across) : down)
+                             : (starts_free(scheme, ROWS) ? across : down + across);
+    return shape.band.live_rows ? MAX(-1 - gaps, shape.band.dead_score) : -1 - gaps;
 }
 
 /* An odd number of vectors, so that a block's columns fall into different sets of the cache. */
@@ -61,20 +68,26 @@ static size_t state_bytes(const cpu_call *call, group_shape shape)
 static size_t scratch_bytes(const cpu_call *call, group_shape shape, bool keeps_all)
 {
     const int32_t watched = call->work->scheme->local && call->task != TASK_END_CELL ? 0 : STRETCH;
-    const size_t kept = (size_t)(keeps_all ? ROUND_UP(shape.columns, call->simd->block) : watched);
+    const size_t kept = (size_t)(keeps_all ? ROUND_UP(shape.columns, STRETCH) : watched);
+    const int64_t in_band =
+        (int64_t)shape.band.diagonals.last - shape.band.diagonals.first + STRETCH + 2;
+    const int32_t rows =
+        keeps_all && shape.band.live_rows ? (int32_t)MIN(in_band, shape.rows) : shape.rows;
     return state_bytes(call, shape) * (shape.bytes == 1 && !keeps_all ? 2 : 1) +
-           kept * column_stride(shape.rows) * (size_t)call->simd->vector;
-}
-
-static bool keeps_all(const cpu_call *call, group_shape shape)
-{
-    return call->runs && (int64_t)shape.rows * shape.columns <= KEPT_CELLS &&
-           scratch_bytes(call, shape, true) <= call->scratch / 2;
+           kept * column_stride(rows) * (size_t)call->simd->vector;
 }
 
 static bool is_wide(group_shape shape)
 {
     return shape.columns / LOPSIDED >= shape.rows;
+}
+
+static bool keeps_all(const cpu_call *call, group_shape shape)
+{
+    const bool is_small = shape.band.live_rows && !is_wide(shape)
+                              ? (int64_t)shape.band.live_rows * shape.columns <= KEPT_LIVE_CELLS
+                              : (int64_t)shape.rows * shape.columns <= KEPT_CELLS;
+    return call->runs && is_small && scratch_bytes(call, shape, true) <= call->scratch / 2;
 }
 
 static size_t lane_cells(group_shape shape, int32_t spacing)
@@ -90,7 +103,7 @@ size_t group_line_budget(const cpu_call *call)
 /* The columns from one checkpoint to the next, or 0 if checkpoints would not pay or fit. */
 static int32_t line_spacing(const cpu_call *call, group_shape shape)
 {
-    if (shape.rows > MOST_SLABBED_ROWS ||
+    if (shape.rows > MOST_SLABBED_ROWS || shape.band.live_rows ||
         (int64_t)shape.rows * shape.columns < FEWEST_SLABBED_CELLS ||
         shape.columns < FEWEST_SLABS * THINNEST_SLAB || is_wide(shape))
         return 0;
@@ -105,7 +118,7 @@ bool group_is_possible(const cpu_call *call, group_shape shape)
 {
     const scoring_scheme *scheme = call->work->scheme;
     if (shape.rows > (shape.source == MIXED ? MOST_MIXED_ROWS : MOST_ROWS) ||
-        scheme->highest - lowest_score(scheme, shape) >
+        MAX(scheme->highest, shape.band.least_score) - lowest_score(scheme, shape) >
             call->scores.groups.lanes[shape.bytes].range)
         return false;
     return keeps_all(call, shape) ||
@@ -158,24 +171,27 @@ static void watch_borders(group_run *self, int lane, int32_t column)
     const int32_t rows = kept.part.end[ROWS], columns = kept.part.end[COLUMNS];
     const int32_t last = MIN(column + STRETCH, columns);
     end_cell best = self->ends[lane];
-    for (int32_t at = column + 1; ends_free(scheme, COLUMNS) && at <= last; at++)
-        offer_end(&best, grid_inside(&kept, rows, at), rows, at);
+    const interval held = {self->lanes.first_kept + 1, MIN(rows, self->lanes.rows.last)};
+    if (ends_free(scheme, COLUMNS) && rows >= held.first && rows == held.last)
+        for (int32_t at = column + 1; at <= last; at++)
+            offer_end(&best, grid_inside(&kept, rows, at), rows, at);
     if (column < columns && last == columns)
-        for (int32_t at = ends_free(scheme, ROWS) ? 1 : rows; at <= rows; at++)
+        for (int32_t at = MAX(ends_free(scheme, ROWS) ? 1 : rows, held.first); at <= held.last;
+             at++)
             offer_end(&best, grid_inside(&kept, at, columns), at, columns);
     self->ends[lane] = best;
 }
 
 /* Finds the cell of a local end, of which only the block is known. A gap leads down from it, so one
  * row shows whether the few above could hold it. */
-static adiag_status locate(const cpu_call *call, const h_grid *kept, end_cell *end,
+static adiag_status locate(const cpu_call *call, const h_grid *kept, interval filled, end_cell *end,
                            adiag_error *error)
 {
     const scoring_scheme *scheme = call->work->scheme;
-    const int32_t rows = kept->part.end[ROWS], last_column = end->at[COLUMNS];
+    const int32_t rows = MIN(kept->part.end[ROWS], filled.last), last_column = end->at[COLUMNS];
     const int32_t hint = end->score - scheme->open - (PROBED_ROWS - 1) * scheme->extend;
     for (int32_t column = last_column - call->simd->block + 1; column <= last_column; column++) {
-        for (int32_t first = 1; first <= rows; first += PROBED_ROWS) {
+        for (int32_t first = filled.first; first <= rows; first += PROBED_ROWS) {
             const int32_t last = MIN(first + PROBED_ROWS - 1, rows);
             if (grid_inside(kept, last, column) < hint)
                 continue;
@@ -206,10 +222,11 @@ static adiag_status watch_peak(group_run *self, int lane, int32_t column, adiag_
          end < STRETCH && lane_get(lanes->bytes, lanes->peaks[block], (size_t)lane) < peak; block++)
         end += call->simd->block;
     self->ends[lane] = (end_cell){peak + lanes->offset, {0, column + end}};
-    if (call->task != TASK_END_CELL || self->overflowed[lane])
+    if (call->task != TASK_END_CELL || self->overflowed[lane] ||
+        self->ends[lane].score < self->tasks[lane].known.least_score)
         return ADIAG_OK;
     const h_grid kept = grid_of(self, lane, column, lanes->kept);
-    return locate(call, &kept, &self->ends[lane], error);
+    return locate(call, &kept, lanes->rows, &self->ends[lane], error);
 }
 
 /* Whether a lane could overflow 8 bits in the next stretch, with most others well on their way. */
@@ -245,26 +262,91 @@ static void save_checkpoint(const group_run *self, int32_t column)
     self->tasks->call->simd->read_column(lanes, lines);
 }
 
+/* The rows that are live in any lane in the last column filled. */
+static interval find_live_rows(const group_run *self, int32_t column)
+{
+    const lane_group *lanes = &self->lanes;
+    const score_goal goal = goal_at_any_end(lanes->scores->scheme, &lanes->whole, 0);
+    live_test test = {.rising = goal.extend[ROWS], .falling = goal.highest + goal.extend[COLUMNS]};
+    for (int lane = 0; lane < lanes->count; lane++) {
+        const int64_t least = self->tasks[lane].known.least_score;
+        const int64_t rows = lanes->lengths[ROWS][lane],
+                      columns = lanes->lengths[COLUMNS][lane] - column;
+        const int64_t above = least - goal.highest * columns + goal.extend[ROWS] * (rows - columns);
+        const int64_t below = least - goal.highest * rows + goal.extend[COLUMNS] * (columns - rows);
+        test.last_row[lane] = columns > 0 && !self->overflowed[lane] ? (int32_t)rows : 0;
+        test.above[lane] = (int32_t)MIN(MAX(above, INT32_MIN), INT32_MAX);
+        test.below[lane] = (int32_t)MIN(MAX(below, INT32_MIN), INT32_MAX);
+    }
+    return self->tasks->call->simd->live_rows(lanes, &test);
+}
+
+/* Sets the rows of the stretch after `column`: those that the live diagonals cross, and one more on
+ * each side, at which a traceback's search for a gap stops. False if nothing is live any more. */
+static bool follow_band(group_run *self, int32_t column)
+{
+    lane_group *lanes = &self->lanes;
+    const interval band = self->band.diagonals;
+    const interval crossed = {(int32_t)MAX((int64_t)column - band.last, 0),
+                              (int32_t)MIN((int64_t)column - band.first, lanes->whole.end[ROWS])};
+    interval live = column ? overlap(self->live, crossed) : crossed;
+    if (column <= band.last) /* more come from the top border */
+        live = (interval){0, MAX(live.last, 0)};
+    if (is_empty(live))
+        return false;
+    lanes->rows = (interval){column ? MAX(live.first, 1) : 1,
+                             MIN(live.last + STRETCH + 1, lanes->whole.end[ROWS])};
+    for (int lane = 0; lane < lanes->count; lane++) {
+        const int32_t rows =
+            MIN(lanes->rows.last, lanes->lengths[ROWS][lane]) - lanes->rows.first + 1;
+        const int32_t columns = MIN(lanes->lengths[COLUMNS][lane] - column, STRETCH);
+        self->filled[lane] += (uint64_t)(MAX(rows, 0) * MAX(columns, 0));
+    }
+    return true;
+}
+
+/* Says which rows of the stretch the kernel is to keep, and where: `used` bytes are taken. */
+static void place_stretch(group_run *self, int32_t column, uint8_t *kept, size_t *used)
+{
+    lane_group *lanes = &self->lanes;
+    const cpu_call *call = self->tasks->call;
+    const size_t vector = (size_t)call->simd->vector;
+    const int32_t top = lanes->rows.first - 1;
+    const bool keeps_rows =
+        self->keeps_all || (call->task == TASK_END_CELL && call->work->scheme->local);
+    const int32_t wanted = keeps_rows ? 0 : first_watched_row(lanes, column);
+    lanes->first_kept = MIN(MAX(wanted, top), lanes->rows.last);
+    lanes->stride = column_stride(lanes->rows.last - top);
+    lanes->kept = kept + *used;
+    if (self->stretches)
+        self->stretches[column / STRETCH] = (kept_stretch){
+            (ptrdiff_t)*used - top * (ptrdiff_t)vector, lanes->stride * vector, lanes->rows};
+    if (self->keeps_all)
+        *used += STRETCH * lanes->stride * vector;
+}
+
 static adiag_status fill(group_run *self, uint8_t *kept, adiag_error *error)
 {
     lane_group *lanes = &self->lanes;
     const cpu_call *call = self->tasks->call;
-    const size_t column_bytes = self->keeps_all ? lanes->stride * (size_t)call->simd->vector : 0;
     const int32_t columns = lanes->whole.end[COLUMNS];
-    const bool keeps_rows =
-        self->keeps_all || (call->task == TASK_END_CELL && call->work->scheme->local);
+    size_t used = 0;
     int32_t unpolled = 0;
     for (int32_t column = lanes->first_column;
          column < columns && self->overflows < lanes->count && !self->outgrown; column += STRETCH) {
-        lanes->first_kept = keeps_rows ? 0 : first_watched_row(lanes, column);
-        lanes->kept = kept + (size_t)column * column_bytes;
+        if (self->band.live_rows && !follow_band(self, column))
+            break;
+        place_stretch(self, column, kept, &used);
         if (call->simd->fill_group(lanes, column)) {
             for (int lane = 0; lane < lanes->count; lane++)
                 TRY(watch_peak(self, lane, column, error));
             if (columns - column > STRETCH && is_outgrown(self))
                 self->outgrown = column + STRETCH;
         }
-        if (!call->work->scheme->local && lanes->first_kept < lanes->whole.end[ROWS])
+        lanes->rows_before = lanes->rows.last;
+        if (self->band.live_rows)
+            self->live = find_live_rows(self, column + STRETCH);
+        if (!call->work->scheme->local && lanes->first_kept < lanes->rows.last)
             for (int lane = 0; lane < lanes->count; lane++)
                 watch_borders(self, lane, column);
         if (self->spacing && (column + STRETCH) % self->spacing == 0 && columns - column > STRETCH)
@@ -289,9 +371,15 @@ static adiag_status trace_lane(const group_run *self, int lane, const void *cell
                                    lines_of(self, lane), self->spacing};
         return intra_trace(task, &clues, result, error);
     }
-    const h_grid kept = grid_of(self, lane, 0, cells);
-    if (scheme->local && end.score)
-        TRY(locate(task->call, &kept, &end, error));
+    h_grid kept = grid_of(self, lane, 0, cells);
+    kept.part.start[ROWS] = 0;
+    kept.stretches = self->stretches;
+    if (scheme->local && end.score) {
+        const interval rows = self->stretches
+                                  ? self->stretches[(end.at[COLUMNS] - 1) / STRETCH].rows
+                                  : self->lanes.rows;
+        TRY(locate(task->call, &kept, rows, &end, error));
+    }
     traceback back = traceback_from(task, end);
     TRY(traceback_cross(&back, &kept, error));
     return traceback_finish(&back, result, error);
@@ -309,7 +397,8 @@ static void load_lanes(group_run *self, int count, group_shape shape)
     lanes->whole = whole_matrix(scheme, shape.rows, shape.columns);
     lanes->offset =
         (int32_t)lowest_score(scheme, shape) - call->scores.groups.lanes[shape.bytes].lowest;
-    lanes->stride = column_stride(shape.rows);
+    lanes->rows = (interval){1, shape.rows};
+    self->band = shape.band;
     for (int lane = 0; lane < count; lane++) {
         const dp_pair *task = &self->tasks[lane];
         for (int axis = ROWS; axis <= COLUMNS; axis++) {
@@ -330,9 +419,11 @@ static adiag_status fill_wider(group_run *self, group_shape shape, uint8_t *kept
         const int count = MIN(self->lanes.count - first, half);
         group_run wide = {.lanes = {.state = state,
                                     .narrow = &self->lanes,
+                                    .rows_before = self->lanes.rows_before,
                                     .first_lane = first,
                                     .first_column = self->outgrown},
                           .tasks = self->tasks + first,
+                          .live = self->live,
                           .spacing = self->spacing,
                           .lines = lines_of(self, first),
                           .lane_cells = self->lane_cells};
@@ -341,6 +432,8 @@ static adiag_status fill_wider(group_run *self, group_shape shape, uint8_t *kept
         TRY(fill(&wide, kept, error));
         memcpy(self->ends + first, wide.ends, (size_t)count * sizeof(end_cell));
         memcpy(self->overflowed + first, wide.overflowed, (size_t)count * sizeof(bool));
+        for (int lane = 0; lane < count; lane++)
+            self->filled[first + lane] += wide.filled[lane];
     }
     return ADIAG_OK;
 }
@@ -359,6 +452,10 @@ adiag_status inter_align(const dp_pair *tasks, path **results, int count, group_
                            (size_t)count * self.lane_cells * sizeof(boundary_cell), error));
         self.lines = tasks->spaces->checkpoints.at;
     }
+    if (self.keeps_all && shape.band.live_rows) {
+        TRY(RESERVE(tasks->spaces->stretches, (size_t)DIVIDE_UP(shape.columns, STRETCH), error));
+        self.stretches = tasks->spaces->stretches.at;
+    }
     const size_t size = scratch_bytes(call, shape, self.keeps_all),
                  state = state_bytes(call, shape);
     TRY(growable_renew(scratch, size, error));
@@ -372,12 +469,17 @@ adiag_status inter_align(const dp_pair *tasks, path **results, int count, group_
     for (int lane = 0; lane < count; lane++) {
         if (self.overflowed[lane])
             continue;
-        if (call->runs)
+        if (self.ends[lane].score < tasks[lane].known.least_score)
+            *results[lane] = failed_path(&tasks[lane]);
+        else if (call->runs)
             TRY(trace_lane(&self, lane, kept, results[lane], error));
         else
             *results[lane] = untraced_path(call, self.ends[lane]);
         results[lane] = NULL;
-        cells += (uint64_t)tasks[lane].whole.end[ROWS] * (uint64_t)tasks[lane].whole.end[COLUMNS];
+        cells += cells_in(&tasks[lane].whole);
+        if (shape.band.live_rows)
+            tasks->spaces->pruned_cells +=
+                (double)(cells_in(&tasks[lane].whole) - self.filled[lane]);
     }
     return monitor_advance(call->work->monitor, cells, error);
 }

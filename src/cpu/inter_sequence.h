@@ -5,10 +5,18 @@
 
 #include "cpu/workspace.h"
 
+/* What a least score tells of a pair before it is filled, or of all in a group. */
+typedef struct score_band {
+    interval diagonals;              /* that hold the live cells */
+    int32_t dead_score, least_score; /* the lowest, and the highest */
+    int32_t live_rows; /* a guess at those of an average column; 0 if no rows are to be skipped */
+} score_band;
+
 typedef struct group_shape {
     int bytes; /* of a lane */
     score_source source;
     int32_t rows, columns; /* the most of any pair */
+    score_band band;
 } group_shape;
 
 /* Whether such pairs may share a group. They may still overflow its lanes. */

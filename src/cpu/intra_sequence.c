@@ -30,7 +30,8 @@ enum {
 typedef struct tracer {
     traceback back;
     end_cell best;
-    bool seeking; /* the traceback has no end to start from yet */
+    int32_t least_score; /* of an end that is sought */
+    bool seeking;        /* the traceback has no end to start from yet */
     bool counted;
 } tracer;
 
@@ -50,44 +51,28 @@ size_t intra_budget(const cpu_call *call, int32_t rows, int32_t columns)
     return lines * shorter * sizeof(boundary_cell) + row;
 }
 
-/* Whether a path through a cell could be worth `goal` so many letters further. Inside a gap the
- * goal is the gap's start, which may lie beyond the cell. */
-static bool could_reach(const scoring_scheme *scheme, boundary_cell cell, int64_t one,
-                        int64_t other, int64_t goal)
-{
-    const int64_t gain = MIN(one, other) * scheme->highest - llabs(one - other) * scheme->extend;
-    return MAX(cell.h, cell.gap) + gain >= goal;
-}
-
-/* Drops the start of the region's longer side, as far as no path through it can be worth `goal` at
- * the region's last cell. A path that starts inside does no better than one from the side. */
-static void narrow(const scoring_scheme *scheme, dp_region *part, int64_t goal)
+/* Drops the start of the region's longer side, as far as it is dead. A path that starts inside does
+ * no better than one from a side. */
+static void narrow(const scoring_scheme *scheme, dp_region *part, const score_goal *goal)
 {
     const int axis = extent(part, ROWS) > extent(part, COLUMNS) ? ROWS : COLUMNS, other = !axis;
-    const int32_t length = extent(part, axis), width = extent(part, other), end = part->end[axis];
-    for (int32_t back = 0; back <= width; back++)
-        if (could_reach(scheme, boundary_at(&part->sides[other], part->end[other] - back), length,
-                        back, goal))
-            return;
-    const boundary *side = &part->sides[axis];
-    int32_t needed = width;
-    for (int32_t back = width; back < length; back++) {
-        if (could_reach(scheme, boundary_at(side, end - back), back, width, goal))
-            needed = back;
-        else if (!side->cells) /* along one gap, further is never better */
-            break;
-    }
-    if (needed + 1 >= length)
+    if (!is_empty(live_cells(goal, &part->sides[other], other, part->start[axis],
+                             positions(part, other))))
         return;
-    part->start[axis] = end - needed - 1;
-    part->sides[other] =
-        gap_boundary(scheme, part->start[other], boundary_at(side, part->start[axis]).h);
+    const boundary *side = &part->sides[axis];
+    const interval live = live_cells(goal, side, axis, part->start[other], positions(part, axis));
+    const int32_t start = MIN(live.first, part->end[axis] - extent(part, other)) - 1;
+    if (start <= part->start[axis])
+        return;
+    part->start[axis] = start;
+    part->sides[other] = gap_boundary(scheme, part->start[other], boundary_at(side, start).h);
 }
 
 static void start_traceback(tracer *self, end_cell best)
 {
     if (self->seeking)
-        self->back = traceback_from(self->back.task, best);
+        self->back =
+            traceback_from(self->back.task, best.score < self->least_score ? (end_cell){0} : best);
     self->seeking = self->counted = false;
 }
 
@@ -114,13 +99,11 @@ static adiag_status trace_region(tracer *self, dp_region part, size_t spare, adi
 static dp_region slab_at(const sweep *pass, int32_t position)
 {
     const int axis = pass->axis, other = !axis;
-    const size_t length = (size_t)extent(&pass->part, other) + 1;
     dp_region slab = pass->part;
     const int32_t number = (position - 1 - slab.start[axis]) / pass->spacing;
     slab.start[axis] += number * pass->spacing;
     if (number)
-        slab.sides[other] = (boundary){.cells = pass->lines + (size_t)(number - 1) * length,
-                                       .origin = slab.start[other]};
+        slab.sides[other] = pass->lines[number - 1];
     return slab;
 }
 
@@ -138,36 +121,80 @@ static adiag_status trace_slabs(tracer *self, const sweep *pass, size_t spare, a
     return cross_slabs(self, pass, spare, error);
 }
 
-/* Takes the traceback out of the region. `spare` is the room beyond what single_room asks for. */
-static adiag_status trace_region(tracer *self, dp_region part, size_t spare, adiag_error *error)
+/* Gives each checkpoint its share of `cells`, where the live diagonals cross it. */
+static void place_lines(const sweep *pass, size_t count, boundary_cell *cells)
+{
+    const dp_region *part = &pass->part;
+    const int other = !pass->axis;
+    const interval band = live_diagonals(&pass->goal, part);
+    const int64_t shift = other == COLUMNS ? band.first : -(int64_t)band.last;
+    for (size_t k = 0; k < count; k++) {
+        const int64_t first = part->start[pass->axis] + (int64_t)(k + 1) * pass->spacing + shift;
+        pass->lines[k] = (boundary){.cells = cells + k * ((size_t)pass->line_width + 1),
+                                    .origin = (int32_t)MIN(MAX(first, part->start[other]),
+                                                           part->end[other] - pass->line_width),
+                                    .stored = EMPTY_INTERVAL,
+                                    .floor = score_floor(pass->task->call->work->scheme)};
+    }
+}
+
+/* The sweep of as much of the region as the traceback may enter. */
+static sweep sweep_for(tracer *self, dp_region part)
 {
     const dp_pair *task = self->back.task;
-    if (!self->seeking) {
-        part.end[ROWS] = self->back.cigar.i;
-        part.end[COLUMNS] = self->back.cigar.j;
-        narrow(task->call->work->scheme, &part, self->back.value);
+    const scoring_scheme *scheme = task->call->work->scheme;
+    sweep pass = {.task = task, .part = part, .counted = self->counted};
+    if (self->seeking) {
+        pass.goal = goal_at_any_end(scheme, &part, self->least_score);
+        pass.best = &self->best;
+    } else {
+        pass.part.end[ROWS] = self->back.cigar.i;
+        pass.part.end[COLUMNS] = self->back.cigar.j;
+        /* The cells inside a gap have paid for its opening. */
+        pass.goal = goal_at_last_cell(scheme, &pass.part,
+                                      self->back.value - (self->back.in_gap ? scheme->open : 0));
+        narrow(scheme, &pass.part, &pass.goal);
     }
-    sweep pass = {.task = task,
-                  .part = part,
-                  .counted = self->counted,
-                  .best = self->seeking ? &self->best : NULL};
-    if (sweep_keeps_whole(task->call, extent(&part, ROWS), extent(&part, COLUMNS))) {
+    if (!task->call->work->prune)
+        pass.goal.score = ANY_SCORE;
+    return pass;
+}
+
+static adiag_status skip_cells(const dp_pair *task, uint64_t cells, adiag_error *error)
+{
+    task->spaces->pruned_cells += (double)cells;
+    return monitor_advance(task->call->work->monitor, cells, error);
+}
+
+/* Takes the traceback out of the region. `spare` is the budget beyond what intra_budget asks for.
+ */
+static adiag_status trace_region(tracer *self, dp_region part, size_t spare, adiag_error *error)
+{
+    sweep pass = sweep_for(self, part);
+    if (pass.counted)
+        TRY(skip_cells(pass.task, cells_in(&part) - cells_in(&pass.part), error));
+    part = pass.part;
+    if (sweep_keeps_whole(pass.task->call, extent(&part, ROWS), extent(&part, COLUMNS))) {
         pass.visit = trace_grid;
         pass.context = self;
         return sweep_run(&pass, error);
     }
     pass.axis = extent(&part, ROWS) > extent(&part, COLUMNS) ? ROWS : COLUMNS;
-    const int32_t length = extent(&part, pass.axis), width = extent(&part, !pass.axis);
-    pass.spacing = choose_spacing(length, width, spare);
-    const size_t lines = (size_t)((length - 1) / pass.spacing);
-    if (!self->seeking) /* the last slab need not be filled twice */
-        pass.part.end[pass.axis] = part.start[pass.axis] + (int32_t)lines * pass.spacing + 1;
-    pass.lines = allocate(lines, line_bytes(width), error);
-    if (!pass.lines)
+    const int32_t length = extent(&part, pass.axis);
+    pass.line_width = live_width(&pass.goal, &part, !pass.axis);
+    pass.spacing = choose_spacing(length, pass.line_width, spare);
+    const size_t count = (size_t)((length - 1) / pass.spacing);
+    boundary lines[MOST_SLABS];
+    boundary_cell *cells = allocate(count, line_bytes(pass.line_width), error);
+    if (!cells)
         return ADIAG_ERROR_MEMORY;
-    spare -= (lines - 1) * line_bytes(width);
+    pass.lines = lines;
+    place_lines(&pass, count, cells);
+    if (!self->seeking && !pass.counted) /* the last slab need not be filled twice */
+        pass.part.end[pass.axis] = part.start[pass.axis] + (int32_t)count * pass.spacing + 1;
+    spare -= (count - 1) * line_bytes(pass.line_width);
     const adiag_status status = trace_slabs(self, &pass, spare, error);
-    free(pass.lines);
+    free(cells);
     return status;
 }
 
@@ -179,46 +206,60 @@ static size_t spare_budget(const dp_pair *task)
 
 adiag_status intra_align(const dp_pair *task, path *result, adiag_error *error)
 {
+    const scoring_scheme *scheme = task->call->work->scheme;
+    const pair_facts known = task->known;
+    const score_goal goal = goal_at_any_end(scheme, &task->whole, known.least_score);
     tracer self = {.back = {.task = task},
-                   .best = border_end(task->call->work->scheme, &task->whole),
-                   .seeking = true,
+                   .best = border_end(scheme, &task->whole),
+                   .least_score = known.least_score,
+                   .seeking = !known.has_end,
                    .counted = true};
-    if (task->call->runs) {
-        TRY(trace_region(&self, task->whole, spare_budget(task), error));
-        return traceback_finish(&self.back, result, error);
+    bool fills = !is_empty(live_diagonals(&goal, &task->whole));
+    if (known.has_end) {
+        self.best = (end_cell){known.least_score, {known.query_end, known.target_end}};
+        self.back = traceback_from(task, self.best);
+        fills = task->call->runs && traceback_is_inside(&self.back, &task->whole);
     }
-    const sweep pass = {.task = task, .part = task->whole, .counted = true, .best = &self.best};
-    TRY(sweep_run(&pass, error));
-    *result = untraced_path(task->call, self.best);
+    if (!fills) {
+        TRY(skip_cells(task, cells_in(&task->whole), error));
+    } else if (task->call->runs) {
+        TRY(trace_region(&self, task->whole, spare_budget(task), error));
+    } else {
+        const sweep pass = sweep_for(&self, task->whole);
+        TRY(sweep_run(&pass, error));
+    }
+    if (self.best.score < known.least_score)
+        *result = failed_path(task);
+    else if (!task->call->runs)
+        *result = untraced_path(task->call, self.best);
+    else
+        return traceback_finish(&self.back, result, error);
     return ADIAG_OK;
 }
 
-/* Drops the first rows of a slab, as far as no local path across its checkpoint reaches `goal`. */
-static void drop_top(const scoring_scheme *scheme, dp_region *slab, int64_t goal)
-{
-    const boundary_cell *line = slab->sides[ROWS].cells;
-    const int64_t least = goal - (int64_t)extent(slab, COLUMNS) * scheme->highest;
-    int32_t first = 0;
-    while (first < slab->end[ROWS] && MAX(line[first].h, line[first].gap) < least)
-        first++;
-    if (first <= 1)
-        return;
-    slab->start[ROWS] = first - 1;
-    slab->sides[COLUMNS] = gap_boundary(scheme, slab->start[COLUMNS], line[first - 1].h);
-}
-
-/* The part of the end's slab that holds every local path to it. */
+/* The part of a slab that holds every local path to an end of which only the block is known. */
 static dp_region before_vague_end(const scoring_scheme *scheme, dp_region slab,
                                   const trace_clues *clues)
 {
     const int32_t last = MIN(clues->end.at[COLUMNS], slab.end[COLUMNS]);
-    /* The last row of the first column in question lets the path start earliest. */
-    slab.end[COLUMNS] = clues->end.at[COLUMNS] - clues->vagueness;
-    if (!slab.sides[ROWS].cells && slab.end[COLUMNS] > slab.end[ROWS])
-        narrow(scheme, &slab, clues->end.score);
+    if (!slab.sides[ROWS].cells) {
+        /* The last row of the first column in question lets the path start earliest. */
+        slab.end[COLUMNS] = clues->end.at[COLUMNS] - clues->vagueness;
+        const score_goal goal = goal_at_last_cell(scheme, &slab, clues->end.score);
+        if (slab.end[COLUMNS] > slab.end[ROWS])
+            narrow(scheme, &slab, &goal);
+        slab.end[COLUMNS] = last;
+        return slab;
+    }
     slab.end[COLUMNS] = last;
-    if (slab.sides[ROWS].cells)
-        drop_top(scheme, &slab, clues->end.score);
+    const score_goal goal = goal_at_any_end(scheme, &slab, clues->end.score);
+    const interval live =
+        live_cells(&goal, &slab.sides[ROWS], ROWS, slab.start[COLUMNS], positions(&slab, ROWS));
+    if (live.first > 1 && !is_empty(live)) {
+        slab.start[ROWS] = live.first - 1;
+        slab.sides[COLUMNS] = gap_boundary(scheme, slab.start[COLUMNS],
+                                           boundary_at(&slab.sides[ROWS], live.first - 1).h);
+    }
     return slab;
 }
 
@@ -226,12 +267,16 @@ adiag_status intra_trace(const dp_pair *task, const trace_clues *clues, path *re
                          adiag_error *error)
 {
     const end_cell end = clues->end;
-    const sweep filled = {.part = task->whole,
-                          .lines = clues->lines,
-                          .axis = COLUMNS,
-                          .spacing = clues->lines ? clues->spacing : INT32_MAX};
+    const int32_t rows = task->whole.end[ROWS], spacing = clues->lines ? clues->spacing : INT32_MAX;
+    boundary lines[MOST_SLABS];
+    for (int32_t k = 0; k < (task->whole.end[COLUMNS] - 1) / spacing; k++)
+        lines[k] =
+            (boundary){.cells = clues->lines + (size_t)k * ((size_t)rows + 1), .stored = {0, rows}};
+    const sweep filled = {.part = task->whole, .lines = lines, .axis = COLUMNS, .spacing = spacing};
     const size_t spare = spare_budget(task);
-    tracer self = {.back = traceback_from(task, end), .seeking = clues->vagueness && end.score};
+    tracer self = {.back = traceback_from(task, end),
+                   .least_score = end.score,
+                   .seeking = clues->vagueness && end.score};
     if (self.seeking) {
         const dp_region slab = slab_at(&filled, end.at[COLUMNS]);
         TRY(trace_region(&self, before_vague_end(task->call->work->scheme, slab, clues), spare,

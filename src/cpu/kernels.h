@@ -6,7 +6,7 @@
 #ifndef CPU_KERNELS_H
 #define CPU_KERNELS_H
 
-#include "cpu/region.h"
+#include "cpu/pruning.h"
 #include "cpu/tables.h"
 
 enum { WIDEST_VECTOR = 64 };
@@ -22,12 +22,22 @@ static inline int32_t lane_get(int bytes, const void *lanes, size_t index)
                         : ((const lane_32 *)lanes)[index];
 }
 
+enum { STRETCH = 16 }; /* columns in one call of the inter-sequence kernel */
+
+/* Where a group that skips rows has kept a stretch. */
+typedef struct kept_stretch {
+    ptrdiff_t origin; /* bytes to where its first column would have its row 1 */
+    size_t stride;
+    interval rows;
+} kept_stretch;
+
 /* The H of a region as a kernel left them. Row r of a column is in vector r % height, at lane
  * r / height. Where a column spans lanes, the vector after it holds the F that enters each. */
 typedef struct h_grid {
     dp_region part;
     const uint8_t *cells;
-    size_t vector, stride; /* bytes to the next row, and to the next column */
+    size_t vector, stride;         /* bytes to the next row, and to the next column */
+    const kept_stretch *stretches; /* if not NULL, in place of the stride */
     int32_t height;
     bool striped;
     int bytes;
@@ -37,9 +47,15 @@ typedef struct h_grid {
 /* For a cell inside the region, not on its sides. */
 static inline int32_t grid_inside(const h_grid *kept, int32_t row, int32_t column)
 {
-    const uint8_t *cells =
-        kept->cells + (size_t)(column - kept->part.start[COLUMNS] - 1) * kept->stride;
+    const size_t across = (size_t)(column - kept->part.start[COLUMNS] - 1);
+    const uint8_t *cells = kept->cells + across * kept->stride;
     const uint32_t depth = (uint32_t)(row - kept->part.start[ROWS] - 1);
+    if (kept->stretches) {
+        const kept_stretch *stretch = &kept->stretches[across / STRETCH];
+        const size_t inside = across % STRETCH * stretch->stride + depth * kept->vector;
+        return lane_get(kept->bytes, kept->cells + (stretch->origin + (ptrdiff_t)inside), 0) +
+               kept->offset;
+    }
     if (!kept->striped)
         return lane_get(kept->bytes, cells + depth * kept->vector, 0) + kept->offset;
     const size_t lane = depth / (uint32_t)kept->height, step = depth % (uint32_t)kept->height;
@@ -72,6 +88,8 @@ typedef struct dp_tile {
     int bytes;
     int32_t offset;
     bool keep; /* leave every column at the start of the scratch, for a grid; all H must fit */
+    bool watches_bottom; /* stop after the first column whose last cell is live */
+    score_goal goal;     /* counted from the tile's corner */
     void *scratch;
     end_cell peak; /* in: a score to beat; out: the tile's best cell, if that is higher */
 } dp_tile;
@@ -85,9 +103,10 @@ static inline size_t tile_vectors(const score_tables *scores, size_t height, siz
 /* Returns the columns done: fewer than asked if the next could overflow the lanes. */
 typedef int32_t tile_kernel(dp_tile *self);
 
-/* ---- Inter-sequence: a group of pairs, one to a lane ---- */
+/* Raises the values of cells 0 to `last` to the floor, and returns their range. */
+typedef interval line_raiser(boundary_cell *cells, int32_t last, int32_t floor);
 
-enum { STRETCH = 16 }; /* columns in one call; a pass down the rows takes a block of them */
+/* ---- Inter-sequence: a group of pairs, one to a lane ---- */
 
 enum { SKEWS = LONGEST_PERIOD + WIDEST_BLOCK - 1, VECTORS_PER_SKEW = 4 };
 
@@ -106,8 +125,10 @@ typedef struct lane_group {
     score_source source;
     dp_region whole; /* holds every pair */
     int32_t offset;
-    void *state;        /* of bundle_vectors */
-    int32_t first_kept; /* the H of the rows after this are written to `kept` */
+    void *state;         /* of bundle_vectors */
+    interval rows;       /* to fill in this stretch; the others read as the floor */
+    int32_t rows_before; /* the last row that the stretch before filled */
+    int32_t first_kept;  /* the H of the rows after this are written to `kept` */
     void *kept;
     size_t stride; /* vectors to the next column there */
     /* A group of 16 bits may take over half of one of 8, from that lane and after that column. */
@@ -129,6 +150,16 @@ static inline size_t group_vectors(const score_tables *scores, score_source sour
 /* Fills the stretch after `column`, first_column at first. Returns whether any lane's peak rose. */
 typedef bool group_kernel(lane_group *self, int32_t column);
 
+/* A lane's cell in row i of one column is live if i is at most last_row, H + i * rising is at least
+ * its `above`, and H - i * falling at least its `below`: the two slopes of live_score. */
+typedef struct live_test {
+    int32_t rising, falling;
+    int32_t last_row[WIDEST_VECTOR], above[WIDEST_VECTOR], below[WIDEST_VECTOR];
+} live_test;
+
+/* From the first to the last row that is live in any lane, in the last column filled. */
+typedef interval live_row_finder(const lane_group *self, const live_test *test);
+
 /* Copies the last column filled, with its corner, to each lane's line. A gap may come out as high
  * as the floor plus the cost of opening it. */
 typedef void column_reader(const lane_group *self, boundary_cell *const lines[]);
@@ -139,7 +170,9 @@ typedef struct instruction_set {
     bool wraps; /* in a tile's narrow lanes, which otherwise saturate */
     int block;  /* a group's columns that fit the registers */
     tile_kernel *fill_tile;
+    line_raiser *raise_line;
     group_kernel *fill_group;
+    live_row_finder *live_rows;
     column_reader *read_column;
 } instruction_set;
 

@@ -7,9 +7,10 @@
 #include <string.h>
 
 enum {
-    KEYABLE_BIT = 62,      /* of the key that pairs are sorted by */
-    MANY = 8,              /* pairs with one query, which may fill a group by themselves */
-    ENTRIES_EACH = 1 << 13 /* repay a thread's waking */
+    KIND_SHIFT = 61,     /* in the key that pairs are sorted by */
+    BAND_MARGIN = 24,    /* rows that a group fills beside the live ones */
+    MANY = 8,            /* pairs with one query, which may fill a group by themselves */
+    ITEMS_EACH = 1 << 13 /* repay a thread's waking */
 };
 
 /* Times, in units of one vector of cells in a group with one query. Keys cost less than is said
@@ -61,14 +62,45 @@ static uint64_t length_class(int32_t length)
 }
 
 /* Pairs go by query if that helps, else by its rough length; then by the target's length. */
-static uint64_t order_of(const pair *subject, bool by_query, bool keyable)
+static uint64_t order_of(const pair *subject, bool by_query, uint64_t kind)
 {
     const uint64_t rows = length_class(subject->query.length);
     const uint64_t columns = length_class(subject->target.length);
     if (by_query)
-        return (uint64_t)1 << 63 | rows << 48 | (uint64_t)(uint32_t)subject->query.offset << 16 |
-               columns;
-    return (uint64_t)keyable << KEYABLE_BIT | rows >> 5 << 48 | columns << 16 | rows;
+        return kind << KIND_SHIFT | (uint64_t)1 << 60 | rows << 47 |
+               (uint64_t)(subject->query.offset & INT32_MAX) << 16 | columns;
+    return kind << KIND_SHIFT | rows >> 5 << 48 | columns << 16 | rows;
+}
+
+/* Fills a pair's band, and returns what that adds to its kind. */
+static uint8_t find_band(const plan_input *input, size_t index)
+{
+    const scoring_scheme *scheme = input->call->work->scheme;
+    const pair_facts known = input->known[index];
+    const int32_t rows = input->pairs[index].query.length,
+                  columns = input->pairs[index].target.length;
+    input->bands[index] = (score_band){0};
+    if (known.has_end && !input->call->runs)
+        return SETTLED;
+    /* A search's cut-off is mostly too far from a perfect score to skip anything. */
+    if (known.least_score == ANY_SCORE ||
+        (scheme->local && known.least_score < (int64_t)MIN(rows, columns) * scheme->highest / 4))
+        return 0;
+    const dp_region whole = whole_matrix(scheme, rows, columns);
+    const score_goal goal = goal_at_any_end(scheme, &whole, known.least_score);
+    score_band band = {live_diagonals(&goal, &whole), dead_score(scheme, &goal, &whole),
+                       known.least_score, 0};
+    if (is_empty(band.diagonals))
+        return SETTLED;
+    /* The band narrows to nothing on its way, and what is unrelated dies after so many rows. */
+    const double width = (double)band.diagonals.last - band.diagonals.first + abs(rows - columns);
+    const double slack = (double)MIN(rows, columns) * scheme->highest - known.least_score;
+    const double live = MIN(width / 2, 1.4 * slack / MAX(scheme->highest, 1)) + BAND_MARGIN;
+    if (live > 0.9 * rows)
+        return 0;
+    band.live_rows = (int32_t)live;
+    input->bands[index] = band;
+    return BANDED;
 }
 
 /* A query's place in a table of counts. A collision costs only speed. */
@@ -77,105 +109,145 @@ static uint8_t *tally_of(uint8_t *tallies, size_t size, span query)
     return &tallies[(query.offset * 0x9e3779b97f4a7c15 >> 32) * size >> 32];
 }
 
-adiag_status plan_order(const cpu_call *call, workers *pool, const pair *pairs, size_t count,
-                        plan_item *entries, adiag_error *error)
+adiag_status plan_order(const plan_input *input, size_t count, plan_item *items, adiag_error *error)
 {
-    sort_item *items = allocate(count, sizeof *items + 1, error);
-    if (!items)
+    const pair *pairs = input->pairs;
+    sort_item *sorted = allocate(count, sizeof *sorted + 1, error);
+    if (!sorted)
         return ADIAG_ERROR_MEMORY;
     highest_code last[2] = {0};
-    uint8_t *tallies = memset(items + count, 0, count);
+    uint8_t *tallies = memset(sorted + count, 0, count);
     for (size_t k = 0; k < count; k++) {
-        entries[k].keyable = is_keyable(call, &pairs[k], last);
+        const bool keyable = is_keyable(input->call, &pairs[k], last);
+        items[k].kind =
+            (uint8_t)((keyable ? KEYABLE : 0) | (input->known ? find_band(input, k) : 0));
         uint8_t *tally = tally_of(tallies, count, pairs[k].query);
-        if (!entries[k].keyable && *tally < MANY)
+        if (!keyable && *tally < MANY)
             ++*tally;
     }
     for (size_t k = 0; k < count; k++) {
-        const bool keyable = entries[k].keyable;
-        const bool by_query = !keyable && *tally_of(tallies, count, pairs[k].query) == MANY;
-        items[k] = (sort_item){order_of(&pairs[k], by_query, keyable), (uint32_t)k};
+        const uint8_t kind = items[k].kind;
+        const bool by_query =
+            !(kind & KEYABLE) && *tally_of(tallies, count, pairs[k].query) == MANY;
+        sorted[k] = (sort_item){order_of(&pairs[k], by_query, kind), (uint32_t)k};
     }
-    const adiag_status status = radix_sort(pool, items, count, error);
+    const adiag_status status = radix_sort(input->pool, sorted, count, error);
     for (size_t k = 0; k < count; k++)
-        entries[k] =
-            (plan_item){.index = items[k].index, .keyable = items[k].key >> KEYABLE_BIT & 1};
-    free(items);
+        items[k] =
+            (plan_item){.index = sorted[k].index, .kind = (uint8_t)(sorted[k].key >> KIND_SHIFT)};
+    free(sorted);
     return status;
 }
 
-static double time_singly(const pair *subject, int lanes)
+double plan_cells(const plan_input *input, const plan_item *item)
 {
-    const double rows = subject->query.length, columns = subject->target.length;
-    return columns * (rows * (TILE_VECTOR / lanes) + TILE_COLUMN) + rows * TILE_ROW + TILE_START;
+    const pair *subject = &input->pairs[item->index];
+    const int32_t rows =
+        item->kind & BANDED ? input->bands[item->index].live_rows : subject->query.length;
+    return item->kind & SETTLED ? 0 : (double)rows * subject->target.length;
+}
+
+static inline double time_singly(const plan_input *input, const plan_item *item, int lanes)
+{
+    const pair *subject = &input->pairs[item->index];
+    const double rows = subject->query.length;
+    double columns = subject->target.length, live = rows, passes = 1;
+    if (item->kind & BANDED) {
+        live = MIN(2.0 * input->bands[item->index].live_rows, rows);
+        /* A group keeps its band, where tiles are filled again. */
+        passes = input->call->runs && columns < 2 * rows ? 2 : 1;
+    }
+    if (input->known && input->known[item->index].has_end && input->call->work->scheme->free_ends)
+        columns = MIN(columns, 2 * rows);
+    return passes * columns * (live * (TILE_VECTOR / lanes) + TILE_COLUMN) + rows * TILE_ROW +
+           TILE_START;
 }
 
 typedef struct grouping {
-    const cpu_call *call;
-    const pair *pairs;
+    const plan_input *input;
     int bytes, lanes;
     size_t budget;
     double share;
-    plan_item *entries;
-    size_t count, slices; /* each task takes a slice of the entries */
+    plan_item *items;
+    size_t count, slices; /* each task takes a slice of the items */
     size_t groups;        /* atomic */
 } grouping;
 
-void plan_widen(group_shape *shape, const pair *pairs, const plan_item *first,
-                const plan_item *next)
+/* Lanes whose bands lie apart fill each other's rows. */
+static score_band join_bands(score_band one, score_band other)
 {
-    const pair *added = &pairs[next->index];
-    if (shape->source == ONE_QUERY && !is_same_span(pairs[first->index].query, added->query))
-        shape->source = first->keyable ? KEYS : MIXED;
-    shape->rows = MAX(shape->rows, added->query.length);
-    shape->columns = MAX(shape->columns, added->target.length);
+    const interval both = hull(one.diagonals, other.diagonals);
+    const int64_t widest = MAX((int64_t)one.diagonals.last - one.diagonals.first,
+                               (int64_t)other.diagonals.last - other.diagonals.first);
+    const int64_t live =
+        MAX(one.live_rows, other.live_rows) + ((int64_t)both.last - both.first - widest);
+    return (score_band){both, MIN(one.dead_score, other.dead_score),
+                        MAX(one.least_score, other.least_score), (int32_t)MIN(live, INT32_MAX)};
 }
 
-static double time_together(group_shape shape)
+void plan_widen(group_shape *shape, const plan_input *input, const plan_item *first,
+                const plan_item *next)
 {
-    const double cells = (shape.rows + GROUP_LETTER) * (shape.columns + GROUP_LETTER);
-    return cells * GROUP_VECTOR[shape.source] + GROUP_START;
+    const pair *added = &input->pairs[next->index];
+    if (shape->source == ONE_QUERY && !is_same_span(input->pairs[first->index].query, added->query))
+        shape->source = first->kind & KEYABLE ? KEYS : MIXED;
+    shape->rows = MAX(shape->rows, added->query.length);
+    shape->columns = MAX(shape->columns, added->target.length);
+    if (next->kind & BANDED)
+        shape->band = next == first ? input->bands[next->index]
+                                    : join_bands(shape->band, input->bands[next->index]);
+}
+
+static double time_together(const group_shape *shape)
+{
+    const int32_t rows =
+        shape->band.live_rows ? MIN(shape->band.live_rows, shape->rows) : shape->rows;
+    const double cells = (rows + GROUP_LETTER) * (shape->columns + GROUP_LETTER);
+    return cells * GROUP_VECTOR[shape->source] + GROUP_START;
 }
 
 /* Whether the first few of a full group have targets so much longer than the rest that they are
  * better done singly, leaving their lanes to later pairs. `singly` is the time for all of them. */
-static bool leads_with_outliers(const grouping *self, const plan_item *entries, group_shape shape,
+static bool leads_with_outliers(const grouping *self, const plan_item *items, group_shape shape,
                                 double singly)
 {
-    const double together = time_together(shape);
+    const double together = time_together(&shape);
     shape.columns = 0;
     for (int outliers = self->lanes - 1; outliers > 0; outliers--) {
-        const pair *member = &self->pairs[entries[outliers].index];
+        const pair *member = &self->input->pairs[items[outliers].index];
         shape.columns = MAX(shape.columns, member->target.length);
-        singly -= time_singly(member, self->lanes);
-        if (singly + time_together(shape) * (self->lanes - outliers) / self->lanes < together)
+        singly -= time_singly(self->input, &items[outliers], self->lanes);
+        if (singly + time_together(&shape) * (self->lanes - outliers) / self->lanes < together)
             return true;
     }
     return false;
 }
 
-/* How many of the first entries save the most time as a group. */
-static size_t best_group(const grouping *self, const plan_item *entries, size_t count)
+/* How many of the first items save the most time as a group. */
+static size_t best_group(const grouping *self, const plan_item *items, size_t count)
 {
     /* A group that outlasts a thread's share of the pairs, done singly, leaves others idle. */
-    const pair *first = &self->pairs[entries->index];
-    const double pairs_each = self->share / first->query.length / first->target.length;
-    const double longest = WORTH_A_THREAD + pairs_each * time_singly(first, self->lanes);
+    const pair *first = &self->input->pairs[items->index];
+    if (items->kind & SETTLED)
+        return 0;
+    const double pairs_each = self->share / plan_cells(self->input, items);
+    const double longest =
+        WORTH_A_THREAD + pairs_each * time_singly(self->input, items, self->lanes);
     group_shape shape = {.bytes = self->bytes};
     double singly = 0, together = 0, most_saved = 0;
     size_t best = 0;
     for (size_t size = 1; size <= MIN(count, (size_t)self->lanes); size++) {
-        const plan_item *next = &entries[size - 1];
-        if (next->keyable != entries->keyable)
+        const plan_item *next = &items[size - 1];
+        if (next->kind != items->kind)
             break;
-        plan_widen(&shape, self->pairs, entries, next);
-        if (time_together(shape) > together) {
-            together = time_together(shape);
-            if (together > longest || !group_is_possible(self->call, shape) ||
-                intra_budget(self->call, shape.rows, shape.columns) > self->budget)
+        plan_widen(&shape, self->input, items, next);
+        if (time_together(&shape) > together || (next->kind & BANDED)) {
+            together = time_together(&shape);
+            if (together > longest || !group_is_possible(self->input->call, shape) ||
+                intra_budget(self->input->call, shape.rows, shape.columns) > self->budget)
                 break;
         }
-        singly += time_singly(&self->pairs[next->index], self->lanes);
+        singly += time_singly(self->input, next, self->lanes);
         if (singly - together > most_saved) {
             most_saved = singly - together;
             best = size;
@@ -184,16 +256,16 @@ static size_t best_group(const grouping *self, const plan_item *entries, size_t 
     /* Equal targets, the usual case, are spared the search. */
     const bool ragged =
         best == (size_t)self->lanes && best < count &&
-        self->pairs[entries[best - 1].index].target.length < first->target.length * 0.9;
-    return ragged && leads_with_outliers(self, entries, shape, singly) ? 0 : best;
+        self->input->pairs[items[best - 1].index].target.length < first->target.length * 0.9;
+    return ragged && leads_with_outliers(self, items, shape, singly) ? 0 : best;
 }
 
 static adiag_status group_slice(void *shared, size_t task, int worker, adiag_error *error)
 {
     (void)worker, (void)error;
     grouping *self = shared;
-    plan_item *first = self->entries + self->count * task / self->slices;
-    plan_item *end = self->entries + self->count * (task + 1) / self->slices;
+    plan_item *first = self->items + self->count * task / self->slices;
+    plan_item *end = self->items + self->count * (task + 1) / self->slices;
     for (plan_item *next = first; next < end; next++)
         next->grouped = 0;
     size_t groups = 0;
@@ -205,12 +277,12 @@ static adiag_status group_slice(void *shared, size_t task, int worker, adiag_err
     return ADIAG_OK;
 }
 
-size_t plan_groups(const cpu_call *call, workers *pool, const pair *pairs, plan_item *entries,
-                   size_t count, int bytes, double share, size_t budget)
+size_t plan_groups(const plan_input *input, plan_item *items, size_t count, int bytes, double share,
+                   size_t budget)
 {
-    const int lanes = call->simd->vector / bytes;
-    const size_t slices = MAX(MIN(count / ENTRIES_EACH, (size_t)workers_count(pool)), 1);
-    grouping self = {call, pairs, bytes, lanes, budget, share, entries, count, slices, 0};
-    (void)workers_run(pool, slices, group_slice, &self, NULL);
+    const int lanes = input->call->simd->vector / bytes;
+    const size_t slices = MAX(MIN(count / ITEMS_EACH, (size_t)workers_count(input->pool)), 1);
+    grouping self = {input, bytes, lanes, budget, share, items, count, slices, 0};
+    (void)workers_run(input->pool, slices, group_slice, &self, NULL);
     return self.groups;
 }

@@ -5,28 +5,43 @@
 
 #include "cpu/inter_sequence.h"
 
+/* The pairs of a call that are planned together. */
+typedef struct plan_input {
+    const cpu_call *call;
+    workers *pool;
+    const pair *pairs;
+    const pair_facts *known; /* or NULL */
+    score_band *bands;       /* with those; plan_order fills them */
+} plan_input;
+
+/* Pairs share a group only with their own kind. */
+enum { KEYABLE = 1, BANDED = 2, SETTLED = 4 /* by what is known, with no cell filled */ };
+
 /* A pair that waits to be aligned. */
 typedef struct plan_item {
     uint32_t index; /* among the pairs */
-    bool keyable, done;
-    uint8_t grouped; /* entries in the group that starts here, or 0 */
+    uint8_t kind;
+    bool done;
+    uint8_t grouped; /* items in the group that starts here, or 0 */
 } plan_item;
 
-/* What plan_order takes for each pair while it runs, its entry included. */
-enum { PLAN_BYTES = 41 };
+/* What planning takes for each pair, its item and band included. */
+enum { PLAN_BYTES = 62 };
 
-/* Makes an entry for each pair, with like pairs together and the large ones early. */
-adiag_status plan_order(const cpu_call *call, workers *pool, const pair *pairs, size_t count,
-                        plan_item *entries, adiag_error *error);
+/* Makes an item for each pair, with like pairs together and the large ones early. */
+adiag_status plan_order(const plan_input *input, size_t count, plan_item *items,
+                        adiag_error *error);
 
-/* Widens the shape of a group, which starts with no rows, by one more entry. Its entries are
- * all keyable, or none is. */
-void plan_widen(group_shape *shape, const pair *pairs, const plan_item *first,
+/* Widens the shape of a group, which starts with no rows, by one more item. */
+void plan_widen(group_shape *shape, const plan_input *input, const plan_item *first,
                 const plan_item *next);
 
 /* Marks the groups of `bytes` that beat aligning their pairs singly, and counts them. `share` is
  * the cells that there are for each thread. A pair in a group needs no more than `budget`. */
-size_t plan_groups(const cpu_call *call, workers *pool, const pair *pairs, plan_item *entries,
-                   size_t count, int bytes, double share, size_t budget);
+size_t plan_groups(const plan_input *input, plan_item *items, size_t count, int bytes, double share,
+                   size_t budget);
+
+/* About how many of a pair's cells will be filled. */
+double plan_cells(const plan_input *input, const plan_item *item);
 
 #endif

@@ -9,6 +9,29 @@
 
 enum { ROWS, COLUMNS }; /* query letters, target letters */
 
+/* From first to last, both included. */
+typedef struct interval {
+    int32_t first, last;
+} interval;
+
+#define EMPTY_INTERVAL ((interval){INT32_MAX, INT32_MIN})
+
+static inline bool is_empty(interval range)
+{
+    return range.first > range.last;
+}
+
+static inline interval overlap(interval one, interval other)
+{
+    return (interval){MAX(one.first, other.first), MIN(one.last, other.last)};
+}
+
+/* An empty one must be EMPTY_INTERVAL. */
+static inline interval hull(interval one, interval other)
+{
+    return (interval){MIN(one.first, other.first), MAX(one.last, other.last)};
+}
+
 /* What a cell hands to the cells across a boundary. The next E or F is gap - open - extend. */
 typedef struct boundary_cell {
     int32_t h;
@@ -17,13 +40,14 @@ typedef struct boundary_cell {
 
 /* A line of cells from `origin` on: either stored, or those of one gap that starts there. */
 typedef struct boundary {
-    const boundary_cell *cells;
+    boundary_cell *cells;
     int32_t origin;
+    interval stored; /* the other cells were skipped, and read as the floor */
     int32_t corner, open, extend, floor;
 } boundary;
 
 /* The cells after start, up to end. sides[ROWS] is the column to their left and sides[COLUMNS] the
- * row above. A side may hold too little for a cell that no optimal path visits. */
+ * row above. A side may hold another value for a cell that no optimal path visits. */
 typedef struct dp_region {
     int32_t start[2], end[2];
     boundary sides[2];
@@ -59,14 +83,17 @@ static inline bool ends_free(const scoring_scheme *scheme, int axis)
 
 static inline boundary gap_boundary(const scoring_scheme *scheme, int32_t origin, int32_t corner)
 {
-    return (boundary){NULL, origin, corner, scheme->open, scheme->extend, score_floor(scheme)};
+    return (boundary){NULL,         origin,         EMPTY_INTERVAL,     corner,
+                      scheme->open, scheme->extend, score_floor(scheme)};
 }
 
 static inline boundary_cell boundary_at(const boundary *line, int32_t position)
 {
     const int64_t steps = position - line->origin;
-    if (line->cells)
+    if (line->cells && position >= line->stored.first && position <= line->stored.last)
         return line->cells[steps];
+    if (line->cells)
+        return (boundary_cell){line->floor, line->floor};
     const int64_t value = line->corner - (steps ? line->open + steps * line->extend : 0);
     const int32_t h = (int32_t)MAX(value, line->floor);
     return (boundary_cell){h, h};
@@ -75,6 +102,17 @@ static inline boundary_cell boundary_at(const boundary *line, int32_t position)
 static inline int32_t extent(const dp_region *part, int axis)
 {
     return part->end[axis] - part->start[axis];
+}
+
+/* Those of a side, with its corner. */
+static inline interval positions(const dp_region *part, int axis)
+{
+    return (interval){part->start[axis], part->end[axis]};
+}
+
+static inline uint64_t cells_in(const dp_region *part)
+{
+    return (uint64_t)extent(part, ROWS) * (uint64_t)extent(part, COLUMNS);
 }
 
 static inline dp_region whole_matrix(const scoring_scheme *scheme, int32_t rows, int32_t columns)

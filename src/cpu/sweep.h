@@ -9,16 +9,19 @@
 typedef adiag_status (*grid_visitor)(void *context, const h_grid *kept, end_cell best,
                                      adiag_error *error);
 
-/* Only `task` and `part` are needed; the rest says what to take from the cells. */
+/* Only `task`, `part` and `goal` are needed; the rest says what to take from the cells. */
 typedef struct sweep {
     const dp_pair *task;
     dp_region part;
-    bool counted;   /* the cells count as progress */
+    score_goal
+        goal;     /* cells that cannot reach it, or `best`, are skipped unless there is a visitor */
+    bool counted; /* the cells count as progress */
     end_cell *best; /* improved by every cell where an alignment may end */
 
-    /* Checkpoints: the lines across `axis` at each multiple of `spacing` inside the region, one
-     * after another, each with its corner. The spacing is a multiple of WIDEST_VECTOR. */
-    boundary_cell *lines;
+    /* Checkpoints: the lines across `axis` at each multiple of `spacing` inside the region, which
+     * is a multiple of WIDEST_VECTOR. Each starts empty, with room for line_width + 1 cells. */
+    boundary *lines;
+    int32_t line_width;
     int axis;
     int32_t spacing;
 

@@ -17,7 +17,7 @@
 enum {
     LEAST_SCRATCH = 128 << 10, /* holds the smallest tiles */
     GOOD_SCRATCH = 512 << 10,  /* fewer threads are used rather than less than this for each */
-    MOST_ENTRIES = 1 << 20,    /* planned at a time */
+    MOST_ITEMS = 1 << 20,      /* planned at a time */
     MOST_RANKED = 1 << 18,     /* pairs at a time */
     CELLS_EACH = 1 << 21,      /* repay a thread's waking */
     OVERFLOW_BACKOFF = 15      /* groups that skip a round after most of one overflowed */
@@ -41,18 +41,13 @@ typedef struct vector_engine {
 typedef struct vector_batch {
     vector_engine *owner;
     cpu_call call;
-    const pair *pairs;
+    plan_input input;
     path *paths;
-    plan_item *entries; /* the pairs not yet done */
+    plan_item *items; /* the pairs not yet done */
     size_t count, next;
     int bytes;     /* of a lane in this round; 0 in the last */
     size_t budget; /* for each thread */
 } vector_batch;
-
-static double cells_of(const pair *subject)
-{
-    return (double)subject->query.length * subject->target.length;
-}
 
 static void call_init(cpu_call *call, const vector_engine *self, const job *work)
 {
@@ -65,18 +60,25 @@ static void call_init(cpu_call *call, const vector_engine *self, const job *work
                 self->simd->block);
 }
 
-/* With the whole budget. Every thread works on it if what they take beyond one thread's `budget`
- * fits too. */
-static dp_pair with_whole_budget(vector_engine *self, const cpu_call *call, const pair *subject,
-                                 size_t budget, size_t beyond)
+static dp_pair task_of(const vector_batch *self, const plan_item *item, workspace *space,
+                       size_t budget)
 {
-    dp_pair whole = dp_pair_of(call, subject, self->spaces, self->line_budget);
-    if (budget + beyond <= self->line_budget) {
-        whole.budget -= beyond;
-        whole.pool = self->pool;
-        whole.threads = self->threads;
+    dp_pair task = dp_pair_of(&self->call, &self->input.pairs[item->index], space, budget);
+    if (self->input.known)
+        task.known = self->input.known[item->index];
+    return task;
+}
+
+/* Gives a pair that has the whole budget every thread, if what they take beyond one thread's
+ * `needed` fits too. */
+static dp_pair on_all_threads(const vector_engine *self, dp_pair task, size_t needed, size_t beyond)
+{
+    if (needed + beyond <= task.budget) {
+        task.budget -= beyond;
+        task.pool = self->pool;
+        task.threads = self->threads;
     }
-    return whole;
+    return task;
 }
 
 static engine *fall_back_to_scalar(vector_engine *self)
@@ -99,10 +101,9 @@ static adiag_status align_group(const vector_batch *self, plan_item *first, work
     path *results[WIDEST_VECTOR];
     group_shape shape = {.bytes = self->bytes};
     for (int lane = 0; lane < count; lane++) {
-        const pair *subject = &self->pairs[first[lane].index];
-        tasks[lane] = dp_pair_of(&self->call, subject, space, budget_beside_lines(self));
+        tasks[lane] = task_of(self, first + lane, space, budget_beside_lines(self));
         results[lane] = &self->paths[first[lane].index];
-        plan_widen(&shape, self->pairs, first, first + lane);
+        plan_widen(&shape, &self->input, first, first + lane);
     }
     if (space->backoff && !group_is_safe(&self->call, shape)) {
         space->backoff--;
@@ -124,13 +125,13 @@ static plan_item *claim(vector_batch *self)
 {
     size_t seen = __atomic_load_n(&self->next, __ATOMIC_RELAXED), first = 0;
     do {
-        for (first = seen; first < self->count && !self->entries[first].grouped;)
+        for (first = seen; first < self->count && !self->items[first].grouped;)
             first++;
         if (first == self->count)
             return NULL;
-    } while (!__atomic_compare_exchange_n(&self->next, &seen, first + self->entries[first].grouped,
+    } while (!__atomic_compare_exchange_n(&self->next, &seen, first + self->items[first].grouped,
                                           true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
-    return &self->entries[first];
+    return &self->items[first];
 }
 
 static adiag_status run_claims(void *shared, size_t index, int worker, adiag_error *error)
@@ -144,8 +145,7 @@ static adiag_status run_claims(void *shared, size_t index, int worker, adiag_err
         if (self->bytes) {
             status = align_group(self, next, space, error);
         } else {
-            const dp_pair one =
-                dp_pair_of(&self->call, &self->pairs[next->index], space, self->budget);
+            const dp_pair one = task_of(self, next, space, self->budget);
             status = intra_align(&one, &self->paths[next->index], error);
         }
     }
@@ -155,15 +155,15 @@ static adiag_status run_claims(void *shared, size_t index, int worker, adiag_err
     return status;
 }
 
-/* Drops the entries that are done, and returns the cells of the rest. */
+/* Drops the items that are done, and returns the cells of the rest. */
 static double compact(vector_batch *self)
 {
     size_t left = 0;
     double cells = 0;
     for (size_t k = 0; k < self->count; k++) {
-        if (!self->entries[k].done) {
-            cells += cells_of(&self->pairs[self->entries[k].index]);
-            self->entries[left++] = self->entries[k];
+        if (!self->items[k].done) {
+            cells += plan_cells(&self->input, &self->items[k]);
+            self->items[left++] = self->items[k];
         }
     }
     self->count = left;
@@ -181,12 +181,12 @@ static adiag_status run_round(vector_batch *self, size_t tasks, double cells, ad
 static adiag_status align_large(vector_batch *self, double all_cells, adiag_error *error)
 {
     vector_engine *owner = self->owner;
-    for (plan_item *next = self->entries; next < self->entries + self->count; next++) {
-        const pair *subject = &self->pairs[next->index];
+    for (plan_item *next = self->items; next < self->items + self->count; next++) {
+        const pair *subject = &self->input.pairs[next->index];
         const int32_t rows = subject->query.length, columns = subject->target.length;
         const size_t budget = intra_budget(&self->call, rows, columns);
-        const int threads = sweep_threads(owner->threads, rows, columns);
-        const double cells = cells_of(subject);
+        const double cells = plan_cells(&self->input, next);
+        const int threads = sweep_threads(owner->threads, rows, (int32_t)(cells / rows));
         next->grouped = 1;
         next->done = budget > self->budget || 0.75 * threads * cells > all_cells ||
                      (threads == owner->threads && cells > HUGE_PAIR);
@@ -198,8 +198,8 @@ static adiag_status align_large(vector_batch *self, double all_cells, adiag_erro
         } else if (next->done) {
             const size_t shared_row =
                 line_bytes(columns) - sweep_budget(&self->call, rows, columns);
-            const dp_pair whole =
-                with_whole_budget(owner, &self->call, subject, budget, shared_row);
+            const dp_pair whole = on_all_threads(
+                owner, task_of(self, next, owner->spaces, owner->line_budget), budget, shared_row);
             TRY(intra_align(&whole, &self->paths[next->index], error));
         }
     }
@@ -208,13 +208,10 @@ static adiag_status align_large(vector_batch *self, double all_cells, adiag_erro
 
 static adiag_status align_batch(vector_batch *self, adiag_error *error)
 {
-    double cells = 0;
-    for (size_t k = 0; k < self->count; k++)
-        cells += cells_of(&self->pairs[k]);
+    double cells = compact(self);
     for (self->bytes = 1; self->bytes <= 2; self->bytes++) {
-        const size_t groups =
-            plan_groups(&self->call, self->owner->pool, self->pairs, self->entries, self->count,
-                        self->bytes, cells / self->owner->threads, budget_beside_lines(self));
+        const size_t groups = plan_groups(&self->input, self->items, self->count, self->bytes,
+                                          cells / self->owner->threads, budget_beside_lines(self));
         TRY(run_round(self, groups, cells, error));
         cells = compact(self);
     }
@@ -228,27 +225,29 @@ static adiag_status align(engine *base, const job *work, const align_request *wa
                           adiag_error *error)
 {
     vector_engine *self = (vector_engine *)base;
-    const size_t most = MIN(MIN(self->budget / 16 / PLAN_BYTES, MOST_ENTRIES), wanted->count);
-    plan_item *entries = allocate(most, sizeof *entries, error);
-    if (!entries)
-        return ADIAG_ERROR_MEMORY;
+    const size_t most = MIN(MIN(self->budget / 16 / PLAN_BYTES, MOST_ITEMS), wanted->count);
+    plan_item *items = allocate(most, sizeof *items, error);
+    const pair_facts *known = work->prune ? wanted->known : NULL;
+    score_band *bands = known ? allocate(most, sizeof *bands, error) : NULL;
     vector_batch part = {
-        .owner = self, .entries = entries, .budget = self->line_budget / (size_t)self->threads};
+        .owner = self, .items = items, .budget = self->line_budget / (size_t)self->threads};
     call_init(&part.call, self, work);
     part.call.task = wanted->task;
     part.call.runs = wanted->runs;
     for (int thread = 0; thread < self->threads; thread++)
         self->spaces[thread].cigars = (cigar_pool){.store = wanted->runs};
-    adiag_status status = ADIAG_OK;
+    adiag_status status = items && (bands || !known) ? ADIAG_OK : ADIAG_ERROR_MEMORY;
     for (size_t first = 0; status == ADIAG_OK && first < wanted->count; first += most) {
-        part.pairs = wanted->pairs + first;
+        part.input = (plan_input){&part.call, self->pool, wanted->pairs + first,
+                                  known ? known + first : NULL, bands};
         part.paths = wanted->paths + first;
         part.count = MIN(most, wanted->count - first);
-        status = plan_order(&part.call, self->pool, part.pairs, part.count, entries, error);
+        status = plan_order(&part.input, part.count, items, error);
         if (status == ADIAG_OK)
             status = align_batch(&part, error);
     }
-    free(entries);
+    free(items);
+    free(bands);
     for (workspace *space = self->spaces; space < self->spaces + self->threads; space++) {
         base->pruned_cells += space->pruned_cells;
         space->pruned_cells = 0;
@@ -285,7 +284,8 @@ static adiag_status dump(engine *base, const job *work, const pair *subject, con
         return fall_back_to_scalar(self)->dump(self->scalar, work, subject, part, error);
     cpu_call call;
     call_init(&call, self, work);
-    const dp_pair whole = with_whole_budget(self, &call, subject, dump_budget(part), 0);
+    const dp_pair whole = on_all_threads(
+        self, dp_pair_of(&call, subject, self->spaces, self->line_budget), dump_budget(part), 0);
     return dump_tiles(&whole, part, error);
 }
 

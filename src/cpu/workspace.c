@@ -5,7 +5,7 @@
 void workspace_release(workspace *self)
 {
     growable *const held[] = {&self->scratch, &self->strips.memory, &self->boundaries.memory,
-                              &self->runs};
+                              &self->stretches.memory, &self->runs};
     for (size_t k = 0; k < COUNT_OF(held); k++) {
         free(held[k]->data);
         *held[k] = (growable){0};
@@ -19,6 +19,7 @@ dp_pair dp_pair_of(const cpu_call *call, const pair *subject, workspace *space, 
         .call = call,
         .letters = {work->codes + subject->query.offset, work->codes + subject->target.offset},
         .whole = whole_matrix(work->scheme, subject->query.length, subject->target.length),
+        .known = {.least_score = ANY_SCORE},
         .threads = 1,
         .spaces = space,
         .budget = budget};

@@ -11,6 +11,7 @@ typedef struct workspace {
     GROWABLE(struct tile_strip) strips;       /* a sweep's */
     GROWABLE(boundary_cell) boundaries;       /* the lines around a sweep's tiles */
     GROWABLE(boundary_cell) checkpoints;      /* a group's, held for one round */
+    GROWABLE(kept_stretch) stretches;         /* a group's */
     growable runs;                            /* for cigar_reserve */
     cigar_pool cigars;
     int backoff; /* groups to pass over before lanes that overflowed are tried again */
@@ -34,6 +35,7 @@ typedef struct dp_pair {
     const cpu_call *call;
     const uint8_t *letters[2];
     dp_region whole;
+    pair_facts known;
     workers *pool; /* not used when there is one thread */
     int threads;
     workspace *spaces; /* one for each thread */
@@ -48,7 +50,13 @@ static inline path untraced_path(const cpu_call *call, end_cell end)
     return (path){.score = end.score, .query_end = end.at[ROWS], .target_end = end.at[COLUMNS]};
 }
 
-/* With one thread. */
+/* What is reported of a pair that does not reach its least score. */
+static inline path failed_path(const dp_pair *task)
+{
+    return (path){.score = task->known.least_score - 1};
+}
+
+/* With one thread, and nothing known. */
 dp_pair dp_pair_of(const cpu_call *call, const pair *subject, workspace *space, size_t budget);
 
 #endif

@@ -21,6 +21,12 @@ const char *vector_path(size_t index)
     return adiag_simd_name(index + 1) && !(only_races && index) ? adiag_simd_name(index) : NULL;
 }
 
+void need_vectors(void)
+{
+    if (!vector_path(0))
+        cr_skip_test("this processor has no vector path");
+}
+
 adiag_context_options cpu_options(const char *simd, int threads, size_t budget)
 {
     adiag_context_options options = ADIAG_CONTEXT_OPTIONS_INIT;

@@ -15,6 +15,9 @@ adiag_context_options oracle_options(void);
 /* The paths under test; NULL past the last. */
 const char *vector_path(size_t index);
 
+/* Skips the test if there are none. */
+void need_vectors(void);
+
 /* The caller frees the results. */
 adiag_results *align_sample(const sample *cases, const adiag_context_options *options, bool traced,
                             double *pruned_cells);

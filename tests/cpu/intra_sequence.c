@@ -89,12 +89,6 @@ static sample similar_pair(random_source *source, size_t length)
     return cases;
 }
 
-static void need_vectors(void)
-{
-    if (!vector_path(0))
-        cr_skip_test("this processor has no vector path");
-}
-
 Test(intra_sequence, pruning_skips_cells_unless_forbidden, .init = need_vectors)
 {
     random_source source = {6};

@@ -83,13 +83,14 @@ static void profile_lanes(const lane_group *self)
 static vec *mix_scores(const lane_group *self, const vec letters[BLOCK])
 {
     const group_layout mix = layout_of(self);
-    const size_t rows = (size_t)self->whole.end[ROWS];
+    const size_t top = (size_t)(self->rows.first - 1) / STRETCH * STRETCH,
+                 rows = (size_t)self->rows.last;
     for (size_t k = 0; k < BLOCK; k++) {
         const uint8_t *codes = (const uint8_t *)&letters[k], *starts[VECTOR];
         for (size_t slot = 0; slot < VECTOR; slot++)
             starts[slot] =
                 mix.profiles + (slot * mix.codes + MIN(codes[slot], mix.codes - 1)) * mix.rows;
-        for (size_t row = 0; row < rows; row += STRETCH)
+        for (size_t row = top; row < rows; row += STRETCH)
             transpose(starts, row, mix.scores + row * BLOCK + k, BLOCK);
     }
     return mix.scores;
@@ -120,7 +121,8 @@ INLINE const vec *profile_block(int bytes, const lane_group *self, const vec let
     const score_tables *scores = self->scores;
     const bool mixed = self->source == MIXED;
     vec *profile = mixed ? mix_scores(self, letters) : by_code;
-    for (int32_t line = 0; line < (mixed ? self->whole.end[ROWS] : scores->codes); line++) {
+    for (int32_t line = mixed ? self->rows.first - 1 : 0;
+         line < (mixed ? self->rows.last : scores->codes); line++) {
         vec *block = profile + (size_t)line * BLOCK;
         UNROLL(8)
         for (size_t k = 0; k < BLOCK; k++)

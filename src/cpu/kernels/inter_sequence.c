@@ -46,6 +46,12 @@ INLINE int32_t border(int bytes, const lane_group *self, int axis, int32_t posit
            steps * self->scores->scheme->extend;
 }
 
+/* The same for a cell that was skipped. */
+INLINE int32_t skipped(int bytes, const lane_group *self, int32_t steps)
+{
+    return self->scores->groups.lanes[bytes].lowest + steps * self->scores->scheme->extend;
+}
+
 INLINE vec widen(const lane_group *self, const void *narrow)
 {
     const int8_t *values = (const int8_t *)narrow + self->first_lane;
@@ -67,7 +73,7 @@ INLINE void start_from_border(int bytes, lane_group *self)
 {
     const score_tables *scores = self->scores;
     row_state *states = layout_of(self).states;
-    for (int32_t row = 0; row < self->whole.end[ROWS]; row++) {
+    for (int32_t row = 0; row < self->rows.last; row++) {
         const int32_t steps = (row & (scores->groups.period - 1)) + BLOCK - 1;
         states[row].corner = vec_splat(bytes, border(bytes, self, ROWS, row, steps - 1));
         states[row].gap =
@@ -85,10 +91,24 @@ static void start_from_narrow(lane_group *self)
 {
     row_state *states = layout_of(self).states;
     const row_state *earlier = layout_of(self->narrow).states;
-    for (int32_t row = 0; row < self->whole.end[ROWS]; row++)
+    for (int32_t row = 0; row <= self->rows_before; row++)
         states[row] =
-            (row_state){widen(self, &earlier[row].corner), widen(self, &earlier[row].gap)};
+            (row_state){widen(self, &earlier[row].corner),
+                        row < self->rows_before ? widen(self, &earlier[row].gap) : vec_splat(2, 0)};
     *(vec *)self->peak = widen(self, self->narrow->peak);
+}
+
+/* Starts the rows that the stretch before left out. The first has its corner from there. */
+INLINE void add_rows(int bytes, const lane_group *self)
+{
+    row_state *states = layout_of(self).states;
+    for (int32_t row = self->rows_before; row < self->rows.last; row++) {
+        const int32_t steps = (row & (self->scores->groups.period - 1)) + BLOCK - 1;
+        if (row > self->rows_before)
+            states[row].corner = vec_splat(bytes, skipped(bytes, self, steps - 1));
+        states[row].gap =
+            vec_splat(bytes, skipped(bytes, self, steps) - self->scores->scheme->open);
+    }
 }
 
 INLINE void start(int bytes, lane_group *self)
@@ -252,6 +272,8 @@ INLINE vec fill_block(int bytes, bool keyed, const lane_group *self, int32_t col
     const score_tables *scores = self->scores;
     const scoring_scheme *scheme = scores->scheme;
     const skew_level *levels = layout_of(self).levels;
+    const size_t top = (size_t)self->rows.first - 1, rows = (size_t)self->rows.last;
+    const int32_t steps = (int32_t)top & (scores->groups.period - 1);
     vec by_code[SCHEME_CODES * BLOCK], unread;
     block_pass block = {.best = best,
                         .keyed = vec_table(scores->groups.keyed),
@@ -262,22 +284,24 @@ INLINE vec fill_block(int bytes, bool keyed, const lane_group *self, int32_t col
         block.profile = profile_block(bytes, self, letters, block.over_block, by_code);
     UNROLL(8)
     for (int k = 0; k < BLOCK; k++) {
-        block.above[k] = vec_splat(bytes, border(bytes, self, COLUMNS, column + k + 1, k - 1));
+        block.above[k] =
+            vec_splat(bytes, top ? skipped(bytes, self, steps + k - 1)
+                                 : border(bytes, self, COLUMNS, column + k + 1, k - 1));
         block.down[k] =
-            vec_max(bytes, vec_minus(bytes, block.above[k], block.open), levels[k].floor);
+            vec_max(bytes, vec_minus(bytes, block.above[k], block.open), levels[steps + k].floor);
         /* A lane's second byte picks from the second half of the table. */
         block.keys[k] =
             vec_translate(scores->groups.keys[COLUMNS], letters[k]) ^ vec_splat(bytes, 8 << 8);
     }
-    const size_t rows = (size_t)self->whole.end[ROWS];
     size_t first_stored = (size_t)self->first_kept;
     h_store kept = {(vec *)self->kept + (size_t)(column % STRETCH) * self->stride, 1, self->stride};
-    if (first_stored && vec_any_greater(bytes, vec_splat(bytes, false_peak(bytes, scores)), best)) {
-        first_stored = 0;
+    if (first_stored > top &&
+        vec_any_greater(bytes, vec_splat(bytes, false_peak(bytes, scores)), best)) {
+        first_stored = top;
         kept = (h_store){.cells = &unread};
     }
-    if (first_stored) {
-        fill_rows(bytes, keyed, self, 0, first_stored, &block, NULL);
+    if (first_stored > top) {
+        fill_rows(bytes, keyed, self, top, first_stored, &block, NULL);
         block.best = vec_max(bytes, best, recorded_peak(bytes, self, first_stored, &block));
     }
     fill_rows(bytes, keyed, self, first_stored, rows, &block, &kept);
@@ -289,6 +313,8 @@ INLINE bool fill_stretch(int bytes, bool keyed, lane_group *self, int32_t column
 {
     if (column == self->first_column)
         start(bytes, self);
+    if (column)
+        add_rows(bytes, self);
     vec letters[STRETCH];
     gather(self, COLUMNS, column, letters);
     const vec before = *(const vec *)self->peak;
@@ -309,6 +335,37 @@ bool KERNEL(fill_group)(lane_group *self, int32_t column)
                                 : fill_stretch(2, true, self, column);
     return self->bytes == 1 ? fill_stretch(1, false, self, column)
                             : fill_stretch(2, false, self, column);
+}
+
+/* Plain C, which the compiler turns into a few vectors of 32 bits. */
+INLINE bool is_live_row(int bytes, const lane_group *self, const live_test *test, int32_t row)
+{
+    const vec *cells = &layout_of(self).states[row].corner;
+    const int32_t steps = (row & (self->scores->groups.period - 1)) + BLOCK - 2;
+    const int32_t shift = self->offset - steps * self->scores->scheme->extend;
+    const int32_t up = shift + row * test->rising, down = shift - row * test->falling;
+    int32_t live = 0;
+    for (size_t lane = 0; lane < (size_t)(VECTOR / bytes); lane++) {
+        const int32_t h = lane_get(bytes, cells, lane);
+        live |= (row <= test->last_row[lane]) & (h + up >= test->above[lane]) &
+                (h + down >= test->below[lane]);
+    }
+    return live;
+}
+
+INLINE interval live_rows(int bytes, const lane_group *self, const live_test *test)
+{
+    interval live = self->rows;
+    while (live.first <= live.last && !is_live_row(bytes, self, test, live.last))
+        live.last--;
+    while (live.first < live.last && !is_live_row(bytes, self, test, live.first))
+        live.first++;
+    return is_empty(live) ? EMPTY_INTERVAL : live;
+}
+
+interval KERNEL(live_rows)(const lane_group *self, const live_test *test)
+{
+    return self->bytes == 1 ? live_rows(1, self, test) : live_rows(2, self, test);
 }
 
 /* A period at a time, whose states stay in the first cache for all the lanes. */

@@ -1,5 +1,12 @@
 /* Gathers one build of the kernels for instruction_sets.c. */
 #include "cpu/kernels/simd.h"
 
-const instruction_set KERNEL(kernels) = {
-    SIMD_NAME, VECTOR, WRAPS, BLOCK, KERNEL(fill_tile), KERNEL(fill_group), KERNEL(read_column)};
+const instruction_set KERNEL(kernels) = {SIMD_NAME,
+                                         VECTOR,
+                                         WRAPS,
+                                         BLOCK,
+                                         KERNEL(fill_tile),
+                                         KERNEL(raise_line),
+                                         KERNEL(fill_group),
+                                         KERNEL(live_rows),
+                                         KERNEL(read_column)};

@@ -37,7 +37,9 @@
 enum { VECTOR = sizeof(vec) };
 
 tile_kernel KERNEL(fill_tile);
+line_raiser KERNEL(raise_line);
 group_kernel KERNEL(fill_group);
+live_row_finder KERNEL(live_rows);
 column_reader KERNEL(read_column);
 
 /* Looks each byte, from 0 to 31, up in a table. */

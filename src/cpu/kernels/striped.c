@@ -326,10 +326,12 @@ INLINE int32_t fill_tile(int bytes, const dp_tile *self, end_cell *peak)
         const int64_t own = lane_get(bytes, column + last_step, lane);
         const int64_t carried = lane_get(bytes, column + work.height, lane) - last_cost;
         self->bottom[done].h = (int32_t)MAX(own, carried) + self->offset;
+        fits = !self->watches_bottom ||
+               self->bottom[done].h < live_score(&self->goal, self->size[ROWS], done);
         if (!vec_any_greater(bytes, best, alarm))
             continue;
         const int32_t highest = highest_lane(bytes, best, work.given.lowest);
-        fits = highest <= safe;
+        fits &= highest <= safe;
         if (highest > record) {
             record = highest;
             record_column = column;
@@ -351,4 +353,18 @@ int32_t KERNEL(fill_tile)(dp_tile *self)
     return copy.bytes == 1   ? fill_tile(1, &copy, &self->peak)
            : copy.bytes == 2 ? fill_tile(2, &copy, &self->peak)
                              : fill_tile(4, &copy, &self->peak);
+}
+
+/* Plain C, but here the compiler may use this instruction set for it. */
+interval KERNEL(raise_line)(boundary_cell *cells, int32_t last, int32_t floor)
+{
+    lane_32 *values = (lane_32 *)cells;
+    int32_t low = INT32_MAX, high = floor;
+    for (size_t k = 0; k < 2 * ((size_t)last + 1); k++) {
+        const int32_t value = MAX(values[k], floor);
+        values[k] = value;
+        low = MIN(low, value);
+        high = MAX(high, value);
+    }
+    return (interval){low, high};
 }
