@@ -26,6 +26,11 @@ if(WFA AND WFA_HEADERS)
   target_include_directories(bench-wfa SYSTEM PRIVATE ${WFA_HEADERS})
 endif()
 
+find_library(EDLIB edlib)
+if(EDLIB)
+  add_bench_program(edlib drivers/edlib.c driver ${EDLIB})
+endif()
+
 if(ANTIDIAG_CUDA)
   add_bench_program(companions companions.cu internals)
   target_include_directories(bench-companions PRIVATE ${PROJECT_SOURCE_DIR}/cuda)

@@ -1,11 +1,14 @@
 """Checked measurements of a workload, inside the library's calls or as a whole process."""
 
+import gzip
 import os
 import statistics
+import zlib
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from .programs import Driver, FailedError, Process, time_process
+from .programs import Driver, FailedError, GaveUpError, Process, time_process
 from .workloads import Answer, Fields, Workload, fingerprint
 
 
@@ -22,10 +25,11 @@ class Timing:
     """Medians in seconds, over the runs after the first if there was more than one."""
 
     cells: float
+    pairs: int
     wall: float
     cpu: float
     kernel: float
-    pruned_cells: float
+    filled_cells: float
     device_peak: int
     engine: str
     answer: Answer
@@ -55,19 +59,34 @@ def read_answer(path: Path, cigar: bool) -> Answer:
     return Answer(round(score_sum, 2), reversed_count)
 
 
+def read_sequences(path: Path) -> list[str]:
+    """The letters of each record of a FASTA file."""
+    with gzip.open(path, "rt") if path.suffix == ".gz" else path.open() as file:
+        records = file.read().split("\n>")
+    return ["".join(record.partition("\n")[2].split()).upper() for record in records]
+
+
 @dataclass
 class Benchmark:
     scratch: Path
     inputs: Path | None = None
     share: float = 1
     repeat: int = 1
+    release: str = "bench-release"  # an earlier release's bench-antidiag
     threads: int = field(default_factory=lambda: len(os.sched_getaffinity(0)))
     drivers: dict[str, Driver] = field(default_factory=dict)
 
     def driver(self, aligner: str) -> Driver:
         if aligner not in self.drivers or not self.drivers[aligner].running():
-            self.drivers[aligner] = Driver(aligner)
+            self.drivers[aligner] = Driver(
+                self.release if aligner == "release" else f"bench-{aligner}"
+            )
         return self.drivers[aligner]
+
+    @property
+    def output(self) -> Path:
+        """What the program last wrote."""
+        return self.scratch / "output.tsv"
 
     def has_gpu(self) -> bool:
         return bool(self.driver("antidiag").ask("gpus", {})["count"])
@@ -95,6 +114,8 @@ class Benchmark:
                 driver.ask("load", asdict(shape) | {"queries": files[0], "targets": files[1]})
             else:
                 driver.ask("generate", asdict(shape))
+            if task.workload.query_length:
+                driver.ask("pick", {"length": task.workload.query_length})
             driver.cells = driver.ask("cut", {"share": task.share})["cells"]
             driver.holds = (shape, files, task.share)
         return driver
@@ -107,11 +128,19 @@ class Benchmark:
         self.load(task).ask("write", {"queries": query, "targets": target})
         return query, target
 
+    def write(self, name: str, sequences: list[str]) -> Path:
+        """A FASTA file whose records are named by their indices."""
+        path = self.scratch / f"{name}.fa"
+        path.write_text("".join(f">{i}\n{letters}\n" for i, letters in enumerate(sequences)))
+        return path
+
     def time(self, task: Task, fields: Fields, aligner: str = "antidiag") -> Timing:
         """Times the library's calls, leaving the answer for the caller to check."""
         driver = self.load(task, aligner)
         request: Fields = {"cigar": task.cigar, "search": task.search, "min_runs": self.repeat}
         runs = driver.ask("measure", task.workload.scoring | request | fields)
+        if runs[-1].get("gave_up"):
+            raise GaveUpError(f"{runs[-1]['engine']} ran out of memory")
         answers = [Answer(run["score_sum"], run["reversed"]) for run in runs]
         for answer in answers:
             expect(answer, answers[0])
@@ -120,8 +149,11 @@ class Benchmark:
             for clock in ("wall", "cpu", "kernel")
         )
         strands = 2 if task.workload.scoring.get("strand") == "both" else 1
-        rest = {key: runs[-1][key] for key in ("pruned_cells", "device_peak", "engine", "check")}
-        return Timing(driver.cells * strands, wall, cpu, kernel, answer=answers[0], **rest)
+        rest = {key: runs[-1][key] for key in ("device_peak", "engine", "check")}
+        rest |= {key: runs[-1].get(key, 0) for key in ("pairs", "filled_cells")}  # not in 1.0
+        return Timing(
+            driver.cells * strands, wall=wall, cpu=cpu, kernel=kernel, answer=answers[0], **rest
+        )
 
     def measure(self, task: Task, fields: Fields) -> Timing:
         """Times antidiag, checked by the known answer or else by a sample of the pairs."""
@@ -132,20 +164,32 @@ class Benchmark:
         expect(timing.answer, known)
         return replace(timing, check="known answer")
 
+    def run_program(
+        self, words: Sequence[object], check: Callable[[Path], None], simd: object = None
+    ) -> Process:
+        """Times the program from its input files to its output file; the median run."""
+        command = ["antidiag", words[0], "-q", "-o", self.output, *words[1:]]
+        variables = {"ANTIDIAG_SIMD": str(simd)} if simd else {}
+        self.close()  # a GPU that another process holds open starts a third sooner
+        runs, checksums = [], set()
+        for _ in range(self.repeat):
+            self.output.unlink(missing_ok=True)
+            runs.append(time_process(command, self.scratch, variables=variables))
+            checksums.add(zlib.crc32(self.output.read_bytes()))
+        if len(checksums) > 1:
+            raise FailedError("wrong answer: two runs wrote different files")
+        check(self.output)
+        return sorted(runs, key=lambda run: run.wall)[len(runs) // 2]
+
     def whole(
         self, task: Task, options: list[str], expected: Answer, simd: object = None
     ) -> Process:
-        """Times the program from its input files to its output file; the median run."""
-        output = self.scratch / "output.tsv"
-        command = ["antidiag", "search" if task.search else "align", "-q", "-o", str(output)]
-        command += [f"--{key}={value}" for key, value in task.workload.scoring.items()]
-        command += ["--paired"] * task.workload.shape.paired + ["--score-only"] * (not task.cigar)
-        command += [*options, *map(str, self.files(task))]
-        variables = {"ANTIDIAG_SIMD": str(simd)} if simd else {}
-        self.close()  # a GPU that another process holds open starts a third sooner
-        runs = []
-        for _ in range(self.repeat):
-            runs.append(time_process(command, self.scratch, variables=variables))
-            expect(read_answer(output, task.cigar), expected)
-            output.unlink()
-        return sorted(runs, key=lambda run: run.wall)[len(runs) // 2]
+        """Times the program on a task."""
+        shape, files = task.workload.shape, self.files(task)
+        words: list[object] = ["search" if task.search else "align", *options]
+        words += [f"--{key}={value}" for key, value in task.workload.scoring.items()]
+        words += ["--paired"] * shape.paired + ["--score-only"] * (not task.cigar)
+        words += ["--all-vs-all", files[0]] if shape.all_vs_all else files
+        return self.run_program(
+            words, lambda path: expect(read_answer(path, task.cigar), expected), simd
+        )

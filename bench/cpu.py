@@ -1,4 +1,4 @@
-"""The CPU tables: one thread beside parasail and WFA2-lib, and all threads beside one."""
+"""The CPU tables: one thread beside parasail, and all threads beside one."""
 
 import json
 import platform
@@ -10,7 +10,7 @@ from pathlib import Path
 
 from .benchmark import Benchmark, Task, Timing, expect
 from .programs import FailedError, SkippedError, time_process
-from .rows import Result, Row, figure, megabytes
+from .rows import Bar, Result, Row, figure, megabytes
 from .workloads import WORKLOADS, Answer, Fields
 
 ONE_THREAD: Fields = {"threads": 1, "max_runs": 5, "seconds": 1}
@@ -76,7 +76,7 @@ def time_antidiag(bench: Benchmark, task: Task, simd: Fields) -> Timing:
         return bench.measure(task, ONE_THREAD | simd)
     known = bench.known_answer(task)
     if known:
-        timing = Timing(bench.load(task).cells, 0, 0, 0, 0, 0, "", known, "known answer")
+        timing = Timing(bench.load(task).cells, 0, 0, 0, 0, 0, 0, "", known, "known answer")
     else:
         timing = bench.measure(task, simd)
     process = bench.whole(task, ON_ONE_THREAD, timing.answer, simd.get("simd"))
@@ -102,25 +102,13 @@ def beside_parasail(
     theirs = parasail_timings[name, cigar]
     expect(ours.answer, theirs.answer)
     details = f"{compare(ours, theirs)}, {ours.check}{memory}"
-    return Result(theirs.cpu / ours.cpu, "times", details, bar, small)
+    return Result(theirs.cpu / ours.cpu, "times", details, Bar(bar) if bar else None, small)
 
 
 def compare(ours: Timing, theirs: Timing) -> str:
     return " against ".join(
         f"{figure(timing.gcups(timing.cpu))} GCUPS by {timing.engine}" for timing in (ours, theirs)
     )
-
-
-def beside_wfa(name: str, cigar: bool, bench: Benchmark) -> Result:
-    """WFA2-lib skips cells, so pruning is allowed here, and GCUPS count the whole matrix."""
-    local = WORKLOADS[name]
-    scoring = ({} if name == "mito" else local.scoring) | {"mode": "global"}
-    workload = replace(local, scoring=scoring, answer=Answer(18_184) if name == "mito" else None)
-    task = Task(workload, cigar, share=1 if name == "mito" else bench.share)
-    ours = bench.measure(task, ONE_THREAD | {"prune": True})
-    theirs = bench.time(task, ONE_THREAD, "wfa")
-    expect(ours.answer, theirs.answer)
-    return Result(theirs.cpu / ours.cpu, "times", f"{compare(ours, theirs)}, {ours.check}")
 
 
 def separate_processes(bench: Benchmark, task: Task) -> float:
@@ -148,7 +136,7 @@ def all_threads(name: str, bench: Benchmark) -> Result:
         f"{figure(fast)} GCUPS by {many.engine}, {figure(many.cpu / many.wall)} of them busy; "
         f"{figure(slow)} by one; separate processes gave {figure(control)} times, {many.check}"
     )
-    return Result(fast / slow, "times", details, 12 if bench.threads == 16 else None)
+    return Result(fast / slow, "times", details, Bar(12) if bench.threads == 16 else None)
 
 
 def rows() -> list[Row]:
@@ -156,8 +144,6 @@ def rows() -> list[Row]:
     found = []
     for name, cigar, bar in TABLE:
         label, run = f"{name}/{kinds[cigar]}", partial(beside_parasail, name, cigar)
-        found.append(Row(f"cpu/{label}", partial(run, bar, {})))
-        found.append(Row(f"avx2/{label}", partial(run, 1, {"simd": "avx2"})))
-    for name in ("mito", "kb-pairs"):
-        found += [Row(f"wfa/{name}/{kinds[c]}", partial(beside_wfa, name, c)) for c in kinds]
+        found.append(Row(f"cpu/{label}", partial(run, bar, {}), one_thread=True))
+        found.append(Row(f"avx2/{label}", partial(run, 1, {"simd": "avx2"}), one_thread=True))
     return found + [Row(f"threads/{n}", partial(all_threads, n)) for n in ("proteins", "genomes")]

@@ -61,10 +61,20 @@ def gasal(bench: Benchmark, queries: Path, targets: Path) -> tuple[Process, floa
     return process, sum(map(float, re.findall(r"\bscore=(\d+)", process.output.read_text())))
 
 
+def wfa_gpu(max_cost: int, bench: Benchmark, queries: Path, targets: Path) -> tuple[Process, float]:
+    """Exact, in one batch. A pair that costs more than the limit goes to its CPU code."""
+    table = bench.scratch / "wfa-gpu.tsv"
+    options = ["-Q", queries, "-T", targets, "-g", "4,6,2", "-x", "-e", max_cost, "-o", table]
+    process = time_process(["wfa.affine.gpu", *options], bench.scratch)
+    return process, sum(float(line.split()[0]) for line in table.read_text().splitlines())
+
+
 PEERS = [
     Peer("ssearch36", "proteins", gpu=False, cigar=False, run=ssearch),
     Peer("cudasw4-align", "proteins-x25", gpu=True, cigar=False, run=cudasw),
     Peer("gasal2", "short-pairs", gpu=True, cigar=True, run=gasal),
+    Peer("wfa.affine.gpu", "hifi-pairs", gpu=True, cigar=True, run=partial(wfa_gpu, 700)),
+    Peer("wfa.affine.gpu", "ont-pairs", gpu=True, cigar=True, run=partial(wfa_gpu, 3200)),
 ]
 
 
@@ -73,9 +83,10 @@ def run(peer: Peer, bench: Benchmark) -> Result:
     workload = WORKLOADS[peer.workload]
     task = Task(workload, peer.cigar, search=workload.shape.protein, share=bench.share)
     expected = bench.known_answer(task) or bench.measure(task, {"gpu": peer.gpu}).answer
-    options = ["--device=gpu"] if peer.gpu else ["--device=cpu", "--threads=1"]
+    options = ["--device=auto"] if peer.gpu else ["--device=cpu", "--threads=1"]
     ours = bench.whole(task, options, expected)
-    theirs, score_sum = peer.run(bench, *bench.files(task))
+    runs = [peer.run(bench, *bench.files(task)) for _ in range(bench.repeat)]
+    theirs, score_sum = sorted(runs, key=lambda run: run[0].wall)[len(runs) // 2]
     seconds = [process.wall if peer.gpu else process.cpu for process in (ours, theirs)]
     details = (
         f"{figure(seconds[0])} s and {megabytes(ours.peak)} against "
@@ -89,4 +100,7 @@ def run(peer: Peer, bench: Benchmark) -> Result:
 
 
 def rows() -> list[Row]:
-    return [Row(f"peers/{peer.program}", partial(run, peer), peer.gpu) for peer in PEERS]
+    return [
+        Row(f"peers/{peer.program}/{peer.workload}", partial(run, peer), peer.gpu, not peer.gpu)
+        for peer in PEERS
+    ]

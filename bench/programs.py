@@ -16,6 +16,10 @@ class FailedError(Exception):
     """A program failed or gave a wrong answer, so the row has no figure."""
 
 
+class GaveUpError(FailedError):
+    """A peer ran out of the memory that it is allowed."""
+
+
 class SkippedError(Exception):
     """This machine lacks something that the row needs."""
 
@@ -30,8 +34,8 @@ def find_program(name: str) -> str:
 class Driver:
     """A running driver, which keeps its sequences and its GPU between commands."""
 
-    def __init__(self, aligner: str) -> None:
-        self.name = f"bench-{aligner}"
+    def __init__(self, program: str) -> None:
+        self.name = program
         self.holds: object = None  # what it last loaded
         self.cells = 0.0
         self.process = subprocess.Popen(

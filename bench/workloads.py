@@ -2,7 +2,7 @@
 
 import gzip
 import zlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 Fields = dict[str, object]
@@ -10,6 +10,8 @@ Fields = dict[str, object]
 STRICT: Fields = {"match": 1, "mismatch": 3, "gap-open": 3, "gap-extend": 2}
 BWA: Fields = {"preset": "bwa"}
 BOTH_STRANDS: Fields = {"strand": "both"}
+GLOBAL: Fields = {"mode": "global"}
+WFA: Fields = {"match": 0, "mismatch": 4, "gap-open": 6, "gap-extend": 2} | GLOBAL
 
 
 @dataclass(frozen=True)
@@ -21,8 +23,10 @@ class Shape:
     targets: int
     target_length: int
     paired: bool = False
+    all_vs_all: bool = False  # the queries are the targets too
     protein: bool = False
     divergence: float = 0.05  # edits for each letter
+    longest_gap: int = 3
     spread: float = 0  # the deviation of the lengths' logarithm
     unknown: float = 0  # the share of query letters that are N
     reversed: float = 0  # the share of queries on the reverse strand
@@ -42,11 +46,17 @@ class Workload:
     # The rest describes the real input.
     fingerprint: int | None = None
     answer: Answer | None = None
-    top_ten: Answer | None = None
+    top_ten: Answer | None = None  # of a database search
+    query_length: int | None = None  # only the first query of this length is used
+
+    def under(self, scoring: Fields, answer: Answer | None = None) -> "Workload":
+        """The same sequences under a changed scoring."""
+        return replace(self, scoring=self.scoring | scoring, answer=answer)
 
     def files(self, folder: Path) -> tuple[Path, Path] | None:
         """NAME.q.* and NAME.t.*, if the folder has both."""
-        query, target = (min(folder.glob(f"{self.name}.{side}.*"), default=None) for side in "qt")
+        sides = "qq" if self.shape.all_vs_all else "qt"
+        query, target = (min(folder.glob(f"{self.name}.{side}.*"), default=None) for side in sides)
         return (query, target) if query and target else None
 
 
@@ -65,6 +75,13 @@ def pair(query_length: int, target_length: int, divergence: float) -> Shape:
 
 def pairs(count: int, query_length: int, target_length: int, divergence: float = 0.05) -> Shape:
     return Shape(count, query_length, count, target_length, paired=True, divergence=divergence)
+
+
+def similar_pairs(length: int, percent: float, count: int | None = None) -> Shape:
+    """With one-letter edits. By default 2,000,000 letters, or fewer if the edits are many."""
+    edits = length * percent / 100
+    count = count or int(min(2e6 / length, 1 + 2e7 / edits**2))
+    return replace(pairs(count, length, length, percent / 100), longest_gap=1)
 
 
 def database(entries: int) -> Shape:
@@ -107,6 +124,27 @@ WORKLOADS = {
             BOTH_STRANDS,
             0xD15340F6,
             Answer(1_406_925, 154),
+        ),
+        Workload(
+            "viruses",
+            Shape(200, 29_820, 1, 29_903, divergence=0.001, unknown=0.001),
+            {},
+            0xD4882FA7,
+            Answer(11_725_008),
+        ),
+        Workload("strains", pair(2_809_422, 2_872_769, 0.001), {}, 0xEBD18346, Answer(5_092_877)),
+        Workload(
+            "hifi-pairs", similar_pairs(15_000, 0.5, 10_000), WFA, 0x8CBECFF6, Answer(-4_182_158)
+        ),
+        Workload(
+            "ont-pairs", similar_pairs(10_000, 5, 5_000), WFA, 0x808562B2, Answer(-13_460_882)
+        ),
+        Workload(
+            "all-proteins",
+            replace(database(5_000), queries=5_000, query_length=453, all_vs_all=True),
+            {},
+            0x521BF341,
+            Answer(423_505_027),
         ),
     ]
 }

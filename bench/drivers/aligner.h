@@ -16,8 +16,9 @@ typedef struct outcome {
     double score_sum;
     size_t reversed;
     double kernel_seconds;
-    double pruned_cells;
+    double filled_cells;
     size_t device_peak;
+    bool gave_up; /* for want of memory, so that the other fields mean nothing */
     const char *engine;
     const char *check; /* how the aligner has checked itself, if it has */
 } outcome;

@@ -47,21 +47,28 @@ aligner *aligner_open(const job *work)
     return self;
 }
 
-void aligner_run(aligner *self)
+static adiag_status call_library(aligner *self, adiag_error *error)
 {
     const job *work = self->work;
+    if (work->input->all_vs_all)
+        return adiag_align_all_vs_all(self->context, work->scoring, &self->batch, &work->options,
+                                      &self->results, error);
+    return (work->search ? adiag_search : adiag_align)(self->context, work->scoring, &self->batch,
+                                                       &work->options, &self->results, error);
+}
+
+void aligner_run(aligner *self)
+{
     adiag_error error;
     self->before = *adiag_context_usage(self->context);
-    require((work->search ? adiag_search : adiag_align)(self->context, work->scoring, &self->batch,
-                                                        &work->options, &self->results, &error),
-            &error);
+    require(call_library(self, &error), &error);
 }
 
 outcome aligner_collect(aligner *self, bool last)
 {
     const adiag_usage *usage = adiag_context_usage(self->context);
     outcome found = {.kernel_seconds = usage->kernel_seconds - self->before.kernel_seconds,
-                     .pruned_cells = usage->pruned_cells - self->before.pruned_cells,
+                     .filled_cells = usage->filled_cells - self->before.filled_cells,
                      .device_peak = usage->device_peak};
     for (size_t i = 0; i < adiag_results_count(self->results); i++) {
         const adiag_alignment *alignment = adiag_results_get(self->results, i);

@@ -63,7 +63,7 @@ static void check_cigar(const rescorer *self, const adiag_alignment *found)
     char *complemented = NULL;
     if (found->reverse) {
         complemented = require_memory(query.length, 1);
-        reverse_complement(&query, complemented);
+        adiag_reverse_complement(query.letters, query.length, complemented);
         query.letters = complemented;
     }
     const double score = add_up(self, found, query, target);

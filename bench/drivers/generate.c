@@ -13,6 +13,7 @@ typedef struct generator {
     uint64_t state;
     const char *letters;
     size_t letter_count;
+    size_t longest_gap;
 } generator;
 
 /* The high half of Knuth's 64-bit linear congruential generator. */
@@ -84,7 +85,7 @@ static size_t draw_distance(generator *self, double chance, size_t limit)
     return distance < (double)limit ? (size_t)distance : limit;
 }
 
-/* Of five edits, three are substitutions, one inserts and one deletes up to three letters. */
+/* Of five edits, three are substitutions, one inserts and one deletes up to longest_gap letters. */
 static void copy_noisily(generator *random, const adiag_sequence *source, double divergence,
                          char *to, size_t length)
 {
@@ -99,7 +100,8 @@ static void copy_noisily(generator *random, const adiag_sequence *source, double
         const size_t clean = draw_distance(random, divergence, room);
         memcpy(to + written, source->letters + read, clean);
         written += clean;
-        const size_t kind = draw_below(random, 5), gap = 1 + draw_below(random, 3);
+        const size_t kind = draw_below(random, 5),
+                     gap = 1 + draw_below(random, random->longest_gap);
         const size_t inserted = kind == 0 ? gap : kind != 1, deleted = kind == 1 ? gap : kind != 0;
         fill(random, to + written, MIN(inserted, length - written));
         written = MIN(written + inserted, length);
@@ -121,7 +123,7 @@ static void make_queries(input *self, generator *random, const command *request)
         for (size_t at = 0; (at += draw_distance(random, unknown, query->length)) < query->length;)
             letters[at++] = 'N';
         if (draw_fraction(random) < reversed)
-            reverse_complement(query, letters);
+            adiag_reverse_complement(query->letters, query->length, letters);
     }
 }
 
@@ -131,6 +133,7 @@ void input_generate(input *self, const command *request)
     generator random = {.state = (uint64_t)command_number(request, "seed", 1)};
     random.letters = self->alphabet == ADIAG_ALPHABET_PROTEIN ? amino_acids : "ACGT";
     random.letter_count = strlen(random.letters);
+    random.longest_gap = (size_t)command_number(request, "longest_gap", 3);
 
     /* Both sides draw their lengths from one state, so that a ragged pair's two grow together. */
     const double spread = command_number(request, "spread", 0);
@@ -140,5 +143,9 @@ void input_generate(input *self, const command *request)
             command_number(request, "target_length", 1), spread);
     for (size_t i = 0; i < self->targets.count; i++)
         fill(&random, writable_letters(&self->targets, i), self->targets.sequences[i].length);
-    make_queries(self, &random, request);
+    if (self->all_vs_all)
+        memcpy(self->queries.sequences, self->targets.sequences,
+               MIN(self->queries.count, self->targets.count) * sizeof *self->queries.sequences);
+    else
+        make_queries(self, &random, request);
 }

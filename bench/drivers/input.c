@@ -25,6 +25,7 @@ void input_reset(input *self, const command *request)
     *self = (input){
         .alphabet = command_flag(request, "protein") ? ADIAG_ALPHABET_PROTEIN : ADIAG_ALPHABET_DNA,
         .paired = command_flag(request, "paired"),
+        .all_vs_all = command_flag(request, "all_vs_all"),
     };
 }
 
@@ -59,13 +60,24 @@ static size_t share_of(size_t count, double share)
 void input_cut(input *self, double share)
 {
     sequence_list *queries = &self->queries, *targets = &self->targets;
-    if (input_pair_count(self) == 1) {
+    if (input_pair_count(self) == 1 && !self->paired) {
         targets->sequences[0].length = share_of(targets->sequences[0].length, share);
         return;
     }
-    if (self->paired || targets->count == 1)
+    if (self->paired || self->all_vs_all || targets->count == 1)
         queries->count = share_of(queries->count, share);
     targets->count = share_of(targets->count, share);
+}
+
+void input_pick_query(input *self, size_t length)
+{
+    for (size_t i = 0; i < self->queries.count; i++)
+        if (self->queries.sequences[i].length == length) {
+            self->queries.sequences[0] = self->queries.sequences[i];
+            self->queries.count = 1;
+            return;
+        }
+    errx(1, "no query has %zu letters", length);
 }
 
 static void write_list(const sequence_list *self, const char *path, char prefix)
@@ -90,6 +102,8 @@ void input_write(const input *self, const command *request)
 
 size_t input_pair_count(const input *self)
 {
+    if (self->all_vs_all)
+        return self->queries.count * (self->queries.count - 1) / 2;
     return self->paired ? self->queries.count : self->queries.count * self->targets.count;
 }
 
@@ -110,30 +124,12 @@ static double letters_of(const sequence_list *self)
 
 double input_cells(const input *self)
 {
-    if (!self->paired)
-        return letters_of(&self->queries) * letters_of(&self->targets);
-    double cells = 0;
+    const double all = letters_of(&self->queries) * letters_of(&self->targets);
+    if (!self->paired && !self->all_vs_all)
+        return all;
+    double diagonal = 0;
     for (size_t i = 0; i < self->queries.count; i++)
-        cells +=
+        diagonal +=
             (double)self->queries.sequences[i].length * (double)self->targets.sequences[i].length;
-    return cells;
-}
-
-static char complement(char letter)
-{
-    static const char pairs[] = "ATCGRYKMBVDH";
-    const char *found = strchr(pairs, letter);
-    if (!found)
-        return letter;
-    return pairs[(found - pairs) ^ 1];
-}
-
-void reverse_complement(const adiag_sequence *from, char *to)
-{
-    for (size_t i = 0; i < DIVIDE_UP(from->length, 2); i++) {
-        const size_t mirror = from->length - 1 - i;
-        const char first = from->letters[i];
-        to[i] = complement(from->letters[mirror]);
-        to[mirror] = complement(first);
-    }
+    return self->paired ? diagonal : (all - diagonal) / 2;
 }

@@ -16,27 +16,29 @@ typedef struct sequence_list {
 typedef struct input {
     sequence_list queries, targets;
     adiag_alphabet alphabet;
-    bool paired; /* query i meets target i; otherwise every query meets every target */
+    /* With neither of these, every query meets every target. */
+    bool paired;     /* query i meets target i */
+    bool all_vs_all; /* the targets are a copy of the queries, and each meets those after it */
 } input;
 
-/* Fields: queries and targets (paths), paired, protein. */
+/* Fields: queries and targets (paths), paired, all_vs_all, protein. */
 void input_load(input *self, const command *request);
-/* Fields: queries and targets (counts), query_length, target_length, spread, divergence, unknown,
- * reversed, seed, paired, protein. */
+/* Fields: queries and targets (counts), query_length, target_length, spread, divergence,
+ * longest_gap, unknown, reversed, seed, paired, all_vs_all, protein. */
 void input_generate(input *self, const command *request);
-/* Keeps the first share of the pairs, or of the target's letters if there is one pair. */
+/* Keeps the first share of the pairs, or of the target's letters if there is one unpaired pair. */
 void input_cut(input *self, double share);
+/* Keeps only the first query of this length. */
+void input_pick_query(input *self, size_t length);
 /* Writes FASTA. Fields: queries and targets (paths). */
 void input_write(const input *self, const command *request);
-/* Empties the input, and takes the fields paired and protein. */
+/* Empties the input, and takes the fields paired, all_vs_all and protein. */
 void input_reset(input *self, const command *request);
 void input_free(input *self);
 
 size_t input_pair_count(const input *self);
+/* Not for all against all, which no peer is given. */
 adiag_pair input_pair(const input *self, size_t index);
 double input_cells(const input *self);
-
-/* The letters may be complemented in place. */
-void reverse_complement(const adiag_sequence *from, char *to);
 
 #endif

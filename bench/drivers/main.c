@@ -33,7 +33,7 @@ static adiag_scoring *create_scoring(const command *request, adiag_alphabet alph
 }
 
 /* Runs at least min_runs times, and then on to max_runs while under `seconds` in all. */
-static void repeat(aligner *subject, const command *request)
+static void repeat(aligner *subject, const command *request, size_t pairs)
 {
     const double min_runs = command_number(request, "min_runs", 1);
     const double max_runs = command_number(request, "max_runs", 1);
@@ -46,11 +46,12 @@ static void repeat(aligner *subject, const command *request)
         const double end = now(CLOCK_MONOTONIC), cpu_end = now(CLOCK_PROCESS_CPUTIME_ID);
         last = run >= min_runs && (run >= max_runs || end > deadline);
         const outcome found = aligner_collect(subject, last);
-        printf("{\"wall\": %.9f, \"cpu\": %.9f, \"kernel\": %.9f, \"score_sum\": %.2f, "
-               "\"reversed\": %zu, \"pruned_cells\": %.0f, \"device_peak\": %zu, "
-               "\"engine\": \"%s\", \"check\": \"%s\"}%s",
-               end - start, cpu_end - cpu_start, found.kernel_seconds, found.score_sum,
-               found.reversed, found.pruned_cells, found.device_peak, found.engine,
+        printf("{\"pairs\": %zu, \"wall\": %.9f, \"cpu\": %.9f, \"kernel\": %.9f, \"score_sum\": "
+               "%.2f, "
+               "\"reversed\": %zu, \"device_peak\": %zu, "
+               "\"filled_cells\": %.0f, \"gave_up\": %d, \"engine\": \"%s\", \"check\": \"%s\"}%s",
+               pairs, end - start, cpu_end - cpu_start, found.kernel_seconds, found.score_sum,
+               found.reversed, found.device_peak, found.filled_cells, found.gave_up, found.engine,
                found.check ? found.check : "", last ? "]\n" : ", ");
     }
 }
@@ -65,7 +66,7 @@ static void measure(const input *sequences, const command *request)
     work.options.strand =
         (adiag_strand)command_choice(request, "strand", strands, COUNT_OF(strands));
     aligner *subject = aligner_open(&work);
-    repeat(subject, request);
+    repeat(subject, request, input_pair_count(sequences));
     aligner_close(subject);
     adiag_scoring_free(scoring);
 }
@@ -78,6 +79,8 @@ static void prepare(input *sequences, const command *request)
         input_generate(sequences, request);
     else if (strcmp(request->verb, "cut") == 0)
         input_cut(sequences, command_number(request, "share", 1));
+    else if (strcmp(request->verb, "pick") == 0)
+        input_pick_query(sequences, (size_t)command_number(request, "length", 0));
     else if (strcmp(request->verb, "write") == 0)
         input_write(sequences, request);
     else

@@ -66,7 +66,7 @@ static void align_query(aligner *self, const adiag_sequence *query, const adiag_
     char *complemented = NULL;
     if (self->work->options.strand == ADIAG_STRAND_BOTH) {
         complemented = require_memory(query->length, 1);
-        reverse_complement(query, complemented);
+        adiag_reverse_complement(query->letters, query->length, complemented);
         reverse = create_profile(self, complemented, query->length);
     }
     for (size_t i = 0; i < count; i++) {

@@ -43,6 +43,27 @@ def test_a_wrong_answer_fails_its_row(tmp_path):
     assert "FAILED: wrong answer" in done.stdout and "6680" in done.stdout
 
 
+@pytest.mark.skipif(
+    not all((BUILD / f"bench-{peer}").exists() for peer in ("wfa", "edlib")),
+    reason="WFA2-lib or edlib is not installed",
+)
+def test_similar_pairs_agree_with_the_peers(tmp_path):
+    rows = ["similar/edit/1000/5", "similar/global/150/15", "similar/indels/1000"]
+    done = bench("--share", "0.01", "--jobs", "2", "--json", tmp_path / "saved.json", *rows)
+    assert done.returncode == 0, done.stdout + done.stderr
+    saved = json.loads((tmp_path / "saved.json").read_text())
+    assert list(saved) == rows
+    assert list(saved[rows[0]]["pair_seconds"]) == ["antidiag", "WFA2-lib", "edlib"]
+
+
+def test_a_release_that_disagrees_fails_its_row(tmp_path):
+    liar = tmp_path / "release"
+    liar.write_text(f'#!/bin/sh\nsed -u s/mismatch=3/mismatch=2/ | "{BUILD}/bench-antidiag"\n')
+    liar.chmod(0o755)
+    done = bench("--release", liar, "release/mito")
+    assert done.returncode == 1 and "FAILED: wrong answer" in done.stdout
+
+
 def test_an_unknown_row_is_refused():
     done = bench("gpu/nothing")
     assert done.returncode == 2 and "no row is called 'gpu/nothing'" in done.stderr
