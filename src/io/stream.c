@@ -2,32 +2,43 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
+#include "io/gzip.h"
 #include "io/printable.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <htslib/bgzf.h>
-#include <htslib/hfile.h>
-#include <htslib/hts.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum {
-    SHORTEST_GZIP = 18,        /* htslib passes anything shorter through as plain text */
     WORTH_THREADS = 256 << 10, /* compressed bytes */
     MOST_THREADS = 8           /* more than these outrun the parser */
 };
 
+/* BGZF is gzip in small members, called blocks, and ends with this empty one. */
+static const char bgzf_end[] = "\x1F\x8B\x08\x04\0\0\0\0\0\xFF\x06\0"
+                               "BC\x02\0\x1B\0\x03\0\0\0\0\0\0\0\0\0";
+enum { BGZF_END_SIZE = sizeof bgzf_end - 1, AT_EXTRA = 10, AT_BLOCK_SIZE = 16 };
+
+/* htslib inflates BGZF blocks, which it does faster than zlib and on threads. From the first member
+ * that is not one, gzip.c takes the rest. */
 struct stream {
-    int descriptor; /* htslib owns a duplicate, so this one survives a restart */
+    int descriptor; /* `file` owns a duplicate, so this one survives a restart */
     struct stat opened;
     off_t origin; /* standard input may be a file that is partly read */
     int threads;
-    BGZF *blocks;
-    htsFormat format;
-    enum { THREADS_NOT_YET, THREADS_RUNNING, THREADS_NEVER } threading;
+    hFILE *file;
+    off_t file_start; /* where it was opened */
+    bool compressed;
+    BGZF *blocks; /* owns `file`, once there is one */
+    gzip_reader *gzip;
+    size_t block_size, block_read;
+    bool lacks_end; /* no end-of-file block has followed the last block */
+    bool may_thread;
+    off_t after_block; /* while threads read ahead: the place in `file` after the block in hand */
     char head[STREAM_PEEK + 1];
     size_t head_size, head_read;
     short_path name;
@@ -46,113 +57,167 @@ static adiag_status refuse_damage(const stream *self, const char *damage, adiag_
                 damage);
 }
 
-static adiag_status refuse_compression(const stream *self, const char *name, const char *command,
-                                       adiag_error *error)
+/* For a failure that left errno at 0, unless the system was the cause. */
+static adiag_status refuse_inflating(const stream *self, adiag_error *error)
 {
-    return FAIL(error, ADIAG_ERROR_FORMAT,
-                "%s: %s compression is not supported; pipe it in with `%s FILE | antidiag ... -`",
-                self->name.text, name, command);
+    return errno == ENOMEM || errno == EIO ? refuse_errno(self, error)
+                                           : refuse_damage(self, "truncated or corrupt", error);
 }
 
-static adiag_status detect_format(stream *self, hFILE *file, adiag_error *error)
+static adiag_status detect_compression(stream *self, adiag_error *error)
 {
-    char magic[SHORTEST_GZIP];
-    const ssize_t count = hpeek(file, magic, sizeof magic);
+    static const struct {
+        const char *start;
+        size_t at; /* of `more` */
+        const char *more, *name, *command;
+    } foreign[] = {{"BZh", 4, "1AY&SY", "bzip2", "bzcat"},
+                   {"\xFD", 1, "7zXZ", "xz", "xzcat"},
+                   {"\x28\xB5", 2, "\x2F\xFD", "zstd", "zstdcat"},
+                   {"\x1F\x8B", 12, "RAZF", "RAZF", "zcat"}};
+    char magic[16] = {0};
+    if (hpeek(self->file, magic, sizeof magic) < 0)
+        return refuse_errno(self, error);
+    for (size_t i = 0; i < COUNT_OF(foreign); i++)
+        if (memcmp(magic, foreign[i].start, strlen(foreign[i].start)) == 0 &&
+            memcmp(magic + foreign[i].at, foreign[i].more, strlen(foreign[i].more)) == 0)
+            return FAIL(
+                error, ADIAG_ERROR_FORMAT,
+                "%s: %s compression is not supported; pipe it in with `%s FILE | antidiag ... -`",
+                self->name.text, foreign[i].name, foreign[i].command);
+    self->compressed = memcmp(magic, bgzf_end, 2) == 0;
+    return ADIAG_OK;
+}
+
+/* Every failure was reported by the read that met it. */
+static void close_file(stream *self)
+{
+    gzip_close(self->gzip);
+    if (self->blocks && !self->blocks->mt)
+        hclearerr(self->file); /* or bgzf_close would return without freeing */
+    if (self->blocks)
+        (void)bgzf_close(self->blocks);
+    else if (self->file)
+        hclose_abruptly(self->file);
+    self->gzip = NULL;
+    self->blocks = NULL;
+    self->file = NULL;
+}
+
+/* A pipe is opened once, where it stands. */
+static adiag_status open_file(stream *self, off_t offset, adiag_error *error)
+{
+    close_file(self);
+    self->file_start = offset;
+    if (stream_is_file(self) && lseek(self->descriptor, offset, SEEK_SET) < 0)
+        return refuse_errno(self, error);
+    const int duplicate = fcntl(self->descriptor, F_DUPFD_CLOEXEC, 3);
+    if (duplicate < 0)
+        return refuse_errno(self, error);
+    self->file = hdopen(duplicate, "r");
+    if (!self->file)
+        close(duplicate);
+    return self->file ? ADIAG_OK : OUT_OF_MEMORY(error);
+}
+
+/* The threads stop at the end, at damage and at plain gzip, and what htslib does then depends on
+ * its version. So the file is opened again after the last good block, to find out without them. */
+static adiag_status next_threaded_block(stream *self, adiag_error *error)
+{
+    BGZF *blocks = self->blocks;
+    if (bgzf_read_block(blocks) != 0 || !blocks->mt || blocks->block_length == 0)
+        return open_file(self, self->file_start + self->after_block, error);
+    self->block_size = (size_t)blocks->block_length;
+    self->after_block = blocks->block_address + blocks->block_clength;
+    return ADIAG_OK;
+}
+
+static adiag_status inflate_block(stream *self, adiag_error *error)
+{
+    if (!self->blocks && !(self->blocks = bgzf_hopen(self->file, "r")))
+        return OUT_OF_MEMORY(error);
+    self->lacks_end = true;
+    self->after_block = htell(self->file);
+    if (self->may_thread && self->after_block > WORTH_THREADS) {
+        self->may_thread = false;
+        /* Threads are only a help, so a failure to start them is none of the stream's. */
+        if (bgzf_mt(self->blocks, self->threads, 0) == 0 && self->blocks->mt)
+            return ADIAG_OK;
+    }
+    errno = 0;
+    if (bgzf_read_block(self->blocks) != 0 || self->blocks->is_gzip)
+        return refuse_inflating(self, error);
+    self->block_size = (size_t)self->blocks->block_length;
+    self->lacks_end = self->block_size > 0;
+    return ADIAG_OK;
+}
+
+/* Takes one step: the next block, which may be empty, or the change to gzip.c. */
+static adiag_status next_member(stream *self, adiag_error *error)
+{
+    self->block_size = self->block_read = 0;
+    if (self->blocks && self->blocks->mt)
+        return next_threaded_block(self, error);
+    char head[BGZF_END_SIZE] = {0};
+    const ssize_t count = hpeek(self->file, head, sizeof head);
     if (count < 0)
         return refuse_errno(self, error);
-    self->format.compression = no_compression;
-    const bool failed = hts_detect_format(file, &self->format) < 0;
-    switch (self->format.compression) {
-    case bzip2_compression:
-        return refuse_compression(self, "bzip2", "bzcat", error);
-    case xz_compression:
-        return refuse_compression(self, "xz", "xzcat", error);
-    case zstd_compression:
-        return refuse_compression(self, "zstd", "zstdcat", error);
-    case razf_compression:
-        return refuse_compression(self, "RAZF", "zcat", error);
-    default:
-        break;
+    if (count == BGZF_END_SIZE && memcmp(head, bgzf_end, sizeof head) == 0) {
+        self->lacks_end = false;
+        return hread(self->file, head, sizeof head) < 0 ? refuse_errno(self, error) : ADIAG_OK;
     }
-    if (failed)
-        return refuse_errno(self, error);
-    if (self->format.compression == gzip && count < SHORTEST_GZIP)
-        return refuse_damage(self, "truncated", error);
-    return ADIAG_OK;
+    if (count == BGZF_END_SIZE && memcmp(head, bgzf_end, 4) == 0 &&
+        memcmp(head + AT_EXTRA, bgzf_end + AT_EXTRA, AT_BLOCK_SIZE - AT_EXTRA) == 0)
+        return inflate_block(self, error);
+    if (self->lacks_end && head[0] == 0)
+        return refuse_damage(self, "truncated: BGZF's end-of-file block is missing", error);
+    self->gzip = gzip_open(self->file);
+    return self->gzip ? ADIAG_OK : OUT_OF_MEMORY(error);
 }
 
 static adiag_status read_compressed(stream *self, char *buffer, size_t size, size_t *count,
                                     adiag_error *error)
 {
-    BGZF *blocks = self->blocks;
-    errno = 0;
-    const ssize_t got = bgzf_read(blocks, buffer, size);
-    if (got < 0 && (errno == ENOMEM || errno == EIO))
-        return refuse_errno(self, error);
-    /* On a bad block the threads drop their queue and leave, and reading goes on without them.
-     * They also leave, with an error code but nothing lost, where plain gzip has been joined on. */
-    const bool deserted = self->threading == THREADS_RUNNING && !blocks->mt;
-    if (got < 0 || (deserted ? !blocks->is_gzip : blocks->errcode))
-        return refuse_damage(self, "truncated or corrupt", error);
-    if (blocks->no_eof_block)
-        return refuse_damage(self, "truncated: BGZF's end-of-file block is missing", error);
-    /* Threads are only a help, so a failure to start them is none of the stream's. */
-    if (self->threading == THREADS_NOT_YET && blocks->block_address > WORTH_THREADS) {
-        const bool started = bgzf_mt(blocks, self->threads, 0) == 0 && blocks->mt;
-        self->threading = started ? THREADS_RUNNING : THREADS_NEVER;
+    for (*count = 0; *count < size && !self->gzip;) {
+        const size_t part = MIN(size - *count, self->block_size - self->block_read);
+        if (part == 0) {
+            TRY(next_member(self, error));
+            continue;
+        }
+        memcpy(buffer + *count, (const char *)self->blocks->uncompressed_block + self->block_read,
+               part);
+        self->block_read += part;
+        *count += part;
     }
-    *count = (size_t)got;
+    const ssize_t rest = self->gzip ? gzip_read(self->gzip, buffer + *count, size - *count) : 0;
+    if (rest < 0)
+        return refuse_inflating(self, error);
+    *count += (size_t)rest;
     return ADIAG_OK;
 }
 
 static adiag_status read_fresh(stream *self, char *buffer, size_t size, size_t *count,
                                adiag_error *error)
 {
-    if (self->blocks->is_compressed)
+    if (self->compressed)
         return read_compressed(self, buffer, size, count, error);
-    /* Going round the block buffer spares a copy. */
-    const ssize_t got = hread(self->blocks->fp, buffer, size);
+    const ssize_t got = hread(self->file, buffer, size);
     if (got < 0)
         return refuse_errno(self, error);
     *count = (size_t)got;
     return ADIAG_OK;
 }
 
-static adiag_status start(stream *self, adiag_error *error)
+static adiag_status start(stream *self, uint64_t offset, adiag_error *error)
 {
-    const int duplicate = fcntl(self->descriptor, F_DUPFD_CLOEXEC, 3);
-    if (duplicate < 0)
-        return refuse_errno(self, error);
-    hFILE *file = hdopen(duplicate, "r");
-    if (!file) {
-        close(duplicate);
-        return OUT_OF_MEMORY(error);
-    }
-    const adiag_status status = detect_format(self, file, error);
-    if (status == ADIAG_OK)
-        self->blocks = bgzf_hopen(file, "r");
-    if (!self->blocks) {
-        hclose_abruptly(file);
-        return status == ADIAG_OK ? OUT_OF_MEMORY(error) : status;
-    }
+    TRY(open_file(self, self->origin + (off_t)offset, error));
+    TRY(detect_compression(self, error));
     /* Not on a pipe, where a thread that waits for input would hold up the close. */
-    const bool parallel = self->format.compression == bgzf && stream_is_file(self);
-    self->threading = parallel && self->threads > 1 ? THREADS_NOT_YET : THREADS_NEVER;
-    self->head_read = 0;
+    self->may_thread = self->threads > 1 && stream_is_file(self);
+    self->lacks_end = false;
+    self->block_size = self->block_read = self->head_read = 0;
     TRY(read_fresh(self, self->head, STREAM_PEEK, &self->head_size, error));
     self->head[self->head_size] = '\0';
     return ADIAG_OK;
-}
-
-/* Every failure was reported by the read that met it. */
-static void stop(stream *self)
-{
-    if (!self->blocks)
-        return;
-    if (!self->blocks->mt)
-        hclearerr(self->blocks->fp); /* or bgzf_close would return without freeing */
-    (void)bgzf_close(self->blocks);
-    self->blocks = NULL;
 }
 
 static adiag_status open_descriptor(stream *self, const char *path, adiag_error *error)
@@ -165,7 +230,7 @@ static adiag_status open_descriptor(stream *self, const char *path, adiag_error 
     if (self->descriptor < 0 || fstat(self->descriptor, &self->opened) != 0)
         return refuse_errno(self, error);
     self->origin = stream_is_file(self) ? lseek(self->descriptor, 0, SEEK_CUR) : 0;
-    return start(self, error);
+    return start(self, 0, error);
 }
 
 adiag_status stream_open(const char *path, int threads, stream **opened, adiag_error *error)
@@ -188,7 +253,7 @@ void stream_close(stream *self)
 {
     if (!self)
         return;
-    stop(self);
+    close_file(self);
     if (self->descriptor >= 0)
         close(self->descriptor);
     free(self);
@@ -224,21 +289,19 @@ bool stream_is_file(const stream *self)
 
 bool stream_is_compressed(const stream *self)
 {
-    return self->format.compression != no_compression;
+    return self->compressed;
 }
 
 adiag_status stream_restart(stream *self, uint64_t offset, adiag_error *error)
 {
-    stop(self);
     struct stat now;
-    if (fstat(self->descriptor, &now) != 0 ||
-        lseek(self->descriptor, self->origin + (off_t)offset, SEEK_SET) < 0)
+    if (fstat(self->descriptor, &now) != 0)
         return refuse_errno(self, error);
     if (now.st_size != self->opened.st_size || now.st_mtim.tv_sec != self->opened.st_mtim.tv_sec ||
         now.st_mtim.tv_nsec != self->opened.st_mtim.tv_nsec)
         return FAIL(error, ADIAG_ERROR_INPUT, "%s: the file changed while it was being read",
                     self->name.text);
-    return start(self, error);
+    return start(self, offset, error);
 }
 
 double stream_progress(const stream *self)

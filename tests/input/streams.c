@@ -56,22 +56,56 @@ Test(streams, threads_give_the_same_letters_and_miss_no_damage)
     }
 }
 
-Test(streams, gzip_may_be_joined_to_bgzf)
+/* A file of the text once for each 'b' (BGZF) and 'g' (gzip), with 5,000 zeros for each '0', less
+ * the last bytes of what comes before each '-'. */
+static const char *joined_file(const char *text, const char *parts)
 {
-    const char *text = random_record(2000000);
+    enum { BGZF_END = 28 };
+    static const char zeros[5000];
     byte_buffer joined = {0};
-    for (size_t mode = 0; mode < COUNT_OF(modes); mode++) {
-        size_t size;
-        const char *bytes = contents(compressed_file(modes[mode], text, strlen(text)), &size);
-        cr_assert(byte_buffer_append(&joined, bytes, size));
+    for (; *parts; parts++) {
+        size_t size = sizeof zeros;
+        const char *bytes =
+            strchr("bg", *parts)
+                ? contents(compressed_file(modes[*parts == 'g'], text, strlen(text)), &size)
+                : zeros;
+        if (*parts == '-')
+            joined.size -= BGZF_END;
+        else
+            cr_assert(byte_buffer_append(&joined, bytes, size));
     }
     const char *path = file_with("joined", joined.bytes, joined.size);
-    const char *twice = repeated(formatted("r:%.2000000s ", text + 3), 2);
-    for (int threads = 1; threads <= 2; threads++)
-        cr_expect(strcmp(read_path(path, (reading){.threads = threads}), twice) == 0);
-    path = file_with("cut", joined.bytes, joined.size - 1);
-    expect_refusal(read_path(path, (reading){.threads = 2}), "truncated");
     free(joined.bytes);
+    return path;
+}
+
+Test(streams, gzip_and_bgzf_may_be_joined_and_padded)
+{
+    const char *text = random_record(1500000), *record = formatted("r:%.1500000s ", text + 3);
+    static const struct {
+        const char *parts;
+        size_t records; /* 0: refused */
+    } files[] = {{"bg", 2},   {"bgb", 3}, {"bb", 2},  {"g0", 1}, {"b0", 1},
+                 {"g0b0", 2}, {"bg-", 0}, {"b-0", 0}, {"g-0", 0}};
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        const char *path = joined_file(text, files[i].parts);
+        for (int threads = 1; threads <= 2; threads++) {
+            const char *result = read_path(path, (reading){.threads = threads});
+            if (files[i].records)
+                cr_expect(strcmp(result, repeated(record, files[i].records)) == 0, "%s: %.200s",
+                          files[i].parts, result);
+            else
+                expect_refusal(result, "");
+        }
+    }
+}
+
+Test(streams, plain_text_after_gzip_is_refused)
+{
+    size_t size;
+    char *bytes = contents(compressed_file("wg", ">a\nAC\n", 6), &size);
+    bytes[size] = '>';
+    expect_refusal(read_path(file_with("a", bytes, size + 1), (reading){0}), "corrupt");
 }
 
 Test(streams, any_byte_may_fall_on_the_edge_of_the_window)
