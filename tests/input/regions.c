@@ -2,7 +2,9 @@
 #include "base/numbers.h"
 #include "reading.h"
 
+#include <fcntl.h>
 #include <htslib/faidx.h>
+#include <sys/stat.h>
 
 TestSuite(regions, .fini = forget_files);
 
@@ -66,13 +68,34 @@ Test(regions, an_index_spares_reading_the_other_records)
     }
 }
 
+/* The index seems the newer, as after both were copied. */
+static const char *backdated(const char *text)
+{
+    const char *path = file_of(text);
+    cr_assert_eq(utimensat(AT_FDCWD, path, (const struct timespec[2]){0}, 0), 0);
+    return path;
+}
+
+#define NAMESAKE(number) "[record " number " is also named b; the region is taken from the first] "
+
 Test(regions, a_stale_index_changes_nothing)
 {
     cr_assert_eq(fai_build(file_of(">a\nAAAA\n>b\nCCCC\n>c\nGG\n")), 0);
-    cr_expect_str_eq(region_of(file_of(">b\nGGTT\n>a\nACGT\n"), "b:2-3"), "b@1/4:GT ");
-    cr_expect_str_eq(region_of(file_of(">a\nAAAA\n>b\nCCCCTT\n"), "b:5"), "b@4/6:TT ");
-    cr_expect_str_eq(region_of(file_of(">c\nTA\n"), "c"), "c@0/2:TA ");
-    cr_expect_str_eq(region_of(file_of(">d\nTA\n"), "d"), "d@0/2:TA ");
+    cr_expect_str_eq(region_of(backdated(">b\nGGTT\n>a\nACGT\n"), "b:2-3"), "b@1/4:GT ");
+    cr_expect_str_eq(region_of(backdated(">a\nAAAA\n>b\nCCCCTT\n"), "b:5"), "b@4/6:TT ");
+    cr_expect_str_eq(region_of(backdated(">c\nTA\n"), "c"), "c@0/2:TA ");
+    cr_expect_str_eq(region_of(backdated(">d\nTA\n"), "d"), "d@0/2:TA ");
+    cr_expect_str_eq(region_of(backdated(">b\nGGTT\n>b\nCCCC\n"), "b"),
+                     NAMESAKE("2") "b@0/4:GGTT ");
+}
+
+Test(regions, an_index_older_than_its_file_is_not_used)
+{
+    const char *path = file_of(">a\nAAAAAAA\n>b\nCC\n");
+    cr_assert_eq(fai_build(path), 0);
+    cr_assert_eq(utimensat(AT_FDCWD, formatted("%s.fai", path), (const struct timespec[2]){0}, 0),
+                 0);
+    cr_expect_str_eq(region_of(file_of(">a\nA\n>b\nGT\n>b\nCC\n"), "b"), NAMESAKE("3") "b@0/2:GT ");
 }
 
 Test(regions, cut_qualities_too)

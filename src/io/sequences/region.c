@@ -9,6 +9,7 @@
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* Takes 1,000,000 and 1.5M too. A number that is absent leaves the value alone. htslib would let a
  * large one overflow, and drop a fraction: it reads the 1.000 of some languages as 1. */
@@ -103,33 +104,14 @@ static FILE *open_index(const char *path, const char *extension)
 bool region_has_index(const char *path)
 {
     FILE *index = strcmp(path, "-") == 0 ? NULL : open_index(path, "fai");
-    if (index)
-        fclose(index);
-    return index != NULL;
-}
-
-/* Where the letters of the one record that matches start in the text; 0 if there is not one. */
-static uint64_t indexed_offset(const sequence_region *self, const char *path)
-{
-    FILE *index = open_index(path, "fai");
     if (!index)
-        return 0;
-    char *line = NULL;
-    size_t capacity = 0, matches = 0;
-    uint64_t offset = 0;
-    while (getline(&line, &capacity, index) > 0) {
-        char *rest = line;
-        const char *name = strsep(&rest, "\t");
-        (void)strsep(&rest, "\t");
-        if (rest && region_matches(self, name) != REGION_OTHER) {
-            matches++;
-            offset = strtoull(rest, NULL, 10);
-        }
-    }
-    const bool complete = feof(index);
-    free(line);
+        return false;
+    struct stat indexed, made;
+    const bool known = stat(path, &indexed) == 0 && fstat(fileno(index), &made) == 0;
     fclose(index);
-    return complete && matches == 1 ? offset : 0;
+    if (!known || made.st_mtim.tv_sec != indexed.st_mtim.tv_sec)
+        return known && made.st_mtim.tv_sec > indexed.st_mtim.tv_sec;
+    return made.st_mtim.tv_nsec >= indexed.st_mtim.tv_nsec;
 }
 
 /* The last BGZF block that starts at or before an offset in the text. */
@@ -149,11 +131,11 @@ static bool find_block(const char *path, uint64_t offset, uint64_t *stored, uint
     return has_count;
 }
 
-static bool seek_text(stream *input, const char *path, bool compressed, uint64_t offset)
+static bool seek_text(stream *input, const char *path, uint64_t offset)
 {
     adiag_error ignored;
     uint64_t stored = offset, start = offset;
-    if (compressed && !find_block(path, offset, &stored, &start))
+    if (stream_is_compressed(input) && !find_block(path, offset, &stored, &start))
         return false;
     if (stored > INT64_MAX / 2 || stream_restart(input, stored, &ignored) != ADIAG_OK)
         return false;
@@ -165,21 +147,68 @@ static bool seek_text(stream *input, const char *path, bool compressed, uint64_t
     return start == offset;
 }
 
-bool region_seek(const sequence_region *self, const char *path, stream *input)
+/* A line of the index. */
+typedef struct index_entry {
+    const char *name;
+    uint64_t start, end; /* of its letters in the text */
+} index_entry;
+
+static index_entry parse_entry(char *line)
 {
-    const bool compressed = stream_is_compressed(input);
-    const uint64_t letters = indexed_offset(self, path);
-    char before[STREAM_PEEK];
-    const size_t size = MIN(letters, sizeof before);
+    enum { LENGTH, OFFSET, LINE_LETTERS, LINE_BYTES, NUMBERS };
+    index_entry entry = {.name = strsep(&line, "\t")};
+    uint64_t numbers[NUMBERS] = {0};
+    for (size_t i = 0; i < NUMBERS && line; i++)
+        numbers[i] = strtoull(line, &line, 10);
+    const uint64_t width = MAX(numbers[LINE_LETTERS], 1);
+    entry.start = numbers[OFFSET];
+    entry.end =
+        entry.start + numbers[LENGTH] / width * numbers[LINE_BYTES] + numbers[LENGTH] % width;
+    return entry;
+}
+
+/* Whether the entry's header, and no other, lies between `from` and its letters. If so, `from`
+ * moves to it. */
+static bool find_header(stream *input, const char *path, const index_entry *entry, uint64_t *from)
+{
+    char between[STREAM_PEEK + 1];
+    const uint64_t size = entry->start - *from;
     size_t count;
     adiag_error ignored;
-    if (size == 0 || !seek_text(input, path, compressed, letters - size) ||
-        stream_read(input, before, size, &count, &ignored) != ADIAG_OK || count < size)
+    if (size > STREAM_PEEK || !seek_text(input, path, *from) ||
+        stream_read(input, between, size, &count, &ignored) != ADIAG_OK || count < size)
         return false;
-    /* The header is the line that ends just before the letters. */
-    const char *newline = memrchr(before, '\n', size - 1);
-    if (!newline && size < letters)
+    between[size] = '\0';
+    const char *header = between + strspn(between, " \t\r\n");
+    if (*header != '>' || strchr(header, '\n') != between + size - 1)
         return false;
-    const size_t header = newline ? (size_t)(before + size - newline) - 1 : size;
-    return seek_text(input, path, compressed, letters - header);
+    const char *name = header + 1 + strspn(header + 1, " \t");
+    *from += (uint64_t)(header - between);
+    return is_named((adiag_sequence){name, strcspn(name, " \t\r\n")}, entry->name);
+}
+
+/* A record of the same name may have come in above since the index was made. The headers above are
+ * therefore checked, up to a number that keeps the index quicker than reading the file. */
+bool region_seek(const sequence_region *self, const char *path, stream *input)
+{
+    enum { MOST_CHECKED = 64 };
+    FILE *index = open_index(path, "fai");
+    if (!index)
+        return false;
+    char *line = NULL;
+    size_t capacity = 0, matches = 0;
+    uint64_t header = 0;
+    bool agrees = true;
+    for (size_t number = 0; agrees && getline(&line, &capacity, index) > 0; number++) {
+        const index_entry entry = parse_entry(line);
+        const bool is_match = region_matches(self, entry.name) != REGION_OTHER;
+        if (matches == 0 && (is_match || number < MOST_CHECKED))
+            agrees = find_header(input, path, &entry, &header);
+        matches += is_match;
+        header = matches ? header : entry.end;
+    }
+    const bool complete = feof(index);
+    free(line);
+    fclose(index);
+    return agrees && complete && matches == 1 && seek_text(input, path, header);
 }

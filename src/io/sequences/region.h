@@ -23,6 +23,7 @@ adiag_status region_refuse_missing(const sequence_region *self, const char *inpu
 adiag_status region_refuse_ambiguous(const sequence_region *self, const char *input,
                                      adiag_error *error);
 
+/* Whether there is one, and it is no older than the file. */
 bool region_has_index(const char *path);
 /* Restarts the stream where PATH.fai, with PATH.gzi for BGZF, says that the region's record has
  * its header. That is only a hint: an index can be stale. False when the index does not help,
