@@ -44,14 +44,18 @@ typedef struct matrix_parser {
     FAIL((self)->error, ADIAG_ERROR_INPUT, "%s: line %d: " format, (self)->name, (self)->line, \
          __VA_ARGS__)
 
-/* False at the end of the line, which a comment also is. */
+/* False at the end of the line, which a comment also is. Spreadsheets and R put words in quotes, and
+ * a table from a paper has the typeset minus, U+2212. */
 static bool read_word(matrix_parser *self)
 {
-    self->next += strspn(self->next, " \t,;");
-    const size_t length = strcspn(self->next, " \t,;\r\n#");
+    static const char typeset_minus[] = "\xe2\x88\x92";
+    self->next += strspn(self->next, " \t,;\"");
+    const bool typeset = strncmp(self->next, typeset_minus, strlen(typeset_minus)) == 0;
+    self->next += typeset ? strlen(typeset_minus) - 1 : 0; /* its last byte becomes the '-' */
+    const size_t length = strcspn(self->next, " \t,;\"\r\n#");
     const size_t kept = MIN(length, sizeof self->word - 1);
     for (size_t at = 0; at < kept; at++) {
-        const char byte = self->next[at];
+        const char byte = (char)(typeset && at == 0 ? '-' : self->next[at]);
         self->word[at] = (char)(byte > ' ' && byte <= '~' ? byte : '?');
     }
     self->word[kept] = '\0';
