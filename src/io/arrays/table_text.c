@@ -44,9 +44,11 @@ typedef struct text_reader {
     uint64_t header_lines;
     cell_counts header; /* its last line */
     int header_separator;
-    bool quoted_csv;     /* near the top, a quote stands beside a comma */
-    bool points, commas; /* seen for certain as decimal marks */
-    cell_place unsure;   /* the first comma that may separate thousands */
+    bool header_has_corner; /* its first cell is empty */
+    bool labelled;          /* so each row starts with a label */
+    bool quoted_csv;        /* near the top, a quote stands beside a comma */
+    bool points, commas;    /* seen for certain as decimal marks */
+    cell_place unsure;      /* the first comma that may separate thousands */
 } text_reader;
 
 /* ---- Fields ---- */
@@ -241,6 +243,41 @@ static void take_shape(text_reader *self, text_span line, int separator)
              "for row labels, decimal commas and thousands separators");
 }
 
+/* pandas and R leave the cell above the row labels empty, and pandas, having read such a file,
+ * calls it "Unnamed: 0". */
+static bool has_corner(text_span line, int separator)
+{
+    static const char unnamed[] = "Unnamed: 0";
+    text_span first;
+    return next_field(&line, separator, &first) &&
+           (first.start == first.end ||
+            (span_length(first) == strlen(unnamed) && contains(first, unnamed)));
+}
+
+/* pandas numbers the rows and the columns that have no names: ",0,1", and then "0,...". */
+static bool is_numbered_header(const text_reader *self, text_span line, int separator)
+{
+    text_span field;
+    if (self->input.next[0] != '0' || self->input.next[1] != separator ||
+        !has_corner(line, separator))
+        return false;
+    next_field(&line, separator, &field);
+    numeral number;
+    for (size_t column = 0; next_field(&line, separator, &field); column++)
+        if (!numeral_parse(field.start, span_length(field), &number) ||
+            number.value != (double)column || number.mark != MARK_NONE)
+            return false;
+    return true;
+}
+
+/* The first row under a header with a corner. If its own first cell is empty or missing, the table
+ * is only indented. */
+static bool starts_with_label(const text_reader *self, text_span line)
+{
+    return self->header_has_corner && !has_corner(line, self->header_separator) &&
+           count_cells(line, self->header_separator).fields >= self->header.used;
+}
+
 /* A line with words and no number is a header or a title. Any other is the first row, so a slip in
  * that row is reported like one in the others. */
 static adiag_status look_at_top(text_reader *self, text_span line, adiag_error *error)
@@ -250,12 +287,24 @@ static adiag_status look_at_top(text_reader *self, text_span line, adiag_error *
                     self->input.name, self->input.line - 1);
     const int separator = guess_separator(self, line);
     const cell_counts cells = count_cells(line, separator);
-    if (cells.figures > 0 || cells.words == 0) {
+    const int strict = separator == BLANKS && *line.start == '\t' ? '\t' : separator;
+    const bool numbered = self->header_lines == 0 && is_numbered_header(self, line, strict);
+    if (numbered)
+        warn(
+            self, self->input.line - 1,
+            "this is read as a header, and the first column as row labels, as pandas numbers them");
+    if (starts_with_label(self, line)) {
+        self->labelled = true;
+        self->first_line = self->input.line - 1;
+        self->separator = self->header_separator;
+        self->columns = self->header.used - 1;
+    } else if (!numbered && (cells.figures > 0 || cells.words == 0)) {
         take_shape(self, line, separator);
     } else {
         self->header_lines++;
-        self->header = cells;
-        self->header_separator = separator;
+        self->header_separator = numbered ? strict : separator;
+        self->header = count_cells(line, self->header_separator);
+        self->header_has_corner = self->header.used > 1 && has_corner(line, self->header_separator);
     }
     return ADIAG_OK;
 }
@@ -264,7 +313,7 @@ static adiag_status look_at_top(text_reader *self, text_span line, adiag_error *
 
 static cell_place place_of(const text_reader *self, size_t column, text_span field)
 {
-    cell_place where = {self->input.line - 1, column + 1, ""};
+    cell_place where = {self->input.line - 1, column + 1 + self->labelled, ""};
     memcpy(where.text, field.start, MIN(span_length(field), QUOTED_BYTES));
     return where;
 }
@@ -332,22 +381,29 @@ static adiag_status refuse_ragged(const text_reader *self, text_span line, int s
     const cell_counts cells = count_cells(line, separator);
     const size_t count = cells.used > self->columns ? cells.used : cells.fields;
     const bool maybe_decimal = separator == ',' && !self->points && !contains(line, ".");
-    return FAIL(error, ADIAG_ERROR_FORMAT,
-                "%s: line %" PRIu64 ", column %zu: the row has %zu value%s, but line %" PRIu64
-                " has %zu%s",
-                self->input.name, self->input.line - 1, MIN(count, self->columns) + 1, count,
-                count == 1 ? "" : "s", self->first_line, self->columns,
-                maybe_decimal ? "; if these are decimal commas, give --decimal comma" : "");
+    return FAIL(
+        error, ADIAG_ERROR_FORMAT,
+        "%s: line %" PRIu64 ", column %zu: the row has %zu value%s, but line %" PRIu64 " has %zu%s",
+        self->input.name, self->input.line - 1, MIN(count, self->columns) + 1 + self->labelled,
+        count, count == 1 ? "" : "s", self->first_line, self->columns,
+        maybe_decimal ? "; if these are decimal commas, give --decimal comma" : "");
 }
 
-static adiag_status read_row(text_reader *self, const text_span line, table *rows,
-                             adiag_error *error)
+static adiag_status read_row(text_reader *self, text_span line, table *rows, adiag_error *error)
 {
     if (self->columns > self->options->max_values - self->values_read)
         return FAIL(error, ADIAG_ERROR_LIMIT, "%s: line %" PRIu64 ": over the limit of %zu values",
                     self->input.name, self->input.line - 1, self->options->max_values);
     TRY(table_reserve(rows, (rows->rows + 1) * self->columns, error));
-    const int separator = row_separator(self, line, self->columns);
+    text_span label;
+    if (self->labelled)
+        next_field(&line, self->separator, &label);
+    if (!line.start)
+        return FAIL(error, ADIAG_ERROR_FORMAT,
+                    "%s: line %" PRIu64 ": the row has nothing but a label", self->input.name,
+                    self->input.line - 1);
+    const int separator =
+        self->labelled ? self->separator : row_separator(self, line, self->columns);
     size_t column = 0;
     for (text_span rest = line, field; next_field(&rest, separator, &field); column++) {
         if (column < self->columns)
