@@ -8,21 +8,14 @@
 
 TestSuite(formats, .fini = forget_files);
 
-typedef struct example {
-    const char *text, *outcome;
-} example;
-
 #define SAM_LINE(name, flag, letters, qualities) \
     name "\t" flag "\t*\t0\t0\t*\t*\t0\t0\t" letters "\t" qualities "\n"
-#define WORDS                                                                                   \
-    "[there is no '>' header, so all of it is read as one sequence, though it seems to hold a " \
-    "name or several sequences] "
 #define SKIPPED "[line 1: skipping the text above the first header] "
 #define BLANK "[none of its records has any letters] "
 
 Test(formats, accepted)
 {
-    static const example examples[] = {
+    static const text_example examples[] = {
         {">\nAC\n> \t\nGT\n>\t c d\nA\n", "1:AC 2:GT c:A "},
         {">a\n>b\nAC\n>c", "a: b:AC c: "},
         {">a\n40 40 38\n>b\n12 9\n", BLANK "a: b: "},
@@ -34,8 +27,6 @@ Test(formats, accepted)
         {">a\nAC\xC2\xA0GT\xE2\x80\x8B 10\n  # E\n;>b\nA\n", "a:ACGTA "},
         {">P1;size=3\nAC\n", "P1;size=3:AC "},
         {"ACGT\n  5 acgt\n", "in.fa:ACGTACGT "},
-        {"my gene\nMKV\n", WORDS "in.fa:MYGENEMKV "},
-        {"seq1\tMKV\n", WORDS "in.fa:SEQMKV "},
         {"NINETEENLETTERSONLY\n>a\nAC\n", SKIPPED "a:AC "},
         {"Run 7\n@a\nAC\n+\nII\n", SKIPPED "a:AC:II "},
         {"@a x\nAC.\n+a x\n@+I\n@b y\nA\nC\n+b\n+\n@\n", "a:ACN:@+I b:AC:+@ "},
@@ -51,7 +42,7 @@ Test(formats, accepted)
 
 Test(formats, refused)
 {
-    static const example examples[] = {
+    static const text_example examples[] = {
         {" \n\n# only a note\n", "no sequences"},
         {"1.5\n2.5\n", "no sequences"},
         {"@HD\tVN:1.6\n", "no sequences"},
@@ -74,8 +65,6 @@ Test(formats, refused)
         {"@HD\tVN:1.6\n" SAM_LINE("a", "65792", "AC", "II"), "line 2: the SAM flag"},
         {SAM_LINE("a", "4", "AC", "I"), "line 1: a has 2 letters but 1 qualities"},
         {SAM_LINE("a", "0", "A=", "II"), "'=' for the bases that match"},
-        {"\nLOCUS       x\nORIGIN\n 1 acgt\n", "line 2: this is a GenBank"},
-        {"ID   X56734; SV 1;\nSQ   Sequence\n     acgt 4\n", "EMBL"},
         {"CLUSTAL W\n\none ACGT\n", "Clustal"},
         {"# STOCKHOLM 1.0\none ACGT\n", "Stockholm"},
         {"#NEXUS\nbegin data\n", "NEXUS"},
@@ -115,7 +104,7 @@ Test(formats, every_byte_in_every_place)
         const char *protein = read_path(path, (reading){.alphabet = ADIAG_ALPHABET_PROTEIN});
         if (isspace(byte) || isdigit(byte) || byte == '-' || byte == '.') {
             cr_expect_str_eq(dna, formatted("a:A b:%sC c: ", letters));
-            cr_expect_str_eq(protein, dna);
+            cr_expect_str_eq(byte == '.' ? strstr(protein, "] ") + 2 : protein, dna);
             continue;
         }
         if (strchr("ACGTRYSWKMBDHVN", base))
@@ -175,6 +164,45 @@ Test(formats, sam_and_bam_give_the_reads_as_sequenced)
     const char *reads = "a:GTT:CBA b:NWSDHBVKMRYACGT c:ACGT:!~II ";
     cr_expect_str_eq(read_path(sam_path, dna), reads);
     cr_expect_str_eq(read_path(bam_from(sam_path), dna), reads);
+}
+
+Test(formats, reads_keep_their_mates_groups_and_own_tags)
+{
+    const char *groups = "@RG\tID:one\tSM:s\n@RG\tID:two\n";
+    const char *text =
+        formatted("@HD\tVN:1.6\n@SQ\tSN:t\tLN:99\n%s@PG\tID:bwa\n"
+                  "a\t83\tt\t1\t9\t3M\t=\t1\t3\tAAC\t*\tNM:i:0\tRG:Z:one\tMD:Z:3\tMM:Z:C+m?,0;\tML:"
+                  "B:C,250\tAS:i:-300\n"
+                  "a\t1699\tt\t1\t9\t2M1H\t=\t1\t3\tCC\t*\tMM:Z:C+m?,2;\tML:B:C,9\tCB:Z:AC-1\tSA:Z:"
+                  "t,1,+,1M,0,0;\n"
+                  "b\t4\t*\t0\t0\t*\t*\t0\t0\tGT\t*\tXM:i:2\tts:A:+\tOQ:Z:AB\tqs:f:1.5\n"
+                  "c\t4\t*\t0\t0\t*\t*\t0\t0\tGT\t*\tXM:Z:ACGT\tts:i:70000\n",
+                  groups);
+    const char *reads = formatted("%sa{65 RG:Z:one MM:Z:C+m?,0; ML:B:C,250}:GTT a{1665 "
+                                  "CB:Z:AC-1}:CC b{0 qs:f:1.5}:GT c{0 XM:Z:ACGT ts:i:70000}:GT ",
+                                  groups);
+    const reading kept = {.sam = true, .twice = true, .block_records = 3};
+    cr_expect_str_eq(read_path(file_of(text), kept), reads);
+    cr_expect_str_eq(read_path(pipe_of(text), kept), reads);
+    cr_expect_str_eq(read_path(bam_from(file_of(text)), kept), reads);
+    cr_expect_str_eq(read_path(file_of(">a\nAC\n"), kept), "a:AC ");
+}
+
+Test(formats, a_part_of_a_read_loses_its_base_modifications)
+{
+    const char *path = file_of(SAM_LINE("a", "4", "A", "*\tRG:Z:y")
+                                   SAM_LINE("b", "4", "ACC", "*\tMM:Z:C+m,1;\tRG:Z:x"));
+    cr_expect_str_eq(read_path(path, (reading){.sam = true, .region = "b:3"}),
+                     "b{0 RG:Z:x}@2/3:C ");
+}
+
+Test(formats, a_malformed_tag_is_left_out_with_one_warning)
+{
+    const char *path = file_of(SAM_LINE("a", "4", "A", "*\t1:N:0:ACGT\tRG:Z:x\t")
+                                   SAM_LINE("b", "4", "C", "*\tXY:q:1"));
+    cr_expect_str_eq(read_path(path, (reading){.sam = true}),
+                     "[a has a malformed tag; such tags are left out] a{0 RG:Z:x}:A b{0}:C ");
+    cr_expect_str_eq(read_path(path, (reading){0}), "a:A b:C ");
 }
 
 Test(formats, bam_cut_inside_a_record_is_refused)

@@ -3,6 +3,7 @@
 #include <ftw.h>
 #include <htslib/bgzf.h>
 #include <htslib/hts_log.h>
+#include <htslib/sam.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -94,11 +95,31 @@ void forget_files(void)
     free(kept.bytes);
 }
 
+static void show_sam_fields(FILE *out, const read_fields *fields)
+{
+    fprintf(out, "{%u", fields->flags);
+    kstring_t shown = KS_INITIALIZE;
+    const uint8_t *end = fields->tags + fields->tags_size;
+    for (const uint8_t *tag = fields->tags; tag < end; shown.l = 0) {
+        tag = sam_format_aux1(tag, tag[2], tag + 3, end, &shown);
+        cr_assert(tag);
+        fprintf(out, " %s", shown.s);
+    }
+    ks_free(&shown);
+    fputc('}', out);
+}
+
 static void show_block(FILE *out, const sequence_block *block)
 {
     for (size_t i = 0; i < block->count; i++) {
         const int length = (int)block->sequences[i].length;
         fputs(block->names[i], out);
+        if (block->descriptions)
+            fprintf(out, "(%s)", block->descriptions[i]);
+        if (block->unmasked)
+            fprintf(out, "<%.*s>", length, block->unmasked[i]);
+        if (block->sam)
+            show_sam_fields(out, &block->sam[i]);
         if (block->whole_length)
             fprintf(out, "@%zu/%zu", block->offset, block->whole_length);
         fprintf(out, ":%.*s", length, block->sequences[i].letters);
@@ -132,12 +153,24 @@ static void note_warning(void *user, const char *message)
     *warnings = formatted("%s[%s] ", *warnings, strstr(message, ": ") + 2);
 }
 
+static void note_circle(void *user, const char *input, const char *record)
+{
+    note_warning(user, formatted("%s: %s is circular", input, record));
+}
+
 const char *read_path(const char *path, reading how)
 {
     hts_set_log_level(HTS_LOG_OFF);
     const char *warnings = "";
-    const sequence_options options = {
-        .region = how.region, .threads = how.threads, .warn = note_warning, .user = &warnings};
+    const sequence_options options = {.region = how.region,
+                                      .threads = how.threads,
+                                      .rewindable = true,
+                                      .mask_lowercase = how.mask,
+                                      .keep_descriptions = how.descriptions,
+                                      .keep_sam_fields = how.sam,
+                                      .warn = note_warning,
+                                      .marked_circular = note_circle,
+                                      .user = &warnings};
     sequence_source *source;
     adiag_error error;
     if (sequences_open(path, &options, &source, &error) != ADIAG_OK)
@@ -145,6 +178,11 @@ const char *read_path(const char *path, reading how)
     if (how.alphabet != ADIAG_ALPHABET_AUTO)
         sequences_set_alphabet(source, how.alphabet);
     const char *result = read_rest(source, how.block_records);
+    if (how.twice) {
+        cr_assert_eq(sequences_rewind(source, &error), ADIAG_OK, "%s", error.message);
+        cr_expect_str_eq(read_rest(source, how.block_records), result);
+    }
+    result = formatted("%s%s", sequences_read_groups(source), result);
     sequences_close(source);
     return strncmp(result, "error: ", 7) == 0 ? result : formatted("%s%s", warnings, result);
 }

@@ -24,10 +24,14 @@ typedef struct reading {
     adiag_alphabet alphabet; /* ADIAG_ALPHABET_AUTO: as judged */
     size_t block_records;    /* 0: no bound */
     int threads;
+    bool mask, descriptions, sam;
+    bool twice; /* and expect the same records after a rewind */
 } reading;
 
 /* "NAME:LETTERS[:QUALITIES] " for each record, "NAME@OFFSET/WHOLE:LETTERS " for a region, and
- * "[MESSAGE] " for each warning; or "error: MESSAGE" alone. */
+ * "[MESSAGE] " for each warning; or "error: MESSAGE" alone. What else is asked for follows the
+ * name:
+ * "(DESCRIPTION)", "<UNMASKED>" and "{FLAGS TAG ...}". Read groups come before the records. */
 const char *read_path(const char *path, reading how);
 /* The same for what is left in a source, without the warnings. */
 const char *read_rest(sequence_source *source, size_t block_records);
@@ -38,6 +42,11 @@ static inline const char *read_text(const char *text)
 {
     return read_path(file_of(text), (reading){0});
 }
+
+/* A text, and all that reading it shows or a part of the error. */
+typedef struct text_example {
+    const char *text, *outcome;
+} text_example;
 
 void expect_refusal(const char *result, const char *cause);
 

@@ -1,4 +1,5 @@
 /* Alphabets, blocks, literals and rewinding. */
+#include "base/numbers.h"
 #include "reading.h"
 
 #include <stdlib.h>
@@ -21,11 +22,11 @@ static const char *judge(const char *query_text, const char *target_text)
     return alphabet == ADIAG_ALPHABET_DNA ? "dna" : "protein";
 }
 
-Test(sources, dna_is_three_quarters_of_the_first_100000_letters)
+Test(sources, the_first_100000_letters_are_judged)
 {
-    const char *bases = repeated("acgtunxA", 75000 / 8), *others = repeated("R\n", 25000);
+    const char *bases = repeated("acgtunxA\n", 100000 / 8), *others = repeated("EL\n", 50000);
     const char *dna = formatted(">a\n%s\n>b\n%s%s", bases, others, others);
-    const char *protein = formatted(">a\n%s\n>b\n%sR%s", bases + 1, others, bases);
+    const char *protein = formatted(">a\n%s\n>b\n%s", others, repeated(bases, 9));
     cr_expect_str_eq(judge(dna, dna), "dna");
     cr_expect_str_eq(judge(protein, protein), "protein");
 }
@@ -37,12 +38,13 @@ Test(sources, the_sample_reaches_past_long_headers)
     cr_expect_str_eq(judge(text, text), "dna");
 }
 
-Test(sources, only_short_dna_follows_a_protein)
+Test(sources, dna_against_protein_is_refused_with_advice)
 {
-    cr_expect_str_eq(judge(repeated("A", 29), "MKV"), "protein");
-    cr_expect_str_eq(judge("MKV", ">empty\n"), "protein");
-    expect_refusal(judge(repeated("A", 30), "MKV"), "/q looks like DNA but /");
-    expect_refusal(judge("MKV", repeated("A", 30)), "/q like protein");
+    const char *dna = repeated("ACGT", 30);
+    cr_expect_str_eq(judge("GATTACA", "MEL"), "protein");
+    expect_refusal(judge(dna, "MEL"), "/q looks like DNA but /");
+    expect_refusal(judge("MEL", dna), "say which with --alphabet");
+    expect_refusal(judge("LOCUS p 4 aa\nORIGIN\nacgt\n//\n", dna), "/q like protein");
 }
 
 Test(sources, blocks_keep_to_their_bounds_and_outlive_the_source)
@@ -64,6 +66,35 @@ Test(sources, blocks_keep_to_their_bounds_and_outlive_the_source)
     sequence_block_free(&first);
     sequence_block_free(&second);
     sequence_block_free(&last);
+}
+
+Test(sources, descriptions)
+{
+    const char *text = ">a  first\tof two \n\n>b\nAC\n> c d\nG\n";
+    const char *records = "a(first of two): b():AC c(d):G ";
+    const reading described = {.descriptions = true, .twice = true};
+    cr_expect_str_eq(read_path(file_of(text), described), records);
+    cr_expect_str_eq(read_path(pipe_of(text), described), records);
+    cr_expect_str_eq(read_path(file_of("@r 1:N:0\nA\n+\nI\n"), described), "r(1:N:0):A:I ");
+}
+
+Test(sources, masking_keeps_the_real_letters_beside)
+{
+    static const text_example examples[] = {
+        {">a\nACgtuACGTACGTACGTacRrX\n>b\n1 ac GT\n",
+         "a<ACGTTACGTACGTACGTACRRN>:ACNNNACGTACGTACGTNNRNN b<ACGT>:NNGT "},
+        {">p\nMkvlef*\n", "p<MKVLEF*>:MXXXXX* "},
+        {"@r\nAc.G\n+\nabcd\n", "r<ACNG>:ANNG:abcd "},
+        {"r\t16\t*\t0\t0\t*\t*\t0\t0\tAAc\t*\n", "r<GTT>:NTT "},
+        {">a\nacgt\n", "[all of its letters are in lower case, so --mask lowercase leaves none to "
+                       "align] a<ACGT>:NNNN "}};
+    const reading masked = {.mask = true, .twice = true};
+    for (size_t i = 0; i < COUNT_OF(examples); i++) {
+        cr_expect_str_eq(read_path(file_of(examples[i].text), masked), examples[i].outcome);
+        cr_expect_str_eq(read_path(pipe_of(examples[i].text), masked), examples[i].outcome);
+    }
+    cr_expect_str_eq(read_path(file_of(">a\nACgtAC\n"), (reading){.mask = true, .region = "a:2-3"}),
+                     "a<CG>@1/6:CN ");
 }
 
 static const char *part_of(const char *path, uint32_t index, uint32_t count)

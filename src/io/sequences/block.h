@@ -5,10 +5,18 @@
 #include "base/memory.h"
 #include "io/byte_buffer.h"
 
+/* What a read from SAM or BAM keeps for a new alignment. */
+typedef struct read_fields {
+    uint16_t flags;      /* those that describe the read: paired, first, last, failed, duplicate */
+    const uint8_t *tags; /* in BAM's encoding, and checked */
+    size_t tags_size;
+} read_fields;
+
 /* The buffers move as they grow, so a block holds offsets and sizes until it is closed. */
 typedef struct record_entry {
-    size_t name_start;
-    uint32_t length;
+    size_t name_start; /* a description, if they are kept, follows the name's terminator */
+    uint32_t length, tags_size;
+    uint16_t flags;
     bool has_qualities;
 } record_entry;
 
@@ -18,17 +26,23 @@ typedef struct sequence_block {
     size_t count;
     size_t letters; /* in all its records */
     size_t first;   /* records that the source gave before these */
+    bool last;      /* the source is known to have no more */
     const adiag_sequence *sequences;
     const char *const *names;     /* any bytes but white space */
     const char *const *qualities; /* a character for each letter, unterminated; NULL for a record
                                      that has none */
+    /* These three are NULL unless sequence_options asks for them. */
+    const char *const *descriptions; /* "" for none; any bytes but tabs and line ends */
+    const char *const *unmasked;     /* the letters as they were before masking, unterminated */
+    const read_fields *sam;          /* also NULL unless the input is SAM or BAM */
     /* Where a region starts in its record, from 0, and that record's length. Else both are 0. */
     size_t offset, whole_length;
     struct {
-        byte_buffer letters, qualities, names;
+        byte_buffer letters, qualities, names, tags, unmasked;
         GROWABLE(record_entry) entries;
         GROWABLE(adiag_sequence) sequences;
-        GROWABLE(const char *) name_views, quality_views;
+        GROWABLE(const char *) name_views, quality_views, description_views, unmasked_views;
+        GROWABLE(read_fields) sam;
     } storage;
 } sequence_block;
 
@@ -45,5 +59,28 @@ void sequence_block_free(sequence_block *block);
 void sequence_block_empty(sequence_block *block);
 adiag_status sequence_block_add(sequence_block *block, record_entry entry, adiag_error *error);
 adiag_status sequence_block_close(sequence_block *block, adiag_error *error);
+/* After closing, these fill the optional arrays. Masking replaces the lower-case letters by
+ * `unknown`, and counts them. */
+adiag_status sequence_block_describe(sequence_block *block, adiag_error *error);
+adiag_status sequence_block_list_sam_fields(sequence_block *block, adiag_error *error);
+adiag_status sequence_block_mask(sequence_block *block, char unknown, size_t *masked,
+                                 adiag_error *error);
+
+/* The bytes of its names, descriptions and tags. */
+static inline size_t sequence_block_text_size(const sequence_block *block)
+{
+    return block->storage.names.size + block->storage.tags.size;
+}
+
+/* A block is full once it reaches any of these. */
+typedef struct fill_limits {
+    size_t records, letters, text_size;
+} fill_limits;
+
+static inline bool sequence_block_is_full(const sequence_block *block, const fill_limits *limits)
+{
+    return block->count >= limits->records || block->letters >= limits->letters ||
+           sequence_block_text_size(block) >= limits->text_size;
+}
 
 #endif

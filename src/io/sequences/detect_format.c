@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "io/sequences/letters.h"
+#include "io/sequences/mistakes.h"
 #include "io/sequences/parser.h"
 
 #include <fnmatch.h>
@@ -11,21 +12,19 @@
 enum {
     TAR_MAGIC_AT = 257,
     HEADER_SEARCH = 4 << 20, /* how far to look for a first header */
+    BARE_SAMPLE = 256 << 10, /* how much of a text without one is looked at for mistakes */
     SEQUENCE_LINE = 20       /* so many letters alone on a line are no title */
 };
 
 #define CONVERT "convert it to FASTA first, with EMBOSS seqret for example"
 #define RESAVE "save it as plain text"
-#define WRONG_FILE "it must be FASTA, FASTQ, SAM or BAM"
+#define WRONG_FILE "it must be FASTA, FASTQ, SAM, BAM, GenBank, EMBL or ABIF"
 
 /* The patterns are those of the shell, against the start of the text. */
 static const struct foreign_format {
     const char *pattern, *name, *advice;
 } foreign_formats[] = {
     {"CRAM[\1-\7]*", "CRAM", "pipe it in with `samtools fastq FILE | antidiag ... -`"},
-    {"LOCUS[ \t]*", "a GenBank flat file", CONVERT},
-    {"GB*.SEQ  *\nLOCUS *", "a GenBank flat file", CONVERT},
-    {"ID   *", "an EMBL or UniProt flat file", CONVERT},
     {">[PFDRN][13LC];*\n* *\n*\\**", "PIR", CONVERT},
     {"CLUSTAL[ \n]*", "a Clustal alignment", CONVERT},
     {"MUSCLE (*", "a Clustal alignment", CONVERT},
@@ -36,7 +35,6 @@ static const struct foreign_format {
     {"PileUp*", "GCG or MSF", CONVERT},
     {"MSF: *", "GCG or MSF", CONVERT},
     {"HEADER    *", "a PDB structure", CONVERT},
-    {"ABIF", "an ABI trace", CONVERT},
     {".sff", "SFF", CONVERT},
     {"##maf*", "a MAF alignment", WRONG_FILE},
     {"##gff-version*", "GFF", WRONG_FILE},
@@ -101,7 +99,9 @@ static const char *next_line(const text *in, const char *line)
 
 static bool is_header(const text *in, const char *line)
 {
-    return *line == '>' || (*line == '@' && *next_line(in, next_line(in, line)) == '+');
+    adiag_alphabet stated;
+    return *line == '>' || (*line == '@' && *next_line(in, next_line(in, line)) == '+') ||
+           (is_flat_file_record(line, &stated) && stated != ADIAG_ALPHABET_AUTO);
 }
 
 static bool is_sequence_line(const char *line)
@@ -127,10 +127,15 @@ static adiag_status skip_title(parser *self, bool *found, adiag_error *error)
     *found = line < in->end;
     if (!*found)
         return ADIAG_OK;
-    if (sequence_line)
+    if (sequence_line && !is_letter(*line))
         return parser_refuse(self, sequence_line, error,
                              "sequence above the first header: its own '%c' line is missing",
                              *line);
+    /* The files of GenBank's releases open with a title, but a file that has lost its top has a
+     * record's end there. */
+    if (is_letter(*line) && memmem(in->next, (size_t)(line - in->next), "\n//", 3))
+        return parser_refuse(self, in->line, error,
+                             "the first record has lost its LOCUS or ID line");
     parser_warn(self, "%s: line %" PRIu64 ": skipping the text above the first header", in->name,
                 in->line);
     in->next += line - in->next;
@@ -138,27 +143,27 @@ static adiag_status skip_title(parser *self, bool *found, adiag_error *error)
     return ADIAG_OK;
 }
 
-/* A name with no '>' is made of letters too. The lines or blocks of a sequence are never wider than
- * the first, and do not end in a digit. */
-static void warn_of_words(const parser *self)
+/* Any text passes for bare letters, so here alone the file's name is asked. */
+static adiag_status check_bare_letters(const parser *self, adiag_error *error)
 {
+    static const char *const extensions[][2] = {{"*.ab[1i]", "an ABIF trace"},
+                                                {"*.gb", "GenBank"},
+                                                {"*.gbk", "GenBank"},
+                                                {"*.embl", "EMBL"}};
     const text *in = &self->text;
-    size_t first = 0, width = 0;
-    for (const char *at = in->next; at < in->end && at < in->next + STREAM_PEEK; at++) {
-        const bool in_word = normal_letter(*at, ADIAG_ALPHABET_AUTO, true) || *at == '-';
-        width += in_word;
-        if ((width && after_number(at)) || (first && width > first)) {
-            parser_warn(self,
-                        "%s: there is no '>' header, so all of it is read as one sequence, though "
-                        "it seems to hold a name or several sequences",
-                        in->name);
-            return;
-        }
-        if (!in_word) {
-            first = first ? first : width;
-            width = 0;
-        }
-    }
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        if (fnmatch(extensions[i][0], self->bare_name, FNM_CASEFOLD) == 0)
+            return parser_refuse(
+                self, in->line, error,
+                "the file is named like %s but does not start like it; is it damaged or truncated?",
+                extensions[i][1]);
+    if (seems_several_sequences(in->next, in->next + MIN(in->end - in->next, BARE_SAMPLE)))
+        parser_warn(self,
+                    "%s: there is no '>' header, so its lines are joined: all of it is read as one "
+                    "sequence, though "
+                    "it seems to hold a name or several sequences",
+                    in->name);
+    return ADIAG_OK;
 }
 
 /* Some foreign formats, and a read's name in SAM, may open with what would be a comment. */
@@ -184,7 +189,13 @@ adiag_status parser_start(parser *self, adiag_error *error)
     const char *head = stream_peek(self->input, &size);
     if (size >= 4 && memcmp(head, "BAM\1", 4) == 0) {
         self->read_record = read_bam;
-        return skip_bam_header(self, error);
+        self->declared = ADIAG_ALPHABET_DNA;
+        return read_bam_header(self, error);
+    }
+    if (is_abif(head)) {
+        self->read_record = read_abif;
+        self->declared = ADIAG_ALPHABET_DNA;
+        return ADIAG_OK;
     }
     TRY(text_open(in, self->input, error));
     TRY(skip_comments(self, error));
@@ -195,13 +206,15 @@ adiag_status parser_start(parser *self, adiag_error *error)
                              "this is a PHYLIP alignment, which is not supported; " CONVERT);
     if (is_sam(in->next)) {
         self->read_record = read_sam;
-        return ADIAG_OK;
+        return read_sam_header(self, error);
     }
-    bool has_header = *in->next == '>' || *in->next == '@';
+    bool has_header =
+        *in->next == '>' || *in->next == '@' || is_flat_file_record(in->next, &self->declared);
     if (!has_header)
         TRY(skip_title(self, &has_header, error));
-    if (!has_header)
-        warn_of_words(self);
-    self->read_record = !has_header ? read_bare : *in->next == '>' ? read_fasta : read_fastq;
-    return ADIAG_OK;
+    self->read_record = !has_header                                      ? read_bare
+                        : is_flat_file_record(in->next, &self->declared) ? read_flat_file
+                        : *in->next == '>'                               ? read_fasta
+                                                                         : read_fastq;
+    return has_header ? ADIAG_OK : check_bare_letters(self, error);
 }

@@ -2,6 +2,7 @@
  * window: on anything else, the zeros after the window included, it gives up the record, which
  * fasta.c or fastq.c then reads from its start. */
 #include "io/sequences/letters.h"
+#include "io/sequences/mistakes.h"
 #include "io/sequences/parser.h"
 
 /* Where one record is read from and written to, and how far it has got. */
@@ -57,12 +58,12 @@ static inline bool take_record(record_cursor *at, adiag_alphabet alphabet, bool 
 {
     const char *letters = at->letter;
     if (!is_fastq)
-        return take_header(at, '>') && take_lines(at, alphabet, '>');
+        return take_header(at, '>') && !may_be_words(at->in) && take_lines(at, alphabet, '>');
     return take_header(at, '@') && take_lines(at, alphabet, '+') &&
            take_qualities(at, (size_t)(at->letter - letters));
 }
 
-void read_fast_path(parser *self, size_t max_records, size_t max_letters)
+void read_fast_path(parser *self, const fill_limits *limits)
 {
     sequence_block *block = self->block;
     byte_buffer *names = &block->storage.names, *letters = &block->storage.letters;
@@ -76,15 +77,16 @@ void read_fast_path(parser *self, size_t max_records, size_t max_letters)
         return;
 
     const adiag_alphabet alphabet = self->in_force;
-    for (record_cursor at = done; block->count < max_records && block->letters < max_letters &&
-                                  take_record(&at, alphabet, is_fastq);
+    for (record_cursor at = done;
+         !sequence_block_is_full(block, limits) && take_record(&at, alphabet, is_fastq);
          done = at, self->records++) {
-        const record_entry entry = {(size_t)(done.name - names->bytes),
-                                    (uint32_t)(at.letter - done.letter), is_fastq};
+        const record_entry entry = {.name_start = names->size,
+                                    .length = (uint32_t)(at.letter - done.letter),
+                                    .has_qualities = is_fastq};
         if (sequence_block_add(block, entry, NULL) != ADIAG_OK)
             break;
+        names->size = (size_t)(at.name - names->bytes);
     }
-    names->size = (size_t)(done.name - names->bytes);
     letters->size = (size_t)(done.letter - letters->bytes);
     qualities->size = (size_t)(done.quality - qualities->bytes);
     self->text.next += done.in - self->text.next;

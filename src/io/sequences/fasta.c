@@ -1,28 +1,53 @@
 /* Reads FASTA as people edit it, with comments, numbers and gaps, and letters with no header. */
 #include "base/status.h"
 #include "io/sequences/letters.h"
+#include "io/sequences/mistakes.h"
 #include "io/sequences/parser.h"
+
+#include <inttypes.h>
 
 /* Where the reading of a record's lines stands. */
 typedef struct line_state {
     bool at_start; /* nothing but blanks yet in this line */
     bool in_comment;
+    unsigned dots;     /* in a row, since the last letter */
+    bool after_digit;  /* where a dot is part of a number */
+    uint64_t dot_line; /* of the first dot that may be a stop, or 0 */
 } line_state;
 
 static bool is_dropped(char byte)
 {
-    return is_blank(byte) || (byte >= '0' && byte <= '9') || byte == '-' || byte == '.';
+    return is_blank(byte) || is_digit(byte) || byte == '-' || byte == '.';
+}
+
+/* gffread and other translators write a stop as '.', while alignments write their gaps so, but also
+ * have dashes or longer runs. `after_letters` tells whether any came since the last call. */
+static void note_dots(parser *self, line_state *state, char byte, bool after_letters, uint64_t line)
+{
+    enum { GAP_DOTS = 3 };
+    if (after_letters || byte != '.')
+        state->dots = 0;
+    if (byte == '.' && (after_letters || !state->after_digit)) {
+        state->dots++;
+        state->dot_line = state->dot_line ? state->dot_line : line;
+    }
+    state->after_digit = is_digit(byte);
+    self->has_gaps |= byte == '-' || state->dots >= GAP_DOTS;
 }
 
 /* Takes the letters in the window, up to its end or a byte that is for the caller to look at. */
 static size_t take_letters(parser *self, line_state *state, char *room)
 {
     const adiag_alphabet alphabet = self->alphabet;
+    const bool masking = self->options->mask_lowercase;
     char *in = self->text.next, *out = room;
+    const char *noted = room;
     uint64_t line = self->text.line;
     bool at_start = state->at_start;
     for (;; in++) {
         const size_t run = copy_letters(out, in, alphabet);
+        if (masking)
+            restore_case(out, in, run);
         in += run;
         out += run;
         at_start &= run == 0;
@@ -38,8 +63,16 @@ static size_t take_letters(parser *self, line_state *state, char *room)
         if (!*out && !is_dropped(*in))
             break;
         at_start &= is_blank(*in);
+        if (*out && masking)
+            restore_case(out, in, 1);
+        if (!*out && alphabet == ADIAG_ALPHABET_PROTEIN) {
+            note_dots(self, state, *in, out > noted, line);
+            noted = out;
+        }
         out += *out != '\0';
     }
+    if (out > noted)
+        note_dots(self, state, '\0', true, line);
     self->text.next = in;
     self->text.line = line;
     state->at_start = at_start;
@@ -60,22 +93,21 @@ static adiag_status refuse_byte(const parser *self, adiag_error *error)
         return parser_refuse(self, in->line, error,
                              "a header in the middle of a sequence line: were two files joined "
                              "without a newline between them?");
-    return parser_refuse_letter(self, in->line, *in->next, error);
+    return parser_refuse_letter(self, in->line, in->next, error);
 }
 
 /* Reads up to the next header, or to the end. */
-static adiag_status read_lines(parser *self, adiag_error *error)
+static adiag_status take_lines(parser *self, line_state *state, adiag_error *error)
 {
     text *in = &self->text;
-    line_state state = {.at_start = true};
     for (;;) {
-        if (state.in_comment) {
-            skip_comment(in, &state);
+        if (state->in_comment) {
+            skip_comment(in, state);
         } else {
             char *room = field_room(&self->letters, (size_t)(in->end - in->next));
             if (!room)
                 return OUT_OF_MEMORY(error);
-            TRY(record_commit_letters(self, take_letters(self, &state, room), error));
+            TRY(record_commit_letters(self, take_letters(self, state, room), error));
         }
         const bool window_ran_out = in->next == in->end;
         if (in->end - in->next < LONGEST_BLANK)
@@ -84,16 +116,60 @@ static adiag_status read_lines(parser *self, adiag_error *error)
             return ADIAG_OK;
         if (window_ran_out || *in->next == '\n')
             continue;
-        const bool marks_line = state.at_start && self->input;
+        const bool marks_line = state->at_start && self->input;
         if (marks_line && *in->next == '>')
             return ADIAG_OK;
         if (marks_line && (*in->next == ';' || *in->next == '#'))
-            state.in_comment = true;
+            state->in_comment = true;
         else if (blank_size(in->next))
             in->next += blank_size(in->next);
         else
             return refuse_byte(self, error);
     }
+}
+
+/* Words, and amino acids in three letters, would pass for protein. */
+static adiag_status check_first_line(parser *self, adiag_error *error)
+{
+    text *in = &self->text;
+    TRY(parser_skip_space(self, error));
+    TRY(text_need(in, MISTAKE_REACH + 1, error));
+    const char *line = in->next;
+    if (self->match == REGION_OTHER || *line == '>' || *line == ';' || *line == '#')
+        return ADIAG_OK;
+    if (has_three_letter_codes(line))
+        return parser_refuse(
+            self, in->line, error,
+            "%.100s is written in three-letter codes; use the one-letter codes, such as M for Met",
+            record_name(self));
+    if (self->read_record == read_bare) /* detect_format.c looks at the whole of such a text */
+        return ADIAG_OK;
+    const size_t placeholder = placeholder_size(line);
+    if (placeholder && parser_is_first(self, WARNED_PLACEHOLDER))
+        parser_warn(self,
+                    "%s: line %" PRIu64
+                    ": %.100s has '%.*s' in place of a sequence; such records are read as empty",
+                    in->name, in->line, record_name(self), (int)placeholder, line);
+    in->next += placeholder;
+    if (!placeholder && seems_words(line) && parser_is_first(self, WARNED_WORDS))
+        parser_warn(self,
+                    "%s: line %" PRIu64
+                    ": %.100s seems to start with words, which are read as its letters",
+                    in->name, in->line, record_name(self));
+    return ADIAG_OK;
+}
+
+static adiag_status read_lines(parser *self, adiag_error *error)
+{
+    line_state state = {.at_start = true};
+    TRY(check_first_line(self, error));
+    TRY(take_lines(self, &state, error));
+    if (state.dot_line && !self->has_gaps && parser_is_first(self, WARNED_DOT))
+        parser_warn(self,
+                    "%s: line %" PRIu64
+                    ": the '.' in %.100s is dropped as a gap; if it is a stop, write '*'",
+                    self->text.name, state.dot_line, record_name(self));
+    return ADIAG_OK;
 }
 
 adiag_status read_fasta(parser *self, adiag_error *error)

@@ -54,6 +54,8 @@ static adiag_status take_run(parser *self, field_buffer *into, adiag_error *erro
         size_t count;
         if (into == &self->letters) {
             count = take_letters(room, in->next, self->alphabet);
+            if (self->options->mask_lowercase)
+                restore_case(room, in->next, count);
             TRY(record_commit_letters(self, count, error));
         } else {
             count = copy_visible(room, in->next);
@@ -84,7 +86,8 @@ static adiag_status read_letters(parser *self, adiag_error *error)
         bool ended;
         TRY(end_line(self, &ended, error));
         if (!ended)
-            return parser_refuse_letter(self, in->line, stop, error);
+            return parser_refuse_letter(self, in->line,
+                                        stop == *in->next ? in->next : (char[]){stop, '\0'}, error);
     }
 }
 

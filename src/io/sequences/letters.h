@@ -82,6 +82,28 @@ static inline char normal_letter(char byte, adiag_alphabet alphabet, bool in_rea
     return bases[letter - 'A'];
 }
 
+static inline bool is_lower(char byte)
+{
+    return byte >= 'a' && byte <= 'z';
+}
+
+static inline bool is_letter(char byte)
+{
+    return is_lower((char)(byte | CASE_BIT));
+}
+
+static inline bool is_digit(char byte)
+{
+    return byte >= '0' && byte <= '9';
+}
+
+/* Gives normal letters back the case that they were written in, for masking. */
+static inline void restore_case(char *normal, const char *written, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        normal[i] = (char)(normal[i] | (is_lower(written[i]) ? CASE_BIT : 0));
+}
+
 static inline bool is_blank(char byte)
 {
     return byte == ' ' || byte == '\t' || byte == '\v' || byte == '\f';

@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "io/sequences/letters.h"
+#include "io/sequences/mistakes.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -26,6 +27,14 @@ adiag_status parser_refuse(const parser *self, uint64_t line, adiag_error *error
     vsnprintf(message + used, sizeof error->message - used, format, arguments);
     va_end(arguments);
     return ADIAG_ERROR_FORMAT;
+}
+
+bool parser_is_first(parser *self, input_warning warning)
+{
+    if (self->match == REGION_OTHER || self->warned & 1U << warning)
+        return false;
+    self->warned |= 1U << warning;
+    return true;
 }
 
 void parser_warn(const parser *self, const char *format, ...)
@@ -52,10 +61,16 @@ byte_name name_byte(char byte)
     return name;
 }
 
-adiag_status parser_refuse_letter(const parser *self, uint64_t line, char byte, adiag_error *error)
+adiag_status parser_refuse_letter(const parser *self, uint64_t line, const char *at,
+                                  adiag_error *error)
 {
+    const char byte = *at;
     const char *cause = "is not a sequence letter";
-    if (self->alphabet == ADIAG_ALPHABET_DNA && normal_letter(byte, ADIAG_ALPHABET_PROTEIN, false))
+    if (self->alphabet == ADIAG_ALPHABET_DNA && is_letter(byte) &&
+        has_inosine(at, strcspn(at, "\n")))
+        cause = "is not a DNA letter; if I is inosine, write N for it";
+    else if (self->alphabet == ADIAG_ALPHABET_DNA &&
+             normal_letter(byte, ADIAG_ALPHABET_PROTEIN, false))
         cause = "is not a DNA letter; if this is protein, use --alphabet protein";
     else if (self->alphabet == ADIAG_ALPHABET_PROTEIN)
         cause = "is not a protein letter";
@@ -77,6 +92,22 @@ void parser_open_block(parser *self, sequence_block *block)
     self->block = block;
     self->letters.buffer = &block->storage.letters;
     self->qualities.buffer = &block->storage.qualities;
+}
+
+adiag_status parser_fill_scratch(parser *self, size_t size, adiag_error *error)
+{
+    while (self->scratch.size < size) {
+        const size_t wanted = MIN(size - self->scratch.size, 1 << 16);
+        char *room = byte_buffer_room(&self->scratch, wanted);
+        if (!room)
+            return OUT_OF_MEMORY(error);
+        size_t count;
+        TRY(stream_read(self->input, room, wanted, &count, error));
+        self->scratch.size += count;
+        if (count < wanted)
+            break;
+    }
+    return ADIAG_OK;
 }
 
 adiag_status parser_skip_space(parser *self, adiag_error *error)
@@ -108,7 +139,35 @@ adiag_status parser_header(parser *self, const char **title, size_t *length, adi
         stop++;
     if (stop < end && memchr(stop, '\0', (size_t)(end - stop)))
         return parser_refuse(self, number, error, "a NUL byte in the header: is the file damaged?");
-    return record_begin(self, name, (size_t)(stop - name), error);
+    TRY(record_begin(self, name, (size_t)(stop - name), error));
+    return record_describe(self, stop, (size_t)(end - stop), error);
+}
+
+adiag_status record_describe(parser *self, const char *words, size_t length, adiag_error *error)
+{
+    if (!self->options->keep_descriptions)
+        return ADIAG_OK;
+    const char *end = words + strnlen(words, length);
+    words = skip_blanks(words);
+    while (words < end && is_blank(end[-1]))
+        end--;
+    if (words >= end)
+        return ADIAG_OK;
+    byte_buffer *names = &self->block->storage.names;
+    if (names->size - self->name_start > HEADER_LIMIT + 2)
+        return parser_refuse(self, self->text.line - 1, error,
+                             "the description is longer than the limit of 1 MiB");
+    char *out = byte_buffer_room(names, (size_t)(end - words) + 1);
+    if (!out)
+        return OUT_OF_MEMORY(error);
+    out--; /* onto the description's terminator, which follows the name's if it is empty */
+    if (out[-1])
+        *out++ = ' ';
+    for (; words < end; words++)
+        *out++ = (char)(is_blank(*words) ? ' ' : *words);
+    *out++ = '\0';
+    names->size = (size_t)(out - names->bytes);
+    return ADIAG_OK;
 }
 
 const char *record_name(const parser *self)
@@ -146,7 +205,9 @@ adiag_status record_begin(parser *self, const char *name, size_t length, adiag_e
     }
     byte_buffer *names = &self->block->storage.names;
     self->name_start = names->size;
-    if (!byte_buffer_append(names, name, length) || !byte_buffer_append(names, "", 1))
+    self->tags_start = self->block->storage.tags.size;
+    const size_t terminators = self->options->keep_descriptions ? 2 : 1;
+    if (!byte_buffer_append(names, name, length) || !byte_buffer_append(names, "\0", terminators))
         return OUT_OF_MEMORY(error);
 
     self->match = REGION_WHOLE;
@@ -184,6 +245,7 @@ adiag_status record_end(parser *self, bool has_qualities, adiag_error *error)
     sequence_block *block = self->block;
     if (self->match == REGION_OTHER) {
         block->storage.names.size = self->name_start;
+        block->storage.tags.size = self->tags_start;
         return ADIAG_OK;
     }
     if (self->letters.out_of_memory || self->qualities.out_of_memory)
@@ -192,7 +254,9 @@ adiag_status record_end(parser *self, bool has_qualities, adiag_error *error)
     if (self->region)
         TRY(end_region(self, error));
     const size_t kept = block->storage.letters.size - self->letters.start;
-    const record_entry entry = {self->name_start, (uint32_t)kept, has_qualities};
+    const record_entry entry = {self->name_start, (uint32_t)kept,
+                                (uint32_t)(block->storage.tags.size - self->tags_start),
+                                self->flags, has_qualities};
     return sequence_block_add(block, entry, error);
 }
 

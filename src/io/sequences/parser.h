@@ -9,6 +9,9 @@
 #include "io/text.h"
 
 enum { HEADER_LIMIT = 1 << 20 };
+#define LINE_LIMIT                                                                \
+    ((size_t)2 * ADIAG_MAX_LENGTH + HEADER_LIMIT) /* of a line that is held whole \
+                                                   */
 
 /* The letters or the qualities of the record being read. */
 typedef struct field_buffer {
@@ -18,6 +21,15 @@ typedef struct field_buffer {
     size_t from, to;    /* the part to keep */
     bool out_of_memory; /* memory ran out; counting goes on, in case a limit is the real cause */
 } field_buffer;
+
+/* What a source warns of once, at the first record that gives cause. */
+typedef enum input_warning {
+    WARNED_CIRCULAR,
+    WARNED_PLACEHOLDER,
+    WARNED_WORDS,
+    WARNED_DOT,
+    WARNED_TAG
+} input_warning;
 
 typedef struct parser parser;
 
@@ -32,27 +44,39 @@ struct parser {
     const sequence_options *options;
     const sequence_region *region; /* NULL: every record, whole */
     adiag_alphabet in_force;       /* ADIAG_ALPHABET_AUTO while it is being judged */
+    adiag_alphabet declared;       /* by the format or the first record; else ADIAG_ALPHABET_AUTO */
+    struct sam_keeper *keeper;     /* NULL unless SAM's fields are kept */
     sequence_block *block;
     size_t records; /* begun so far, kept or not */
     bool ended;
     region_match found; /* how the region has been met so far */
+    unsigned warned;    /* a bit for each input_warning */
+    bool has_gaps;      /* of a multiple alignment, so that a '.' is one too */
 
     /* The record being read. */
     region_match match;
     adiag_alphabet alphabet;
-    size_t name_start;
+    size_t name_start, tags_start;
+    uint16_t flags;
     field_buffer letters, qualities;
     byte_buffer scratch;
 };
 
-record_reader read_fasta, read_bare, read_fastq, read_sam, read_bam;
+record_reader read_fasta, read_bare, read_fastq, read_sam, read_bam, read_flat_file, read_abif;
 
 /* Reads records for as long as they suit it (fast_path.c), and leaves the next to those above. */
-void read_fast_path(parser *self, size_t max_records, size_t max_letters);
+void read_fast_path(parser *self, const fill_limits *limits);
 
 /* Whether a line starts as a SAM record does: name, flag, reference, position, mapping quality. */
 bool is_sam_record(const char *line);
-adiag_status skip_bam_header(parser *self, adiag_error *error);
+adiag_status read_sam_header(parser *self, adiag_error *error);
+adiag_status read_bam_header(parser *self, adiag_error *error);
+
+/* Whether a line opens a GenBank or an EMBL record. If so, gives the alphabet that it states, or
+ * ADIAG_ALPHABET_AUTO. */
+bool is_flat_file_record(const char *line, adiag_alphabet *stated);
+/* Whether these bytes, which a zero follows, open an ABIF file. */
+bool is_abif(const char *bytes);
 
 /* Detects the format, picks read_record, and moves to the first record. */
 adiag_status parser_start(parser *self, adiag_error *error);
@@ -62,12 +86,18 @@ void parser_stop(parser *self);
 /* Empties the block and makes it the one to fill. */
 void parser_open_block(parser *self, sequence_block *block);
 
+/* For the binary formats: reads on until the scratch buffer has `size` bytes, or the input ends.
+ * The buffer grows only as they arrive, whatever size a damaged file claims. */
+adiag_status parser_fill_scratch(parser *self, size_t size, adiag_error *error);
+
 /* Skips white space, blank lines included, so that the text is at its end or at something. */
 adiag_status parser_skip_space(parser *self, adiag_error *error);
 /* Takes the line that starts at a '>' or '@', and begins the record that it names. The title, which
  * is all that follows the marker, lies in the text's window. */
 adiag_status parser_header(parser *self, const char **title, size_t *length, adiag_error *error);
 adiag_status record_begin(parser *self, const char *name, size_t length, adiag_error *error);
+/* Adds words to the record's description, if those are kept. */
+adiag_status record_describe(parser *self, const char *words, size_t length, adiag_error *error);
 adiag_status record_end(parser *self, bool has_qualities, adiag_error *error);
 /* A whole record at once. Its letters are normal already, and `qualities` may be NULL. */
 adiag_status record_fill(parser *self, const char *letters, const char *qualities, size_t length,
@@ -85,7 +115,11 @@ adiag_status record_commit_letters(parser *self, size_t count, adiag_error *erro
 /* These name the input and the line, or for line 0 the record. */
 adiag_status parser_refuse(const parser *self, uint64_t line, adiag_error *error,
                            const char *format, ...) __attribute__((format(printf, 4, 5)));
-adiag_status parser_refuse_letter(const parser *self, uint64_t line, char byte, adiag_error *error);
+/* `at` is the byte at fault, in a line that ends in a newline or a zero. */
+adiag_status parser_refuse_letter(const parser *self, uint64_t line, const char *at,
+                                  adiag_error *error);
+/* True the first time that it is asked about a warning, in a record that is kept. */
+bool parser_is_first(parser *self, input_warning warning);
 void parser_warn(const parser *self, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
 typedef struct byte_name {

@@ -1,21 +1,23 @@
-/* SAM and BAM as reads: the primary records, turned back to the strand that was sequenced. Only
- * four fields are needed. htslib's readers are not used: they give no cause for a bad record, need
+/* SAM and BAM as reads: the primary records, turned back to the strand that was sequenced.
+ * htslib's readers are not used: they give no cause for a bad record, need
  * a SAM header, which `samtools view` leaves out, and allocate whatever a damaged BAM claims. */
 #include "base/numbers.h"
 #include "base/status.h"
 #include "io/sequences/letters.h"
-#include "io/sequences/parser.h"
+#include "io/sequences/sam_keeper.h"
 
 #include <htslib/hts_endian.h>
 #include <htslib/sam.h>
 #include <stdlib.h>
 
-enum { NAME = 0, FLAG = 1, LETTERS = 9, QUALITIES = 10, FIELDS = 11 };
+enum { NAME = 0, FLAG = 1, CIGAR = 5, LETTERS = 9, QUALITIES = 10, FIELDS = 11 };
 enum { NOT_PRIMARY = BAM_FSECONDARY | BAM_FSUPPLEMENTARY, NO_QUALITY = 0xFF };
+enum { READ_FLAGS = BAM_FPAIRED | BAM_FREAD1 | BAM_FREAD2 | BAM_FQCFAIL | BAM_FDUP };
 
 /* A read as it is stored, in memory that may be changed. */
 typedef struct stored_read {
-    char *letters, *qualities;
+    char *letters; /* terminated */
+    char *qualities;
     size_t length;
     unsigned flags;
     uint64_t line;
@@ -33,6 +35,8 @@ static void reverse(char *bytes, size_t count)
 static adiag_status add_read(parser *self, const stored_read *read, adiag_error *error)
 {
     const bool reversed = read->flags & BAM_FREVERSE;
+    const bool masking = self->options->mask_lowercase;
+    self->flags = read->flags & READ_FLAGS;
     for (size_t i = 0; i < read->length; i++) {
         const char letter = normal_letter(read->letters[i], self->alphabet, true);
         if (read->letters[i] == '=')
@@ -41,12 +45,13 @@ static adiag_status add_read(parser *self, const stored_read *read, adiag_error 
                                  record_name(self));
         if (!letter) {
             self->letters.seen = i;
-            return parser_refuse_letter(self, read->line, read->letters[i], error);
+            return parser_refuse_letter(self, read->line, read->letters + i, error);
         }
         if (read->qualities && (read->qualities[i] < '!' || read->qualities[i] > '~'))
             return parser_refuse(self, read->line, error, "%.100s has a quality outside 0 to 93",
                                  record_name(self));
-        read->letters[i] = letter;
+        read->letters[i] =
+            (char)(masking && is_lower(read->letters[i]) ? letter | CASE_BIT : letter);
     }
     if (reversed)
         adiag_reverse_complement(read->letters, read->length, read->letters);
@@ -116,22 +121,50 @@ static adiag_status add_line(parser *self, const char *line, size_t length, adia
     if (has_qualities && fields[QUALITIES].length != read.length)
         return parser_refuse(self, read.line, error, "%.100s has %zu letters but %zu qualities",
                              record_name(self), read.length, fields[QUALITIES].length);
-    if (!(read.letters = byte_buffer_room(&self->scratch, 2 * read.length)))
+    if (!(read.letters = byte_buffer_room(&self->scratch, 2 * read.length + 1)))
         return OUT_OF_MEMORY(error);
     memcpy(read.letters, fields[LETTERS].letters, read.length);
+    read.letters[read.length] = '\0';
     if (has_qualities)
-        read.qualities = memcpy(read.letters + read.length, fields[QUALITIES].letters, read.length);
+        read.qualities =
+            memcpy(read.letters + read.length + 1, fields[QUALITIES].letters, read.length);
+    if (self->keeper) {
+        const char *tags = fields[QUALITIES].letters + fields[QUALITIES].length;
+        const bool clipped = memchr(fields[CIGAR].letters, 'H', fields[CIGAR].length) != NULL;
+        TRY(keep_sam_tags(self, tags, (size_t)(line + length - tags),
+                          !clipped && self->match == REGION_WHOLE, error));
+    }
     return add_read(self, &read, error);
+}
+
+/* Careless conversions from FASTQ leave the '@' on a name, which makes no header of it. */
+static bool is_header_line(const char *line)
+{
+    return *line == '@' && !is_sam_record(line);
+}
+
+adiag_status read_sam_header(parser *self, adiag_error *error)
+{
+    for (;;) {
+        TRY(parser_skip_space(self, error));
+        TRY(text_need(&self->text, STREAM_PEEK, error));
+        if (!is_header_line(self->text.next))
+            return ADIAG_OK;
+        char *line;
+        size_t length;
+        TRY(text_line(&self->text, LINE_LIMIT, &line, &length, error));
+        if (self->keeper)
+            TRY(keep_read_groups(self->keeper, line, length, error));
+    }
 }
 
 adiag_status read_sam(parser *self, adiag_error *error)
 {
     char *line;
     size_t length;
-    TRY(text_line(&self->text, (size_t)2 * ADIAG_MAX_LENGTH + HEADER_LIMIT, &line, &length, error));
+    TRY(text_line(&self->text, LINE_LIMIT, &line, &length, error));
     self->ended = !line;
-    /* Careless conversions from FASTQ leave the '@' on a name, which makes no header of it. */
-    if (!line || (*line == '@' && !is_sam_record(line)) || skip_blanks(line) == line + length)
+    if (!line || is_header_line(line) || skip_blanks(line) == line + length)
         return ADIAG_OK;
     return add_line(self, line, length, error);
 }
@@ -142,21 +175,12 @@ static adiag_status refuse_bam(const parser *self, const char *damage, adiag_err
                 self->text.name, damage, self->records);
 }
 
-/* Puts the next bytes in the scratch buffer, which grows only as they arrive. */
+/* Puts the next bytes in the scratch buffer. */
 static adiag_status take_bytes(parser *self, size_t size, adiag_error *error)
 {
-    for (self->scratch.size = 0; self->scratch.size < size;) {
-        const size_t wanted = MIN(size - self->scratch.size, 1 << 16);
-        char *room = byte_buffer_room(&self->scratch, wanted);
-        if (!room)
-            return OUT_OF_MEMORY(error);
-        size_t count;
-        TRY(stream_read(self->input, room, wanted, &count, error));
-        if (count < wanted)
-            return refuse_bam(self, "truncated", error);
-        self->scratch.size += count;
-    }
-    return ADIAG_OK;
+    self->scratch.size = 0;
+    TRY(parser_fill_scratch(self, size, error));
+    return self->scratch.size < size ? refuse_bam(self, "truncated", error) : ADIAG_OK;
 }
 
 /* With `ended`, the stream may end in place of the number. */
@@ -173,12 +197,14 @@ static adiag_status take_number(parser *self, size_t *number, bool *ended, adiag
     return ADIAG_OK;
 }
 
-adiag_status skip_bam_header(parser *self, adiag_error *error)
+adiag_status read_bam_header(parser *self, adiag_error *error)
 {
     size_t size, references;
     TRY(take_bytes(self, 4, error)); /* the magic bytes */
     TRY(take_number(self, &size, NULL, error));
     TRY(take_bytes(self, size, error));
+    if (self->keeper)
+        TRY(keep_read_groups(self->keeper, self->scratch.bytes, size, error));
     TRY(take_number(self, &references, NULL, error));
     for (size_t i = 0; i < references; i++) {
         TRY(take_number(self, &size, NULL, error));
@@ -187,8 +213,14 @@ adiag_status skip_bam_header(parser *self, adiag_error *error)
     return ADIAG_OK;
 }
 
-/* A record has fixed fields, then its name, CIGAR, bases at two to a byte, and qualities. */
+/* A record has fixed fields, then its name, CIGAR, bases at two to a byte, qualities and tags. */
 enum { AT_NAME_SIZE = 8, AT_CIGAR_COUNT = 12, AT_FLAGS = 14, AT_LENGTH = 16, AT_NAME = 32 };
+
+static bool is_clipped_hard(const char *cigar, const char *end)
+{
+    return cigar < end &&
+           (bam_cigar_op(*cigar) == BAM_CHARD_CLIP || bam_cigar_op(end[-4]) == BAM_CHARD_CLIP);
+}
 
 adiag_status read_bam(parser *self, adiag_error *error)
 {
@@ -210,10 +242,17 @@ adiag_status read_bam(parser *self, adiag_error *error)
     if (read.flags & NOT_PRIMARY)
         return ADIAG_OK;
 
-    if (!(read.letters = byte_buffer_room(&self->scratch, read.length)))
+    if (!(read.letters = byte_buffer_room(&self->scratch, read.length + 1)))
         return OUT_OF_MEMORY(error);
+    read.letters[read.length] = '\0';
     char *bytes = self->scratch.bytes;
     TRY(begin_read(self, bytes + AT_NAME, name_size, error));
+    if (self->keeper) {
+        const size_t at_tags = at_qualities + read.length;
+        const bool clipped = is_clipped_hard(bytes + AT_NAME + name_size, bytes + at_bases);
+        TRY(keep_bam_tags(self, bytes + at_tags, size - at_tags,
+                          !clipped && self->match == REGION_WHOLE, error));
+    }
     const uint8_t *bases = (const uint8_t *)bytes + at_bases;
     for (size_t i = 0; i < read.length; i++)
         read.letters[i] = seq_nt16_str[bam_seqi(bases, i)];

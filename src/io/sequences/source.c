@@ -2,15 +2,13 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
-#include "io/sequences/letters.h"
-#include "io/sequences/parser.h"
+#include "io/sequences/sam_keeper.h"
+#include "io/sequences/sample.h"
 #include "io/sequences/spool.h"
 
 #include <limits.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-enum { SAMPLE_BYTES = 64 << 20 }; /* text that is held to find the sample, at most */
 
 struct sequence_source {
     const char *path; /* NULL for a literal */
@@ -21,12 +19,12 @@ struct sequence_source {
     sequence_options options;
     sequence_region region;
     adiag_alphabet in_force;
-    adiag_sample sample; /* of first_letters, for the alphabet's guess */
-    adiag_sequence sampled;
-    char first_letters[ADIAG_SAMPLE_LETTERS];
+    input_sample sample;
     parser parser;
+    sam_keeper keeper;
+    bool is_sam;  /* or BAM */
     size_t given; /* records, in this pass */
-    size_t letters_given;
+    size_t letters_given, letters_masked;
     size_t part_letters; /* no record starts after so many; SIZE_MAX for the whole input */
     spool spool;
     bool replaying;
@@ -45,8 +43,9 @@ static void reset_parser(sequence_source *self)
                             .input = self->input,
                             .bare_name = self->bare_name,
                             .options = &self->options,
+                            .keeper = self->options.keep_sam_fields ? &self->keeper : NULL,
                             .region = self->options.region ? &self->region : NULL};
-    self->given = self->letters_given = 0;
+    self->given = self->letters_given = self->letters_masked = 0;
     self->part_letters = SIZE_MAX;
 }
 
@@ -65,55 +64,10 @@ static adiag_status start_pass(sequence_source *self, adiag_error *error)
 static adiag_status restart(sequence_source *self, adiag_error *error)
 {
     self->options.warn = NULL; /* all has been said once */
+    self->options.marked_circular = NULL;
     if (self->input)
         TRY(stream_restart(self->input, 0, error));
     return start_pass(self, error);
-}
-
-/* Parses the window alone, with a copy of the parser, so that nothing is used up. */
-static adiag_status sample_window(const parser *original, bool is_whole, sequence_block *sample,
-                                  adiag_error *error)
-{
-    const sequence_options silent = {0};
-    parser trial = *original;
-    trial.text.decoder = NULL;
-    trial.options = &silent;
-    trial.region = NULL;
-    parser_open_block(&trial, sample);
-    adiag_status status = ADIAG_OK;
-    while (status == ADIAG_OK && !trial.ended && sample->letters < ADIAG_SAMPLE_LETTERS)
-        status = trial.read_record(&trial, error);
-    const bool cut_by_window = !is_whole && trial.text.end - trial.text.next < LONGEST_BLANK;
-    parser_stop(&trial);
-    return cut_by_window && status == ADIAG_ERROR_FORMAT ? ADIAG_OK : status;
-}
-
-static adiag_status take_sample(parser *from, sequence_block *sample, adiag_error *error)
-{
-    for (size_t bytes = ADIAG_SAMPLE_LETTERS;; bytes *= 2) {
-        TRY(text_need(&from->text, bytes, error));
-        const bool is_whole = (size_t)(from->text.end - from->text.next) < bytes;
-        TRY(sample_window(from, is_whole, sample, error));
-        if (is_whole || sample->storage.letters.size >= ADIAG_SAMPLE_LETTERS ||
-            bytes >= SAMPLE_BYTES)
-            return ADIAG_OK;
-    }
-}
-
-static adiag_status judge_alphabet(sequence_source *self, adiag_error *error)
-{
-    const bool is_bam = self->parser.read_record == read_bam;
-    sequence_block first = {0};
-    const adiag_status status = is_bam ? ADIAG_OK : take_sample(&self->parser, &first, error);
-    self->sampled = (adiag_sequence){self->first_letters,
-                                     MIN(first.storage.letters.size, ADIAG_SAMPLE_LETTERS)};
-    if (self->sampled.length)
-        memcpy(self->first_letters, first.storage.letters.bytes, self->sampled.length);
-    sequence_block_free(&first);
-    TRY(status);
-    self->sample = (adiag_sample){self->name, &self->sampled, 1,
-                                  is_bam ? ADIAG_ALPHABET_DNA : ADIAG_ALPHABET_AUTO};
-    return sequences_judge(self, self, &self->in_force, error);
 }
 
 static sequence_source *create(const char *bare_name, const sequence_options *options)
@@ -135,7 +89,11 @@ static adiag_status finish_opening(sequence_source *self, adiag_status status,
     if (status == ADIAG_OK)
         status = start_pass(self, error);
     if (status == ADIAG_OK)
-        status = judge_alphabet(self, error);
+        status = sample_take(&self->sample, &self->parser, error);
+    if (status == ADIAG_OK)
+        status = sample_judge(&self->sample, &self->sample, &self->in_force, NULL, error);
+    self->keeper.has_header = true;
+    self->is_sam = self->parser.read_record == read_sam || self->parser.read_record == read_bam;
     if (status == ADIAG_OK)
         *source = self;
     else
@@ -185,6 +143,7 @@ void sequences_close(sequence_source *self)
     if (!self)
         return;
     parser_stop(&self->parser);
+    sam_keeper_free(&self->keeper);
     spool_close(&self->spool);
     stream_close(self->input);
     free(self->literal.bytes);
@@ -196,16 +155,23 @@ const char *sequences_name(const sequence_source *self)
     return self->name;
 }
 
+const char *sequences_read_groups(const sequence_source *self)
+{
+    return self->keeper.read_groups.size ? self->keeper.read_groups.bytes : "";
+}
+
 adiag_status sequences_judge(const sequence_source *query, const sequence_source *target,
                              adiag_alphabet *alphabet, adiag_error *error)
 {
-    adiag_error cause;
-    const adiag_status status =
-        adiag_guess_alphabet(&query->sample, &target->sample, alphabet, NULL, &cause);
-    if (status == ADIAG_OK)
-        return ADIAG_OK;
-    return FAIL(error, status, "%s; if they are of one kind, say which with --alphabet",
-                cause.message);
+    bool doubtful;
+    TRY(sample_judge(&query->sample, &target->sample, alphabet, &doubtful, error));
+    const bool is_dna = *alphabet == ADIAG_ALPHABET_DNA;
+    if (doubtful)
+        parser_warn(&query->parser,
+                    "the letters could be DNA or protein, and are read as %s; if that is wrong, "
+                    "give --alphabet %s",
+                    is_dna ? "DNA" : "protein", is_dna ? "protein" : "dna");
+    return ADIAG_OK;
 }
 
 void sequences_set_alphabet(sequence_source *self, adiag_alphabet alphabet)
@@ -227,6 +193,7 @@ static bool read_indexed(sequence_source *self, sequence_block *block)
     parser *reader = &self->parser;
     reset_parser(self);
     open_block(self, block);
+    reader->read_record = read_fasta;
     reader->ended = region_seek(&self->region, self->path, self->input) &&
                     text_open(&reader->text, self->input, &ignored) == ADIAG_OK &&
                     *reader->text.next == '>' && read_fasta(reader, &ignored) == ADIAG_OK &&
@@ -251,24 +218,25 @@ static adiag_status read_region(sequence_source *self, sequence_block *block, ad
     return block->count ? ADIAG_OK : region_refuse_missing(&self->region, self->name, error);
 }
 
-static adiag_status read_records(sequence_source *self, size_t max_records, size_t max_letters,
+static adiag_status read_records(sequence_source *self, const fill_limits *limits,
                                  adiag_error *error)
 {
     parser *reader = &self->parser;
-    const sequence_block *block = reader->block;
-    const bool is_fastx = reader->read_record == read_fasta || reader->read_record == read_fastq;
-    while (!reader->ended && block->count < max_records && block->letters < max_letters) {
+    const bool has_fast_path =
+        (reader->read_record == read_fasta || reader->read_record == read_fastq) &&
+        !self->options.mask_lowercase && !self->options.keep_descriptions;
+    while (!reader->ended && !sequence_block_is_full(reader->block, limits)) {
         TRY(self->replaying ? spool_read(&self->spool, reader, error)
                             : reader->read_record(reader, error));
-        if (is_fastx)
-            read_fast_path(reader, max_records, max_letters);
+        if (has_fast_path)
+            read_fast_path(reader, limits);
     }
     if (reader->ended && reader->records == 0)
         return FAIL(error, ADIAG_ERROR_FORMAT, "%s: no sequences", self->name);
     return ADIAG_OK;
 }
 
-static adiag_status read_block(sequence_source *self, size_t max_records, size_t max_letters,
+static adiag_status read_block(sequence_source *self, const fill_limits *limits,
                                sequence_block *block, adiag_error *error)
 {
     open_block(self, block);
@@ -277,16 +245,33 @@ static adiag_status read_block(sequence_source *self, size_t max_records, size_t
         self->offset = block->offset;
         self->whole_length = block->whole_length;
     } else {
-        TRY(read_records(self, max_records, max_letters, error));
+        TRY(read_records(self, limits, error));
     }
-    return sequence_block_close(block, error);
+    TRY(sequence_block_close(block, error));
+    if (self->options.keep_descriptions)
+        TRY(sequence_block_describe(block, error));
+    if (self->options.keep_sam_fields && self->is_sam)
+        TRY(sequence_block_list_sam_fields(block, error));
+    if (self->options.rewindable && is_pipe(self) && !self->replaying)
+        spool_write(&self->spool, block); /* while the letters have their case */
+    if (!self->options.mask_lowercase)
+        return ADIAG_OK;
+    return sequence_block_mask(block, self->in_force == ADIAG_ALPHABET_DNA ? 'N' : 'X',
+                               &self->letters_masked, error);
 }
 
 /* At the end of a pass. FASTA drops digits, so a file of qualities would pass for empty records. */
 static void warn_if_blank(const sequence_source *self)
 {
-    if (self->letters_given == 0 && self->input && !self->options.region && !self->replaying)
+    if (self->replaying)
+        return;
+    if (self->letters_given == 0 && self->input && !self->options.region)
         parser_warn(&self->parser, "%s: none of its records has any letters", self->name);
+    if (self->letters_given > 0 && self->letters_masked == self->letters_given)
+        parser_warn(
+            &self->parser,
+            "%s: all of its letters are in lower case, so --mask lowercase leaves none to align",
+            self->name);
 }
 
 adiag_status sequences_read(sequence_source *self, size_t max_records, size_t max_letters,
@@ -294,7 +279,8 @@ adiag_status sequences_read(sequence_source *self, size_t max_records, size_t ma
 {
     const size_t left = self->part_letters - MIN(self->letters_given, self->part_letters);
     const bool had_ended = self->parser.ended;
-    const adiag_status status = read_block(self, max_records, MIN(max_letters, left), block, error);
+    const fill_limits limits = {max_records, MIN(max_letters, left), SIZE_MAX};
+    const adiag_status status = read_block(self, &limits, block, error);
     if (status != ADIAG_OK) {
         block->count = block->letters = 0;
         return status;
@@ -306,8 +292,7 @@ adiag_status sequences_read(sequence_source *self, size_t max_records, size_t ma
     self->letters_given += block->letters;
     if (self->parser.ended && !had_ended)
         warn_if_blank(self);
-    if (self->options.rewindable && is_pipe(self) && !self->replaying)
-        spool_write(&self->spool, block);
+    block->last = self->parser.ended || self->letters_given >= self->part_letters;
     return ADIAG_OK;
 }
 

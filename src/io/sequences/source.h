@@ -1,5 +1,6 @@
-/* Sequences from FASTA, FASTQ, SAM or BAM, or from the command line, a block at a time. A source
- * serves one thread at a time; a block owns its memory and may go to any thread. */
+/* Sequences from a file in any of the formats of docs/input.md, or from the command line, a block
+ * at a time. A source serves one thread at a time; a block owns its memory and may go to any
+ * thread. */
 #ifndef IO_SEQUENCES_SOURCE_H
 #define IO_SEQUENCES_SOURCE_H
 
@@ -8,10 +9,15 @@
 typedef struct sequence_source sequence_source;
 
 typedef struct sequence_options {
-    const char *region; /* NAME[:FROM-TO], which makes that the only record; NULL: all records */
-    bool rewindable;    /* keep a temporary copy of what a pipe gives, for sequences_rewind */
-    int threads;        /* for BGZF */
-    void (*warn)(void *user, const char *message); /* may be NULL */
+    const char *region;  /* NAME[:FROM-TO], which makes that the only record; NULL: all records */
+    bool rewindable;     /* keep a temporary copy of what a pipe gives, for sequences_rewind */
+    int threads;         /* for BGZF */
+    bool mask_lowercase; /* lower-case letters become N or X */
+    bool keep_descriptions;
+    bool keep_sam_fields; /* mate flags, tags and read groups */
+    /* Either may be NULL. The second is told of the first record that is marked circular. */
+    void (*warn)(void *user, const char *message);
+    void (*marked_circular)(void *user, const char *input, const char *record);
     void *user;
 } sequence_options;
 
@@ -27,6 +33,8 @@ void sequences_close(sequence_source *self);
 
 /* What messages call it. */
 const char *sequences_name(const sequence_source *self);
+/* Under keep_sam_fields, the @RG lines of the header, each with its newline. Else "". */
+const char *sequences_read_groups(const sequence_source *self);
 
 /* The alphabet of both inputs, by adiag_guess_alphabet. They may be the same source. */
 adiag_status sequences_judge(const sequence_source *query, const sequence_source *target,
@@ -34,8 +42,9 @@ adiag_status sequences_judge(const sequence_source *query, const sequence_source
 /* Call before the first read, which otherwise takes the source's own judged alphabet. */
 void sequences_set_alphabet(sequence_source *self, adiag_alphabet alphabet);
 
-/* Fills the block until it has `max_records` records or at least `max_letters` letters, so one
- * that has neither is the last. After the end, the count is 0. */
+/* Fills the block until it has `max_records` records, or at least `max_letters` letters, or names,
+ * descriptions and tags of more bytes than `max_letters` and 64 for each of `max_records`. Only a
+ * block that is `last` can be empty. */
 adiag_status sequences_read(sequence_source *self, size_t max_records, size_t max_letters,
                             sequence_block *block, adiag_error *error);
 /* Goes back to the first record. A pipe must have been opened as rewindable. */

@@ -1,0 +1,28 @@
+/* Text that is made of letters but is not the sequence that it would be read as. These only look;
+ * the readers warn or refuse. A `line` ends in a newline or a zero. */
+#ifndef IO_SEQUENCES_MISTAKES_H
+#define IO_SEQUENCES_MISTAKES_H
+
+#include "io/sequences/letters.h"
+
+enum { MISTAKE_REACH = 128 }; /* the bytes of a line that are looked at */
+
+/* Whether there is an I, and DNA could have all the other letters. */
+bool has_inosine(const char *letters, size_t length);
+
+/* Such as "Met-Val-Leu", "MET VAL LEU" or "MetValLeu". */
+bool has_three_letter_codes(const char *line);
+/* The size of what an export writes for a missing sequence, if that is the whole line; else 0. */
+size_t placeholder_size(const char *line);
+bool seems_words(const char *line);
+
+/* For the fast path: false if a line of nothing but letters can be none of those three. */
+static inline bool may_be_words(const char *line)
+{
+    return is_lower(line[1]) && (!is_lower(line[0]) || line[0] == 'n');
+}
+
+/* Whether text with no header seems to hold a name, or several sequences. */
+bool seems_several_sequences(const char *start, const char *end);
+
+#endif

@@ -1,0 +1,70 @@
+#include "io/sequences/sample.h"
+
+#include "base/numbers.h"
+#include "base/status.h"
+#include "io/sequences/letters.h"
+
+/* A pipe cannot be read again, so the text is held. Long headers must not make that much. */
+enum { ENOUGH_TEXT = 1 << 20, /* once there are any letters */ MOST_TEXT = 64 << 20 };
+
+/* Parses the window alone, with a copy of the parser, so that nothing is used up. */
+static adiag_status sample_window(const parser *original, bool is_whole, sequence_block *sample,
+                                  adiag_error *error)
+{
+    const sequence_options silent = {0};
+    parser trial = *original;
+    trial.text.decoder = NULL;
+    trial.options = &silent;
+    trial.region = NULL;
+    trial.keeper = NULL;
+    parser_open_block(&trial, sample);
+    adiag_status status = ADIAG_OK;
+    while (status == ADIAG_OK && !trial.ended && sample->letters < ADIAG_SAMPLE_LETTERS) {
+        sample->count = sample->storage.names.size = 0; /* only the letters are wanted */
+        status = trial.read_record(&trial, error);
+    }
+    const bool cut_by_window = !is_whole && trial.text.end - trial.text.next < LONGEST_BLANK;
+    parser_stop(&trial);
+    return cut_by_window && status == ADIAG_ERROR_FORMAT ? ADIAG_OK : status;
+}
+
+static adiag_status read_ahead(parser *from, sequence_block *sample, adiag_error *error)
+{
+    for (size_t bytes = ADIAG_SAMPLE_LETTERS;; bytes *= 2) {
+        TRY(text_need(&from->text, bytes, error));
+        const bool is_whole = (size_t)(from->text.end - from->text.next) < bytes;
+        TRY(sample_window(from, is_whole, sample, error));
+        const size_t letters = sample->storage.letters.size;
+        if (is_whole || letters >= ADIAG_SAMPLE_LETTERS ||
+            bytes >= (letters ? ENOUGH_TEXT : MOST_TEXT))
+            return ADIAG_OK;
+    }
+}
+
+adiag_status sample_take(input_sample *self, parser *from, adiag_error *error)
+{
+    self->name = from->text.name;
+    self->declared = from->declared;
+    sequence_block first = {0};
+    const adiag_status status = self->declared ? ADIAG_OK : read_ahead(from, &first, error);
+    self->length = MIN(first.storage.letters.size, ADIAG_SAMPLE_LETTERS);
+    if (self->length)
+        memcpy(self->letters, first.storage.letters.bytes, self->length);
+    sequence_block_free(&first);
+    return status;
+}
+
+adiag_status sample_judge(const input_sample *query, const input_sample *target,
+                          adiag_alphabet *alphabet, bool *doubtful, adiag_error *error)
+{
+    const adiag_sequence letters[] = {{query->letters, query->length},
+                                      {target->letters, target->length}};
+    const adiag_sample first = {query->name, &letters[0], 1, query->declared};
+    const adiag_sample second = {target->name, &letters[1], 1, target->declared};
+    adiag_error cause;
+    const adiag_status status = adiag_guess_alphabet(&first, &second, alphabet, doubtful, &cause);
+    if (status == ADIAG_OK)
+        return ADIAG_OK;
+    return FAIL(error, status, "%s; if they are of one kind, say which with --alphabet",
+                cause.message);
+}

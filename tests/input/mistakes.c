@@ -1,0 +1,120 @@
+/* Text that is made of letters but is not the sequence that it would be read as, and the like text
+ * that is. */
+#include "base/numbers.h"
+#include "reading.h"
+
+TestSuite(mistakes, .fini = forget_files);
+
+#define FIRST ">a\nMKVLEF\n"
+
+/* As a second record too, where the fast path meets it. */
+static void expect_warning(const char *lines, const char *warning, const char *letters)
+{
+    const char *result = read_text(formatted(FIRST ">b\n%s\n>c\n%s\n>d\nE\n", lines, lines));
+    const char *shown = warning ? formatted("[line 4: %s] ", warning) : "";
+    cr_expect_str_eq(result, formatted("%sa:MKVLEF b:%s c:%s d:E ", shown, letters, letters));
+}
+
+Test(mistakes, a_stop_written_as_a_dot)
+{
+    const char *dropped = "the '.' in b is dropped as a gap; if it is a stop, write '*'";
+    expect_warning("MK.V", dropped, "MKV");
+    expect_warning("MK..V.L.\nE.", dropped, "MKVLE");
+    expect_warning("MK.V-", NULL, "MKV");
+    expect_warning("M.K...V", NULL, "MKV");
+    expect_warning("1. MKV", NULL, "MKV");
+    cr_expect_str_eq(read_text(">a\nACGT.ACGT\n"), "a:ACGTACGT ");
+}
+
+Test(mistakes, a_placeholder_is_no_sequence)
+{
+    static const char *const texts[] = {"Sequence unavailable", "Sequenceunavailable", "None",
+                                        "nan"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        expect_warning(
+            texts[i],
+            formatted("b has '%s' in place of a sequence; such records are read as empty",
+                      texts[i]),
+            "");
+    expect_warning("NAN", NULL, "NAN");
+    expect_warning("nanq", NULL, "NANQ");
+    cr_expect(strstr(read_text(">a\nSequence unavailable\n>b\nACGU\n"), "] a: b:ACGT "));
+}
+
+Test(mistakes, words_under_a_header)
+{
+    expect_warning("No sequence found",
+                   "b seems to start with words, which are read as its letters", "NOSEQUENCEFOUND");
+    expect_warning("1 mkvlefmkvl efmkvlefmk vl", NULL, "MKVLEFMKVLEFMKVLEFMKVL");
+    expect_warning("MK VLEF HHHHHH", NULL, "MKVLEFHHHHHH");
+    expect_warning("m k v l e f", NULL, "MKVLEF");
+    cr_expect_str_eq(read_text(">a\ngg gaattc ATGGCT\n"), "a:GGGAATTCATGGCT ");
+}
+
+Test(mistakes, three_letter_codes)
+{
+    static const char *const texts[] = {"Met-Val-Leu", "MET VAL LEU SER", "MetValLeuSer",
+                                        "H-Gly-Ala-Phe-OH", "\n  1 met ala ter"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        expect_refusal(read_text(formatted(FIRST ">b\n%s\n>c\n", texts[i])),
+                       "b is written in three-letter codes");
+    expect_refusal(read_text("Met Val Leu\n"), "three-letter codes");
+    expect_warning("METVALLEU", NULL, "METVALLEU");
+    expect_warning("ALA-GLY-SERK", NULL, "ALAGLYSERK");
+}
+
+Test(mistakes, inosine)
+{
+    const reading dna = {.alphabet = ADIAG_ALPHABET_DNA};
+    expect_refusal(read_path(file_of(">p\nTGIACYTCIGG\n"), dna),
+                   "'I' at position 3 of p is not a DNA letter; if I is inosine, write N for it");
+    expect_refusal(read_path(file_of("@p\nTGiA\n+\nIIII\n"), dna), "inosine");
+    expect_refusal(read_path(file_of(">p\nMIKVLE\n"), dna), "--alphabet protein");
+}
+
+static bool warns_of_joining(const char *text)
+{
+    const char *result = read_text(text);
+    cr_expect(strstr(result, "in.fa:") && strncmp(result, "error: ", 7) != 0, "%s", result);
+    return strstr(result, "its lines are joined") != NULL;
+}
+
+/* So many lines of one width, and a last one. */
+static const char *lines_of(size_t count, size_t width, size_t last)
+{
+    return formatted("%s%s\n", repeated(formatted("%s\n", repeated("A", width)), count),
+                     repeated("C", last));
+}
+
+Test(mistakes, a_list_with_no_headers)
+{
+    const char *lists[] = {lines_of(2, 20, 20),
+                           lines_of(1, 21, 19),
+                           lines_of(9, 150, 150),
+                           lines_of(3, 100, 100),
+                           lines_of(1, 87, 60),
+                           lines_of(1, 5000, 4000),
+                           lines_of(1, 60, 61),
+                           formatted("%s\n%s", lines_of(2, 60, 7), lines_of(2, 60, 7)),
+                           "1\tACGTTGCA\n2\tACGTTGCA\n",
+                           "1. ACGT\n2. ACGT\n",
+                           "ACGTTGCATGCCGATAGCTA GGATCCATGCAAGTCAAGCT\n",
+                           "my gene\nMKV\n",
+                           "seq1\tMKV\n"};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        cr_expect(warns_of_joining(lists[i]), "%s", lists[i]);
+}
+
+Test(mistakes, one_sequence_with_no_header)
+{
+    const char *wrapped[] = {lines_of(0, 0, 20),
+                             lines_of(1, 60, 7),
+                             lines_of(5, 70, 70),
+                             lines_of(5, 76, 1),
+                             lines_of(9000, 80, 3),
+                             "  1 acgtacgtac gtacgtacgt\n 21 acgtacgtac gt\n",
+                             "101 ACGT 104\n105 ACGT 108\n",
+                             "ATG GCT TAA\n\n# a note\n"};
+    for (size_t i = 0; i < COUNT_OF(wrapped); i++)
+        cr_expect(!warns_of_joining(wrapped[i]), "%.200s", wrapped[i]);
+}
