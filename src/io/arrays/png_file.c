@@ -14,7 +14,8 @@ typedef struct png_job {
     png_structp png;
     png_infop info;
     png_bytep row;
-    stream *input; /* NULL when writing */
+    stream *input;    /* NULL when writing */
+    bool translucent; /* in some pixel */
     adiag_status status;
     adiag_error *error;
 } png_job;
@@ -81,6 +82,9 @@ static adiag_status read_pass(png_job *job, png_pass pass, table *picture)
         for (size_t x = pass.left; x < picture->columns; x += pass.across) {
             levels[x] = grey_level(pixel, wide, channels >= 3);
             pixel += wide ? 2 * channels : channels;
+            /* Alpha comes last, and makes the channels even. */
+            job->translucent |=
+                channels % 2 == 0 && (pixel[-1] & pixel[wide ? -2 : -1]) != UINT8_MAX;
         }
     }
     return ADIAG_OK;
@@ -131,6 +135,14 @@ adiag_status png_file_read(stream *input, const table_options *options, table *p
     job.info = png_create_info_struct(job.png);
     const adiag_status status =
         job.info ? read_image(&job, options, picture) : OUT_OF_MEMORY(error);
+    if (status == ADIAG_OK && job.translucent) {
+        adiag_error warning;
+        explain(&warning,
+                "%s: the picture has transparent pixels, but alpha is ignored; flatten it onto a "
+                "background first",
+                stream_name(input));
+        options->warn(options->user, warning.message);
+    }
     free(job.row);
     png_destroy_read_struct(&job.png, &job.info, NULL);
     return status;
@@ -145,6 +157,8 @@ static adiag_status write_image(png_job *job, FILE *out, const raster *image)
     png_set_IHDR(job->png, job->info, (png_uint_32)image->width, (png_uint_32)image->height, 8,
                  image->colour ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,
                  PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
+    if (image->colour) /* plots repeat a few colours, which deflate finds best unfiltered */
+        png_set_filter(job->png, PNG_FILTER_TYPE_BASE, PNG_FILTER_NONE);
     png_write_info(job->png, job->info);
     for (size_t y = 0; y < image->height; y++)
         png_write_row(job->png, image->bytes + y * image->width * (image->colour ? 3 : 1));
