@@ -152,7 +152,7 @@ static adiag_status fit_to_scoring(comparison_options *self, const adiag_scoring
         return FAIL(error, ADIAG_ERROR_ARGUMENT,
                     "%s needs E-values, and NCBI has none for this scoring (%.300s)",
                     filtered ? "--max-evalue" : "the blast6 format",
-                    describe_scoring(scoring).line);
+                    adiag_scoring_describe(scoring)->description);
     wanted->how.min_score = wanted->filter.min_score;
     if (dna && wanted->search && !self->strand_given)
         wanted->how.strand = ADIAG_STRAND_BOTH;

@@ -122,6 +122,12 @@ static adiag_status end_output(pipeline *self, adiag_status status, adiag_error 
     if (self->run->gpu_required)
         TRY(adiag_context_wait(self->run->context, error));
     progress_erase();
+    for (size_t i = 0; i < report_closing_pages(&self->report); i++) {
+        report_page *page = &self->writer.formatter.pages[0];
+        TRY(report_fill_closing_page(&self->report, i, page, error));
+        TRY(report_seal_page(&self->report, page, error));
+        TRY(report_write_page(&self->report, page, error));
+    }
     TRY(report_end(&self->report, error));
     if (self->advice[0])
         self->run->warn(NULL, self->advice);
@@ -138,6 +144,7 @@ adiag_status pipeline_run(pipeline *self, pipeline_driver drive, adiag_error *er
                                       .score_only = settings->how.score_only,
                                       .compressed = settings->compressed,
                                       .search = settings->search,
+                                      .mapq = UNKNOWN_MAPPING_QUALITY,
                                       .command_line = settings->command_line};
     formatter *rows = &self->writer.formatter;
     adiag_status status =

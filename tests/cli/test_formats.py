@@ -90,7 +90,7 @@ def test_paf_agrees_with_tsv(dna, mode):
         expected[2], expected[7] = str(int(expected[2]) - 1), str(int(expected[7]) - 1)
         columns = len(operations(row))
         edits = columns - int(row["matches"])
-        tags = [f"NM:i:{edits}", f"AS:i:{row['score']}", f"cg:Z:{row['cigar']}"]
+        tags = [f"NM:i:{edits}", f"AS:i:{row['score']}", f"cg:Z:{row['cigar']}", "tp:A:P"]
         assert line == [*expected, row["matches"], str(columns), "255", *tags]
 
 

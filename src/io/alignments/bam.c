@@ -33,9 +33,8 @@ static char *put_bam_header(char *out, const sam_hdr_t *header, const char *text
 
 static adiag_status write_header(alignment_report *report, adiag_error *error)
 {
-    const char *text = finish_sam_header(report);
-    if (!text)
-        return OUT_OF_MEMORY(error);
+    const char *text;
+    TRY(finish_sam_header(report, &text, error));
     if (strlen(text) > INT32_MAX)
         return FAIL(error, ADIAG_ERROR_LIMIT, "a BAM header cannot list so many targets");
     char *bytes = malloc(2 * strlen(text)); /* a target takes less room than its @SQ line */
@@ -76,12 +75,11 @@ static char *put_bam_record(char *out, const bam1_t *record, const uint32_t stan
     return out;
 }
 
-static adiag_status add_row(const alignment_report *report, const report_row *row,
-                            report_page *page, adiag_error *error)
+static adiag_status encode(const alignment_report *report, double score, report_page *page,
+                           adiag_error *error)
 {
-    TRY(make_sam_record(report, row, page, error));
+    (void)report;
     bam1_t *record = page->sam.record;
-    const double score = row->alignment ? row->alignment->score : 0;
     if (score != trunc(score) && bam_aux_update_float(record, "ZS", (float)score) != 0)
         return OUT_OF_MEMORY(error);
     const bool overlong = record->core.n_cigar > BAM_MAX_RUNS;
@@ -89,7 +87,7 @@ static adiag_status add_row(const alignment_report *report, const report_row *ro
     const uint32_t span = overlong ? (uint32_t)(bam_endpos(record) - record->core.pos) : 0;
     if (overlong && MAX(letters, span) > SAM_MAX_RUN)
         return FAIL(error, ADIAG_ERROR_LIMIT, "the alignment of %s is too long for BAM; use SAM",
-                    row->query.name);
+                    bam_get_qname(record));
     const uint32_t stand_in[] = {bam_cigar_gen(letters, BAM_CSOFT_CLIP),
                                  bam_cigar_gen(span, BAM_CREF_SKIP)};
     char *out = byte_buffer_room(&page->text, (size_t)record->l_data + ROW_FIXED_ROOM);
@@ -99,7 +97,17 @@ static adiag_status add_row(const alignment_report *report, const report_row *ro
     return ADIAG_OK;
 }
 
+static adiag_status add_row(const alignment_report *report, const report_row *row,
+                            report_page *page, adiag_error *error)
+{
+    return add_sam_records(report, row, encode, page, error);
+}
+
 const report_format bam_report = {.name = "bam",
+                                  .dna_only = true,
+                                  .binary = true,
+                                  .bgzf = true,
+                                  .marks_primary = true,
                                   .maps_reads = true,
                                   .targets = add_sam_targets,
                                   .begin = write_header,

@@ -19,18 +19,18 @@ static char *put_blast_bits(char *out, double bits)
     return bits > 99.9 ? put_count(out, (uint64_t)bits) : put_bit_score(out, bits);
 }
 
-static adiag_status add_row(const alignment_report *report, const report_row *row,
-                            report_page *page, adiag_error *error)
+static bool add_record(const alignment_report *report, const report_row *row,
+                       adiag_statistics statistics, report_page *page)
 {
     const adiag_alignment *alignment = row->alignment;
     const adiag_columns counts = adiag_count_columns(alignment);
     const row_span query = query_span(row), target = target_span(row);
     char *out = row_reserve(page, row, 0);
     if (!out)
-        return OUT_OF_MEMORY(error);
+        return false;
     out = put_char(put_name(out, report, row->query.name), '\t');
     out = put_name(out, report, row->target.name);
-    out += sprintf(out, "\t%.3f", adiag_percent(row_identity(row)));
+    out += sprintf(out, "\t%.3f", adiag_percent(row_identity(report, row)));
     out = put_field(out, counts.all);
     out = put_field(out, counts.mismatches);
     out = put_field(out, counts.gap_opens);
@@ -38,10 +38,24 @@ static adiag_status add_row(const alignment_report *report, const report_row *ro
     out = put_field(out, query.last);
     out = put_field(out, alignment->reverse ? target.last : target.first);
     out = put_field(out, alignment->reverse ? target.first : target.last);
-    out = put_blast_evalue(put_char(out, '\t'), report_evalue(report, row));
-    out = put_blast_bits(put_char(out, '\t'), adiag_bit_score(report->scoring, alignment->score));
+    out = put_blast_evalue(put_char(out, '\t'), statistics.evalue);
+    out = put_blast_bits(put_char(out, '\t'), statistics.bit_score);
     text_commit(&page->text, put_char(out, '\n'));
-    return ADIAG_OK;
+    return true;
+}
+
+/* Both records of an alignment across the origin have its statistics, as it is one hit. */
+static adiag_status add_row(const alignment_report *report, const report_row *row,
+                            report_page *page, adiag_error *error)
+{
+    const adiag_statistics statistics = row_statistics(report, row);
+    row_records records;
+    TRY(cut_into_records(report, row, false, &records, error));
+    bool added = true;
+    for (size_t i = 0; added && i < records.count; i++)
+        added = add_record(report, &records.at[i], statistics, page);
+    adiag_results_free(records.storage);
+    return added ? ADIAG_OK : OUT_OF_MEMORY(error);
 }
 
 const report_format blast6_report = {.name = "blast6",

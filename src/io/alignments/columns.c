@@ -1,29 +1,102 @@
 /* tsv and json: the same columns, in two spellings. */
+#include "io/alignments/columns.h"
+
+#include "base/numbers.h"
 #include "base/status.h"
 #include "io/alignments/row.h"
 #include "io/printable.h"
 
-static const char *const column_names[] = {
-    "query",         "query_length", "query_start", "query_end", "strand",   "target",
-    "target_length", "target_start", "target_end",  "score",     "identity", "matches",
-    "mismatches",    "gap_opens",    "gap_letters", "cigar",     "evalue",   "bit_score"};
+#define BIT(column) (UINT32_C(1) << (column))
 
-enum { ALIGN_COLUMNS = 16, SEARCH_COLUMNS = 18 };
+enum {
+    STATISTICS = BIT(COLUMN_EVALUE) | BIT(COLUMN_BIT_SCORE),
+    DESCRIPTIONS = BIT(COLUMN_QUERY_DESCRIPTION) | BIT(COLUMN_TARGET_DESCRIPTION),
+    GAPPED_ROWS = BIT(COLUMN_QUERY_ALIGNED) | BIT(COLUMN_TARGET_ALIGNED),
+    /* All the others need a traceback. */
+    KNOWN_FROM_SCORE = BIT(COLUMN_QUERY) | BIT(COLUMN_QUERY_LENGTH) | BIT(COLUMN_STRAND) |
+                       BIT(COLUMN_TARGET) | BIT(COLUMN_TARGET_LENGTH) | BIT(COLUMN_SCORE) |
+                       STATISTICS | DESCRIPTIONS
+};
 
-typedef struct column_line {
-    char *out;
-    size_t column;
-    const alignment_report *report;
-    bool json;
-} column_line;
+/* ---- The choice ---- */
 
-static inline char *next_column(column_line *self)
+const char *column_name(size_t index)
 {
-    const size_t column = self->column++;
-    if (!self->json)
-        return column ? put_char(self->out, '\t') : self->out;
-    return stpcpy(stpcpy(stpcpy(self->out, column ? ",\"" : "{\""), column_names[column]), "\":");
+    static const char *const names[COLUMN_COUNT] = {
+        "query",          "query_length",    "query_start",       "query_end",
+        "strand",         "target",          "target_length",     "target_start",
+        "target_end",     "score",           "identity",          "matches",
+        "mismatches",     "gap_opens",       "gap_letters",       "cigar",
+        "evalue",         "bit_score",       "query_description", "target_description",
+        "query_coverage", "target_coverage", "similarity",        "query_aligned",
+        "target_aligned"};
+    return index < COLUMN_COUNT ? names[index] : NULL;
 }
+
+static void add_column(column_list *columns, report_column column)
+{
+    if (!(columns->members & BIT(column)))
+        columns->at[columns->count++] = column;
+    columns->members |= BIT(column);
+}
+
+static void add_default_columns(column_list *columns, bool search)
+{
+    for (report_column column = 0; column <= (search ? COLUMN_BIT_SCORE : COLUMN_CIGAR); column++)
+        add_column(columns, column);
+}
+
+static adiag_status refuse_column(const char *name, size_t length, adiag_error *error)
+{
+    char known[sizeof(error->message)], *end = known;
+    for (size_t i = 0; column_name(i); i++)
+        end = stpcpy(stpcpy(end, i ? ", " : ""), column_name(i));
+    return FAIL(error, ADIAG_ERROR_ARGUMENT, "there is no column '%.*s'; the columns are %s",
+                (int)MIN(length, 40), name, known);
+}
+
+adiag_status parse_columns(const char *names, bool search, column_list *columns, adiag_error *error)
+{
+    *columns = (column_list){0};
+    const bool adds = *names == '+';
+    if (adds)
+        add_default_columns(columns, search);
+    for (const char *name = names + adds;;) {
+        name += strspn(name, " ");
+        const size_t length = strcspn(name, ", ");
+        report_column column = 0;
+        while (column < COLUMN_COUNT && (strlen(column_name(column)) != length ||
+                                         memcmp(column_name(column), name, length) != 0))
+            column++;
+        if (column == COLUMN_COUNT)
+            return refuse_column(name, length, error);
+        if (!adds && columns->members & BIT(column))
+            return FAIL(error, ADIAG_ERROR_ARGUMENT, "the column %s is named twice",
+                        column_name(column));
+        add_column(columns, column);
+        name += length + strspn(name + length, " ");
+        if (!*name)
+            return ADIAG_OK;
+        name += *name == ',';
+    }
+}
+
+bool report_columns_need_descriptions(const column_list *columns)
+{
+    return columns->members & DESCRIPTIONS;
+}
+
+/* ---- Rows ---- */
+
+/* A row, and what several of its columns share. */
+typedef struct row_figures {
+    const alignment_report *report;
+    const report_row *row;
+    bool json;
+    row_span query, target;
+    adiag_columns counts;
+    adiag_statistics statistics;
+} row_figures;
 
 /* A byte that is not UTF-8 is taken for Latin-1, so that every line parses. */
 static char *put_json_text(char *out, const char *name)
@@ -43,101 +116,174 @@ static char *put_json_text(char *out, const char *name)
     return out;
 }
 
-static inline char *put_quote(const column_line *self, char *out)
+static inline char *put_quote(char *out, const row_figures *self)
 {
     return self->json ? put_char(out, '"') : out;
 }
 
-static inline void add_name(column_line *self, const char *name)
+static inline char *put_text(char *out, const row_figures *self, const char *text)
 {
-    char *out = put_quote(self, next_column(self));
-    out = self->json ? put_json_text(out, name) : put_name(out, self->report, name);
-    self->out = put_quote(self, out);
+    if (!self->json)
+        return put_name(out, self->report, text);
+    return put_char(put_json_text(put_char(out, '"'), text), '"');
 }
 
-static inline void add_missing(column_line *self, const char *mark)
+/* A gapped row of no columns is empty. */
+static char *put_gapped(char *out, const row_figures *self, bool query)
 {
-    self->out = stpcpy(next_column(self), self->json ? "null" : mark);
+    const report_row *row = self->row;
+    out = put_quote(out, self);
+    out += query ? adiag_gapped_query(row->alignment, &row->query.sequence, out)
+                 : adiag_gapped_target(row->alignment, &row->target.sequence, out);
+    return put_quote(out, self);
 }
 
-/* A figure that only a traceback gives. */
-static inline void add_traced(column_line *self, size_t count)
+static const char *description_of(const row_side *side)
 {
-    if (self->report->score_only)
-        add_missing(self, "*");
-    else
-        self->out = put_count(next_column(self), count);
+    return side->block->descriptions[side->index];
 }
 
-static inline void add_side(column_line *self, const row_side *side, row_span span)
+static inline char *put_value(char *out, const row_figures *self, report_column column)
 {
-    add_name(self, side->name);
-    self->out = put_count(next_column(self), side->length);
-    add_traced(self, span.first);
-    add_traced(self, span.last);
-}
-
-static inline void add_alignment(column_line *self, const report_row *row)
-{
-    const adiag_alignment *alignment = row->alignment;
-    const adiag_columns counts = adiag_count_columns(alignment);
-    if (self->report->score_only)
-        add_missing(self, "*");
-    else
-        self->out = put_percent(next_column(self), row_identity(row));
-    add_traced(self, counts.matches);
-    add_traced(self, counts.mismatches);
-    add_traced(self, counts.gap_opens);
-    add_traced(self, counts.gap_letters);
-    if (self->report->score_only)
-        add_missing(self, "*");
-    else
-        self->out = put_quote(self, put_cigar(put_quote(self, next_column(self)), alignment));
-}
-
-static void add_statistics(column_line *self, const report_row *row)
-{
-    const double bits = adiag_bit_score(self->report->scoring, row->alignment->score);
-    if (isnan(bits)) {
-        add_missing(self, "NA");
-        add_missing(self, "NA");
-        return;
+    const alignment_report *report = self->report;
+    const row_side *query = &self->row->query, *target = &self->row->target;
+    const adiag_alignment *alignment = self->row->alignment;
+    switch (column) {
+    case COLUMN_QUERY:
+        return put_text(out, self, query->name);
+    case COLUMN_QUERY_LENGTH:
+        return put_count(out, query->length);
+    case COLUMN_QUERY_START:
+        return put_count(out, self->query.first);
+    case COLUMN_QUERY_END:
+        return put_count(out, self->query.last);
+    case COLUMN_STRAND:
+        return put_quote(put_char(put_quote(out, self), alignment->reverse ? '-' : '+'), self);
+    case COLUMN_TARGET:
+        return put_text(out, self, target->name);
+    case COLUMN_TARGET_LENGTH:
+        return put_count(out, target->length);
+    case COLUMN_TARGET_START:
+        return put_count(out, self->target.first);
+    case COLUMN_TARGET_END:
+        return put_count(out, self->target.last);
+    case COLUMN_SCORE:
+        return put_score(out, alignment->score);
+    case COLUMN_IDENTITY:
+        return put_percent(out, row_identity(report, self->row));
+    case COLUMN_MATCHES:
+        return put_count(out, self->counts.matches);
+    case COLUMN_MISMATCHES:
+        return put_count(out, self->counts.mismatches);
+    case COLUMN_GAP_OPENS:
+        return put_count(out, self->counts.gap_opens);
+    case COLUMN_GAP_LETTERS:
+        return put_count(out, self->counts.gap_letters);
+    case COLUMN_CIGAR:
+        return put_quote(put_cigar(put_quote(out, self), alignment), self);
+    case COLUMN_EVALUE:
+        return put_evalue(out, self->statistics.evalue);
+    case COLUMN_BIT_SCORE:
+        return put_bit_score(out, self->statistics.bit_score);
+    case COLUMN_QUERY_DESCRIPTION:
+        return put_text(out, self, description_of(query));
+    case COLUMN_TARGET_DESCRIPTION:
+        return put_text(out, self, description_of(target));
+    case COLUMN_QUERY_COVERAGE:
+        return put_percent(out, adiag_query_coverage(alignment, query->sequence.length));
+    case COLUMN_TARGET_COVERAGE:
+        return put_percent(out, adiag_target_coverage(alignment, target->sequence.length));
+    case COLUMN_SIMILARITY:
+        return put_percent(out, adiag_similarity(report->scoring, alignment, report->identity_of,
+                                                 &query->sequence, &target->sequence));
+    default:
+        return put_gapped(out, self, column == COLUMN_QUERY_ALIGNED);
     }
-    self->out = put_evalue(next_column(self), report_evalue(self->report, row));
-    self->out = put_bit_score(next_column(self), bits);
 }
 
-static adiag_status add_row(const alignment_report *report, const report_row *row,
-                            report_page *page, adiag_error *error)
+static char *reserve_columns(report_page *page, const row_figures *self)
 {
-    const adiag_alignment *alignment = row->alignment;
-    column_line self = {.out = row_reserve(page, row, cigar_room(alignment)),
-                        .report = report,
-                        .json = report->format == &json_report};
-    if (!self.out)
+    const report_row *row = self->row;
+    const uint32_t members = self->report->columns.members;
+    size_t size = cigar_room(row->alignment) + (members & GAPPED_ROWS ? 2 * self->counts.all : 0);
+    if (members & DESCRIPTIONS)
+        size += NAME_GROWTH *
+                (strlen(description_of(&row->query)) + strlen(description_of(&row->target)));
+    return row_reserve(page, row, size);
+}
+
+/* Inlined into each format's function, so that neither asks which it is at every column. */
+static inline __attribute__((always_inline)) adiag_status add_row(const alignment_report *report,
+                                                                  const report_row *row,
+                                                                  report_page *page, bool json,
+                                                                  adiag_error *error)
+{
+    const column_list *columns = &report->columns;
+    row_figures self = {.report = report, .row = row, .json = json};
+    uint32_t missing = ~(uint32_t)KNOWN_FROM_SCORE;
+    if (!report->score_only) {
+        missing = 0;
+        self.query = query_span(row);
+        self.target = target_span(row);
+        self.counts = adiag_count_columns(row->alignment);
+    }
+    if (columns->members & STATISTICS) {
+        self.statistics = row_statistics(report, row);
+        missing |= isnan(self.statistics.bit_score) ? STATISTICS : 0;
+    }
+    char *out = reserve_columns(page, &self);
+    if (!out)
         return OUT_OF_MEMORY(error);
-    add_side(&self, &row->query, query_span(row));
-    add_name(&self, alignment->reverse ? "-" : "+");
-    add_side(&self, &row->target, target_span(row));
-    self.out = put_score(next_column(&self), alignment->score);
-    add_alignment(&self, row);
-    if (report->search)
-        add_statistics(&self, row);
-    text_commit(&page->text, stpcpy(self.out, self.json ? "}\n" : "\n"));
+    for (size_t i = 0, count = columns->count; i < count; i++) {
+        const report_column column = columns->at[i];
+        if (json)
+            out = stpcpy(stpcpy(stpcpy(out, i ? ",\"" : "{\""), column_name(column)), "\":");
+        else if (i > 0)
+            *out++ = '\t';
+        if (!(missing & BIT(column)))
+            out = put_value(out, &self, column);
+        else if (json)
+            out = stpcpy(out, "null");
+        else
+            out = BIT(column) & STATISTICS ? stpcpy(out, "NA") : put_char(out, '*');
+    }
+    text_commit(&page->text, put_char(json ? put_char(out, '}') : out, '\n'));
     return ADIAG_OK;
 }
 
-static adiag_status write_header(alignment_report *report, adiag_error *error)
+static adiag_status add_tsv_row(const alignment_report *report, const report_row *row,
+                                report_page *page, adiag_error *error)
 {
+    return add_row(report, row, page, false, error);
+}
+
+static adiag_status add_json_row(const alignment_report *report, const report_row *row,
+                                 report_page *page, adiag_error *error)
+{
+    return add_row(report, row, page, true, error);
+}
+
+static adiag_status begin(alignment_report *report, adiag_error *error)
+{
+    column_list *columns = &report->columns;
+    if (columns->count == 0)
+        add_default_columns(columns, report->search);
     char header[ROW_FIXED_ROOM], *out = header;
-    const size_t count = report->search ? SEARCH_COLUMNS : ALIGN_COLUMNS;
-    for (size_t i = 0; i < count; i++)
-        out = put_char(stpcpy(out, column_names[i]), i + 1 < count ? '\t' : '\n');
+    for (size_t i = 0; report->format == &tsv_report && i < columns->count; i++)
+        out = put_char(stpcpy(out, column_name(columns->at[i])),
+                       i + 1 < columns->count ? '\t' : '\n');
     return report_write(report, header, (size_t)(out - header), error);
 }
 
-const report_format tsv_report = {
-    .name = "tsv", .allows_score_only = true, .begin = write_header, .row = add_row};
+const report_format tsv_report = {.name = "tsv",
+                                  .allows_score_only = true,
+                                  .has_columns = true,
+                                  .begin = begin,
+                                  .row = add_tsv_row};
 
-const report_format json_report = {
-    .name = "json", .extensions = {"jsonl"}, .allows_score_only = true, .row = add_row};
+const report_format json_report = {.name = "json",
+                                   .extensions = {"jsonl"},
+                                   .allows_score_only = true,
+                                   .has_columns = true,
+                                   .begin = begin,
+                                   .row = add_json_row};

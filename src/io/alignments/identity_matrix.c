@@ -1,4 +1,5 @@
-/* A square table of percent identity over all the pairs of one file. */
+/* A square table of percent identity over all the pairs of one file. Each row fills its own cell,
+ * and the table is written in closing pages, so both steps run on all threads. */
 #include "base/numbers.h"
 #include "base/status.h"
 #include "io/alignments/row.h"
@@ -6,20 +7,49 @@
 
 #include <stdlib.h>
 
+/* The lines of one page share the cache lines of the cells left of the diagonal. */
+enum { PAGE_LINES = 32 };
+
 typedef struct identity_table {
     const sequence_block *records; /* outlives the report */
-    uint16_t hundredths[];         /* the triangle below the diagonal, row by row */
+    uint16_t hundredths[];         /* the triangle above the diagonal, line by line */
 } identity_table;
 
-static size_t cell_of(size_t a, size_t b)
+/* For line < column. Pairs come in this order. */
+static size_t cell_of(size_t count, size_t line, size_t column)
 {
-    return MAX(a, b) * (MAX(a, b) - 1) / 2 + MIN(a, b);
+    return line * (2 * count - line - 1) / 2 + column - line - 1;
+}
+
+static int compare_names(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+static adiag_status warn_of_equal_names(alignment_report *report, adiag_error *error)
+{
+    const sequence_block *records = ((const identity_table *)report->state)->records;
+    const char **names = allocate(records->count, sizeof(*names), error);
+    if (!names)
+        return ADIAG_ERROR_MEMORY;
+    memcpy(names, records->names, records->count * sizeof(*names));
+    qsort(names, records->count, sizeof(*names), compare_names);
+    size_t i = 1;
+    while (i < records->count && strcmp(names[i - 1], names[i]) != 0)
+        i++;
+    if (i < records->count)
+        report_warn(report,
+                    "more than one row of the matrix is named '%.200s'; names are cut at the first "
+                    "blank, so write _ for any blank in them",
+                    names[i]);
+    free(names);
+    return ADIAG_OK;
 }
 
 static adiag_status make_table(alignment_report *report, const sequence_block *records,
                                adiag_error *error)
 {
-    const size_t cells = cell_of(records->count, 0);
+    const size_t cells = records->count * (records->count - 1) / 2;
     identity_table *table = report->state = calloc(1, sizeof(*table) + cells * sizeof(uint16_t));
     if (!table)
         return FAIL(error, ADIAG_ERROR_MEMORY,
@@ -31,43 +61,64 @@ static adiag_status make_table(alignment_report *report, const sequence_block *r
 static adiag_status fill_cell(const alignment_report *report, const report_row *row,
                               report_page *page, adiag_error *error)
 {
-    (void)page;
-    (void)error;
+    (void)page, (void)error;
     identity_table *table = report->state;
-    table->hundredths[cell_of(row->query.number, row->target.number)] =
-        (uint16_t)percent_hundredths(row_identity(row));
+    table->hundredths[cell_of(table->records->count, row->query.number, row->target.number)] =
+        (uint16_t)percent_hundredths(row_identity(report, row));
     return ADIAG_OK;
 }
 
-static adiag_status write_lines(alignment_report *report, char *line, adiag_error *error)
-{
-    const identity_table *table = report->state;
-    const sequence_block *records = table->records;
-    char *out = line;
-    for (size_t j = 0; j < records->count; j++)
-        out = put_name(put_char(out, '\t'), report, records->names[j]);
-    TRY(report_write(report, line, (size_t)(put_char(out, '\n') - line), error));
-    for (size_t i = 0; i < records->count; i++) {
-        out = put_name(line, report, records->names[i]);
-        for (size_t j = 0; j < records->count; j++)
-            out = put_hundredths(put_char(out, '\t'),
-                                 i == j ? 10000 : table->hundredths[cell_of(i, j)]);
-        TRY(report_write(report, line, (size_t)(put_char(out, '\n') - line), error));
-    }
-    return ADIAG_OK;
-}
-
-static adiag_status write_table(alignment_report *report, adiag_error *error)
+static bool add_names(const alignment_report *report, byte_buffer *text)
 {
     const sequence_block *records = ((const identity_table *)report->state)->records;
-    size_t room = 2;
-    for (size_t i = 0; i < records->count; i++)
-        room += strlen(records->names[i]) * ESCAPE_GROWTH + sizeof("100.00");
-    char *line = malloc(room);
-    const adiag_status status = line ? write_lines(report, line, error) : OUT_OF_MEMORY(error);
-    free(line);
-    return status;
+    for (size_t i = 0; i < records->count; i++) {
+        char *out = byte_buffer_room(text, strlen(records->names[i]) * ESCAPE_GROWTH + 2);
+        if (!out)
+            return false;
+        text_commit(text, put_name(put_char(out, '\t'), report, records->names[i]));
+    }
+    return byte_buffer_append(text, "\n", 1);
 }
 
-const report_format identity_matrix_report = {
-    .name = "identity-matrix", .targets = make_table, .row = fill_cell, .end = write_table};
+static bool add_line(const alignment_report *report, size_t line, byte_buffer *text)
+{
+    const identity_table *table = report->state;
+    const size_t count = table->records->count;
+    const char *name = table->records->names[line];
+    char *out = byte_buffer_room(text, strlen(name) * ESCAPE_GROWTH + count * sizeof("\t100.00"));
+    if (!out)
+        return false;
+    out = put_name(out, report, name);
+    for (size_t column = 0; column < count; column++)
+        out = put_hundredths(
+            put_char(out, '\t'),
+            column == line
+                ? 10000
+                : table->hundredths[cell_of(count, MIN(line, column), MAX(line, column))]);
+    text_commit(text, put_char(out, '\n'));
+    return true;
+}
+
+static size_t count_pages(const alignment_report *report)
+{
+    return DIVIDE_UP(report->target_count, PAGE_LINES);
+}
+
+static adiag_status fill_page(const alignment_report *report, size_t number, report_page *page,
+                              adiag_error *error)
+{
+    bool added = number > 0 || add_names(report, &page->text);
+    const size_t end = MIN((number + 1) * PAGE_LINES, report->target_count);
+    for (size_t line = number * PAGE_LINES; added && line < end; line++)
+        added = add_line(report, line, &page->text);
+    return added ? ADIAG_OK : OUT_OF_MEMORY(error);
+}
+
+const report_format identity_matrix_report = {.name = "identity-matrix",
+                                              .all_vs_all = true,
+                                              .follows_needle = true,
+                                              .targets = make_table,
+                                              .row = fill_cell,
+                                              .closing_pages = count_pages,
+                                              .closing_page = fill_page,
+                                              .end = warn_of_equal_names};

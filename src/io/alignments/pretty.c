@@ -13,23 +13,19 @@ enum { BLOCK_COLUMNS = 60 };
 enum { BLOCK_ROOM = 3 * (BLOCK_COLUMNS * sizeof("\033[33m") + 64) };
 enum { SAME = '|', SIMILAR = ':', DIFFERENT = '.', GAP = ' ' };
 
-typedef struct pretty_style {
-    bool colour;
-    scoring_text scoring;
-} pretty_style;
-
 /* A sequence's gapped letters, and the number of the next one to be shown. */
 typedef struct gapped_row {
     const char *label, *letters;
     size_t next;
     bool backwards;
+    const row_side *side;
 } gapped_row;
 
 typedef struct pretty_rows {
     gapped_row query, target;
     const char *marks;
     adiag_columns counts;
-    size_t similar;
+
     size_t number_width;
 } pretty_rows;
 
@@ -42,24 +38,6 @@ static size_t digits_in(size_t number)
 static char *put_blanks(char *out, size_t count)
 {
     return (char *)memset(out, ' ', count) + count;
-}
-
-/* Returns the number of columns that are the same or score above zero. */
-static size_t mark_columns(char *marks, const pretty_rows *self, const adiag_alignment *alignment,
-                           const adiag_scoring *scoring)
-{
-    size_t column = 0, similar = 0;
-    for (size_t i = 0; i < alignment->cigar_length; i++) {
-        const char op = alignment->cigar[i].op;
-        for (const size_t end = column + alignment->cigar[i].length; column < end; column++) {
-            const bool near =
-                op == 'X' && adiag_scoring_substitution(scoring, self->query.letters[column],
-                                                        self->target.letters[column]) > 0;
-            marks[column] = (char)(op == '=' ? SAME : near ? SIMILAR : op == 'X' ? DIFFERENT : GAP);
-            similar += op == '=' || near;
-        }
-    }
-    return similar;
 }
 
 static bool lay_out_rows(pretty_rows *self, const alignment_report *report, const report_row *row,
@@ -75,11 +53,13 @@ static bool lay_out_rows(pretty_rows *self, const alignment_report *report, cons
         query_letters + adiag_gapped_query(alignment, &row->query.sequence, query_letters);
     char *marks =
         target_letters + adiag_gapped_target(alignment, &row->target.sequence, target_letters);
-    self->query = (gapped_row){"Query  ", query_letters,
-                               alignment->reverse ? query.last : query.first, alignment->reverse};
-    self->target = (gapped_row){"Target ", target_letters, target.first, false};
+    self->query =
+        (gapped_row){"Query  ", query_letters, alignment->reverse ? query.last : query.first,
+                     alignment->reverse, &row->query};
+    self->target = (gapped_row){"Target ", target_letters, target.first, false, &row->target};
     self->marks = marks;
-    self->similar = mark_columns(marks, self, alignment, report->scoring);
+    adiag_match_line(report->scoring, alignment, &row->query.sequence, &row->target.sequence,
+                     marks);
     self->number_width = digits_in(MAX(query.last, target.last));
     return true;
 }
@@ -104,6 +84,12 @@ static char *put_coloured(char *out, const char *letters, const char *marks, siz
     return current == SAME ? out : stpcpy(out, PLAIN);
 }
 
+/* Past the end of a circle, the numbers start again. */
+static size_t on_circle(const row_side *side, size_t number)
+{
+    return number > side->offset + side->sequence.length ? number - side->sequence.length : number;
+}
+
 static char *put_line(char *out, const pretty_rows *self, gapped_row *side, size_t start,
                       size_t count, bool colour)
 {
@@ -111,17 +97,17 @@ static char *put_line(char *out, const pretty_rows *self, gapped_row *side, size
     size_t shown = 0;
     for (size_t i = 0; i < count; i++)
         shown += letters[i] != '-';
-    const size_t unnumbered = side->next;
+    const size_t first = on_circle(side->side, side->next);
     side->next = side->backwards ? side->next - shown : side->next + shown;
 
     /* A line that is all gap has no numbers. */
-    out = put_blanks(stpcpy(out, side->label),
-                     self->number_width - (shown ? digits_in(unnumbered) : 0));
-    out = put_char(shown ? put_count(out, unnumbered) : out, ' ');
+    out = put_blanks(stpcpy(out, side->label), self->number_width - (shown ? digits_in(first) : 0));
+    out = put_char(shown ? put_count(out, first) : out, ' ');
     out = colour ? put_coloured(out, letters, self->marks + start, count)
                  : mempcpy(out, letters, count);
     if (shown)
-        out = put_count(put_char(out, ' '), side->backwards ? side->next + 1 : side->next - 1);
+        out = put_count(put_char(out, ' '),
+                        side->backwards ? side->next + 1 : on_circle(side->side, side->next - 1));
     return put_char(out, '\n');
 }
 
@@ -152,11 +138,12 @@ static char *put_share(char *out, const char *label, adiag_fraction share)
 
 static char *put_score_line(char *out, const alignment_report *report, const report_row *row)
 {
-    const double bits = adiag_bit_score(report->scoring, row->alignment->score);
+    const adiag_statistics statistics =
+        report->search ? row_statistics(report, row) : (adiag_statistics){NAN, NAN};
     out = put_score(stpcpy(out, "Score:      "), row->alignment->score);
-    if (report->search && !isnan(bits)) {
-        out = stpcpy(put_bit_score(stpcpy(out, " ("), bits), " bits, E-value ");
-        out = put_char(put_evalue(out, report_evalue(report, row)), ')');
+    if (!isnan(statistics.bit_score)) {
+        out = stpcpy(put_bit_score(stpcpy(out, " ("), statistics.bit_score), " bits, E-value ");
+        out = put_char(put_evalue(out, statistics.evalue), ')');
     }
     return put_char(out, '\n');
 }
@@ -164,27 +151,38 @@ static char *put_score_line(char *out, const alignment_report *report, const rep
 static char *put_summary(char *out, const alignment_report *report, const report_row *row,
                          const pretty_rows *self)
 {
-    const pretty_style *style = report->state;
-    out = put_side(out, "Query:      ", &row->query, query_span(row), style->colour);
+    const bool *colour = report->state;
+    out = put_side(out, "Query:      ", &row->query, query_span(row), *colour);
     out = stpcpy(out, row->alignment->reverse ? ", reverse strand\n" : "\n");
-    out = put_side(out, "Target:     ", &row->target, target_span(row), style->colour);
-    out = put_printable(stpcpy(out, "\nScoring:    "), style->scoring.line);
+    out = put_side(out, "Target:     ", &row->target, target_span(row), *colour);
+    if (row->alignment->target_end > row->target.sequence.length)
+        out = stpcpy(out, ", across the origin");
+    out = put_printable(stpcpy(out, "\nScoring:    "),
+                        adiag_scoring_describe(report->scoring)->description);
     out = put_score_line(put_char(out, '\n'), report, row);
     const adiag_columns *counts = &self->counts;
     if (counts->all == 0)
         return stpcpy(out, report->score_only ? "\n" : "Nothing aligns.\n\n");
-    out = put_share(out, "Identity:   ", row_identity(row));
-    out = put_share(out, "Similarity: ", (adiag_fraction){self->similar, counts->all});
-    out = put_share(out, "Gaps:       ", (adiag_fraction){counts->gap_letters, counts->all});
+    const adiag_fraction identity = row_identity(report, row);
+    out = put_share(out, "Identity:   ", identity);
+    out = put_share(out, "Similarity: ",
+                    adiag_similarity(report->scoring, row->alignment, report->identity_of,
+                                     &row->query.sequence, &row->target.sequence));
+    /* Over the whole sequences, as in needle, a letter that is left unaligned stands in a gap. */
+    const size_t columns =
+        report->identity_of == ADIAG_IDENTITY_OF_WHOLE ? identity.whole : counts->all;
+    out = put_share(out, "Gaps:       ",
+                    (adiag_fraction){columns - counts->matches - counts->mismatches, columns});
     return put_char(out, '\n');
 }
 
 static adiag_status add_row(const alignment_report *report, const report_row *row,
                             report_page *page, adiag_error *error)
 {
-    const pretty_style *style = report->state;
+    const bool *colour = report->state;
     pretty_rows self;
-    char *out = row_reserve(page, row, sizeof(scoring_text) * ESCAPE_GROWTH);
+    const char *scoring = adiag_scoring_describe(report->scoring)->description;
+    char *out = row_reserve(page, row, strlen(scoring) * ESCAPE_GROWTH);
     if (!out || !lay_out_rows(&self, report, row, &page->scratch))
         return OUT_OF_MEMORY(error);
     text_commit(&page->text, put_summary(out, report, row, &self));
@@ -192,21 +190,23 @@ static adiag_status add_row(const alignment_report *report, const report_row *ro
         out = byte_buffer_room(&page->text, BLOCK_ROOM);
         if (!out)
             return OUT_OF_MEMORY(error);
-        text_commit(&page->text, put_block(out, &self, start, style->colour));
+        text_commit(&page->text, put_block(out, &self, start, *colour));
     }
     return ADIAG_OK;
 }
 
 static adiag_status prepare(alignment_report *report, adiag_error *error)
 {
-    pretty_style *style = report->state = malloc(sizeof(*style));
-    if (!style)
+    bool *colour = report->state = malloc(sizeof(*colour));
+    if (!colour)
         return OUT_OF_MEMORY(error);
     const char *refused = getenv("NO_COLOR");
-    *style = (pretty_style){takes_escapes(report->out->file) && !(refused && *refused),
-                            describe_scoring(report->scoring)};
+    *colour = takes_escapes(report->out->file) && !(refused && *refused);
     return ADIAG_OK;
 }
 
-const report_format pretty_report = {
-    .name = "pretty", .allows_score_only = true, .begin = prepare, .row = add_row};
+const report_format pretty_report = {.name = "pretty",
+                                     .allows_score_only = true,
+                                     .follows_needle = true,
+                                     .begin = prepare,
+                                     .row = add_row};

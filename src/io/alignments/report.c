@@ -4,17 +4,10 @@
 #include "base/status.h"
 
 #include <htslib/bgzf.h>
+#include <stdarg.h>
 #include <stdlib.h>
 
-row_side row_side_of(const sequence_block *block, size_t index)
-{
-    return (row_side){.name = block->names[index],
-                      .sequence = block->sequences[index],
-                      .qualities = block->qualities ? block->qualities[index] : NULL,
-                      .offset = block->offset,
-                      .length = sequence_block_whole_length(block, index),
-                      .number = block->first + index};
-}
+enum { OWN_PAGE_BYTES = 1 << 20 };
 
 bool report_shows(const alignment_report *self, const adiag_alignment *alignment)
 {
@@ -25,28 +18,12 @@ bool report_shows(const alignment_report *self, const adiag_alignment *alignment
     return !self->format->omits_empty || alignment->cigar_length > 0;
 }
 
-double report_evalue(const alignment_report *self, const report_row *row)
-{
-    return adiag_evalue(self->scoring, row->alignment->score, row->query.sequence.length,
-                        row->target.sequence.length,
-                        self->search ? self->target_letters : row->target.sequence.length,
-                        self->search ? self->target_count : 1);
-}
-
 adiag_status report_add_targets(alignment_report *self, const sequence_block *targets,
                                 adiag_error *error)
 {
     self->target_count += targets->count;
     self->target_letters += targets->letters;
     return self->format->targets ? self->format->targets(self, targets, error) : ADIAG_OK;
-}
-
-adiag_status report_begin(alignment_report *self, adiag_error *error)
-{
-    if (self->begun)
-        return ADIAG_OK;
-    self->begun = true;
-    return self->format->begin ? self->format->begin(self, error) : ADIAG_OK;
 }
 
 /* No bytes give the block that ends a file. */
@@ -75,20 +52,81 @@ adiag_status report_seal_page(const alignment_report *self, report_page *page, a
     return ADIAG_OK;
 }
 
-adiag_status report_write_page(alignment_report *self, report_page *page, adiag_error *error)
+static adiag_status write_text(alignment_report *self, report_page *page, adiag_error *error)
 {
     const size_t size = page->text.size;
     page->text.size = 0;
     return output_write(self->out, page->text.bytes, size, error);
 }
 
+static adiag_status write_own_page(alignment_report *self, adiag_error *error)
+{
+    TRY(report_seal_page(self, &self->own_page, error));
+    return write_text(self, &self->own_page, error);
+}
+
 adiag_status report_write(alignment_report *self, const void *bytes, size_t size,
                           adiag_error *error)
 {
-    if (!byte_buffer_append(&self->own_page.text, bytes, size))
+    if (size > 0 && !byte_buffer_append(&self->own_page.text, bytes, size))
         return OUT_OF_MEMORY(error);
-    TRY(report_seal_page(self, &self->own_page, error));
-    return report_write_page(self, &self->own_page, error);
+    return self->own_page.text.size < OWN_PAGE_BYTES ? ADIAG_OK : write_own_page(self, error);
+}
+
+adiag_status report_print(alignment_report *self, adiag_error *error, const char *format, ...)
+{
+    char *text;
+    va_list values;
+    va_start(values, format);
+    const int size = vasprintf(&text, format, values);
+    va_end(values);
+    if (size < 0)
+        return OUT_OF_MEMORY(error);
+    const adiag_status status = report_write(self, text, (size_t)size, error);
+    free(text);
+    return status;
+}
+
+adiag_status report_begin(alignment_report *self, adiag_error *error)
+{
+    if (self->begun)
+        return ADIAG_OK;
+    self->begun = true;
+    if (self->format->begin)
+        TRY(self->format->begin(self, error));
+    return write_own_page(self, error);
+}
+
+adiag_status report_add_row(const alignment_report *self, const report_row *row, report_page *page,
+                            adiag_error *error)
+{
+    if (self->format->row)
+        return self->format->row(self, row, page, error);
+    TRY(RESERVE(page->held, page->held_count + 1, error));
+    page->held.at[page->held_count++] = *row;
+    return ADIAG_OK;
+}
+
+adiag_status report_write_page(alignment_report *self, report_page *page, adiag_error *error)
+{
+    if (self->format->row)
+        return write_text(self, page, error);
+    const size_t count = page->held_count;
+    page->held_count = 0;
+    for (size_t i = 0; i < count; i++)
+        TRY(self->format->gather(self, &page->held.at[i], error));
+    return write_own_page(self, error);
+}
+
+size_t report_closing_pages(const alignment_report *self)
+{
+    return self->format->closing_pages ? self->format->closing_pages(self) : 0;
+}
+
+adiag_status report_fill_closing_page(const alignment_report *self, size_t number,
+                                      report_page *page, adiag_error *error)
+{
+    return self->format->closing_page(self, number, page, error);
 }
 
 adiag_status report_end(alignment_report *self, adiag_error *error)
@@ -96,9 +134,21 @@ adiag_status report_end(alignment_report *self, adiag_error *error)
     TRY(report_begin(self, error));
     if (self->format->end)
         TRY(self->format->end(self, error));
+    TRY(report_seal_page(self, &self->own_page, error));
     if (self->compressed && !add_bgzf_block(&self->own_page.text, "", 0))
         return OUT_OF_MEMORY(error);
-    return report_write_page(self, &self->own_page, error);
+    return write_text(self, &self->own_page, error);
+}
+
+void report_warn(const alignment_report *self, const char *format, ...)
+{
+    adiag_error warning;
+    va_list values;
+    va_start(values, format);
+    vsnprintf(warning.message, sizeof(warning.message), format, values);
+    va_end(values);
+    if (self->warn)
+        self->warn(self->user, warning.message);
 }
 
 void report_free(alignment_report *self)
@@ -112,6 +162,7 @@ void report_page_free(report_page *page)
 {
     free(page->text.bytes);
     free(page->scratch.bytes);
+    free(page->held.at);
     bam_destroy1(page->sam.record);
     free(page->sam.runs.at);
     ks_free(&page->sam.line);

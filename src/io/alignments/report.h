@@ -1,35 +1,52 @@
 /* A report: alignments, written in one of the output formats. Any number of threads format rows at
- * once, each into its own page of bytes, and the pages are then written one at a time, in order. */
+ * once, each into its own page of bytes, and the pages are then written one at a time, in order.
+ *
+ *     report_add_targets ...  report_begin
+ *     for each page:  report_add_row ...  report_seal_page  report_write_page
+ *     report_end
+ *
+ * A format whose output depends on several rows, such as a sorted one, gathers them instead: a
+ * page then only holds its rows, and the format sees them one by one when the page is written. */
 #ifndef IO_ALIGNMENTS_REPORT_H
 #define IO_ALIGNMENTS_REPORT_H
 
 #include "base/memory.h"
-#include "io/alignments/scoring_text.h"
+#include "io/alignments/columns.h"
 #include "io/output.h"
 #include "io/sequences/source.h"
 
 #include <htslib/sam.h>
+
+enum { UNKNOWN_MAPPING_QUALITY = 255 };
 
 typedef struct report_format report_format;
 
 /* A query or a target. */
 typedef struct row_side {
     const char *name;
-    adiag_sequence sequence; /* what was aligned: the record, or a region of it */
-    const char *qualities;   /* may be NULL */
-    size_t offset, length;   /* where the region starts, and the whole record's length */
-    size_t number;           /* in its file, from 0 */
+    adiag_sequence sequence;     /* what was aligned: the record, or a region of it */
+    size_t offset, length;       /* where the region starts, and the whole record's length */
+    size_t number;               /* in its file, from 0 */
+    const sequence_block *block; /* for what only some formats show */
+    size_t index;
 } row_side;
 
+/* Rows come query by query. What one points to must live until its page is written. */
 typedef struct report_row {
     row_side query, target;
-    const adiag_alignment *alignment; /* NULL, with no target, for an unmapped query */
-    bool secondary;
+    /* NULL for a query with no alignment. The target is then {0}, unless the query had only one. */
+    const adiag_alignment *alignment;
+    bool secondary; /* not the query's highest score */
+    /* If the query was split: all its rows, this one among them. */
+    const struct report_row *parts;
+    size_t part_count;
 } report_row;
 
 /* One thread's formatted rows and scratch space. Starts as {0}. */
 typedef struct report_page {
     byte_buffer text, scratch;
+    GROWABLE(report_row) held; /* for a format that gathers */
+    size_t held_count;
     struct {
         bam1_t *record;
         GROWABLE(uint32_t) runs;
@@ -45,7 +62,13 @@ typedef struct alignment_report {
     bool score_only;
     bool compressed; /* as BGZF */
     bool search;     /* rows carry statistics, for the database as a whole */
+    column_list columns;
+    adiag_identity_of identity_of;
+    int mapq;
     char *const *command_line;
+    const char *query_header;                      /* the queries' @RG lines; may be NULL */
+    void (*warn)(void *user, const char *message); /* may be NULL */
+    void *user;
 
     uint64_t target_count, target_letters;
     bool begun;
@@ -56,21 +79,37 @@ typedef struct alignment_report {
 struct report_format {
     const char *name;          /* also an extension */
     const char *extensions[4]; /* further ones */
-    bool allows_score_only;
-    bool omits_empty; /* an alignment of no columns has no row */
-    bool maps_reads;  /* a query has one primary row, or else an unmapped one */
-    bool needs_statistics;
-    /* Each may be NULL but `row`. A format with `targets` needs them all before its first row. */
+
+    /* What it needs of a run, and which options it follows. */
+    bool allows_score_only, needs_statistics, dna_only, all_vs_all;
+    bool binary;         /* not for a terminal */
+    bool bgzf;           /* always compressed */
+    bool has_columns;    /* follows `columns` */
+    bool follows_needle; /* its identity is by default that of the preset's own tool */
+    bool marks_primary;  /* follows `secondary` and `mapq` */
+
+    /* Which rows it has. */
+    bool omits_empty;             /* none for an alignment of no columns */
+    bool maps_reads;              /* a query has one primary row, or else an unmapped one */
+    bool shows_unaligned_queries; /* one with no alignment for a query that has no other */
+
+    /* A format has `row` or `gather`, and the rest may be NULL. One with `targets` needs them all
+     * before its first row. */
     adiag_status (*targets)(alignment_report *, const sequence_block *, adiag_error *);
     adiag_status (*begin)(alignment_report *, adiag_error *);
     adiag_status (*row)(const alignment_report *, const report_row *, report_page *, adiag_error *);
+    adiag_status (*gather)(alignment_report *, const report_row *, adiag_error *);
+    size_t (*closing_pages)(const alignment_report *);
+    adiag_status (*closing_page)(const alignment_report *, size_t, report_page *, adiag_error *);
     adiag_status (*end)(alignment_report *, adiag_error *);
     void (*free)(void *state); /* NULL: free() */
 };
 
 /* To add a format, define NAME_report in a file of this folder and list it here. */
-#define REPORT_FORMATS(X) \
-    X(pretty) X(tsv) X(blast6) X(paf) X(sam) X(bam) X(json) X(fasta) X(identity_matrix)
+#define REPORT_FORMATS(X)                                                                   \
+    X(pretty)                                                                               \
+    X(tsv) X(blast6) X(paf) X(sam) X(bam) X(json) X(fasta) X(identity_matrix) X(vcf) X(msa) \
+        X(summary) X(png)
 #define DECLARE_FORMAT(name) extern const report_format name##_report;
 REPORT_FORMATS(DECLARE_FORMAT)
 
@@ -80,11 +119,19 @@ const report_format *report_format_at(size_t index);
 const report_format *report_format_of_path(const char *path);
 bool is_gzip_path(const char *path);
 
-row_side row_side_of(const sequence_block *block, size_t index);
+static inline row_side row_side_of(const sequence_block *block, size_t index)
+{
+    return (row_side){.name = block->names[index],
+                      .sequence = block->sequences[index],
+                      .offset = block->offset,
+                      .length = sequence_block_whole_length(block, index),
+                      .number = block->first + index,
+                      .block = block,
+                      .index = index};
+}
+
 /* Whether the format has a row for such an alignment. */
 bool report_shows(const alignment_report *self, const adiag_alignment *alignment);
-/* In a search, over all the targets; else over this one. NaN for a scheme without statistics. */
-double report_evalue(const alignment_report *self, const report_row *row);
 
 /* Takes note of the next block of targets. */
 adiag_status report_add_targets(alignment_report *self, const sequence_block *targets,
@@ -92,22 +139,30 @@ adiag_status report_add_targets(alignment_report *self, const sequence_block *ta
 /* Writes what stands above the rows, if that has not been done. */
 adiag_status report_begin(alignment_report *self, adiag_error *error);
 
-static inline adiag_status report_add_row(const alignment_report *self, const report_row *row,
-                                          report_page *page, adiag_error *error)
-{
-    return self->format->row(self, row, page, error);
-}
-
+adiag_status report_add_row(const alignment_report *self, const report_row *row, report_page *page,
+                            adiag_error *error);
 /* Makes a full page ready to be written, on the thread that formatted it. */
 adiag_status report_seal_page(const alignment_report *self, report_page *page, adiag_error *error);
 /* Writes a sealed page and empties it. */
 adiag_status report_write_page(alignment_report *self, report_page *page, adiag_error *error);
-/* For the formats themselves. */
-adiag_status report_write(alignment_report *self, const void *bytes, size_t size,
-                          adiag_error *error);
+
+/* Pages that can be filled only after the last row. They are sealed and written as the others. */
+size_t report_closing_pages(const alignment_report *self);
+adiag_status report_fill_closing_page(const alignment_report *self, size_t number,
+                                      report_page *page, adiag_error *error);
 adiag_status report_end(alignment_report *self, adiag_error *error);
 
 void report_free(alignment_report *self);
 void report_page_free(report_page *page);
+
+/* ---- For the formats ---- */
+
+/* Adds to the output, from `begin`, `gather` or `end`. */
+adiag_status report_write(alignment_report *self, const void *bytes, size_t size,
+                          adiag_error *error);
+adiag_status report_print(alignment_report *self, adiag_error *error, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+void report_warn(const alignment_report *self, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 
 #endif

@@ -1,10 +1,12 @@
 #include "io/alignments/row.h"
 
+#include "base/numbers.h"
+#include "base/status.h"
 #include "io/printable.h"
 
 #include <stdlib.h>
 
-enum { NUMBER_ROOM = 32, NAME_GROWTH = sizeof("\\u0000") - 1 };
+enum { NUMBER_ROOM = 32 };
 
 static row_span span_in(const report_row *row, const row_side *side, size_t start, size_t end)
 {
@@ -23,6 +25,47 @@ row_span target_span(const report_row *row)
     return span_in(row, &row->target, row->alignment->target_start, row->alignment->target_end);
 }
 
+adiag_statistics row_statistics(const alignment_report *report, const report_row *row)
+{
+    return adiag_pair_statistics(report->scoring, row->alignment->score, &row->query.sequence,
+                                 &row->target.sequence, report->search ? report->target_letters : 0,
+                                 report->search ? report->target_count : 0);
+}
+
+adiag_status cut_into_records(const alignment_report *report, const report_row *row, bool strict,
+                              row_records *records, adiag_error *error)
+{
+    const adiag_role role = !row->secondary ? ADIAG_ROLE_PRIMARY
+                            : row->parts    ? ADIAG_ROLE_SUPPLEMENTARY
+                                            : ADIAG_ROLE_SECONDARY;
+    records->count = 1;
+    records->at[0] = *row;
+    records->roles[0] = role;
+    records->storage = NULL;
+    if (!row->alignment)
+        return ADIAG_OK;
+    const bool crosses = row->alignment->target_end > row->target.sequence.length;
+    const bool recount =
+        strict && (adiag_scoring_describe(report->scoring)->wildcards != ADIAG_WILDCARDS_NONE ||
+                   row->query.block->unmasked || row->target.block->unmasked);
+    if (!crosses && !recount)
+        return ADIAG_OK;
+
+    adiag_alignment whole = *row->alignment;
+    whole.role = role;
+    const adiag_sequence query = recount ? unmasked(&row->query) : row->query.sequence;
+    const adiag_sequence target = recount ? unmasked(&row->target) : row->target.sequence;
+    const unsigned how = (crosses ? ADIAG_CUT_AT_ORIGIN : 0) | (recount ? ADIAG_STRICT_MATCHES : 0);
+    TRY(adiag_restate(report->scoring, &whole, &query, &target, how, &records->storage, error));
+    records->count = MIN(adiag_results_count(records->storage), COUNT_OF(records->at));
+    for (size_t i = 0; i < records->count; i++) {
+        records->at[i] = *row;
+        records->at[i].alignment = adiag_results_get(records->storage, i);
+        records->roles[i] = records->at[i].alignment->role;
+    }
+    return ADIAG_OK;
+}
+
 char *row_reserve(report_page *page, const report_row *row, size_t size)
 {
     const size_t names = strlen(row->query.name) + strlen(row->target.name);
@@ -32,13 +75,6 @@ char *row_reserve(report_page *page, const report_row *row, size_t size)
 char *put_name(char *out, const alignment_report *report, const char *name)
 {
     return report->out->terminal ? put_printable(out, name) : stpcpy(out, name);
-}
-
-char *put_hundredths(char *out, uint64_t hundredths)
-{
-    out = put_char(put_count(out, hundredths / 100), '.');
-    out = put_count(out, hundredths / 10 % 10);
-    return put_count(out, hundredths % 10);
 }
 
 char *put_score(char *out, double score)
@@ -59,10 +95,10 @@ uint64_t percent_hundredths(adiag_fraction share)
     const uint64_t floor = part * 10000 / whole, twice_rest = part * 10000 % whole * 2;
     if (twice_rest != whole)
         return floor + (twice_rest > whole);
-    /* Halfway: round as printf does, so that a script which recomputes the figure agrees. */
-    char digits[NUMBER_ROOM];
-    const int length = snprintf(digits, sizeof(digits), "%.2f", adiag_percent(share));
-    return floor + (digits[length - 1] != (char)('0' + floor % 10));
+    /* Halfway: round as printf does, so that a script which recomputes the figure agrees. It goes
+     * by the side to which the division was rounded, which fma shows, and failing that to even. */
+    const double excess = fma(adiag_percent(share), 200, -(double)(2 * floor + 1));
+    return floor + (excess == 0 ? floor % 2 : excess > 0);
 }
 
 char *put_percent(char *out, adiag_fraction share)

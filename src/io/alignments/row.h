@@ -10,21 +10,44 @@
 
 /* Room for any row's numbers and labels. */
 enum { ROW_FIXED_ROOM = 1024 };
-enum { UNKNOWN_MAPPING_QUALITY = 255 };
+/* The most bytes that a byte of a name takes once it is escaped. */
+enum { NAME_GROWTH = sizeof("\\u0000") - 1 };
 
 /* 1-based and inclusive, in the whole record; 0 and 0 for an alignment of no columns. */
 typedef struct row_span {
     size_t first, last;
 } row_span;
 
-static inline adiag_fraction row_identity(const report_row *row)
+static inline adiag_fraction row_identity(const alignment_report *report, const report_row *row)
 {
-    return adiag_identity(row->alignment, ADIAG_IDENTITY_OF_ALIGNMENT, row->query.sequence.length,
+    return adiag_identity(row->alignment, report->identity_of, row->query.sequence.length,
                           row->target.sequence.length);
 }
 
 row_span query_span(const report_row *row);
 row_span target_span(const report_row *row);
+/* In a search, over all the targets; else over this one. NaN for a scoring without statistics. */
+adiag_statistics row_statistics(const alignment_report *report, const report_row *row);
+
+/* The letters as the input has them, before any was masked. */
+static inline adiag_sequence unmasked(const row_side *side)
+{
+    const char *const *letters = side->block->unmasked;
+    return letters ? (adiag_sequence){letters[side->index], side->sequence.length} : side->sequence;
+}
+
+/* A row as the records of a format that knows no circles: two if it crosses the origin, else one.
+ * Give `storage` to adiag_results_free. */
+typedef struct row_records {
+    size_t count;
+    report_row at[2];
+    adiag_role roles[2];
+    adiag_results *storage;
+} row_records;
+
+/* `strict` is SAM's rule: the letters are unmasked, and only equal bases match. */
+adiag_status cut_into_records(const alignment_report *report, const report_row *row, bool strict,
+                              row_records *records, adiag_error *error);
 
 /* Room on the page for the row's numbers, its escaped names and `size` bytes more, or NULL.
  * text_commit then sets the new end. */
@@ -62,6 +85,13 @@ static inline char *put_field(char *out, uint64_t count)
     return put_count(put_char(out, '\t'), count);
 }
 
+static inline char *put_hundredths(char *out, uint64_t hundredths)
+{
+    out = put_char(put_count(out, hundredths / 100), '.');
+    out = put_char(out, (char)('0' + hundredths / 10 % 10));
+    return put_char(out, (char)('0' + hundredths % 10));
+}
+
 /* FIRST-LAST */
 static inline char *put_span(char *out, row_span span)
 {
@@ -75,7 +105,7 @@ char *put_score(char *out, double score);
 /* With two decimals; 0.00 of nothing. */
 char *put_percent(char *out, adiag_fraction share);
 uint64_t percent_hundredths(adiag_fraction share);
-char *put_hundredths(char *out, uint64_t hundredths);
+
 char *put_evalue(char *out, double evalue);
 char *put_bit_score(char *out, double bits);
 /* "*" for an alignment of no columns. */

@@ -9,14 +9,22 @@ enum { SAM_MAX_RUN = (1 << 28) - 1 }; /* letters in one operation of a CIGAR */
 
 /* Refuses a name that the specification bars. */
 adiag_status check_query_name(const char *name, adiag_error *error);
+/* Adds an @SQ line for each target that is not empty, to a header that is made if it is NULL. VCF
+ * has the same rules for names; `format` is what a message calls the output. */
+adiag_status add_references(sam_hdr_t **header, const char *format, const sequence_block *targets,
+                            adiag_error *error);
 adiag_status add_sam_targets(alignment_report *report, const sequence_block *targets,
                              adiag_error *error);
-/* Adds the @PG line and returns the header's text, or NULL when memory is out. */
-const char *finish_sam_header(const alignment_report *report);
+/* Adds the @RG and @PG lines, and gives the header's text. */
+adiag_status finish_sam_header(const alignment_report *report, const char **text,
+                               adiag_error *error);
 void free_sam_header(void *header);
 
-/* Fills page->sam.record, with every tag but ZS. */
-adiag_status make_sam_record(const alignment_report *report, const report_row *row,
-                             report_page *page, adiag_error *error);
+/* Appends page->sam.record to the page, with the tag ZS if the score has decimals. */
+typedef adiag_status (*record_encoder)(const alignment_report *report, double score,
+                                       report_page *page, adiag_error *error);
+/* Makes each record of a row and has it encoded. */
+adiag_status add_sam_records(const alignment_report *report, const report_row *row,
+                             record_encoder encode, report_page *page, adiag_error *error);
 
 #endif

@@ -1,9 +1,16 @@
-/* A row as a record of SAM or BAM: its flags, clipped CIGAR, letters and tags. */
+/* A row as records of SAM or BAM: their flags, clipped CIGAR, letters and tags. */
 #include "base/numbers.h"
 #include "base/status.h"
 #include "io/alignments/sam.h"
 
 enum { MAX_RUN_PARTS = ADIAG_MAX_LENGTH / SAM_MAX_RUN + 1, QUALITY_ZERO = '!' };
+
+/* The letters of the query that a record holds, on their forward strand. */
+typedef struct held_letters {
+    size_t start, end;
+} held_letters;
+
+/* ---- The fields ---- */
 
 static uint32_t *put_run(uint32_t *out, size_t length, uint32_t op)
 {
@@ -14,13 +21,13 @@ static uint32_t *put_run(uint32_t *out, size_t length, uint32_t op)
     return out;
 }
 
-/* The letters outside a region were never read, so they are clipped hard. */
-static uint32_t *put_runs(uint32_t *out, const report_row *row)
+/* What is not held is clipped hard, the letters outside a region among it. */
+static uint32_t *put_runs(uint32_t *out, const report_row *row, held_letters held)
 {
     const adiag_alignment *found = row->alignment;
     const row_side *query = &row->query;
-    const size_t hard[] = {query->offset, query->length - query->offset - query->sequence.length};
-    const size_t soft[] = {found->query_start, query->sequence.length - found->query_end};
+    const size_t hard[] = {query->offset + held.start, query->length - query->offset - held.end};
+    const size_t soft[] = {found->query_start - held.start, held.end - found->query_end};
     out = put_run(out, hard[found->reverse], BAM_CHARD_CLIP);
     out = put_run(out, soft[found->reverse], BAM_CSOFT_CLIP);
     for (size_t i = 0; i < found->cigar_length; i++)
@@ -30,10 +37,89 @@ static uint32_t *put_runs(uint32_t *out, const report_row *row)
     return put_run(out, hard[!found->reverse], BAM_CHARD_CLIP);
 }
 
+static const char *put_qualities(char *out, const row_side *query, held_letters held, bool reverse)
+{
+    const char *qualities = query->block->qualities ? query->block->qualities[query->index] : NULL;
+    for (size_t i = 0; qualities && i < held.end - held.start; i++)
+        out[i] = (char)(qualities[reverse ? held.end - 1 - i : held.start + i] - QUALITY_ZERO);
+    return qualities ? out : NULL;
+}
+
+/* The flags and tags of a read that came from SAM or BAM. */
+static read_fields fields_of(const row_side *query)
+{
+    return query->block->sam ? query->block->sam[query->index] : (read_fields){0};
+}
+
+/* A supplementary record holds only its aligned letters, or a genome in many parts would be
+ * written as many times. */
+static bool set_fields(const alignment_report *report, const report_row *row, adiag_role role,
+                       report_page *page)
+{
+    static const uint16_t role_flags[] = {
+        [ADIAG_ROLE_SECONDARY] = BAM_FSECONDARY, [ADIAG_ROLE_SUPPLEMENTARY] = BAM_FSUPPLEMENTARY};
+    const adiag_alignment *found = row->alignment;
+    const held_letters held = found && role == ADIAG_ROLE_SUPPLEMENTARY
+                                  ? (held_letters){found->query_start, found->query_end}
+                                  : (held_letters){0, row->query.sequence.length};
+    const size_t length = held.end - held.start;
+    const size_t most_runs = found ? found->cigar_length + 4 * MAX_RUN_PARTS : 0;
+    char *room = byte_buffer_room(&page->scratch, 2 * length);
+    if (!room || RESERVE(page->sam.runs, most_runs, NULL) != ADIAG_OK)
+        return false;
+    const bool reverse = found && found->reverse;
+    const char *letters = length ? unmasked(&row->query).letters + held.start : "";
+    if (reverse) {
+        adiag_reverse_complement(letters, length, room);
+        letters = room;
+    }
+    const char *qualities = put_qualities(room + length, &row->query, held, reverse);
+    const char *name = row->query.name;
+    const read_fields kept = fields_of(&row->query);
+    if (!found)
+        return bam_set1(page->sam.record, strlen(name), name, kept.flags | BAM_FUNMAP, -1, -1, 0, 0,
+                        NULL, -1, -1, 0, length, letters, qualities, kept.tags_size) >= 0;
+    uint32_t *runs = page->sam.runs.at;
+    const int flags = kept.flags | role_flags[role] | (reverse ? BAM_FREVERSE : 0);
+    return bam_set1(page->sam.record, strlen(name), name, (uint16_t)flags,
+                    sam_hdr_name2tid(report->state, row->target.name),
+                    (hts_pos_t)target_span(row).first - 1, (uint8_t)report->mapq,
+                    (size_t)(put_runs(runs, row, held) - runs), runs, -1, -1, 0, length, letters,
+                    qualities, kept.tags_size) >= 0;
+}
+
+/* ---- The tags ---- */
+
+/* Into the room that set_fields left. Base modifications are counted along the read as it was
+ * sequenced, so they hold on either strand, but not once letters are clipped hard. */
+static void keep_tags(const row_side *query, bam1_t *record)
+{
+    static const char *const modifications[] = {"MM", "ML", "MN", "Mm", "Ml"};
+    const read_fields kept = fields_of(query);
+    if (kept.tags_size == 0)
+        return;
+    memcpy(record->data + record->l_data, kept.tags, kept.tags_size);
+    record->l_data += (int)kept.tags_size;
+    for (size_t i = 0; (size_t)record->core.l_qseq < query->length && i < COUNT_OF(modifications);
+         i++) {
+        uint8_t *tag = bam_aux_get(record, modifications[i]);
+        if (tag)
+            bam_aux_del(record, tag);
+    }
+}
+
+/* `end` is that of the text, which has room for a terminator. */
+static bool add_text_tag(bam1_t *record, const char tag[2], const char *text, char *end)
+{
+    *end++ = '\0';
+    return end - text < INT_MAX &&
+           bam_aux_append(record, tag, 'Z', (int)(end - text), (const uint8_t *)text) == 0;
+}
+
 /* The MD tag: the target's letters where the query differs. */
 static char *put_differences(char *out, const report_row *row)
 {
-    const char *target = row->target.sequence.letters + row->alignment->target_start;
+    const char *target = unmasked(&row->target).letters + row->alignment->target_start;
     size_t same = 0;
     for (size_t i = 0; i < row->alignment->cigar_length; i++) {
         const adiag_run run = row->alignment->cigar[i];
@@ -51,66 +137,116 @@ static char *put_differences(char *out, const report_row *row)
     return put_count(out, same);
 }
 
-static bool add_tags(const report_row *row, report_page *page)
+static bool add_alignment_tags(const report_row *row, double score, report_page *page)
 {
     const adiag_columns counts = adiag_count_columns(row->alignment);
     const size_t edits = counts.all - counts.matches;
     char *differences =
         byte_buffer_room(&page->scratch, cigar_room(row->alignment) + 2 * edits + ROW_FIXED_ROOM);
-    if (!differences)
-        return false;
-    const char *end = put_char(put_differences(differences, row), '\0');
-    return end - differences < INT_MAX &&
-           bam_aux_update_int(page->sam.record, "AS", llround(row->alignment->score)) == 0 &&
+    return differences && bam_aux_update_int(page->sam.record, "AS", llround(score)) == 0 &&
            bam_aux_update_int(page->sam.record, "NM", (int64_t)edits) == 0 &&
-           bam_aux_append(page->sam.record, "MD", 'Z', (int)(end - differences),
-                          (const uint8_t *)differences) == 0;
+           add_text_tag(page->sam.record, "MD", differences, put_differences(differences, row));
 }
 
-static const char *put_qualities(char *out, const row_side *query, bool reverse)
+static char *put_operation(char *out, size_t length, char op)
 {
-    const size_t length = query->sequence.length;
-    for (size_t i = 0; query->qualities && i < length; i++)
-        out[i] = (char)(query->qualities[reverse ? length - 1 - i : i] - QUALITY_ZERO);
-    return query->qualities ? out : NULL;
+    return length ? put_char(put_count(out, length), op) : out;
 }
 
-static bool set_fields(const alignment_report *report, const report_row *row, report_page *page)
+/* An entry of SA. Its CIGAR gives the spans alone, as minimap2's does: full ones would make each
+ * record as long as all of them together. */
+static bool add_other_part(const alignment_report *report, const report_row *part,
+                           byte_buffer *text)
 {
-    const adiag_alignment *found = row->alignment;
-    const size_t length = row->query.sequence.length;
-    const size_t most_runs = found ? found->cigar_length + 4 * MAX_RUN_PARTS : 0;
-    char *room = byte_buffer_room(&page->scratch, 2 * length);
-    if (!room || RESERVE(page->sam.runs, most_runs, NULL) != ADIAG_OK)
+    const adiag_alignment *found = part->alignment;
+    const adiag_columns counts = adiag_count_columns(found);
+    const row_span span = query_span(part);
+    const size_t clips[] = {span.first - 1, part->query.length - span.last};
+    const size_t query = found->query_end - found->query_start,
+                 target = found->target_end - found->target_start;
+    char *out = byte_buffer_room(text, strlen(part->target.name) + ROW_FIXED_ROOM);
+    if (!out)
         return false;
-    uint32_t *runs = page->sam.runs.at;
-    const bool reverse = found && found->reverse;
-    if (reverse)
-        adiag_reverse_complement(row->query.sequence.letters, length, room);
-    const char *letters = reverse ? room : row->query.sequence.letters;
-    const char *qualities = put_qualities(room + length, &row->query, reverse);
-    const char *name = row->query.name;
-    if (!found)
-        return bam_set1(page->sam.record, strlen(name), name, BAM_FUNMAP, -1, -1, 0, 0, NULL, -1,
-                        -1, 0, length, letters, qualities, 0) >= 0;
-    const int flags = (reverse ? BAM_FREVERSE : 0) | (row->secondary ? BAM_FSECONDARY : 0);
-    return bam_set1(page->sam.record, strlen(name), name, (uint16_t)flags,
-                    sam_hdr_name2tid(report->state, row->target.name),
-                    (hts_pos_t)target_span(row).first - 1, UNKNOWN_MAPPING_QUALITY,
-                    (size_t)(put_runs(runs, row) - runs), runs, -1, -1, 0, length, letters,
-                    qualities, 0) >= 0;
+    out = put_count(put_char(stpcpy(out, part->target.name), ','), target_span(part).first);
+    out = put_operation(stpcpy(out, found->reverse ? ",-," : ",+,"), clips[found->reverse], 'S');
+    out = put_operation(out, MIN(query, target), 'M');
+    out = query > target ? put_operation(out, query - target, 'I')
+                         : put_operation(out, target - query, 'D');
+    out = put_operation(out, clips[!found->reverse], 'S');
+    out = put_count(put_char(out, ','), (uint64_t)report->mapq);
+    out = put_count(put_char(out, ','), counts.all - counts.matches);
+    text_commit(text, put_char(out, ';'));
+    return true;
 }
 
-adiag_status make_sam_record(const alignment_report *report, const report_row *row,
-                             report_page *page, adiag_error *error)
+/* Lists the query's records of one role, but for record `own` of the row. */
+static adiag_status list_other_parts(const alignment_report *report, const report_row *row,
+                                     size_t own, adiag_role role, byte_buffer *text,
+                                     adiag_error *error)
 {
-    const char *name = row->query.name;
-    TRY(check_query_name(name, error));
+    const report_row *parts = row->parts ? row->parts : row;
+    for (const report_row *part = parts; part < parts + MAX(row->part_count, 1); part++) {
+        if (role == ADIAG_ROLE_PRIMARY && part->secondary)
+            continue;
+        report_row split = *part;
+        split.parts = parts;
+        row_records records;
+        TRY(cut_into_records(report, &split, true, &records, error));
+        bool added = true;
+        for (size_t i = 0; added && i < records.count; i++)
+            if (records.roles[i] == role && (part->alignment != row->alignment || i != own))
+                added = add_other_part(report, &records.at[i], text);
+        adiag_results_free(records.storage);
+        if (!added)
+            return OUT_OF_MEMORY(error);
+    }
+    return ADIAG_OK;
+}
+
+/* SA, with the primary record first. */
+static adiag_status add_other_parts(const alignment_report *report, const report_row *row,
+                                    size_t own, report_page *page, adiag_error *error)
+{
+    byte_buffer *text = &page->scratch;
+    TRY(list_other_parts(report, row, own, ADIAG_ROLE_PRIMARY, text, error));
+    TRY(list_other_parts(report, row, own, ADIAG_ROLE_SUPPLEMENTARY, text, error));
+    char *end = text->bytes + text->size;
+    text->size = 0;
+    return add_text_tag(page->sam.record, "SA", text->bytes, end) ? ADIAG_OK : OUT_OF_MEMORY(error);
+}
+
+/* ---- Records ---- */
+
+static adiag_status add_record(const alignment_report *report, const report_row *row,
+                               const row_records *records, size_t index, record_encoder encode,
+                               report_page *page, adiag_error *error)
+{
+    const report_row *record = &records->at[index];
+    const adiag_role role = records->roles[index];
+    /* An alignment that is whole keeps its score, even if its letters were unmasked. */
+    const double score =
+        !row->alignment ? 0 : (records->count > 1 ? record : row)->alignment->score;
     if (!page->sam.record)
         page->sam.record = bam_init1();
-    if (!page->sam.record || !set_fields(report, row, page) ||
-        (row->alignment && !add_tags(row, page)))
+    const bool set = page->sam.record && set_fields(report, record, role, page);
+    if (set)
+        keep_tags(&row->query, page->sam.record);
+    if (!set || (row->alignment && !add_alignment_tags(record, score, page)))
         return FAIL(error, ADIAG_ERROR_MEMORY,
-                    "out of memory for the SAM record of %s, or it is over 2 GiB", name);
-    return ADIAG_OK;
+                    "out of memory for the SAM record of %s, or it is over 2 GiB", row->query.name);
+    if (role != ADIAG_ROLE_SECONDARY && (records->count > 1 || row->part_count > 1))
+        TRY(add_other_parts(report, row, index, page, error));
+    return encode(report, score, page, error);
+}
+
+adiag_status add_sam_records(const alignment_report *report, const report_row *row,
+                             record_encoder encode, report_page *page, adiag_error *error)
+{
+    TRY(check_query_name(row->query.name, error));
+    row_records records;
+    adiag_status status = cut_into_records(report, row, true, &records, error);
+    for (size_t i = 0; status == ADIAG_OK && i < records.count; i++)
+        status = add_record(report, row, &records, i, encode, page, error);
+    adiag_results_free(records.storage);
+    return status;
 }

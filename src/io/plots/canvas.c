@@ -1,7 +1,9 @@
 #include "io/plots/canvas.h"
 
 #include "base/numbers.h"
+#include "base/status.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 /* The X Window System's "fixed" font at 8 by 13, which is in the public domain: the characters from
@@ -41,6 +43,32 @@ static const char glyphs[][2 * GLYPH_HEIGHT + 1] = {
     "0000700808100c100808700000", "00002454480000000000000000",
 };
 
+int64_t round_interval(double least)
+{
+    static const int leads[] = {1, 2, 5};
+    for (int64_t power = 1;; power *= 10)
+        for (size_t k = 0; k < COUNT_OF(leads); k++)
+            if ((double)(leads[k] * power) >= least)
+                return leads[k] * power;
+}
+
+adiag_status canvas_create(raster *self, int width, int height, adiag_error *error)
+{
+    const size_t size = (size_t)width * (size_t)height * 3;
+    *self = (raster){malloc(size), (size_t)width, (size_t)height, true};
+    if (!self->bytes)
+        return OUT_OF_MEMORY(error);
+    memset(self->bytes, UINT8_MAX, size);
+    return ADIAG_OK;
+}
+
+adiag_status canvas_finish(FILE *out, raster *self, adiag_error *error)
+{
+    const adiag_status status = picture_write(out, self, PICTURE_PNG, error);
+    free(self->bytes);
+    return status;
+}
+
 void canvas_fill(const raster *self, rectangle area, rgb colour)
 {
     const int right = MIN(area.x + area.width, (int)self->width);
@@ -63,6 +91,42 @@ void canvas_line(const raster *self, int from_x, int from_y, int to_x, int to_y,
     for (int k = 0; k <= steps; k++) {
         const int x = from_x + across * k / steps, y = from_y + down * k / steps;
         canvas_fill(self, (rectangle){x - pen / 2, y - pen / 2, pen, pen}, colour);
+    }
+}
+
+static void blend(const raster *self, int x, int y, rgb colour, double share)
+{
+    if (share <= 0 || x < 0 || y < 0 || x >= (int)self->width || y >= (int)self->height)
+        return;
+    uint8_t *pixel = self->bytes + 3 * ((size_t)y * self->width + (size_t)x);
+    for (int k = 0; k < 3; k++) {
+        const double level = colour >> (16 - 8 * k) & 0xff;
+        pixel[k] = (uint8_t)lround(pixel[k] + (level - pixel[k]) * fmin(share, 1));
+    }
+}
+
+/* Steps along the longer direction, and colours the pixels to either side by their distance from
+ * the nearest point of the line. */
+void canvas_stroke(const raster *self, canvas_point from, canvas_point to, rgb colour)
+{
+    const double radius = 1.3;
+    enum { REACH = 3 };
+    const bool steep = fabs(to.y - from.y) > fabs(to.x - from.x);
+    if (steep) {
+        from = (canvas_point){from.y, from.x};
+        to = (canvas_point){to.y, to.x};
+    }
+    const double run = to.x - from.x, rise = to.y - from.y;
+    const double square = fmax(run * run + rise * rise, DBL_MIN);
+    const double slope = run != 0 ? rise / run : 0;
+    for (int x = (int)fmin(from.x, to.x) - REACH; x <= (int)fmax(from.x, to.x) + REACH; x++) {
+        const int middle = (int)lround(from.y + slope * (x - from.x));
+        for (int y = middle - REACH; y <= middle + REACH; y++) {
+            const double dx = x - from.x, dy = y - from.y;
+            const double along = fmin(fmax((dx * run + dy * rise) / square, 0), 1);
+            blend(self, steep ? y : x, steep ? x : y, colour,
+                  radius + 0.5 - hypot(dx - along * run, dy - along * rise));
+        }
     }
 }
 

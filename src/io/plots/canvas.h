@@ -1,10 +1,15 @@
-/* Drawing on a colour raster. Whatever falls outside it is left out. */
+/* Drawing on a colour raster, and the style that the plots share. Whatever falls outside the raster
+ * is left out. */
 #ifndef IO_PLOTS_CANVAS_H
 #define IO_PLOTS_CANVAS_H
 
 #include "io/arrays/picture.h"
 
-enum { GLYPH_WIDTH = 8, GLYPH_HEIGHT = 13 };
+#include <string.h>
+
+enum { GLYPH_WIDTH = 8, GLYPH_HEIGHT = 13, PAD = 12, LINE = 18, TICK = 5 }; /* pixels */
+enum { INK = 0x202020 };
+enum { CAPTION_CHARACTERS = 100 };
 
 typedef uint32_t rgb; /* 0xRRGGBB */
 
@@ -12,11 +17,37 @@ typedef struct rectangle {
     int x, y, width, height;
 } rectangle;
 
+typedef struct canvas_point {
+    double x, y;
+} canvas_point;
+
+typedef struct caption {
+    char text[CAPTION_CHARACTERS + 1];
+} caption;
+
+#define CAPTION(into, ...) snprintf((into).text, sizeof((into).text), __VA_ARGS__)
+
+static inline int text_width(const char *text)
+{
+    return (int)strlen(text) * GLYPH_WIDTH;
+}
+
+/* For ticks: the least of 1, 2, 5, 10, 20, ... that is at least `least`. */
+int64_t round_interval(double least);
+
+/* All white. */
+adiag_status canvas_create(raster *self, int width, int height, adiag_error *error);
+/* Writes it as PNG and frees it. */
+adiag_status canvas_finish(FILE *out, raster *self, adiag_error *error);
+
 void canvas_fill(const raster *self, rectangle area, rgb colour);
 
 /* The line's ends are the centres of a square pen. */
 void canvas_line(const raster *self, int from_x, int from_y, int to_x, int to_y, int pen,
                  rgb colour);
+
+/* A line with smooth edges and round ends, so that even the shortest shows as a dot. */
+void canvas_stroke(const raster *self, canvas_point from, canvas_point to, rgb colour);
 
 /* (x, y) is the top left of the first glyph as it is read. Anything but ASCII is drawn as '?'. */
 void canvas_text(const raster *self, int x, int y, const char *text, bool upwards, rgb colour);

@@ -10,18 +10,14 @@
  *             legend
  */
 #include "base/status.h"
-#include "io/alignments/scoring_text.h"
+
 #include "io/plots/canvas.h"
 #include "io/plots/matrix_view.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum { PLOT_MAX = 720, PLOT_MIN = 200, CELL_MAX = 40 }; /* pixels */
-enum { PAD = 12, LINE = 18, TICK = 5, SCALE_WIDTH = 16 };
+enum { SCALE_WIDTH = 16 };
 enum { LETTERED_CELL = GLYPH_HEIGHT }; /* from this size on, the axes show the letters */
-enum { CAPTION_CHARACTERS = 100 };
-enum { INK = 0x202020, PAPER = 0xffffff, UNREACHED = 0xc8c8c8, PATH = 0xe8112d };
+enum { UNREACHED = 0xc8c8c8, PATH = 0xe8112d };
 
 typedef struct axis {
     const matrix_side *side;
@@ -40,24 +36,13 @@ typedef struct heat_map {
     int pen_x, pen_y; /* the end of the path so far; 0 before its start */
 } heat_map;
 
-typedef struct caption {
-    char text[CAPTION_CHARACTERS + 1];
-} caption;
-
-#define CAPTION(into, ...) snprintf((into).text, sizeof((into).text), __VA_ARGS__)
-
-static int text_width(const char *text)
-{
-    return (int)strlen(text) * GLYPH_WIDTH;
-}
-
 void heat_map_fit(adiag_window *window)
 {
     window->row_step = DIVIDE_UP(window->last_row - window->first_row + 1, PLOT_MAX);
     window->column_step = DIVIDE_UP(window->last_column - window->first_column + 1, PLOT_MAX);
 }
 
-/* ---- Colours and ticks ---- */
+/* ---- Colours ---- */
 
 /* Each stop is lighter than the one before, so the order survives in grey. None is near the path's
  * red. */
@@ -70,7 +55,7 @@ static rgb shade(double share)
     rgb colour = 0;
     for (int shift = 0; shift < 24; shift += 8) {
         const double from = stops[below] >> shift & 0xff, to = stops[below + 1] >> shift & 0xff;
-        colour |= (rgb)lround(from + (to - from) * (at - (double)below)) << shift;
+        colour |= (rgb)(from + (to - from) * (at - (double)below) + 0.5) << shift;
     }
     return colour;
 }
@@ -81,23 +66,13 @@ static void find_range(heat_map *self)
     self->highest = -INFINITY;
     for (int k = 0; k < self->down.cells * self->across.cells; k++) {
         const double value = self->view->values[k];
-        self->lowest = isfinite(value) ? fmin(self->lowest, value) : self->lowest;
-        self->highest = fmax(self->highest, value);
+        self->lowest = isfinite(value) ? MIN(self->lowest, value) : self->lowest;
+        self->highest = MAX(self->highest, value);
     }
     if (self->view->window.show == ADIAG_SHOW_TRACE)
         self->lowest = 0, self->highest = 3;
     self->lowest = isfinite(self->lowest) ? self->lowest : 0;
     self->highest = fmax(self->highest, self->lowest + 1);
-}
-
-/* The least of 1, 2, 5, 10, 20, ... that is at least `least`. */
-static int64_t round_interval(double least)
-{
-    static const int leads[] = {1, 2, 5};
-    for (int64_t power = 1;; power *= 10)
-        for (size_t k = 0; k < COUNT_OF(leads); k++)
-            if ((double)(leads[k] * power) >= least)
-                return leads[k] * power;
 }
 
 /* ---- Layout ---- */
@@ -256,7 +231,8 @@ static void write_captions(const heat_map *self, caption *lines)
 {
     const matrix_view *view = self->view;
     CAPTION(lines[TITLE], "%s", matrix_title(view->window.show));
-    CAPTION(lines[SCORING], "%.*s", CAPTION_CHARACTERS, describe_scoring(view->scoring).line);
+    CAPTION(lines[SCORING], "%.*s", CAPTION_CHARACTERS,
+            adiag_scoring_describe(view->scoring)->description);
     if (view->path && view->path->cigar_length > 0)
         CAPTION(lines[PATH_LEGEND], "Red: the best alignment, which scores %s.",
                 matrix_cell_text(view->path->score).digits);
@@ -276,12 +252,7 @@ adiag_status heat_map_write(FILE *out, const matrix_view *view, adiag_error *err
     int width = self.plot.x + self.plot.width + scale_room(&self);
     for (int k = 0; k < CAPTIONS; k++)
         width = MAX(width, text_width(lines[k].text) + 2 * PAD);
-    self.image =
-        (raster){malloc((size_t)width * (size_t)height * 3), (size_t)width, (size_t)height, true};
-    if (!self.image.bytes)
-        return OUT_OF_MEMORY(error);
-
-    canvas_fill(&self.image, (rectangle){0, 0, width, height}, PAPER);
+    TRY(canvas_create(&self.image, width, height, error));
     for (int k = 0; k < CAPTIONS; k++)
         canvas_text(&self.image, PAD,
                     k < PATH_LEGEND ? PAD + k * LINE : bottom + (k - PATH_LEGEND) * LINE,
@@ -292,7 +263,5 @@ adiag_status heat_map_write(FILE *out, const matrix_view *view, adiag_error *err
     draw_axis(&self, &self.across);
     draw_names(&self);
     draw_scale(&self);
-    const adiag_status status = picture_write(out, &self.image, PICTURE_PNG, error);
-    free(self.image.bytes);
-    return status;
+    return canvas_finish(out, &self.image, error);
 }

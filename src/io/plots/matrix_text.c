@@ -1,6 +1,6 @@
 /* A DP matrix as a labelled grid or as TSV, and the substitution scores in NCBI format. */
 #include "base/status.h"
-#include "io/alignments/scoring_text.h"
+
 #include "io/plots/matrix_view.h"
 #include "io/printable.h"
 
@@ -9,9 +9,11 @@
 
 enum { MAX_SPELLED_COLUMNS = 100 }; /* a longer alignment is left to the align command */
 
+enum { MAX_HEADING_BYTES = 512 };
+
 static void print_safely(FILE *out, const char *before, const char *text)
 {
-    char cut[sizeof(scoring_text)], safe[sizeof cut * ESCAPE_GROWTH];
+    char cut[MAX_HEADING_BYTES], safe[sizeof cut * ESCAPE_GROWTH];
     snprintf(cut, sizeof cut, "%s", text);
     *put_printable(safe, cut) = '\0';
     fprintf(out, "%s%s", before, safe);
@@ -40,7 +42,7 @@ static void print_heading(FILE *out, const matrix_view *view)
     fprintf(out, "%s\n", matrix_title(view->window.show));
     print_side(out, "Rows i:    ", &view->query);
     print_side(out, "Columns j: ", &view->target);
-    print_safely(out, "Scoring:   ", describe_scoring(view->scoring).line);
+    print_safely(out, "Scoring:   ", adiag_scoring_describe(view->scoring)->description);
     fputs("\n\n", out);
     if (view->window.show != ADIAG_SHOW_DIAGONAL) {
         print_recurrence(out, adiag_scoring_describe(view->scoring));
@@ -177,7 +179,7 @@ void matrix_write_substitution(FILE *out, const adiag_scoring *scoring)
             width = MAX(width, own);
         }
     }
-    print_safely(out, "# ", describe_scoring(scoring).line);
+    print_safely(out, "# ", adiag_scoring_describe(scoring)->description);
     fputs("\n# Rows are query letters and columns are target letters.\n ", out);
     for (const char *column = letters; *column; column++)
         fprintf(out, "%*c", width, *column);

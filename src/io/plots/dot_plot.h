@@ -1,0 +1,46 @@
+/* A dot plot of alignments: the targets end to end along the bottom, the queries up the side, and
+ * a line for each alignment, in the colour of its strand. */
+#ifndef IO_PLOTS_DOT_PLOT_H
+#define IO_PLOTS_DOT_PLOT_H
+
+#include "base/memory.h"
+
+#include <stdio.h>
+
+typedef struct plot_sequence {
+    char *name;            /* the plot's own */
+    size_t offset, length; /* of a region in its record, or 0 and the whole */
+    bool shown;
+    size_t start; /* on its axis; dot_plot_write sets it */
+} plot_sequence;
+
+typedef struct plot_axis {
+    GROWABLE(plot_sequence) sequences;
+    size_t count;
+} plot_axis;
+
+/* Letters from the start of each sequence. */
+typedef struct plot_point {
+    int64_t target, query;
+} plot_point;
+
+typedef struct plot_segment {
+    size_t query, target; /* indices into the axes */
+    bool reverse;
+    plot_point from, to;
+} plot_segment;
+
+/* Starts as {0}. */
+typedef struct dot_plot {
+    plot_axis queries, targets;
+    GROWABLE(plot_segment) segments;
+    size_t segment_count;
+    size_t alignments[2]; /* forward and reverse */
+} dot_plot;
+
+/* As PNG. A failure to write is left in the state of the file. */
+adiag_status dot_plot_write(FILE *out, dot_plot *plot, const adiag_scoring *scoring,
+                            adiag_error *error);
+void dot_plot_free(dot_plot *plot);
+
+#endif
