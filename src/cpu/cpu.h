@@ -5,6 +5,9 @@
 #include "base/workers.h"
 #include "core/engine.h"
 
+/* A context keeps this part of its own budget for the pairs that it hands to these engines. */
+enum { CPU_CALLER_DIVISOR = 8 };
+
 /* The scalar engine: the oracle's recurrence, traced within the budget. Borrows the workers. */
 adiag_status scalar_engine_create(workers *pool, size_t budget, engine **created,
                                   adiag_error *error);

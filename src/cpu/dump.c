@@ -36,24 +36,57 @@ static void pool(const view *part, int32_t row, int32_t column, int32_t value)
         continue;
 }
 
-static void read_row(const view_reader *self, const h_grid *kept, int32_t row)
+/* The last position of the block that holds this one, or `end`. */
+static int32_t block_end(int32_t position, int32_t origin, int32_t step, int32_t end)
+{
+    return (int32_t)MIN((int64_t)position + step - 1 - (position - origin) % step, end);
+}
+
+/* What follows from H along a row. */
+static void read_row(const view_reader *self, const h_grid kept, int32_t row)
 {
     const scoring_scheme *scheme = self->task->call->work->scheme;
-    const adiag_show show = self->part->show;
-    int32_t gap_start = boundary_at(&kept->part.sides[ROWS], row).gap;
-    for (int32_t column = kept->part.start[COLUMNS] + 1; column <= kept->part.end[COLUMNS];
-         column++) {
-        const int32_t h = grid_inside(kept, row, column);
-        const int32_t e = gap_start - scheme->open - scheme->extend;
-        gap_start = MAX(gap_start - scheme->extend, h);
-        if (show == ADIAG_SHOW_F)
-            pool(self->part, column, row, e);
-        else if (show == ADIAG_SHOW_TRACE)
-            pool(self->part, row, column, move_at(self->task, kept, row, column, h, e));
-        else if (show == ADIAG_SHOW_DIAGONAL)
-            pool(self->part, row, column, row - 1 + column);
-        else
-            pool(self->part, row, column, show == ADIAG_SHOW_H ? h : e);
+    const view *part = self->part;
+    const adiag_show show = part->show;
+    const bool transposed = show == ADIAG_SHOW_F;
+    int32_t gap_start = boundary_at(&kept.part.sides[ROWS], row).gap;
+    for (int32_t column = kept.part.start[COLUMNS] + 1; column <= kept.part.end[COLUMNS];) {
+        const int32_t last =
+            block_end(column, transposed ? part->origin_row : part->origin_column,
+                      transposed ? part->row_step : part->column_step, kept.part.end[COLUMNS]);
+        int32_t value = INT32_MIN;
+        for (; column <= last; column++) {
+            const int32_t h = grid_inside(&kept, row, column);
+            const int32_t e = gap_start - scheme->open - scheme->extend;
+            gap_start = MAX(gap_start - scheme->extend, h);
+            const int32_t shown = show == ADIAG_SHOW_TRACE
+                                      ? move_at(self->task, &kept, row, column, h, e)
+                                  : show == ADIAG_SHOW_DIAGONAL ? row - 1 + column
+                                                                : e;
+            value = MAX(value, shown);
+        }
+        pool(part, transposed ? last : row, transposed ? row : last, value);
+    }
+}
+
+/* H itself is pooled across a block's columns in the kernel's vectors, and only then down its rows.
+ */
+static void read_scores(const view_reader *self, const h_grid *kept, int32_t first_row)
+{
+    const view *part = self->part;
+    const int32_t *start = kept->part.start, *end = kept->part.end;
+    for (int32_t column = start[COLUMNS] + 1, last = 0; column <= end[COLUMNS]; column = last + 1) {
+        last = block_end(column, part->origin_column, part->column_step, end[COLUMNS]);
+        self->task->call->simd->pool_columns(kept, column - 1 - start[COLUMNS], last - column + 1);
+        for (int32_t row = first_row; row <= end[ROWS];) {
+            const int32_t last_row = block_end(row, part->origin_row, part->row_step, end[ROWS]);
+            int32_t value = INT32_MIN;
+            for (; row <= last_row; row++) {
+                const int32_t h = grid_inside(kept, row, column);
+                value = MAX(value, h);
+            }
+            pool(part, last_row, column, value);
+        }
     }
 }
 
@@ -62,8 +95,11 @@ static adiag_status read_grid(void *context, const h_grid *kept, end_cell best, 
     (void)best, (void)error;
     const view_reader *self = context;
     const int32_t first = MAX(kept->part.start[ROWS], self->shown[ROWS]) + 1;
-    for (int32_t row = first; row <= kept->part.end[ROWS]; row++)
-        read_row(self, kept, row);
+    if (self->part->show == ADIAG_SHOW_H)
+        read_scores(self, kept, first);
+    else
+        for (int32_t row = first; row <= kept->part.end[ROWS]; row++)
+            read_row(self, *kept, row);
     return ADIAG_OK;
 }
 

@@ -134,12 +134,12 @@ bool group_is_safe(const cpu_call *call, group_shape shape)
 }
 
 /* What is kept of one lane, from the column after `column` on. */
-static h_grid grid_of(const group_run *self, int lane, int32_t column, const void *kept)
+static h_grid grid_of(const group_run *self, int lane, int32_t column, void *kept)
 {
     const lane_group *lanes = &self->lanes;
     const size_t vector = (size_t)self->tasks->call->simd->vector;
     h_grid cells = {.part = self->tasks[lane].whole,
-                    .cells = (const uint8_t *)kept + lane * lanes->bytes,
+                    .cells = (uint8_t *)kept + lane * lanes->bytes,
                     .vector = vector,
                     .stride = lanes->stride * vector,
                     .bytes = lanes->bytes,
@@ -360,7 +360,7 @@ static adiag_status fill(group_run *self, uint8_t *kept, adiag_error *error)
     return ADIAG_OK;
 }
 
-static adiag_status trace_lane(const group_run *self, int lane, const void *cells, path *result,
+static adiag_status trace_lane(const group_run *self, int lane, void *cells, path *result,
                                adiag_error *error)
 {
     const dp_pair *task = &self->tasks[lane];

@@ -35,7 +35,7 @@ typedef struct kept_stretch {
  * r / height. Where a column spans lanes, the vector after it holds the F that enters each. */
 typedef struct h_grid {
     dp_region part;
-    const uint8_t *cells;
+    uint8_t *cells;
     size_t vector, stride;         /* bytes to the next row, and to the next column */
     const kept_stretch *stretches; /* if not NULL, in place of the stride */
     int32_t height;
@@ -106,6 +106,9 @@ typedef int32_t tile_kernel(dp_tile *self);
 /* Raises the values of cells 0 to `last` to the floor, and returns their range. */
 typedef interval line_raiser(boundary_cell *cells, int32_t last, int32_t floor);
 
+/* Raises a kept column, counted from 0, to the greatest of `count` from it on, cell by cell. */
+typedef void column_pooler(const h_grid *kept, int32_t first, int32_t count);
+
 /* ---- Inter-sequence: a group of pairs, one to a lane ---- */
 
 enum { SKEWS = LONGEST_PERIOD + WIDEST_BLOCK - 1, VECTORS_PER_SKEW = 4 };
@@ -171,6 +174,7 @@ typedef struct instruction_set {
     int block;  /* a group's columns that fit the registers */
     tile_kernel *fill_tile;
     line_raiser *raise_line;
+    column_pooler *pool_columns;
     group_kernel *fill_group;
     live_row_finder *live_rows;
     column_reader *read_column;

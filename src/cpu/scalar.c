@@ -295,8 +295,8 @@ static adiag_status check_budget(size_t needed, size_t budget, adiag_error *erro
     if (needed <= budget)
         return ADIAG_OK;
     return FAIL(error, ADIAG_ERROR_MEMORY,
-                "the memory budget is too small: a pair needs %zu bytes of work space and has %zu",
-                needed, budget);
+                "the memory budget is too small: this pair needs a budget of at least %zu bytes",
+                needed + DIVIDE_UP(needed, CPU_CALLER_DIVISOR - 1));
 }
 
 static adiag_status align(engine *base, const job *work, const align_request *wanted,

@@ -7,6 +7,7 @@ const instruction_set KERNEL(kernels) = {SIMD_NAME,
                                          BLOCK,
                                          KERNEL(fill_tile),
                                          KERNEL(raise_line),
+                                         KERNEL(pool_columns),
                                          KERNEL(fill_group),
                                          KERNEL(live_rows),
                                          KERNEL(read_column)};

@@ -38,6 +38,7 @@ enum { VECTOR = sizeof(vec) };
 
 tile_kernel KERNEL(fill_tile);
 line_raiser KERNEL(raise_line);
+column_pooler KERNEL(pool_columns);
 group_kernel KERNEL(fill_group);
 live_row_finder KERNEL(live_rows);
 column_reader KERNEL(read_column);
