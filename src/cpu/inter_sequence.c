@@ -16,7 +16,7 @@ enum {
     FEWEST_SLABBED_CELLS = 1 << 19, /* below which a tile keeps them all in the second cache */
     THINNEST_SLAB = 128,            /* columns between a group's checkpoints */
     FEWEST_SLABS = 3,
-    MOST_SLABS = 12,
+    SQUARE_SLABS = 12,     /* the most, unless the path is nearly all gaps */
     LOPSIDED = 4,          /* columns for each row, from which it pays to score first, then trace */
     POLLED_CELLS = 1 << 20 /* of a lane, between looks for a cancellation */
 };
@@ -103,11 +103,18 @@ size_t group_line_budget(const cpu_call *call)
 /* The columns from one checkpoint to the next, or 0 if checkpoints would not pay or fit. */
 static int32_t line_spacing(const cpu_call *call, group_shape shape)
 {
+    /* A wide pair's path lies in a window, or else passes through most slabs in a gap. */
+    const bool wide = is_wide(shape);
+    const scoring_scheme *scheme = call->work->scheme;
+    const int64_t cells = (int64_t)shape.rows * shape.columns;
     if (shape.rows > MOST_SLABBED_ROWS || shape.band.live_rows ||
-        (int64_t)shape.rows * shape.columns < FEWEST_SLABBED_CELLS ||
-        shape.columns < FEWEST_SLABS * THINNEST_SLAB || is_wide(shape))
+        shape.columns < FEWEST_SLABS * THINNEST_SLAB ||
+        (wide ? cells <= KEPT_CELLS || (starts_free(scheme, COLUMNS) && ends_free(scheme, COLUMNS))
+              : cells < FEWEST_SLABBED_CELLS))
         return 0;
-    const int32_t spacing = ROUND_UP(MAX(shape.columns / MOST_SLABS, THINNEST_SLAB), STRETCH);
+    const int32_t apart =
+        wide ? DIVIDE_UP(shape.columns, MOST_SLABS) : shape.columns / SQUARE_SLABS;
+    const int32_t spacing = ROUND_UP(MAX(apart, THINNEST_SLAB), STRETCH);
     const size_t lanes = (size_t)(call->simd->vector / shape.bytes);
     return lanes * lane_cells(shape, spacing) * sizeof(boundary_cell) <= group_line_budget(call)
                ? spacing

@@ -21,7 +21,6 @@
 #include <stdlib.h>
 
 enum {
-    MOST_SLABS = 64,
     /* A line costs about as much as this many cells for each of its own. */
     LINE_COST = 64,
     THINNEST_SLAB = 256
@@ -109,8 +108,11 @@ static dp_region slab_at(const sweep *pass, int32_t position)
 
 static adiag_status cross_slabs(tracer *self, const sweep *pass, size_t spare, adiag_error *error)
 {
-    while (traceback_is_inside(&self->back, &pass->part))
-        TRY(trace_region(self, slab_at(pass, traceback_at(&self->back, pass->axis)), spare, error));
+    while (traceback_is_inside(&self->back, &pass->part)) {
+        const dp_region slab = slab_at(pass, traceback_at(&self->back, pass->axis));
+        if (!traceback_pass_through(&self->back, &slab))
+            TRY(trace_region(self, slab, spare, error));
+    }
     return ADIAG_OK;
 }
 

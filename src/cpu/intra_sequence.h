@@ -4,6 +4,8 @@
 
 #include "cpu/workspace.h"
 
+enum { MOST_SLABS = 64 }; /* that checkpoints cut a region into */
+
 /* The least `budget` that a pair of this size needs. */
 size_t intra_budget(const cpu_call *call, int32_t rows, int32_t columns);
 

@@ -20,16 +20,15 @@ enum { LEAST_MARGIN = 48 };
 /* Copies the cells at these positions. */
 static void read_boundary(const boundary *line, interval wanted, boundary_cell *cells)
 {
-    const interval held = line->cells ? overlap(wanted, line->stored) : EMPTY_INTERVAL;
-    for (int32_t position = wanted.first; position <= wanted.last; position++) {
-        if (position == held.first && !is_empty(held)) {
-            memcpy(cells + (position - wanted.first), line->cells + (position - line->origin),
-                   line_bytes(held.last - held.first));
-            position = held.last;
-        } else {
-            cells[position - wanted.first] = boundary_at(line, position);
-        }
-    }
+    const boundary copy = *line; /* which the stores cannot alias */
+    const interval held = copy.cells ? overlap(wanted, copy.stored) : EMPTY_INTERVAL;
+    if (held.first > wanted.first || held.last < wanted.last)
+        for (int32_t position = wanted.first; position <= wanted.last; position++)
+            cells[position - wanted.first] =
+                copy.cells ? (boundary_cell){copy.floor, copy.floor} : boundary_at(&copy, position);
+    if (!is_empty(held))
+        memcpy(cells + (held.first - wanted.first), copy.cells + (held.first - copy.origin),
+               line_bytes(held.last - held.first));
 }
 
 /* Adds later cells to a stored line, and marks those between as skipped. `cells` starts with the

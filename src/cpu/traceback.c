@@ -47,6 +47,20 @@ static bool take_gap(traceback *self, const h_grid *kept, int axis, int32_t skip
     return true;
 }
 
+bool traceback_pass_through(traceback *self, const dp_region *part)
+{
+    if (!self->in_gap)
+        return false;
+    const int axis = self->gap_axis;
+    const int32_t length = traceback_at(self, axis) - part->start[axis];
+    const int64_t value = self->value + (int64_t)length * self->task->call->work->scheme->extend;
+    if (boundary_at(&part->sides[!axis], traceback_at(self, !axis)).gap != value)
+        return false;
+    cigar_prepend(&self->cigar, GAP_OPS[axis], length);
+    self->value = value;
+    return true;
+}
+
 /* How many diagonal steps the tie rule takes from here. If H fell by exactly the scores of several
  * steps, it did so at each of them, so most cells need not be fetched. */
 static int32_t measure_diagonal(traceback *self, const h_grid *kept)

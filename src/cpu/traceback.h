@@ -25,7 +25,11 @@ static inline int32_t traceback_at(const traceback *self, int axis)
 /* Whether there is a step to take in a region that holds the traceback or lies before it. */
 bool traceback_is_inside(const traceback *self, const dp_region *part);
 
-/* Walks until the alignment starts or the grid is left. */
+/* If the traceback is in a gap that runs through the whole region, as its far side shows, follows
+ * it there and returns true. The region's cells are then not needed. */
+bool traceback_pass_through(traceback *self, const dp_region *part);
+
+/* Steps back until the alignment starts or the grid is left. */
 adiag_status traceback_cross(traceback *self, const h_grid *kept, adiag_error *error);
 
 adiag_status traceback_finish(traceback *self, path *result, adiag_error *error);
