@@ -73,10 +73,13 @@ adiag_statistics adiag_pair_statistics(const adiag_scoring *scoring, double scor
         return (adiag_statistics){NAN, NAN};
     const search_size size =
         search_size_of(query->length, target->length, database_letters, database_sequences);
-    const double counted =
-        round(score * scoring->scale) * composition_factor(scoring, query, target);
-    return (adiag_statistics){expected_hits(&scoring->statistics, counted, &size),
-                              bit_score(&scoring->statistics, counted)};
+    const statistics *chance = &scoring->statistics;
+    const double raw = round(score * scoring->scale);
+    const double corrected = corrected_score(scoring, raw, query, target);
+    return (adiag_statistics){corrected == raw
+                                  ? expected_hits(chance, raw, &size)
+                                  : corrected_expected_hits(chance, raw, corrected, &size),
+                              bit_score(chance, corrected)};
 }
 
 const char *adiag_matrix_name(size_t index)

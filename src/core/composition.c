@@ -7,11 +7,13 @@ static const double usual_frequencies[AMINO_ACIDS] = {
 
 /* Letters of the usual composition that join each count, so that a short peptide is not biased by
  * chance. */
-static const double pseudocounts = 20;
+static const double pseudocounts = 50;
 /* Most real pairs have a lambda above this share of the usual one. */
 static const double ordinary_ratio = 0.9;
-/* A long identity of simple sequence is still a hit. */
-static const double lowest_factor = 0.3;
+/* An identity of simple sequence is still a hit: a score keeps this share at least, if it earns so
+ * much for each letter of the shorter sequence, and else less in proportion. */
+static const double kept_share = 0.3;
+static const double dense_score = 2;
 
 enum { MOST_SCORES = 64, BISECTIONS = 32 }; /* a built-in matrix spans at most 31 scores */
 
@@ -75,19 +77,21 @@ static void find_frequencies(const alphabet *letters, const adiag_sequence *sequ
         frequencies[code] = (counts[code] + pseudocounts * usual_frequencies[code]) / total;
 }
 
-double composition_factor(const adiag_scoring *scoring, const adiag_sequence *query,
-                          const adiag_sequence *target)
+double corrected_score(const adiag_scoring *scoring, double score, const adiag_sequence *query,
+                       const adiag_sequence *target)
 {
-    if (scoring->usual_lambda == 0)
-        return 1;
+    if (scoring->usual_lambda == 0 || score <= 0)
+        return score;
     double frequencies[2][AMINO_ACIDS];
     find_frequencies(&scoring->alphabet, query, frequencies[0]);
     find_frequencies(&scoring->alphabet, target, frequencies[1]);
     const score_chances chances = chances_of(&scoring->scheme, frequencies[0], frequencies[1]);
     const double ordinary = ordinary_ratio * scoring->usual_lambda;
     if (is_below_root(&chances, exp(ordinary)))
-        return 1;
+        return score;
     /* With gaps, lambda falls faster than without: the gaps get cheaper along with the scores. */
     const double ratio = fmin(lambda_of(&chances) / ordinary, 1);
-    return fmax(ratio * ratio * ratio, lowest_factor);
+    const double per_letter = score / fmax(fmin((double)query->length, (double)target->length), 1);
+    return score *
+           fmax(ratio * ratio * ratio * ratio, kept_share * fmin(per_letter / dense_score, 1));
 }

@@ -12,9 +12,9 @@
 /* For a built-in matrix of amino acids. */
 double usual_lambda(const scoring_scheme *scheme);
 
-/* How much of a score of this pair counts toward its statistics: 1 for an ordinary pair, or if the
- * scoring makes no correction. */
-double composition_factor(const adiag_scoring *scoring, const adiag_sequence *query,
-                          const adiag_sequence *target);
+/* What a score of the scheme counts as in this pair's statistics. It is never more, and rises with
+ * the score. An ordinary pair's is the same, as is any under a scoring that makes no correction. */
+double corrected_score(const adiag_scoring *scoring, double score, const adiag_sequence *query,
+                       const adiag_sequence *target);
 
 #endif

@@ -24,8 +24,9 @@ bool score_passes(const adiag_scoring *scoring, const adiag_filter *filter, doub
     if (!scoring->values.has_statistics ||
         !(expected_hits(chance, counted, &size) <= filter->max_evalue))
         return false;
-    const double factor = composition_factor(scoring, query, target);
-    return factor == 1 || expected_hits(chance, counted * factor, &size) <= filter->max_evalue;
+    const double corrected = corrected_score(scoring, counted, query, target);
+    return corrected == counted ||
+           corrected_expected_hits(chance, counted, corrected, &size) <= filter->max_evalue;
 }
 
 bool columns_pass(const adiag_filter *filter, const adiag_alignment *alignment, size_t query_length,

@@ -102,12 +102,20 @@ static double area_for_score(const statistics *self, double score, const search_
     return area * size->database / fmax(size->target, 1);
 }
 
+double corrected_expected_hits(const statistics *self, double score, double corrected,
+                               const search_size *size)
+{
+    return self->values->k * area_for_score(self, score, size) *
+           exp(-self->values->lambda * corrected);
+}
+
 double expected_hits(const statistics *self, double score, const search_size *size)
 {
+    if (self->ungapped)
+        return corrected_expected_hits(self, score, score, size);
     const double counted = (self->even ? 2 * floor(score / 2) : score) / self->unit;
-    const double area =
-        self->ungapped ? area_for_score(self, counted, size) : area_less_edges(self->values, size);
-    return self->values->k * area * exp(-self->values->lambda * counted);
+    return self->values->k * area_less_edges(self->values, size) *
+           exp(-self->values->lambda * counted);
 }
 
 /* A target of over twice the needed length keeps at least half of its columns, and a shorter one at

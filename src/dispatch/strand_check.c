@@ -123,7 +123,7 @@ adiag_status check_strand(call *self, adiag_strand_hint *hint, adiag_error *erro
         /* The steps differ, so that they do not all meet one target, or every second read. */
         const size_t step = self->pair_count / sampled;
         const adiag_pair which =
-            pair_of_batch(&self->batch, index * step + index * index / 2 % step);
+            pair_of_batch(&self->batch, index * step + index * (index + 1) / 2 % step);
         const double cells = pair_cells(self, which.query, which.target);
         if (cells > small_pair) {
             const bool scored = cells <= largest_scored_pair;

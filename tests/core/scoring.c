@@ -57,7 +57,25 @@ Test(scoring, presets)
     expect_values(OPTIONS(PROTEIN, .preset = "ssearch"), "BLOSUM50 nan/nan gap 10+2k ends 15");
     expect_values(OPTIONS(DNA, .preset = "bwa"), "- 1/4 gap 6+1k ends 15");
     expect_values(OPTIONS(PROTEIN, .preset = "textbook"), "- 2/1 gap 0+1k ends 15");
+    expect_values(OPTIONS(DNA, .preset = "edit"), "- 0/1 gap 0+1k ends 0");
+    expect_values(OPTIONS(PROTEIN, .preset = "edit"), "- 0/1 gap 0+1k ends 0");
+    cr_assert_eq(make(OPTIONS(DNA, .preset = "needle"))->values.identity_of,
+                 ADIAG_IDENTITY_OF_WHOLE);
     cr_assert_eq(make(OPTIONS(DNA, .preset = "needle"))->values.mode, ADIAG_MODE_SEMI_GLOBAL);
+}
+
+Test(scoring, a_wildcard_scores_as_the_best_of_its_bases)
+{
+    const adiag_scoring *scoring =
+        make(OPTIONS(.matrix = "EDNAFULL", .wildcards = ADIAG_WILDCARDS_QUERY));
+    cr_assert_eq(adiag_scoring_substitution(scoring, 'R', 'G'), 5);
+    cr_assert_eq(adiag_scoring_substitution(scoring, 'R', 'C'), -4);
+    cr_assert_eq(adiag_scoring_substitution(scoring, 'G', 'R'), 1);
+    cr_assert_str_eq(
+        scoring->values.description,
+        "local, DNA with wildcards in the query, EDNAFULL, a gap of k letters costs 5 + 2k");
+    expect_refusal(OPTIONS(PROTEIN, .wildcards = ADIAG_WILDCARDS_BOTH), ADIAG_ERROR_ARGUMENT,
+                   "for DNA");
 }
 
 Test(scoring, options_override_the_preset)

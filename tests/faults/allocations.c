@@ -55,7 +55,13 @@ typedef enum task {
     ALIGN_PAIR,
     ALIGN_BATCH,
     ALIGN_LONG_QUERY,
+    ALIGN_FILTERED,
+    ALIGN_TRIANGLE,
+    ALL_HITS_IN_CIRCLES,
     SEARCH,
+    SEARCH_EVERY_SCORE,
+    SEARCH_BY_COVERAGE,
+    SEARCH_SPLIT,
     DUMP,
     DUMP_BY_REFERENCE,
     TASK_COUNT
@@ -78,28 +84,80 @@ static adiag_status dump(attempt *self, adiag_error *error)
                       &window, &self->digest, error);
 }
 
-static adiag_status align(attempt *self, adiag_error *error)
+/* Takes a row through the calls that allocate. */
+static adiag_status digest_row(attempt *self, const adiag_batch *batch, const adiag_alignment *row,
+                               adiag_error *error)
+{
+    const adiag_sequence *query = &batch->queries[row->query];
+    const adiag_sequence *target = &batch->targets[row->target];
+    adiag_results *parts = NULL;
+    adiag_summary *summary = NULL;
+    adiag_status status = adiag_restate(self->scoring, row, query, target,
+                                        ADIAG_STRICT_MATCHES | ADIAG_CUT_AT_ORIGIN, &parts, error);
+    if (status == ADIAG_OK)
+        status = adiag_summary_create(query->length, target->length, ADIAG_IDENTITY_OF_WHOLE,
+                                      &summary, error);
+    if (status == ADIAG_OK)
+        status = adiag_summary_add(summary, adiag_results_get(parts, 0), error);
+    if (status == ADIAG_OK)
+        self->digest += adiag_percent(adiag_summary_describe(summary)->identity);
+    adiag_summary_free(summary);
+    adiag_results_free(parts);
+    return status;
+}
+
+static adiag_batch batch_for(const attempt *self)
 {
     adiag_batch batch = self->batch;
-    if (self->kind != SEARCH) {
-        batch.query_count = self->kind == ALIGN_PAIR ? 1 : batch.query_count;
-        batch.target_count = self->kind == ALIGN_PAIR ? 1 : 4;
-    }
     /* The long target as a query, whose windows all hold a short target's best match. */
     if (self->kind == ALIGN_LONG_QUERY)
-        batch = (adiag_batch){sizeof batch, batch.targets, 1, batch.targets + 2, 2, NULL, 0};
+        return (adiag_batch){sizeof batch, batch.targets, 1, batch.targets + 2, 2, NULL, 0};
+    if (self->kind == SEARCH_SPLIT)
+        return (adiag_batch){sizeof batch, batch.targets, 1, batch.queries + 1, 2, NULL, 0};
+    if (self->kind < SEARCH) {
+        batch.query_count = self->kind == ALIGN_PAIR ? 1 : batch.query_count;
+        batch.target_count = self->kind == ALIGN_PAIR ? 1 : self->kind == ALIGN_FILTERED ? 6 : 4;
+    }
+    return batch;
+}
+
+static adiag_align_options options_for(task kind, adiag_filter *filter)
+{
     adiag_align_options options = ADIAG_ALIGN_OPTIONS_INIT;
     options.strand = ADIAG_STRAND_BOTH;
-    options.top = 2;
+    options.score_only = kind == SEARCH_EVERY_SCORE;
+    options.top = kind == SEARCH_EVERY_SCORE ? 40 : 2;
+    options.filter = filter;
+    options.hits = kind == SEARCH_SPLIT          ? ADIAG_HITS_SPLIT
+                   : kind == ALL_HITS_IN_CIRCLES ? ADIAG_HITS_ALL
+                                                 : ADIAG_HITS_BEST;
+    options.topology = kind == ALL_HITS_IN_CIRCLES ? ADIAG_CIRCULAR : ADIAG_LINEAR;
+    if (kind == ALIGN_FILTERED || options.hits != ADIAG_HITS_BEST)
+        filter->min_score = kind == ALIGN_FILTERED ? -15 : 13;
+    filter->min_coverage = kind == SEARCH_BY_COVERAGE ? 50 : 0;
+    return options;
+}
+
+static adiag_status align(attempt *self, adiag_error *error)
+{
+    const adiag_batch batch = batch_for(self);
+    adiag_filter filter = ADIAG_FILTER_INIT;
+    const adiag_align_options options = options_for(self->kind, &filter);
     adiag_results *results = NULL;
-    const adiag_status status = (self->kind == SEARCH ? adiag_search : adiag_align)(
+    adiag_status status = (self->kind >= SEARCH           ? adiag_search
+                           : self->kind == ALIGN_TRIANGLE ? adiag_align_all_vs_all
+                                                          : adiag_align)(
         self->context, self->scoring, &batch, &options, &results, error);
+    cr_assert_eq(results == NULL, status != ADIAG_OK);
+    cr_assert_eq(adiag_results_count(results) == 0, status != ADIAG_OK, "task %d has no rows",
+                 self->kind);
     self->digest = 0;
-    for (size_t at = 0; results && at < adiag_results_count(results); at++) {
+    for (size_t at = 0; at < adiag_results_count(results); at++) {
         const adiag_alignment *one = adiag_results_get(results, at);
         self->digest += (double)(at + 1) * (one->score + (double)(one->target + one->cigar_length));
     }
-    cr_assert_eq(results == NULL, status != ADIAG_OK);
+    if (status == ADIAG_OK && self->kind == ALL_HITS_IN_CIRCLES)
+        status = digest_row(self, &batch, adiag_results_get(results, 0), error);
     adiag_results_free(results);
     return status;
 }
@@ -113,7 +171,11 @@ static adiag_status set_up(attempt *self, adiag_error *error)
 {
     adiag_scoring_options options = ADIAG_SCORING_OPTIONS_INIT;
     options.alphabet = ADIAG_ALPHABET_DNA;
-    options.mode = self->kind == ALIGN_LONG_QUERY ? ADIAG_MODE_LOCAL : ADIAG_MODE_GLOCAL;
+    const bool local = self->kind == ALIGN_LONG_QUERY || self->kind == SEARCH_SPLIT ||
+                       self->kind == ALL_HITS_IN_CIRCLES;
+    options.mode = local ? ADIAG_MODE_LOCAL : ADIAG_MODE_GLOCAL;
+    options.wildcards =
+        self->kind == ALL_HITS_IN_CIRCLES ? ADIAG_WILDCARDS_QUERY : ADIAG_WILDCARDS_NONE;
     adiag_status status = adiag_scoring_create(&options, &self->scoring, error);
     if (status == ADIAG_OK)
         status = adiag_context_create(&self->options, &self->context, error);

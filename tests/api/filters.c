@@ -1,0 +1,185 @@
+/* A call under a filter gives exactly the rows of the call without one that pass it, and a search
+ * the best of those, whichever way the library takes. */
+#include "api/fixture.h"
+#include "base/numbers.h"
+#include "support/oracle.h"
+
+#include <stdlib.h>
+
+typedef adiag_status (*aligning_call)(adiag_context *, const adiag_scoring *, const adiag_batch *,
+                                      const adiag_align_options *, adiag_results **, adiag_error *);
+
+typedef struct filter_case {
+    adiag_context *context;
+    sample cases;
+    adiag_align_options options;
+    adiag_filter filter;
+    size_t passed, failed, outranked; /* so far; the last passed below a higher score that failed */
+} filter_case;
+
+static int by_rank(const void *left, const void *right)
+{
+    const adiag_alignment *one = left;
+    const adiag_alignment *other = right;
+    if (one->query != other->query)
+        return one->query < other->query ? -1 : 1;
+    if (one->score != other->score)
+        return one->score > other->score ? -1 : 1;
+    return one->target < other->target ? -1 : 1;
+}
+
+static void compare(filter_case *self, aligning_call function)
+{
+    const adiag_batch batch = batch_of(&self->cases);
+    const adiag_scoring *scoring = self->cases.scoring;
+    const bool search = function == adiag_search;
+    adiag_align_options plain = ADIAG_ALIGN_OPTIONS_INIT;
+    plain.strand = self->options.strand;
+    adiag_results *all = NULL;
+    adiag_results *found = NULL;
+    MUST((search ? adiag_align : function)(self->context, scoring, &batch, &plain, &all, &error));
+    MUST(function(self->context, scoring, &batch, &self->options, &found, &error));
+
+    const size_t count = adiag_results_count(all);
+    adiag_alignment *rows = must_allocate(count, sizeof *rows);
+    for (size_t index = 0; index < count; index++)
+        rows[index] = *adiag_results_get(all, index);
+    adiag_filter filter = self->filter;
+    for (size_t target = 0; search && target < batch.target_count; target++) {
+        filter.database_letters += batch.targets[target].length;
+        filter.database_sequences++;
+    }
+    if (search)
+        qsort(rows, count, sizeof *rows, by_rank);
+
+    size_t next = 0;
+    size_t rank = 0;
+    bool were_cut = false;
+    bool higher_failed = false;
+    for (const adiag_alignment *row = rows; row < rows + count; row++) {
+        const adiag_sequence *query = &batch.queries[row->query];
+        const adiag_sequence *target = &batch.targets[row->target];
+        if (row == rows || row->query != row[-1].query)
+            rank = higher_failed = false;
+        if (!adiag_passes(scoring, &filter, row, query, target) || (search && row->score == 0)) {
+            self->failed++;
+            higher_failed = true;
+        } else if (search && rank == self->options.top) {
+            were_cut = true;
+        } else {
+            const adiag_alignment *given = adiag_results_get(found, next++);
+            cr_assert(given && given->query == row->query && given->target == row->target);
+            cr_assert_eq(given->role, search && rank++ ? ADIAG_ROLE_SECONDARY : ADIAG_ROLE_PRIMARY);
+            check_alignment("filtered", scoring, *query, *target, given, row,
+                            !self->options.score_only);
+            self->passed++;
+            self->outranked +=
+                search && higher_failed && !filter.min_identity && !filter.min_coverage;
+        }
+    }
+    cr_assert_eq(adiag_results_count(found), next);
+    cr_assert_eq(adiag_results_were_cut(found), were_cut);
+    free(rows);
+    adiag_results_free(all);
+    adiag_results_free(found);
+}
+
+/* Relatives of every degree, of which the long ones need a higher score for the same E-value. Some
+ * have few kinds of letter. */
+static void make_case(filter_case *self, random_source *rng, bool dna, size_t targets)
+{
+    adiag_scoring_options wanted = ADIAG_SCORING_OPTIONS_INIT;
+    wanted.alphabet = dna ? ADIAG_ALPHABET_DNA : ADIAG_ALPHABET_PROTEIN;
+    sample *cases = &self->cases;
+    *cases = sample_of(rng, scoring_in_mode(wanted, MODE_LOCAL));
+    cases->alphabet = dna ? "ACGT" : "ARNDCQEGHILKMFPSTWYV";
+    for (size_t count = 0; count < 3; count++)
+        random_letters(rng, dna ? "AT" : "QSP", add_random(cases, &cases->queries, 36), 10 * count);
+    for (size_t count = 0; count < targets; count++)
+        add_related(cases, &cases->targets, cases->queries.items[count % 3],
+                    random_between(rng, 0, 70), random_between(rng, 0, count % 4 ? 40 : 120));
+
+    self->options = (adiag_align_options)ADIAG_ALIGN_OPTIONS_INIT;
+    self->options.strand = dna ? ADIAG_STRAND_BOTH : ADIAG_STRAND_FORWARD;
+    self->options.filter = &self->filter;
+    const size_t tops[] = {1, 3, 20, ADIAG_TOP_ALL};
+    self->options.top = tops[random_between(rng, 0, 3)];
+    self->filter = (adiag_filter)ADIAG_FILTER_INIT;
+    const size_t limits = random_between(rng, 0, 15);
+    self->filter.min_score = limits & 1 ? (double)random_between(rng, 1, 60) : ADIAG_UNSET;
+    self->filter.max_evalue =
+        limits & 2 ? pow(10, -(double)random_between(rng, 0, 8)) : ADIAG_UNSET;
+    self->filter.min_identity = limits & 4 ? 60 : 0;
+    self->filter.identity_of = random_between(rng, 0, 2);
+    self->filter.min_coverage = limits == 8 || limits == 14 ? 70 : 0;
+    self->options.score_only = limits < 4 && random_between(rng, 0, 1);
+}
+
+static filter_case run_cases(adiag_context_options place, uint64_t rounds)
+{
+    filter_case self = {.context = open_context(place)};
+    for (uint64_t round = 0; round < rounds; round++) {
+        random_source rng = {round + 1};
+        const size_t targets[] = {300, 1, 12, 100};
+        make_case(&self, &rng, round % 3 == 2, targets[round % 4]);
+        compare(&self, adiag_search);
+        compare(&self, round % 5 ? adiag_align : adiag_align_all_vs_all);
+        sample_free(&self.cases);
+    }
+    adiag_context_free(self.context);
+    return self;
+}
+
+Test(filters, come_before_ranks_on_the_cpu)
+{
+    adiag_context_options place = on_device(ADIAG_DEVICE_CPU);
+    const filter_case roomy = run_cases(place, 120 * (uint64_t)test_scale());
+    cr_assert(roomy.passed > 1000 && roomy.failed > 1000 && roomy.outranked > 10);
+    place.max_memory = 400 << 10;
+    cr_assert_gt(run_cases(place, 60).passed, 100);
+}
+
+Test(filters, come_before_ranks_on_the_gpu)
+{
+    need_gpu();
+    cr_assert_gt(run_cases(on_device(ADIAG_DEVICE_GPU), gpu_is_emulated() ? 3 : 120).passed, 0);
+}
+
+Test(filters, options_that_contradict_each_other_are_refused)
+{
+    adiag_scoring *local = dna_scoring(MODE_LOCAL, 2, 3, 5, 2);
+    adiag_scoring *glocal = dna_scoring(MODE_GLOCAL, 2, 3, 5, 2);
+    adiag_scoring *global = dna_scoring(MODE_GLOBAL, 2, 3, 5, 2);
+    adiag_filter filter = ADIAG_FILTER_INIT;
+    adiag_align_options options = ADIAG_ALIGN_OPTIONS_INIT;
+    options.filter = &filter;
+#define REFUSES(scoring, cause) \
+    REFUSED(ADIAG_ERROR_ARGUMENT, cause, adiag_check_options(scoring, &options, NULL, &error))
+    options.topology = ADIAG_CIRCULAR;
+    REFUSES(global, "circular");
+    options.hits = ADIAG_HITS_SPLIT;
+    REFUSES(glocal, "needs the local mode");
+    options.hits = ADIAG_HITS_ALL;
+    REFUSES(global, "all hits");
+    REFUSES(glocal, "need a lowest score");
+
+    adiag_filter settled = ADIAG_FILTER_INIT;
+    MUST(adiag_check_options(local, &options, &settled, &error));
+    cr_assert(settled.max_evalue == 0.001 && settled.max_drop == 400 && isnan(settled.min_score));
+
+    options.score_only = true;
+    REFUSES(local, "scores alone");
+    options.hits = ADIAG_HITS_BEST;
+    filter.min_coverage = 50;
+    REFUSES(local, "identity or coverage");
+    filter.min_coverage = 101;
+    REFUSES(local, "0 to 100");
+    filter.min_coverage = 0;
+    filter.max_evalue = 1;
+    REFUSES(glocal, "no E-values");
+    filter.max_evalue = -1;
+    REFUSES(local, "negative");
+    adiag_scoring_free(local);
+    adiag_scoring_free(glocal);
+    adiag_scoring_free(global);
+}
