@@ -12,27 +12,37 @@ struct BoundaryCell {
 
 // gap lies within `open` below h - extend, so H, that distance and a tag fit in a word that is
 // read and written whole. A value thus carries its own ready flag and needs no fence.
-constexpr int TAG_SHIFT = 52;
-static_assert(SCHEME_MAX_VALUE < 1 << (TAG_SHIFT - 32));
-static_assert(BOUNDARY_TAGS == 1 << (64 - TAG_SHIFT));
+//
+//   | tag | h - extend - gap, below gap_range | h, 32 bits |
+static_assert(SCHEME_MAX_VALUE < (1ULL << 32) / FEWEST_TAGS);
 
 __device__ inline boundary_word pack(BoundaryCell cell, int tag, const device_scheme &scheme)
 {
-    const word upper = static_cast<word>(cell.h - scheme.extend - cell.gap) |
-                       static_cast<word>(tag) << (TAG_SHIFT - 32);
+    const word upper = cell.h - scheme.extend - cell.gap + tag * scheme.gap_range;
     return static_cast<boundary_word>(upper) << 32 | static_cast<word>(cell.h);
 }
 
 __device__ inline BoundaryCell unpack(boundary_word packed, const device_scheme &scheme)
 {
     const int h = static_cast<int>(packed);
-    const int below = static_cast<int>(packed >> 32 & ((1 << (TAG_SHIFT - 32)) - 1));
-    return {h, h - scheme.extend - below};
+    return {h, h - scheme.extend - static_cast<int>(packed >> 32 & (scheme.gap_range - 1))};
 }
 
-__device__ inline bool has_tag(boundary_word packed, int tag)
+__device__ inline bool has_tag(boundary_word packed, int tag, word range)
 {
-    return static_cast<int>(packed >> TAG_SHIFT) == tag % BOUNDARY_TAGS;
+    return static_cast<word>(packed >> 32) - tag * range < range;
+}
+
+// A dead cell may have any value that leaves it dead. Giving it the highest makes what a skipped
+// cell hands on a formula, and keeps neighbouring cells close, which the 16-bit halves and the
+// stored bytes rely on.
+__device__ inline BoundaryCell raise_if_dead(BoundaryCell cell, const device_scheme &scheme,
+                                             const score_bound &bound, int row, int column)
+{
+    if (bound.least == ANY_SCORE)
+        return cell;
+    const int dead = highest_dead(&bound, scheme.highest, row, column);
+    return {max(cell.h, dead), max(cell.gap, dead - scheme.extend)};
 }
 
 // The border after so many letters; there are none in the padding.
@@ -47,6 +57,7 @@ struct Boundary {
     const device_scheme &scheme;
     wave_region area;
     int padded_rows, padded_columns;
+    score_bound bound = {ANY_SCORE, 0, 0, 0, 0};
 
     // The last row and column outside the region, or of the padding.
     __device__ int top() const { return max(area.top, padded_rows); }

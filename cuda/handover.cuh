@@ -4,7 +4,8 @@
 // row's entries to carry tag s, and writes them back with s + 1. A strip's panel p does the same
 // with its part of the column, and with its corner; between its own segments it keeps tag p. Tags
 // thus count tasks, and an entry is never a whole cycle behind, since that would take more
-// unfinished tasks than there are warps.
+// unfinished tasks than there are warps. Where pruning leaves entries unwritten, the planner sees
+// to it that tags do not wrap at all.
 #ifndef CUDA_HANDOVER_CUH
 #define CUDA_HANDOVER_CUH
 
@@ -26,6 +27,12 @@ struct Handover {
     const wave_job &job;
     int strip, segment, height;
 
+    // What pruning has made of this segment. Cells that were skipped are not written.
+    score_bound bound = job.bound;
+    int first = 0;              // the first column to compute
+    int above_first = 0;        // the first that the strip above computed
+    bool beside_written = true; // the column before `first`, and its corner
+
     __device__ Boundary outside() const { return {scheme, job.area, job.padding, 0}; }
     __device__ int top() const { return job.area.top + strip * height; }
     __device__ int panel_of(int any_segment) const
@@ -35,12 +42,18 @@ struct Handover {
 
     // The whole warp waits together: lanes that left the loop one by one would not always join up
     // again, and every later shuffle would take its slow path.
-    __device__ BoundaryCell await(boundary_word *entry, boundary_word seen, int tag,
-                                  bool wanted = true) const
+    static __device__ boundary_word await(boundary_word *entry, boundary_word seen, int tag,
+                                          word range, bool wanted = true)
     {
-        while (__any_sync(ALL_LANES, wanted && !has_tag(seen, tag)))
+        while (__any_sync(ALL_LANES, wanted && !has_tag(seen, tag, range)))
             seen = wanted ? load_relaxed(entry) : 0;
-        return unpack(seen, scheme);
+        return seen;
+    }
+
+    __device__ BoundaryCell await_column(boundary_word *entry) const
+    {
+        return unpack(await(entry, load_relaxed(entry), panel_of(segment), scheme.gap_range),
+                      scheme);
     }
 
     // Starts to read the row. What it gives may be stale, so pass it to above().
@@ -52,22 +65,28 @@ struct Handover {
 
     __device__ BoundaryCell above(int column, boundary_word prefetched, bool wanted = true) const
     {
-        return await(job.row + column, prefetched, strip, wanted);
+        const bool written = wanted && column >= above_first;
+        const boundary_word seen =
+            await(job.row + column, prefetched, strip, scheme.gap_range, written);
+        return raise_if_dead(written ? unpack(seen, scheme) : BoundaryCell{DEAD_SCORE, DEAD_SCORE},
+                             scheme, bound, top(), job.area.left + column + 1);
     }
 
     __device__ BoundaryCell beside(int row) const
     {
-        if (segment == 0)
-            return outside().beside(top() + row + 1);
-        boundary_word *entry = job.column + strip * height + row;
-        return await(entry, load_relaxed(entry), panel_of(segment));
+        const BoundaryCell cell = !beside_written ? BoundaryCell{DEAD_SCORE, DEAD_SCORE}
+                                  : segment == 0  ? outside().beside(top() + row + 1)
+                                                  : await_column(job.column + strip * height + row);
+        return raise_if_dead(cell, scheme, bound, top() + row + 1, job.area.left + first);
     }
 
     __device__ int corner() const
     {
-        if (segment == 0)
-            return strip == 0 ? outside().corner() : outside().beside(top()).h;
-        return await(job.corners + strip, load_relaxed(job.corners + strip), panel_of(segment)).h;
+        const int h = !beside_written ? DEAD_SCORE
+                      : segment > 0   ? await_column(job.corners + strip).h
+                      : strip == 0    ? outside().corner()
+                                      : outside().beside(top()).h;
+        return raise_if_dead({h, h}, scheme, bound, top(), job.area.left + first).h;
     }
 
     // The checkpoint that this strip's last row, or this segment's last column, goes into, if any.
@@ -75,8 +94,7 @@ struct Handover {
     {
         const bool saved =
             job.saved_rows && (strip + 1) % job.tile_strips == 0 && strip + 1 < job.order.strips;
-        return saved ? job.saved_rows +
-                           static_cast<size_t>(strip / job.tile_strips) * job.area.columns
+        return saved ? job.saved_rows + static_cast<size_t>(strip / job.tile_strips) * job.row_pitch
                      : nullptr;
     }
 
@@ -85,7 +103,7 @@ struct Handover {
         const bool saved = job.saved_columns && (segment + 1) % job.tile_segments == 0 &&
                            job.area.columns - segment * job.order.segment > job.order.segment;
         return saved ? job.saved_columns +
-                           static_cast<size_t>(segment / job.tile_segments) * job.area.rows
+                           static_cast<size_t>(segment / job.tile_segments) * job.column_pitch
                      : nullptr;
     }
 

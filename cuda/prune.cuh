@@ -1,72 +1,123 @@
-// Block pruning, as in CUDAlign: a strip skips the columns that no optimal local path crosses.
+// Block pruning, as in CUDAlign, but in every mode and from a score known beforehand: a strip skips
+// the columns of a segment that only dead cells lead into (highest_dead in gpu/kernels.h).
 //
-// A path that enters a segment with score H ends with at most H + highest * min(rows, columns
-// left). While that is strictly below a score already seen, the strip only lets gaps cross. Zeros
-// would be as correct, but gaps keep neighbouring cells close, which the 16-bit halves and the
-// stored bytes rely on.
+//                segment 0   segment 1   segment 2
+//   strip s    | . . # # # | # # # # # | . . . . . |     # computed     . skipped
+//   strip s+1  | . . . . # | # # # # # | # # # # # |
+//
+// A strip starts at the first live chunk of the row above, or at once if the column to its left has
+// a live cell, and then computes to the segment's end. Skipped cells are never written. One word
+// for each segment tells the strip below where the written ones begin, and one for each strip tells
+// its next panel whether the column was written, so a dead segment costs one load and one store.
+//
+// In local mode the bound rises with the best score seen. The same words carry it along, since a
+// strip must use a bound no lower than those by which its inputs were pruned.
 #ifndef CUDA_PRUNE_CUH
 #define CUDA_PRUNE_CUH
 
 #include "handover.cuh"
 
-// A cell that one gap reaches along its boundary's direction and another across it.
-__device__ inline BoundaryCell reached_by_gaps(const device_scheme &scheme, BoundaryCell along,
-                                               int64_t along_cells, BoundaryCell across,
-                                               int64_t across_cells)
+class Pruner
 {
-    const int64_t zero = 0;
-    const int64_t passing = along.gap - along_cells * scheme.extend;
-    const int64_t h = max(zero, max(passing, across.gap - across_cells * scheme.extend));
-    return {static_cast<int>(h), static_cast<int>(max(passing, h - scheme.open) - scheme.extend)};
-}
+    // A state is | tag | number, below STATE_RANGE | the bound's score, 32 bits |.
+    static constexpr word STATE_RANGE = (1ULL << 32) / FEWEST_TAGS;
 
-// Passes over as many of the segment's columns as it may, and returns how many.
-__device__ inline int prune(const Handover &link, int first, int width, wave_outcome &outcome)
-{
-    const device_scheme &scheme = link.scheme;
-    const wave_region &area = link.job.area;
-    const int lane = lane_index();
-    const int64_t left = min(area.rows - link.strip * link.height, area.columns - first);
-    const int known = __shfl_sync(ALL_LANES, lane == 0 ? atomicMax(&outcome.best_so_far, 0) : 0, 0);
-    const int64_t needed = known - left * scheme.highest;
-    if (needed <= 0 || link.segment == 0)
-        return 0;
+    Handover &link;
+    wave_outcome &outcome;
+    unsigned long long skipped = 0; // columns
 
-    int highest = link.corner();
-    for (int row = lane; row < link.height; row += WARP)
-        highest = max(highest, link.beside(row).h);
-    const BoundaryCell last_beside = link.beside(link.height - 1);
-    if (__any_sync(ALL_LANES, highest >= needed))
-        return 0;
-
-    boundary_word *saved = link.saved_row();
-    BoundaryCell last_above = {};
-    int done = 0;
-    for (; done + CHUNK <= width; done += CHUNK) {
-        const int column = first + done + lane;
-        const BoundaryCell above = link.above(column, link.prefetch(column));
-        if (__any_sync(ALL_LANES, above.h >= needed))
-            break;
-        link.pass_down(column,
-                       reached_by_gaps(scheme, above, link.height - 1, last_beside, done + lane),
-                       saved);
-        last_above = above;
+    __device__ int take_state(boundary_word *entry, int tag)
+    {
+        const boundary_word seen = __shfl_sync(
+            ALL_LANES, Handover::await(entry, load_relaxed(entry), tag, STATE_RANGE), 0);
+        link.bound.least = max(link.bound.least, static_cast<int>(seen));
+        return static_cast<int>(seen >> 32 & (STATE_RANGE - 1));
     }
-    if (done == 0)
-        return 0;
 
-    last_above = {__shfl_sync(ALL_LANES, last_above.h, WARP - 1),
-                  __shfl_sync(ALL_LANES, last_above.gap, WARP - 1)};
-    for (int row = lane; row < link.height; row += WARP)
-        link.pass_on(row, reached_by_gaps(scheme, link.beside(row), done - 1, last_above, row),
-                     link.segment, nullptr);
-    if (lane == 0) {
-        link.pass_corner(last_above.h, link.segment);
+    __device__ void give_state(boundary_word *entry, int tag, int number) const
+    {
+        const word upper = tag * STATE_RANGE + number;
+        if (lane_index() == 0)
+            store_relaxed(entry, static_cast<boundary_word>(upper) << 32 |
+                                     static_cast<word>(link.bound.least));
+    }
+
+    __device__ bool is_live(int h, int row, int column) const
+    {
+        return h > highest_dead(&link.bound, link.scheme.highest, link.top() + row,
+                                link.job.area.left + column);
+    }
+
+    __device__ bool beside_is_live() const
+    {
+        bool live = is_live(link.corner(), 0, link.first);
+        for (int row = lane_index(); row < link.height && !__any_sync(ALL_LANES, live); row += WARP)
+            live = is_live(link.beside(row).h, row + 1, link.first);
+        return __any_sync(ALL_LANES, live);
+    }
+
+    __device__ int first_live_above(int end) const
+    {
+        int first = link.above_first;
+        for (; first < end; first += CHUNK) {
+            const int column = min(first + lane_index(), end - 1);
+            if (__any_sync(ALL_LANES,
+                           is_live(link.above(column, link.prefetch(column)).h, 0, column + 1)))
+                break;
+        }
+        return min(first, end);
+    }
+
+    // Outside local mode the end cell is looked for in the whole of the last row and column.
+    __device__ void mark_ends_dead(int begin, int end) const
+    {
+        const BoundaryCell dead = {DEAD_SCORE, DEAD_SCORE - link.scheme.extend};
+        if (link.strip + 1 == link.job.order.strips)
+            for (int column = begin + lane_index(); column < link.first; column += WARP)
+                link.pass_down(column, dead, nullptr);
+        if (link.first == end && end == link.job.area.columns)
+            for (int row = lane_index(); row < link.height; row += WARP)
+                link.pass_on(row, dead, link.segment + 1, nullptr);
+    }
+
+public:
+    __device__ Pruner(Handover &link, wave_outcome &outcome) : link(link), outcome(outcome) {}
+
+    __device__ void begin_task()
+    {
+        if (link.segment > 0)
+            link.beside_written =
+                take_state(link.job.column_states + link.strip, link.panel_of(link.segment)) != 0;
+    }
+
+    // Moves link.first past the columns before `end` that need not be computed.
+    __device__ void skip(int end)
+    {
+        const int begin = link.first;
+        boundary_word *state = link.job.row_states + link.segment;
+        link.above_first = begin + (link.strip > 0 ? take_state(state, link.strip) : 0);
+        if (link.scheme.local && (link.beside_written || link.above_first < end)) {
+            const int best = lane_index() == 0 ? atomicMax(&outcome.best_so_far, 0) : 0;
+            link.bound.least = max(link.bound.least, __shfl_sync(ALL_LANES, best, 0));
+        }
+        if (!link.beside_written || !beside_is_live()) {
+            link.first = first_live_above(end);
+            link.beside_written = link.beside_written && link.first == begin;
+        }
+        give_state(state, link.strip + 1, link.first - begin);
+        skipped += link.first - begin;
+        if (!link.scheme.local)
+            mark_ends_dead(begin, end);
+    }
+
+    __device__ void end_task() const
+    {
+        give_state(link.job.column_states + link.strip, link.panel_of(link.segment),
+                   link.beside_written ? 1 : 0);
         const int letters = link.height - (link.strip == 0 ? link.job.padding : 0);
-        atomicAdd(&outcome.pruned_cells, static_cast<unsigned long long>(done) * letters);
+        if (lane_index() == 0 && skipped > 0)
+            atomicAdd(&outcome.pruned_cells, skipped * letters);
     }
-    __syncwarp();
-    return done;
-}
+};
 
 #endif

@@ -282,8 +282,8 @@ class Strip
 public:
     static constexpr int HEIGHT = DEPTH * R;
 
-    __device__ Strip(const wave_arguments &arguments, const Handover &link, int first, int width)
-        : scheme(arguments.scheme), link(link), first(first), width(width), gaps(scheme),
+    __device__ Strip(const wave_arguments &arguments, const Handover &link, int width)
+        : scheme(arguments.scheme), link(link), first(link.first), width(width), gaps(scheme),
           profile(shared_memory() + WAVE_STAGE_BYTES),
           stage(*reinterpret_cast<StripStage *>(shared_memory())),
           dump(arguments.window, scheme, link.top() - link.job.padding)

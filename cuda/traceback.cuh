@@ -103,11 +103,12 @@ class Traceback
     {
         const bool on_top = row == outside.top();
         const bool on_left = column == outside.left();
-        if (on_top || on_left)
-            return !on_left  ? outside.above(column)
-                   : !on_top ? outside.beside(row)
-                             : BoundaryCell{outside.corner(), 0};
-        return {cells.at(row - outside.area.top - 1, column - outside.area.left - 1), 0};
+        if (!on_top && !on_left)
+            return {cells.at(row - outside.area.top - 1, column - outside.area.left - 1), 0};
+        const BoundaryCell given = !on_left  ? outside.above(column)
+                                   : !on_top ? outside.beside(row)
+                                             : BoundaryCell{outside.corner(), 0};
+        return raise_if_dead(given, outside.scheme, outside.bound, row, column);
     }
 
     __device__ void start_search(cursor_state state)

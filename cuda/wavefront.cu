@@ -53,19 +53,28 @@ __device__ void fill(const wave_arguments &arguments, uint32_t task)
     Handover link = {arguments.scheme, job, place.strip, place.panel * job.order.segments_per_panel,
                      Work::HEIGHT};
     Work::build_profile(link);
-    for (const int end = min(segments, link.segment + job.order.segments_per_panel);
-         link.segment < end; link.segment++) {
-        const int first = link.segment * job.order.segment;
-        const int width = min(job.order.segment, job.area.columns - first);
-        const int pruned =
-            KIND == WAVE_FILL && arguments.prune ? prune(link, first, width, outcome) : 0;
-        const unsigned long long best = Work(arguments, link, first + pruned, width - pruned).run();
-        if (KIND == WAVE_FILL && arguments.scheme.local && lane_index() == 0) {
-            atomicMax(job.strip_best + place.strip, best);
-            atomicMax(&outcome.best_so_far, static_cast<int>(best >> 32));
+    Pruner pruner(link, outcome);
+    const bool prunes = KIND == WAVE_FILL && arguments.prune && job.bound.least != ANY_SCORE;
+    if (prunes)
+        pruner.begin_task();
+    for (const int beyond = min(segments, link.segment + job.order.segments_per_panel);
+         link.segment < beyond; link.segment++) {
+        link.first = link.segment * job.order.segment;
+        const int end = link.first + min(job.order.segment, job.area.columns - link.first);
+        if (prunes)
+            pruner.skip(end);
+        if (link.first < end) {
+            const unsigned long long best = Work(arguments, link, end - link.first).run();
+            if (KIND == WAVE_FILL && arguments.scheme.local && lane_index() == 0) {
+                atomicMax(job.strip_best + place.strip, best);
+                atomicMax(&outcome.best_so_far, static_cast<int>(best >> 32));
+            }
         }
+        link.beside_written = link.first < end;
         __syncwarp();
     }
+    if (prunes)
+        pruner.end_task();
 }
 
 struct Best {
@@ -146,7 +155,7 @@ __device__ void trace_back(const wave_arguments &arguments, uint32_t index, path
     RunList list = {in_global(arguments.jobs[index].scratch_runs), lane_index() == 0};
     do {
         const wave_job job = load_job(arguments, index);
-        const Boundary outside = {arguments.scheme, job.area, job.padding, 0};
+        const Boundary outside = {arguments.scheme, job.area, job.padding, 0, job.bound};
         const Cells<Math, R> cells = cells_of<Math, R>(job);
         Traceback<Math, R>(outside, cells, job.query, job.target, WARP, at, list).run();
         index = speculative_under(arguments, index, at);

@@ -166,6 +166,7 @@ adiag_status align_any_pairs(gpu_call *self, const align_request *wanted, adiag_
         batch_part part = {self, *wanted, .trace = wanted->task != TASK_SCORE};
         part.wanted.pairs += first;
         part.wanted.paths += first;
+        part.wanted.known = wanted->known ? wanted->known + first : NULL;
         part.wanted.count = MIN(most, wanted->count - first);
         const adiag_status status = align_part(&part, error);
         arena_free(&part.memory);

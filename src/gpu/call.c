@@ -28,7 +28,8 @@ adiag_status gpu_call_begin(gpu_call *self, device *gpu, const job *work, adiag_
         .work = work,
         .model = {facts->multiprocessors, facts->shared_memory},
         .scheme = {NULL, scheme->open, scheme->extend, scheme->highest, work->codes_used,
-                   scheme->identities, scheme->free_ends, scheme->local},
+                   scheme->identities, 2U << (31 - __builtin_clz((uint32_t)scheme->open | 1)),
+                   scheme->free_ends, scheme->local},
     };
     int32_t table[SCHEME_CODES][SCHEME_CODES] = {{0}};
     fill_table(scheme, work->codes_used, table);

@@ -22,6 +22,7 @@ typedef struct device_scheme {
     const int32_t *table; /* [target code * SCHEME_CODES + query code] */
     int32_t open, extend, highest;
     int32_t padding, identities;
+    uint32_t gap_range; /* a power of two above `open` */
     uint32_t free_ends;
     bool local;
 } device_scheme;
@@ -77,13 +78,36 @@ typedef struct path_cursor {
 
 /* A cell on the boundary of a region: its H, the E or F that it passes on, and a tag. */
 typedef uint64_t boundary_word;
-enum { BOUNDARY_TAGS = 4096 }; /* more than the warps of a launch */
+enum { FEWEST_TAGS = 4096 }; /* more than the warps of a launch */
+
+/* A boundary word of these bytes is a cell that was skipped, and lies below any highest_dead. */
+enum { DEAD_BYTE = 0x80, DEAD_SCORE = -0x7f7f7f80 };
+
+/* What a path must score to be of interest, and what it pays for letters that are left over at its
+ * end: `extend` for each, or 0 where that end is free. */
+typedef struct score_bound {
+    int32_t least; /* or ANY_SCORE, and then nothing is pruned */
+    int32_t last_row, last_column;
+    int32_t row_cost, column_cost;
+} score_bound;
+
+/* The highest H with which a cell cannot reach the bound, even if every letter from there on scores
+ * `highest`. Such a cell is dead, and so is every cell that is reached only through dead ones. */
+BOTH_SIDES int32_t highest_dead(const score_bound *bound, int32_t highest, int32_t row,
+                                int32_t column)
+{
+    const int32_t rows = bound->last_row - row, columns = bound->last_column - column;
+    const int32_t finish = rows < columns ? highest * rows - bound->column_cost * (columns - rows)
+                                          : highest * columns - bound->row_cost * (rows - columns);
+    return bound->least - 1 - finish;
+}
 
 /* Rows top + 1 to top + rows, and columns likewise, with the cells just outside them. Those are
  * unused where the region meets the matrix's border. */
 typedef struct wave_region {
     int32_t top, left, rows, columns;
     const boundary_word *above, *beside, *corner;
+    int32_t band; /* so many diagonals hold all cells that are not dead; 0 if that is not known */
 } wave_region;
 
 BOTH_SIDES bool region_holds(const wave_region *area, const path_cursor *at)
@@ -120,13 +144,16 @@ typedef struct wave_job {
     const uint8_t *query, *target;
     int32_t padding;  /* rows above the query's first letter */
     wave_region area; /* a whole number of strips high */
+    score_bound bound;
     schedule order;
     uint32_t first_task;
     wave_goal goal;
     path_cursor start;
-    boundary_word *row, *column, *corners; /* the hand-over between tasks */
+    boundary_word *row, *column, *corners;     /* the hand-over between tasks */
+    boundary_word *row_states, *column_states; /* what of it was skipped, by segment and by strip */
     unsigned long long *strip_best;
     boundary_word *saved_rows, *saved_columns; /* checkpoints, or NULL */
+    int32_t row_pitch, column_pitch;           /* from one checkpoint to the next */
     int32_t tile_strips, tile_segments;
     void *cells; /* WAVE_STORE */
     adiag_run *scratch_runs;
@@ -147,13 +174,18 @@ typedef struct wave_arguments {
     uint32_t *queue;
     uint64_t *to_clear; /* every job's hand-over, the outcomes and the pool's count */
     size_t clear_count;
-    bool prune;
+    bool prune; /* the jobs that have a bound */
     run_pool pool;
     view window; /* WAVE_DUMP */
 } wave_arguments;
 
 /* WAVE_FILL has every number of rows when packed; all else has WAVE_BASE_ROWS. */
-enum { WAVE_BASE_ROWS = 4, WAVE_MOST_PADDING = 2 * WARP * 24, WAVE_STAGE_BYTES = 4864 };
+enum {
+    SHORTEST_PRUNED_SEGMENT = 256,
+    WAVE_BASE_ROWS = 4,
+    WAVE_MOST_PADDING = 2 * WARP * 24,
+    WAVE_STAGE_BYTES = 4864
+};
 #define WAVE_ROWS(X) X(4) X(8) X(16) X(24)
 const void *wave_kernel(wave_kind kind, int rows, bool packed);
 

@@ -5,6 +5,7 @@
 #include "base/numbers.h"
 #include "base/sort.h"
 #include "base/status.h"
+#include "gpu/bound.h"
 #include "gpu/traceback.h"
 
 enum { MOST_JOBS = 1 << 16 };
@@ -26,6 +27,35 @@ static path path_to(const scoring_scheme *scheme, int32_t score, int32_t row, in
     return empty ? (path){0} : (path){score, .query_end = row, .target_end = column};
 }
 
+static pair_facts facts_of(const gpu_call *self, const long_pairs *list, size_t at)
+{
+    const pair_facts *known = list->wanted->known;
+    return known && self->work->prune ? known[list->chosen[at]]
+                                      : (pair_facts){.least_score = ANY_SCORE};
+}
+
+/* The job that fills a pair. It ends at the pair's end cell, if that is known. */
+static wave_job job_for(const gpu_call *self, const long_pairs *list, size_t at,
+                        const wave_shape *shape)
+{
+    const pair_facts known = facts_of(self, list, at);
+    const bool ends = known.has_end && known.query_end > 0 && known.target_end > 0;
+    pair subject = list->wanted->pairs[list->chosen[at]];
+    if (ends) {
+        subject.query.length = known.query_end;
+        subject.target.length = known.target_end;
+    }
+    wave_job work = whole_wave_job(self, &subject, shape);
+    work.goal = ends                               ? WAVE_KNOWN_CELL
+                : list->wanted->task == TASK_SCORE ? WAVE_FIND_SCORE
+                                                   : WAVE_FIND_END;
+    work.start =
+        (path_cursor){work.area.rows, work.area.columns, known.least_score, 0, CURSOR_IN_H};
+    if (self->work->prune)
+        set_bound(&self->scheme, known.least_score, &work);
+    return work;
+}
+
 static adiag_status trace_together(const gpu_call *self, const long_pairs *list,
                                    const traceback_jobs *wholes, const wave_outcome *ends,
                                    arena *memory, adiag_error *error)
@@ -39,19 +69,25 @@ static adiag_status trace_together(const gpu_call *self, const long_pairs *list,
         if (!traceback)
             return ADIAG_ERROR_MEMORY;
         adiag_run *runs_end = (adiag_run *)(traceback + 1) + most;
-        *traceback = (wave_traceback){ends[at].at,
-                                      !self->scheme.local,
-                                      end_only,
-                                      {result->query_end, result->target_end, runs_end, runs_end},
-                                      result};
+        *traceback =
+            (wave_traceback){ends[at].at,
+                             !self->scheme.local || wholes->jobs[at].goal == WAVE_KNOWN_CELL,
+                             end_only,
+                             {result->query_end, result->target_end, runs_end, runs_end},
+                             result};
         if (result->query_end + result->target_end == 0)
             traceback->at.state = CURSOR_DONE;
+        /* The fill may have raised its bound as far as this. */
+        score_bound *bound = &wholes->jobs[at].bound;
+        bound->least = bound->least == ANY_SCORE ? ANY_SCORE : result->score;
     }
     TRY(trace_through(self, wholes, error));
     cigar_pool pool = {.store = list->wanted->runs};
-    for (size_t at = 0; at < list->count && !end_only; at++)
-        TRY(cigar_finish_pooled(&wholes->tracebacks[at]->cigar, self->work->scheme, &pool,
-                                wholes->tracebacks[at]->result, error));
+    for (size_t at = 0; at < list->count && !end_only; at++) {
+        wave_traceback *done = wholes->tracebacks[at];
+        if (done->result->query_end + done->result->target_end > 0)
+            TRY(cigar_finish_pooled(&done->cigar, self->work->scheme, &pool, done->result, error));
+    }
     return ADIAG_OK;
 }
 
@@ -63,20 +99,17 @@ static adiag_status align_together(gpu_call *self, const long_pairs *list, arena
     traceback_jobs wholes;
     TRY(allocate_traceback_jobs(&wholes, list->count, memory, error));
     wave_launch planned = {WAVE_FILL, base_wave_shape(&request), wholes.jobs, list->count,
-                           .prune = self->work->prune && self->scheme.local};
+                           .prune = true};
     for (size_t at = 0; at < list->count; at++)
-        wholes.jobs[at] =
-            whole_wave_job(self, &list->wanted->pairs[list->chosen[at]], &planned.shape);
+        wholes.jobs[at] = job_for(self, list, at, &planned.shape);
     planned.shape = plan_wave_shape(&request, wholes.jobs, list->count);
     for (size_t at = 0; at < list->count; at++) {
-        const pair *subject = &list->wanted->pairs[list->chosen[at]];
         wave_job *work = &wholes.jobs[at];
-        *work = whole_wave_job(self, subject, &planned.shape);
-        work->goal = list->wanted->task == TASK_SCORE ? WAVE_FIND_SCORE : WAVE_FIND_END;
+        *work = job_for(self, list, at, &planned.shape);
         wholes.tiles[at] = plan_tiling(&planned.shape, &work->area, room_for_launch(self));
         plan_schedule(&planned.shape, WAVE_FILL, traced ? &wholes.tiles[at] : NULL,
                       list->count == 1, work);
-        planned.cells += list->counted ? cells_in(subject) : 0;
+        planned.cells += list->counted ? cells_in(&list->wanted->pairs[list->chosen[at]]) : 0;
     }
     if (traced)
         TRY(allocate_checkpoints(self, &wholes, error));
@@ -85,11 +118,16 @@ static adiag_status align_together(gpu_call *self, const long_pairs *list, arena
     TRY(run_wave(self, &planned, memory, &ends, error));
     for (size_t at = 0; at < list->count; at++) {
         const path_cursor end = ends.outcomes[at].at;
+        const wave_job *work = &wholes.jobs[at];
+        const bool score_only =
+            list->wanted->task == TASK_SCORE || end.h < facts_of(self, list, at).least_score;
         list->wanted->paths[list->chosen[at]] =
-            list->wanted->task == TASK_SCORE
-                ? (path){.score = end.h}
-                : path_to(self->work->scheme, end.h, end.row - wholes.jobs[at].padding, end.column);
-        self->pruned_cells += (double)ends.outcomes[at].pruned_cells;
+            score_only ? (path){.score = end.h}
+                       : path_to(self->work->scheme, end.h, end.row - work->padding, end.column);
+        const uint64_t filled =
+            (uint64_t)(work->area.rows - work->padding) * (uint64_t)work->area.columns -
+            ends.outcomes[at].pruned_cells;
+        self->pruned_cells += (double)(cells_in(&list->wanted->pairs[list->chosen[at]]) - filled);
     }
     return traced ? trace_together(self, list, &wholes, ends.outcomes, memory, error) : ADIAG_OK;
 }
@@ -105,8 +143,9 @@ static size_t count_together(const gpu_call *self, const long_pairs *list)
     size_t count = 0;
     for (; count < MIN(list->count, MOST_JOBS); count++) {
         const pair *subject = &list->wanted->pairs[list->chosen[count]];
-        const wave_region area = {.rows = subject->query.length + WAVE_MOST_PADDING,
-                                  .columns = subject->target.length};
+        wave_region area = job_for(self, list, count, &base).area;
+        area.rows += WAVE_MOST_PADDING;
+        area.band += area.band ? 3 * WAVE_MOST_PADDING : 0;
         const tiling tiles = plan_tiling(&base, &area, room);
         bytes += wave_job_bytes(&base, &area, WAVE_FILL) +
                  (needs_checkpoints(self, list) ? tiling_bytes(&tiles) : 0);

@@ -11,21 +11,23 @@ wave_job tile_under(const wave_job *parent, const tiling *tiles, const wave_shap
     const int32_t top = (int32_t)down * tiles->rows;
     const int32_t left = (int32_t)across * tiles->columns;
     const boundary_word *row =
-        down ? parent->saved_rows + (down - 1) * (size_t)outer->columns : outer->above;
+        down ? parent->saved_rows + (down - 1) * (size_t)tiles->row_pitch : outer->above;
     const boundary_word *column =
-        across ? parent->saved_columns + (across - 1) * (size_t)outer->rows : outer->beside;
+        across ? parent->saved_columns + (across - 1) * (size_t)tiles->column_pitch : outer->beside;
     wave_region area = {outer->top + top,
                         outer->left + left,
                         ROUND_UP(at.row - outer->top - top, strip_height(shape)),
                         at.column - outer->left - left,
                         row ? row + left : NULL,
                         column ? column + top : NULL,
-                        outer->corner};
+                        outer->corner,
+                        .band = 0};
     if (area.above && across)
         area.corner = area.above - 1;
     else if (area.beside && down)
         area.corner = area.beside - 1;
-    return (wave_job){parent->query, parent->target, parent->padding, area, .start = at};
+    return (wave_job){parent->query, parent->target, parent->padding,
+                      area,          parent->bound,  .start = at};
 }
 
 static bool spend(tile_allowance *left, const wave_shape *shape, const wave_region *area)

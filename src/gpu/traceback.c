@@ -72,11 +72,16 @@ adiag_status allocate_checkpoints(const gpu_call *self, const traceback_jobs *li
                                   adiag_error *error)
 {
     size_t bytes = 0;
-    for (size_t at = 0; at < list->count; at++)
+    bool bounded = false;
+    for (size_t at = 0; at < list->count; at++) {
         bytes += tiling_bytes(&list->tiles[at]);
+        bounded = bounded || list->jobs[at].bound.least != ANY_SCORE;
+    }
     boundary_word *next = NULL;
     /* Exactly so many: the tiling has counted on all that is left. */
     TRY(device_allocate(self->gpu, bytes, (void *)&next, error));
+    if (bounded)
+        TRY(device_fill(self->gpu, next, DEAD_BYTE, bytes, error));
     for (size_t at = 0; at < list->count; at++) {
         list->jobs[at].saved_rows = next;
         list->jobs[at].saved_columns = next + list->tiles[at].saved_rows;

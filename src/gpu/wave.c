@@ -15,7 +15,8 @@ wave_job whole_wave_job(const gpu_call *self, const pair *subject, const wave_sh
     return (wave_job){.query = self->codes + subject->query.offset,
                       .target = self->codes + subject->target.offset,
                       .padding = rows - subject->query.length,
-                      .area = {.rows = rows, .columns = subject->target.length}};
+                      .area = {.rows = rows, .columns = subject->target.length},
+                      .bound = {ANY_SCORE}};
 }
 
 size_t room_for_launch(const gpu_call *self)
@@ -46,7 +47,9 @@ static void lay_out(const wave_launch *planned, char *memory, wave_arguments *ar
         work->row = carve(&memory, handover_bytes(&planned->shape, &work->area));
         work->column = work->row + work->area.columns;
         work->corners = work->column + work->area.rows;
-        work->strip_best = (void *)(work->corners + work->order.strips);
+        work->column_states = work->corners + work->order.strips;
+        work->strip_best = (void *)(work->column_states + work->order.strips);
+        work->row_states = (void *)(work->strip_best + work->order.strips);
         work->first_task = arguments->tasks;
         arguments->tasks += tasks_in(&work->order);
     }
@@ -110,7 +113,7 @@ static adiag_status launch_wave(const gpu_call *self, const wave_launch *planned
                    .shared_bytes = wave_shared_bytes(shape, self->scheme.padding),
                    .cooperative = true};
     TRY(device_capacity(self->gpu, &what, &what.blocks, error));
-    what.blocks = MIN(MIN(what.blocks, shape->warps), (int)MIN(strips, BOUNDARY_TAGS - 1));
+    what.blocks = MIN(MIN(what.blocks, shape->warps), (int)MIN(strips, FEWEST_TAGS - 1));
     const task_queue queue = {self->queue, arguments.tasks, planned->cells, self->work->monitor};
     TRY(device_run_queue(self->gpu, &what, &queue, error));
     return fetch_results(self->gpu, &arguments, memory, results, error);

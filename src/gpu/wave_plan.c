@@ -7,7 +7,8 @@ enum {
     LAG = 144,        /* steps from one strip's start to the next one's */
     SEGMENT = 16384,  /* columns, long enough that draining a strip costs about 1% */
     TILE_SIDE = 4096, /* smaller tiles cost more in launches than they save in cells */
-    SMALLEST_TILE_SIDE = 256,
+    SMALLEST_TILE_SIDE = SHORTEST_PRUNED_SEGMENT,
+    SHORTEST_BANDED_SEGMENT = 1024,
     /* Panels. Short ones even out the work where a job has more strips than warps; otherwise they
      * only bound the wait for progress and cancelling. */
     LONE_PANEL = 1 << 17,
@@ -40,6 +41,12 @@ wave_shape base_wave_shape(const wave_request *request)
                         card_warps(&request->model)};
 }
 
+/* Whether pruning leaves each strip so little that it should be a single task. */
+static bool is_banded(const wave_region *area)
+{
+    return area->band > 0 && area->band < area->columns / 4 * 3;
+}
+
 /* A job takes as long as the path across its top and down its strips, and the launch as long as
  * its warps' shares, which include their waits to start. */
 static double fill_steps(const wave_shape *shape, const wave_job *jobs, size_t count)
@@ -52,7 +59,9 @@ static double fill_steps(const wave_shape *shape, const wave_job *jobs, size_t c
         const double at_once = fmin(strips, ceil(shape->warps / (double)count));
         const double waits = LAG * at_once * at_once / 2;
         longest = fmax(longest, columns + strips * LAG);
-        total += strips * (columns + LAG) + waits;
+        /* The live cells fill about half of their band, as it narrows towards the end. */
+        total +=
+            strips * ((is_banded(&work->area) ? work->area.band / 2.0 : columns) + LAG) + waits;
     }
     return fmax(longest, total / shape->warps);
 }
@@ -84,7 +93,8 @@ static size_t strips_in(const wave_shape *shape, const wave_region *area)
 size_t handover_bytes(const wave_shape *shape, const wave_region *area)
 {
     const size_t strips = strips_in(shape, area);
-    return ((size_t)area->columns + strips * (size_t)(strip_height(shape) + 2)) *
+    const size_t segments = (size_t)area->columns / SHORTEST_PRUNED_SEGMENT + 1;
+    return ((size_t)area->columns + segments + strips * (size_t)(strip_height(shape) + 3)) *
            sizeof(boundary_word);
 }
 
@@ -107,9 +117,16 @@ static tiling tiles_of_side(const wave_shape *shape, const wave_region *area, in
     const int64_t all_rows = ROUND_UP(area->rows, height);
     const int64_t rows = MIN(ROUND_UP(side, height), all_rows);
     const int64_t columns = MIN(side, area->columns);
-    return (tiling){(int32_t)rows, (int32_t)columns,
-                    (size_t)((all_rows - 1) / rows * area->columns),
-                    (size_t)((area->columns - 1) / columns * all_rows)};
+    /* A tile that holds a live cell reaches no further than this across the diagonals. */
+    const int64_t band = area->band ? area->band + 2 * (rows + columns) : INT32_MAX;
+    const int64_t row_pitch = MIN(band, area->columns), column_pitch = MIN(band, all_rows);
+    const int64_t down = (all_rows - 1) / rows, across = (area->columns - 1) / columns;
+    return (tiling){(int32_t)rows,
+                    (int32_t)columns,
+                    (int32_t)row_pitch,
+                    (int32_t)column_pitch,
+                    down ? (size_t)((down - 1) * row_pitch + area->columns) : 0,
+                    across ? (size_t)((across - 1) * column_pitch + all_rows) : 0};
 }
 
 static size_t stored_square_bytes(const wave_shape *shape, int64_t side)
@@ -141,7 +158,11 @@ void plan_schedule(const wave_shape *shape, wave_kind kind, const tiling *tiles,
     const int32_t columns = work->area.columns;
     const int32_t strips = work->area.rows / strip_height(shape);
     const bool crowded = strips > shape->warps / (alone ? 1 : 2);
-    const int32_t longest = crowded ? SEGMENT : 4 * SEGMENT;
+    const bool banded = is_banded(&work->area);
+    int32_t longest = crowded ? SEGMENT : 4 * SEGMENT;
+    /* A strip computes on to the end of its last live segment. */
+    while (banded && longest > MAX(work->area.band / 8, SHORTEST_BANDED_SEGMENT))
+        longest /= 2;
     int32_t segment = columns;
     if (tiles && tiles->saved_columns > 0)
         segment = MIN(tiles->columns, longest); /* both are powers of two */
@@ -150,12 +171,14 @@ void plan_schedule(const wave_shape *shape, wave_kind kind, const tiling *tiles,
     const int32_t segments = (columns - 1) / segment + 1;
 
     const int32_t panel = crowded ? segment : alone ? LONE_PANEL : SHARED_PANEL;
-    int32_t per_panel = MIN(MAX(panel / segment, 1), segments);
+    int32_t per_panel = banded ? segments : MIN(MAX(panel / segment, 1), segments);
     while ((int64_t)strips * DIVIDE_UP(segments, per_panel) > MOST_TASKS)
         per_panel *= 2;
     work->order =
         (schedule){strips, DIVIDE_UP(segments, per_panel),
                    (int32_t)MAX((int64_t)per_panel * segment / LAG, 1), segment, per_panel};
+    work->row_pitch = tiles ? tiles->row_pitch : 0;
+    work->column_pitch = tiles ? tiles->column_pitch : 0;
     work->tile_strips = tiles ? tiles->rows / strip_height(shape) : strips;
     work->tile_segments = tiles ? DIVIDE_UP(tiles->columns, segment) : segments;
 }

@@ -35,9 +35,12 @@ size_t handover_bytes(const wave_shape *shape, const wave_region *area);
 size_t stored_cell_bytes(const wave_shape *shape, const wave_region *area);
 size_t wave_job_bytes(const wave_shape *shape, const wave_region *area, wave_kind kind);
 
-/* Checkpoints cut a region into tiles that can each be filled again alone. */
+/* Checkpoints cut a region into tiles that can each be filled again alone. Cell j of
+ * saved row k is at k * row_pitch + j, and the columns' likewise. In a band the pitch is less than
+ * a whole row, so that the rows overlap where they are dead. */
 typedef struct tiling {
     int32_t rows, columns;
+    int32_t row_pitch, column_pitch;
     size_t saved_rows, saved_columns; /* boundary words */
 } tiling;
 

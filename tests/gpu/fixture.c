@@ -1,6 +1,7 @@
 #include "gpu/fixture.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 device *open_gpu(size_t budget)
 {
@@ -28,6 +29,19 @@ void fixture_close(gpu_fixture *self)
     device_release(self->call.gpu, self->call.mark);
     free(self->pairs);
     sample_free(self->cases);
+}
+
+void add_similar_pair(sample *cases, size_t m, size_t n)
+{
+    cases->alphabet = "ACGT";
+    const char *query = add_random(cases, &cases->queries, m);
+    char *target = add_random(cases, &cases->targets, n);
+    memcpy(target, query, MIN(m, n));
+    for (size_t edits = n / 50; edits > 0; edits--) {
+        const size_t at = random_between(cases->rng, 0, n - 4);
+        memmove(target + at + edits % 2, target + at + 1 - edits % 2, n - at - 1);
+    }
+    add_pair(cases, cases->queries.count - 1, cases->targets.count - 1);
 }
 
 adiag_alignment fixture_expected(const gpu_fixture *self, size_t query, size_t target)

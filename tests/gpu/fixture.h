@@ -19,6 +19,9 @@ typedef struct gpu_fixture {
 /* The caller closes the device. */
 device *open_gpu(size_t budget);
 
+/* DNA, with a one-letter gap in every 50 letters. */
+void add_similar_pair(sample *cases, size_t m, size_t n);
+
 void fixture_open(gpu_fixture *self, device *gpu, sample *cases);
 /* Frees the sample too. */
 void fixture_close(gpu_fixture *self);

@@ -1,4 +1,5 @@
 /* The wavefront in shapes that the planner picks only for pairs too large to check. */
+#include "gpu/bound.h"
 #include "gpu/fixture.h"
 #include "gpu/long_pairs.h"
 #include "gpu/wave.h"
@@ -6,16 +7,17 @@
 #include <string.h>
 
 /* Fills the sample's one pair in narrow segments, and returns the cells pruned. */
-static uint64_t check_fill(const gpu_fixture *self, wave_shape shape, int32_t segment,
-                           int32_t segments_per_panel)
+static uint64_t check_fill(const gpu_fixture *self, wave_shape shape, int32_t least,
+                           int32_t segment, int32_t segments_per_panel)
 {
     wave_job work = whole_wave_job(&self->call, self->pairs, &shape);
     work.goal = WAVE_FIND_END;
+    set_bound(&self->call.scheme, least, &work);
     plan_schedule(&shape, WAVE_FILL, NULL, true, &work);
     work.order =
         (schedule){work.order.strips, DIVIDE_UP(work.area.columns, segment * segments_per_panel), 1,
                    segment, segments_per_panel};
-    const wave_launch planned = {WAVE_FILL, shape, &work, 1, .prune = self->call.scheme.local};
+    const wave_launch planned = {WAVE_FILL, shape, &work, 1, .prune = true};
     wave_results results;
     MUST(run_wave(&self->call, &planned, &self->cases->memory, &results, &error));
     const adiag_alignment expected = fixture_expected(self, 0, 0);
@@ -26,19 +28,6 @@ static uint64_t check_fill(const gpu_fixture *self, wave_shape shape, int32_t se
     cr_expect_eq(end.row, self->call.scheme.local ? ROUND_UP(row, strip_height(&shape)) : row,
                  "%d rows: row %d for %d", shape.rows, end.row, row);
     return results.outcomes->pruned_cells;
-}
-
-static void add_similar_pair(sample *cases, size_t m, size_t n)
-{
-    cases->alphabet = "ACGT";
-    const char *query = add_random(cases, &cases->queries, m);
-    char *target = add_random(cases, &cases->targets, n);
-    memcpy(target, query, MIN(m, n));
-    for (size_t edits = n / 50; edits > 0; edits--) {
-        const size_t at = random_between(cases->rng, 0, n - 4);
-        memmove(target + at + edits % 2, target + at + 1 - edits % 2, n - at - 1);
-    }
-    add_pair(cases, cases->queries.count - 1, cases->targets.count - 1);
 }
 
 /* The scores leave 16 bits, upward, so the base has to follow them. */
@@ -57,9 +46,11 @@ Test(wavefront, every_shape_finds_the_end_with_and_without_pruning)
                          random_between(&rng, 2300, 2600));
         gpu_fixture fixture;
         fixture_open(&fixture, gpu, &cases);
-        const uint64_t pruned =
-            check_fill(&fixture, shape, 160, (int32_t)random_between(&rng, 1, 3));
-        cr_expect(mode == MODE_LOCAL ? pruned > 0 || chosen > 8 : pruned == 0);
+        const int32_t least =
+            turn % 4 == 1 ? ANY_SCORE : (int32_t)fixture_expected(&fixture, 0, 0).score;
+        const uint64_t pruned = check_fill(&fixture, shape, least, SHORTEST_PRUNED_SEGMENT,
+                                           (int32_t)random_between(&rng, 1, 3));
+        cr_expect(pruned > 0 || chosen > 8);
         fixture_close(&fixture);
     }
     device_close(gpu);
@@ -158,18 +149,19 @@ static void check_wide_fill(random_source rng, int warps, size_t strips, size_t 
     add_random_pair(&cases, strips * (size_t)strip_height(&wide), columns);
     gpu_fixture fixture;
     fixture_open(&fixture, gpu, &cases);
-    check_fill(&fixture, wide, segment, segments_per_panel);
+    fixture.call.scheme.gap_range = (1ULL << 32) / FEWEST_TAGS;
+    check_fill(&fixture, wide, ANY_SCORE, segment, segments_per_panel);
     fixture_close(&fixture);
     device_close(gpu);
 }
 
 Test(wavefront, the_tags_of_strips_wrap_around)
 {
-    check_wide_fill((random_source){7}, 1000, BOUNDARY_TAGS + 3, 3, 160, 1);
+    check_wide_fill((random_source){7}, 1000, FEWEST_TAGS + 3, 3, 160, 1);
 }
 
 /* The second panel is drawn early, and starts more than a cycle of tags after the first. */
 Test(wavefront, panels_of_very_many_segments_wait_their_turn)
 {
-    check_wide_fill((random_source){16}, 3, 3, BOUNDARY_TAGS + 100, 1, BOUNDARY_TAGS + 9);
+    check_wide_fill((random_source){16}, 3, 3, FEWEST_TAGS + 100, 1, FEWEST_TAGS + 9);
 }
