@@ -44,7 +44,7 @@ struct counters {
         float nearest = INFINITY;
 #pragma unroll
         for (uint32_t k = 0; k < AT_ONCE; k++) {
-            const philox4x32_ctr_t words = pi_words(seed, high, low + k * stride);
+            const philox_words words = pi_words(seed, high, low + k * stride);
 #pragma unroll
             for (int word = 0; word < 4; word += 2) {
                 const float beyond = beyond_circle(words.v[word], words.v[word + 1]);

@@ -64,7 +64,7 @@ static adiag_status count_on_gpu(const target_device *where, pi_arguments job, u
 
 static uint32_t sample_miss(uint64_t seed, uint64_t sample)
 {
-    const philox4x32_ctr_t words = pi_words(seed, (uint32_t)(sample >> 33), (uint32_t)(sample / 2));
+    const philox_words words = pi_words(seed, (uint32_t)(sample >> 33), (uint32_t)(sample / 2));
     return pi_miss(words.v[sample % 2 * 2], words.v[sample % 2 * 2 + 1]);
 }
 
