@@ -43,7 +43,11 @@ const char *runtime_explain(int code)
         return getenv("CUDA_VISIBLE_DEVICES") ? "CUDA_VISIBLE_DEVICES names no GPU of this machine"
                                               : "the NVIDIA driver finds no GPU";
     case cudaErrorNoKernelImageForDevice:
+    case cudaErrorInvalidDeviceFunction:
         return "this build has no code for the card; rebuild with its CMAKE_CUDA_ARCHITECTURES";
+    case cudaErrorUnsupportedPtxVersion:
+        return "this build has only PTX for the card, and the NVIDIA driver is too old to compile "
+               "it";
     case cudaErrorLaunchTimeout:
         return "the display's watchdog stopped a long kernel; use a card that drives no display";
     default:
@@ -71,9 +75,14 @@ int runtime_describe(int index, device_facts *facts)
     return RUNTIME_OK;
 }
 
+// Every file is built for the same cards, so a card that can run this can run all.
+static __global__ void do_nothing() {}
+
 static int start(runtime *self, size_t *free_bytes)
 {
     size_t total = 0;
+    cudaFuncAttributes unused;
+    ON_CARD(self, cudaFuncGetAttributes(&unused, do_nothing));
     ON_CARD(self, cudaStreamCreateWithFlags(&self->work, cudaStreamNonBlocking));
     TRY(cudaStreamCreateWithFlags(&self->aside, cudaStreamNonBlocking));
     for (cudaEvent_t &event : self->events)

@@ -6,9 +6,11 @@
 #include "device/pool.h"
 #include "device/runtime.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 /* Two small pinned buffers take turns: one is copied by the card while the host copies the other.
  * Pinning costs 0.6 ms a MiB, so larger ones would not repay it. */
@@ -18,15 +20,26 @@ enum { KERNEL_START = STAGES, KERNEL_END }; /* events; each stage has the one of
 /* Left to the driver, which loads each kernel on first use and rounds allocations up. */
 enum { HEADROOM = 96 << 20 };
 
+/* A kernel that runs alone is timed by its events. Siblings' kernels that overlap are timed
+ * together by the host's clock, from the first launch to the last end. */
+typedef struct kernel_clock {
+    pthread_mutex_t lock;
+    int running, begun; /* now, and since none was running */
+    double since, seconds;
+} kernel_clock;
+
 struct device {
+    device *first; /* of its siblings, or itself */
     int index;
+    device *next; /* sibling */
     device_facts facts;
     runtime *runtime;
     pool pool;
     workers *copiers;
     char *staging;
     size_t turn; /* of the stages */
-    double kernel_seconds;
+    size_t whole_budget, held, peak;
+    kernel_clock clock;
 };
 
 static adiag_status check(const device *self, int code, const char *action, adiag_error *error)
@@ -37,11 +50,29 @@ static adiag_status check(const device *self, int code, const char *action, adia
                 "GPU %d failed in %s: %s", self->index, action, runtime_explain(code));
 }
 
+static pid_t starter; /* atomic: the process that has started CUDA, or 0 */
+
+/* CUDA's threads and locks do not survive a fork, so a call in the child could wait for ever. */
+static adiag_status refuse_if_forked(adiag_error *error)
+{
+    const pid_t started = __atomic_load_n(&starter, __ATOMIC_RELAXED);
+    if (started == 0 || started == getpid())
+        return ADIAG_OK;
+    return FAIL(
+        error, ADIAG_ERROR_DEVICE,
+        "no usable GPU: CUDA was started before this process was forked, and does not survive a "
+        "fork; start processes with spawn or forkserver, or use the CPU");
+}
+
 adiag_status device_count(int *count, adiag_error *error)
 {
+    *count = 0;
+    TRY(refuse_if_forked(error));
+    __atomic_store_n(&starter, getpid(), __ATOMIC_RELAXED);
     const int code = runtime_count(count);
     if (code == RUNTIME_OK && *count > 0)
         return ADIAG_OK;
+    __atomic_store_n(&starter, 0, __ATOMIC_RELAXED);
     *count = 0;
     return FAIL(error, ADIAG_ERROR_DEVICE, "no usable GPU: %s",
                 code == RUNTIME_OK ? "none was found" : runtime_explain(code));
@@ -74,7 +105,8 @@ static void give_back_memory(void *owner, void *memory)
 
 static adiag_status start(device *self, size_t budget, adiag_error *error)
 {
-    TRY(device_describe(self->index, &self->facts, error));
+    if (self->first == self)
+        TRY(device_describe(self->index, &self->facts, error));
     if (!self->facts.cooperative)
         return FAIL(error, ADIAG_ERROR_DEVICE, "GPU %d (%s) cannot launch cooperative kernels",
                     self->index, self->facts.name);
@@ -84,6 +116,7 @@ static adiag_status start(device *self, size_t budget, adiag_error *error)
     const size_t usable = free_bytes - MIN(free_bytes / 2, HEADROOM + free_bytes / 16);
     self->pool.source = (pool_source){take_memory, give_back_memory, self};
     self->pool.budget = (budget ? MIN(budget, usable) : usable) / DEVICE_GRAIN * DEVICE_GRAIN;
+    self->whole_budget = self->pool.budget;
     void *staging = NULL;
     TRY(check(
         self,
@@ -93,12 +126,14 @@ static adiag_status start(device *self, size_t budget, adiag_error *error)
     return ADIAG_OK;
 }
 
-adiag_status device_open(int index, size_t budget, device **opened, adiag_error *error)
+static adiag_status open_beside(device *first, int index, size_t budget, device **opened,
+                                adiag_error *error)
 {
-    device *self = allocate_zeroed(1, sizeof *self, error);
+    device *self = allocate(1, sizeof *self, error);
     if (!self)
         return ADIAG_ERROR_MEMORY;
-    self->index = index;
+    *self = (device){first ? first : self, index, .clock = {.lock = PTHREAD_MUTEX_INITIALIZER}};
+    self->facts = self->first->facts;
     const adiag_status status = start(self, budget, error);
     if (status != ADIAG_OK)
         device_close(self);
@@ -107,10 +142,26 @@ adiag_status device_open(int index, size_t budget, device **opened, adiag_error 
     return status;
 }
 
+adiag_status device_open(int index, size_t budget, device **opened, adiag_error *error)
+{
+    return open_beside(NULL, index, budget, opened, error);
+}
+
+adiag_status device_open_sibling(device *first, device **opened, adiag_error *error)
+{
+    pool_drop_spares(&first->pool);
+    TRY(open_beside(first, first->index, first->whole_budget / 4, opened, error));
+    first->pool.budget -= (*opened)->pool.budget;
+    (*opened)->next = first->next;
+    first->next = *opened;
+    return ADIAG_OK;
+}
+
 void device_close(device *self)
 {
-    if (!self)
+    if (!self || refuse_if_forked(NULL) != ADIAG_OK)
         return;
+    device_close(self->next);
     pool_pop_to(&self->pool, 0);
     pool_drop_spares(&self->pool);
     if (self->staging)
@@ -137,6 +188,7 @@ size_t device_mark(const device *self)
 
 adiag_status device_allocate(device *self, size_t bytes, void *pointer, adiag_error *error)
 {
+    TRY(refuse_if_forked(error));
     void *memory = NULL;
     const size_t charged = bytes > SIZE_MAX / 2 ? bytes : ROUND_UP(MAX(bytes, 1), DEVICE_GRAIN);
     TRY(pool_push(&self->pool, charged, &memory, error));
@@ -156,7 +208,40 @@ size_t device_available(const device *self)
 
 size_t device_peak(const device *self)
 {
-    return self->pool.peak;
+    return MAX(self->peak, self->pool.peak + self->held) +
+           (self->next ? device_peak(self->next) : 0);
+}
+
+bool device_can_hold(const device *self, size_t bytes)
+{
+    return self->held + bytes <= self->whole_budget / 4;
+}
+
+/* The pool's spare blocks go, since they might no longer fit its budget. */
+static void set_held(device *self, size_t held)
+{
+    self->peak = MAX(self->peak, self->pool.peak + self->held);
+    pool_drop_spares(&self->pool);
+    self->pool.peak = 0;
+    self->pool.budget = self->pool.budget + self->held - held;
+    self->held = held;
+}
+
+adiag_status device_hold(device *self, size_t bytes, void **memory, adiag_error *error)
+{
+    TRY(refuse_if_forked(error));
+    pool_drop_spares(&self->pool);
+    TRY(take_memory(self, bytes, memory, error));
+    set_held(self, self->held + ROUND_UP(bytes, DEVICE_GRAIN));
+    return ADIAG_OK;
+}
+
+void device_let_go(device *self, void *memory, size_t bytes)
+{
+    if (refuse_if_forked(NULL) != ADIAG_OK)
+        return;
+    give_back_memory(self, memory);
+    set_held(self, self->held - ROUND_UP(bytes, DEVICE_GRAIN));
 }
 
 static char *stage_memory(const device *self, int stage)
@@ -264,21 +349,42 @@ adiag_status device_capacity(device *self, const launch *what, int *blocks, adia
     return ADIAG_OK;
 }
 
+static void start_clock(kernel_clock *self)
+{
+    pthread_mutex_lock(&self->lock);
+    if (self->running++ == 0) {
+        self->since = seconds_now();
+        self->begun = 0;
+    }
+    self->begun++;
+    pthread_mutex_unlock(&self->lock);
+}
+
+static void stop_clock(kernel_clock *self, double by_events)
+{
+    pthread_mutex_lock(&self->lock);
+    if (--self->running == 0)
+        self->seconds += self->begun == 1 ? by_events : seconds_now() - self->since;
+    pthread_mutex_unlock(&self->lock);
+}
+
 static adiag_status begin_kernel(device *self, const launch *what, adiag_error *error)
 {
     TRY(check(self, runtime_record(self->runtime, KERNEL_START), what->name, error));
     TRY(check(self, runtime_launch(self->runtime, what), what->name, error));
-    return check(self, runtime_record(self->runtime, KERNEL_END), what->name, error);
+    TRY(check(self, runtime_record(self->runtime, KERNEL_END), what->name, error));
+    start_clock(&self->first->clock);
+    return ADIAG_OK;
 }
 
 static adiag_status end_kernel(device *self, const launch *what, adiag_error *error)
 {
     double seconds = 0;
-    TRY(check(self, runtime_wait(self->runtime, KERNEL_END), what->name, error));
-    TRY(check(self, runtime_elapsed(self->runtime, KERNEL_START, KERNEL_END, &seconds), what->name,
-              error));
-    self->kernel_seconds += seconds;
-    return ADIAG_OK;
+    int code = runtime_wait(self->runtime, KERNEL_END);
+    if (code == RUNTIME_OK)
+        code = runtime_elapsed(self->runtime, KERNEL_START, KERNEL_END, &seconds);
+    stop_clock(&self->first->clock, seconds);
+    return check(self, code, what->name, error);
 }
 
 adiag_status device_run(device *self, const launch *what, adiag_error *error)
@@ -347,5 +453,5 @@ adiag_status device_run_queue(device *self, const launch *what, const task_queue
 
 double device_kernel_seconds(const device *self)
 {
-    return self->kernel_seconds;
+    return self->clock.seconds;
 }

@@ -16,6 +16,12 @@ adiag_status device_describe(int index, device_facts *facts, adiag_error *error)
 /* The budget is cut to what the card has free; 0 means no other limit. */
 adiag_status device_open(int index, size_t budget, device **opened, adiag_error *error);
 void device_close(device *self);
+
+/* Another device on the same card, for another thread, so that one's copies and host work overlap
+ * the other's kernels. It takes a quarter of the budget that `first` began with, and is closed with
+ * it. */
+adiag_status device_open_sibling(device *first, device **opened, adiag_error *error);
+
 const device_facts *device_about(const device *self);
 
 /* Lets large copies use these threads on the host's side. */
@@ -29,7 +35,13 @@ size_t device_mark(const device *self);
 adiag_status device_allocate(device *self, size_t bytes, void *pointer, adiag_error *error);
 void device_release(device *self, size_t mark);
 size_t device_available(const device *self); /* what is left of the budget */
-size_t device_peak(const device *self);
+size_t device_peak(const device *self);      /* with its siblings' */
+
+/* Memory that outlasts calls, taken and given back between them. It may add up to a quarter of the
+ * budget. */
+bool device_can_hold(const device *self, size_t bytes);
+adiag_status device_hold(device *self, size_t bytes, void **memory, adiag_error *error);
+void device_let_go(device *self, void *memory, size_t bytes);
 
 /* Copies go through pinned staging. The host's memory is free, or filled, on return. */
 adiag_status device_upload(device *self, void *to, const void *from, size_t bytes,
@@ -60,6 +72,7 @@ typedef struct task_queue {
 adiag_status device_run_queue(device *self, const launch *what, const task_queue *queue,
                               adiag_error *error);
 
+/* Time during which any kernel ran. Siblings' kernels count for their first device. */
 double device_kernel_seconds(const device *self);
 
 #endif

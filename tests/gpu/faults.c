@@ -1,9 +1,11 @@
-/* A card that fails, is nearly full, or is told to stop. */
+/* A card that fails, is nearly full, is told to stop, or was started before a fork. */
 #include "gpu/fixture.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 static void need_emulator(void)
 {
@@ -114,4 +116,30 @@ Test(faults, a_long_kernel_reports_progress_and_can_be_cancelled)
     cr_expect_eq(attempt(options, &cases, ALIGN, NULL), ADIAG_ERROR_CANCELLED);
     cr_expect(reached > 0 && reached < 0.5);
     sample_free(&cases);
+}
+
+static bool refuses_all_work(device *inherited)
+{
+    adiag_error opening, using;
+    device *fresh = NULL;
+    void *memory = NULL;
+    const bool refused =
+        device_open(0, 0, &fresh, &opening) == ADIAG_ERROR_DEVICE &&
+        device_allocate(inherited, 1, (void *)&memory, &using) == ADIAG_ERROR_DEVICE;
+    device_close(inherited);
+    return refused && strstr(opening.message, "forked") && strstr(using.message, "forked");
+}
+
+Test(faults, a_forked_child_is_refused_and_the_parent_goes_on)
+{
+    device *gpu = open_gpu(0);
+    const pid_t child = fork();
+    if (child == 0)
+        _exit(refuses_all_work(gpu) ? 0 : 1);
+    int outcome = -1;
+    cr_assert_eq(waitpid(child, &outcome, 0), child);
+    cr_expect_eq(outcome, 0);
+    void *memory = NULL;
+    MUST(device_put(gpu, &outcome, sizeof outcome, (void *)&memory, &error));
+    device_close(gpu);
 }
