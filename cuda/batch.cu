@@ -10,8 +10,12 @@
 //           |  tile 1 |                 |      one size, so they all end in the last row and column
 //           +---------+-----------------+      and no step needs to know a length.
 //
-// Local scores start from 0 and are checked for overflow afterwards. The other modes start from
-// PACKED_ZERO, and the planner sends only pairs that cannot leave the range. A block is one warp.
+// Local scores are checked for overflow afterwards. The other modes have no floor, so their scores
+// can be skewed to save an addition (Lane::advance_skewed). A register then holds
+//
+//     H + extend * (row in the tile + column - first step of the chunk - MIDDLE)
+//
+// and the planner sends only pairs for which that fits 16 bits. A block is one warp.
 #include "profile.cuh"
 #include "stage.cuh"
 #include "traceback.cuh"
@@ -35,25 +39,25 @@ struct End {
     __device__ int row() const { return static_cast<int>(~rank & PLACES); }
 };
 
-// One of a group's two pairs. A half with no pair holds only padding.
+// One of a group's two pairs. A half with no pair repeats the task's first, to no effect.
 struct Half {
     const uint8_t *query, *target;
     int padded_rows, padded_columns;
     End end;
 };
 
-template <int R, bool TRACE>
+template <int R, bool LOCAL, bool TRACE>
 class Group
 {
     using Store = Cells<Packed, R>;
     static constexpr int UNROLL = R <= 20 ? 4 : 2;
+    static constexpr int MIDDLE = BATCH_TALLEST_TILE / 2; // leaves the stored low bytes alone
 
     const batch_arguments &arguments;
     const device_scheme &scheme;
     const batch_task task;
     char *const slot;
     const int place, number; // of the lane in its group, and of the group in its warp
-    const int zero;
     const Gaps<Packed> gaps;
     const Profile<Packed, R> profile;
     Stage &stage;
@@ -63,7 +67,7 @@ class Group
     int peak_step[2];
 
     __device__ int rows() const { return task.tiles * task.group * R; }
-    __device__ bool is_free(unsigned end) const { return (scheme.free_ends & end) != 0; }
+    __device__ bool is_free(unsigned end) const { return LOCAL || (scheme.free_ends & end) != 0; }
     __device__ bool has_pair(int half) const { return 2U * number + half < task.count; }
     __device__ uint32_t pair_index(int half) const
     {
@@ -73,65 +77,109 @@ class Group
     __device__ Store cells(int half) const
     {
         return {reinterpret_cast<uint2 *>(slot + batch_boundary_bytes(&task)),
-                task.columns + task.group - 1, task.group, half * WARP + lane_index() - place};
+                task.columns + task.group - 1, task.group, half * WARP + lane_index() - place,
+                LOCAL ? 0 : scheme.extend};
     }
 
-    __device__ word left_border(int row, int fewest_letters = 0) const
+    // Of a row of the tile, and a column less the chunk's first step. Both count from 1.
+    __device__ int skew(int row, int column) const
     {
-        const auto at = [&](const Half &half) {
-            const int letters = max(row - half.padded_rows, fewest_letters);
-            return zero + border(scheme, ADIAG_FREE_QUERY_START, letters).h;
-        };
-        return Packed::join(at(halves[0]), at(halves[1]));
+        return LOCAL ? 0 : scheme.extend * (row + column - MIDDLE);
     }
 
-    __device__ word top_border(int column) const
+    // Of the boundary row's entry for a column, which counts from 0.
+    __device__ int boundary_skew(int column) const
     {
-        return Packed::join(
-            zero + border(scheme, ADIAG_FREE_TARGET_START, column - halves[0].padded_columns).h,
-            zero + border(scheme, ADIAG_FREE_TARGET_START, column - halves[1].padded_columns).h);
+        return skew(task.group * R, (column + task.group - 1) % CHUNK - task.group + 2);
     }
 
-    __device__ int letter_offset(const Half &half, int column) const
+    __device__ word border_in_halves(unsigned start, int low_letters, int high_letters,
+                                     int skewed) const
     {
-        const bool real = column >= half.padded_columns && column < task.columns;
+        return LOCAL ? 0
+                     : Packed::join(skewed + border(scheme, start, low_letters).h,
+                                    skewed + border(scheme, start, high_letters).h);
+    }
+
+    __device__ word left_border(int row, int skewed, int fewest_letters = 0) const
+    {
+        return border_in_halves(ADIAG_FREE_QUERY_START,
+                                max(row - halves[0].padded_rows, fewest_letters),
+                                max(row - halves[1].padded_rows, fewest_letters), skewed);
+    }
+
+    // The E or F that opens a gap from a cell.
+    __device__ word opened(word h) const
+    {
+        return Packed::add(h, LOCAL ? gaps.open_extend : gaps.open);
+    }
+
+    __device__ int letter_offset(int half, int column) const
+    {
+        const Half &own = halves[half];
+        const bool real = column >= own.padded_columns && column < task.columns;
         // Loading in any case lets a lane's eight loads be under way together.
-        const int code = half.target[real ? column - half.padded_columns : 0];
-        return profile.offset_of(real ? code : scheme.padding);
+        const int code = own.target[real ? column - own.padded_columns : 0];
+        return profile.offset_of(real ? code : scheme.padding, half);
     }
 
-    // The border's own column, with the F that runs down it, is what padding leaves unchanged.
+    __device__ void build_profile(int top) const
+    {
+        const int32_t *table = scheme.table + (LOCAL ? 0 : SCHEME_CODES * SCHEME_CODES);
+        const bool shared = arguments.shared_query;
+        __syncwarp();
+#pragma unroll 1
+        for (int half = 0; half < (shared ? 1 : 2); half++)
+            profile.build(half, table, scheme.padding,
+                          half == 0 ? halves[0].query : halves[1].query,
+                          top - (half == 0 ? halves[0].padded_rows : halves[1].padded_rows),
+                          shared ? number : 0, shared ? WARP / task.group : 1);
+    }
+
+    // The border's own column, with the F that runs down it, is what padding leaves unchanged. A
+    // lane starts as many columns before it as there are lanes above.
     __device__ void start_tile(int top)
     {
-#pragma unroll
-        for (int half = 0; half < 2; half++)
-            profile.build(half, scheme, halves[half].query, top - halves[half].padded_rows);
-        stage.start(place, splat<Packed>(profile.offset_of(scheme.padding)));
-        lane.diagonal = left_border(top);
+        build_profile(top);
+        stage.start(place, Packed::join(profile.offset_of(scheme.padding, 0),
+                                        profile.offset_of(scheme.padding, 1)));
+        lane.diagonal = left_border(top, skew(place * R, -place));
 #pragma unroll
         for (int r = 0; r < R; r++) {
-            lane.h[r] = is_free(ADIAG_FREE_QUERY_START) ? lane.diagonal : left_border(top + r + 1);
-            lane.e[r] = Packed::add(lane.h[r], gaps.open_extend);
+            lane.h[r] = left_border(top + r + 1, skew(place * R + r + 1, -place));
+            lane.e[r] = opened(lane.h[r]);
         }
-        lane.f = left_border(top + R + 1, 1);
+        lane.f = left_border(top + R + 1, skew(place * R + R + 1, -place), 1);
         lane.peak = 0;
         peak_step[0] = peak_step[1] = 0;
     }
 
-    __device__ void refill(int tile, int chunk)
+    // H and F above the tile.
+    __device__ uint2 above(int tile, int chunk, int column) const
+    {
+        const int wanted = skew(0, column - chunk + 1);
+        if (tile == 0) {
+            const int letters = min(column + 1, task.columns);
+            const word h =
+                border_in_halves(ADIAG_FREE_TARGET_START, letters - halves[0].padded_columns,
+                                 letters - halves[1].padded_columns, wanted);
+            return {h, opened(h)};
+        }
+        const uint2 given = boundary[min(column, task.columns - 1)];
+        const word change = splat<Packed>(wanted - boundary_skew(column));
+        return LOCAL ? given : uint2{Packed::add(given.x, change), Packed::add(given.y, change)};
+    }
+
+    __device__ void start_chunk(int tile, int chunk)
     {
         stage.refill(
             place, chunk,
             [&](int column) {
-                return Packed::join(letter_offset(halves[0], column),
-                                    letter_offset(halves[1], column));
+                return Packed::join(letter_offset(0, column), letter_offset(1, column));
             },
-            [&](int column) {
-                if (tile > 0)
-                    return boundary[min(column, task.columns - 1)];
-                const word h = top_border(min(column + 1, task.columns));
-                return uint2{h, Packed::add(h, gaps.open_extend)};
-            });
+            [&](int column) { return above(tile, chunk, column); });
+        if (!LOCAL && chunk > 0)
+            lane.shift(splat<Packed>(-CHUNK * scheme.extend));
     }
 
     // __vibmax_s16x2 would do this in one instruction, but in CUDA 13.0 its flags are wrong when
@@ -155,30 +203,32 @@ class Group
         if (AT_END && column >= task.columns)
             return;
         lane.f = arriving.y;
-        lane.advance(arriving.x, scores, costs);
-        if constexpr (TRACE) {
+        if constexpr (LOCAL)
+            lane.advance(arriving.x, scores, costs);
+        else
+            lane.advance_skewed(arriving.x, scores, costs.open);
+        if constexpr (LOCAL && TRACE)
             track_peak(chunk + k);
-            Store::store(stored + k * Store::STEP_UNITS, lane.h);
-        } else {
+        else if constexpr (LOCAL)
             lane.peak = lane.highest();
-        }
+        if constexpr (TRACE)
+            Store::store(stored + k * Store::STEP_UNITS, lane.h);
         if (hands_down && column >= 0)
             boundary[column] = {lane.h[R - 1], lane.f};
     }
 
     __device__ void sweep(int tile)
     {
-        const bool needed =
-            tile + 1 < task.tiles || (!scheme.local && is_free(ADIAG_FREE_TARGET_END));
+        const bool needed = tile + 1 < task.tiles || (!LOCAL && is_free(ADIAG_FREE_TARGET_END));
         const bool hands_down = needed && place == task.group - 1;
         const int steps = task.columns + task.group - 1;
         for (int chunk = 0; chunk < steps; chunk += CHUNK) {
-            refill(tile, chunk);
+            start_chunk(tile, chunk);
             uint2 *stored = cells(0).step_of(tile, chunk);
             const int end = min(static_cast<int>(CHUNK), steps - chunk);
             const int unchecked = min(end, task.columns - chunk);
             int k = 0;
-            gaps.specialise<!TRACE && R >= 12>([&](const Gaps<Packed> &costs) {
+            gaps.specialise<LOCAL && !TRACE && R >= 12>([&](const Gaps<Packed> &costs) {
 #pragma unroll 1
                 for (; k + UNROLL <= unchecked; k += UNROLL)
 #pragma unroll
@@ -195,14 +245,16 @@ class Group
     __device__ void consider_lane(int half, int top)
     {
         End &end = halves[half].end;
-        if (scheme.local)
+        if constexpr (LOCAL)
             return end.consider(Packed::half(lane.peak, half), top + R,
                                 max(peak_step[half] - place + 1, 0));
         const int first = is_free(ADIAG_FREE_QUERY_END) ? halves[half].padded_rows : rows();
+        const int last_chunk = (task.columns + task.group - 2) & -CHUNK;
         int best = INT32_MIN, best_row = 0;
 #pragma unroll
         for (int r = -1; r < R; r++) {
-            const int h = Packed::half(r < 0 ? lane.diagonal : lane.h[max(r, 0)], half) - zero;
+            const int h = Packed::half(r < 0 ? lane.diagonal : lane.h[max(r, 0)], half) -
+                          skew(place * R + r + 1, task.columns - last_chunk);
             if (top + r + 1 >= first && h > best) {
                 best = h;
                 best_row = top + r + 1;
@@ -215,10 +267,10 @@ class Group
     __device__ void consider_last_row(int half)
     {
         Half &own = halves[half];
-        own.end.consider(Packed::half(left_border(rows()), half) - zero, rows(),
-                         own.padded_columns);
+        own.end.consider(Packed::half(left_border(rows(), 0), half), rows(), own.padded_columns);
         for (int column = own.padded_columns + place; column < task.columns; column += task.group)
-            own.end.consider(Packed::half(boundary[column].x, half) - zero, rows(), column + 1);
+            own.end.consider(Packed::half(boundary[column].x, half) - boundary_skew(column), rows(),
+                             column + 1);
     }
 
     // The first of a lane's rows that holds their maximum in a column.
@@ -241,14 +293,15 @@ class Group
         const Store stored = cells(half);
         const Boundary outside = {scheme, {}, own.padded_rows, own.padded_columns};
         path_cursor at = {own.end.row(), own.end.column(), score, 0, CURSOR_IN_H};
-        if (!has_pair(half) || score == BATCH_OVERFLOWED || (scheme.local && score == 0))
+        if (!has_pair(half) || score == BATCH_OVERFLOWED || (LOCAL && score == 0))
             at.state = CURSOR_DONE;
-        else if (scheme.local)
+        else if (LOCAL)
             at.row = highest_row(stored, at.row, at.column);
         const path_cursor end = at;
         auto *runs = reinterpret_cast<adiag_run *>(slot + batch_boundary_bytes(&task) +
                                                    batch_cell_bytes(&task, R));
-        RunList list = {runs + number * batch_group_runs(&task, R), place == 0};
+        RunList list = {runs + number * batch_group_runs(&task, R), place == 0,
+                        arguments.pool.totals_only ? RunList::op_of_lane(place) : '\0'};
         Traceback<Packed, R>(outside, stored, own.query, own.target, task.group, at, list).run();
         const unsigned long long first = list.publish(arguments.pool, task.group);
         if (has_pair(half) && place == 0)
@@ -266,7 +319,7 @@ class Group
         own.end.rank = group_max(own.end.rank, task.group);
         int score = own.end.score();
         // A sum can wrap only after some H has come this close to the top, and the peak keeps that.
-        if (scheme.local && score > MAX_PACKED - scheme.highest)
+        if (LOCAL && score > MAX_PACKED - scheme.highest)
             score = BATCH_OVERFLOWED;
         if constexpr (TRACE)
             score = trace(half, own, score);
@@ -277,15 +330,17 @@ class Group
 public:
     __device__ Group(const batch_arguments &arguments, const batch_task &task, char *slot)
         : arguments(arguments), scheme(arguments.scheme), task(task), slot(slot),
-          place(lane_index() & (task.group - 1)), number(lane_index() / task.group),
-          zero(scheme.local ? 0 : PACKED_ZERO), gaps(scheme),
-          profile(shared_memory() + WARP / BATCH_MIN_GROUP * STAGE_BYTES),
+          place(lane_index() & (task.group - 1)), number(lane_index() / task.group), gaps(scheme),
+          profile(shared_memory() + WARP / BATCH_MIN_GROUP * STAGE_BYTES,
+                  arguments.shared_query ? task.group : 0),
           stage(reinterpret_cast<Stage *>(shared_memory())[number]),
           boundary(reinterpret_cast<uint2 *>(slot) + static_cast<size_t>(number) * task.columns)
     {
 #pragma unroll
         for (int half = 0; half < 2; half++) {
-            const pair own = has_pair(half) ? arguments.pairs[pair_index(half)] : pair{};
+            const uint32_t index = has_pair(half) ? pair_index(half) : arguments.order[task.first];
+            const pair own = arguments.pairs ? arguments.pairs[index]
+                                             : pair{arguments.query, arguments.targets[index]};
             halves[half] = {arguments.codes + own.query.offset,
                             arguments.codes + own.target.offset,
                             rows() - own.query.length,
@@ -304,7 +359,7 @@ public:
             consider_lane(1, top);
         }
         __syncwarp();
-        if (!scheme.local && is_free(ADIAG_FREE_TARGET_END)) {
+        if (!LOCAL && is_free(ADIAG_FREE_TARGET_END)) {
             consider_last_row(0);
             consider_last_row(1);
         }
@@ -314,22 +369,28 @@ public:
     }
 };
 
-template <int R, bool TRACE>
+template <int R, bool LOCAL, bool TRACE>
 __global__ void __launch_bounds__(WARP, 12) batch(const __grid_constant__ batch_arguments arguments)
 {
     const task_slots &slots = arguments.slots;
     char *slot = slots.memory + slots.offsets[blockIdx.x];
     for (uint32_t task = blockIdx.x; task < slots.tasks; task = gridDim.x + draw_task(slots.queue))
-        Group<R, TRACE>(arguments, arguments.tasks[slots.first + task], slot).run();
+        Group<R, LOCAL, TRACE>(arguments, arguments.tasks[slots.first + task], slot).run();
+}
+
+template <int R, bool LOCAL>
+const void *traced_or_not(bool trace)
+{
+    return trace ? KERNEL(batch<R, LOCAL, true>) : KERNEL(batch<R, LOCAL, false>);
 }
 
 } // namespace
 
-const void *batch_kernel(int rows, bool trace)
+const void *batch_kernel(int rows, bool local, bool trace)
 {
 #define VARIANT(R)   \
     if (rows == (R)) \
-        return trace ? KERNEL(batch<R, true>) : KERNEL(batch<R, false>);
+        return local ? traced_or_not<R, true>(trace) : traced_or_not<R, false>(trace);
     BATCH_ROWS(VARIANT)
     return nullptr;
 }

@@ -18,6 +18,7 @@ struct Cells {
     int steps; // in a strip
     int depth; // a strip's lanes, counting each half where the halves are stacked; a power of two
     int first; // the top one's lane, plus WARP if it is a high half
+    int skew = 0; // what the batch added for each row of a tile and each column of a chunk
 
     __device__ uint2 *step_of(int strip, int step) const
     {
@@ -46,7 +47,8 @@ struct Cells {
         const int slot = first + level;
         const uint2 *unit = step_of(lanes_above >> (__ffs(depth) - 1), column + level) +
                             r / UNIT_ROWS * WARP + slot % WARP;
-        return reinterpret_cast<const Stored *>(unit)[r % UNIT_ROWS * Math::HALVES + slot / WARP];
+        return reinterpret_cast<const Stored *>(unit)[r % UNIT_ROWS * Math::HALVES + slot / WARP] -
+               skew * (level * (R - 1) + r + ((column + level) & (CHUNK - 1)) + 2);
     }
 
     // a - b, for two cells that are neighbours.

@@ -22,8 +22,8 @@ __device__ inline int lane_index()
     return static_cast<int>(threadIdx.x % WARP);
 }
 
-// Two independent 16-bit scores in a word. H never falls below 0: that is the floor of the local
-// mode, and the kernels keep all other scores above it by an offset.
+// Two independent 16-bit scores in a word. The floor is always 0, as in local mode; in the other
+// modes the wavefront keeps all scores above it by an offset.
 struct Packed {
     static constexpr bool PACKED = true;
     static constexpr int HALVES = 2;
@@ -84,10 +84,10 @@ __device__ inline word choose(word mask, word where_set, word elsewhere)
 // The penalties as numbers to add.
 template <class Math>
 struct Gaps {
-    word extend, open_extend, floor;
+    word extend, open, open_extend, floor;
 
     __device__ explicit Gaps(const device_scheme &scheme)
-        : extend(splat<Math>(-scheme.extend)),
+        : extend(splat<Math>(-scheme.extend)), open(splat<Math>(-scheme.open)),
           open_extend(splat<Math>(-scheme.open - scheme.extend)),
           floor(scheme.local ? 0 : INT32_MIN)
     {
@@ -149,6 +149,35 @@ struct Lane {
             h[r] = Math::larger(without_f, f);
             e[r] = Math::add_max(e[r], gaps.extend, Math::add(h[r], gaps.open_extend));
             f = Math::add_max(f, gaps.extend, Math::add(without_f, gaps.open_extend));
+        }
+    }
+
+    // Four instructions a row, for scores that are skewed by `extend` for each row and each column,
+    // so that extending a gap costs nothing. The scores include the 2 * extend of a diagonal move.
+    template <class Scores>
+    __device__ void advance_skewed(word up, const Scores &scores, word minus_open)
+    {
+        word corner = diagonal;
+        diagonal = up;
+#pragma unroll
+        for (int r = 0; r < R; r++) {
+            const word paired = Math::add(corner, scores[r]);
+            corner = h[r];
+            h[r] = Math::largest(e[r], f, paired);
+            e[r] = Math::add_max(h[r], minus_open, e[r]);
+            f = Math::add_max(h[r], minus_open, f);
+        }
+    }
+
+    // Adds to every score.
+    __device__ void shift(word by)
+    {
+        diagonal = Math::add(diagonal, by);
+        f = Math::add(f, by);
+#pragma unroll
+        for (int r = 0; r < R; r++) {
+            h[r] = Math::add(h[r], by);
+            e[r] = Math::add(e[r], by);
         }
     }
 

@@ -1,8 +1,9 @@
 // The query profile (Rognes and Seeberg): each target letter's score against each of a warp's rows.
 //
-//   [letter][half][piece][lane] -> the scores of up to 16 of that lane's rows
+//   [letter][half][eight lanes][piece][lane of the eight] -> the scores of up to 16 of its rows
 //
-// A lane reads only what it wrote, from banks of its own whatever the letter.
+// A lane reads from banks of its own, whatever the letter. Where all groups of a warp have the same
+// query in both halves, one group's low half is all that is stored.
 #ifndef CUDA_PROFILE_CUH
 #define CUDA_PROFILE_CUH
 
@@ -15,18 +16,25 @@ class Profile
     static constexpr int WORDS = R / ROWS_PER_WORD;
     static constexpr int PIECE_WORDS = WORDS <= 2 ? WORDS : 4;
     static constexpr int PIECES = (WORDS + PIECE_WORDS - 1) / PIECE_WORDS;
-    static constexpr int PIECE_STRIDE = WARP * PIECE_WORDS * 4;
-    static constexpr int HALF_STRIDE = PIECES * PIECE_STRIDE;
+    static constexpr int OCTET = 8;
 
     struct alignas(PIECE_WORDS * 4) Piece {
         word words[PIECE_WORDS];
     };
 
+    static constexpr int LANE_BYTES = PIECES * sizeof(Piece);
     unsigned char *own;
+    const int half_stride, letter_stride;
 
-    __device__ Piece &piece(int offset, int half, int index) const
+    __device__ Profile(unsigned char *memory, int place, int half_stride, int letter_stride)
+        : own(memory + place / OCTET * OCTET * LANE_BYTES + place % OCTET * sizeof(Piece)),
+          half_stride(half_stride), letter_stride(letter_stride)
     {
-        return *reinterpret_cast<Piece *>(own + offset + half * HALF_STRIDE + index * PIECE_STRIDE);
+    }
+
+    __device__ Piece &piece(int offset, int index) const
+    {
+        return reinterpret_cast<Piece *>(own + offset)[index * OCTET];
     }
 
     static __device__ word pack(const int32_t *scores, const int *codes)
@@ -54,30 +62,37 @@ public:
         }
     };
 
-    __device__ explicit Profile(unsigned char *memory) : own(memory + lane_index() * sizeof(Piece))
+    // `sharers` is the lanes of a group if the groups share a query, or else 0.
+    __device__ explicit Profile(unsigned char *memory, int sharers = 0)
+        : Profile(memory, lane_index() & (sharers - 1), sharers != 0 ? 0 : WARP * LANE_BYTES,
+                  (sharers != 0 ? sharers : Math::HALVES * WARP) * LANE_BYTES)
     {
     }
 
-    static __device__ int offset_of(int letter) { return letter * Math::HALVES * HALF_STRIDE; }
+    __device__ int offset_of(int letter, int half = 0) const
+    {
+        return letter * letter_stride + half * half_stride;
+    }
 
-    // `first` is the index in the query of the lane's first row, negative in the padding.
-    __device__ void build(int half, const device_scheme &scheme, const uint8_t *query,
-                          int first) const
+    // `first` is the index in the query of the lane's first row, negative in the padding. Lanes
+    // that share their rows each take every `letter_step`th letter.
+    __device__ void build(int half, const int32_t *table, int padding, const uint8_t *query,
+                          int first, int first_letter = 0, int letter_step = 1) const
     {
         int codes[R];
 #pragma unroll
         for (int r = 0; r < R; r++)
-            codes[r] = first + r >= 0 ? query[first + r] : scheme.padding;
+            codes[r] = first + r >= 0 ? query[first + r] : padding;
 #pragma unroll 1
-        for (int letter = 0; letter <= scheme.padding; letter++) {
+        for (int letter = first_letter; letter <= padding; letter += letter_step) {
             Piece built[PIECES] = {};
 #pragma unroll
             for (int k = 0; k < WORDS; k++)
                 built[k / PIECE_WORDS].words[k % PIECE_WORDS] =
-                    pack(scheme.table + letter * SCHEME_CODES, codes + k * ROWS_PER_WORD);
+                    pack(table + letter * SCHEME_CODES, codes + k * ROWS_PER_WORD);
 #pragma unroll
             for (int k = 0; k < PIECES; k++)
-                piece(offset_of(letter), half, k) = built[k];
+                piece(offset_of(letter, half), k) = built[k];
         }
     }
 
@@ -86,9 +101,9 @@ public:
         Scores scores;
 #pragma unroll
         for (int k = 0; k < PIECES; k++) {
-            scores.pieces[0][k] = piece(low_offset, 0, k);
+            scores.pieces[0][k] = piece(low_offset, k);
             if constexpr (Math::PACKED)
-                scores.pieces[1][k] = piece(high_offset, 1, k);
+                scores.pieces[1][k] = piece(high_offset, k);
         }
         return scores;
     }

@@ -88,13 +88,7 @@ class Strip
             return;
         const word shift = splat<Math>(base - next);
         base = next;
-        lane.diagonal = Math::add(lane.diagonal, shift);
-        lane.f = Math::add(lane.f, shift);
-#pragma unroll
-        for (int r = 0; r < R; r++) {
-            lane.h[r] = Math::add(lane.h[r], shift);
-            lane.e[r] = Math::add(lane.e[r], shift);
-        }
+        lane.shift(shift);
     }
 
     // Until the base is set, the halves hold their scores modulo 2^16.
@@ -137,7 +131,7 @@ class Strip
     __device__ void fetch_scores(int step)
     {
         const uint16_t *letter = stage.letters + DEPTH - id + step;
-        scores = profile.load(letter[0], letter[-(HALVES - 1) * WARP]);
+        scores = profile.load(letter[0], letter[-(HALVES - 1) * WARP] + profile.offset_of(0, 1));
     }
 
     // At the segment's ends some levels are outside it, and those must keep their column.
@@ -295,7 +289,7 @@ public:
         const Profile<Math, R> profile(shared_memory() + WAVE_STAGE_BYTES);
 #pragma unroll 1
         for (int half = 0; half < HALVES; half++)
-            profile.build(half, link.scheme, link.job.query,
+            profile.build(half, link.scheme.table, link.scheme.padding, link.job.query,
                           link.top() - link.job.padding + (half * WARP + lane_index()) * R);
     }
 

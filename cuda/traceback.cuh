@@ -17,9 +17,15 @@
 // A CIGAR, from its end.
 struct RunList {
     adiag_run *runs;
-    bool writes; // one lane of the group does
-    uint32_t count = 0;
+    bool writes;      // one lane of the group does
+    char counted = 0; // if only totals are kept, the op that this lane counts
+    uint32_t count = 0, total = 0;
     adiag_run open = {0, 0};
+
+    static __device__ char op_of_lane(int lane)
+    {
+        return static_cast<char>(0x4449583d >> lane % 4 * 8);
+    } // =XID
 
     __device__ void close()
     {
@@ -31,6 +37,9 @@ struct RunList {
 
     __device__ void add(char op, int length)
     {
+        total += op == counted ? length : 0;
+        if (counted != 0)
+            return;
         if (op != open.op)
             close();
         open.op = op;
@@ -40,6 +49,12 @@ struct RunList {
     // Moves the runs to the pool in forward order and gives their place, which may be past its end.
     __device__ unsigned long long publish(const run_pool &pool, int group)
     {
+        if (pool.totals_only) {
+            const uint32_t own = total;
+            counted = 0;
+            for (int lane = 3; lane >= 0; lane--)
+                add(op_of_lane(lane), static_cast<int>(__shfl_sync(ALL_LANES, own, lane, group)));
+        }
         close();
         unsigned long long first = 0;
         if (writes && count > 0)

@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "core/cigar.h"
-#include "gpu/batch_plan.h"
+#include "gpu/bound.h"
 #include "gpu/long_pairs.h"
 
 enum {
@@ -28,7 +28,9 @@ static adiag_status make_pool(batch_part *self, adiag_error *error)
 {
     const gpu_call *owner = self->owner;
     run_pool *pool = &self->arguments.pool;
-    for (size_t at = 0; at < self->plan.batched; at++) {
+    pool->totals_only = owner->work->totals_only || self->wanted.task == TASK_END_CELL;
+    pool->capacity = pool->totals_only ? 4 * self->plan.batched : 0;
+    for (size_t at = 0; at < self->plan.batched && !pool->totals_only; at++) {
         const pair *subject = &self->wanted.pairs[self->plan.order[at]];
         pool->capacity += most_runs(subject->query.length, subject->target.length);
     }
@@ -44,12 +46,11 @@ static adiag_status send_plan(batch_part *self, adiag_error *error)
     const gpu_call *owner = self->owner;
     const batch_plan *plan = &self->plan;
     batch_arguments *to = &self->arguments;
-    *to = (batch_arguments){.scheme = owner->scheme, .codes = owner->codes};
+    *to = (batch_arguments){
+        .scheme = owner->scheme, .codes = owner->codes, .shared_query = plan->shared_query};
     TRY(gpu_call_put(owner, self->wanted.pairs, self->wanted.count * sizeof *to->pairs,
                      (void *)&to->pairs, error));
     TRY(gpu_call_put(owner, plan->order, plan->batched * sizeof *to->order, (void *)&to->order,
-                     error));
-    TRY(gpu_call_put(owner, plan->tasks, plan->task_count * sizeof *to->tasks, (void *)&to->tasks,
                      error));
     TRY(gpu_call_allocate(owner, self->wanted.count * sizeof *to->scores, (void *)&to->scores,
                           error));
@@ -60,21 +61,26 @@ static adiag_status send_plan(batch_part *self, adiag_error *error)
     return make_pool(self, error);
 }
 
-static adiag_status run_launch(batch_part *self, const batch_launch *planned, adiag_error *error)
+adiag_status run_batch_plan(const gpu_call *self, const batch_plan *plan, batch_arguments arguments,
+                            arena *memory, adiag_error *error)
 {
-    size_t *needs = arena_take(&self->memory, planned->tasks, sizeof *needs, error);
+    const bool trace = arguments.outcomes != NULL;
+    size_t *needs = arena_take(memory, plan->task_count, sizeof *needs, error);
     if (!needs)
         return ADIAG_ERROR_MEMORY;
-    for (size_t at = 0; at < planned->tasks; at++)
-        needs[at] = batch_slot_bytes(&self->plan.tasks[planned->first_task + at], planned->rows,
-                                     self->trace);
-    batch_arguments arguments = self->arguments;
-    arguments.tasks += planned->first_task;
-    launch what = {"the batch kernel", batch_kernel(planned->rows, self->trace), &arguments,
-                   .threads = WARP,
-                   .shared_bytes = batch_shared_bytes(planned->rows, arguments.scheme.padding)};
-    return gpu_call_run_in_slots(self->owner, &what, &arguments.slots, needs, planned->tasks,
-                                 planned->cells, error);
+    const batch_task *tasks = NULL;
+    TRY(gpu_call_put(self, plan->tasks, plan->task_count * sizeof *tasks, (void *)&tasks, error));
+    for (const batch_launch *next = plan->launches; next < plan->launches + plan->launch_count;
+         next++) {
+        for (size_t at = 0; at < next->tasks; at++)
+            needs[at] = batch_slot_bytes(&plan->tasks[next->first_task + at], next->rows, trace);
+        arguments.tasks = tasks + next->first_task;
+        launch what = {"the batch kernel", batch_kernel(next->rows, self->scheme.local, trace),
+                       &arguments, .threads = WARP, .shared_bytes = next->shared_bytes};
+        TRY(gpu_call_run_in_slots(self, &what, &arguments.slots, needs, next->tasks, next->cells,
+                                  error));
+    }
+    return ADIAG_OK;
 }
 
 static adiag_status fetch(const batch_part *self, arena *into, const void *from, size_t bytes,
@@ -134,9 +140,30 @@ static adiag_status collect(batch_part *self, adiag_error *error)
 static adiag_status run_batched(batch_part *self, adiag_error *error)
 {
     TRY(send_plan(self, error));
-    for (size_t at = 0; at < self->plan.launch_count; at++)
-        TRY(run_launch(self, &self->plan.launches[at], error));
+    TRY(run_batch_plan(self->owner, &self->plan, self->arguments, &self->memory, error));
     return collect(self, error);
+}
+
+/* Cuts off what lies beyond known end cells. With free ends on both sides a cut would make a new
+ * last row or column, in which a better alignment could end. */
+static adiag_status cut_at_ends(batch_part *self, adiag_error *error)
+{
+    gpu_call *owner = self->owner;
+    const scoring_scheme *scheme = owner->work->scheme;
+    if (!self->wanted.known || !owner->work->prune ||
+        (!scheme->local && is_free(scheme, ADIAG_FREE_QUERY_END | ADIAG_FREE_TARGET_END)))
+        return ADIAG_OK;
+    pair *cut = arena_take(&self->memory, self->wanted.count, sizeof *cut, error);
+    if (!cut)
+        return ADIAG_ERROR_MEMORY;
+    uint64_t spared = 0;
+    for (size_t at = 0; at < self->wanted.count; at++) {
+        cut[at] = cut_at_end(self->wanted.pairs[at], &self->wanted.known[at]);
+        spared += (uint64_t)(cells_in_pair(&self->wanted.pairs[at]) - cells_in_pair(&cut[at]));
+    }
+    self->wanted.pairs = cut;
+    owner->pruned_cells += (double)spared;
+    return monitor_advance(owner->work->monitor, spared, error);
 }
 
 static adiag_status align_part(batch_part *self, adiag_error *error)
@@ -144,6 +171,7 @@ static adiag_status align_part(batch_part *self, adiag_error *error)
     gpu_call *owner = self->owner;
     const batch_request request = {owner->work->scheme, owner->scheme.padding, owner->model,
                                    self->trace, device_available(owner->gpu) / 2};
+    TRY(cut_at_ends(self, error));
     TRY(plan_batch(&request, self->wanted.pairs, self->wanted.count, &self->memory, &self->plan,
                    error));
     if (self->plan.batched > 0) {

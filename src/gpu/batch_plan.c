@@ -1,7 +1,6 @@
 #include "gpu/batch_plan.h"
 
 #include "base/numbers.h"
-#include "base/sort.h"
 #include "base/status.h"
 #include "core/recurrence.h"
 
@@ -11,10 +10,12 @@
 static const int variant_rows[BATCH_VARIANTS] = {BATCH_ROWS(LIST_VARIANT)};
 
 enum {
+    ALL_VARIANTS = (1 << BATCH_VARIANTS) - 1,
     GROUP_SIZES = 3,                 /* BATCH_MIN_GROUP, twice and four times that */
     ROW_GRAIN = 4 * BATCH_MIN_GROUP, /* every tile is a multiple of this high */
     SMALL_PAIR = 1 << 20,            /* cells that are not worth spreading over warps */
-    TASKS_PER_LAUNCH = 4             /* for each warp, or the launch is mostly its tail */
+    SHORTEST_SHARED_RUN = 128, /* pairs of one query; fewer make tasks of too unlike lengths */
+    TASKS_PER_LAUNCH = 4       /* for each warp, or the launch is mostly its tail */
 };
 
 /* Stored cells beyond the first size only widen the groups, and beyond the second go to the
@@ -22,17 +23,18 @@ enum {
 static const double PREFERRED_STORE = 4e9;
 static const double LARGEST_STORE = 32e9;
 
-/* A pair's key is its shape and then its rough target length. The wavefront's pairs have 0. */
-enum { LENGTH_BITS = 16, LENGTH_PRECISION = 10, TILE_BITS = 11, GROUP_BITS = 2 };
+/* A pair's key is its shape, then the number of its query if tasks share one, then its rough target
+ * length. The wavefront's pairs have 0. */
+enum { LENGTH_BITS = 16, LENGTH_PRECISION = 10, SHAPE_SHIFT = 48, TILE_BITS = 11, GROUP_BITS = 2 };
 
 typedef struct batch_shape {
     int variant, group_size, tiles;
 } batch_shape;
 
-static uint32_t key_of(batch_shape shape)
+static uint64_t key_of(batch_shape shape)
 {
     const int bits = (shape.variant << GROUP_BITS | shape.group_size) << TILE_BITS | shape.tiles;
-    return (uint32_t)bits << LENGTH_BITS;
+    return (uint64_t)bits << SHAPE_SHIFT;
 }
 
 /* A key that orders positive sizes, with LENGTH_PRECISION bits after the leading one. */
@@ -45,7 +47,7 @@ static uint32_t size_key(uint32_t size)
 
 static batch_shape shape_of(uint64_t key)
 {
-    const int bits = (int)(key >> LENGTH_BITS);
+    const int bits = (int)(key >> SHAPE_SHIFT);
     return (batch_shape){bits >> (TILE_BITS + GROUP_BITS), (bits >> TILE_BITS) % (1 << GROUP_BITS),
                          bits % (1 << TILE_BITS)};
 }
@@ -58,15 +60,19 @@ static int group_of(batch_shape shape)
 typedef struct batch_planner {
     const batch_request *request;
     unsigned variants; /* a bit for each that may be used */
+    bool shared_query;
     double typical_columns;
+    double batched_cells;
     double widen_above; /* cells in one task */
     double spread_above;
-    uint32_t shapes[BATCH_MAX_QUERY / ROW_GRAIN][GROUP_SIZES]; /* as keys, once chosen */
+    uint64_t shapes[BATCH_MAX_QUERY / ROW_GRAIN][GROUP_SIZES]; /* as keys, once chosen */
 } batch_planner;
 
-size_t batch_shared_bytes(int rows, int32_t padding)
+static size_t shared_bytes(const batch_planner *self, int rows, int group)
 {
-    return (size_t)WARP / BATCH_MIN_GROUP * STAGE_BYTES + profile_bytes(rows, true, padding);
+    const size_t profile = profile_bytes(rows, true, self->request->padding);
+    return (size_t)WARP / BATCH_MIN_GROUP * STAGE_BYTES +
+           (self->shared_query ? profile / (size_t)(2 * WARP / group) : profile);
 }
 
 size_t batch_slot_bytes(const batch_task *task, int rows, bool trace)
@@ -80,13 +86,17 @@ static double pair_clocks(const batch_planner *self, batch_shape shape)
 {
     const batch_request *request = self->request;
     const int rows = variant_rows[shape.variant];
-    const int depth = card_depth(&request->model, batch_shared_bytes(rows, request->padding));
-    const double steps = self->typical_columns + 1.3 * group_of(shape);
-    const double setup = 600 + 8.0 * rows * (request->padding + 1);
-    return shape.tiles * (steps * step_clocks(rows, depth) / depth + setup) * group_of(shape);
+    const int group = group_of(shape);
+    const double depth = card_depth(&request->model, shared_bytes(self, rows, group));
+    const double steps = self->typical_columns + 1.3 * group;
+    const double built = self->shared_query ? group / (2.0 * WARP) : 1;
+    const double setup = 600 + 8.0 * rows * (request->padding + 1) * built;
+    return depth == 0 ? (double)INFINITY
+                      : shape.tiles *
+                            (steps * step_clocks(rows, (int)ceil(depth)) / depth + setup) * group;
 }
 
-static uint32_t choose_shape(const batch_planner *self, int32_t rows, int smallest_group)
+static uint64_t choose_shape(const batch_planner *self, int32_t rows, int smallest_group)
 {
     batch_shape best = {0};
     double lowest = INFINITY;
@@ -104,28 +114,31 @@ static uint32_t choose_shape(const batch_planner *self, int32_t rows, int smalle
     return key_of(best);
 }
 
-/* Local scores are checked afterwards. The others must stay within reach of PACKED_ZERO. */
-static bool stays_in_range(const scoring_scheme *source, int64_t m, int64_t n)
+bool in_batch_range(const scoring_scheme *scheme, int64_t m, int64_t n)
 {
-    const int64_t reach_of_zero = PACKED_ZERO - 2 * INT8_MAX;
-    const bool from_left = is_free(source, ADIAG_FREE_QUERY_START);
-    const bool from_top = is_free(source, ADIAG_FREE_TARGET_START);
+    if (m > BATCH_MAX_QUERY || n > BATCH_MAX_TARGET || !fits_bytes(scheme))
+        return false;
+    /* The skew of batch.cu takes some of the range. */
+    const int64_t range =
+        MAX_PACKED - 2 * INT8_MAX - scheme->extend * (BATCH_TALLEST_TILE / 2 + 2 * CHUNK);
+    const bool from_left = is_free(scheme, ADIAG_FREE_QUERY_START);
+    const bool from_top = is_free(scheme, ADIAG_FREE_TARGET_START);
     /* From a free border one gap reaches any cell; otherwise it takes two. */
     const int64_t letters = MIN(from_left ? n : m + n, from_top ? m : m + n);
-    return source->local || (MIN(m, n) * source->highest <= reach_of_zero &&
-                             2LL * source->open + letters * source->extend <= reach_of_zero);
+    return scheme->local || (scheme->highest + 2 * scheme->extend <= INT8_MAX &&
+                             MIN(m, n) * scheme->highest <= range &&
+                             2LL * scheme->open + letters * scheme->extend <= range);
 }
 
-static uint32_t key_for_pair(batch_planner *self, int32_t m, int32_t n)
+static uint64_t key_for_pair(batch_planner *self, int32_t m, int32_t n)
 {
     const double cells = (double)m * n;
-    if (m > BATCH_MAX_QUERY || n > BATCH_MAX_TARGET ||
-        !stays_in_range(self->request->scheme, m, n) ||
+    if (!in_batch_range(self->request->scheme, m, n) ||
         (cells > SMALL_PAIR && 2 * cells > self->spread_above))
         return 0;
     /* A warp of the smallest groups holds eight pairs. */
     const int smallest_group = (8 * cells > self->widen_above) + (4 * cells > self->widen_above);
-    uint32_t *known = &self->shapes[(m - 1) / ROW_GRAIN][smallest_group];
+    uint64_t *known = &self->shapes[(m - 1) / ROW_GRAIN][smallest_group];
     if (*known == 0)
         *known = choose_shape(self, ROUND_UP(m, ROW_GRAIN), smallest_group);
     const batch_shape shape = shape_of(*known);
@@ -136,18 +149,26 @@ static uint32_t key_for_pair(batch_planner *self, int32_t m, int32_t n)
     return *known | size_key((uint32_t)n);
 }
 
+static bool same_query(const pair *one, const pair *other)
+{
+    return one->query.offset == other->query.offset && one->query.length == other->query.length;
+}
+
 /* Returns the variants that have enough tasks for a launch, or else the busiest. */
 static unsigned assign_keys(batch_planner *self, const pair *pairs, size_t count, sort_item *keys)
 {
     size_t lanes[BATCH_VARIANTS] = {0};
     memset(self->shapes, 0, sizeof self->shapes);
-    uint32_t key = 0;
+    uint64_t key = 0, query = 0;
+    self->batched_cells = 0;
     for (size_t at = 0; at < count; at++) {
         const int32_t m = pairs[at].query.length;
         const int32_t n = pairs[at].target.length;
         if (at == 0 || m != pairs[at - 1].query.length || n != pairs[at - 1].target.length)
             key = key_for_pair(self, m, n);
-        keys[at] = (sort_item){key, (uint32_t)at};
+        query += self->shared_query && at > 0 && !same_query(&pairs[at], &pairs[at - 1]);
+        keys[at] = (sort_item){key ? key | query << LENGTH_BITS : 0, (uint32_t)at};
+        self->batched_cells += key ? (double)m * n : 0;
         lanes[shape_of(key).variant] += key ? (size_t)group_of(shape_of(key)) / 2 : 0;
     }
     const size_t enough = (size_t)card_warps(&self->request->model) * TASKS_PER_LAUNCH * WARP;
@@ -165,19 +186,11 @@ static unsigned assign_keys(batch_planner *self, const pair *pairs, size_t count
     return (used & ~worthwhile) == 0 ? self->variants : worthwhile;
 }
 
-static void start_planner(batch_planner *self, const batch_request *request, const pair *pairs,
-                          size_t count)
+/* No task should outlast a warp's fair share of the cells. */
+static void share_out(batch_planner *self, double cells)
 {
-    uint64_t letters = 0;
-    double cells = 0;
-    for (size_t at = 0; at < count; at++) {
-        letters += (uint64_t)pairs[at].query.length;
-        cells += (double)pairs[at].query.length * pairs[at].target.length;
-    }
+    const batch_request *request = self->request;
     const double warps = card_warps(&request->model);
-    self->request = request;
-    self->typical_columns = cells / (double)letters;
-    /* No task should outlast a warp's fair share of the work. */
     self->widen_above = self->spread_above = cells / warps;
     if (request->trace) {
         self->widen_above =
@@ -185,7 +198,31 @@ static void start_planner(batch_planner *self, const batch_request *request, con
         self->spread_above =
             fmin(self->spread_above, fmin(LARGEST_STORE, (double)request->room) / warps);
     }
-    self->variants = (1U << BATCH_VARIANTS) - 1;
+}
+
+static void choose_keys(batch_planner *self, const pair *pairs, size_t count, sort_item *keys)
+{
+    uint64_t letters = 0;
+    size_t queries = 1;
+    double cells = 0;
+    for (size_t at = 0; at < count; at++) {
+        letters += (uint64_t)pairs[at].query.length;
+        cells += (double)pairs[at].query.length * pairs[at].target.length;
+        queries += at > 0 && !same_query(&pairs[at], &pairs[at - 1]);
+    }
+    self->typical_columns = cells / (double)letters;
+    self->shared_query = count >= SHORTEST_SHARED_RUN * queries;
+    share_out(self, cells);
+    unsigned worthwhile = assign_keys(self, pairs, count, keys);
+    /* The batch has the card to itself, so what the wavefront takes is no part of a share. */
+    if (self->batched_cells > 0 && self->batched_cells < cells / 2) {
+        share_out(self, self->batched_cells);
+        worthwhile = assign_keys(self, pairs, count, keys);
+    }
+    if (worthwhile != self->variants) {
+        self->variants = worthwhile;
+        (void)assign_keys(self, pairs, count, keys);
+    }
 }
 
 /* Makes a task of the next pairs that share a shape, and returns their cells. */
@@ -201,13 +238,13 @@ static uint64_t form_task(const pair *pairs, const sort_item *keys, size_t first
         const pair *member = &pairs[keys[at].index];
         task->columns = MAX(task->columns, member->target.length);
         task->count++;
-        cells += cells_in(member);
+        cells += (uint64_t)cells_in_pair(member);
     }
     return cells;
 }
 
-static adiag_status form_tasks(const pair *pairs, const sort_item *keys, arena *memory,
-                               batch_plan *plan, adiag_error *error)
+static adiag_status form_tasks(const batch_planner *self, const pair *pairs, const sort_item *keys,
+                               arena *memory, batch_plan *plan, adiag_error *error)
 {
     batch_task *formed = arena_take(memory, plan->batched, sizeof *formed, error);
     sort_item *sizes = arena_take(memory, plan->batched, sizeof *sizes, error);
@@ -218,11 +255,12 @@ static adiag_status form_tasks(const pair *pairs, const sort_item *keys, arena *
         const int rows = variant_rows[shape_of(keys[at].key).variant];
         if (!current || current->rows != rows) {
             current = &plan->launches[plan->launch_count++];
-            *current = (batch_launch){rows, plan->task_count, 0, 0};
+            *current = (batch_launch){rows, .first_task = plan->task_count};
         }
         batch_task *task = &formed[plan->task_count];
         current->cells += form_task(pairs, keys, at, plan->batched, task);
         current->tasks++;
+        current->shared_bytes = MAX(current->shared_bytes, shared_bytes(self, rows, task->group));
         const uint32_t steps = (uint32_t)task->tiles * (uint32_t)(task->columns + task->group);
         sizes[plan->task_count] = (sort_item){size_key(steps), (uint32_t)plan->task_count};
     }
@@ -244,22 +282,39 @@ adiag_status plan_batch(const batch_request *request, const pair *pairs, size_t 
     sort_item *keys = arena_take(memory, count, sizeof *keys, error);
     if (!plan->order || !keys)
         return ADIAG_ERROR_MEMORY;
-    if (!fits_bytes(request->scheme)) {
-        for (size_t at = 0; at < count; at++)
-            plan->order[at] = (uint32_t)at;
-        return ADIAG_OK;
-    }
-    batch_planner self;
-    start_planner(&self, request, pairs, count);
-    const unsigned worthwhile = assign_keys(&self, pairs, count, keys);
-    if (worthwhile != self.variants) {
-        self.variants = worthwhile;
-        (void)assign_keys(&self, pairs, count, keys);
-    }
+    batch_planner self = {request, ALL_VARIANTS, .shared_query = false};
+    choose_keys(&self, pairs, count, keys);
+    plan->shared_query = self.shared_query;
     TRY(radix_sort(NULL, keys, count, error));
     for (size_t at = 0; at < count; at++) {
         plan->order[at] = keys[at].index;
         plan->batched += keys[at].key != 0;
     }
-    return form_tasks(pairs, keys, memory, plan, error);
+    return form_tasks(&self, pairs, keys, memory, plan, error);
+}
+
+adiag_status plan_one_query(const batch_request *request, int32_t rows, const sort_item *targets,
+                            size_t count, uint64_t letters, arena *memory, batch_plan *plan,
+                            adiag_error *error)
+{
+    const batch_planner self = {request, ALL_VARIANTS, true,
+                                .typical_columns = (double)letters / (double)count};
+    const batch_shape shape = shape_of(choose_shape(&self, rows, 0));
+    const int group = group_of(shape), lane_rows = variant_rows[shape.variant];
+    const size_t each = (size_t)(2 * WARP / group), tasks = DIVIDE_UP(count, each);
+    *plan = (batch_plan){
+        NULL,
+        count,
+        true,
+        arena_take(memory, tasks, sizeof *plan->tasks, error),
+        tasks,
+        {{lane_rows, shared_bytes(&self, lane_rows, group), 0, tasks, letters * (uint64_t)rows}},
+        1};
+    if (!plan->tasks)
+        return ADIAG_ERROR_MEMORY;
+    for (size_t first = 0; first < count; first += each)
+        plan->tasks[first / each] =
+            (batch_task){(uint32_t)first, (uint32_t)MIN(each, count - first), group, shape.tiles,
+                         (int32_t)targets[first].key};
+    return ADIAG_OK;
 }

@@ -18,7 +18,8 @@ static void fill_table(const scoring_scheme *scheme, int32_t padding, int32_t ta
     }
 }
 
-adiag_status gpu_call_begin(gpu_call *self, device *gpu, const job *work, adiag_error *error)
+adiag_status gpu_call_begin(gpu_call *self, device *gpu, const job *work, const gpu_targets *held,
+                            adiag_error *error)
 {
     const scoring_scheme *scheme = work->scheme;
     const device_facts *facts = device_about(gpu);
@@ -26,16 +27,24 @@ adiag_status gpu_call_begin(gpu_call *self, device *gpu, const job *work, adiag_
         .gpu = gpu,
         .mark = device_mark(gpu),
         .work = work,
+        .held = held,
         .model = {facts->multiprocessors, facts->shared_memory},
         .scheme = {NULL, scheme->open, scheme->extend, scheme->highest, work->codes_used,
                    scheme->identities, 2U << (31 - __builtin_clz((uint32_t)scheme->open | 1)),
                    scheme->free_ends, scheme->local},
     };
-    int32_t table[SCHEME_CODES][SCHEME_CODES] = {{0}};
+    int32_t table[2 * SCHEME_CODES][SCHEME_CODES] = {{0}};
     fill_table(scheme, work->codes_used, table);
+    for (int code = 0; code < SCHEME_CODES; code++)
+        for (int query = 0; query < SCHEME_CODES; query++)
+            table[SCHEME_CODES + code][query] = table[code][query] + 2 * scheme->extend;
     TRY(device_put(gpu, table, sizeof table, (void *)&self->scheme.table, error));
     TRY(device_allocate(gpu, sizeof *self->queue, (void *)&self->queue, error));
-    return gpu_call_put(self, work->codes, work->code_count, (void *)&self->codes, error);
+    if (!held)
+        return gpu_call_put(self, work->codes, work->code_count, (void *)&self->codes, error);
+    self->codes = held->codes;
+    return device_upload(gpu, held->codes + held->code_count, work->codes + held->code_count,
+                         work->code_count - held->code_count, error);
 }
 
 static size_t rounded_size(const gpu_call *self, size_t bytes)

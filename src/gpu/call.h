@@ -5,11 +5,13 @@
 #include "device/device.h"
 #include "gpu/card.h"
 #include "gpu/kernels.h"
+#include "gpu/targets.h"
 
 typedef struct gpu_call {
     device *gpu;
     size_t mark; /* the device memory in use before it */
     const job *work;
+    const gpu_targets *held; /* or NULL */
     card model;
     device_scheme scheme;
     const uint8_t *codes; /* on the device */
@@ -17,8 +19,10 @@ typedef struct gpu_call {
     double pruned_cells;
 } gpu_call;
 
-/* Takes device memory, which the caller releases to the mark, also after a failure. */
-adiag_status gpu_call_begin(gpu_call *self, device *gpu, const job *work, adiag_error *error);
+/* Takes device memory, which the caller releases to the mark, also after a failure. If targets are
+ * held, the job's codes begin with theirs. */
+adiag_status gpu_call_begin(gpu_call *self, device *gpu, const job *work, const gpu_targets *held,
+                            adiag_error *error);
 
 /* Allocates at least so much. While memory is plentiful the size is rounded up, so that the pool
  * can serve the next call, whose needs are alike but not equal, from the same block. */

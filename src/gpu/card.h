@@ -5,6 +5,8 @@
 
 #include "core/scheme.h"
 
+#include <math.h>
+
 typedef struct card {
     int multiprocessors;
     size_t shared_memory;
@@ -23,13 +25,14 @@ static inline int card_warps(const card *self)
     return card_schedulers(self) * WARPS_PER_SCHEDULER;
 }
 
-/* The warps on each scheduler that shared memory has room for, and at least one. */
-static inline int card_depth(const card *self, size_t shared_bytes_per_warp)
+/* The warps on each scheduler that shared memory has room for: a whole number, or a fraction if it
+ * leaves some schedulers idle. */
+static inline double card_depth(const card *self, size_t shared_bytes_per_warp)
 {
     const size_t reserved_per_block = 1024;
-    const size_t depth = self->shared_memory / (shared_bytes_per_warp + reserved_per_block) /
-                         SCHEDULERS_PER_MULTIPROCESSOR;
-    return depth < 1 ? 1 : depth > WARPS_PER_SCHEDULER ? WARPS_PER_SCHEDULER : (int)depth;
+    const size_t warps = self->shared_memory / (shared_bytes_per_warp + reserved_per_block);
+    const double depth = (double)warps / SCHEDULERS_PER_MULTIPROCESSOR;
+    return depth < 1 ? depth : fmin(floor(depth), WARPS_PER_SCHEDULER);
 }
 
 /* Clocks from one step of a warp to its next, with so many rows in a lane and warps taking turns.

@@ -14,7 +14,7 @@ typedef struct gpu_engine {
 
 static adiag_status begin(engine *base, const job *work, gpu_call *call, adiag_error *error)
 {
-    return gpu_call_begin(call, ((gpu_engine *)base)->gpu, work, error);
+    return gpu_call_begin(call, ((gpu_engine *)base)->gpu, work, NULL, error);
 }
 
 static adiag_status end(engine *base, const gpu_call *call, adiag_status status)
@@ -34,13 +34,19 @@ static adiag_status align(engine *base, const job *work, const align_request *wa
     return end(base, &call, status);
 }
 
-static adiag_status rank(engine *base, const job *work, const ranking *wanted, adiag_error *error)
+adiag_status gpu_rank_held(engine *base, const job *work, const gpu_targets *held,
+                           const ranking *wanted, adiag_error *error)
 {
     gpu_call call;
-    adiag_status status = begin(base, work, &call, error);
+    adiag_status status = gpu_call_begin(&call, ((gpu_engine *)base)->gpu, work, held, error);
     if (status == ADIAG_OK)
         status = rank_targets(&call, wanted, error);
     return end(base, &call, status);
+}
+
+static adiag_status rank(engine *base, const job *work, const ranking *wanted, adiag_error *error)
+{
+    return gpu_rank_held(base, work, NULL, wanted, error);
 }
 
 static adiag_status dump(engine *base, const job *work, const pair *subject, const view *part,

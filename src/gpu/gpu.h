@@ -3,10 +3,15 @@
 #define GPU_GPU_H
 
 #include "core/engine.h"
-#include "device/device.h"
+#include "gpu/targets.h"
 
 /* The engine borrows the device. It copies each job's codes there whole, so they should take no
  * more than a quarter of device_available unless they are a single pair. */
 adiag_status gpu_engine_create(device *gpu, engine **created, adiag_error *error);
+
+/* engine.rank, for targets that are held on the engine's device. The job's codes begin with theirs.
+ */
+adiag_status gpu_rank_held(engine *base, const job *work, const gpu_targets *held,
+                           const ranking *wanted, adiag_error *error);
 
 #endif

@@ -19,7 +19,8 @@ enum {
 /* A scheme as the kernels see it. The code `padding` is a letter, on either side, that leaves the
  * matrix's border as it is: sequences are padded at their starts to fill whole lanes. */
 typedef struct device_scheme {
-    const int32_t *table; /* [target code * SCHEME_CODES + query code] */
+    const int32_t
+        *table; /* [target code * SCHEME_CODES + query code], then the same plus 2 * extend */
     int32_t open, extend, highest;
     int32_t padding, identities;
     uint32_t gap_range; /* a power of two above `open` */
@@ -46,16 +47,12 @@ BOTH_SIDES size_t stored_step_bytes(int rows, bool packed)
     return (size_t)rows * WARP * (packed ? 2 : 4);
 }
 
-BOTH_SIDES uint64_t cells_in(const pair *subject)
-{
-    return (uint64_t)subject->query.length * (uint64_t)subject->target.length;
-}
-
 /* Where finished tracebacks leave their runs, side by side. */
 typedef struct run_pool {
     adiag_run *runs;
     unsigned long long *used; /* counts on past the capacity */
     size_t capacity;
+    bool totals_only; /* one run for each op, with its total length */
 } run_pool;
 
 typedef enum cursor_state {
@@ -195,6 +192,7 @@ enum {
     BATCH_MIN_GROUP = 8,
     BATCH_MAX_QUERY = 1 << 15,
     BATCH_MAX_TARGET = 1 << 20,
+    BATCH_TALLEST_TILE = WARP * 32,
     STAGE_BYTES = 544
 };
 
@@ -223,7 +221,10 @@ typedef struct task_slots {
 typedef struct batch_arguments {
     device_scheme scheme;
     const uint8_t *codes;
-    const pair *pairs;
+    const pair *pairs; /* or NULL, and then pair k is the query with target k */
+    span query;
+    const span *targets;
+    bool shared_query; /* all pairs of a task have the same query, and so need one profile */
     const uint32_t *order;
     const batch_task *tasks;
     task_slots slots;
@@ -250,7 +251,7 @@ BOTH_SIDES size_t batch_group_runs(const batch_task *task, int rows)
 }
 
 #define BATCH_ROWS(X) X(4) X(8) X(12) X(16) X(20) X(32)
-const void *batch_kernel(int rows, bool trace);
+const void *batch_kernel(int rows, bool local, bool trace);
 
 /* ---- The search: two stacks of queries against many targets, local scores only ---- */
 
@@ -297,13 +298,17 @@ BOTH_SIDES size_t search_boundary_cells(int32_t longest_target)
 
 const void *search_kernel(void);
 
-/* ---- Selection: each row's best scores, one block a row ---- */
+/* ---- Selection: the best scores of each part of each row, one block a part ---- */
 
-enum { SELECT_THREADS = 256, SELECT_SHARED_BYTES = SELECT_THREADS / WARP * 4 };
+enum {
+    SELECT_THREADS = 256,
+    SELECT_SHARED_BYTES = SELECT_THREADS / WARP * 4,
+    NOT_SCORED = -MAX_PACKED - 1
+};
 
 typedef struct select_arguments {
-    const int32_t *scores; /* from -1 to MAX_PACKED */
-    uint32_t target_count, keep;
+    const int32_t *scores; /* up to MAX_PACKED; any below NOT_SCORED count as that */
+    uint32_t target_count, parts, keep;
     hit *hits;
 } select_arguments;
 

@@ -39,14 +39,9 @@ static wave_job job_for(const gpu_call *self, const long_pairs *list, size_t at,
                         const wave_shape *shape)
 {
     const pair_facts known = facts_of(self, list, at);
-    const bool ends = known.has_end && known.query_end > 0 && known.target_end > 0;
-    pair subject = list->wanted->pairs[list->chosen[at]];
-    if (ends) {
-        subject.query.length = known.query_end;
-        subject.target.length = known.target_end;
-    }
+    const pair subject = cut_at_end(list->wanted->pairs[list->chosen[at]], &known);
     wave_job work = whole_wave_job(self, &subject, shape);
-    work.goal = ends                               ? WAVE_KNOWN_CELL
+    work.goal = ends_inside(&known)                ? WAVE_KNOWN_CELL
                 : list->wanted->task == TASK_SCORE ? WAVE_FIND_SCORE
                                                    : WAVE_FIND_END;
     work.start =
@@ -109,7 +104,8 @@ static adiag_status align_together(gpu_call *self, const long_pairs *list, arena
         wholes.tiles[at] = plan_tiling(&planned.shape, &work->area, room_for_launch(self));
         plan_schedule(&planned.shape, WAVE_FILL, traced ? &wholes.tiles[at] : NULL,
                       list->count == 1, work);
-        planned.cells += list->counted ? cells_in(&list->wanted->pairs[list->chosen[at]]) : 0;
+        planned.cells +=
+            list->counted ? (uint64_t)cells_in_pair(&list->wanted->pairs[list->chosen[at]]) : 0;
     }
     if (traced)
         TRY(allocate_checkpoints(self, &wholes, error));
@@ -127,7 +123,8 @@ static adiag_status align_together(gpu_call *self, const long_pairs *list, arena
         const uint64_t filled =
             (uint64_t)(work->area.rows - work->padding) * (uint64_t)work->area.columns -
             ends.outcomes[at].pruned_cells;
-        self->pruned_cells += (double)(cells_in(&list->wanted->pairs[list->chosen[at]]) - filled);
+        self->pruned_cells +=
+            (double)((uint64_t)cells_in_pair(&list->wanted->pairs[list->chosen[at]]) - filled);
     }
     return traced ? trace_together(self, list, &wholes, ends.outcomes, memory, error) : ADIAG_OK;
 }
@@ -149,7 +146,7 @@ static size_t count_together(const gpu_call *self, const long_pairs *list)
         const tiling tiles = plan_tiling(&base, &area, room);
         bytes += wave_job_bytes(&base, &area, WAVE_FILL) +
                  (needs_checkpoints(self, list) ? tiling_bytes(&tiles) : 0);
-        cells += (double)cells_in(subject);
+        cells += (double)cells_in_pair(subject);
         if (bytes > MIN(room / 2, WAVE_LARGEST_LAUNCH) || cells > MOST_LAUNCH_CELLS)
             break;
     }

@@ -1,10 +1,9 @@
-/* The search kernel scores most targets and the device selects among them. The few that are too
- * long for it, or all of them in a mode or scheme that it does not have, are aligned as pairs and
- * merged in on the host. */
+/* The card scores most targets and selects among them: by the search kernel, or by the batch kernel
+ * if there is only one query, which would leave half of each register empty. The few targets that
+ * are too long for that, or all where neither kernel suits, are aligned as pairs and merged in. */
 #include "gpu/rank.h"
 
 #include "base/numbers.h"
-#include "base/sort.h"
 #include "base/status.h"
 #include "core/ranking.h"
 #include "gpu/batch.h"
@@ -13,16 +12,18 @@
 #include <stdlib.h>
 
 enum { MOST_PAIRS = 1 << 21, MOST_SCORES = 1 << 28, MOST_ROWS = 1 << 26 };
+enum { SMALLEST_SELECTED_PART = 8192 }; /* targets */
 
-/* Below this share of its rows in use, as with a single query, pairs are faster. */
+/* Below this share of its rows in use, the search kernel is slower than pairs. */
 static const double LOWEST_FILL = 0.6;
 
 /* Some of the queries against all the targets. */
 typedef struct query_group {
     gpu_call *owner;
     ranking part;
-    const sort_item *by_length; /* of the targets, longest first */
-    size_t too_long;            /* the first so many of those */
+    gpu_targets targets;
+    size_t too_long;  /* the first so many of them, by length */
+    uint64_t letters; /* of the others */
     search_plan plan;
     arena memory;
 } query_group;
@@ -37,82 +38,110 @@ static double longest_searched(const query_group *self)
 {
     const gpu_call *owner = self->owner;
     const search_plan *plan = &self->plan;
-    if ((double)plan->letters < LOWEST_FILL * plan->tiles * 2 * SEARCH_GROUP * SEARCH_ROWS)
+    const bool alone = self->part.query_count == 1;
+    if (!alone &&
+        (double)plan->letters < LOWEST_FILL * plan->tiles * 2 * SEARCH_GROUP * SEARCH_ROWS)
         return 0;
-    double letters = 0;
-    for (size_t at = 0; at < self->part.target_count; at++)
-        letters += (double)self->by_length[at].key;
-    const int blocks = card_warps(&owner->model) / (SEARCH_THREADS / WARP);
-    const double fair_steps = letters / SEARCH_TARGETS * plan->tiles / blocks;
+    /* A warp of the batch takes twice the targets that one of the search does. */
+    const double at_once = card_warps(&owner->model) * (alone ? 2.0 : 1.0) * WARP / SEARCH_GROUP;
+    const double fair_steps = (double)self->targets.letters / at_once * plan->tiles;
     const size_t fitting =
         device_available(owner->gpu) / 8 / search_slot_bytes(1) * search_boundary_cells(1);
     const double longest = fmin(1.5 * fair_steps / plan->tallest, (double)fitting);
-    return plan->highest_score <= MAX_PACKED
+    return plan->highest_score <= MAX_PACKED - owner->scheme.highest
                ? longest
-               : fmin(longest, floor((double)MAX_PACKED / owner->scheme.highest));
+               : fmin(longest, floor((double)MAX_PACKED / owner->scheme.highest) - 1);
 }
 
-static adiag_status send_search(query_group *self, search_arguments *to, adiag_error *error)
+static adiag_status run_search(query_group *self, int32_t *scores, adiag_error *error)
 {
     const gpu_call *owner = self->owner;
-    const ranking *part = &self->part;
     const search_plan *plan = &self->plan;
-    *to = (search_arguments){owner->scheme, owner->codes,
-                             .order_count = (uint32_t)(part->target_count - self->too_long),
-                             .stack_pairs = plan->stack_pairs, .target_count = part->target_count};
-    uint32_t *order = arena_take(&self->memory, to->order_count, sizeof *order, error);
-    if (!order)
-        return ADIAG_ERROR_MEMORY;
-    for (size_t at = 0; at < to->order_count; at++)
-        order[at] = self->by_length[self->too_long + at].index;
-    const size_t score_bytes = part->query_count * part->target_count * sizeof *to->scores;
-    TRY(gpu_call_put(owner, order, to->order_count * sizeof *order, (void *)&to->order, error));
-    TRY(gpu_call_put(owner, part->targets, part->target_count * sizeof(span), (void *)&to->targets,
-                     error));
+    search_arguments to = {owner->scheme,
+                           owner->codes,
+                           self->targets.spans,
+                           self->targets.order + self->too_long,
+                           (uint32_t)(self->targets.count - self->too_long),
+                           .stack_pairs = plan->stack_pairs,
+                           .target_count = self->targets.count};
+    to.scores = scores;
     TRY(gpu_call_put(owner, plan->lanes, sizeof(search_lane) * SEARCH_GROUP * plan->tiles,
-                     (void *)&to->lanes, error));
+                     (void *)&to.lanes, error));
     TRY(gpu_call_put(owner, plan->first_tile, sizeof(uint32_t) * (plan->stack_pairs + 1),
-                     (void *)&to->first_tile, error));
-    TRY(gpu_call_allocate(owner, score_bytes, (void *)&to->scores, error));
-    /* Targets that are not scored keep -1, below every local score. */
-    return device_fill(owner->gpu, to->scores, 0xff, score_bytes, error);
-}
-
-static adiag_status select_hits(const query_group *self, const int32_t *scores, adiag_error *error)
-{
-    const ranking *part = &self->part;
-    const size_t bytes = part->query_count * part->keep * sizeof(hit);
-    select_arguments arguments = {scores, (uint32_t)part->target_count, (uint32_t)part->keep, NULL};
-    TRY(gpu_call_allocate(self->owner, bytes, (void *)&arguments.hits, error));
-    const launch what = {
-        "the selection kernel", select_kernel(),     &arguments, (int)part->query_count,
-        SELECT_THREADS,         SELECT_SHARED_BYTES, false};
-    TRY(device_run(self->owner->gpu, &what, error));
-    return device_download(self->owner->gpu, part->hits, arguments.hits, bytes, error);
-}
-
-static adiag_status search_and_select(query_group *self, adiag_error *error)
-{
-    search_arguments arguments;
-    TRY(send_search(self, &arguments, error));
-    const sort_item *searched = self->by_length + self->too_long;
-    const size_t tasks =
-        DIVIDE_UP((size_t)arguments.order_count, SEARCH_TARGETS) * arguments.stack_pairs;
+                     (void *)&to.first_tile, error));
+    const sort_item *searched = self->targets.by_length + self->too_long;
+    const size_t tasks = DIVIDE_UP((size_t)to.order_count, SEARCH_TARGETS) * to.stack_pairs;
     size_t *needs = arena_take(&self->memory, tasks, sizeof *needs, error);
     if (!needs)
         return ADIAG_ERROR_MEMORY;
     for (size_t task = 0; task < tasks; task++)
         needs[task] =
-            search_slot_bytes((int32_t)searched[task / arguments.stack_pairs * SEARCH_TARGETS].key);
-    uint64_t letters = 0;
-    for (size_t at = 0; at < arguments.order_count; at++)
-        letters += searched[at].key;
-    launch what = {"the search kernel", search_kernel(), &arguments, .threads = SEARCH_THREADS,
-                   .shared_bytes =
-                       SEARCH_FIXED_BYTES + search_profile_bytes(arguments.scheme.padding)};
-    TRY(gpu_call_run_in_slots(self->owner, &what, &arguments.slots, needs, tasks,
-                              letters * self->plan.letters, error));
-    return select_hits(self, arguments.scores, error);
+            search_slot_bytes((int32_t)searched[task / to.stack_pairs * SEARCH_TARGETS].key);
+    launch what = {"the search kernel", search_kernel(), &to, .threads = SEARCH_THREADS,
+                   .shared_bytes = SEARCH_FIXED_BYTES + search_profile_bytes(to.scheme.padding)};
+    return gpu_call_run_in_slots(owner, &what, &to.slots, needs, tasks,
+                                 self->letters * plan->letters, error);
+}
+
+static adiag_status run_one_query(query_group *self, int32_t *scores, adiag_error *error)
+{
+    const gpu_call *owner = self->owner;
+    const batch_request request = {owner->work->scheme, owner->scheme.padding,
+                                   .model = owner->model};
+    batch_plan plan;
+    TRY(plan_one_query(
+        &request, self->part.queries->length, self->targets.by_length + self->too_long,
+        self->targets.count - self->too_long, self->letters, &self->memory, &plan, error));
+    batch_arguments arguments = {owner->scheme,
+                                 owner->codes,
+                                 NULL,
+                                 *self->part.queries,
+                                 self->targets.spans,
+                                 true,
+                                 .order = self->targets.order + self->too_long};
+    arguments.scores = scores;
+    return run_batch_plan(owner, &plan, arguments, &self->memory, error);
+}
+
+/* Few queries would leave the card idle, so their rows are cut into parts that the host merges. */
+static adiag_status select_hits(query_group *self, const int32_t *scores, adiag_error *error)
+{
+    const ranking *part = &self->part;
+    const size_t most_parts = part->target_count / MAX(SMALLEST_SELECTED_PART, 16 * part->keep);
+    const size_t parts =
+        MAX(MIN((size_t)self->owner->model.multiprocessors * 2 / part->query_count, most_parts), 1);
+    const size_t each = parts * part->keep, bytes = part->query_count * each * sizeof(hit);
+    hit *hits = parts == 1 ? part->hits : arena_take(&self->memory, bytes, 1, error);
+    if (!hits)
+        return ADIAG_ERROR_MEMORY;
+    select_arguments arguments = {scores, (uint32_t)part->target_count, (uint32_t)parts,
+                                  (uint32_t)part->keep, NULL};
+    TRY(gpu_call_allocate(self->owner, bytes, (void *)&arguments.hits, error));
+    const launch what = {
+        "the selection kernel", select_kernel(),     &arguments, (int)(part->query_count * parts),
+        SELECT_THREADS,         SELECT_SHARED_BYTES, false};
+    TRY(device_run(self->owner->gpu, &what, error));
+    TRY(device_download(self->owner->gpu, hits, arguments.hits, bytes, error));
+    for (size_t query = 0; parts > 1 && query < part->query_count; query++)
+        keep_best(hits + query * each, each, part->keep, part->hits + query * part->keep);
+    return ADIAG_OK;
+}
+
+static adiag_status score_and_select(query_group *self, adiag_error *error)
+{
+    const gpu_call *owner = self->owner;
+    const ranking *part = &self->part;
+    void *block = NULL;
+    if (!owner->held) {
+        TRY(gpu_call_allocate(owner, target_list_bytes(part->target_count), (void *)&block, error));
+        TRY(send_targets(&self->targets, owner->gpu, part->targets, block, error));
+    }
+    int32_t *scores = NULL;
+    const size_t bytes = part->query_count * part->target_count * sizeof *scores;
+    TRY(gpu_call_allocate(owner, bytes, (void *)&scores, error));
+    TRY(device_fill(owner->gpu, scores, DEAD_BYTE, bytes, error));
+    TRY((part->query_count == 1 ? run_one_query : run_search)(self, scores, error));
+    return select_hits(self, scores, error);
 }
 
 static adiag_status score_pairs(void *owner, const pair *pairs, size_t count, path *paths,
@@ -140,7 +169,7 @@ static size_t merge(const hit *selected, size_t selected_count, const hit *other
         if (other < other_count &&
             (from == selected_count || others[other].target < selected[from].target))
             merged[count++] = others[other++];
-        else if (selected[from++].score >= 0)
+        else if (selected[from++].score > NOT_SCORED)
             merged[count++] = selected[from - 1];
     }
     return count;
@@ -157,7 +186,8 @@ static adiag_status add_too_long(query_group *self, adiag_error *error)
     if (!by_index || !targets || !others || !merged)
         return ADIAG_ERROR_MEMORY;
     for (size_t at = 0; at < count; at++)
-        by_index[at] = (sort_item){~self->by_length[at].index, self->by_length[at].index};
+        by_index[at] =
+            (sort_item){~self->targets.by_length[at].index, self->targets.by_length[at].index};
     TRY(radix_sort(NULL, by_index, count, error));
     for (size_t at = 0; at < count; at++)
         targets[at] = part->targets[by_index[at].index];
@@ -184,9 +214,10 @@ static size_t query_bytes(const ranking *wanted, size_t query)
 /* The first queries that can be searched together; 0 if not even one can. */
 static size_t count_searchable(const gpu_call *self, const ranking *wanted)
 {
-    if (!self->scheme.local || !fits_bytes(self->work->scheme))
+    if ((!self->scheme.local && wanted->query_count > 1) || !fits_bytes(self->work->scheme))
         return 0;
-    size_t bytes = wanted->target_count * (sizeof(span) + sizeof(uint32_t));
+    size_t bytes =
+        target_list_bytes(wanted->target_count) + wanted->target_count / 2 * sizeof(batch_task);
     size_t rows = 0;
     size_t count = 0;
     for (; count < MIN(wanted->query_count, SEARCH_MOST_QUERIES); count++) {
@@ -211,13 +242,18 @@ static adiag_status rank_group(query_group *self, adiag_error *error)
                         error));
         longest = longest_searched(self);
     }
-    while (self->too_long < part->target_count &&
-           (double)self->by_length[self->too_long].key > longest)
-        self->too_long++;
+    for (self->letters = self->targets.letters; self->too_long < part->target_count;
+         self->too_long++) {
+        const int32_t length = (int32_t)self->targets.by_length[self->too_long].key;
+        if (length <= longest && (searchable > 1 || in_batch_range(self->owner->work->scheme,
+                                                                   part->queries->length, length)))
+            break;
+        self->letters -= (uint64_t)length;
+    }
     if (self->too_long == part->target_count)
         return rank_as_pairs(self->owner, part, error);
     const size_t mark = device_mark(self->owner->gpu);
-    const adiag_status status = search_and_select(self, error);
+    const adiag_status status = score_and_select(self, error);
     device_release(self->owner->gpu, mark);
     TRY(status);
     return self->too_long ? add_too_long(self, error) : ADIAG_OK;
@@ -225,20 +261,17 @@ static adiag_status rank_group(query_group *self, adiag_error *error)
 
 adiag_status rank_targets(gpu_call *self, const ranking *wanted, adiag_error *error)
 {
-    sort_item *by_length = allocate(wanted->target_count, sizeof *by_length, error);
-    if (!by_length)
-        return ADIAG_ERROR_MEMORY;
-    for (size_t at = 0; at < wanted->target_count; at++)
-        by_length[at] = (sort_item){(uint32_t)wanted->targets[at].length, (uint32_t)at};
-    adiag_status status = radix_sort(NULL, by_length, wanted->target_count, error);
+    gpu_targets sorted = {0};
+    adiag_status status =
+        self->held ? ADIAG_OK : sort_targets(&sorted, wanted->targets, wanted->target_count, error);
     for (ranking rest = *wanted; rest.query_count > 0 && status == ADIAG_OK;) {
-        query_group next = {self, rest, .by_length = by_length};
+        query_group next = {self, rest, .targets = self->held ? *self->held : sorted};
         status = rank_group(&next, error);
         arena_free(&next.memory);
         rest.queries += next.part.query_count;
         rest.hits += next.part.query_count * rest.keep;
         rest.query_count -= next.part.query_count;
     }
-    free(by_length);
+    free(sorted.by_length);
     return status;
 }

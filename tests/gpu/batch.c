@@ -1,9 +1,9 @@
-/* The batch and search kernels as a full card runs them. */
+/* The batch kernel as a full card runs it. */
 #include "gpu/batch.h"
 
+#include "core/scoring.h"
 #include "gpu/batch_plan.h"
 #include "gpu/fixture.h"
-#include "gpu/rank.h"
 
 #include <string.h>
 
@@ -52,6 +52,98 @@ Test(batch, every_lane_height_in_every_group)
     device_close(gpu);
 }
 
+/* Queries of several tiles, so that the skew passes through boundary rows and several chunks. */
+Test(batch, pairs_of_one_query_share_its_profile)
+{
+    enum { TARGETS = 131 };
+    device *gpu = open_gpu(0);
+    random_source rng = {17};
+    for (size_t turn = 0; turn < 3 * (size_t)test_scale(); turn++) {
+        adiag_scoring_options protein = ADIAG_SCORING_OPTIONS_INIT;
+        protein.alphabet = ADIAG_ALPHABET_PROTEIN;
+        sample cases = sample_of(
+            &rng, scoring_in_mode(protein,
+                                  turn % 3 ? random_between(&rng, 0, MODE_LOCAL - 1) : MODE_LOCAL));
+        for (size_t query = 0; query < 2; query++) {
+            add_random(&cases, &cases.queries, random_between(&rng, 1, 100) + 257 * query);
+            for (size_t at = 0; at < TARGETS; at++) {
+                add_related(&cases, &cases.targets, cases.queries.items[query], 20,
+                            random_between(&rng, 1, at % 40 ? 40 : 300));
+                add_pair(&cases, query, cases.targets.count - 1);
+            }
+        }
+        gpu_fixture fixture;
+        fixture_open(&fixture, gpu, &cases);
+        const batch_request request = {fixture.coded.job.scheme, fixture.call.scheme.padding,
+                                       fixture.call.model, false, SIZE_MAX};
+        batch_plan plan;
+        MUST(plan_batch(&request, fixture.pairs, cases.pair_count, &cases.memory, &plan, &error));
+        cr_assert(plan.shared_query);
+        check_each_task(&fixture);
+        fixture_close(&fixture);
+    }
+    device_close(gpu);
+}
+
+/* Scores as high and as low as the planner lets in, in the tallest tile, where the skew is largest.
+ */
+Test(batch, skewed_scores_fit_at_the_limits_of_their_range)
+{
+    device *gpu = open_gpu(0);
+    random_source rng = {18};
+    for (int turn = 0; turn < 2; turn++) {
+        sample cases =
+            sample_of(&rng, dna_scoring(MODE_GLOBAL, turn ? 30 : 1, 127, 3, turn ? 10 : 20));
+        size_t n = 1;
+        while (in_batch_range(&cases.scoring->scheme, BATCH_TALLEST_TILE, (int64_t)n + 1))
+            n++;
+        cr_assert(n > 1 && n < BATCH_TALLEST_TILE);
+        memset(add_random(&cases, &cases.queries, BATCH_TALLEST_TILE), 'A', BATCH_TALLEST_TILE);
+        memset(add_random(&cases, &cases.targets, n), turn ? 'A' : 'C', n);
+        add_pair(&cases, 0, 0);
+        gpu_fixture fixture;
+        fixture_open(&fixture, gpu, &cases);
+        check_each_task(&fixture);
+        fixture_close(&fixture);
+    }
+    device_close(gpu);
+}
+
+static uint32_t total_of(char op, const adiag_run *runs, size_t count)
+{
+    uint32_t total = 0;
+    for (size_t at = 0; at < count; at++)
+        total += runs[at].op == op ? runs[at].length : 0;
+    return total;
+}
+
+Test(batch, totals_stand_in_for_cigars)
+{
+    device *gpu = open_gpu(0);
+    random_source rng = {19};
+    for (size_t mode = 0; mode < MODE_COUNT; mode += 4) {
+        sample cases = sample_of(&rng, dna_scoring(mode, 2, 3, 1, 1));
+        for (size_t at = 0; at < 21; at++)
+            add_random_pair(&cases, random_between(&rng, 1, 90), random_between(&rng, 1, 90));
+        gpu_fixture fixture;
+        fixture_open(&fixture, gpu, &cases);
+        fixture.coded.job.totals_only = true;
+        const align_request wanted = fixture_request(&fixture, TASK_PATH);
+        MUST(align_any_pairs(&fixture.call, &wanted, &error));
+        for (size_t at = 0; at < cases.pair_count; at++) {
+            const adiag_alignment expected = fixture_expected(&fixture, at, at);
+            const path *found = &wanted.paths[at];
+            cr_assert(found->run_count <= 4 &&
+                      (size_t)found->target_start == expected.target_start);
+            for (const char *op = "=XID"; *op; op++)
+                cr_assert_eq(total_of(*op, found->runs, found->run_count),
+                             total_of(*op, expected.cigar, expected.cigar_length));
+        }
+        fixture_close(&fixture);
+    }
+    device_close(gpu);
+}
+
 /* Free gaps make a run of nearly every letter, and the budget leaves the pool too few. */
 Test(batch, cigars_that_overflow_the_pool_are_traced_again)
 {
@@ -73,73 +165,5 @@ Test(batch, cigars_that_overflow_the_pool_are_traced_again)
                  "the pool would hold %zu runs", runs);
     check_each_task(&fixture);
     fixture_close(&fixture);
-    device_close(gpu);
-}
-
-/* The hits are in target order, and no target left out beats one of them. */
-static void check_hits(const gpu_fixture *fixture, size_t query, const hit *hits, size_t keep)
-{
-    hit weakest = {INT32_MAX, 0};
-    for (size_t at = 0; at < keep; at++)
-        weakest = hits[at].score <= weakest.score ? hits[at] : weakest;
-    size_t next = 0;
-    for (uint32_t target = 0; target < fixture->cases->targets.count; target++) {
-        const int32_t score = (int32_t)fixture_expected(fixture, query, target).score;
-        if (next < keep && hits[next].target == target)
-            cr_assert_eq(hits[next++].score, score, "query %zu, target %u", query, target);
-        else
-            cr_assert(score < weakest.score || (score == weakest.score && target > weakest.target));
-    }
-    cr_assert_eq(next, keep);
-}
-
-static void check_ranking(device *gpu, sample *cases, size_t keep)
-{
-    gpu_fixture fixture;
-    fixture_open(&fixture, gpu, cases);
-    const ranking wanted = {fixture.coded.queries,
-                            cases->queries.count,
-                            fixture.coded.targets,
-                            cases->targets.count,
-                            keep,
-                            scratch(cases, cases->queries.count * keep, sizeof(hit))};
-    MUST(rank_targets(&fixture.call, &wanted, &error));
-    for (size_t query = 0; query < wanted.query_count; query++)
-        check_hits(&fixture, query, wanted.hits + query * keep, keep);
-    fixture_close(&fixture);
-}
-
-Test(search, stacked_queries_keep_to_themselves)
-{
-    enum { TARGETS = 117 };
-    const size_t keeps[] = {1, 10, TARGETS};
-    device *gpu = open_gpu(0);
-    random_source rng = {10};
-    for (size_t turn = 0; turn < COUNT_OF(keeps) * (size_t)test_scale(); turn++) {
-        adiag_scoring_options protein = ADIAG_SCORING_OPTIONS_INIT;
-        protein.alphabet = ADIAG_ALPHABET_PROTEIN;
-        sample cases = sample_of(&rng, turn % 2 ? dna_scoring(MODE_LOCAL, 1, 1, 0, 1)
-                                                : scoring_in_mode(protein, MODE_LOCAL));
-        const size_t lengths[] = {1, 31, 32, 33, 255, 256, 257, 600, 500};
-        for (size_t at = 0; at < (turn % 3 == 1 ? 4 : 1) * COUNT_OF(lengths); at++)
-            add_random(&cases, &cases.queries, lengths[at % COUNT_OF(lengths)]);
-        for (size_t at = 0; at < TARGETS; at++)
-            add_related(&cases, &cases.targets, cases.queries.items[at % COUNT_OF(lengths)], 20,
-                        at == 50 ? 700 : random_between(&rng, 1, 70));
-        check_ranking(gpu, &cases, keeps[turn % COUNT_OF(keeps)]);
-    }
-    device_close(gpu);
-}
-
-Test(search, a_target_that_could_overflow_is_aligned_apart)
-{
-    device *gpu = open_gpu(0);
-    random_source rng = {11};
-    sample cases = sample_of(&rng, dna_scoring(MODE_LOCAL, 120, 3, 5, 2));
-    memset(add_random(&cases, &cases.queries, 500), 'A', 500);
-    add_random(&cases, &cases.queries, 500);
-    for (size_t length = 240; length < 290; length++)
-        memset(add_random(&cases, &cases.targets, length), 'A', length);
-    check_ranking(gpu, &cases, 30);
     device_close(gpu);
 }

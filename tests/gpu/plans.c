@@ -93,3 +93,49 @@ Test(plans, a_genome_leaves_the_batch_and_all_else_has_one_place_in_it)
     arena_free(&memory);
     adiag_scoring_free(scoring);
 }
+
+/* The warps that a multiprocessor holds, if each needs so much shared memory. */
+static double resident_warps(const card *model, size_t shared_bytes)
+{
+    return card_depth(model, shared_bytes) * SCHEDULERS_PER_MULTIPROCESSOR;
+}
+
+static void check_batch_fits(const card *model, const scoring_scheme *scheme, int32_t length,
+                             size_t queries)
+{
+    enum { COUNT = 20000 };
+    static pair pairs[COUNT];
+    for (size_t at = 0; at < COUNT; at++)
+        pairs[at] = (pair){{at * queries / COUNT, length}, {0, 400}};
+    const batch_request request = {scheme, scheme->codes, *model, false, SIZE_MAX};
+    arena memory = {0};
+    batch_plan plan;
+    MUST(plan_batch(&request, pairs, COUNT, &memory, &plan, &error));
+    cr_assert_eq(plan.launch_count, 1);
+    cr_expect_geq(resident_warps(model, plan.launches->shared_bytes), plan.shared_query ? 4 : 3,
+                  "%d letters in %zu KiB", length, model->shared_memory >> 10);
+    arena_free(&memory);
+}
+
+Test(plans, proteins_keep_a_t4_an_a100_and_an_rtx_4090_busy)
+{
+    const card models[] = {{40, 64 << 10}, {108, 163 << 10}, {128, 99 << 10}};
+    adiag_scoring_options protein = ADIAG_SCORING_OPTIONS_INIT;
+    protein.alphabet = ADIAG_ALPHABET_PROTEIN;
+    adiag_scoring *scoring = scoring_in_mode(protein, MODE_LOCAL);
+    const int32_t padding = scoring->scheme.codes;
+    for (const card *model = models; model < models + COUNT_OF(models); model++) {
+        for (int32_t length = 32; length <= 2048; length *= 2) {
+            check_batch_fits(model, &scoring->scheme, length, 10);
+            check_batch_fits(model, &scoring->scheme, length, 20000);
+            const wave_request request = {&scoring->scheme, padding, *model};
+            const wave_job work = {.area = {.rows = 1024 * length, .columns = 1000 * length}};
+            const wave_shape shape = plan_wave_shape(&request, &work, 1);
+            cr_expect_leq(shape.warps,
+                          model->multiprocessors *
+                              resident_warps(model, wave_shared_bytes(&shape, padding)));
+        }
+        cr_expect_leq(SEARCH_FIXED_BYTES + search_profile_bytes(padding), model->shared_memory);
+    }
+    adiag_scoring_free(scoring);
+}

@@ -17,7 +17,7 @@ static double align_knowing(gpu_fixture *fixture, pair_facts known, align_reques
     const long_pairs list = {wanted, &chosen, 1, true};
     MUST(align_long_pairs(&fixture->call, &list, &error));
     wanted->known = NULL;
-    return fixture->call.pruned_cells / (double)cells_in(fixture->pairs);
+    return fixture->call.pruned_cells / (double)cells_in_pair(fixture->pairs);
 }
 
 /* The tightest bound, a loose one, the end cell, and a bound that is just out of reach. Returns the

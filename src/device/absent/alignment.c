@@ -7,9 +7,9 @@ const void *wave_kernel(wave_kind kind, int rows, bool packed)
     return NULL;
 }
 
-const void *batch_kernel(int rows, bool trace)
+const void *batch_kernel(int rows, bool local, bool trace)
 {
-    (void)rows, (void)trace;
+    (void)rows, (void)local, (void)trace;
     return NULL;
 }
 
