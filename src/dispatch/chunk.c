@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CODES_PER_TASK = 1 << 17, READABLE_PAST_END = 64 };
+enum { CODES_PER_TASK = 1 << 17 };
 
 typedef struct chunk_member {
     const char *letters;
@@ -163,10 +163,10 @@ static adiag_status encode_stretch(void *shared, size_t task, int worker, adiag_
 adiag_status chunk_encode(chunk *self, const adiag_scoring *scoring, workers *pool, job *work,
                           adiag_error *error)
 {
-    const size_t bytes = self->code_count + READABLE_PAST_END;
+    const size_t bytes = self->code_count + CHUNK_READABLE_PAST_END;
     if (bytes > self->codes.memory.bytes) /* the margin spares the next chunk a new buffer */
         TRY(growable_renew(&self->codes.memory, bytes + bytes / 16, error));
-    memset(self->codes.at + self->code_count, 0, READABLE_PAST_END);
+    memset(self->codes.at + self->code_count, 0, CHUNK_READABLE_PAST_END);
     encoding all = {self, scoring, 1};
     TRY(workers_run(pool, DIVIDE_UP(self->code_count, CODES_PER_TASK), encode_stretch, &all,
                     error));

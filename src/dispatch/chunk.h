@@ -21,6 +21,8 @@ typedef struct chunk {
 /* What one member takes besides its codes. */
 enum { CHUNK_MEMBER_BYTES = 48 };
 
+enum { CHUNK_READABLE_PAST_END = 64 }; /* as a job promises */
+
 /* Empties the chunk, which is to take about `expected` sequences of the batch. */
 adiag_status chunk_begin(chunk *self, const adiag_batch *batch, size_t expected,
                          adiag_error *error);

@@ -244,7 +244,7 @@ const adiag_usage *context_usage(adiag_context *context)
     const size_t open_gpus = context->gpus.state == GPUS_SETTLED ? context->gpus.engines.count : 0;
     double pruned = context->cpu.slots->engine->pruned_cells;
     usage->kernel_seconds = 0;
-    for (size_t at = 0; at < open_gpus; at++) {
+    for (size_t at = 0; open_gpus && at < context->gpus.engines.opened; at++) {
         const engine_slot *slot = &context->gpus.engines.slots[at];
         pruned += slot->engine->pruned_cells;
         usage->kernel_seconds += device_kernel_seconds(slot->gpu);

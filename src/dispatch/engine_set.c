@@ -15,7 +15,8 @@ enum {
     FEWEST_ENTRIES = 64,
     ENTRY_BYTES = 2 * CHUNK_MEMBER_BYTES + 4 * sizeof(pair),
     /* The share of the budget that goes to a CPU's chunks rather than to its engine. */
-    CPU_CHUNK_DIVISOR = 8
+    CPU_CHUNK_DIVISOR = 8,
+    SLOTS_PER_CARD = 3
 };
 
 static chunk_limits limits_within(size_t bytes)
@@ -24,19 +25,19 @@ static chunk_limits limits_within(size_t bytes)
     return (chunk_limits){MIN(bytes / 2, MOST_CODES), MAX(entries, FEWEST_ENTRIES)};
 }
 
-static adiag_status add_slots(engine_set *self, size_t count, adiag_error *error)
+static adiag_status add_slots(engine_set *self, size_t count, size_t most, adiag_error *error)
 {
-    self->slots = allocate_zeroed(count, sizeof *self->slots, error);
+    self->slots = allocate_zeroed(most, sizeof *self->slots, error);
     if (!self->slots)
         return ADIAG_ERROR_MEMORY;
-    self->count = count;
-    return workers_create((int)count, &self->drivers, error);
+    self->count = self->opened = count;
+    return workers_create((int)most, &self->drivers, error);
 }
 
 adiag_status engine_set_open_cpu(engine_set *self, const char *simd, workers *pool, size_t budget,
                                  adiag_error *error)
 {
-    TRY(add_slots(self, 1, error));
+    TRY(add_slots(self, 1, 1, error));
     const size_t for_chunks = budget / CPU_CHUNK_DIVISOR;
     self->limits = limits_within(for_chunks);
     return cpu_engine_create(simd, pool, budget - for_chunks, &self->slots->engine, error);
@@ -45,25 +46,43 @@ adiag_status engine_set_open_cpu(engine_set *self, const char *simd, workers *po
 adiag_status engine_set_open_gpus(engine_set *self, const int *indices, size_t count, workers *pool,
                                   size_t host_budget, size_t gpu_budget, adiag_error *error)
 {
-    TRY(add_slots(self, count, error));
+    TRY(add_slots(self, count, SLOTS_PER_CARD * count, error));
     self->limits = limits_within(host_budget / count);
+    self->may_overlap = limits_within(host_budget / count / SLOTS_PER_CARD).codes == MOST_CODES;
     for (size_t at = 0; at < count; at++) {
         engine_slot *slot = &self->slots[at];
         TRY(device_open(indices[at], gpu_budget, &slot->gpu, error));
         device_borrow_workers(slot->gpu, pool);
         TRY(gpu_engine_create(slot->gpu, &slot->engine, error));
         self->limits.codes = MIN(self->limits.codes, device_available(slot->gpu) / 4);
+        self->may_overlap = self->may_overlap && device_available(slot->gpu) / 16 >= MOST_CODES;
     }
+    return ADIAG_OK;
+}
+
+adiag_status engine_set_overlapped(engine_set *self, workers *pool, engine_set *overlapped,
+                                   adiag_error *error)
+{
+    for (; self->may_overlap && self->opened < SLOTS_PER_CARD * self->count; self->opened++) {
+        engine_slot *slot = &self->slots[self->opened];
+        if (!slot->gpu)
+            TRY(device_open_sibling(self->slots[self->opened % self->count].gpu, &slot->gpu,
+                                    error));
+        device_borrow_workers(slot->gpu, pool);
+        TRY(gpu_engine_create(slot->gpu, &slot->engine, error));
+    }
+    *overlapped = *self;
+    overlapped->count = self->opened;
     return ADIAG_OK;
 }
 
 void engine_set_free(engine_set *self)
 {
-    for (size_t at = 0; at < self->count; at++) {
+    for (size_t at = 0; at < self->opened; at++) {
         engine_slot *slot = &self->slots[at];
         if (slot->engine)
             slot->engine->destroy(slot->engine);
-        if (slot->gpu)
+        if (at < self->count)
             device_close(slot->gpu);
         chunk_free(&slot->chunk);
         candidates_free(&slot->candidates);
@@ -82,37 +101,51 @@ typedef struct shared_run {
     engine_slot *slots;
     char *plans;
     pthread_mutex_t planning;
-    bool failed; /* atomic */
+    /* Under that lock: */
+    size_t chunks, failed_chunk;
+    adiag_status status;
+    adiag_error *error;
 } shared_run;
 
-static adiag_status run_slot(void *shared, size_t index, int worker, adiag_error *error)
+static adiag_status run_slot(void *shared, size_t index, int worker, adiag_error *unused)
 {
-    (void)worker;
+    (void)worker, (void)unused;
     shared_run *self = shared;
     const chunk_operations *work = self->work;
     void *plan = self->plans + index * work->plan_size;
-    adiag_status status = ADIAG_OK;
-    for (bool more = true; more && !__atomic_load_n(&self->failed, __ATOMIC_RELAXED);) {
-        pthread_mutex_lock(&self->planning);
-        status = work->plan(work->shared, &self->slots[index], plan, &more, error);
+    adiag_error error = {{0}};
+    pthread_mutex_lock(&self->planning);
+    for (bool more = true; more && self->status == ADIAG_OK;) {
+        const size_t number = self->chunks++;
+        adiag_status status = work->plan(work->shared, &self->slots[index], plan, &more, &error);
         pthread_mutex_unlock(&self->planning);
         if (status == ADIAG_OK && more)
-            status = work->perform(work->shared, &self->slots[index], plan, error);
-        if (status != ADIAG_OK)
-            __atomic_store_n(&self->failed, true, __ATOMIC_RELAXED);
+            status = work->perform(work->shared, &self->slots[index], plan, &error);
+        pthread_mutex_lock(&self->planning);
+        if (status != ADIAG_OK && number < self->failed_chunk) {
+            self->failed_chunk = number;
+            self->status = FAIL(self->error, status, "%s", error.message);
+        }
     }
-    return status;
+    pthread_mutex_unlock(&self->planning);
+    return ADIAG_OK;
 }
 
 adiag_status engine_set_share_out(const engine_set *engines, const chunk_operations *work,
                                   adiag_error *error)
 {
-    shared_run all = {work, engines->slots, allocate(engines->count, work->plan_size, error),
-                      PTHREAD_MUTEX_INITIALIZER, false};
+    shared_run all = {work,
+                      engines->slots,
+                      allocate(engines->count, work->plan_size, error),
+                      PTHREAD_MUTEX_INITIALIZER,
+                      0,
+                      SIZE_MAX,
+                      ADIAG_OK,
+                      error};
     if (!all.plans)
         return ADIAG_ERROR_MEMORY;
     const adiag_status status =
         workers_run(engines->drivers, engines->count, run_slot, &all, error);
     free(all.plans);
-    return status;
+    return status == ADIAG_OK ? all.status : status;
 }

@@ -29,6 +29,8 @@ typedef struct chunk_limits {
 typedef struct engine_set {
     engine_slot *slots;
     size_t count;
+    size_t opened;    /* those, and then any further slots on the same cards */
+    bool may_overlap; /* the budgets allow such slots */
     workers *drivers; /* a thread for each slot */
     chunk_limits limits;
     bool prune;
@@ -41,8 +43,14 @@ adiag_status engine_set_open_gpus(engine_set *self, const int *indices, size_t c
                                   size_t host_budget, size_t gpu_budget, adiag_error *error);
 void engine_set_free(engine_set *self);
 
+/* Gives a view of the set with several slots on each card, which open on first use, or else the set
+ * as it is. One chunk's encoding, planning and copies then overlap another's kernels. */
+adiag_status engine_set_overlapped(engine_set *self, workers *pool, engine_set *overlapped,
+                                   adiag_error *error);
+
 /* Has every engine take chunks until none is left. `plan` runs for one slot at a time, and sets
- * `more` if it has made a chunk, which it describes for `perform` in `plan_size` bytes. */
+ * `more` if it has made a chunk, which it describes for `perform` in `plan_size` bytes. If several
+ * chunks fail, the earliest one's error is returned. */
 typedef struct chunk_operations {
     adiag_status (*plan)(void *shared, engine_slot *slot, void *plan, bool *more,
                          adiag_error *error);

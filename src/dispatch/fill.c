@@ -7,7 +7,8 @@
 enum {
     PAIRS_PER_TASK = 4096,
     /* Planning is serial, and several times slower in memory that it touches for the first time. */
-    MOST_PAIRS = 1 << 18
+    MOST_PAIRS = 1 << 18,
+    FEWEST_OVERLAPPED = 1 << 16 /* pairs for each card, so that a sixth of them still fills it */
 };
 
 typedef struct pair_planner {
@@ -190,6 +191,10 @@ adiag_status fill_pairs(const call *owner, const pair_list *list, const size_t *
                                   /* An engine keeps a row of scores as long as a window. */
                                   .longest_step = engines->limits.codes / 4,
                                   .most = engines->limits.entries / strands};
+    engine_set overlapped = *engines;
+    if (list->count >= FEWEST_OVERLAPPED * engines->count)
+        TRY(engine_set_overlapped(self.engines, context_workers(self.context), &overlapped, error));
+    self.engines = &overlapped;
     const chunk_operations work = {plan_chunk, perform_chunk, &plan, sizeof(chunk_plan)};
-    return engine_set_share_out(engines, &work, error);
+    return engine_set_share_out(&overlapped, &work, error);
 }

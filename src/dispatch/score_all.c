@@ -6,34 +6,35 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "core/recurrence.h"
+#include "dispatch/database.h"
 #include "dispatch/pairs.h"
+#include "gpu/gpu.h"
 #include "shortcuts/windows.h"
 
 #include <stdlib.h>
 
-enum { FEWEST_RANKED = 256, LONGEST_RANKED = 1 << 16, HITS_PER_ENTRY = 4, HITS_PER_TASK = 1 << 14 };
+enum { FEWEST_RANKED = 256, HITS_PER_ENTRY = 4, HITS_PER_TASK = 1 << 14 };
 
 typedef struct block_planner {
     const call *owner;
     const score_listener *sink;
     double share_per_cell;
-    size_t usual_target;            /* the mean length of those ranked */
-    size_t next_query, next_target; /* where the next block starts */
+    const struct adiag_database *database; /* whose codes serve for the ranked targets, or NULL */
+    const gpu_targets *held;               /* all of those, on the card, or NULL */
+    size_t usual_target;                   /* the mean length of those ranked */
+    size_t next_query, next_target;        /* where the next block starts */
 } block_planner;
 
 /* One chunk. Its queries are those that are neither empty nor long, each strand in turn. */
 typedef struct pair_block {
     const block_planner *plan;
     engine_slot *slot;
+    const span *targets;
+    const size_t *target_indices; /* in the batch */
     size_t first_query, end_query;
     size_t rows, columns, keep;
     double query_letters, target_letters;
 } pair_block;
-
-static bool is_ranked(const adiag_sequence *target)
-{
-    return target->length > 0 && target->length <= LONGEST_RANKED;
-}
 
 static bool is_long_query(const block_planner *self, size_t length)
 {
@@ -86,9 +87,25 @@ static adiag_status add_targets(pair_block *self, size_t *end, adiag_error *erro
         slot->target_indices.at[self->columns++] = index;
         self->target_letters += (double)target->length;
     }
-    self->keep = MIN(self->plan->sink->keep, self->columns);
+    self->targets = slot->targets.at;
+    self->target_indices = slot->target_indices.at;
     *end = index;
     return ADIAG_OK;
+}
+
+/* The same from a database, in which the block's place counts only the ranked targets. */
+static adiag_status point_at_targets(pair_block *self, size_t *end, adiag_error *error)
+{
+    const block_planner *plan = self->plan;
+    const size_t left = plan->database->ranked_count - plan->next_target;
+    self->targets = plan->database->spans + plan->next_target;
+    self->target_indices = plan->database->indices + plan->next_target;
+    self->columns = plan->held ? left : MIN(left, plan->owner->engines->limits.entries);
+    self->target_letters = plan->held ? (double)plan->held->letters : 0;
+    for (size_t column = 0; !plan->held && column < self->columns; column++)
+        self->target_letters += self->targets[column].length;
+    *end = plan->next_target + self->columns;
+    return chunk_begin(&self->slot->chunk, &plan->owner->batch, 1, error);
 }
 
 static adiag_status add_queries(pair_block *self, adiag_error *error)
@@ -98,12 +115,14 @@ static adiag_status add_queries(pair_block *self, adiag_error *error)
     engine_slot *slot = self->slot;
     const size_t strands = strand_count(owner);
     const size_t most = MIN(HITS_PER_ENTRY * limit.entries / self->keep, limit.entries);
+    const size_t most_codes =
+        self->plan->database ? MIN(limit.codes, DATABASE_QUERY_ROOM) : limit.codes;
     for (; self->end_query < owner->batch.query_count; self->end_query++) {
         const size_t length = owner->batch.queries[self->end_query].length;
         if (length == 0 || is_long_query(self->plan, length))
             continue;
-        if (self->rows && (self->rows + strands > most ||
-                           slot->chunk.code_count + strands * length > limit.codes))
+        if (self->rows &&
+            (self->rows + strands > most || slot->chunk.code_count + strands * length > most_codes))
             break;
         TRY(RESERVE(slot->queries, self->rows + strands, error));
         for (size_t strand = 0; strand < strands; strand++) {
@@ -124,7 +143,8 @@ static adiag_status plan_block(void *shared, engine_slot *slot, void *blank, boo
     *self =
         (pair_block){plan, slot, .first_query = plan->next_query, .end_query = plan->next_query};
     size_t end_target = 0;
-    TRY(add_targets(self, &end_target, error));
+    TRY((plan->database ? point_at_targets : add_targets)(self, &end_target, error));
+    self->keep = MIN(plan->sink->keep, self->columns);
     *more = self->columns > 0;
     if (!*more)
         return ADIAG_OK;
@@ -143,7 +163,7 @@ static void report_query(const pair_block *self, size_t query, const hit *first)
 {
     const call *owner = self->plan->owner;
     const score_listener *sink = self->plan->sink;
-    const size_t *targets = self->slot->target_indices.at;
+    const size_t *targets = self->target_indices;
     const hit *first_end = first + self->keep;
     const hit *second = first_end;
     const hit *second_end = first + strand_count(owner) * self->keep;
@@ -169,8 +189,8 @@ static void report_empty_query(const pair_block *self, size_t query)
     const score_listener *sink = self->plan->sink;
     for (size_t column = 0; column < self->columns; column++) {
         adiag_run gap;
-        const int32_t length = self->slot->targets.at[column].length;
-        const scored_target found = {self->slot->target_indices.at[column],
+        const int32_t length = self->targets[column].length;
+        const scored_target found = {self->target_indices[column],
                                      border_path(&owner->scoring->scheme, 0, length, &gap).score,
                                      owner->options.strand == ADIAG_STRAND_REVERSE};
         sink->take(sink->user, query, &found);
@@ -219,10 +239,13 @@ static adiag_status perform_block(void *shared, engine_slot *slot, void *planned
     progress_stage part;
     work.monitor = stage_begin(&part, owner, cells * (double)strand_count(owner),
                                cells * plan->share_per_cell);
-    const ranking wanted = {slot->queries.at, self->rows, slot->targets.at,
+    const ranking wanted = {slot->queries.at, self->rows, self->targets,
                             self->columns,    self->keep, slot->hits.at};
+    if (plan->database)
+        database_add_queries(plan->database, &work, slot->queries.at, self->rows);
     if (self->rows)
-        TRY(slot->engine->rank(slot->engine, &work, &wanted, error));
+        TRY(plan->held ? gpu_rank_held(slot->engine, &work, plan->held, &wanted, error)
+                       : slot->engine->rank(slot->engine, &work, &wanted, error));
     TRY(stage_end(&part, error));
     workers *pool = context_workers(owner->context);
     reporting all = {self,
@@ -261,7 +284,8 @@ static adiag_status score_as_pairs(const block_planner *self, bool ranked, growa
 {
     const adiag_batch *batch = &self->owner->batch;
     pair_list list = {.given = true};
-    for (size_t target = 0; target < batch->target_count; target++) {
+    const bool all_ranked = self->database && self->database->ranked_count == batch->target_count;
+    for (size_t target = 0; !all_ranked && target < batch->target_count; target++) {
         if (ranked && is_ranked(&batch->targets[target]))
             continue;
         for (size_t query = 0; query < batch->query_count; query++)
@@ -277,6 +301,26 @@ static adiag_status score_as_pairs(const block_planner *self, bool ranked, growa
     return list.count ? flush_pairs(self, &list, error) : ADIAG_OK;
 }
 
+/* A database's codes serve one engine, which is the CPU's or a card that holds them, and have only
+ * so much room for a query. Otherwise the targets are encoded afresh, block by block. */
+static adiag_status use_database(block_planner *self, adiag_error *error)
+{
+    const call *owner = self->owner;
+    struct adiag_database *database = owner->database;
+    device *gpu = owner->engines->slots->gpu;
+    self->usual_target = database->ranked_letters / database->ranked_count;
+    if (owner->engines->count > 1)
+        return ADIAG_OK;
+    for (size_t query = 0; query < owner->batch.query_count; query++)
+        if (owner->batch.queries[query].length > DATABASE_QUERY_ROOM / 2)
+            return ADIAG_OK;
+    if (gpu)
+        TRY(database_hold(database, gpu, error));
+    self->held = gpu ? database->held : NULL;
+    self->database = !gpu || self->held ? database : NULL;
+    return ADIAG_OK;
+}
+
 adiag_status score_all(const call *owner, const score_listener *sink, double share,
                        adiag_error *error)
 {
@@ -287,7 +331,10 @@ adiag_status score_all(const call *owner, const score_listener *sink, double sha
         .owner = &self, .sink = sink, .share_per_cell = share / fmax(owner->cells, 1)};
     const bool ranked = score_all_ranks(owner) && self.engines->slots->engine->rank;
     if (ranked) {
-        plan.usual_target = mean_ranked_length(&owner->batch);
+        if (self.database)
+            TRY(use_database(&plan, error));
+        else
+            plan.usual_target = mean_ranked_length(&owner->batch);
         const chunk_operations work = {plan_block, perform_block, &plan, sizeof(pair_block)};
         TRY(engine_set_share_out(self.engines, &work, error));
     }

@@ -4,6 +4,14 @@
 
 #include "dispatch/call.h"
 
+enum { LONGEST_RANKED = 1 << 16 };
+
+/* Whether a target is one for an engine's rank. The others are aligned as pairs. */
+static inline bool is_ranked(const adiag_sequence *target)
+{
+    return target->length > 0 && target->length <= LONGEST_RANKED;
+}
+
 typedef struct scored_target {
     size_t target;
     int32_t score;
