@@ -14,8 +14,6 @@ enum {
     MOST_ENTRIES = 1 << 20,
     FEWEST_ENTRIES = 64,
     ENTRY_BYTES = 2 * CHUNK_MEMBER_BYTES + 4 * sizeof(pair),
-    /* The share of the budget that goes to a CPU's chunks rather than to its engine. */
-    CPU_CHUNK_DIVISOR = 8,
     SLOTS_PER_CARD = 3
 };
 
@@ -38,7 +36,7 @@ adiag_status engine_set_open_cpu(engine_set *self, const char *simd, workers *po
                                  adiag_error *error)
 {
     TRY(add_slots(self, 1, 1, error));
-    const size_t for_chunks = budget / CPU_CHUNK_DIVISOR;
+    const size_t for_chunks = budget / CPU_CALLER_DIVISOR;
     self->limits = limits_within(for_chunks);
     return cpu_engine_create(simd, pool, budget - for_chunks, &self->slots->engine, error);
 }
