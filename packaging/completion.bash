@@ -1,19 +1,13 @@
-# Bash completion for antidiag. Commands and options are read from the program's own --help.
+# Bash completion for antidiag. Commands, options and values come from the program itself.
 
-# Prints the words that an option of a command takes, if they are a fixed list.
+# Prints the words that an option of a command takes, if they are a fixed list: the program names
+# them when it is given another.
 _antidiag_values() {
-    case "$1 $2" in
-    *' --device') echo auto cpu gpu ;;
-    *' --alphabet') echo auto dna protein ;;
-    *' --strand') echo forward reverse both ;;
-    *' --mode') echo local global glocal semi-global ;;
-    *' --free-ends') echo query-start query-end target-start target-end ;;
-    *' --preset') echo blast water needle ssearch bwa textbook ;;
-    *' --matrix') echo BLOSUM{45,50,62,80,90} PAM{30,70,250} EBLOSUM62 EDNAFULL ;;
-    'matrix --show') echo h e f trace diagonal substitution ;;
-    'matrix --format' | 'matrix -f') echo text tsv npy png ;;
-    'align --format' | 'align -f') echo pretty tsv blast6 paf sam bam json fasta identity-matrix ;;
-    'search --format' | 'search -f') echo pretty tsv blast6 paf sam bam json fasta ;;
+    case $3 in
+    --alphabet | --composition | --decimal | --device | -f | --format | --free-ends | \
+        --identity-of | --mask | --matrix | --mode | --preset | --show | --strand | --wildcards)
+        "$1" "$2" "$3" '????????' 2>&1 | sed -n 's/,//g; s/.*; choose from //p'
+        ;;
     esac
 }
 
@@ -33,7 +27,7 @@ _antidiag() {
         words=$("$program" "${COMP_WORDS[1]}" --help 2>/dev/null |
             sed -n 's/^  \(-., \|    \)\(--[a-z-]*\).*/\2/p')
     else
-        words=$(_antidiag_values "${COMP_WORDS[1]}" "$option")
+        words=$(_antidiag_values "$program" "${COMP_WORDS[1]}" "$option")
     fi
     mapfile -t COMPREPLY < <(compgen -W "$words" -- "$word")
 }

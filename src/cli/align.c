@@ -36,14 +36,19 @@ static const struct argp align_argp = {
     .options = options,
     .parser = parse_option,
     .args_doc = "QUERY TARGET\n--all-vs-all FILE",
-    .doc = "Align every query with every target, and show the alignments.\v"
-           "Inputs are FASTA, FASTQ, SAM or BAM, plain or gzip; - is standard input.\n\n"
-           "Examples:\n"
-           "  antidiag align --literal GATTACAGATTACA GATTACGATTACA\n"
-           "  antidiag align --preset needle data/examples/hba.fa data/examples/hbb.fa\n"
-           "  antidiag align --mode glocal --strand both -f sam \\\n"
-           "      data/examples/reads.fq data/examples/mt-human.fa\n"
-           "  antidiag align --all-vs-all -f identity-matrix data/examples/globins.fa",
+    .doc =
+        "Align every query with every target, and show the alignments.\v" INPUT_HELP "Examples:\n"
+        "  antidiag align --literal GATTACAGATTACA GATTACGATTACA\n"
+        "  antidiag align --preset needle data/examples/hba.fa data/examples/hbb.fa\n"
+        "  antidiag align --mode glocal --strand both -f sam \\\n"
+        "      data/examples/reads.fq data/examples/mt-human.fa\n"
+        "  antidiag align --circular --strand both -f vcf \\\n"
+        "      data/examples/clone.fa data/examples/plasmid.embl\n"
+        "  antidiag align --max-differences 3 -f tsv \\\n"
+        "      data/examples/primers.fa data/examples/mt-human.fa\n"
+        "  antidiag align --split -f summary \\\n"
+        "      data/examples/pylori-g27.fa data/examples/pylori-sjm180.fa\n"
+        "  antidiag align --all-vs-all -f identity-matrix data/examples/globins.fa",
     .children = children,
 };
 

@@ -10,7 +10,7 @@
 #include <strings.h>
 
 enum { MAX_THREADS = 1024 };
-enum { KEY_DEVICE = 256, KEY_MAX_MEMORY, KEY_NO_PRUNING };
+enum { KEY_DEVICE = 256, KEY_MAX_MEMORY, KEY_NO_PRUNING, KEY_USAGE };
 
 static const struct argp_option options[] = {
     {NULL, 0, NULL, 0, "Options of every command:", 9},
@@ -20,11 +20,13 @@ static const struct argp_option options[] = {
     {"max-memory", KEY_MAX_MEMORY, "SIZE", 0,
      "Budget for work space, such as 512M or 8G; it never changes a result", 0},
     {"no-pruning", KEY_NO_PRUNING, NULL, 0,
-     "Compute even the cells that cannot matter, for benchmarks", 0},
+     "Turn every shortcut off and fill all cells, for benchmarks and checks", 0},
     {"output", 'o', "FILE", 0, "Write to FILE, whole or not at all", 0},
     {"verbose", 'v', NULL, 0, "Report the engine, the work done and its speed", 0},
     {"quiet", 'q', NULL, 0, "No warnings and no progress bar", 0},
-    {NULL, 'h', NULL, OPTION_HIDDEN, NULL, 0},
+    {"help", '?', NULL, 0, "Show this help", -1},
+    {NULL, 'h', NULL, OPTION_ALIAS | OPTION_HIDDEN, NULL, 0},
+    {"usage", KEY_USAGE, NULL, 0, "Show a short list of the options", 0},
     {0},
 };
 
@@ -74,6 +76,10 @@ static error_t parse_common(int key, char *value, struct argp_state *state)
     case 'q':
         self->quiet = true;
         return 0;
+    case KEY_USAGE:
+        argp_state_help(state, stdout, ARGP_HELP_USAGE | ARGP_HELP_EXIT_OK);
+        return 0;
+    case '?':
     case 'h':
         argp_state_help(state, stdout, ARGP_HELP_STD_HELP);
         return 0;
@@ -99,12 +105,35 @@ static error_t parse_leftover(int key, char *value, struct argp_state *state)
     return ARGP_ERR_UNKNOWN;
 }
 
+/* getopt would read BLAST's -outfmt as "-o utfmt", and then complain of another word. */
+static void refuse_blast_options(int argc, char **argv)
+{
+    static const struct {
+        const char *theirs, *ours;
+    } known[] = {{"-outfmt", "-f blast6, or -f tsv with --columns"},
+                 {"--outfmt", "-f blast6, or -f tsv with --columns"},
+                 {"-out", "-o"},
+                 {"-query", "the query file as the first argument"},
+                 {"-db", "a FASTA file as the second argument"},
+                 {"-subject", "the target file as the second argument"},
+                 {"-evalue", "--max-evalue"},
+                 {"-max_target_seqs", "--top"},
+                 {"-perc_identity", "--min-identity"},
+                 {"-num_threads", "--threads"}};
+    for (int at = 1; at < argc && strcmp(argv[at], "--") != 0; at++)
+        for (size_t i = 0; i < COUNT_OF(known); i++)
+            if (strcmp(argv[at], known[i].theirs) == 0)
+                usage_error("%s is BLAST's option; give %s", argv[at], known[i].ours);
+}
+
 void parse_command_line(const struct argp *argp, int argc, char **argv, void *input)
 {
     static const struct argp leftover = {.parser = parse_leftover};
     const struct argp_child children[] = {{.argp = argp}, {.argp = &leftover}, {0}};
     const struct argp whole = {.children = children};
-    const error_t failure = argp_parse(&whole, argc, argv, 0, NULL, input);
+    refuse_blast_options(argc, argv);
+    /* argp's own help would bring its hidden --HANG, for which --H is short. */
+    const error_t failure = argp_parse(&whole, argc, argv, ARGP_NO_HELP, NULL, input);
     if (failure == ENOMEM)
         exit(report(ADIAG_ERROR_MEMORY, &(adiag_error){"out of memory"}));
     if (failure)

@@ -15,6 +15,17 @@ static const struct argp info_argp = {
     .children = children,
 };
 
+/* Only starting a card shows whether it can be used. */
+static adiag_status try_gpu(int index, adiag_error *error)
+{
+    const common_options options = {.gpus = {index}, .gpu_count = 1, .threads = 1};
+    adiag_context *context;
+    TRY(create_context(&options, ADIAG_DEVICE_GPU, &context, error));
+    const adiag_status status = adiag_context_wait(context, error);
+    adiag_context_free(context);
+    return status;
+}
+
 static adiag_status print_gpus(FILE *out, adiag_error *error)
 {
     int count = 0;
@@ -30,6 +41,9 @@ static adiag_status print_gpus(FILE *out, adiag_error *error)
         fprintf(out, "GPU %d: %s, compute capability %d.%d, %d multiprocessors, %.1f GiB\n", index,
                 gpu.name, gpu.major, gpu.minor, gpu.multiprocessors,
                 (double)gpu.memory / (1 << 30));
+        adiag_error cause;
+        if (try_gpu(index, &cause) != ADIAG_OK)
+            fprintf(out, "GPU %d cannot be used: %s\n", index, cause.message);
     }
     return ADIAG_OK;
 }

@@ -4,11 +4,11 @@
 #include "base/status.h"
 #include "cli/extension.h"
 #include "cli/messages.h"
-#include "io/alignments/scoring_text.h"
 #include "pipeline/progress.h"
 
 #include <signal.h>
 #include <stdlib.h>
+#include <string.h>
 
 static output *_Atomic open_output;
 
@@ -26,7 +26,8 @@ static void clean_up_and_die(int number)
  */
 static void catch_signals(void)
 {
-    static const int fatal[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGXCPU, SIGPIPE};
+    static const int fatal[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGXCPU,
+                                SIGPIPE, SIGUSR1, SIGUSR2, SIGALRM};
     struct sigaction action = {.sa_handler = clean_up_and_die};
     sigfillset(&action.sa_mask);
     for (size_t i = 0; i < COUNT_OF(fatal); i++) {
@@ -76,7 +77,7 @@ adiag_status open_inputs(invocation *self, inputs *files, const input_settings *
                          bool rewindable_target, adiag_error *error)
 {
     TRY(inputs_open(files, settings, &self->run, rewindable_target, error));
-    detail("scoring: %s", describe_scoring(files->scoring).line);
+    detail("scoring: %s", adiag_scoring_describe(files->scoring)->description);
     return ADIAG_OK;
 }
 
@@ -91,12 +92,23 @@ adiag_status expect_binary_output(invocation *self, const char *what, adiag_erro
 
 static void warn_of_false_name(const invocation *self)
 {
-    static const char *const promises[] = {"gz",   "bgz", "bz2",  "xz",  "zst", "zip",
-                                           "cram", "npz", "xlsx", "pdf", "svg", "jpg"};
-    const char *path = self->options->output;
-    if (!self->binary && find_extension(path, promises, COUNT_OF(promises)) < COUNT_OF(promises))
-        warning("%s holds plain text, in spite of its .%s", self->out.name.text,
-                path_extension(path));
+    static const char *const promises[] = {
+        "gz",    "bgz",   "bz2", "xz",  "zst", "zip", "cram", "bcf",   "npz", "xlsx",
+        "pdf",   "svg",   "jpg", "csv", "maf", "bed", "gff",  "gff3",  "gtf", "psl",
+        "chain", "delta", "sto", "phy", "nex", "xml", "html", "fastq", "fq"};
+    const char *given = self->options->output;
+    char path[PATH_MAX];
+    snprintf(path, sizeof(path), "%s", given ? given : "");
+    if (self->compressed && strcasecmp(path_extension(path), "gz") == 0)
+        *strrchr(path, '.') = '\0';
+    const char *extension = path_extension(path);
+    if (find_extension(path, promises, COUNT_OF(promises)) == COUNT_OF(promises))
+        return;
+    if (!self->format)
+        warning("%s holds plain text, in spite of its .%s", self->out.name.text, extension);
+    else if (strcasecmp(extension, self->format) != 0)
+        warning("%s holds %sthe %s format, in spite of its .%s", self->out.name.text,
+                self->binary ? "" : "plain text in ", self->format, extension);
 }
 
 /* Scripts read these lines: add to them, but change none. */
@@ -110,6 +122,7 @@ static void report_usage(const invocation *self)
     if (cells > 0) {
         detail("cells: %.0f", cells);
         detail("pruned cells: %.0f", pruned);
+        detail("filled cells: %.0f", usage->filled_cells);
     }
     detail("seconds: %.6f", usage->seconds);
     if (cells > 0 && usage->seconds > 0)
@@ -136,6 +149,10 @@ int invocation_finish(invocation *self, adiag_status status, adiag_error *error)
         warn_of_false_name(self);
     if (status == ADIAG_OK && self->options->verbose)
         report_usage(self);
+    if (status == ADIAG_ERROR_MEMORY && strstr(error->message, "budget")) {
+        const adiag_error cause = *error;
+        explain(error, "%.480s (--max-memory)", cause.message);
+    }
     const int exit_status = report(status, error);
     adiag_context_free(self->run.context);
     return exit_status;

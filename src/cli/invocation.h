@@ -16,6 +16,9 @@ typedef struct invocation {
     const common_options *options;
     run_resources run;
     output out;
+    /* What is written, for a warning if the file's name promises another thing. */
+    const char *format; /* may be NULL */
+    bool compressed;
     bool binary; /* set by expect_binary_output */
 } invocation;
 

@@ -19,6 +19,7 @@ enum { SHOW_SUBSTITUTION = ADIAG_SHOW_DIAGONAL + 1 };
 enum { MAX_UNASKED_CELLS = 100000000 };
 
 typedef enum matrix_format { AS_TEXT, AS_TSV, AS_NPY, AS_PNG } matrix_format;
+static const char *const format_names[] = {"text", "tsv", "npy", "png"};
 
 typedef struct matrix_options {
     common_options common;
@@ -107,11 +108,11 @@ static const struct argp matrix_argp = {
 
 static void settle_options(matrix_options *self)
 {
-    static const char *const names[] = {"text", "tsv", "npy", "png"};
-    const size_t format = self->format_name
-                              ? parse_choice("format", self->format_name, names, COUNT_OF(names))
-                              : find_extension(self->common.output, names, COUNT_OF(names));
-    self->format = format < COUNT_OF(names) ? (matrix_format)format : AS_TEXT;
+    const size_t format =
+        self->format_name
+            ? parse_choice("format", self->format_name, format_names, COUNT_OF(format_names))
+            : find_extension(self->common.output, format_names, COUNT_OF(format_names));
+    self->format = format < COUNT_OF(format_names) ? (matrix_format)format : AS_TEXT;
     if (self->show != SHOW_SUBSTITUTION && !self->pair.arguments[TARGET])
         usage_error("matrix needs QUERY and TARGET; see 'antidiag matrix --help'");
     if (self->show == SHOW_SUBSTITUTION &&
@@ -219,8 +220,9 @@ static adiag_status show_pair(invocation *work, const matrix_options *given, inp
         matrix_write_substitution(work->out.file, files->scoring);
         return ADIAG_OK;
     }
+    work->format = format_names[given->format];
     if (given->format >= AS_NPY)
-        TRY(expect_binary_output(work, given->format == AS_NPY ? "npy" : "png", error));
+        TRY(expect_binary_output(work, work->format, error));
     TRY(inputs_read_pair(files, pair, error));
     matrix_view view = {.scoring = files->scoring,
                         .query = side_of(&pair[QUERY]),

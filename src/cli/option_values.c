@@ -96,19 +96,37 @@ static const char *nearest(const char *text, const char *const *names, size_t co
     return found;
 }
 
+typedef struct joined_names {
+    char text[512];
+} joined_names;
+
+static void join_name(joined_names *all, const char *name)
+{
+    const size_t used = strlen(all->text);
+    snprintf(all->text + used, sizeof(all->text) - used, "%s%s", used ? ", " : "", name);
+}
+
+char *help_with_names(const char *text, name_list list)
+{
+    joined_names all = {""};
+    for (size_t i = 0; list(i); i++)
+        join_name(&all, list(i));
+    char *help;
+    return asprintf(&help, "%s %s", text, all.text) < 0 ? NULL : help;
+}
+
 size_t parse_choice(const char *what, const char *text, const char *const *names, size_t count)
 {
-    char all[512] = "";
+    joined_names all = {""};
     for (size_t i = 0; i < count; i++) {
         if (strcasecmp(text, names[i]) == 0)
             return i;
-        const size_t used = strlen(all);
-        snprintf(all + used, sizeof(all) - used, "%s%s", i ? ", " : "", names[i]);
+        join_name(&all, names[i]);
     }
     const char *guess = nearest(text, names, count);
     if (guess)
         usage_error("unknown %s '%s'; did you mean %s?", what, text, guess);
-    usage_error("unknown %s '%s'; choose from %s", what, text, all);
+    usage_error("unknown %s '%s'; choose from %s", what, text, all.text);
 }
 
 size_t parse_listed(const char *what, const char *text, name_list list)

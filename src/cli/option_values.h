@@ -19,4 +19,7 @@ size_t parse_size(const char *option, const char *text);
 size_t parse_choice(const char *what, const char *text, const char *const *names, size_t count);
 size_t parse_listed(const char *what, const char *text, name_list list);
 
+/* For an argp help filter: the text, then the names. NULL when memory is out. */
+char *help_with_names(const char *text, name_list list);
+
 #endif

@@ -3,7 +3,6 @@
 #include "base/numbers.h"
 #include "cli/messages.h"
 #include "cli/option_values.h"
-#include "io/alignments/scoring_text.h"
 #include "io/same_file.h"
 
 #include <string.h>
@@ -22,7 +21,9 @@ enum {
     KEY_MISMATCH,
     KEY_MATRIX,
     KEY_GAP_OPEN,
-    KEY_GAP_EXTEND
+    KEY_GAP_EXTEND,
+    KEY_WILDCARDS,
+    KEY_MASK
 };
 
 static const struct argp_option options[] = {
@@ -31,9 +32,12 @@ static const struct argp_option options[] = {
     {"alphabet", KEY_ALPHABET, "KIND", 0, "auto (default), dna or protein", 0},
     {"query-region", KEY_QUERY_REGION, "REGION", 0, "Only this NAME[:FROM-TO] of the queries", 0},
     {"target-region", KEY_TARGET_REGION, "REGION", 0, "The same for the targets", 0},
+    {"mask", KEY_MASK, "WHAT", 0,
+     "lowercase reads lower-case letters as N or X; the default is none", 0},
     {NULL, 0, NULL, 0, "Scoring (a gap of k letters costs open + k * extend):", 2},
     {"preset", KEY_PRESET, "NAME", 0,
-     "blast (default), water, needle, ssearch, bwa or textbook; other options override it", 0},
+     "blast (default), water, needle, ssearch, bwa, edit or textbook; other options override it",
+     0},
     {"mode", KEY_MODE, "MODE", 0,
      "local (default), global, glocal (the whole query, anywhere in the target) or semi-global", 0},
     {"free-ends", KEY_FREE_ENDS, "LIST", 0,
@@ -45,6 +49,9 @@ static const struct argp_option options[] = {
      0},
     {"gap-open", KEY_GAP_OPEN, "N", 0, "Penalty for each gap", 0},
     {"gap-extend", KEY_GAP_EXTEND, "N", 0, "Penalty for each letter in a gap", 0},
+    {"wildcards", KEY_WILDCARDS, "SIDE", 0,
+     "query, target or both: there an ambiguity code of DNA matches each base that it stands for",
+     0},
     {0},
 };
 
@@ -63,7 +70,7 @@ static unsigned parse_free_ends(const char *list)
         char word[64];
         const size_t length = strcspn(list, ",");
         snprintf(word, sizeof(word), "%.*s", (int)length, list);
-        ends |= 1U << parse_listed("end", word, end_name);
+        ends |= 1U << parse_listed("end", word, adiag_free_end_name);
         list += length;
         if (!*list)
             return ends;
@@ -82,7 +89,14 @@ static bool is_matrix_file(const char *text)
 static error_t parse_scoring(input_settings *self, int key, const char *value)
 {
     adiag_scoring_options *scoring = &self->scoring;
+    static const char *const sides[] = {[ADIAG_WILDCARDS_NONE] = "none",
+                                        [ADIAG_WILDCARDS_QUERY] = "query",
+                                        [ADIAG_WILDCARDS_TARGET] = "target",
+                                        [ADIAG_WILDCARDS_BOTH] = "both"};
     switch (key) {
+    case KEY_WILDCARDS:
+        scoring->wildcards = (adiag_wildcards)parse_choice("side", value, sides, COUNT_OF(sides));
+        return 0;
     case KEY_ALPHABET:
         scoring->alphabet = parse_alphabet(value);
         return 0;
@@ -90,7 +104,8 @@ static error_t parse_scoring(input_settings *self, int key, const char *value)
         scoring->preset = adiag_preset_name(parse_listed("preset", value, adiag_preset_name));
         return 0;
     case KEY_MODE:
-        scoring->mode = (adiag_mode)(ADIAG_MODE_LOCAL + parse_listed("mode", value, mode_name));
+        scoring->mode =
+            (adiag_mode)(ADIAG_MODE_LOCAL + parse_listed("mode", value, adiag_mode_name));
         return 0;
     case KEY_FREE_ENDS:
         scoring->free_ends = parse_free_ends(value);
@@ -142,6 +157,7 @@ static void list_paths(input_settings *self)
 
 static error_t parse_pair(int key, char *value, struct argp_state *state)
 {
+    static const char *const masks[] = {"none", "lowercase"};
     input_settings *self = state->input;
     switch (key) {
     case ARGP_KEY_INIT:
@@ -149,6 +165,9 @@ static error_t parse_pair(int key, char *value, struct argp_state *state)
         return 0;
     case KEY_LITERAL:
         self->literal = true;
+        return 0;
+    case KEY_MASK:
+        self->mask_lowercase = parse_choice("mask", value, masks, COUNT_OF(masks)) == 1;
         return 0;
     case KEY_QUERY_REGION:
     case KEY_TARGET_REGION:

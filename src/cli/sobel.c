@@ -75,23 +75,25 @@ static const struct argp sobel_argp = {
     .children = children,
 };
 
+static const char *const format_names[] = {
+    [PICTURE_TEXT] = "text", [PICTURE_TSV] = "tsv", [PICTURE_CSV] = "csv",
+    [PICTURE_NPY] = "npy",   [PICTURE_PGM] = "pgm", [PICTURE_PNG] = "png"};
+
 /* An extension that promises something else is refused; any other means text. */
 static picture_format choose_format(const sobel_options *given)
 {
-    static const char *const names[] = {
-        [PICTURE_TEXT] = "text", [PICTURE_TSV] = "tsv", [PICTURE_CSV] = "csv",
-        [PICTURE_NPY] = "npy",   [PICTURE_PGM] = "pgm", [PICTURE_PNG] = "png"};
     static const char *const foreign[] = {"jpg",  "jpeg", "gif",  "bmp", "tif",
                                           "tiff", "webp", "ppm",  "pbm", "pdf",
                                           "svg",  "npz",  "xlsx", "gz",  "zip"};
     if (given->format)
-        return (picture_format)parse_choice("format", given->format, names, COUNT_OF(names));
+        return (picture_format)parse_choice("format", given->format, format_names,
+                                            COUNT_OF(format_names));
     const char *path = given->common.output;
     if (find_extension(path, foreign, COUNT_OF(foreign)) < COUNT_OF(foreign))
         usage_error("cannot write .%s; use .png, .pgm, .npy, .txt, .tsv or .csv",
                     path_extension(path));
-    const size_t named = find_extension(path, names, COUNT_OF(names));
-    return named < COUNT_OF(names) ? (picture_format)named : PICTURE_TEXT;
+    const size_t named = find_extension(path, format_names, COUNT_OF(format_names));
+    return named < COUNT_OF(format_names) ? (picture_format)named : PICTURE_TEXT;
 }
 
 static adiag_status apply_width(table *picture, size_t width, const char *name, adiag_error *error)
@@ -174,7 +176,7 @@ int run_sobel(int argc, char **argv)
     given.table.max_values = ADIAG_MAX_PIXELS;
     const picture_format format = choose_format(&given);
 
-    invocation work = {0};
+    invocation work = {.format = format_names[format]};
     table picture = {0};
     adiag_error error;
     adiag_status status = invocation_start(&work, &given.common, &given.input, 1, &error);

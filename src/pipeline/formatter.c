@@ -13,7 +13,7 @@ enum { PAGE_WEIGHT = 1 << 20, ROW_WEIGHT = 128 };
 /* Threads take pages in order, and each writes its own when those before it are out. */
 typedef struct format_job {
     const formatter *owner;
-    const result_batch *results;
+    const result_batch *results; /* NULL for the pages that close a report */
     size_t page_count;
     pthread_mutex_t lock;
     pthread_cond_t turned;
@@ -25,29 +25,82 @@ typedef struct format_job {
 static chosen_row *choose_for_query(const formatter *self, const result_batch *results,
                                     size_t query, size_t *next, chosen_row *out)
 {
-    chosen_row *best = NULL;
+    const report_format *format = self->report->format;
+    const bool has_roles = self->how->hits != ADIAG_HITS_BEST;
+    chosen_row *const first = out, *best = NULL;
     for (const size_t count = result_count(results); *next < count; ++*next) {
         const adiag_alignment *alignment = result_alignment(results, *next);
         if (alignment->query != query)
             break;
-        if (!result_is_shown(results, alignment, self->report, &self->filter))
+        if (!report_shows(self->report, alignment))
             continue;
         *out = (chosen_row){alignment, query, true};
-        if (results->knows_primary
-                ? result_row(results, query, alignment).target.number == results->primary
-                : !best || alignment->score > best->alignment->score)
+        if (has_roles ? alignment->role == ADIAG_ROLE_PRIMARY
+                      : !best || alignment->score > best->alignment->score)
             best = out;
         out++;
     }
+    if (results->outscored)
+        return out;
     if (best)
         best->secondary = false;
-    else if (self->report->format->maps_reads && !results->knows_primary)
+    if (out == first && query >= results->first_query &&
+        (format->maps_reads || format->shows_unaligned_queries))
         *out++ = (chosen_row){NULL, query, false};
     return out;
 }
 
+static size_t choose_rows(formatter *self, const result_batch *results)
+{
+    const size_t count = result_count(results);
+    size_t query = results->first_query,
+           end = results->unfinished ? 0 : results->sides[QUERY].count;
+    if (count > 0) {
+        query = MIN(query, result_alignment(results, 0)->query);
+        end = MAX(end, result_alignment(results, count - 1)->query + 1);
+    }
+    chosen_row *out = self->rows.at;
+    for (size_t next = 0; query < end; query++)
+        out = choose_for_query(self, results, query, &next, out);
+    return (size_t)(out - self->rows.at);
+}
+
+static report_row row_of(const formatter *self, const result_batch *results, chosen_row chosen)
+{
+    report_row row = {.query = result_query(results, chosen.query),
+                      .alignment = chosen.alignment,
+                      .secondary = chosen.secondary};
+    if (chosen.alignment)
+        row.target = result_target(results, chosen.alignment->target);
+    else if (results->in_step)
+        row.target = result_target(results, chosen.query);
+    else if (results->sides[TARGET].count == 1 && self->report->target_count == 1)
+        row.target = result_target(results, 0);
+    return row;
+}
+
+/* Gives each part of a split query the list of them all. */
+static adiag_status link_parts(formatter *self, const result_batch *results, size_t count,
+                               adiag_error *error)
+{
+    TRY(RESERVE(self->parts, count, error));
+    const chosen_row *rows = self->rows.at;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && rows[end].query == rows[first].query)
+            end++;
+        for (size_t i = first; i < end; i++) {
+            self->parts.at[i] = row_of(self, results, rows[i]);
+            self->parts.at[i].parts = &self->parts.at[first];
+            self->parts.at[i].part_count = end - first;
+        }
+    }
+    return ADIAG_OK;
+}
+
 static size_t weight_of(const format_job *work, const chosen_row *row)
 {
+    if (work->owner->how->score_only || work->owner->how->detail == ADIAG_DETAIL_TOTALS)
+        return ROW_WEIGHT;
     const adiag_alignment *found = row->alignment;
     const block_slice *queries = &work->results->sides[QUERY];
     const size_t query_letters =
@@ -59,15 +112,10 @@ static size_t weight_of(const format_job *work, const chosen_row *row)
 
 static adiag_status plan_pages(formatter *self, format_job *work, adiag_error *error)
 {
-    const size_t query_count = work->results->sides[QUERY].count;
-    const size_t most = result_count(work->results) + query_count;
+    const size_t most = result_count(work->results) + work->results->sides[QUERY].count;
     TRY(RESERVE(self->rows, most, error));
     TRY(RESERVE(self->cuts, most + 1, error));
-    chosen_row *end = self->rows.at;
-    for (size_t query = 0, next = 0; query < query_count; query++)
-        end = choose_for_query(self, work->results, query, &next, end);
-
-    const size_t count = (size_t)(end - self->rows.at);
+    const size_t count = choose_rows(self, work->results);
     self->cuts.at[0] = 0;
     for (size_t i = 0, weight = 0; i < count; i++) {
         weight += weight_of(work, &self->rows.at[i]);
@@ -76,20 +124,26 @@ static adiag_status plan_pages(formatter *self, format_job *work, adiag_error *e
             weight = 0;
         }
     }
-    return ADIAG_OK;
+    return self->how->hits == ADIAG_HITS_SPLIT ? link_parts(self, work->results, count, error)
+                                               : ADIAG_OK;
 }
 
 static adiag_status fill_page(const format_job *work, size_t number, report_page *page,
                               adiag_error *error)
 {
     const formatter *self = work->owner;
+    if (!work->results)
+        return report_fill_closing_page(self->report, number, page, error);
+    const bool linked = self->how->hits == ADIAG_HITS_SPLIT;
     for (size_t i = self->cuts.at[number]; i < self->cuts.at[number + 1]; i++) {
-        report_row row =
-            result_row(work->results, self->rows.at[i].query, self->rows.at[i].alignment);
-        row.secondary = self->rows.at[i].secondary;
+        if (linked) {
+            TRY(report_add_row(self->report, &self->parts.at[i], page, error));
+            continue;
+        }
+        const report_row row = row_of(self, work->results, self->rows.at[i]);
         TRY(report_add_row(self->report, &row, page, error));
     }
-    return report_seal_page(self->report, page, error);
+    return ADIAG_OK;
 }
 
 static adiag_status write_page(alignment_report *report, report_page *page, adiag_error *error)
@@ -107,6 +161,8 @@ static adiag_status format_page(void *shared, size_t number, int worker, adiag_e
     format_job *work = shared;
     report_page *page = &work->owner->pages[worker];
     adiag_status status = fill_page(work, number, page, error);
+    if (status == ADIAG_OK)
+        status = report_seal_page(work->owner->report, page, error);
     pthread_mutex_lock(&work->lock);
     while (work->turn != number)
         pthread_cond_wait(&work->turned, &work->lock);
@@ -129,7 +185,6 @@ adiag_status format_and_write(formatter *self, const result_batch *results, adia
                        .results = results,
                        .lock = PTHREAD_MUTEX_INITIALIZER,
                        .turned = PTHREAD_COND_INITIALIZER};
-    TRY(plan_pages(self, &work, error));
     /* The header waits for the first batch, so that a run that fails at once prints nothing. */
     if (!self->report->begun) {
         progress_pause();
@@ -137,13 +192,23 @@ adiag_status format_and_write(formatter *self, const result_batch *results, adia
         progress_resume();
         TRY(status);
     }
+    if (results)
+        TRY(plan_pages(self, &work, error));
+    else
+        work.page_count = report_closing_pages(self->report);
     return workers_run(self->pool, work.page_count, format_page, &work, error);
 }
 
-adiag_status formatter_start(formatter *self, alignment_report *report, adiag_filter filter,
-                             int threads, adiag_error *error)
+adiag_status formatter_end(formatter *self, adiag_error *error)
 {
-    *self = (formatter){.report = report, .filter = filter};
+    TRY(format_and_write(self, NULL, error));
+    return report_end(self->report, error);
+}
+
+adiag_status formatter_start(formatter *self, alignment_report *report,
+                             const adiag_align_options *how, int threads, adiag_error *error)
+{
+    *self = (formatter){.report = report, .how = how};
     self->pages = allocate_zeroed((size_t)threads, sizeof(*self->pages), error);
     return self->pages ? workers_create(threads, &self->pool, error) : ADIAG_ERROR_MEMORY;
 }
@@ -155,5 +220,6 @@ void formatter_free(formatter *self)
     workers_free(self->pool);
     free(self->pages);
     free(self->rows.at);
+    free(self->parts.at);
     free(self->cuts.at);
 }

@@ -16,16 +16,19 @@ typedef struct chosen_row {
 /* Starts as {0}. Its memory is reused from batch to batch. */
 typedef struct formatter {
     alignment_report *report;
-    adiag_filter filter;
+    const adiag_align_options *how;
     workers *pool;
     report_page *pages; /* one for each thread */
     GROWABLE(chosen_row) rows;
-    GROWABLE(size_t) cuts; /* page k is rows cuts[k] to cuts[k + 1] */
+    GROWABLE(report_row) parts; /* the same rows in full, under a split */
+    GROWABLE(size_t) cuts;      /* page k is rows cuts[k] to cuts[k + 1] */
 } formatter;
 
-adiag_status formatter_start(formatter *self, alignment_report *report, adiag_filter filter,
-                             int threads, adiag_error *error);
+adiag_status formatter_start(formatter *self, alignment_report *report,
+                             const adiag_align_options *how, int threads, adiag_error *error);
 adiag_status format_and_write(formatter *self, const result_batch *results, adiag_error *error);
+/* Writes what follows the last row. */
+adiag_status formatter_end(formatter *self, adiag_error *error);
 void formatter_free(formatter *self);
 
 #endif

@@ -41,6 +41,13 @@ static adiag_status create_scoring(const input_settings *settings, adiag_alphabe
     return status;
 }
 
+static void note_circle(void *user, const char *input, const char *record)
+{
+    (void)input;
+    record_name *name = user;
+    snprintf(name->text, sizeof(name->text), "%s", record);
+}
+
 static adiag_status open_source(const input_settings *settings, int side, sequence_options how,
                                 sequence_source **source, adiag_error *error)
 {
@@ -71,7 +78,12 @@ adiag_status inputs_open(inputs *self, const input_settings *settings,
     for (int side = QUERY; side <= TARGET && settings->arguments[side]; side++) {
         const sequence_options how = {.rewindable = side == TARGET && rewindable_target,
                                       .threads = resources->threads,
-                                      .warn = resources->warn};
+                                      .mask_lowercase = settings->mask_lowercase,
+                                      .keep_descriptions = settings->keep_descriptions,
+                                      .keep_sam_fields = side == QUERY && settings->keep_sam_fields,
+                                      .warn = resources->warn,
+                                      .marked_circular = note_circle,
+                                      .user = &self->circular[side]};
         TRY(open_source(settings, side, how, &self->sources[side], error));
     }
     if (!self->scoring)

@@ -12,15 +12,22 @@ typedef struct input_settings {
     adiag_scoring_options scoring;
     bool matrix_is_file;
     bool literal; /* the arguments are letters, not paths */
+    bool mask_lowercase, keep_descriptions;
+    bool keep_sam_fields; /* of the queries */
     const char *regions[2];
     const char *arguments[2];      /* NULL where missing */
     const char *paths[PAIR_PATHS]; /* the files that will be read, which no output may replace */
 } input_settings;
 
+typedef struct record_name {
+    char text[101]; /* cut if longer */
+} record_name;
+
 /* Starts as {0}; close it whether or not it opened. */
 typedef struct inputs {
     sequence_source *sources[2]; /* QUERY and TARGET; NULL where there is no such argument */
     adiag_scoring *scoring;
+    record_name circular[2]; /* the first record marked so, or ""; set as the input is read */
 } inputs;
 
 /* With no arguments it makes only the scoring: for protein, unless the options say otherwise. */

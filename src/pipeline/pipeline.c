@@ -51,6 +51,15 @@ adiag_status start_targets(pipeline *self, bool several_passes, block_limits sin
                         error);
 }
 
+adiag_status take_whole_targets(pipeline *self, input_block **whole, adiag_error *error)
+{
+    *whole = NULL;
+    if (!reader_is_one_block(&self->readers[TARGET]))
+        return ADIAG_OK;
+    TRY(reader_next(&self->readers[TARGET], whole, error));
+    return report_add_targets(&self->report, &(*whole)->records, error);
+}
+
 adiag_status visit_targets(pipeline *self, block_visitor visit, void *state, adiag_error *error)
 {
     block_reader *targets = &self->readers[TARGET];
@@ -76,42 +85,70 @@ adiag_status visit_for_header(pipeline *self, adiag_error *error)
     return visit_targets(self, NULL, NULL, error);
 }
 
-adiag_status reserve_pairs(pipeline *self, size_t count, adiag_pair **pairs, adiag_error *error)
+adiag_status call_library(pipeline *self, const library_call *call, result_batch *results,
+                          adiag_error *error)
 {
-    TRY(RESERVE(self->pairs, count, error));
-    *pairs = self->pairs.at;
-    return ADIAG_OK;
-}
-
-adiag_status align_results(pipeline *self, const adiag_align_options *how, result_batch *results,
-                           const adiag_pair *pairs, size_t count, adiag_error *error)
-{
+    run_resources *run = self->run;
     adiag_batch batch = result_batch_input(results);
-    batch.pairs = pairs;
-    batch.pair_count = count;
-    return (results->triangle && !pairs ? adiag_align_all_vs_all : adiag_align)(
-        self->run->context, self->in.scoring, &batch, how, &results->alignments, error);
-}
-
-adiag_status align_again(pipeline *self, const adiag_align_options *how, result_batch *results,
-                         const adiag_pair *pairs, size_t count, adiag_error *error)
-{
-    const adiag_usage before = *adiag_context_usage(self->run->context);
-    progress_part((progress_span){0, 0});
-    TRY(align_results(self, how, results, pairs, count, error));
-    const adiag_usage *after = adiag_context_usage(self->run->context);
-    self->run->repeated_cells += after->cells - before.cells;
-    self->run->repeated_pruned_cells += after->pruned_cells - before.pruned_cells;
+    batch.pairs = call->pairs;
+    batch.pair_count = call->pair_count;
+    if (call->how.topology == ADIAG_CIRCULAR && batch.target_count == 1 &&
+        result_target(results, 0).length != batch.targets[0].length)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "--circular needs a whole target, not a stretch");
+    if (call->repeated)
+        progress_part((progress_span){0, 0});
+    else
+        TRY(advice_examine(&self->advice, run->context, self->in.scoring, results, &batch, error));
+    const adiag_usage before = *adiag_context_usage(run->context);
+    TRY(call->function(run->context, self->in.scoring, &batch, &call->how, &results->alignments,
+                       error));
+    self->advice.top_cut |= adiag_results_were_cut(results->alignments);
+    if (call->repeated) {
+        const adiag_usage *after = adiag_context_usage(run->context);
+        run->repeated_cells += after->cells - before.cells;
+        run->repeated_pruned_cells += after->pruned_cells - before.pruned_cells;
+    }
     return ADIAG_OK;
 }
 
 adiag_status send_results(pipeline *self, result_batch *results, adiag_status status,
                           adiag_error *error)
 {
-    if (status == ADIAG_OK)
+    if (status == ADIAG_OK) {
+        self->rows_sent += result_count(results);
         status = writer_send(&self->writer, results, error);
+    }
+    /* The writer may have a part that borrows from this batch. */
+    if (status != ADIAG_OK)
+        (void)writer_wait(&self->writer, &(adiag_error){0});
     result_batch_free(results);
     return status;
+}
+
+typedef struct running_call {
+    pipeline *owner;
+    result_batch *results;
+} running_call;
+
+static adiag_status send_part(void *user, adiag_results *rows, adiag_error *error)
+{
+    const running_call *call = user;
+    result_batch part = *call->results;
+    part.alignments = rows;
+    part.unfinished = true;
+    const size_t count = adiag_results_count(rows);
+    if (count > 0)
+        call->results->first_query = adiag_results_get(rows, count - 1)->query + 1;
+    return send_results(call->owner, &part, ADIAG_OK, error);
+}
+
+adiag_status call_and_send(pipeline *self, library_call call, result_batch results,
+                           adiag_error *error)
+{
+    running_call running = {self, &results};
+    call.how.sink = send_part;
+    call.how.user = &running;
+    return send_results(self, &results, call_library(self, &call, &results, error), error);
 }
 
 /* Rows that were sent before a failure are still written, and a failure of theirs came first. */
@@ -122,33 +159,15 @@ static adiag_status end_output(pipeline *self, adiag_status status, adiag_error 
     if (self->run->gpu_required)
         TRY(adiag_context_wait(self->run->context, error));
     progress_erase();
-    for (size_t i = 0; i < report_closing_pages(&self->report); i++) {
-        report_page *page = &self->writer.formatter.pages[0];
-        TRY(report_fill_closing_page(&self->report, i, page, error));
-        TRY(report_seal_page(&self->report, page, error));
-        TRY(report_write_page(&self->report, page, error));
-    }
-    TRY(report_end(&self->report, error));
-    if (self->advice[0])
-        self->run->warn(NULL, self->advice);
-    return ADIAG_OK;
+    return formatter_end(&self->writer.formatter, error);
 }
 
 adiag_status pipeline_run(pipeline *self, pipeline_driver drive, adiag_error *error)
 {
-    const pipeline_settings *settings = self->settings;
     self->batch = batch_limits(self);
-    self->report = (alignment_report){.format = settings->format,
-                                      .out = self->run->out,
-                                      .scoring = self->in.scoring,
-                                      .score_only = settings->how.score_only,
-                                      .compressed = settings->compressed,
-                                      .search = settings->search,
-                                      .mapq = UNKNOWN_MAPPING_QUALITY,
-                                      .command_line = settings->command_line};
     formatter *rows = &self->writer.formatter;
     adiag_status status =
-        formatter_start(rows, &self->report, settings->filter, self->run->threads, error);
+        formatter_start(rows, &self->report, &self->how, self->run->threads, error);
     if (status == ADIAG_OK)
         status = end_output(self, drive(self, error), error);
     formatter_free(rows);

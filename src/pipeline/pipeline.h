@@ -10,32 +10,34 @@
 #ifndef PIPELINE_PIPELINE_H
 #define PIPELINE_PIPELINE_H
 
-#include "pipeline/inputs.h"
+#include "pipeline/advice.h"
 #include "pipeline/writer.h"
 
-typedef struct pipeline_settings {
-    adiag_align_options how;
-    adiag_filter filter;
-    const report_format *format;
-    bool search, compressed;
-    bool strand_hint; /* warn if the reverse strand would score higher */
-    char *const *command_line;
-} pipeline_settings;
-
-/* The caller fills in the first three and zeroes the rest. */
+/* The caller fills in the first part and zeroes the rest. */
 typedef struct pipeline {
-    const pipeline_settings *settings;
     run_resources *run;
     inputs in;
+    adiag_align_options how; /* its filter is the one below */
+    adiag_filter filter;
+    alignment_report report;
+    run_advice advice;
+
     block_reader readers[2];
     block_limits batch; /* what one library call gets */
     bool targets_counted;
-    bool few_pass; /* --min-score dropped most of the last batch */
-    alignment_report report;
     writer writer;
-    GROWABLE(adiag_pair) pairs;
-    char advice[512]; /* a warning that follows the output */
+    size_t rows_sent;
+    GROWABLE(adiag_pair) pairs; /* a driver's list for its next call */
 } pipeline;
+
+typedef struct library_call {
+    adiag_status (*function)(adiag_context *, const adiag_scoring *, const adiag_batch *,
+                             const adiag_align_options *, adiag_results **, adiag_error *);
+    adiag_align_options how;
+    const adiag_pair *pairs; /* may be NULL */
+    size_t pair_count;
+    bool repeated; /* its cells are counted in another call */
+} library_call;
 
 typedef adiag_status (*pipeline_driver)(pipeline *self, adiag_error *error);
 /* Sees one block of queries, or one piece of the targets. */
@@ -53,19 +55,20 @@ block_limits piece_limits(const pipeline *self, size_t letters, size_t ring);
  * for a single pass they come in pieces within `single`. */
 adiag_status start_targets(pipeline *self, bool several_passes, block_limits single,
                            adiag_error *error);
+/* After start_targets: all the targets, which the report is told of, or NULL if they come in
+ * pieces. */
+adiag_status take_whole_targets(pipeline *self, input_block **whole, adiag_error *error);
 /* One pass over the targets; the first also tells the report of them. The visitor may be NULL. */
 adiag_status visit_targets(pipeline *self, block_visitor visit, void *state, adiag_error *error);
 /* A --part may have no queries, and its SAM header must still list the targets. */
 adiag_status visit_for_header(pipeline *self, adiag_error *error);
 
-/* Room for a list of pairs, valid until the next call. */
-adiag_status reserve_pairs(pipeline *self, size_t count, adiag_pair **pairs, adiag_error *error);
-/* Aligns a batch's listed pairs, or with NULL all of them. */
-adiag_status align_results(pipeline *self, const adiag_align_options *how, result_batch *results,
-                           const adiag_pair *pairs, size_t count, adiag_error *error);
-/* The same for pairs whose cells have been counted once, or are not part of the result. */
-adiag_status align_again(pipeline *self, const adiag_align_options *how, result_batch *results,
-                         const adiag_pair *pairs, size_t count, adiag_error *error);
+/* Makes a call on the batch's records, and gives the batch its alignments. */
+adiag_status call_library(pipeline *self, const library_call *call, result_batch *results,
+                          adiag_error *error);
+/* The same, and sends them to the writer, in parts if there are very many. */
+adiag_status call_and_send(pipeline *self, library_call call, result_batch results,
+                           adiag_error *error);
 /* Sends the batch to the writer if `status` is OK, and else frees it. */
 adiag_status send_results(pipeline *self, result_batch *results, adiag_status status,
                           adiag_error *error);

@@ -39,10 +39,8 @@ static void *read_blocks(void *argument)
         sequence_block *records = &block->records;
         const adiag_status status =
             sequences_read(self->source, limits->records, limits->letters, records, &self->error);
-        ended = status != ADIAG_OK ||
-                (records->count < limits->records && records->letters < limits->letters);
+        ended = status != ADIAG_OK || records->last;
         block->owner = self;
-        block->last = ended;
         block->share = (progress_span){done, ended ? 1 : sequences_progress(self->source)};
         done = block->share.to;
 

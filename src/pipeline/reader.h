@@ -18,7 +18,6 @@ typedef struct block_limits {
 typedef struct input_block {
     sequence_block records;
     progress_span share; /* of the input */
-    bool last;           /* may be false of a last block that is full */
     struct block_reader *owner;
     size_t users;
 } input_block;

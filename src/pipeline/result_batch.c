@@ -1,14 +1,22 @@
 #include "pipeline/result_batch.h"
 
+progress_span slice_share(block_slice part)
+{
+    const double count = (double)part.block->records.count;
+    return span_within(
+        part.block->share,
+        (progress_span){(double)part.first / count, (double)(part.first + part.count) / count});
+}
+
 adiag_batch result_batch_input(const result_batch *self)
 {
     const block_slice *queries = &self->sides[QUERY], *targets = &self->sides[TARGET];
     adiag_batch batch = ADIAG_BATCH_INIT;
     batch.queries = queries->block->records.sequences + queries->first;
     batch.query_count = queries->count;
-    batch.targets = self->top ? self->top->targets.sequences
-                              : targets->block->records.sequences + targets->first;
-    batch.target_count = self->top ? self->top->targets.count : targets->count;
+    batch.targets =
+        self->top ? self->top->sequences.at : targets->block->records.sequences + targets->first;
+    batch.target_count = self->top ? self->top->target_count : targets->count;
     return batch;
 }
 
@@ -21,41 +29,27 @@ size_t result_count(const result_batch *self)
 
 const adiag_alignment *result_alignment(const result_batch *self, size_t index)
 {
-    return self->alignments ? adiag_results_get(self->alignments, index) : &self->top->hits[index];
+    return self->alignments ? adiag_results_get(self->alignments, index)
+                            : &self->top->hits.at[index];
 }
 
-report_row result_row(const result_batch *self, size_t query, const adiag_alignment *alignment)
+row_side result_query(const result_batch *self, size_t index)
 {
-    const block_slice *queries = &self->sides[QUERY], *targets = &self->sides[TARGET];
-    report_row row = {.query = row_side_of(&queries->block->records, queries->first + query),
-                      .alignment = alignment};
-    if (alignment)
-        row.target = row_side_of(self->top ? &self->top->targets : &targets->block->records,
-                                 targets->first + alignment->target);
-    return row;
+    return row_side_of(&self->sides[QUERY].block->records, self->sides[QUERY].first + index);
 }
 
-bool result_is_shown(const result_batch *self, const adiag_alignment *alignment,
-                     const alignment_report *report, const adiag_filter *filter)
+row_side result_target(const result_batch *self, size_t index)
 {
-    if (!report_shows(report, alignment))
-        return false;
-    if (isnan(filter->min_score) && isnan(filter->max_evalue))
-        return true;
-    const adiag_batch batch = result_batch_input(self);
-    adiag_filter sized = *filter;
-    if (report->search) {
-        sized.database_letters = report->target_letters;
-        sized.database_sequences = report->target_count;
-    }
-    return adiag_passes(report->scoring, &sized, alignment, &batch.queries[alignment->query],
-                        &batch.targets[alignment->target]);
+    if (self->top)
+        return self->top->targets.at[index]->side;
+    return row_side_of(&self->sides[TARGET].block->records, self->sides[TARGET].first + index);
 }
 
 void result_batch_free(result_batch *self)
 {
     adiag_results_free(self->alignments);
-    running_top_free(self->top);
+    if (!self->unfinished)
+        running_top_free(self->top);
     self->alignments = NULL;
     self->top = NULL;
 }

@@ -2,7 +2,6 @@
 #ifndef PIPELINE_RESULT_BATCH_H
 #define PIPELINE_RESULT_BATCH_H
 
-#include "io/alignments/report.h"
 #include "pipeline/inputs.h"
 #include "pipeline/reader.h"
 #include "pipeline/running_top.h"
@@ -17,10 +16,12 @@ typedef struct result_batch {
     block_slice sides[2];      /* QUERY and TARGET, which the alignments' indices count in */
     running_top *top;          /* the targets instead, after a search in pieces */
     adiag_results *alignments; /* by query; without them, the scores in `top` or nothing */
-    bool triangle;             /* query i meets only the targets after the i-th */
-    /* For a query whose targets span several batches: the number of its best one. */
-    bool knows_primary;
-    size_t primary;
+    bool in_step;              /* query i meets only target i */
+    /* A call with very many hits gives them in parts. All but the last are unfinished, and only
+     * borrow `top`. The queries before `first_query` have had rows in an earlier part. */
+    bool unfinished;
+    size_t first_query;
+    bool outscored; /* the one query's best row is in a batch with other targets */
 } result_batch;
 
 static inline block_slice whole_block(input_block *block)
@@ -28,14 +29,15 @@ static inline block_slice whole_block(input_block *block)
     return (block_slice){block, 0, block->records.count};
 }
 
+/* The slice's share of its whole input. */
+progress_span slice_share(block_slice part);
+
 adiag_batch result_batch_input(const result_batch *self);
 size_t result_count(const result_batch *self);
 const adiag_alignment *result_alignment(const result_batch *self, size_t index);
-/* `query` counts in the batch. A NULL alignment gives the row of an unmapped query. */
-report_row result_row(const result_batch *self, size_t query, const adiag_alignment *alignment);
-/* Whether an alignment passes the filter and the format has a row for it. */
-bool result_is_shown(const result_batch *self, const adiag_alignment *alignment,
-                     const alignment_report *report, const adiag_filter *filter);
+/* These indices count in the batch. */
+row_side result_query(const result_batch *self, size_t index);
+row_side result_target(const result_batch *self, size_t index);
 /* Frees the alignments and `top`; the blocks are only borrowed. */
 void result_batch_free(result_batch *self);
 

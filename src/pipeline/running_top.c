@@ -5,105 +5,138 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* While merging, the piece's targets are numbered after those of the old hits. */
-static void merge_hits(running_top *merged, const running_top *old, const adiag_results *found,
-                       size_t top)
+static adiag_status copy_target(running_top *self, row_side side, adiag_error *error)
 {
-    const size_t found_count = adiag_results_count(found);
-    size_t i = 0, j = 0, query = 0, kept = 0;
-    while (i < old->hit_count || j < found_count) {
-        const adiag_alignment *fresh = j < found_count ? adiag_results_get(found, j) : NULL;
-        const adiag_alignment *known = i < old->hit_count ? &old->hits[i] : NULL;
-        const bool take_known =
-            known && (!fresh || known->query < fresh->query ||
-                      (known->query == fresh->query && known->score >= fresh->score));
-        adiag_alignment hit = take_known ? old->hits[i++] : *adiag_results_get(found, j++);
-        hit.target += take_known ? 0 : old->targets.count;
-        kept = hit.query == query ? kept + 1 : 1;
-        query = hit.query;
-        if (kept <= top)
-            merged->hits[merged->hit_count++] = hit;
-    }
+    TRY(RESERVE(self->targets, self->target_count + 1, error));
+    TRY(RESERVE(self->sequences, self->target_count + 1, error));
+    const sequence_block *piece = side.block;
+    const char *description = piece->descriptions ? piece->descriptions[side.index] : "";
+    const size_t length = side.sequence.length, unmasked = piece->unmasked ? length : 0;
+    target_copy *copy =
+        malloc(sizeof(*copy) + strlen(side.name) + strlen(description) + 2 + length + unmasked);
+    if (!copy)
+        return OUT_OF_MEMORY(error);
+    char *after_name = stpcpy(copy->bytes, side.name) + 1;
+    char *letters = stpcpy(after_name, description) + 1;
+    copy->description = after_name;
+    copy->unmasked = letters + length;
+    if (length > 0)
+        memcpy(letters, side.sequence.letters, length);
+    if (unmasked > 0)
+        memcpy(letters + length, piece->unmasked[side.index], length);
+    copy->side = side;
+    copy->side.name = copy->bytes;
+    copy->side.sequence.letters = letters;
+    copy->side.block = &copy->block;
+    copy->side.index = 0;
+    copy->block = (sequence_block){.count = 1,
+                                   .sequences = &copy->side.sequence,
+                                   .names = &copy->side.name,
+                                   .descriptions = &copy->description,
+                                   .unmasked = piece->unmasked ? &copy->unmasked : NULL};
+    self->sequences.at[self->target_count] = copy->side.sequence;
+    self->targets.at[self->target_count++] = copy;
+    return ADIAG_OK;
 }
 
-static bool copy_target(running_top *merged, const sequence_block *piece, size_t index)
+/* For each of `count` targets, 1 if a hit from `first` on names it, and else 0. */
+static size_t *mark_targets(const running_top *self, size_t first, size_t count, adiag_error *error)
 {
-    const adiag_sequence *sequence = &piece->sequences[index];
-    char *name = malloc(strlen(piece->names[index]) + 1 + sequence->length);
-    if (!name)
-        return false;
-    char *letters = stpcpy(name, piece->names[index]) + 1;
-    if (sequence->length > 0)
-        memcpy(letters, sequence->letters, sequence->length);
-    merged->names[merged->targets.count] = name;
-    merged->sequences[merged->targets.count] = (adiag_sequence){letters, sequence->length};
-    return true;
+    size_t *marks = allocate_zeroed(count, sizeof(*marks), error);
+    for (size_t i = first; marks && i < self->hit_count; i++)
+        marks[self->hits.at[i].target] = 1;
+    return marks;
 }
 
-static void move_target(running_top *merged, running_top *old, size_t index)
+static void renumber_targets(running_top *self, size_t first, const size_t *places)
 {
-    merged->names[merged->targets.count] = old->names[index];
-    merged->sequences[merged->targets.count] = old->sequences[index];
-    old->names[index] = NULL;
+    for (size_t i = first; i < self->hit_count; i++)
+        self->hits.at[i].target = places[self->hits.at[i].target];
 }
 
-/* `places` is zeroed, and gets each target's new index plus one. */
-static bool gather_targets(running_top *merged, running_top *old, const sequence_block *piece,
-                           size_t *places)
+static int by_rank(const void *left, const void *right)
 {
-    for (size_t i = 0; i < merged->hit_count; i++) {
-        const size_t target = merged->hits[i].target;
-        if (!places[target]) {
-            if (target < old->targets.count)
-                move_target(merged, old, target);
-            else if (!copy_target(merged, piece, target - old->targets.count))
-                return false;
-            places[target] = ++merged->targets.count;
+    const adiag_alignment *one = left, *other = right;
+    if (one->query != other->query)
+        return one->query < other->query ? -1 : 1;
+    if (one->score != other->score)
+        return one->score > other->score ? -1 : 1;
+    return one->target < other->target ? -1 : 1;
+}
+
+static adiag_status drop_unnamed_targets(running_top *self, adiag_error *error)
+{
+    size_t *places = mark_targets(self, 0, self->target_count, error);
+    if (!places)
+        return ADIAG_ERROR_MEMORY;
+    size_t kept = 0;
+    for (size_t i = 0; i < self->target_count; i++) {
+        if (!places[i]) {
+            free(self->targets.at[i]);
+            continue;
         }
-        merged->hits[i].target = places[target] - 1;
+        self->targets.at[kept] = self->targets.at[i];
+        self->sequences.at[kept] = self->sequences.at[i];
+        places[i] = kept++;
     }
-    return true;
-}
-
-static bool fill(running_top *merged, running_top *old, const adiag_results *found,
-                 const sequence_block *piece, size_t top)
-{
-    const size_t room = old->hit_count + adiag_results_count(found) + 1;
-    merged->hits = calloc(room, sizeof(*merged->hits));
-    merged->sequences = calloc(room, sizeof(*merged->sequences));
-    merged->names = calloc(room, sizeof(*merged->names));
-    merged->targets.sequences = merged->sequences;
-    merged->targets.names = (const char *const *)merged->names;
-    merged->targets.offset = piece->offset;
-    merged->targets.whole_length = piece->whole_length;
-    size_t *places = calloc(old->targets.count + piece->count, sizeof(*places));
-    bool filled = merged->hits && merged->sequences && merged->names && places;
-    if (filled) {
-        merge_hits(merged, old, found, top);
-        filled = gather_targets(merged, old, piece, places);
-    }
+    self->target_count = kept;
+    renumber_targets(self, 0, places);
     free(places);
-    return filled;
+    return ADIAG_OK;
 }
 
-adiag_status running_top_merge(running_top **self, const adiag_results *found,
-                               const sequence_block *piece, size_t top, adiag_error *error)
+adiag_status running_top_rank(running_top *self, adiag_error *error)
 {
-    running_top none = {0}, *merged = calloc(1, sizeof(*merged));
-    const bool filled = merged && fill(merged, *self ? *self : &none, found, piece, top);
-    running_top_free(*self);
-    *self = merged;
-    return filled ? ADIAG_OK : OUT_OF_MEMORY(error);
+    if (self->hit_count == self->ranked_count)
+        return ADIAG_OK;
+    adiag_alignment *hits = self->hits.at;
+    qsort(hits, self->hit_count, sizeof(*hits), by_rank);
+    size_t kept = 0;
+    for (size_t i = 0; i < self->hit_count; i++)
+        if (kept < self->limit || hits[kept - self->limit].query != hits[i].query)
+            hits[kept++] = hits[i];
+    self->cut |= kept < self->hit_count;
+    self->hit_count = self->ranked_count = kept;
+    return drop_unnamed_targets(self, error);
+}
+
+adiag_status running_top_add(running_top *self, const adiag_results *found,
+                             const sequence_block *piece, adiag_error *error)
+{
+    const size_t first = self->hit_count, count = adiag_results_count(found);
+    TRY(RESERVE(self->hits, first + count, error));
+    for (size_t i = 0; i < count; i++) {
+        const adiag_alignment *hit = adiag_results_get(found, i);
+        self->hits.at[self->hit_count++] = (adiag_alignment){.query = hit->query,
+                                                             .target = hit->target,
+                                                             .score = hit->score,
+                                                             .reverse = hit->reverse};
+    }
+    self->cut |= adiag_results_were_cut(found);
+
+    size_t *places = mark_targets(self, first, piece->count, error);
+    adiag_status status = places ? ADIAG_OK : ADIAG_ERROR_MEMORY;
+    for (size_t i = 0; status == ADIAG_OK && i < piece->count; i++)
+        if (places[i]) {
+            places[i] = self->target_count;
+            status = copy_target(self, row_side_of(piece, i), error);
+        }
+    if (status == ADIAG_OK)
+        renumber_targets(self, first, places);
+    free(places);
+    TRY(status);
+    /* Ranking after every piece would take time quadratic in their number. */
+    return self->hit_count >= 2 * self->ranked_count ? running_top_rank(self, error) : ADIAG_OK;
 }
 
 void running_top_free(running_top *self)
 {
     if (!self)
         return;
-    for (size_t i = 0; i < self->targets.count; i++)
-        free(self->names[i]);
-    free(self->names);
-    free(self->sequences);
-    free(self->hits);
+    for (size_t i = 0; i < self->target_count; i++)
+        free(self->targets.at[i]);
+    free(self->targets.at);
+    free(self->sequences.at);
+    free(self->hits.at);
     free(self);
 }

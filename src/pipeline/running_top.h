@@ -1,21 +1,38 @@
-/* The top hits so far of a block of queries, while a database goes by in pieces. The targets that
- * they name are copied, each once, so that a piece can be dropped as soon as it has been ranked. */
+/* The top hits so far of some queries, while a database goes by in pieces. The targets that they
+ * name are copied, each once, so that a piece can be dropped as soon as it has been searched. */
 #ifndef PIPELINE_RUNNING_TOP_H
 #define PIPELINE_RUNNING_TOP_H
 
-#include "io/sequences/source.h"
+#include "base/memory.h"
+#include "io/alignments/report.h"
 
+/* One allocation: a target as a block of one record, and its bytes. */
+typedef struct target_copy {
+    row_side side;
+    sequence_block block;
+    const char *description, *unmasked;
+    char bytes[];
+} target_copy;
+
+/* Starts as {0} but for `limit`. */
 typedef struct running_top {
-    adiag_alignment *hits; /* scores only; by query, then score, then database order */
+    size_t limit;                   /* hits for each query */
+    GROWABLE(adiag_alignment) hits; /* scores only */
     size_t hit_count;
-    sequence_block targets; /* what the hits' target indices count in: a view of the two below */
-    adiag_sequence *sequences;
-    char **names; /* each owns its target's letters too */
+    size_t ranked_count; /* what hit_count was after the last ranking */
+    bool cut;            /* a hit has been dropped for the limit */
+    /* What the hits' target indices count in, in the database's order. */
+    GROWABLE(target_copy *) targets;
+    GROWABLE(adiag_sequence) sequences;
+    size_t target_count;
 } running_top;
 
-/* Merges in the hits that adiag_search found in the next piece. *self starts as NULL. */
-adiag_status running_top_merge(running_top **self, const adiag_results *found,
-                               const sequence_block *piece, size_t top, adiag_error *error);
+/* Adds the hits that adiag_search found in the next piece. */
+adiag_status running_top_add(running_top *self, const adiag_results *found,
+                             const sequence_block *piece, adiag_error *error);
+/* Leaves each query's best hits, by query, then score, then database order. */
+adiag_status running_top_rank(running_top *self, adiag_error *error);
+/* Frees the struct too. */
 void running_top_free(running_top *self);
 
 #endif

@@ -1,0 +1,40 @@
+/* The options that align and search share. */
+#ifndef CLI_COMPARISON_OPTIONS_H
+#define CLI_COMPARISON_OPTIONS_H
+
+#include "cli/common_options.h"
+#include "io/alignments/report.h"
+#include "pipeline/inputs.h"
+
+#define INPUT_HELP                                                                            \
+    "Inputs are FASTA, FASTQ, GenBank, EMBL, ABIF, SAM or BAM, plain or gzip; - is standard " \
+    "input.\n\n"
+
+/* Starts as {0} but for `search`. */
+typedef struct comparison_options {
+    bool search;
+    common_options common;
+    input_settings pair;
+    bool paired, all_vs_all;
+    uint32_t part, parts; /* of the queries, from 1; 0 for all of them */
+
+    adiag_align_options how;
+    adiag_filter filter;
+    bool all_hits, split;
+    unsigned max_differences;
+
+    const report_format *format;
+    column_list columns;
+    const char *column_names; /* NULL: the default */
+    int mapq;
+
+    /* For those whose default depends on other options, or that can contradict them. */
+    struct {
+        bool top, identity_of, mapq, max_differences;
+    } given;
+} comparison_options;
+
+/* An argp child whose input is a comparison_options. It brings the common and the pair options. */
+extern const struct argp comparison_argp;
+
+#endif
