@@ -121,3 +121,18 @@ def related_dna(seed, query_count, target_count):
         {f"q{i}": letters for i, letters in enumerate(queries)},
         {f"t{i}": letters for i, letters in enumerate(targets)},
     )
+
+
+def warned(*words, **how):
+    """Standard output of a run that must succeed with exactly one warning, and that warning."""
+    done = attempt(*words, **how)
+    assert done.returncode == 0, done.stderr
+    assert done.stderr.startswith(b"antidiag: warning: "), done.stderr
+    assert done.stderr.count(b"\n") == 1, done.stderr
+    return done.stdout.decode(), done.stderr.decode()
+
+
+def variants(text):
+    """The position and the two alleles of each VCF record."""
+    records = [line.split("\t") for line in text.splitlines() if not line.startswith("#")]
+    return [(int(record[1]), record[3], record[4]) for record in records]

@@ -37,7 +37,7 @@ def check_cases(runner, folder):
             write_fasta(folder / side, {case["id"]: case[side] for case in cases})
             for side in ("query", "target")
         ]
-        rows = table(runner("align", "--paired", "-f", "tsv", *options, *files))
+        rows = table(runner("align", "--paired", "-q", "-f", "tsv", *options, *files))
         for case, row in zip(cases, rows, strict=True):
             assert [row[key] for key in PLACED] == [case[key] for key in PLACED], case["id"]
 
@@ -111,3 +111,19 @@ def test_verbose_counts_each_cell_once(dna):
         assert int(figures["cells"]) == cells * strands
         assert 0 <= int(figures["pruned cells"]) <= cells * strands
         assert float(figures["seconds"]) > 0 and float(figures["GCUPS"]) > 0
+
+
+def verbose_figures(*words):
+    said = attempt(*words, "-v", "--device", "cpu").stderr.decode()
+    return dict(line.split(": ", 1) for line in said.splitlines())
+
+
+def test_no_pruning_fills_the_cells_that_the_shortcuts_spare():
+    words = ["align", "--score-only", HUMAN, HUMAN]
+    whole, spared = verbose_figures(*words, "--no-pruning"), verbose_figures(*words)
+    assert whole["cells"] == spared["cells"] == whole["filled cells"] == str(16569**2)
+    assert int(spared["filled cells"]) < 16569**2 / 10
+
+
+def test_the_cells_of_the_reference_are_not_counted():
+    assert verbose_figures("matrix", "--verify", "-f", "tsv", HBA, HBB)["cells"] == str(141 * 146)

@@ -25,6 +25,8 @@ def shim(tmp_path_factory):
         "align -t 1 --paired -o out.sam q.fa t.fa",
         "align -t 1 --all-vs-all --matrix EDNAFULL.txt -o out.identity-matrix t.fa",
         "search -t 1 --max-memory 32K --top 2 -o out.json q.fa many.fa",
+        "search -t 1 -q --max-memory 32K --all-hits -o out.summary q.fa many.fa",
+        "align -t 1 --split --min-score 20 -o out.sam q.fa t.fa",
         "search -t 2 -o out.bam q.fa t.fa",
         "matrix -t 1 --verify -o out.txt --literal GATTACA GCATGCT",
         "matrix -t 1 --verify -o out.npy --literal GATTACA GCATGCT",

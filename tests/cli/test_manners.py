@@ -178,6 +178,17 @@ def test_a_long_pair_shows_progress_and_can_be_stopped(long_job, device, tmp_pat
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("number", [signal.SIGUSR1, signal.SIGUSR2, signal.SIGALRM])
+def test_a_schedulers_signal_leaves_no_file(long_job, tmp_path, number):
+    with subprocess.Popen(command(*long_job, "--device", "cpu", "-o", tmp_path / "out")) as process:
+        while not list(tmp_path.iterdir()):
+            assert process.poll() is None
+            time.sleep(0.01)
+        process.send_signal(number)
+        assert process.wait(PATIENCE) == -number
+    assert not list(tmp_path.iterdir())
+
+
 def test_no_bar_when_quiet_or_off_a_terminal(long_job):
     words = [*long_job, "--device", "cpu"]
     with OnTerminal(*words, "-q") as quiet, OnTerminal(*words) as usual:
@@ -211,11 +222,19 @@ def test_a_name_sends_no_control_codes_to_a_terminal(tmp_path, form):
 def test_binary_output_is_not_written_to_a_terminal():
     assert shown("search", "-f", "bam", READS, HUMAN).startswith(b"antidiag: compressed output")
     assert shown("matrix", "-f", "npy", HBA, HBB).startswith(b"antidiag: npy is not for")
+    assert shown("search", "-f", "png", READS, HUMAN).startswith(b"antidiag: png is not for")
     assert b"not for a terminal" in shown("sobel", "-f", "png", ROOT / "docs/mito.png", "-")
 
 
-@pytest.mark.parametrize(("name", "file"), [("matrix", "h.tsv.gz"), ("align", "hits.xz")])
+@pytest.mark.parametrize(
+    ("name", "file"),
+    [("matrix", "h.tsv.gz"), ("align", "hits.xz"), ("search", "hits.bed"), ("matrix", "h.csv")],
+)
 def test_plain_text_under_a_false_name_is_pointed_out(tmp_path, name, file):
     done = attempt(name, "-o", tmp_path / file, HBA, HBB)
     assert done.returncode == 0 and f"{file} holds plain text".encode() in done.stderr
     assert (tmp_path / file).read_text() == run(name, HBA, HBB)
+
+
+def test_a_false_name_is_seen_under_compression(tmp_path):
+    assert b"in spite of its .maf" in attempt("align", "-o", tmp_path / "a.maf.gz", HBA, HBB).stderr

@@ -36,7 +36,7 @@ def pairs(request, tmp_path):
 
 
 def our_scores(preset, query, targets):
-    rows = table(run("align", "--score-only", "--preset", preset, query, targets))
+    rows = table(run("align", "--score-only", "-q", "--preset", preset, query, targets))
     return {row["target"]: float(row["score"]) for row in rows}
 
 
@@ -66,7 +66,7 @@ def test_blast_gives_the_same_bit_scores_and_near_evalues(pairs, tmp_path):
     words = ["-query", query, "-db", database, "-max_hsps", "1", "-outfmt", "6 std score"]
     theirs = {line[1]: line for line in fields(tool(*blast.split(), *words))}
     scores = {row["target"]: row["score"] for row in table(run("search", query, targets))}
-    ours = fields(run("search", "-f", "blast6", query, targets))
+    ours = fields(run("search", "--composition", "off", "-f", "blast6", query, targets))
     alike = [line for line in ours if line[1] in theirs and theirs[line[1]][12] == scores[line[1]]]
     assert len(alike) >= 7
     for line in alike:

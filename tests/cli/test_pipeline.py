@@ -28,14 +28,26 @@ SMALL = ["--max-memory", "32K"]
 JOBS = [
     "align -f tsv --strand both",
     "align -f sam --strand both --min-score 60",
-    "align -f sam --mode global",
+    "align -f sam --mode global -q",
     "align -q",
-    "align --paired -f paf",
-    "align --paired -f sam",
+    "align --paired -f paf -q",
+    "align --paired -f sam -q",
     "search",
     "search --score-only --top 3",
     "search --top 1000 --mode glocal -f json",
-    "search -f sam --max-evalue 1e-12",
+    "search -f sam --max-evalue 1e-12 --top 10",
+    "align -f paf --strand both",
+    "align -f summary --min-score 60 --strand both",
+    "align -f vcf --min-identity 92 --strand both",
+    "align -f sam --all-hits",
+    "align -f sam --split --min-score 30",
+    "align -f summary --paired --split",
+    "search --top 4 --min-identity 90 --min-coverage 80 --columns +target_description",
+    "search --top 3 --circular -f sam",
+    "search --top 3 --all-hits --min-identity 90 -f paf",
+    "search --top all --max-differences 6",
+    "search --split --min-score 30 -f sam",
+    "search --split -f summary",
 ]
 
 
@@ -60,7 +72,7 @@ def test_gpus_change_nothing(dna, run_on_gpu, job):
 
 def test_pairings(dna):
     def rows(*words):
-        return table(run("align", "-f", "tsv", *words))
+        return table(run("align", "-f", "tsv", "--strand", "forward", *words))
 
     every = {(row["query"], row["target"]): row for row in rows(*dna.files)}
     assert list(every) == list(itertools.product(dna.queries, dna.targets))
@@ -79,7 +91,6 @@ def test_pairings(dna):
 @pytest.mark.parametrize("pairing", [[], ["--paired"], ["--all-vs-all"]])
 @pytest.mark.parametrize("scoring", ["--strand both", "--mode glocal --preset water"])
 def test_min_score_only_drops_rows(tmp_path, pairing, scoring):
-    """After a batch in which few pass, the next is scored first and traced in part."""
     queries, targets = related_dna(4, 90, 90)
     files = [write_fasta(tmp_path / "q", queries), write_fasta(tmp_path / "t", targets)]
     words = ["align", "-v", "-f", "tsv", *SMALL, *scoring.split(), *pairing]
@@ -111,7 +122,7 @@ def test_search_is_align_ranked(dna, budget):
         ("--max-evalue=1e-15", [hit for hit in hits if float(hit["evalue"]) <= 1e-15]),
     ):
         assert 0 < len(kept) < len(hits)
-        assert table(run("search", *budget, option, *dna.files)) == kept
+        assert table(run("search", *budget, "--top=10", option, *dna.files)) == kept
     assert table(run("search", *budget, "--min-score=9999", *dna.files)) == []
 
 

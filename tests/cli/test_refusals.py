@@ -1,10 +1,11 @@
 """What is wrong gets one clear line and the right exit status."""
 
 import os
+import re
 import shlex
 
 import pytest
-from program import EXAMPLES, attempt, refusal, run
+from program import EXAMPLES, HUMAN, ORANGUTAN, attempt, refusal, run
 
 WRONG_COMMAND_LINES = [
     ("aling hba.fa hbb.fa", "did you mean align?"),
@@ -52,6 +53,35 @@ WRONG_COMMAND_LINES = [
     ("align -f sam hba.fa hbb.fa", "is for DNA"),
     ("search --preset water -f blast6 hba.fa hbb.fa", "blast6 format needs E-values"),
     ("search --mode global --max-evalue 1 hba.fa hbb.fa", "--max-evalue needs E-values"),
+    ("align --H hba.fa hbb.fa", "--H"),
+    ("search -outfmt 6 hba.fa hbb.fa", "give -f blast6"),
+    ("search -query hba.fa -db hbb.fa", "-query is BLAST's"),
+    ("align --all-hits --split hba.fa hbb.fa", "--split cannot go with --all-hits"),
+    ("search --split --top 2 hba.fa hbb.fa", "--split cannot go with --top"),
+    ("align --all-hits --score-only hba.fa hbb.fa", "--score-only cannot go with --all-hits"),
+    ("align --min-identity 9 --score-only hba.fa hbb.fa", "cannot go with --min-identity"),
+    ("align --all-hits --mode global hba.fa hbb.fa", "local and glocal modes, not global"),
+    ("align --circular --preset needle hba.fa hbb.fa", "--circular is for the local and glocal"),
+    ("align --split --mode glocal hba.fa hbb.fa", "--split is for the local mode"),
+    ("align --all-hits --mode glocal --max-drop 9 hba.fa hbb.fa", "--max-drop is for the local"),
+    ("align --all-hits --preset water hba.fa hbb.fa", "--all-hits needs --min-score"),
+    ("align --max-drop 9 hba.fa hbb.fa", "--max-drop needs --all-hits or --split"),
+    ("align --max-differences 1 --split hba.fa hbb.fa", "cannot go with --split"),
+    ("align --max-differences 1 --min-score 1 hba.fa hbb.fa", "cannot go with --min-score"),
+    ("align --max-differences 1 --mode local hba.fa hbb.fa", "a mode but glocal"),
+    ("align --max-differences 1 --gap-open 3 hba.fa hbb.fa", "it counts edits"),
+    ("align --max-differences -1 hba.fa hbb.fa", "needs a whole number from 0"),
+    ("align --wildcards query hba.fa hbb.fa", "DNA"),
+    ("search --wildcards both --max-evalue 1 reads.fq mt-human.fa", "needs E-values"),
+    ("align --circular --target-region MT_human:1-99 reads.fq mt-human.fa", "a whole target"),
+    ("align --min-coverage 101 hba.fa hbb.fa", "from 0 to 100"),
+    ("align --columns score -f paf hba.fa hbb.fa", "--columns is for the tsv and json"),
+    ("align --columns scor hba.fa hbb.fa", "scor"),
+    ("align --mapq 60 hba.fa hbb.fa", "--mapq is for the sam, bam and paf"),
+    ("align --mapq 256 -f paf hba.fa hbb.fa", "from 0 to 255"),
+    ("align -f vcf hba.fa hbb.fa", "is for DNA"),
+    ("align --all-vs-all -f identity-matrix --min-identity 9 globins.fa", "holes"),
+    ("align --all-vs-all -f identity-matrix --split globins.fa", "one alignment for each pair"),
 ]
 
 BAD_INPUTS = [
@@ -96,6 +126,16 @@ def test_info_says_why_there_is_no_gpu():
     assert said.startswith(run("--version"))
     assert "\nengine: cpu (scalar, 3 threads)\nGPU: none (" in said
     assert "mmx" in refusal(2, "info", env={**os.environ, "ANTIDIAG_SIMD": "mmx"})
+
+
+@pytest.mark.parametrize("job", ["align -f tsv", "align --score-only", "search", "align --split"])
+@pytest.mark.parametrize("threads", [1, 4])
+def test_a_budget_that_is_too_small_names_one_that_works(job, threads):
+    regions = ["--query-region", "MT_human:1-3000", "--target-region", "MT_orang:1-2500"]
+    words = [*job.split(), "--device", "cpu", "-t", threads, *regions, HUMAN, ORANGUTAN]
+    said = refusal(1, *words, "--max-memory", "1K")
+    assert "--max-memory" in said
+    assert run(*words, "--max-memory", re.search(r"(\d+) bytes", said)[1]) == run(*words)
 
 
 def test_a_long_path_leaves_room_for_the_cause(tmp_path):

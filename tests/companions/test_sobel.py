@@ -87,14 +87,14 @@ def test_small_shapes(each, tmp_path, shape):
 def test_png_of_every_kind(colour_type, channels, depth, interlaced):
     for shape in (19, 21), (9, 3):
         samples = gentle_samples((*shape, channels), 2**depth - 1)
-        found = run("sobel", "-", "-", input=png_of(samples, depth, colour_type, interlaced))
+        found = run("sobel", "-q", "-", "-", input=png_of(samples, depth, colour_type, interlaced))
         assert np.array_equal(numbers(found), edges_of(grey_of(samples, 2**depth - 1)))
 
 
 def test_png_with_a_palette_and_transparency():
     palette, indices = gentle_samples((16, 3), 255), gentle_samples((12, 13), 75)
     more = chunk(b"PLTE", palette.astype(np.uint8).tobytes()) + chunk(b"tRNS", bytes(range(16)))
-    found = run("sobel", "-", "-", input=png_of(indices, 4, 3, more=more))
+    found = run("sobel", "-q", "-", "-", input=png_of(indices, 4, 3, more=more))
     assert np.array_equal(numbers(found), edges_of(grey_of(palette[indices], 255)))
 
 

@@ -1,0 +1,79 @@
+"""Comparing two bacterial genomes with --split, against MUMmer's dnadiff and samtools."""
+
+import re
+import shutil
+
+import pytest
+from program import (
+    EXAMPLES,
+    attempt,
+    fields,
+    only_sequence,
+    real,
+    run,
+    table,
+    tool,
+    write_fasta,
+)
+
+SPLIT = ["align", "--split", "--min-score", "100"]
+
+
+@pytest.fixture(scope="module", params=["shipped", "real"])
+def strains(request, tmp_path_factory):
+    """Stretches of two H. pylori strains, around an inversion of 4 kb or of 33 kb."""
+    folder = tmp_path_factory.mktemp("strains")
+    if request.param == "shipped":
+        pair = [only_sequence(EXAMPLES / f"pylori-{name}.fa") for name in ("g27", "sjm180")]
+    else:
+        files = [real(f"hpylori_{name}.fa.gz") for name in ("G27", "SJM180")]
+        pair = [only_sequence(path)[500_000:552_000] for path in files]
+    names = "G27", "SJM180"
+    return [write_fasta(folder / n, {n: s}) for n, s in zip(names, pair, strict=True)]
+
+
+def test_coverage_identity_and_inversions_are_dnadiffs(strains, tmp_path):
+    if not shutil.which("dnadiff"):
+        pytest.skip("dnadiff is not installed")
+    assert attempt(*reversed(strains), program="dnadiff", cwd=tmp_path).returncode == 0
+    report = (tmp_path / "out.report").read_text()
+    covered = re.search(r"AlignedBases +\d+\(\S+\) +\d+\((\S+)%\)", report)[1]
+    identity = re.search(r"AvgIdentity +(\S+)", report)[1]
+    (summary,) = table(run(*SPLIT, "-f", "summary", *strains))
+    # Where both cover nearly all, they differ by a few letters at the ends of the inversion.
+    assert float(summary["query_coverage"]) >= min(float(covered), 99.5)
+    assert float(summary["identity"]) == pytest.approx(float(identity), abs=1.5)
+
+    rows = table(run(*SPLIT, "-f", "tsv", *strains))
+    assert len(rows) == int(summary["alignments"])
+    ours, theirs = set(), set()
+    for row in rows:
+        if row["strand"] == "-":
+            ours |= set(range(int(row["query_start"]), int(row["query_end"])))
+    for line in fields((tmp_path / "out.1coords").read_text()):
+        theirs |= set(range(int(line[3]), int(line[2])))
+    assert len(theirs) > 4000 and len(ours & theirs) > 0.7 * len(theirs)
+
+
+def test_samtools_takes_the_sam(strains, tmp_path):
+    query, target = strains
+    sam, ordered = tmp_path / "split.sam", tmp_path / "sorted.bam"
+    run(*SPLIT, "-o", sam, *strains)
+    records = fields(sam.read_text())
+    assert sorted(int(record[1]) & 0x900 for record in records) == [0] + [0x800] * (
+        len(records) - 1
+    )
+    for record in records:
+        (others,) = [tag for tag in record[11:] if tag.startswith("SA:Z:")]
+        assert others.count(";") == len(records) - 1 > 0
+    tool("samtools", "sort", "-o", ordered, sam)
+    assert len(fields(tool("samtools", "calmd", ordered, target))) == len(records)
+    given_back = attempt("fasta", ordered, program="samtools").stdout.decode()
+    assert given_back == query.read_text()
+
+
+def test_the_dot_plot_is_a_png(tmp_path):
+    files = EXAMPLES / "pylori-g27.fa", EXAMPLES / "pylori-sjm180.fa"
+    run(*SPLIT, "-o", tmp_path / "plot.png", *files)
+    edges = run("sobel", tmp_path / "plot.png", "-").split()
+    assert len(edges) > 100_000 and len(set(edges)) > 1
