@@ -11,7 +11,7 @@ static const double pseudocounts = 50;
 /* Most real pairs have a lambda above this share of the usual one. */
 static const double ordinary_ratio = 0.9;
 /* An identity of simple sequence is still a hit: a score keeps this share at least, if it earns so
- * much for each letter of the shorter sequence, and else less in proportion. */
+ * much for each letter of the shorter sequence, and else less by the square. */
 static const double kept_share = 0.3;
 static const double dense_score = 2;
 
@@ -91,7 +91,7 @@ double corrected_score(const adiag_scoring *scoring, double score, const adiag_s
         return score;
     /* With gaps, lambda falls faster than without: the gaps get cheaper along with the scores. */
     const double ratio = fmin(lambda_of(&chances) / ordinary, 1);
-    const double per_letter = score / fmax(fmin((double)query->length, (double)target->length), 1);
-    return score *
-           fmax(ratio * ratio * ratio * ratio, kept_share * fmin(per_letter / dense_score, 1));
+    const double shorter = fmax(fmin((double)query->length, (double)target->length), 1);
+    const double density = fmin(score / shorter / dense_score, 1);
+    return score * fmax(ratio * ratio * ratio * ratio, kept_share * density * density);
 }
