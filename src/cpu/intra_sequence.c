@@ -23,7 +23,7 @@
 enum {
     /* A line costs about as much as this many cells for each of its own. */
     LINE_COST = 64,
-    THINNEST_SLAB = 256
+    THINNEST_SLAB = 192
 };
 
 typedef struct tracer {
@@ -82,11 +82,14 @@ static adiag_status trace_grid(void *context, const h_grid *kept, end_cell best,
     return traceback_cross(&self->back, kept, error);
 }
 
-/* As many slabs as pay, if half of the spare bytes hold their lines. */
-static int32_t choose_spacing(int32_t length, int32_t width, size_t spare)
+/* As many slabs as pay, if half of the spare bytes hold their lines. Of a band's width, about a
+ * quarter is live on average, and only that costs time. */
+static int32_t choose_spacing(const sweep *pass, size_t spare)
 {
+    const int32_t length = extent(&pass->part, pass->axis), width = pass->line_width;
     const size_t affordable = 2 + spare / 2 / line_bytes(width);
-    const int32_t balanced = MAX((int32_t)sqrt((double)LINE_COST * width), THINNEST_SLAB);
+    const double live = pass->goal.score > ANY_SCORE ? width / 4.0 : width;
+    const int32_t balanced = MAX((int32_t)sqrt(LINE_COST * live), THINNEST_SLAB);
     const int32_t useful = MIN(MAX(length / balanced, 2), MOST_SLABS);
     const int32_t slabs = (int32_t)MIN((size_t)useful, affordable);
     return ROUND_UP(DIVIDE_UP(length, slabs), WIDEST_VECTOR);
@@ -181,10 +184,16 @@ static adiag_status trace_region(tracer *self, dp_region part, size_t spare, adi
         pass.context = self;
         return sweep_run(&pass, error);
     }
-    pass.axis = extent(&part, ROWS) > extent(&part, COLUMNS) ? ROWS : COLUMNS;
+    /* Lines across the rows cut the strips short, so a region that is about square pays for lines
+     * across its columns, though they are longer than the one that the budget counts on. */
+    const int32_t excess = extent(&part, ROWS) - extent(&part, COLUMNS);
+    const bool pays = excess > 0 && excess < extent(&part, COLUMNS) / 2 &&
+                      spare / line_bytes(extent(&part, ROWS)) > 2 * MOST_SLABS;
+    spare -= pays ? line_bytes(excess) : 0;
+    pass.axis = excess > 0 && !pays ? ROWS : COLUMNS;
     const int32_t length = extent(&part, pass.axis);
     pass.line_width = live_width(&pass.goal, &part, !pass.axis);
-    pass.spacing = choose_spacing(length, pass.line_width, spare);
+    pass.spacing = choose_spacing(&pass, spare);
     const size_t count = (size_t)((length - 1) / pass.spacing);
     boundary lines[MOST_SLABS];
     boundary_cell *cells = allocate(count, line_bytes(pass.line_width), error);

@@ -97,6 +97,9 @@ void tables_init(score_tables *self, const scoring_scheme *scheme, int32_t codes
                  int32_t block)
 {
     *self = (score_tables){.scheme = scheme, .codes = codes};
+    for (int32_t code = 0;
+         code < scheme->identities && scheme->table[code][code] == scheme->highest; code++)
+        self->best_matches++;
     init_tiles(&self->tiles, scheme, codes, wrap);
     init_groups(&self->groups, scheme, codes, block);
 }

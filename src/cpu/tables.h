@@ -46,6 +46,7 @@ typedef struct group_tables {
 typedef struct score_tables {
     const scoring_scheme *scheme;
     int32_t codes;
+    int32_t best_matches; /* each code below this matches itself with the highest score */
     tile_tables tiles;
     group_tables groups;
 } score_tables;

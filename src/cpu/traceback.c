@@ -2,7 +2,7 @@
 
 #include "base/status.h"
 
-enum { LONGEST_LEAP = 16 };
+#include <string.h>
 
 static const char GAP_OPS[2] = {'I', 'D'};
 
@@ -61,47 +61,56 @@ bool traceback_pass_through(traceback *self, const dp_region *part)
     return true;
 }
 
-/* How many diagonal steps the tie rule takes from here. If H fell by exactly the scores of several
- * steps, it did so at each of them, so most cells need not be fetched. */
-static int32_t measure_diagonal(traceback *self, const h_grid *kept)
+/* How many letters before these are equal and below `limit`, up to `most`. */
+static int32_t count_matches(const uint8_t *query, const uint8_t *target, int32_t most,
+                             int32_t limit)
 {
-    const scoring_scheme *scheme = self->task->call->work->scheme;
-    const int32_t row = self->cigar.i, column = self->cigar.j;
-    const uint8_t *query = self->task->letters[ROWS] + row - 1;
-    const uint8_t *target = self->task->letters[COLUMNS] + column - 1;
-    const int32_t most = MIN(row - kept->part.start[ROWS], column - kept->part.start[COLUMNS]);
-    const int64_t stop = scheme->local ? 0 : INT64_MIN;
-    int32_t steps = 0;
-    for (int32_t leap = LONGEST_LEAP; leap && steps < most && self->value > stop;) {
-        int64_t value = self->value;
-        int32_t tried = steps;
-        for (; tried < MIN(steps + leap, most) && value > stop; tried++)
-            value -= scheme->table[query[-tried]][target[-tried]];
-        if (grid_at(kept, row - tried, column - tried) == value) {
-            steps = tried;
-            self->value = value;
-        } else {
-            leap /= 4;
-        }
+    const uint64_t bytes = UINT64_MAX / UINT8_MAX;
+    int32_t count = 0;
+    for (; count + 8 <= most; count += 8) {
+        uint64_t one = 0, other = 0;
+        memcpy(&one, query - count - 8, sizeof one);
+        memcpy(&other, target - count - 8, sizeof other);
+        const uint64_t stops =
+            (one ^ other) | ((one + (uint64_t)(128 - limit) * bytes) & 128 * bytes);
+        if (stops)
+            return count + __builtin_clzll(stops) / 8;
     }
-    return steps;
+    while (count < most && query[-count - 1] == target[-count - 1] && query[-count - 1] < limit)
+        count++;
+    return count;
 }
 
+/* Takes diagonal steps while the tie rule does. H never rises along a diagonal by more than the
+ * highest score, so a match that earns that is such a step, and its cell need not be fetched. */
 static void take_diagonal(traceback *self, const h_grid *kept)
 {
-    const scoring_scheme *scheme = self->task->call->work->scheme;
-    const int32_t steps = measure_diagonal(self, kept);
-    const uint8_t *query = self->task->letters[ROWS] + self->cigar.i - steps;
-    const uint8_t *target = self->task->letters[COLUMNS] + self->cigar.j - steps;
-    int32_t written = steps;
-    for (int32_t step = steps - 1; step >= 0; step--) {
-        if (column_op(scheme, query[step], target[step]) == 'X') {
-            cigar_prepend(&self->cigar, '=', written - 1 - step);
-            cigar_prepend(&self->cigar, 'X', 1);
-            written = step;
+    const score_tables *scores = &self->task->call->scores;
+    const scoring_scheme *scheme = scores->scheme;
+    const uint8_t *query = self->task->letters[ROWS], *target = self->task->letters[COLUMNS];
+    cigar_builder cigar = self->cigar;
+    int32_t value = (int32_t)self->value;
+    int32_t left = MIN(cigar.i - kept->part.start[ROWS], cigar.j - kept->part.start[COLUMNS]);
+    for (; left && (value || !scheme->local); left--) {
+        if (scores->best_matches) {
+            int32_t run =
+                count_matches(query + cigar.i, target + cigar.j, left, scores->best_matches);
+            if (scheme->local && run * scheme->highest > value)
+                run = value / scheme->highest;
+            cigar_prepend(&cigar, '=', run);
+            value -= run * scheme->highest;
+            left -= run;
+            if (!left || (scheme->local && !value))
+                break;
         }
+        const uint8_t one = query[cigar.i - 1], other = target[cigar.j - 1];
+        if (grid_at(kept, cigar.i - 1, cigar.j - 1) != value - scheme->table[one][other])
+            break;
+        value -= scheme->table[one][other];
+        cigar_prepend(&cigar, column_op(scheme, one, other), 1);
     }
-    cigar_prepend(&self->cigar, '=', written);
+    self->cigar = cigar;
+    self->value = value;
 }
 
 adiag_status traceback_cross(traceback *self, const h_grid *kept, adiag_error *error)
