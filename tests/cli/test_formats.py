@@ -18,6 +18,7 @@ from program import (
     reverse_complement,
     run,
     table,
+    warned,
     write_fasta,
 )
 
@@ -68,7 +69,7 @@ def literal_row(*words):
 
 
 def test_rows_at_the_edges():
-    assert literal_row("GGG", "CCC") == "query 3 0 0 + target 3 0 0 0 0.00 0 0 0 0 *"
+    assert literal_row("GGG", "AAA") == "query 3 0 0 + target 3 0 0 0 0.00 0 0 0 0 *"
     assert literal_row("--score-only", "ACG", "ACG") == "query 3 * * + target 3 * * 6 * * * * * *"
     all_gap = literal_row("--mode", "global", "", "ACG")
     assert all_gap == "query 0 1 0 + target 3 1 3 -11 0.00 0 0 1 3 3D"
@@ -192,17 +193,22 @@ def test_pretty_in_full():
     ]
 
 
-def test_pretty_warns_of_the_other_strand():
+def test_any_format_warns_of_the_other_strand():
     letters = "GATTACAGGCATTCGGA"
     pair = ["--literal", letters, reverse_complement(letters)]
-    assert b"reverse strand (34, " in attempt("align", *pair).stderr
-    for silent in ["-q"], ["--strand", "forward"], ["--strand", "both"], ["-f", "tsv"]:
+    for form in "pretty", "tsv", "vcf":
+        assert "reverse strand (34, " in warned("align", "-f", form, *pair)[1]
+    for silent in ["-q"], ["--strand", "forward"], ["--strand", "both"]:
         assert run("align", *silent, *pair)
 
 
 @pytest.mark.parametrize(
     ("options", "meant"),
-    [("", "--mode global"), ("--mode local", ""), ("--preset needle", "--preset needle")],
+    [
+        ("", "--mode global"),
+        ("--mode local", ""),
+        ("--preset needle", "--preset needle --identity-of whole"),
+    ],
 )
 def test_identity_matrix(options, meant):
     names = list(read_fasta(GLOBINS))

@@ -78,9 +78,9 @@ def test_bam_holds_the_records_of_sam(dna, tmp_path, threads, preset):
         assert without_command_line(viewed) == without_command_line(run(*words, "-f", "sam"))
 
 
-@pytest.mark.parametrize("name", ["align", "search"])
+@pytest.mark.parametrize("name", ["align", "search --top 10"])
 def test_each_query_has_one_primary_record_or_is_unmapped(dna, name):
-    words = [name, "--strand", "both", "--min-score", "40", *dna.files]
+    words = [*name.split(), "--strand", "both", "--min-score", "40", *dna.files]
     rows = table(run(*words, "-f", "tsv"))
     groups = [(q, list(g)) for q, g in groupby(fields(run(*words, "-f", "sam")), lambda r: r[0])]
     assert [query for query, _ in groups] == list(dna.queries)
@@ -104,7 +104,7 @@ def test_letters_outside_a_region_are_clipped_hard():
 
 
 def test_a_reversed_read_keeps_its_ambiguity_codes():
-    words = ["align", "-f", "sam", "--strand", "reverse", "--alphabet", "dna", "--literal"]
+    words = ["align", "-q", "-f", "sam", "--strand", "reverse", "--alphabet", "dna", "--literal"]
     assert fields(run(*words, "ACGURYSWKMBDHVN", "ACGT"))[0][9] == "NBDHVKMWSRYACGT"
 
 
