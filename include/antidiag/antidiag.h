@@ -16,6 +16,7 @@
 #include <antidiag/align.h>
 #include <antidiag/base.h>
 #include <antidiag/context.h>
+#include <antidiag/database.h>
 #include <antidiag/dump.h>
 #include <antidiag/results.h>
 #include <antidiag/scoring.h>

@@ -62,6 +62,7 @@ typedef enum task {
     SEARCH_EVERY_SCORE,
     SEARCH_BY_COVERAGE,
     SEARCH_SPLIT,
+    SEARCH_DATABASE,
     DUMP,
     DUMP_BY_REFERENCE,
     TASK_COUNT
@@ -138,13 +139,28 @@ static adiag_align_options options_for(task kind, adiag_filter *filter)
     return options;
 }
 
+static adiag_status search_database(adiag_context *context, const adiag_scoring *scoring,
+                                    const adiag_batch *batch, const adiag_align_options *options,
+                                    adiag_results **results, adiag_error *error)
+{
+    adiag_database *database = NULL;
+    adiag_status status = adiag_database_create(context, scoring, batch->targets,
+                                                batch->target_count, &database, error);
+    if (status == ADIAG_OK)
+        status = adiag_database_search(database, batch->queries, batch->query_count, options,
+                                       results, error);
+    adiag_database_free(database);
+    return status;
+}
+
 static adiag_status align(attempt *self, adiag_error *error)
 {
     const adiag_batch batch = batch_for(self);
     adiag_filter filter = ADIAG_FILTER_INIT;
     const adiag_align_options options = options_for(self->kind, &filter);
     adiag_results *results = NULL;
-    adiag_status status = (self->kind >= SEARCH           ? adiag_search
+    adiag_status status = (self->kind == SEARCH_DATABASE  ? search_database
+                           : self->kind >= SEARCH         ? adiag_search
                            : self->kind == ALIGN_TRIANGLE ? adiag_align_all_vs_all
                                                           : adiag_align)(
         self->context, self->scoring, &batch, &options, &results, error);
