@@ -86,7 +86,9 @@ def test_mixed_strands_in_an_identity_matrix():
     assert matrix(quietly(f"{line} --strand both"))["s1"]["s3"] == "99.00"
 
 
-@pytest.mark.parametrize("form", "pretty tsv blast6 paf sam json fasta vcf summary".split())
+@pytest.mark.parametrize(
+    "form", ["pretty", "tsv", "blast6", "paf", "sam", "json", "fasta", "vcf", "summary"]
+)
 def test_the_other_strand_is_pointed_out_in_every_format(form):
     assert "--strand both" in warned("align", "-f", form, READS, HUMAN)[1]
     for chosen in ["--strand", "forward"], ["--strand", "both"], ["-q"]:
@@ -118,7 +120,7 @@ def test_a_degenerate_primer_is_dna():
 
 
 def test_a_doubtful_alphabet_is_named():
-    words = ["align", "--literal", "MKRSHWDV", "MKRSHWDV"]
+    words = ["align", "--literal", "MKRSHWDVAGTC", "MKRSHWDVAGTC"]
     assert "--alphabet" in warned(*words)[1]
     assert run(*words, "--alphabet", "protein")
 
@@ -128,7 +130,9 @@ def test_protein_against_dna():
 
 
 def test_inosine():
-    said = refusal(1, *"align --alphabet dna inosine.fa degenerate-ref.fa".split(), cwd=FAULTS)
+    said = refusal(
+        1, *["align", "--alphabet", "dna", "inosine.fa", "degenerate-ref.fa"], cwd=FAULTS
+    )
     assert "inosine" in said.replace("inosine.fa", "") and " N" in said and "protein" not in said
 
 
@@ -272,7 +276,7 @@ def test_alpha_is_ignored_aloud():
         " sarscov2_200.fa.gz sarscov2_ref.fa.gz",
         *(
             f"align --max-differences 7 -f tsv {EXAMPLES}/primers.fa {name}.fa.gz"
-            for name in "hpylori_SJM180 saureus_COL plasmid_pKPN3 plasmid_pK2044".split()
+            for name in ["hpylori_SJM180", "saureus_COL", "plasmid_pKPN3", "plasmid_pK2044"]
         ),
     ],
 )

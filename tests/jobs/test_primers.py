@@ -4,6 +4,7 @@ import random
 
 import numpy
 import pytest
+from Bio.Data.IUPACData import ambiguous_dna_values
 from program import (
     EXAMPLES,
     HUMAN,
@@ -17,9 +18,6 @@ from program import (
     write_fasta,
 )
 
-BASES = dict(
-    zip("ACGTRYSWKMBDHVN", "A C G T AG CT CG AT GT AC CGT AGT ACT ACG ACGT".split(), strict=True)
-)
 # Four primers for 16S rRNA, which H. pylori has twice, and two short patterns with many sites.
 PRIMERS = {
     "27F": "AGAGTTTGATYMTGGCTCAG",
@@ -59,7 +57,7 @@ def edits_by_end(primer, genome):
     places = numpy.arange(len(genome) + 1)
     row = numpy.zeros(len(genome) + 1, int)
     for code in primer:
-        differs = ~numpy.isin(letters, list(BASES[code].encode()))
+        differs = ~numpy.isin(letters, list(ambiguous_dna_values[code].encode()))
         below = row + 1
         below[1:] = numpy.minimum(below[1:], row[:-1] + differs)
         row = numpy.minimum.accumulate(below - places) + places
