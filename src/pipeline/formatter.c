@@ -8,7 +8,7 @@
 
 /* A page is cut when it weighs this much. A row weighs its letters and a fixed part, which
  * keeps it under a few megabytes in every format. */
-enum { PAGE_WEIGHT = 1 << 20, ROW_WEIGHT = 128 };
+enum { PAGE_WEIGHT = 1 << 20, ROW_WEIGHT = 128, SMALL_ROWS = PAGE_WEIGHT / ROW_WEIGHT };
 
 /* Threads take pages in order, and each writes its own when those before it are out. */
 typedef struct format_job {
@@ -65,18 +65,20 @@ static size_t choose_rows(formatter *self, const result_batch *results)
     return (size_t)(out - self->rows.at);
 }
 
-static report_row row_of(const formatter *self, const result_batch *results, chosen_row chosen)
+static void set_row(report_row *row, const formatter *self, const result_batch *results,
+                    chosen_row chosen)
 {
-    report_row row = {.query = result_query(results, chosen.query),
-                      .alignment = chosen.alignment,
-                      .secondary = chosen.secondary};
+    row->query = result_query(results, chosen.query);
+    row->alignment = chosen.alignment;
+    row->secondary = chosen.secondary;
     if (chosen.alignment)
-        row.target = result_target(results, chosen.alignment->target);
+        row->target = result_target(results, chosen.alignment->target);
     else if (results->in_step)
-        row.target = result_target(results, chosen.query);
+        row->target = result_target(results, chosen.query);
     else if (results->sides[TARGET].count == 1 && self->report->target_count == 1)
-        row.target = result_target(results, 0);
-    return row;
+        row->target = result_target(results, 0);
+    else
+        row->target = (row_side){0};
 }
 
 /* Gives each part of a split query the list of them all. */
@@ -89,7 +91,7 @@ static adiag_status link_parts(formatter *self, const result_batch *results, siz
         while (end < count && rows[end].query == rows[first].query)
             end++;
         for (size_t i = first; i < end; i++) {
-            self->parts.at[i] = row_of(self, results, rows[i]);
+            set_row(&self->parts.at[i], self, results, rows[i]);
             self->parts.at[i].parts = &self->parts.at[first];
             self->parts.at[i].part_count = end - first;
         }
@@ -99,8 +101,6 @@ static adiag_status link_parts(formatter *self, const result_batch *results, siz
 
 static size_t weight_of(const format_job *work, const chosen_row *row)
 {
-    if (work->owner->how->score_only || work->owner->how->detail == ADIAG_DETAIL_TOTALS)
-        return ROW_WEIGHT;
     const adiag_alignment *found = row->alignment;
     const block_slice *queries = &work->results->sides[QUERY];
     const size_t query_letters =
@@ -112,6 +112,11 @@ static size_t weight_of(const format_job *work, const chosen_row *row)
 
 static adiag_status plan_pages(formatter *self, format_job *work, adiag_error *error)
 {
+    /* The formats that take small rows show them all and alike, so millions need no plan. */
+    if (has_small_rows(self->how)) {
+        work->page_count = DIVIDE_UP(result_count(work->results), SMALL_ROWS);
+        return ADIAG_OK;
+    }
     const size_t most = result_count(work->results) + work->results->sides[QUERY].count;
     TRY(RESERVE(self->rows, most, error));
     TRY(RESERVE(self->cuts, most + 1, error));
@@ -128,20 +133,33 @@ static adiag_status plan_pages(formatter *self, format_job *work, adiag_error *e
                                                : ADIAG_OK;
 }
 
+static adiag_status fill_small_rows(const format_job *work, size_t first, report_page *page,
+                                    adiag_error *error)
+{
+    const size_t end = MIN(first + SMALL_ROWS, result_count(work->results));
+    report_row row = {0};
+    for (size_t i = first; i < end; i++) {
+        const adiag_alignment *found = result_alignment(work->results, i);
+        set_row(&row, work->owner, work->results, (chosen_row){found, found->query, false});
+        TRY(report_add_row(work->owner->report, &row, page, error));
+    }
+    return ADIAG_OK;
+}
+
 static adiag_status fill_page(const format_job *work, size_t number, report_page *page,
                               adiag_error *error)
 {
     const formatter *self = work->owner;
     if (!work->results)
         return report_fill_closing_page(self->report, number, page, error);
+    if (has_small_rows(self->how))
+        return fill_small_rows(work, number * SMALL_ROWS, page, error);
     const bool linked = self->how->hits == ADIAG_HITS_SPLIT;
+    report_row row = {0};
     for (size_t i = self->cuts.at[number]; i < self->cuts.at[number + 1]; i++) {
-        if (linked) {
-            TRY(report_add_row(self->report, &self->parts.at[i], page, error));
-            continue;
-        }
-        const report_row row = row_of(self, work->results, self->rows.at[i]);
-        TRY(report_add_row(self->report, &row, page, error));
+        if (!linked)
+            set_row(&row, self, work->results, self->rows.at[i]);
+        TRY(report_add_row(self->report, linked ? &self->parts.at[i] : &row, page, error));
     }
     return ADIAG_OK;
 }

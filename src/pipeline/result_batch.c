@@ -33,18 +33,6 @@ const adiag_alignment *result_alignment(const result_batch *self, size_t index)
                             : &self->top->hits.at[index];
 }
 
-row_side result_query(const result_batch *self, size_t index)
-{
-    return row_side_of(&self->sides[QUERY].block->records, self->sides[QUERY].first + index);
-}
-
-row_side result_target(const result_batch *self, size_t index)
-{
-    if (self->top)
-        return self->top->targets.at[index]->side;
-    return row_side_of(&self->sides[TARGET].block->records, self->sides[TARGET].first + index);
-}
-
 void result_batch_free(result_batch *self)
 {
     adiag_results_free(self->alignments);

@@ -35,10 +35,26 @@ progress_span slice_share(block_slice part);
 adiag_batch result_batch_input(const result_batch *self);
 size_t result_count(const result_batch *self);
 const adiag_alignment *result_alignment(const result_batch *self, size_t index);
-/* These indices count in the batch. */
-row_side result_query(const result_batch *self, size_t index);
-row_side result_target(const result_batch *self, size_t index);
 /* Frees the alignments and `top`; the blocks are only borrowed. */
 void result_batch_free(result_batch *self);
+
+/* These indices count in the batch. */
+static inline row_side result_query(const result_batch *self, size_t index)
+{
+    return row_side_of(&self->sides[QUERY].block->records, self->sides[QUERY].first + index);
+}
+
+static inline row_side result_target(const result_batch *self, size_t index)
+{
+    if (self->top)
+        return self->top->targets.at[index]->side;
+    return row_side_of(&self->sides[TARGET].block->records, self->sides[TARGET].first + index);
+}
+
+/* Whether a row's size is independent of its sequences' lengths. */
+static inline bool has_small_rows(const adiag_align_options *how)
+{
+    return how->score_only || how->detail == ADIAG_DETAIL_TOTALS;
+}
 
 #endif
