@@ -68,6 +68,20 @@ Test(sources, blocks_keep_to_their_bounds_and_outlive_the_source)
     sequence_block_free(&last);
 }
 
+Test(sources, long_names_end_a_block_early)
+{
+    const char *text = repeated(formatted(">%s\nAC\n", repeated("n", 999)), 25);
+    sequence_source *source = open_or_fail(file_of(text), false, NULL);
+    sequence_block block = {0};
+    adiag_error error;
+    for (size_t i = 0; i < 3; i++) {
+        cr_assert_eq(sequences_read(source, 100, 3600, &block, &error), ADIAG_OK);
+        cr_expect(block.count == (i < 2 ? 10 : 5) && block.last == (i == 2), "%zu", block.count);
+    }
+    sequence_block_free(&block);
+    sequences_close(source);
+}
+
 Test(sources, descriptions)
 {
     const char *text = ">a  first\tof two \n\n>b\nAC\n> c d\nG\n";

@@ -10,6 +10,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+enum {
+    TEXT_PER_RECORD = 64
+}; /* bytes of names and tags that are not held against a block's letters */
+
 struct sequence_source {
     const char *path; /* NULL for a literal */
     const char *name;
@@ -279,7 +283,10 @@ adiag_status sequences_read(sequence_source *self, size_t max_records, size_t ma
 {
     const size_t left = self->part_letters - MIN(self->letters_given, self->part_letters);
     const bool had_ended = self->parser.ended;
-    const fill_limits limits = {max_records, MIN(max_letters, left), SIZE_MAX};
+    const bool unbounded =
+        max_records > SIZE_MAX / 2 / TEXT_PER_RECORD || max_letters > SIZE_MAX / 2;
+    const fill_limits limits = {max_records, MIN(max_letters, left),
+                                unbounded ? SIZE_MAX : max_letters + max_records * TEXT_PER_RECORD};
     const adiag_status status = read_block(self, &limits, block, error);
     if (status != ADIAG_OK) {
         block->count = block->letters = 0;
