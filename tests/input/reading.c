@@ -1,5 +1,6 @@
 #include "reading.h"
 
+#define HTS_ALLOW_UNALIGNED 0 /* a tag's numbers lie at any address */
 #include <ftw.h>
 #include <htslib/bgzf.h>
 #include <htslib/hts_log.h>
@@ -103,7 +104,7 @@ static void show_sam_fields(FILE *out, const read_fields *fields)
     for (const uint8_t *tag = fields->tags; tag < end; shown.l = 0) {
         tag = sam_format_aux1(tag, tag[2], tag + 3, end, &shown);
         cr_assert(tag);
-        fprintf(out, " %s", shown.s);
+        fprintf(out, " %.*s", (int)shown.l, shown.s);
     }
     ks_free(&shown);
     fputc('}', out);

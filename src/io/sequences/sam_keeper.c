@@ -3,6 +3,7 @@
 #include "base/status.h"
 #include "io/sequences/letters.h"
 
+#define HTS_ALLOW_UNALIGNED 0 /* a tag's numbers lie at any address */
 #include <htslib/hts_endian.h>
 #include <htslib/sam.h>
 #include <stdlib.h>

@@ -1,0 +1,5 @@
+LOCUS       P1   6 aa   linear
+DEFINITION  .
+ORIGIN
+        1 mkvlef
+//
