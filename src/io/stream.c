@@ -27,20 +27,19 @@ enum { BGZF_END_SIZE = sizeof bgzf_end - 1, AT_EXTRA = 10, AT_BLOCK_SIZE = 16 };
  * that is not one, gzip.c takes the rest. */
 struct stream {
     int descriptor; /* `file` owns a duplicate, so this one survives a restart */
+    int threads;
     struct stat opened;
     off_t origin; /* standard input may be a file that is partly read */
-    int threads;
     hFILE *file;
     off_t file_start; /* where it was opened */
-    bool compressed;
-    BGZF *blocks; /* owns `file`, once there is one */
+    BGZF *blocks;     /* owns `file`, once there is one */
     gzip_reader *gzip;
     size_t block_size, block_read;
-    bool lacks_end; /* no end-of-file block has followed the last block */
-    bool may_thread;
     off_t after_block; /* while threads read ahead: the place in `file` after the block in hand */
-    char head[STREAM_PEEK + 1];
     size_t head_size, head_read;
+    char head[STREAM_PEEK + 1];
+    bool compressed, may_thread;
+    bool lacks_end; /* no end-of-file block has followed the last block */
     short_path name;
 };
 
