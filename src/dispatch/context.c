@@ -3,6 +3,7 @@
 #include "base/machine.h"
 #include "base/numbers.h"
 #include "base/status.h"
+#include "shortcuts/shortcuts.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -16,6 +17,10 @@
 static const double gpu_start_seconds = 0.3;
 static const double gpu_call_seconds = 0.0005;
 static const double gpu_speed = 4000e9;
+static const double gpu_letter_seconds = 0.05e-9; /* to encode and copy it */
+static const double gpu_step_seconds = 45e-9;     /* an anti-diagonal of one pair */
+static const double cpu_call_seconds = 4e-6;
+static const double cells_for_a_thread = 2e6;
 static const double tracing_cost = 2;
 static const struct {
     const char *simd;
@@ -43,12 +48,15 @@ struct adiag_context {
     size_t budget;
     workers *pool;
     engine_set cpu;
+    double thread_speed;
     gpu_set gpus;
+    shortcut_tools shortcuts;
     double forgone_seconds; /* that a running GPU would have saved */
 
     monitor monitor;
     double call_started_at;
     bool used_cpu, used_gpu;
+    uint64_t requested_cells; /* atomic */
     adiag_usage usage;
     char engine_name[384];
 };
@@ -130,13 +138,31 @@ adiag_status context_device(adiag_context *context, double cpu_seconds, device *
 adiag_status context_engines(adiag_context *context, double cells, bool traced, engine_set **chosen,
                              adiag_error *error)
 {
-    double speed = scalar_speed;
-    for (size_t at = 0; at < COUNT_OF(thread_speeds); at++)
-        if (strcmp(context->options.simd, thread_speeds[at].simd) == 0)
-            speed = thread_speeds[at].speed;
     const double work = traced ? tracing_cost * cells : cells;
-    return choose_engines(context, work / (speed * context->options.threads) - work / gpu_speed,
-                          chosen, error);
+    return choose_engines(
+        context, work / (context->thread_speed * context->options.threads) - work / gpu_speed,
+        chosen, error);
+}
+
+double context_fill_seconds(const adiag_context *context, double cells, double pairs, bool traced)
+{
+    const double passes = traced ? tracing_cost : 1, letters = 2 * sqrt(cells / pairs);
+    const bool running = context->gpus.state == GPUS_SETTLED && context->gpus.status == ADIAG_OK;
+    const double threads = fmin(context->options.threads, 1 + cells / cells_for_a_thread);
+    const double cpu = cpu_call_seconds + passes * cells / (context->thread_speed * threads);
+    const double gpu = gpu_call_seconds + pairs * letters * gpu_letter_seconds +
+                       passes * (cells / gpu_speed + letters * gpu_step_seconds);
+    return context->options.device == ADIAG_DEVICE_GPU ? gpu : running ? fmin(cpu, gpu) : cpu;
+}
+
+shortcut_tools *context_shortcuts(adiag_context *context)
+{
+    return &context->shortcuts;
+}
+
+void context_count_request(adiag_context *context, uint64_t cells)
+{
+    __atomic_fetch_add(&context->requested_cells, cells, __ATOMIC_RELAXED);
 }
 
 void context_count_cells(adiag_context *context, double cells)
@@ -179,6 +205,15 @@ static adiag_status set_up(adiag_context *self, adiag_error *error)
     if (options->threads == 0)
         options->threads = usable_cores();
     self->budget = options->max_memory ? options->max_memory : usable_memory() / 2;
+    self->thread_speed = scalar_speed;
+    for (size_t at = 0; at < COUNT_OF(thread_speeds); at++)
+        if (strcmp(options->simd, thread_speeds[at].simd) == 0)
+            self->thread_speed = thread_speeds[at].speed;
+    self->shortcuts.kernels = options->no_pruning ? NULL : shortcut_kernels_for(options->simd);
+    self->shortcuts.spaces =
+        allocate_zeroed((size_t)options->threads, sizeof(shortcut_space), error);
+    if (!self->shortcuts.spaces)
+        return ADIAG_ERROR_MEMORY;
     TRY(workers_create(options->threads, &self->pool, error));
     if (options->device == ADIAG_DEVICE_GPU)
         start_gpus(self);
@@ -215,6 +250,9 @@ void context_free(adiag_context *context)
     await_gpus(context);
     engine_set_free(&context->gpus.engines);
     engine_set_free(&context->cpu);
+    for (int at = 0; context->shortcuts.spaces && at < context->options.threads; at++)
+        shortcut_space_trim(&context->shortcuts.spaces[at], 0);
+    free(context->shortcuts.spaces);
     workers_free(context->pool);
     free(context);
 }
@@ -251,7 +289,9 @@ const adiag_usage *context_usage(adiag_context *context)
         usage->device_peak = MAX(usage->device_peak, device_peak(slot->gpu));
     }
     /* An engine counts again the cells of a pair that is scored first and traced later. */
-    usage->pruned_cells = MIN(pruned, usage->cells);
+    usage->pruned_cells = MIN(pruned + context->shortcuts.skipped_cells, usage->cells);
+    usage->filled_cells =
+        MAX((double)context->requested_cells - pruned, 0) + context->shortcuts.filled_cells;
     usage->threads = context->options.threads;
     name_engine(context, open_gpus);
     usage->engine = context->engine_name;

@@ -4,6 +4,7 @@
 #define DISPATCH_CONTEXT_H
 
 #include "dispatch/engine_set.h"
+#include "shortcuts/workspace.h"
 
 enum { MOST_GPUS = 64 };
 
@@ -18,6 +19,17 @@ workers *context_workers(const adiag_context *context);
 
 /* Bytes of work space on the host. */
 size_t context_budget(const adiag_context *context);
+
+typedef struct shortcut_tools {
+    const shortcut_kernels *kernels; /* NULL if shortcuts are off */
+    shortcut_space *spaces;          /* one for each thread */
+    forced_shortcuts forced;
+    double skipped_cells, filled_cells; /* so far */
+} shortcut_tools;
+shortcut_tools *context_shortcuts(adiag_context *context);
+
+/* How long the engines that run now, or that were asked for, would take over so much work. */
+double context_fill_seconds(const adiag_context *context, double cells, double pairs, bool traced);
 
 /* Starts the clock for a call of so many units of work. The monitor lasts until context_end. */
 monitor *context_begin(adiag_context *context, double units);
@@ -34,6 +46,9 @@ adiag_status context_engines(adiag_context *context, double cells, bool traced, 
 
 /* Adds to the cells of adiag_usage. */
 void context_count_cells(adiag_context *context, double cells);
+
+/* Notes cells that an engine was asked to fill, from any thread. */
+void context_count_request(adiag_context *context, uint64_t cells);
 
 /* Stops the clock and returns `status`, the call's outcome. */
 adiag_status context_end(adiag_context *context, adiag_status status);

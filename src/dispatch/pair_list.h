@@ -16,8 +16,9 @@ typedef struct pair_list {
     /* For each pair, in the scheme's units, or NULL. A pair that does not reach its least score
      * comes back with some lower one and no CIGAR. */
     const int32_t *least_scores;
-    double cells; /* of one strand */
-    double share; /* of the call's progress */
+    double cells;        /* of one strand */
+    double pruned_share; /* of them, that the least scores are expected to save */
+    double share;        /* of the call's progress */
 } pair_list;
 
 static inline adiag_pair pair_at(const adiag_batch *batch, const pair_list *list, size_t index)

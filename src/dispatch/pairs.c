@@ -2,9 +2,12 @@
 
 #include "base/status.h"
 #include "dispatch/fill.h"
+#include "dispatch/shortcut_pass.h"
 
 adiag_status align_pairs(const call *owner, const pair_list *list, adiag_error *error)
 {
+    if (list->count && context_shortcuts(owner->context)->kernels)
+        return align_by_shortcuts(owner, list, error);
     return fill_pairs(owner, list, NULL, error);
 }
 
@@ -23,6 +26,7 @@ adiag_status align_batch(const call *owner, adiag_results *results, adiag_error 
     const pair_list list = {.alignments = results->alignments,
                             .count = results->count,
                             .runs = owner->options.score_only ? NULL : &results->runs,
+                            .totals_only = owner->options.detail == ADIAG_DETAIL_TOTALS,
                             .cells = owner->cells,
                             .share = 1};
     return align_pairs(owner, &list, error);

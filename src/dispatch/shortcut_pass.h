@@ -1,0 +1,10 @@
+/* Tries the shortcuts on a list of pairs, on all threads, before any engine is chosen. */
+#ifndef DISPATCH_SHORTCUT_PASS_H
+#define DISPATCH_SHORTCUT_PASS_H
+
+#include "dispatch/pair_list.h"
+
+/* Makes every alignment of the list: the engines get the holes, and the pairs that are left. */
+adiag_status align_by_shortcuts(const call *owner, const pair_list *list, adiag_error *error);
+
+#endif

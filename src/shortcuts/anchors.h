@@ -1,0 +1,28 @@
+/* Anchors: cells of a quick path that every optimal path is proven to pass through. They cut a pair
+ * into rectangles that can be aligned one by one. docs/algorithm.md has the proof. */
+#ifndef SHORTCUTS_ANCHORS_H
+#define SHORTCUTS_ANCHORS_H
+
+#include "shortcuts/quick_path.h"
+
+/* A score that no alignment passes, from the seeds that do not occur. */
+int64_t score_ceiling(const uniform_scores *scores, const mask_pair *whole, const seed_list *seeds);
+
+/* Marks the anchors among the seeds' boundaries. */
+void prove_anchors(const uniform_scores *scores, const mask_pair *whole, const quick_path *quick,
+                   const seed_list *seeds);
+
+/* The part of the matrix between two anchors, or beyond the first or the last. */
+typedef struct rectangle {
+    int32_t i, j; /* its top left corner */
+    mask_pair part;
+    int64_t least_score;
+    bool diagonal; /* its main diagonal is proven optimal */
+} rectangle;
+
+/* Gives the rectangles from the last to the first. `boundary` starts as the number of seeds, and is
+ * 0 after the first. */
+rectangle previous_rectangle(const uniform_scores *scores, const mask_pair *whole,
+                             const seed_list *seeds, int32_t *boundary);
+
+#endif

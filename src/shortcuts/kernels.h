@@ -1,0 +1,67 @@
+/* What the shortcuts' vector kernels take and give. They are compiled once for each instruction
+ * set. */
+#ifndef SHORTCUTS_KERNELS_H
+#define SHORTCUTS_KERNELS_H
+
+#include "base/memory.h"
+#include "base/monitor.h"
+#include "shortcuts/masks.h"
+
+/* Writes each letter's mask from a table of mask_scheme, and returns the union of them all. What is
+ * not a letter gets the table's first entry. */
+typedef uint8_t mask_encoder(const uint8_t table[32], const char *letters, size_t length,
+                             uint8_t *masks);
+
+/* For one cost s: on each diagonal d = j - i from `low` to `high`, the furthest row i with
+ * C(i, j) <= s. That is cell rows + d. The same for paths that end in a gap follow at `deletions`
+ * and `insertions`. */
+typedef struct cost_wave {
+    int32_t rows, deletions, insertions;
+    int32_t low, high;
+    int32_t total;      /* the least cost of an alignment that ends in this wave, or INT32_MAX */
+    bool moves, in_gap; /* some path, and some path that ends in a gap, may cost exactly s */
+} cost_wave;
+
+/* Starts as {0} and keeps its memory from one use to the next. */
+typedef struct wave_store {
+    GROWABLE(cost_wave) waves; /* of cost s at s + 1, after one that holds nothing */
+    GROWABLE(int32_t) cells;
+} wave_store;
+
+typedef struct wave_search {
+    mask_pair part;
+    wave_costs costs;
+    int32_t most_cost;
+    bool by_pace; /* give up once the pace so far predicts more than most_cost */
+    size_t budget;
+    wave_store *store;
+    monitor *monitor;
+
+    int32_t total; /* of the best alignment, or INT32_MAX if none was found */
+    bool gave_up;  /* by pace or for the budget, so one may exist within most_cost all the same */
+    int32_t wave_count;
+    int64_t cell_count;
+} wave_search;
+
+typedef adiag_status wave_filler(wave_search *self, adiag_error *error);
+
+typedef struct shortcut_kernels {
+    const char *name;
+    mask_encoder *encode;
+    wave_filler *fill_waves;
+} shortcut_kernels;
+
+extern const shortcut_kernels shortcuts_sse41, shortcuts_avx2, shortcuts_avx512,
+    shortcuts_avx512_intel, shortcuts_neon;
+
+/* The cost of the letters that are left out if an alignment ends at a cell; -1 if it may not. */
+static inline int64_t cost_of_ending(const mask_pair *part, int32_t skip, int32_t i, int32_t j)
+{
+    const bool may_end =
+        part->local ||
+        (i == part->m && (j == part->n || part->free_ends & ADIAG_FREE_TARGET_END)) ||
+        (j == part->n && part->free_ends & ADIAG_FREE_QUERY_END);
+    return i >= 0 && may_end ? (int64_t)skip * (part->m - i + part->n - j) : -1;
+}
+
+#endif

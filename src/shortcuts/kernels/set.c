@@ -1,0 +1,4 @@
+/* One instruction set's kernels, by name. */
+#include "shortcuts/kernels/lanes.h"
+
+const shortcut_kernels KERNEL(shortcuts) = {SIMD_NAME, KERNEL(encode_masks), KERNEL(fill_waves)};

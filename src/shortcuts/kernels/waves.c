@@ -1,0 +1,266 @@
+/* The forward pass of diagonal transition (Ukkonen; Myers; for affine gaps Marco-Sola et al.'s
+ * WFA). A lane is a diagonal, and holds the furthest row that a path of cost s or less reaches on
+ * it:
+ *
+ *     D[s][d] = max(R[s - open - extend][d - 1], D[s - extend][d - 1])
+ *     I[s][d] = max(R[s - open - extend][d + 1], I[s - extend][d + 1]) + 1
+ *     R[s][d] = max(R[s - 1][d], R[s - mismatch][d] + 1, D[s][d], I[s][d], a free start's row)
+ *
+ * R then slides over the matches that follow. A wave holds only the diagonals that can be reached
+ * for s and left for the rest of the most cost, so the waves form a diamond:
+ *
+ *     s = 0          #
+ *                  # # #        Each row of cells is followed by a guard of NO_ROW, wide enough
+ *                # # # # #      that the next waves read their wider ranges without a test.
+ *                    # # #
+ *     most cost        #        the last cell's diagonal, n - m
+ */
+#include "shortcuts/kernels/lanes.h"
+
+#include "base/status.h"
+
+enum {
+    NO_ROW = -(1 << 29),
+    CELLS_BETWEEN_POLLS = 1 << 22,
+    LUCKY_GAPS = 2 /* by which the pace so far may overstate the rest */
+};
+
+typedef struct diagonal_range {
+    int32_t low, high;
+} diagonal_range;
+
+typedef struct wave_inputs {
+    const int32_t *previous, *mismatched, *opened, *deletions, *insertions; /* at the wave's low */
+    diagonal_range starts; /* the diagonals on which a path may start */
+    int32_t skipped;       /* the most letters that it may leave out */
+} wave_inputs;
+
+/* How far from a corner's diagonal a path gets for a cost, by a free end or else by a gap. */
+INLINE int32_t spread(const wave_costs *costs, bool free, int32_t cost, int32_t open)
+{
+    if (free)
+        return costs->skip ? cost / costs->skip : -NO_ROW;
+    return MAX(cost - open, 0) / costs->extend;
+}
+
+/* Never empty. The way to the end is counted without an opening, as a path may be inside a gap. */
+INLINE diagonal_range range_at(const mask_pair *part, const wave_costs *costs, int32_t cost,
+                               int32_t most_cost)
+{
+    const uint32_t ends = part->free_ends;
+    const int32_t low =
+        -MIN(spread(costs, ends & ADIAG_FREE_QUERY_START, cost, costs->open), part->m);
+    const int32_t high =
+        MIN(spread(costs, ends & ADIAG_FREE_TARGET_START, cost, costs->open), part->n);
+    const int32_t last = part->n - part->m, left = most_cost - cost;
+    const int32_t below = last - spread(costs, ends & ADIAG_FREE_TARGET_END, left, 0);
+    const int32_t above = last + spread(costs, ends & ADIAG_FREE_QUERY_END, left, 0);
+    return (diagonal_range){MIN(MAX(low, below), high), MAX(MIN(high, above), low)};
+}
+
+INLINE int32_t slide(const mask_pair *part, int32_t row, int32_t diagonal)
+{
+    const int32_t limit = MIN(part->m, part->n - diagonal);
+    for (; row < limit; row += VECTOR) {
+        const uint64_t mismatches =
+            zero_bytes(*(const byte_lanes *)(part->query + row) &
+                       *(const byte_lanes *)(part->target + (row + diagonal)));
+        if (mismatches)
+            return MIN(row + __builtin_ctzll(mismatches), limit);
+    }
+    return limit;
+}
+
+INLINE int_lanes lanes_at(const int32_t *cells)
+{
+    return *(const int_lanes *)cells;
+}
+
+INLINE int_lanes splat(int32_t value)
+{
+    return (int_lanes){0} + value;
+}
+
+/* Returns the furthest anti-diagonal, i + j. */
+INLINE int32_t fill_wave(const mask_pair *part, wave_inputs from, diagonal_range range,
+                         int32_t *rows, int32_t stride, bool affine, bool starts)
+{
+    static const int32_t counting[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    int_lanes diagonal = lanes_at(counting) + range.low, furthest = {0};
+    int32_t slid = 0;
+    for (int32_t at = 0; at <= range.high - range.low; at += LANES, diagonal += LANES) {
+        int_lanes deletion = lanes_at(from.opened + at - 1);
+        int_lanes insertion = lanes_at(from.opened + at + 1);
+        if (affine) {
+            deletion = lanes_max(deletion, lanes_at(from.deletions + at - 1));
+            insertion = lanes_max(insertion, lanes_at(from.insertions + at + 1));
+            *(int_lanes *)(rows + stride + at) = deletion;
+            *(int_lanes *)(rows + 2 * stride + at) = insertion + 1;
+        }
+        int_lanes row =
+            lanes_max(lanes_max(insertion, lanes_at(from.mismatched + at)) + 1, deletion);
+        if (starts) {
+            int_lanes start = lanes_max(-diagonal, splat(0));
+            if (part->local)
+                start = (from.skipped - diagonal) >> 1;
+            const int_lanes outside = (diagonal < from.starts.low) | (diagonal > from.starts.high);
+            row = lanes_max(row, start + (outside & NO_ROW) * 2);
+        }
+        const int_lanes limit = lanes_min(splat(part->m), part->n - diagonal);
+        row = lanes_min(lanes_max(row, lanes_at(from.previous + at)), limit);
+
+        /* Most lanes stop within four letters. A lane with no row reads the first ones in vain. */
+        const int_lanes live = row >= 0;
+        const int_lanes shared = live & lanes_gather(part->query, row & live) &
+                                 lanes_gather(part->target, (row + diagonal) & live);
+        const int_lanes stops = (int_lanes)((byte_lanes)shared == 0);
+        row -= ((stops & 0xff) == 0) + ((stops & 0xffff) == 0) + ((stops & 0xffffff) == 0);
+        row = lanes_min(row, limit);
+        *(int_lanes *)(rows + at) = row;
+        furthest = lanes_max(furthest, row + row + diagonal);
+        uint64_t sliding = zero_bytes((byte_lanes)((stops != 0) | (row == limit)));
+        for (sliding &= 0x1111111111111111; sliding; sliding &= sliding - 1) {
+            const int32_t lane = at + __builtin_ctzll(sliding) / 4;
+            rows[lane] = slide(part, rows[lane], range.low + lane);
+            slid = MAX(slid, 2 * rows[lane] + range.low + lane);
+        }
+    }
+    return MAX(highest_of(furthest), slid);
+}
+
+/* The least cost of the letters after any of the wave's cells at which an alignment may end. */
+INLINE int64_t cheapest_ending(const mask_pair *part, int32_t skip, diagonal_range range,
+                               const int32_t *rows, int32_t furthest)
+{
+    const int32_t left = part->m + part->n - furthest;
+    if (part->local || left == 0)
+        return (int64_t)skip * left;
+    int64_t least = INT32_MAX;
+    if (!(part->free_ends & FREE_ENDS) ||
+        furthest < MIN(2 * part->m + range.low, 2 * part->n - range.high))
+        return least;
+    for (int32_t diagonal = range.low; diagonal <= range.high; diagonal++) {
+        const int32_t row = *rows++;
+        const int64_t cost = cost_of_ending(part, skip, row, row + diagonal);
+        least = cost < 0 ? least : MIN(least, cost);
+    }
+    return least;
+}
+
+INLINE void fill_guard(int32_t *cells, int32_t count)
+{
+    for (int32_t at = 0; at < count; at += LANES) {
+        *(int_lanes *)(cells + at) = splat(NO_ROW);
+        OPAQUE(cells); /* a call of memset's kind would cost more than these few stores */
+    }
+}
+
+/* Sets `gave_up` if the budget is too small, for a store that may be copied as it grows. */
+static adiag_status make_room(wave_search *self, size_t waves, size_t cells, adiag_error *error)
+{
+    const size_t bytes = waves * sizeof(cost_wave) + cells * sizeof(int32_t);
+    self->gave_up = bytes > MIN(self->budget / 5 * 2, (size_t)INT32_MAX);
+    if (self->gave_up)
+        return ADIAG_OK;
+    TRY(RESERVE(self->store->waves, waves, error));
+    return RESERVE(self->store->cells, cells, error);
+}
+
+INLINE wave_inputs inputs_at(const wave_search *self, const mask_pair *part, int32_t cost,
+                             int32_t low)
+{
+    const wave_costs *costs = &self->costs;
+    const cost_wave *waves = self->store->waves.at + 1;
+    const int32_t *cells = self->store->cells.at;
+    const cost_wave *extended = &waves[MAX(cost - costs->extend, -1)];
+    const int32_t skipped = part->free_ends & FREE_STARTS ? spread(costs, true, cost, 0) : 0;
+    return (wave_inputs){cells + (waves[cost - 1].rows + low),
+                         cells + (waves[MAX(cost - costs->mismatch, -1)].rows + low),
+                         cells + (waves[MAX(cost - costs->open - costs->extend, -1)].rows + low),
+                         cells + (extended->deletions + low),
+                         cells + (extended->insertions + low),
+                         {part->free_ends & ADIAG_FREE_QUERY_START ? -skipped : 0,
+                          part->free_ends & ADIAG_FREE_TARGET_START ? skipped : 0},
+                         skipped};
+}
+
+INLINE adiag_status fill_waves(wave_search *self, const mask_pair *part, bool affine,
+                               adiag_error *error)
+{
+    const wave_costs costs = self->costs;
+    wave_store *store = self->store;
+    const bool free_start = part->free_ends & FREE_STARTS;
+    const int32_t letters = part->m + part->n, first_gap = costs.open + costs.extend;
+    const int32_t step = free_start && costs.skip ? costs.skip : costs.extend;
+    const int32_t guard =
+        LANES + ROUND_UP(MIN(MAX(costs.mismatch, first_gap) / step, letters) + 2, LANES);
+    int32_t most_cost = self->most_cost, furthest = 0;
+
+    const diagonal_range first = range_at(part, &costs, 0, most_cost);
+    int32_t used = 2 * guard + ROUND_UP(first.high - first.low + 1, LANES), polled = 0;
+    TRY(make_room(self, 2, (size_t)used, error));
+    if (self->gave_up)
+        return ADIAG_OK;
+    fill_guard(store->cells.at, used);
+    const int32_t nothing = guard - first.low;
+    store->waves.at[0] = (cost_wave){nothing, nothing, nothing, 1, 0, INT32_MAX, false, false};
+
+    for (int32_t cost = 0; cost <= most_cost; self->wave_count = ++cost) {
+        const diagonal_range range = range_at(part, &costs, cost, most_cost);
+        const int32_t width = ROUND_UP(range.high - range.low + 1, LANES), stride = width + guard;
+        const size_t needed = (size_t)used + (affine ? 3 : 1) * (size_t)stride;
+        if (((size_t)cost + 2) * sizeof(cost_wave) > store->waves.memory.bytes ||
+            needed * sizeof(int32_t) > store->cells.memory.bytes) {
+            TRY(make_room(self, (size_t)cost + 2, needed, error));
+            if (self->gave_up)
+                break;
+        }
+        cost_wave *waves = store->waves.at + 1, *wave = &waves[cost];
+        const bool in_gap =
+            waves[MAX(cost - first_gap, -1)].moves || waves[MAX(cost - costs.extend, -1)].in_gap;
+        const bool starts = cost == 0 || (free_start && costs.skip && cost % costs.skip == 0);
+        if (!in_gap && !starts && !waves[MAX(cost - costs.mismatch, -1)].moves) {
+            *wave = wave[-1];
+            wave->total = INT32_MAX;
+            wave->moves = wave->in_gap = false;
+            continue;
+        }
+
+        int32_t *rows = store->cells.at + used;
+        for (int component = 0; component < (affine ? 3 : 1); component++)
+            fill_guard(rows + component * stride + width, guard);
+        const wave_inputs from = inputs_at(self, part, cost, range.low);
+        furthest = starts ? fill_wave(part, from, range, rows, stride, affine, true)
+                          : fill_wave(part, from, range, rows, stride, affine, false);
+        const int64_t total = cost + cheapest_ending(part, costs.skip, range, rows, furthest);
+        const int32_t origin = used - range.low, apart = affine ? stride : 0;
+        *wave = (cost_wave){origin,    origin + apart, origin + 2 * apart,
+                            range.low, range.high,     (int32_t)MIN(total, INT32_MAX),
+                            true,      in_gap};
+        used = (int32_t)needed;
+        self->cell_count += width;
+        if (total <= most_cost)
+            self->total = most_cost = (int32_t)total;
+        if (self->by_pace && self->total == INT32_MAX &&
+            (int64_t)(cost - LUCKY_GAPS * first_gap) * letters > (int64_t)most_cost * furthest) {
+            self->gave_up = true;
+            break;
+        }
+        if (used - polled > CELLS_BETWEEN_POLLS) {
+            polled = used;
+            TRY(monitor_advance(self->monitor, 0, error));
+        }
+    }
+    return ADIAG_OK;
+}
+
+adiag_status KERNEL(fill_waves)(wave_search *self, adiag_error *error)
+{
+    /* Copies, which no store through a vector can alias. Fixed ends are the common case, and the
+     * compiler drops much for them. */
+    const mask_pair any = self->part, fixed = mask_rectangle(&any, 0, 0, any.m, any.n);
+    if (any.free_ends)
+        return fill_waves(self, &any, true, error);
+    return self->costs.open ? fill_waves(self, &fixed, true, error)
+                            : fill_waves(self, &fixed, false, error);
+}

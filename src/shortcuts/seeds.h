@@ -1,0 +1,54 @@
+/* Cuts the query into disjoint seeds, and finds which of them occur in the target once or never.
+ * Seeds are compared by a hash. A collision only adds an occurrence, which no proof relies on. */
+#ifndef SHORTCUTS_SEEDS_H
+#define SHORTCUTS_SEEDS_H
+
+#include "shortcuts/workspace.h"
+
+/* A seed's place, where it has no single one. One with an ambiguous letter counts as repeated. */
+enum { SEED_ABSENT = -1, SEED_REPEATED = -2 };
+
+struct seed_tally {
+    int32_t place;     /* the column before its only occurrence */
+    uint8_t ambiguous; /* letters that match nothing */
+
+    /* The quick path in the seed's rows, and what is proven of the boundary above; see anchors.c.
+     */
+    uint8_t mismatches, inserted, skipped, opens, flags;
+    int32_t deleted;
+    int32_t column;
+    int32_t debt;
+};
+
+/* Seed k has the rows after k * length. The last holds what is left over, perhaps nothing. */
+typedef struct seed_list {
+    seed_tally *at;
+    int32_t count, length;
+} seed_list;
+
+struct seed_slot {
+    uint32_t hash;
+    int32_t place;
+};
+
+/* An open-addressed hash table of words. */
+typedef struct seed_table {
+    seed_slot *slots;
+    int bits;
+} seed_table;
+
+/* Long enough that few seeds occur by chance in so many letters. */
+int32_t seed_length_for(const shortcut_setting *setting, int32_t n);
+
+/* Every word of a target, for many queries. The slots are the caller's. */
+size_t target_index_slots(int32_t n);
+seed_table index_target(const uint8_t *target, int32_t n, int32_t length, seed_slot *slots);
+
+/* The most that the seeds of a query and their chain take. */
+size_t seed_bytes(int32_t m, int32_t length);
+
+/* Without an index, the seeds go into a table and the target is scanned for them. */
+adiag_status find_seeds(shortcut_space *space, const mask_pair *whole, const seed_table *index,
+                        seed_list *found, adiag_error *error);
+
+#endif

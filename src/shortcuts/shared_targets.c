@@ -1,0 +1,62 @@
+#include "shortcuts/shared_targets.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static void reverse_bytes(uint8_t *first, uint8_t *end)
+{
+    for (uint64_t head = 0, tail = 0; end - first >= 16; first += 8) {
+        end -= 8;
+        memcpy(&head, first, sizeof head);
+        memcpy(&tail, end, sizeof tail);
+        memcpy(first, &(uint64_t){__builtin_bswap64(tail)}, sizeof tail);
+        memcpy(end, &(uint64_t){__builtin_bswap64(head)}, sizeof head);
+    }
+    for (; end - first >= 2; first++) {
+        const uint8_t head = *first;
+        *first = *--end;
+        *end = head;
+    }
+}
+
+uint8_t write_masks(const shortcut_setting *setting, int side, adiag_sequence letters,
+                    uint8_t *masks)
+{
+    memset(masks - MASK_MARGIN, 0, MASK_MARGIN);
+    memset(masks + letters.length, 0, MASK_MARGIN);
+    const uint8_t marks = setting->kernels->encode(setting->scheme.masks[side], letters.letters,
+                                                   letters.length, masks);
+    if (side == REVERSED_QUERY_SIDE)
+        reverse_bytes(masks, masks + letters.length);
+    return marks;
+}
+
+size_t shared_target_bytes(size_t length)
+{
+    return target_index_slots((int32_t)length) * sizeof(seed_slot) + length + 2 * MASK_MARGIN;
+}
+
+adiag_status shared_target_prepare(shared_target *self, const shortcut_setting *setting,
+                                   adiag_sequence target, adiag_error *error)
+{
+    if (__atomic_load_n(&self->ready, __ATOMIC_ACQUIRE))
+        return ADIAG_OK;
+    const int32_t n = (int32_t)target.length;
+    pthread_mutex_lock(&self->lock);
+    seed_slot *slots = self->masks ? NULL : allocate(shared_target_bytes(target.length), 1, error);
+    if (slots) {
+        uint8_t *masks = (uint8_t *)(slots + target_index_slots(n)) + MASK_MARGIN;
+        self->marks = write_masks(setting, TARGET_SIDE, target, masks);
+        self->masks = masks;
+        self->index = index_target(masks, n, seed_length_for(setting, n), slots);
+        __atomic_store_n(&self->ready, true, __ATOMIC_RELEASE);
+    }
+    const bool ready = self->masks;
+    pthread_mutex_unlock(&self->lock);
+    return ready ? ADIAG_OK : ADIAG_ERROR_MEMORY;
+}
+
+void shared_target_free(shared_target *self)
+{
+    free(self->index.slots);
+}

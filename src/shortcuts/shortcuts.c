@@ -1,0 +1,410 @@
+#include "shortcuts/shortcuts.h"
+
+#include "base/numbers.h"
+#include "base/status.h"
+#include "shortcuts/anchors.h"
+#include "shortcuts/transition.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FORCED_TIME = 1000000, /* for diagonal transition, where a test forces it */
+    LONGEST = 1 << 28,     /* letters in a sequence, so that sums of rows stay in 32 bits */
+    SPARSEST_CHAIN = 32,   /* letters of the shorter sequence for each in a chain worth following */
+    SEEDS_MUST_SAVE = 3,   /* times their own time, at best */
+    BOUND_MUST_SAVE = 10,  /* the same where they can give only a bound */
+    LETTERS_PER_RUN = 2    /* in the memory that a pair's CIGARs are allowed for */
+};
+
+/* One strand of a pair. */
+typedef struct attempt {
+    shortcut_space *space;
+    const shortcut_pair *subject;
+    mask_pair whole;
+    bool reverse;
+    uint8_t marks; /* the union of its masks */
+    double fill_time, seed_time;
+
+    shortcut_outcome outcome;
+    int64_t least_score; /* reached, or else of no interest */
+    double time_left;    /* for the engines */
+    path found;
+    cigar_builder cigar;
+} attempt;
+
+const shortcut_kernels *shortcut_kernels_for(const char *simd)
+{
+#if defined(__x86_64__)
+    const shortcut_kernels *const sets[] = {&shortcuts_avx512, &shortcuts_avx2, &shortcuts_sse41,
+                                            NULL};
+#elif defined(__aarch64__)
+    const shortcut_kernels *const sets[] = {&shortcuts_neon, NULL};
+#else
+    const shortcut_kernels *const sets[] = {NULL};
+#endif
+    const shortcut_kernels *const *set = sets;
+    while (*set && strcmp((*set)->name, simd) != 0)
+        set++;
+    return *set;
+}
+
+static bool is_regular(const attempt *self)
+{
+    return !(self->marks & (IRREGULAR_QUERY | IRREGULAR_TARGET));
+}
+
+/* A bound leaves a band about as wide as the longest gap that the cost pays for. */
+static double live_cells(const shortcut_setting *setting, const mask_pair *part,
+                         int64_t least_score)
+{
+    const double band =
+        (double)cost_of_score(&setting->scheme, part, least_score) / setting->scheme.costs.extend;
+    return MIN(MAX(part->local ? 2 * band : band, 0), MAX(part->m, part->n)) *
+           MIN(part->m, part->n);
+}
+
+static double pruned_time(const shortcut_setting *setting, const mask_pair *part,
+                          int64_t least_score)
+{
+    return setting->cell_time * live_cells(setting, part, least_score) +
+           HOLE_LETTER_TIME * (part->m + part->n);
+}
+
+/* By diagonal transition, if that takes less than `time`. */
+static adiag_status search_within(const attempt *self, const mask_pair *part, int64_t least_score,
+                                  double time, transition_result *found, adiag_error *error)
+{
+    const shortcut_setting *setting = self->space->setting;
+    const int64_t needed = cost_of_score(&setting->scheme, part, least_score);
+    const int32_t most = affordable_cost(&setting->scheme.costs, part, time);
+    TRY(transition_search(self->space, part, (int32_t)MAX(MIN(needed, most), -1), most < needed,
+                          found, error));
+    if (found->outcome == TRANSITION_TOO_COSTLY && most < needed)
+        found->outcome = TRANSITION_GAVE_UP;
+    return ADIAG_OK;
+}
+
+/* Adds what a search found in a rectangle to the pair's path. */
+static adiag_status add_transition(attempt *self, const rectangle *area, bool last,
+                                   const transition_result *found, adiag_error *error)
+{
+    shortcut_space *space = self->space;
+    self->found.score += (int32_t)score_of_cost(&space->setting->scheme, &area->part, found->cost);
+    if (!space->setting->traced)
+        return ADIAG_OK;
+    if (last) {
+        self->cigar.i = self->found.query_end = area->i + found->end_i;
+        self->cigar.j = self->found.target_end = area->j + found->end_j;
+    }
+    const bool meets_below =
+        self->cigar.i == area->i + found->end_i && self->cigar.j == area->j + found->end_j;
+    TRY(transition_trace(space, &area->part, found, &self->cigar, &space->runs, error));
+    return meets_below && (area->i == 0 || (self->cigar.i == area->i && self->cigar.j == area->j))
+               ? ADIAG_OK
+               : lost_path(error);
+}
+
+static adiag_status add_hole(attempt *self, const rectangle *area, bool last, adiag_error *error)
+{
+    shortcut_space *space = self->space;
+    TRY(RESERVE(space->holes, space->hole_count + 1, error));
+    space->holes.at[space->hole_count++] =
+        (hole){area->i,
+               area->j,
+               area->part.m,
+               area->part.n,
+               (int32_t)MAX(area->least_score, ANY_SCORE),
+               live_cells(space->setting, &area->part, area->least_score),
+               area->i == 0,
+               last};
+    self->outcome = HAS_HOLES;
+    TRY(cigar_reserve(&self->cigar, &space->runs, 1, error));
+    *--self->cigar.first = (adiag_run){0, HOLE_OP};
+    self->cigar.i = area->i;
+    self->cigar.j = area->j;
+    return ADIAG_OK;
+}
+
+static adiag_status add_rectangle(attempt *self, const rectangle *area, bool last,
+                                  adiag_error *error)
+{
+    const shortcut_setting *setting = self->space->setting;
+    if (area->diagonal) {
+        self->found.score += (int32_t)area->least_score;
+        return setting->traced ? prepend_diagonal(&self->whole, area->part.m, &self->cigar,
+                                                  &self->space->runs, error)
+                               : ADIAG_OK;
+    }
+    const double time = HOLE_TIME + pruned_time(setting, &area->part, area->least_score);
+    const int64_t cost = cost_of_score(&setting->scheme, &area->part, area->least_score);
+    const int32_t most = setting->forced.method == FORCE_HOLES
+                             ? -1
+                             : affordable_cost(&setting->scheme.costs, &area->part,
+                                               setting->forced.method ? FORCED_TIME : time);
+    if (cost <= most) {
+        transition_result found;
+        TRY(transition_search(self->space, &area->part, (int32_t)cost, false, &found, error));
+        if (found.outcome == TRANSITION_FOUND)
+            return add_transition(self, area, last, &found, error);
+        if (found.outcome == TRANSITION_TOO_COSTLY) /* but the quick path costs no more */
+            return lost_path(error);
+    }
+    self->time_left += time;
+    return add_hole(self, area, last, error);
+}
+
+static adiag_status align_between_anchors(attempt *self, const seed_list *seeds, adiag_error *error)
+{
+    shortcut_space *space = self->space;
+    const size_t holes_before = space->hole_count;
+    self->outcome = SOLVED;
+    self->time_left = 0;
+    for (int32_t boundary = seeds->count; boundary > 0;) {
+        const bool last = boundary == seeds->count;
+        const rectangle area =
+            previous_rectangle(&space->setting->scheme.scores, &self->whole, seeds, &boundary);
+        TRY(add_rectangle(self, &area, last, error));
+        if (last && boundary == 0 && self->outcome == HAS_HOLES) { /* the hole is the pair */
+            self->outcome = LEFT_TO_FILL;
+            space->hole_count = holes_before;
+        }
+    }
+    return ADIAG_OK;
+}
+
+static bool seeds_pay(const attempt *self)
+{
+    const shortcut_setting *setting = self->space->setting;
+    const size_t bytes = seed_bytes(self->whole.m, seed_length_for(setting, self->whole.n));
+    if (setting->forced.method)
+        return setting->forced.method != FORCE_TRANSITION;
+    return self->seed_time * (is_regular(self) ? SEEDS_MUST_SAVE : BOUND_MUST_SAVE) <
+               self->fill_time &&
+           bytes <= setting->budget / 4;
+}
+
+/* Looks the seeds up, and settles the attempt if they prove that it falls short. */
+static adiag_status look_up_seeds(attempt *self, seed_list *seeds, bool *proves, adiag_error *error)
+{
+    shortcut_space *space = self->space;
+    const shared_target *shared = self->subject->shared;
+    space->time += self->seed_time;
+    TRY(find_seeds(space, &self->whole, shared ? &shared->index : NULL, seeds, error));
+    *proves = is_regular(self) && !(self->marks & SEVERAL_IN_TARGET);
+    if (*proves && self->least_score > ANY_SCORE &&
+        score_ceiling(&space->setting->scheme.scores, &self->whole, seeds) < self->least_score)
+        self->outcome = FALLS_SHORT;
+    return ADIAG_OK;
+}
+
+/* A hole is aligned as a global pair, whose scores have a lower limit that local ones lack. */
+static bool holes_fit(const attempt *self)
+{
+    const uniform_scores *scores = &self->space->setting->scheme.scores;
+    return 2 * (int64_t)scores->open + (int64_t)scores->extend * (self->whole.m + self->whole.n) <=
+           SCHEME_MAX_SCORE;
+}
+
+static adiag_status follow_seeds(attempt *self, adiag_error *error)
+{
+    shortcut_space *space = self->space;
+    const shortcut_setting *setting = space->setting;
+    const mask_pair *whole = &self->whole;
+    seed_list seeds;
+    bool proves = false;
+    TRY(look_up_seeds(self, &seeds, &proves, error));
+    const chain_link *last = NULL;
+    if (self->outcome == LEFT_TO_FILL)
+        TRY(chain_seeds(space, whole, &seeds, &last, error));
+    if (!last)
+        return ADIAG_OK;
+    const int32_t shorter = MIN(whole->m, whole->n);
+    const double unseeded = 1 - (double)last->covered / shorter;
+    if (!setting->forced.method &&
+        (last->covered < MAX(shorter / SPARSEST_CHAIN, 2 * seeds.length) ||
+         PATH_TIME * shorter * unseeded * unseeded > self->fill_time / 3))
+        return ADIAG_OK;
+
+    const letter_pair letters = {self->subject->query.letters, self->subject->target.letters,
+                                 self->reverse};
+    quick_path quick;
+    TRY(find_quick_path(space, whole, last, is_regular(self) ? NULL : &letters, &quick, error));
+    self->least_score = MAX(self->least_score, quick.score);
+    self->time_left = MIN(self->fill_time, pruned_time(setting, whole, self->least_score));
+    if (!proves || !holes_fit(self) || quick.score < -SCHEME_MAX_SCORE)
+        return ADIAG_OK;
+    prove_anchors(&setting->scheme.scores, whole, &quick, &seeds);
+    return align_between_anchors(self, &seeds, error);
+}
+
+/* Diagonal transition goes first, for as long as the next method would take. */
+static adiag_status search_whole(attempt *self, transition_result *found, adiag_error *error)
+{
+    const forced_shortcuts *forced = &self->space->setting->forced;
+    *found = (transition_result){.outcome = TRANSITION_GAVE_UP};
+    if (!is_regular(self) || forced->method > FORCE_TRANSITION)
+        return ADIAG_OK;
+    const double time = forced->method    ? FORCED_TIME
+                        : seeds_pay(self) ? MIN(2 * self->seed_time, self->fill_time)
+                                          : self->fill_time;
+    TRY(search_within(self, &self->whole, self->least_score, time, found, error));
+    if (found->outcome == TRANSITION_TOO_COSTLY)
+        self->outcome = FALLS_SHORT;
+    return ADIAG_OK;
+}
+
+static adiag_status align_strand(attempt *self, adiag_error *error)
+{
+    transition_result found;
+    TRY(search_whole(self, &found, error));
+    if (found.outcome == TRANSITION_FOUND) {
+        self->outcome = SOLVED;
+        self->time_left = 0;
+        return add_transition(self, &(rectangle){.part = self->whole}, true, &found, error);
+    }
+    return self->outcome == LEFT_TO_FILL && seeds_pay(self) ? follow_seeds(self, error) : ADIAG_OK;
+}
+
+/* Tries only to show that a strand falls short, which leaves the other's CIGAR as it is. */
+static adiag_status rule_out_strand(attempt *self, adiag_error *error)
+{
+    transition_result found;
+    TRY(search_whole(self, &found, error));
+    seed_list seeds;
+    bool proves = false;
+    return found.outcome == TRANSITION_GAVE_UP && seeds_pay(self)
+               ? look_up_seeds(self, &seeds, &proves, error)
+               : ADIAG_OK;
+}
+
+/* The space's masks hold the query's two strands, and then the target unless it is shared. */
+static attempt begin_strand(const attempt *common, bool reverse, int64_t least_score)
+{
+    attempt self = *common;
+    uint8_t *masks = self.space->masks.at + MASK_MARGIN +
+                     (reverse == self.subject->reverse ? 0 : self.whole.m + MASK_MARGIN);
+    self.marks |= write_masks(self.space->setting, reverse ? REVERSED_QUERY_SIDE : QUERY_SIDE,
+                              self.subject->query, masks);
+    self.whole.query = masks;
+    self.reverse = reverse;
+    self.least_score = least_score;
+    return self;
+}
+
+static adiag_status align_both_strands(const attempt *common, attempt *best, adiag_error *error)
+{
+    const size_t holes_before = best->space->hole_count;
+    TRY(align_strand(best, error));
+    const attempt forward = *best;
+    if (forward.outcome <= FALLS_SHORT) {
+        *best = begin_strand(common, true, forward.least_score);
+        TRY(align_strand(best, error));
+        if (forward.outcome == FALLS_SHORT)
+            return ADIAG_OK;
+    }
+    if (best->outcome > FALLS_SHORT) {
+        /* Forward wins a tie. */
+        const int64_t reached = best->outcome == SOLVED
+                                    ? MAX(best->found.score, best->least_score - 1)
+                                    : best->least_score - 1;
+        attempt other = begin_strand(common, !best->reverse,
+                                     MAX(reached + !best->reverse, common->least_score));
+        TRY(rule_out_strand(&other, error));
+        if (other.outcome == FALLS_SHORT)
+            return ADIAG_OK;
+        best->least_score = MAX(best->least_score, reached);
+    }
+    best->outcome = LEFT_TO_FILL;
+    best->time_left = 2 * MIN(common->fill_time,
+                              pruned_time(best->space->setting, &best->whole, best->least_score));
+    best->space->hole_count = holes_before;
+    return ADIAG_OK;
+}
+
+static adiag_status align_pair(attempt *common, attempt *best, adiag_error *error)
+{
+    shortcut_space *space = common->space;
+    const shortcut_pair *subject = common->subject;
+    const size_t queries =
+        (1 + subject->both_strands) * (subject->query.length + MASK_MARGIN) + MASK_MARGIN;
+    TRY(RESERVE(space->masks,
+                queries + (subject->shared ? 0 : subject->target.length + MASK_MARGIN), error));
+    if (subject->shared) {
+        TRY(shared_target_prepare(subject->shared, space->setting, subject->target, error));
+        common->whole.target = subject->shared->masks;
+        common->marks = subject->shared->marks;
+    } else {
+        common->whole.target = space->masks.at + queries;
+        common->marks =
+            write_masks(space->setting, TARGET_SIDE, subject->target, space->masks.at + queries);
+    }
+    *best = begin_strand(common, subject->reverse, subject->least_score);
+    return subject->both_strands ? align_both_strands(common, best, error)
+                                 : align_strand(best, error);
+}
+
+static bool fits(const shortcut_setting *setting, const shortcut_pair *subject)
+{
+    const size_t m = subject->query.length, n = subject->target.length;
+    const size_t bytes =
+        2 * m + (subject->shared ? 0 : n) + MIN(m, n) / LETTERS_PER_RUN * sizeof(adiag_run);
+    return m && n && MAX(m, n) <= LONGEST && bytes <= setting->budget / 4;
+}
+
+static shortcut_result result_of(const attempt *self)
+{
+    shortcut_result result = {self->outcome, self->reverse, self->found, 0};
+    if (self->outcome == LEFT_TO_FILL || self->outcome == FALLS_SHORT ||
+        (self->outcome == SOLVED && self->found.score < self->subject->least_score)) {
+        const bool left = self->outcome == LEFT_TO_FILL;
+        result.pruned_cells = (double)self->whole.m * self->whole.n -
+                              live_cells(self->space->setting, &self->whole, self->least_score);
+        result.outcome = left ? LEFT_TO_FILL : FALLS_SHORT;
+        result.found =
+            (path){.score = left ? (int32_t)self->least_score : self->subject->least_score - 1};
+    } else if (self->space->setting->traced) {
+        result.found.query_start = self->cigar.i;
+        result.found.target_start = self->cigar.j;
+        result.found.runs = self->cigar.first;
+        result.found.run_count = (uint32_t)(self->cigar.end - self->cigar.first);
+    }
+    return result;
+}
+
+/* Attempts go on while they have saved more time than they took. Otherwise pairs are passed over
+ * until a small share of their fill has paid for the loss. */
+adiag_status try_shortcuts(shortcut_space *space, const shortcut_pair *subject,
+                           shortcut_result *result, adiag_error *error)
+{
+    const shortcut_setting *setting = space->setting;
+    const double rows = (double)subject->query.length, columns = (double)subject->target.length;
+    const double strand_time =
+        setting->cell_time * rows * columns + FILL_LETTER_TIME * (rows + columns);
+    const double fill_time = strand_time * (1 + subject->both_strands);
+    *result = (shortcut_result){.found.score = subject->least_score};
+    space->allowance += WASTED_SHARE * fill_time;
+    if ((space->allowance < 0 && !setting->forced.method) || !fits(setting, subject))
+        return ADIAG_OK;
+
+    const int32_t m = (int32_t)rows, n = (int32_t)columns;
+    const scoring_scheme *scheme = &setting->scoring->scheme;
+    attempt common = {
+        .space = space,
+        .subject = subject,
+        .whole = {.m = m, .n = n, .free_ends = scheme->free_ends, .local = scheme->local},
+        .fill_time = strand_time,
+        .seed_time = SEED_START_TIME + SEED_TIME * (rows + (subject->shared ? 0 : columns)) / 2,
+        .least_score = subject->least_score,
+        .time_left = strand_time,
+        .found = {.query_end = m, .target_end = n},
+        .cigar = {.i = m, .j = n}};
+    attempt best;
+    const double before = space->time;
+    TRY(align_pair(&common, &best, error));
+    const double spent = ATTEMPT_TIME + space->time - before;
+    const double saved = fill_time - (best.outcome == FALLS_SHORT ? 0 : best.time_left);
+    space->allowance = MIN(space->allowance + saved - spent, 16 * MAX(spent, saved));
+    *result = result_of(&best);
+    return ADIAG_OK;
+}

@@ -1,0 +1,172 @@
+#include "shortcuts/transition.h"
+
+#include "base/numbers.h"
+#include "base/status.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_COST = 1 << 26 };
+
+/* The waves up to cost s hold (s^2 - f^2) / (2 * step) cells, where `step` is the cost of widening
+ * one by a diagonal, and f that of the diagonals between the two corners. */
+int32_t affordable_cost(const wave_costs *costs, const mask_pair *part, double time)
+{
+    const bool skips = part->free_ends && costs->skip;
+    const double step = skips ? costs->skip : costs->extend, apart = abs(part->n - part->m);
+    const bool wide = part->free_ends && !skips; /* every wave spans both corners */
+    const double forced = wide ? 0 : step * apart;
+    const double half = step * (WAVE_TIME / WAVE_CELL_TIME + (wide ? apart : 0));
+    const double cost =
+        sqrt(half * half + forced * forced + 2 * step * time / WAVE_CELL_TIME) - half;
+    return cost < forced ? -1 : (int32_t)MIN(cost, MOST_COST);
+}
+
+/* The tie rule's end: of the cells with the best total, the leftmost and then the top one. */
+static void find_end(const wave_search *search, transition_result *found)
+{
+    const mask_pair *part = &search->part;
+    found->end_i = part->m;
+    found->end_j = part->n;
+    for (int32_t cost = 0; part->free_ends & FREE_ENDS && cost <= found->cost; cost++) {
+        const cost_wave *wave = &search->store->waves.at[cost + 1];
+        for (int32_t d = wave->low; wave->total == found->cost && d <= wave->high; d++) {
+            const int32_t i = search->store->cells.at[wave->rows + d], j = i + d;
+            if (cost_of_ending(part, search->costs.skip, i, j) == found->cost - cost &&
+                (j < found->end_j || (j == found->end_j && i < found->end_i))) {
+                found->end_i = i;
+                found->end_j = j;
+            }
+        }
+    }
+}
+
+adiag_status transition_search(shortcut_space *space, const mask_pair *part, int32_t most_cost,
+                               bool by_pace, transition_result *found, adiag_error *error)
+{
+    const shortcut_setting *setting = space->setting;
+    *found = (transition_result){.outcome = TRANSITION_TOO_COSTLY};
+    if (most_cost < 0)
+        return ADIAG_OK;
+    wave_search search = {.part = *part,
+                          .costs = setting->scheme.costs,
+                          .most_cost = most_cost,
+                          .by_pace = by_pace,
+                          .budget = setting->budget / 2,
+                          .store = &space->waves,
+                          .monitor = setting->monitor,
+                          .total = INT32_MAX};
+    TRY(setting->kernels->fill_waves(&search, error));
+    space->time += search.wave_count * WAVE_TIME + (double)search.cell_count * WAVE_CELL_TIME;
+    space->filled_cells += (double)search.cell_count;
+    if (search.gave_up) {
+        found->outcome = TRANSITION_GAVE_UP;
+    } else if (search.total != INT32_MAX) {
+        *found = (transition_result){.outcome = TRANSITION_FOUND, .cost = search.total};
+        find_end(&search, found);
+    }
+    return ADIAG_OK;
+}
+
+/* The matches that end at cell (i, j), up to `most`. */
+static int32_t matches_before(const mask_pair *part, int32_t i, int32_t j, int32_t most)
+{
+    for (int32_t count = 0; count < most; count += 8) {
+        uint64_t query = 0, target = 0;
+        memcpy(&query, part->query + (i - count - 8), sizeof query);
+        memcpy(&target, part->target + (j - count - 8), sizeof target);
+        const uint64_t shared = query & target & 0x0f0f0f0f0f0f0f0f;
+        const uint64_t stops = ~(shared + 0x7f7f7f7f7f7f7f7f) & 0x8080808080808080;
+        if (stops)
+            return MIN(count + __builtin_clzll(stops) / 8, most);
+    }
+    return most;
+}
+
+/* Whether C(i, j) <= cost, for a cell that an optimal path visits at that cost. */
+static bool is_within(const wave_store *store, int32_t i, int32_t j, int32_t cost)
+{
+    if (cost < 0)
+        return false;
+    const cost_wave *wave = &store->waves.at[cost + 1];
+    return j - i >= wave->low && j - i <= wave->high && store->cells.at[wave->rows + j - i] >= i;
+}
+
+/* The longest gap that leads to a cell at its cost, or 0. (down, across) is one letter of it. */
+static int32_t longest_gap(const shortcut_space *space, int32_t i, int32_t j, int32_t cost,
+                           int32_t down, int32_t across)
+{
+    const wave_costs *costs = &space->setting->scheme.costs;
+    int32_t longest = 0;
+    for (int32_t length = 1; (i -= down) >= 0 && (j -= across) >= 0; length++) {
+        cost -= costs->extend;
+        if (!is_within(&space->waves, i, j, cost)) /* too dear even to lie inside the gap */
+            break;
+        if (is_within(&space->waves, i, j, cost - costs->open))
+            longest = length;
+    }
+    return longest;
+}
+
+/* How many matches back from a cell H would be exactly 0, where a local traceback stops. */
+static int32_t matches_to_zero(const wave_costs *costs, int32_t i, int32_t j, int32_t cost)
+{
+    if (costs->skip == 0)
+        return 0;
+    const int32_t letters = i + j - cost / costs->skip;
+    return cost % costs->skip || letters % 2 ? INT32_MAX : letters / 2;
+}
+
+adiag_status transition_trace(const shortcut_space *space, const mask_pair *part,
+                              const transition_result *found, cigar_builder *cigar, growable *runs,
+                              adiag_error *error)
+{
+    const wave_costs *costs = &space->setting->scheme.costs;
+    int32_t i = found->end_i, j = found->end_j;
+    int32_t cost = found->cost - (int32_t)cost_of_ending(part, costs->skip, i, j);
+    const int32_t cheapest = MIN(costs->mismatch, costs->open + costs->extend);
+    TRY(cigar_reserve(cigar, runs, 2 * (size_t)(cost / cheapest) + 3, error));
+    while (i > 0 && j > 0) {
+        const int32_t most =
+            MIN(MIN(i, j), part->local ? matches_to_zero(costs, i, j, cost) : INT32_MAX);
+        const int32_t matches = matches_before(part, i, j, most);
+        cigar_prepend(cigar, '=', matches);
+        i -= matches;
+        j -= matches;
+        if (matches == most)
+            break;
+        int32_t gap = 0;
+        if (is_within(&space->waves, i - 1, j - 1, cost - costs->mismatch)) {
+            cigar_prepend(cigar, 'X', 1);
+            i--, j--;
+        } else if ((gap = longest_gap(space, i, j, cost, 0, 1))) {
+            cigar_prepend(cigar, 'D', gap);
+            j -= gap;
+        } else if ((gap = longest_gap(space, i, j, cost, 1, 0))) {
+            cigar_prepend(cigar, 'I', gap);
+            i -= gap;
+        } else {
+            return lost_path(error);
+        }
+        cost -= gap ? costs->open + gap * costs->extend : costs->mismatch;
+    }
+    if (j == 0 && !(part->free_ends & ADIAG_FREE_QUERY_START))
+        cigar_prepend(cigar, 'I', i);
+    if (i == 0 && !(part->free_ends & ADIAG_FREE_TARGET_START))
+        cigar_prepend(cigar, 'D', j);
+    return ADIAG_OK;
+}
+
+adiag_status prepend_diagonal(const mask_pair *whole, int32_t length, cigar_builder *cigar,
+                              growable *runs, adiag_error *error)
+{
+    while (length > 0) {
+        if (runs->data == NULL || cigar->first - (adiag_run *)runs->data < 2)
+            TRY(cigar_reserve(cigar, runs, 2, error));
+        const int32_t matches = matches_before(whole, cigar->i, cigar->j, length);
+        cigar_prepend(cigar, '=', matches);
+        cigar_prepend(cigar, 'X', matches < length);
+        length -= matches + 1;
+    }
+    return ADIAG_OK;
+}

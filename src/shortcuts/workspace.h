@@ -1,0 +1,77 @@
+/* What one thread's shortcuts work with. */
+#ifndef SHORTCUTS_WORKSPACE_H
+#define SHORTCUTS_WORKSPACE_H
+
+#include "core/cigar.h"
+#include "shortcuts/kernels.h"
+
+/* Times on one thread, in nanoseconds, by which a method is chosen. They were measured with
+ * `./dev bench similar` under a profiler, and only need to be right within a factor of two. */
+#define WAVE_TIME 10.0     /* a wave, apart from its cells */
+#define WAVE_CELL_TIME 0.9 /* a diagonal in a wave */
+#define SEED_TIME 2.5      /* a letter, to look the seeds up, chain them and prove anchors */
+#define SEED_START_TIME 600.0
+#define PATH_TIME 30.0       /* a letter of a quick path where no seed matches */
+#define HOLE_TIME 2000.0     /* to hand a rectangle to an engine and join its CIGAR */
+#define HOLE_LETTER_TIME 6.0 /* and for each of its rows and columns */
+#define FILL_LETTER_TIME 1.0 /* that an engine takes, apart from the cells */
+#define INDEX_TIME 10.0      /* a letter of a shared target */
+#define ATTEMPT_TIME 100.0   /* to encode a pair and look at it */
+#define WASTED_SHARE 0.01    /* of the fill's time, that failed attempts may add */
+
+/* Lets tests force a method onto small pairs, whatever it costs. All zero otherwise. */
+typedef struct forced_shortcuts {
+    enum { BY_TIME, FORCE_TRANSITION, FORCE_ANCHORS, FORCE_HOLES } method;
+    int32_t seed_length;
+} forced_shortcuts;
+
+/* The same for all the pairs of a call. */
+typedef struct shortcut_setting {
+    const adiag_scoring *scoring;
+    mask_scheme scheme;
+    const shortcut_kernels *kernels;
+    monitor *monitor;
+    double cell_time; /* what an engine takes for a cell, as time of one thread */
+    size_t budget;    /* for each thread */
+    bool traced;
+    forced_shortcuts forced;
+} shortcut_setting;
+
+/* A rectangle that is left to the engines. Its rows are those of the strand that is aligned. */
+typedef struct hole {
+    int32_t i, j, m, n;
+    int32_t least_score;
+    double live_cells; /* that pruning is expected to leave */
+    bool first, last;  /* in its pair, whose mode then holds at that end */
+} hole;
+
+typedef struct seed_tally seed_tally;
+typedef struct seed_slot seed_slot;
+typedef struct chain_link chain_link;
+
+/* Starts as {0} and keeps its memory from one use to the next. */
+typedef struct shortcut_space {
+    _Alignas(64) const shortcut_setting *setting;
+    GROWABLE(uint8_t) masks;
+    wave_store waves;
+    GROWABLE(seed_tally) seeds;
+    GROWABLE(seed_slot) slots;
+    GROWABLE(uint8_t) filter;
+    GROWABLE(chain_link) links;
+    growable quick_runs, runs;
+    GROWABLE(hole) holes;
+    size_t hole_count;
+    double allowance;    /* the time that attempts may still waste */
+    double time;         /* spent so far, by the figures above */
+    double filled_cells; /* of waves, so far */
+} shortcut_space;
+
+void shortcut_space_begin(shortcut_space *space, const shortcut_setting *setting);
+
+/* Frees all but the holes, unless that is at most `kept` bytes. */
+void shortcut_space_trim(shortcut_space *space, size_t kept);
+
+/* Frees the holes. */
+void shortcut_space_end(shortcut_space *space);
+
+#endif

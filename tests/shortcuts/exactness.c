@@ -1,0 +1,232 @@
+/* Each shortcut, forced on at small sizes, must give the whole result of a full fill. */
+#include "shortcuts/fixture.h"
+
+#include "base/numbers.h"
+#include "support/coded.h"
+#include "support/oracle.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { LONGEST = 2000 };
+
+typedef struct draft {
+    char letters[LONGEST];
+    size_t length;
+} draft;
+
+static size_t pick(sample *cases, size_t low, size_t high)
+{
+    return random_between(cases->rng, low, high);
+}
+
+/* Replaces `removed` letters at a place with `added` others. */
+static void splice(draft *self, size_t at, size_t removed, const char *letters, size_t added)
+{
+    char copy[LONGEST];
+    memcpy(copy, letters, added);
+    removed = MIN(removed, self->length - at);
+    memmove(self->letters + at + added, self->letters + at + removed, self->length - at - removed);
+    memcpy(self->letters + at, copy, added);
+    self->length += added - removed;
+}
+
+static void splice_random(sample *cases, draft *self, size_t at, size_t removed, const char *choice,
+                          size_t added)
+{
+    char letters[LONGEST];
+    random_letters(cases->rng, choice, letters, added);
+    splice(self, at, removed, letters, added);
+}
+
+static void edit(sample *cases, draft *self, size_t count)
+{
+    for (; count > 0; count--) {
+        const size_t kind = pick(cases, 0, 3), length = pick(cases, 0, 3) ? 1 : pick(cases, 2, 6);
+        splice_random(cases, self, pick(cases, 0, self->length), kind == 0 ? 0 : length, "ACGT",
+                      kind == 1 ? 0 : length);
+    }
+}
+
+/* What makes ties, or tempts a proof. Each changes a query and a target that start out equal. */
+typedef void hazard(sample *cases, draft *query, draft *target);
+
+static void tandem_repeat(sample *cases, draft *query, draft *target)
+{
+    const size_t at = pick(cases, 0, MIN(query->length, target->length)),
+                 period = pick(cases, 1, 9);
+    char unit[9];
+    random_letters(cases->rng, "ACGT", unit, period);
+    const size_t copies = pick(cases, 2, 40 / period + 2);
+    for (size_t copy = 0; copy < copies; copy++)
+        splice(query, at, 0, unit, period);
+    for (size_t copy = pick(cases, 0, 4); copy < copies + 2; copy++)
+        splice(target, at, 0, unit, period);
+}
+
+/* A second copy gives another path of the same or nearly the same cost, far from the first. */
+static void duplicated_segment(sample *cases, draft *query, draft *target)
+{
+    draft *side = pick(cases, 0, 2) ? target : query;
+    const size_t from = pick(cases, 0, 1) * pick(cases, 0, side->length);
+    const size_t length =
+        pick(cases, 0, 1) ? side->length - from : pick(cases, 0, side->length - from);
+    splice(side, pick(cases, 0, 1) ? from : pick(cases, 0, side->length), 0, side->letters + from,
+           MIN(length, 300));
+}
+
+static void long_gaps(sample *cases, draft *query, draft *target)
+{
+    const size_t at = pick(cases, 0, MIN(query->length, target->length));
+    const size_t apart = pick(cases, 0, 1) * pick(cases, 0, MIN(40, target->length - at));
+    splice_random(cases, query, at, 0, "ACGT", pick(cases, 0, 3) ? pick(cases, 8, 70) : 0);
+    splice_random(cases, target, at + apart, 0, "ACGT", pick(cases, 0, 3) ? pick(cases, 8, 70) : 0);
+}
+
+static void ambiguous_run(sample *cases, draft *query, draft *target)
+{
+    draft *side = pick(cases, 0, 2) ? query : target;
+    const size_t length = pick(cases, 0, 1) ? pick(cases, 1, 3) : pick(cases, 4, 50);
+    const size_t places[] = {0, side->length - MIN(length, side->length),
+                             pick(cases, 0, side->length), pick(cases, 0, side->length)};
+    splice_random(cases, side, places[pick(cases, 0, 3)], length, pick(cases, 0, 3) ? "N" : "NRYKB",
+                  length);
+}
+
+static void ragged_end(sample *cases, draft *query, draft *target)
+{
+    draft *side = pick(cases, 0, 1) ? query : target;
+    const size_t removed = pick(cases, 0, 1) ? pick(cases, 0, MIN(30, side->length)) : 0;
+    splice_random(cases, side, pick(cases, 0, 1) * (side->length - removed), removed, "ACGT",
+                  pick(cases, 0, 1) * pick(cases, 0, 60));
+}
+
+static void add_draft(sample *cases, sequence_list *side, const draft *self)
+{
+    memcpy(add_random(cases, side, self->length), self->letters, self->length);
+}
+
+static void add_similar_pair(sample *cases, size_t length, bool reverse)
+{
+    static hazard *const hazards[] = {tandem_repeat, tandem_repeat, duplicated_segment,
+                                      long_gaps,     ambiguous_run, ragged_end};
+    draft target = {.length = length};
+    random_letters(cases->rng, "ACGT", target.letters, length);
+    draft query = target;
+    for (size_t count = pick(cases, 0, 3); count > 0; count--)
+        hazards[pick(cases, 0, COUNT_OF(hazards) - 1)](cases, &query, &target);
+    edit(cases, &query, pick(cases, 0, length / 25 + 1));
+    edit(cases, &target, pick(cases, 0, 1));
+    if (reverse) {
+        char *letters = reverse_complement((adiag_sequence){query.letters, query.length});
+        memcpy(query.letters, letters, query.length);
+        free(letters);
+    }
+    add_draft(cases, &cases->queries, &query);
+    add_draft(cases, &cases->targets, &target);
+    add_pair(cases, cases->queries.count - 1, cases->targets.count - 1);
+}
+
+static double check_similar_pairs(shortcut_fixture *fixture, adiag_scoring *scoring,
+                                  adiag_strand strand)
+{
+    sample cases = sample_of(&fixture->rng, scoring);
+    const size_t count = gpu_is_emulated() ? 4 : 12;
+    for (size_t at = 0; at < count; at++)
+        add_similar_pair(&cases, pick(&cases, 0, 2) ? pick(&cases, 20, 90) : pick(&cases, 90, 260),
+                         strand == ADIAG_STRAND_REVERSE || (strand == ADIAG_STRAND_BOTH && at % 2));
+    return check_every_method(fixture, &cases, strand, (int32_t)pick(&cases, 4, 7));
+}
+
+SHORTCUT_TEST(similar_pairs_in_every_mode)
+{
+    double spared = 0;
+    for (size_t mode = 0; mode < MODE_COUNT + 7; mode++)
+        spared += check_similar_pairs(fixture, dna_scoring(MIN(mode, MODE_LOCAL), 2, 3, 5, 2),
+                                      ADIAG_STRAND_FORWARD);
+    cr_assert(spared / (MODE_COUNT + 7) > 0.05, "too few anchors were proven to test them");
+}
+
+/* Small values make the most ties, and each term of the credit the least in turn. */
+SHORTCUT_TEST(zero_penalties_and_a_match_of_zero)
+{
+    for (size_t turn = 0; turn < 3 * MODE_COUNT; turn++) {
+        double values[4];
+        for (size_t at = 0; at < COUNT_OF(values); at++)
+            values[at] = (double)random_between(&fixture->rng, 0, at % 3 ? 6 : 2);
+        const size_t mode = turn < MODE_COUNT ? turn : turn % 2 ? MODE_LOCAL : MODE_GLOBAL;
+        (void)check_similar_pairs(fixture,
+                                  dna_scoring(mode, values[0], values[1], values[2], values[3]),
+                                  ADIAG_STRAND_FORWARD);
+    }
+}
+
+SHORTCUT_TEST(either_strand_and_any_matrix)
+{
+    for (size_t mode = 0; mode < MODE_COUNT; mode++) {
+        (void)check_similar_pairs(fixture, dna_scoring(mode, 2, 3, 5, 2), ADIAG_STRAND_BOTH);
+        (void)check_similar_pairs(fixture, random_dna_scoring(&fixture->rng, mode),
+                                  mode % 2 ? ADIAG_STRAND_BOTH : ADIAG_STRAND_REVERSE);
+    }
+}
+
+SHORTCUT_TEST(wildcards_on_either_side)
+{
+    for (size_t turn = 0; turn < 12; turn++) {
+        adiag_scoring_options options = ADIAG_SCORING_OPTIONS_INIT;
+        options.alphabet = ADIAG_ALPHABET_DNA;
+        options.wildcards = (adiag_wildcards)(ADIAG_WILDCARDS_QUERY + turn % 3);
+        options.preset = turn < 9 ? NULL : "edit";
+        const size_t modes[] = {MODE_LOCAL, MODE_GLOBAL, MODE_SEMI_GLOBAL, MODE_GLOCAL};
+        (void)check_similar_pairs(fixture, scoring_in_mode(options, modes[turn / 3]),
+                                  ADIAG_STRAND_BOTH);
+    }
+}
+
+/* Unrelated and repetitive pairs, proteins and empty sequences among them. */
+SHORTCUT_TEST(any_pairs_under_any_scoring)
+{
+    for (size_t mode = 0; mode < MODE_COUNT; mode++) {
+        sample cases = sample_of(&fixture->rng, random_scoring(&fixture->rng, mode));
+        for (size_t at = 0; at < 12; at++)
+            add_random_pair(&cases, pick(&cases, 0, 70), pick(&cases, 0, 70));
+        (void)check_every_method(fixture, &cases, ADIAG_STRAND_FORWARD,
+                                 (int32_t)pick(&cases, 2, 5));
+    }
+}
+
+SHORTCUT_TEST(palindromes_tie_between_the_strands)
+{
+    sample cases = sample_of(&fixture->rng, dna_scoring(MODE_LOCAL, 2, 3, 5, 2));
+    for (size_t at = 0; at < 8; at++) {
+        draft both = {.length = pick(&cases, 20, 60)};
+        random_letters(cases.rng, "ACGT", both.letters, both.length);
+        char *mirrored = reverse_complement((adiag_sequence){both.letters, both.length});
+        splice(&both, both.length, 0, mirrored, both.length);
+        free(mirrored);
+        add_draft(&cases, &cases.targets, &both);
+        edit(&cases, &both, at % 3);
+        add_draft(&cases, &cases.queries, &both);
+        add_pair(&cases, at, at);
+    }
+    (void)check_every_method(fixture, &cases, ADIAG_STRAND_BOTH, 5);
+}
+
+SHORTCUT_TEST(reads_on_a_shared_target)
+{
+    const size_t modes[] = {MODE_LOCAL, MODE_GLOCAL, MODE_SEMI_GLOBAL};
+    for (size_t turn = 0; turn < COUNT_OF(modes); turn++) {
+        sample cases = sample_of(&fixture->rng, dna_scoring(modes[turn], 2, 3, 5, 2));
+        draft target = {.length = 1200};
+        random_letters(cases.rng, "ACGT", target.letters, target.length);
+        splice(&target, 900, 0, target.letters + 100, 150);
+        add_draft(&cases, &cases.targets, &target);
+        for (size_t at = 0; at < 16; at++) {
+            draft read = {0};
+            splice(&read, 0, 0, target.letters + pick(&cases, 0, target.length - 120), 120);
+            edit(&cases, &read, at % 4);
+            add_draft(&cases, &cases.queries, &read);
+        }
+        cr_assert(check_every_method(fixture, &cases, ADIAG_STRAND_BOTH, 8) > 0.25);
+    }
+}
