@@ -132,7 +132,9 @@ WORKLOADS = {
             0xD4882FA7,
             Answer(11_725_008),
         ),
-        Workload("strains", pair(2_809_422, 2_872_769, 0.001), {}, 0xEBD18346, Answer(5_092_877)),
+        Workload(
+            "strains", pairs(1, 2_809_422, 2_872_769, 0.001), {}, 0xEBD18346, Answer(5_092_877)
+        ),
         Workload(
             "hifi-pairs", similar_pairs(15_000, 0.5, 10_000), WFA, 0x8CBECFF6, Answer(-4_182_158)
         ),

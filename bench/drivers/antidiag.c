@@ -1,4 +1,5 @@
-/* antidiag, through its public API. Fields: gpu, simd, threads, max_memory, prune, sample. */
+/* antidiag, through its public API. Fields: gpu, simd, threads, max_memory, prune, sample,
+ * and hold, which makes a database of the targets before the timing starts. */
 #include "check.h"
 
 #include <stdlib.h>
@@ -8,6 +9,7 @@ struct aligner {
     adiag_context *context;
     adiag_batch batch;
     adiag_pair *pairs;
+    adiag_database *database;
     adiag_results *results;
     adiag_usage before; /* the usage when the last run began */
 };
@@ -44,12 +46,20 @@ aligner *aligner_open(const job *work)
         for (size_t i = 0; i < self->batch.pair_count; i++)
             self->pairs[i] = input_pair(all, i);
     }
+    adiag_error error;
+    if (command_flag(work->request, "hold"))
+        require(adiag_database_create(self->context, work->scoring, all->targets.sequences,
+                                      all->targets.count, &self->database, &error),
+                &error);
     return self;
 }
 
 static adiag_status call_library(aligner *self, adiag_error *error)
 {
     const job *work = self->work;
+    if (self->database)
+        return adiag_database_search(self->database, self->batch.queries, self->batch.query_count,
+                                     &work->options, &self->results, error);
     if (work->input->all_vs_all)
         return adiag_align_all_vs_all(self->context, work->scoring, &self->batch, &work->options,
                                       &self->results, error);
@@ -86,6 +96,7 @@ outcome aligner_collect(aligner *self, bool last)
 
 void aligner_close(aligner *self)
 {
+    adiag_database_free(self->database);
     adiag_context_free(self->context);
     free(self->pairs);
     free(self);

@@ -60,7 +60,9 @@ static size_t share_of(size_t count, double share)
 void input_cut(input *self, double share)
 {
     sequence_list *queries = &self->queries, *targets = &self->targets;
-    if (input_pair_count(self) == 1 && !self->paired) {
+    if (input_pair_count(self) == 1) {
+        if (self->paired)
+            queries->sequences[0].length = share_of(queries->sequences[0].length, share);
         targets->sequences[0].length = share_of(targets->sequences[0].length, share);
         return;
     }

@@ -26,7 +26,8 @@ void input_load(input *self, const command *request);
 /* Fields: queries and targets (counts), query_length, target_length, spread, divergence,
  * longest_gap, unknown, reversed, seed, paired, all_vs_all, protein. */
 void input_generate(input *self, const command *request);
-/* Keeps the first share of the pairs, or of the target's letters if there is one unpaired pair. */
+/* Keeps the first share of the pairs. Of a single pair it keeps that share of the target's letters,
+ * and if it is `paired`, of the query's too. */
 void input_cut(input *self, double share);
 /* Keeps only the first query of this length. */
 void input_pick_query(input *self, size_t length);
