@@ -1,4 +1,7 @@
-"""The Snakefile, run locally, against single runs of the program."""
+"""The Snakefile against single runs of the program, run locally and on stand-ins for Slurm.
+
+ANTIDIAG_SNAKEMAKE names another snakemake than that on PATH.
+"""
 
 import os
 import random
@@ -8,12 +11,13 @@ from pathlib import Path
 
 import pytest
 
-ANTIDIAG = os.environ["ANTIDIAG"]
+ANTIDIAG = os.path.abspath(os.environ["ANTIDIAG"])
+SNAKEMAKE = os.environ.get("ANTIDIAG_SNAKEMAKE", "snakemake")
 SNAKEFILE = Path(__file__).resolve().parents[2] / "workflow" / "Snakefile"
 QUERY, TARGET = "my reads (2).fq", "the user's targets.fa"
 
 pytestmark = pytest.mark.skipif(
-    not (shutil.which("snakemake") and shutil.which("samtools")),
+    not (shutil.which(SNAKEMAKE) and shutil.which("samtools")),
     reason="snakemake or samtools is not installed",
 )
 
@@ -35,7 +39,8 @@ def snakemake(folder, *flags, **settings):
     settings = {"query": QUERY, "target": TARGET, "parts": 4, "antidiag": ANTIDIAG, **settings}
     config = [f"{name}={value}" for name, value in settings.items()]
     return subprocess.run(
-        ["snakemake", "-s", SNAKEFILE, "--cores", "1", "--scheduler", "greedy", *flags]
+        [SNAKEMAKE, "-s", SNAKEFILE, "--scheduler", "greedy", *flags]
+        + ["--cores", "1"] * ("--jobs" not in flags)
         + ["--config", *config],
         cwd=folder,
         env={**os.environ, "XDG_CACHE_HOME": str(folder / ".cache")},
@@ -105,16 +110,65 @@ exec "{ANTIDIAG}" "$@"
     assert (folder / "hits.tsv").read_bytes() == single_run(folder, "search", *options)
 
 
-def test_each_gpu_job_asks_for_one_gpu(folder):
-    plan = succeed(snakemake(folder, "-n", "-p", output="hits.tsv", device="gpu")).stdout
-    assert plan.count("gpu=1, slurm_extra=--gres=gpu:1") == 4
-    assert plan.count("--device gpu") == 4
+@pytest.mark.parametrize(
+    ("command", "options", "kind"),
+    [
+        ("search", "--split --min-score 40 --columns +query_coverage", "tsv"),
+        ("search", "--all-hits --min-score 40", "summary"),
+        ("align", "--circular --mode glocal", "vcf"),
+        ("align", "--target-region t1 --wildcards query --mode glocal", "msa"),
+        ("align", "--max-differences 3", "fasta"),
+    ],
+)
+def test_options_reach_each_part(folder, command, options, kind):
+    succeed(snakemake(folder, command=command, options=options, output=f"all.{kind}", parts=3))
+    whole = single_run(folder, command, *options.split(), "-f", kind)
+    assert len(whole.splitlines()) >= 9
+    assert (folder / f"all.{kind}").read_bytes() == whole
+
+
+@pytest.fixture
+def slurm(tmp_path, monkeypatch):
+    """The folder of the stand-ins, and Snakemake's flags for Slurm."""
+    commands = tmp_path / "slurm"
+    commands.mkdir()
+    for name in ("sbatch", "srun", "sacct", "sacctmgr", "sinfo", "scontrol", "scancel"):
+        (commands / name).symlink_to(Path(__file__).with_name("slurm.sh"))
+    monkeypatch.setenv("PATH", f"{commands}:{os.environ['PATH']}")
+    monkeypatch.setenv("USER", "user")
+    if subprocess.check_output([SNAKEMAKE, "--version"]).startswith(b"7."):
+        return commands, ["--slurm", "--max-status-checks-per-second", "1"]
+    return commands, ["--executor", "slurm", "--slurm-init-seconds-before-status-checks", "1"]
+
+
+@pytest.mark.parametrize(("device", "gpus"), [("gpu", 1), ("cpu", 0)])
+def test_slurm_runs_each_part_with_its_resources(folder, slurm, device, gpus):
+    commands, flags = slurm
+    folder = folder.rename(folder.with_name("plain"))  # Snakemake 7 does not quote its own folder
+    program = commands / "antidiag"
+    program.write_text(
+        f'#!/bin/bash\necho "$*" >> calls\nexec "{ANTIDIAG}" "${{@/#gpu/cpu}}"\n'  # no card needed
+    )
+    program.chmod(0o755)
+    resources = ["slurm_partition=gpu", "slurm_account=mylab", "runtime=120", "mem_mb=16000"]
+    flags += ["--jobs", "2", "--default-resources", *resources]
+    settings = {"output": "hits.tsv", "options": "--top 1", "parts": 2, "threads": 3}
+    succeed(snakemake(folder, *flags, antidiag=program, device=device, **settings))
+    assert (folder / "hits.tsv").read_bytes() == single_run(folder, "search", "--top", "1")
+    assert (folder / "calls").read_text().count(f"--device {device}") == 2
+    jobs = [line.split() for line in (commands / "submitted").read_text().splitlines()]
+    assert len(jobs) == 2
+    for words in jobs:
+        assert "--cpus-per-task=3" in words
+        assert words.count("--gres=gpu:1") + words.count("--gpus=1") == gpus
 
 
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ({"output": "hits.txt"}, "format must be one of"),
+        ({"output": "dots.png"}, "sam, bam, not 'png'"),
+        ({"output": "hits.tsv", "options": "--top 1 --paired"}, "may not hold --paired"),
+        ({"output": "hits.tsv", "options": "-fpaf"}, "use the setting format"),
         ({"output": "hits.tsv", "part": 3}, "unknown setting part"),
         ({"output": "{hits}.tsv"}, "has a brace"),
         ({"output": ""}, "give the output file"),
