@@ -38,13 +38,6 @@ function(add_shared_library name parts)
   set_target_properties(${name} PROPERTIES LINK_DEPENDS ${exports})
 endfunction()
 
-include(CheckIncludeFile)
-check_include_file(Random123/philox.h HAVE_RANDOM123)
-if(NOT HAVE_RANDOM123)
-  unset(HAVE_RANDOM123 CACHE)
-  message(FATAL_ERROR "Random123's headers are missing: install librandom123-dev, or set CPATH")
-endif()
-
 embed_matrices(${PROJECT_BINARY_DIR}/generated/matrices.inc)
 glob_sources(sources src/base/*.c)
 add_library(base OBJECT ${sources})

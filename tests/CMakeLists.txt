@@ -2,8 +2,9 @@
 # Those that use a GPU also run on the emulator, which executes the real kernels on the host.
 
 pkg_check_modules(CRITERION IMPORTED_TARGET criterion)
-if(NOT CRITERION_FOUND)
-  message(STATUS "Criterion is not installed: the tests are left out")
+find_path(RANDOM123 Random123/philox.h)
+if(NOT CRITERION_FOUND OR NOT RANDOM123)
+  message(STATUS "Criterion or Random123 is not installed: the tests are left out")
   return()
 endif()
 option(ANTIDIAG_EMULATOR "Also run the GPU tests on the host, through the emulator" ON)
@@ -40,6 +41,9 @@ function(add_emulator)
   target_link_libraries(emulated INTERFACE ${system_libraries})
   add_executable(antidiag-emulated)
   target_link_libraries(antidiag-emulated PRIVATE cli io emulated)
+  if(TARGET python-package)
+    add_python_package(python-emulated emulated)
+  endif()
 endfunction()
 
 function(add_criterion_program name suite library)
@@ -65,11 +69,30 @@ function(add_criterion_suite suite)
   endif()
 endfunction()
 
+# Sets `result` to the variables with which Python finds and loads the package of this build.
+function(package_environment result)
+  set(variables PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+  if(TARGET emulated)
+    list(APPEND variables ANTIDIAG_EMULATED_PACKAGE=${PROJECT_BINARY_DIR}/python-emulated)
+  endif()
+  # AddressSanitizer must be loaded first. Python itself leaks, so a test watches the memory.
+  if(ANTIDIAG_SANITIZE MATCHES address)
+    execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libasan.so
+                    OUTPUT_VARIABLE sanitizer OUTPUT_STRIP_TRAILING_WHITESPACE)
+    list(APPEND variables LD_PRELOAD=${sanitizer} ASAN_OPTIONS=detect_leaks=0 PYTHONMALLOC=malloc)
+  endif()
+  set(${result} ${variables} PARENT_SCOPE)
+endfunction()
+
 function(add_pytest_suite suite)
   set(environment ANTIDIAG=${PROJECT_BINARY_DIR}/antidiag ANTIDIAG_BUILD=${PROJECT_BINARY_DIR}
                   ANTIDIAG_SANITIZE=${ANTIDIAG_SANITIZE})
   if(TARGET emulated)
     list(APPEND environment ANTIDIAG_EMULATED=${PROJECT_BINARY_DIR}/antidiag-emulated)
+  endif()
+  if(suite STREQUAL python)
+    package_environment(variables)
+    list(APPEND environment ${variables})
   endif()
   add_test(NAME ${suite}-python WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
            COMMAND ${ANTIDIAG_PYTHON} -B -m pytest -q -rs -p no:cacheprovider tests/${suite})
@@ -112,6 +135,9 @@ add_executable(antidiag-planted matrix/planted/plant.c)
 target_link_libraries(antidiag-planted PRIVATE cli io internals -Wl,--wrap=adiag_dump)
 set_target_properties(antidiag-planted PROPERTIES LINKER_LANGUAGE C)
 
+# tests/release compiles this itself; here it meets the warnings and clang-tidy.
+add_library(release-caller OBJECT release/caller/caller.c)
+
 glob_sources(sources tests/support/*.c)
 add_library(support STATIC ${sources})
 target_link_libraries(support INTERFACE PkgConfig::CRITERION io $<$<BOOL:${PARASAIL}>:${PARASAIL}>)
@@ -123,6 +149,10 @@ foreach(suite IN LISTS suites)
 endforeach()
 
 folders_with(suites test_*.py)
+if(NOT TARGET python-package)
+  message(STATUS "Python's headers are not installed: the tests of the module are left out")
+  list(REMOVE_ITEM suites python)
+endif()
 foreach(suite IN LISTS suites)
   add_pytest_suite(${suite})
 endforeach()

@@ -1,0 +1,309 @@
+"""The aligner and its calls, which only carry arguments to the library."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any, Literal
+
+from . import _native
+from ._alignment import Alignment
+from ._alignments import Alignments
+from ._machine import Machine, Usage
+from ._native import align_pair
+from ._progress import Progress, reporter
+from ._sequences import ManySequences, OneSequence, is_one_sequence, letters_of, sequence_list
+from ._settings import DEFAULTS, FILTERS, Options, Settings
+
+if TYPE_CHECKING:
+    import numpy
+    from numpy.typing import NDArray
+    from typing_extensions import Unpack
+
+
+class Aligner:
+    """A way to score and a place to run. Make one and keep it: it holds threads and a GPU.
+
+    The keywords are the program's options with `_`. Each call takes those of the first three groups
+    too, for that call alone.
+
+    scoring   preset, mode, free_ends, match, mismatch, matrix, gap_open, gap_extend, alphabet,
+              wildcards, composition. A gap of k letters costs gap_open + k * gap_extend. The
+              default is a local alignment with BLAST's scores, for the alphabet of the letters.
+    what      strand, circular, score_only, all_hits, split, max_drop, max_differences, identity_of
+    filters   min_score, max_evalue, min_identity, min_coverage, top
+    where     device ("auto", "cpu", "gpu" or "gpu:0,1"), threads, max_memory, simd, no_pruning
+
+    A sequence is str, bytes, or Biopython's Seq or SeqRecord, and a list of them is any iterable.
+    A call's `progress` is a tqdm bar, or a function of the share that is done.
+
+    An aligner pickles and survives a fork. Threads may share it, and their calls take turns.
+    """
+
+    def __init__(
+        self,
+        *,
+        device: str = "auto",
+        threads: int | None = None,
+        max_memory: int | str | None = None,
+        simd: str | None = None,
+        no_pruning: bool = False,
+        **options: Unpack[Options],
+    ) -> None:
+        machine = Machine(device, threads, max_memory, simd, no_pruning)
+        self.__setstate__((machine, DEFAULTS.changed(options)))
+
+    def __getstate__(self) -> tuple[Machine, Settings]:
+        return self._machine, self._settings
+
+    def __setstate__(self, state: tuple[Machine, Settings]) -> None:
+        # A missing GPU is raised by the first call instead. An exception here would kill a worker
+        # of a multiprocessing pool as it unpickles its task, and the pool would wait for ever.
+        self._machine: Machine = state[0]
+        self._settings: Settings = state[1]
+        self._context = self._machine.open()
+
+    def __repr__(self) -> str:
+        usual = Machine._field_defaults.items()
+        given = [*sorted(self._settings.options.items())]
+        given += [item for item in self._machine._asdict().items() if item not in usual]
+        words = (f"{name}={value!r}" for name, value in given if name != "matrix_text")
+        return f"Aligner({', '.join(words)})"
+
+    @property
+    def usage(self) -> Usage:
+        """The engine, cells and seconds so far."""
+        return Usage(*self._context.usage())
+
+    def align(
+        self,
+        query: OneSequence,
+        target: OneSequence,
+        *,
+        progress: Progress = None,
+        **options: Unpack[Options],
+    ) -> Alignment:
+        """The best alignment of one pair."""
+        # The usual case is spelled out, since each further Python call adds a twentieth.
+        settings = self._settings
+        if options or settings.selecting:
+            settings = self._for_every_pair(options)
+        return align_pair(
+            self._context,
+            settings,
+            query if type(query) is str else letters_of(query),
+            target if type(target) is str else letters_of(target),
+            Alignment,
+            None if progress is None else reporter(progress),
+        )
+
+    def score(
+        self,
+        query: OneSequence,
+        target: OneSequence,
+        *,
+        progress: Progress = None,
+        **options: Unpack[Options],
+    ) -> float:
+        """The best score of one pair, which needs no traceback."""
+        settings = self._for_every_pair(options)
+        pair = letters_of(query), letters_of(target)
+        return align_pair(self._context, settings, *pair, None, reporter(progress))
+
+    def align_pairs(
+        self,
+        queries: ManySequences,
+        targets: ManySequences,
+        *,
+        progress: Progress = None,
+        **options: Unpack[Options],
+    ) -> Alignments:
+        """Query i with target i, or each with a single sequence that stands for the other list.
+
+        Pairs that fail a filter are left out; `.query` and `.target` tell the rest apart.
+        """
+        single = is_one_sequence(queries) or is_one_sequence(targets)
+        return self._align("product" if single else "paired", queries, targets, progress, options)
+
+    def all_vs_all(
+        self, sequences: ManySequences, *, progress: Progress = None, **options: Unpack[Options]
+    ) -> Alignments:
+        """Each pair of the list once, with the earlier sequence as the query."""
+        listed = sequence_list(sequences)
+        return self._align("all-vs-all", listed, listed, progress, options)
+
+    def all_hits(
+        self,
+        query: ManySequences,
+        target: ManySequences,
+        *,
+        progress: Progress = None,
+        **options: Unpack[Options],
+    ) -> Alignments:
+        """Every place in the target that reaches `min_score`, `max_evalue` or `max_differences`.
+
+        Given lists, every query meets every target. DNA is tried on both strands.
+        """
+        return self._align("product", query, target, progress, {**options, "all_hits": True})
+
+    def split(
+        self,
+        query: ManySequences,
+        target: ManySequences,
+        *,
+        progress: Progress = None,
+        **options: Unpack[Options],
+    ) -> Alignments:
+        """The query in pieces that each reach `min_score` or `max_evalue`, as across an inversion.
+
+        Given lists, every query meets every target. DNA is tried on both strands.
+        """
+        return self._align("product", query, target, progress, {**options, "split": True})
+
+    def score_matrix(
+        self,
+        queries: ManySequences,
+        targets: ManySequences,
+        *,
+        progress: Progress = None,
+        **options: Unpack[Options],
+    ) -> NDArray[numpy.float64]:
+        """The score of every pair, with a row for each query."""
+        import numpy
+
+        settings = self._for_every_pair(options)
+        rows = sequence_list(queries)
+        columns = rows if targets is queries else sequence_list(targets)
+        scores = _native.score_lists(self._context, settings, rows, columns, reporter(progress))
+        return numpy.frombuffer(scores).reshape(len(rows), len(columns))
+
+    def database(self, targets: ManySequences) -> Database:
+        """Encodes targets once for many searches, and keeps them on the GPU if they fit."""
+        database = Database(self, targets)
+        database._native.load()
+        return database
+
+    def search(
+        self,
+        query: ManySequences,
+        database: Database | ManySequences,
+        *,
+        progress: Progress = None,
+        **options: Unpack[Options],
+    ) -> Alignments:
+        """The best `top` targets (10, or "all") of a query, or of each in a list, best first.
+
+        A hit's `.target` is its index. DNA is tried on both strands.
+        """
+        settings = self._settings.changed(options)
+        queries, report = sequence_list(query), reporter(progress)
+        if not isinstance(database, Database):
+            targets = sequence_list(database)
+            found = _native.align_lists(
+                self._context, settings, queries, targets, report, "search", Alignment
+            )
+        elif settings.scoring() == database._aligner._settings.scoring():
+            found = database._native.search(settings, queries, report, Alignment)
+        else:
+            raise ValueError("the database was made for another scoring")
+        if found.were_cut() and "top" not in settings.options and FILTERS & settings.options.keys():
+            warnings.warn('more than 10 targets passed; top="all" keeps them all', stacklevel=2)
+        return Alignments(found)
+
+    def dump(
+        self,
+        query: OneSequence,
+        target: OneSequence,
+        show: Literal["h", "e", "f", "trace", "diagonal"] = "h",
+        *,
+        rows: range | None = None,
+        columns: range | None = None,
+        progress: Progress = None,
+        **options: Unpack[Options],
+    ) -> NDArray[numpy.float64]:
+        """The scoring matrix: rows are query letters, and row and column 0 are the border.
+
+        `rows` and `columns` choose a window. With a step, each value is the maximum of a block.
+        """
+        import numpy
+
+        settings = self._for_every_pair(options)
+        if settings.options.get("strand", "forward") != "forward" or "circular" in settings.options:
+            raise ValueError("a scoring matrix is that of the forward strand and a linear target")
+        pair = letters_of(query), letters_of(target)
+        rows = range(len(pair[0]) + 1) if rows is None else rows
+        columns = range(len(pair[1]) + 1) if columns is None else columns
+        window = window_side(rows), window_side(columns)
+        values = _native.dump_pair(
+            self._context, settings, *pair, show, *window, reporter(progress)
+        )
+        return numpy.frombuffer(values).reshape(len(rows), len(columns))
+
+    def _for_every_pair(self, options: Mapping[str, Any]) -> Settings:
+        settings = self._settings.changed(options) if options else self._settings
+        if settings.selecting:
+            raise ValueError(
+                f"this call gives exactly one result for a pair, so it takes no "
+                f"{settings.selecting[0]}: use align_pairs, all_hits, split or search"
+            )
+        return settings
+
+    def _align(
+        self, pairing: str, queries: Any, targets: Any, progress: Any, options: Mapping[str, Any]
+    ) -> Alignments:
+        if options.get("top") is not None:
+            raise ValueError("top applies only to a search")
+        settings, report = self._settings.changed(options), reporter(progress)
+        lists = sequence_list(queries), sequence_list(targets)
+        return Alignments(
+            _native.align_lists(self._context, settings, *lists, report, pairing, Alignment)
+        )
+
+
+def window_side(side: range) -> tuple[int, int, int]:
+    if not isinstance(side, range):
+        raise TypeError(f"rows and columns must be ranges, not {side!r}")
+    if not side or side.start < 0 or side.step < 0:
+        raise ValueError(f"rows and columns must run upwards from 0 or more, unlike {side}")
+    return side.start, side.stop - 1, side.step
+
+
+class Database:
+    """Targets that are ready for `Aligner.search`; `Aligner.database` makes one.
+
+    It is searched on the device of the aligner that made it. After pickling or a fork it is encoded
+    again at its first search.
+    """
+
+    def __init__(self, aligner: Aligner, targets: ManySequences) -> None:
+        self._aligner = aligner
+        self._targets = sequence_list(targets)
+        self._native = _native.Database(aligner._context, aligner._settings, self._targets)
+
+    def __len__(self) -> int:
+        return len(self._targets)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Database, (self._aligner, [self._targets[at] for at in range(len(self))])
+
+    def __repr__(self) -> str:
+        return f"<Database of {len(self):,} sequences for {self._aligner!r}>"
+
+
+@lru_cache(maxsize=4)
+def shared_aligner(device: str, threads: int | None) -> Aligner:
+    return Aligner(device=device, threads=threads)
+
+
+def align(
+    query: OneSequence,
+    target: OneSequence,
+    *,
+    device: str = "auto",
+    threads: int | None = None,
+    progress: Progress = None,
+    **options: Unpack[Options],
+) -> Alignment:
+    """The best alignment of one pair. The keywords are those of `Aligner`."""
+    return shared_aligner(device, threads).align(query, target, progress=progress, **options)

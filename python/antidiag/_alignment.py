@@ -1,0 +1,118 @@
+"""One alignment. Its figures and rows come from the library, through the base class."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from . import _native, _pretty
+from ._sequences import name_of
+
+if TYPE_CHECKING:
+    import Bio.Align
+
+
+class Difference(NamedTuple):
+    """Touching mismatches and gaps, as spans on the forward strands. Either may be empty."""
+
+    target_start: int
+    target_end: int
+    query_start: int
+    query_end: int
+
+
+class Alignment(_native.Alignment):
+    """The alignment of a query with a target. Spans are 0-based and half-open, so they slice.
+
+    Printing it gives the program's `pretty` format. Under `score_only`, asking for a span or for
+    anything about the columns raises AttributeError.
+    """
+
+    __slots__ = ()
+
+    @property
+    def strand(self) -> Literal["+", "-"]:
+        """Minus if the query's reverse complement aligned."""
+        return "-" if self.reverse else "+"
+
+    @property
+    def aligned(self) -> tuple[str, str]:
+        """The query's row and the target's, with - for gaps."""
+        return self.query_aligned, self.target_aligned
+
+    @property
+    def query_name(self) -> str | None:
+        """The id of a query that was given as a record."""
+        return name_of(self._inputs[0])
+
+    @property
+    def target_name(self) -> str | None:
+        """The id of a target that was given as a record."""
+        return name_of(self._inputs[1])
+
+    @property
+    def runs(self) -> list[tuple[int, str]]:
+        """The CIGAR as lengths and operations, such as [(12, "="), (1, "X")]."""
+        return [(int(length), kind) for length, kind in re.findall(r"(\d+)(.)", self.cigar)]
+
+    def differences(self) -> list[Difference]:
+        """The variants of a DNA alignment, one for each record of the program's `vcf`."""
+        return list(map(Difference._make, self._differences()))
+
+    def to_biopython(self) -> Bio.Align.Alignment:
+        """A Bio.Align.Alignment with the same rows and `score`, and as there the target first.
+
+        Across a circle's origin, its target is the circle followed by itself.
+        """
+        import numpy
+        from Bio import Align, Seq, SeqRecord
+
+        step = -1 if self.reverse else 1
+        corners = [(self.target_start, self.query_end if self.reverse else self.query_start)]
+        for block in re.findall(r"(?:\d+[=X])+|\d+[ID]", self.cigar):
+            length = sum(map(int, re.findall(r"\d+", block)))
+            across, down = length * (block[-1] != "I"), length * (block[-1] != "D")
+            corners.append((corners[-1][0] + across, corners[-1][1] + step * down))
+
+        def sequence(given: str | bytes, copies: int) -> Any:
+            letters = Seq.Seq(given[:] * copies)
+            name = name_of(given)
+            return SeqRecord.SeqRecord(letters, name, description="") if name else letters
+
+        query, target = self._inputs
+        laps = 2 if self.target_end > self.target_length else 1
+        converted: Bio.Align.Alignment = Align.Alignment(
+            [sequence(target, laps), sequence(query, 1)], numpy.array(corners).T.copy()
+        )
+        converted.score = self.score
+        return converted
+
+    def _key(self) -> tuple[object, ...]:
+        """The letters, the score and the path, but not how they were found."""
+        query, target = self._inputs
+        letters = [side.encode() if isinstance(side, str) else side for side in (query, target)]
+        traced = [getattr(self, name, None) for name in ("query_start", "target_start", "cigar")]
+        return self.score, self.reverse, *traced, *letters
+
+    def __eq__(self, other: object) -> bool:
+        return self._key() == other._key() if isinstance(other, Alignment) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._key())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _native.restore_alignment, (type(self), *self._state())
+
+    def __repr__(self) -> str:
+        words = f"score={self.score:.12g} strand={self.strand}"
+        if hasattr(self, "cigar"):
+            cigar = self.cigar if len(self.cigar) <= 40 else f"{self.cigar[:37]}..."
+            words += f" query[{self.query_start}:{self.query_end}]"
+            words += f" target[{self.target_start}:{self.target_end}] cigar={cigar!r}"
+        return f"<Alignment {words}>"
+
+    def __str__(self) -> str:
+        return _pretty.text(self)
+
+    def _repr_html_(self) -> str:
+        return _pretty.html(self)

@@ -1,0 +1,62 @@
+"""What counts as a sequence, or as a list of them."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, Protocol, SupportsBytes
+
+from . import _native
+
+
+class Record(Protocol):
+    """Such as Biopython's SeqRecord."""
+
+    @property
+    def seq(self) -> Any: ...
+
+
+OneSequence = str | bytes | bytearray | SupportsBytes | Record
+ManySequences = OneSequence | Iterable[OneSequence]
+
+
+class NamedLetters(bytes):
+    """A record's letters, which carry its name into the alignments."""
+
+    name: str | None = None
+
+
+def is_one_sequence(given: object) -> bool:
+    return isinstance(given, str | bytes | bytearray) or (
+        # Asking the type keeps a table with a column named `seq` from passing for a record.
+        hasattr(type(given), "__bytes__") or hasattr(type(given), "seq")
+    )
+
+
+def letters_of(given: Any) -> str | bytes:
+    """Letters that cannot change while the library reads them without the GIL."""
+    if isinstance(given, str | bytes):
+        return given
+    if not is_one_sequence(given):
+        raise TypeError(f"a sequence is str, bytes, Seq or SeqRecord, not {type(given).__name__}")
+    if not hasattr(given, "seq"):
+        return bytes(given)
+    letters = letters_of(given.seq)
+    named = NamedLetters(letters.encode() if isinstance(letters, str) else letters)
+    named.name = getattr(given, "id", None)
+    return named
+
+
+def name_of(letters: str | bytes) -> str | None:
+    return letters.name if isinstance(letters, NamedLetters) else None
+
+
+def sequence_list(given: Any) -> _native.Sequences:
+    """One sequence is a list of one, never a list of its letters."""
+    if isinstance(given, _native.Sequences):
+        return given
+    if is_one_sequence(given):
+        given = [letters_of(given)]
+        if not given[0]:
+            raise ValueError("the sequence is empty")
+    elif isinstance(given, Mapping) or hasattr(given, "columns"):
+        # Going through these gives names, which may well pass for peptides.
+        raise TypeError(f"give the sequences in the {type(given).__name__}, not the whole of it")
+    return _native.Sequences(given, letters_of)

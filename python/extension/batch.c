@@ -1,0 +1,141 @@
+#include "batch.h"
+
+#include "context.h"
+#include "results.h"
+
+/* The library's result for a pair is ten times its score, so a score matrix is made in parts. */
+enum { MOST_PAIRS_IN_A_PART = 1 << 22 };
+
+typedef enum list_pairing { PRODUCT, PAIRED, ALL_VS_ALL, SEARCH } list_pairing;
+
+typedef struct list_call {
+    context_object *context;
+    call_origin origin;
+    sequences_object *queries, *targets;
+    adiag_batch batch;
+    list_pairing pairing;
+    adiag_results *found;
+    double *scores;
+} list_call;
+
+static bool choose_scoring(list_call *self)
+{
+    self->batch = batch_of(self->queries, self->targets);
+    self->origin.scoring =
+        settings_scoring_for(self->origin.settings, &self->batch, ADIAG_ALPHABET_AUTO);
+    return self->origin.scoring != NULL;
+}
+
+static adiag_status run_align(adiag_context *context, void *arguments, adiag_error *error)
+{
+    list_call *self = arguments;
+    return (self->pairing == SEARCH ? adiag_search
+            : self->pairing == ALL_VS_ALL
+                ? adiag_align_all_vs_all
+                : adiag_align)(context, self->origin.scoring, &self->batch,
+                               &self->origin.settings->options, &self->found, error);
+}
+
+/* Pairs query i with target i, and counts their cells. */
+static adiag_pair *pair_up(list_call *self, double *cells)
+{
+    adiag_batch *batch = &self->batch;
+    if (batch->query_count != batch->target_count) {
+        PyErr_Format(PyExc_ValueError, "cannot pair %zu queries with %zu targets",
+                     batch->query_count, batch->target_count);
+        return NULL;
+    }
+    adiag_pair *pairs = reallocarray(NULL, batch->query_count, sizeof *pairs);
+    if (!pairs) {
+        PyErr_NoMemory();
+        return NULL;
+    }
+    double sum = 0;
+    for (size_t index = 0; index < batch->query_count; index++) {
+        pairs[index] = (adiag_pair){index, index};
+        sum += (double)(batch->queries[index].length + OVERHEAD_LETTERS) *
+               (double)(batch->targets[index].length + OVERHEAD_LETTERS);
+    }
+    *cells = sum;
+    batch->pairs = pairs;
+    batch->pair_count = batch->query_count;
+    return pairs;
+}
+
+PyObject *align_lists(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    static const char *const pairings[] = {[PRODUCT] = "product",
+                                           [PAIRED] = "paired",
+                                           [ALL_VS_ALL] = "all-vs-all",
+                                           [SEARCH] = "search"};
+    list_call self = {0};
+    library_call call = {.run = run_align, .arguments = &self};
+    const char *pairing = NULL;
+    PyObject *kind = NULL;
+    if (!PyArg_ParseTuple(arguments, "O!O!O!O!OsO", context_type, &self.context, settings_type,
+                          &self.origin.settings, sequences_type, &self.queries, sequences_type,
+                          &self.targets, &call.progress, &pairing, &kind) ||
+        !CHOOSE("pairing", pairing, pairings, &self.pairing) || !choose_scoring(&self))
+        return NULL;
+    call.cells = product_cells(self.queries, self.targets);
+    if (self.pairing == SEARCH) {
+        self.origin.database_letters = self.targets->letters;
+        self.origin.database_sequences = self.targets->count;
+    }
+    adiag_pair *pairs = self.pairing == PAIRED ? pair_up(&self, &call.cells) : NULL;
+    const bool done = (pairs || self.pairing != PAIRED) && context_run(self.context, &call);
+    free(pairs);
+    if (done)
+        return results_wrap(self.found, kind, &self.origin, self.queries, self.targets);
+    adiag_results_free(self.found);
+    return NULL;
+}
+
+static adiag_status run_scores(adiag_context *context, void *arguments, adiag_error *error)
+{
+    list_call *self = arguments;
+    adiag_align_options options = self->origin.settings->options;
+    options.score_only = true;
+    options.filter = NULL;
+    const size_t queries = self->batch.query_count, targets = self->batch.target_count;
+    const size_t step = MOST_PAIRS_IN_A_PART / targets + 1;
+    adiag_batch part = self->batch;
+    for (size_t first = 0; first < queries; first += step) {
+        part.queries = self->batch.queries + first;
+        part.query_count = Py_MIN(step, queries - first);
+        self->context->watch.part_start = (double)first / (double)queries;
+        self->context->watch.part_share = (double)part.query_count / (double)queries;
+        adiag_results *found = NULL;
+        const adiag_status status =
+            adiag_align(context, self->origin.scoring, &part, &options, &found, error);
+        if (status != ADIAG_OK) {
+            const size_t used = strlen(error->message);
+            if (first)
+                snprintf(error->message + used, sizeof error->message - used,
+                         " (counting after the first %zu queries)", first);
+            return status;
+        }
+        for (size_t index = 0; index < part.query_count * targets; index++)
+            self->scores[first * targets + index] = adiag_results_get(found, index)->score;
+        adiag_results_free(found);
+    }
+    return ADIAG_OK;
+}
+
+PyObject *score_lists(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    list_call self = {0};
+    library_call call = {.run = run_scores, .arguments = &self};
+    if (!PyArg_ParseTuple(arguments, "O!O!O!O!O", context_type, &self.context, settings_type,
+                          &self.origin.settings, sequences_type, &self.queries, sequences_type,
+                          &self.targets, &call.progress) ||
+        !choose_scoring(&self))
+        return NULL;
+    call.cells = product_cells(self.queries, self.targets);
+    PyObject *scores = new_doubles(self.queries->count, self.targets->count, &self.scores);
+    if (scores && !context_run(self.context, &call))
+        Py_CLEAR(scores);
+    return scores;
+}

@@ -1,0 +1,15 @@
+/* The calls on lists. Each starts with (context, settings, queries, targets, progress), the lists
+ * being Sequences. */
+#ifndef EXTENSION_BATCH_H
+#define EXTENSION_BATCH_H
+
+#include "glue.h"
+
+/* align_lists(..., pairing, kind): Results. The pairing is "product", "paired", "all-vs-all" or
+ * "search". */
+PyObject *align_lists(PyObject *module, PyObject *arguments);
+
+/* score_lists(...): a bytearray of doubles, query by query. */
+PyObject *score_lists(PyObject *module, PyObject *arguments);
+
+#endif

@@ -1,0 +1,58 @@
+#include "glue.h"
+
+PyObject *device_error;
+
+static PyObject *exception_for(adiag_status status)
+{
+    switch (status) {
+    case ADIAG_ERROR_ARGUMENT:
+    case ADIAG_ERROR_INPUT:
+    case ADIAG_ERROR_LIMIT:
+        return PyExc_ValueError;
+    case ADIAG_ERROR_MEMORY:
+        return PyExc_MemoryError;
+    case ADIAG_ERROR_DEVICE:
+        return device_error;
+    default:
+        return PyExc_RuntimeError;
+    }
+}
+
+bool succeeded(adiag_status status, const adiag_error *error)
+{
+    /* Unlike PyErr_SetString, this takes a message that is not UTF-8. */
+    if (status != ADIAG_OK)
+        PyErr_Format(exception_for(status), "%s", error->message);
+    return status == ADIAG_OK;
+}
+
+void *object_new(PyTypeObject *type)
+{
+    return PyType_GenericAlloc(type, 0);
+}
+
+void object_free(void *object)
+{
+    PyTypeObject *type = Py_TYPE((PyObject *)object);
+    ((freefunc)PyType_GetSlot(type, Py_tp_free))(object);
+    Py_DECREF(type);
+}
+
+PyObject *new_doubles(size_t rows, size_t columns, double **values)
+{
+    if (columns && rows > PY_SSIZE_T_MAX / sizeof(double) / columns)
+        return PyErr_NoMemory();
+    PyObject *bytes = PyByteArray_FromStringAndSize(NULL, 0);
+    if (bytes && PyByteArray_Resize(bytes, (Py_ssize_t)(rows * columns * sizeof(double))) < 0)
+        Py_CLEAR(bytes);
+    *values = bytes ? (double *)PyByteArray_AsString(bytes) : NULL;
+    return bytes;
+}
+
+bool has_type(PyObject *object, PyTypeObject *type)
+{
+    if (PyObject_TypeCheck(object, type))
+        return true;
+    PyErr_Format(PyExc_TypeError, "expected %R, not %R", type, Py_TYPE(object));
+    return false;
+}

@@ -1,0 +1,27 @@
+/* What every file of the extension needs: Python's header, and the library's failures as
+ * exceptions. A function that returns false or NULL has set an exception. */
+#ifndef EXTENSION_GLUE_H
+#define EXTENSION_GLUE_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include <antidiag/antidiag.h>
+
+extern PyObject *device_error;
+
+/* Raises the exception that suits a failure, with the library's message. */
+bool succeeded(adiag_status status, const adiag_error *error);
+
+/* A new object of this type with every field zero. */
+void *object_new(PyTypeObject *type);
+/* The last step of each type's dealloc. */
+void object_free(void *object);
+
+/* A bytearray, for numpy to wrap, whose doubles are still to be written. */
+PyObject *new_doubles(size_t rows, size_t columns, double **values);
+
+/* Checks an argument that only the package's own Python passes. */
+bool has_type(PyObject *object, PyTypeObject *type);
+
+#endif

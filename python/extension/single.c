@@ -1,0 +1,108 @@
+#include "single.h"
+
+#include "alignment.h"
+#include "context.h"
+#include "sequences.h"
+
+typedef struct pair_call {
+    context_object *context;
+    result_row row;
+    adiag_batch batch;
+    adiag_align_options options;
+    adiag_results *found;
+    adiag_window window;
+    double *values;
+} pair_call;
+
+static bool prepare_pair(pair_call *self, PyObject *const *arguments)
+{
+    result_row *row = &self->row;
+    row->query_owner = arguments[2];
+    row->target_owner = arguments[3];
+    if (!has_type(arguments[0], context_type) || !has_type(arguments[1], settings_type) ||
+        !borrow_letters(row->query_owner, &row->query) ||
+        !borrow_letters(row->target_owner, &row->target))
+        return false;
+    if (!row->query.length || !row->target.length) {
+        PyErr_Format(PyExc_ValueError, "the %s is empty", row->query.length ? "target" : "query");
+        return false;
+    }
+    self->context = (context_object *)arguments[0];
+    self->batch = (adiag_batch){sizeof self->batch, &row->query, 1, &row->target, 1, NULL, 0};
+    settings_object *settings = (settings_object *)arguments[1];
+    row->origin = (call_origin){
+        settings, settings_scoring_for(settings, &self->batch, ADIAG_ALPHABET_AUTO), 0, 0};
+    return row->origin.scoring != NULL;
+}
+
+static double cells_of(const pair_call *self)
+{
+    return (double)self->row.query.length * (double)self->row.target.length;
+}
+
+static adiag_status run_align(adiag_context *context, void *arguments, adiag_error *error)
+{
+    pair_call *self = arguments;
+    return adiag_align(context, self->row.origin.scoring, &self->batch, &self->options,
+                       &self->found, error);
+}
+
+PyObject *align_pair(PyObject *module, PyObject *const *arguments, Py_ssize_t count)
+{
+    (void)module;
+    if (count != 6)
+        return PyErr_Format(PyExc_TypeError, "align_pair takes 6 arguments");
+    pair_call self;
+    if (!prepare_pair(&self, arguments))
+        return NULL;
+    PyObject *kind = arguments[4];
+    self.found = NULL;
+    self.options = self.row.origin.settings->options;
+    self.options.score_only |= kind == Py_None;
+    self.options.filter = NULL;
+    self.options.hits = ADIAG_HITS_BEST;
+    const library_call call = {run_align, &self, cells_of(&self), arguments[5]};
+    PyObject *answer = NULL;
+    if (context_run(self.context, &call)) {
+        self.row.alignment = *adiag_results_get(self.found, 0);
+        answer = kind == Py_None ? PyFloat_FromDouble(self.row.alignment.score)
+                                 : alignment_copy(kind, &self.row);
+    }
+    adiag_results_free(self.found);
+    return answer;
+}
+
+static adiag_status run_dump(adiag_context *context, void *arguments, adiag_error *error)
+{
+    pair_call *self = arguments;
+    return adiag_dump(context, self->row.origin.scoring, &self->row.query, &self->row.target,
+                      &self->window, self->values, error);
+}
+
+PyObject *dump_pair(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    static const char *const shows[] = {[ADIAG_SHOW_H] = "h",
+                                        [ADIAG_SHOW_E] = "e",
+                                        [ADIAG_SHOW_F] = "f",
+                                        [ADIAG_SHOW_TRACE] = "trace",
+                                        [ADIAG_SHOW_DIAGONAL] = "diagonal"};
+    pair_call self = {.window = ADIAG_WINDOW_INIT};
+    adiag_window *window = &self.window;
+    PyObject *first[4], *progress = NULL;
+    const char *show = NULL;
+    if (!PyArg_ParseTuple(arguments, "OOOOs(nnn)(nnn)O", &first[0], &first[1], &first[2], &first[3],
+                          &show, &window->first_row, &window->last_row, &window->row_step,
+                          &window->first_column, &window->last_column, &window->column_step,
+                          &progress) ||
+        !CHOOSE("show", show, shows, &window->show) || !prepare_pair(&self, first))
+        return NULL;
+    const size_t rows = (window->last_row - window->first_row) / window->row_step + 1;
+    const size_t columns = (window->last_column - window->first_column) / window->column_step + 1;
+    PyObject *values = new_doubles(rows, columns, &self.values);
+    /* A cell that is written out costs far more than one that is only filled. */
+    const library_call call = {run_dump, &self, 100 * cells_of(&self), progress};
+    if (values && !context_run(self.context, &call))
+        Py_CLEAR(values);
+    return values;
+}

@@ -1,0 +1,212 @@
+"""The module gives the known answers, and the program's rows."""
+
+import json
+import math
+
+import antidiag
+import pytest
+from program import (
+    GLOBINS,
+    HBA,
+    HBB,
+    HUMAN,
+    ORANGUTAN,
+    READS,
+    ROOT,
+    only_sequence,
+    random_dna,
+    read_fasta,
+    read_text,
+    real,
+    reverse_complement,
+    run,
+    table,
+    write_fasta,
+)
+
+COUNTS = ["query_length", "target_length", "strand", "score", "matches", "mismatches"]
+COUNTS += ["gap_opens", "gap_letters"]
+PERCENTS = ["identity", "similarity", "query_coverage", "target_coverage"]
+
+
+def test_cases_that_other_aligners_get_wrong():
+    cases = table((ROOT / "tests/conformance/cases.tsv").read_text())
+    assert len(cases) >= 56
+    for case in cases:
+        match, _, mismatch = case["scoring"].partition(",")
+        scores = {"match": int(match), "mismatch": int(mismatch)} if mismatch else {"matrix": match}
+        gaps = {name: float(case[name]) for name in ("gap_open", "gap_extend")}
+        aligner = antidiag.Aligner(mode=case["mode"], **scores, **gaps)
+        found = aligner.align(case["query"], case["target"])
+        assert found.score == aligner.score(case["query"], case["target"]) == float(case["score"])
+        assert {name: str(value) for name, value in placing(found).items()}.items() <= case.items()
+
+
+def placing(found):
+    """As the program writes it: from 1, inclusive, and with zeros where nothing aligns."""
+    return {
+        "query_start": found.query_start + bool(found.cigar),
+        "query_end": found.query_end,
+        "target_start": found.target_start + bool(found.cigar),
+        "target_end": found.target_end,
+        "cigar": found.cigar or "*",
+    }
+
+
+def words(options):
+    return [
+        f"--{name.replace('_', '-')}" + ("" if value is True else f"={value}")
+        for name, value in options.items()
+    ]
+
+
+def check_rows(found, command, queries, targets, options, folder):
+    files = [write_fasta(folder / "q.fa", queries), write_fasta(folder / "t.fa", targets)]
+    columns = "+similarity,query_coverage,target_coverage,query_aligned,target_aligned"
+    files = files[:1] if "all_vs_all" in options else files
+    text = run(command, "-q", "-f", "json", "--columns", columns, *words(options), *files)
+    rows = [json.loads(line) for line in text.splitlines()]
+    assert len(found) == len(rows) > 0
+    query_names, target_names = list(queries), list(targets)
+    for ours, row in zip(found, rows, strict=True):
+        exact = placing(ours) | {name: getattr(ours, name) for name in COUNTS}
+        exact |= {"query": query_names[ours.query], "target": target_names[ours.target]}
+        exact |= dict(zip(("query_aligned", "target_aligned"), ours.aligned, strict=True))
+        assert exact == {name: row[name] for name in exact}
+        for name in PERCENTS:
+            assert round(getattr(ours, name), 2) == pytest.approx(row[name], abs=0.0101)
+        if row.get("evalue") is not None:
+            assert math.isclose(ours.evalue, row["evalue"], rel_tol=0.006, abs_tol=1e-300)
+            assert abs(ours.bit_score - row["bit_score"]) <= 0.051
+        elif "evalue" in row:
+            assert ours.evalue is ours.bit_score is None
+
+
+def read_fastq(path, count):
+    lines = read_text(path).splitlines()[: 4 * count]
+    return {head[1:].split()[0]: read for head, read in zip(lines[::4], lines[1::4], strict=True)}
+
+
+def check_search(queries, targets, options, folder):
+    aligner = antidiag.Aligner(**options)
+    found = aligner.search(queries.values(), targets.values())
+    check_rows(found, "search", queries, targets, options, folder)
+    held = aligner.search(queries.values(), aligner.database(targets.values()))
+    assert held == found and [hit.evalue for hit in held] == [hit.evalue for hit in found]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"top": 3},
+        {"top": "all", "max_evalue": 1e-20, "composition": "off"},
+        {"top": 4, "min_identity": 40, "min_coverage": 90, "identity_of": "shorter"},
+        {"preset": "needle", "min_score": 100, "top": "all", "identity_of": "whole"},
+        {"matrix": "PAM250", "gap_open": 14, "gap_extend": 2, "all_hits": True, "top": 2},
+        {"split": True, "min_score": 50},
+    ],
+)
+def test_a_search_of_proteins(options, tmp_path):
+    check_search(read_fasta(HBA) | read_fasta(HBB), read_fasta(GLOBINS), options, tmp_path)
+
+
+def test_reads_on_both_strands(tmp_path):
+    options = {"top": 1, "min_score": 60}
+    check_search(read_fastq(READS, 50), read_fasta(HUMAN), options, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("reads", "count", "reference"),
+    [("illumina_SRR059298_10k", 300, "illumina_ref_dwv"), ("nanopore_lambda_300", 3, "lambda")],
+)
+def test_real_reads(reads, count, reference, tmp_path):
+    queries = read_fastq(real(f"{reads}.fq.gz"), count)
+    check_search(queries, read_fasta(real(f"{reference}.fa.gz")), {"top": 1}, tmp_path)
+
+
+def test_real_proteins(tmp_path):
+    queries = dict([*read_fasta(real("cudasw_queries20.fa.gz")).items()][:3])
+    check_search(queries, read_fasta(real("uniprot20k.fa.gz")), {"top": 10}, tmp_path)
+
+
+def test_pairs_and_all_against_all(tmp_path):
+    globins = read_fasta(GLOBINS)
+    turned = dict(reversed(globins.items()))
+    aligner = antidiag.Aligner(free_ends="query-start,target-end")
+    options = {"free_ends": "query-start,target-end"}
+    found = aligner.align_pairs(globins.values(), turned.values())
+    check_rows(found, "align", globins, turned, options | {"paired": True}, tmp_path)
+    found = aligner.all_vs_all(globins.values(), min_score=200)
+    options |= {"all_vs_all": True, "min_score": 200}
+    check_rows(found, "align", globins, globins, options, tmp_path)
+
+
+PLASMID = random_dna(1, 3000)
+PRIMER = PLASMID[-15:] + PLASMID[:4] + "N" + PLASMID[5:10]
+INVERTED = PLASMID[:900] + reverse_complement(PLASMID[900:2100]) + PLASMID[2100:-90] + PLASMID[-87:]
+
+
+@pytest.mark.parametrize(
+    ("call", "query", "options"),
+    [
+        ("all_hits", PRIMER, {"max_differences": 9, "circular": True}),
+        ("all_hits", PRIMER, {"min_score": 16, "wildcards": "query", "strand": "forward"}),
+        ("split", INVERTED, {}),
+        ("split", INVERTED[200:] + INVERTED[:200], {"circular": True, "max_drop": 30}),
+    ],
+)
+def test_several_alignments_of_a_pair(call, query, options, tmp_path):
+    found = getattr(antidiag.Aligner(), call)(query, PLASMID, **options)
+    assert len(found) > 1
+    check_rows(found, "align", {"q": query}, {"t": PLASMID}, options | {call: True}, tmp_path)
+
+
+def test_a_summary():
+    (summary,) = antidiag.Aligner().split(INVERTED, PLASMID).summary()
+    (row,) = table(run("align", "--split", "-f", "summary", "--literal", INVERTED, PLASMID))
+    assert summary.alignments == int(row["alignments"]) == 3
+    for name in ("query_coverage", "target_coverage", "identity"):
+        assert f"{getattr(summary, name):.2f}" == row[name]
+
+
+def test_differences_rebuild_the_query():
+    query, target = only_sequence(ORANGUTAN)[:2000], only_sequence(HUMAN)[500:2600]
+    rebuilt = list(target)
+    for change in reversed(antidiag.align(query, target, mode="global").differences()):
+        letters = query[change.query_start : change.query_end]
+        rebuilt[change.target_start : change.target_end] = letters
+    assert "".join(rebuilt) == query != target
+
+
+@pytest.mark.parametrize(
+    ("query", "target", "options"),
+    [
+        ("HEAGAWGHEE", "PAWHEAE", {"matrix": "BLOSUM50"}),
+        (only_sequence(HBA), only_sequence(HBB)[20:], {"preset": "needle"}),
+        (only_sequence(HBA), only_sequence(HBB), {"identity_of": "shorter"}),
+        (reverse_complement(PLASMID[40:130] + PLASMID[133:200]), PLASMID, {"strand": "both"}),
+        (PLASMID[:30].lower(), PLASMID[:200], {"mode": "global"}),
+        (PRIMER, PLASMID, {"circular": True, "wildcards": "query"}),
+        ("AAAA", "C", {}),
+        ("GATTACA", "GATTACA", {"score_only": True}),
+    ],
+)
+def test_printing_gives_the_pretty_format(query, target, options):
+    shown = run("align", "-q", "-f", "pretty", *words(options), "--literal", query, target)
+    assert f"{antidiag.align(query, target, **options)}\n" == shown
+
+
+@pytest.mark.parametrize("show", ["h", "e", "f", "trace", "diagonal"])
+def test_a_dump(show, tmp_path):
+    numpy = pytest.importorskip("numpy")
+    pair = PLASMID[:37], PLASMID[10:70]
+    run("matrix", "--mode=global", "--show", show, "-o", tmp_path / "m.npy", "--literal", *pair)
+    whole = antidiag.Aligner(mode="global").dump(*pair, show=show)
+    assert whole.shape == (38, 61) and (whole == numpy.load(tmp_path / "m.npy")).all()
+
+
+def test_a_window_on_a_dump_takes_the_maximum_of_blocks():
+    pytest.importorskip("numpy")
+    aligner, pair = antidiag.Aligner(), (PLASMID[:37], PLASMID[10:70])
+    window = aligner.dump(*pair, rows=range(2, 38, 4), columns=range(5, 20))
+    assert (window == aligner.dump(*pair)[2:, 5:20].reshape(9, 4, 15).max(axis=1)).all()

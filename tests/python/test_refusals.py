@@ -1,0 +1,133 @@
+"""Each kind of bad input raises its own exception, and leaves the aligner usable."""
+
+import antidiag
+import pytest
+from interpreter import run_python
+from program import HBA, only_sequence, random_dna
+
+DNA, PROTEIN = random_dna(1, 120), only_sequence(HBA)
+
+
+def half_way():
+    yield DNA
+    raise KeyError("the generator's own")
+
+
+@pytest.mark.parametrize(
+    ("call", "kind", "message"),
+    [
+        (lambda a: a.align(None, DNA), TypeError, "not NoneType"),
+        (lambda a: a.align(DNA, 7), TypeError, "not int"),
+        (lambda a: a.score([DNA], DNA), TypeError, "not list"),
+        (lambda a: a.align_pairs([DNA, 1.5], [DNA, DNA]), TypeError, "not float"),
+        (lambda a: a.align_pairs(7, [DNA]), TypeError, "not iterable"),
+        (lambda a: a.search(PROTEIN, {"MYG": PROTEIN}), TypeError, "sequences in the dict"),
+        (lambda a: a.align(DNA, DNA, gapopen=1), TypeError, "gapopen"),
+        (lambda a: a.align(DNA, DNA, progress=3), TypeError, "progress"),
+        (lambda a: a.align(DNA + "!", DNA), ValueError, "query.*121"),
+        (lambda a: a.align(DNA, DNA + "é"), ValueError, "target.*121"),
+        (lambda a: a.align(DNA, DNA.encode() + b"\xff"), ValueError, "target.*121"),
+        (lambda a: a.align(DNA + "\0A", DNA), ValueError, "query.*121"),
+        (lambda a: a.align(DNA + "\ud800", DNA), ValueError, "surrogate"),
+        (lambda a: a.align_pairs([DNA, "AC-GT"], DNA), ValueError, "query 2"),
+        (lambda a: a.database([DNA, "AC GT"]), ValueError, "target 2"),
+        (lambda a: a.align(DNA, PROTEIN), ValueError, "like DNA.*alphabet="),
+        (lambda a: a.search(DNA, a.database([PROTEIN])), ValueError, "like DNA"),
+        (lambda a: a.align("", DNA), ValueError, "query is empty"),
+        (lambda a: a.score(DNA, b""), ValueError, "target is empty"),
+        (lambda a: a.all_hits("", DNA), ValueError, "empty"),
+        (lambda a: a.align_pairs([], []), ValueError, "empty"),
+        (lambda a: a.database(iter(())), ValueError, "empty"),
+        (lambda a: a.align_pairs([DNA], [DNA, DNA]), ValueError, "1 queries with 2 targets"),
+        (lambda a: a.align_pairs(half_way(), [DNA, DNA]), KeyError, "generator's own"),
+        (lambda a: a.database(half_way()), KeyError, "generator's own"),
+        (lambda a: a.score(bytes(2_000_000_001), DNA, alphabet="dna"), ValueError, "the limit"),
+        (lambda a: a.score(DNA * 9999, DNA * 9999, match=9999), ValueError, "32 bits"),
+        (lambda a: a.align(PROTEIN, PROTEIN, strand="both"), ValueError, "only DNA"),
+        (lambda a: a.align(PROTEIN, PROTEIN).differences(), ValueError, "only for DNA"),
+        (lambda a: a.align(DNA, DNA, min_score=500), ValueError, "takes no min_score"),
+        (lambda a: a.align(DNA, DNA, max_differences=1), ValueError, "takes no max_differences"),
+        (lambda a: a.align(DNA, DNA, score_only=True).cigar, AttributeError, "score_only"),
+        (lambda a: a.all_hits(DNA, DNA, top=1), ValueError, "only to a search"),
+        (lambda a: a.all_hits(DNA, DNA, preset="water"), ValueError, "need a lowest score"),
+        (lambda a: a.split(DNA, DNA, all_hits=True), ValueError, "contradict"),
+        (lambda a: a.search(DNA, [DNA], top=0), ValueError, "at least one"),
+        (lambda a: a.search(DNA, a.database([DNA]), match=1), ValueError, "another scoring"),
+        (lambda a: a.search(DNA, [DNA])[1], IndexError, "out of range"),
+        (lambda a: a.search(DNA, [DNA])[-2], IndexError, "out of range"),
+        (lambda a: a.dump(DNA, DNA, show="g"), ValueError, "choose from h, e, f"),
+        (lambda a: a.dump(DNA, DNA, rows=range(122)), ValueError, "window|row"),
+        (lambda a: a.dump(DNA, DNA, rows=range(0)), ValueError, "upwards"),
+        (lambda a: a.dump(DNA, DNA, strand="reverse"), ValueError, "forward strand"),
+    ],
+)
+def test_a_bad_call(call, kind, message):
+    aligner = antidiag.Aligner()
+    with pytest.raises(kind, match=message):
+        call(aligner)
+    assert aligner.align(DNA, DNA).cigar == "120="
+
+
+@pytest.mark.parametrize(
+    ("options", "kind", "message"),
+    [
+        ({"preset": "wter"}, ValueError, "no preset named 'wter'"),
+        ({"mode": "semi"}, ValueError, "choose from local, global, glocal, semi-global"),
+        ({"mode": 1}, TypeError, "mode must be a str"),
+        ({"free_ends": ["query-start", "end"]}, ValueError, "unknown end 'end'"),
+        ({"matrix": "BLOSUM63"}, ValueError, "no matrix named"),
+        ({"matrix": "missing.txt"}, FileNotFoundError, "missing.txt"),
+        ({"matrix": __file__}, ValueError, "line"),
+        ({"matrix": [[1]]}, TypeError, "matrix must be"),
+        ({"match": "2"}, TypeError, "match must be a number"),
+        ({"gap_open": float("nan")}, ValueError, "NaN"),
+        ({"gap_open": 0.001}, ValueError, "two decimals"),
+        ({"top": -1}, ValueError, "at least 0"),
+        ({"top": 1.5}, TypeError, "whole number"),
+        ({"max_differences": 1, "preset": "blast"}, ValueError, "contradict"),
+        ({"device": "tpu"}, ValueError, "choose from auto, cpu, gpu"),
+        ({"threads": 0}, ValueError, "at least 1"),
+        ({"max_memory": "lots"}, ValueError, "such as '512M'"),
+        ({"simd": "mmx"}, ValueError, "no CPU path"),
+        ({"gapopen": 1}, TypeError, "gapopen"),
+    ],
+)
+def test_a_bad_option(options, kind, message):
+    with pytest.raises(kind, match=message):
+        antidiag.Aligner(**options)
+
+
+def test_a_budget_that_is_too_small():
+    with pytest.raises(MemoryError, match="budget|memory"):
+        antidiag.Aligner(device="cpu", max_memory="1K").align(DNA * 30, random_dna(2, 3000))
+
+
+def test_a_card_that_is_not_there_fails_the_first_call(tmp_path):
+    script = """
+        aligner = pickle.loads(pickle.dumps(antidiag.Aligner(device="gpu:63")))
+        try:
+            aligner.align("ACGT", "ACGT")
+        except antidiag.DeviceError as trouble:
+            print(trouble)
+    """
+    assert "GPU" in run_python(script, tmp_path)
+
+
+def test_an_empty_record_in_a_list_has_a_row_as_in_the_program():
+    found = antidiag.Aligner(mode="global").align_pairs(["", "ACGT"], ["ACGT", "ACGT"])
+    assert [(row.score, row.cigar) for row in found] == [(-13, "4D"), (8, "4=")]
+
+
+def test_a_doubtful_alphabet_warns_at_the_caller_s_line():
+    with pytest.warns(UserWarning, match="alphabet=") as warned:
+        antidiag.Aligner().align("MKV", DNA)
+    assert warned[0].filename == __file__
+
+
+def test_the_default_top_warns_when_it_cuts_what_passed_a_filter(recwarn):
+    aligner = antidiag.Aligner()
+    assert len(aligner.search(DNA, [DNA] * 11)) == 10
+    assert len(aligner.search(DNA, [DNA] * 11, min_score=9, top=10)) == 10
+    assert not recwarn
+    with pytest.warns(UserWarning, match='top="all"'):
+        aligner.search(DNA, [DNA] * 11, min_score=9)
