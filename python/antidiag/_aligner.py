@@ -240,8 +240,13 @@ class Aligner:
         )
         return numpy.frombuffer(values).reshape(len(rows), len(columns))
 
+    def _outside_a_search(self, options: Mapping[str, Any]) -> Settings:
+        if options.get("top") is not None:
+            raise ValueError("top applies only to a search")
+        return self._settings.changed(options) if options else self._settings
+
     def _for_every_pair(self, options: Mapping[str, Any]) -> Settings:
-        settings = self._settings.changed(options) if options else self._settings
+        settings = self._outside_a_search(options)
         if settings.selecting:
             raise ValueError(
                 f"this call gives exactly one result for a pair, so it takes no "
@@ -252,9 +257,7 @@ class Aligner:
     def _align(
         self, pairing: str, queries: Any, targets: Any, progress: Any, options: Mapping[str, Any]
     ) -> Alignments:
-        if options.get("top") is not None:
-            raise ValueError("top applies only to a search")
-        settings, report = self._settings.changed(options), reporter(progress)
+        settings, report = self._outside_a_search(options), reporter(progress)
         lists = sequence_list(queries), sequence_list(targets)
         return Alignments(
             _native.align_lists(self._context, settings, *lists, report, pairing, Alignment)

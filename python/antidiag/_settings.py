@@ -61,7 +61,7 @@ WORDS = frozenset(
 )
 FILTERS = frozenset(Filters.__annotations__)
 SCORING = frozenset(ScoringOptions.__annotations__) | {"matrix_text"}
-SELECTING = FILTERS | {"all_hits", "split", "max_differences"}
+SELECTING = FILTERS | {"all_hits", "split", "max_drop", "max_differences"}
 SET_BY_MAX_DIFFERENCES = frozenset(
     {"preset", "mode", "free_ends", "match", "mismatch", "matrix", "gap_open", "gap_extend"}
     | {"min_score", "split"}

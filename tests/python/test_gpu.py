@@ -36,10 +36,25 @@ def test_the_gpu_gives_the_cpu_s_results(run_on_gpu):
             yield aligner.all_vs_all(targets[:8], preset="needle")
             yield aligner.score_matrix(reads[:3], targets).tolist()
             yield aligner.dump(reads[0], targets[0]).tolist()
-        gpu, cpu = antidiag.Aligner(device="gpu"), antidiag.Aligner(device="cpu")
-        for ours, theirs in zip(everything(gpu), everything(cpu), strict=True):
-            assert ours == theirs and len(ours) > 0
+        expected = list(everything(antidiag.Aligner(device="cpu")))
+        assert all(expected)
+        for no_pruning in (False, True):  # without it, most of these pairs never reach the card
+            gpu = antidiag.Aligner(device="gpu", no_pruning=no_pruning)
+            assert list(everything(gpu)) == expected
         print(gpu.usage.engine, gpu.usage.device_peak > 0)
+    """
+    shown = run_on_gpu(script)
+    assert shown.startswith("gpu") and shown.endswith("True")
+
+
+def test_a_database_is_searched_on_the_card_again_and_again(run_on_gpu):
+    script = """
+        targets = [dna(seed, 40) for seed in range(300 * size)]
+        gpu, cpu = antidiag.Aligner(device="gpu"), antidiag.Aligner(device="cpu")
+        database = gpu.database(targets)
+        for query in targets[:3]:
+            assert gpu.search(query, database, top=2) == cpu.search(query, targets, top=2)
+        print(gpu.usage.engine, gpu.usage.device_peak >= 40 * len(targets))
     """
     shown = run_on_gpu(script)
     assert shown.startswith("gpu") and shown.endswith("True")

@@ -48,6 +48,7 @@ def half_way():
         (lambda a: a.align(DNA, DNA, min_score=500), ValueError, "takes no min_score"),
         (lambda a: a.align(DNA, DNA, max_differences=1), ValueError, "takes no max_differences"),
         (lambda a: a.align(DNA, DNA, score_only=True).cigar, AttributeError, "score_only"),
+        (lambda a: a.align(DNA, DNA, top=3), ValueError, "only to a search"),
         (lambda a: a.all_hits(DNA, DNA, top=1), ValueError, "only to a search"),
         (lambda a: a.all_hits(DNA, DNA, preset="water"), ValueError, "need a lowest score"),
         (lambda a: a.split(DNA, DNA, all_hits=True), ValueError, "contradict"),
