@@ -253,7 +253,7 @@ typedef struct rectangle_costs {
 
 /* No optimal path deletes more letters than P's whole cost pays for, so a free end of the target
  * need not be searched further from the anchor than that. */
-static void crop(const uniform_scores *scores, int64_t cost, bool start, rectangle *found)
+static void crop(const uniform_scores *scores, int64_t cost, bool start, anchored_rectangle *found)
 {
     mask_pair *part = &found->part;
     if (scores->extend == 0 || part->m + cost / scores->extend + 1 >= part->n)
@@ -264,8 +264,8 @@ static void crop(const uniform_scores *scores, int64_t cost, bool start, rectang
     part->target += start ? dropped : 0;
 }
 
-rectangle previous_rectangle(const uniform_scores *scores, const mask_pair *whole,
-                             const seed_list *seeds, int32_t *boundary)
+anchored_rectangle previous_rectangle(const uniform_scores *scores, const mask_pair *whole,
+                                      const seed_list *seeds, int32_t *boundary)
 {
     const bool last = *boundary == seeds->count;
     const int32_t end_i = last ? whole->m : *boundary * seeds->length;
@@ -288,7 +288,7 @@ rectangle previous_rectangle(const uniform_scores *scores, const mask_pair *whol
     *boundary = (int32_t)(seed - seeds->at);
 
     const bool first = *boundary == 0;
-    rectangle found = {.i = *boundary * seeds->length, .j = first ? 0 : seed->column};
+    anchored_rectangle found = {.i = *boundary * seeds->length, .j = first ? 0 : seed->column};
     found.part = mask_rectangle(whole, found.i, found.j, end_i - found.i, end_j - found.j);
     found.part.free_ends =
         whole->free_ends & ((first ? FREE_STARTS : 0U) | (last ? FREE_ENDS : 0U));

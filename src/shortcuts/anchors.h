@@ -13,16 +13,16 @@ void prove_anchors(const uniform_scores *scores, const mask_pair *whole, const q
                    const seed_list *seeds);
 
 /* The part of the matrix between two anchors, or beyond the first or the last. */
-typedef struct rectangle {
+typedef struct anchored_rectangle {
     int32_t i, j; /* its top left corner */
     mask_pair part;
     int64_t least_score;
     bool diagonal; /* its main diagonal is proven optimal */
-} rectangle;
+} anchored_rectangle;
 
 /* Gives the rectangles from the last to the first. `boundary` starts as the number of seeds, and is
  * 0 after the first. */
-rectangle previous_rectangle(const uniform_scores *scores, const mask_pair *whole,
-                             const seed_list *seeds, int32_t *boundary);
+anchored_rectangle previous_rectangle(const uniform_scores *scores, const mask_pair *whole,
+                                      const seed_list *seeds, int32_t *boundary);
 
 #endif

@@ -6,11 +6,30 @@
 #include "base/memory.h"
 #include "base/monitor.h"
 #include "shortcuts/masks.h"
+#include "shortcuts/words.h"
 
 /* Writes each letter's mask from a table of mask_scheme, and returns the union of them all. What is
  * not a letter gets the table's first entry. */
 typedef uint8_t mask_encoder(const uint8_t table[32], const char *letters, size_t length,
                              uint8_t *masks);
+
+enum { SCANNED_AT_ONCE = 1024 };
+
+typedef struct word_scan {
+    word_shape shape;
+    const uint8_t *filter; /* a bit for each hash's top `filter_bits`, and 3 bytes more; or NULL */
+    int filter_bits;
+} word_scan;
+
+typedef struct found_word {
+    uint32_t hash;
+    int32_t place;
+} found_word;
+
+/* Lists and counts the words that start at the first `places` masks and pass the filter. `found`
+ * has room for one more than SCANNED_AT_ONCE. */
+typedef size_t word_scanner(const word_scan *scan, const uint8_t *masks, int32_t places,
+                            found_word *found);
 
 /* For one cost s: on each diagonal d = j - i from `low` to `high`, the furthest row i with
  * C(i, j) <= s. That is cell rows + d. The same for paths that end in a gap follow at `deletions`
@@ -48,6 +67,7 @@ typedef adiag_status wave_filler(wave_search *self, adiag_error *error);
 typedef struct shortcut_kernels {
     const char *name;
     mask_encoder *encode;
+    word_scanner *scan_words;
     wave_filler *fill_waves;
 } shortcut_kernels;
 

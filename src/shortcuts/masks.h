@@ -17,7 +17,7 @@ enum {
     IRREGULAR_QUERY = 0x10,
     IRREGULAR_TARGET = 0x20,
     SEVERAL_IN_TARGET = 0x40, /* a wildcard, which a seed cannot be looked up against */
-    MASK_MARGIN = 64          /* readable bytes before and after a sequence's masks */
+    MASK_MARGIN = 80          /* readable bytes before and after a sequence's masks */
 };
 
 /* A match scores `match`, a mismatch -`mismatch`, and a gap of k letters -(open + k * extend). */

@@ -1,5 +1,6 @@
 /* Cuts the query into disjoint seeds, and finds which of them occur in the target once or never.
- * Seeds are compared by a hash. A collision only adds an occurrence, which no proof relies on. */
+ * An ambiguous target letter is read as a base, which only adds occurrences. No proof relies on
+ * one. */
 #ifndef SHORTCUTS_SEEDS_H
 #define SHORTCUTS_SEEDS_H
 
@@ -9,6 +10,7 @@
 enum { SEED_ABSENT = -1, SEED_REPEATED = -2 };
 
 struct seed_tally {
+    uint32_t hash;
     int32_t place;     /* the column before its only occurrence */
     uint8_t ambiguous; /* letters that match nothing */
 
@@ -26,14 +28,9 @@ typedef struct seed_list {
     int32_t count, length;
 } seed_list;
 
-struct seed_slot {
-    uint32_t hash;
-    int32_t place;
-};
-
 /* An open-addressed hash table of words. */
 typedef struct seed_table {
-    seed_slot *slots;
+    found_word *slots;
     int bits;
 } seed_table;
 
@@ -42,7 +39,8 @@ int32_t seed_length_for(const shortcut_setting *setting, int32_t n);
 
 /* Every word of a target, for many queries. The slots are the caller's. */
 size_t target_index_slots(int32_t n);
-seed_table index_target(const uint8_t *target, int32_t n, int32_t length, seed_slot *slots);
+seed_table index_target(const shortcut_setting *setting, const uint8_t *target, int32_t n,
+                        found_word *slots);
 
 /* The most that the seeds of a query and their chain take. */
 size_t seed_bytes(int32_t m, int32_t length);

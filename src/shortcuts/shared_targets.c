@@ -33,7 +33,7 @@ uint8_t write_masks(const shortcut_setting *setting, int side, adiag_sequence le
 
 size_t shared_target_bytes(size_t length)
 {
-    return target_index_slots((int32_t)length) * sizeof(seed_slot) + length + 2 * MASK_MARGIN;
+    return target_index_slots((int32_t)length) * sizeof(found_word) + length + 2 * MASK_MARGIN;
 }
 
 adiag_status shared_target_prepare(shared_target *self, const shortcut_setting *setting,
@@ -43,12 +43,12 @@ adiag_status shared_target_prepare(shared_target *self, const shortcut_setting *
         return ADIAG_OK;
     const int32_t n = (int32_t)target.length;
     pthread_mutex_lock(&self->lock);
-    seed_slot *slots = self->masks ? NULL : allocate(shared_target_bytes(target.length), 1, error);
+    found_word *slots = self->masks ? NULL : allocate(shared_target_bytes(target.length), 1, error);
     if (slots) {
         uint8_t *masks = (uint8_t *)(slots + target_index_slots(n)) + MASK_MARGIN;
         self->marks = write_masks(setting, TARGET_SIDE, target, masks);
         self->masks = masks;
-        self->index = index_target(masks, n, seed_length_for(setting, n), slots);
+        self->index = index_target(setting, masks, n, slots);
         __atomic_store_n(&self->ready, true, __ATOMIC_RELEASE);
     }
     const bool ready = self->masks;

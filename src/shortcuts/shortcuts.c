@@ -86,7 +86,7 @@ static adiag_status search_within(const attempt *self, const mask_pair *part, in
 }
 
 /* Adds what a search found in a rectangle to the pair's path. */
-static adiag_status add_transition(attempt *self, const rectangle *area, bool last,
+static adiag_status add_transition(attempt *self, const anchored_rectangle *area, bool last,
                                    const transition_result *found, adiag_error *error)
 {
     shortcut_space *space = self->space;
@@ -105,7 +105,8 @@ static adiag_status add_transition(attempt *self, const rectangle *area, bool la
                : lost_path(error);
 }
 
-static adiag_status add_hole(attempt *self, const rectangle *area, bool last, adiag_error *error)
+static adiag_status add_hole(attempt *self, const anchored_rectangle *area, bool last,
+                             adiag_error *error)
 {
     shortcut_space *space = self->space;
     TRY(RESERVE(space->holes, space->hole_count + 1, error));
@@ -126,7 +127,7 @@ static adiag_status add_hole(attempt *self, const rectangle *area, bool last, ad
     return ADIAG_OK;
 }
 
-static adiag_status add_rectangle(attempt *self, const rectangle *area, bool last,
+static adiag_status add_rectangle(attempt *self, const anchored_rectangle *area, bool last,
                                   adiag_error *error)
 {
     const shortcut_setting *setting = self->space->setting;
@@ -162,7 +163,7 @@ static adiag_status align_between_anchors(attempt *self, const seed_list *seeds,
     self->time_left = 0;
     for (int32_t boundary = seeds->count; boundary > 0;) {
         const bool last = boundary == seeds->count;
-        const rectangle area =
+        const anchored_rectangle area =
             previous_rectangle(&space->setting->scheme.scores, &self->whole, seeds, &boundary);
         TRY(add_rectangle(self, &area, last, error));
         if (last && boundary == 0 && self->outcome == HAS_HOLES) { /* the hole is the pair */
@@ -254,14 +255,39 @@ static adiag_status search_whole(attempt *self, transition_result *found, adiag_
     return ADIAG_OK;
 }
 
+/* Whether the main diagonal costs no more than any other path must: two gaps, or with free ends
+ * anything at all. The tie rule then takes it. */
+static bool is_diagonal(const attempt *self, anchored_rectangle *area)
+{
+    const mask_scheme *scheme = &self->space->setting->scheme;
+    const wave_costs *costs = &scheme->costs;
+    const mask_pair *whole = &self->whole;
+    if (whole->m != whole->n || !is_regular(self) || (whole->free_ends && !costs->skip))
+        return false;
+    const int32_t most = whole->free_ends ? 0 : 2 * (costs->open + costs->extend) / costs->mismatch;
+    const int32_t mismatches = count_mismatches(whole, most);
+    *area = (anchored_rectangle){
+        .part = *whole,
+        .least_score = score_of_cost(scheme, whole, (int64_t)mismatches * costs->mismatch),
+        .diagonal = true};
+    return mismatches <= most;
+}
+
 static adiag_status align_strand(attempt *self, adiag_error *error)
 {
+    anchored_rectangle area;
+    if (is_diagonal(self, &area)) {
+        self->outcome = SOLVED;
+        self->time_left = 0;
+        return add_rectangle(self, &area, true, error);
+    }
     transition_result found;
     TRY(search_whole(self, &found, error));
     if (found.outcome == TRANSITION_FOUND) {
         self->outcome = SOLVED;
         self->time_left = 0;
-        return add_transition(self, &(rectangle){.part = self->whole}, true, &found, error);
+        return add_transition(self, &(anchored_rectangle){.part = self->whole}, true, &found,
+                              error);
     }
     return self->outcome == LEFT_TO_FILL && seeds_pay(self) ? follow_seeds(self, error) : ADIAG_OK;
 }

@@ -157,6 +157,17 @@ adiag_status transition_trace(const shortcut_space *space, const mask_pair *part
     return ADIAG_OK;
 }
 
+int32_t count_mismatches(const mask_pair *part, int32_t most)
+{
+    int32_t count = 0;
+    for (int32_t left = part->m; count <= most; count++, left--) {
+        left -= matches_before(part, left, left, left);
+        if (left == 0)
+            break;
+    }
+    return count;
+}
+
 adiag_status prepend_diagonal(const mask_pair *whole, int32_t length, cigar_builder *cigar,
                               growable *runs, adiag_error *error)
 {

@@ -46,7 +46,6 @@ typedef struct hole {
 } hole;
 
 typedef struct seed_tally seed_tally;
-typedef struct seed_slot seed_slot;
 typedef struct chain_link chain_link;
 
 /* Starts as {0} and keeps its memory from one use to the next. */
@@ -55,7 +54,7 @@ typedef struct shortcut_space {
     GROWABLE(uint8_t) masks;
     wave_store waves;
     GROWABLE(seed_tally) seeds;
-    GROWABLE(seed_slot) slots;
+    GROWABLE(found_word) slots;
     GROWABLE(uint8_t) filter;
     GROWABLE(chain_link) links;
     growable quick_runs, runs;

@@ -14,6 +14,7 @@ typedef int32_t int_lanes __attribute__((vector_size(VECTOR), aligned(1), may_al
 typedef int8_t byte_lanes __attribute__((vector_size(VECTOR), aligned(1), may_alias));
 
 mask_encoder KERNEL(encode_masks);
+word_scanner KERNEL(scan_words);
 wave_filler KERNEL(fill_waves);
 
 INLINE int_lanes lanes_max(int_lanes a, int_lanes b)

@@ -1,4 +1,5 @@
 /* One instruction set's kernels, by name. */
 #include "shortcuts/kernels/lanes.h"
 
-const shortcut_kernels KERNEL(shortcuts) = {SIMD_NAME, KERNEL(encode_masks), KERNEL(fill_waves)};
+const shortcut_kernels KERNEL(shortcuts) = {SIMD_NAME, KERNEL(encode_masks), KERNEL(scan_words),
+                                            KERNEL(fill_waves)};

@@ -81,13 +81,12 @@ INLINE int_lanes splat(int32_t value)
     return (int_lanes){0} + value;
 }
 
-/* Returns the furthest anti-diagonal, i + j. */
-INLINE int32_t fill_wave(const mask_pair *part, wave_inputs from, diagonal_range range,
-                         int32_t *rows, int32_t stride, bool affine, bool starts)
+/* `furthest` keeps the highest i + j that each lane has seen. */
+INLINE void fill_wave(const mask_pair *part, wave_inputs from, diagonal_range range, int32_t *rows,
+                      int32_t stride, int_lanes *furthest, bool affine, bool starts)
 {
     static const int32_t counting[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    int_lanes diagonal = lanes_at(counting) + range.low, furthest = {0};
-    int32_t slid = 0;
+    int_lanes diagonal = lanes_at(counting) + range.low;
     for (int32_t at = 0; at <= range.high - range.low; at += LANES, diagonal += LANES) {
         int_lanes deletion = lanes_at(from.opened + at - 1);
         int_lanes insertion = lanes_at(from.opened + at + 1);
@@ -107,7 +106,7 @@ INLINE int32_t fill_wave(const mask_pair *part, wave_inputs from, diagonal_range
             row = lanes_max(row, start + (outside & NO_ROW) * 2);
         }
         const int_lanes limit = lanes_min(splat(part->m), part->n - diagonal);
-        row = lanes_min(lanes_max(row, lanes_at(from.previous + at)), limit);
+        row = lanes_min(row, limit);
 
         /* Most lanes stop within four letters. A lane with no row reads the first ones in vain. */
         const int_lanes live = row >= 0;
@@ -115,29 +114,37 @@ INLINE int32_t fill_wave(const mask_pair *part, wave_inputs from, diagonal_range
                                  lanes_gather(part->target, (row + diagonal) & live);
         const int_lanes stops = (int_lanes)((byte_lanes)shared == 0);
         row -= ((stops & 0xff) == 0) + ((stops & 0xffff) == 0) + ((stops & 0xffffff) == 0);
-        row = lanes_min(row, limit);
-        *(int_lanes *)(rows + at) = row;
-        furthest = lanes_max(furthest, row + row + diagonal);
-        uint64_t sliding = zero_bytes((byte_lanes)((stops != 0) | (row == limit)));
-        for (sliding &= 0x1111111111111111; sliding; sliding &= sliding - 1) {
-            const int32_t lane = at + __builtin_ctzll(sliding) / 4;
-            rows[lane] = slide(part, rows[lane], range.low + lane);
-            slid = MAX(slid, 2 * rows[lane] + range.low + lane);
+
+        /* The wave before comes in last, so that the gathers need not wait for it. */
+        const int_lanes previous = lanes_at(from.previous + at);
+        const int_lanes stopped = (stops != 0) | (row >= limit) | (row <= previous);
+        row = lanes_max(lanes_min(row, limit), previous);
+        for (uint64_t sliding = zero_bytes((byte_lanes)stopped) & 0x1111111111111111; sliding;
+             sliding &= sliding - 1) {
+            const int32_t lane = __builtin_ctzll(sliding) / 4;
+            const int_lanes before = row;
+            const int32_t slid = slide(part, before[lane], range.low + at + lane);
+            row = lanes_max(row, slid + ((lanes_at(counting) != lane) & NO_ROW) * 2);
         }
+        *(int_lanes *)(rows + at) = row;
+        *furthest = lanes_max(*furthest, row + row + diagonal);
     }
-    return MAX(highest_of(furthest), slid);
 }
 
 /* The least cost of the letters after any of the wave's cells at which an alignment may end. */
 INLINE int64_t cheapest_ending(const mask_pair *part, int32_t skip, diagonal_range range,
-                               const int32_t *rows, int32_t furthest)
+                               const int32_t *rows, int_lanes reached)
 {
-    const int32_t left = part->m + part->n - furthest;
-    if (part->local || left == 0)
-        return (int64_t)skip * left;
+    const int32_t last = part->n - part->m;
+    if (!(part->free_ends & FREE_ENDS))
+        return last >= range.low && last <= range.high && rows[last - range.low] == part->m
+                   ? 0
+                   : INT32_MAX;
+    const int32_t furthest = highest_of(reached);
+    if (part->local)
+        return (int64_t)skip * (part->m + part->n - furthest);
     int64_t least = INT32_MAX;
-    if (!(part->free_ends & FREE_ENDS) ||
-        furthest < MIN(2 * part->m + range.low, 2 * part->n - range.high))
+    if (furthest < MIN(2 * part->m + range.low, 2 * part->n - range.high))
         return least;
     for (int32_t diagonal = range.low; diagonal <= range.high; diagonal++) {
         const int32_t row = *rows++;
@@ -147,12 +154,12 @@ INLINE int64_t cheapest_ending(const mask_pair *part, int32_t skip, diagonal_ran
     return least;
 }
 
+/* At least two vectors. */
 INLINE void fill_guard(int32_t *cells, int32_t count)
 {
-    for (int32_t at = 0; at < count; at += LANES) {
-        *(int_lanes *)(cells + at) = splat(NO_ROW);
-        OPAQUE(cells); /* a call of memset's kind would cost more than these few stores */
-    }
+    *(int_lanes *)cells = *(int_lanes *)(cells + LANES) = splat(NO_ROW);
+    for (int32_t at = 2 * LANES; __builtin_expect(at < count, 0); at++)
+        cells[at] = NO_ROW;
 }
 
 /* Sets `gave_up` if the budget is too small, for a store that may be copied as it grows. */
@@ -194,7 +201,8 @@ INLINE adiag_status fill_waves(wave_search *self, const mask_pair *part, bool af
     const int32_t step = free_start && costs.skip ? costs.skip : costs.extend;
     const int32_t guard =
         LANES + ROUND_UP(MIN(MAX(costs.mismatch, first_gap) / step, letters) + 2, LANES);
-    int32_t most_cost = self->most_cost, furthest = 0;
+    int32_t most_cost = self->most_cost;
+    int_lanes furthest = {0};
 
     const diagonal_range first = range_at(part, &costs, 0, most_cost);
     int32_t used = 2 * guard + ROUND_UP(first.high - first.low + 1, LANES), polled = 0;
@@ -227,11 +235,16 @@ INLINE adiag_status fill_waves(wave_search *self, const mask_pair *part, bool af
         }
 
         int32_t *rows = store->cells.at + used;
-        for (int component = 0; component < (affine ? 3 : 1); component++)
-            fill_guard(rows + component * stride + width, guard);
+        fill_guard(rows + width, guard);
+        if (affine) {
+            fill_guard(rows + stride + width, guard);
+            fill_guard(rows + 2 * stride + width, guard);
+        }
         const wave_inputs from = inputs_at(self, part, cost, range.low);
-        furthest = starts ? fill_wave(part, from, range, rows, stride, affine, true)
-                          : fill_wave(part, from, range, rows, stride, affine, false);
+        if (starts)
+            fill_wave(part, from, range, rows, stride, &furthest, affine, true);
+        else
+            fill_wave(part, from, range, rows, stride, &furthest, affine, false);
         const int64_t total = cost + cheapest_ending(part, costs.skip, range, rows, furthest);
         const int32_t origin = used - range.low, apart = affine ? stride : 0;
         *wave = (cost_wave){origin,    origin + apart, origin + 2 * apart,
@@ -241,8 +254,9 @@ INLINE adiag_status fill_waves(wave_search *self, const mask_pair *part, bool af
         self->cell_count += width;
         if (total <= most_cost)
             self->total = most_cost = (int32_t)total;
-        if (self->by_pace && self->total == INT32_MAX &&
-            (int64_t)(cost - LUCKY_GAPS * first_gap) * letters > (int64_t)most_cost * furthest) {
+        if (self->by_pace && cost > LUCKY_GAPS * first_gap && self->total == INT32_MAX &&
+            (int64_t)(cost - LUCKY_GAPS * first_gap) * letters >
+                (int64_t)most_cost * highest_of(furthest)) {
             self->gave_up = true;
             break;
         }
