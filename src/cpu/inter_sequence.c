@@ -7,17 +7,7 @@
 #include <string.h>
 
 enum {
-    MOST_ROWS = 16384,              /* beyond which a group's column leaves the second cache */
-    MOST_MIXED_ROWS = 512,          /* the same, with a profile for each lane */
-    KEPT_CELLS = 1 << 17,           /* of a pair whose whole matrix is kept for the traceback */
-    KEPT_LIVE_CELLS = 1 << 19,      /* the same in a band, for which tiles are slower */
-    PROBED_ROWS = 8,                /* rows that are tested at once for an end */
-    MOST_SLABBED_ROWS = 2048,       /* above which a tile fills as fast as a group */
-    FEWEST_SLABBED_CELLS = 1 << 19, /* below which a tile keeps them all in the second cache */
-    THINNEST_SLAB = 128,            /* columns between a group's checkpoints */
-    FEWEST_SLABS = 3,
-    SQUARE_SLABS = 12,     /* the most, unless the path is nearly all gaps */
-    LOPSIDED = 4,          /* columns for each row, from which it pays to score first, then trace */
+    PROBED_ROWS = 8,       /* tested at once for an end */
     POLLED_CELLS = 1 << 20 /* of a lane, between looks for a cancellation */
 };
 
@@ -37,108 +27,6 @@ typedef struct group_run {
     int overflows;
     int32_t outgrown; /* the column after which wider lanes take over, or 0 */
 } group_run;
-
-/* No H of a pair within this size is lower: each is one or two gaps away from a free start. Outside
- * local mode none is as low either, so that a traceback cannot take the floor for a gap. In a band,
- * a score that is dead everywhere serves as well. */
-static int64_t lowest_score(const scoring_scheme *scheme, group_shape shape)
-{
-    const int64_t down = scheme->open + (int64_t)shape.rows * scheme->extend;
-    const int64_t across = scheme->open + (int64_t)shape.columns * scheme->extend;
-    if (scheme->local)
-        return 0;
-    const int64_t gaps = starts_free(scheme, COLUMNS)
-                             ? (starts_free(scheme, ROWS) ? MIN(down, across) : down)
-                             : (starts_free(scheme, ROWS) ? across : down + across);
-    return shape.band.live_rows ? MAX(-1 - gaps, shape.band.dead_score) : -1 - gaps;
-}
-
-/* An odd number of vectors, so that a block's columns fall into different sets of the cache. */
-static size_t column_stride(int32_t rows)
-{
-    return (size_t)rows | 1;
-}
-
-static size_t state_bytes(const cpu_call *call, group_shape shape)
-{
-    return group_vectors(&call->scores, shape.source, shape.rows) * (size_t)call->simd->vector;
-}
-
-/* The state, then the kept cells, then the state of the wider lanes that may take over. */
-static size_t scratch_bytes(const cpu_call *call, group_shape shape, bool keeps_all)
-{
-    const int32_t watched = call->work->scheme->local && call->task != TASK_END_CELL ? 0 : STRETCH;
-    const size_t kept = (size_t)(keeps_all ? ROUND_UP(shape.columns, STRETCH) : watched);
-    const int64_t in_band =
-        (int64_t)shape.band.diagonals.last - shape.band.diagonals.first + STRETCH + 2;
-    const int32_t rows =
-        keeps_all && shape.band.live_rows ? (int32_t)MIN(in_band, shape.rows) : shape.rows;
-    return state_bytes(call, shape) * (shape.bytes == 1 && !keeps_all ? 2 : 1) +
-           kept * column_stride(rows) * (size_t)call->simd->vector;
-}
-
-static bool is_wide(group_shape shape)
-{
-    return shape.columns / LOPSIDED >= shape.rows;
-}
-
-static bool keeps_all(const cpu_call *call, group_shape shape)
-{
-    const bool is_small = shape.band.live_rows && !is_wide(shape)
-                              ? (int64_t)shape.band.live_rows * shape.columns <= KEPT_LIVE_CELLS
-                              : (int64_t)shape.rows * shape.columns <= KEPT_CELLS;
-    return call->runs && is_small && scratch_bytes(call, shape, true) <= call->scratch / 2;
-}
-
-static size_t lane_cells(group_shape shape, int32_t spacing)
-{
-    return (size_t)((shape.columns - 1) / spacing) * ((size_t)shape.rows + 1);
-}
-
-size_t group_line_budget(const cpu_call *call)
-{
-    return call->runs ? call->scratch / 4 : 0;
-}
-
-/* The columns from one checkpoint to the next, or 0 if checkpoints would not pay or fit. */
-static int32_t line_spacing(const cpu_call *call, group_shape shape)
-{
-    /* A wide pair's path lies in a window, or else passes through most slabs in a gap. */
-    const bool wide = is_wide(shape);
-    const scoring_scheme *scheme = call->work->scheme;
-    const int64_t cells = (int64_t)shape.rows * shape.columns;
-    if (shape.rows > MOST_SLABBED_ROWS || shape.band.live_rows ||
-        shape.columns < FEWEST_SLABS * THINNEST_SLAB ||
-        (wide ? cells <= KEPT_CELLS || (starts_free(scheme, COLUMNS) && ends_free(scheme, COLUMNS))
-              : cells < FEWEST_SLABBED_CELLS))
-        return 0;
-    const int32_t apart =
-        wide ? DIVIDE_UP(shape.columns, MOST_SLABS) : shape.columns / SQUARE_SLABS;
-    const int32_t spacing = ROUND_UP(MAX(apart, THINNEST_SLAB), STRETCH);
-    const size_t lanes = (size_t)(call->simd->vector / shape.bytes);
-    return lanes * lane_cells(shape, spacing) * sizeof(boundary_cell) <= group_line_budget(call)
-               ? spacing
-               : 0;
-}
-
-bool group_is_possible(const cpu_call *call, group_shape shape)
-{
-    const scoring_scheme *scheme = call->work->scheme;
-    if (shape.rows > (shape.source == MIXED ? MOST_MIXED_ROWS : MOST_ROWS) ||
-        MAX(scheme->highest, shape.band.least_score) - lowest_score(scheme, shape) >
-            call->scores.groups.lanes[shape.bytes].range)
-        return false;
-    return keeps_all(call, shape) ||
-           ((!call->runs || is_wide(shape) || line_spacing(call, shape)) &&
-            scratch_bytes(call, shape, false) <= call->scratch / 2);
-}
-
-bool group_is_safe(const cpu_call *call, group_shape shape)
-{
-    const scoring_scheme *scheme = call->work->scheme;
-    const int64_t highest = (int64_t)scheme->highest * MIN(shape.rows, shape.columns);
-    return highest - lowest_score(scheme, shape) <= call->scores.groups.lanes[shape.bytes].range;
-}
 
 /* What is kept of one lane, from the column after `column` on. */
 static h_grid grid_of(const group_run *self, int lane, int32_t column, void *kept)
@@ -403,7 +291,7 @@ static void load_lanes(group_run *self, int count, group_shape shape)
     lanes->source = shape.source;
     lanes->whole = whole_matrix(scheme, shape.rows, shape.columns);
     lanes->offset =
-        (int32_t)lowest_score(scheme, shape) - call->scores.groups.lanes[shape.bytes].lowest;
+        (int32_t)group_floor(scheme, shape) - call->scores.groups.lanes[shape.bytes].lowest;
     lanes->rows = (interval){1, shape.rows};
     self->band = shape.band;
     for (int lane = 0; lane < count; lane++) {
@@ -450,9 +338,9 @@ adiag_status inter_align(const dp_pair *tasks, path **results, int count, group_
 {
     const cpu_call *call = tasks->call;
     growable *scratch = &tasks->spaces->scratch;
-    group_run self = {.tasks = tasks, .keeps_all = keeps_all(call, shape)};
+    group_run self = {.tasks = tasks, .keeps_all = group_keeps_all(call, shape)};
     load_lanes(&self, count, shape);
-    self.spacing = line_spacing(call, shape);
+    self.spacing = group_line_spacing(call, shape);
     if (self.spacing) {
         self.lane_cells = lane_cells(shape, self.spacing);
         TRY(growable_renew(&tasks->spaces->checkpoints.memory,
@@ -463,8 +351,8 @@ adiag_status inter_align(const dp_pair *tasks, path **results, int count, group_
         TRY(RESERVE(tasks->spaces->stretches, (size_t)DIVIDE_UP(shape.columns, STRETCH), error));
         self.stretches = tasks->spaces->stretches.at;
     }
-    const size_t size = scratch_bytes(call, shape, self.keeps_all),
-                 state = state_bytes(call, shape);
+    const size_t size = group_scratch_bytes(call, shape, self.keeps_all),
+                 state = group_state_bytes(call, shape);
     TRY(growable_renew(scratch, size, error));
     uint8_t *memory = scratch->data, *kept = memory + state;
     self.lanes.state = memory;

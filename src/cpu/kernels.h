@@ -2,7 +2,7 @@
  * are compiled once for each instruction set.
  *
  * A lane of 1, 2 or 4 bytes holds H - offset. The offset makes the lane's lowest number stand for a
- * floor that no H falls below, so an E or F that is stopped at the floor changes no H. */
+ * floor that no live H (pruning.h) falls below, so a value that is stopped there changes none. */
 #ifndef CPU_KERNELS_H
 #define CPU_KERNELS_H
 
@@ -100,7 +100,8 @@ static inline size_t tile_vectors(const score_tables *scores, size_t height, siz
     return (height + 1) * (kept + (size_t)scores->codes + 4);
 }
 
-/* Returns the columns done: fewer than asked if the next could overflow the lanes. */
+/* Returns the columns done: fewer than asked if the next could overflow the lanes, or need more
+ * rows. */
 typedef int32_t tile_kernel(dp_tile *self);
 
 /* Raises the values of cells 0 to `last` to the floor, and returns their range. */

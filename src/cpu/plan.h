@@ -3,7 +3,7 @@
 #ifndef CPU_PLAN_H
 #define CPU_PLAN_H
 
-#include "cpu/inter_sequence.h"
+#include "cpu/group_shape.h"
 
 /* The pairs of a call that are planned together. */
 typedef struct plan_input {

@@ -290,13 +290,14 @@ static adiag_status align_share(void *shared, size_t task, int worker, adiag_err
     return status;
 }
 
-static adiag_status check_budget(size_t needed, size_t budget, adiag_error *error)
+/* Names a context's budget that is `enough` for whatever the caller goes on to ask of the pair. */
+static adiag_status check_budget(size_t needed, size_t enough, size_t budget, adiag_error *error)
 {
     if (needed <= budget)
         return ADIAG_OK;
     return FAIL(error, ADIAG_ERROR_MEMORY,
-                "the memory budget is too small: this pair needs a budget of at least %zu bytes",
-                needed + DIVIDE_UP(needed, CPU_CALLER_DIVISOR - 1));
+                "the memory budget is too small for this pair; a budget of %zu bytes will do",
+                enough + DIVIDE_UP(enough, CPU_CALLER_DIVISOR - 1));
 }
 
 static adiag_status align(engine *base, const job *work, const align_request *wanted,
@@ -307,11 +308,10 @@ static adiag_status align(engine *base, const job *work, const align_request *wa
     size_t for_tracing = 0;
     for (const pair *at = wanted->pairs; at < wanted->pairs + wanted->count; at++) {
         longest = MAX(longest, at->query.length);
-        if (wanted->runs)
-            for_tracing = MAX(for_tracing, least_trace_bytes(at->query.length, at->target.length));
+        for_tracing = MAX(for_tracing, least_trace_bytes(at->query.length, at->target.length));
     }
-    const size_t needed = column_bytes(longest) + for_tracing;
-    TRY(check_budget(needed, self->budget, error));
+    const size_t needed = column_bytes(longest) + (wanted->runs ? for_tracing : 0);
+    TRY(check_budget(needed, column_bytes(longest) + for_tracing, self->budget, error));
     const size_t threads = MIN(MIN(base->lanes, wanted->count), self->budget / needed);
     const size_t share = self->budget / MAX(threads, 1) - column_bytes(longest);
     scalar_batch all = {work, wanted, 0, longest, share};
@@ -324,7 +324,8 @@ static adiag_status dump(engine *base, const job *work, const pair *subject, con
     scalar_dp self = sweep_of(work, subject);
     self.m = part->last_row;
     self.n = part->last_column;
-    TRY(check_budget(column_bytes(self.m), ((scalar_engine *)base)->budget, error));
+    TRY(check_budget(column_bytes(self.m), column_bytes(self.m), ((scalar_engine *)base)->budget,
+                     error));
     self.column = allocate(1, column_bytes(self.m), error);
     if (!self.column)
         return ADIAG_ERROR_MEMORY;

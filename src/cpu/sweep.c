@@ -5,6 +5,8 @@
  *     # # # # > . . .      One row of the matrix is shared: a strip reads a tile's top from it
  *     # # # > . . . .      and puts the bottom in its place.
  *
+ * A strip jumps over the columns in which the one above left it nothing live (strip.c).
+ *
  * More strips are open than there are threads, and a thread whose strip is held up takes another.
  * Were each to keep a strip, all would go at the pace of the slowest. */
 #include "cpu/sweep.h"

@@ -39,7 +39,7 @@ bool sweep_keeps_whole(const cpu_call *call, int32_t rows, int32_t columns);
 /* How many of the threads a region of this size keeps busy. */
 int sweep_threads(int threads, int32_t rows, int32_t columns);
 
-/* The bytes of `budget` that it takes on one thread. On more, it always takes a row. */
+/* The bytes of a pair's `budget` that it takes on one thread. On more, it always takes a row. */
 size_t sweep_budget(const cpu_call *call, int32_t rows, int32_t columns);
 
 #endif

@@ -18,6 +18,8 @@
  * reads as H = floor + open + extend, so the record serves only once every lane has scored that
  * much.
  *
+ * A stretch may fill only some rows. The cells around those are then at the floor.
+ *
  * Lanes are padded to the longest query and target. Padding lies below and to the right of a pair's
  * own cells, so it cannot change them, and it never scores above them. */
 #include "cpu/kernels/inter_scores.h"
