@@ -21,7 +21,7 @@ SPLIT = ["align", "--split", "--min-score", "100"]
 
 @pytest.fixture(scope="module", params=["shipped", "real"])
 def strains(request, tmp_path_factory):
-    """Stretches of two H. pylori strains, around an inversion of 4 kb or of 33 kb."""
+    """Stretches of two H. pylori strains, around an inversion of 3 kb or of 33 kb."""
     folder = tmp_path_factory.mktemp("strains")
     if request.param == "shipped":
         pair = [only_sequence(EXAMPLES / f"pylori-{name}.fa") for name in ("g27", "sjm180")]
@@ -46,13 +46,17 @@ def test_coverage_identity_and_inversions_are_dnadiffs(strains, tmp_path):
 
     rows = table(run(*SPLIT, "-f", "tsv", *strains))
     assert len(rows) == int(summary["alignments"])
-    ours, theirs = set(), set()
+    ours, theirs = set(), {True: set(), False: set()}
     for row in rows:
         if row["strand"] == "-":
             ours |= set(range(int(row["query_start"]), int(row["query_end"])))
     for line in fields((tmp_path / "out.1coords").read_text()):
-        theirs |= set(range(int(line[3]), int(line[2])))
-    assert len(theirs) > 4000 and len(ours & theirs) > 0.7 * len(theirs)
+        start, end = int(line[2]), int(line[3])
+        theirs[start > end] |= set(range(min(start, end), max(start, end)))
+    # An inverted repeat on either side of an inversion aligns in both directions.
+    inverted = theirs[True] - theirs[False]
+    assert len(inverted) > 2000 and len(ours & inverted) > 0.95 * len(inverted)
+    assert len(ours - theirs[True]) < 0.1 * len(ours)
 
 
 def test_samtools_takes_the_sam(strains, tmp_path):

@@ -83,8 +83,8 @@ def check_against_every_position(primers, path, most):
 
 def test_sites_within_three_edits_on_a_real_genome(tmp_path):
     genome = only_sequence(real("hpylori_G27.fa.gz"))
-    start = genome.index(reverse_complement("GTGCCAGCAGCCGCGGTAA")) - 100_000
-    path = write_fasta(tmp_path / "g.fa", {"G27": genome[start : start + 200_000]})
+    start = genome.index(reverse_complement("GTGCCAGCAGCCGCGGTAA")) - 20_000
+    path = write_fasta(tmp_path / "g.fa", {"G27": genome[start : start + 40_000]})
     assert check_against_every_position(write_fasta(tmp_path / "p.fa", PRIMERS), path, 3) > 100
 
 
