@@ -78,11 +78,12 @@ typedef struct adiag_align_options {
     adiag_hits hits;
     adiag_topology topology; /* of the targets */
     adiag_detail detail;
+    unsigned reserved; /* 0; an older library would refuse stray bytes of padding here */
 } adiag_align_options;
 #define ADIAG_ALIGN_OPTIONS_INIT                                                               \
     {                                                                                          \
         sizeof(adiag_align_options), ADIAG_STRAND_FORWARD, false, 10, ADIAG_UNSET, NULL, NULL, \
-            NULL, ADIAG_HITS_BEST, ADIAG_LINEAR, ADIAG_DETAIL_CIGAR                            \
+            NULL, ADIAG_HITS_BEST, ADIAG_LINEAR, ADIAG_DETAIL_CIGAR, 0                         \
     }
 
 /* Makes the checks that a search would make of its options. `settled`, which may be NULL, gets the

@@ -311,3 +311,26 @@ SCENARIO(crowded_targets, 4, parts)
     options.top = 3;
     compare(self, &cases, options, self->round / 2 % 2);
 }
+
+/* Two letters and cheap gaps tie everywhere, across the windows' edges too, and the reverse strand
+ * meets the windows in the opposite order. */
+SCENARIO(ties_across_windows, 60, rows)
+{
+    sample cases = sample_of(&self->rng, dna_scoring(MODE_LOCAL, 2, one_in(self, 2) ? 2 : 1, 0,
+                                                     one_in(self, 2) ? 2 : 1));
+    cases.alphabet = "AT";
+    const bool splits = !one_in(self, 4);
+    const size_t length = random_between(&self->rng, 5, 8);
+    add_random(&cases, splits ? &cases.targets : &cases.queries, length);
+    char *letters = add_random(&cases, splits ? &cases.queries : &cases.targets, 600);
+    if (one_in(self, 2))
+        repetitive_letters(&self->rng, "AT", letters, 300);
+    adiag_filter filter = ADIAG_FILTER_INIT;
+    filter.min_score = (double)(2 * length - random_between(&self->rng, 0, 4));
+    filter.max_drop = 100;
+    adiag_align_options options = ADIAG_ALIGN_OPTIONS_INIT;
+    options.hits = splits ? ADIAG_HITS_SPLIT : ADIAG_HITS_ALL;
+    options.strand = self->round % 3;
+    options.filter = &filter;
+    compare(self, &cases, options, false);
+}
