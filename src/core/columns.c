@@ -29,24 +29,37 @@ double adiag_percent(adiag_fraction fraction)
     return fraction.whole ? 100.0 * (double)fraction.part / (double)fraction.whole : 0;
 }
 
-adiag_fraction identity_of_counts(adiag_identity_of of, size_t matches, size_t columns,
+void add_identity_counts(identity_counts *sums, const adiag_alignment *alignment)
+{
+    const adiag_columns counts = adiag_count_columns(alignment);
+    sums->matches += counts.matches;
+    sums->columns += counts.all;
+    if (alignment) {
+        sums->query_letters += alignment->query_end - alignment->query_start;
+        sums->target_letters += alignment->target_end - alignment->target_start;
+    }
+}
+
+adiag_fraction identity_of_counts(adiag_identity_of of, identity_counts counts,
                                   adiag_fraction query, adiag_fraction target)
 {
-    size_t whole = columns;
-    if (of == ADIAG_IDENTITY_OF_SHORTER)
-        whole = MIN(query.whole, target.whole);
+    const size_t query_left = query.whole - query.part;
+    const size_t target_left = target.whole - target.part;
+    size_t whole = counts.columns;
     if (of == ADIAG_IDENTITY_OF_WHOLE)
-        whole += query.whole - query.part + target.whole - target.part;
-    /* A circle or several hits can match a letter of the shorter sequence more than once. */
-    return (adiag_fraction){MIN(matches, whole), whole};
+        whole += query_left + target_left;
+    if (of == ADIAG_IDENTITY_OF_SHORTER)
+        whole = query.whole <= target.whole ? counts.query_letters + query_left
+                                            : counts.target_letters + target_left;
+    return (adiag_fraction){counts.matches, whole};
 }
 
 adiag_fraction adiag_identity(const adiag_alignment *alignment, adiag_identity_of of,
                               size_t query_length, size_t target_length)
 {
-    const adiag_columns counts = adiag_count_columns(alignment);
-    return identity_of_counts(of, counts.matches, counts.all,
-                              adiag_query_coverage(alignment, query_length),
+    identity_counts counts = {0};
+    add_identity_counts(&counts, alignment);
+    return identity_of_counts(of, counts, adiag_query_coverage(alignment, query_length),
                               adiag_target_coverage(alignment, target_length));
 }
 

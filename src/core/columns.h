@@ -79,8 +79,16 @@ static inline adiag_alignment narrowed(const adiag_alignment *whole, column_plac
     return part;
 }
 
+/* Sums over one alignment or several. */
+typedef struct identity_counts {
+    size_t matches, columns;
+    size_t query_letters, target_letters; /* in the spans; one that is aligned twice counts twice */
+} identity_counts;
+
+void add_identity_counts(identity_counts *sums, const adiag_alignment *alignment);
+
 /* `query` and `target` are the coverage of each. */
-adiag_fraction identity_of_counts(adiag_identity_of of, size_t matches, size_t columns,
+adiag_fraction identity_of_counts(adiag_identity_of of, identity_counts counts,
                                   adiag_fraction query, adiag_fraction target);
 
 #endif

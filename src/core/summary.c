@@ -2,7 +2,6 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
-#include "core/columns.h"
 
 #include <stdlib.h>
 
@@ -53,9 +52,7 @@ adiag_status summary_add(adiag_summary *self, const adiag_alignment *added, adia
     TRY(RESERVE(self->target.spans, self->target.count + 2, error));
     cover(&self->query, added->query_start, added->query_end);
     cover(&self->target, added->target_start, added->target_end);
-    const adiag_columns counts = adiag_count_columns(added);
-    self->matches += counts.matches;
-    self->columns += counts.all;
+    add_identity_counts(&self->counts, added);
     self->values.alignments++;
     return ADIAG_OK;
 }
@@ -65,7 +62,7 @@ const adiag_summary_values *summary_values(adiag_summary *self)
     adiag_summary_values *values = &self->values;
     values->query_coverage = merge_spans(&self->query);
     values->target_coverage = merge_spans(&self->target);
-    values->identity = identity_of_counts(self->identity_of, self->matches, self->columns,
-                                          values->query_coverage, values->target_coverage);
+    values->identity = identity_of_counts(self->identity_of, self->counts, values->query_coverage,
+                                          values->target_coverage);
     return values;
 }

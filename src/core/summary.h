@@ -3,6 +3,7 @@
 #define CORE_SUMMARY_H
 
 #include "base/memory.h"
+#include "core/columns.h"
 
 typedef struct covered_span {
     size_t start, end;
@@ -19,7 +20,7 @@ typedef struct covered_spans {
 struct adiag_summary {
     covered_spans query, target;
     adiag_identity_of identity_of;
-    size_t matches, columns;
+    identity_counts counts;
     adiag_summary_values values;
 };
 

@@ -214,6 +214,24 @@ Test(variants, a_summary_covers_each_letter_once)
     adiag_summary_free(summary);
 }
 
+Test(variants, a_letter_of_the_shorter_sequence_counts_for_each_of_its_hits)
+{
+    adiag_summary *summary = NULL;
+    MUST(adiag_summary_create(12, 100, ADIAG_IDENTITY_OF_SHORTER, &summary, &error));
+    static const adiag_run runs[] = {{9, '='}, {1, 'X'}};
+    for (size_t start = 0; start < 30; start += 10) {
+        const adiag_alignment found = {.query_end = 10,
+                                       .target_start = start,
+                                       .target_end = start + 10,
+                                       .cigar = runs,
+                                       .cigar_length = 2};
+        MUST(adiag_summary_add(summary, &found, &error));
+    }
+    const adiag_fraction identity = adiag_summary_describe(summary)->identity;
+    cr_assert(identity.part == 27 && identity.whole == 32);
+    adiag_summary_free(summary);
+}
+
 Test(variants, similar_residues_are_marked_and_counted)
 {
     adiag_scoring_options wanted = ADIAG_SCORING_OPTIONS_INIT;
