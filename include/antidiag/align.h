@@ -126,7 +126,8 @@ typedef struct adiag_strand_hint {
 
 /* Looks in a small sample of the batch for a pair of DNA that scores clearly higher on the reverse
  * strand, for a caller who has aligned the forward one alone. A large pair is judged by the words
- * that it shares on each strand. This tells no progress, and adds no cells to adiag_usage. */
+ * that it shares on each strand. This tells no progress, and adds only to filled_cells in
+ * adiag_usage. */
 ADIAG_CHECKED adiag_status adiag_check_strand(adiag_context *context, const adiag_scoring *scoring,
                                               const adiag_batch *batch, adiag_strand_hint *hint,
                                               adiag_error *error);

@@ -76,8 +76,10 @@ static adiag_status dump_by_reference(const call *self, const job *work, const p
 
 static adiag_status fill_inside(call *self, bool by_reference, const view *part, adiag_error *error)
 {
-    if (!by_reference)
+    if (!by_reference) {
         context_count_cells(self->context, self->cells);
+        context_count_request(self->context, (uint64_t)self->cells);
+    }
     TRY(context_engines(self->context, self->cells, true, &self->engines, error));
     engine_slot *slot = self->engines->slots;
     pair subject;

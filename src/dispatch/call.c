@@ -27,7 +27,7 @@ static adiag_status report_stage(progress_stage *self, double fraction, adiag_er
     const uint64_t due = MAX((uint64_t)(fraction * self->units), self->reported);
     const uint64_t more = due - self->reported;
     self->reported = due;
-    return monitor_advance(self->whole, more, error);
+    return monitor_advance(self->owner->monitor, more, error);
 }
 
 static bool pass_progress_on(void *user, double fraction)
@@ -38,7 +38,7 @@ static bool pass_progress_on(void *user, double fraction)
 monitor *stage_begin(progress_stage *self, const call *owner, double cells, double share)
 {
     *self = (progress_stage){.monitor = {.user = self, .total = cells},
-                             .whole = owner->monitor,
+                             .owner = owner,
                              .units = share * units_in_a_call};
     self->monitor.callback = owner->monitor->callback ? pass_progress_on : NULL;
     return &self->monitor;
@@ -46,5 +46,6 @@ monitor *stage_begin(progress_stage *self, const call *owner, double cells, doub
 
 adiag_status stage_end(progress_stage *self, adiag_error *error)
 {
+    context_count_request(self->owner->context, self->monitor.done);
     return report_stage(self, 1, error);
 }

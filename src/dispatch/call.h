@@ -40,10 +40,10 @@ double chunk_share(const call *self, double work);
 adiag_status call_encode(const call *self, engine_slot *slot, job *work, adiag_error *error);
 
 /* One request to an engine. Its cells count as a fixed share of the call, so that windows and
- * second passes do not push the progress past its end. */
+ * second passes do not push the progress past its end. They also count as filled. */
 typedef struct progress_stage {
     monitor monitor;
-    monitor *whole;
+    const call *owner;
     double units;
     uint64_t reported;
 } progress_stage;

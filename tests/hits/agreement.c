@@ -191,7 +191,8 @@ static adiag_align_options any_options(hit_test *self, const sample *cases, adia
     return options;
 }
 
-/* Runs a scenario on every CPU path, one of them under a tight budget, or on the GPU. */
+/* Runs a scenario on every CPU path, one of them under a tight budget, or on the GPU. Every second
+ * round has no shortcuts, so that all of it reaches the engines. */
 static hit_test run_scenario(void (*scenario)(hit_test *), int rounds, bool on_gpu)
 {
     hit_test self = {0};
@@ -201,18 +202,21 @@ static hit_test run_scenario(void (*scenario)(hit_test *), int rounds, bool on_g
         need_gpu();
         rounds = gpu_is_emulated() ? DIVIDE_UP(rounds, 12) : rounds;
     }
-    do {
-        options.simd = adiag_simd_name(self.context_count);
-        options.threads = 1 + (int)self.context_count % 2;
-        options.max_memory = self.context_count == 0 && !on_gpu ? TIGHT_BUDGET : 0;
-        MUST(adiag_context_create(&options, &self.contexts[self.context_count++], &error));
-    } while (!on_gpu && adiag_simd_name(self.context_count));
-    for (; self.round < rounds * test_scale(); self.round++) {
-        self.rng = (random_source){(uint64_t)self.round + 1};
-        scenario(&self);
+    for (int first = 0; first < 2; first++) {
+        options.no_pruning = first == 0;
+        do {
+            options.simd = adiag_simd_name(self.context_count);
+            options.threads = 1 + (int)self.context_count % 2;
+            options.max_memory = self.context_count == 0 && !on_gpu ? TIGHT_BUDGET : 0;
+            MUST(adiag_context_create(&options, &self.contexts[self.context_count++], &error));
+        } while (!on_gpu && adiag_simd_name(self.context_count));
+        for (self.round = first; self.round < rounds * test_scale(); self.round += 2) {
+            self.rng = (random_source){(uint64_t)self.round + 1};
+            scenario(&self);
+        }
+        while (self.context_count)
+            adiag_context_free(self.contexts[--self.context_count]);
     }
-    for (size_t index = 0; index < self.context_count; index++)
-        adiag_context_free(self.contexts[index]);
     cr_assert_gt(self.rows, (size_t)rounds);
     return self;
 }
@@ -314,7 +318,7 @@ SCENARIO(crowded_targets, 4, parts)
 
 /* Two letters and cheap gaps tie everywhere, across the windows' edges too, and the reverse strand
  * meets the windows in the opposite order. */
-SCENARIO(ties_across_windows, 60, rows)
+SCENARIO(ties_across_windows, 400, rows)
 {
     sample cases = sample_of(&self->rng, dna_scoring(MODE_LOCAL, 2, one_in(self, 2) ? 2 : 1, 0,
                                                      one_in(self, 2) ? 2 : 1));
