@@ -17,15 +17,6 @@ size_t dump_budget(const view *part)
     return line_bytes(part->show == ADIAG_SHOW_F ? part->last_row : part->last_column);
 }
 
-static int32_t move_at(const dp_pair *task, const h_grid *kept, int32_t row, int32_t column,
-                       int32_t h, int32_t e)
-{
-    const scoring_scheme *scheme = task->call->work->scheme;
-    const int32_t score =
-        scheme->table[task->letters[ROWS][row - 1]][task->letters[COLUMNS][column - 1]];
-    return tie_rule_move(scheme, h, grid_at(kept, row - 1, column - 1) + score, e);
-}
-
 /* Tiles on other threads may share a block. */
 static void pool(const view *part, int32_t row, int32_t column, int32_t value)
 {
@@ -42,64 +33,70 @@ static int32_t block_end(int32_t position, int32_t origin, int32_t step, int32_t
     return (int32_t)MIN((int64_t)position + step - 1 - (position - origin) % step, end);
 }
 
-/* What follows from H along a row. */
-static void read_row(const view_reader *self, const h_grid kept, int32_t row)
+/* Moves one row of the tile's left side on to this column, and returns what is shown of its cell.
+ * `above` is the H of the cell diagonally before, and becomes that for the next row. */
+static inline int32_t derive(const dp_pair *task, adiag_show show, int32_t row, int32_t column,
+                             int32_t h, boundary_cell *left, int32_t *above)
 {
-    const scoring_scheme *scheme = self->task->call->work->scheme;
+    const scoring_scheme *scheme = task->call->work->scheme;
+    const int32_t e = left->gap - scheme->open - scheme->extend, diagonal = *above;
+    *above = left->h;
+    *left = (boundary_cell){h, MAX(left->gap - scheme->extend, h)};
+    if (show != ADIAG_SHOW_TRACE)
+        return show == ADIAG_SHOW_DIAGONAL ? row - 1 + column : e;
+    const int32_t score =
+        scheme->table[task->letters[ROWS][row - 1]][task->letters[COLUMNS][column - 1]];
+    return tie_rule_move(scheme, h, diagonal + score, e);
+}
+
+/* Takes the grid by value, so that no store can alias it. */
+static void read_column(const view_reader *self, const h_grid kept, int32_t column)
+{
     const view *part = self->part;
     const adiag_show show = part->show;
     const bool transposed = show == ADIAG_SHOW_F;
-    int32_t gap_start = boundary_at(&kept.part.sides[ROWS], row).gap;
-    for (int32_t column = kept.part.start[COLUMNS] + 1; column <= kept.part.end[COLUMNS];) {
-        const int32_t last =
-            block_end(column, transposed ? part->origin_row : part->origin_column,
-                      transposed ? part->row_step : part->column_step, kept.part.end[COLUMNS]);
+    const int32_t top = kept.part.start[ROWS], end = kept.part.end[ROWS];
+    const uint8_t *cells =
+        kept.cells + (size_t)(column - 1 - kept.part.start[COLUMNS]) * kept.stride;
+    boundary_cell *left = kept.part.sides[ROWS].cells;
+    int32_t row = MAX(top, self->shown[ROWS]), above = left[row - top].h;
+    left[row - top].h = grid_at(&kept, row, column);
+    size_t lane = (size_t)((row - top) / kept.height), step = (size_t)((row - top) % kept.height);
+    const int32_t block = transposed ? part->column_step : part->row_step;
+    int64_t last =
+        block_end(row + 1, transposed ? part->origin_column : part->origin_row, block, end);
+    for (; row < end; last = MIN(last + block, end)) {
         int32_t value = INT32_MIN;
-        for (; column <= last; column++) {
-            const int32_t h = grid_inside(&kept, row, column);
-            const int32_t e = gap_start - scheme->open - scheme->extend;
-            gap_start = MAX(gap_start - scheme->extend, h);
-            const int32_t shown = show == ADIAG_SHOW_TRACE
-                                      ? move_at(self->task, &kept, row, column, h, e)
-                                  : show == ADIAG_SHOW_DIAGONAL ? row - 1 + column
-                                                                : e;
+        while (row < last) {
+            int32_t shown = striped_at(&kept, cells, step, lane);
+            if (++step == (size_t)kept.height) {
+                step = 0;
+                lane++;
+            }
+            row++;
+            if (show != ADIAG_SHOW_H)
+                shown = derive(self->task, show, row, column, shown, &left[row - top], &above);
             value = MAX(value, shown);
         }
-        pool(part, transposed ? last : row, transposed ? row : last, value);
+        pool(part, transposed ? column : row, transposed ? row : column, value);
     }
 }
 
-/* H itself is pooled across a block's columns in the kernel's vectors, and only then down its rows.
- */
-static void read_scores(const view_reader *self, const h_grid *kept, int32_t first_row)
-{
-    const view *part = self->part;
-    const int32_t *start = kept->part.start, *end = kept->part.end;
-    for (int32_t column = start[COLUMNS] + 1, last = 0; column <= end[COLUMNS]; column = last + 1) {
-        last = block_end(column, part->origin_column, part->column_step, end[COLUMNS]);
-        self->task->call->simd->pool_columns(kept, column - 1 - start[COLUMNS], last - column + 1);
-        for (int32_t row = first_row; row <= end[ROWS];) {
-            const int32_t last_row = block_end(row, part->origin_row, part->row_step, end[ROWS]);
-            int32_t value = INT32_MIN;
-            for (; row <= last_row; row++) {
-                const int32_t h = grid_inside(kept, row, column);
-                value = MAX(value, h);
-            }
-            pool(part, last_row, column, value);
-        }
-    }
-}
-
+/* H itself is first pooled across a block's columns, in the kernel's vectors. */
 static adiag_status read_grid(void *context, const h_grid *kept, end_cell best, adiag_error *error)
 {
     (void)best, (void)error;
     const view_reader *self = context;
-    const int32_t first = MAX(kept->part.start[ROWS], self->shown[ROWS]) + 1;
-    if (self->part->show == ADIAG_SHOW_H)
-        read_scores(self, kept, first);
-    else
-        for (int32_t row = first; row <= kept->part.end[ROWS]; row++)
-            read_row(self, *kept, row);
+    const view *part = self->part;
+    const int32_t start = kept->part.start[COLUMNS], end = kept->part.end[COLUMNS];
+    for (int32_t done = start; done < end;) {
+        const int32_t first = done + 1;
+        done = part->show == ADIAG_SHOW_H
+                   ? block_end(first, part->origin_column, part->column_step, end)
+                   : first;
+        self->task->call->simd->pool_columns(kept, first - 1 - start, done - first + 1);
+        read_column(self, *kept, first);
+    }
     return ADIAG_OK;
 }
 

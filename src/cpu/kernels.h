@@ -44,6 +44,17 @@ typedef struct h_grid {
     int32_t offset, extend;
 } h_grid;
 
+/* The H in one vector and lane of a striped column. */
+static inline int32_t striped_at(const h_grid *kept, const uint8_t *column, size_t step,
+                                 size_t lane)
+{
+    const int64_t own = lane_get(kept->bytes, column + step * kept->vector, lane);
+    const int64_t entering =
+        lane_get(kept->bytes, column + (size_t)kept->height * kept->vector, lane) -
+        (int64_t)step * kept->extend;
+    return (int32_t)(MAX(own, entering) + kept->offset);
+}
+
 /* For a cell inside the region, not on its sides. */
 static inline int32_t grid_inside(const h_grid *kept, int32_t row, int32_t column)
 {
@@ -58,12 +69,7 @@ static inline int32_t grid_inside(const h_grid *kept, int32_t row, int32_t colum
     }
     if (!kept->striped)
         return lane_get(kept->bytes, cells + depth * kept->vector, 0) + kept->offset;
-    const size_t lane = depth / (uint32_t)kept->height, step = depth % (uint32_t)kept->height;
-    const int64_t own = lane_get(kept->bytes, cells + step * kept->vector, lane);
-    const int64_t entering =
-        lane_get(kept->bytes, cells + (size_t)kept->height * kept->vector, lane) -
-        (int64_t)step * kept->extend;
-    return (int32_t)(MAX(own, entering) + kept->offset);
+    return striped_at(kept, cells, depth % (uint32_t)kept->height, depth / (uint32_t)kept->height);
 }
 
 static inline int32_t grid_at(const h_grid *kept, int32_t row, int32_t column)

@@ -4,8 +4,8 @@
 
 #include "cpu/workspace.h"
 
-/* May be called from several threads at once. The grid is the visitor's for the call, and `best`
- * includes its cells. */
+/* May be called from several threads at once. The grid and its sides are the visitor's for the
+ * call, and `best` includes its cells. */
 typedef adiag_status (*grid_visitor)(void *context, const h_grid *kept, end_cell best,
                                      adiag_error *error);
 
