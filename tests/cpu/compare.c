@@ -34,11 +34,12 @@ adiag_context_options cpu_options(const char *simd, int threads, size_t budget)
     options.simd = simd;
     options.threads = threads;
     options.max_memory = budget;
+    options.no_pruning = true; /* or the shortcuts would keep similar pairs from the engine */
     return options;
 }
 
-adiag_results *align_sample(const sample *cases, const adiag_context_options *options, bool traced,
-                            double *pruned_cells)
+static adiag_results *align_sample(const sample *cases, const adiag_context_options *options,
+                                   bool traced)
 {
     const adiag_batch batch = batch_of(cases);
     adiag_align_options wishes = ADIAG_ALIGN_OPTIONS_INIT;
@@ -47,8 +48,6 @@ adiag_results *align_sample(const sample *cases, const adiag_context_options *op
     adiag_results *results = NULL;
     MUST(adiag_context_create(options, &context, &error));
     MUST(adiag_align(context, cases->scoring, &batch, &wishes, &results, &error));
-    if (pruned_cells)
-        *pruned_cells = adiag_context_usage(context)->pruned_cells;
     adiag_context_free(context);
     return results;
 }
@@ -56,7 +55,7 @@ adiag_results *align_sample(const sample *cases, const adiag_context_options *op
 static void compare_one(const sample *cases, const adiag_context_options *options, bool traced,
                         const adiag_results *expected)
 {
-    adiag_results *results = align_sample(cases, options, traced, NULL);
+    adiag_results *results = align_sample(cases, options, traced);
     char who[96];
     snprintf(who, sizeof who, "%s on %d threads in %zu bytes", options->simd, options->threads,
              options->max_memory);
@@ -73,12 +72,13 @@ void compare_with_scalar(sample *cases, size_t budget)
 {
     static const int threads[] = {1, 2, 7};
     const adiag_context_options scalar = oracle_options();
-    adiag_results *expected = align_sample(cases, &scalar, true, NULL);
+    adiag_results *expected = align_sample(cases, &scalar, true);
     size_t turn = random_between(cases->rng, 0, COUNT_OF(threads) - 1);
     for (size_t set = 0; vector_path(set); set++) {
         for (int run = 0; run < 3; run++) {
-            const adiag_context_options options =
+            adiag_context_options options =
                 cpu_options(vector_path(set), threads[turn++ % COUNT_OF(threads)], budget);
+            options.no_pruning = run < 2;
             compare_one(cases, &options, run > 0, expected);
         }
         turn++;

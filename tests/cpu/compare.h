@@ -18,10 +18,6 @@ const char *vector_path(size_t index);
 /* Skips the test if there are none. */
 void need_vectors(void);
 
-/* The caller frees the results. */
-adiag_results *align_sample(const sample *cases, const adiag_context_options *options, bool traced,
-                            double *pruned_cells);
-
 /* Scores and traces the sample's pairs on each path, with 1, 2 or 7 threads, and frees it. */
 void compare_with_scalar(sample *cases, size_t budget);
 

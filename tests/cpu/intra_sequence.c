@@ -89,20 +89,6 @@ static sample similar_pair(random_source *source, size_t length)
     return cases;
 }
 
-Test(intra_sequence, pruning_skips_cells_unless_forbidden, .init = need_vectors)
-{
-    random_source source = {6};
-    sample cases = similar_pair(&source, 5000);
-    adiag_context_options options = cpu_options(NULL, 1, SCANT);
-    double pruned = 0;
-    adiag_results_free(align_sample(&cases, &options, true, &pruned));
-    cr_assert(pruned > 0.2 * 5000 * 5000 && pruned < 0.8 * 5000 * 5000, "%.0f cells", pruned);
-    options.no_pruning = true;
-    adiag_results_free(align_sample(&cases, &options, true, &pruned));
-    cr_assert_eq(pruned, 0);
-    compare_with_scalar(&cases, SCANT);
-}
-
 static bool stop_at_once(void *user, double fraction)
 {
     *(double *)user = fraction;

@@ -268,3 +268,19 @@ Test(known_scores, cells_are_skipped_and_counted_unless_forbidden, .init = need_
         sample_free(&cases);
     }
 }
+
+Test(known_scores, the_best_local_score_so_far_prunes_too, .init = need_vectors)
+{
+    random_source source = {26};
+    sample cases = sample_of(&source, dna_scoring(MODE_LOCAL, 1, 3, 3, 2));
+    cases.alphabet = "ACGT";
+    add_pair(&cases, 0, 0);
+    add_related(&cases, &cases.targets,
+                (adiag_sequence){add_random(&cases, &cases.queries, 4000), 4000}, 1, 4000);
+    request_fixture fixture;
+    prepare(&fixture, &cases, SCANT);
+    check_request(&fixture, vector_path(0), 1, TASK_PATH, NOTHING);
+    const double share = fixture.pruned_cells / (double)fixture.cells;
+    cr_assert(share > 0.2 && share < 0.8, "%g", share);
+    sample_free(&cases);
+}
