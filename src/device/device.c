@@ -12,9 +12,10 @@
 #include <time.h>
 #include <unistd.h>
 
-/* Two small pinned buffers take turns: one is copied by the card while the host copies the other.
- * Pinning costs 0.6 ms a MiB, so larger ones would not repay it. */
-enum { STAGES = 2, PINNED_BYTES = 4 << 20, SLICE_BYTES = 512 << 10 };
+/* Copies pass through small pinned buffers, the stages. One thread copies at a fifth of the speed
+ * of the bus, so each stage has a thread of its own. Pinning costs 0.6 ms a MiB, which larger
+ * stages would not repay. */
+enum { STAGES = RUNTIME_EVENTS - 2, PINNED_BYTES = 1 << 20 };
 enum { KERNEL_START = STAGES, KERNEL_END }; /* events; each stage has the one of its number */
 
 /* Left to the driver, which loads each kernel on first use and rounds allocations up. */
@@ -244,84 +245,63 @@ void device_let_go(device *self, void *memory, size_t bytes)
     set_held(self, self->held - ROUND_UP(bytes, DEVICE_GRAIN));
 }
 
-static char *stage_memory(const device *self, int stage)
-{
-    return self->staging + (size_t)stage * PINNED_BYTES;
-}
-
-typedef struct host_copy {
+typedef struct transfer {
+    const device *gpu;
     char *to;
     const char *from;
     size_t bytes;
-} host_copy;
-
-static adiag_status copy_slice(void *shared, size_t slice, int worker, adiag_error *error)
-{
-    (void)worker, (void)error;
-    const host_copy *copy = shared;
-    const size_t at = slice * SLICE_BYTES;
-    memcpy(copy->to + at, copy->from + at, MIN(copy->bytes - at, SLICE_BYTES));
-    return ADIAG_OK;
-}
-
-/* One thread copies at a fifth of the speed of the bus. */
-static adiag_status copy_on_host(const device *self, host_copy copy, adiag_error *error)
-{
-    if (self->copiers && copy.bytes > 2 * (size_t)SLICE_BYTES)
-        return workers_run(self->copiers, DIVIDE_UP(copy.bytes, SLICE_BYTES), copy_slice, &copy,
-                           error);
-    memcpy(copy.to, copy.from, copy.bytes);
-    return ADIAG_OK;
-}
+    bool upload;
+    size_t first_stage, stages;
+} transfer;
 
 /* Queues a copy that occupies the stage until its event is reached. */
-static adiag_status copy_staged(device *self, int stage, void *to, const void *from, size_t bytes,
-                                adiag_error *error)
+static adiag_status copy_staged(const device *self, int stage, void *to, const void *from,
+                                size_t bytes, adiag_error *error)
 {
     TRY(check(self, runtime_copy(self->runtime, to, from, bytes), "a copy", error));
     return check(self, runtime_record(self->runtime, stage), "a copy", error);
 }
 
-static adiag_status await_stage(device *self, int stage, adiag_error *error)
+/* Copies every piece that falls to one stage. */
+static adiag_status copy_pieces(void *shared, size_t task, int worker, adiag_error *error)
 {
-    return check(self, runtime_wait(self->runtime, stage), "a copy", error);
+    (void)worker;
+    const transfer *all = shared;
+    const device *self = all->gpu;
+    const int stage = (int)((all->first_stage + task) % STAGES);
+    char *pinned = self->staging + (size_t)stage * PINNED_BYTES;
+    for (size_t at = task * PINNED_BYTES; at < all->bytes; at += all->stages * PINNED_BYTES) {
+        const size_t piece = MIN(all->bytes - at, PINNED_BYTES);
+        if (!all->upload)
+            TRY(copy_staged(self, stage, pinned, all->from + at, piece, error));
+        TRY(check(self, runtime_wait(self->runtime, stage), "a copy", error));
+        memcpy(all->upload ? pinned : all->to + at, all->upload ? all->from + at : pinned, piece);
+        if (all->upload)
+            TRY(copy_staged(self, stage, all->to + at, pinned, piece, error));
+    }
+    return ADIAG_OK;
+}
+
+static adiag_status copy(device *self, transfer all, adiag_error *error)
+{
+    const size_t pieces = DIVIDE_UP(all.bytes, PINNED_BYTES);
+    all.first_stage = self->turn;
+    all.stages = self->copiers && pieces > 1 ? MIN(pieces, STAGES) : 1;
+    self->turn += all.stages;
+    return all.stages > 1 ? workers_run(self->copiers, all.stages, copy_pieces, &all, error)
+                          : copy_pieces(&all, 0, 0, error);
 }
 
 adiag_status device_upload(device *self, void *to, const void *from, size_t bytes,
                            adiag_error *error)
 {
-    for (size_t done = 0; done < bytes; done += PINNED_BYTES) {
-        const size_t piece = MIN(bytes - done, PINNED_BYTES);
-        const int stage = (int)(self->turn++ % STAGES);
-        TRY(await_stage(self, stage, error));
-        TRY(copy_on_host(
-            self, (host_copy){stage_memory(self, stage), (const char *)from + done, piece}, error));
-        TRY(copy_staged(self, stage, (char *)to + done, stage_memory(self, stage), piece, error));
-    }
-    return ADIAG_OK;
+    return copy(self, (transfer){self, to, from, bytes, .upload = true}, error);
 }
 
 adiag_status device_download(device *self, void *to, const void *from, size_t bytes,
                              adiag_error *error)
 {
-    const size_t pieces = DIVIDE_UP(bytes, PINNED_BYTES);
-    for (size_t next = 0; next <= pieces; next++) {
-        if (next < pieces) {
-            const size_t at = next * PINNED_BYTES;
-            const int stage = (int)(next % STAGES);
-            TRY(copy_staged(self, stage, stage_memory(self, stage), (const char *)from + at,
-                            MIN(bytes - at, PINNED_BYTES), error));
-        }
-        if (next > 0) {
-            const size_t at = (next - 1) * PINNED_BYTES;
-            const int stage = (int)((next - 1) % STAGES);
-            TRY(await_stage(self, stage, error));
-            const host_copy copy = {(char *)to + at, stage_memory(self, stage),
-                                    MIN(bytes - at, PINNED_BYTES)};
-            TRY(copy_on_host(self, copy, error));
-        }
-    }
-    return ADIAG_OK;
+    return copy(self, (transfer){self, to, from, bytes, .upload = false}, error);
 }
 
 adiag_status device_put(device *self, const void *from, size_t bytes, void *pointer,

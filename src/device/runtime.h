@@ -26,7 +26,7 @@ typedef enum runtime_place { RUNTIME_DEVICE, RUNTIME_PINNED } runtime_place;
 int runtime_allocate(runtime *self, runtime_place place, size_t bytes, void **memory);
 void runtime_free(runtime *self, runtime_place place, void *memory);
 
-/* These queue work and return. A copy's host side must be pinned. */
+/* These queue work and return, from any thread. A copy's host side must be pinned. */
 int runtime_copy(runtime *self, void *to, const void *from, size_t bytes);
 int runtime_fill(runtime *self, void *to, int byte, size_t bytes);
 int runtime_launch(runtime *self, const launch *what);
@@ -35,7 +35,7 @@ int runtime_launch(runtime *self, const launch *what);
 int runtime_copy_aside(runtime *self, void *to, const void *from, size_t bytes);
 
 /* An event marks a point in the queued work. */
-enum { RUNTIME_EVENTS = 4 };
+enum { RUNTIME_EVENTS = 10 };
 int runtime_record(runtime *self, int event);
 int runtime_reached(runtime *self, int event, bool *reached);
 int runtime_wait(runtime *self, int event);
