@@ -6,6 +6,9 @@
 // gives the cursor's H: the longest is the one that the tie rule's "extend rather than close"
 // takes. No gap can pass a cell whose H is below the gap's own score there, which ends the search.
 //
+// Where two letters are the same and score `highest`, the diagonal always gives H, so a long run of
+// them is followed by the letters alone, without reading any cell.
+//
 // The groups of a warp each trace a path of their own, but stay in step so that every shuffle has
 // all lanes.
 #ifndef CUDA_TRACEBACK_CUH
@@ -80,6 +83,9 @@ class Traceback
     const int group, place;
     path_cursor &at;
     RunList &list;
+
+    const unsigned best_letters; // a bit for each code that scores `highest` with itself
+    bool matching = false;       // the last step found only identical letters
 
     // The search for a gap.
     bool resumed;    // it began in another region, and may close at the cursor
@@ -171,6 +177,40 @@ class Traceback
         }
     }
 
+    static __device__ unsigned find_best_letters(const device_scheme &scheme)
+    {
+        const int code = lane_index();
+        return __ballot_sync(ALL_LANES,
+                             code < min(scheme.identities, scheme.padding) &&
+                                 scheme.table[code * (SCHEME_CODES + 1)] == scheme.highest);
+    }
+
+    __device__ void follow_matches()
+    {
+        constexpr int EACH = 4; // letters of a lane
+        const device_scheme &scheme = outside.scheme;
+        int reach = matching ? min(at.row - outside.top(), at.column - outside.left()) : 0;
+        if (scheme.local && scheme.highest > 0)
+            reach = min(reach, at.h / scheme.highest);
+        int length = EACH * group;
+#pragma unroll
+        for (int k = EACH - 1; k >= 0; k--) {
+            const int distance = k * group + place + 1;
+            const int own = distance <= reach ? query[at.row - distance - outside.padded_rows] : -1;
+            const int other =
+                distance <= reach ? target[at.column - distance - outside.padded_columns] : 0;
+            const unsigned stops = vote(own != other || (best_letters >> other & 1) == 0);
+            length = stops != 0 ? k * group + lanes_before_first(stops) : length;
+        }
+        matching = length == EACH * group;
+        if (length == 0)
+            return;
+        list.add('=', length);
+        at.row -= length;
+        at.column -= length;
+        at.h -= length * scheme.highest;
+    }
+
     __device__ void look()
     {
         const device_scheme &scheme = outside.scheme;
@@ -210,6 +250,8 @@ class Traceback
         const int furthest_h = from_lane(h, furthest - 1);
         last_h = from_lane(h, passed - 1);
 
+        matching =
+            active && diagonal && passed == group && __popc(marked) == group && best_letters != 0;
         if (!active)
             return;
         if (diagonal)
@@ -254,7 +296,8 @@ public:
     __device__ Traceback(const Boundary &outside, const Store &cells, const uint8_t *query,
                          const uint8_t *target, int group, path_cursor &at, RunList &list)
         : outside(outside), cells(cells), query(query), target(target), group(group),
-          place(lane_index() & (group - 1)), at(at), list(list), resumed(at.state != CURSOR_IN_H)
+          place(lane_index() & (group - 1)), at(at), list(list),
+          best_letters(find_best_letters(outside.scheme)), resumed(at.state != CURSOR_IN_H)
     {
         start_search(at.state);
     }
@@ -262,8 +305,13 @@ public:
     // Until the path starts, or leaves the region.
     __device__ void run()
     {
-        while (__any_sync(ALL_LANES, going()))
-            look();
+        while (__any_sync(ALL_LANES, going())) {
+            // The groups take turns at the two kinds of step, so that none waits for another's run.
+            if (__any_sync(ALL_LANES, matching))
+                follow_matches();
+            if (__any_sync(ALL_LANES, going() && !matching))
+                look();
+        }
         finish();
     }
 };

@@ -2,6 +2,8 @@
 
 #include "base/numbers.h"
 
+enum { MOST_TILES_ALONG_GAP = 12 };
+
 wave_job tile_under(const wave_job *parent, const tiling *tiles, const wave_shape *shape,
                     path_cursor at)
 {
@@ -40,9 +42,30 @@ static bool spend(tile_allowance *left, const wave_shape *shape, const wave_regi
     return true;
 }
 
+static size_t tiles_along_gap(const wave_job *parent, const tiling *tiles, const wave_shape *shape,
+                              path_cursor at, tile_allowance left, wave_job *speculative)
+{
+    wave_job tile = tile_under(parent, tiles, shape, at);
+    for (size_t count = 0;; count++) {
+        if (at.state == CURSOR_IN_DELETION)
+            at.column = tile.area.left;
+        else
+            at.row = tile.area.top;
+        if (at.column <= parent->area.left || at.row <= MAX(parent->area.top, parent->padding))
+            return count;
+        tile = tile_under(parent, tiles, shape, at);
+        tile.goal = WAVE_SPECULATIVE;
+        if (count == MOST_TILES_ALONG_GAP || !spend(&left, shape, &tile.area))
+            return count;
+        speculative[count] = tile;
+    }
+}
+
 size_t tiles_ahead(const wave_job *parent, const tiling *tiles, const wave_shape *shape,
                    path_cursor at, tile_allowance left, wave_job *speculative)
 {
+    if (at.state != CURSOR_IN_H)
+        return tiles_along_gap(parent, tiles, shape, at, left, speculative);
     const int64_t margin = tiles->columns / 2;
     const int64_t diagonal = (int64_t)at.column - at.row;
     size_t count = 0;

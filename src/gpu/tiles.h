@@ -14,8 +14,8 @@ typedef struct tile_allowance {
     int32_t strips;
 } tile_allowance;
 
-/* The other tiles that a path will cross if it keeps near the cursor's diagonal, in the order it
- * would reach them, as speculative jobs. Returns how many. */
+/* The other tiles that a path will cross if it keeps near the cursor's diagonal, or in its gap, in
+ * the order it would reach them, as speculative jobs. Returns how many. */
 size_t tiles_ahead(const wave_job *parent, const tiling *tiles, const wave_shape *shape,
                    path_cursor at, tile_allowance left, wave_job *speculative);
 

@@ -99,7 +99,7 @@ static bool is_inside(const wave_traceback *self, const wave_job *work)
 static adiag_status cross(const gpu_call *self, const traceback_jobs *list, adiag_error *error);
 
 /* Lists the tile of each unfinished traceback, and after it the speculative tiles that `each`
- * allows. A path in a gap is not heading along a diagonal, and gets none. */
+ * allows. */
 static void plan_round(const traceback_jobs *list, const wave_shape *base, tile_allowance each,
                        traceback_jobs *round)
 {
@@ -112,7 +112,7 @@ static void plan_round(const traceback_jobs *list, const wave_shape *base, tile_
         *tile = tile_under(&list->jobs[at], &list->tiles[at], base, traceback->at);
         tile->goal = traceback->row_known ? WAVE_KNOWN_CELL : WAVE_FIND_ROW;
         round->tracebacks[round->count++] = traceback;
-        if (each.count > 0 && traceback->at.state == CURSOR_IN_H)
+        if (each.count > 0)
             round->count +=
                 tiles_ahead(&list->jobs[at], &list->tiles[at], base, traceback->at, each, tile + 1);
     }
