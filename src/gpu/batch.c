@@ -37,8 +37,9 @@ static adiag_status make_pool(batch_part *self, adiag_error *error)
     pool->capacity = MIN(pool->capacity, MOST_POOL_RUNS);
     pool->capacity = MIN(pool->capacity, device_available(owner->gpu) / 4 / sizeof *pool->runs);
     TRY(gpu_call_allocate(owner, pool->capacity * sizeof *pool->runs, (void *)&pool->runs, error));
-    TRY(device_allocate(owner->gpu, sizeof *pool->used, (void *)&pool->used, error));
-    return device_fill(owner->gpu, pool->used, 0, sizeof *pool->used, error);
+    /* A fill would have to wait for a sibling's kernel, and hold up the copies after it. */
+    const unsigned long long none = 0;
+    return device_put(owner->gpu, &none, sizeof none, (void *)&pool->used, error);
 }
 
 static adiag_status send_plan(batch_part *self, adiag_error *error)
@@ -150,7 +151,7 @@ static adiag_status cut_at_ends(batch_part *self, adiag_error *error)
 {
     gpu_call *owner = self->owner;
     const scoring_scheme *scheme = owner->work->scheme;
-    if (!self->wanted.known || !owner->work->prune ||
+    if (!self->wanted.known ||
         (!scheme->local && is_free(scheme, ADIAG_FREE_QUERY_END | ADIAG_FREE_TARGET_END)))
         return ADIAG_OK;
     pair *cut = arena_take(&self->memory, self->wanted.count, sizeof *cut, error);
@@ -162,7 +163,7 @@ static adiag_status cut_at_ends(batch_part *self, adiag_error *error)
         spared += (uint64_t)(cells_in_pair(&self->wanted.pairs[at]) - cells_in_pair(&cut[at]));
     }
     self->wanted.pairs = cut;
-    owner->pruned_cells += (double)spared;
+    owner->pruned_cells += owner->work->prune ? (double)spared : 0;
     return monitor_advance(owner->work->monitor, spared, error);
 }
 

@@ -15,7 +15,10 @@ enum {
     ROW_GRAIN = 4 * BATCH_MIN_GROUP, /* every tile is a multiple of this high */
     SMALL_PAIR = 1 << 20,            /* cells that are not worth spreading over warps */
     SHORTEST_SHARED_RUN = 128, /* pairs of one query; fewer make tasks of too unlike lengths */
-    TASKS_PER_LAUNCH = 4       /* for each warp, or the launch is mostly its tail */
+    SAMPLE = 8192,             /* pairs from which the variants are chosen */
+    EQUAL_BLOCK =
+        4096, /* pairs of one size, planned at a time so that their keys stay in the cache */
+    TASKS_PER_LAUNCH = 4 /* for each warp, or the launch is mostly its tail */
 };
 
 /* Stored cells beyond the first size only widen the groups, and beyond the second go to the
@@ -23,18 +26,17 @@ enum {
 static const double PREFERRED_STORE = 4e9;
 static const double LARGEST_STORE = 32e9;
 
-/* A pair's key is its shape, then the number of its query if tasks share one, then its rough target
- * length. The wavefront's pairs have 0. */
-enum { LENGTH_BITS = 16, LENGTH_PRECISION = 10, SHAPE_SHIFT = 48, TILE_BITS = 11, GROUP_BITS = 2 };
+/* A pair's key is its shape and then its rough target length. The wavefront's pairs have 0. */
+enum { LENGTH_BITS = 16, LENGTH_PRECISION = 10, TILE_BITS = 11, GROUP_BITS = 2 };
 
 typedef struct batch_shape {
     int variant, group_size, tiles;
 } batch_shape;
 
-static uint64_t key_of(batch_shape shape)
+static uint32_t key_of(batch_shape shape)
 {
     const int bits = (shape.variant << GROUP_BITS | shape.group_size) << TILE_BITS | shape.tiles;
-    return (uint64_t)bits << SHAPE_SHIFT;
+    return (uint32_t)bits << LENGTH_BITS;
 }
 
 /* A key that orders positive sizes, with LENGTH_PRECISION bits after the leading one. */
@@ -47,7 +49,7 @@ static uint32_t size_key(uint32_t size)
 
 static batch_shape shape_of(uint64_t key)
 {
-    const int bits = (int)(key >> SHAPE_SHIFT);
+    const int bits = (int)(key >> LENGTH_BITS);
     return (batch_shape){bits >> (TILE_BITS + GROUP_BITS), (bits >> TILE_BITS) % (1 << GROUP_BITS),
                          bits % (1 << TILE_BITS)};
 }
@@ -62,10 +64,10 @@ typedef struct batch_planner {
     unsigned variants; /* a bit for each that may be used */
     bool shared_query;
     double typical_columns;
-    double batched_cells;
+    size_t block;       /* the most pairs that are sorted together */
     double widen_above; /* cells in one task */
     double spread_above;
-    uint64_t shapes[BATCH_MAX_QUERY / ROW_GRAIN][GROUP_SIZES]; /* as keys, once chosen */
+    uint32_t shapes[BATCH_MAX_QUERY / ROW_GRAIN][GROUP_SIZES]; /* as keys, once chosen */
 } batch_planner;
 
 static size_t shared_bytes(const batch_planner *self, int rows, int group)
@@ -96,7 +98,7 @@ static double pair_clocks(const batch_planner *self, batch_shape shape)
                             (steps * step_clocks(rows, (int)ceil(depth)) / depth + setup) * group;
 }
 
-static uint64_t choose_shape(const batch_planner *self, int32_t rows, int smallest_group)
+static uint32_t choose_shape(const batch_planner *self, int32_t rows, int smallest_group)
 {
     batch_shape best = {0};
     double lowest = INFINITY;
@@ -130,7 +132,7 @@ bool in_batch_range(const scoring_scheme *scheme, int64_t m, int64_t n)
                              2LL * scheme->open + letters * scheme->extend <= range);
 }
 
-static uint64_t key_for_pair(batch_planner *self, int32_t m, int32_t n)
+static uint32_t key_for_pair(batch_planner *self, int32_t m, int32_t n)
 {
     const double cells = (double)m * n;
     if (!in_batch_range(self->request->scheme, m, n) ||
@@ -138,7 +140,7 @@ static uint64_t key_for_pair(batch_planner *self, int32_t m, int32_t n)
         return 0;
     /* A warp of the smallest groups holds eight pairs. */
     const int smallest_group = (8 * cells > self->widen_above) + (4 * cells > self->widen_above);
-    uint64_t *known = &self->shapes[(m - 1) / ROW_GRAIN][smallest_group];
+    uint32_t *known = &self->shapes[(m - 1) / ROW_GRAIN][smallest_group];
     if (*known == 0)
         *known = choose_shape(self, ROUND_UP(m, ROW_GRAIN), smallest_group);
     const batch_shape shape = shape_of(*known);
@@ -154,36 +156,37 @@ static bool same_query(const pair *one, const pair *other)
     return one->query.offset == other->query.offset && one->query.length == other->query.length;
 }
 
-/* Returns the variants that have enough tasks for a launch, or else the busiest. */
-static unsigned assign_keys(batch_planner *self, const pair *pairs, size_t count, sort_item *keys)
+static bool same_size(const pair *one, const pair *other)
+{
+    return one->query.length == other->query.length && one->target.length == other->target.length;
+}
+
+/* What a sample of the pairs says of the batch. */
+typedef struct batch_census {
+    unsigned worthwhile; /* the variants that have enough tasks for a launch, and the busiest */
+    double cells;
+} batch_census;
+
+static batch_census take_census(batch_planner *self, const pair *pairs, size_t count)
 {
     size_t lanes[BATCH_VARIANTS] = {0};
-    memset(self->shapes, 0, sizeof self->shapes);
-    uint64_t key = 0, query = 0;
-    self->batched_cells = 0;
-    for (size_t at = 0; at < count; at++) {
-        const int32_t m = pairs[at].query.length;
-        const int32_t n = pairs[at].target.length;
-        if (at == 0 || m != pairs[at - 1].query.length || n != pairs[at - 1].target.length)
-            key = key_for_pair(self, m, n);
-        query += self->shared_query && at > 0 && !same_query(&pairs[at], &pairs[at - 1]);
-        keys[at] = (sort_item){key ? key | query << LENGTH_BITS : 0, (uint32_t)at};
-        self->batched_cells += key ? (double)m * n : 0;
-        lanes[shape_of(key).variant] += key ? (size_t)group_of(shape_of(key)) / 2 : 0;
+    batch_census found = {0};
+    const size_t stride = count / SAMPLE | 1;
+    for (size_t at = 0; at < count; at += stride) {
+        const uint32_t key = key_for_pair(self, pairs[at].query.length, pairs[at].target.length);
+        lanes[shape_of(key).variant] += key ? stride * (size_t)group_of(shape_of(key)) / 2 : 0;
+        found.cells += key ? (double)stride * (double)cells_in_pair(&pairs[at]) : 0;
     }
     const size_t enough = (size_t)card_warps(&self->request->model) * TASKS_PER_LAUNCH * WARP;
-    unsigned worthwhile = 0;
-    unsigned used = 0;
     int busiest = 0;
     for (int variant = 0; variant < BATCH_VARIANTS; variant++) {
-        used |= (lanes[variant] > 0 ? 1U : 0) << variant;
-        worthwhile |= (lanes[variant] >= enough ? 1U : 0) << variant;
+        found.worthwhile |= (lanes[variant] >= enough ? 1U : 0) << variant;
         if (lanes[variant] * (size_t)variant_rows[variant] >
             lanes[busiest] * (size_t)variant_rows[busiest])
             busiest = variant;
     }
-    worthwhile |= 1U << busiest;
-    return (used & ~worthwhile) == 0 ? self->variants : worthwhile;
+    found.worthwhile |= 1U << busiest;
+    return found;
 }
 
 /* No task should outlast a warp's fair share of the cells. */
@@ -200,97 +203,114 @@ static void share_out(batch_planner *self, double cells)
     }
 }
 
-static void choose_keys(batch_planner *self, const pair *pairs, size_t count, sort_item *keys)
+static void start_planner(batch_planner *self, const pair *pairs, size_t count)
 {
     uint64_t letters = 0;
-    size_t queries = 1;
+    size_t queries = 0, run = 0, longest_run = 0;
+    bool equal = true;
     double cells = 0;
     for (size_t at = 0; at < count; at++) {
         letters += (uint64_t)pairs[at].query.length;
-        cells += (double)pairs[at].query.length * pairs[at].target.length;
-        queries += at > 0 && !same_query(&pairs[at], &pairs[at - 1]);
+        cells += (double)cells_in_pair(&pairs[at]);
+        run = at > 0 && same_query(&pairs[at], &pairs[at - 1]) ? run + 1 : 1;
+        queries += run == 1;
+        longest_run = MAX(longest_run, run);
+        equal = equal && same_size(&pairs[at], pairs);
     }
     self->typical_columns = cells / (double)letters;
     self->shared_query = count >= SHORTEST_SHARED_RUN * queries;
+    self->block = equal ? EQUAL_BLOCK : self->shared_query ? longest_run : count;
     share_out(self, cells);
-    unsigned worthwhile = assign_keys(self, pairs, count, keys);
+    batch_census census = take_census(self, pairs, count);
     /* The batch has the card to itself, so what the wavefront takes is no part of a share. */
-    if (self->batched_cells > 0 && self->batched_cells < cells / 2) {
-        share_out(self, self->batched_cells);
-        worthwhile = assign_keys(self, pairs, count, keys);
+    if (census.cells > 0 && census.cells < cells / 2) {
+        share_out(self, census.cells);
+        census = take_census(self, pairs, count);
     }
-    if (worthwhile != self->variants) {
-        self->variants = worthwhile;
-        (void)assign_keys(self, pairs, count, keys);
-    }
+    self->variants = census.worthwhile;
+    memset(self->shapes, 0, sizeof self->shapes);
 }
 
-/* Makes a task of the next pairs that share a shape, and returns their cells. */
-static uint64_t form_task(const pair *pairs, const sort_item *keys, size_t first, size_t end,
-                          batch_task *task)
+/* Keys the next pairs that may share tasks, and returns how many. */
+static size_t key_block(batch_planner *self, const pair *pairs, size_t first, size_t count,
+                        sort_item *keys)
 {
-    const batch_shape shape = shape_of(keys[first].key);
-    *task = (batch_task){(uint32_t)first, 0, group_of(shape), shape.tiles, 0};
-    uint64_t cells = 0;
-    end = MIN(end, first + (size_t)(2 * WARP / task->group));
-    for (size_t at = first; at < end && (keys[at].key ^ keys[first].key) >> LENGTH_BITS == 0;
+    uint32_t key = 0;
+    size_t at = first;
+    for (; at < MIN(count, first + self->block) &&
+           (!self->shared_query || same_query(&pairs[at], &pairs[first]));
          at++) {
-        const pair *member = &pairs[keys[at].index];
-        task->columns = MAX(task->columns, member->target.length);
-        task->count++;
-        cells += (uint64_t)cells_in_pair(member);
+        if (at == first || !same_size(&pairs[at], &pairs[at - 1]))
+            key = key_for_pair(self, pairs[at].query.length, pairs[at].target.length);
+        keys[at - first] = (sort_item){key, (uint32_t)at};
     }
-    return cells;
+    return at - first;
 }
 
-static adiag_status form_tasks(const batch_planner *self, const pair *pairs, const sort_item *keys,
-                               arena *memory, batch_plan *plan, adiag_error *error)
+/* Makes a task of the next sorted pairs that share a shape, and counts it for its variant's launch.
+ * Returns a key that orders tasks by variant and then by size. */
+static uint32_t form_task(const batch_planner *self, const pair *pairs, const sort_item *keys,
+                          size_t count, batch_plan *plan, batch_task *task)
 {
-    batch_task *formed = arena_take(memory, plan->batched, sizeof *formed, error);
-    sort_item *sizes = arena_take(memory, plan->batched, sizeof *sizes, error);
-    if (!formed || !sizes)
-        return ADIAG_ERROR_MEMORY;
-    batch_launch *current = NULL;
-    for (size_t at = 0; at < plan->batched; at += formed[plan->task_count++].count) {
-        const int rows = variant_rows[shape_of(keys[at].key).variant];
-        if (!current || current->rows != rows) {
-            current = &plan->launches[plan->launch_count++];
-            *current = (batch_launch){rows, .first_task = plan->task_count};
-        }
-        batch_task *task = &formed[plan->task_count];
-        current->cells += form_task(pairs, keys, at, plan->batched, task);
-        current->tasks++;
-        current->shared_bytes = MAX(current->shared_bytes, shared_bytes(self, rows, task->group));
-        const uint32_t steps = (uint32_t)task->tiles * (uint32_t)(task->columns + task->group);
-        sizes[plan->task_count] = (sort_item){size_key(steps), (uint32_t)plan->task_count};
+    const batch_shape shape = shape_of(keys->key);
+    batch_launch *own = &plan->launches[BATCH_VARIANTS - 1 - shape.variant];
+    *task = (batch_task){(uint32_t)plan->batched, 0, group_of(shape), shape.tiles, 0};
+    const sort_item *end = keys + MIN(count, (size_t)(2 * WARP / task->group));
+    for (const sort_item *at = keys; at < end && (at->key ^ keys->key) >> LENGTH_BITS == 0; at++) {
+        plan->order[plan->batched++] = at->index;
+        task->columns = MAX(task->columns, pairs[at->index].target.length);
+        task->count++;
+        own->cells += (uint64_t)cells_in_pair(&pairs[at->index]);
     }
-    for (size_t at = 0; at < plan->launch_count; at++)
-        TRY(radix_sort(NULL, sizes + plan->launches[at].first_task, plan->launches[at].tasks,
-                       error));
+    own->rows = variant_rows[shape.variant];
+    own->tasks++;
+    own->shared_bytes = MAX(own->shared_bytes, shared_bytes(self, own->rows, task->group));
+    return (uint32_t)shape.variant << LENGTH_BITS |
+           size_key((uint32_t)task->tiles * (uint32_t)(task->columns + task->group));
+}
+
+static adiag_status order_tasks(const batch_task *formed, sort_item *sizes, arena *memory,
+                                batch_plan *plan, adiag_error *error)
+{
+    TRY(radix_sort(NULL, sizes, plan->task_count, error));
     plan->tasks = arena_take(memory, plan->task_count, sizeof *plan->tasks, error);
     if (!plan->tasks)
         return ADIAG_ERROR_MEMORY;
     for (size_t at = 0; at < plan->task_count; at++)
         plan->tasks[at] = formed[sizes[at].index];
+    for (size_t at = 0, first = 0; at < BATCH_VARIANTS; first += plan->launches[at++].tasks) {
+        plan->launches[at].first_task = first;
+        if (plan->launches[at].tasks > 0)
+            plan->launches[plan->launch_count++] = plan->launches[at];
+    }
     return ADIAG_OK;
 }
 
 adiag_status plan_batch(const batch_request *request, const pair *pairs, size_t count,
                         arena *memory, batch_plan *plan, adiag_error *error)
 {
-    *plan = (batch_plan){.order = arena_take(memory, count, sizeof *plan->order, error)};
-    sort_item *keys = arena_take(memory, count, sizeof *keys, error);
-    if (!plan->order || !keys)
-        return ADIAG_ERROR_MEMORY;
     batch_planner self = {request, ALL_VARIANTS, .shared_query = false};
-    choose_keys(&self, pairs, count, keys);
-    plan->shared_query = self.shared_query;
-    TRY(radix_sort(NULL, keys, count, error));
-    for (size_t at = 0; at < count; at++) {
-        plan->order[at] = keys[at].index;
-        plan->batched += keys[at].key != 0;
+    start_planner(&self, pairs, count);
+    *plan = (batch_plan){arena_take(memory, count, sizeof *plan->order, error),
+                         .shared_query = self.shared_query};
+    sort_item *keys = arena_take(memory, self.block, sizeof *keys, error);
+    batch_task *formed = arena_take(memory, count, sizeof *formed, error);
+    sort_item *sizes = arena_take(memory, count, sizeof *sizes, error);
+    if (!plan->order || !keys || !formed || !sizes)
+        return ADIAG_ERROR_MEMORY;
+    uint32_t *unbatched = plan->order + count;
+    for (size_t first = 0, keyed = 0; first < count; first += keyed) {
+        keyed = key_block(&self, pairs, first, count, keys);
+        TRY(radix_sort(NULL, keys, keyed, error));
+        size_t at = 0;
+        for (; at < keyed && keys[at].key != 0; at += formed[plan->task_count++].count)
+            sizes[plan->task_count] = (sort_item){
+                form_task(&self, pairs, keys + at, keyed - at, plan, &formed[plan->task_count]),
+                (uint32_t)plan->task_count};
+        for (; at < keyed; at++)
+            *--unbatched = keys[at].index;
     }
-    return form_tasks(&self, pairs, keys, memory, plan, error);
+    return order_tasks(formed, sizes, memory, plan, error);
 }
 
 adiag_status plan_one_query(const batch_request *request, int32_t rows, const sort_item *targets,

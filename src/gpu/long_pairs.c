@@ -27,18 +27,17 @@ static path path_to(const scoring_scheme *scheme, int32_t score, int32_t row, in
     return empty ? (path){0} : (path){score, .query_end = row, .target_end = column};
 }
 
-static pair_facts facts_of(const gpu_call *self, const long_pairs *list, size_t at)
+static pair_facts facts_of(const long_pairs *list, size_t at)
 {
     const pair_facts *known = list->wanted->known;
-    return known && self->work->prune ? known[list->chosen[at]]
-                                      : (pair_facts){.least_score = ANY_SCORE};
+    return known ? known[list->chosen[at]] : (pair_facts){.least_score = ANY_SCORE};
 }
 
 /* The job that fills a pair. It ends at the pair's end cell, if that is known. */
 static wave_job job_for(const gpu_call *self, const long_pairs *list, size_t at,
                         const wave_shape *shape)
 {
-    const pair_facts known = facts_of(self, list, at);
+    const pair_facts known = facts_of(list, at);
     const pair subject = cut_at_end(list->wanted->pairs[list->chosen[at]], &known);
     wave_job work = whole_wave_job(self, &subject, shape);
     work.goal = ends_inside(&known)                ? WAVE_KNOWN_CELL
@@ -116,15 +115,16 @@ static adiag_status align_together(gpu_call *self, const long_pairs *list, arena
         const path_cursor end = ends.outcomes[at].at;
         const wave_job *work = &wholes.jobs[at];
         const bool score_only =
-            list->wanted->task == TASK_SCORE || end.h < facts_of(self, list, at).least_score;
+            list->wanted->task == TASK_SCORE || end.h < facts_of(list, at).least_score;
         list->wanted->paths[list->chosen[at]] =
             score_only ? (path){.score = end.h}
                        : path_to(self->work->scheme, end.h, end.row - work->padding, end.column);
         const uint64_t filled =
             (uint64_t)(work->area.rows - work->padding) * (uint64_t)work->area.columns -
             ends.outcomes[at].pruned_cells;
-        self->pruned_cells +=
-            (double)((uint64_t)cells_in_pair(&list->wanted->pairs[list->chosen[at]]) - filled);
+        if (self->work->prune)
+            self->pruned_cells +=
+                (double)((uint64_t)cells_in_pair(&list->wanted->pairs[list->chosen[at]]) - filled);
     }
     return traced ? trace_together(self, list, &wholes, ends.outcomes, memory, error) : ADIAG_OK;
 }

@@ -59,9 +59,9 @@ static double fill_steps(const wave_shape *shape, const wave_job *jobs, size_t c
         const double at_once = fmin(strips, ceil(shape->warps / (double)count));
         const double waits = LAG * at_once * at_once / 2;
         longest = fmax(longest, columns + strips * LAG);
-        /* The live cells fill about half of their band, as it narrows towards the end. */
+        /* The live cells fill about a third of their band, as it narrows towards the end. */
         total +=
-            strips * ((is_banded(&work->area) ? work->area.band / 2.0 : columns) + LAG) + waits;
+            strips * ((is_banded(&work->area) ? work->area.band / 3.0 : columns) + LAG) + waits;
     }
     return fmax(longest, total / shape->warps);
 }
