@@ -50,7 +50,7 @@ template <int R, bool LOCAL, bool TRACE>
 class Group
 {
     using Store = Cells<Packed, R>;
-    static constexpr int UNROLL = R <= 20 ? 4 : 2;
+    static constexpr int UNROLL = R <= 20 || (!LOCAL && !TRACE) ? 4 : 2;
     static constexpr int MIDDLE = BATCH_TALLEST_TILE / 2; // leaves the stored low bytes alone
 
     const batch_arguments &arguments;
@@ -61,10 +61,10 @@ class Group
     const Gaps<Packed> gaps;
     const Profile<Packed, R> profile;
     Stage &stage;
-    uint2 *const boundary;
+    uint2 *const boundary; // has room before it for the steps that precede the first column
     Half halves[2];
     Lane<Packed, R> lane;
-    int peak_step[2];
+    int peak_column[2];
 
     __device__ int rows() const { return task.tiles * task.group * R; }
     __device__ bool is_free(unsigned end) const { return LOCAL || (scheme.free_ends & end) != 0; }
@@ -151,7 +151,7 @@ class Group
         }
         lane.f = left_border(top + R + 1, skew(place * R + R + 1, -place), 1);
         lane.peak = 0;
-        peak_step[0] = peak_step[1] = 0;
+        peak_column[0] = peak_column[1] = -place;
     }
 
     // H and F above the tile.
@@ -184,23 +184,38 @@ class Group
 
     // __vibmax_s16x2 would do this in one instruction, but in CUDA 13.0 its flags are wrong when
     // its result replaces its first argument.
-    __device__ void track_peak(int step)
+    __device__ void track_peak(int column)
     {
         const word before = lane.peak;
         lane.peak = lane.highest();
-        peak_step[0] = ((lane.peak ^ before) & 0x0000ffff) != 0 ? step : peak_step[0];
-        peak_step[1] = ((lane.peak ^ before) & 0xffff0000) != 0 ? step : peak_step[1];
+        peak_column[0] = ((lane.peak ^ before) & 0x0000ffff) != 0 ? column : peak_column[0];
+        peak_column[1] = ((lane.peak ^ before) & 0xffff0000) != 0 ? column : peak_column[1];
     }
+
+    // Where a lane's step reads and writes.
+    struct StepPlaces {
+        const uint16_t (*letters)[2];
+        const uint2 *in;
+        uint2 *stored, *handed_down;
+        int column;
+
+        __device__ void advance(int steps)
+        {
+            letters += steps;
+            in += steps;
+            stored += steps * Store::STEP_UNITS;
+            handed_down += steps;
+            column += steps;
+        }
+    };
 
     // In the last steps the lanes ahead have reached the last column, and must keep it.
     template <bool AT_END>
-    __device__ void step(int chunk, int k, bool hands_down, uint2 *stored,
-                         const Gaps<Packed> &costs)
+    __device__ void step(const StepPlaces &at, int k, bool hands_down, const Gaps<Packed> &costs)
     {
-        const auto scores = profile.load(stage.letter(place, k, 0), stage.letter(place, k, 1));
-        const uint2 arriving = stage.receive(lane.h[R - 1], lane.f, place, k);
-        const int column = chunk + k - place;
-        if (AT_END && column >= task.columns)
+        const auto scores = profile.load(at.letters[k][0], at.letters[k][1]);
+        const uint2 arriving = Stage::receive(lane.h[R - 1], lane.f, place, at.in + k);
+        if (AT_END && at.column + k >= task.columns)
             return;
         lane.f = arriving.y;
         if constexpr (LOCAL)
@@ -208,13 +223,13 @@ class Group
         else
             lane.advance_skewed(arriving.x, scores, costs.open);
         if constexpr (LOCAL && TRACE)
-            track_peak(chunk + k);
+            track_peak(at.column + k);
         else if constexpr (LOCAL)
             lane.peak = lane.highest();
         if constexpr (TRACE)
-            Store::store(stored + k * Store::STEP_UNITS, lane.h);
-        if (hands_down && column >= 0)
-            boundary[column] = {lane.h[R - 1], lane.f};
+            Store::store(at.stored + k * Store::STEP_UNITS, lane.h);
+        if (hands_down)
+            at.handed_down[k] = {lane.h[R - 1], lane.f};
     }
 
     __device__ void sweep(int tile)
@@ -224,20 +239,22 @@ class Group
         const int steps = task.columns + task.group - 1;
         for (int chunk = 0; chunk < steps; chunk += CHUNK) {
             start_chunk(tile, chunk);
-            uint2 *stored = cells(0).step_of(tile, chunk);
+            StepPlaces at = {stage.letters + CHUNK - place, stage.in,
+                             cells(0).step_of(tile, chunk) + lane_index(), boundary + chunk - place,
+                             chunk - place};
             const int end = min(static_cast<int>(CHUNK), steps - chunk);
             const int unchecked = min(end, task.columns - chunk);
             int k = 0;
             gaps.specialise<LOCAL && !TRACE && R >= 12>([&](const Gaps<Packed> &costs) {
 #pragma unroll 1
-                for (; k + UNROLL <= unchecked; k += UNROLL)
+                for (; k + UNROLL <= unchecked; k += UNROLL, at.advance(UNROLL))
 #pragma unroll
                     for (int u = 0; u < UNROLL; u++)
-                        step<false>(chunk, k + u, hands_down, stored, costs);
+                        step<false>(at, u, hands_down, costs);
             });
 #pragma unroll 1
-            for (; k < end; k++)
-                step<true>(chunk, k, hands_down, stored, gaps);
+            for (; k < end; k++, at.advance(1))
+                step<true>(at, 0, hands_down, gaps);
         }
     }
 
@@ -247,7 +264,7 @@ class Group
         End &end = halves[half].end;
         if constexpr (LOCAL)
             return end.consider(Packed::half(lane.peak, half), top + R,
-                                max(peak_step[half] - place + 1, 0));
+                                max(peak_column[half] + 1, 0));
         const int first = is_free(ADIAG_FREE_QUERY_END) ? halves[half].padded_rows : rows();
         const int last_chunk = (task.columns + task.group - 2) & -CHUNK;
         int best = INT32_MIN, best_row = 0;
@@ -333,8 +350,9 @@ public:
           place(lane_index() & (task.group - 1)), number(lane_index() / task.group), gaps(scheme),
           profile(shared_memory() + WARP / BATCH_MIN_GROUP * STAGE_BYTES,
                   arguments.shared_query ? task.group : 0),
-          stage(reinterpret_cast<Stage *>(shared_memory())[number]),
-          boundary(reinterpret_cast<uint2 *>(slot) + static_cast<size_t>(number) * task.columns)
+          stage(*kept_in_register(reinterpret_cast<Stage *>(shared_memory()) + number)),
+          boundary(reinterpret_cast<uint2 *>(slot) +
+                   static_cast<size_t>(number) * (task.columns + WARP) + WARP)
     {
 #pragma unroll
         for (int half = 0; half < 2; half++) {

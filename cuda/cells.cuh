@@ -25,11 +25,12 @@ struct Cells {
         return memory + (static_cast<size_t>(strip) * steps + step) * STEP_UNITS;
     }
 
-    static __device__ void store(uint2 *step, const word (&h)[R])
+    // `own` is the step's memory plus the lane's index.
+    static __device__ void store(uint2 *own, const word (&h)[R])
     {
 #pragma unroll
         for (int r = 0; r < R; r += UNIT_ROWS) {
-            uint2 *unit = step + r / UNIT_ROWS * WARP + lane_index();
+            uint2 *unit = own + r / UNIT_ROWS * WARP;
             if constexpr (Math::PACKED)
                 store_streaming(
                     unit, {permute(h[r], h[r + 1], 0x6420), permute(h[r + 2], h[r + 3], 0x6420)});

@@ -29,6 +29,16 @@ __device__ inline T *in_global(T *pointer)
     return pointer;
 }
 
+// The same pointer into shared memory, which the compiler will keep in a register. It would
+// otherwise work it out afresh inside the cell loop.
+template <class T>
+__device__ inline T *kept_in_register(T *pointer)
+{
+    auto address = static_cast<uint32_t>(__cvta_generic_to_shared(pointer));
+    asm volatile("" : "+r"(address));
+    return static_cast<T *>(__cvta_shared_to_generic(address));
+}
+
 // A word of global memory that another block may be reading or writing at this moment.
 __device__ inline uint64_t load_relaxed(const uint64_t *word)
 {

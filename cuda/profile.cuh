@@ -27,7 +27,8 @@ class Profile
     const int half_stride, letter_stride;
 
     __device__ Profile(unsigned char *memory, int place, int half_stride, int letter_stride)
-        : own(memory + place / OCTET * OCTET * LANE_BYTES + place % OCTET * sizeof(Piece)),
+        : own(kept_in_register(memory + place / OCTET * OCTET * LANE_BYTES +
+                               place % OCTET * sizeof(Piece))),
           half_stride(half_stride), letter_stride(letter_stride)
     {
     }

@@ -107,8 +107,9 @@ struct Sweep {
             for (int k = 0; k < end; k += UNROLL) {
 #pragma unroll
                 for (int step = k; step < k + UNROLL; step++) {
-                    const auto scores = profile.load(stage.letter(place, step, 0));
-                    const uint2 arriving = stage.receive(lane.h[R - 1], lane.f, place, step);
+                    const auto scores = profile.load(stage.letter(place, step));
+                    const uint2 arriving =
+                        Stage::receive(lane.h[R - 1], lane.f, place, stage.in + step);
                     lane.f = arriving.y & continues;
                     lane.advance(arriving.x & continues, scores, gaps);
                     lane.peak = lane.highest();

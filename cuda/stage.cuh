@@ -50,17 +50,17 @@ struct Stage {
     }
 
     // H and F from the lane above, or for the group's first lane from above the tile.
-    __device__ uint2 receive(word h, word f, int place, int step) const
+    static __device__ uint2 receive(word h, word f, int place, const uint2 *above)
     {
         uint2 arriving = {__shfl_up_sync(ALL_LANES, h, 1), __shfl_up_sync(ALL_LANES, f, 1)};
         if (place == 0)
-            arriving = in[step];
+            arriving = *above;
         return arriving;
     }
 
-    __device__ int letter(int place, int step, int half) const
+    __device__ int letter(int place, int step) const
     {
-        return letters[CHUNK - place + step][half];
+        return letters[CHUNK - place + step][0];
     }
 
 private:

@@ -182,7 +182,7 @@ class Strip
         fetch_scores(0);
         lane.peak = 0;
         if constexpr (KIND == WAVE_STORE)
-            stored = cells_of<Math, R>(link.job).step_of(link.strip, chunk);
+            stored = cells_of<Math, R>(link.job).step_of(link.strip, chunk) + id;
         const bool shown = KIND == WAVE_DUMP && dump.reaches(first + chunk + CHUNK);
         if (chunk >= DEPTH && chunk + CHUNK <= width && !shown) {
             gaps.template specialise<!LOW_LATENCY>([&](const Gaps<Math> &costs) {

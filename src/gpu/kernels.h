@@ -236,7 +236,7 @@ typedef struct batch_arguments {
 /* A slot holds the groups' boundary rows, then, when tracing, the cells and the groups' runs. */
 BOTH_SIDES size_t batch_boundary_bytes(const batch_task *task)
 {
-    return ((size_t)task->columns + 31) / 32 * 32 * (size_t)(WARP / task->group) * 8;
+    return ((size_t)task->columns + WARP + 31) / 32 * 32 * (size_t)(WARP / task->group) * 8;
 }
 
 BOTH_SIDES size_t batch_cell_bytes(const batch_task *task, int rows)

@@ -110,6 +110,12 @@ T *in_global(T *pointer)
     return pointer;
 }
 
+template <class T>
+T *kept_in_register(T *pointer)
+{
+    return pointer;
+}
+
 inline uint64_t load_relaxed(const uint64_t *word)
 {
     emulator::yield_to_other_warps();
