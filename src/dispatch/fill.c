@@ -180,8 +180,8 @@ adiag_status fill_pairs(const call *owner, const pair_list *list, const size_t *
 {
     const size_t strands = strands_in(owner, list);
     call self = *owner;
-    TRY(context_engines(self.context, list->cells * (double)strands, list->runs, &self.engines,
-                        error));
+    TRY(context_engines(self.context, list->cells * (double)strands * (1 - list->pruned_share),
+                        list->runs, &self.engines, error));
     const engine_set *engines = self.engines;
     /* One pair's windows all go to one engine, so only its lanes count. */
     const double lanes = (double)(engines->slots->engine->lanes * MIN(engines->count, list->count));
