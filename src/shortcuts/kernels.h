@@ -43,7 +43,8 @@ typedef struct cost_wave {
 
 /* Starts as {0} and keeps its memory from one use to the next. */
 typedef struct wave_store {
-    GROWABLE(cost_wave) waves; /* of cost s at s + 1, after one that holds nothing */
+    GROWABLE(cost_wave) waves; /* by cost, after `before` that hold nothing */
+    int32_t before;
     GROWABLE(int32_t) cells;
 } wave_store;
 

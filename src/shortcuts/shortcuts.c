@@ -247,7 +247,7 @@ static adiag_status search_whole(attempt *self, transition_result *found, adiag_
     if (!is_regular(self) || forced->method > FORCE_TRANSITION)
         return ADIAG_OK;
     const double time = forced->method    ? FORCED_TIME
-                        : seeds_pay(self) ? MIN(2 * self->seed_time, self->fill_time)
+                        : seeds_pay(self) ? MIN(1.5 * self->seed_time, self->fill_time)
                                           : self->fill_time;
     TRY(search_within(self, &self->whole, self->least_score, time, found, error));
     if (found->outcome == TRANSITION_TOO_COSTLY)

@@ -29,7 +29,7 @@ static void find_end(const wave_search *search, transition_result *found)
     found->end_i = part->m;
     found->end_j = part->n;
     for (int32_t cost = 0; part->free_ends & FREE_ENDS && cost <= found->cost; cost++) {
-        const cost_wave *wave = &search->store->waves.at[cost + 1];
+        const cost_wave *wave = &search->store->waves.at[search->store->before + cost];
         for (int32_t d = wave->low; wave->total == found->cost && d <= wave->high; d++) {
             const int32_t i = search->store->cells.at[wave->rows + d], j = i + d;
             if (cost_of_ending(part, search->costs.skip, i, j) == found->cost - cost &&
@@ -88,7 +88,7 @@ static bool is_within(const wave_store *store, int32_t i, int32_t j, int32_t cos
 {
     if (cost < 0)
         return false;
-    const cost_wave *wave = &store->waves.at[cost + 1];
+    const cost_wave *wave = &store->waves.at[store->before + cost];
     return j - i >= wave->low && j - i <= wave->high && store->cells.at[wave->rows + j - i] >= i;
 }
 

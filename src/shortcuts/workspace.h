@@ -7,11 +7,11 @@
 
 /* Times on one thread, in nanoseconds, by which a method is chosen. They were measured with
  * `./dev bench similar` under a profiler, and only need to be right within a factor of two. */
-#define WAVE_TIME 10.0     /* a wave, apart from its cells */
-#define WAVE_CELL_TIME 0.9 /* a diagonal in a wave */
-#define SEED_TIME 2.5      /* a letter, to look the seeds up, chain them and prove anchors */
-#define SEED_START_TIME 600.0
-#define PATH_TIME 30.0       /* a letter of a quick path where no seed matches */
+#define WAVE_TIME 16.0     /* a wave, apart from its cells */
+#define WAVE_CELL_TIME 1.8 /* a diagonal in a wave */
+#define SEED_TIME 6.0      /* a letter, to look the seeds up, chain them and prove anchors */
+#define SEED_START_TIME 800.0
+#define PATH_TIME 45.0       /* a letter of a quick path where no seed matches */
 #define HOLE_TIME 2000.0     /* to hand a rectangle to an engine and join its CIGAR */
 #define HOLE_LETTER_TIME 6.0 /* and for each of its rows and columns */
 #define FILL_LETTER_TIME 1.0 /* that an engine takes, apart from the cells */

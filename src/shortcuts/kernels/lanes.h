@@ -28,6 +28,11 @@ INLINE int_lanes lanes_min(int_lanes a, int_lanes b)
     return (int_lanes)vminq_s32((int32x4_t)a, (int32x4_t)b);
 }
 
+INLINE int_lanes sum_of_bytes(int_lanes values)
+{
+    return (int_lanes)vpaddlq_u16(vpaddlq_u8((uint8x16_t)values));
+}
+
 /* A bit for each byte that is 0. */
 INLINE uint64_t zero_bytes(byte_lanes bytes)
 {
@@ -39,6 +44,12 @@ INLINE uint64_t zero_bytes(byte_lanes bytes)
 INLINE int_lanes lanes_min(int_lanes a, int_lanes b)
 {
     return (int_lanes)X86(min_epi32)((vec)a, (vec)b);
+}
+
+INLINE int_lanes sum_of_bytes(int_lanes values)
+{
+    return (int_lanes)X86(madd_epi16)(X86(maddubs_epi16)((vec)values, vec_splat(1, 1)),
+                                      vec_splat(2, 1));
 }
 
 INLINE uint64_t zero_bytes(byte_lanes bytes)

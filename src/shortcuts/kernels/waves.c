@@ -71,6 +71,11 @@ INLINE int32_t slide(const mask_pair *part, int32_t row, int32_t diagonal)
     return limit;
 }
 
+INLINE int32_t whole_vectors(int32_t cells)
+{
+    return (cells + LANES - 1) & -LANES;
+}
+
 INLINE int_lanes lanes_at(const int32_t *cells)
 {
     return *(const int_lanes *)cells;
@@ -113,7 +118,7 @@ INLINE void fill_wave(const mask_pair *part, wave_inputs from, diagonal_range ra
         const int_lanes shared = live & lanes_gather(part->query, row & live) &
                                  lanes_gather(part->target, (row + diagonal) & live);
         const int_lanes stops = (int_lanes)((byte_lanes)shared == 0);
-        row -= ((stops & 0xff) == 0) + ((stops & 0xffff) == 0) + ((stops & 0xffffff) == 0);
+        row += sum_of_bytes((stops - 1) & ~stops & 0x010101);
 
         /* The wave before comes in last, so that the gathers need not wait for it. */
         const int_lanes previous = lanes_at(from.previous + at);
@@ -162,85 +167,114 @@ INLINE void fill_guard(int32_t *cells, int32_t count)
         cells[at] = NO_ROW;
 }
 
-/* Sets `gave_up` if the budget is too small, for a store that may be copied as it grows. */
-static adiag_status make_room(wave_search *self, size_t waves, size_t cells, adiag_error *error)
+/* The store as the loop over costs keeps it in registers. */
+typedef struct wave_room {
+    cost_wave *waves; /* that of cost 0 */
+    int32_t *cells;
+    int32_t costs, cell_count; /* for which there is room */
+} wave_room;
+
+/* `before` is the number of empty waves before cost 0. Sets `gave_up` if the budget is too small
+ * for a store that may be copied as it grows. */
+static adiag_status make_room(wave_search *self, int32_t before, int32_t costs, int64_t cells,
+                              adiag_error *error)
 {
-    const size_t bytes = waves * sizeof(cost_wave) + cells * sizeof(int32_t);
-    self->gave_up = bytes > MIN(self->budget / 5 * 2, (size_t)INT32_MAX);
+    const size_t waves = (size_t)before + (size_t)costs;
+    self->gave_up = waves * sizeof(cost_wave) + (size_t)cells * sizeof(int32_t) >
+                    MIN(self->budget / 5 * 2, (size_t)INT32_MAX);
     if (self->gave_up)
         return ADIAG_OK;
+    self->store->before = before;
     TRY(RESERVE(self->store->waves, waves, error));
-    return RESERVE(self->store->cells, cells, error);
+    return RESERVE(self->store->cells, (size_t)cells, error);
 }
 
-INLINE wave_inputs inputs_at(const wave_search *self, const mask_pair *part, int32_t cost,
-                             int32_t low)
+INLINE wave_room room_in(const wave_store *store)
 {
-    const wave_costs *costs = &self->costs;
-    const cost_wave *waves = self->store->waves.at + 1;
-    const int32_t *cells = self->store->cells.at;
-    const cost_wave *extended = &waves[MAX(cost - costs->extend, -1)];
+    return (wave_room){store->waves.at + store->before, store->cells.at,
+                       (int32_t)(store->waves.memory.bytes / sizeof(cost_wave)) - store->before,
+                       (int32_t)(store->cells.memory.bytes / sizeof(int32_t))};
+}
+
+INLINE wave_inputs inputs_of(const cost_wave *wave, const int32_t *cells, const mask_pair *part,
+                             const wave_costs *costs, int32_t cost, int32_t low)
+{
     const int32_t skipped = part->free_ends & FREE_STARTS ? spread(costs, true, cost, 0) : 0;
-    return (wave_inputs){cells + (waves[cost - 1].rows + low),
-                         cells + (waves[MAX(cost - costs->mismatch, -1)].rows + low),
-                         cells + (waves[MAX(cost - costs->open - costs->extend, -1)].rows + low),
-                         cells + (extended->deletions + low),
-                         cells + (extended->insertions + low),
+    return (wave_inputs){cells + (wave[-1].rows + low),
+                         cells + (wave[-costs->mismatch].rows + low),
+                         cells + (wave[-costs->open - costs->extend].rows + low),
+                         cells + (wave[-costs->extend].deletions + low),
+                         cells + (wave[-costs->extend].insertions + low),
                          {part->free_ends & ADIAG_FREE_QUERY_START ? -skipped : 0,
                           part->free_ends & ADIAG_FREE_TARGET_START ? skipped : 0},
                          skipped};
+}
+
+/* Writes the waves before cost 0, which hold no row. Returns the cells that they take. */
+INLINE int32_t begin_waves(wave_room room, int32_t before, diagonal_range first, int32_t guard)
+{
+    const int32_t used = 2 * guard + whole_vectors(first.high - first.low + 1),
+                  origin = guard - first.low;
+    for (int32_t at = 0; at < used; at += LANES)
+        *(int_lanes *)(room.cells + at) = splat(NO_ROW);
+    for (cost_wave *wave = room.waves - before; wave < room.waves; wave++)
+        *wave = (cost_wave){origin, origin, origin, 1, 0, INT32_MAX, false, false};
+    return used;
 }
 
 INLINE adiag_status fill_waves(wave_search *self, const mask_pair *part, bool affine,
                                adiag_error *error)
 {
     const wave_costs costs = self->costs;
-    wave_store *store = self->store;
-    const bool free_start = part->free_ends & FREE_STARTS;
+    const bool skips = part->free_ends & FREE_STARTS && costs.skip;
     const int32_t letters = part->m + part->n, first_gap = costs.open + costs.extend;
-    const int32_t step = free_start && costs.skip ? costs.skip : costs.extend;
+    const int32_t before = MAX(costs.mismatch, first_gap);
     const int32_t guard =
-        LANES + ROUND_UP(MIN(MAX(costs.mismatch, first_gap) / step, letters) + 2, LANES);
-    int32_t most_cost = self->most_cost;
+        LANES + whole_vectors(MIN(before / (skips ? costs.skip : costs.extend), letters) + 2);
+    int32_t most_cost = self->most_cost,
+            next_pace = self->by_pace ? LUCKY_GAPS * first_gap : INT32_MAX;
     int_lanes furthest = {0};
 
     const diagonal_range first = range_at(part, &costs, 0, most_cost);
-    int32_t used = 2 * guard + ROUND_UP(first.high - first.low + 1, LANES), polled = 0;
-    TRY(make_room(self, 2, (size_t)used, error));
+    TRY(make_room(self, before, 1, 3 * (int64_t)guard + first.high - first.low, error));
     if (self->gave_up)
         return ADIAG_OK;
-    fill_guard(store->cells.at, used);
-    const int32_t nothing = guard - first.low;
-    store->waves.at[0] = (cost_wave){nothing, nothing, nothing, 1, 0, INT32_MAX, false, false};
-
-    for (int32_t cost = 0; cost <= most_cost; self->wave_count = ++cost) {
+    wave_room room = room_in(self->store);
+    int32_t used = begin_waves(room, before, first, guard), cost = 0, filled = 0;
+    for (int32_t next_poll = CELLS_BETWEEN_POLLS; cost <= most_cost; cost++) {
         const diagonal_range range = range_at(part, &costs, cost, most_cost);
-        const int32_t width = ROUND_UP(range.high - range.low + 1, LANES), stride = width + guard;
-        const size_t needed = (size_t)used + (affine ? 3 : 1) * (size_t)stride;
-        if (((size_t)cost + 2) * sizeof(cost_wave) > store->waves.memory.bytes ||
-            needed * sizeof(int32_t) > store->cells.memory.bytes) {
-            TRY(make_room(self, (size_t)cost + 2, needed, error));
+        const int32_t width = whole_vectors(range.high - range.low + 1), stride = width + guard;
+        const int64_t needed = used + (affine ? 3 : 1) * (int64_t)stride;
+        if (__builtin_expect(cost >= room.costs || needed > MIN(room.cell_count, next_poll), 0)) {
+            next_poll = used + CELLS_BETWEEN_POLLS;
+            TRY(monitor_advance(self->monitor, 0, error));
+            TRY(make_room(self, before, cost + 1, needed, error));
             if (self->gave_up)
                 break;
+            room = room_in(self->store);
         }
-        cost_wave *waves = store->waves.at + 1, *wave = &waves[cost];
-        const bool in_gap =
-            waves[MAX(cost - first_gap, -1)].moves || waves[MAX(cost - costs.extend, -1)].in_gap;
-        const bool starts = cost == 0 || (free_start && costs.skip && cost % costs.skip == 0);
-        if (!in_gap && !starts && !waves[MAX(cost - costs.mismatch, -1)].moves) {
-            *wave = wave[-1];
-            wave->total = INT32_MAX;
-            wave->moves = wave->in_gap = false;
+        cost_wave *wave = &room.waves[cost];
+        const bool in_gap = wave[-first_gap].moves | wave[-costs.extend].in_gap;
+        const bool starts = cost == 0 || (skips && cost % costs.skip == 0);
+        if (!(in_gap | starts | wave[-costs.mismatch].moves)) {
+            *wave = (cost_wave){wave[-1].rows,
+                                wave[-1].deletions,
+                                wave[-1].insertions,
+                                wave[-1].low,
+                                wave[-1].high,
+                                INT32_MAX,
+                                false,
+                                false};
             continue;
         }
 
-        int32_t *rows = store->cells.at + used;
+        int32_t *rows = room.cells + used;
         fill_guard(rows + width, guard);
         if (affine) {
             fill_guard(rows + stride + width, guard);
             fill_guard(rows + 2 * stride + width, guard);
         }
-        const wave_inputs from = inputs_at(self, part, cost, range.low);
+        const wave_inputs from = inputs_of(wave, room.cells, part, &costs, cost, range.low);
         if (starts)
             fill_wave(part, from, range, rows, stride, &furthest, affine, true);
         else
@@ -251,20 +285,20 @@ INLINE adiag_status fill_waves(wave_search *self, const mask_pair *part, bool af
                             range.low, range.high,     (int32_t)MIN(total, INT32_MAX),
                             true,      in_gap};
         used = (int32_t)needed;
-        self->cell_count += width;
-        if (total <= most_cost)
+        filled += width;
+        if (total <= most_cost) {
             self->total = most_cost = (int32_t)total;
-        if (self->by_pace && cost > LUCKY_GAPS * first_gap && self->total == INT32_MAX &&
-            (int64_t)(cost - LUCKY_GAPS * first_gap) * letters >
-                (int64_t)most_cost * highest_of(furthest)) {
-            self->gave_up = true;
-            break;
-        }
-        if (used - polled > CELLS_BETWEEN_POLLS) {
-            polled = used;
-            TRY(monitor_advance(self->monitor, 0, error));
+            next_pace = INT32_MAX;
+        } else if (cost > next_pace) {
+            next_pace = cost + first_gap / 2;
+            self->gave_up = (int64_t)(cost - LUCKY_GAPS * first_gap) * letters >
+                            (int64_t)most_cost * highest_of(furthest);
+            if (self->gave_up)
+                break;
         }
     }
+    self->wave_count = cost;
+    self->cell_count = filled;
     return ADIAG_OK;
 }
 
