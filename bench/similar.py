@@ -107,7 +107,10 @@ def grid_rows() -> Iterator[Row]:
 
 
 def rows() -> list[Row]:
-    found = sorted(grid_rows(), key=lambda row: row.name.split("/")[1])
+    # The slowest row is first, so that under --jobs the others run beside it.
+    names = ("nanopore", "mito")
+    found = [Row(f"release/{n}", partial(beside_release, n), one_thread=True) for n in names]
+    found += sorted(grid_rows(), key=lambda row: row.name.split("/")[1])
     for length in INDEL_LENGTHS:
         shape = replace(similar_pairs(length, 2), divergence=0.005, longest_gap=40)
         run = partial(beside_peers, Workload("indels", shape, GLOBAL), None)
@@ -125,6 +128,4 @@ def rows() -> list[Row]:
     for mode in ("global", "local"):
         run_mode = partial(cells_filled, strains.under({"mode": mode}, strains.answer))
         found.append(Row(f"similar/strains/{mode}", run_mode))
-    for name in ("nanopore", "mito"):
-        found.append(Row(f"release/{name}", partial(beside_release, name), one_thread=True))
     return found
