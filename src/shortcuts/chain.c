@@ -6,9 +6,11 @@
 #include <stdlib.h>
 
 enum {
-    LOOK_BACK = 16,    /* links */
-    NEAR_DIAGONAL = 8, /* a link this near the longest chain's end joins it without a search */
-    SHORT_SPAN = 256   /* letters without a seed, beyond which they are likely unrelated */
+    LOOK_BACK = 16, /* links */
+    FAR_BACK = 8192,
+    FAR_STEPS_PER_SEED = 32,
+    NEAR_DIAGONAL = 32,
+    SHORT_SPAN = 256 /* letters without a seed, beyond which they are likely unrelated */
 };
 
 /* Of `rows` by `columns` letters in which no seed matches. `free_query` and `free_target` say
@@ -49,22 +51,32 @@ static void try_predecessor(const wave_costs *costs, const chain_link *links, in
     }
 }
 
-/* Tries the latest links, and the end of the longest chain, which a repeat or a rearrangement may
- * have left far behind. */
-static void attach(const wave_costs *costs, chain_link *links, int32_t next, int32_t longest)
+static bool continues(const chain_link *links, const chain_link *link)
+{
+    if (link->previous < 0)
+        return false;
+    const chain_link *before = &links[link->previous];
+    return before->settled && link->i - before->i - before->length <= SHORT_SPAN &&
+           abs(link->j - link->i - before->j + before->i) <= NEAR_DIAGONAL;
+}
+
+/* Most links continue one of the latest. After a long gap or a rearrangement, the first with more
+ * than one seed, and so unlikely to be there by chance, looks much further back. `steps` is what is
+ * left for that, which keeps the time linear. */
+static void attach(const wave_costs *costs, chain_link *links, int32_t next, bool several,
+                   int64_t *steps)
 {
     chain_link *link = &links[next];
-    try_predecessor(costs, links, longest, link);
-    if (link->previous == longest &&
-        abs(link->j - link->i - links[longest].j + links[longest].i) <= NEAR_DIAGONAL)
-        return;
-    for (int32_t back = 1; back <= LOOK_BACK; back++) {
-        if (next >= back)
-            try_predecessor(costs, links, next - back, link);
-        longest = longest < 0 ? longest : links[longest].previous;
-        if (longest >= 0)
-            try_predecessor(costs, links, longest, link);
+    for (int32_t back = 1; back <= MIN(LOOK_BACK, next) && !link->settled; back++) {
+        try_predecessor(costs, links, next - back, link);
+        link->settled = continues(links, link);
     }
+    if (link->settled || !several)
+        return;
+    for (int32_t back = LOOK_BACK + 1; back <= MIN(FAR_BACK, next) && --*steps > 0; back++)
+        if (links[next - back].settled)
+            try_predecessor(costs, links, next - back, link);
+    link->settled = true;
 }
 
 adiag_status chain_seeds(shortcut_space *space, const mask_pair *whole, const seed_list *seeds,
@@ -73,7 +85,8 @@ adiag_status chain_seeds(shortcut_space *space, const mask_pair *whole, const se
     TRY(RESERVE(space->links, (size_t)seeds->count, error));
     const wave_costs *costs = &space->setting->scheme.costs;
     chain_link *links = space->links.at;
-    int32_t count = 0, longest = 0;
+    int32_t count = 0;
+    int64_t steps = (int64_t)FAR_STEPS_PER_SEED * seeds->count;
     double least = INFINITY;
     *last = NULL;
     for (int32_t seed = 0; seed < seeds->count - 1;) {
@@ -84,11 +97,9 @@ adiag_status chain_seeds(shortcut_space *space, const mask_pair *whole, const se
         for (; seeds->at[seed].place == j + length; seed++)
             length += seeds->length;
         chain_link *link = &links[count];
-        *link =
-            (chain_link){i, j, length, -1, length, end_cost(costs, whole, i, j, whole->free_ends)};
-        if (count)
-            attach(costs, links, count, longest);
-        longest = link->covered > links[longest].covered ? count : longest;
+        *link = (chain_link){
+            i, j, length, -1, length, false, end_cost(costs, whole, i, j, whole->free_ends)};
+        attach(costs, links, count, length > seeds->length, &steps);
         const double total = link->cost + end_cost(costs, whole, whole->m - i - length,
                                                    whole->n - j - length, whole->free_ends >> 1);
         if (total <= least) {

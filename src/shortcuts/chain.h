@@ -10,6 +10,7 @@ struct chain_link {
     int32_t i, j, length;
     int32_t previous; /* or -1 */
     int32_t covered;  /* letters in the chain that ends here */
+    bool settled;     /* no better link before it is likely to have been missed */
     double cost;      /* of that chain, estimated */
 };
 
