@@ -229,6 +229,28 @@ static canvas_point place_point(const plot_layout *self, const plot_segment *seg
         pixel_of(&self->up, &self->up.axis->sequences.at[segment->query], (double)point.query)};
 }
 
+static bool coincide(canvas_point a, canvas_point b)
+{
+    return fabs(a.x - b.x) < 0.25 && fabs(a.y - b.y) < 0.25;
+}
+
+/* A repeat can give a million hits on a few hundred pixels, so a stroke that would only go over
+ * its strand's last is skipped. */
+static void draw_segments(const plot_layout *self, const dot_plot *plot)
+{
+    canvas_point last_from[2] = {0}, last_to[2] = {0};
+    for (size_t i = 0; i < plot->segment_count; i++) {
+        const plot_segment *segment = &plot->segments.at[i];
+        const canvas_point from = place_point(self, segment, segment->from),
+                           to = place_point(self, segment, segment->to);
+        if (coincide(from, last_from[segment->reverse]) && coincide(to, last_to[segment->reverse]))
+            continue;
+        last_from[segment->reverse] = from;
+        last_to[segment->reverse] = to;
+        canvas_stroke(&self->image, from, to, strand_colours[segment->reverse]);
+    }
+}
+
 static caption legend_entry(const dot_plot *plot, bool protein, bool reverse)
 {
     const size_t count = plot->alignments[reverse];
@@ -268,11 +290,7 @@ adiag_status dot_plot_write(FILE *out, dot_plot *plot, const adiag_scoring *scor
     canvas_text(&self.image, self.frame.x, PAD, heading.text, false, INK);
     draw_axes(&self);
     draw_legend(&self, plot, legend);
-    for (size_t i = 0; i < plot->segment_count; i++) {
-        const plot_segment *segment = &plot->segments.at[i];
-        canvas_stroke(&self.image, place_point(&self, segment, segment->from),
-                      place_point(&self, segment, segment->to), strand_colours[segment->reverse]);
-    }
+    draw_segments(&self, plot);
     return canvas_finish(out, &self.image, error);
 }
 
