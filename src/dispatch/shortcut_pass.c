@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 enum {
+    SAMPLED = 8, /* pairs */
     MOST_PER_TASK = 4096,
     TASKS_PER_THREAD = 32,
     PAIRS_TO_SHARE = 8,  /* with one target, from which an index of it is quicker than scans */
@@ -88,19 +89,26 @@ static adiag_status keep_holed_pair(shortcut_pass *self, int worker, size_t inde
     return ADIAG_OK;
 }
 
+static shortcut_pair pair_of(const shortcut_pass *self, size_t index)
+{
+    const call *owner = self->owner;
+    const pair_list *list = self->list;
+    const adiag_pair which = pair_at(&owner->batch, list, index);
+    return (shortcut_pair){owner->batch.queries[which.query],
+                           owner->batch.targets[which.target],
+                           self->shared ? &self->shared[which.target] : NULL,
+                           starts_reversed(owner, list, index),
+                           strands_in(owner, list) == 2,
+                           list->least_scores ? list->least_scores[index] : ANY_SCORE};
+}
+
 static adiag_status try_pair(shortcut_pass *self, int worker, size_t index, adiag_error *error)
 {
     const call *owner = self->owner;
     const pair_list *list = self->list;
     pass_thread *thread = &self->threads[worker];
     shortcut_space *space = &self->tools->spaces[worker];
-    const adiag_pair which = pair_at(&owner->batch, list, index);
-    const shortcut_pair subject = {owner->batch.queries[which.query],
-                                   owner->batch.targets[which.target],
-                                   self->shared ? &self->shared[which.target] : NULL,
-                                   starts_reversed(owner, list, index),
-                                   strands_in(owner, list) == 2,
-                                   list->least_scores ? list->least_scores[index] : ANY_SCORE};
+    const shortcut_pair subject = pair_of(self, index);
     const size_t first_hole = space->hole_count;
     shortcut_result result;
     TRY(try_shortcuts(space, &subject, &result, error));
@@ -116,7 +124,8 @@ static adiag_status try_pair(shortcut_pass *self, int worker, size_t index, adia
     if (result.outcome == HAS_HOLES)
         return keep_holed_pair(self, worker, index, first_hole, &result, error);
     TRY(cigar_keep(&thread->finished, &result.found, error));
-    list->alignments[index] = as_alignment(owner, which, result.reverse, &result.found);
+    list->alignments[index] =
+        as_alignment(owner, pair_at(&owner->batch, list, index), result.reverse, &result.found);
     return ADIAG_OK;
 }
 
@@ -235,7 +244,7 @@ static adiag_status align_all(shortcut_pass *self, double fill_time, adiag_error
     return status == ADIAG_OK ? fill_the_rest(self, error) : status;
 }
 
-adiag_status align_by_shortcuts(const call *owner, const pair_list *list, adiag_error *error)
+static shortcut_pass pass_over(const call *owner, const pair_list *list)
 {
     shortcut_pass self = {.owner = owner, .list = list, .tools = context_shortcuts(owner->context)};
     self.setting = (shortcut_setting){.scoring = owner->scoring,
@@ -243,6 +252,12 @@ adiag_status align_by_shortcuts(const call *owner, const pair_list *list, adiag_
                                       .traced = list->runs,
                                       .forced = self.tools->forced};
     mask_scheme_init(&self.setting.scheme, owner->scoring);
+    return self;
+}
+
+adiag_status align_by_shortcuts(const call *owner, const pair_list *list, adiag_error *error)
+{
+    shortcut_pass self = pass_over(owner, list);
     const double fill_time = plan_pass(&self);
     const size_t thread_bytes = self.thread_count * (sizeof *self.threads + sizeof *self.holed);
     self.threads =
@@ -253,5 +268,34 @@ adiag_status align_by_shortcuts(const call *owner, const pair_list *list, adiag_
     self.least_scores = (int32_t *)(self.holed + self.thread_count);
     const adiag_status status = align_all(&self, fill_time, error);
     arena_free(&self.memory);
+    return status;
+}
+
+adiag_status shortcuts_suit(const call *owner, bool *suit, adiag_error *error)
+{
+    const pair_list list = {.count = owner->pair_count, .cells = owner->cells};
+    shortcut_space *space = context_shortcuts(owner->context)->spaces;
+    *suit = false;
+    if (!context_shortcuts(owner->context)->kernels ||
+        owner->scoring->alphabet.kind != ADIAG_ALPHABET_DNA || list.count == 0)
+        return ADIAG_OK;
+    shortcut_pass self = pass_over(owner, &list);
+    (void)plan_pass(&self);
+    self.setting.monitor = owner->monitor;
+    adiag_status status = ADIAG_OK;
+    size_t settled = 0, tried = 0;
+    for (; status == ADIAG_OK && tried < SAMPLED && tried - settled <= SAMPLED / 2; tried++) {
+        const size_t index = (size_t)(fmod(0.618034 * (double)(tried + 1), 1) * (double)list.count);
+        const shortcut_pair subject = pair_of(&self, index);
+        shortcut_result result = {0};
+        shortcut_space_begin(space, &self.setting);
+        status = try_shortcuts(space, &subject, &result, error);
+        settled += result.outcome != LEFT_TO_FILL ||
+                   result.pruned_cells >
+                       0.5 * (double)subject.query.length * (double)subject.target.length;
+    }
+    shortcut_space_end(space);
+    shortcut_space_trim(space, 0);
+    *suit = settled > SAMPLED / 2;
     return status;
 }

@@ -44,6 +44,38 @@ static void check_call(test_case *self, const tested_engine *one, size_t first, 
     arena_free(&runs);
 }
 
+/* With least scores under, at and over the optimum, and then from the end cells. */
+static void check_known_facts(test_case *self, const tested_engine *one)
+{
+    const adiag_batch batch = batch_of(self->cases);
+    const size_t count = batch.pair_count;
+    path *ends = scratch(self->cases, count, sizeof *ends),
+         *paths = scratch(self->cases, count, sizeof *paths);
+    pair_facts *known = scratch(self->cases, count, sizeof *known);
+    const align_request find_ends = {TASK_END_CELL, self->pairs, NULL, count, ends, NULL};
+    MUST(one->engine->align(one->engine, &self->coded.job, &find_ends, &error));
+    for (int from_ends = 0; from_ends < 2; from_ends++) {
+        static const int32_t offsets[] = {0, -1, 1, -30, 0, 30};
+        for (size_t at = 0; at < count; at++)
+            known[at] =
+                from_ends
+                    ? (pair_facts){ends[at].score, true, ends[at].query_end, ends[at].target_end}
+                    : (pair_facts){.least_score = ends[at].score + offsets[at % COUNT_OF(offsets)]};
+        const align_request wanted = {TASK_PATH, self->pairs, known,
+                                      count,     paths,       &self->cases->memory};
+        MUST(one->engine->align(one->engine, &self->coded.job, &wanted, &error));
+        for (size_t at = 0; at < count; at++) {
+            const adiag_alignment found = path_as_alignment(self->cases->scoring, &paths[at]);
+            if (known[at].least_score > ends[at].score)
+                cr_assert_lt(paths[at].score, known[at].least_score, "%s", one->name);
+            else
+                check_alignment(
+                    one->name, self->cases->scoring, batch.queries[batch.pairs[at].query],
+                    batch.targets[batch.pairs[at].target], &found, &self->expected[at], true);
+        }
+    }
+}
+
 static void prepare(test_case *self, sample *cases)
 {
     const adiag_batch batch = batch_of(cases);
@@ -96,6 +128,21 @@ SCENARIO(small_batches_in_every_mode, ENGINES, ROOMY)
         add_pairs(&cases, 10, 1, 4);
         add_pairs(&cases, random_between(cases.rng, 1, 70), 1, 40);
         examine(engines, &cases, TOGETHER);
+    }
+}
+
+SCENARIO(least_scores_and_end_cells_in_every_mode, ENGINES, ROOMY)
+{
+    for (size_t mode = 0; mode < MODE_COUNT; mode++) {
+        sample cases = random_sample(engines, mode);
+        add_pairs(&cases, 18, 1, 60);
+        add_pairs(&cases, 2, 200, gpu_is_emulated() ? 300 : 1200);
+        test_case self;
+        prepare(&self, &cases);
+        self.coded.job.prune = true;
+        for (const tested_engine *one = engines->all; one < engines->all + engines->count; one++)
+            check_known_facts(&self, one);
+        sample_free(&cases);
     }
 }
 

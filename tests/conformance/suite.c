@@ -18,6 +18,7 @@ static void enter_cpu(tested_engine *one, test_level kind, const char *simd, int
     options.device = ADIAG_DEVICE_CPU;
     options.simd = simd;
     options.threads = threads;
+    options.no_pruning = threads == 2; /* so that related pairs reach an engine too */
     options.max_memory = budget;
     MUST(adiag_context_create(&options, &one->context, &error));
 }
