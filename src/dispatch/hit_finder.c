@@ -401,7 +401,7 @@ static adiag_status list_axes(hit_finder *self, size_t *next, size_t count, doub
         hit_axis axis = axis_of_job(owner, &self->jobs[*next],
                                     owner->options.strand == ADIAG_STRAND_REVERSE, self->max_drop);
         const size_t most_hits = strands * (axis.sequence.length / axis.shortest + 1);
-        const double more = (double)most_hits * (double)(HIT_BYTES + axis.job->count / CHAR_BIT);
+        const double more = (double)most_hits * (HIT_BYTES + (double)axis.job->count / CHAR_BIT);
         if (self->axis_count && *bytes + more > allowed)
             break;
         *bytes += more;

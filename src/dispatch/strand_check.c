@@ -67,7 +67,7 @@ static bool shares_reverse_words(const alphabet *letters, adiag_sequence query,
     memset(table, 0, sizeof table);
     word = MIN(word, query.length);
     const size_t sampled = sample_words(letters, query, word, table);
-    const uint32_t mask = UINT32_MAX >> (32 - 2 * word);
+    const uint32_t mask = (uint32_t)((UINT64_C(1) << 2 * word) - 1);
     size_t shared[2] = {0, 0};
     uint32_t bases = 0;
     size_t at = 0;

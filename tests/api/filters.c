@@ -74,7 +74,7 @@ static void compare(filter_case *self, aligning_call function)
                             !self->options.score_only);
             self->passed++;
             self->outranked +=
-                search && higher_failed && !filter.min_identity && !filter.min_coverage;
+                search && higher_failed && filter.min_identity + filter.min_coverage == 0;
         }
     }
     cr_assert_eq(adiag_results_count(found), next);
@@ -110,7 +110,7 @@ static void make_case(filter_case *self, random_source *rng, bool dna, size_t ta
     self->filter.max_evalue =
         limits & 2 ? pow(10, -(double)random_between(rng, 0, 8)) : ADIAG_UNSET;
     self->filter.min_identity = limits & 4 ? 60 : 0;
-    self->filter.identity_of = random_between(rng, 0, 2);
+    self->filter.identity_of = (adiag_identity_of)random_between(rng, 0, 2);
     self->filter.min_coverage = limits == 8 || limits == 14 ? 70 : 0;
     self->options.score_only = limits < 4 && random_between(rng, 0, 1);
 }

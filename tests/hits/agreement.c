@@ -155,7 +155,8 @@ static sample any_sample(hit_test *self, size_t mode)
     adiag_scoring_options options = ADIAG_SCORING_OPTIONS_INIT;
     options.alphabet = ADIAG_ALPHABET_DNA;
     options.preset = mode != MODE_LOCAL && one_in(self, 2) ? "edit" : "blast";
-    options.wildcards = one_in(self, 3) ? random_between(&self->rng, 1, 3) : ADIAG_WILDCARDS_NONE;
+    options.wildcards =
+        one_in(self, 3) ? (adiag_wildcards)random_between(&self->rng, 1, 3) : ADIAG_WILDCARDS_NONE;
     sample cases = sample_of(&self->rng, scoring_in_mode(options, mode));
     cases.alphabet = options.wildcards ? "ACGTACGTACGTACGTACGTACGTNRYSWKMBDHV" : "ACGT";
     return cases;
@@ -187,7 +188,8 @@ static adiag_align_options any_options(hit_test *self, const sample *cases, adia
     options.top = random_between(&self->rng, 1, 3);
     options.topology = one_in(self, 4) ? ADIAG_CIRCULAR : ADIAG_LINEAR;
     if (values->alphabet == ADIAG_ALPHABET_DNA)
-        options.strand = one_in(self, 4) ? random_between(&self->rng, 0, 1) : ADIAG_STRAND_BOTH;
+        options.strand =
+            one_in(self, 4) ? (adiag_strand)random_between(&self->rng, 0, 1) : ADIAG_STRAND_BOTH;
     return options;
 }
 
@@ -334,7 +336,7 @@ SCENARIO(ties_across_windows, 400, rows)
     filter.max_drop = 100;
     adiag_align_options options = ADIAG_ALIGN_OPTIONS_INIT;
     options.hits = splits ? ADIAG_HITS_SPLIT : ADIAG_HITS_ALL;
-    options.strand = self->round % 3;
+    options.strand = (adiag_strand)(self->round % 3);
     options.filter = &filter;
     compare(self, &cases, options, false);
 }
