@@ -5,26 +5,69 @@
 #include "base/numbers.h"
 #include "core/recurrence.h"
 
-adiag_status measure_sequences(const adiag_sequence *sequences, size_t count, const char *side,
-                               length_totals *found, adiag_error *error)
+/* A million pairs are aligned in tens of milliseconds, so even checking them is shared out. */
+enum { FEWEST_IN_PART = 1 << 15, MOST_PARTS = 32 };
+
+/* A list of sequences or of pairs, checked and summed in parts. */
+typedef struct measured_list {
+    size_t count, part_size;
+    const adiag_sequence *sequences;
+    const char *side;
+    const call *owner; /* of the pairs */
+    bool all_fit;
+    length_totals *parts; /* a pair's letters are its cells */
+} measured_list;
+
+/* The first fault in the list is the one reported. */
+static adiag_status measure_list(adiag_context *context, measured_list *list,
+                                 worker_task measure_part, length_totals *found, adiag_error *error)
 {
-    if (count && !sequences)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "the batch's %s list is NULL", side);
+    length_totals parts[MOST_PARTS];
+    const size_t count = MAX(MIN(list->count / FEWEST_IN_PART, MOST_PARTS), 1);
+    list->parts = parts;
+    list->part_size = DIVIDE_UP(list->count, count);
+    const adiag_status status =
+        count == 1 ? measure_part(list, 0, 0, error)
+                   : workers_run(context_workers(context), count, measure_part, list, error);
+    list->parts = NULL;
+    *found = (length_totals){0};
+    for (size_t part = 0; status == ADIAG_OK && part < count; part++)
+        *found = (length_totals){MAX(found->longest, parts[part].longest),
+                                 found->letters + parts[part].letters};
+    return status;
+}
+
+static adiag_status measure_some_sequences(void *shared, size_t part, int worker,
+                                           adiag_error *error)
+{
+    (void)worker;
+    const measured_list *list = shared;
     size_t longest = 0;
     uint64_t letters = 0;
-    for (size_t index = 0; index < count; index++) {
-        const size_t length = sequences[index].length;
+    const size_t end = MIN((part + 1) * list->part_size, list->count);
+    for (size_t index = part * list->part_size; index < end; index++) {
+        const size_t length = list->sequences[index].length;
         if (length > ADIAG_MAX_LENGTH)
-            return FAIL(error, ADIAG_ERROR_LIMIT, "%s %zu has %zu letters; the limit is %d", side,
-                        index + 1, length, ADIAG_MAX_LENGTH);
-        if (length && !sequences[index].letters)
-            return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s %zu has a length but no letters", side,
-                        index + 1);
+            return FAIL(error, ADIAG_ERROR_LIMIT, "%s %zu has %zu letters; the limit is %d",
+                        list->side, index + 1, length, ADIAG_MAX_LENGTH);
+        if (length && !list->sequences[index].letters)
+            return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s %zu has a length but no letters",
+                        list->side, index + 1);
         longest = MAX(longest, length);
         letters += length;
     }
-    *found = (length_totals){longest, (double)letters};
+    list->parts[part] = (length_totals){longest, (double)letters};
     return ADIAG_OK;
+}
+
+adiag_status measure_sequences(adiag_context *context, const adiag_sequence *sequences,
+                               size_t count, const char *side, length_totals *found,
+                               adiag_error *error)
+{
+    if (count && !sequences)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "the batch's %s list is NULL", side);
+    measured_list list = {.count = count, .sequences = sequences, .side = side};
+    return measure_list(context, &list, measure_some_sequences, found, error);
 }
 
 /* How many times over a target is aligned. */
@@ -44,23 +87,35 @@ static adiag_status check_scores(const call *self, size_t m, size_t n, adiag_err
                 m, n);
 }
 
-static adiag_status measure_pairs(call *self, bool all_fit, adiag_error *error)
+static adiag_status measure_some_pairs(void *shared, size_t part, int worker, adiag_error *error)
 {
-    const adiag_batch *batch = &self->batch;
+    (void)worker;
+    const measured_list *list = shared;
+    const adiag_batch *batch = &list->owner->batch;
     double cells = 0;
-    for (size_t index = 0; index < batch->pair_count; index++) {
+    const size_t end = MIN((part + 1) * list->part_size, list->count);
+    for (size_t index = part * list->part_size; index < end; index++) {
         const adiag_pair next = batch->pairs[index];
         if (next.query >= batch->query_count || next.target >= batch->target_count)
             return FAIL(error, ADIAG_ERROR_ARGUMENT, "pair %zu names a sequence outside the batch",
                         index + 1);
         const size_t m = batch->queries[next.query].length;
         const size_t n = batch->targets[next.target].length;
-        if (!all_fit)
-            TRY(check_scores(self, m, n, error));
+        if (!list->all_fit)
+            TRY(check_scores(list->owner, m, n, error));
         cells += (double)(int64_t)(m * n);
     }
-    self->pair_count = batch->pair_count;
-    self->cells = cells;
+    list->parts[part] = (length_totals){.letters = cells};
+    return ADIAG_OK;
+}
+
+static adiag_status measure_pairs(call *self, bool all_fit, adiag_error *error)
+{
+    measured_list list = {.count = self->batch.pair_count, .owner = self, .all_fit = all_fit};
+    length_totals totals;
+    TRY(measure_list(self->context, &list, measure_some_pairs, &totals, error));
+    self->pair_count = list.count;
+    self->cells = totals.letters;
     return ADIAG_OK;
 }
 
@@ -68,7 +123,8 @@ static adiag_status measure_batch(call *self, length_totals targets, adiag_error
 {
     const adiag_batch *batch = &self->batch;
     length_totals queries;
-    TRY(measure_sequences(batch->queries, batch->query_count, "query", &queries, error));
+    TRY(measure_sequences(self->context, batch->queries, batch->query_count, "query", &queries,
+                          error));
     if (targets.longest * laps(self) > ADIAG_MAX_LENGTH)
         return FAIL(error, ADIAG_ERROR_LIMIT, "a circle has %zu letters; the limit is %d",
                     targets.longest, ADIAG_MAX_LENGTH / 2);
@@ -99,8 +155,8 @@ static adiag_status prepare(call *self, const adiag_batch *batch, const length_t
 
     length_totals targets = known ? *known : (length_totals){0};
     if (!known)
-        TRY(measure_sequences(self->batch.targets, self->batch.target_count, "target", &targets,
-                              error));
+        TRY(measure_sequences(self->context, self->batch.targets, self->batch.target_count,
+                              "target", &targets, error));
     self->target_letters = targets.letters;
     if (self->searching && self->filter.database_sequences == 0) {
         self->filter.database_letters = (uint64_t)targets.letters;

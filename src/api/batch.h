@@ -10,8 +10,9 @@ typedef struct length_totals {
 } length_totals;
 
 /* Checks one side of a batch, which `side` names in messages. */
-adiag_status measure_sequences(const adiag_sequence *sequences, size_t count, const char *side,
-                               length_totals *found, adiag_error *error);
+adiag_status measure_sequences(adiag_context *context, const adiag_sequence *sequences,
+                               size_t count, const char *side, length_totals *found,
+                               adiag_error *error);
 
 adiag_status call_prepare(call *self, adiag_context *context, const adiag_scoring *scoring,
                           const adiag_batch *batch, const adiag_align_options *options,

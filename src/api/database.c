@@ -14,7 +14,7 @@ adiag_status adiag_database_create(adiag_context *context, const adiag_scoring *
     TRY(require(context, "the context", error));
     TRY(require(scoring, "the scoring", error));
     length_totals lengths;
-    TRY(measure_sequences(targets, count, "target", &lengths, error));
+    TRY(measure_sequences(context, targets, count, "target", &lengths, error));
     return database_create(context, scoring, targets, count, database, error);
 }
 

@@ -180,3 +180,27 @@ Test(arguments, a_dump_has_its_borders_and_stays_inside_the_matrix)
     REFUSED(ADIAG_ERROR_ARGUMENT, "0-3,0-0 is not inside the matrix, 0-2,0-2",
             adiag_dump(context, scoring, &letters, &letters, &window, cells, &error));
 }
+
+Test(arguments, a_long_list_is_checked_to_its_end_and_its_first_fault_named)
+{
+    enum { COUNT = 100001 };
+    adiag_sequence *letters = must_allocate(COUNT, sizeof *letters);
+    adiag_pair *pairs = must_allocate(COUNT, sizeof *pairs);
+    for (size_t index = 0; index < COUNT; index++) {
+        letters[index] = (adiag_sequence){"ACG", index % 4};
+        pairs[index] = (adiag_pair){index, index};
+    }
+    const adiag_batch batch = {sizeof batch, letters, COUNT, letters, COUNT, pairs, COUNT};
+    pairs[COUNT - 1].target = COUNT;
+    REFUSED(ADIAG_ERROR_ARGUMENT, "pair 100001",
+            adiag_align(context, scoring, &batch, NULL, &results, &error));
+    pairs[COUNT - 1].target = 0;
+    MUST(adiag_align(context, scoring, &batch, NULL, &results, &error));
+    cr_assert_eq(adiag_context_usage(context)->cells, 25000 * (1 + 4 + 9));
+    adiag_results_free(results);
+    letters[40001].letters = letters[90001].letters = NULL;
+    REFUSED(ADIAG_ERROR_ARGUMENT, "target 40002",
+            adiag_align(context, scoring, &batch, NULL, &results, &error));
+    free(letters);
+    free(pairs);
+}
