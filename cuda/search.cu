@@ -1,5 +1,5 @@
-// Database search: local scores of many queries against many targets. CUDASW++ gives a register's
-// two halves two targets; here they hold two queries.
+// Database search: local or global scores of many queries against many targets. CUDASW++ gives a
+// register's two halves two targets; here they hold two queries.
 //
 //              low halves   high halves
 //   tile 0    | query a  |  | query c  |
@@ -12,8 +12,10 @@
 // register meet the same target letter, so one load from the profile serves both. One profile
 // serves the whole block: each of its groups sweeps the tile across a different target.
 //
-// Targets and queries are padded at their ends with a letter that scores 0, which cannot raise a
-// maximum. The planner sends only pairs whose scores fit a half.
+// Queries are padded at their starts, and targets on both sides. In local mode padding scores 0,
+// which cannot raise a maximum. Global scores are kept as LOWEST + H + extend * (i + j), for
+// Lane::advance_skewed. The borders are then 0 in the corner and -open elsewhere, and padding
+// reproduces them. The planner sends only pairs whose scores fit a half.
 #include "stage.cuh"
 
 namespace
@@ -21,6 +23,7 @@ namespace
 
 constexpr int R = SEARCH_ROWS;
 constexpr int UNROLL = 2;
+constexpr int LOWEST = 4 * INT8_MAX - MAX_PACKED;
 
 // [letter][four rows][lane of the group]: a quarter of a warp reads 128 bytes in a row.
 class SharedProfile
@@ -52,6 +55,7 @@ public:
     static __device__ int offset_of(int letter) { return letter * LETTER_BYTES; }
 
     // The lanes in the same place of every group share the work.
+    template <bool LOCAL>
     __device__ void build(const device_scheme &scheme, const search_lane &rows, int group) const
     {
         const int index = group % QUADS;
@@ -62,8 +66,16 @@ public:
         for (int letter = group / QUADS; letter <= scheme.padding;
              letter += SEARCH_TARGETS / QUADS) {
             const int32_t *scores = scheme.table + letter * SCHEME_CODES;
+            const auto one = [&](int code) {
+                const int pads =
+                    (code == scheme.padding ? 1 : 0) + (letter == scheme.padding ? 1 : 0);
+                return LOCAL       ? scores[code]
+                       : pads == 0 ? scores[code] + 2 * scheme.extend
+                       : pads == 1 ? -scheme.open
+                                   : 0;
+            };
             const auto both = [&](int r) {
-                return Packed::join(scores[codes[r][0]], scores[codes[r][1]]);
+                return Packed::join(one(codes[r][0]), one(codes[r][1]));
             };
             quad(offset_of(letter), index) = {both(0), both(1), both(2), both(3)};
         }
@@ -88,10 +100,31 @@ struct Sweep {
     const int length, columns; // of the group's target, and of the warp's longest
     uint2 *boundary;           // has room for the steps' own count, from SCAN_GROUP - 1 before it
 
-    // Gives each half's maximum. A lane that starts a query takes zeros from above.
-    __device__ word run(word continues, const Gaps<Packed> &gaps) const
+    // The matrix's left border.
+    __device__ Lane<Packed, R> first_column(const search_lane &rows) const
     {
+        const auto at = [&](int code) {
+            return LOWEST - (code == scheme.padding ? 0 : scheme.open);
+        };
         Lane<Packed, R> lane = {};
+#pragma unroll
+        for (int r = 0; r < R; r++) {
+            lane.h[r] = Packed::join(at(rows.codes[r][0]), at(rows.codes[r][1]));
+            lane.e[r] = Packed::add(lane.h[r], splat<Packed>(-scheme.open));
+        }
+        lane.f = splat<Packed>(LOWEST - scheme.open);
+        lane.diagonal = choose(rows.continues, lane.f, splat<Packed>(LOWEST));
+        return lane;
+    }
+
+    // Gives each half's maximum, or in global mode its last cell. A lane that starts a query takes
+    // the top border in place of the lane above.
+    template <bool LOCAL>
+    __device__ word run(const search_lane &rows, const Gaps<Packed> &gaps) const
+    {
+        Lane<Packed, R> lane = LOCAL ? Lane<Packed, R>{} : first_column(rows);
+        const word continues = rows.continues;
+        const word corner = splat<Packed>(LOWEST), border = Packed::add(corner, gaps.open);
         stage.start(place, profile.offset_of(scheme.padding));
         const int steps = columns + SEARCH_GROUP - 1;
         for (int chunk = 0; chunk < steps; chunk += CHUNK) {
@@ -110,9 +143,16 @@ struct Sweep {
                     const auto scores = profile.load(stage.letter(place, step));
                     const uint2 arriving =
                         Stage::receive(lane.h[R - 1], lane.f, place, stage.in + step);
-                    lane.f = arriving.y & continues;
-                    lane.advance(arriving.x & continues, scores, gaps);
-                    lane.peak = lane.highest();
+                    const int column = chunk + step - place;
+                    const word top = LOCAL ? 0 : column < 0 ? corner : border;
+                    lane.f = choose(continues, arriving.y, LOCAL ? 0 : Packed::add(top, gaps.open));
+                    if constexpr (LOCAL) {
+                        lane.advance(arriving.x & continues, scores, gaps);
+                        lane.peak = lane.highest();
+                    } else {
+                        lane.advance_skewed(choose(continues, arriving.x, top), scores, gaps.open);
+                        lane.peak = column == length - 1 ? lane.h[R - 1] : lane.peak;
+                    }
                     if (place == SEARCH_GROUP - 1)
                         leaving[step] = {lane.h[R - 1], lane.f};
                 }
@@ -122,6 +162,7 @@ struct Sweep {
     }
 };
 
+template <bool LOCAL>
 __device__ void run_task(const search_arguments &arguments, uint32_t task, char *slot)
 {
     const int place = static_cast<int>(threadIdx.x % SEARCH_GROUP);
@@ -146,27 +187,30 @@ __device__ void run_task(const search_arguments &arguments, uint32_t task, char 
          tile++) {
         const search_lane &rows = arguments.lanes[tile * SEARCH_GROUP + place];
         __syncthreads();
-        profile.build(arguments.scheme, rows, group);
+        profile.build<LOCAL>(arguments.scheme, rows, group);
         __syncthreads();
         word peak = 0;
-        Gaps<Packed>(arguments.scheme).specialise<true>([&](const Gaps<Packed> &gaps) {
-            peak = sweep.run(rows.continues, gaps);
+        Gaps<Packed>(arguments.scheme).specialise<LOCAL>([&](const Gaps<Packed> &gaps) {
+            peak = sweep.run<LOCAL>(rows, gaps);
         });
 #pragma unroll
-        for (int half = 0; half < 2; half++)
-            if (present && rows.query[half] >= 0)
+        for (int half = 0; half < 2; half++) {
+            const int skew = LOWEST + arguments.scheme.extend * (rows.length[half] + target.length);
+            if (present && (LOCAL ? rows.query[half] >= 0 : rows.length[half] > 0))
                 atomicMax(arguments.scores + rows.query[half] * arguments.target_count + index,
-                          Packed::half(peak, half));
+                          Packed::half(peak, half) - (LOCAL ? 0 : skew));
+        }
     }
 }
 
+template <bool LOCAL>
 __global__ void __launch_bounds__(SEARCH_THREADS, 3)
     search(const __grid_constant__ search_arguments arguments)
 {
     const task_slots &slots = arguments.slots;
     auto &drawn = *reinterpret_cast<uint32_t *>(shared_memory() + SEARCH_TARGETS * STAGE_BYTES);
     for (uint32_t task = blockIdx.x; task < slots.tasks; task = gridDim.x + drawn) {
-        run_task(arguments, slots.first + task, slots.memory + slots.offsets[blockIdx.x]);
+        run_task<LOCAL>(arguments, slots.first + task, slots.memory + slots.offsets[blockIdx.x]);
         if (threadIdx.x == 0)
             drawn = atomicAdd(slots.queue, 1U);
         __syncthreads();
@@ -175,7 +219,7 @@ __global__ void __launch_bounds__(SEARCH_THREADS, 3)
 
 } // namespace
 
-const void *search_kernel(void)
+const void *search_kernel(bool local)
 {
-    return KERNEL(search);
+    return local ? KERNEL(search<true>) : KERNEL(search<false>);
 }

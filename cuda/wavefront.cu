@@ -46,9 +46,14 @@ __device__ void fill(const wave_arguments &arguments, uint32_t task)
     const wave_job job = load_job(arguments, index);
     wave_outcome &outcome = arguments.outcomes[index];
     const uint32_t own = arguments.interleaved ? task / arguments.job_count : task - job.first_task;
-    if (own >= tasks_in(&job.order))
+    const uint32_t each = arguments.panel_tasks;
+    if (each == 0 && own >= tasks_in(&job.order))
         return;
-    const task_place place = place_of_task(&job.order, own);
+    const task_place place =
+        each == 0 ? place_of_task(&job.order, own)
+                  : task_place{static_cast<int>(own % each), static_cast<int>(own / each)};
+    if (place.strip >= job.order.strips || place.panel >= job.order.panels)
+        return;
     const int segments = (job.area.columns - 1) / job.order.segment + 1;
     Handover link = {arguments.scheme, job, place.strip, place.panel * job.order.segments_per_panel,
                      Work::HEIGHT};

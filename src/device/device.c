@@ -15,7 +15,7 @@
 /* Copies pass through small pinned buffers, the stages. One thread copies at a fifth of the speed
  * of the bus, so each stage has a thread of its own. Pinning costs 0.6 ms a MiB, which larger
  * stages would not repay. */
-enum { STAGES = RUNTIME_EVENTS - 2, PINNED_BYTES = 1 << 20 };
+enum { STAGES = RUNTIME_EVENTS - 2, PINNED_BYTES = 512 << 10 };
 enum { KERNEL_START = STAGES, KERNEL_END }; /* events; each stage has the one of its number */
 
 /* Left to the driver, which loads each kernel on first use and rounds allocations up. */
@@ -151,7 +151,7 @@ adiag_status device_open(int index, size_t budget, device **opened, adiag_error 
 adiag_status device_open_sibling(device *first, device **opened, adiag_error *error)
 {
     pool_drop_spares(&first->pool);
-    TRY(open_beside(first, first->index, first->whole_budget / 4, opened, error));
+    TRY(open_beside(first, first->index, first->whole_budget / 6, opened, error));
     first->pool.budget -= (*opened)->pool.budget;
     (*opened)->next = first->next;
     first->next = *opened;
@@ -247,10 +247,11 @@ void device_let_go(device *self, void *memory, size_t bytes)
 
 typedef struct transfer {
     const device *gpu;
-    char *to;
-    const char *from;
+    char *on_device;
     size_t bytes;
     bool upload;
+    host_copier copy;
+    void *user;
     size_t first_stage, stages;
 } transfer;
 
@@ -262,7 +263,7 @@ static adiag_status copy_staged(const device *self, int stage, void *to, const v
     return check(self, runtime_record(self->runtime, stage), "a copy", error);
 }
 
-/* Copies every piece that falls to one stage. */
+/* Copies one stage's share, piece by piece. */
 static adiag_status copy_pieces(void *shared, size_t task, int worker, adiag_error *error)
 {
     (void)worker;
@@ -270,14 +271,16 @@ static adiag_status copy_pieces(void *shared, size_t task, int worker, adiag_err
     const device *self = all->gpu;
     const int stage = (int)((all->first_stage + task) % STAGES);
     char *pinned = self->staging + (size_t)stage * PINNED_BYTES;
-    for (size_t at = task * PINNED_BYTES; at < all->bytes; at += all->stages * PINNED_BYTES) {
-        const size_t piece = MIN(all->bytes - at, PINNED_BYTES);
+    const size_t share = ROUND_UP(DIVIDE_UP(all->bytes, all->stages), DEVICE_GRAIN);
+    const size_t end = MIN((task + 1) * share, all->bytes);
+    for (size_t at = task * share; at < end; at += PINNED_BYTES) {
+        const size_t piece = MIN(end - at, PINNED_BYTES);
         if (!all->upload)
-            TRY(copy_staged(self, stage, pinned, all->from + at, piece, error));
+            TRY(copy_staged(self, stage, pinned, all->on_device + at, piece, error));
         TRY(check(self, runtime_wait(self->runtime, stage), "a copy", error));
-        memcpy(all->upload ? pinned : all->to + at, all->upload ? all->from + at : pinned, piece);
+        TRY(all->copy(all->user, pinned, at, piece, error));
         if (all->upload)
-            TRY(copy_staged(self, stage, all->to + at, pinned, piece, error));
+            TRY(copy_staged(self, stage, all->on_device + at, pinned, piece, error));
     }
     return ADIAG_OK;
 }
@@ -286,22 +289,45 @@ static adiag_status copy(device *self, transfer all, adiag_error *error)
 {
     const size_t pieces = DIVIDE_UP(all.bytes, PINNED_BYTES);
     all.first_stage = self->turn;
-    all.stages = self->copiers && pieces > 1 ? MIN(pieces, STAGES) : 1;
+    all.stages = self->copiers && pieces > 2 ? MIN(pieces, STAGES) : 1;
     self->turn += all.stages;
     return all.stages > 1 ? workers_run(self->copiers, all.stages, copy_pieces, &all, error)
                           : copy_pieces(&all, 0, 0, error);
 }
 
+adiag_status device_upload_from(device *self, void *to, size_t bytes, host_copier write, void *user,
+                                adiag_error *error)
+{
+    return copy(self, (transfer){self, to, bytes, true, write, .user = user}, error);
+}
+
+static adiag_status copy_to_stage(void *from, void *pinned, size_t offset, size_t bytes,
+                                  adiag_error *error)
+{
+    (void)error;
+    memcpy(pinned, (const char *)from + offset, bytes);
+    return ADIAG_OK;
+}
+
+static adiag_status copy_from_stage(void *to, void *pinned, size_t offset, size_t bytes,
+                                    adiag_error *error)
+{
+    (void)error;
+    memcpy((char *)to + offset, pinned, bytes);
+    return ADIAG_OK;
+}
+
 adiag_status device_upload(device *self, void *to, const void *from, size_t bytes,
                            adiag_error *error)
 {
-    return copy(self, (transfer){self, to, from, bytes, .upload = true}, error);
+    return device_upload_from(self, to, bytes, copy_to_stage, (void *)from, error);
 }
 
 adiag_status device_download(device *self, void *to, const void *from, size_t bytes,
                              adiag_error *error)
 {
-    return copy(self, (transfer){self, to, from, bytes, .upload = false}, error);
+    return copy(self, (transfer){self, (void *)from, bytes, false, copy_from_stage, .user = to},
+                error);
 }
 
 adiag_status device_put(device *self, const void *from, size_t bytes, void *pointer,

@@ -18,7 +18,7 @@ adiag_status device_open(int index, size_t budget, device **opened, adiag_error 
 void device_close(device *self);
 
 /* Another device on the same card, for another thread, so that one's copies and host work overlap
- * the other's kernels. It takes a quarter of the budget that `first` began with, and is closed with
+ * the other's kernels. It takes a sixth of the budget that `first` began with, and is closed with
  * it. */
 adiag_status device_open_sibling(device *first, device **opened, adiag_error *error);
 
@@ -48,6 +48,12 @@ adiag_status device_upload(device *self, void *to, const void *from, size_t byte
                            adiag_error *error);
 adiag_status device_download(device *self, void *to, const void *from, size_t bytes,
                              adiag_error *error);
+/* Uploads bytes that `write` makes piece by piece, on several threads, straight into the staging.
+ * If it fails for several pieces, the first one's error is returned. */
+typedef adiag_status (*host_copier)(void *user, void *pinned, size_t offset, size_t bytes,
+                                    adiag_error *error);
+adiag_status device_upload_from(device *self, void *to, size_t bytes, host_copier write, void *user,
+                                adiag_error *error);
 /* device_allocate and device_upload in one. */
 adiag_status device_put(device *self, const void *from, size_t bytes, void *pointer,
                         adiag_error *error);

@@ -4,7 +4,7 @@
 #include "base/status.h"
 
 /* Spares beyond this many are sizes that nobody has asked for lately. */
-enum { MAX_SPARES = 64 };
+enum { MAX_SPARES = 160 };
 
 static void swap_blocks(pool *self, size_t a, size_t b)
 {

@@ -35,7 +35,7 @@ int runtime_launch(runtime *self, const launch *what);
 int runtime_copy_aside(runtime *self, void *to, const void *from, size_t bytes);
 
 /* An event marks a point in the queued work. */
-enum { RUNTIME_EVENTS = 10 };
+enum { RUNTIME_EVENTS = 18 };
 int runtime_record(runtime *self, int event);
 int runtime_reached(runtime *self, int event, bool *reached);
 int runtime_wait(runtime *self, int event);

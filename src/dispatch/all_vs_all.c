@@ -1,8 +1,15 @@
 #include "dispatch/all_vs_all.h"
 
+#include "base/status.h"
+#include "core/filter.h"
+#include "core/results.h"
+#include "dispatch/passing.h"
 #include "dispatch/run.h"
+#include "dispatch/score_all.h"
 
 #include <stdlib.h>
+
+enum { FEWEST_RANKED_TARGETS = 512 };
 
 void measure_triangle(call *self)
 {
@@ -19,8 +26,47 @@ void measure_triangle(call *self)
     }
 }
 
+typedef struct triangle_table {
+    const call *owner;
+    adiag_results *results;
+} triangle_table;
+
+static void enter_score(void *user, size_t query, const scored_target *found)
+{
+    const triangle_table *self = user;
+    if (found->target <= query)
+        return;
+    const size_t before = query * self->owner->batch.target_count - query * (query + 1) / 2;
+    self->results->alignments[before + found->target - query - 1] =
+        (adiag_alignment){.query = query,
+                          .target = found->target,
+                          .score = unscaled(self->owner->scoring, found->score)};
+}
+
+/* A GPU's search kernel is nearly twice as fast on proteins as its kernel for pairs. */
+static bool suits_ranking(const call *self)
+{
+    const scoring_scheme *scheme = &self->scoring->scheme;
+    return self->options.score_only && self->options.hits == ADIAG_HITS_BEST &&
+           self->options.topology == ADIAG_LINEAR && !limits_score(&self->filter) &&
+           self->scoring->values.alphabet == ADIAG_ALPHABET_PROTEIN &&
+           (scheme->local || !scheme->free_ends) &&
+           self->batch.target_count >= FEWEST_RANKED_TARGETS && self->batch.query_count > 1 &&
+           self->batch.query_count <= self->batch.target_count;
+}
+
 adiag_status align_triangle(const call *self, adiag_results *results, adiag_error *error)
 {
+    if (suits_ranking(self)) {
+        TRY(results_reserve(results, self->pair_count, error));
+        const score_listener sink = {enter_score, &(triangle_table){self, results},
+                                     self->batch.target_count};
+        bool scored = false;
+        TRY(score_triangle(self, &sink, &scored, error));
+        if (scored)
+            return ADIAG_OK;
+        results_clear(results);
+    }
     adiag_pair *pairs = allocate(self->pair_count, sizeof *pairs, error);
     if (!pairs)
         return ADIAG_ERROR_MEMORY;

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
+#include "gpu/gpu.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -127,21 +128,18 @@ static adiag_status refuse_letter(const encoding *work, size_t offset, adiag_err
                 owner->index + 1, place + 1, (uint8_t)letter);
 }
 
-/* Tasks share out the codes rather than the sequences, so one chromosome keeps all threads busy. */
-static adiag_status encode_stretch(void *shared, size_t task, int worker, adiag_error *error)
+/* Writes the codes from `first` on, which may begin and end inside a member. */
+static adiag_status encode_stretch(void *shared, void *to, size_t first, size_t bytes,
+                                   adiag_error *error)
 {
-    (void)worker;
     encoding *work = shared;
     const alphabet *letters = &work->scoring->alphabet;
-    uint8_t *codes = work->chunk->codes.at;
-    const size_t first = task * CODES_PER_TASK;
-    const size_t end = MIN(first + CODES_PER_TASK, work->chunk->code_count);
-
+    uint8_t *codes = to;
     const chunk_member *next = member_holding(work->chunk, first);
-    for (size_t at = first; at < end; next++) {
-        const size_t done = at - next->offset;
+    for (size_t at = 0; at < bytes; next++) {
+        const size_t done = first + at - next->offset;
         const size_t left = (size_t)next->length - done;
-        const size_t count = MIN(left, end - at);
+        const size_t count = MIN(left, bytes - at);
         if (count && next->part == ROLE_REVERSED_QUERY)
             encode_reverse_complement(letters, next->letters + left - count, count, codes + at);
         else if (count)
@@ -150,14 +148,32 @@ static adiag_status encode_stretch(void *shared, size_t task, int worker, adiag_
     }
 
     uint8_t highest = 0;
-    for (size_t at = first; at < end; at++)
+    for (size_t at = 0; at < bytes; at++)
         highest = MAX(highest, codes[at]);
     if (highest == NOT_A_LETTER) {
-        const uint8_t *bad = memchr(codes + first, NOT_A_LETTER, end - first);
-        return refuse_letter(work, (size_t)(bad - codes), error);
+        const uint8_t *bad = memchr(codes, NOT_A_LETTER, bytes);
+        return refuse_letter(work, first + (size_t)(bad - codes), error);
     }
     __atomic_fetch_or(&work->highest_codes, 1U << highest, __ATOMIC_RELAXED);
     return ADIAG_OK;
+}
+
+/* Tasks share out the codes rather than the sequences, so one chromosome keeps all threads busy. */
+static adiag_status encode_task(void *shared, size_t task, int worker, adiag_error *error)
+{
+    (void)worker;
+    const chunk *whole = ((const encoding *)shared)->chunk;
+    const size_t first = task * CODES_PER_TASK;
+    return encode_stretch(shared, whole->codes.at + first, first,
+                          MIN(whole->code_count - first, CODES_PER_TASK), error);
+}
+
+static void describe_codes(const encoding *done, const uint8_t *codes, job *work)
+{
+    work->scheme = &done->scoring->scheme;
+    work->codes = codes;
+    work->code_count = done->chunk->code_count;
+    work->codes_used = SCHEME_CODES - __builtin_clz(done->highest_codes);
 }
 
 adiag_status chunk_encode(chunk *self, const adiag_scoring *scoring, workers *pool, job *work,
@@ -168,12 +184,17 @@ adiag_status chunk_encode(chunk *self, const adiag_scoring *scoring, workers *po
         TRY(growable_renew(&self->codes.memory, bytes + bytes / 16, error));
     memset(self->codes.at + self->code_count, 0, CHUNK_READABLE_PAST_END);
     encoding all = {self, scoring, 1};
-    TRY(workers_run(pool, DIVIDE_UP(self->code_count, CODES_PER_TASK), encode_stretch, &all,
-                    error));
-    work->scheme = &scoring->scheme;
-    work->codes = self->codes.at;
-    work->code_count = self->code_count;
-    work->codes_used = SCHEME_CODES - __builtin_clz(all.highest_codes);
+    TRY(workers_run(pool, DIVIDE_UP(self->code_count, CODES_PER_TASK), encode_task, &all, error));
+    describe_codes(&all, self->codes.at, work);
+    return ADIAG_OK;
+}
+
+adiag_status chunk_encode_to_gpu(const chunk *self, const adiag_scoring *scoring, engine *gpu,
+                                 job *work, adiag_error *error)
+{
+    encoding all = {self, scoring, 1};
+    TRY(gpu_load_codes(gpu, self->code_count, encode_stretch, &all, error));
+    describe_codes(&all, NULL, work);
     return ADIAG_OK;
 }
 

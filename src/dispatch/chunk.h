@@ -35,6 +35,10 @@ adiag_status chunk_add(chunk *self, chunk_role part, size_t index, span *place, 
 adiag_status chunk_encode(chunk *self, const adiag_scoring *scoring, workers *pool, job *work,
                           adiag_error *error);
 
+/* The same with the codes going straight to a GPU engine's card, as gpu_load_codes describes. */
+adiag_status chunk_encode_to_gpu(const chunk *self, const adiag_scoring *scoring, engine *gpu,
+                                 job *work, adiag_error *error);
+
 void chunk_free(chunk *self);
 
 #endif

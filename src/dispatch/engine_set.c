@@ -14,7 +14,7 @@ enum {
     MOST_ENTRIES = 1 << 20,
     FEWEST_ENTRIES = 64,
     ENTRY_BYTES = 2 * CHUNK_MEMBER_BYTES + 4 * sizeof(pair),
-    SLOTS_PER_CARD = 3
+    SLOTS_PER_CARD = 4
 };
 
 static chunk_limits limits_within(size_t bytes)
@@ -53,7 +53,7 @@ adiag_status engine_set_open_gpus(engine_set *self, const int *indices, size_t c
         device_borrow_workers(slot->gpu, pool);
         TRY(gpu_engine_create(slot->gpu, &slot->engine, error));
         self->limits.codes = MIN(self->limits.codes, device_available(slot->gpu) / 4);
-        self->may_overlap = self->may_overlap && device_available(slot->gpu) / 16 >= MOST_CODES;
+        self->may_overlap = self->may_overlap && device_available(slot->gpu) / 24 >= MOST_CODES;
     }
     return ADIAG_OK;
 }

@@ -8,7 +8,10 @@ enum {
     PAIRS_PER_TASK = 4096,
     /* Planning is serial, and several times slower in memory that it touches for the first time. */
     MOST_PAIRS = 1 << 18,
-    FEWEST_OVERLAPPED = 1 << 16 /* pairs for each card, so that a sixth of them still fills it */
+    FEWEST_OVERLAPPED = 1 << 16, /* pairs for each card */
+    /* Of so many pairs, a slot takes at a time enough to fill its card a few times over. */
+    FEWEST_IN_RANGE = 1 << 13,
+    RANGES_PER_SLOT = 3
 };
 
 typedef struct pair_planner {
@@ -18,13 +21,14 @@ typedef struct pair_planner {
     size_t strands;
     const size_t *chosen;
     size_t next;
+    size_t range; /* pairs that a slot takes at a time, or 0 to go by their cells */
 } pair_planner;
 
 typedef struct chunk_plan {
     const pair_planner *plan;
     engine_slot *slot;
-    size_t first; /* of the list's pairs */
-    double cells; /* of one strand */
+    size_t first, end; /* of the list's pairs: the chunk's, and the last that the slot has taken */
+    double cells;      /* of one strand */
     job work;
 } chunk_plan;
 
@@ -64,33 +68,50 @@ static bool has_room(const chunk_plan *self, adiag_pair which, bool reverse, siz
            code_limit;
 }
 
-static adiag_status plan_chunk(void *shared, engine_slot *slot, void *blank, bool *more,
+/* Slots take their ranges in turn, so this must be quick. */
+static adiag_status take_range(void *shared, engine_slot *slot, void *blank, bool *more,
                                adiag_error *error)
 {
+    (void)error;
     pair_planner *plan = shared;
     const pair_list *list = plan->list;
+    const adiag_batch *batch = &plan->owner->batch;
+    const size_t first = plan->next;
+    const double most = chunk_share(plan->owner, list->cells);
+    plan->next = isinf(most) ? list->count : MIN(first + plan->range, list->count);
+    for (double cells = 0; !plan->range && plan->next < list->count && cells <= most;
+         plan->next++) {
+        const adiag_pair which = pair_at(batch, list, index_at(plan, plan->next));
+        cells += (double)batch->queries[which.query].length *
+                 (double)batch->targets[which.target].length;
+    }
+    *(chunk_plan *)blank = (chunk_plan){plan, slot, first, .end = plan->next};
+    *more = plan->next > first;
+    return ADIAG_OK;
+}
+
+/* Makes a chunk of the first pairs of the range. */
+static adiag_status plan_chunk(chunk_plan *self, adiag_error *error)
+{
+    const pair_planner *plan = self->plan;
+    const pair_list *list = plan->list;
+    engine_slot *slot = self->slot;
     const chunk_limits limit = plan->owner->engines->limits;
-    const size_t most = MIN(list->count - plan->next, MIN(limit.entries, MOST_PAIRS));
-    *more = most > 0;
-    if (!*more)
-        return ADIAG_OK;
-    chunk_plan *self = blank;
-    *self = (chunk_plan){.plan = plan, .slot = slot, .first = plan->next};
+    const size_t most = MIN(self->end - self->first, MIN(limit.entries, MOST_PAIRS));
+    self->cells = 0;
     TRY(chunk_begin(&slot->chunk, &plan->owner->batch, 2 * most, error));
     candidate_set *set = &slot->candidates;
     TRY(candidates_begin(set, plan->owner->scoring, plan->strands, list->runs, most, error));
 
-    const double cell_limit = chunk_share(plan->owner, list->cells);
     size_t code_limit = SIZE_MAX;
-    while (set->count < most && candidate_count(set) < limit.entries && self->cells <= cell_limit) {
-        const size_t index = index_at(plan, plan->next);
+    while (set->count < most && candidate_count(set) < limit.entries) {
+        const size_t next = self->first + set->count, index = index_at(plan, next);
         const adiag_pair which = pair_at(&plan->owner->batch, list, index);
         const bool reverse = starts_reversed(plan->owner, list, index);
         if (!has_room(self, which, reverse, code_limit))
             break;
         TRY(add_pair(self, which, reverse,
-                     list->least_scores ? list->least_scores[plan->next] : ANY_SCORE, error));
-        plan->next++;
+                     list->least_scores ? list->least_scores[next] : ANY_SCORE, error));
         /* A genome that alone overfills a chunk still takes many reads along. */
         if (set->count == 1)
             code_limit = MAX(limit.codes, slot->chunk.code_count + limit.codes / 8);
@@ -163,16 +184,32 @@ static adiag_status run_engine(void *user, const scoring_scheme *scheme,
     return stage_end(&part, error);
 }
 
-static adiag_status perform_chunk(void *shared, engine_slot *slot, void *planned,
-                                  adiag_error *error)
+static adiag_status align_chunk(chunk_plan *self, adiag_error *error)
 {
-    const pair_planner *plan = shared;
-    chunk_plan *self = planned;
-    const pair_aligner aligner = {run_engine, self, context_workers(plan->owner->context)};
-    TRY(call_encode(plan->owner, slot, &self->work, error));
+    const call *owner = self->plan->owner;
+    engine_slot *slot = self->slot;
+    const pair_aligner aligner = {run_engine, self, context_workers(owner->context)};
+    self->work = (job){.prune = owner->engines->prune};
+    TRY(slot->gpu
+            ? chunk_encode_to_gpu(&slot->chunk, owner->scoring, slot->engine, &self->work, error)
+            : call_encode(owner, slot, &self->work, error));
     TRY(candidates_settle(&slot->candidates, &aligner, error));
     return workers_run(aligner.pool, DIVIDE_UP(slot->candidates.count, PAIRS_PER_TASK), deliver,
                        self, error);
+}
+
+static adiag_status align_range(void *shared, engine_slot *slot, void *taken, adiag_error *error)
+{
+    (void)shared;
+    for (chunk_plan *self = taken; self->first < self->end; self->first += slot->candidates.count) {
+        TRY(plan_chunk(self, error));
+        const size_t mark = slot->gpu ? device_mark(slot->gpu) : 0;
+        const adiag_status status = align_chunk(self, error);
+        if (slot->gpu)
+            device_release(slot->gpu, mark);
+        TRY(status);
+    }
+    return ADIAG_OK;
 }
 
 adiag_status fill_pairs(const call *owner, const pair_list *list, const size_t *chosen,
@@ -195,6 +232,10 @@ adiag_status fill_pairs(const call *owner, const pair_list *list, const size_t *
     if (list->count >= FEWEST_OVERLAPPED * engines->count)
         TRY(engine_set_overlapped(self.engines, context_workers(self.context), &overlapped, error));
     self.engines = &overlapped;
-    const chunk_operations work = {plan_chunk, perform_chunk, &plan, sizeof(chunk_plan)};
+    if (overlapped.count > engines->count)
+        plan.range =
+            MIN(MAX(DIVIDE_UP(list->count, RANGES_PER_SLOT * overlapped.count), FEWEST_IN_RANGE),
+                MOST_PAIRS);
+    const chunk_operations work = {take_range, align_range, &plan, sizeof(chunk_plan)};
     return engine_set_share_out(&overlapped, &work, error);
 }

@@ -15,12 +15,15 @@
 
 enum { FEWEST_RANKED = 256, HITS_PER_ENTRY = 4, HITS_PER_TASK = 1 << 14 };
 
+enum { TRIANGLE_ROWS = 160 }; /* half of their square is scored in vain */
+
 typedef struct block_planner {
     const call *owner;
     const score_listener *sink;
     double share_per_cell;
     const struct adiag_database *database; /* whose codes serve for the ranked targets, or NULL */
     const gpu_targets *held;               /* all of those, on the card, or NULL */
+    bool triangle;                         /* query i meets only the targets after i */
     size_t usual_target;                   /* the mean length of those ranked */
     size_t next_query, next_target;        /* where the next block starts */
 } block_planner;
@@ -74,7 +77,9 @@ static adiag_status add_targets(pair_block *self, size_t *end, adiag_error *erro
     TRY(chunk_begin(&slot->chunk, &owner->batch, most + 1, error));
     TRY(RESERVE(slot->targets, most, error));
     TRY(RESERVE(slot->target_indices, most, error));
-    const double fair = chunk_share(owner, (double)owner->batch.target_count);
+    const double fair = self->plan->triangle
+                            ? (double)INFINITY
+                            : chunk_share(owner, (double)owner->batch.target_count);
     for (; index < owner->batch.target_count && self->columns < most; index++) {
         const adiag_sequence *target = &owner->batch.targets[index];
         if (!is_ranked(target))
@@ -114,7 +119,8 @@ static adiag_status add_queries(pair_block *self, adiag_error *error)
     const chunk_limits limit = owner->engines->limits;
     engine_slot *slot = self->slot;
     const size_t strands = strand_count(owner);
-    const size_t most = MIN(HITS_PER_ENTRY * limit.entries / self->keep, limit.entries);
+    const size_t most = MIN(HITS_PER_ENTRY * limit.entries / self->keep,
+                            self->plan->triangle ? TRIANGLE_ROWS : limit.entries);
     const size_t most_codes =
         self->plan->database ? MIN(limit.codes, DATABASE_QUERY_ROOM) : limit.codes;
     for (; self->end_query < owner->batch.query_count; self->end_query++) {
@@ -153,6 +159,8 @@ static adiag_status plan_block(void *shared, engine_slot *slot, void *blank, boo
     if (plan->next_query == plan->owner->batch.query_count) {
         plan->next_query = 0;
         plan->next_target = end_target;
+    } else if (plan->triangle) {
+        plan->next_target = plan->next_query + 1;
     }
     return ADIAG_OK;
 }
@@ -226,6 +234,17 @@ static adiag_status report_queries(void *shared, size_t task, int worker, adiag_
     return ADIAG_OK;
 }
 
+static double cells_in_vain(const pair_block *self)
+{
+    const adiag_batch *batch = &self->plan->owner->batch;
+    double cells = 0, letters = 0;
+    for (size_t row = self->first_query + 1; self->plan->triangle && row < self->end_query; row++) {
+        letters += row < batch->target_count ? (double)batch->targets[row].length : 0;
+        cells += (double)batch->queries[row].length * letters;
+    }
+    return cells;
+}
+
 static adiag_status perform_block(void *shared, engine_slot *slot, void *planned,
                                   adiag_error *error)
 {
@@ -238,7 +257,7 @@ static adiag_status perform_block(void *shared, engine_slot *slot, void *planned
     const double cells = self->query_letters * self->target_letters;
     progress_stage part;
     work.monitor = stage_begin(&part, owner, cells * (double)strand_count(owner),
-                               cells * plan->share_per_cell);
+                               (cells - cells_in_vain(self)) * plan->share_per_cell);
     const ranking wanted = {slot->queries.at, self->rows, self->targets,
                             self->columns,    self->keep, slot->hits.at};
     if (plan->database)
@@ -342,6 +361,30 @@ adiag_status score_all(const call *owner, const score_listener *sink, double sha
     const adiag_status status = score_as_pairs(&plan, ranked, &held, error);
     free(held.data);
     return status;
+}
+
+adiag_status score_triangle(const call *owner, const score_listener *sink, bool *scored,
+                            adiag_error *error)
+{
+    const adiag_batch *batch = &owner->batch;
+    *scored = false;
+    for (size_t index = 0; index < batch->target_count; index++)
+        if (!is_ranked(&batch->targets[index]) ||
+            (index < batch->query_count && !is_ranked(&batch->queries[index])))
+            return ADIAG_OK;
+    call self = *owner;
+    TRY(context_engines(self.context, self.cells, false, &self.engines, error));
+    const chunk_limits limit = self.engines->limits;
+    if (!self.engines->slots->gpu || batch->target_count > limit.entries ||
+        self.target_letters > 0.25 * (double)limit.codes)
+        return ADIAG_OK;
+    engine_set overlapped;
+    TRY(engine_set_overlapped(self.engines, context_workers(self.context), &overlapped, error));
+    self.engines = &overlapped;
+    block_planner plan = {&self, sink, 1 / fmax(self.cells, 1), .triangle = true, .next_target = 1};
+    const chunk_operations work = {plan_block, perform_block, &plan, sizeof(pair_block)};
+    *scored = true;
+    return engine_set_share_out(&overlapped, &work, error);
 }
 
 typedef struct score_table {

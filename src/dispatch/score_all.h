@@ -30,6 +30,12 @@ typedef struct score_listener {
 adiag_status score_all(const call *owner, const score_listener *sink, double share,
                        adiag_error *error);
 
+/* The same for the pairs of query i and the targets after i, and some others beside them. It is for
+ * a GPU, no more queries than targets, and sequences that it can rank in one block; else it does
+ * nothing. */
+adiag_status score_triangle(const call *owner, const score_listener *sink, bool *scored,
+                            adiag_error *error);
+
 /* A producer: every pair of the batch, in order. Scores alone of many targets come faster from
  * ranking them all. */
 adiag_status align_or_rank(const call *self, adiag_results *results, adiag_error *error);

@@ -36,7 +36,7 @@ static adiag_status make_pool(batch_part *self, adiag_error *error)
     }
     pool->capacity = MIN(pool->capacity, MOST_POOL_RUNS);
     pool->capacity = MIN(pool->capacity, device_available(owner->gpu) / 4 / sizeof *pool->runs);
-    TRY(gpu_call_allocate(owner, pool->capacity * sizeof *pool->runs, (void *)&pool->runs, error));
+    TRY(gpu_allocate(owner->gpu, pool->capacity * sizeof *pool->runs, (void *)&pool->runs, error));
     /* A fill would have to wait for a sibling's kernel, and hold up the copies after it. */
     const unsigned long long none = 0;
     return device_put(owner->gpu, &none, sizeof none, (void *)&pool->used, error);
@@ -53,12 +53,12 @@ static adiag_status send_plan(batch_part *self, adiag_error *error)
                      (void *)&to->pairs, error));
     TRY(gpu_call_put(owner, plan->order, plan->batched * sizeof *to->order, (void *)&to->order,
                      error));
-    TRY(gpu_call_allocate(owner, self->wanted.count * sizeof *to->scores, (void *)&to->scores,
-                          error));
+    TRY(gpu_allocate(owner->gpu, self->wanted.count * sizeof *to->scores, (void *)&to->scores,
+                     error));
     if (!self->trace)
         return ADIAG_OK;
-    TRY(gpu_call_allocate(owner, self->wanted.count * sizeof *to->outcomes, (void *)&to->outcomes,
-                          error));
+    TRY(gpu_allocate(owner->gpu, self->wanted.count * sizeof *to->outcomes, (void *)&to->outcomes,
+                     error));
     return make_pool(self, error);
 }
 

@@ -18,7 +18,7 @@ static void fill_table(const scoring_scheme *scheme, int32_t padding, int32_t ta
     }
 }
 
-adiag_status gpu_call_begin(gpu_call *self, device *gpu, const job *work, const gpu_targets *held,
+adiag_status gpu_call_begin(gpu_call *self, device *gpu, const job *work, resident_codes resident,
                             adiag_error *error)
 {
     const scoring_scheme *scheme = work->scheme;
@@ -27,7 +27,6 @@ adiag_status gpu_call_begin(gpu_call *self, device *gpu, const job *work, const 
         .gpu = gpu,
         .mark = device_mark(gpu),
         .work = work,
-        .held = held,
         .model = {facts->multiprocessors, facts->shared_memory},
         .scheme = {NULL, scheme->open, scheme->extend, scheme->highest, work->codes_used,
                    scheme->identities, 2U << (31 - __builtin_clz((uint32_t)scheme->open | 1)),
@@ -40,33 +39,37 @@ adiag_status gpu_call_begin(gpu_call *self, device *gpu, const job *work, const 
             table[SCHEME_CODES + code][query] = table[code][query] + 2 * scheme->extend;
     TRY(device_put(gpu, table, sizeof table, (void *)&self->scheme.table, error));
     TRY(device_allocate(gpu, sizeof *self->queue, (void *)&self->queue, error));
-    if (!held)
+    if (!resident.at)
         return gpu_call_put(self, work->codes, work->code_count, (void *)&self->codes, error);
-    self->codes = held->codes;
-    return device_upload(gpu, held->codes + held->code_count, work->codes + held->code_count,
-                         work->code_count - held->code_count, error);
+    self->codes = resident.at;
+    const size_t rest = work->code_count - resident.count;
+    return rest ? device_upload(gpu, resident.at + resident.count, work->codes + resident.count,
+                                rest, error)
+                : ADIAG_OK;
 }
 
-static size_t rounded_size(const gpu_call *self, size_t bytes)
+static size_t rounded_within(size_t bytes, size_t most)
 {
     size_t rounded = DEVICE_GRAIN;
-    if (bytes > device_available(self->gpu) / 16)
-        return bytes;
-    while (rounded < bytes)
+    while (rounded < MIN(bytes, most))
         rounded *= 2;
-    return rounded;
+    return bytes <= rounded && rounded <= most ? rounded : bytes;
 }
 
-adiag_status gpu_call_allocate(const gpu_call *self, size_t bytes, void *pointer,
-                               adiag_error *error)
+adiag_status gpu_allocate(device *gpu, size_t bytes, void *pointer, adiag_error *error)
 {
-    return device_allocate(self->gpu, rounded_size(self, bytes), pointer, error);
+    return device_allocate(gpu, rounded_within(bytes, device_available(gpu) / 8), pointer, error);
+}
+
+adiag_status gpu_allocate_last(device *gpu, size_t bytes, void *pointer, adiag_error *error)
+{
+    return device_allocate(gpu, rounded_within(bytes, device_available(gpu)), pointer, error);
 }
 
 adiag_status gpu_call_put(const gpu_call *self, const void *from, size_t bytes, void *pointer,
                           adiag_error *error)
 {
-    TRY(gpu_call_allocate(self, bytes, pointer, error));
+    TRY(gpu_allocate(self->gpu, bytes, pointer, error));
     return device_upload(self->gpu, *(void **)pointer, from, bytes, error);
 }
 
@@ -82,11 +85,13 @@ static size_t lay_out_slots(const size_t *needs, size_t count, size_t room, size
 }
 
 static adiag_status run_some(const gpu_call *self, const launch *what, task_slots *slots,
-                             const size_t *offsets, uint64_t cells, adiag_error *error)
+                             const size_t *offsets, size_t offset_bytes, uint64_t cells,
+                             adiag_error *error)
 {
     const size_t blocks = (size_t)what->blocks;
-    TRY(gpu_call_allocate(self, offsets[blocks], (void *)&slots->memory, error));
-    TRY(gpu_call_put(self, offsets, blocks * sizeof *offsets, (void *)&slots->offsets, error));
+    TRY(device_allocate(self->gpu, offset_bytes, (void *)&slots->offsets, error));
+    TRY(device_upload(self->gpu, (void *)slots->offsets, offsets, blocks * sizeof *offsets, error));
+    TRY(gpu_allocate_last(self->gpu, offsets[blocks], (void *)&slots->memory, error));
     const task_queue queue = {slots->queue, slots->tasks, cells, self->work->monitor};
     return device_run_queue(self->gpu, what, &queue, error);
 }
@@ -120,7 +125,7 @@ adiag_status gpu_call_run_in_slots(const gpu_call *self, launch *what, task_slot
         const uint64_t share = end == count ? cells : cells / (count - first) * (end - first);
         cells -= share;
         const size_t mark = device_mark(self->gpu);
-        status = run_some(self, what, slots, offsets, share, error);
+        status = run_some(self, what, slots, offsets, for_offsets, share, error);
         device_release(self->gpu, mark);
     }
     free(offsets);

@@ -19,15 +19,15 @@ typedef struct gpu_call {
     double pruned_cells;
 } gpu_call;
 
-/* Takes device memory, which the caller releases to the mark, also after a failure. If targets are
- * held, the job's codes begin with theirs. */
-adiag_status gpu_call_begin(gpu_call *self, device *gpu, const job *work, const gpu_targets *held,
+/* Takes device memory, which the caller releases to the mark, also after a failure. */
+adiag_status gpu_call_begin(gpu_call *self, device *gpu, const job *work, resident_codes resident,
                             adiag_error *error);
 
 /* Allocates at least so much. While memory is plentiful the size is rounded up, so that the pool
  * can serve the next call, whose needs are alike but not equal, from the same block. */
-adiag_status gpu_call_allocate(const gpu_call *self, size_t bytes, void *pointer,
-                               adiag_error *error);
+adiag_status gpu_allocate(device *gpu, size_t bytes, void *pointer, adiag_error *error);
+/* For a launch's last allocation, which may be rounded up to all that is left. */
+adiag_status gpu_allocate_last(device *gpu, size_t bytes, void *pointer, adiag_error *error);
 adiag_status gpu_call_put(const gpu_call *self, const void *from, size_t bytes, void *pointer,
                           adiag_error *error);
 

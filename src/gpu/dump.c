@@ -12,9 +12,10 @@ static adiag_status dump_row_block(const gpu_call *self, pair subject, const vie
     subject.query.length = block->last_row;
     subject.target.length = block->last_column;
     wave_job work;
-    wave_launch planned = {WAVE_DUMP, base_wave_shape(&request), &work, 1, cells, false, *block};
+    wave_launch planned = {WAVE_DUMP, base_wave_shape(&request), &work, 1, cells, false, *block,
+                           WAVE_ALONE};
     work = whole_wave_job(self, &subject, &planned.shape);
-    plan_schedule(&planned.shape, WAVE_DUMP, NULL, true, &work);
+    plan_schedule(&planned.shape, WAVE_DUMP, NULL, WAVE_ALONE, &work);
     const size_t bytes = block->count * sizeof *block->values;
     wave_results unused;
     TRY(gpu_call_put(self, block->values, bytes, (void *)&planned.window.values, error));

@@ -10,11 +10,14 @@
 typedef struct gpu_engine {
     engine base;
     device *gpu;
+    resident_codes loaded;
 } gpu_engine;
 
 static adiag_status begin(engine *base, const job *work, gpu_call *call, adiag_error *error)
 {
-    return gpu_call_begin(call, ((gpu_engine *)base)->gpu, work, NULL, error);
+    const gpu_engine *self = (gpu_engine *)base;
+    return gpu_call_begin(call, self->gpu, work, work->codes ? (resident_codes){0} : self->loaded,
+                          error);
 }
 
 static adiag_status end(engine *base, const gpu_call *call, adiag_status status)
@@ -38,7 +41,9 @@ adiag_status gpu_rank_held(engine *base, const job *work, const gpu_targets *hel
                            const ranking *wanted, adiag_error *error)
 {
     gpu_call call;
-    adiag_status status = gpu_call_begin(&call, ((gpu_engine *)base)->gpu, work, held, error);
+    adiag_status status = gpu_call_begin(&call, ((gpu_engine *)base)->gpu, work,
+                                         held ? held->codes : (resident_codes){0}, error);
+    call.held = held;
     if (status == ADIAG_OK)
         status = rank_targets(&call, wanted, error);
     return end(base, &call, status);
@@ -59,6 +64,15 @@ static adiag_status dump(engine *base, const job *work, const pair *subject, con
     return end(base, &call, status);
 }
 
+adiag_status gpu_load_codes(engine *base, size_t count, host_copier write, void *user,
+                            adiag_error *error)
+{
+    gpu_engine *self = (gpu_engine *)base;
+    self->loaded.count = count;
+    TRY(gpu_allocate(self->gpu, count, (void *)&self->loaded.at, error));
+    return device_upload_from(self->gpu, self->loaded.at, count, write, user, error);
+}
+
 static void destroy(engine *base)
 {
     free(base);
@@ -72,7 +86,7 @@ adiag_status gpu_engine_create(device *gpu, engine **created, adiag_error *error
     const card model = {device_about(gpu)->multiprocessors, device_about(gpu)->shared_memory};
     const size_t pairs_per_warp = 2 * WARP / BATCH_MIN_GROUP;
     *self = (gpu_engine){
-        {align, rank, dump, destroy, (size_t)card_warps(&model) * pairs_per_warp, 0}, gpu};
+        {align, rank, dump, destroy, (size_t)card_warps(&model) * pairs_per_warp, 0}, .gpu = gpu};
     *created = &self->base;
     return ADIAG_OK;
 }

@@ -9,6 +9,11 @@
  * more than a quarter of device_available unless they are a single pair. */
 adiag_status gpu_engine_create(device *gpu, engine **created, adiag_error *error);
 
+/* Puts codes on the card as `write` makes them. They serve engine.align for jobs whose `codes` are
+ * NULL, until the caller releases the device's memory. */
+adiag_status gpu_load_codes(engine *base, size_t count, host_copier write, void *user,
+                            adiag_error *error);
+
 /* engine.rank, for targets that are held on the engine's device. The job's codes begin with theirs.
  */
 adiag_status gpu_rank_held(engine *base, const job *work, const gpu_targets *held,

@@ -168,6 +168,7 @@ typedef struct wave_arguments {
     wave_outcome *outcomes;
     uint32_t job_count, tasks;
     bool interleaved; /* task t is job t % job_count's, if it has so many; else jobs go in turn */
+    uint32_t panel_tasks; /* if not 0, each job's tasks go panel by panel, with so many for each */
     uint32_t *queue;
     uint64_t *to_clear; /* every job's hand-over, the outcomes and the pool's count */
     size_t clear_count;
@@ -253,7 +254,7 @@ BOTH_SIDES size_t batch_group_runs(const batch_task *task, int rows)
 #define BATCH_ROWS(X) X(4) X(8) X(12) X(16) X(20) X(32)
 const void *batch_kernel(int rows, bool local, bool trace);
 
-/* ---- The search: two stacks of queries against many targets, local scores only ---- */
+/* ---- The search: two stacks of queries against many targets, local or global scores only ---- */
 
 enum {
     SEARCH_ROWS = 32,
@@ -268,6 +269,7 @@ enum {
 typedef struct search_lane {
     uint8_t codes[SEARCH_ROWS][2];
     int32_t query[2];   /* or -1 */
+    int32_t length[2];  /* of a query that ends in this lane, or 0 */
     uint32_t continues; /* all ones in each half whose query began in an earlier lane */
 } search_lane;
 
@@ -296,7 +298,7 @@ BOTH_SIDES size_t search_boundary_cells(int32_t longest_target)
     return (size_t)longest_target + 2 * (size_t)SEARCH_GROUP;
 }
 
-const void *search_kernel(void);
+const void *search_kernel(bool local);
 
 /* ---- Selection: the best scores of each part of each row, one block a part ---- */
 

@@ -97,12 +97,13 @@ static adiag_status align_together(gpu_call *self, const long_pairs *list, arena
     for (size_t at = 0; at < list->count; at++)
         wholes.jobs[at] = job_for(self, list, at, &planned.shape);
     planned.shape = plan_wave_shape(&request, wholes.jobs, list->count);
+    planned.sharing = plan_sharing(&planned.shape, wholes.jobs, list->count);
     for (size_t at = 0; at < list->count; at++) {
         wave_job *work = &wholes.jobs[at];
         *work = job_for(self, list, at, &planned.shape);
         wholes.tiles[at] = plan_tiling(&planned.shape, &work->area, room_for_launch(self));
-        plan_schedule(&planned.shape, WAVE_FILL, traced ? &wholes.tiles[at] : NULL,
-                      list->count == 1, work);
+        plan_schedule(&planned.shape, WAVE_FILL, traced ? &wholes.tiles[at] : NULL, planned.sharing,
+                      work);
         planned.cells +=
             list->counted ? (uint64_t)cells_in_pair(&list->wanted->pairs[list->chosen[at]]) : 0;
     }

@@ -47,7 +47,11 @@ static double longest_searched(const query_group *self)
     const double fair_steps = (double)self->targets.letters / at_once * plan->tiles;
     const size_t fitting =
         device_available(owner->gpu) / 8 / search_slot_bytes(1) * search_boundary_cells(1);
-    const double longest = fmin(1.5 * fair_steps / plan->tallest, (double)fitting);
+    double longest = fmin(1.5 * fair_steps / plan->tallest, (double)fitting);
+    /* Global scores are skewed by `extend` for each letter, and may be as far below 0. */
+    if (!alone && !owner->scheme.local && owner->scheme.extend > 0)
+        longest =
+            fmin(longest, (MAX_PACKED - 8.0 * INT8_MAX) / owner->scheme.extend - plan->longest);
     return plan->highest_score <= MAX_PACKED - owner->scheme.highest
                ? longest
                : fmin(longest, floor((double)MAX_PACKED / owner->scheme.highest) - 1);
@@ -77,7 +81,8 @@ static adiag_status run_search(query_group *self, int32_t *scores, adiag_error *
     for (size_t task = 0; task < tasks; task++)
         needs[task] =
             search_slot_bytes((int32_t)searched[task / to.stack_pairs * SEARCH_TARGETS].key);
-    launch what = {"the search kernel", search_kernel(), &to, .threads = SEARCH_THREADS,
+    launch what = {"the search kernel", search_kernel(to.scheme.local), &to,
+                   .threads = SEARCH_THREADS,
                    .shared_bytes = SEARCH_FIXED_BYTES + search_profile_bytes(to.scheme.padding)};
     return gpu_call_run_in_slots(owner, &what, &to.slots, needs, tasks,
                                  self->letters * plan->letters, error);
@@ -116,7 +121,7 @@ static adiag_status select_hits(query_group *self, const int32_t *scores, adiag_
         return ADIAG_ERROR_MEMORY;
     select_arguments arguments = {scores, (uint32_t)part->target_count, (uint32_t)parts,
                                   (uint32_t)part->keep, NULL};
-    TRY(gpu_call_allocate(self->owner, bytes, (void *)&arguments.hits, error));
+    TRY(gpu_allocate(self->owner->gpu, bytes, (void *)&arguments.hits, error));
     const launch what = {
         "the selection kernel", select_kernel(),     &arguments, (int)(part->query_count * parts),
         SELECT_THREADS,         SELECT_SHARED_BYTES, false};
@@ -133,12 +138,12 @@ static adiag_status score_and_select(query_group *self, adiag_error *error)
     const ranking *part = &self->part;
     void *block = NULL;
     if (!owner->held) {
-        TRY(gpu_call_allocate(owner, target_list_bytes(part->target_count), (void *)&block, error));
+        TRY(gpu_allocate(owner->gpu, target_list_bytes(part->target_count), (void *)&block, error));
         TRY(send_targets(&self->targets, owner->gpu, part->targets, block, error));
     }
     int32_t *scores = NULL;
     const size_t bytes = part->query_count * part->target_count * sizeof *scores;
-    TRY(gpu_call_allocate(owner, bytes, (void *)&scores, error));
+    TRY(gpu_allocate(owner->gpu, bytes, (void *)&scores, error));
     TRY(device_fill(owner->gpu, scores, DEAD_BYTE, bytes, error));
     TRY((part->query_count == 1 ? run_one_query : run_search)(self, scores, error));
     return select_hits(self, scores, error);
@@ -214,7 +219,8 @@ static size_t query_bytes(const ranking *wanted, size_t query)
 /* The first queries that can be searched together; 0 if not even one can. */
 static size_t count_searchable(const gpu_call *self, const ranking *wanted)
 {
-    if ((!self->scheme.local && wanted->query_count > 1) || !fits_bytes(self->work->scheme))
+    if ((!self->scheme.local && self->scheme.free_ends && wanted->query_count > 1) ||
+        !fits_bytes(self->work->scheme))
         return 0;
     size_t bytes =
         target_list_bytes(wanted->target_count) + wanted->target_count / 2 * sizeof(batch_task);

@@ -38,14 +38,17 @@ static void place_query(const job *work, span query, int32_t index, lane_slot pl
         for (int32_t other = 0; other < work->codes_used; other++)
             best[code] = MAX(best[code], work->scheme->table[code][other]);
     int64_t highest = 0;
-    for (int32_t row = 0; row < query.length; row++) {
-        const uint8_t code = work->codes[query.offset + (size_t)row];
+    const int32_t rows = ROUND_UP(query.length, SEARCH_ROWS), padding = rows - query.length;
+    for (int32_t row = padding; row < rows; row++) {
+        const uint8_t code = work->codes[query.offset + (size_t)(row - padding)];
         search_lane *lane = first + row / SEARCH_ROWS;
         lane->codes[row % SEARCH_ROWS][half] = code;
         lane->query[half] = index;
         lane->continues |= lane == first ? 0 : 0xffffU << 16 * half;
         highest += best[code];
     }
+    first[rows / SEARCH_ROWS - 1].length[half] = query.length;
+    plan->longest = MAX(plan->longest, query.length);
     plan->letters += (uint64_t)query.length;
     plan->highest_score = MAX(plan->highest_score, highest);
 }

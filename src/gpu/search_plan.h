@@ -10,6 +10,7 @@ typedef struct search_plan {
     uint32_t stack_pairs;
     uint32_t tiles, tallest; /* in all, and in one pair of stacks */
     uint64_t letters;
+    int32_t longest;       /* of the queries */
     int64_t highest_score; /* that any of the queries can reach */
 } search_plan;
 

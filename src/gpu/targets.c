@@ -40,10 +40,9 @@ static adiag_status fill_held(gpu_targets *self, device *gpu, const job *work, c
     void *block = NULL;
     TRY(device_hold(gpu, bytes, &block, error));
     self->bytes = bytes;
-    self->codes = (uint8_t *)block + target_list_bytes(count);
-    self->code_count = work->code_count;
+    self->codes = (resident_codes){(uint8_t *)block + target_list_bytes(count), work->code_count};
     TRY(send_targets(self, gpu, spans, block, error));
-    return device_upload(gpu, self->codes, work->codes, work->code_count, error);
+    return device_upload(gpu, self->codes.at, work->codes, work->code_count, error);
 }
 
 adiag_status hold_targets(device *gpu, const job *work, const span *spans, size_t count,

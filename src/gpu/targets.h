@@ -7,6 +7,12 @@
 #include "core/engine.h"
 #include "device/device.h"
 
+/* The first so many of a job's codes, which are on the card already, with room for the rest. */
+typedef struct resident_codes {
+    uint8_t *at;
+    size_t count;
+} resident_codes;
+
 typedef struct gpu_targets {
     sort_item *by_length; /* longest first */
     size_t count;
@@ -15,8 +21,8 @@ typedef struct gpu_targets {
     /* On the card, in one block that begins with the spans. */
     const span *spans;
     const uint32_t *order; /* by_length's indices */
-    uint8_t *codes;        /* if held: `code_count` of the targets', then room for the queries' */
-    size_t code_count, bytes;
+    resident_codes codes;  /* if held */
+    size_t bytes;
 } gpu_targets;
 
 /* Starts the targets, whose by_length is then the caller's to free, also after a failure. */

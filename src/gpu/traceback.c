@@ -52,7 +52,7 @@ static adiag_status launch_jobs(const gpu_call *self, const traceback_jobs *list
     const wave_launch planned = {kind, base_wave_shape(&request), list->jobs, .count = list->count};
     for (size_t at = 0; at < list->count; at++)
         plan_schedule(&planned.shape, kind, kind == WAVE_FILL ? &list->tiles[at] : NULL,
-                      list->count == 1, &list->jobs[at]);
+                      list->count == 1 ? WAVE_ALONE : WAVE_SHARED, &list->jobs[at]);
     arena memory = {0};
     wave_results results;
     adiag_status status = run_wave(self, &planned, &memory, &results, error);

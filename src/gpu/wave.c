@@ -64,6 +64,21 @@ static void lay_out(const wave_launch *planned, char *memory, wave_arguments *ar
     arguments->jobs = (void *)memory;
 }
 
+static void number_tasks(const wave_launch *planned, wave_arguments *arguments)
+{
+    uint32_t panels = 0;
+    for (size_t at = 0; planned->sharing == WAVE_BY_PANEL && at < planned->count; at++) {
+        panels = MAX(panels, (uint32_t)planned->jobs[at].order.panels);
+        arguments->panel_tasks =
+            MAX(arguments->panel_tasks, (uint32_t)planned->jobs[at].order.strips);
+    }
+    const uint32_t interleaved =
+        panels ? panels * arguments->panel_tasks * arguments->job_count
+               : interleaved_tasks(&planned->shape, planned->jobs, planned->count);
+    arguments->interleaved = interleaved > 0;
+    arguments->tasks = MAX(arguments->tasks, interleaved);
+}
+
 static adiag_status fetch_results(device *gpu, const wave_arguments *arguments, arena *memory,
                                   wave_results *results, adiag_error *error)
 {
@@ -93,16 +108,14 @@ static adiag_status launch_wave(const gpu_call *self, const wave_launch *planned
         strips += (size_t)planned->jobs[at].order.strips;
     }
     char *space = NULL;
-    TRY(gpu_call_allocate(self, bytes, (void *)&space, error));
+    TRY(gpu_allocate_last(self->gpu, bytes, (void *)&space, error));
     wave_arguments arguments = {.scheme = self->scheme,
                                 .job_count = (uint32_t)planned->count,
                                 .queue = self->queue,
                                 .prune = planned->prune,
                                 .window = planned->window};
     lay_out(planned, space, &arguments);
-    const uint32_t interleaved = interleaved_tasks(shape, planned->jobs, planned->count);
-    arguments.interleaved = interleaved > 0;
-    arguments.tasks = MAX(arguments.tasks, interleaved);
+    number_tasks(planned, &arguments);
     TRY(device_upload(self->gpu, (void *)arguments.jobs, planned->jobs,
                       planned->count * sizeof(wave_job), error));
 

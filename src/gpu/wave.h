@@ -13,6 +13,7 @@ typedef struct wave_launch {
     uint64_t cells; /* for the monitor */
     bool prune;
     view window; /* WAVE_DUMP, with its values on the device */
+    wave_sharing sharing;
 } wave_launch;
 
 /* The outcomes are by job, and their runs point into `runs`. */

@@ -13,6 +13,8 @@ enum {
      * only bound the wait for progress and cancelling. */
     LONE_PANEL = 1 << 17,
     SHARED_PANEL = 1 << 24,
+    EVEN_PANEL = 1 << 12, /* where all the jobs' strips take a few turns of the warps */
+    MOST_UNEVEN_TURNS = 6,
     MOST_TASKS = 1 << 28
 };
 
@@ -152,14 +154,36 @@ tiling plan_tiling(const wave_shape *shape, const wave_region *area, size_t room
     }
 }
 
-void plan_schedule(const wave_shape *shape, wave_kind kind, const tiling *tiles, bool alone,
-                   wave_job *work)
+wave_sharing plan_sharing(const wave_shape *shape, const wave_job *jobs, size_t count)
+{
+    size_t strips = 0, most = 0;
+    int32_t widest = 0;
+    for (const wave_job *work = jobs; work < jobs + count; work++) {
+        if (is_banded(&work->area) || count == 1)
+            return count == 1 ? WAVE_ALONE : WAVE_SHARED;
+        strips += strips_in(shape, &work->area);
+        most = MAX(most, strips_in(shape, &work->area));
+        widest = MAX(widest, work->area.columns);
+    }
+    const double numbers = (double)most * (double)count * widest / EVEN_PANEL;
+    const double tasks = (double)strips * widest / EVEN_PANEL;
+    const size_t warps = (size_t)shape->warps;
+    return strips > warps && strips < MOST_UNEVEN_TURNS * warps && widest >= 2 * EVEN_PANEL &&
+                   most * LAG < 2 * (size_t)EVEN_PANEL &&
+                   numbers < fmin(16 * tasks, MOST_TASKS / 64.0)
+               ? WAVE_BY_PANEL
+               : WAVE_SHARED;
+}
+
+void plan_schedule(const wave_shape *shape, wave_kind kind, const tiling *tiles,
+                   wave_sharing sharing, wave_job *work)
 {
     const int32_t columns = work->area.columns;
     const int32_t strips = work->area.rows / strip_height(shape);
+    const bool alone = sharing == WAVE_ALONE;
     const bool crowded = strips > shape->warps / (alone ? 1 : 2);
     const bool banded = is_banded(&work->area);
-    int32_t longest = crowded ? SEGMENT : 4 * SEGMENT;
+    int32_t longest = sharing == WAVE_BY_PANEL ? EVEN_PANEL : crowded ? SEGMENT : 4 * SEGMENT;
     /* A strip computes on to the end of its last live segment. */
     while (banded && longest > MAX(work->area.band / 8, SHORTEST_BANDED_SEGMENT))
         longest /= 2;
@@ -170,7 +194,10 @@ void plan_schedule(const wave_shape *shape, wave_kind kind, const tiling *tiles,
         segment = ROUND_UP(DIVIDE_UP(columns, MAX(columns / longest, 1)), CHUNK);
     const int32_t segments = (columns - 1) / segment + 1;
 
-    const int32_t panel = crowded ? segment : alone ? LONE_PANEL : SHARED_PANEL;
+    const int32_t panel = sharing == WAVE_BY_PANEL ? EVEN_PANEL
+                          : crowded                ? segment
+                          : alone                  ? LONE_PANEL
+                                                   : SHARED_PANEL;
     int32_t per_panel = banded ? segments : MIN(MAX(panel / segment, 1), segments);
     while ((int64_t)strips * DIVIDE_UP(segments, per_panel) > MOST_TASKS)
         per_panel *= 2;

@@ -53,9 +53,15 @@ static inline size_t tiling_bytes(const tiling *tiles)
  * then one tile's own work. With too few bytes for any checkpoint, the tile is the region. */
 tiling plan_tiling(const wave_shape *shape, const wave_region *area, size_t room);
 
+/* How a launch's jobs share the warps. Where their strips would take only a few turns, the last
+ * turn would leave many warps idle, so all strips go through one short panel before any starts the
+ * next. */
+typedef enum wave_sharing { WAVE_ALONE, WAVE_SHARED, WAVE_BY_PANEL } wave_sharing;
+wave_sharing plan_sharing(const wave_shape *shape, const wave_job *jobs, size_t count);
+
 /* Sets the job's schedule and its spacing of checkpoints; `tiles` is NULL if there are none. */
-void plan_schedule(const wave_shape *shape, wave_kind kind, const tiling *tiles, bool alone,
-                   wave_job *work);
+void plan_schedule(const wave_shape *shape, wave_kind kind, const tiling *tiles,
+                   wave_sharing sharing, wave_job *work);
 
 /* The task numbers that it takes to interleave the scheduled jobs, or 0 if they should go in turn.
  */

@@ -20,7 +20,7 @@ void fixture_open(gpu_fixture *self, device *gpu, sample *cases)
     for (size_t at = 0; at < batch.pair_count; at++)
         self->pairs[at] = (pair){self->coded.queries[batch.pairs[at].query],
                                  self->coded.targets[batch.pairs[at].target]};
-    MUST(gpu_call_begin(&self->call, gpu, &self->coded.job, NULL, &error));
+    MUST(gpu_call_begin(&self->call, gpu, &self->coded.job, (resident_codes){0}, &error));
     self->call.model = (card){1, 227 << 10};
 }
 

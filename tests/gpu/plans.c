@@ -34,7 +34,7 @@ Test(plans, the_longest_sequences_have_a_schedule)
 {
     const wave_shape shape = {WAVE_BASE_ROWS, false, 1584};
     wave_job work = {.area = {.rows = ADIAG_MAX_LENGTH, .columns = ADIAG_MAX_LENGTH}};
-    plan_schedule(&shape, WAVE_FILL, NULL, true, &work);
+    plan_schedule(&shape, WAVE_FILL, NULL, WAVE_ALONE, &work);
     const int64_t tasks = (int64_t)work.order.strips * work.order.panels;
     cr_assert_lt(tasks, DEVICE_MAX_TASKS);
     const task_place last = place_of_task(&work.order, (uint32_t)tasks - 1);

@@ -44,11 +44,12 @@ Test(search, stacked_queries_keep_to_themselves)
     const size_t keeps[] = {1, 10, TARGETS};
     device *gpu = open_gpu(0);
     random_source rng = {10};
-    for (size_t turn = 0; turn < COUNT_OF(keeps) * (size_t)test_scale(); turn++) {
+    for (size_t turn = 0; turn < 2 * COUNT_OF(keeps) * (size_t)test_scale(); turn++) {
+        const size_t mode = turn / 3 % 2 ? MODE_GLOBAL : MODE_LOCAL;
         adiag_scoring_options protein = ADIAG_SCORING_OPTIONS_INIT;
         protein.alphabet = ADIAG_ALPHABET_PROTEIN;
-        sample cases = sample_of(&rng, turn % 2 ? dna_scoring(MODE_LOCAL, 1, 1, 0, 1)
-                                                : scoring_in_mode(protein, MODE_LOCAL));
+        sample cases = sample_of(&rng, turn % 2 ? dna_scoring(mode, 1, 1, 0, 1)
+                                                : scoring_in_mode(protein, mode));
         const size_t lengths[] = {1, 31, 32, 33, 255, 256, 257, 600, 500};
         for (size_t at = 0; at < (turn % 3 == 1 ? 4 : 1) * COUNT_OF(lengths); at++)
             add_random(&cases, &cases.queries, lengths[at % COUNT_OF(lengths)]);
@@ -64,12 +65,15 @@ Test(search, a_target_that_could_overflow_is_aligned_apart)
 {
     device *gpu = open_gpu(0);
     random_source rng = {11};
-    sample cases = sample_of(&rng, dna_scoring(MODE_LOCAL, 120, 3, 5, 2));
-    memset(add_random(&cases, &cases.queries, 500), 'A', 500);
-    add_random(&cases, &cases.queries, 500);
-    for (size_t length = 240; length < 290; length++)
-        memset(add_random(&cases, &cases.targets, length), 'A', length);
-    check_ranking(gpu, &cases, 30);
+    for (int global = 0; global < 2; global++) {
+        sample cases = sample_of(&rng, global ? dna_scoring(MODE_GLOBAL, 80, 127, 5, 41)
+                                              : dna_scoring(MODE_LOCAL, 120, 3, 5, 2));
+        memset(add_random(&cases, &cases.queries, 500), 'A', 500);
+        memset(add_random(&cases, &cases.queries, 500), 'C', 500);
+        for (size_t length = 240; length < 290; length++)
+            memset(add_random(&cases, &cases.targets, length), 'A', length);
+        check_ranking(gpu, &cases, 30);
+    }
     device_close(gpu);
 }
 

@@ -13,7 +13,7 @@ static uint64_t check_fill(const gpu_fixture *self, wave_shape shape, int32_t le
     wave_job work = whole_wave_job(&self->call, self->pairs, &shape);
     work.goal = WAVE_FIND_END;
     set_bound(&self->call.scheme, least, &work);
-    plan_schedule(&shape, WAVE_FILL, NULL, true, &work);
+    plan_schedule(&shape, WAVE_FILL, NULL, WAVE_ALONE, &work);
     work.order =
         (schedule){work.order.strips, DIVIDE_UP(work.area.columns, segment * segments_per_panel), 1,
                    segment, segments_per_panel};
@@ -82,6 +82,26 @@ Test(wavefront, many_pairs_share_a_launch_in_every_mode)
         for (size_t longest = 2; longest < 700; longest *= 3)
             add_random_pair(&cases, random_between(&rng, 1, longest),
                             random_between(&rng, 1, longest));
+        check_traced(gpu, &cases);
+    }
+    device_close(gpu);
+}
+
+Test(wavefront, a_few_turns_of_strips_go_panel_by_panel)
+{
+    device *gpu = open_gpu(0);
+    random_source rng = {23};
+    for (int turn = 0; turn < 2; turn++) {
+        sample cases =
+            sample_of(&rng, dna_scoring(turn ? MODE_GLOBAL : MODE_LOCAL, 200, 301, 500, 200));
+        wave_job jobs[6];
+        for (size_t at = 0; at < COUNT_OF(jobs); at++) {
+            const size_t m = 100 + 70 * at, n = at % 2 ? 8300 : 900 * at + 50;
+            add_random_pair(&cases, m, n);
+            jobs[at] = (wave_job){.area = {.rows = (int32_t)m, .columns = (int32_t)n}};
+        }
+        cr_assert_eq(plan_sharing(&(wave_shape){WAVE_BASE_ROWS, false, 12}, jobs, COUNT_OF(jobs)),
+                     WAVE_BY_PANEL);
         check_traced(gpu, &cases);
     }
     device_close(gpu);

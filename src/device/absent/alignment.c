@@ -13,8 +13,9 @@ const void *batch_kernel(int rows, bool local, bool trace)
     return NULL;
 }
 
-const void *search_kernel(void)
+const void *search_kernel(bool local)
 {
+    (void)local;
     return NULL;
 }
 
