@@ -230,3 +230,96 @@ SHORTCUT_TEST(reads_on_a_shared_target)
         cr_assert(check_every_method(fixture, &cases, ADIAG_STRAND_BOTH, 8) > 0.25);
     }
 }
+
+/* The target has two copies of the query. In the first, every seed is spoilt as cheaply as can be,
+ * or
+ * most of them, so that it costs just the credits and no chain takes it. The second draws
+ * the quick path, and has about as many differences, but close together. */
+static void add_decoy_pair(sample *cases, size_t seed_length)
+{
+    const size_t seeds = pick(cases, 4, 20), kind = pick(cases, 0, 3);
+    draft query = {.length = seeds * seed_length};
+    random_letters(cases->rng, "ACGT", query.letters, query.length);
+    for (size_t seed = 1; kind == 0 && seed < seeds; seed++) /* so that no shift mends a seed */
+        splice(&query, seed * seed_length - 2, 4, "ACGT", 4);
+    draft target = query, second = query;
+    for (size_t seed = seeds; seed-- > 0;) {
+        const size_t start = seed * seed_length;
+        const size_t at = seed == 0 ? 0 : start + (seed == seeds - 1 ? seed_length - 1 : 1);
+        if (kind == 0 && seed > 0) /* one insertion spoils two seeds */
+            splice(&target, seed-- * seed_length - 1, 2, "", 0);
+        else if (kind == 1 && seed > 0 && seed < seeds - 1)
+            splice_random(cases, &target, at, 0, "ACGT", 1);
+        else if (kind != 2 || seed >= (seeds - 1) / 2)
+            target.letters[at] = target.letters[at] == 'A' ? 'C' : 'A';
+    }
+    const size_t errors = pick(cases, seeds / 3, seeds), stretch = (seeds - 1) / 2 * seed_length;
+    const size_t in_front = pick(cases, 0, 2) ? errors : errors / 2;
+    for (size_t count = 0; count < errors; count++) {
+        const size_t inside = 1 + count * (stretch - 1) / errors;
+        char *letter = &second.letters[count < in_front ? inside : second.length - inside];
+        *letter = *letter == 'G' ? 'T' : 'G';
+    }
+    if (pick(cases, 0, 1)) { /* letters that the first copy skips, and the second must cross */
+        const size_t count = pick(cases, 1, 12);
+        splice_random(cases, &query, 0, 0, "N", count * seed_length / 4);
+        splice_random(cases, &second, 0, 0, "ACGT", count * seed_length / 4);
+    }
+    splice(&target, pick(cases, 0, 1) * target.length, 0, second.letters, second.length);
+    add_draft(cases, &cases->queries, &query);
+    add_draft(cases, &cases->targets, &target);
+    add_pair(cases, cases->queries.count - 1, cases->targets.count - 1);
+}
+
+/* Short pairs in which equal costs are common: shifted stretches, N, and near palindromes. */
+static void add_tiny_pair(sample *cases)
+{
+    draft target = {.length = pick(cases, 8, 44)};
+    random_letters(cases->rng, "ACGT", target.letters, target.length);
+    if (pick(cases, 0, 3) == 0) {
+        target.length /= 2;
+        char *mirrored = reverse_complement((adiag_sequence){target.letters, target.length});
+        splice(&target, target.length, 0, mirrored, target.length);
+        free(mirrored);
+    }
+    draft query = target;
+    if (pick(cases, 0, 1)) {
+        const size_t at = pick(cases, 0, query.length - 1);
+        splice(&query, at, 1, "", 0);
+        splice_random(cases, &query, MIN(at + 3, query.length), 0, "ACGT", 1);
+    }
+    edit(cases, &query, pick(cases, 0, 2));
+    if (pick(cases, 0, 2) == 0)
+        splice_random(cases, &query, pick(cases, 0, query.length), 3, "N", pick(cases, 1, 9));
+    add_draft(cases, &cases->queries, &query);
+    add_draft(cases, &cases->targets, &target);
+    add_pair(cases, cases->queries.count - 1, cases->targets.count - 1);
+}
+
+/* These find a credit or a bound that is too generous by one. They need no card. */
+static void many_close_calls(shortcut_fixture *fixture)
+{
+    static const double scorings[][4] = {{2, 3, 5, 2}, {1, 4, 2, 1}, {1, 9, 10, 1},
+                                         {3, 1, 0, 1}, {0, 1, 0, 1}, {1, 1, 1, 0}};
+    static const size_t modes[] = {MODE_GLOBAL, MODE_LOCAL, MODE_GLOCAL, MODE_SEMI_GLOBAL};
+    shortcut_fixture one_path = {{fixture->contexts[0]}, 1, fixture->rng};
+    for (size_t turn = 0; turn < COUNT_OF(scorings) * COUNT_OF(modes); turn++) {
+        const double *values = scorings[turn / COUNT_OF(modes)];
+        for (int decoys = 0; decoys < 2; decoys++) {
+            sample cases =
+                sample_of(&one_path.rng, dna_scoring(modes[turn % COUNT_OF(modes)], values[0],
+                                                     values[1], values[2], values[3]));
+            const size_t seed_length = decoys ? pick(&cases, 7, 8) : pick(&cases, 3, 5);
+            for (size_t at = 0; at < (decoys ? 100U : 200U); at++)
+                decoys ? add_decoy_pair(&cases, seed_length) : add_tiny_pair(&cases);
+            (void)check_every_method(&one_path, &cases,
+                                     decoys ? ADIAG_STRAND_FORWARD : ADIAG_STRAND_BOTH,
+                                     (int32_t)seed_length);
+        }
+    }
+}
+
+Test(cpu, many_close_calls)
+{
+    run_with_fixture(many_close_calls, "many_close_calls", false);
+}
