@@ -5,6 +5,7 @@
 
 /* A row without a CIGAR is small, and a GPU wants about a million such pairs at a time. */
 enum { SMALL_ROWS_PER_RECORD = 8 };
+enum { FIRST_BLOCK_DIVISOR = 8 };
 
 static library_call plain_call(const pipeline *self)
 {
@@ -116,7 +117,7 @@ static adiag_status align_block(pipeline *self, input_block *block, input_block 
     return ADIAG_OK;
 }
 
-static const block_limits whole_input = {SIZE_MAX, SIZE_MAX, MIN_RING};
+static const block_limits whole_input = {SIZE_MAX, SIZE_MAX, MIN_RING, SIZE_MAX};
 
 adiag_status align_each_with_each(pipeline *self, adiag_error *error)
 {
@@ -179,6 +180,9 @@ static adiag_status refill(pipeline *self, block_slice rest[2], size_t done, adi
 
 static adiag_status start_both_feeds(pipeline *self, adiag_error *error)
 {
+    /* Similar pairs align faster than they are read. A GPU's start leaves time for large blocks. */
+    if (!self->run->gpu_required)
+        self->batch.first_letters = DIVIDE_UP(self->batch.letters, FIRST_BLOCK_DIVISOR);
     TRY(reader_start(&self->readers[QUERY], self->in.sources[QUERY], self->batch, error));
     if (!self->report.format->targets)
         return start_targets(self, false, self->batch, error);

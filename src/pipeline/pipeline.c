@@ -27,7 +27,7 @@ block_limits piece_limits(const pipeline *self, size_t letters, size_t ring)
         ring = MAX(MIN_RING, MIN(ring, budget / BUDGET_SHARE / letters));
         letters = MAX(1, MIN(letters, budget / BUDGET_SHARE / ring));
     }
-    return (block_limits){DIVIDE_UP(letters, RECORD_LETTERS), letters, ring};
+    return (block_limits){DIVIDE_UP(letters, RECORD_LETTERS), letters, ring, letters};
 }
 
 static block_limits batch_limits(const pipeline *self)

@@ -1,5 +1,6 @@
 #include "pipeline/reader.h"
 
+#include "base/numbers.h"
 #include "pipeline/thread.h"
 
 #include <time.h>
@@ -12,15 +13,17 @@ static input_block *slot(block_reader *self, size_t number)
 }
 
 /* NULL when the reader has been stopped. */
-static input_block *await_free_slot(block_reader *self)
+static input_block *await_free_slot(block_reader *self, bool *waited)
 {
     pthread_mutex_lock(&self->lock);
     input_block *block = slot(self, self->filled);
     /* The block taken last is still in hand. */
     while (!self->stopped &&
            (block->users > 0 || (self->filled >= self->limits.ring &&
-                                 self->filled - self->limits.ring + 1 >= self->taken)))
+                                 self->filled - self->limits.ring + 1 >= self->taken))) {
+        *waited = true;
         pthread_cond_wait(&self->changed, &self->lock);
+    }
     self->overwritten = self->filled >= self->limits.ring;
     const bool stopped = self->stopped;
     pthread_mutex_unlock(&self->lock);
@@ -31,14 +34,18 @@ static void *read_blocks(void *argument)
 {
     block_reader *self = argument;
     const block_limits *limits = &self->limits;
+    size_t letters = limits->first_letters;
     double done = 0;
     for (bool ended = false; !ended;) {
-        input_block *block = await_free_slot(self);
+        bool waited = false;
+        input_block *block = await_free_slot(self, &waited);
         if (!block)
             break;
+        if (waited)
+            letters += MIN(letters, limits->letters - letters);
         sequence_block *records = &block->records;
         const adiag_status status =
-            sequences_read(self->source, limits->records, limits->letters, records, &self->error);
+            sequences_read(self->source, limits->records, letters, records, &self->error);
         ended = status != ADIAG_OK || records->last;
         block->owner = self;
         block->share = (progress_span){done, ended ? 1 : sequences_progress(self->source)};

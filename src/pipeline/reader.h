@@ -13,6 +13,9 @@ enum { MIN_RING = 2, MAX_RING = 12 };
 typedef struct block_limits {
     size_t records, letters; /* in a block */
     size_t ring;             /* blocks */
+    /* The first blocks have this many letters. Small ones start the next stage early and keep few
+     * pages in use. They double, up to `letters`, whenever that stage proves to be the slower. */
+    size_t first_letters;
 } block_limits;
 
 typedef struct input_block {

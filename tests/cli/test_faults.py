@@ -25,8 +25,8 @@ def shim(tmp_path_factory):
         "align -t 1 --paired -o out.sam q.fa t.fa",
         "align -t 1 --all-vs-all --matrix EDNAFULL.txt -o out.identity-matrix t.fa",
         "search -t 1 --max-memory 32K --top 2 -o out.json q.fa many.fa",
-        "search -t 1 -q --max-memory 32K --all-hits -o out.summary q.fa many.fa",
-        "align -t 1 --split --min-score 20 -o out.sam q.fa t.fa",
+        "search -t 1 --max-memory 32K --split --min-score 70 -o out.sam one.fa many.fa",
+        "align -t 1 --max-differences 0 -o out.summary --literal GATTACA GATTACATGTAATC",
         "search -t 2 -o out.bam q.fa t.fa",
         "matrix -t 1 --verify -o out.txt --literal GATTACA GCATGCT",
         "matrix -t 1 --verify -o out.npy --literal GATTACA GCATGCT",
@@ -41,6 +41,7 @@ def test_each_allocation_failing(shim, tmp_path, job):
     for name, records in zip(("q.fa", "t.fa"), related_dna(3, 5, 5), strict=True):
         write_fasta(tmp_path / name, records)
     write_fasta(tmp_path / "many.fa", related_dna(3, 5, 70)[1])
+    write_fasta(tmp_path / "one.fa", {"q0": related_dna(3, 5, 70)[0]["q0"]})
     (tmp_path / "EDNAFULL.txt").symlink_to(ROOT / "data/matrices/EDNAFULL")
     (tmp_path / "tables").symlink_to(ROOT / "tests/fuzz/seeds/table")
     inputs, mark = set(tmp_path.iterdir()), tmp_path / "reached"
