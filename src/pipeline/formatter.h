@@ -26,6 +26,7 @@ typedef struct formatter {
 
 adiag_status formatter_start(formatter *self, alignment_report *report,
                              const adiag_align_options *how, int threads, adiag_error *error);
+/* NULL results stand for the pages that follow the last row. */
 adiag_status format_and_write(formatter *self, const result_batch *results, adiag_error *error);
 /* Writes what follows the last row. */
 adiag_status formatter_end(formatter *self, adiag_error *error);

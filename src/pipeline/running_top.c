@@ -5,6 +5,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* One allocation: a target as a block of one record, and its bytes. */
+typedef struct target_copy {
+    sequence_block block;
+    adiag_sequence sequence;
+    const char *name, *description, *unmasked;
+    char bytes[];
+} target_copy;
+
 static adiag_status copy_target(running_top *self, row_side side, adiag_error *error)
 {
     TRY(RESERVE(self->targets, self->target_count + 1, error));
@@ -24,18 +32,19 @@ static adiag_status copy_target(running_top *self, row_side side, adiag_error *e
         memcpy(letters, side.sequence.letters, length);
     if (unmasked > 0)
         memcpy(letters + length, piece->unmasked[side.index], length);
-    copy->side = side;
-    copy->side.name = copy->bytes;
-    copy->side.sequence.letters = letters;
-    copy->side.block = &copy->block;
-    copy->side.index = 0;
+    copy->name = copy->bytes;
+    copy->sequence = (adiag_sequence){letters, length};
     copy->block = (sequence_block){.count = 1,
-                                   .sequences = &copy->side.sequence,
-                                   .names = &copy->side.name,
+                                   .sequences = &copy->sequence,
+                                   .names = &copy->name,
                                    .descriptions = &copy->description,
                                    .unmasked = piece->unmasked ? &copy->unmasked : NULL};
-    self->sequences.at[self->target_count] = copy->side.sequence;
-    self->targets.at[self->target_count++] = copy;
+    side.name = copy->name;
+    side.sequence = copy->sequence;
+    side.block = &copy->block;
+    side.index = 0;
+    self->sequences.at[self->target_count] = side.sequence;
+    self->targets.at[self->target_count++] = (kept_target){side, copy};
     return ADIAG_OK;
 }
 
@@ -72,7 +81,7 @@ static adiag_status drop_unnamed_targets(running_top *self, adiag_error *error)
     size_t kept = 0;
     for (size_t i = 0; i < self->target_count; i++) {
         if (!places[i]) {
-            free(self->targets.at[i]);
+            free(self->targets.at[i].copy);
             continue;
         }
         self->targets.at[kept] = self->targets.at[i];
@@ -134,7 +143,7 @@ void running_top_free(running_top *self)
     if (!self)
         return;
     for (size_t i = 0; i < self->target_count; i++)
-        free(self->targets.at[i]);
+        free(self->targets.at[i].copy);
     free(self->targets.at);
     free(self->sequences.at);
     free(self->hits.at);

@@ -6,13 +6,10 @@
 #include "base/memory.h"
 #include "io/alignments/report.h"
 
-/* One allocation: a target as a block of one record, and its bytes. */
-typedef struct target_copy {
+typedef struct kept_target {
     row_side side;
-    sequence_block block;
-    const char *description, *unmasked;
-    char bytes[];
-} target_copy;
+    struct target_copy *copy; /* all that `side` points to */
+} kept_target;
 
 /* Starts as {0} but for `limit`. */
 typedef struct running_top {
@@ -22,7 +19,7 @@ typedef struct running_top {
     size_t ranked_count; /* what hit_count was after the last ranking */
     bool cut;            /* a hit has been dropped for the limit */
     /* What the hits' target indices count in, in the database's order. */
-    GROWABLE(target_copy *) targets;
+    GROWABLE(kept_target) targets;
     GROWABLE(adiag_sequence) sequences;
     size_t target_count;
 } running_top;
