@@ -1,0 +1,104 @@
+/* Copies between the host and a card, through the pinned stages. */
+#include "base/numbers.h"
+#include "device/state.h"
+
+#include <string.h>
+
+typedef struct transfer {
+    const device *gpu;
+    char *on_device;
+    size_t bytes;
+    bool upload;
+    host_copier copy;
+    void *user;
+    size_t first_stage, stages;
+} transfer;
+
+/* Queues a copy that occupies the stage until its event is reached. */
+static adiag_status copy_staged(const device *self, int stage, void *to, const void *from,
+                                size_t bytes, adiag_error *error)
+{
+    TRY(check(self, runtime_copy(self->runtime, to, from, bytes), "a copy", error));
+    return check(self, runtime_record(self->runtime, stage), "a copy", error);
+}
+
+/* Copies one stage's share, piece by piece. */
+static adiag_status copy_pieces(void *shared, size_t task, int worker, adiag_error *error)
+{
+    (void)worker;
+    const transfer *all = shared;
+    const device *self = all->gpu;
+    const int stage = (int)((all->first_stage + task) % STAGES);
+    char *pinned = self->staging + (size_t)stage * PINNED_BYTES;
+    const size_t share = ROUND_UP(DIVIDE_UP(all->bytes, all->stages), DEVICE_GRAIN);
+    const size_t end = MIN((task + 1) * share, all->bytes);
+    for (size_t at = task * share; at < end; at += PINNED_BYTES) {
+        const size_t piece = MIN(end - at, PINNED_BYTES);
+        if (!all->upload)
+            TRY(copy_staged(self, stage, pinned, all->on_device + at, piece, error));
+        TRY(check(self, runtime_wait(self->runtime, stage), "a copy", error));
+        TRY(all->copy(all->user, pinned, at, piece, error));
+        if (all->upload)
+            TRY(copy_staged(self, stage, all->on_device + at, pinned, piece, error));
+    }
+    return ADIAG_OK;
+}
+
+static adiag_status copy(device *self, transfer all, adiag_error *error)
+{
+    const size_t pieces = DIVIDE_UP(all.bytes, PINNED_BYTES);
+    all.first_stage = self->turn;
+    all.stages = self->copiers && pieces > 2 ? MIN(pieces, STAGES) : 1;
+    self->turn += all.stages;
+    return all.stages > 1 ? workers_run(self->copiers, all.stages, copy_pieces, &all, error)
+                          : copy_pieces(&all, 0, 0, error);
+}
+
+adiag_status device_upload_from(device *self, void *to, size_t bytes, host_copier write, void *user,
+                                adiag_error *error)
+{
+    return copy(self, (transfer){self, to, bytes, true, write, .user = user}, error);
+}
+
+static adiag_status copy_to_stage(void *from, void *pinned, size_t offset, size_t bytes,
+                                  adiag_error *error)
+{
+    (void)error;
+    memcpy(pinned, (const char *)from + offset, bytes);
+    return ADIAG_OK;
+}
+
+static adiag_status copy_from_stage(void *to, void *pinned, size_t offset, size_t bytes,
+                                    adiag_error *error)
+{
+    (void)error;
+    memcpy((char *)to + offset, pinned, bytes);
+    return ADIAG_OK;
+}
+
+adiag_status device_upload(device *self, void *to, const void *from, size_t bytes,
+                           adiag_error *error)
+{
+    return device_upload_from(self, to, bytes, copy_to_stage, (void *)from, error);
+}
+
+adiag_status device_download(device *self, void *to, const void *from, size_t bytes,
+                             adiag_error *error)
+{
+    return copy(self, (transfer){self, (void *)from, bytes, false, copy_from_stage, .user = to},
+                error);
+}
+
+adiag_status device_put(device *self, const void *from, size_t bytes, void *pointer,
+                        adiag_error *error)
+{
+    void *memory = NULL;
+    TRY(device_allocate(self, bytes, (void *)&memory, error));
+    memcpy(pointer, (const void *)&memory, sizeof memory);
+    return device_upload(self, memory, from, bytes, error);
+}
+
+adiag_status device_fill(device *self, void *to, int byte, size_t bytes, adiag_error *error)
+{
+    return check(self, runtime_fill(self->runtime, to, byte, bytes), "a fill", error);
+}
