@@ -12,7 +12,7 @@
 
 size_t adiag_type_size(adiag_type type)
 {
-    return type_size(type);
+    return (size_t)type < TYPE_COUNT ? type_size(type) : 0;
 }
 
 static adiag_status adopt_array(adiag_array *array, const adiag_array *given, adiag_error *error)

@@ -14,12 +14,14 @@ typedef struct target_device {
     monitor *monitor;
 } target_device;
 
-/* 0 for a number that names no type. */
+#define COUNT_TYPE(name, T, lowest, highest) +1 /* NOLINT(bugprone-macro-parentheses) */
+enum { TYPE_COUNT = 0 EACH_TYPE(COUNT_TYPE) };
+
 static inline size_t type_size(adiag_type type)
 {
 #define LIST_SIZE(name, T, lowest, highest) [name] = sizeof(T),
     static const size_t sizes[] = {EACH_TYPE(LIST_SIZE)};
-    return (size_t)type < sizeof sizes / sizeof *sizes ? sizes[type] : 0;
+    return sizes[type];
 }
 
 static inline const void *array_at(const adiag_array *array, size_t index)

@@ -24,9 +24,9 @@ adiag_status chunk_begin(chunk *self, const adiag_batch *batch, size_t expected,
     size_t slots = 1;
     while (slots < MIN(4 * expected, batch->target_count + 2 * batch->query_count))
         slots *= 2;
-    if (!self->recent.at || slots > self->recent_mask + 1) {
+    if (!self->recent.memory.data || slots > self->recent_mask + 1) {
         TRY(RESERVE(self->recent, slots, error));
-        memset(self->recent.at, 0, slots * sizeof(uint32_t));
+        memset(self->recent.memory.data, 0, slots * sizeof(uint32_t));
         self->recent_mask = slots - 1;
     }
     return RESERVE(self->members, expected, error);

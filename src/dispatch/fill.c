@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "core/recurrence.h"
+#include "gpu/gpu.h"
 
 enum {
     PAIRS_PER_TASK = 4096,
@@ -198,6 +199,22 @@ static adiag_status align_chunk(chunk_plan *self, adiag_error *error)
                        self, error);
 }
 
+/* The allocation that failed is seldom the last, so it cannot say what budget would do. */
+static void name_gpu_budget(const pair_planner *plan, const device *gpu, adiag_error *error)
+{
+    const adiag_batch *batch = &plan->owner->batch;
+    size_t letters = 0;
+    for (size_t place = 0; place < plan->list->count; place++) {
+        const adiag_pair which = pair_at(batch, plan->list, index_at(plan, place));
+        letters = MAX(letters, plan->strands * batch->queries[which.query].length +
+                                   batch->targets[which.target].length);
+    }
+    const size_t enough = gpu_budget_for(letters, plan->list->runs != NULL);
+    if (device_available(gpu) < enough)
+        explain(error, "too little GPU memory: this pair needs a budget of at least %zu bytes",
+                enough);
+}
+
 static adiag_status align_range(void *shared, engine_slot *slot, void *taken, adiag_error *error)
 {
     (void)shared;
@@ -207,6 +224,8 @@ static adiag_status align_range(void *shared, engine_slot *slot, void *taken, ad
         const adiag_status status = align_chunk(self, error);
         if (slot->gpu)
             device_release(slot->gpu, mark);
+        if (slot->gpu && status == ADIAG_ERROR_MEMORY)
+            name_gpu_budget(self->plan, slot->gpu, error);
         TRY(status);
     }
     return ADIAG_OK;

@@ -9,6 +9,13 @@
  * more than a quarter of device_available unless they are a single pair. */
 adiag_status gpu_engine_create(device *gpu, engine **created, adiag_error *error);
 
+/* A budget within which the engine is sure to align a pair of so many letters in all, even if a
+ * quarter of it goes to other codes. */
+static inline size_t gpu_budget_for(size_t letters, bool traced)
+{
+    return traced ? 40 * letters + (768 << 10) : 14 * letters + (64 << 10);
+}
+
 /* Puts codes on the card as `write` makes them. They serve engine.align for jobs whose `codes` are
  * NULL, until the caller releases the device's memory. */
 adiag_status gpu_load_codes(engine *base, size_t count, host_copier write, void *user,

@@ -139,8 +139,8 @@ typedef enum wave_goal {
 
 typedef struct wave_job {
     const uint8_t *query, *target;
-    int32_t padding;  /* rows above the query's first letter */
     wave_region area; /* a whole number of strips high */
+    int32_t padding;  /* rows above the query's first letter */
     score_bound bound;
     schedule order;
     uint32_t first_task;

@@ -28,8 +28,8 @@ wave_job tile_under(const wave_job *parent, const tiling *tiles, const wave_shap
         area.corner = area.above - 1;
     else if (area.beside && down)
         area.corner = area.beside - 1;
-    return (wave_job){parent->query, parent->target, parent->padding,
-                      area,          parent->bound,  .start = at};
+    return (wave_job){parent->query,   parent->target, area,
+                      parent->padding, parent->bound,  .start = at};
 }
 
 static bool spend(tile_allowance *left, const wave_shape *shape, const wave_region *area)
@@ -45,20 +45,21 @@ static bool spend(tile_allowance *left, const wave_shape *shape, const wave_regi
 static size_t tiles_along_gap(const wave_job *parent, const tiling *tiles, const wave_shape *shape,
                               path_cursor at, tile_allowance left, wave_job *speculative)
 {
-    wave_job tile = tile_under(parent, tiles, shape, at);
-    for (size_t count = 0;; count++) {
+    size_t listed = 0; /* with the cursor's own tile, which takes its share of the allowance */
+    while (listed <= MOST_TILES_ALONG_GAP && at.column > parent->area.left &&
+           at.row > MAX(parent->area.top, parent->padding)) {
+        wave_job tile = tile_under(parent, tiles, shape, at);
+        tile.goal = WAVE_SPECULATIVE;
+        if (!spend(&left, shape, &tile.area))
+            break;
+        if (listed++ > 0)
+            speculative[listed - 2] = tile;
         if (at.state == CURSOR_IN_DELETION)
             at.column = tile.area.left;
         else
             at.row = tile.area.top;
-        if (at.column <= parent->area.left || at.row <= MAX(parent->area.top, parent->padding))
-            return count;
-        tile = tile_under(parent, tiles, shape, at);
-        tile.goal = WAVE_SPECULATIVE;
-        if (count == MOST_TILES_ALONG_GAP || !spend(&left, shape, &tile.area))
-            return count;
-        speculative[count] = tile;
     }
+    return listed ? listed - 1 : 0;
 }
 
 size_t tiles_ahead(const wave_job *parent, const tiling *tiles, const wave_shape *shape,

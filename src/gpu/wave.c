@@ -16,7 +16,7 @@ wave_job whole_wave_job(const gpu_call *self, const pair *subject, const wave_sh
                       .target = self->codes + subject->target.offset,
                       .padding = rows - subject->query.length,
                       .area = {.rows = rows, .columns = subject->target.length},
-                      .bound = {ANY_SCORE}};
+                      .bound = {.least = ANY_SCORE}};
 }
 
 size_t room_for_launch(const gpu_call *self)

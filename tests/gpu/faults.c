@@ -94,6 +94,29 @@ Test(faults, a_card_that_is_nearly_full_gives_what_it_has)
     sample_free(&cases);
 }
 
+Test(faults, a_budget_that_is_too_small_names_one_that_works)
+{
+    const size_t shapes[][2] = {{2500, 2500}, {60, 40000}, {40000, 60}, {300, 300}};
+    need_gpu();
+    random_source rng = {26};
+    for (size_t turn = 0; turn < 2 * COUNT_OF(shapes); turn++) {
+        const double scale = turn % 2 ? 100 : 1; /* beyond 16 bits */
+        sample cases = sample_of(
+            &rng, dna_scoring(MODE_GLOBAL, 2 * scale, 3 * scale, 5 * scale + 1, 2 * scale));
+        add_random_pair(&cases, shapes[turn / 2][0], shapes[turn / 2][1]);
+        adiag_context_options options = ADIAG_CONTEXT_OPTIONS_INIT;
+        options.no_pruning = true;
+        options.max_memory = 40 << 10;
+        adiag_error refusal;
+        cr_assert_eq(attempt(options, &cases, ALIGN, &refusal), ADIAG_ERROR_MEMORY);
+        const char *figure = strstr(refusal.message, "at least ");
+        cr_assert(figure, "%s", refusal.message);
+        options.max_memory = strtoull(figure + strlen("at least "), NULL, 10);
+        MUST(attempt(options, &cases, ALIGN, &error));
+        sample_free(&cases);
+    }
+}
+
 static bool stop_once_under_way(void *user, double fraction)
 {
     *(double *)user = fraction;
