@@ -56,10 +56,6 @@ def half_way():
         (lambda a: a.search(DNA, a.database([DNA]), match=1), ValueError, "another scoring"),
         (lambda a: a.search(DNA, [DNA])[1], IndexError, "out of range"),
         (lambda a: a.search(DNA, [DNA])[-2], IndexError, "out of range"),
-        (lambda a: a.dump(DNA, DNA, show="g"), ValueError, "choose from h, e, f"),
-        (lambda a: a.dump(DNA, DNA, rows=range(122)), ValueError, "window|row"),
-        (lambda a: a.dump(DNA, DNA, rows=range(0)), ValueError, "upwards"),
-        (lambda a: a.dump(DNA, DNA, strand="reverse"), ValueError, "forward strand"),
     ],
 )
 def test_a_bad_call(call, kind, message):
@@ -96,6 +92,21 @@ def test_a_bad_call(call, kind, message):
 def test_a_bad_option(options, kind, message):
     with pytest.raises(kind, match=message):
         antidiag.Aligner(**options)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"show": "g"}, "choose from h, e, f"),
+        ({"rows": range(122)}, "window|row"),
+        ({"rows": range(0)}, "upwards"),
+        ({"strand": "reverse"}, "forward strand"),
+    ],
+)
+def test_a_bad_dump(options, message):
+    pytest.importorskip("numpy")
+    with pytest.raises(ValueError, match=message):
+        antidiag.Aligner().dump(DNA, DNA, **options)
 
 
 def test_a_budget_that_is_too_small():
