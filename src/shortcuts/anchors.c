@@ -3,11 +3,12 @@
  * A scan down the seeds keeps P's debt, the most by which a stretch that ends at the boundary and
  * holds one of P's differences costs more than its credits:
  *
- *     seeds      |  =  |  X  |  =  |  =  |  =  |  =  |  D  |  =  |
- *     debt down       -     5     0    -5   -10   -15     7     2      a mismatch and a credit
- *     debt up         5    -5*   -8*   -3*    2     7     -     -      are 5, the deletion 7
+ *     seeds       | = | X | = | = | = | = | D | = |       A mismatch and a credit are 5,
+ *     from above      .   5   0  -5 -10 -15   7           and the deletion 7.
+ *     from below      5 -13  -8  -3   2   7   .
+ *     anchors                     *
  *
- * A boundary with no debt from either side, such as the fourth, is an anchor. */
+ * A boundary is an anchor if its debts from both sides are below 0. */
 #include "shortcuts/anchors.h"
 
 #include "base/numbers.h"

@@ -12,6 +12,8 @@ enum { MOST_COST = 1 << 26 };
  * one by a diagonal, and f that of the diagonals between the two corners. */
 int32_t affordable_cost(const wave_costs *costs, const mask_pair *part, double time)
 {
+    if (time > CACHED_WAVES_TIME)
+        time = CACHED_WAVES_TIME + (time - CACHED_WAVES_TIME) / UNCACHED_SLOWDOWN;
     const bool skips = part->free_ends && costs->skip;
     const double step = skips ? costs->skip : costs->extend, apart = abs(part->n - part->m);
     const bool wide = part->free_ends && !skips; /* every wave spans both corners */

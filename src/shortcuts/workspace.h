@@ -7,15 +7,17 @@
 
 /* Times on one thread, in nanoseconds, by which a method is chosen. They were measured with
  * `./dev bench similar` under a profiler, and only need to be right within a factor of two. */
-#define WAVE_TIME 16.0     /* a wave, apart from its cells */
-#define WAVE_CELL_TIME 1.8 /* a diagonal in a wave */
-#define SEED_TIME 6.0      /* a letter, to look the seeds up, chain them and prove anchors */
+#define WAVE_TIME 16.0        /* a wave, apart from its cells */
+#define WAVE_CELL_TIME 1.8    /* a diagonal in a wave */
+#define CACHED_WAVES_TIME 4e6 /* after so long, waves go into fresh memory */
+#define UNCACHED_SLOWDOWN 4.0
+#define SEED_TIME 6.0 /* a letter, to look the seeds up, chain them and prove anchors */
 #define SEED_START_TIME 800.0
+#define INDEX_TIME 10.0      /* a letter of a shared target */
 #define PATH_TIME 45.0       /* a letter of a quick path where no seed matches */
 #define HOLE_TIME 2000.0     /* to hand a rectangle to an engine and join its CIGAR */
 #define HOLE_LETTER_TIME 6.0 /* and for each of its rows and columns */
 #define FILL_LETTER_TIME 1.0 /* that an engine takes, apart from the cells */
-#define INDEX_TIME 10.0      /* a letter of a shared target */
 #define ATTEMPT_TIME 100.0   /* to encode a pair and look at it */
 #define WASTED_SHARE 0.01    /* of the fill's time, that failed attempts may add */
 
