@@ -186,3 +186,12 @@ def test_threads_leave_room_in_a_small_address_space():
     for kibibytes in range(40_000, 160_000, 10_000):
         limited = f'ulimit -v {kibibytes} && exec "$@"'
         assert run("-c", limited, "sh", *command(*words), program="sh") == expected
+
+
+@pytest.mark.parametrize("job", ["align --strand both", "search --top all"])
+def test_identity_and_coverage_only_drop_rows(dna, job):
+    words = [*job.split(), "--columns", "+query_coverage", *dna.files]
+    every = table(run(*words))
+    for option, column in ("--min-identity", "identity"), ("--min-coverage", "query_coverage"):
+        kept = [row for row in every if float(row[column]) >= 90]
+        assert 0 < len(kept) < len(every) and table(run(*words, option, "90")) == kept
