@@ -24,6 +24,12 @@ def test_the_examples_give_what_they_show(monkeypatch):
     assert doctest.testmod(antidiag) == (0, 2)
 
 
+def test_the_readme_s_script_runs(monkeypatch, capsys):
+    monkeypatch.chdir(ROOT)
+    exec(re.search(r"```python\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1], {})
+    assert "Score:" in capsys.readouterr().out
+
+
 def test_the_table_of_other_aligners_calls_is_right():
     """Each cell is an expression, and those of a row have one value."""
     names = {"antidiag": antidiag, "query": "TTGATTACAGGATTTACACC", "target": "AGATTACAGATCACAGG"}
