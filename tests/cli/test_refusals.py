@@ -151,3 +151,12 @@ def test_a_long_path_leaves_room_for_the_cause(tmp_path):
 @pytest.mark.parametrize("line", ["/dev/stdin -", "--matrix /dev/stdin hba.fa -"])
 def test_one_pipe_cannot_be_two_inputs(line):
     assert "one pipe" in refusal(2, "align", *line.split(), cwd=EXAMPLES, input=b">a\nA\n")
+
+
+def test_info_says_why_a_card_cannot_be_used():
+    if "ANTIDIAG_EMULATED" not in os.environ:
+        pytest.skip("the emulator is not built")
+    program = os.environ["ANTIDIAG_EMULATED"]
+    assert "cannot be used" not in run("info", program=program)
+    said = run("info", program=program, env={**os.environ, "ANTIDIAG_EMULATOR_FAIL": "0"})
+    assert re.search(r"\nGPU 0 cannot be used: .*out of memory\n", said)
