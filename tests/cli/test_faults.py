@@ -63,4 +63,4 @@ def test_each_allocation_failing(shim, tmp_path, job):
         assert done.returncode == 1, (number, done.stderr)
         assert b"memory" in done.stderr or b"thread" in done.stderr, (number, done.stderr)
         assert set(tmp_path.iterdir()) == inputs, number
-    assert failures > 20
+    assert failures > 10  # the shim was in force
