@@ -5,6 +5,7 @@
 enum {
     MOST_ROWS = 16384,              /* beyond which a group's column leaves the second cache */
     MOST_MIXED_ROWS = 512,          /* the same, with a profile for each lane */
+    MOST_WATCHED_ROWS = 1024,       /* the same, with a stretch kept to find local ends in */
     KEPT_CELLS = 1 << 17,           /* of a pair whose whole matrix is kept for the traceback */
     KEPT_LIVE_CELLS = 1 << 19,      /* the same in a band, for which tiles are slower */
     MOST_SLABBED_ROWS = 2048,       /* above which a tile fills as fast as a group */
@@ -88,7 +89,10 @@ int32_t group_line_spacing(const cpu_call *call, group_shape shape)
 bool group_is_possible(const cpu_call *call, group_shape shape)
 {
     const scoring_scheme *scheme = call->work->scheme;
-    if (shape.rows > (shape.source == MIXED ? MOST_MIXED_ROWS : MOST_ROWS) ||
+    const int32_t most_rows = shape.source == MIXED                          ? MOST_MIXED_ROWS
+                              : scheme->local && call->task == TASK_END_CELL ? MOST_WATCHED_ROWS
+                                                                             : MOST_ROWS;
+    if (shape.rows > most_rows ||
         MAX(scheme->highest, shape.band.least_score) - group_floor(scheme, shape) >
             call->scores.groups.lanes[shape.bytes].range)
         return false;

@@ -59,18 +59,43 @@ static int32_t first_watched_row(const lane_group *lanes, int32_t column)
     return first;
 }
 
+/* Whether a stretch of a lane's last row holds a score that matters. Most do not. */
+static bool may_end_in_row(const group_run *self, int lane)
+{
+    const lane_group *lanes = &self->lanes;
+    const int32_t rows = lanes->lengths[ROWS][lane];
+    if (rows <= lanes->first_kept || rows > lanes->rows.last)
+        return false;
+    const size_t width = (size_t)(self->tasks->call->simd->vector >> (lanes->bytes - 1));
+    const size_t first = (size_t)(rows - 1 - lanes->first_kept) * width + (size_t)lane,
+                 step = lanes->stride * width;
+    int32_t highest = INT32_MIN;
+    for (size_t column = 0; column < STRETCH; column++) {
+        const size_t at = first + column * step;
+        const int32_t value =
+            lanes->bytes == 1 ? lane_get(1, lanes->kept, at) : lane_get(2, lanes->kept, at);
+        highest = MAX(highest, value);
+    }
+    return highest + lanes->offset > self->ends[lane].score &&
+           highest + lanes->offset >= self->tasks[lane].known.least_score;
+}
+
 static void watch_borders(group_run *self, int lane, int32_t column)
 {
     const scoring_scheme *scheme = self->lanes.scores->scheme;
+    const int32_t rows = self->lanes.lengths[ROWS][lane],
+                  columns = self->lanes.lengths[COLUMNS][lane];
+    if (column >= columns ||
+        (columns - column > STRETCH && !(ends_free(scheme, COLUMNS) && may_end_in_row(self, lane))))
+        return;
     const h_grid kept = grid_of(self, lane, column, self->lanes.kept);
-    const int32_t rows = kept.part.end[ROWS], columns = kept.part.end[COLUMNS];
     const int32_t last = MIN(column + STRETCH, columns);
     end_cell best = self->ends[lane];
     const interval held = {self->lanes.first_kept + 1, MIN(rows, self->lanes.rows.last)};
     if (ends_free(scheme, COLUMNS) && rows >= held.first && rows == held.last)
         for (int32_t at = column + 1; at <= last; at++)
             offer_end(&best, grid_inside(&kept, rows, at), rows, at);
-    if (column < columns && last == columns)
+    if (last == columns)
         for (int32_t at = MAX(ends_free(scheme, ROWS) ? 1 : rows, held.first); at <= held.last;
              at++)
             offer_end(&best, grid_inside(&kept, at, columns), at, columns);

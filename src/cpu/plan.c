@@ -3,6 +3,7 @@
 #include "base/sort.h"
 #include "cpu/intra_sequence.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -153,7 +154,10 @@ static inline double time_singly(const plan_input *input, const plan_item *item,
     const double rows = subject->query.length;
     double columns = subject->target.length, live = rows, passes = 1;
     if (item->kind & BANDED) {
-        live = MIN(2.0 * input->bands[item->index].live_rows, rows);
+        const double band = input->bands[item->index].live_rows;
+        live = MIN(band + 8 * sqrt(band), rows);
+        if (input->call->work->scheme->local && columns > 2 * rows) /* mostly unrelated: 8 bits */
+            lanes = input->call->simd->vector;
         /* A group keeps its band, where tiles are filled again. */
         passes = input->call->runs && columns < 2 * rows ? 2 : 1;
     }
@@ -193,9 +197,17 @@ void plan_widen(group_shape *shape, const plan_input *input, const plan_item *fi
         shape->source = first->kind & KEYABLE ? KEYS : MIXED;
     shape->rows = MAX(shape->rows, added->query.length);
     shape->columns = MAX(shape->columns, added->target.length);
-    if (next->kind & BANDED)
-        shape->band = next == first ? input->bands[next->index]
-                                    : join_bands(shape->band, input->bands[next->index]);
+    if (!(next->kind & BANDED))
+        return;
+    const score_band band = input->bands[next->index];
+    shape->band = next == first ? band : join_bands(shape->band, band);
+    /* Reads meet a long target in different columns, and there each makes all lanes fill its rows.
+     */
+    const int64_t rows = added->query.length;
+    if (next != first && (int64_t)band.diagonals.last - band.diagonals.first > 2 * rows)
+        shape->band.live_rows = (int32_t)MIN(
+            shape->band.live_rows + (rows - band.live_rows) * rows / added->target.length,
+            shape->rows);
 }
 
 static double time_together(const group_shape *shape)

@@ -32,7 +32,7 @@ enum {
 
 typedef struct sweep_state {
     const sweep *plan;
-    int32_t shape[2]; /* of a whole tile */
+    int32_t shape[2], largest[2]; /* of a whole tile: for now, and at most */
     int threads;
     boundary_cell *row;   /* NULL when there is only one strip */
     pthread_mutex_t lock; /* for the rest, the best end cell, and the strips that are not busy */
@@ -105,8 +105,21 @@ static void choose_shape(sweep_state *state, int32_t live)
         const double balanced = sqrt((double)ROW_COST * strips * live) / state->threads;
         width = MIN(width, MAX(MIN((int32_t)balanced, live / state->slots), NARROWEST));
     }
-    state->shape[ROWS] = ROUND_UP(DIVIDE_UP(rows, strips), WIDEST_VECTOR);
-    state->shape[COLUMNS] = MIN(width, columns);
+    state->shape[ROWS] = state->largest[ROWS] = ROUND_UP(DIVIDE_UP(rows, strips), WIDEST_VECTOR);
+    state->shape[COLUMNS] = state->largest[COLUMNS] = MIN(width, columns);
+}
+
+/* In a band, a strip lags the one above by a tile's height and width. Tiles shrink as the band
+ * narrows, so that there stays one for each thread. */
+static void fit_shape_to_band(sweep_state *state)
+{
+    const interval live = state->finished_row.live;
+    if (state->threads == 1 || is_empty(live) ||
+        live.last - live.first > extent(&state->plan->part, COLUMNS) / 2)
+        return;
+    const int32_t share = (live.last - live.first) / state->slots / WIDEST_VECTOR * WIDEST_VECTOR;
+    state->shape[ROWS] = MIN(MAX(share, SHORTEST), state->largest[ROWS]);
+    state->shape[COLUMNS] = MIN(MAX(share / 2, NARROWEST), state->largest[COLUMNS]);
 }
 
 /* Where a tile that starts at `position` ends. */
@@ -144,7 +157,7 @@ static tile_strip *strip_at(const sweep_state *state, int32_t number)
 static void open_strips(sweep_state *state)
 {
     const dp_region *all = &state->plan->part;
-    const int32_t rows = state->shape[ROWS] + 1, columns = state->shape[COLUMNS] + 1;
+    const int32_t rows = state->largest[ROWS] + 1, columns = state->largest[COLUMNS] + 1;
     while (state->opened - state->finished < state->slots && state->next_row < all->end[ROWS]) {
         tile_strip *next = strip_at(state, state->opened);
         boundary_cell *boundaries = state->plan->task->spaces->boundaries.at +
@@ -232,6 +245,7 @@ static void finish_tile(sweep_state *state, tile_strip *self)
     } else {
         state->finished_row = self->below;
         state->finished++;
+        fit_shape_to_band(state);
     }
 }
 

@@ -239,6 +239,21 @@ Test(known_scores, a_band_that_threads_share)
     }
 }
 
+/* The later strip holds an end in an earlier column that only just ties the best so far. */
+Test(known_scores, a_tie_in_the_last_rows_is_not_pruned)
+{
+    enum { LENGTH = 3000, SHARED = 1400 };
+    random_source source = {27};
+    sample cases = sample_of(&source, dna_scoring(MODE_LOCAL, 1, 3, 5, 2));
+    cases.alphabet = "ACG";
+    char *query = add_random(&cases, &cases.queries, LENGTH);
+    char *target = memset(add_random(&cases, &cases.targets, LENGTH), 'T', LENGTH);
+    memcpy(target, query + LENGTH - SHARED, SHARED);
+    memcpy(target + LENGTH - SHARED, query, SHARED);
+    add_pair(&cases, 0, 0);
+    check_every_kind(&cases, SCANT);
+}
+
 Test(known_scores, cells_are_skipped_and_counted_unless_forbidden, .init = need_vectors)
 {
     static const size_t shapes[][2] = {{1, 4000}, {64, 600}}; /* pairs, letters */
