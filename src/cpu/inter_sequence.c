@@ -76,8 +76,11 @@ static bool may_end_in_row(const group_run *self, int lane)
             lanes->bytes == 1 ? lane_get(1, lanes->kept, at) : lane_get(2, lanes->kept, at);
         highest = MAX(highest, value);
     }
-    return highest + lanes->offset > self->ends[lane].score &&
-           highest + lanes->offset >= self->tasks[lane].known.least_score;
+    /* The best so far may be on the top border, in the last column, which loses a tie. */
+    const end_cell best = self->ends[lane];
+    highest += lanes->offset;
+    return highest >= self->tasks[lane].known.least_score &&
+           (highest > best.score || (highest == best.score && best.at[ROWS] == 0));
 }
 
 static void watch_borders(group_run *self, int lane, int32_t column)
