@@ -204,10 +204,10 @@ int runtime_wait(runtime *self, int event)
     return RUNTIME_OK;
 }
 
-int runtime_elapsed(runtime *self, int from, int to, double *seconds)
+int runtime_elapsed(runtime *self, const runtime *other, int from, int to, double *seconds)
 {
     float milliseconds = 0;
-    TRY(cudaEventElapsedTime(&milliseconds, self->events[from], self->events[to]));
+    TRY(cudaEventElapsedTime(&milliseconds, other->events[from], self->events[to]));
     *seconds = milliseconds / 1e3;
     return RUNTIME_OK;
 }

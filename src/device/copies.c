@@ -28,7 +28,7 @@ static adiag_status copy_pieces(void *shared, size_t task, int worker, adiag_err
     (void)worker;
     const transfer *all = shared;
     const device *self = all->gpu;
-    const int stage = (int)((all->first_stage + task) % STAGES);
+    const int stage = (int)((all->first_stage + task) % self->stages);
     char *pinned = self->staging + (size_t)stage * PINNED_BYTES;
     const size_t share = ROUND_UP(DIVIDE_UP(all->bytes, all->stages), DEVICE_GRAIN);
     const size_t end = MIN((task + 1) * share, all->bytes);
@@ -48,7 +48,9 @@ static adiag_status copy(device *self, transfer all, adiag_error *error)
 {
     const size_t pieces = DIVIDE_UP(all.bytes, PINNED_BYTES);
     all.first_stage = self->turn;
-    all.stages = self->copiers && pieces > 2 ? MIN(pieces, STAGES) : 1;
+    all.stages = self->copiers && pieces > 2
+                     ? MIN(MIN(pieces, self->stages), (size_t)workers_count(self->copiers))
+                     : 1;
     self->turn += all.stages;
     return all.stages > 1 ? workers_run(self->copiers, all.stages, copy_pieces, &all, error)
                           : copy_pieces(&all, 0, 0, error);

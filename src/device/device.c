@@ -83,7 +83,7 @@ static adiag_status start(device *self, size_t budget, adiag_error *error)
     void *staging = NULL;
     TRY(check(
         self,
-        runtime_allocate(self->runtime, RUNTIME_PINNED, (size_t)STAGES * PINNED_BYTES, &staging),
+        runtime_allocate(self->runtime, RUNTIME_PINNED, self->stages * PINNED_BYTES, &staging),
         "pinning host memory", error));
     self->staging = staging;
     return ADIAG_OK;
@@ -97,6 +97,7 @@ static adiag_status open_beside(device *first, int index, size_t budget, device 
         return ADIAG_ERROR_MEMORY;
     *self = (device){first ? first : self, index, .clock = {.lock = PTHREAD_MUTEX_INITIALIZER}};
     self->facts = self->first->facts;
+    self->stages = first ? SIBLING_STAGES : STAGES;
     const adiag_status status = start(self, budget, error);
     if (status != ADIAG_OK)
         device_close(self);
@@ -110,10 +111,10 @@ adiag_status device_open(int index, size_t budget, device **opened, adiag_error 
     return open_beside(NULL, index, budget, opened, error);
 }
 
-adiag_status device_open_sibling(device *first, device **opened, adiag_error *error)
+adiag_status device_open_sibling(device *first, size_t budget, device **opened, adiag_error *error)
 {
     pool_drop_spares(&first->pool);
-    TRY(open_beside(first, first->index, first->whole_budget / 6, opened, error));
+    TRY(open_beside(first, first->index, budget, opened, error));
     first->pool.budget -= (*opened)->pool.budget;
     (*opened)->next = first->next;
     first->next = *opened;
@@ -167,6 +168,11 @@ void device_release(device *self, size_t mark)
 size_t device_available(const device *self)
 {
     return pool_available(&self->pool);
+}
+
+size_t device_spare_for(const device *self, size_t bytes)
+{
+    return pool_spare_for(&self->pool, bytes);
 }
 
 size_t device_peak(const device *self)

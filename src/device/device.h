@@ -18,9 +18,8 @@ adiag_status device_open(int index, size_t budget, device **opened, adiag_error 
 void device_close(device *self);
 
 /* Another device on the same card, for another thread, so that one's copies and host work overlap
- * the other's kernels. It takes a sixth of the budget that `first` began with, and is closed with
- * it. */
-adiag_status device_open_sibling(device *first, device **opened, adiag_error *error);
+ * the other's kernels. Its budget comes out of that of `first`, with which it is closed. */
+adiag_status device_open_sibling(device *first, size_t budget, device **opened, adiag_error *error);
 
 const device_facts *device_about(const device *self);
 
@@ -35,7 +34,10 @@ size_t device_mark(const device *self);
 adiag_status device_allocate(device *self, size_t bytes, void *pointer, adiag_error *error);
 void device_release(device *self, size_t mark);
 size_t device_available(const device *self); /* what is left of the budget */
-size_t device_peak(const device *self);      /* with its siblings' */
+/* The size of the smallest released block that holds so many bytes, or 0. Allocating it costs
+ * nothing. */
+size_t device_spare_for(const device *self, size_t bytes);
+size_t device_peak(const device *self); /* with its siblings' */
 
 /* Memory that outlasts calls, taken and given back between them. It may add up to a quarter of the
  * budget. */

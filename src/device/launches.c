@@ -15,41 +15,50 @@ adiag_status device_capacity(device *self, const launch *what, int *blocks, adia
     return ADIAG_OK;
 }
 
-static void start_clock(kernel_clock *self)
+static int start_clock(const device *self)
 {
-    pthread_mutex_lock(&self->lock);
-    if (self->running++ == 0) {
-        self->since = seconds_now();
-        self->begun = 0;
+    kernel_clock *clock = &self->first->clock;
+    int code = RUNTIME_OK;
+    pthread_mutex_lock(&clock->lock);
+    if (clock->running++ == 0) {
+        clock->zero = self->runtime;
+        clock->busy.count = 0;
+        code = runtime_record(self->runtime, CLOCK_ZERO);
     }
-    self->begun++;
-    pthread_mutex_unlock(&self->lock);
+    pthread_mutex_unlock(&clock->lock);
+    return code;
 }
 
-static void stop_clock(kernel_clock *self, double by_events)
+static void stop_clock(const device *self, time_interval ran)
 {
-    pthread_mutex_lock(&self->lock);
-    if (--self->running == 0)
-        self->seconds += self->begun == 1 ? by_events : seconds_now() - self->since;
-    pthread_mutex_unlock(&self->lock);
+    kernel_clock *clock = &self->first->clock;
+    pthread_mutex_lock(&clock->lock);
+    busy_time_add(&clock->busy, ran);
+    clock->running--;
+    pthread_mutex_unlock(&clock->lock);
 }
 
 static adiag_status begin_kernel(device *self, const launch *what, adiag_error *error)
 {
-    TRY(check(self, runtime_record(self->runtime, KERNEL_START), what->name, error));
-    TRY(check(self, runtime_launch(self->runtime, what), what->name, error));
-    TRY(check(self, runtime_record(self->runtime, KERNEL_END), what->name, error));
-    start_clock(&self->first->clock);
-    return ADIAG_OK;
+    int code = start_clock(self);
+    code = code != RUNTIME_OK ? code : runtime_record(self->runtime, KERNEL_START);
+    code = code != RUNTIME_OK ? code : runtime_launch(self->runtime, what);
+    code = code != RUNTIME_OK ? code : runtime_record(self->runtime, KERNEL_END);
+    if (code != RUNTIME_OK)
+        stop_clock(self, (time_interval){0, 0});
+    return check(self, code, what->name, error);
 }
 
 static adiag_status end_kernel(device *self, const launch *what, adiag_error *error)
 {
-    double seconds = 0;
-    int code = runtime_wait(self->runtime, KERNEL_END);
-    if (code == RUNTIME_OK)
-        code = runtime_elapsed(self->runtime, KERNEL_START, KERNEL_END, &seconds);
-    stop_clock(&self->first->clock, seconds);
+    runtime *own = self->runtime, *zero = self->first->clock.zero;
+    time_interval ran = {0, 0};
+    int code = runtime_wait(own, KERNEL_END);
+    code = code != RUNTIME_OK ? code : runtime_wait(zero, CLOCK_ZERO);
+    code = code != RUNTIME_OK ? code : runtime_elapsed(own, zero, CLOCK_ZERO, KERNEL_END, &ran.end);
+    code = code != RUNTIME_OK ? code
+                              : runtime_elapsed(own, zero, CLOCK_ZERO, KERNEL_START, &ran.start);
+    stop_clock(self, ran);
     return check(self, code, what->name, error);
 }
 
@@ -119,5 +128,5 @@ adiag_status device_run_queue(device *self, const launch *what, const task_queue
 
 double device_kernel_seconds(const device *self)
 {
-    return self->clock.seconds;
+    return self->clock.busy.seconds;
 }

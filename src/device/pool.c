@@ -22,6 +22,16 @@ void pool_drop_spares(pool *self)
     }
 }
 
+size_t pool_spare_for(const pool *self, size_t bytes)
+{
+    size_t best = 0;
+    for (const pool_block *spare = self->blocks + self->depth; spare < self->blocks + self->count;
+         spare++)
+        if (spare->size >= bytes && (best == 0 || spare->size < best))
+            best = spare->size;
+    return best;
+}
+
 static adiag_status add_spare(pool *self, size_t bytes, adiag_error *error)
 {
     if (bytes > self->budget - self->held || self->count - self->depth >= MAX_SPARES ||

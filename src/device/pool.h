@@ -30,6 +30,7 @@ typedef struct pool {
 adiag_status pool_push(pool *self, size_t bytes, void **memory, adiag_error *error);
 void pool_pop_to(pool *self, size_t depth);
 void pool_drop_spares(pool *self);
+size_t pool_spare_for(const pool *self, size_t bytes); /* as device_spare_for */
 
 static inline size_t pool_available(const pool *self)
 {

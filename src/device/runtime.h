@@ -35,11 +35,12 @@ int runtime_launch(runtime *self, const launch *what);
 int runtime_copy_aside(runtime *self, void *to, const void *from, size_t bytes);
 
 /* An event marks a point in the queued work. */
-enum { RUNTIME_EVENTS = 18 };
+enum { RUNTIME_EVENTS = 19 };
 int runtime_record(runtime *self, int event);
 int runtime_reached(runtime *self, int event, bool *reached);
 int runtime_wait(runtime *self, int event);
-int runtime_elapsed(runtime *self, int from, int to, double *seconds);
+/* From an event of any runtime on the same card. */
+int runtime_elapsed(runtime *self, const runtime *other, int from, int to, double *seconds);
 
 int runtime_occupancy(runtime *self, const launch *what, int *blocks_per_multiprocessor);
 

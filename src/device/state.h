@@ -3,6 +3,7 @@
 #define DEVICE_STATE_H
 
 #include "base/status.h"
+#include "device/busy_time.h"
 #include "device/device.h"
 #include "device/pool.h"
 #include "device/runtime.h"
@@ -12,15 +13,20 @@
 /* Copies pass through small pinned buffers, the stages. One thread copies at a fifth of the speed
  * of the bus, so each stage has a thread of its own. Pinning costs 0.6 ms a MiB, which larger
  * stages would not repay. */
-enum { STAGES = RUNTIME_EVENTS - 2, PINNED_BYTES = 512 << 10 };
-enum { KERNEL_START = STAGES, KERNEL_END }; /* events; each stage has the one of its number */
+enum { STAGES = RUNTIME_EVENTS - 3, SIBLING_STAGES = 4, PINNED_BYTES = 512 << 10 };
+enum {
+    KERNEL_START = STAGES,
+    KERNEL_END,
+    CLOCK_ZERO
+}; /* events; each stage has the one of its number */
 
-/* A kernel that runs alone is timed by its events. Siblings' kernels that overlap are timed
- * together by the host's clock, from the first launch to the last end. */
+/* Siblings' kernels overlap, so they are timed from one event, which is set afresh when none runs.
+ */
 typedef struct kernel_clock {
     pthread_mutex_t lock;
-    int running, begun; /* now, and since none was running */
-    double since, seconds;
+    int running;
+    runtime *zero; /* whose CLOCK_ZERO that is */
+    busy_time busy;
 } kernel_clock;
 
 struct device {
@@ -32,7 +38,7 @@ struct device {
     pool pool;
     workers *copiers;
     char *staging;
-    size_t turn; /* of the stages */
+    size_t stages, turn;
     size_t whole_budget, held, peak;
     kernel_clock clock;
 };

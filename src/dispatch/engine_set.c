@@ -14,8 +14,12 @@ enum {
     MOST_ENTRIES = 1 << 20,
     FEWEST_ENTRIES = 64,
     ENTRY_BYTES = 2 * CHUNK_MEMBER_BYTES + 4 * sizeof(pair),
-    SLOTS_PER_CARD = 4
+    MOST_SLOTS_PER_CARD = 6
 };
+
+/* Enough for a full card of tracebacks of 1,000 by 1,000 letters. Siblings take at most half a
+ * card. */
+static const size_t sibling_budget = (size_t)7 << 30;
 
 static chunk_limits limits_within(size_t bytes)
 {
@@ -44,16 +48,19 @@ adiag_status engine_set_open_cpu(engine_set *self, const char *simd, workers *po
 adiag_status engine_set_open_gpus(engine_set *self, const int *indices, size_t count, workers *pool,
                                   size_t host_budget, size_t gpu_budget, adiag_error *error)
 {
-    TRY(add_slots(self, count, SLOTS_PER_CARD * count, error));
+    TRY(add_slots(self, count, MOST_SLOTS_PER_CARD * count, error));
     self->limits = limits_within(host_budget / count);
-    self->may_overlap = limits_within(host_budget / count / SLOTS_PER_CARD).codes == MOST_CODES;
+    self->slots_per_card =
+        MIN(MIN(host_budget / (2 * (size_t)MOST_CODES), (size_t)workers_count(pool)) / count,
+            MOST_SLOTS_PER_CARD);
     for (size_t at = 0; at < count; at++) {
         engine_slot *slot = &self->slots[at];
         TRY(device_open(indices[at], gpu_budget, &slot->gpu, error));
         device_borrow_workers(slot->gpu, pool);
         TRY(gpu_engine_create(slot->gpu, &slot->engine, error));
         self->limits.codes = MIN(self->limits.codes, device_available(slot->gpu) / 4);
-        self->may_overlap = self->may_overlap && device_available(slot->gpu) / 24 >= MOST_CODES;
+        self->slots_per_card =
+            MIN(self->slots_per_card, 1 + device_available(slot->gpu) / 2 / sibling_budget);
     }
     return ADIAG_OK;
 }
@@ -61,14 +68,18 @@ adiag_status engine_set_open_gpus(engine_set *self, const int *indices, size_t c
 adiag_status engine_set_overlapped(engine_set *self, workers *pool, engine_set *overlapped,
                                    adiag_error *error)
 {
-    for (; self->may_overlap && self->opened < SLOTS_PER_CARD * self->count; self->opened++) {
+    for (; self->opened < self->slots_per_card * self->count; self->opened++) {
         engine_slot *slot = &self->slots[self->opened];
         if (!slot->gpu)
-            TRY(device_open_sibling(self->slots[self->opened % self->count].gpu, &slot->gpu,
-                                    error));
+            TRY(device_open_sibling(self->slots[self->opened % self->count].gpu, sibling_budget,
+                                    &slot->gpu, error));
         device_borrow_workers(slot->gpu, pool);
         TRY(gpu_engine_create(slot->gpu, &slot->engine, error));
     }
+    for (size_t at = 0; at < self->opened && self->opened > self->count; at++)
+        if (!self->slots[at].share)
+            TRY(workers_create(DIVIDE_UP(workers_count(pool), (int)self->opened),
+                               &self->slots[at].share, error));
     *overlapped = *self;
     overlapped->count = self->opened;
     return ADIAG_OK;
@@ -82,6 +93,7 @@ void engine_set_free(engine_set *self)
             slot->engine->destroy(slot->engine);
         if (at < self->count)
             device_close(slot->gpu);
+        workers_free(slot->share);
         chunk_free(&slot->chunk);
         candidates_free(&slot->candidates);
         free(slot->queries.at);

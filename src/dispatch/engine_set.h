@@ -9,7 +9,8 @@
 /* An engine and the memory in which its work is prepared, kept from call to call. */
 typedef struct engine_slot {
     engine *engine;
-    device *gpu; /* NULL for the CPU */
+    device *gpu;    /* NULL for the CPU */
+    workers *share; /* of the context's threads, for when slots overlap */
     chunk chunk;
     candidate_set candidates; /* of a chunk of pairs */
 
@@ -29,9 +30,9 @@ typedef struct chunk_limits {
 typedef struct engine_set {
     engine_slot *slots;
     size_t count;
-    size_t opened;    /* those, and then any further slots on the same cards */
-    bool may_overlap; /* the budgets allow such slots */
-    workers *drivers; /* a thread for each slot */
+    size_t opened;         /* those, and then any further slots on the same cards */
+    size_t slots_per_card; /* that the budgets allow */
+    workers *drivers;      /* a thread for each slot */
     chunk_limits limits;
     bool prune;
 } engine_set;

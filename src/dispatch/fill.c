@@ -10,9 +10,11 @@ enum {
     /* Planning is serial, and several times slower in memory that it touches for the first time. */
     MOST_PAIRS = 1 << 18,
     FEWEST_OVERLAPPED = 1 << 16, /* pairs for each card */
-    /* Of so many pairs, a slot takes at a time enough to fill its card a few times over. */
+    /* Of so many pairs, a slot takes at a time enough to fill its card a few times over. Where the
+     * host's share of a pair outweighs the card's, several turns keep the card from waiting. */
     FEWEST_IN_RANGE = 1 << 13,
-    RANGES_PER_SLOT = 3
+    TURNS_OF_SMALL_PAIRS = 3,
+    SMALL_PAIR_CELLS = 300000 /* a traced cell counts as three */
 };
 
 typedef struct pair_planner {
@@ -46,9 +48,10 @@ static adiag_status add_pair(chunk_plan *self, adiag_pair which, bool reverse, i
     TRY(chunk_add(held, reverse ? ROLE_REVERSED_QUERY : ROLE_QUERY, which.query, &strands->query,
                   error));
     TRY(chunk_add(held, ROLE_TARGET, which.target, &strands->target, error));
-    strands[1] = strands[0];
-    if (self->plan->strands == 2)
+    if (self->plan->strands == 2) {
+        strands[1].target = strands->target;
         TRY(chunk_add(held, ROLE_REVERSED_QUERY, which.query, &strands[1].query, error));
+    }
     self->cells += (double)cells_in_pair(strands);
     return candidates_add(&self->slot->candidates, &self->plan->policy, strands, reverse,
                           least_score, error);
@@ -185,11 +188,11 @@ static adiag_status run_engine(void *user, const scoring_scheme *scheme,
     return stage_end(&part, error);
 }
 
-static adiag_status align_chunk(chunk_plan *self, adiag_error *error)
+static adiag_status align_chunk(chunk_plan *self, workers *pool, adiag_error *error)
 {
     const call *owner = self->plan->owner;
     engine_slot *slot = self->slot;
-    const pair_aligner aligner = {run_engine, self, context_workers(owner->context)};
+    const pair_aligner aligner = {run_engine, self, pool};
     self->work = (job){.prune = owner->engines->prune};
     TRY(slot->gpu
             ? chunk_encode_to_gpu(&slot->chunk, owner->scoring, slot->engine, &self->work, error)
@@ -215,18 +218,27 @@ static void name_gpu_budget(const pair_planner *plan, const device *gpu, adiag_e
                 enough);
 }
 
+/* Overlapping slots each use their own threads, rather than wait in turn for all of them. */
+static adiag_status align_chunk_on_gpu(chunk_plan *self, workers *all, adiag_error *error)
+{
+    device *gpu = self->slot->gpu;
+    workers *pool = self->plan->range ? self->slot->share : all;
+    const size_t mark = device_mark(gpu);
+    device_borrow_workers(gpu, pool);
+    const adiag_status status = align_chunk(self, pool, error);
+    device_borrow_workers(gpu, all);
+    device_release(gpu, mark);
+    if (status == ADIAG_ERROR_MEMORY)
+        name_gpu_budget(self->plan, gpu, error);
+    return status;
+}
+
 static adiag_status align_range(void *shared, engine_slot *slot, void *taken, adiag_error *error)
 {
-    (void)shared;
+    workers *all = context_workers(((const pair_planner *)shared)->owner->context);
     for (chunk_plan *self = taken; self->first < self->end; self->first += slot->candidates.count) {
         TRY(plan_chunk(self, error));
-        const size_t mark = slot->gpu ? device_mark(slot->gpu) : 0;
-        const adiag_status status = align_chunk(self, error);
-        if (slot->gpu)
-            device_release(slot->gpu, mark);
-        if (slot->gpu && status == ADIAG_ERROR_MEMORY)
-            name_gpu_budget(self->plan, slot->gpu, error);
-        TRY(status);
+        TRY((slot->gpu ? align_chunk_on_gpu : align_chunk)(self, all, error));
     }
     return ADIAG_OK;
 }
@@ -251,10 +263,10 @@ adiag_status fill_pairs(const call *owner, const pair_list *list, const size_t *
     if (list->count >= FEWEST_OVERLAPPED * engines->count)
         TRY(engine_set_overlapped(self.engines, context_workers(self.context), &overlapped, error));
     self.engines = &overlapped;
+    const bool small = list->cells * (list->runs ? 3 : 1) < SMALL_PAIR_CELLS * (double)list->count;
+    const size_t ranges = overlapped.count * (small ? TURNS_OF_SMALL_PAIRS : 1);
     if (overlapped.count > engines->count)
-        plan.range =
-            MIN(MAX(DIVIDE_UP(list->count, RANGES_PER_SLOT * overlapped.count), FEWEST_IN_RANGE),
-                MOST_PAIRS);
+        plan.range = MIN(MAX(DIVIDE_UP(list->count, ranges), FEWEST_IN_RANGE), MOST_PAIRS);
     const chunk_operations work = {take_range, align_range, &plan, sizeof(chunk_plan)};
     return engine_set_share_out(&overlapped, &work, error);
 }

@@ -15,7 +15,7 @@
 
 enum { FEWEST_RANKED = 256, HITS_PER_ENTRY = 4, HITS_PER_TASK = 1 << 14 };
 
-enum { TRIANGLE_ROWS = 160 }; /* half of their square is scored in vain */
+enum { TRIANGLE_ROWS = 256 }; /* half of their square is scored in vain */
 
 typedef struct block_planner {
     const call *owner;

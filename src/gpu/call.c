@@ -63,7 +63,9 @@ adiag_status gpu_allocate(device *gpu, size_t bytes, void *pointer, adiag_error 
 
 adiag_status gpu_allocate_last(device *gpu, size_t bytes, void *pointer, adiag_error *error)
 {
-    return device_allocate(gpu, rounded_within(bytes, device_available(gpu)), pointer, error);
+    const size_t spare = device_spare_for(gpu, bytes);
+    return device_allocate(gpu, spare ? spare : rounded_within(bytes, device_available(gpu)),
+                           pointer, error);
 }
 
 adiag_status gpu_call_put(const gpu_call *self, const void *from, size_t bytes, void *pointer,
@@ -109,8 +111,8 @@ adiag_status gpu_call_run_in_slots(const gpu_call *self, launch *what, task_slot
         later = needs[task] = MAX(later, ROUND_UP(needs[task], DEVICE_GRAIN));
 
     const size_t available = device_available(self->gpu);
-    const size_t for_offsets =
-        ROUND_UP(MIN((size_t)capacity, count) * sizeof *offsets, DEVICE_GRAIN);
+    const size_t for_offsets = rounded_within(
+        ROUND_UP(MIN((size_t)capacity, count) * sizeof *offsets, DEVICE_GRAIN), available / 64);
     adiag_status status = ADIAG_OK;
     for (size_t first = 0, end = 0; first < count && status == ADIAG_OK; first = end) {
         const size_t wanted = MIN((size_t)capacity, count - first);

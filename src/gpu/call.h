@@ -26,7 +26,7 @@ adiag_status gpu_call_begin(gpu_call *self, device *gpu, const job *work, reside
 /* Allocates at least so much. While memory is plentiful the size is rounded up, so that the pool
  * can serve the next call, whose needs are alike but not equal, from the same block. */
 adiag_status gpu_allocate(device *gpu, size_t bytes, void *pointer, adiag_error *error);
-/* For a launch's last allocation, which may be rounded up to all that is left. */
+/* For a launch's last allocation, which may take any larger block that is to hand. */
 adiag_status gpu_allocate_last(device *gpu, size_t bytes, void *pointer, adiag_error *error);
 adiag_status gpu_call_put(const gpu_call *self, const void *from, size_t bytes, void *pointer,
                           adiag_error *error);

@@ -78,8 +78,9 @@ adiag_status allocate_checkpoints(const gpu_call *self, const traceback_jobs *li
         bounded = bounded || list->jobs[at].bound.least != ANY_SCORE;
     }
     boundary_word *next = NULL;
-    /* Exactly so many: the tiling has counted on all that is left. */
-    TRY(device_allocate(self->gpu, bytes, (void *)&next, error));
+    /* The tiling has counted on all that is left, so only a card with plenty may round up. */
+    const bool plenty = device_available(self->gpu) / 64 > MAX(bytes, (size_t)16 << 20);
+    TRY((plenty ? gpu_allocate : device_allocate)(self->gpu, bytes, (void *)&next, error));
     if (bounded)
         TRY(device_fill(self->gpu, next, DEAD_BYTE, bytes, error));
     for (size_t at = 0; at < list->count; at++) {

@@ -138,7 +138,8 @@ int runtime_wait(runtime * /*self*/, int /*event*/)
     return RUNTIME_OK;
 }
 
-int runtime_elapsed(runtime * /*self*/, int /*from*/, int /*to*/, double *seconds)
+int runtime_elapsed(runtime * /*self*/, const runtime * /*other*/, int /*from*/, int /*to*/,
+                    double *seconds)
 {
     *seconds = 0;
     return RUNTIME_OK;

@@ -55,7 +55,7 @@ Test(calls, all_against_all_scores_go_by_the_search_kernel)
                        random_between(&rng, 18, gpu_is_emulated() ? 32 : 900));
         adiag_batch batch = batch_of(&cases);
         batch.queries = batch.targets;
-        batch.query_count = gpu_is_emulated() ? 171 : batch.target_count;
+        batch.query_count = gpu_is_emulated() ? 267 : batch.target_count;
         check_as_on_cpu(adiag_align_all_vs_all, &cases, &batch, true);
         sample_free(&cases);
     }

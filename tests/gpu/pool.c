@@ -1,5 +1,7 @@
 #include "device/pool.h"
 
+#include "device/busy_time.h"
+
 #include "base/status.h"
 #include "gpu/fixture.h"
 
@@ -113,4 +115,16 @@ Test(device, names_a_card_that_is_not_there)
     adiag_error error;
     cr_assert_eq(device_open(99, 0, &gpu, &error), ADIAG_ERROR_DEVICE);
     cr_expect(strstr(error.message, "no GPU 99"));
+}
+
+Test(busy_time, overlapping_kernels_count_once)
+{
+    busy_time busy = {0};
+    const time_interval kernels[] = {{4, 6}, {7, 8}, {0, 10}, {9, 12}, {20, 21}};
+    for (size_t at = 0; at < sizeof kernels / sizeof *kernels; at++)
+        busy_time_add(&busy, kernels[at]);
+    cr_expect_eq(busy.seconds, 13);
+    for (int start = 30; start < 110; start += 2)
+        busy_time_add(&busy, (time_interval){start, start + 1});
+    cr_expect_eq(busy.seconds, 53);
 }

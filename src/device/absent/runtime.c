@@ -70,7 +70,7 @@ int runtime_wait(runtime *self, int event)
     return ABSENT;
 }
 
-int runtime_elapsed(runtime *self, int from, int to, double *seconds)
+int runtime_elapsed(runtime *self, const runtime *other, int from, int to, double *seconds)
 {
     return ABSENT;
 }
