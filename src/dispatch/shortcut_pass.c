@@ -13,13 +13,13 @@ enum {
     TASKS_PER_THREAD = 32,
     PAIRS_TO_SHARE = 8,  /* with one target, from which an index of it is quicker than scans */
     KEPT_DIVISOR = 32,   /* the share of the budget that the spaces keep while engines run */
-    POLL_TIME = 100000,  /* nanoseconds of work between looks for a cancellation */
     THREAD_TIME = 30000, /* the least work that repays a thread's waking */
     SETTLED = INT32_MAX  /* in place of a least score: the pair needs no fill of its own */
 };
 
 typedef struct pass_thread {
-    _Alignas(64) cigar_pool finished, partial;
+    _Alignas(64) cigar_pool finished;
+    cigar_pool partial;
     size_t settled, bounded;
     double settled_cells, hole_cells, pruned_cells;
 } pass_thread;

@@ -54,8 +54,9 @@ size_t target_index_slots(int32_t n)
 }
 
 /* Notes each occurrence in the target of the table's words, or with no filter of any word. */
-static void note_occurrences(const shortcut_setting *setting, const word_scan *scan,
-                             const uint8_t *target, int32_t places, const seed_table *table)
+static adiag_status note_occurrences(const shortcut_setting *setting, const word_scan *scan,
+                                     const uint8_t *target, int32_t places, const seed_table *table,
+                                     adiag_error *error)
 {
     const int32_t first_seen = scan->filter ? SEED_ABSENT : EMPTY_SLOT;
     for (int32_t first = 0; first < places; first += SCANNED_AT_ONCE) {
@@ -70,17 +71,18 @@ static void note_occurrences(const shortcut_setting *setting, const word_scan *s
             *slot = (found_word){words[at].hash,
                                  slot->place == first_seen ? first + words[at].place : again};
         }
+        TRY(monitor_advance(setting->monitor, 0, error));
     }
+    return ADIAG_OK;
 }
 
-seed_table index_target(const shortcut_setting *setting, const uint8_t *target, int32_t n,
-                        found_word *slots)
+adiag_status index_target(const shortcut_setting *setting, const uint8_t *target, int32_t n,
+                          seed_table *table, adiag_error *error)
 {
     const int32_t length = seed_length_for(setting, n);
-    const seed_table table = empty_table(slots, table_bits(n));
-    note_occurrences(setting, &(word_scan){.shape = shape_of(length)}, target, n - length + 1,
-                     &table);
-    return table;
+    *table = empty_table(table->slots, table_bits(n));
+    return note_occurrences(setting, &(word_scan){.shape = shape_of(length)}, target,
+                            n - length + 1, table, error);
 }
 
 size_t seed_bytes(int32_t m, int32_t length)
@@ -123,8 +125,8 @@ static adiag_status scan_for_seeds(shortcut_space *space, const mask_pair *whole
         filter[bit / 8] |= (uint8_t)(1 << bit % 8);
     }
     const word_scan scan = {shape_of(seeds->length), filter, filter_bits};
-    note_occurrences(space->setting, &scan, whole->target, whole->n - seeds->length + 1, &made);
-    return ADIAG_OK;
+    return note_occurrences(space->setting, &scan, whole->target, whole->n - seeds->length + 1,
+                            &made, error);
 }
 
 adiag_status find_seeds(shortcut_space *space, const mask_pair *whole, const seed_table *index,

@@ -37,10 +37,10 @@ typedef struct seed_table {
 /* Long enough that few seeds occur by chance in so many letters. */
 int32_t seed_length_for(const shortcut_setting *setting, int32_t n);
 
-/* Every word of a target, for many queries. The slots are the caller's. */
+/* Every word of a target, for many queries. The caller gives the table so many slots. */
 size_t target_index_slots(int32_t n);
-seed_table index_target(const shortcut_setting *setting, const uint8_t *target, int32_t n,
-                        found_word *slots);
+adiag_status index_target(const shortcut_setting *setting, const uint8_t *target, int32_t n,
+                          seed_table *table, adiag_error *error);
 
 /* The most that the seeds of a query and their chain take. */
 size_t seed_bytes(int32_t m, int32_t length);

@@ -1,5 +1,7 @@
 #include "shortcuts/shared_targets.h"
 
+#include "base/status.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,24 +38,32 @@ size_t shared_target_bytes(size_t length)
     return target_index_slots((int32_t)length) * sizeof(found_word) + length + 2 * MASK_MARGIN;
 }
 
+static adiag_status encode_and_index(shared_target *self, const shortcut_setting *setting,
+                                     adiag_sequence target, adiag_error *error)
+{
+    const int32_t n = (int32_t)target.length;
+    if (!self->index.slots)
+        self->index.slots = allocate(shared_target_bytes(target.length), 1, error);
+    if (!self->index.slots)
+        return ADIAG_ERROR_MEMORY;
+    uint8_t *masks = (uint8_t *)(self->index.slots + target_index_slots(n)) + MASK_MARGIN;
+    self->marks = write_masks(setting, TARGET_SIDE, target, masks);
+    self->masks = masks;
+    TRY(index_target(setting, masks, n, &self->index, error));
+    __atomic_store_n(&self->ready, true, __ATOMIC_RELEASE);
+    return ADIAG_OK;
+}
+
 adiag_status shared_target_prepare(shared_target *self, const shortcut_setting *setting,
                                    adiag_sequence target, adiag_error *error)
 {
     if (__atomic_load_n(&self->ready, __ATOMIC_ACQUIRE))
         return ADIAG_OK;
-    const int32_t n = (int32_t)target.length;
     pthread_mutex_lock(&self->lock);
-    found_word *slots = self->masks ? NULL : allocate(shared_target_bytes(target.length), 1, error);
-    if (slots) {
-        uint8_t *masks = (uint8_t *)(slots + target_index_slots(n)) + MASK_MARGIN;
-        self->marks = write_masks(setting, TARGET_SIDE, target, masks);
-        self->masks = masks;
-        self->index = index_target(setting, masks, n, slots);
-        __atomic_store_n(&self->ready, true, __ATOMIC_RELEASE);
-    }
-    const bool ready = self->masks;
+    const bool ready = __atomic_load_n(&self->ready, __ATOMIC_RELAXED);
+    const adiag_status status = ready ? ADIAG_OK : encode_and_index(self, setting, target, error);
     pthread_mutex_unlock(&self->lock);
-    return ready ? ADIAG_OK : ADIAG_ERROR_MEMORY;
+    return status;
 }
 
 void shared_target_free(shared_target *self)

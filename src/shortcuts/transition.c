@@ -60,6 +60,10 @@ adiag_status transition_search(shortcut_space *space, const mask_pair *part, int
                           .total = INT32_MAX};
     TRY(setting->kernels->fill_waves(&search, error));
     space->time += search.wave_count * WAVE_TIME + (double)search.cell_count * WAVE_CELL_TIME;
+    if (space->time > space->next_poll) {
+        space->next_poll = space->time + POLL_TIME;
+        TRY(monitor_advance(setting->monitor, 0, error));
+    }
     space->filled_cells += (double)search.cell_count;
     if (search.gave_up) {
         found->outcome = TRANSITION_GAVE_UP;

@@ -19,6 +19,7 @@
 #define HOLE_LETTER_TIME 6.0 /* and for each of its rows and columns */
 #define FILL_LETTER_TIME 1.0 /* that an engine takes, apart from the cells */
 #define ATTEMPT_TIME 100.0   /* to encode a pair and look at it */
+#define POLL_TIME 1e5        /* between looks for a cancellation */
 #define WASTED_SHARE 0.01    /* of the fill's time, that failed attempts may add */
 
 /* Lets tests force a method onto small pairs, whatever it costs. All zero otherwise. */
@@ -64,6 +65,7 @@ typedef struct shortcut_space {
     size_t hole_count;
     double allowance;    /* the time that attempts may still waste */
     double time;         /* spent so far, by the figures above */
+    double next_poll;    /* by that time */
     double filled_cells; /* of waves, so far */
 } shortcut_space;
 

@@ -39,7 +39,7 @@ static void check_call(adiag_context *context, sample *cases, const adiag_align_
     for (size_t at = 0; at < adiag_results_count(results); at++) {
         const adiag_alignment *right = adiag_results_get(expected, at);
         char who[256];
-        snprintf(who, sizeof who, "%s, method %d, seeds of %d, pair %zu",
+        snprintf(who, sizeof who, "%s, method %u, seeds of %d, pair %zu",
                  adiag_context_usage(context)->engine, forced.method, forced.seed_length, at);
         check_alignment(who, cases->scoring, batch.queries[right->query],
                         batch.targets[right->target], adiag_results_get(results, at), right,
@@ -77,7 +77,7 @@ double check_every_method(shortcut_fixture *fixture, sample *cases, adiag_strand
         shortcut_tools *tools = context_shortcuts(context);
         /* Only holes reach a GPU, and the emulator is slow. */
         const bool on_gpu = strncmp(adiag_context_usage(context)->engine, "gpu", 3) == 0;
-        for (int method = on_gpu ? FORCE_HOLES : BY_TIME; method <= FORCE_HOLES; method++) {
+        for (unsigned method = on_gpu ? FORCE_HOLES : BY_TIME; method <= FORCE_HOLES; method++) {
             tools->forced.method = method;
             tools->forced.seed_length = method == BY_TIME ? 0 : seed_length;
             const double cells = adiag_context_usage(context)->cells,
