@@ -311,3 +311,31 @@ anchored_rectangle previous_rectangle(const uniform_scores *scores, const mask_p
     }
     return found;
 }
+
+/* If P costs less than all the credits, every optimal path meets it. From there a path strays no
+ * more diagonals than P's cost pays deletions for. */
+void crop_to_path(const uniform_scores *scores, const quick_path *quick, const seed_list *seeds,
+                  anchored_rectangle *whole)
+{
+    mask_pair *part = &whole->part;
+    const prices each = whole_prices(scores, part, seeds->length);
+    int64_t debt =
+        clipping(&each, part, ADIAG_FREE_QUERY_START) + clipping(&each, part, ADIAG_FREE_QUERY_END);
+    int64_t inserted = 0, deleted = 0;
+    for (const seed_tally *seed = seeds->at; seed < seeds->at + seeds->count; seed++) {
+        debt += cost_in(&each, seed) - credit_of(&each, seed);
+        inserted += seed->inserted;
+        deleted += seed->deleted;
+    }
+    if (debt >= 0 || scores->extend == 0)
+        return;
+    const int64_t stray = ((int64_t)scores->match * part->m - quick->score) / scores->extend + 1;
+    const int64_t diagonal = quick->j - quick->i;
+    if (part->free_ends & ADIAG_FREE_TARGET_END)
+        part->n = (int32_t)MIN(part->n, diagonal + deleted + part->m + stray);
+    if (part->free_ends & ADIAG_FREE_TARGET_START) {
+        whole->j = (int32_t)MAX(diagonal - inserted - stray, 0);
+        part->target += whole->j;
+        part->n -= whole->j;
+    }
+}

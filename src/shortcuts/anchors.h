@@ -25,4 +25,9 @@ typedef struct anchored_rectangle {
 anchored_rectangle previous_rectangle(const uniform_scores *scores, const mask_pair *whole,
                                       const seed_list *seeds, int32_t *boundary);
 
+/* For a pair with no anchor, after prove_anchors: drops the target's free ends as far as every
+ * optimal path is proven to keep near the quick one. */
+void crop_to_path(const uniform_scores *scores, const quick_path *quick, const seed_list *seeds,
+                  anchored_rectangle *whole);
+
 #endif

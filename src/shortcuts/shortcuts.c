@@ -155,7 +155,8 @@ static adiag_status add_rectangle(attempt *self, const anchored_rectangle *area,
     return add_hole(self, area, last, error);
 }
 
-static adiag_status align_between_anchors(attempt *self, const seed_list *seeds, adiag_error *error)
+static adiag_status align_between_anchors(attempt *self, const quick_path *quick,
+                                          const seed_list *seeds, adiag_error *error)
 {
     shortcut_space *space = self->space;
     const size_t holes_before = space->hole_count;
@@ -163,10 +164,13 @@ static adiag_status align_between_anchors(attempt *self, const seed_list *seeds,
     self->time_left = 0;
     for (int32_t boundary = seeds->count; boundary > 0;) {
         const bool last = boundary == seeds->count;
-        const anchored_rectangle area =
+        anchored_rectangle area =
             previous_rectangle(&space->setting->scheme.scores, &self->whole, seeds, &boundary);
+        if (last && boundary == 0)
+            crop_to_path(&space->setting->scheme.scores, quick, seeds, &area);
         TRY(add_rectangle(self, &area, last, error));
-        if (last && boundary == 0 && self->outcome == HAS_HOLES) { /* the hole is the pair */
+        if (area.part.m == self->whole.m && area.part.n == self->whole.n &&
+            self->outcome == HAS_HOLES) { /* the hole is the pair */
             self->outcome = LEFT_TO_FILL;
             space->hole_count = holes_before;
         }
@@ -236,7 +240,7 @@ static adiag_status follow_seeds(attempt *self, adiag_error *error)
     if (!proves || !holes_fit(self) || quick.score < -SCHEME_MAX_SCORE)
         return ADIAG_OK;
     prove_anchors(&setting->scheme.scores, whole, &quick, &seeds);
-    return align_between_anchors(self, &seeds, error);
+    return align_between_anchors(self, &quick, &seeds, error);
 }
 
 /* Diagonal transition goes first, for as long as the next method would take. */
@@ -246,9 +250,10 @@ static adiag_status search_whole(attempt *self, transition_result *found, adiag_
     *found = (transition_result){.outcome = TRANSITION_GAVE_UP};
     if (!is_regular(self) || forced->method > FORCE_TRANSITION)
         return ADIAG_OK;
+    const double fill_time = TRANSITION_SHARE * self->fill_time;
     const double time = forced->method    ? FORCED_TIME
-                        : seeds_pay(self) ? MIN(1.5 * self->seed_time, self->fill_time)
-                                          : self->fill_time;
+                        : seeds_pay(self) ? MIN(1.5 * self->seed_time, fill_time)
+                                          : fill_time;
     TRY(search_within(self, &self->whole, self->least_score, time, found, error));
     if (found->outcome == TRANSITION_TOO_COSTLY)
         self->outcome = FALLS_SHORT;

@@ -20,6 +20,7 @@
 #define FILL_LETTER_TIME 1.0 /* that an engine takes, apart from the cells */
 #define ATTEMPT_TIME 100.0   /* to encode a pair and look at it */
 #define POLL_TIME 1e5        /* between looks for a cancellation */
+#define TRANSITION_SHARE 0.6 /* of the fill's time, that a search which may fail is given */
 #define WASTED_SHARE 0.01    /* of the fill's time, that failed attempts may add */
 
 /* Lets tests force a method onto small pairs, whatever it costs. All zero otherwise. */

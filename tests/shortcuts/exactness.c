@@ -224,7 +224,7 @@ SHORTCUT_TEST(reads_on_a_shared_target)
         for (size_t at = 0; at < 16; at++) {
             draft read = {0};
             splice(&read, 0, 0, target.letters + pick(&cases, 0, target.length - 120), 120);
-            edit(&cases, &read, at % 4);
+            edit(&cases, &read, at % 7);
             add_draft(&cases, &cases.queries, &read);
         }
         cr_assert(check_every_method(fixture, &cases, ADIAG_STRAND_BOTH, 8) > 0.25);
