@@ -9,6 +9,9 @@
 
 enum {
     SAMPLED = 8, /* pairs */
+    MANY_PAIRS = 1 << 14,
+    QUICK_FILL_TIME =
+        2000, /* for a pair, below which even passing over it costs a share that counts */
     MOST_PER_TASK = 4096,
     TASKS_PER_THREAD = 32,
     PAIRS_TO_SHARE = 8,  /* with one target, from which an index of it is quicker than scans */
@@ -255,10 +258,40 @@ static shortcut_pass pass_over(const call *owner, const pair_list *list)
     return self;
 }
 
+/* Whether most of a few pairs, spread over the list by the golden ratio, are spared most cells. */
+static adiag_status try_sample(shortcut_pass *self, bool *suit, adiag_error *error)
+{
+    shortcut_space *space = self->tools->spaces;
+    self->setting.monitor = self->owner->monitor;
+    adiag_status status = ADIAG_OK;
+    size_t settled = 0, tried = 0;
+    for (; status == ADIAG_OK && tried < SAMPLED && tried - settled <= SAMPLED / 2; tried++) {
+        const size_t index =
+            (size_t)(fmod(0.618034 * (double)(tried + 1), 1) * (double)self->list->count);
+        const shortcut_pair subject = pair_of(self, index);
+        shortcut_result result = {0};
+        shortcut_space_begin(space, &self->setting);
+        status = try_shortcuts(space, &subject, &result, error);
+        settled += result.outcome != LEFT_TO_FILL ||
+                   result.pruned_cells >
+                       0.5 * (double)subject.query.length * (double)subject.target.length;
+    }
+    shortcut_space_end(space);
+    shortcut_space_trim(space, 0);
+    *suit = settled > SAMPLED / 2;
+    return status;
+}
+
 adiag_status align_by_shortcuts(const call *owner, const pair_list *list, adiag_error *error)
 {
     shortcut_pass self = pass_over(owner, list);
     const double fill_time = plan_pass(&self);
+    bool suit = true;
+    if (list->count >= MANY_PAIRS &&
+        fill_time * (double)self.thread_count < QUICK_FILL_TIME * (double)list->count)
+        TRY(try_sample(&self, &suit, error));
+    if (!suit)
+        return fill_pairs(owner, list, NULL, error);
     const size_t thread_bytes = self.thread_count * (sizeof *self.threads + sizeof *self.holed);
     self.threads =
         arena_take(&self.memory, 1, thread_bytes + list->count * sizeof *self.least_scores, error);
@@ -274,28 +307,11 @@ adiag_status align_by_shortcuts(const call *owner, const pair_list *list, adiag_
 adiag_status shortcuts_suit(const call *owner, bool *suit, adiag_error *error)
 {
     const pair_list list = {.count = owner->pair_count, .cells = owner->cells};
-    shortcut_space *space = context_shortcuts(owner->context)->spaces;
     *suit = false;
     if (!context_shortcuts(owner->context)->kernels ||
         owner->scoring->alphabet.kind != ADIAG_ALPHABET_DNA || list.count == 0)
         return ADIAG_OK;
     shortcut_pass self = pass_over(owner, &list);
     (void)plan_pass(&self);
-    self.setting.monitor = owner->monitor;
-    adiag_status status = ADIAG_OK;
-    size_t settled = 0, tried = 0;
-    for (; status == ADIAG_OK && tried < SAMPLED && tried - settled <= SAMPLED / 2; tried++) {
-        const size_t index = (size_t)(fmod(0.618034 * (double)(tried + 1), 1) * (double)list.count);
-        const shortcut_pair subject = pair_of(&self, index);
-        shortcut_result result = {0};
-        shortcut_space_begin(space, &self.setting);
-        status = try_shortcuts(space, &subject, &result, error);
-        settled += result.outcome != LEFT_TO_FILL ||
-                   result.pruned_cells >
-                       0.5 * (double)subject.query.length * (double)subject.target.length;
-    }
-    shortcut_space_end(space);
-    shortcut_space_trim(space, 0);
-    *suit = settled > SAMPLED / 2;
-    return status;
+    return try_sample(&self, suit, error);
 }
