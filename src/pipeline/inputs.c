@@ -63,8 +63,9 @@ static adiag_status score_by_content(inputs *self, const input_settings *setting
     const sequence_source *query = self->sources[QUERY], *target = self->sources[TARGET];
     const char *preset = settings->scoring.preset;
     adiag_alphabet alphabet = ADIAG_ALPHABET_PROTEIN;
+    const bool expects_dna = settings->scoring.wildcards != ADIAG_WILDCARDS_NONE;
     if (query)
-        TRY(sequences_judge(query, target ? target : query, &alphabet, error));
+        TRY(sequences_judge(query, target ? target : query, expects_dna, &alphabet, error));
     else if (preset && strcmp(preset, "bwa") == 0)
         alphabet = ADIAG_ALPHABET_DNA;
     return create_scoring(settings, alphabet, &self->scoring, error);

@@ -89,3 +89,11 @@ def test_a_file_without_letters_gets_one_warning(tmp_path, job):
     result = shell(f"antidiag {job}", tmp_path)
     assert result.returncode == 0
     assert result.stderr.count("none of its records has any letters") == 1
+
+
+def test_wildcards_settle_a_doubtful_alphabet_in_silence(tmp_path):
+    pair = "-f tsv --literal NNRYSWKMBDHVAC ACGTACGTTTGACGACAC"
+    assert "could be DNA or protein" in shell(f"antidiag align {pair}", tmp_path).stderr
+    result = shell(f"antidiag align --max-differences 1 {pair}", tmp_path)
+    assert first_columns(result) == ["query 14 1 14 + target 18 3 16 -1"]
+    assert result.stderr == ""

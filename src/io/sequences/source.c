@@ -165,10 +165,14 @@ const char *sequences_read_groups(const sequence_source *self)
 }
 
 adiag_status sequences_judge(const sequence_source *query, const sequence_source *target,
-                             adiag_alphabet *alphabet, adiag_error *error)
+                             bool expects_dna, adiag_alphabet *alphabet, adiag_error *error)
 {
     bool doubtful;
     TRY(sample_judge(&query->sample, &target->sample, alphabet, &doubtful, error));
+    if (doubtful && expects_dna) {
+        *alphabet = ADIAG_ALPHABET_DNA;
+        return ADIAG_OK;
+    }
     const bool is_dna = *alphabet == ADIAG_ALPHABET_DNA;
     if (doubtful)
         parser_warn(&query->parser,
