@@ -85,7 +85,7 @@ class Aligner:
         **options: Unpack[Options],
     ) -> Alignment:
         """The best alignment of one pair."""
-        # The usual case is spelled out, since each further Python call adds a twentieth.
+        # The usual case is spelled out: on a short pair, each further Python call would show.
         settings = self._settings
         if options or settings.selecting:
             settings = self._for_every_pair(options)
@@ -197,6 +197,8 @@ class Aligner:
         A hit's `.target` is its index. DNA is tried on both strands.
         """
         settings = self._settings.changed(options)
+        if "split" in settings.options and "top" in settings.options:
+            raise ValueError("split and top contradict each other")
         queries, report = sequence_list(query), reporter(progress)
         if not isinstance(database, Database):
             targets = sequence_list(database)

@@ -64,8 +64,9 @@ SCORING = frozenset(ScoringOptions.__annotations__) | {"matrix_text"}
 SELECTING = FILTERS | {"all_hits", "split", "max_drop", "max_differences"}
 SET_BY_MAX_DIFFERENCES = frozenset(
     {"preset", "mode", "free_ends", "match", "mismatch", "matrix", "gap_open", "gap_extend"}
-    | {"min_score", "split"}
+    | {"min_score", "max_evalue", "split"}
 )
+IMPLIED_BY_MAX_DIFFERENCES = frozenset({("preset", "edit"), ("mode", "glocal")})
 
 Keywords = frozenset[tuple[str, Any]]
 
@@ -153,7 +154,8 @@ def settings_of(keywords: Keywords) -> Settings:
     options = dict(keywords)
     if "all_hits" in options and "split" in options:
         raise ValueError("all_hits and split contradict each other")
-    if "max_differences" in options and (both := SET_BY_MAX_DIFFERENCES & options.keys()):
+    others = {name for name, _ in keywords - IMPLIED_BY_MAX_DIFFERENCES}
+    if "max_differences" in options and (both := SET_BY_MAX_DIFFERENCES & others):
         raise ValueError(f"max_differences and {min(both)} contradict each other")
     top = {"top": -1} if options.get("top") == "all" else {}
     settings = Settings(**options | top)

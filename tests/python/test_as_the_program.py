@@ -151,6 +151,7 @@ INVERTED = PLASMID[:900] + reverse_complement(PLASMID[900:2100]) + PLASMID[2100:
     [
         ("all_hits", PRIMER, {"max_differences": 9, "circular": True}),
         ("all_hits", PRIMER, {"min_score": 16, "wildcards": "query", "strand": "forward"}),
+        ("all_hits", PRIMER, {"max_differences": 10, "preset": "edit", "mode": "glocal"}),
         ("split", INVERTED, {}),
         ("split", INVERTED[200:] + INVERTED[:200], {"circular": True, "max_drop": 30}),
     ],

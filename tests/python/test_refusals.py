@@ -52,6 +52,7 @@ def half_way():
         (lambda a: a.all_hits(DNA, DNA, top=1), ValueError, "only to a search"),
         (lambda a: a.all_hits(DNA, DNA, preset="water"), ValueError, "need a lowest score"),
         (lambda a: a.split(DNA, DNA, all_hits=True), ValueError, "contradict"),
+        (lambda a: a.search(DNA, [DNA], split=True, top=1), ValueError, "contradict"),
         (lambda a: a.search(DNA, [DNA], top=0), ValueError, "at least one"),
         (lambda a: a.search(DNA, a.database([DNA]), match=1), ValueError, "another scoring"),
         (lambda a: a.search(DNA, [DNA])[1], IndexError, "out of range"),
