@@ -138,7 +138,7 @@ static adiag_status join_pair(const hole_batch *self, const holed_pair *one, siz
     const pair_list *list = self->list;
     path whole = one->partial.found;
     for (size_t at = first; at < end; at++)
-        whole.score += (int32_t)lround(self->alignments[at].score * self->owner->scoring->scale);
+        whole.score += scaled(self->owner->scoring, self->alignments[at].score);
     if (list->runs && !(list->least_scores && whole.score < list->least_scores[one->index]))
         TRY(join_cigar(self, first, end, &whole, error));
     else

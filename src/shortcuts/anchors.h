@@ -1,5 +1,6 @@
 /* Anchors: cells of a quick path that every optimal path is proven to pass through. They cut a pair
- * into rectangles that can be aligned one by one. docs/algorithm.md has the proof. */
+ * into rectangles that can be aligned one by one. The proof, in docs/algorithm.md, sets the
+ * path's cost against the credits of the seeds that occur nowhere else. */
 #ifndef SHORTCUTS_ANCHORS_H
 #define SHORTCUTS_ANCHORS_H
 

@@ -72,8 +72,7 @@ typedef struct shortcut_kernels {
     wave_filler *fill_waves;
 } shortcut_kernels;
 
-extern const shortcut_kernels shortcuts_sse41, shortcuts_avx2, shortcuts_avx512,
-    shortcuts_avx512_intel, shortcuts_neon;
+extern const shortcut_kernels shortcuts_sse41, shortcuts_avx2, shortcuts_avx512, shortcuts_neon;
 
 /* The cost of the letters that are left out if an alignment ends at a cell; -1 if it may not. */
 static inline int64_t cost_of_ending(const mask_pair *part, int32_t skip, int32_t i, int32_t j)

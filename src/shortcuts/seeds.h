@@ -1,6 +1,6 @@
 /* Cuts the query into disjoint seeds, and finds which of them occur in the target once or never.
- * An ambiguous target letter is read as a base, which only adds occurrences. No proof relies on
- * one. */
+ * An ambiguous target letter is read as a base, which only adds occurrences, and so only loses
+ * credits. */
 #ifndef SHORTCUTS_SEEDS_H
 #define SHORTCUTS_SEEDS_H
 

@@ -22,9 +22,4 @@ adiag_status shared_target_prepare(shared_target *self, const shortcut_setting *
 
 void shared_target_free(shared_target *self);
 
-/* Writes a sequence's masks, for one of mask_scheme's sides, and clears the margins around them.
- * Returns their union. */
-uint8_t write_masks(const shortcut_setting *setting, int side, adiag_sequence letters,
-                    uint8_t *masks);
-
 #endif

@@ -323,19 +323,27 @@ static attempt begin_strand(const attempt *common, bool reverse, int64_t least_s
     return self;
 }
 
+static bool has_path(const attempt *self)
+{
+    return self->outcome == SOLVED || self->outcome == HAS_HOLES;
+}
+
+/* A strand's path stands if the other strand is proven to score less. Otherwise the engines get
+ * both strands, with the higher of their least scores. */
 static adiag_status align_both_strands(const attempt *common, attempt *best, adiag_error *error)
 {
     const size_t holes_before = best->space->hole_count;
     TRY(align_strand(best, error));
     const attempt forward = *best;
-    if (forward.outcome <= FALLS_SHORT) {
+    if (!has_path(&forward)) {
         *best = begin_strand(common, true, forward.least_score);
         TRY(align_strand(best, error));
         if (forward.outcome == FALLS_SHORT)
             return ADIAG_OK;
     }
-    if (best->outcome > FALLS_SHORT) {
-        /* Forward wins a tie. */
+    if (has_path(best)) {
+        /* The other strand must beat `reached`, or if it is the forward one equal it. With holes
+         * the score is only known to be the least score or more, so one less is safe. */
         const int64_t reached = best->outcome == SOLVED
                                     ? MAX(best->found.score, best->least_score - 1)
                                     : best->least_score - 1;

@@ -58,6 +58,10 @@ adiag_status transition_search(shortcut_space *space, const mask_pair *part, int
                           .store = &space->waves,
                           .monitor = setting->monitor,
                           .total = INT32_MAX};
+    /* A step that is too dear to take may as well be barely so. The waves look back that far. */
+    search.costs.mismatch = MIN(search.costs.mismatch, most_cost + 1);
+    search.costs.open = MIN(search.costs.open, most_cost + 1);
+    search.costs.extend = MIN(search.costs.extend, most_cost + 1);
     TRY(setting->kernels->fill_waves(&search, error));
     space->time += search.wave_count * WAVE_TIME + (double)search.cell_count * WAVE_CELL_TIME;
     if (space->time > space->next_poll) {

@@ -297,7 +297,7 @@ INLINE adiag_status fill_waves(wave_search *self, const mask_pair *part, bool af
                 break;
         }
     }
-    self->wave_count = cost;
+    self->wave_count = cost + before / 8; /* an empty one takes little time */
     self->cell_count = filled;
     return ADIAG_OK;
 }
