@@ -20,10 +20,10 @@ typedef struct score_heap {
 typedef struct score_heaps {
     const call *owner;
     size_t keep;
-    score_heap *heaps;           /* one for each query */
-    int32_t *least_scores;       /* likewise */
-    scored_target *first_memory; /* that heaps use until they outgrow FIRST_CAPACITY */
-    bool out_of_memory;          /* atomic */
+    score_heap *heaps;            /* one for each query */
+    int32_t *least_scores;        /* likewise: the filter's, and later the cut-off */
+    scored_target *first_memory;  /* that heaps use until they outgrow FIRST_CAPACITY */
+    bool were_cut, out_of_memory; /* atomic */
 } score_heaps;
 
 bool something_aligns(const call *self, size_t query, size_t target, double score)
@@ -58,12 +58,6 @@ static void replace_worst(score_heap *heap, scored_target added)
     heap->at[at] = added;
 }
 
-static void drop_worst(score_heap *heap)
-{
-    heap->size--;
-    replace_worst(heap, heap->at[heap->size]);
-}
-
 static void free_heap(score_heap *heap)
 {
     if (heap->capacity > FIRST_CAPACITY)
@@ -88,18 +82,26 @@ static void consider(void *user, size_t query, const scored_target *found)
     const call *owner = self->owner;
     score_heap *heap = &self->heaps[query];
     const bool full = heap->size == self->keep;
-    if (found->score < self->least_scores[query] || (full && !beats(found, heap->at)))
+    const bool enters = !full || beats(found, heap->at);
+    /* A score that does not enter matters only until one such has passed. */
+    if (found->score < self->least_scores[query] ||
+        (!enters && __atomic_load_n(&self->were_cut, __ATOMIC_RELAXED)))
         return;
     const double score = unscaled(owner->scoring, found->score);
     if ((owner->searching && !something_aligns(owner, query, found->target, score)) ||
         !row_score_passes(owner, query, found->target, score))
         return;
-    if (full)
-        replace_worst(heap, *found);
-    else if (heap->size < heap->capacity || enlarge(heap, self->keep))
+    if (full) {
+        __atomic_store_n(&self->were_cut, true, __ATOMIC_RELAXED);
+        if (enters)
+            replace_worst(heap, *found);
+    } else if (heap->size < heap->capacity || enlarge(heap, self->keep)) {
         push(heap, *found);
-    else
+    } else {
         __atomic_store_n(&self->out_of_memory, true, __ATOMIC_RELAXED);
+    }
+    if (heap->size == self->keep && __atomic_load_n(&self->were_cut, __ATOMIC_RELAXED))
+        self->least_scores[query] = heap->at->score;
 }
 
 static adiag_status fill_heaps(score_heaps *self, double share, adiag_error *error)
@@ -120,10 +122,11 @@ static adiag_status fill_heaps(score_heaps *self, double share, adiag_error *err
     /* A protein's E-value depends on its target too, so any number of higher scores may fail. */
     const bool any_rank_may_pass = !isnan(owner->filter.max_evalue) &&
                                    owner->scoring->values.alphabet == ADIAG_ALPHABET_PROTEIN;
-    const score_listener listener = {.take = consider,
-                                     .user = self,
-                                     .keep = any_rank_may_pass ? owner->batch.target_count
-                                                               : self->keep};
+    /* Else one more than is kept tells whether any is cut. */
+    const size_t targets = owner->batch.target_count;
+    const score_listener listener = {consider, self,
+                                     any_rank_may_pass ? targets : MIN(self->keep + 1, targets),
+                                     self->least_scores};
     TRY(score_all(owner, &listener, share, error));
     return self->out_of_memory ? OUT_OF_MEMORY(error) : ADIAG_OK;
 }
@@ -139,21 +142,20 @@ static void sort_heap(score_heap heap, score_order order)
         qsort(heap.at, heap.size, sizeof *heap.at, by_target);
     while (order == BY_SCORE && heap.size > 1) {
         const scored_target worst = *heap.at;
-        drop_worst(&heap);
+        heap.size--;
+        replace_worst(&heap, heap.at[heap.size]);
         heap.at[heap.size] = worst;
     }
 }
 
-static adiag_status list_heaps(const score_heaps *self, size_t top, score_order order,
-                               adiag_results *rows, adiag_error *error)
+static adiag_status list_heaps(const score_heaps *self, score_order order, adiag_results *rows,
+                               adiag_error *error)
 {
     const size_t queries = self->owner->batch.query_count;
     size_t count = 0;
-    for (score_heap *heap = self->heaps; heap < self->heaps + queries; count += heap++->size)
-        if (heap->size > top) {
-            drop_worst(heap);
-            rows->were_cut = true;
-        }
+    for (size_t query = 0; query < queries; query++)
+        count += self->heaps[query].size;
+    rows->were_cut = self->were_cut;
     TRY(results_reserve(rows, count, error));
     adiag_alignment *next = rows->alignments;
     for (size_t query = 0; query < queries; query++) {
@@ -171,12 +173,10 @@ static adiag_status list_heaps(const score_heaps *self, size_t top, score_order 
 adiag_status list_best_scores(const call *self, size_t top, score_order order, double share,
                               adiag_results *rows, adiag_error *error)
 {
-    /* One more than `top` tells whether it cuts any. */
-    const size_t targets = self->batch.target_count;
-    score_heaps best = {.owner = self, .keep = top < targets ? top + 1 : targets};
+    score_heaps best = {.owner = self, .keep = MIN(top, self->batch.target_count)};
     adiag_status status = fill_heaps(&best, share, error);
     if (status == ADIAG_OK)
-        status = list_heaps(&best, top, order, rows, error);
+        status = list_heaps(&best, order, rows, error);
     for (size_t query = 0; best.heaps && query < self->batch.query_count; query++)
         free_heap(&best.heaps[query]);
     free(best.heaps);

@@ -1,17 +1,17 @@
 /* Targets of ordinary length go to the engines' rank in blocks: some queries by some targets. The
  * others, all of them where there are few, and queries that dwarf them are aligned as pairs, which
- * can be cut in windows. */
+ * can be cut in windows. So are sequences so alike that the shortcuts spare most of their cells. */
 #include "dispatch/score_all.h"
 
 #include "base/numbers.h"
 #include "base/status.h"
 #include "core/recurrence.h"
 #include "dispatch/database.h"
+#include "dispatch/pair_queue.h"
 #include "dispatch/pairs.h"
+#include "dispatch/shortcut_pass.h"
 #include "gpu/gpu.h"
 #include "shortcuts/windows.h"
-
-#include <stdlib.h>
 
 enum { FEWEST_RANKED = 256, HITS_PER_ENTRY = 4, HITS_PER_TASK = 1 << 14 };
 
@@ -272,52 +272,26 @@ static adiag_status perform_block(void *shared, engine_slot *slot, void *planned
     return workers_run(pool, all.tasks, report_queries, &all, error);
 }
 
-static adiag_status flush_pairs(const block_planner *self, pair_list *list, adiag_error *error)
-{
-    list->cells = given_cells(self->owner, list);
-    list->share = list->cells * self->share_per_cell;
-    TRY(align_pairs(self->owner, list, error));
-    for (const adiag_alignment *at = list->alignments; at < list->alignments + list->count; at++) {
-        const scored_target found = {
-            at->target, (int32_t)lround(at->score * self->owner->scoring->scale), at->reverse};
-        self->sink->take(self->sink->user, at->query, &found);
-    }
-    list->count = 0;
-    return ADIAG_OK;
-}
-
-static adiag_status add_pair(const block_planner *self, pair_list *list, growable *held,
-                             adiag_pair which, adiag_error *error)
-{
-    TRY(growable_reserve(held, list->count + 1, sizeof *list->alignments, error));
-    list->alignments = held->data;
-    list->alignments[list->count++] =
-        (adiag_alignment){.query = which.query, .target = which.target};
-    return list->count == self->owner->engines->limits.entries ? flush_pairs(self, list, error)
-                                                               : ADIAG_OK;
-}
-
 /* A long sequence's pairs stay together, so that it is encoded once for many of them. */
-static adiag_status score_as_pairs(const block_planner *self, bool ranked, growable *held,
+static adiag_status score_as_pairs(const block_planner *self, bool ranked, pair_queue *queue,
                                    adiag_error *error)
 {
     const adiag_batch *batch = &self->owner->batch;
-    pair_list list = {.given = true};
     const bool all_ranked = self->database && self->database->ranked_count == batch->target_count;
     for (size_t target = 0; !all_ranked && target < batch->target_count; target++) {
         if (ranked && is_ranked(&batch->targets[target]))
             continue;
         for (size_t query = 0; query < batch->query_count; query++)
-            TRY(add_pair(self, &list, held, (adiag_pair){query, target}, error));
+            TRY(pair_queue_add(queue, (adiag_pair){query, target}, error));
     }
     for (size_t query = 0; ranked && query < batch->query_count; query++) {
         if (!is_long_query(self, batch->queries[query].length))
             continue;
         for (size_t target = 0; target < batch->target_count; target++)
             if (is_ranked(&batch->targets[target]))
-                TRY(add_pair(self, &list, held, (adiag_pair){query, target}, error));
+                TRY(pair_queue_add(queue, (adiag_pair){query, target}, error));
     }
-    return list.count ? flush_pairs(self, &list, error) : ADIAG_OK;
+    return pair_queue_flush(queue, error);
 }
 
 /* A database's codes serve one engine, which is the CPU's or a card that holds them, and have only
@@ -344,11 +318,16 @@ adiag_status score_all(const call *owner, const score_listener *sink, double sha
                        adiag_error *error)
 {
     call self = *owner;
-    TRY(context_engines(self.context, self.cells * (double)strand_count(owner), false,
-                        &self.engines, error));
+    bool ranked = score_all_ranks(owner);
+    bool alike = false;
+    if (ranked)
+        TRY(shortcuts_suit(owner, &alike, error));
+    if (ranked && !alike)
+        TRY(context_engines(self.context, self.cells * (double)strand_count(owner), false,
+                            &self.engines, error));
+    ranked = ranked && !alike && self.engines->slots->engine->rank;
     block_planner plan = {
         .owner = &self, .sink = sink, .share_per_cell = share / fmax(owner->cells, 1)};
-    const bool ranked = score_all_ranks(owner) && self.engines->slots->engine->rank;
     if (ranked) {
         if (self.database)
             TRY(use_database(&plan, error));
@@ -357,9 +336,9 @@ adiag_status score_all(const call *owner, const score_listener *sink, double sha
         const chunk_operations work = {plan_block, perform_block, &plan, sizeof(pair_block)};
         TRY(engine_set_share_out(self.engines, &work, error));
     }
-    growable held = {0};
-    const adiag_status status = score_as_pairs(&plan, ranked, &held, error);
-    free(held.data);
+    pair_queue queue = pair_queue_for(owner, sink, plan.share_per_cell);
+    const adiag_status status = score_as_pairs(&plan, ranked, &queue, error);
+    pair_queue_free(&queue);
     return status;
 }
 
@@ -408,6 +387,6 @@ adiag_status align_or_rank(const call *self, adiag_results *results, adiag_error
         return align_batch(self, results, error);
     TRY(results_reserve(results, self->pair_count, error));
     score_table all = {self, results->alignments};
-    const score_listener sink = {enter_score, &all, self->batch.target_count};
+    const score_listener sink = {enter_score, &all, .keep = self->batch.target_count};
     return score_all(self, &sink, 1, error);
 }

@@ -24,6 +24,9 @@ typedef struct score_listener {
     void (*take)(void *user, size_t query, const scored_target *found);
     void *user;
     size_t keep;
+    /* For each query, or NULL; `take` may raise them. A pair below its query's may be heard of with
+     * a false score, which is below it too. */
+    const int32_t *least_scores;
 } score_listener;
 
 /* `share` is of the call's progress. */

@@ -183,3 +183,62 @@ Test(filters, options_that_contradict_each_other_are_refused)
     adiag_scoring_free(glocal);
     adiag_scoring_free(global);
 }
+
+/* Searches with and without the shortcuts, and returns the share of the cells that they leave. */
+static double filled_share(sample *cases, size_t top)
+{
+    const adiag_batch batch = batch_of(cases);
+    adiag_align_options options = ADIAG_ALIGN_OPTIONS_INIT;
+    options.top = top;
+    adiag_results *results[2] = {NULL, NULL};
+    double filled[2];
+    for (size_t plain = 0; plain < 2; plain++) {
+        adiag_context_options place = on_device(ADIAG_DEVICE_CPU);
+        place.no_pruning = plain;
+        adiag_context *context = open_context(place);
+        MUST(adiag_search(context, cases->scoring, &batch, &options, &results[plain], &error));
+        cr_assert_eq(adiag_results_count(results[plain]), batch.query_count * top);
+        cr_assert(adiag_results_were_cut(results[plain]));
+        filled[plain] = adiag_context_usage(context)->filled_cells;
+        adiag_context_free(context);
+    }
+    for (size_t index = 0; index < batch.query_count * top; index++) {
+        const adiag_alignment *found = adiag_results_get(results[0], index);
+        const adiag_alignment *expected = adiag_results_get(results[1], index);
+        cr_assert_eq(found->target, expected->target);
+        check_alignment("shortcuts", cases->scoring, batch.queries[found->query],
+                        batch.targets[found->target], found, expected, true);
+    }
+    adiag_results_free(results[0]);
+    adiag_results_free(results[1]);
+    sample_free(cases);
+    return filled[0] / filled[1];
+}
+
+Test(filters, many_similar_targets_go_to_the_shortcuts)
+{
+    random_source rng = {1};
+    sample cases = sample_of(&rng, dna_scoring(MODE_LOCAL, 2, 3, 5, 2));
+    cases.alphabet = "ACGT";
+    add_random(&cases, &cases.queries, 1500);
+    for (size_t count = 0; count < 300; count++)
+        add_related(&cases, &cases.targets, cases.queries.items[0], 1, 1500);
+    cr_assert_lt(filled_share(&cases, 3), 0.2);
+}
+
+/* Good targets come first, then unrelated ones, and at the end a better and a worse one. */
+Test(filters, the_cut_off_of_a_search_spares_the_cells_of_worse_targets)
+{
+    random_source rng = {1};
+    sample cases = sample_of(&rng, dna_scoring(MODE_LOCAL, 2, 3, 5, 2));
+    cases.alphabet = "ACGT";
+    add_random(&cases, &cases.queries, 4000);
+    const char *first = add_related(&cases, &cases.targets, cases.queries.items[0], 2, 4000);
+    add_related(&cases, &cases.targets, cases.queries.items[0], 1, 4000);
+    for (size_t count = 0; count < 44; count++)
+        add_random(&cases, &cases.targets, 4000);
+    add_related(&cases, &cases.targets, cases.queries.items[0], 0, 4000);
+    memcpy(add_random(&cases, &cases.targets, 4000), first, 4000);
+    const double share = filled_share(&cases, 2);
+    cr_assert_lt(share, 0.5, "%g", share);
+}
