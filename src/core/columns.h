@@ -1,5 +1,6 @@
-/* Walking the columns of a finished alignment: which letters meet in each, on either strand and
- * round a circle, and what they score. */
+/* The columns of a finished alignment: which letters meet in each, on either strand and round a
+ * circle, and what they score. columns.c reads off them the public counts, identity, similarity and
+ * coverage, the CIGAR string and the gapped rows. */
 #ifndef CORE_COLUMNS_H
 #define CORE_COLUMNS_H
 

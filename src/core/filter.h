@@ -1,5 +1,6 @@
 /* Whether an alignment is good enough to report. Its score is tested apart from its columns, so
- * that only what can pass need be traced. A filter here has every field of this release. */
+ * that only what can pass need be traced. The API has already filled in the fields of a filter
+ * that an older caller lacks. */
 #ifndef CORE_FILTER_H
 #define CORE_FILTER_H
 
@@ -10,6 +11,7 @@ static inline bool limits_score(const adiag_filter *filter)
     return !isnan(filter->min_score) || !isnan(filter->max_evalue);
 }
 
+/* A new limit on the columns must be named here too, or columns_pass is never asked. */
 static inline bool limits_columns(const adiag_filter *filter)
 {
     return filter->min_identity > 0 || filter->min_coverage > 0;

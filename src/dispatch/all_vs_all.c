@@ -60,7 +60,7 @@ adiag_status align_triangle(const call *self, adiag_results *results, adiag_erro
     if (suits_ranking(self)) {
         TRY(results_reserve(results, self->pair_count, error));
         const score_listener sink = {enter_score, &(triangle_table){self, results},
-                                     self->batch.target_count};
+                                     .keep = self->batch.target_count};
         bool scored = false;
         TRY(score_triangle(self, &sink, &scored, error));
         if (scored)

@@ -112,9 +112,9 @@ static window_range rivals_of(hit_window *window, axis_span part)
                        window->axis->may_end_early || window->axis->closed ? whole_stretch : part);
 }
 
-/* By score, target, strand, and then the tie rule: the leftmost end, and there the top row. One
- * alignment may end two windows alike, and only the first, in the direction of the strand, is sure
- * to hold every path to that end. */
+/* By score, target, strand (forward first), and then the tie rule: the leftmost end, and there the
+ * top row. One alignment may end two windows alike, and only the first, in the direction of the
+ * strand, is sure to hold every path to that end. */
 static bool comes_first(const hit_finder *self, const hit_window *one, const hit_window *other)
 {
     const adiag_alignment *a = &one->best;

@@ -15,16 +15,16 @@ static sample reads_and_targets(random_source *source, size_t reads, size_t targ
     return cases;
 }
 
-typedef struct errand {
+typedef struct thread_call {
     const sample *cases;
     adiag_context_options options;
     adiag_status status;
     adiag_results *results;
-} errand;
+} thread_call;
 
-static void *run_errand(void *argument)
+static void *run_thread_call(void *argument)
 {
-    errand *self = argument;
+    thread_call *self = argument;
     const adiag_batch batch = batch_of(self->cases);
     adiag_context *context = NULL;
     self->status = adiag_context_create(&self->options, &context, NULL);
@@ -43,18 +43,18 @@ static void run_side_by_side(adiag_device place)
     enum { COUNT = 4 };
     random_source source = {4};
     sample cases = reads_and_targets(&source, 4, 9);
-    errand errands[COUNT];
+    thread_call thread_calls[COUNT];
     pthread_t threads[COUNT];
     for (size_t at = 0; at < COUNT; at++) {
-        errands[at] = (errand){.cases = &cases, .options = on_device(place)};
-        errands[at].options.progress = at == 0 ? cancel_at_once : NULL;
-        cr_assert_eq(pthread_create(&threads[at], NULL, run_errand, &errands[at]), 0);
+        thread_calls[at] = (thread_call){.cases = &cases, .options = on_device(place)};
+        thread_calls[at].options.progress = at == 0 ? cancel_at_once : NULL;
+        cr_assert_eq(pthread_create(&threads[at], NULL, run_thread_call, &thread_calls[at]), 0);
     }
     for (size_t at = 0; at < COUNT; at++) {
         pthread_join(threads[at], NULL);
-        cr_assert_eq(errands[at].status, at == 0 ? ADIAG_ERROR_CANCELLED : ADIAG_OK);
+        cr_assert_eq(thread_calls[at].status, at == 0 ? ADIAG_ERROR_CANCELLED : ADIAG_OK);
     }
-    cr_assert_null(errands[0].results);
+    cr_assert_null(thread_calls[0].results);
     for (size_t index = 0; index < cases.queries.count * cases.targets.count; index++) {
         const adiag_sequence query = cases.queries.items[index / cases.targets.count];
         const adiag_sequence target = cases.targets.items[index % cases.targets.count];
@@ -62,10 +62,10 @@ static void run_side_by_side(adiag_device place)
             reference_alignment(cases.scoring, query, target, ADIAG_STRAND_FORWARD, &cases.memory);
         for (size_t at = 1; at < COUNT; at++)
             check_alignment("a thread", cases.scoring, query, target,
-                            adiag_results_get(errands[at].results, index), &expected, true);
+                            adiag_results_get(thread_calls[at].results, index), &expected, true);
     }
     for (size_t at = 1; at < COUNT; at++)
-        adiag_results_free(errands[at].results);
+        adiag_results_free(thread_calls[at].results);
     sample_free(&cases);
 }
 
