@@ -31,7 +31,10 @@ static void configure(pipeline *stages, const comparison_options *options, bool 
         stages->how.strand = ADIAG_STRAND_BOTH; /* in the calls that trace its hits too */
     if (options->common.quiet)
         return;
-    stages->advice.check_codes = values->wildcards == ADIAG_WILDCARDS_NONE;
+    const bool wild = values->wildcards != ADIAG_WILDCARDS_NONE;
+    stages->advice.check_codes = !wild;
+    stages->advice.check_masks[QUERY] = wild && values->wildcards != ADIAG_WILDCARDS_TARGET;
+    stages->advice.check_masks[TARGET] = wild && values->wildcards != ADIAG_WILDCARDS_QUERY;
     stages->advice.check_strand = options->how.strand == ADIAG_STRAND_DEFAULT && !options->search &&
                                   options->how.hits == ADIAG_HITS_BEST;
 }
@@ -78,17 +81,25 @@ static void advise_on_circles(const inputs *files)
 static void advise(const pipeline *stages, const comparison_options *options)
 {
     const run_advice *advice = &stages->advice;
+    const char *limit = given_filter(options) ? given_filter(options) : "the threshold";
     if (advice->strand.found)
         advise_on_strand(advice);
     if (advice->has_codes)
         warning("%s has ambiguity codes, which count as mismatches; --wildcards %s lets each match "
                 "the bases that it stands for",
                 advice->coded.text, advice->coded_side == QUERY ? "query" : "target");
+    if (advice->masked.text[0])
+        warning("--mask turns the lower-case letters of %s into N, and as a wildcard N matches "
+                "every base",
+                advice->masked.text);
+    if (options->how.hits != ADIAG_HITS_BEST && options->format == &pretty_report &&
+        stages->rows_sent == 0)
+        warning("no alignment passes %s", limit);
     if (options->how.topology != ADIAG_CIRCULAR && !options->pair.regions[TARGET])
         advise_on_circles(&stages->in);
     if (advice->top_cut && !options->given.top && (given_filter(options) || options->all_hits))
         warning("more targets pass %s than the %zu shown for a query; --top all shows every one",
-                given_filter(options) ? given_filter(options) : "the threshold", options->how.top);
+                limit, options->how.top);
 }
 
 int run_comparison(comparison_options *options, pipeline_driver drive)

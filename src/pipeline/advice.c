@@ -3,6 +3,8 @@
 #include "base/numbers.h"
 #include "base/status.h"
 
+#include <string.h>
+
 /* In a longer sequence a few codes hardly change the alignment. */
 enum { LONGEST_PROBE = 120, SAMPLED_RECORDS = 1000 };
 
@@ -33,6 +35,17 @@ static void examine_codes(run_advice *self, const result_batch *records, const a
                                                         : result_target(records, target));
 }
 
+static void examine_masks(run_advice *self, block_slice side)
+{
+    const sequence_block *block = &side.block->records;
+    const size_t end = side.first + MIN(side.count, SAMPLED_RECORDS);
+    for (size_t i = side.first; block->unmasked && !self->masked.text[0] && i < end; i++) {
+        const adiag_sequence *read = &block->sequences[i];
+        if (read->length > 0 && memcmp(read->letters, block->unmasked[i], read->length) != 0)
+            self->masked = name_of(row_side_of(block, i));
+    }
+}
+
 adiag_status advice_examine(run_advice *self, adiag_context *context, const adiag_scoring *scoring,
                             const result_batch *records, const adiag_batch *batch,
                             adiag_error *error)
@@ -42,6 +55,9 @@ adiag_status advice_examine(run_advice *self, adiag_context *context, const adia
         return ADIAG_OK;
     if (self->check_codes && !self->has_codes)
         examine_codes(self, records, batch);
+    for (int side = QUERY; side <= TARGET; side++)
+        if (self->check_masks[side])
+            examine_masks(self, records->sides[side]);
     if (!self->check_strand || self->strand.found)
         return ADIAG_OK;
     TRY(adiag_check_strand(context, scoring, batch, &self->strand, error));

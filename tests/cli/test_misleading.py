@@ -163,6 +163,21 @@ def test_masked_repeats_do_not_rank():
     assert table(quietly(f"{line} --mask lowercase"))[0]["target"] == "true"
 
 
+def test_a_masked_letter_that_becomes_a_wildcard():
+    line = "align --mask lowercase -f tsv --literal CCTTgattacaggTTCC CCTTTTTTTTTTTTTTTCC"
+    for side in "query", "both":
+        assert "N matches every base" in with_warning(f"{line} --wildcards {side}")[1]
+    assert quietly(f"{line} --wildcards target --strand forward")
+    sites = "align --mask lowercase --max-differences 0 -f tsv --literal GATTACA GATTACACCgattaca"
+    assert [row["target_start"] for row in table(quietly(sites))] == ["1"]
+
+
+def test_no_site_is_said_where_nothing_else_would_be_printed():
+    line = "align --max-differences 0 --literal GATTACAGG CCGATTTCAGGCC"
+    assert "no alignment passes --max-differences" in with_warning(line)[1]
+    assert table(quietly(f"{line} -f tsv")) == []
+
+
 def test_runs_of_n_are_no_gaps():
     found = variants(
         quietly("align --mode glocal --wildcards query -f vcf n-runs.fa n-runs-ref.fa")
