@@ -178,7 +178,7 @@ static adiag_status refill(pipeline *self, block_slice rest[2], size_t done, adi
     return ADIAG_OK;
 }
 
-static adiag_status start_both_feeds(pipeline *self, adiag_error *error)
+static adiag_status start_both_readers(pipeline *self, adiag_error *error)
 {
     /* Similar pairs align faster than they are read. A GPU's start leaves time for large blocks. */
     if (!self->run->gpu_required)
@@ -193,7 +193,7 @@ static adiag_status start_both_feeds(pipeline *self, adiag_error *error)
 
 adiag_status align_in_step(pipeline *self, adiag_error *error)
 {
-    TRY(start_both_feeds(self, error));
+    TRY(start_both_readers(self, error));
     block_slice rest[2] = {{0}};
     for (size_t done = 0;;) {
         TRY(refill(self, rest, done, error));

@@ -5,7 +5,7 @@
  *     target reader /
  *
  * A driver (pairings.h, search.h) cuts the readers' blocks into batches. This file has what the
- * drivers share.
+ * drivers share. A piece is one block of targets that do not all fit in one.
  */
 #ifndef PIPELINE_PIPELINE_H
 #define PIPELINE_PIPELINE_H

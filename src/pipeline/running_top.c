@@ -63,6 +63,7 @@ static void renumber_targets(running_top *self, size_t first, const size_t *plac
         self->hits.at[i].target = places[self->hits.at[i].target];
 }
 
+/* Must order as adiag_search does, or a database in pieces would give other rows. */
 static int by_rank(const void *left, const void *right)
 {
     const adiag_alignment *one = left, *other = right;

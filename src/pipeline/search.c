@@ -25,12 +25,18 @@ static adiag_status rank_piece(pipeline *self, input_block *piece, void *state, 
     how.filter = &filter;
     how.top = whole->top->limit;
     how.hits = ADIAG_HITS_BEST;
-    /* No stretch of a query scores higher than all of it, but one may be more identical. */
+    /* No stretch of a query scores higher than all of it, but one may pass the other filters where
+     * the best alignment fails them. So for several hits only the score chooses the targets. */
     if (has_several_hits(self)) {
-        filter.min_identity = filter.min_coverage = 0;
-        filter.max_drop = ADIAG_UNSET;
+        filter = (adiag_filter)ADIAG_FILTER_INIT;
+        filter.min_score = self->filter.min_score;
+        filter.max_evalue = self->filter.max_evalue;
+        filter.database_letters = self->filter.database_letters;
+        filter.database_sequences = self->filter.database_sequences;
     }
-    how.score_only = filter.min_identity == 0 && filter.min_coverage == 0;
+    /* The library refuses to score without tracing if a filter needs the alignment's columns. */
+    how.score_only = true;
+    how.score_only = adiag_check_options(self->in.scoring, &how, NULL, NULL) == ADIAG_OK;
 
     result_batch part = {.sides = {whole->sides[QUERY], whole_block(piece)}};
     const adiag_batch batch = result_batch_input(&part);
