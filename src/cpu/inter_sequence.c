@@ -140,10 +140,11 @@ static adiag_status watch_peak(group_run *self, int lane, int32_t column, adiag_
     }
     if (!lanes->scores->scheme->local || peak + lanes->offset <= self->ends[lane].score)
         return ADIAG_OK;
-    int32_t end = call->simd->block;
-    for (size_t block = 0;
-         end < STRETCH && lane_get(lanes->bytes, lanes->peaks[block], (size_t)lane) < peak; block++)
-        end += call->simd->block;
+    /* The peaks only rise, so counting those below finds the block without a branch. */
+    const int32_t width = call->simd->block;
+    int32_t end = width;
+    for (int32_t block = 0; (block + 1) * width < STRETCH; block++)
+        end += width * (lane_get(lanes->bytes, lanes->peaks[block], (size_t)lane) < peak);
     self->ends[lane] = (end_cell){peak + lanes->offset, {0, column + end}};
     if (call->task != TASK_END_CELL || self->overflowed[lane] ||
         self->ends[lane].score < self->tasks[lane].known.least_score)
@@ -397,7 +398,7 @@ adiag_status inter_align(const dp_pair *tasks, path **results, int count, group_
         else if (call->runs)
             TRY(trace_lane(&self, lane, kept, results[lane], error));
         else
-            *results[lane] = untraced_path(call, self.ends[lane]);
+            report_end(call, &self.ends[lane], results[lane]);
         results[lane] = NULL;
         cells += cells_in(&tasks[lane].whole);
         if (shape.band.live_rows)

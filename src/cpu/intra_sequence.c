@@ -242,7 +242,7 @@ adiag_status intra_align(const dp_pair *task, path *result, adiag_error *error)
     if (self.best.score < known.least_score)
         *result = failed_path(task);
     else if (!task->call->runs)
-        *result = untraced_path(task->call, self.best);
+        report_end(task->call, &self.best, result);
     else
         return traceback_finish(&self.back, result, error);
     return ADIAG_OK;

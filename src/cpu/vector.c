@@ -100,8 +100,13 @@ static adiag_status align_group(const vector_batch *self, plan_item *first, work
     dp_pair tasks[WIDEST_VECTOR];
     path *results[WIDEST_VECTOR];
     group_shape shape = {.bytes = self->bytes};
+    /* Copying one is much faster than building each, which the shortest pairs would feel. */
+    const dp_pair model = task_of(self, first, space, budget_beside_lines(self));
     for (int lane = 0; lane < count; lane++) {
-        tasks[lane] = task_of(self, first + lane, space, budget_beside_lines(self));
+        tasks[lane] = model;
+        dp_pair_set(&tasks[lane], &self->input.pairs[first[lane].index]);
+        if (self->input.known)
+            tasks[lane].known = self->input.known[first[lane].index];
         results[lane] = &self->paths[first[lane].index];
         plan_widen(&shape, &self->input, first, first + lane);
     }

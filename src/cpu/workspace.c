@@ -14,13 +14,12 @@ void workspace_release(workspace *self)
 
 dp_pair dp_pair_of(const cpu_call *call, const pair *subject, workspace *space, size_t budget)
 {
-    const job *work = call->work;
-    return (dp_pair){
-        .call = call,
-        .letters = {work->codes + subject->query.offset, work->codes + subject->target.offset},
-        .whole = whole_matrix(work->scheme, subject->query.length, subject->target.length),
-        .known = {.least_score = ANY_SCORE},
-        .threads = 1,
-        .spaces = space,
-        .budget = budget};
+    dp_pair task = {.call = call,
+                    .whole = whole_matrix(call->work->scheme, 0, 0),
+                    .known = {.least_score = ANY_SCORE},
+                    .threads = 1,
+                    .spaces = space,
+                    .budget = budget};
+    dp_pair_set(&task, subject);
+    return task;
 }

@@ -43,17 +43,28 @@ typedef struct dp_pair {
 } dp_pair;
 
 /* What a task short of a traceback reports of an end cell. */
-static inline path untraced_path(const cpu_call *call, end_cell end)
+static inline void report_end(const cpu_call *call, const end_cell *end, path *result)
 {
-    if (call->task == TASK_SCORE)
-        return (path){.score = end.score};
-    return (path){.score = end.score, .query_end = end.at[ROWS], .target_end = end.at[COLUMNS]};
+    *result = (path){.score = end->score};
+    if (call->task == TASK_END_CELL) {
+        result->query_end = end->at[ROWS];
+        result->target_end = end->at[COLUMNS];
+    }
 }
 
 /* What is reported of a pair that does not reach its least score. */
 static inline path failed_path(const dp_pair *task)
 {
     return (path){.score = task->known.least_score - 1};
+}
+
+/* Changes the letters and the size, on which the borders do not depend. */
+static inline void dp_pair_set(dp_pair *task, const pair *subject)
+{
+    task->letters[ROWS] = task->call->work->codes + subject->query.offset;
+    task->letters[COLUMNS] = task->call->work->codes + subject->target.offset;
+    task->whole.end[ROWS] = subject->query.length;
+    task->whole.end[COLUMNS] = subject->target.length;
 }
 
 /* With one thread, and nothing known. */
