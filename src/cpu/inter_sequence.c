@@ -218,8 +218,8 @@ static bool follow_band(group_run *self, int32_t column)
         live = (interval){0, MAX(live.last, 0)};
     if (is_empty(live))
         return false;
-    lanes->rows = (interval){column ? MAX(live.first, 1) : 1,
-                             MIN(live.last + STRETCH + 1, lanes->whole.end[ROWS])};
+    lanes->rows =
+        (interval){MAX(live.first, 1), MIN(live.last + STRETCH + 1, lanes->whole.end[ROWS])};
     for (int lane = 0; lane < lanes->count; lane++) {
         const int32_t rows =
             MIN(lanes->rows.last, lanes->lengths[ROWS][lane]) - lanes->rows.first + 1;

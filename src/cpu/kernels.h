@@ -135,7 +135,7 @@ typedef struct lane_group {
     score_source source;
     dp_region whole; /* holds every pair */
     int32_t offset;
-    void *state;         /* of bundle_vectors */
+    void *state;         /* of group_vectors; see kernels/inter_state.h */
     interval rows;       /* to fill in this stretch; the others read as the floor */
     int32_t rows_before; /* the last row that the stretch before filled */
     int32_t first_kept;  /* the H of the rows after this are written to `kept` */

@@ -239,6 +239,25 @@ Test(known_scores, a_band_that_threads_share)
     }
 }
 
+/* No live diagonal is near the first cell, and the band is far narrower than the way to it. */
+Test(known_scores, groups_whose_band_starts_far_along_a_border)
+{
+    static const size_t modes[] = {ADIAG_FREE_QUERY_START, ADIAG_FREE_TARGET_START,
+                                   ADIAG_FREE_QUERY_START | ADIAG_FREE_TARGET_END};
+    random_source source = {28};
+    for (size_t turn = 0; turn < COUNT_OF(modes); turn++) {
+        sample cases = sample_of(&source, dna_scoring(modes[turn], 2, 3, 5, 2));
+        cases.alphabet = "ACGT";
+        sequence_list *sides[] = {&cases.queries, &cases.targets};
+        for (size_t count = 0; count < 32; count++) {
+            const char *longer = add_random(&cases, sides[turn == 1], 900);
+            add_related(&cases, sides[turn != 1], (adiag_sequence){longer + 840, 60}, 2, 60);
+            add_pair(&cases, count, count);
+        }
+        check_every_kind(&cases, AMPLE);
+    }
+}
+
 /* The later strip holds an end in an earlier column that only just ties the best so far. */
 Test(known_scores, a_tie_in_the_last_rows_is_not_pruned)
 {
