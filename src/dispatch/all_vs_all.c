@@ -59,10 +59,10 @@ adiag_status align_triangle(const call *self, adiag_results *results, adiag_erro
 {
     if (suits_ranking(self)) {
         TRY(results_reserve(results, self->pair_count, error));
-        const score_listener sink = {enter_score, &(triangle_table){self, results},
-                                     .keep = self->batch.target_count};
+        const score_listener listener = {enter_score, &(triangle_table){self, results},
+                                         .keep = self->batch.target_count};
         bool scored = false;
-        TRY(score_triangle(self, &sink, &scored, error));
+        TRY(score_triangle(self, &listener, &scored, error));
         if (scored)
             return ADIAG_OK;
         results_clear(results);

@@ -11,14 +11,14 @@ enum { FIRST_BATCH_DIVISOR = 16, TARGETS_PER_KEPT = 4 };
 /* A smaller pair is filled whole whatever is known of it. */
 static const double prunable_cells = 1e6;
 
-pair_queue pair_queue_for(const call *owner, const score_listener *sink, double share_per_cell)
+pair_queue pair_queue_for(const call *owner, const score_listener *listener, double share_per_cell)
 {
-    pair_queue self = {owner, sink, share_per_cell, .batch_size = rows_at_once(owner)};
+    pair_queue self = {owner, listener, share_per_cell, .batch_size = rows_at_once(owner)};
     const adiag_batch *batch = &owner->batch;
-    if (sink->least_scores && owner->scoring->values.alphabet == ADIAG_ALPHABET_DNA &&
-        sink->keep <= batch->target_count / TARGETS_PER_KEPT &&
+    if (listener->least_scores && owner->scoring->values.alphabet == ADIAG_ALPHABET_DNA &&
+        listener->keep <= batch->target_count / TARGETS_PER_KEPT &&
         owner->cells >= prunable_cells * (double)owner->pair_count) {
-        const size_t targets = MAX(sink->keep, batch->target_count / FIRST_BATCH_DIVISOR);
+        const size_t targets = MAX(listener->keep, batch->target_count / FIRST_BATCH_DIVISOR);
         self.batch_size = MIN(targets * batch->query_count, self.batch_size);
     }
     return self;
@@ -28,24 +28,24 @@ adiag_status pair_queue_flush(pair_queue *self, adiag_error *error)
 {
     if (self->count == 0)
         return ADIAG_OK;
-    const score_listener *sink = self->sink;
+    const score_listener *listener = self->listener;
     adiag_results rows = {.alignments = self->rows.at, .count = self->count};
     row_request wanted = {.known = KNOWN_PAIR};
-    if (sink->least_scores) {
+    if (listener->least_scores) {
         TRY(RESERVE(self->least_scores, rows.count, error));
         wanted.least_scores = self->least_scores.at;
     }
     for (size_t index = 0; index < rows.count; index++) {
         const adiag_alignment *row = &rows.alignments[index];
         wanted.share += pair_cells(self->owner, row->query, row->target) * self->share_per_cell;
-        if (sink->least_scores)
-            self->least_scores.at[index] = sink->least_scores[row->query];
+        if (listener->least_scores)
+            self->least_scores.at[index] = listener->least_scores[row->query];
     }
     TRY(align_rows(self->owner, &rows, wanted, error));
     for (const adiag_alignment *row = rows.alignments; row < rows.alignments + rows.count; row++) {
         const scored_target found = {row->target, scaled(self->owner->scoring, row->score),
                                      row->reverse};
-        sink->take(sink->user, row->query, &found);
+        listener->take(listener->user, row->query, &found);
     }
     self->count = 0;
     self->batch_size = MIN(2 * self->batch_size, rows_at_once(self->owner));

@@ -10,14 +10,14 @@
 
 typedef struct pair_queue {
     const call *owner;
-    const score_listener *sink;
+    const score_listener *listener;
     double share_per_cell; /* of the call's progress */
     size_t count, batch_size;
     GROWABLE(adiag_alignment) rows;
     GROWABLE(int32_t) least_scores;
 } pair_queue;
 
-pair_queue pair_queue_for(const call *owner, const score_listener *sink, double share_per_cell);
+pair_queue pair_queue_for(const call *owner, const score_listener *listener, double share_per_cell);
 adiag_status pair_queue_add(pair_queue *self, adiag_pair which, adiag_error *error);
 /* Scores those that still wait. */
 adiag_status pair_queue_flush(pair_queue *self, adiag_error *error);

@@ -19,7 +19,7 @@ enum { TRIANGLE_ROWS = 256 }; /* half of their square is scored in vain */
 
 typedef struct block_planner {
     const call *owner;
-    const score_listener *sink;
+    const score_listener *listener;
     double share_per_cell;
     const struct adiag_database *database; /* whose codes serve for the ranked targets, or NULL */
     const gpu_targets *held;               /* all of those, on the card, or NULL */
@@ -150,7 +150,7 @@ static adiag_status plan_block(void *shared, engine_slot *slot, void *blank, boo
         (pair_block){plan, slot, .first_query = plan->next_query, .end_query = plan->next_query};
     size_t end_target = 0;
     TRY((plan->database ? point_at_targets : add_targets)(self, &end_target, error));
-    self->keep = MIN(plan->sink->keep, self->columns);
+    self->keep = MIN(plan->listener->keep, self->columns);
     *more = self->columns > 0;
     if (!*more)
         return ADIAG_OK;
@@ -170,7 +170,7 @@ static adiag_status plan_block(void *shared, engine_slot *slot, void *blank, boo
 static void report_query(const pair_block *self, size_t query, const hit *first)
 {
     const call *owner = self->plan->owner;
-    const score_listener *sink = self->plan->sink;
+    const score_listener *listener = self->plan->listener;
     const size_t *targets = self->target_indices;
     const hit *first_end = first + self->keep;
     const hit *second = first_end;
@@ -183,25 +183,25 @@ static void report_query(const pair_block *self, size_t query, const hit *first)
         if (first < first_end && first->target == target)
             found.score = first++->score;
         if (second < second_end && second->target == target) {
-            found.reverse = second->score > found.score;
+            found.reverse = second->score > found.score; /* forward wins a tie */
             found.score = MAX(found.score, second->score);
             second++;
         }
-        sink->take(sink->user, query, &found);
+        listener->take(listener->user, query, &found);
     }
 }
 
 static void report_empty_query(const pair_block *self, size_t query)
 {
     const call *owner = self->plan->owner;
-    const score_listener *sink = self->plan->sink;
+    const score_listener *listener = self->plan->listener;
     for (size_t column = 0; column < self->columns; column++) {
         adiag_run gap;
         const int32_t length = self->targets[column].length;
         const scored_target found = {self->target_indices[column],
                                      border_path(&owner->scoring->scheme, 0, length, &gap).score,
                                      owner->options.strand == ADIAG_STRAND_REVERSE};
-        sink->take(sink->user, query, &found);
+        listener->take(listener->user, query, &found);
     }
 }
 
@@ -314,7 +314,7 @@ static adiag_status use_database(block_planner *self, adiag_error *error)
     return ADIAG_OK;
 }
 
-adiag_status score_all(const call *owner, const score_listener *sink, double share,
+adiag_status score_all(const call *owner, const score_listener *listener, double share,
                        adiag_error *error)
 {
     call self = *owner;
@@ -327,7 +327,7 @@ adiag_status score_all(const call *owner, const score_listener *sink, double sha
                             &self.engines, error));
     ranked = ranked && !alike && self.engines->slots->engine->rank;
     block_planner plan = {
-        .owner = &self, .sink = sink, .share_per_cell = share / fmax(owner->cells, 1)};
+        .owner = &self, .listener = listener, .share_per_cell = share / fmax(owner->cells, 1)};
     if (ranked) {
         if (self.database)
             TRY(use_database(&plan, error));
@@ -336,13 +336,13 @@ adiag_status score_all(const call *owner, const score_listener *sink, double sha
         const chunk_operations work = {plan_block, perform_block, &plan, sizeof(pair_block)};
         TRY(engine_set_share_out(self.engines, &work, error));
     }
-    pair_queue queue = pair_queue_for(owner, sink, plan.share_per_cell);
+    pair_queue queue = pair_queue_for(owner, listener, plan.share_per_cell);
     const adiag_status status = score_as_pairs(&plan, ranked, &queue, error);
     pair_queue_free(&queue);
     return status;
 }
 
-adiag_status score_triangle(const call *owner, const score_listener *sink, bool *scored,
+adiag_status score_triangle(const call *owner, const score_listener *listener, bool *scored,
                             adiag_error *error)
 {
     const adiag_batch *batch = &owner->batch;
@@ -360,7 +360,8 @@ adiag_status score_triangle(const call *owner, const score_listener *sink, bool 
     engine_set overlapped;
     TRY(engine_set_overlapped(self.engines, context_workers(self.context), &overlapped, error));
     self.engines = &overlapped;
-    block_planner plan = {&self, sink, 1 / fmax(self.cells, 1), .triangle = true, .next_target = 1};
+    block_planner plan = {&self, listener, 1 / fmax(self.cells, 1), .triangle = true,
+                          .next_target = 1};
     const chunk_operations work = {plan_block, perform_block, &plan, sizeof(pair_block)};
     *scored = true;
     return engine_set_share_out(&overlapped, &work, error);
@@ -387,6 +388,6 @@ adiag_status align_or_rank(const call *self, adiag_results *results, adiag_error
         return align_batch(self, results, error);
     TRY(results_reserve(results, self->pair_count, error));
     score_table all = {self, results->alignments};
-    const score_listener sink = {enter_score, &all, .keep = self->batch.target_count};
-    return score_all(self, &sink, 1, error);
+    const score_listener listener = {enter_score, &all, .keep = self->batch.target_count};
+    return score_all(self, &listener, 1, error);
 }

@@ -30,13 +30,13 @@ typedef struct score_listener {
 } score_listener;
 
 /* `share` is of the call's progress. */
-adiag_status score_all(const call *owner, const score_listener *sink, double share,
+adiag_status score_all(const call *owner, const score_listener *listener, double share,
                        adiag_error *error);
 
 /* The same for the pairs of query i and the targets after i, and some others beside them. It is for
  * a GPU, no more queries than targets, and sequences that it can rank in one block; else it does
  * nothing. */
-adiag_status score_triangle(const call *owner, const score_listener *sink, bool *scored,
+adiag_status score_triangle(const call *owner, const score_listener *listener, bool *scored,
                             adiag_error *error);
 
 /* A producer: every pair of the batch, in order. Scores alone of many targets come faster from

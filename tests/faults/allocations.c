@@ -229,6 +229,12 @@ static bool run_failing(attempt self, size_t failing, double *digest)
     return reached;
 }
 
+/* The other tasks ask the same of an engine, and the emulator is slow. */
+static bool has_own_gpu_code(task kind)
+{
+    return kind <= ALIGN_LONG_QUERY || kind == SEARCH || kind >= SEARCH_DATABASE;
+}
+
 static void fail_each(adiag_device place, const char *simd)
 {
     random_source source = {7};
@@ -243,6 +249,8 @@ static void fail_each(adiag_device place, const char *simd)
     self.options.threads = 2;
     self.options.max_memory = 16 << 20;
     for (self.kind = ALIGN_PAIR; self.kind < TASK_COUNT; self.kind++) {
+        if (place == ADIAG_DEVICE_GPU && !has_own_gpu_code(self.kind))
+            continue;
         double digest = NAN;
         run_failing(self, 0, &digest);
         size_t failing = 1;

@@ -17,6 +17,7 @@ typedef struct hit_test {
     size_t context_count;
     random_source rng;
     int round;
+    bool emulated;                                      /* a GPU on the host, which is slow */
     size_t rows, parts, cut_alignments, ended_branches; /* so far */
 } hit_test;
 
@@ -202,7 +203,8 @@ static hit_test run_scenario(void (*scenario)(hit_test *), int rounds, bool on_g
     options.device = on_gpu ? ADIAG_DEVICE_GPU : ADIAG_DEVICE_CPU;
     if (on_gpu) {
         need_gpu();
-        rounds = gpu_is_emulated() ? DIVIDE_UP(rounds, 12) : rounds;
+        self.emulated = gpu_is_emulated();
+        rounds = self.emulated ? MAX(rounds / 12, 2) : rounds;
     }
     for (int first = 0; first < 2; first++) {
         options.no_pruning = first == 0;
@@ -311,7 +313,7 @@ SCENARIO(crowded_targets, 4, parts)
     add_random(&cases, &cases.queries, 4);
     for (size_t count = 0; count < 4; count++)
         repetitive_letters(&self->rng, "AT",
-                           add_random(&cases, &cases.targets, gpu_is_emulated() ? 200 : 1500), 150);
+                           add_random(&cases, &cases.targets, self->emulated ? 200 : 1500), 150);
     options.filter = &filter;
     options.strand = ADIAG_STRAND_BOTH;
     options.top = 3;
