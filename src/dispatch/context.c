@@ -288,10 +288,11 @@ const adiag_usage *context_usage(adiag_context *context)
         usage->kernel_seconds += device_kernel_seconds(slot->gpu);
         usage->device_peak = MAX(usage->device_peak, device_peak(slot->gpu));
     }
-    /* An engine counts again the cells of a pair that is scored first and traced later. */
-    usage->pruned_cells = MIN(pruned + context->shortcuts.skipped_cells, usage->cells);
     usage->filled_cells =
         MAX((double)context->requested_cells - pruned, 0) + context->shortcuts.filled_cells;
+    /* An engine counts again the cells of a pair that is scored first and traced later. */
+    usage->pruned_cells =
+        MIN(pruned + context->shortcuts.skipped_cells, MAX(usage->cells - usage->filled_cells, 0));
     usage->threads = context->options.threads;
     name_engine(context, open_gpus);
     usage->engine = context->engine_name;

@@ -36,9 +36,11 @@ static int table_bits(int32_t words)
     return 64 - __builtin_clzll(2 * (uint64_t)words + 1);
 }
 
-static seed_table empty_table(found_word *slots, int bits)
+static seed_table empty_table(found_word *slots, int bits, const uint8_t *target, int32_t n)
 {
-    return (seed_table){memset(slots, 0xfe, sizeof *slots << bits), bits};
+    const int32_t lap =
+        n % 2 == 0 && memcmp(target, target + n / 2, (size_t)n / 2) == 0 ? n / 2 : n;
+    return (seed_table){memset(slots, 0xfe, sizeof *slots << bits), bits, lap};
 }
 
 int32_t seed_length_for(const shortcut_setting *setting, int32_t n)
@@ -58,6 +60,7 @@ static adiag_status note_occurrences(const shortcut_setting *setting, const word
                                      const uint8_t *target, int32_t places, const seed_table *table,
                                      adiag_error *error)
 {
+    places = MIN(places, table->lap); /* a second lap has no other words */
     const int32_t first_seen = scan->filter ? SEED_ABSENT : EMPTY_SLOT;
     for (int32_t first = 0; first < places; first += SCANNED_AT_ONCE) {
         found_word words[SCANNED_AT_ONCE + 1];
@@ -80,7 +83,7 @@ adiag_status index_target(const shortcut_setting *setting, const uint8_t *target
                           seed_table *table, adiag_error *error)
 {
     const int32_t length = seed_length_for(setting, n);
-    *table = empty_table(table->slots, table_bits(n));
+    *table = empty_table(table->slots, table_bits(n), target, n);
     return note_occurrences(setting, &(word_scan){.shape = shape_of(length)}, target,
                             n - length + 1, table, error);
 }
@@ -117,7 +120,7 @@ static adiag_status scan_for_seeds(shortcut_space *space, const mask_pair *whole
     const size_t filter_bytes = ((size_t)1 << filter_bits) / 8 + 3;
     TRY(RESERVE(space->slots, (size_t)1 << bits, error));
     TRY(RESERVE(space->filter, filter_bytes, error));
-    const seed_table made = *table = empty_table(space->slots.at, bits);
+    const seed_table made = *table = empty_table(space->slots.at, bits, whole->target, whole->n);
     uint8_t *filter = memset(space->filter.at, 0, filter_bytes);
     for (const seed_tally *seed = seeds->at, *end = seed + seeds->count; seed < end; seed++) {
         const uint32_t bit = seed->hash >> (32 - filter_bits);
@@ -129,12 +132,31 @@ static adiag_status scan_for_seeds(shortcut_space *space, const mask_pair *whole
                             &made, error);
 }
 
+/* Moves each place to the lap that is nearer the diagonal of the latest two seeds in a row. */
+static void choose_laps(const seed_list *seeds, int32_t lap)
+{
+    bool following = false;
+    int32_t diagonal = 0;
+    for (int32_t at = 0; at < seeds->count; at++) {
+        int32_t *place = &seeds->at[at].place;
+        if (*place < 0)
+            continue;
+        if (following && *place - at * seeds->length < diagonal - lap / 2 &&
+            *place + seeds->length <= lap)
+            *place += lap;
+        if (at > 0 && seeds->at[at - 1].place == *place - seeds->length) {
+            following = true;
+            diagonal = *place - at * seeds->length;
+        }
+    }
+}
+
 adiag_status find_seeds(shortcut_space *space, const mask_pair *whole, const seed_table *index,
                         seed_list *found, adiag_error *error)
 {
     const int32_t length = seed_length_for(space->setting, whole->n), count = whole->m / length + 1;
     TRY(RESERVE(space->seeds, (size_t)count, error));
-    *found = (seed_list){space->seeds.at, count, length};
+    *found = (seed_list){space->seeds.at, count, length, false};
     hash_seeds(whole, found);
     seed_table table;
     if (index)
@@ -145,5 +167,8 @@ adiag_status find_seeds(shortcut_space *space, const mask_pair *whole, const see
         const int32_t place = slot_for(&table, seed->hash)->place;
         seed->place = seed->place == SEED_REPEATED || place == EMPTY_SLOT ? seed->place : place;
     }
+    found->doubled = table.lap < whole->n;
+    if (found->doubled)
+        choose_laps(found, table.lap);
     return ADIAG_OK;
 }

@@ -26,12 +26,14 @@ struct seed_tally {
 typedef struct seed_list {
     seed_tally *at;
     int32_t count, length;
+    bool doubled; /* the target is a circle written twice: a place is then one of two */
 } seed_list;
 
 /* An open-addressed hash table of words. */
 typedef struct seed_table {
     found_word *slots;
     int bits;
+    int32_t lap; /* the target's length, or half of it if the two halves are equal */
 } seed_table;
 
 /* Long enough that few seeds occur by chance in so many letters. */

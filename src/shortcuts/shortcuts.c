@@ -237,7 +237,7 @@ static adiag_status follow_seeds(attempt *self, adiag_error *error)
     TRY(find_quick_path(space, whole, last, is_regular(self) ? NULL : &letters, &quick, error));
     self->least_score = MAX(self->least_score, quick.score);
     self->time_left = MIN(self->fill_time, pruned_time(setting, whole, self->least_score));
-    if (!proves || !holes_fit(self) || quick.score < -SCHEME_MAX_SCORE)
+    if (!proves || seeds.doubled || !holes_fit(self) || quick.score < -SCHEME_MAX_SCORE)
         return ADIAG_OK;
     prove_anchors(&setting->scheme.scores, whole, &quick, &seeds);
     return align_between_anchors(self, &quick, &seeds, error);

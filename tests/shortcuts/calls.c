@@ -129,6 +129,24 @@ Test(calls, a_quick_path_bounds_the_fill_under_any_matrix)
     }
 }
 
+Test(calls, a_rotated_circle_gets_a_bound)
+{
+    enum { LENGTH = 4000 };
+    random_source rng = {6};
+    for (size_t origin = 0; origin < LENGTH; origin += 1500) {
+        sample cases = sample_of(&rng, dna_scoring(MODE_LOCAL, 2, 3, 5, 2));
+        char *circle = add_random(&cases, &cases.targets, LENGTH),
+             *clone = add_random(&cases, &cases.queries, LENGTH);
+        random_letters(&rng, "ACGT", circle, LENGTH);
+        for (size_t at = 0; at < LENGTH; at++)
+            clone[at] = circle[(origin + at + (at > 700) + (at % 500 == 9)) % LENGTH];
+        adiag_align_options wanted = ADIAG_ALIGN_OPTIONS_INIT;
+        wanted.topology = ADIAG_CIRCULAR;
+        wanted.strand = ADIAG_STRAND_BOTH;
+        cr_assert_lt(check_against_a_full_fill(&cases, 0, &wanted, false), 0.5);
+    }
+}
+
 Test(calls, they_can_be_cancelled_and_a_bad_letter_is_refused)
 {
     random_source rng = {5};
