@@ -245,7 +245,8 @@ static adiag_status do_tile(tile_strip *self, const score_goal *goal, h_grid *ke
     self->filled = (interval){tile->start[ROWS] + 1, tile->end[ROWS]};
     use_line(self, tile, ROWS, self->bottom);
     use_line(self, tile, COLUMNS, right + (tile->start[ROWS] - self->part.start[ROWS]));
-    return self->shown ? plan->visit(plan->context, kept, self->best, error) : ADIAG_OK;
+    return plan->visit && self->shown ? plan->visit(plan->context, kept, self->best, error)
+                                      : ADIAG_OK;
 }
 
 adiag_status strip_advance(tile_strip *self, adiag_error *error)
