@@ -119,7 +119,7 @@ static adiag_status add_queries(pair_block *self, adiag_error *error)
     const chunk_limits limit = owner->engines->limits;
     engine_slot *slot = self->slot;
     const size_t strands = strand_count(owner);
-    const size_t most = MIN(HITS_PER_ENTRY * limit.entries / self->keep,
+    const size_t most = MIN(HITS_PER_ENTRY * limit.entries / MAX(self->keep, 1),
                             self->plan->triangle ? TRIANGLE_ROWS : limit.entries);
     const size_t most_codes =
         self->plan->database ? MIN(limit.codes, DATABASE_QUERY_ROOM) : limit.codes;
