@@ -36,7 +36,7 @@ static adiag_status run_align(adiag_context *context, void *arguments, adiag_err
                                &self->origin.settings->options, &self->found, error);
 }
 
-/* Pairs query i with target i, and counts their cells. */
+/* Pairs query i with target i, and bounds their cells. */
 static adiag_pair *pair_up(list_call *self, double *cells)
 {
     adiag_batch *batch = &self->batch;
@@ -45,18 +45,11 @@ static adiag_pair *pair_up(list_call *self, double *cells)
                      batch->query_count, batch->target_count);
         return NULL;
     }
-    adiag_pair *pairs = reallocarray(NULL, batch->query_count, sizeof *pairs);
-    if (!pairs) {
-        PyErr_NoMemory();
-        return NULL;
-    }
-    double sum = 0;
-    for (size_t index = 0; index < batch->query_count; index++) {
+    adiag_pair *pairs = resize_array(NULL, batch->query_count, sizeof *pairs);
+    for (size_t index = 0; pairs && index < batch->query_count; index++)
         pairs[index] = (adiag_pair){index, index};
-        sum += (double)(batch->queries[index].length + OVERHEAD_LETTERS) *
-               (double)(batch->targets[index].length + OVERHEAD_LETTERS);
-    }
-    *cells = sum;
+    *cells = (double)(self->queries->longest + OVERHEAD_LETTERS) *
+             (double)(self->targets->letters + self->targets->count * OVERHEAD_LETTERS);
     batch->pairs = pairs;
     batch->pair_count = batch->query_count;
     return pairs;

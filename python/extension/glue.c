@@ -1,5 +1,9 @@
 #include "glue.h"
 
+#include <sys/mman.h>
+
+enum { HUGE_PAGE = 2 << 20 };
+
 PyObject *device_error;
 
 static PyObject *exception_for(adiag_status status)
@@ -36,6 +40,17 @@ void object_free(void *object)
     PyTypeObject *type = Py_TYPE((PyObject *)object);
     ((freefunc)PyType_GetSlot(type, Py_tp_free))(object);
     Py_DECREF(type);
+}
+
+void *resize_array(void *array, size_t count, size_t size)
+{
+    char *resized = reallocarray(array, count, size);
+    const size_t before_first = -(uintptr_t)resized % HUGE_PAGE;
+    if (!resized)
+        PyErr_NoMemory();
+    else if (count * size >= before_first + HUGE_PAGE)
+        (void)madvise(resized + before_first, count * size - before_first, MADV_HUGEPAGE);
+    return resized;
 }
 
 PyObject *new_doubles(size_t rows, size_t columns, double **values)

@@ -18,6 +18,10 @@ void *object_new(PyTypeObject *type);
 /* The last step of each type's dealloc. */
 void object_free(void *object);
 
+/* As reallocarray. A large array gets huge pages, since faulting it in 4 KiB at a time would cost
+ * more than filling it. */
+void *resize_array(void *array, size_t count, size_t size);
+
 /* A bytearray, for numpy to wrap, whose doubles are still to be written. */
 PyObject *new_doubles(size_t rows, size_t columns, double **values);
 

@@ -31,34 +31,72 @@ double product_cells(const sequences_object *queries, const sequences_object *ta
 
 static bool reserve(sequences_object *self, size_t capacity)
 {
-    adiag_sequence *items = reallocarray(self->items, capacity, sizeof *items);
-    if (items)
-        self->items = items;
-    PyObject **owners = reallocarray(self->owners, capacity, sizeof(PyObject *));
-    if (owners)
-        self->owners = owners;
-    if (!items || !owners)
-        return PyErr_NoMemory();
+    adiag_sequence *items = resize_array(self->items, capacity, sizeof *items);
+    if (!items)
+        return false;
+    self->items = items;
+    PyObject **owners = resize_array(self->owners, capacity, sizeof(PyObject *));
+    if (!owners)
+        return false;
+    self->owners = owners;
     self->capacity = capacity;
     return true;
 }
 
-/* Takes over the reference to `item`. */
-static bool append(sequences_object *self, PyObject *item, PyObject *convert)
+static bool is_plain(PyObject *item)
 {
-    PyObject *owner = item;
-    if (!Py_IS_TYPE(item, &PyUnicode_Type) && !Py_IS_TYPE(item, &PyBytes_Type)) {
-        owner = PyObject_CallFunctionObjArgs(convert, item, NULL);
-        Py_DECREF(item);
-    }
-    if (!owner || (self->count == self->capacity && !reserve(self, 2 * self->count + 1)) ||
-        !borrow_letters(owner, &self->items[self->count])) {
-        Py_XDECREF(owner);
-        return false;
-    }
-    self->letters += self->items[self->count].length;
+    return Py_IS_TYPE(item, &PyUnicode_Type) || Py_IS_TYPE(item, &PyBytes_Type);
+}
+
+/* Takes over the reference to `owner`, for which there must be room. */
+static bool append(sequences_object *self, PyObject *owner)
+{
+    adiag_sequence *item = &self->items[self->count];
     self->owners[self->count++] = owner;
+    if (!borrow_letters(owner, item))
+        return false;
+    self->letters += item->length;
+    self->longest = Py_MAX(self->longest, item->length);
     return true;
+}
+
+/* Takes a list's items as far as they are str or bytes, for which no Python runs that could change
+ * it. Reading a string's header is a cache miss, so the headers are fetched some items ahead. */
+static bool take_plain_items(sequences_object *self, PyObject *list)
+{
+    enum { AHEAD = 32, HEADER_BYTES = 40 };
+    const size_t count = (size_t)PyList_Size(list);
+    if (!reserve(self, count + 1))
+        return false;
+    for (size_t next = 0; self->count < count;) {
+        for (; next < count && next < self->count + AHEAD; next++) {
+            self->owners[next] = PyList_GetItem(list, (Py_ssize_t)next);
+            __builtin_prefetch(self->owners[next], 1);
+            __builtin_prefetch((char *)self->owners[next] + HEADER_BYTES - 1);
+        }
+        PyObject *item = self->owners[self->count];
+        if (!is_plain(item))
+            break;
+        Py_INCREF(item);
+        if (!append(self, item))
+            return false;
+    }
+    return true;
+}
+
+static void take_items(sequences_object *self, PyObject *source, PyObject *convert)
+{
+    PyObject *iterator = PyObject_GetIter(source);
+    for (PyObject *item; iterator && (item = PyIter_Next(iterator));) {
+        PyObject *owner = NULL;
+        if (self->count < self->capacity || reserve(self, 2 * self->count + 1))
+            owner = is_plain(item) ? Py_NewRef(item)
+                                   : PyObject_CallFunctionObjArgs(convert, item, NULL);
+        Py_DECREF(item);
+        if (!owner || !append(self, owner))
+            break;
+    }
+    Py_XDECREF(iterator);
 }
 
 /* Sequences(iterable, convert): `convert` makes a str or bytes of an item that is neither. */
@@ -66,17 +104,19 @@ static PyObject *sequences_new(PyTypeObject *type, PyObject *arguments, PyObject
 {
     (void)keywords;
     PyObject *source, *convert;
-    if (!PyArg_ParseTuple(arguments, "OO", &source, &convert))
+    sequences_object *self =
+        PyArg_ParseTuple(arguments, "OO", &source, &convert) ? object_new(type) : NULL;
+    if (!self)
         return NULL;
-    PyObject *iterator = PyObject_GetIter(source);
-    sequences_object *self = iterator ? object_new(type) : NULL;
-    bool more = self && reserve(self, PyList_Check(source) ? (size_t)PyList_Size(source) + 1 : 1);
-    while (more) {
-        PyObject *item = PyIter_Next(iterator);
-        more = item && append(self, item, convert);
+    if (!PyList_CheckExact(source)) {
+        take_items(self, source, convert);
+    } else if (take_plain_items(self, source)) {
+        PyObject *rest = PyList_GetSlice(source, (Py_ssize_t)self->count, PY_SSIZE_T_MAX);
+        if (rest)
+            take_items(self, rest, convert);
+        Py_XDECREF(rest);
     }
-    Py_XDECREF(iterator);
-    if (self && self->count == 0 && !PyErr_Occurred())
+    if (self->count == 0 && !PyErr_Occurred())
         PyErr_SetString(PyExc_ValueError, "the list of sequences is empty");
     if (PyErr_Occurred())
         Py_CLEAR(self);

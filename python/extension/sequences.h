@@ -8,7 +8,7 @@ typedef struct sequences_object {
     PyObject base;
     adiag_sequence *items;
     PyObject **owners; /* the str or bytes that each item points into; neither can change */
-    size_t count, capacity;
+    size_t count, capacity, longest;
     uint64_t letters;
 } sequences_object;
 

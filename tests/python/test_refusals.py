@@ -131,6 +131,12 @@ def test_an_empty_record_in_a_list_has_a_row_as_in_the_program():
     assert [(row.score, row.cigar) for row in found] == [(-13, "4D"), (8, "4=")]
 
 
+def test_a_list_may_mix_the_kinds_of_sequence():
+    mixed = [DNA[:20], DNA[:21].encode()] * 30 + [bytearray(DNA[:22].encode()), DNA[:23]] * 30
+    found = antidiag.Aligner().align_pairs(mixed, DNA)
+    assert [row.matches for row in found] == list(map(len, mixed))
+
+
 def test_a_doubtful_alphabet_warns_at_the_caller_s_line():
     with pytest.warns(UserWarning, match="alphabet=") as warned:
         antidiag.Aligner().align("MKV", DNA)
