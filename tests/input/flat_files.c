@@ -19,6 +19,7 @@ TestSuite(flat_files, .fini = forget_files);
     "DE   First line\nDE   second line.\nXX\n"           \
     "SQ   Sequence 5 BP; 1 A; 1 C; 1 G; 2 T; 0 other;\n" \
     "     acguu                                        5\n//\n"
+#define NBSP "\xC2\xA0"
 #define CIRCULAR "[pX is circular] "
 #define PLASMID "pX(A small plasmid):GATTACAGATRY "
 #define MESSENGER "X1(First line second line.):ACGTT "
@@ -41,6 +42,10 @@ Test(flat_files, accepted)
         {"ID   P_HUMAN   Reviewed;   3 AA.\nSQ   SEQUENCE   3 AA;\n     MKV\n//\n",
          "P_HUMAN():MKV "},
         {"ID   old standard; circular DNA; SYN; 1 BP.\nSQ\n a\n//\n", "[old is circular] old():A "},
+        {"LOCUS" NBSP "web" NBSP "4" NBSP "bp" NBSP "circular" NBSP "\nDEFINITION" NBSP
+         "From\n" NBSP "a page.\nORIGIN" NBSP "\n" NBSP "1" NBSP "acgt\n//\n",
+         "[web is circular] web(From a page):ACGT "},
+        {"ID   web;" NBSP "1" NBSP "BP.\nDE" NBSP "Pasted\nSQ" NBSP "\n a\n//\n", "web(Pasted):A "},
         {"GBSYN1.SEQ   Genetic Sequence Data Bank\n\n" EMBL,
          "[line 1: skipping the text above the first header] " MESSENGER},
         {"ID list\n>a\nAC\n", "[line 1: skipping the text above the first header] a():AC "}};

@@ -19,11 +19,11 @@
 typedef struct flat_format {
     const char *name;
     const char *opening, *description, *letters; /* the words that start those lines */
-    const char *separators;                      /* in the opening line */
+    char separator;                              /* in the opening line, besides blanks */
 } flat_format;
 
-static const flat_format genbank = {"GenBank", "LOCUS", "DEFINITION", "ORIGIN", " \t"};
-static const flat_format embl = {"EMBL", "ID", "DE", "SQ", " \t;"};
+static const flat_format genbank = {"GenBank", "LOCUS", "DEFINITION", "ORIGIN", ' '};
+static const flat_format embl = {"EMBL", "ID", "DE", "SQ", ';'};
 
 typedef struct opening_line {
     const flat_format *format; /* NULL if the line opens no record */
@@ -36,13 +36,13 @@ typedef struct opening_line {
 static bool starts_with_word(const char *line, const char *word)
 {
     const size_t size = strlen(word);
-    return strncmp(line, word, size) == 0 && (is_blank(line[size]) || line[size] == '\n');
+    return strncmp(line, word, size) == 0 && (blank_size(line + size) || line[size] == '\n');
 }
 
 static bool is_word(const char *at, const char *word)
 {
     const size_t size = strlen(word);
-    return strncasecmp(at, word, size) == 0 && strchr(" \t\n;.", at[size]);
+    return strncasecmp(at, word, size) == 0 && (blank_size(at + size) || strchr("\n;.", at[size]));
 }
 
 /* Plasmid editors keep to no columns, and may leave out the name or put blanks in it. */
@@ -55,17 +55,19 @@ static opening_line parse_opening(const char *line)
     if (!format)
         return found;
     const char *end = strchrnul(line, '\n');
-    for (const char *at = line + strlen(format->opening);
-         (at += strspn(at, format->separators)) < end;) {
-        const char *word = at, *digits_end = after_number(word);
-        while (at < end && !is_blank(*at) && !strchr(format->separators, *at))
+    for (const char *at = line + strlen(format->opening); (at = skip_blanks(at)) < end;) {
+        if (*at == format->separator) {
             at++;
-        at += at == word; /* a form feed */
+            continue;
+        }
+        const char *word = at, *digits_end = after_number(word);
+        while (at < end && !blank_size(at) && *at != format->separator)
+            at++;
         const char *unit = digits_end ? skip_blanks(digits_end) : "";
         if (is_word(unit, "bp") || is_word(unit, "aa")) {
             found.length = strtoull(word, NULL, 10);
             found.alphabet = is_word(unit, "bp") ? ADIAG_ALPHABET_DNA : ADIAG_ALPHABET_PROTEIN;
-        } else if (!found.name.letters && !found.alphabet && !is_blank(*word)) {
+        } else if (!found.name.letters && !found.alphabet) {
             found.name = (adiag_sequence){word, (size_t)(at - word)};
         } else {
             found.circular |= is_word(word, "circular");
@@ -129,7 +131,7 @@ static adiag_status read_annotation(parser *self, const flat_format *format, boo
             return ADIAG_OK;
         const size_t keyword =
             starts_with_word(line, format->description) ? strlen(format->description) : 0;
-        describing = keyword || (describing && (is_blank(*line) || length == 0));
+        describing = keyword || (describing && (blank_size(line) || length == 0));
         if (describing)
             TRY(record_describe(self, line + keyword, length - keyword, error));
     }

@@ -1,6 +1,6 @@
 /* What the readers of the formats share. A reader calls record_begin with a name, writes letters
  * and qualities to the two field buffers, and calls record_end. The parser keeps in its block the
- * part that a region asks for. A new format needs a reader and a test in detect_format.c. */
+ * part that a region asks for. A new format needs a reader, and a branch in parser_start. */
 #ifndef IO_SEQUENCES_PARSER_H
 #define IO_SEQUENCES_PARSER_H
 
