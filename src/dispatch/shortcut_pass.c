@@ -9,7 +9,7 @@
 
 enum {
     SAMPLED = 8, /* pairs */
-    MANY_PAIRS = 1 << 14,
+    MANY_PAIRS = 2048,
     QUICK_FILL_TIME =
         2000, /* for a pair, below which even passing over it costs a share that counts */
     MOST_PER_TASK = 4096,
@@ -258,7 +258,8 @@ static shortcut_pass pass_over(const call *owner, const pair_list *list)
     return self;
 }
 
-/* Whether most of a few pairs, spread over the list by the golden ratio, are spared most cells. */
+/* Whether most of a few pairs, spread over the list by the golden ratio, are spared most cells at a
+ * gain. */
 static adiag_status try_sample(shortcut_pass *self, bool *suit, adiag_error *error)
 {
     shortcut_space *space = self->tools->spaces;
@@ -272,9 +273,10 @@ static adiag_status try_sample(shortcut_pass *self, bool *suit, adiag_error *err
         shortcut_result result = {0};
         shortcut_space_begin(space, &self->setting);
         status = try_shortcuts(space, &subject, &result, error);
-        settled += result.outcome != LEFT_TO_FILL ||
-                   result.pruned_cells >
-                       0.5 * (double)subject.query.length * (double)subject.target.length;
+        settled += space->allowance > 0 &&
+                   (result.outcome != LEFT_TO_FILL ||
+                    result.pruned_cells >
+                        0.5 * (double)subject.query.length * (double)subject.target.length);
     }
     shortcut_space_end(space);
     shortcut_space_trim(space, 0);

@@ -9,12 +9,13 @@
 #include <string.h>
 
 enum {
-    FORCED_TIME = 1000000, /* for diagonal transition, where a test forces it */
-    LONGEST = 1 << 28,     /* letters in a sequence, so that sums of rows stay in 32 bits */
-    SPARSEST_CHAIN = 32,   /* letters of the shorter sequence for each in a chain worth following */
-    SEEDS_MUST_SAVE = 3,   /* times their own time, at best */
-    BOUND_MUST_SAVE = 10,  /* the same where they can give only a bound */
-    LETTERS_PER_RUN = 2    /* in the memory that a pair's CIGARs are allowed for */
+    FORCED_TIME = 1000000,   /* for diagonal transition, where a test forces it */
+    HIGHEST_IN_A_BYTE = 200, /* a score up to which the CPU fills twice the lanes */
+    LONGEST = 1 << 28,       /* letters in a sequence, so that sums of rows stay in 32 bits */
+    SPARSEST_CHAIN = 32,  /* letters of the shorter sequence for each in a chain worth following */
+    SEEDS_MUST_SAVE = 3,  /* times their own time, at best */
+    BOUND_MUST_SAVE = 10, /* the same where they can give only a bound */
+    LETTERS_PER_RUN = 2   /* in the memory that a pair's CIGARs are allowed for */
 };
 
 /* One strand of a pair. */
@@ -228,7 +229,7 @@ static adiag_status follow_seeds(attempt *self, adiag_error *error)
     const double unseeded = 1 - (double)last->covered / shorter;
     if (!setting->forced.method &&
         (last->covered < MAX(shorter / SPARSEST_CHAIN, 2 * seeds.length) ||
-         PATH_TIME * shorter * unseeded * unseeded > self->fill_time / 3))
+         PATH_TIME * shorter * unseeded * unseeded > self->fill_time / 4))
         return ADIAG_OK;
 
     const letter_pair letters = {self->subject->query.letters, self->subject->target.letters,
@@ -418,8 +419,11 @@ adiag_status try_shortcuts(shortcut_space *space, const shortcut_pair *subject,
 {
     const shortcut_setting *setting = space->setting;
     const double rows = (double)subject->query.length, columns = (double)subject->target.length;
-    const double strand_time =
-        setting->cell_time * rows * columns + FILL_LETTER_TIME * (rows + columns);
+    const scoring_scheme *scheme = &setting->scoring->scheme;
+    const bool in_bytes =
+        scheme->local && scheme->highest * MIN(rows, columns) <= HIGHEST_IN_A_BYTE;
+    const double strand_time = (in_bytes ? 0.5 : 1) * setting->cell_time * rows * columns +
+                               FILL_LETTER_TIME * (rows + columns);
     const double fill_time = strand_time * (1 + subject->both_strands);
     *result = (shortcut_result){.found.score = subject->least_score};
     space->allowance += WASTED_SHARE * fill_time;
@@ -427,7 +431,6 @@ adiag_status try_shortcuts(shortcut_space *space, const shortcut_pair *subject,
         return ADIAG_OK;
 
     const int32_t m = (int32_t)rows, n = (int32_t)columns;
-    const scoring_scheme *scheme = &setting->scoring->scheme;
     attempt common = {
         .space = space,
         .subject = subject,
@@ -442,7 +445,8 @@ adiag_status try_shortcuts(shortcut_space *space, const shortcut_pair *subject,
     const double before = space->time;
     TRY(align_pair(&common, &best, error));
     const double spent = ATTEMPT_TIME + space->time - before;
-    const double saved = fill_time - (best.outcome == FALLS_SHORT ? 0 : best.time_left);
+    const double saved = (scheme->free_ends ? FREE_END_SAVING : 1) *
+                         (fill_time - (best.outcome == FALLS_SHORT ? 0 : best.time_left));
     space->allowance = MIN(space->allowance + saved - spent, 16 * MAX(spent, saved));
     *result = result_of(&best);
     return ADIAG_OK;

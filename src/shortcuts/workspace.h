@@ -12,7 +12,7 @@
 #define CACHED_WAVES_TIME 4e6 /* after so long, waves go into fresh memory */
 #define UNCACHED_SLOWDOWN 4.0
 #define SEED_TIME 6.0 /* a letter, to look the seeds up, chain them and prove anchors */
-#define SEED_START_TIME 800.0
+#define SEED_START_TIME 1200.0
 #define INDEX_TIME 10.0      /* a letter of a shared target */
 #define PATH_TIME 45.0       /* a letter of a quick path where no seed matches */
 #define HOLE_TIME 2000.0     /* to hand a rectangle to an engine and join its CIGAR */
@@ -21,6 +21,7 @@
 #define ATTEMPT_TIME 100.0   /* to encode a pair and look at it */
 #define POLL_TIME 1e5        /* between looks for a cancellation */
 #define TRANSITION_SHARE 0.6 /* of the fill's time, that a search which may fail is given */
+#define FREE_END_SAVING 0.5  /* of the estimate: with free ends waves are slower, fills faster */
 #define WASTED_SHARE 0.01    /* of the fill's time, that failed attempts may add */
 
 /* Lets tests force a method onto small pairs, whatever it costs. All zero otherwise. */
