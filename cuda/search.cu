@@ -98,7 +98,7 @@ struct Sweep {
     const int place;
     const uint8_t *target;
     const int length, columns; // of the group's target, and of the warp's longest
-    uint2 *boundary;           // has room for the steps' own count, from SCAN_GROUP - 1 before it
+    uint2 *boundary;           // has room for the steps' own count, from SEARCH_GROUP - 1 before it
 
     // The matrix's left border.
     __device__ Lane<Packed, R> first_column(const search_lane &rows) const
