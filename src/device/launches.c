@@ -107,8 +107,9 @@ static adiag_status watch(device *self, const launch *what, const task_queue *qu
             const adiag_status status = poll_queue(self, what, queue, reported, error);
             if (status != ADIAG_ERROR_CANCELLED)
                 TRY(status);
-        } else if (now - started > look_every) {
-            (void)nanosleep(&nap, NULL); /* short kernels are worth spinning for */
+        } else if (now - started > look_every || self->first->next) {
+            /* A short kernel is worth spinning for, unless that keeps siblings from the driver. */
+            (void)nanosleep(&nap, NULL);
         }
     }
 }

@@ -10,11 +10,9 @@ enum {
     /* Planning is serial, and several times slower in memory that it touches for the first time. */
     MOST_PAIRS = 1 << 18,
     FEWEST_OVERLAPPED = 1 << 16, /* pairs for each card */
-    /* Of so many pairs, a slot takes at a time enough to fill its card a few times over. Where the
-     * host's share of a pair outweighs the card's, several turns keep the card from waiting. */
+    /* Of so many pairs, a slot takes at a time enough to fill its card a few times over. */
     FEWEST_IN_RANGE = 1 << 13,
-    TURNS_OF_SMALL_PAIRS = 3,
-    SMALL_PAIR_CELLS = 300000 /* a traced cell counts as three */
+    TURNS = 3
 };
 
 typedef struct pair_planner {
@@ -243,6 +241,15 @@ static adiag_status align_range(void *shared, engine_slot *slot, void *taken, ad
     return ADIAG_OK;
 }
 
+/* The card waits for the first ranges, so each slot takes several. A range of whole loads of the
+ * engine's lanes leaves none of them idle at its end. */
+static size_t range_size(const engine_set *overlapped, size_t pairs)
+{
+    const size_t lanes = overlapped->slots->engine->lanes;
+    const size_t even = DIVIDE_UP(pairs, MIN(overlapped->count * TURNS, pairs / FEWEST_IN_RANGE));
+    return MIN(even < 2 * lanes ? even : ROUND_UP(even, lanes), MOST_PAIRS);
+}
+
 adiag_status fill_pairs(const call *owner, const pair_list *list, const size_t *chosen,
                         adiag_error *error)
 {
@@ -263,10 +270,7 @@ adiag_status fill_pairs(const call *owner, const pair_list *list, const size_t *
     if (list->count >= FEWEST_OVERLAPPED * engines->count)
         TRY(engine_set_overlapped(self.engines, context_workers(self.context), &overlapped, error));
     self.engines = &overlapped;
-    const bool small = list->cells * (list->runs ? 3 : 1) < SMALL_PAIR_CELLS * (double)list->count;
-    const size_t ranges = overlapped.count * (small ? TURNS_OF_SMALL_PAIRS : 1);
-    if (overlapped.count > engines->count)
-        plan.range = MIN(MAX(DIVIDE_UP(list->count, ranges), FEWEST_IN_RANGE), MOST_PAIRS);
+    plan.range = overlapped.count > engines->count ? range_size(&overlapped, list->count) : 0;
     const chunk_operations work = {take_range, align_range, &plan, sizeof(chunk_plan)};
     return engine_set_share_out(&overlapped, &work, error);
 }
