@@ -99,7 +99,7 @@ typedef struct view {
 
 typedef struct job {
     const struct scoring_scheme *scheme;
-    const uint8_t *codes; /* 64 readable bytes follow the last code */
+    const uint8_t *codes; /* and 64 readable bytes more; NULL after gpu_load_codes */
     size_t code_count;
     int32_t codes_used;      /* every code in `codes` is below this */
     bool prune;              /* cells that cannot be on an optimal path may be skipped */
