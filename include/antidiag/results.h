@@ -137,8 +137,8 @@ ADIAG_API bool adiag_visit_differences(const adiag_alignment *alignment,
 
 typedef struct adiag_summary adiag_summary;
 
-/* A letter in several alignments is covered once, but counts in the identity each time. May grow.
- */
+/* A letter in several alignments is covered once, but counts in the identity each time.
+ * May grow. */
 typedef struct adiag_summary_values {
     size_t alignments; /* those that have columns */
     adiag_fraction query_coverage, target_coverage, identity;

@@ -67,7 +67,7 @@ def test_statistics_agree_with_blast(inputs, scores, gap_open, gap_extend):
         scoring = ["--match", match, "--mismatch", mismatch]
     else:
         blast = ["blastp", "-comp_based_stats", "0", "-matrix", scores]
-        scoring = ["--matrix", scores]
+        scoring = ["--composition", "off", "--matrix", scores]
     blast += ["-gapopen", gap_open, "-gapextend", gap_extend, "-query", query, "-db", targets]
     scoring += ["--gap-open", gap_open, "--gap-extend", gap_extend]
     hits = table(run("search", "--top", 80, "--score-only", *scoring, query, targets))
