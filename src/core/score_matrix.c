@@ -44,8 +44,8 @@ typedef struct matrix_parser {
     FAIL((self)->error, ADIAG_ERROR_INPUT, "%s: line %d: " format, (self)->name, (self)->line, \
          __VA_ARGS__)
 
-/* False at the end of the line, which a comment also is. Spreadsheets and R put words in quotes, and
- * a table from a paper has the typeset minus, U+2212. */
+/* False at the end of the line, which a comment also is. Spreadsheets and R put words in quotes,
+ * and a table from a paper has the typeset minus, U+2212. */
 static bool read_word(matrix_parser *self)
 {
     static const char typeset_minus[] = "\xe2\x88\x92";

@@ -106,11 +106,20 @@ struct report_format {
 };
 
 /* To add a format, define NAME_report in a file of this folder and list it here. */
-#define REPORT_FORMATS(X)                                                                       \
-    X(pretty)                                                                                   \
-    X(tsv)                                                                                      \
-    X(blast6) X(paf) X(sam) X(bam) X(json) X(fasta) X(identity_matrix) X(vcf) X(msa) X(summary) \
-        X(png)
+#define REPORT_FORMATS(X) \
+    X(pretty)             \
+    X(tsv)                \
+    X(blast6)             \
+    X(paf)                \
+    X(sam)                \
+    X(bam)                \
+    X(json)               \
+    X(fasta)              \
+    X(identity_matrix)    \
+    X(vcf)                \
+    X(msa)                \
+    X(summary)            \
+    X(png)
 #define DECLARE_FORMAT(name) extern const report_format name##_report;
 REPORT_FORMATS(DECLARE_FORMAT)
 
