@@ -32,8 +32,8 @@ typedef size_t word_scanner(const word_scan *scan, const uint8_t *masks, int32_t
                             found_word *found);
 
 /* For one cost s: on each diagonal d = j - i from `low` to `high`, the furthest row i with
- * C(i, j) <= s. That is cell rows + d. The same for paths that end in a gap follow at `deletions`
- * and `insertions`. */
+ * C(i, j) <= s. That is cell rows + d. The same for paths that end in a gap are at `deletions`
+ * and `insertions`, for a few waves. */
 typedef struct cost_wave {
     int32_t rows, deletions, insertions;
     int32_t low, high;

@@ -21,6 +21,7 @@
 
 enum {
     NO_ROW = -(1 << 29),
+    LONGEST_RING = 16, /* waves */
     CELLS_BETWEEN_POLLS = 1 << 22,
     LUCKY_GAPS = 2 /* by which the pace so far may overstate the rest */
 };
@@ -88,7 +89,7 @@ INLINE int_lanes splat(int32_t value)
 
 /* `furthest` keeps the highest i + j that each lane has seen. */
 INLINE void fill_wave(const mask_pair *part, wave_inputs from, diagonal_range range, int32_t *rows,
-                      int32_t stride, int_lanes *furthest, bool affine, bool starts)
+                      int32_t *gaps, int32_t stride, int_lanes *furthest, bool affine, bool starts)
 {
     static const int32_t counting[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     int_lanes diagonal = lanes_at(counting) + range.low;
@@ -98,8 +99,8 @@ INLINE void fill_wave(const mask_pair *part, wave_inputs from, diagonal_range ra
         if (affine) {
             deletion = lanes_max(deletion, lanes_at(from.deletions + at - 1));
             insertion = lanes_max(insertion, lanes_at(from.insertions + at + 1));
-            *(int_lanes *)(rows + stride + at) = deletion;
-            *(int_lanes *)(rows + 2 * stride + at) = insertion + 1;
+            *(int_lanes *)(gaps + at) = deletion;
+            *(int_lanes *)(gaps + stride + at) = insertion + 1;
         }
         int_lanes row =
             lanes_max(lanes_max(insertion, lanes_at(from.mismatched + at)) + 1, deletion);
@@ -222,6 +223,30 @@ INLINE int32_t begin_waves(wave_room room, int32_t before, diagonal_range first,
     return used;
 }
 
+/* The traceback needs no D or I, and a wave reads those of `extend` waves back at most. So they go
+ * round a ring among the cells, which is given up for a larger one as the waves widen. */
+typedef struct gap_ring {
+    int32_t start, next, end;
+    int32_t widest; /* stride, so far */
+} gap_ring;
+
+/* Moves `next` to room for a wave's D and I. Returns the cells to add at `used` for a new ring. */
+INLINE int64_t turn_ring(gap_ring *ring, int32_t used, int32_t stride, int32_t guard,
+                         int32_t extend)
+{
+    ring->widest = MAX(ring->widest, stride);
+    if (ring->next + 2 * (int64_t)stride <= ring->end)
+        return 0;
+    const int64_t wave = 2 * ((int64_t)ring->widest + 2 * guard);
+    if (ring->end - ring->start >= (extend + 3) * wave) {
+        ring->next = ring->start;
+        return 0;
+    }
+    const int64_t size = 2 * MIN(extend + 3, LONGEST_RING) * wave;
+    *ring = (gap_ring){used, used, (int32_t)MIN(used + size, INT32_MAX), ring->widest};
+    return size + guard;
+}
+
 INLINE adiag_status fill_waves(wave_search *self, const mask_pair *part, bool affine,
                                adiag_error *error)
 {
@@ -241,10 +266,12 @@ INLINE adiag_status fill_waves(wave_search *self, const mask_pair *part, bool af
         return ADIAG_OK;
     wave_room room = room_in(self->store);
     int32_t used = begin_waves(room, before, first, guard), cost = 0, filled = 0;
+    gap_ring ring = {0};
     for (int32_t next_poll = CELLS_BETWEEN_POLLS; cost <= most_cost; cost++) {
         const diagonal_range range = range_at(part, &costs, cost, most_cost);
         const int32_t width = whole_vectors(range.high - range.low + 1), stride = width + guard;
-        const int64_t needed = used + (affine ? 3 : 1) * (int64_t)stride;
+        const int64_t added = affine ? turn_ring(&ring, used, stride, guard, costs.extend) : 0;
+        const int64_t needed = used + added + stride;
         if (__builtin_expect(cost >= room.costs || needed > MIN(room.cell_count, next_poll), 0)) {
             next_poll = used + CELLS_BETWEEN_POLLS;
             TRY(monitor_advance(self->monitor, 0, error));
@@ -252,6 +279,10 @@ INLINE adiag_status fill_waves(wave_search *self, const mask_pair *part, bool af
             if (self->gave_up)
                 break;
             room = room_in(self->store);
+        }
+        if (added) {
+            fill_guard(room.cells + ring.end, guard);
+            used = ring.end + guard;
         }
         cost_wave *wave = &room.waves[cost];
         const bool in_gap = wave[-first_gap].moves | wave[-costs.extend].in_gap;
@@ -268,21 +299,23 @@ INLINE adiag_status fill_waves(wave_search *self, const mask_pair *part, bool af
             continue;
         }
 
-        int32_t *rows = room.cells + used;
+        int32_t *rows = room.cells + used, *gaps = room.cells + ring.next;
         fill_guard(rows + width, guard);
         if (affine) {
-            fill_guard(rows + stride + width, guard);
-            fill_guard(rows + 2 * stride + width, guard);
+            fill_guard(gaps + width, guard);
+            fill_guard(gaps + stride + width, guard);
         }
         const wave_inputs from = inputs_of(wave, room.cells, part, &costs, cost, range.low);
         if (starts)
-            fill_wave(part, from, range, rows, stride, &furthest, affine, true);
+            fill_wave(part, from, range, rows, gaps, stride, &furthest, affine, true);
         else
-            fill_wave(part, from, range, rows, stride, &furthest, affine, false);
+            fill_wave(part, from, range, rows, gaps, stride, &furthest, affine, false);
         const int64_t total = cost + cheapest_ending(part, costs.skip, range, rows, furthest);
-        const int32_t origin = used - range.low, apart = affine ? stride : 0;
-        *wave = (cost_wave){origin,    origin + apart, origin + 2 * apart,
-                            range.low, range.high,     (int32_t)MIN(total, INT32_MAX),
+        const int32_t origin = used - range.low,
+                      gap_origin = affine ? ring.next - range.low : origin;
+        ring.next += affine ? 2 * stride : 0;
+        *wave = (cost_wave){origin,    gap_origin, gap_origin + (affine ? stride : 0),
+                            range.low, range.high, (int32_t)MIN(total, INT32_MAX),
                             true,      in_gap};
         used = (int32_t)needed;
         filled += width;
