@@ -66,6 +66,7 @@ Test(flat_files, refused)
          "line 11: a new record starts before the '//' of pX"},
         {GENBANK_TOP "ORIGIN\n 1 gatta ?\n//\n", "line 10: '?' at position 6 of pX"},
         {GENBANK ">a\nACGT\n", "line 12: after '//', a record must start with LOCUS or ID"},
+        {"  LOCUS a 4 bp\n  ORIGIN\n  1 acgt\n  //\n", "its lines are indented"},
         {ACGT GENBANK, "the first record has lost its LOCUS or ID line"}};
     for (size_t i = 0; i < COUNT_OF(examples); i++)
         expect_refusal(read_text(examples[i].text), examples[i].outcome);

@@ -100,7 +100,8 @@ static adiag_status next_line(parser *self, char **line, size_t *length, adiag_e
     TRY(text_line(in, LINE_LIMIT, line, length, error));
     if (!*line || (*length == 1 && **line == '/'))
         return parser_refuse(self, in->line - 1, error,
-                             "the file is truncated: it ends before the '//' of %.100s",
+                             "the file is truncated: it ends before the '//' of %.100s; or else "
+                             "its lines are indented",
                              record_name(self));
     if (parse_opening(*line).format)
         return parser_refuse(
