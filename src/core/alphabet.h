@@ -18,6 +18,15 @@ static inline unsigned bases_of(uint8_t code)
     return bases[code];
 }
 
+/* Whether a column of DNA is '=', with wildcards on these sides. Elsewhere an ambiguity code
+ * matches nothing, whatever it scores. */
+static inline bool codes_match(adiag_wildcards sides, uint8_t query, uint8_t target)
+{
+    return query < (sides & ADIAG_WILDCARDS_QUERY ? DNA_CODES : DNA_N) &&
+           target < (sides & ADIAG_WILDCARDS_TARGET ? DNA_CODES : DNA_N) &&
+           bases_of(query) & bases_of(target);
+}
+
 typedef struct alphabet {
     adiag_alphabet kind;
     uint8_t code[256];       /* by letter, in either case */

@@ -1,15 +1,8 @@
 #include "core/wildcards.h"
 
-static unsigned bases_meant(uint8_t code, bool wild)
-{
-    return code < DNA_N || (wild && code < DNA_CODES) ? bases_of(code) : 0;
-}
-
 static char label_of(const aligned_pair *aligned, adiag_wildcards sides, column_place at)
 {
-    const unsigned query = bases_meant(query_code(aligned, at), sides & ADIAG_WILDCARDS_QUERY);
-    const unsigned target = bases_meant(target_code(aligned, at), sides & ADIAG_WILDCARDS_TARGET);
-    return query & target ? '=' : 'X';
+    return codes_match(sides, query_code(aligned, at), target_code(aligned, at)) ? '=' : 'X';
 }
 
 /* Counts the new runs, and writes them unless `out` is NULL. Gives 0 if no label changes. */

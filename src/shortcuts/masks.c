@@ -1,7 +1,6 @@
 #include "shortcuts/masks.h"
 
 #include "base/numbers.h"
-#include "core/recurrence.h"
 
 static const uniform_scores stand_in = {2, 3, 5, 2};
 
@@ -17,14 +16,14 @@ static uint8_t matched_bases(const scoring_scheme *scheme, int side, int code)
     return mask;
 }
 
+/* Whether the masks give a column its score, and also its op in the CIGAR. */
 static bool agrees(const adiag_scoring *scoring, uint8_t masks[2][SCHEME_CODES], int query,
                    int target)
 {
     const scoring_scheme *scheme = &scoring->scheme;
     const bool matches = masks[QUERY_SIDE][query] & masks[TARGET_SIDE][target];
     return scheme->table[query][target] == scheme->table[0][!matches] &&
-           (scoring->values.wildcards ||
-            matches == (column_op(scheme, (uint8_t)query, (uint8_t)target) == '='));
+           matches == codes_match(scoring->values.wildcards, (uint8_t)query, (uint8_t)target);
 }
 
 /* Fills in each code's masks. Returns a bit for each code that the masks score rightly against

@@ -183,6 +183,31 @@ SHORTCUT_TEST(wildcards_on_either_side)
     }
 }
 
+/* A code on the other side scores as a match here, but its column is an X. */
+SHORTCUT_TEST(wildcards_under_a_matrix_that_rewards_n)
+{
+    for (size_t turn = 0; turn < 8; turn++) {
+        adiag_scoring_options options = ADIAG_SCORING_OPTIONS_INIT;
+        options.matrix_text = "   A  C  G  T N\n"
+                              "A  2 -3 -3 -3 2\n"
+                              "C -3  2 -3 -3 2\n"
+                              "G -3 -3  2 -3 2\n"
+                              "T -3 -3 -3  2 2\n"
+                              "N  2  2  2  2 2\n";
+        options.wildcards = (adiag_wildcards)(turn % 4);
+        sample cases =
+            sample_of(&fixture->rng, scoring_in_mode(options, turn < 4 ? MODE_LOCAL : MODE_GLOBAL));
+        cases.alphabet = "ACGT";
+        for (size_t at = 0; at < 4; at++) {
+            char *query = add_random(&cases, &cases.queries, 60);
+            char *target = memcpy(add_random(&cases, &cases.targets, 60), query, 60);
+            (at % 2 ? query : target)[pick(&cases, 0, 59)] = at < 2 ? 'N' : 'R';
+            add_pair(&cases, at, at);
+        }
+        (void)check_every_method(fixture, &cases, ADIAG_STRAND_FORWARD, 5);
+    }
+}
+
 /* Unrelated and repetitive pairs, proteins and empty sequences among them. */
 SHORTCUT_TEST(any_pairs_under_any_scoring)
 {
