@@ -324,6 +324,7 @@ adiag_status scoring_init(adiag_scoring *self, const adiag_scoring_options *opti
     scale_to_integers(self, &work);
     self->mirror = mirror_of(&self->scheme);
     alphabet_init(&self->alphabet, self->values.alphabet, self->scheme.codes, work.table.scored);
+    mask_scheme_init(&self->masks, self);
     find_statistics(self, &work);
     describe(self);
     return ADIAG_OK;

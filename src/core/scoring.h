@@ -4,6 +4,7 @@
 #define CORE_SCORING_H
 
 #include "core/alphabet.h"
+#include "core/masks.h"
 #include "core/statistics.h"
 
 struct adiag_scoring {
@@ -11,6 +12,7 @@ struct adiag_scoring {
     scoring_scheme mirror; /* mirror_of(scheme) */
     int32_t scale;         /* the scheme's scores are the caller's times this */
     alphabet alphabet;
+    mask_scheme masks;
     statistics statistics;
     double usual_lambda; /* see core/composition.h; 0 if composition is not corrected for */
     adiag_scoring_values values;

@@ -251,10 +251,10 @@ static shortcut_pass pass_over(const call *owner, const pair_list *list)
 {
     shortcut_pass self = {.owner = owner, .list = list, .tools = context_shortcuts(owner->context)};
     self.setting = (shortcut_setting){.scoring = owner->scoring,
+                                      .scheme = owner->scoring->masks,
                                       .kernels = self.tools->kernels,
                                       .traced = list->runs,
                                       .forced = self.tools->forced};
-    mask_scheme_init(&self.setting.scheme, owner->scoring);
     return self;
 }
 

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 #include "base/monitor.h"
-#include "shortcuts/masks.h"
+#include "shortcuts/mask_pair.h"
 #include "shortcuts/words.h"
 
 /* Writes each letter's mask from a table of mask_scheme, and returns the union of them all. What is

@@ -25,7 +25,7 @@ static one_gap_path find_one_gap_path(const mask_pair *part)
     for (int32_t at = 0; at < length; at++) {
         const bool late_match = late_query[at] & late_target[at];
         best.mismatches += !late_match;
-        best.ambiguous += !(late_query[at] & BASES);
+        best.ambiguous += !(late_query[at] & MASK_BASES);
         gained += ((part->query[at] & part->target[at]) != 0) - late_match;
         best.after = gained > most_gained ? length - 1 - at : best.after;
         most_gained = MAX(most_gained, gained);

@@ -108,7 +108,7 @@ static void hash_seeds(const mask_pair *whole, const seed_list *seeds)
             continue;
         tally->place = SEED_REPEATED;
         for (int32_t at = 0; at < MIN(seeds->length, whole->m - seed * seeds->length); at++)
-            if (!(masks[at] & BASES))
+            if (!(masks[at] & MASK_BASES))
                 tally->ambiguous++;
     }
 }

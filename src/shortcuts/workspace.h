@@ -3,6 +3,7 @@
 #define SHORTCUTS_WORKSPACE_H
 
 #include "core/cigar.h"
+#include "core/scoring.h"
 #include "shortcuts/kernels.h"
 
 /* Times on one thread, in nanoseconds, by which a method is chosen. They were measured with
@@ -33,7 +34,7 @@ typedef struct forced_shortcuts {
 /* The same for all the pairs of a call. */
 typedef struct shortcut_setting {
     const adiag_scoring *scoring;
-    mask_scheme scheme;
+    mask_scheme scheme; /* a copy of the scoring's */
     const shortcut_kernels *kernels;
     monitor *monitor;
     double cell_time; /* what an engine takes for a cell, as time of one thread */

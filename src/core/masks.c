@@ -1,6 +1,7 @@
-#include "shortcuts/masks.h"
+#include "core/masks.h"
 
 #include "base/numbers.h"
+#include "core/scoring.h"
 
 static const uniform_scores stand_in = {2, 3, 5, 2};
 
@@ -81,7 +82,7 @@ void mask_scheme_init(mask_scheme *self, const adiag_scoring *scoring)
                 mask = by_code[target][code];
             else if (code < DNA_N || !dna) /* amino acids fall into four arbitrary classes */
                 mask |= (uint8_t)(1 << code % DNA_N);
-            const bool several = mask & BASES & ((mask & BASES) - 1);
+            const bool several = mask & MASK_BASES & ((mask & MASK_BASES) - 1);
             self->masks[side][letter] = mask | (target && several ? SEVERAL_IN_TARGET : 0);
         }
     }
