@@ -18,6 +18,32 @@ adiag_status cigar_reserve(cigar_builder *self, growable *buffer, size_t runs, a
     return ADIAG_OK;
 }
 
+adiag_run *cigar_pool_take(cigar_pool *pool, size_t count, adiag_error *error)
+{
+    if (count > pool->left) {
+        const size_t size = count + MIN(pool->used, LARGEST_BLOCK);
+        pool->next = arena_take(pool->store, size, sizeof(adiag_run), error);
+        pool->left = pool->next ? size : 0;
+        if (!pool->next)
+            return NULL;
+    }
+    pool->next += count;
+    pool->left -= count;
+    pool->used += count;
+    return pool->next - count;
+}
+
+adiag_status cigar_keep(cigar_pool *pool, path *found, adiag_error *error)
+{
+    if (found->run_count == 0)
+        return ADIAG_OK;
+    adiag_run *copy = cigar_pool_take(pool, found->run_count, error);
+    if (!copy)
+        return ADIAG_ERROR_MEMORY;
+    found->runs = memcpy(copy, found->runs, found->run_count * sizeof *copy);
+    return ADIAG_OK;
+}
+
 adiag_status cigar_finish_pooled(cigar_builder *self, const scoring_scheme *scheme,
                                  cigar_pool *pool, path *found, adiag_error *error)
 {
@@ -26,26 +52,15 @@ adiag_status cigar_finish_pooled(cigar_builder *self, const scoring_scheme *sche
     if (self->i == 0 && !is_free(scheme, ADIAG_FREE_TARGET_START))
         cigar_prepend(self, 'D', self->j);
 
-    const size_t count = (size_t)(self->end - self->first);
-    if (count == 0) {
+    if (self->first == self->end) {
         *found = (path){0};
         return ADIAG_OK;
     }
-    if (count > pool->left) {
-        const size_t size = count + MIN(pool->used, LARGEST_BLOCK);
-        pool->next = arena_take(pool->store, size, sizeof(adiag_run), error);
-        pool->left = pool->next ? size : 0;
-        if (!pool->next)
-            return ADIAG_ERROR_MEMORY;
-    }
     found->query_start = self->i;
     found->target_start = self->j;
-    found->run_count = (uint32_t)count;
-    found->runs = memcpy(pool->next, self->first, count * sizeof(adiag_run));
-    pool->next += count;
-    pool->left -= count;
-    pool->used += count;
-    return ADIAG_OK;
+    found->run_count = (uint32_t)(self->end - self->first);
+    found->runs = self->first;
+    return cigar_keep(pool, found, error);
 }
 
 adiag_status lost_path(adiag_error *error)

@@ -26,13 +26,18 @@ static inline void cigar_prepend(cigar_builder *self, char op, int32_t length)
 }
 
 /* One thread's room for finished CIGARs. It takes growing blocks from an arena, so that a short
- * CIGAR costs no allocation. Starts as {.store = arena}, and must not outlive the arena's blocks.
- */
+ * CIGAR costs no allocation. Starts as {.store = arena}, and is void once the arena is freed. */
 typedef struct cigar_pool {
     arena *store;
     adiag_run *next;
     size_t left, used;
 } cigar_pool;
+
+/* Room for so many runs, at least one; NULL when memory is out. */
+adiag_run *cigar_pool_take(cigar_pool *pool, size_t count, adiag_error *error);
+
+/* Copies a path's CIGAR to the pool, and points the path at the copy. */
+adiag_status cigar_keep(cigar_pool *pool, path *found, adiag_error *error);
 
 /* Ends a traceback that has stopped or met a border, which may add one run, and completes the path
  * whose score and ends it started from. The CIGAR is copied to the pool. */

@@ -1,12 +1,9 @@
 #include "core/results.h"
 
-#include "base/numbers.h"
 #include "base/status.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-enum { MOST_SPARE_RUNS = 1 << 16 };
 
 adiag_status results_reserve(adiag_results *results, size_t count, adiag_error *error)
 {
@@ -18,17 +15,8 @@ adiag_status results_reserve(adiag_results *results, size_t count, adiag_error *
 
 adiag_run *results_take_runs(adiag_results *results, size_t count, adiag_error *error)
 {
-    if (count > results->spare_count || !results->spare) {
-        const size_t block = MAX(count, MIN(results->run_count, MOST_SPARE_RUNS));
-        results->spare = arena_take(&results->runs, block, sizeof *results->spare, error);
-        if (!results->spare)
-            return NULL;
-        results->spare_count = block;
-    }
-    results->spare += count;
-    results->spare_count -= count;
-    results->run_count += count;
-    return results->spare - count;
+    results->pool.store = &results->runs; /* anew, since results may be moved */
+    return cigar_pool_take(&results->pool, count, error);
 }
 
 adiag_status results_append(adiag_results *results, const adiag_alignment *row, adiag_error *error)

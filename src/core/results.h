@@ -2,22 +2,22 @@
 #ifndef CORE_RESULTS_H
 #define CORE_RESULTS_H
 
-#include "base/memory.h"
+#include "core/cigar.h"
 
 /* Starts as {0}. */
 struct adiag_results {
     adiag_alignment *alignments;
     size_t count, capacity;
     arena runs;
-    adiag_run *spare; /* the unused end of the arena's last block */
-    size_t spare_count, run_count;
+    cigar_pool pool; /* over those, for results_take_runs */
     bool were_cut;
 };
 
 /* Makes room for so many alignments, and sets the count. What was there is lost. */
 adiag_status results_reserve(adiag_results *results, size_t count, adiag_error *error);
 
-/* Room for a CIGAR that lasts as long as the results; NULL when memory is out. */
+/* Room for a CIGAR of at least one run, which lasts as long as the results; NULL when memory is
+ * out. */
 adiag_run *results_take_runs(adiag_results *results, size_t count, adiag_error *error);
 
 /* Adds a row and a copy of its CIGAR. */

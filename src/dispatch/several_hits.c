@@ -74,7 +74,7 @@ static adiag_status list_jobs(hit_collection *self, bool scores_first, adiag_err
 static bool outgrows(const hit_collection *self, size_t divisor)
 {
     const adiag_results *rows = self->results;
-    return rows->count * sizeof *rows->alignments + rows->run_count * sizeof(adiag_run) >
+    return rows->count * sizeof *rows->alignments + rows->pool.used * sizeof(adiag_run) >
            context_budget(self->owner->context) / divisor;
 }
 

@@ -67,18 +67,6 @@ static adiag_status share_targets(shortcut_pass *self, double fill_time, adiag_e
     return ADIAG_OK;
 }
 
-/* Moves a path's CIGAR out of the space that it was built in. */
-static adiag_status cigar_keep(cigar_pool *pool, path *found, adiag_error *error)
-{
-    static const scoring_scheme complete = {.free_ends = FREE_STARTS}; /* adds no gap */
-    if (found->run_count == 0)
-        return ADIAG_OK;
-    adiag_run *first = (adiag_run *)found->runs;
-    cigar_builder built = {found->query_start, found->target_start, first,
-                           first + found->run_count};
-    return cigar_finish_pooled(&built, &complete, pool, found, error);
-}
-
 static adiag_status keep_holed_pair(shortcut_pass *self, int worker, size_t index,
                                     size_t first_hole, shortcut_result *result, adiag_error *error)
 {
