@@ -3,6 +3,7 @@
 #include "api/arguments.h"
 #include "base/numbers.h"
 #include "core/filter.h"
+#include "core/recurrence.h"
 
 #include <string.h>
 
@@ -27,13 +28,12 @@ static adiag_status settle_strand(call *self, adiag_error *error)
 static adiag_status check_mode(const call *self, adiag_error *error)
 {
     const scoring_scheme *scheme = &self->scoring->scheme;
-    const bool glocal = scheme->free_ends == (ADIAG_FREE_TARGET_START | ADIAG_FREE_TARGET_END);
     if (self->options.hits == ADIAG_HITS_SPLIT && !scheme->local)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "split alignment needs the local mode");
-    if (self->options.hits == ADIAG_HITS_ALL && !scheme->local && !glocal)
+    if (self->options.hits == ADIAG_HITS_ALL && !scheme->local && !is_glocal(scheme))
         return FAIL(error, ADIAG_ERROR_ARGUMENT,
                     "finding all hits needs the local or the glocal mode");
-    if (self->options.topology == ADIAG_CIRCULAR && !scheme->local && !glocal)
+    if (self->options.topology == ADIAG_CIRCULAR && !scheme->local && !is_glocal(scheme))
         return FAIL(error, ADIAG_ERROR_ARGUMENT,
                     "a circular target needs the local or the glocal mode");
     return ADIAG_OK;

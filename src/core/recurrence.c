@@ -16,23 +16,21 @@ bool scores_fit(const scoring_scheme *scheme, size_t m, size_t n)
 
 scoring_scheme mirror_of(const scoring_scheme *scheme)
 {
-    const uint32_t query_ends = ADIAG_FREE_QUERY_START | ADIAG_FREE_QUERY_END;
     const uint32_t apart = ADIAG_FREE_TARGET_START / ADIAG_FREE_QUERY_START;
     scoring_scheme mirror = *scheme;
-    mirror.free_ends = (scheme->free_ends & query_ends) * apart | scheme->free_ends / apart;
+    mirror.free_ends = (scheme->free_ends & QUERY_ENDS) * apart | scheme->free_ends / apart;
     for (int32_t query = 0; query < scheme->codes; query++)
         for (int32_t target = 0; target < scheme->codes; target++)
             mirror.table[target][query] = scheme->table[query][target];
     return mirror;
 }
 
-bool has_reach(const scoring_scheme *scheme)
+bool span_is_bounded(const scoring_scheme *scheme)
 {
-    const bool glocal = scheme->free_ends == (ADIAG_FREE_TARGET_START | ADIAG_FREE_TARGET_END);
-    return (scheme->local || glocal) && scheme->extend > 0;
+    return (scheme->local || is_glocal(scheme)) && scheme->extend > 0;
 }
 
-uint64_t reach(const scoring_scheme *scheme, size_t m)
+uint64_t longest_span(const scoring_scheme *scheme, size_t m)
 {
     /* Deletions are paid for from the most that the query's letters can earn, and must leave what
      * is to be had anywhere: 0 in local mode, else the score of the whole query as one gap. */
@@ -48,8 +46,7 @@ bool may_be_empty(const scoring_scheme *scheme)
 
 path border_path(const scoring_scheme *scheme, int32_t m, int32_t n, adiag_run *run)
 {
-    const uint32_t ends = m ? ADIAG_FREE_QUERY_START | ADIAG_FREE_QUERY_END
-                            : ADIAG_FREE_TARGET_START | ADIAG_FREE_TARGET_END;
+    const uint32_t ends = m ? QUERY_ENDS : TARGET_ENDS;
     if (m + n == 0 || (scheme->free_ends & ends))
         return (path){0};
     *run = (adiag_run){(uint32_t)(m + n), m ? 'I' : 'D'};

@@ -11,9 +11,20 @@ enum { UNREACHABLE = INT32_MIN + 2 * SCHEME_MAX_VALUE };
 /* The tie rule's move in H, as ADIAG_SHOW_TRACE numbers it. */
 enum { MOVE_STOP, MOVE_DIAGONAL, MOVE_E, MOVE_F };
 
+enum {
+    QUERY_ENDS = ADIAG_FREE_QUERY_START | ADIAG_FREE_QUERY_END,
+    TARGET_ENDS = ADIAG_FREE_TARGET_START | ADIAG_FREE_TARGET_END
+};
+
+/* Whether all of these ends are. */
 static inline bool is_free(const scoring_scheme *scheme, uint32_t ends)
 {
     return (scheme->free_ends & ends) == ends;
+}
+
+static inline bool is_glocal(const scoring_scheme *scheme)
+{
+    return scheme->free_ends == TARGET_ENDS;
 }
 
 static inline int32_t gap_score(const scoring_scheme *scheme, int32_t letters)
@@ -60,11 +71,11 @@ bool scores_fit(const scoring_scheme *scheme, size_t m, size_t n);
 /* The scheme that gives the same score with the query and the target swapped. */
 scoring_scheme mirror_of(const scoring_scheme *scheme);
 
-/* Whether an optimal alignment of any query can be sure to leave out most of a long target. */
-bool has_reach(const scoring_scheme *scheme);
+/* Whether the query's length bounds the target letters in an optimal alignment. */
+bool span_is_bounded(const scoring_scheme *scheme);
 
 /* For such a scheme, the most target letters in an optimal alignment of m query letters. */
-uint64_t reach(const scoring_scheme *scheme, size_t m);
+uint64_t longest_span(const scoring_scheme *scheme, size_t m);
 
 /* Whether the mode permits an alignment of no columns, which scores 0. */
 bool may_be_empty(const scoring_scheme *scheme);

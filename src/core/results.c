@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-adiag_status results_reserve(adiag_results *results, size_t count, adiag_error *error)
+adiag_status results_renew(adiag_results *results, size_t count, adiag_error *error)
 {
     free(results->alignments);
     results->alignments = allocate(count, sizeof *results->alignments, error);

@@ -14,7 +14,7 @@ struct adiag_results {
 };
 
 /* Makes room for so many alignments, and sets the count. What was there is lost. */
-adiag_status results_reserve(adiag_results *results, size_t count, adiag_error *error);
+adiag_status results_renew(adiag_results *results, size_t count, adiag_error *error);
 
 /* Room for a CIGAR of at least one run, which lasts as long as the results; NULL when memory is
  * out. */

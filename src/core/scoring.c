@@ -9,10 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum {
-    TARGET_ENDS = ADIAG_FREE_TARGET_START | ADIAG_FREE_TARGET_END,
-    ALL_ENDS = TARGET_ENDS | ADIAG_FREE_QUERY_START | ADIAG_FREE_QUERY_END
-};
+enum { ALL_ENDS = QUERY_ENDS | TARGET_ENDS };
 
 /* Beside a matrix, match and mismatch serve a caller who gives only one of the two. A mismatch of
  * 0 means that there are none. */

@@ -58,7 +58,7 @@ static bool suits_ranking(const call *self)
 adiag_status align_triangle(const call *self, adiag_results *results, adiag_error *error)
 {
     if (suits_ranking(self)) {
-        TRY(results_reserve(results, self->pair_count, error));
+        TRY(results_renew(results, self->pair_count, error));
         const score_listener listener = {enter_score, &(triangle_table){self, results},
                                          .keep = self->batch.target_count};
         bool scored = false;

@@ -156,7 +156,7 @@ static adiag_status list_heaps(const score_heaps *self, score_order order, adiag
     for (size_t query = 0; query < queries; query++)
         count += self->heaps[query].size;
     rows->were_cut = self->were_cut;
-    TRY(results_reserve(rows, count, error));
+    TRY(results_renew(rows, count, error));
     adiag_alignment *next = rows->alignments;
     for (size_t query = 0; query < queries; query++) {
         const score_heap heap = self->heaps[query];

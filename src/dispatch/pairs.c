@@ -22,7 +22,7 @@ double given_cells(const call *owner, const pair_list *list)
 
 adiag_status align_batch(const call *owner, adiag_results *results, adiag_error *error)
 {
-    TRY(results_reserve(results, owner->pair_count, error));
+    TRY(results_renew(results, owner->pair_count, error));
     const pair_list list = {.alignments = results->alignments,
                             .count = results->count,
                             .runs = owner->options.score_only ? NULL : &results->runs,

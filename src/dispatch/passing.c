@@ -65,7 +65,7 @@ static adiag_status align_slice(const call *self, slice_state *slice, size_t fir
 {
     adiag_results *rows = &slice->rows;
     results_clear(rows);
-    TRY(results_reserve(rows, count, error));
+    TRY(results_renew(rows, count, error));
     TRY(RESERVE(slice->least_scores, count, error));
     double cells = 0;
     size_t length = SIZE_MAX;

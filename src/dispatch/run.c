@@ -15,12 +15,12 @@
 static size_t second_lap_letters(const call *self)
 {
     const scoring_scheme *scheme = &self->scoring->scheme;
-    if (self->options.hits == ADIAG_HITS_ALL || !has_reach(scheme))
+    if (self->options.hits == ADIAG_HITS_ALL || !span_is_bounded(scheme))
         return SIZE_MAX;
     size_t longest = 0;
     for (size_t index = 0; index < self->batch.query_count; index++)
         longest = MAX(longest, self->batch.queries[index].length);
-    return reach(scheme, longest);
+    return longest_span(scheme, longest);
 }
 
 /* Follows each target by itself. */

@@ -386,7 +386,7 @@ adiag_status align_or_rank(const call *self, adiag_results *results, adiag_error
 {
     if (!self->options.score_only || self->batch.pairs || !score_all_ranks(self))
         return align_batch(self, results, error);
-    TRY(results_reserve(results, self->pair_count, error));
+    TRY(results_renew(results, self->pair_count, error));
     score_table all = {self, results->alignments};
     const score_listener listener = {enter_score, &all, .keep = self->batch.target_count};
     return score_all(self, &listener, 1, error);

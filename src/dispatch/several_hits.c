@@ -150,7 +150,7 @@ static adiag_status order_held_rows(hit_collection *self, adiag_error *error)
     adiag_results *results = self->results;
     adiag_alignment *held = results->alignments;
     results->alignments = NULL;
-    const adiag_status status = results_reserve(results, results->count, error);
+    const adiag_status status = results_renew(results, results->count, error);
     results->count = 0;
     for (size_t number = 0; status == ADIAG_OK && number < self->count; number++)
         for (size_t row = 0; row < self->outcomes.at[number].rows; row++)

@@ -62,7 +62,7 @@ static prices usual_prices(const uniform_scores *scores, int32_t length)
 static prices whole_prices(const uniform_scores *scores, const mask_pair *whole, int32_t length)
 {
     prices each = detour_prices(scores, length, 0);
-    if (whole->free_ends & (ADIAG_FREE_QUERY_START | ADIAG_FREE_QUERY_END)) {
+    if (whole->free_ends & QUERY_ENDS) {
         each.skip = each.ambiguous = SCALE * scores->match;
         each.credit = MIN(each.credit, length * each.skip);
     }
@@ -297,7 +297,7 @@ anchored_rectangle previous_rectangle(const uniform_scores *scores, const mask_p
                          sum.opens * scores->open + (sum.inserted + sum.deleted) * scores->extend +
                          (sum.inserted + sum.skipped) * scores->match;
     found.least_score = (int64_t)scores->match * found.part.m - cost;
-    if (first != last && found.part.free_ends & (ADIAG_FREE_TARGET_START | ADIAG_FREE_TARGET_END))
+    if (first != last && found.part.free_ends & TARGET_ENDS)
         crop(scores, cost - sum.ambiguous * scores->match, first, &found);
     if (whole->local && found.part.free_ends) {
         found.part.local = true;

@@ -18,7 +18,8 @@ enum {
 
 bool is_lopsided(const scoring_scheme *scheme, size_t m, size_t n)
 {
-    return n / FEWEST_OVERLAPS >= m && has_reach(scheme) && n / FEWEST_OVERLAPS >= reach(scheme, m);
+    return n / FEWEST_OVERLAPS >= m && span_is_bounded(scheme) &&
+           n / FEWEST_OVERLAPS >= longest_span(scheme, m);
 }
 
 windows plan_windows(const window_policy *policy, const scoring_scheme *scheme, size_t m, size_t n)
@@ -27,7 +28,7 @@ windows plan_windows(const window_policy *policy, const scoring_scheme *scheme, 
     if (!is_lopsided(scheme, m, n))
         return whole;
 
-    const uint64_t overlap = reach(scheme, m);
+    const uint64_t overlap = longest_span(scheme, m);
     double wanted = policy->lane_cells / (double)MIN(m, ROWS_PER_LANE);
     /* Scoring pays for n / step overlaps, and tracing for one step. */
     if (policy->traced)

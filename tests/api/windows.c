@@ -9,7 +9,7 @@
 
 #include <stdlib.h>
 
-Test(windows, no_optimal_alignment_is_longer_than_the_reach)
+Test(windows, no_optimal_alignment_passes_the_longest_span)
 {
     random_source source = {6};
     size_t checked = 0;
@@ -28,8 +28,9 @@ Test(windows, no_optimal_alignment_is_longer_than_the_reach)
         const adiag_alignment best =
             reference_alignment(cases.scoring, cases.queries.items[0], cases.targets.items[0],
                                 ADIAG_STRAND_FORWARD, &cases.memory);
-        if (has_reach(&cases.scoring->scheme)) {
-            cr_assert_leq(best.target_end - best.target_start, reach(&cases.scoring->scheme, m));
+        if (span_is_bounded(&cases.scoring->scheme)) {
+            cr_assert_leq(best.target_end - best.target_start,
+                          longest_span(&cases.scoring->scheme, m));
             checked += best.target_end - best.target_start > 2 * m;
         }
         sample_free(&cases);
@@ -163,7 +164,7 @@ Test(windows, ties_in_a_long_query_fall_as_in_the_whole_matrix)
             scatter_parts(&cases, (adiag_sequence){add_random(&cases, &cases.targets, n), n},
                           genome, length);
         }
-        /* Turned and upright trials share a piece. */
+        /* Pairs that are transposed and pairs that are not share a chunk. */
         if (turn % 10 == 1) {
             add_random(&cases, &cases.queries, 5);
             add_random(&cases, &cases.targets, 600);
