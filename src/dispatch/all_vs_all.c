@@ -4,8 +4,8 @@
 #include "core/filter.h"
 #include "core/results.h"
 #include "dispatch/passing.h"
+#include "dispatch/rank_blocks.h"
 #include "dispatch/run.h"
-#include "dispatch/score_all.h"
 
 #include <stdlib.h>
 
@@ -38,9 +38,7 @@ static void enter_score(void *user, size_t query, const scored_target *found)
         return;
     const size_t before = query * self->owner->batch.target_count - query * (query + 1) / 2;
     self->results->alignments[before + found->target - query - 1] =
-        (adiag_alignment){.query = query,
-                          .target = found->target,
-                          .score = unscaled(self->owner->scoring, found->score)};
+        row_of_score(self->owner, query, found);
 }
 
 /* A GPU's search kernel is nearly twice as fast on proteins as its kernel for pairs. */
@@ -62,7 +60,7 @@ adiag_status align_triangle(const call *self, adiag_results *results, adiag_erro
         const score_listener listener = {enter_score, &(triangle_table){self, results},
                                          .keep = self->batch.target_count};
         bool scored = false;
-        TRY(score_triangle(self, &listener, &scored, error));
+        TRY(rank_triangle(self, &listener, &scored, error));
         if (scored)
             return ADIAG_OK;
         results_clear(results);

@@ -162,10 +162,7 @@ static adiag_status list_heaps(const score_heaps *self, score_order order, adiag
         const score_heap heap = self->heaps[query];
         sort_heap(heap, order);
         for (const scored_target *found = heap.at; found < heap.at + heap.size; found++)
-            *next++ = (adiag_alignment){.query = query,
-                                        .target = found->target,
-                                        .score = unscaled(self->owner->scoring, found->score),
-                                        .reverse = found->reverse};
+            *next++ = row_of_score(self->owner, query, found);
     }
     return ADIAG_OK;
 }

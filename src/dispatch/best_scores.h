@@ -3,10 +3,7 @@
 #ifndef DISPATCH_BEST_SCORES_H
 #define DISPATCH_BEST_SCORES_H
 
-#include "dispatch/call.h"
-
-/* With fewer targets than this, the engines score them no faster than as a list of pairs. */
-enum { MANY_TARGETS = 256 };
+#include "dispatch/score_listener.h"
 
 typedef enum score_order { BY_SCORE, BY_TARGET } score_order;
 

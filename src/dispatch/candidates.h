@@ -2,8 +2,8 @@
  *
  * A pair that has two strands, or a sequence cut into windows, has several candidates. They are
  * scored, and the first of the best is the winner, the only one traced, from its known score.
- * Forward candidates come first, so forward wins a tie, as it must also in shortcuts.c, score_all.c
- * and hit_finder.c.
+ * Forward candidates come first, so forward wins a tie, as it must also in shortcuts.c,
+ * rank_blocks.c and hit_finder.c.
  *
  * Engines are fastest along a target, so a long query's candidates are scored transposed: with the
  * two sequences swapped. The tie rule is not symmetric, so tracing is never transposed. The rule

@@ -3,30 +3,13 @@
 #include "base/machine.h"
 #include "base/numbers.h"
 #include "base/status.h"
+#include "dispatch/cost_model.h"
 #include "shortcuts/shortcuts.h"
 
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-/* The cost model, in seconds and cells a second. It only has to be right within a small factor:
- * near the point where the choice turns, both choices cost about the same. The GPU is an H100, and
- * the first two speeds are a thread's with all cores busy; the others are scaled by vector width.
- */
-static const double gpu_start_seconds = 0.3;
-static const double gpu_call_seconds = 0.0005;
-static const double gpu_speed = 4000e9;
-static const double gpu_letter_seconds = 0.05e-9; /* to encode and copy it */
-static const double gpu_step_seconds = 45e-9;     /* an anti-diagonal of one pair */
-static const double cpu_call_seconds = 4e-6;
-static const double cells_for_a_thread = 2e6;
-static const double tracing_cost = 2;
-static const struct {
-    const char *simd;
-    double speed;
-} thread_speeds[] = {{"avx512", 15e9}, {"avx2", 12e9}, {"sse4.1", 6e9}, {"neon", 6e9}};
-static const double scalar_speed = 0.5e9;
 
 typedef enum gpu_state { GPUS_IDLE, GPUS_STARTING, GPUS_SETTLED } gpu_state;
 
@@ -138,20 +121,16 @@ adiag_status context_device(adiag_context *context, double cpu_seconds, device *
 adiag_status context_engines(adiag_context *context, double cells, bool traced, engine_set **chosen,
                              adiag_error *error)
 {
-    const double work = traced ? tracing_cost * cells : cells;
-    return choose_engines(
-        context, work / (context->thread_speed * context->options.threads) - work / gpu_speed,
-        chosen, error);
+    const double cpu_speed = context->thread_speed * context->options.threads;
+    return choose_engines(context, gpu_saving(cpu_speed, cells, traced), chosen, error);
 }
 
 double context_fill_seconds(const adiag_context *context, double cells, double pairs, bool traced)
 {
-    const double passes = traced ? tracing_cost : 1, letters = 2 * sqrt(cells / pairs);
     const bool running = context->gpus.state == GPUS_SETTLED && context->gpus.status == ADIAG_OK;
-    const double threads = fmin(context->options.threads, 1 + cells / cells_for_a_thread);
-    const double cpu = cpu_call_seconds + passes * cells / (context->thread_speed * threads);
-    const double gpu = gpu_call_seconds + pairs * letters * gpu_letter_seconds +
-                       passes * (cells / gpu_speed + letters * gpu_step_seconds);
+    const double cpu =
+        cpu_fill_seconds(context->thread_speed, context->options.threads, cells, traced);
+    const double gpu = gpu_fill_seconds(cells, pairs, traced);
     return context->options.device == ADIAG_DEVICE_GPU ? gpu : running ? fmin(cpu, gpu) : cpu;
 }
 
@@ -205,10 +184,7 @@ static adiag_status set_up(adiag_context *self, adiag_error *error)
     if (options->threads == 0)
         options->threads = usable_cores();
     self->budget = options->max_memory ? options->max_memory : usable_memory() / 2;
-    self->thread_speed = scalar_speed;
-    for (size_t at = 0; at < COUNT_OF(thread_speeds); at++)
-        if (strcmp(options->simd, thread_speeds[at].simd) == 0)
-            self->thread_speed = thread_speeds[at].speed;
+    self->thread_speed = thread_speed(options->simd);
     self->shortcuts.kernels = options->no_pruning ? NULL : shortcut_kernels_for(options->simd);
     self->shortcuts.spaces =
         allocate_zeroed((size_t)options->threads, sizeof(shortcut_space), error);

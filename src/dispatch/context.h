@@ -1,5 +1,5 @@
 /* A context owns the threads and the engines, starts its GPUs in the background, and chooses the
- * device for each piece of work by a model of what it would cost. */
+ * device for each fill by what it would cost (cost_model.h). */
 #ifndef DISPATCH_CONTEXT_H
 #define DISPATCH_CONTEXT_H
 

@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
-#include "dispatch/score_all.h"
+#include "dispatch/score_listener.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -46,24 +46,23 @@ static bool may_end_early(const call *owner, const hit_axis *axis, int64_t other
     return false;
 }
 
-hit_axis axis_of_job(const call *owner, const hit_job *rivals, bool reverse, int64_t max_drop)
+hit_axis axis_of_job(const call *owner, const hit_job *work, bool reverse, int64_t max_drop)
 {
     const scoring_scheme *scheme = &owner->scoring->scheme;
-    const bool splits = owner->options.hits == ADIAG_HITS_SPLIT;
-    const adiag_sequence query = owner->batch.queries[rivals->pairs->query];
-    hit_axis axis = {.job = rivals,
+    const adiag_sequence query = owner->batch.queries[work->pairs->query];
+    hit_axis axis = {.job = work,
                      .reverse = reverse,
-                     .sequence = splits ? query : owner->batch.targets[rivals->pairs->target],
-                     .closed = !splits && owner->options.topology == ADIAG_CIRCULAR};
-    size_t other_length = splits ? 0 : query.length;
-    for (size_t which = 0; splits && which < rivals->count; which++)
-        other_length = MAX(other_length, owner->batch.targets[rivals->pairs[which].target].length);
+                     .sequence = splits(owner) ? query : owner->batch.targets[work->pairs->target],
+                     .closed = !splits(owner) && owner->options.topology == ADIAG_CIRCULAR};
+    size_t other_length = splits(owner) ? 0 : query.length;
+    for (size_t which = 0; splits(owner) && which < work->count; which++)
+        other_length = MAX(other_length, owner->batch.targets[work->pairs[which].target].length);
 
     /* An alignment that uses no letter of the target is no hit, and wins every tie. */
     const int32_t without_target = scheme->local ? 0 : gap_score(scheme, (int32_t)query.length);
     const int32_t least = least_passing_score(
         owner->scoring, &owner->filter, query.length,
-        rivals->count == 1 ? owner->given_targets[rivals->pairs->target].length : ANY_LENGTH);
+        work->count == 1 ? owner->given_targets[work->pairs->target].length : ANY_LENGTH);
     axis.least_score = MAX(least, without_target + 1);
     bound_spans(&axis, scheme, (int64_t)other_length);
     axis.may_end_early = may_end_early(owner, &axis, (int64_t)other_length, max_drop);

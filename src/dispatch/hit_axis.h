@@ -46,13 +46,28 @@ typedef struct hit_window {
     adiag_alignment best; /* in the coordinates of whole sequences; its CIGAR is owned */
 } hit_window;
 
+typedef struct axis_span {
+    size_t start, end;
+} axis_span;
+
+static inline bool splits(const call *owner)
+{
+    return owner->options.hits == ADIAG_HITS_SPLIT;
+}
+
+static inline axis_span span_of(const call *owner, const adiag_alignment *found)
+{
+    return splits(owner) ? (axis_span){found->query_start, found->query_end}
+                         : (axis_span){found->target_start, found->target_end};
+}
+
 static inline size_t failed_words(const hit_axis *axis)
 {
     return (axis->job->count + 63) / 64;
 }
 
 /* An axis without windows. `max_drop` is in the scheme's units. */
-hit_axis axis_of_job(const call *owner, const hit_job *rivals, bool reverse, int64_t max_drop);
+hit_axis axis_of_job(const call *owner, const hit_job *work, bool reverse, int64_t max_drop);
 
 /* Windows are taken from blocks, and used again. Starts as {0}. */
 typedef struct window_pool {

@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "core/cutting.h"
+#include "dispatch/hit_windows.h"
 #include "dispatch/rows.h"
 
 #include <limits.h>
@@ -31,7 +32,6 @@ typedef struct hit_finder {
     const call *owner;
     const hit_job *jobs;
     const hit_listener *listener;
-    bool splits;
     int64_t max_drop;
     GROWABLE(hit_axis) axes;
     size_t axis_count;
@@ -44,20 +44,10 @@ typedef struct hit_finder {
     GROWABLE(uint64_t) failed;
 } hit_finder;
 
-typedef struct axis_span {
-    size_t start, end;
-} axis_span;
-
 /* The windows from one to another, both included. */
 typedef struct window_range {
     hit_window *first, *last;
 } window_range;
-
-static axis_span span_of(const hit_finder *self, const adiag_alignment *found)
-{
-    return self->splits ? (axis_span){found->query_start, found->query_end}
-                        : (axis_span){found->target_start, found->target_end};
-}
 
 static adiag_status append_window(window_list *list, hit_window *window, adiag_error *error)
 {
@@ -129,12 +119,12 @@ static bool comes_first(const hit_finder *self, const hit_window *one, const hit
         return a->target_end < b->target_end;
     if (a->reverse ? a->query_start != b->query_start : a->query_end != b->query_end)
         return a->reverse ? a->query_start > b->query_start : a->query_end < b->query_end;
-    return self->splits && a->reverse ? one->end > other->end : one->start < other->start;
+    return splits(self->owner) && a->reverse ? one->end > other->end : one->start < other->start;
 }
 
 static bool holds_a_hit(const hit_finder *self, hit_window *window)
 {
-    const window_range rivals = rivals_of(window, span_of(self, &window->best));
+    const window_range rivals = rivals_of(window, span_of(self->owner, &window->best));
     for (const hit_window *rival = rivals.first; rival != rivals.last->next; rival = rival->next)
         if (rival->state == WINDOW_UNKNOWN || (rival != window && comes_first(self, rival, window)))
             return false;
@@ -175,7 +165,8 @@ static adiag_status add_pieces(hit_finder *self, const hit_window *window, adiag
             hits->alignments[end++].query = (size_t)(window->axis->job - self->jobs);
         }
     hits->count = end;
-    for (size_t left = first; self->splits && best->reverse && left + 1 < end; left++, end--) {
+    for (size_t left = first; splits(self->owner) && best->reverse && left + 1 < end;
+         left++, end--) {
         const adiag_alignment swapped = hits->alignments[left];
         hits->alignments[left] = hits->alignments[end - 1];
         hits->alignments[end - 1] = swapped;
@@ -224,8 +215,8 @@ static adiag_status take_hit(hit_finder *self, hit_window *window, adiag_error *
     const size_t first_piece = self->hits.count;
     TRY(add_pieces(self, window, error));
     const bool ends = self->hits.count == first_piece;
-    const window_range range =
-        overlapping(window, ends || axis->closed ? whole_stretch : span_of(self, &window->best));
+    const window_range range = overlapping(
+        window, ends || axis->closed ? whole_stretch : span_of(self->owner, &window->best));
     TRY(queue_around(self, range.first, error));
     TRY(queue_around(self, range.last, error));
 
@@ -247,7 +238,7 @@ static adiag_status take_hit(hit_finder *self, hit_window *window, adiag_error *
     for (size_t index = first_piece; index <= self->hits.count; index++) {
         const bool is_last = index == self->hits.count;
         const axis_span piece = is_last ? (axis_span){left.end, left.end}
-                                        : span_of(self, &self->hits.alignments[index]);
+                                        : span_of(self->owner, &self->hits.alignments[index]);
         if (piece.start >= left.start + axis->shortest) {
             hit_window *added = NULL;
             TRY(insert_window(&self->pool, axis, previous, left.start, piece.start, failed, &added,
@@ -293,70 +284,6 @@ static adiag_status run_round(hit_finder *self, adiag_error *error)
     return ADIAG_OK;
 }
 
-/* ---- Telling the hits in order ---- */
-
-static int compare(size_t one, size_t other)
-{
-    return (one > other) - (one < other);
-}
-
-static int along_query(const void *left, const void *right)
-{
-    const adiag_alignment *one = left;
-    const adiag_alignment *other = right;
-    return one->query != other->query ? compare(one->query, other->query)
-                                      : compare(one->query_start, other->query_start);
-}
-
-/* Only the laps of a circle can give one strand two hits with one start. */
-static int along_target(const void *left, const void *right)
-{
-    const adiag_alignment *one = left;
-    const adiag_alignment *other = right;
-    if (one->query != other->query)
-        return compare(one->query, other->query);
-    if (one->target_start != other->target_start)
-        return compare(one->target_start, other->target_start);
-    return one->reverse != other->reverse ? compare(one->reverse, other->reverse)
-                                          : compare(one->query_start, other->query_start);
-}
-
-static void move_to_first_lap(hit_finder *self)
-{
-    for (size_t index = 0; index < self->hits.count; index++) {
-        adiag_alignment *found = &self->hits.alignments[index];
-        const size_t length = self->owner->given_targets[found->target].length;
-        const size_t lap = found->target_start >= length ? length : 0;
-        found->target_start -= lap;
-        found->target_end -= lap;
-    }
-}
-
-/* Tells the hits that start before `limit`, and keeps the rest. */
-static adiag_status tell_hits(hit_finder *self, size_t limit, adiag_error *error)
-{
-    if (self->hits.count == 0)
-        return ADIAG_OK;
-    if (self->owner->options.topology == ADIAG_CIRCULAR)
-        move_to_first_lap(self);
-    adiag_results all = self->hits;
-    self->hits = (adiag_results){0};
-    qsort(all.alignments, all.count, sizeof *all.alignments,
-          self->splits ? along_query : along_target);
-    adiag_status status = ADIAG_OK;
-    for (size_t index = 0; status == ADIAG_OK && index < all.count; index++) {
-        adiag_alignment found = all.alignments[index];
-        const size_t number = found.query;
-        found.query = self->jobs[number].pairs->query;
-        if (span_of(self, &found).start >= limit)
-            status = results_append(&self->hits, &all.alignments[index], error);
-        else if (row_columns_pass(self->owner, &found))
-            status = self->listener->take(self->listener->user, number, &found, error);
-    }
-    results_clear(&all);
-    return status;
-}
-
 /* ---- Groups of jobs ---- */
 
 /* Works through the axes in hand, moving the horizon by so many letters at a time. */
@@ -376,16 +303,16 @@ static adiag_status run_axes(hit_finder *self, size_t letters, adiag_error *erro
         leftmost = SIZE_MAX;
         for (const hit_axis *axis = axes; axis < axes + self->axis_count; axis++)
             leftmost = axis->first ? MIN(leftmost, axis->first->start) : leftmost;
-        TRY(tell_hits(self, leftmost, error));
+        TRY(tell_hits(self->owner, self->jobs, &self->hits, leftmost, self->listener, error));
     }
     return ADIAG_OK;
 }
 
-static double job_cells(const call *owner, const hit_job *rivals)
+static double job_cells(const call *owner, const hit_job *work)
 {
     double cells = 0;
-    for (size_t which = 0; which < rivals->count; which++)
-        cells += pair_cells(owner, rivals->pairs[which].query, rivals->pairs[which].target);
+    for (size_t which = 0; which < work->count; which++)
+        cells += pair_cells(owner, work->pairs[which].query, work->pairs[which].target);
     return cells;
 }
 
@@ -394,7 +321,7 @@ static adiag_status list_axes(hit_finder *self, size_t *next, size_t count, doub
                               double *bytes, adiag_error *error)
 {
     const call *owner = self->owner;
-    const size_t strands = self->splits ? 1 : strand_count(owner);
+    const size_t strands = splits(self->owner) ? 1 : strand_count(owner);
     self->axis_count = 0;
     self->aligner.cells = *bytes = 0;
     for (; *next < count && self->axis_count < MOST_AXES; ++*next) {
@@ -450,7 +377,6 @@ adiag_status find_hits(const call *owner, const hit_job *jobs, size_t count, dou
     hit_finder self = {.owner = owner,
                        .jobs = jobs,
                        .listener = listener,
-                       .splits = owner->options.hits == ADIAG_HITS_SPLIT,
                        .max_drop = (int64_t)max_drop,
                        .aligner.owner = owner};
     const adiag_status status = run_jobs(&self, count, share, error);

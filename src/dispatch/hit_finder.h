@@ -17,15 +17,7 @@
 #ifndef DISPATCH_HIT_FINDER_H
 #define DISPATCH_HIT_FINDER_H
 
-#include "dispatch/hit_windows.h"
-
-/* Hears of the hits that pass the whole filter, job by job, and along the axis with the forward
- * strand first. A hit is valid only meanwhile. */
-typedef struct hit_listener {
-    adiag_status (*take)(void *user, size_t number, const adiag_alignment *found,
-                         adiag_error *error);
-    void *user;
-} hit_listener;
+#include "dispatch/hit_order.h"
 
 /* `share` is of the call's progress. */
 adiag_status find_hits(const call *owner, const hit_job *jobs, size_t count, double share,

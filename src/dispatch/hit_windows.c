@@ -13,17 +13,12 @@ static const double tiny_round = 1 << 16;
 /* Most windows are empty, so as a rule they are scored, and only those that pass are traced. */
 typedef enum window_step { SCORE_ALL, TRACE_PASSING, TRACE_AT_ONCE } window_step;
 
-static bool splits(const window_aligner *self)
-{
-    return self->owner->options.hits == ADIAG_HITS_SPLIT;
-}
-
-static double window_cells(const window_aligner *self, const hit_window *window, size_t rival)
+static double window_cells(const window_aligner *self, const hit_window *window, size_t place)
 {
     const adiag_batch *batch = &self->owner->batch;
-    const adiag_pair which = window->axis->job->pairs[rival];
-    const size_t other =
-        splits(self) ? batch->targets[which.target].length : batch->queries[which.query].length;
+    const adiag_pair which = window->axis->job->pairs[place];
+    const size_t other = splits(self->owner) ? batch->targets[which.target].length
+                                             : batch->queries[which.query].length;
     return (double)other * (double)(window->end - window->start);
 }
 
@@ -40,7 +35,8 @@ static size_t number_stretch(window_aligner *self, size_t mask, const hit_window
         uint32_t *entry = &self->stretch_table.at[slot & mask];
         if (*entry == 0) {
             self->stretches.at[*count] = wanted;
-            *entry = (uint32_t)++ * count;
+            *count += 1;
+            *entry = (uint32_t)*count;
         }
         const adiag_sequence *known = &self->stretches.at[*entry - 1];
         if (known->letters == wanted.letters && known->length == wanted.length)
@@ -69,8 +65,8 @@ static adiag_status list_rows(window_aligner *self, call *windowed, adiag_error 
         const adiag_pair which = window->axis->job->pairs[source.pair];
         const size_t stretch = number_stretch(self, slots - 1, window, &stretches);
         self->rows.at[index] =
-            (adiag_alignment){.query = splits(self) ? stretch : which.query,
-                              .target = splits(self) ? which.target : stretch,
+            (adiag_alignment){.query = splits(self->owner) ? stretch : which.query,
+                              .target = splits(self->owner) ? which.target : stretch,
                               .score = window->best.score,
                               .reverse = window->state == WINDOW_PASSES ? window->best.reverse
                                                                         : window->axis->reverse};
@@ -78,13 +74,13 @@ static adiag_status list_rows(window_aligner *self, call *windowed, adiag_error 
         windowed->cells += window_cells(self, window, source.pair);
     }
     adiag_batch *batch = &windowed->batch;
-    *(splits(self) ? &batch->queries : &batch->targets) = self->stretches.at;
-    *(splits(self) ? &batch->query_count : &batch->target_count) = stretches;
+    *(splits(self->owner) ? &batch->queries : &batch->targets) = self->stretches.at;
+    *(splits(self->owner) ? &batch->query_count : &batch->target_count) = stretches;
     windowed->database = NULL;
     return ADIAG_OK;
 }
 
-static adiag_status mark_failed(hit_window *window, size_t rival, adiag_error *error)
+static adiag_status mark_failed(hit_window *window, size_t place, adiag_error *error)
 {
     if (window->axis->job->count == 1)
         return ADIAG_OK;
@@ -92,7 +88,7 @@ static adiag_status mark_failed(hit_window *window, size_t rival, adiag_error *e
         window->failed = allocate_zeroed(failed_words(window->axis), sizeof *window->failed, error);
     if (!window->failed)
         return ADIAG_ERROR_MEMORY;
-    window->failed[rival / 64] |= UINT64_C(1) << rival % 64;
+    window->failed[place / 64] |= UINT64_C(1) << place % 64;
     return ADIAG_OK;
 }
 
@@ -111,8 +107,8 @@ static adiag_status take_row(const window_aligner *self, window_row source, adia
     }
     row.query = which.query;
     row.target = which.target;
-    *(splits(self) ? &row.query_start : &row.target_start) += window->start;
-    *(splits(self) ? &row.query_end : &row.target_end) += window->start;
+    *(splits(self->owner) ? &row.query_start : &row.target_start) += window->start;
+    *(splits(self->owner) ? &row.query_end : &row.target_end) += window->start;
     if (step != SCORE_ALL) {
         adiag_run *runs = allocate(row.cigar_length, sizeof *runs, error);
         if (!runs)
@@ -134,7 +130,7 @@ static adiag_status align_listed(window_aligner *self, window_step step, adiag_e
     const double share = self->share * windowed.cells / (windowed.cells + self->cells / 2);
     self->share -= share;
     const row_knowledge known = step == TRACE_PASSING ? KNOWN_SCORE
-                                : splits(self)        ? KNOWN_PAIR
+                                : splits(self->owner) ? KNOWN_PAIR
                                                       : KNOWN_STRAND;
     adiag_results rows = {.alignments = self->rows.at, .count = self->count};
     adiag_status status =
@@ -166,9 +162,9 @@ static adiag_status add_window(window_aligner *self, hit_window *window, window_
                    ? add_row(self, (window_row){window, window->winner}, step, error)
                    : ADIAG_OK;
     window->state = WINDOW_EMPTY;
-    for (size_t rival = 0; rival < pairs; rival++)
-        if (!window->failed || !(window->failed[rival / 64] >> rival % 64 & 1))
-            TRY(add_row(self, (window_row){window, rival}, step, error));
+    for (size_t place = 0; place < pairs; place++)
+        if (!window->failed || !(window->failed[place / 64] >> place % 64 & 1))
+            TRY(add_row(self, (window_row){window, place}, step, error));
     return ADIAG_OK;
 }
 
@@ -180,7 +176,7 @@ adiag_status align_windows(window_aligner *self, hit_window *const *unknown, siz
         cells += window_cells(self, unknown[index], 0);
     /* A pair of two strands is scored first in any case. */
     const bool traces_lone_pairs =
-        cells < tiny_round || (splits(self) && strand_count(self->owner) == 2);
+        cells < tiny_round || (splits(self->owner) && strand_count(self->owner) == 2);
     for (window_step step = SCORE_ALL; step <= TRACE_AT_ONCE; step++) {
         for (size_t index = 0; index < count; index++)
             TRY(add_window(self, unknown[index], step, traces_lone_pairs, error));

@@ -6,7 +6,7 @@
 #ifndef DISPATCH_PAIR_QUEUE_H
 #define DISPATCH_PAIR_QUEUE_H
 
-#include "dispatch/score_all.h"
+#include "dispatch/score_listener.h"
 
 typedef struct pair_queue {
     const call *owner;

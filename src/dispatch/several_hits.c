@@ -58,7 +58,7 @@ static adiag_status list_jobs(hit_collection *self, bool scores_first, adiag_err
         for (size_t index = 0; index < count; index++)
             self->pairs.at[index] = pair_of_batch(&owner->batch, index);
     }
-    const bool targets_compete = owner->searching && owner->options.hits == ADIAG_HITS_SPLIT;
+    const bool targets_compete = owner->searching && splits(owner);
     TRY(RESERVE(self->jobs, count, error));
     for (const adiag_pair *which = self->pairs.at; which < self->pairs.at + count; which++)
         if (targets_compete && self->count && which[-1].query == which->query)
