@@ -14,7 +14,7 @@ from ._machine import Machine, Usage
 from ._native import align_pair
 from ._progress import Progress, reporter
 from ._sequences import ManySequences, OneSequence, is_one_sequence, letters_of, sequence_list
-from ._settings import DEFAULTS, FILTERS, Options, Settings
+from ._settings import DEFAULTS, FILTERS, SEVERAL_HITS, Options, Settings
 
 if TYPE_CHECKING:
     import numpy
@@ -196,7 +196,7 @@ class Aligner:
 
         A hit's `.target` is its index. DNA is tried on both strands.
         """
-        settings = self._settings.changed(options)
+        settings = self._for_call(options)
         if "split" in settings.options and "top" in settings.options:
             raise ValueError("split and top contradict each other")
         queries, report = sequence_list(query), reporter(progress)
@@ -242,10 +242,19 @@ class Aligner:
         )
         return numpy.frombuffer(values).reshape(len(rows), len(columns))
 
+    def _for_call(self, options: Mapping[str, Any]) -> Settings:
+        """An aligner may hold an option for only some calls, but a call must use what it gets."""
+        if not options:
+            return self._settings
+        settings = self._settings.changed(options)
+        if options.get("max_drop") is not None and not SEVERAL_HITS & settings.options.keys():
+            raise ValueError("max_drop applies only to all_hits and split")
+        return settings
+
     def _outside_a_search(self, options: Mapping[str, Any]) -> Settings:
         if options.get("top") is not None:
             raise ValueError("top applies only to a search")
-        return self._settings.changed(options) if options else self._settings
+        return self._for_call(options)
 
     def _for_every_pair(self, options: Mapping[str, Any]) -> Settings:
         settings = self._outside_a_search(options)
@@ -310,5 +319,5 @@ def align(
     progress: Progress = None,
     **options: Unpack[Options],
 ) -> Alignment:
-    """The best alignment of one pair. The keywords are those of `Aligner`."""
+    """The best alignment of one pair, as by `Aligner(device=..., threads=...).align`."""
     return shared_aligner(device, threads).align(query, target, progress=progress, **options)

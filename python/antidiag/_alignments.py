@@ -22,6 +22,7 @@ SHOWN_COLUMNS = (
     *("query", "query_name", "query_start", "query_end", "strand"),
     *("target", "target_name", "target_start", "target_end", "score", "identity", "evalue"),
 )
+SHOWN_FORMATS = {"score": ".12g", "identity": ".2f", "evalue": ".3g"}
 SHOWN_ROWS = 10
 
 
@@ -66,10 +67,11 @@ class Alignments(Sequence[Alignment]):
 
     def summary(self) -> list[Summary]:
         """For each pair, how much of each sequence its alignments cover, and their identity."""
-        pairs: dict[tuple[int, int], list[Alignment]] = {}
+        # Alignments that were gathered from several calls share indices, so the letters count too.
+        pairs: dict[tuple[int, int, object], list[Alignment]] = {}
         for found in self:
-            pairs.setdefault((found.query, found.target), []).append(found)
-        return [Summary._make(pair + _native.summarize(rows)) for pair, rows in pairs.items()]
+            pairs.setdefault((found.query, found.target, found._inputs), []).append(found)
+        return [Summary._make(pair[:2] + _native.summarize(rows)) for pair, rows in pairs.items()]
 
     def to_numpy(self, columns: Iterable[str] | None = None) -> NDArray[Any]:
         """A structured array of these attributes; by default those of `tsv`, less the CIGAR."""
@@ -113,17 +115,14 @@ class Alignments(Sequence[Alignment]):
         if figures := _native.figure_column(self._rows, name):
             values, whole = figures
             return numpy.frombuffer(values).astype(numpy.int64 if whole else float, copy=False)
-        if name.startswith("_") or callable(getattr(Alignment, name, callable)):
+        attribute = getattr(Alignment, name, None)
+        if name.startswith("_") or attribute is None or callable(attribute):
             raise ValueError(f"there is no column named {name!r}")
         return numpy.fromiter((getattr(found, name) for found in self), object, len(self))
 
     def _shown(self) -> list[list[str]]:
         names = [*filter(self._has, SHOWN_COLUMNS)]
-        formats = {"score": ".12g", "identity": ".2f", "evalue": ".3g"}
-        return [names] + [
-            [format(getattr(found, name, ""), formats.get(name, "")) for name in names]
-            for found in self[:SHOWN_ROWS]
-        ]
+        return [names] + [[cell(found, name) for name in names] for found in self[:SHOWN_ROWS]]
 
     def _count(self) -> str:
         cut = f", of which the first {SHOWN_ROWS} are shown" * (len(self) > SHOWN_ROWS)
@@ -136,7 +135,12 @@ class Alignments(Sequence[Alignment]):
 
     def _repr_html_(self) -> str:
         rows = "".join(
-            "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row) + "</tr>"
+            "<tr>" + "".join(f"<{tag}>{escape(text)}</{tag}>" for text in row) + "</tr>"
             for tag, row in zip(["th", *["td"] * SHOWN_ROWS], self._shown(), strict=False)
         )
         return f"<table>{rows}</table><p>{self._count()}</p>"
+
+
+def cell(found: Alignment, column: str) -> str:
+    value = getattr(found, column, None)
+    return "" if value is None else format(value, SHOWN_FORMATS.get(column, ""))

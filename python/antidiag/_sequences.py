@@ -1,5 +1,6 @@
 """What counts as a sequence, or as a list of them."""
 
+import os
 from collections.abc import Iterable, Mapping
 from typing import Any, Protocol, SupportsBytes
 
@@ -34,7 +35,8 @@ def letters_of(given: Any) -> str | bytes:
     """Letters that cannot change while the library reads them without the GIL."""
     if isinstance(given, str | bytes):
         return given
-    if not is_one_sequence(given):
+    # A path has __bytes__ too, and a file's name may well pass for a peptide.
+    if not is_one_sequence(given) or isinstance(given, os.PathLike):
         raise TypeError(f"a sequence is str, bytes, Seq or SeqRecord, not {type(given).__name__}")
     if not hasattr(given, "seq"):
         return bytes(given)

@@ -3,6 +3,8 @@
 import math
 import operator
 import os
+import sys
+import warnings
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import count
@@ -61,7 +63,8 @@ WORDS = frozenset(
 )
 FILTERS = frozenset(Filters.__annotations__)
 SCORING = frozenset(ScoringOptions.__annotations__) | {"matrix_text"}
-SELECTING = FILTERS | {"all_hits", "split", "max_drop", "max_differences"}
+SEVERAL_HITS = frozenset({"all_hits", "split", "max_differences"})
+SELECTING = FILTERS | SEVERAL_HITS | {"max_drop"}
 SET_BY_MAX_DIFFERENCES = frozenset(
     {"preset", "mode", "free_ends", "match", "mismatch", "matrix", "gap_open", "gap_extend"}
     | {"min_score", "max_evalue", "split"}
@@ -95,6 +98,14 @@ class Settings(_native.Settings):
 
     def scoring(self) -> dict[str, Any]:
         return {name: value for name, value in self.options.items() if name in SCORING}
+
+    def warn_of_guess(self, alphabet: str) -> None:
+        """Called by the extension. The warning names the first line outside this package."""
+        level, frame = 1, sys._getframe()
+        while frame.f_back and frame.f_globals.get("__package__") == __package__:
+            level, frame = level + 1, frame.f_back
+        taken = f"the letters may be DNA or protein, and were taken for {alphabet}"
+        warnings.warn(f"{taken}; say which with alphabet=", stacklevel=level)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return settings_of, (frozenset(self.options.items()),)
@@ -157,8 +168,13 @@ def settings_of(keywords: Keywords) -> Settings:
     others = {name for name, _ in keywords - IMPLIED_BY_MAX_DIFFERENCES}
     if "max_differences" in options and (both := SET_BY_MAX_DIFFERENCES & others):
         raise ValueError(f"max_differences and {min(both)} contradict each other")
-    top = {"top": -1} if options.get("top") == "all" else {}
-    settings = Settings(**options | top)
+    native = dict(options)
+    if options.get("top") == "all":
+        native["top"] = -1
+    # Free ends imply the global mode, but the library cannot tell an empty list from none given.
+    if "free_ends" in options:
+        native.setdefault("mode", "global")
+    settings = Settings(**native)
     settings.options = options
     settings.selecting = sorted(SELECTING & options.keys())
     return settings

@@ -21,7 +21,7 @@ PyObject *alignment_copy(PyObject *kind, const result_row *row)
     self->row.alignment.cigar = runs;
     Py_INCREF(row->query_owner);
     Py_INCREF(row->target_owner);
-    Py_INCREF((PyObject *)row->origin.settings);
+    Py_INCREF((PyObject *)row->setup.settings);
     return (PyObject *)self;
 }
 
@@ -30,7 +30,7 @@ static void alignment_dealloc(alignment_object *self)
     PyMem_Free((void *)self->row.alignment.cigar);
     Py_DECREF(self->row.query_owner);
     Py_DECREF(self->row.target_owner);
-    Py_DECREF((PyObject *)self->row.origin.settings);
+    Py_DECREF((PyObject *)self->row.setup.settings);
     object_free(self);
 }
 
@@ -63,7 +63,7 @@ static size_t write_text(const result_row *row, text_kind kind, char *out)
     case TARGET_TEXT:
         return adiag_gapped_target(alignment, &row->target, out);
     default:
-        return adiag_match_line(row->origin.scoring, alignment, &row->query, &row->target, out);
+        return adiag_match_line(row->setup.scoring, alignment, &row->query, &row->target, out);
     }
 }
 
@@ -104,7 +104,7 @@ static PyObject *list_differences(PyObject *self, PyObject *unused)
 {
     (void)unused;
     const result_row *row = row_of(self);
-    if (adiag_scoring_describe(row->origin.scoring)->alphabet != ADIAG_ALPHABET_DNA)
+    if (adiag_scoring_describe(row->setup.scoring)->alphabet != ADIAG_ALPHABET_DNA)
         return PyErr_Format(PyExc_ValueError, "differences are listed only for DNA");
     PyObject *list = require_traced(row) ? PyList_New(0) : NULL;
     if (list &&
@@ -118,19 +118,19 @@ static PyObject *describe(PyObject *self, PyObject *unused)
 {
     (void)unused;
     const result_row *row = row_of(self);
-    const call_origin *origin = &row->origin;
-    const adiag_scoring_values *values = adiag_scoring_describe(origin->scoring);
-    const adiag_identity_of of = origin->settings->identity_is_given
-                                     ? origin->settings->filter.identity_of
+    const call_setup *setup = &row->setup;
+    const adiag_scoring_values *values = adiag_scoring_describe(setup->scoring);
+    const adiag_identity_of of = setup->settings->identity_is_given
+                                     ? setup->settings->filter.identity_of
                                      : values->identity_of;
     const adiag_fraction identity =
         adiag_identity(&row->alignment, of, row->query.length, row->target.length);
     const adiag_fraction similarity =
-        adiag_similarity(origin->scoring, &row->alignment, of, &row->query, &row->target);
+        adiag_similarity(setup->scoring, &row->alignment, of, &row->query, &row->target);
     const size_t columns =
         of == ADIAG_IDENTITY_OF_WHOLE ? identity.whole : adiag_count_columns(&row->alignment).all;
     return Py_BuildValue("sNnnn", values->description,
-                         PyBool_FromLong(origin->database_sequences > 0), similarity.part,
+                         PyBool_FromLong(setup->database_sequences > 0), similarity.part,
                          identity.whole, columns);
 }
 
@@ -153,9 +153,9 @@ static PyObject *save_state(PyObject *self, PyObject *unused)
         if (!run || PyTuple_SetItem(runs, (Py_ssize_t)at, run) < 0)
             Py_CLEAR(runs);
     }
-    return Py_BuildValue("OOOiKKnndiinnnnN", row->origin.settings, row->query_owner,
-                         row->target_owner, adiag_scoring_describe(row->origin.scoring)->alphabet,
-                         row->origin.database_letters, row->origin.database_sequences, found->query,
+    return Py_BuildValue("OOOiKKnndiinnnnN", row->setup.settings, row->query_owner,
+                         row->target_owner, adiag_scoring_describe(row->setup.scoring)->alphabet,
+                         row->setup.database_letters, row->setup.database_sequences, found->query,
                          found->target, found->score, found->reverse, found->role,
                          found->query_start, found->query_end, found->target_start,
                          found->target_end, runs);
@@ -169,16 +169,16 @@ PyObject *restore_alignment(PyObject *module, PyObject *arguments)
     PyObject *kind = NULL, *saved_runs = NULL;
     int alphabet = 0, reverse = 0;
     if (!PyArg_ParseTuple(arguments, "OO!OOiKKnndpinnnnO!", &kind, settings_type,
-                          &row.origin.settings, &row.query_owner, &row.target_owner, &alphabet,
-                          &row.origin.database_letters, &row.origin.database_sequences,
-                          &found->query, &found->target, &found->score, &reverse, &found->role,
+                          &row.setup.settings, &row.query_owner, &row.target_owner, &alphabet,
+                          &row.setup.database_letters, &row.setup.database_sequences, &found->query,
+                          &found->target, &found->score, &reverse, &found->role,
                           &found->query_start, &found->query_end, &found->target_start,
                           &found->target_end, &PyTuple_Type, &saved_runs) ||
         !borrow_letters(row.query_owner, &row.query) ||
         !borrow_letters(row.target_owner, &row.target))
         return NULL;
-    row.origin.scoring = settings_scoring(row.origin.settings, (adiag_alphabet)alphabet);
-    if (!row.origin.scoring)
+    row.setup.scoring = settings_scoring(row.setup.settings, (adiag_alphabet)alphabet);
+    if (!row.setup.scoring)
         return NULL;
     found->reverse = reverse;
     found->cigar_length = (size_t)PyTuple_Size(saved_runs);

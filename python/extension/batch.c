@@ -10,7 +10,7 @@ typedef enum list_pairing { PRODUCT, PAIRED, ALL_VS_ALL, SEARCH } list_pairing;
 
 typedef struct list_call {
     context_object *context;
-    call_origin origin;
+    call_setup setup;
     sequences_object *queries, *targets;
     adiag_batch batch;
     list_pairing pairing;
@@ -21,19 +21,19 @@ typedef struct list_call {
 static bool choose_scoring(list_call *self)
 {
     self->batch = batch_of(self->queries, self->targets);
-    self->origin.scoring =
-        settings_scoring_for(self->origin.settings, &self->batch, ADIAG_ALPHABET_AUTO);
-    return self->origin.scoring != NULL;
+    self->setup.scoring =
+        settings_scoring_for(self->setup.settings, &self->batch, ADIAG_ALPHABET_AUTO);
+    return self->setup.scoring != NULL;
 }
 
 static adiag_status run_align(adiag_context *context, void *arguments, adiag_error *error)
 {
     list_call *self = arguments;
-    return (self->pairing == SEARCH ? adiag_search
-            : self->pairing == ALL_VS_ALL
-                ? adiag_align_all_vs_all
-                : adiag_align)(context, self->origin.scoring, &self->batch,
-                               &self->origin.settings->options, &self->found, error);
+    return (self->pairing == SEARCH       ? adiag_search
+            : self->pairing == ALL_VS_ALL ? adiag_align_all_vs_all
+                                          : adiag_align)(context, self->setup.scoring, &self->batch,
+                                                         &self->setup.settings->options,
+                                                         &self->found, error);
 }
 
 /* Pairs query i with target i, and bounds their cells. */
@@ -67,20 +67,20 @@ PyObject *align_lists(PyObject *module, PyObject *arguments)
     const char *pairing = NULL;
     PyObject *kind = NULL;
     if (!PyArg_ParseTuple(arguments, "O!O!O!O!OsO", context_type, &self.context, settings_type,
-                          &self.origin.settings, sequences_type, &self.queries, sequences_type,
+                          &self.setup.settings, sequences_type, &self.queries, sequences_type,
                           &self.targets, &call.progress, &pairing, &kind) ||
         !CHOOSE("pairing", pairing, pairings, &self.pairing) || !choose_scoring(&self))
         return NULL;
     call.cells = product_cells(self.queries, self.targets);
     if (self.pairing == SEARCH) {
-        self.origin.database_letters = self.targets->letters;
-        self.origin.database_sequences = self.targets->count;
+        self.setup.database_letters = self.targets->letters;
+        self.setup.database_sequences = self.targets->count;
     }
     adiag_pair *pairs = self.pairing == PAIRED ? pair_up(&self, &call.cells) : NULL;
     const bool done = (pairs || self.pairing != PAIRED) && context_run(self.context, &call);
     free(pairs);
     if (done)
-        return results_wrap(self.found, kind, &self.origin, self.queries, self.targets);
+        return results_wrap(self.found, kind, &self.setup, self.queries, self.targets);
     adiag_results_free(self.found);
     return NULL;
 }
@@ -88,7 +88,7 @@ PyObject *align_lists(PyObject *module, PyObject *arguments)
 static adiag_status run_scores(adiag_context *context, void *arguments, adiag_error *error)
 {
     list_call *self = arguments;
-    adiag_align_options options = self->origin.settings->options;
+    adiag_align_options options = self->setup.settings->options;
     options.score_only = true;
     options.filter = NULL;
     const size_t queries = self->batch.query_count, targets = self->batch.target_count;
@@ -101,7 +101,7 @@ static adiag_status run_scores(adiag_context *context, void *arguments, adiag_er
         self->context->watch.part_share = (double)part.query_count / (double)queries;
         adiag_results *found = NULL;
         const adiag_status status =
-            adiag_align(context, self->origin.scoring, &part, &options, &found, error);
+            adiag_align(context, self->setup.scoring, &part, &options, &found, error);
         if (status != ADIAG_OK) {
             const size_t used = strlen(error->message);
             if (first)
@@ -122,7 +122,7 @@ PyObject *score_lists(PyObject *module, PyObject *arguments)
     list_call self = {0};
     library_call call = {.run = run_scores, .arguments = &self};
     if (!PyArg_ParseTuple(arguments, "O!O!O!O!O", context_type, &self.context, settings_type,
-                          &self.origin.settings, sequences_type, &self.queries, sequences_type,
+                          &self.setup.settings, sequences_type, &self.queries, sequences_type,
                           &self.targets, &call.progress) ||
         !choose_scoring(&self))
         return NULL;

@@ -1,7 +1,5 @@
 #include "context.h"
 
-#include "settings.h"
-
 #include <errno.h>
 
 PyTypeObject *context_type;

@@ -9,7 +9,7 @@ typedef struct database_object {
     PyObject base;
     context_object *context;
     sequences_object *targets;
-    call_origin origin;
+    call_setup setup;
     held_database *held;
 } database_object;
 
@@ -28,7 +28,7 @@ static adiag_status run_load(adiag_context *context, void *arguments, adiag_erro
     if (held->handle && held->generation == self->context->generation)
         return ADIAG_OK;
     held->generation = self->context->generation;
-    return adiag_database_create(context, self->origin.scoring, self->targets->items,
+    return adiag_database_create(context, self->setup.scoring, self->targets->items,
                                  self->targets->count, &held->handle, error);
 }
 
@@ -65,8 +65,8 @@ static PyObject *database_new(PyTypeObject *type, PyObject *arguments, PyObject 
     held->scoring_owner = Py_NewRef((PyObject *)settings);
     Py_INCREF((PyObject *)context);
     Py_INCREF((PyObject *)targets);
-    const call_origin origin = {settings, scoring, targets->letters, targets->count};
-    *self = (database_object){self->base, context, targets, origin, held};
+    const call_setup setup = {settings, scoring, targets->letters, targets->count};
+    *self = (database_object){self->base, context, targets, setup, held};
     return (PyObject *)self;
 }
 
@@ -89,23 +89,23 @@ static PyObject *database_load(database_object *self, PyObject *unused)
 /* search(settings, queries, progress, kind): the settings must score as the database's do. */
 static PyObject *search(database_object *self, PyObject *arguments)
 {
-    call_origin origin = self->origin;
+    call_setup setup = self->setup;
     sequences_object *queries = NULL;
     PyObject *progress = NULL, *kind = NULL;
-    if (!PyArg_ParseTuple(arguments, "O!O!OO", settings_type, &origin.settings, sequences_type,
+    if (!PyArg_ParseTuple(arguments, "O!O!OO", settings_type, &setup.settings, sequences_type,
                           &queries, &progress, &kind))
         return NULL;
     /* This refuses queries of the other alphabet. */
     const adiag_batch batch = batch_of(queries, self->targets);
-    const adiag_alphabet alphabet = adiag_scoring_describe(self->origin.scoring)->alphabet;
-    if (!settings_scoring_for(origin.settings, &batch, alphabet))
+    const adiag_alphabet alphabet = adiag_scoring_describe(self->setup.scoring)->alphabet;
+    if (!settings_scoring_for(setup.settings, &batch, alphabet))
         return NULL;
-    origin.scoring = settings_scoring(origin.settings, alphabet);
-    database_search search = {self, queries, &origin.settings->options, NULL};
+    setup.scoring = settings_scoring(setup.settings, alphabet);
+    database_search search = {self, queries, &setup.settings->options, NULL};
     const library_call call = {run_search, &search, product_cells(queries, self->targets),
                                progress};
-    if (origin.scoring && context_run(self->context, &call))
-        return results_wrap(search.found, kind, &origin, queries, self->targets);
+    if (setup.scoring && context_run(self->context, &call))
+        return results_wrap(search.found, kind, &setup, queries, self->targets);
     adiag_results_free(search.found);
     return NULL;
 }

@@ -8,7 +8,7 @@
 
 bool require_traced(const result_row *row)
 {
-    const bool score_only = row->origin.settings->options.score_only;
+    const bool score_only = row->setup.settings->options.score_only;
     if (score_only)
         PyErr_SetString(PyExc_AttributeError, "score_only leaves out the spans and the columns");
     return !score_only;
@@ -16,14 +16,14 @@ bool require_traced(const result_row *row)
 
 static adiag_statistics statistics_of(const result_row *row)
 {
-    return adiag_pair_statistics(row->origin.scoring, row->alignment.score, &row->query,
-                                 &row->target, row->origin.database_letters,
-                                 row->origin.database_sequences);
+    return adiag_pair_statistics(row->setup.scoring, row->alignment.score, &row->query,
+                                 &row->target, row->setup.database_letters,
+                                 row->setup.database_sequences);
 }
 
 static adiag_identity_of identity_of(const result_row *row)
 {
-    return row->origin.settings->filter.identity_of;
+    return row->setup.settings->filter.identity_of;
 }
 
 READER(query, row->alignment.query)
@@ -42,16 +42,16 @@ READER(gap_opens, adiag_count_columns(&row->alignment).gap_opens)
 READER(gap_letters, adiag_count_columns(&row->alignment).gap_letters)
 READER(identity, adiag_percent(adiag_identity(&row->alignment, identity_of(row), row->query.length,
                                               row->target.length)))
-READER(similarity, adiag_percent(adiag_similarity(row->origin.scoring, &row->alignment,
+READER(similarity, adiag_percent(adiag_similarity(row->setup.scoring, &row->alignment,
                                                   identity_of(row), &row->query, &row->target)))
 READER(query_coverage, adiag_percent(adiag_query_coverage(&row->alignment, row->query.length)))
 READER(target_coverage, adiag_percent(adiag_target_coverage(&row->alignment, row->target.length)))
 READER(evalue, statistics_of(row).evalue)
 READER(bit_score, statistics_of(row).bit_score)
 
-#define FIGURE(name, ...)               \
-    {                                   \
-#name, read_##name, __VA_ARGS__ \
+#define FIGURE(id, ...)                             \
+    {                                               \
+        .name = #id, .read = read_##id, __VA_ARGS__ \
     }
 const row_figure row_figures[FIGURE_COUNT] = {
     FIGURE(query, .whole = true, .meaning = "The query's index in its list."),

@@ -6,18 +6,18 @@
 #include "settings.h"
 
 /* What the alignments of one call share. */
-typedef struct call_origin {
+typedef struct call_setup {
     settings_object *settings;
     const adiag_scoring *scoring;
     uint64_t database_letters, database_sequences; /* 0 outside a search */
-} call_origin;
+} call_setup;
 
 /* An alignment with all that its figures depend on. */
 typedef struct result_row {
     adiag_alignment alignment;
     adiag_sequence query, target;
     PyObject *query_owner, *target_owner;
-    call_origin origin;
+    call_setup setup;
 } result_row;
 
 typedef struct row_figure {

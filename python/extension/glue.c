@@ -1,5 +1,6 @@
 #include "glue.h"
 
+#include <strings.h>
 #include <sys/mman.h>
 
 enum { HUGE_PAGE = 2 << 20 };
@@ -70,4 +71,23 @@ bool has_type(PyObject *object, PyTypeObject *type)
         return true;
     PyErr_Format(PyExc_TypeError, "expected %R, not %R", type, Py_TYPE(object));
     return false;
+}
+
+bool choose(const char *option, const char *word, const char *const *names, size_t count,
+            unsigned *choice)
+{
+    char known[128] = "";
+    for (unsigned index = 0; word && index < count; index++) {
+        if (!names[index])
+            continue;
+        if (strcasecmp(word, names[index]) == 0) {
+            *choice = index;
+            return true;
+        }
+        const size_t used = strlen(known);
+        snprintf(known + used, sizeof known - used, "%s%s", used ? ", " : "", names[index]);
+    }
+    if (word)
+        PyErr_Format(PyExc_ValueError, "unknown %s '%s'; choose from %s", option, word, known);
+    return !word;
 }

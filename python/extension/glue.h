@@ -1,5 +1,6 @@
-/* What every file of the extension needs: Python's header, and the library's failures as
- * exceptions. A function that returns false or NULL has set an exception. */
+/* What every file of the extension needs: Python's header, the library's failures as exceptions,
+ * allocation, and checks of arguments. A function that returns false or NULL has set an
+ * exception. */
 #ifndef EXTENSION_GLUE_H
 #define EXTENSION_GLUE_H
 
@@ -27,5 +28,12 @@ PyObject *new_doubles(size_t rows, size_t columns, double **values);
 
 /* Checks an argument that only the package's own Python passes. */
 bool has_type(PyObject *object, PyTypeObject *type);
+
+/* Sets `choice` to the place of `word` among `names`, where NULL is no choice. A NULL word leaves
+ * it as it is. */
+bool choose(const char *option, const char *word, const char *const *names, size_t count,
+            unsigned *choice);
+#define CHOOSE(option, word, names, choice) \
+    choose(option, word, names, sizeof(names) / sizeof *(names), choice)
 
 #endif

@@ -8,11 +8,11 @@ typedef struct results_object {
     PyObject base;
     adiag_results *found;
     PyObject *kind;
-    call_origin origin;
+    call_setup setup;
     sequences_object *queries, *targets;
 } results_object;
 
-PyObject *results_wrap(adiag_results *found, PyObject *kind, const call_origin *origin,
+PyObject *results_wrap(adiag_results *found, PyObject *kind, const call_setup *setup,
                        sequences_object *queries, sequences_object *targets)
 {
     results_object *self = object_new(results_type);
@@ -20,8 +20,8 @@ PyObject *results_wrap(adiag_results *found, PyObject *kind, const call_origin *
         adiag_results_free(found);
         return NULL;
     }
-    *self = (results_object){self->base, found, Py_NewRef(kind), *origin, queries, targets};
-    Py_INCREF((PyObject *)origin->settings);
+    *self = (results_object){self->base, found, Py_NewRef(kind), *setup, queries, targets};
+    Py_INCREF((PyObject *)setup->settings);
     Py_INCREF((PyObject *)queries);
     Py_INCREF((PyObject *)targets);
     return (PyObject *)self;
@@ -31,7 +31,7 @@ static void results_dealloc(results_object *self)
 {
     adiag_results_free(self->found);
     Py_DECREF(self->kind);
-    Py_DECREF((PyObject *)self->origin.settings);
+    Py_DECREF((PyObject *)self->setup.settings);
     Py_DECREF((PyObject *)self->queries);
     Py_DECREF((PyObject *)self->targets);
     object_free(self);
@@ -58,7 +58,7 @@ static bool borrow_row(PyObject *rows, Py_ssize_t index, result_row *row)
                         self->targets->items[found->target],
                         self->queries->owners[found->query],
                         self->targets->owners[found->target],
-                        self->origin};
+                        self->setup};
     return true;
 }
 
@@ -117,7 +117,7 @@ PyObject *summarize(PyObject *module, PyObject *alignments)
     adiag_error error;
     bool going =
         succeeded(adiag_summary_create(row.query.length, row.target.length,
-                                       row.origin.settings->filter.identity_of, &summary, &error),
+                                       row.setup.settings->filter.identity_of, &summary, &error),
                   &error);
     for (Py_ssize_t index = 0; going && index < PyObject_Size(alignments); index++)
         going = borrow_row(alignments, index, &row) &&

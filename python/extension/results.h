@@ -10,7 +10,7 @@ extern PyType_Spec results_spec;
 extern PyTypeObject *results_type;
 
 /* Takes over `found`, also when it fails. Its items will be instances of `kind`. */
-PyObject *results_wrap(adiag_results *found, PyObject *kind, const call_origin *origin,
+PyObject *results_wrap(adiag_results *found, PyObject *kind, const call_setup *setup,
                        sequences_object *queries, sequences_object *targets);
 
 /* figure_column(rows, name): a bytearray of doubles and whether they are whole, from Results or a

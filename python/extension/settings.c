@@ -1,7 +1,5 @@
 #include "settings.h"
 
-#include <strings.h>
-
 PyTypeObject *settings_type;
 
 static const char *const alphabets[] = {[ADIAG_ALPHABET_AUTO] = "auto",
@@ -18,25 +16,6 @@ static const char *const strands[] = {[ADIAG_STRAND_FORWARD] = "forward",
 static const char *const identities[] = {[ADIAG_IDENTITY_OF_ALIGNMENT] = "alignment",
                                          [ADIAG_IDENTITY_OF_WHOLE] = "whole",
                                          [ADIAG_IDENTITY_OF_SHORTER] = "shorter"};
-
-bool choose(const char *option, const char *word, const char *const *names, size_t count,
-            unsigned *choice)
-{
-    char known[128] = "";
-    for (unsigned index = 0; word && index < count; index++) {
-        if (!names[index])
-            continue;
-        if (strcasecmp(word, names[index]) == 0) {
-            *choice = index;
-            return true;
-        }
-        const size_t used = strlen(known);
-        snprintf(known + used, sizeof known - used, "%s%s", used ? ", " : "", names[index]);
-    }
-    if (word)
-        PyErr_Format(PyExc_ValueError, "unknown %s '%s'; choose from %s", option, word, known);
-    return !word;
-}
 
 static bool choose_mode(const char *word, adiag_mode *mode)
 {
@@ -172,6 +151,15 @@ const adiag_scoring *settings_scoring(settings_object *self, adiag_alphabet alph
     return self->scorings[alphabet];
 }
 
+/* The package's subclass does it, since it can tell which frame is the user's. */
+static bool warn_of_guess(settings_object *self, adiag_alphabet guess)
+{
+    PyObject *returned = PyObject_CallMethod((PyObject *)self, "warn_of_guess", "s",
+                                             guess == ADIAG_ALPHABET_DNA ? "DNA" : "protein");
+    Py_XDECREF(returned);
+    return returned != NULL;
+}
+
 const adiag_scoring *settings_scoring_for(settings_object *self, const adiag_batch *batch,
                                           adiag_alphabet of_targets)
 {
@@ -188,10 +176,7 @@ const adiag_scoring *settings_scoring_for(settings_object *self, const adiag_bat
                      "%s; if they are of one kind, say which with alphabet=", error.message);
         return NULL;
     }
-    if (doubtful && PyErr_WarnFormat(PyExc_UserWarning, 2,
-                                     "the letters may be DNA or protein, and were taken for %s; "
-                                     "say which with alphabet=",
-                                     guess == ADIAG_ALPHABET_DNA ? "DNA" : "protein") < 0)
+    if (doubtful && !warn_of_guess(self, guess))
         return NULL;
     return settings_scoring(self, guess);
 }

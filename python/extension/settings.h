@@ -25,11 +25,4 @@ const adiag_scoring *settings_scoring(settings_object *self, adiag_alphabet alph
 const adiag_scoring *settings_scoring_for(settings_object *self, const adiag_batch *batch,
                                           adiag_alphabet of_targets);
 
-/* Sets `choice` to the place of `word` among `names`, where NULL is no choice. A NULL word leaves
- * it as it is. */
-bool choose(const char *option, const char *word, const char *const *names, size_t count,
-            unsigned *choice);
-#define CHOOSE(option, word, names, choice) \
-    choose(option, word, names, sizeof(names) / sizeof *(names), choice)
-
 #endif

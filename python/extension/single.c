@@ -30,9 +30,9 @@ static bool prepare_pair(pair_call *self, PyObject *const *arguments)
     self->context = (context_object *)arguments[0];
     self->batch = (adiag_batch){sizeof self->batch, &row->query, 1, &row->target, 1, NULL, 0};
     settings_object *settings = (settings_object *)arguments[1];
-    row->origin = (call_origin){
+    row->setup = (call_setup){
         settings, settings_scoring_for(settings, &self->batch, ADIAG_ALPHABET_AUTO), 0, 0};
-    return row->origin.scoring != NULL;
+    return row->setup.scoring != NULL;
 }
 
 static double cells_of(const pair_call *self)
@@ -43,8 +43,8 @@ static double cells_of(const pair_call *self)
 static adiag_status run_align(adiag_context *context, void *arguments, adiag_error *error)
 {
     pair_call *self = arguments;
-    return adiag_align(context, self->row.origin.scoring, &self->batch, &self->options,
-                       &self->found, error);
+    return adiag_align(context, self->row.setup.scoring, &self->batch, &self->options, &self->found,
+                       error);
 }
 
 PyObject *align_pair(PyObject *module, PyObject *const *arguments, Py_ssize_t count)
@@ -57,7 +57,7 @@ PyObject *align_pair(PyObject *module, PyObject *const *arguments, Py_ssize_t co
         return NULL;
     PyObject *kind = arguments[4];
     self.found = NULL;
-    self.options = self.row.origin.settings->options;
+    self.options = self.row.setup.settings->options;
     self.options.score_only |= kind == Py_None;
     self.options.filter = NULL;
     self.options.hits = ADIAG_HITS_BEST;
@@ -75,7 +75,7 @@ PyObject *align_pair(PyObject *module, PyObject *const *arguments, Py_ssize_t co
 static adiag_status run_dump(adiag_context *context, void *arguments, adiag_error *error)
 {
     pair_call *self = arguments;
-    return adiag_dump(context, self->row.origin.scoring, &self->row.query, &self->row.target,
+    return adiag_dump(context, self->row.setup.scoring, &self->row.query, &self->row.target,
                       &self->window, self->values, error);
 }
 

@@ -57,6 +57,14 @@ def test_an_alignment_shows_well():
     assert repr(hits[:0]) == "0 alignments"
 
 
+def test_alignments_of_several_calls_may_be_gathered():
+    first = antidiag.align("GATTACA", "GATTACA")
+    second = antidiag.align("GGGGACAT", "ACATTTTTTTTTTTTT", preset="water")
+    both = antidiag.Alignments([first, second])
+    assert both.summary() == [(0, 0, 1, 100, 100, 100), (0, 0, 1, 50, 25, 100)]
+    assert second.evalue is None and repr(both).endswith("2 alignments")
+
+
 def test_threads_share_an_aligner_and_its_databases():
     aligner = antidiag.Aligner(device="cpu")
 

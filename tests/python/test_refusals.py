@@ -1,5 +1,7 @@
 """Each kind of bad input raises its own exception, and leaves the aligner usable."""
 
+from pathlib import Path
+
 import antidiag
 import pytest
 from interpreter import run_python
@@ -22,6 +24,8 @@ def half_way():
         (lambda a: a.align_pairs([DNA, 1.5], [DNA, DNA]), TypeError, "not float"),
         (lambda a: a.align_pairs(7, [DNA]), TypeError, "not iterable"),
         (lambda a: a.search(PROTEIN, {"MYG": PROTEIN}), TypeError, "sequences in the dict"),
+        (lambda a: a.search(PROTEIN, Path("swissprot")), TypeError, "not PosixPath"),
+        (lambda a: a.align_pairs([Path("hba")], [PROTEIN]), TypeError, "not PosixPath"),
         (lambda a: a.align(DNA, DNA, gapopen=1), TypeError, "gapopen"),
         (lambda a: a.align(DNA, DNA, progress=3), TypeError, "progress"),
         (lambda a: a.align(DNA + "!", DNA), ValueError, "query.*121"),
@@ -50,6 +54,8 @@ def half_way():
         (lambda a: a.align(DNA, DNA, score_only=True).cigar, AttributeError, "score_only"),
         (lambda a: a.align(DNA, DNA, top=3), ValueError, "only to a search"),
         (lambda a: a.all_hits(DNA, DNA, top=1), ValueError, "only to a search"),
+        (lambda a: a.search(DNA, [DNA], max_drop=9), ValueError, "only to all_hits and split"),
+        (lambda a: a.align_pairs(DNA, DNA, max_drop=9), ValueError, "only to all_hits and split"),
         (lambda a: a.all_hits(DNA, DNA, preset="water"), ValueError, "need a lowest score"),
         (lambda a: a.split(DNA, DNA, all_hits=True), ValueError, "contradict"),
         (lambda a: a.search(DNA, [DNA], split=True, top=1), ValueError, "contradict"),
@@ -137,9 +143,19 @@ def test_a_list_may_mix_the_kinds_of_sequence():
     assert [row.matches for row in found] == list(map(len, mixed))
 
 
-def test_a_doubtful_alphabet_warns_at_the_caller_s_line():
+@pytest.mark.parametrize("preset", ["blast", "needle"])
+def test_an_empty_list_of_free_ends_is_the_global_mode(preset):
+    found = antidiag.align(DNA[40:80], DNA, preset=preset, free_ends=[])
+    assert found == antidiag.align(DNA[40:80], DNA, preset=preset, mode="global")
+    assert (found.target_start, found.target_end) == (0, 120)
+
+
+@pytest.mark.parametrize(
+    "call", [antidiag.align, antidiag.Aligner().align, antidiag.Aligner().align_pairs]
+)
+def test_a_doubtful_alphabet_warns_at_the_caller_s_line(call):
     with pytest.warns(UserWarning, match="alphabet=") as warned:
-        antidiag.Aligner().align("MKV", DNA)
+        call("MKV", DNA)
     assert warned[0].filename == __file__
 
 
