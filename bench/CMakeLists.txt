@@ -33,5 +33,4 @@ endif()
 
 if(ANTIDIAG_CUDA)
   add_bench_program(companions companions.cu internals)
-  target_include_directories(bench-companions PRIVATE ${PROJECT_SOURCE_DIR}/cuda)
 endif()

@@ -102,7 +102,7 @@ PEERS = {
 
 
 def single_call(name: str, percent: float, bench: Benchmark) -> Result:
-    """The contestants take turns, so that a busy moment falls on all of them."""
+    """The aligners take turns, so that a busy moment falls on all of them."""
     peer = PEERS[name]
     calls = [antidiag_call(peer.preset), *(way() for way in peer.ways)]
     task = Task(Workload("python", similar_pairs(150, percent, 2000), GLOBAL), share=bench.share)

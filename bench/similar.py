@@ -28,11 +28,10 @@ INDEL_LENGTHS = [1000, 10_000, 100_000]
 def time_wfa(bench: Benchmark, task: Task) -> Timing:
     """In the faster of its two memory modes."""
     timings = []
-    for memory in ("high", "ultralow"):
-        with suppress(GaveUpError):
-            timings.append(bench.time(task, ONE_THREAD | {"memory": memory}, "wfa"))
-    for timing in timings:
-        expect(timing.answer, timings[0].answer)
+    with suppress(GaveUpError):
+        timings.append(bench.time(task, ONE_THREAD | {"memory": "high"}, "wfa"))
+    timings.append(bench.time(task, ONE_THREAD | {"memory": "ultralow"}, "wfa"))
+    expect(timings[0].answer, timings[-1].answer)
     return min(timings, key=lambda timing: timing.cpu)
 
 

@@ -115,6 +115,7 @@ static adiag_context *create_reference(void)
     options.device = ADIAG_DEVICE_CPU;
     options.simd = "scalar";
     options.threads = 1;
+    options.no_pruning = true; /* or a fault in a shortcut would agree with itself */
     adiag_error error;
     adiag_context *context;
     require(adiag_context_create(&options, &context, &error), &error);

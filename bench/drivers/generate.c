@@ -130,7 +130,7 @@ static void make_queries(input *self, generator *random, const command *request)
 void input_generate(input *self, const command *request)
 {
     input_reset(self, request);
-    generator random = {.state = (uint64_t)command_number(request, "seed", 1)};
+    generator random = {.state = 1};
     random.letters = self->alphabet == ADIAG_ALPHABET_PROTEIN ? amino_acids : "ACGT";
     random.letter_count = strlen(random.letters);
     random.longest_gap = (size_t)command_number(request, "longest_gap", 3);

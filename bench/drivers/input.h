@@ -24,7 +24,7 @@ typedef struct input {
 /* Fields: queries and targets (paths), paired, all_vs_all, protein. */
 void input_load(input *self, const command *request);
 /* Fields: queries and targets (counts), query_length, target_length, spread, divergence,
- * longest_gap, unknown, reversed, seed, paired, all_vs_all, protein. */
+ * longest_gap, unknown, reversed, paired, all_vs_all, protein. */
 void input_generate(input *self, const command *request);
 /* Keeps the first share of the pairs. Of a single pair it keeps that share of the target's letters,
  * and if it is `paired`, of the query's too. */
