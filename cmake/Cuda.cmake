@@ -2,6 +2,7 @@
 
 set(ANTIDIAG_CUDA AUTO CACHE STRING "Build the GPU engine: ON, OFF, or AUTO if nvcc can")
 set(least_cuda_version 12.0)
+set(least_generation 70) # the first with ld.relaxed and __grid_constant__
 set(supported_generations 75 80 86 89 90 100 120)
 
 # Sets `trouble` if nvcc is too old, or cannot work with this machine's C++ compiler.
@@ -28,7 +29,7 @@ function(check_nvcc nvcc)
 endfunction()
 
 # Sets `architectures` to those that were asked for, or else to machine code for each supported
-# generation that nvcc knows, and PTX for later cards. Sets `trouble` if it knows none of them.
+# generation that nvcc knows, and PTX for later cards. Sets `trouble` if it can build none.
 function(choose_architectures nvcc)
   set(wanted "${CMAKE_CUDA_ARCHITECTURES}")
   if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
@@ -45,11 +46,13 @@ function(choose_architectures nvcc)
 
   execute_process(COMMAND ${nvcc} --list-gpu-code OUTPUT_VARIABLE known)
   set(chosen "")
-  set(unknown "")
+  set(objections "")
   foreach(architecture IN LISTS wanted)
     string(REGEX MATCH "^[0-9]+" generation ${architecture})
     if(generation AND NOT known MATCHES "sm_${generation}\n")
-      list(APPEND unknown sm_${generation})
+      list(APPEND objections "${nvcc} does not know the card sm_${generation}")
+    elseif(generation AND generation LESS least_generation)
+      list(APPEND objections "the card sm_${generation} is too old for the kernels")
     else()
       list(APPEND chosen ${architecture})
     endif()
@@ -64,11 +67,11 @@ function(choose_architectures nvcc)
     list(APPEND chosen ${newest}-virtual)
   endif()
 
-  list(JOIN unknown ", " unknown)
-  if(unknown AND chosen AND ANTIDIAG_CUDA STREQUAL AUTO)
-    message(WARNING "Leaving out ${unknown}, which ${nvcc} does not know")
-  elseif(unknown)
-    set(trouble "${nvcc} does not know the card ${unknown}" PARENT_SCOPE)
+  list(JOIN objections ", and " objections)
+  if(objections AND chosen AND ANTIDIAG_CUDA STREQUAL AUTO)
+    message(WARNING "Building for some cards only: ${objections}")
+  elseif(objections)
+    set(trouble "${objections}" PARENT_SCOPE)
   endif()
   set(architectures ${chosen} PARENT_SCOPE)
 endfunction()

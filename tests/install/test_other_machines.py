@@ -64,6 +64,7 @@ def machine(tmp_path):
     [
         (("11.5", [70, 86]), "8.6", "is CUDA 11.5, and the kernels need 12.0"),
         (("13.0", [75, 90, 120]), "7.0", "does not know the card sm_70"),
+        (("12.0", [61, 90]), "6.1", "the card sm_61 is too old"),
         (("12.0", [70, 90]), "12.0", "does not know the card sm_120"),
         (("12.0", [90], "echo unsupported GNU version >&2; exit 1"), "9.0", "unsupported GNU"),
     ],
