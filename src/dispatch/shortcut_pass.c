@@ -260,6 +260,7 @@ static adiag_status try_sample(shortcut_pass *self, bool *suit, adiag_error *err
         const shortcut_pair subject = pair_of(self, index);
         shortcut_result result = {0};
         shortcut_space_begin(space, &self->setting);
+        space->allowance = 0;
         status = try_shortcuts(space, &subject, &result, error);
         settled += space->allowance > 0 &&
                    (result.outcome != LEFT_TO_FILL ||

@@ -8,7 +8,8 @@
 void shortcut_space_begin(shortcut_space *space, const shortcut_setting *setting)
 {
     space->setting = setting;
-    space->allowance = space->time = space->next_poll = space->filled_cells = 0;
+    space->allowance = MAX(space->allowance, -CARRIED_LOSS);
+    space->time = space->next_poll = space->filled_cells = 0;
 }
 
 void shortcut_space_trim(shortcut_space *space, size_t kept)

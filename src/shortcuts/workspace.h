@@ -24,6 +24,7 @@
 #define TRANSITION_SHARE 0.6 /* of the fill's time, that a search which may fail is given */
 #define FREE_END_SAVING 0.5  /* of the estimate: with free ends waves are slower, fills faster */
 #define WASTED_SHARE 0.01    /* of the fill's time, that failed attempts may add */
+#define CARRIED_LOSS 1e5      /* the most time wasted in earlier calls that counts against one */
 
 /* Lets tests force a method onto small pairs, whatever it costs. All zero otherwise. */
 typedef struct forced_shortcuts {
@@ -72,6 +73,7 @@ typedef struct shortcut_space {
     double filled_cells; /* of waves, so far */
 } shortcut_space;
 
+/* The allowance carries over, so that a loop of calls on single pairs learns as a batch does. */
 void shortcut_space_begin(shortcut_space *space, const shortcut_setting *setting);
 
 /* Frees all but the holes, unless that is at most `kept` bytes. */
