@@ -9,6 +9,7 @@
 
 enum {
     SAMPLED = 8, /* pairs */
+    FEW_PAIRS = 4,
     MANY_PAIRS = 2048,
     QUICK_FILL_TIME =
         2000, /* for a pair, below which even passing over it costs a share that counts */
@@ -242,6 +243,7 @@ static shortcut_pass pass_over(const call *owner, const pair_list *list)
                                       .scheme = owner->scoring->masks,
                                       .kernels = self.tools->kernels,
                                       .traced = list->runs,
+                                      .few_pairs = list->count <= FEW_PAIRS,
                                       .forced = self.tools->forced};
     return self;
 }

@@ -445,6 +445,8 @@ adiag_status try_shortcuts(shortcut_space *space, const shortcut_pair *subject,
     const double before = space->time;
     TRY(align_pair(&common, &best, error));
     const double spent = ATTEMPT_TIME + space->time - before;
+    if (setting->few_pairs && setting->traced && best.time_left > 0)
+        best.time_left = MIN(best.time_left + LONE_LETTER_TIME * (rows + columns), fill_time);
     const double saved = (scheme->free_ends ? FREE_END_SAVING : 1) *
                          (fill_time - (best.outcome == FALLS_SHORT ? 0 : best.time_left));
     space->allowance = MIN(space->allowance + saved - spent, 16 * MAX(spent, saved));

@@ -14,16 +14,17 @@
 #define UNCACHED_SLOWDOWN 4.0
 #define SEED_TIME 6.0 /* a letter, to look the seeds up, chain them and prove anchors */
 #define SEED_START_TIME 1200.0
-#define INDEX_TIME 10.0      /* a letter of a shared target */
-#define PATH_TIME 45.0       /* a letter of a quick path where no seed matches */
-#define HOLE_TIME 2000.0     /* to hand a rectangle to an engine and join its CIGAR */
-#define HOLE_LETTER_TIME 6.0 /* and for each of its rows and columns */
-#define FILL_LETTER_TIME 1.0 /* that an engine takes, apart from the cells */
-#define ATTEMPT_TIME 100.0   /* to encode a pair and look at it */
-#define POLL_TIME 1e5        /* between looks for a cancellation */
-#define TRANSITION_SHARE 0.6 /* of the fill's time, that a search which may fail is given */
-#define FREE_END_SAVING 0.5  /* of the estimate: with free ends waves are slower, fills faster */
-#define WASTED_SHARE 0.01    /* of the fill's time, that failed attempts may add */
+#define INDEX_TIME 10.0       /* a letter of a shared target */
+#define PATH_TIME 45.0        /* a letter of a quick path where no seed matches */
+#define HOLE_TIME 2000.0      /* to hand a rectangle to an engine and join its CIGAR */
+#define HOLE_LETTER_TIME 6.0  /* and for each of its rows and columns */
+#define LONE_LETTER_TIME 55.0 /* and more, to trace so few that they share no vector */
+#define FILL_LETTER_TIME 1.0  /* that an engine takes, apart from the cells */
+#define ATTEMPT_TIME 100.0    /* to encode a pair and look at it */
+#define POLL_TIME 1e5         /* between looks for a cancellation */
+#define TRANSITION_SHARE 0.6  /* of the fill's time, that a search which may fail is given */
+#define FREE_END_SAVING 0.5   /* of the estimate: with free ends waves are slower, fills faster */
+#define WASTED_SHARE 0.01     /* of the fill's time, that failed attempts may add */
 #define CARRIED_LOSS 1e5      /* the most time wasted in earlier calls that counts against one */
 
 /* Lets tests force a method onto small pairs, whatever it costs. All zero otherwise. */
@@ -41,6 +42,7 @@ typedef struct shortcut_setting {
     double cell_time; /* what an engine takes for a cell, as time of one thread */
     size_t budget;    /* for each thread */
     bool traced;
+    bool few_pairs; /* too few to fill a vector's lanes */
     forced_shortcuts forced;
 } shortcut_setting;
 
