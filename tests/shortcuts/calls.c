@@ -169,3 +169,34 @@ Test(calls, they_can_be_cancelled_and_a_bad_letter_is_refused)
     }
     sample_free(&cases);
 }
+
+/* The share of the cells that are filled, when each pair has a call of its own. */
+static double filled_by_lone_calls(adiag_context *context, const sample *cases, bool identical)
+{
+    const adiag_usage before = *adiag_context_usage(context);
+    const adiag_sequence *all = cases->targets.items;
+    for (size_t at = 1; at < cases->targets.count; at++) {
+        const adiag_batch batch = {sizeof batch, &all[identical ? at : 0], 1, &all[at], 1, NULL, 0};
+        adiag_results *results = NULL;
+        MUST(adiag_align(context, cases->scoring, &batch, NULL, &results, &error));
+        adiag_results_free(results);
+    }
+    const adiag_usage *after = adiag_context_usage(context);
+    return (after->filled_cells - before.filled_cells) / (after->cells - before.cells);
+}
+
+Test(calls, a_loop_of_lone_pairs_stops_trying_in_vain_and_starts_again)
+{
+    random_source rng = {7};
+    sample cases = sample_of(&rng, dna_scoring(MODE_GLOBAL, 2, 3, 5, 2));
+    for (size_t at = 0; at < 1000; at++)
+        random_letters(&rng, "ACGT", add_random(&cases, &cases.targets, 60), 60);
+    adiag_context_options options = ADIAG_CONTEXT_OPTIONS_INIT;
+    options.device = ADIAG_DEVICE_CPU;
+    adiag_context *context = NULL;
+    MUST(adiag_context_create(&options, &context, &error));
+    cr_assert_lt(filled_by_lone_calls(context, &cases, false), 1.01);
+    cr_assert_lt(filled_by_lone_calls(context, &cases, true), 0.2);
+    adiag_context_free(context);
+    sample_free(&cases);
+}
