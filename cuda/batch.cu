@@ -81,13 +81,14 @@ class Group
                 LOCAL ? 0 : scheme.extend};
     }
 
-    // Of a row of the tile, and a column less the chunk's first step. Both count from 1.
+    // What a register holds beyond H, by the formula above. The column is taken from the chunk's
+    // first step, and both count from 1.
     __device__ int skew(int row, int column) const
     {
         return LOCAL ? 0 : scheme.extend * (row + column - MIDDLE);
     }
 
-    // Of the boundary row's entry for a column, which counts from 0.
+    // The skew of the boundary row's entry for a column, which counts from 0.
     __device__ int boundary_skew(int column) const
     {
         return skew(task.group * R, (column + task.group - 1) % CHUNK - task.group + 2);

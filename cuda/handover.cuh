@@ -33,7 +33,7 @@ struct Handover {
     int above_first = 0;        // the first that the strip above computed
     bool beside_written = true; // the column before `first`, and its corner
 
-    __device__ Boundary outside() const { return {scheme, job.area, job.padding, 0}; }
+    __device__ Boundary outside() const { return {scheme, job.area, job.padded_rows, 0}; }
     __device__ int top() const { return job.area.top + strip * height; }
     __device__ int panel_of(int any_segment) const
     {

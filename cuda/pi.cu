@@ -37,7 +37,7 @@ struct counters {
         return misses;
     }
 
-    // Of the next AT_ONCE.
+    // Among the samples of the next AT_ONCE counters.
     __device__ uint32_t misses() const
     {
         uint32_t hits = 0;

@@ -114,7 +114,7 @@ public:
     {
         give_state(link.job.column_states + link.strip, link.panel_of(link.segment),
                    link.beside_written ? 1 : 0);
-        const int letters = link.height - (link.strip == 0 ? link.job.padding : 0);
+        const int letters = link.height - (link.strip == 0 ? link.job.padded_rows : 0);
         if (lane_index() == 0 && skipped > 0)
             atomicAdd(&outcome.pruned_cells, skipped * letters);
     }

@@ -9,8 +9,9 @@
 //       lane 31, high half  #
 //                     out[] -> the strip below
 //
-// Each level holds R rows and is one column behind the level above it. The high halves carry on
-// below the low ones, so a shuffle that rotates the warp moves every level's H and F down by one.
+// A level is one half of one lane. It holds R rows and is one column behind the level above it. The
+// high halves carry on below the low ones, so a shuffle that rotates the warp moves every level's H
+// and F down by one.
 //
 // Packed scores are relative to a 32-bit base, which follows the strip's middle level from chunk to
 // chunk. The planner chooses R so that no cell of a chunk is PACKED_ZERO away from that one. In
@@ -60,7 +61,8 @@ class Strip
     const Handover &link;
     const int first, width; // columns, from the region's left
     const int id = lane_index();
-    // Lane 0 takes its low half from the strip above and its high half from lane 31's low one.
+    // A selector for permute(). Lane 0 takes its low half from the strip above and its high half
+    // from lane 31's low one.
     const word inlet = id != 0 ? 0x3210 : Math::PACKED ? 0x1054 : 0x7654;
     const Gaps<Math> gaps;
     const Profile<Math, R> profile;
@@ -157,6 +159,7 @@ class Strip
             stage.out[k] = {lane.h[R - 1], lane.f};
     }
 
+    // Undoes the step in the halves that are outside the segment, and gives a mask of the others.
     template <class Scores>
     __device__ word confine(int step, const Lane<Math, R> &before, const Scores &now)
     {
@@ -198,6 +201,7 @@ class Strip
         }
     }
 
+    // The first step of the chunk at which this half's peak had its final value.
     __device__ int step_of_peak(int chunk, int half) const
     {
         int step = 0;
@@ -280,7 +284,7 @@ public:
         : scheme(arguments.scheme), link(link), first(link.first), width(width), gaps(scheme),
           profile(shared_memory() + WAVE_STAGE_BYTES),
           stage(*reinterpret_cast<StripStage *>(shared_memory())),
-          dump(arguments.window, scheme, link.top() - link.job.padding)
+          dump(arguments.window, scheme, link.top() - link.job.padded_rows)
     {
     }
 
@@ -290,7 +294,7 @@ public:
 #pragma unroll 1
         for (int half = 0; half < HALVES; half++)
             profile.build(half, link.scheme.table, link.scheme.padding, link.job.query,
-                          link.top() - link.job.padding + (half * WARP + lane_index()) * R);
+                          link.top() - link.job.padded_rows + (half * WARP + lane_index()) * R);
     }
 
     // Gives the rank of the best cell, in local mode.

@@ -25,10 +25,11 @@ struct RunList {
     uint32_t count = 0, total = 0;
     adiag_run open = {0, 0};
 
+    // The constant's bytes are =, X, I and D, from the lowest.
     static __device__ char op_of_lane(int lane)
     {
         return static_cast<char>(0x4449583d >> lane % 4 * 8);
-    } // =XID
+    }
 
     __device__ void close()
     {
@@ -211,6 +212,7 @@ class Traceback
         at.h -= length * scheme.highest;
     }
 
+    // One step: reads `group` more cells along the diagonal, or along the gap that is being sought.
     __device__ void look()
     {
         const device_scheme &scheme = outside.scheme;

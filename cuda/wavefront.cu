@@ -137,7 +137,7 @@ __device__ path_cursor find_end(const Boundary &outside, const wave_job &job, in
     const bool query_free = (outside.scheme.free_ends & ADIAG_FREE_QUERY_END) != 0;
     const bool target_free = (outside.scheme.free_ends & ADIAG_FREE_TARGET_END) != 0;
     const path_cursor down =
-        best_in_last_column(outside, job, query_free ? job.padding : job.area.rows);
+        best_in_last_column(outside, job, query_free ? job.padded_rows : job.area.rows);
     const path_cursor along = best_in_last_row(outside, job, target_free ? 0 : job.area.columns);
     return along.h >= down.h && along.column < down.column ? along : down;
 }
@@ -160,7 +160,7 @@ __device__ void trace_back(const wave_arguments &arguments, uint32_t index, path
     RunList list = {in_global(arguments.jobs[index].scratch_runs), lane_index() == 0};
     do {
         const wave_job job = load_job(arguments, index);
-        const Boundary outside = {arguments.scheme, job.area, job.padding, 0, job.bound};
+        const Boundary outside = {arguments.scheme, job.area, job.padded_rows, 0, job.bound};
         const Cells<Math, R> cells = cells_of<Math, R>(job);
         Traceback<Math, R>(outside, cells, job.query, job.target, WARP, at, list).run();
         index = speculative_under(arguments, index, at);
@@ -176,7 +176,7 @@ template <class Math, int R, wave_kind KIND>
 __device__ void conclude(const wave_arguments &arguments, uint32_t index)
 {
     const wave_job job = load_job(arguments, index);
-    const Boundary outside = {arguments.scheme, job.area, job.padding, 0};
+    const Boundary outside = {arguments.scheme, job.area, job.padded_rows, 0};
     path_cursor at = job.start;
     if (job.goal == WAVE_SPECULATIVE)
         return;

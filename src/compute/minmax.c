@@ -97,7 +97,8 @@ static adiag_status scan_task(void *shared, size_t index, int worker, adiag_erro
 enum { PART_GRAIN = 1 << 14, MAX_PARTS = 4096 };
 enum { MAX_PIECE_VALUES = 1 << 30, MAX_PIECE_SEGMENTS = 1 << 20 };
 
-/* The largest piece that fits: whole segments, or else as much of one as there is room for. */
+/* A piece is the values that are on the card at once, and a part those that one block scans.
+ * This is the largest piece that fits: whole segments, or else a stretch of one. */
 static minmax_arguments plan_piece(const minmax_call *call)
 {
     const size_t available = device_available(call->where->gpu), rounding = 3 * DEVICE_GRAIN;

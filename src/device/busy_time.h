@@ -12,7 +12,7 @@ typedef struct time_interval {
 typedef struct busy_time {
     double seconds;
     size_t count;
-    time_interval recent[16]; /* disjoint */
+    time_interval recent[16]; /* disjoint; older ones are taken to overlap nothing more */
 } busy_time;
 
 static inline void busy_time_add(busy_time *self, time_interval added)

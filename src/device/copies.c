@@ -47,11 +47,11 @@ static adiag_status copy_pieces(void *shared, size_t task, int worker, adiag_err
 static adiag_status copy(device *self, transfer all, adiag_error *error)
 {
     const size_t pieces = DIVIDE_UP(all.bytes, PINNED_BYTES);
-    all.first_stage = self->turn;
+    all.first_stage = self->next_stage;
     all.stages = self->copiers && pieces > 2
                      ? MIN(MIN(pieces, self->stages), (size_t)workers_count(self->copiers))
                      : 1;
-    self->turn += all.stages;
+    self->next_stage += all.stages;
     return all.stages > 1 ? workers_run(self->copiers, all.stages, copy_pieces, &all, error)
                           : copy_pieces(&all, 0, 0, error);
 }

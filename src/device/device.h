@@ -80,7 +80,8 @@ typedef struct task_queue {
 adiag_status device_run_queue(device *self, const launch *what, const task_queue *queue,
                               adiag_error *error);
 
-/* Time during which any kernel ran. Siblings' kernels count for their first device. */
+/* Time during which any kernel ran, with its launch if the stream was idle. Siblings' kernels count
+ * for their first device. */
 double device_kernel_seconds(const device *self);
 
 #endif

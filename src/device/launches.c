@@ -77,9 +77,9 @@ static adiag_status poll_queue(device *self, const launch *what, const task_queu
     TRY(check(self, runtime_copy_aside(self->runtime, drawn, queue->counter, sizeof *drawn),
               what->name, error));
     const double share = (double)MIN(*drawn, queue->tasks) / ((double)queue->tasks + 1);
-    const uint64_t news = (uint64_t)(share * (double)queue->units) - *reported;
-    *reported += news;
-    const adiag_status status = monitor_advance(queue->monitor, news, error);
+    const uint64_t units = (uint64_t)(share * (double)queue->units) - *reported;
+    *reported += units;
+    const adiag_status status = monitor_advance(queue->monitor, units, error);
     if (status == ADIAG_ERROR_CANCELLED) {
         *drawn = DEVICE_MAX_TASKS;
         TRY(check(self, runtime_copy_aside(self->runtime, queue->counter, drawn, sizeof *drawn),

@@ -18,7 +18,7 @@ void pool_drop_spares(pool *self)
     while (self->count > self->depth) {
         const pool_block *spare = &self->blocks[--self->count];
         self->source.give_back(self->source.owner, spare->memory);
-        self->held -= spare->size;
+        self->allocated -= spare->size;
     }
 }
 
@@ -34,7 +34,7 @@ size_t pool_spare_for(const pool *self, size_t bytes)
 
 static adiag_status add_spare(pool *self, size_t bytes, adiag_error *error)
 {
-    if (bytes > self->budget - self->held || self->count - self->depth >= MAX_SPARES ||
+    if (bytes > self->budget - self->allocated || self->count - self->depth >= MAX_SPARES ||
         self->count == POOL_BLOCKS)
         pool_drop_spares(self);
     void *memory = NULL;
@@ -45,8 +45,8 @@ static adiag_status add_spare(pool *self, size_t bytes, adiag_error *error)
     }
     TRY(status);
     self->blocks[self->count++] = (pool_block){memory, bytes};
-    self->held += bytes;
-    self->peak = MAX(self->peak, self->held);
+    self->allocated += bytes;
+    self->peak = MAX(self->peak, self->allocated);
     return ADIAG_OK;
 }
 

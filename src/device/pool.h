@@ -1,4 +1,5 @@
-/* A stack of allocations within a budget, which keeps released blocks for the next call. */
+/* A stack of allocations within a budget, which keeps released blocks, its spares, for the next
+ * call. */
 #ifndef DEVICE_POOL_H
 #define DEVICE_POOL_H
 
@@ -21,8 +22,8 @@ enum { POOL_BLOCKS = 256 };
 typedef struct pool {
     pool_source source;
     size_t budget;
-    size_t used, held, peak;        /* bytes: on the stack, with the spares, and the most held */
-    size_t depth, count;            /* blocks on the stack, and with the spares */
+    size_t used, allocated, peak; /* bytes: on the stack, with the spares, and the most of those */
+    size_t depth, count;          /* blocks on the stack, and with the spares */
     pool_block blocks[POOL_BLOCKS]; /* the stack, then the spares */
 } pool;
 

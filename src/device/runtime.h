@@ -12,8 +12,7 @@ extern "C" {
 /* One card, with a stream for work and another for looking in on a running kernel. */
 typedef struct runtime runtime;
 
-/* Each int returned is one of these or another code for runtime_explain. They are CUDA's numbers.
- */
+/* Each int returned is one of these, which are CUDA's, or another code for runtime_explain. */
 enum { RUNTIME_OK = 0, RUNTIME_OUT_OF_MEMORY = 2 };
 const char *runtime_explain(int code);
 

@@ -14,14 +14,12 @@
  * of the bus, so each stage has a thread of its own. Pinning costs 0.6 ms a MiB, which larger
  * stages would not repay. */
 enum { STAGES = RUNTIME_EVENTS - 3, SIBLING_STAGES = 4, PINNED_BYTES = 512 << 10 };
-enum {
-    KERNEL_START = STAGES,
-    KERNEL_END,
-    CLOCK_ZERO
-}; /* events; each stage has the one of its number */
 
-/* Siblings' kernels overlap, so they are timed from one event, which is set afresh when none runs.
- */
+/* The events. Stage k has event k, and these come after. */
+enum { KERNEL_START = STAGES, KERNEL_END, CLOCK_ZERO };
+
+/* Siblings' kernels overlap, and the time that they share must count once. So all their starts and
+ * ends are measured from one event, CLOCK_ZERO, which is recorded afresh when none runs. */
 typedef struct kernel_clock {
     pthread_mutex_t lock;
     int running;
@@ -38,8 +36,10 @@ struct device {
     pool pool;
     workers *copiers;
     char *staging;
-    size_t stages, turn;
-    size_t whole_budget, held, peak;
+    size_t stages, next_stage; /* the second counts on, and is taken modulo the first */
+    size_t whole_budget;       /* the pool's, before siblings and device_hold took their parts */
+    size_t held;               /* by device_hold */
+    size_t peak;               /* of that and the pool together, until `held` last changed */
     kernel_clock clock;
 };
 

@@ -16,21 +16,27 @@ enum {
     SMALL_PAIR = 1 << 20,            /* cells that are not worth spreading over warps */
     SHORTEST_SHARED_RUN = 128, /* pairs of one query; fewer make tasks of too unlike lengths */
     SAMPLE = 8192,             /* pairs from which the variants are chosen */
-    EQUAL_BLOCK =
-        4096, /* pairs of one size, planned at a time so that their keys stay in the cache */
-    TASKS_PER_LAUNCH = 4 /* for each warp, or the launch is mostly its tail */
+    EQUAL_BLOCK = 4096,        /* pairs of one size that are planned at a time, in the cache */
+    TASKS_PER_LAUNCH = 4       /* for each warp, or the launch is mostly its tail */
 };
 
-/* Stored cells beyond the first size only widen the groups, and beyond the second go to the
- * wavefront, which needs far less memory but fills twice. */
+/* Bytes of cells that all warps together store for their tracebacks. To stay below the first, a
+ * warp gets fewer pairs, in wider groups. Pairs that would pass the second go to the wavefront,
+ * which needs far less memory but fills twice. */
 static const double PREFERRED_STORE = 4e9;
 static const double LARGEST_STORE = 32e9;
 
-/* A pair's key is its shape and then its rough target length. The wavefront's pairs have 0. */
+/* Pairs are sorted by a key, so that those of a task have one shape and about one target length:
+ *
+ *   | variant | group size | tiles | size_key(target length) |
+ *
+ * The wavefront's pairs have the key 0. */
 enum { LENGTH_BITS = 16, LENGTH_PRECISION = 10, TILE_BITS = 11, GROUP_BITS = 2 };
 
 typedef struct batch_shape {
-    int variant, group_size, tiles;
+    int variant;    /* an index into variant_rows */
+    int group_size; /* a group has BATCH_MIN_GROUP << group_size lanes */
+    int tiles;
 } batch_shape;
 
 static uint32_t key_of(batch_shape shape)
@@ -64,9 +70,9 @@ typedef struct batch_planner {
     unsigned variants; /* a bit for each that may be used */
     bool shared_query;
     double typical_columns;
-    size_t block;       /* the most pairs that are sorted together */
-    double widen_above; /* cells in one task */
-    double spread_above;
+    size_t block;        /* the most pairs that are sorted together */
+    double widen_above;  /* a task of more cells takes wider groups, and so fewer pairs */
+    double spread_above; /* if two pairs alone have more cells, they go to the wavefront */
     uint32_t shapes[BATCH_MAX_QUERY / ROW_GRAIN][GROUP_SIZES]; /* as keys, once chosen */
 } batch_planner;
 
@@ -84,6 +90,8 @@ size_t batch_slot_bytes(const batch_task *task, int rows, bool trace)
            (trace ? batch_cell_bytes(task, rows) + runs * sizeof(adiag_run) : 0);
 }
 
+/* In proportion to a scheduler's time for one pair. Each tile takes a step for each column, some
+ * more while the group's lanes start and finish in turn, and a set-up that builds the profile. */
 static double pair_clocks(const batch_planner *self, batch_shape shape)
 {
     const batch_request *request = self->request;
@@ -138,7 +146,7 @@ static uint32_t key_for_pair(batch_planner *self, int32_t m, int32_t n)
     if (!in_batch_range(self->request->scheme, m, n) ||
         (cells > SMALL_PAIR && 2 * cells > self->spread_above))
         return 0;
-    /* A warp of the smallest groups holds eight pairs. */
+    /* A warp holds eight pairs in the smallest groups, four in the next, and two in the widest. */
     const int smallest_group = (8 * cells > self->widen_above) + (4 * cells > self->widen_above);
     uint32_t *known = &self->shapes[(m - 1) / ROW_GRAIN][smallest_group];
     if (*known == 0)

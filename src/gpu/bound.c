@@ -40,7 +40,8 @@ void set_bound(const device_scheme *scheme, int32_t least, wave_job *work)
     const int64_t first_rows = cost_at(scheme, ADIAG_FREE_QUERY_START);
     const int64_t first_columns = cost_at(scheme, ADIAG_FREE_TARGET_START);
     const int64_t wider = MAX(n - m, 0), taller = MAX(m - n, 0);
-    const int64_t spare = best - bound.least + first_rows * work->padding;
+    /* What a path may lose against the best conceivable score, and still reach the bound. */
+    const int64_t spare = best - bound.least + first_rows * work->padded_rows;
     const int64_t right = diagonals_beyond(spare - first_columns * wider - bound.row_cost * taller,
                                            highest + first_columns + bound.row_cost, n);
     const int64_t left = diagonals_beyond(spare - bound.column_cost * wider - first_rows * taller,

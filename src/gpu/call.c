@@ -48,6 +48,7 @@ adiag_status gpu_call_begin(gpu_call *self, device *gpu, const job *work, reside
                 : ADIAG_OK;
 }
 
+/* Rounds up to a power of two, unless that is more than `most`. */
 static size_t rounded_within(size_t bytes, size_t most)
 {
     size_t rounded = DEVICE_GRAIN;

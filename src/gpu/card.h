@@ -35,8 +35,9 @@ static inline double card_depth(const card *self, size_t shared_bytes_per_warp)
     return depth < 1 ? depth : fmin(floor(depth), WARPS_PER_SCHEDULER);
 }
 
-/* Clocks from one step of a warp to its next, with so many rows in a lane and warps taking turns.
- */
+/* Clocks from one step of a warp to its next, with so many rows in a lane and `depth` warps on its
+ * scheduler. A step lasts as long as those warps' instructions take to issue (`sharing`), and at
+ * least as long as its own chain of dependent instructions (`alone`). */
 static inline double step_clocks(int rows, int depth)
 {
     const double sharing = (11.5 * rows + 20) * depth * (depth == 2 ? 1.06 : 1);
@@ -45,10 +46,10 @@ static inline double step_clocks(int rows, int depth)
 }
 
 /* Whether substitution scores, and the differences between neighbouring cells, fit a byte. */
-static inline bool fits_bytes(const scoring_scheme *source)
+static inline bool fits_bytes(const scoring_scheme *scheme)
 {
-    return source->highest + source->open + source->extend <= INT8_MAX &&
-           source->lowest >= -INT8_MAX;
+    return scheme->highest + scheme->open + scheme->extend <= INT8_MAX &&
+           scheme->lowest >= -INT8_MAX;
 }
 
 #endif

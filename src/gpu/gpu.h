@@ -21,8 +21,7 @@ static inline size_t gpu_budget_for(size_t letters, bool traced)
 adiag_status gpu_load_codes(engine *base, size_t count, host_copier write, void *user,
                             adiag_error *error);
 
-/* engine.rank, for targets that are held on the engine's device. The job's codes begin with theirs.
- */
+/* engine.rank, for targets held on the engine's device. The job's codes begin with theirs. */
 adiag_status gpu_rank_held(engine *base, const job *work, const gpu_targets *held,
                            const ranking *wanted, adiag_error *error);
 

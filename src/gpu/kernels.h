@@ -19,11 +19,13 @@ enum {
 /* A scheme as the kernels see it. The code `padding` is a letter, on either side, that leaves the
  * matrix's border as it is: sequences are padded at their starts to fill whole lanes. */
 typedef struct device_scheme {
-    const int32_t
-        *table; /* [target code * SCHEME_CODES + query code], then the same plus 2 * extend */
+    /* [target code * SCHEME_CODES + query code]. A second table follows, with 2 * extend added to
+     * each score, for Lane::advance_skewed. */
+    const int32_t *table;
     int32_t open, extend, highest;
-    int32_t padding, identities;
-    uint32_t gap_range; /* a power of two above `open` */
+    int32_t padding;    /* the code after the last letter's */
+    int32_t identities; /* a code below this is a match with itself */
+    uint32_t gap_range; /* a power of two above `open`; see pack() in boundary.cuh */
     uint32_t free_ends;
     bool local;
 } device_scheme;
@@ -129,31 +131,32 @@ typedef struct wave_outcome {
 } wave_outcome;
 
 typedef enum wave_goal {
-    WAVE_KNOWN_CELL,
+    WAVE_KNOWN_CELL, /* the path ends at the job's `start` */
     WAVE_FIND_SCORE,
-    WAVE_FIND_END,   /* in local mode, its row only to within a strip: the strip's last is given */
-    WAVE_FIND_ROW,   /* the first row that holds the last column's maximum */
-    WAVE_SPECULATIVE /* stored in case the path of the job before comes this way; in the path's
-                        order */
+    WAVE_FIND_END, /* in local mode, its row only to within a strip: the strip's last is given */
+    WAVE_FIND_ROW, /* the first row that holds the last column's maximum */
+    /* A tile that is stored in case a path comes this way. Such jobs follow that of the path's own
+     * tile, in the order in which it would reach them. */
+    WAVE_SPECULATIVE
 } wave_goal;
 
 typedef struct wave_job {
     const uint8_t *query, *target;
-    wave_region area; /* a whole number of strips high */
-    int32_t padding;  /* rows above the query's first letter */
+    wave_region area;    /* a whole number of strips high */
+    int32_t padded_rows; /* above the query's first letter */
     score_bound bound;
     schedule order;
     uint32_t first_task;
     wave_goal goal;
-    path_cursor start;
+    path_cursor start;                         /* of the traceback */
     boundary_word *row, *column, *corners;     /* the hand-over between tasks */
     boundary_word *row_states, *column_states; /* what of it was skipped, by segment and by strip */
-    unsigned long long *strip_best;
+    unsigned long long *strip_best; /* local mode: each strip's best cell, by rank_cell() */
     boundary_word *saved_rows, *saved_columns; /* checkpoints, or NULL */
     int32_t row_pitch, column_pitch;           /* from one checkpoint to the next */
-    int32_t tile_strips, tile_segments;
-    void *cells; /* WAVE_STORE */
-    adiag_run *scratch_runs;
+    int32_t tile_strips, tile_segments;        /* between two checkpoints */
+    void *cells;                               /* WAVE_STORE */
+    adiag_run *scratch_runs; /* WAVE_STORE: the CIGAR, until it moves to the pool */
 } wave_job;
 
 typedef enum wave_kind {
@@ -177,13 +180,14 @@ typedef struct wave_arguments {
     view window; /* WAVE_DUMP */
 } wave_arguments;
 
-/* WAVE_FILL has every number of rows when packed; all else has WAVE_BASE_ROWS. */
 enum {
     SHORTEST_PRUNED_SEGMENT = 256,
     WAVE_BASE_ROWS = 4,
     WAVE_MOST_PADDING = 2 * WARP * 24,
     WAVE_STAGE_BYTES = 4864
 };
+
+/* The rows in a lane for which the packed WAVE_FILL is compiled. All else has WAVE_BASE_ROWS. */
 #define WAVE_ROWS(X) X(4) X(8) X(16) X(24)
 const void *wave_kernel(wave_kind kind, int rows, bool packed);
 
@@ -199,8 +203,9 @@ enum {
 
 /* One warp's work: up to 2 * WARP / group pairs, padded to the same size. */
 typedef struct batch_task {
-    uint32_t first, count; /* in the order */
-    int32_t group, tiles, columns;
+    uint32_t first, count;  /* in the order */
+    int32_t group;          /* lanes that share two pairs */
+    int32_t tiles, columns; /* a tile is `group` times a lane's rows high */
 } batch_task;
 
 typedef struct batch_outcome {
@@ -251,6 +256,7 @@ BOTH_SIDES size_t batch_group_runs(const batch_task *task, int rows)
     return most_runs(task->tiles * task->group * rows, task->columns);
 }
 
+/* The rows in a lane for which the kernel is compiled: its variants. */
 #define BATCH_ROWS(X) X(4) X(8) X(12) X(16) X(20) X(32)
 const void *batch_kernel(int rows, bool local, bool trace);
 
@@ -261,8 +267,8 @@ enum {
     SEARCH_GROUP = 8,
     SEARCH_THREADS = 128,
     SEARCH_TARGETS = SEARCH_THREADS / SEARCH_GROUP, /* in a task */
-    SEARCH_FIXED_BYTES =
-        SEARCH_TARGETS * STAGE_BYTES + 128 /* of shared memory, before the profile */
+    /* Shared memory before the profile: the stages, and the number of the block's next task. */
+    SEARCH_FIXED_BYTES = SEARCH_TARGETS * STAGE_BYTES + 128
 };
 
 /* What one lane holds of each stack in one tile. */

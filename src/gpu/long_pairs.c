@@ -118,10 +118,11 @@ static adiag_status align_together(gpu_call *self, const long_pairs *list, arena
         const bool score_only =
             list->wanted->task == TASK_SCORE || end.h < facts_of(list, at).least_score;
         list->wanted->paths[list->chosen[at]] =
-            score_only ? (path){.score = end.h}
-                       : path_to(self->work->scheme, end.h, end.row - work->padding, end.column);
+            score_only
+                ? (path){.score = end.h}
+                : path_to(self->work->scheme, end.h, end.row - work->padded_rows, end.column);
         const uint64_t filled =
-            (uint64_t)(work->area.rows - work->padding) * (uint64_t)work->area.columns -
+            (uint64_t)(work->area.rows - work->padded_rows) * (uint64_t)work->area.columns -
             ends.outcomes[at].pruned_cells;
         if (self->work->prune)
             self->pruned_cells +=

@@ -44,6 +44,7 @@ static double longest_searched(const query_group *self)
         return 0;
     /* A warp of the batch takes twice the targets that one of the search does. */
     const double at_once = card_warps(&owner->model) * (alone ? 2.0 : 1.0) * WARP / SEARCH_GROUP;
+    /* A group's even share of the steps. No target may take more than one and a half times that. */
     const double fair_steps = (double)self->targets.letters / at_once * plan->tiles;
     const size_t fitting =
         device_available(owner->gpu) / 8 / search_slot_bytes(1) * search_boundary_cells(1);
@@ -144,6 +145,7 @@ static adiag_status score_and_select(query_group *self, adiag_error *error)
     int32_t *scores = NULL;
     const size_t bytes = part->query_count * part->target_count * sizeof *scores;
     TRY(gpu_allocate(owner->gpu, bytes, (void *)&scores, error));
+    /* These bytes make a score below NOT_SCORED, which the targets that are too long keep. */
     TRY(device_fill(owner->gpu, scores, DEAD_BYTE, bytes, error));
     TRY((part->query_count == 1 ? run_one_query : run_search)(self, scores, error));
     return select_hits(self, scores, error);
@@ -164,8 +166,7 @@ static adiag_status rank_as_pairs(gpu_call *owner, const ranking *wanted, adiag_
     return rank_by_scoring(&scorer, wanted, error);
 }
 
-/* Merges two lists in target order, leaving out the device's stand-ins for those it did not score.
- */
+/* Merges two lists in target order, leaving out the hits that the card did not score. */
 static size_t merge(const hit *selected, size_t selected_count, const hit *others,
                     size_t other_count, hit *merged)
 {

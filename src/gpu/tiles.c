@@ -28,8 +28,8 @@ wave_job tile_under(const wave_job *parent, const tiling *tiles, const wave_shap
         area.corner = area.above - 1;
     else if (area.beside && down)
         area.corner = area.beside - 1;
-    return (wave_job){parent->query,   parent->target, area,
-                      parent->padding, parent->bound,  .start = at};
+    return (wave_job){parent->query,       parent->target, area,
+                      parent->padded_rows, parent->bound,  .start = at};
 }
 
 static bool spend(tile_allowance *left, const wave_shape *shape, const wave_region *area)
@@ -47,7 +47,7 @@ static size_t tiles_along_gap(const wave_job *parent, const tiling *tiles, const
 {
     size_t listed = 0; /* with the cursor's own tile, which takes its share of the allowance */
     while (listed <= MOST_TILES_ALONG_GAP && at.column > parent->area.left &&
-           at.row > MAX(parent->area.top, parent->padding)) {
+           at.row > MAX(parent->area.top, parent->padded_rows)) {
         wave_job tile = tile_under(parent, tiles, shape, at);
         tile.goal = WAVE_SPECULATIVE;
         if (!spend(&left, shape, &tile.area))
@@ -70,7 +70,7 @@ size_t tiles_ahead(const wave_job *parent, const tiling *tiles, const wave_shape
     const int64_t margin = tiles->columns / 2;
     const int64_t diagonal = (int64_t)at.column - at.row;
     size_t count = 0;
-    for (path_cursor corner = at; corner.row > MAX(parent->area.top, parent->padding);) {
+    for (path_cursor corner = at; corner.row > MAX(parent->area.top, parent->padded_rows);) {
         const int64_t rightmost = MIN(corner.row + diagonal + margin, at.column);
         if (rightmost <= parent->area.left)
             break;

@@ -27,12 +27,13 @@ static traceback_jobs slice_of(const traceback_jobs *all, size_t first, size_t c
     return (traceback_jobs){all->jobs + first, all->tracebacks + first, all->tiles + first, count};
 }
 
-/* Notes where a launch left a traceback. The end is known once its row is. */
+/* Notes where a launch left a traceback. If the end cell's row was still unknown, it is the
+ * cursor's plus the query letters that the launch traced. */
 static void advance(wave_traceback *self, const wave_job *work, const wave_outcome *outcome,
                     const adiag_run *runs)
 {
     if (!self->row_known) {
-        int32_t row = outcome->at.row - work->padding;
+        int32_t row = outcome->at.row - work->padded_rows;
         for (uint32_t at = 0; at < outcome->run_count; at++)
             row += runs[at].op == 'D' ? 0 : (int32_t)runs[at].length;
         self->cigar.i = self->result->query_end = row;
@@ -93,11 +94,12 @@ adiag_status allocate_checkpoints(const gpu_call *self, const traceback_jobs *li
 
 static bool is_inside(const wave_traceback *self, const wave_job *work)
 {
-    return self->at.state != CURSOR_DONE && self->at.row > MAX(work->area.top, work->padding) &&
+    return self->at.state != CURSOR_DONE && self->at.row > MAX(work->area.top, work->padded_rows) &&
            self->at.column > work->area.left;
 }
 
-static adiag_status cross(const gpu_call *self, const traceback_jobs *list, adiag_error *error);
+static adiag_status trace_without_checkpoints(const gpu_call *self, const traceback_jobs *list,
+                                              adiag_error *error);
 
 /* Lists the tile of each unfinished traceback, and after it the speculative tiles that `each`
  * allows. */
@@ -149,7 +151,7 @@ adiag_status trace_through(const gpu_call *self, const traceback_jobs *list, adi
             break;
         status = look_ahead(self, list, &base, &round)
                      ? launch_jobs(self, &round, WAVE_STORE, error)
-                     : cross(self, &round, error);
+                     : trace_without_checkpoints(self, &round, error);
     }
     arena_free(&memory);
     return status;
@@ -163,7 +165,8 @@ static adiag_status subdivide(const gpu_call *self, const traceback_jobs *one, a
 }
 
 /* Takes each traceback through its region, which has no checkpoints yet. */
-static adiag_status cross(const gpu_call *self, const traceback_jobs *list, adiag_error *error)
+static adiag_status trace_without_checkpoints(const gpu_call *self, const traceback_jobs *list,
+                                              adiag_error *error)
 {
     const wave_request request = wave_request_of(self);
     const wave_shape base = base_wave_shape(&request);

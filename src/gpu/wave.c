@@ -14,7 +14,7 @@ wave_job whole_wave_job(const gpu_call *self, const pair *subject, const wave_sh
     const int32_t rows = ROUND_UP(subject->query.length, strip_height(shape));
     return (wave_job){.query = self->codes + subject->query.offset,
                       .target = self->codes + subject->target.offset,
-                      .padding = rows - subject->query.length,
+                      .padded_rows = rows - subject->query.length,
                       .area = {.rows = rows, .columns = subject->target.length},
                       .bound = {.least = ANY_SCORE}};
 }

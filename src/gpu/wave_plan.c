@@ -24,12 +24,12 @@ static const size_t MOST_CHECKPOINT_BYTES = (size_t)6 << 30;
 /* k cells apart, two values of H differ by at most open + k * (highest + extend). No cell of a
  * chunk is further from the base's cell than half a strip and two chunks. The margin covers E, F
  * and the base's rounding. */
-static bool spread_fits(const scoring_scheme *source, int rows)
+static bool spread_fits(const scoring_scheme *scheme, int rows)
 {
     const int margin = 1024;
     const int distance = WARP * rows + 2 * CHUNK + 2;
-    return fits_bytes(source) &&
-           distance * (source->highest + source->extend) + 2 * source->open <= PACKED_ZERO - margin;
+    return fits_bytes(scheme) &&
+           distance * (scheme->highest + scheme->extend) + 2 * scheme->open <= PACKED_ZERO - margin;
 }
 
 size_t wave_shared_bytes(const wave_shape *shape, int32_t padding)
@@ -165,6 +165,8 @@ wave_sharing plan_sharing(const wave_shape *shape, const wave_job *jobs, size_t 
         most = MAX(most, strips_in(shape, &work->area));
         widest = MAX(widest, work->area.columns);
     }
+    /* By panel, each job takes as many task numbers as the largest, so some numbers are empty. The
+     * tallest job's strips must also all start within two panels. */
     const double numbers = (double)most * (double)count * widest / EVEN_PANEL;
     const double tasks = (double)strips * widest / EVEN_PANEL;
     const size_t warps = (size_t)shape->warps;
@@ -210,8 +212,9 @@ void plan_schedule(const wave_shape *shape, wave_kind kind, const tiling *tiles,
     work->tile_segments = tiles ? DIVIDE_UP(tiles->columns, segment) : segments;
 }
 
-/* In turn, the warps crowd onto one job and wait for each other, worst of all on a tall and narrow
- * one. Interleaved, a small job beside a large one costs an empty task for each that it lacks. */
+/* If the jobs go one after another, the warps crowd onto one and wait for each other, worst of all
+ * on a tall and narrow one. Interleaved, a small job beside a large one costs an empty task for
+ * each that it lacks. */
 uint32_t interleaved_tasks(const wave_shape *shape, const wave_job *jobs, size_t count)
 {
     const double empty_task_steps = 20;

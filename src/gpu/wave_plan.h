@@ -1,4 +1,10 @@
-/* The shape of a wavefront launch: rows in a lane, warps, panels and checkpoints. */
+/* The shape of a wavefront launch: rows in a lane, warps, panels and checkpoints.
+ *
+ *   strip    the rows that one warp fills together
+ *   segment  the columns that it fills without a break; only between two can it skip columns or
+ *            save one as a checkpoint
+ *   panel    one or more segments; a strip across a panel is one task
+ *   tile     the cells between neighbouring checkpoints, which the traceback fills again */
 #ifndef GPU_WAVE_PLAN_H
 #define GPU_WAVE_PLAN_H
 
@@ -6,8 +12,8 @@
 #include "gpu/kernels.h"
 
 typedef struct wave_shape {
-    int rows; /* in a lane */
-    bool packed;
+    int rows;    /* in a lane */
+    bool packed; /* two 16-bit scores in a register, not one of 32 bits */
     int warps;
 } wave_shape;
 
@@ -63,8 +69,7 @@ wave_sharing plan_sharing(const wave_shape *shape, const wave_job *jobs, size_t 
 void plan_schedule(const wave_shape *shape, wave_kind kind, const tiling *tiles,
                    wave_sharing sharing, wave_job *work);
 
-/* The task numbers that it takes to interleave the scheduled jobs, or 0 if they should go in turn.
- */
+/* The task numbers needed to interleave the scheduled jobs, or 0 if they should go in turn. */
 uint32_t interleaved_tasks(const wave_shape *shape, const wave_job *jobs, size_t count);
 
 #endif

@@ -12,7 +12,6 @@
 #define __global__
 #define __device__
 #define __host__
-#define __forceinline__ inline
 #define __launch_bounds__(...)
 #define __grid_constant__
 #define __align__(bytes) alignas(bytes)
@@ -144,12 +143,6 @@ T atomicMax(T *word, T value)
     return emulator::update(word, [value](T old) { return max(old, value); });
 }
 
-template <class T>
-T atomicMin(T *word, T value)
-{
-    return emulator::update(word, [value](T old) { return min(old, value); });
-}
-
 // Warps
 
 template <class T>
@@ -165,14 +158,6 @@ T __shfl_up_sync(unsigned mask, T value, unsigned delta, int width = 32)
     const int own = emulator::lane();
     const auto by = static_cast<int>(delta);
     return emulator::value_of_lane(mask, value, own % width >= by ? own - by : own);
-}
-
-template <class T>
-T __shfl_down_sync(unsigned mask, T value, unsigned delta, int width = 32)
-{
-    const int own = emulator::lane();
-    const auto by = static_cast<int>(delta);
-    return emulator::value_of_lane(mask, value, own % width + by < width ? own + by : own);
 }
 
 template <class T>
@@ -193,11 +178,6 @@ inline unsigned __ballot_sync(unsigned mask, bool vote)
 inline bool __any_sync(unsigned mask, bool vote)
 {
     return __ballot_sync(mask, vote) != 0;
-}
-
-inline bool __all_sync(unsigned mask, bool vote)
-{
-    return __ballot_sync(mask, vote) == mask;
 }
 // NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp)
 

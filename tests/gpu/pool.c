@@ -35,7 +35,7 @@ static void empty(pool *stack)
 {
     pool_pop_to(stack, 0);
     pool_drop_spares(stack);
-    cr_expect_eq(stack->held, 0);
+    cr_expect_eq(stack->allocated, 0);
 }
 
 Test(pool, reuses_a_released_block)
@@ -65,7 +65,7 @@ Test(pool, never_holds_more_than_its_budget)
         const size_t bytes = random_between(&rng, 1, 400);
         const bool fits = bytes <= pool_available(&stack);
         cr_assert_eq(pool_push(&stack, bytes, &memory, NULL), fits ? ADIAG_OK : ADIAG_ERROR_MEMORY);
-        cr_assert_eq(SIZE_MAX - source.left, stack.held);
+        cr_assert_eq(SIZE_MAX - source.left, stack.allocated);
         pool_pop_to(&stack, random_between(&rng, 0, stack.depth + 2));
     }
     cr_expect(stack.peak > 900 && stack.peak <= 1000);

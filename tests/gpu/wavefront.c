@@ -22,7 +22,7 @@ static uint64_t check_fill(const gpu_fixture *self, wave_shape shape, int32_t le
     MUST(run_wave(&self->call, &planned, &self->cases->memory, &results, &error));
     const adiag_alignment expected = fixture_expected(self, 0, 0);
     const path_cursor end = results.outcomes->at;
-    const int32_t row = (int32_t)expected.query_end + work.padding;
+    const int32_t row = (int32_t)expected.query_end + work.padded_rows;
     cr_expect_eq(end.h, (int32_t)expected.score, "%d rows", shape.rows);
     cr_expect_eq(end.column, (int32_t)expected.target_end);
     cr_expect_eq(end.row, self->call.scheme.local ? ROUND_UP(row, strip_height(&shape)) : row,
