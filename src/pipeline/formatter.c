@@ -9,6 +9,8 @@
 /* A page is cut when it weighs this much. A row weighs its letters and a fixed part, which
  * keeps it under a few megabytes in every format. */
 enum { PAGE_WEIGHT = 1 << 20, ROW_WEIGHT = 128, SMALL_ROWS = PAGE_WEIGHT / ROW_WEIGHT };
+/* In SAM a part of a split query lists all the others, and weighs this much more for each. */
+enum { LISTED_PART_WEIGHT = 64 };
 
 /* Threads take pages in order, and each writes its own when those before it are out. */
 typedef struct format_job {
@@ -20,6 +22,11 @@ typedef struct format_job {
     size_t turn;
     bool failed; /* belongs to whichever thread has the turn */
 } format_job;
+
+static bool is_split(const formatter *self)
+{
+    return self->how->hits == ADIAG_HITS_SPLIT;
+}
 
 /* Appends the rows of one query, whose alignments start at *next. */
 static chosen_row *choose_for_query(const formatter *self, const result_batch *results,
@@ -99,15 +106,15 @@ static adiag_status link_parts(formatter *self, const result_batch *results, siz
     return ADIAG_OK;
 }
 
-static size_t weight_of(const format_job *work, const chosen_row *row)
+static size_t weight_of(const formatter *self, const result_batch *results, size_t index)
 {
+    const chosen_row *row = &self->rows.at[index];
     const adiag_alignment *found = row->alignment;
-    const block_slice *queries = &work->results->sides[QUERY];
-    const size_t query_letters =
-        found && !work->owner->report->format->maps_reads
-            ? found->query_end - found->query_start
-            : queries->block->records.sequences[queries->first + row->query].length;
-    return ROW_WEIGHT + query_letters + (found ? found->target_end - found->target_start : 0);
+    const size_t weight = ROW_WEIGHT + (found ? found->target_end - found->target_start : 0);
+    if (found && !self->report->format->maps_reads)
+        return weight + found->query_end - found->query_start;
+    const size_t listed = is_split(self) ? self->parts.at[index].part_count - 1 : 0;
+    return weight + result_query(results, row->query).sequence.length + listed * LISTED_PART_WEIGHT;
 }
 
 static adiag_status plan_pages(formatter *self, format_job *work, adiag_error *error)
@@ -121,16 +128,17 @@ static adiag_status plan_pages(formatter *self, format_job *work, adiag_error *e
     TRY(RESERVE(self->rows, most, error));
     TRY(RESERVE(self->cuts, most + 1, error));
     const size_t count = choose_rows(self, work->results);
+    if (is_split(self))
+        TRY(link_parts(self, work->results, count, error));
     self->cuts.at[0] = 0;
     for (size_t i = 0, weight = 0; i < count; i++) {
-        weight += weight_of(work, &self->rows.at[i]);
+        weight += weight_of(self, work->results, i);
         if (weight >= PAGE_WEIGHT || i + 1 == count) {
             self->cuts.at[++work->page_count] = i + 1;
             weight = 0;
         }
     }
-    return self->how->hits == ADIAG_HITS_SPLIT ? link_parts(self, work->results, count, error)
-                                               : ADIAG_OK;
+    return ADIAG_OK;
 }
 
 static adiag_status fill_small_rows(const format_job *work, size_t first, report_page *page,
@@ -154,7 +162,7 @@ static adiag_status fill_page(const format_job *work, size_t number, report_page
         return report_fill_closing_page(self->report, number, page, error);
     if (has_small_rows(self->how))
         return fill_small_rows(work, number * SMALL_ROWS, page, error);
-    const bool linked = self->how->hits == ADIAG_HITS_SPLIT;
+    const bool linked = is_split(self);
     report_row row = {0};
     for (size_t i = self->cuts.at[number]; i < self->cuts.at[number + 1]; i++) {
         if (!linked)

@@ -37,6 +37,12 @@ def run(*words, **how):
     return done.stdout.decode(errors="surrogateescape")
 
 
+def run_within(memory, *words):
+    """The same, with at most so many bytes of data."""
+    limited = f'ulimit -d {memory >> 10} && exec "$@"'
+    return run("-c", limited, "sh", *command(*words), program="sh")
+
+
 def refusal(status, *words, **how):
     """The one line of a run that must fail with this status and print no result."""
     done = attempt(*words, **how)

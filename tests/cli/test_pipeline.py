@@ -3,7 +3,6 @@
 import itertools
 import os
 import re
-import subprocess
 
 import pytest
 from program import (
@@ -17,6 +16,7 @@ from program import (
     refusal,
     related_dna,
     run,
+    run_within,
     table,
     unsanitized,
     without_command_line,
@@ -172,10 +172,8 @@ def test_memory_does_not_grow_with_the_input(tmp_path, job):
         "ONE": numbered_reads(tmp_path / "one.fa", 1),
     }
     words = [files.get(word, word) for word in job.split()]
-    limited = ["sh", "-c", 'ulimit -d 32768 && exec "$@"', "sh"]
-    words = command(*words, "--device", "cpu", "-t", "1", "--score-only")
-    done = subprocess.run(limited + words, capture_output=True)
-    assert (done.returncode, done.stderr, done.stdout.count(b"\n")) == (0, b"", 400_001)
+    shown = run_within(32 << 20, *words, "--device", "cpu", "-t", "1", "--score-only")
+    assert shown.count("\n") == 400_001
 
 
 @unsanitized

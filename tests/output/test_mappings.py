@@ -4,7 +4,17 @@ import re
 
 import pytest
 from planted import GENOME, checked_sam, pair, reads_of, substituted, tags, talkative
-from program import fields, random_dna, refusal, reverse_complement, run, table, write_fasta
+from program import (
+    fields,
+    random_dna,
+    refusal,
+    reverse_complement,
+    run,
+    run_within,
+    table,
+    unsanitized,
+    write_fasta,
+)
 
 # Three parts, of which the middle is inverted and the longest. The Ns keep them from growing.
 INVERTED = "NN".join([GENOME[:800], reverse_complement(GENOME[802:2000]), GENOME[2002:]])
@@ -39,6 +49,27 @@ def test_a_query_split_over_targets_and_an_origin(tmp_path):
     places = [re.findall(r"(\w+,\d+),[+-]", tags(r)["SA"]) for r in records]
     assert places == [["b,101", "a,1"], ["b,101", "a,2701"], ["a,2701", "a,1"]]
     assert reads_of(*words) == {"q": query}
+
+
+def test_the_parts_of_each_query_list_only_each_other(tmp_path):
+    """Enough parts for several pages, so that each thread meets a query in its middle."""
+    queries = {"a": GENOME[:60], "b": GENOME[:50], "c": GENOME[10:50]}
+    files = pair(tmp_path, queries, {f"t{i}": GENOME[:60] for i in range(300)})
+    records = fields(run("align", "--split", "--min-score", "60", "-t", "3", "-f", "sam", *files))
+    assert len(records) == 900
+    for name, letters in queries.items():
+        own = [record for record in records if record[0] == name]
+        entries = [f"{r[2]},{r[3]},+,{len(letters)}M,255,0;" for r in own]
+        for i, record in enumerate(own):
+            assert tags(record)["SA"] == "".join(entries[:i] + entries[i + 1 :])
+
+
+@unsanitized
+def test_memory_does_not_grow_with_the_lists_of_parts(tmp_path):
+    """The records together take twice the limit."""
+    files = pair(tmp_path, GENOME[:60], {f"t{i}": GENOME[:60] for i in range(1900)})
+    words = "align", "--split", "--min-score", "60", "--device", "cpu", "-t", "1", "-f", "sam"
+    assert len(run_within(32 << 20, *words, *files)) > 64 << 20
 
 
 def test_further_hits_are_secondary(tmp_path):

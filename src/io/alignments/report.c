@@ -166,4 +166,6 @@ void report_page_free(report_page *page)
     bam_destroy1(page->sam.record);
     free(page->sam.runs.at);
     ks_free(&page->sam.line);
+    free(page->sam.list.text.bytes);
+    free(page->sam.list.entries.at);
 }

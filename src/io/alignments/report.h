@@ -37,10 +37,22 @@ typedef struct report_row {
     /* NULL for a query with no alignment. The target is then {0}, unless the query had only one. */
     const adiag_alignment *alignment;
     bool secondary; /* not the query's highest score */
-    /* If the query was split: all its rows, this one among them. */
+    /* If the query was split: the array of all its rows, in which this one lies. */
     const struct report_row *parts;
     size_t part_count;
 } report_row;
+
+typedef struct sa_entry {
+    size_t start, end; /* in the text */
+} sa_entry;
+
+/* For SAM's SA tag: an entry for each primary or supplementary record of one query. */
+typedef struct sa_list {
+    bool complete;
+    size_t query; /* its number */
+    byte_buffer text;
+    GROWABLE(sa_entry) entries;
+} sa_list;
 
 /* One thread's formatted rows and scratch space. Starts as {0}. */
 typedef struct report_page {
@@ -51,6 +63,7 @@ typedef struct report_page {
         bam1_t *record;
         GROWABLE(uint32_t) runs;
         kstring_t line;
+        sa_list list;
     } sam;
 } report_page;
 

@@ -57,7 +57,7 @@ adiag_status cut_into_records(const alignment_report *report, const report_row *
     const adiag_sequence target = recount ? unmasked(&row->target) : row->target.sequence;
     const unsigned how = (crosses ? ADIAG_CUT_AT_ORIGIN : 0) | (recount ? ADIAG_STRICT_MATCHES : 0);
     TRY(adiag_restate(report->scoring, &whole, &query, &target, how, &records->storage, error));
-    records->count = MIN(adiag_results_count(records->storage), COUNT_OF(records->at));
+    records->count = MIN(adiag_results_count(records->storage), MAX_ROW_RECORDS);
     for (size_t i = 0; i < records->count; i++) {
         records->at[i] = *row;
         records->at[i].alignment = adiag_results_get(records->storage, i);

@@ -36,12 +36,14 @@ static inline adiag_sequence unmasked(const row_side *side)
     return letters ? (adiag_sequence){letters[side->index], side->sequence.length} : side->sequence;
 }
 
+enum { MAX_ROW_RECORDS = 2 };
+
 /* A row as the records of a format that knows no circles: two if it crosses the origin, else one.
  * Give `storage` to adiag_results_free. */
 typedef struct row_records {
     size_t count;
-    report_row at[2];
-    adiag_role roles[2];
+    report_row at[MAX_ROW_RECORDS];
+    adiag_role roles[MAX_ROW_RECORDS];
     adiag_results *storage;
 } row_records;
 

@@ -13,7 +13,6 @@ static adiag_status write_header(alignment_report *report, adiag_error *error)
 static adiag_status encode(const alignment_report *report, double score, report_page *page,
                            adiag_error *error)
 {
-
     const int length = sam_format1(report->state, page->sam.record, &page->sam.line);
     char *out = length < 0 ? NULL : byte_buffer_room(&page->text, (size_t)length + ROW_FIXED_ROOM);
     if (!out)

@@ -20,6 +20,13 @@ adiag_status finish_sam_header(const alignment_report *report, const char **text
                                adiag_error *error);
 void free_sam_header(void *header);
 
+/* Makes it the list of the row's query, with the primary record first, unless it is that already.
+ */
+adiag_status sa_list_update(sa_list *self, const alignment_report *report, const report_row *row,
+                            adiag_error *error);
+/* The list without the entry of record `index` of the row. */
+char *put_sa_list(char *out, const sa_list *self, const report_row *row, size_t index);
+
 /* Appends page->sam.record to the page, with the tag ZS if the score has decimals. */
 typedef adiag_status (*record_encoder)(const alignment_report *report, double score,
                                        report_page *page, adiag_error *error);

@@ -148,71 +148,17 @@ static bool add_alignment_tags(const report_row *row, double score, report_page 
            add_text_tag(page->sam.record, "MD", differences, put_differences(differences, row));
 }
 
-static char *put_operation(char *out, size_t length, char op)
-{
-    return length ? put_char(put_count(out, length), op) : out;
-}
-
-/* An entry of SA. Its CIGAR gives the spans alone, as minimap2's does: full ones would make each
- * record as long as all of them together. */
-static bool add_other_part(const alignment_report *report, const report_row *part,
-                           byte_buffer *text)
-{
-    const adiag_alignment *found = part->alignment;
-    const adiag_columns counts = adiag_count_columns(found);
-    const row_span span = query_span(part);
-    const size_t clips[] = {span.first - 1, part->query.length - span.last};
-    const size_t query = found->query_end - found->query_start,
-                 target = found->target_end - found->target_start;
-    char *out = byte_buffer_room(text, strlen(part->target.name) + ROW_FIXED_ROOM);
-    if (!out)
-        return false;
-    out = put_count(put_char(stpcpy(out, part->target.name), ','), target_span(part).first);
-    out = put_operation(stpcpy(out, found->reverse ? ",-," : ",+,"), clips[found->reverse], 'S');
-    out = put_operation(out, MIN(query, target), 'M');
-    out = query > target ? put_operation(out, query - target, 'I')
-                         : put_operation(out, target - query, 'D');
-    out = put_operation(out, clips[!found->reverse], 'S');
-    out = put_count(put_char(out, ','), (uint64_t)report->mapq);
-    out = put_count(put_char(out, ','), counts.all - counts.matches);
-    text_commit(text, put_char(out, ';'));
-    return true;
-}
-
-/* Lists the query's records of one role, but for record `own` of the row. */
-static adiag_status list_other_parts(const alignment_report *report, const report_row *row,
-                                     size_t own, adiag_role role, byte_buffer *text,
-                                     adiag_error *error)
-{
-    const report_row *parts = row->parts ? row->parts : row;
-    for (const report_row *part = parts; part < parts + MAX(row->part_count, 1); part++) {
-        if (role == ADIAG_ROLE_PRIMARY && part->secondary)
-            continue;
-        report_row split = *part;
-        split.parts = parts;
-        row_records records;
-        TRY(cut_into_records(report, &split, true, &records, error));
-        bool added = true;
-        for (size_t i = 0; added && i < records.count; i++)
-            if (records.roles[i] == role && (part->alignment != row->alignment || i != own))
-                added = add_other_part(report, &records.at[i], text);
-        adiag_results_free(records.storage);
-        if (!added)
-            return OUT_OF_MEMORY(error);
-    }
-    return ADIAG_OK;
-}
-
-/* SA, with the primary record first. */
+/* The SA tag: the list of the query's records, without record `index` of this row. */
 static adiag_status add_other_parts(const alignment_report *report, const report_row *row,
-                                    size_t own, report_page *page, adiag_error *error)
+                                    size_t index, report_page *page, adiag_error *error)
 {
-    byte_buffer *text = &page->scratch;
-    TRY(list_other_parts(report, row, own, ADIAG_ROLE_PRIMARY, text, error));
-    TRY(list_other_parts(report, row, own, ADIAG_ROLE_SUPPLEMENTARY, text, error));
-    char *end = text->bytes + text->size;
-    text->size = 0;
-    return add_text_tag(page->sam.record, "SA", text->bytes, end) ? ADIAG_OK : OUT_OF_MEMORY(error);
+    sa_list *list = &page->sam.list;
+    TRY(sa_list_update(list, report, row, error));
+    char *others = byte_buffer_room(&page->scratch, list->text.size);
+    if (!others ||
+        !add_text_tag(page->sam.record, "SA", others, put_sa_list(others, list, row, index)))
+        return OUT_OF_MEMORY(error);
+    return ADIAG_OK;
 }
 
 /* ---- Records ---- */

@@ -1,0 +1,87 @@
+/* The SA tag of SAM. Every primary or supplementary record of a query lists all the others, so the
+ * list is made once, and each record copies it without its own entry. */
+#include "base/numbers.h"
+#include "base/status.h"
+#include "io/alignments/sam.h"
+
+static char *put_operation(char *out, size_t length, char op)
+{
+    return length ? put_char(put_count(out, length), op) : out;
+}
+
+/* An entry's CIGAR gives the spans alone, as minimap2's does: full ones would make each
+ * record as long as all of them together. */
+static bool add_entry(const alignment_report *report, const report_row *part, byte_buffer *text)
+{
+    const adiag_alignment *found = part->alignment;
+    const adiag_columns counts = adiag_count_columns(found);
+    const row_span span = query_span(part);
+    const size_t clips[] = {span.first - 1, part->query.length - span.last};
+    const size_t query = found->query_end - found->query_start,
+                 target = found->target_end - found->target_start;
+    char *out = byte_buffer_room(text, strlen(part->target.name) + ROW_FIXED_ROOM);
+    if (!out)
+        return false;
+    out = put_count(put_char(stpcpy(out, part->target.name), ','), target_span(part).first);
+    out = put_operation(stpcpy(out, found->reverse ? ",-," : ",+,"), clips[found->reverse], 'S');
+    out = put_operation(out, MIN(query, target), 'M');
+    out = query > target ? put_operation(out, query - target, 'I')
+                         : put_operation(out, target - query, 'D');
+    out = put_operation(out, clips[!found->reverse], 'S');
+    out = put_count(put_char(out, ','), (uint64_t)report->mapq);
+    out = put_count(put_char(out, ','), counts.all - counts.matches);
+    text_commit(text, put_char(out, ';'));
+    return true;
+}
+
+/* Where the entry of record `index` of the row is noted. */
+static size_t entry_number(const report_row *row, size_t index)
+{
+    return (row->parts ? (size_t)(row - row->parts) : 0) * MAX_ROW_RECORDS + index;
+}
+
+/* Adds the row's records that have this role. */
+static adiag_status add_entries(sa_list *self, const alignment_report *report,
+                                const report_row *row, adiag_role role, adiag_error *error)
+{
+    row_records records;
+    TRY(cut_into_records(report, row, true, &records, error));
+    bool added = true;
+    for (size_t i = 0; added && i < records.count; i++) {
+        if (records.roles[i] != role)
+            continue;
+        sa_entry *entry = &self->entries.at[entry_number(row, i)];
+        entry->start = self->text.size;
+        added = add_entry(report, &records.at[i], &self->text);
+        entry->end = self->text.size;
+    }
+    adiag_results_free(records.storage);
+    return added ? ADIAG_OK : OUT_OF_MEMORY(error);
+}
+
+adiag_status sa_list_update(sa_list *self, const alignment_report *report, const report_row *row,
+                            adiag_error *error)
+{
+    if (row->parts && self->complete && self->query == row->query.number)
+        return ADIAG_OK;
+    const report_row *parts = row->parts ? row->parts : row;
+    const size_t count = row->parts ? row->part_count : 1;
+    self->complete = false;
+    self->text.size = 0;
+    TRY(RESERVE(self->entries, count * MAX_ROW_RECORDS, error));
+    for (size_t i = 0; i < count; i++)
+        if (!parts[i].secondary)
+            TRY(add_entries(self, report, &parts[i], ADIAG_ROLE_PRIMARY, error));
+    for (size_t i = 0; i < count; i++)
+        TRY(add_entries(self, report, &parts[i], ADIAG_ROLE_SUPPLEMENTARY, error));
+    self->complete = true;
+    self->query = row->query.number;
+    return ADIAG_OK;
+}
+
+char *put_sa_list(char *out, const sa_list *self, const report_row *row, size_t index)
+{
+    const sa_entry own = self->entries.at[entry_number(row, index)];
+    out = mempcpy(out, self->text.bytes, own.start);
+    return mempcpy(out, self->text.bytes + own.end, self->text.size - own.end);
+}
