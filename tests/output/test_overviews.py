@@ -111,6 +111,15 @@ def test_summary_has_one_row_for_a_target_that_a_query_returns_to(tmp_path):
     ]
 
 
+def test_summary_of_a_query_split_over_each_target(tmp_path):
+    files = pair(tmp_path, INVERTED, {"a": GENOME, "b": GENOME[:1000], "c": GENOME})
+    assert summary("align", *SPLIT, *files) == [
+        "q 3000 a 3000 3 99.87 99.87 100.00",
+        "q 3000 b 1000 1 33.33 100.00 100.00",
+        "q 3000 c 3000 3 99.87 99.87 100.00",
+    ]
+
+
 def test_summary_of_single_alignments_agrees_with_tsv(tmp_path):
     words = "align", "--all-vs-all", GLOBINS
     columns = "query,query_length,target,target_length,query_coverage,target_coverage,identity"

@@ -10,8 +10,8 @@ typedef struct summed_pair {
     adiag_summary *sums;
 } summed_pair;
 
-/* The pairs of one query that may still gain a row. Only a split query goes back to a target that
- * it has left, so otherwise there is one. */
+/* The pairs of one query that may still gain a row. Only in a search does a split query go back to
+ * a target that it has left, so otherwise there is one. */
 typedef struct open_pairs {
     size_t query;
     GROWABLE(summed_pair) pairs;
@@ -69,8 +69,9 @@ static adiag_status open_pair(alignment_report *report, report_row row, adiag_er
 static adiag_status gather(alignment_report *report, const report_row *row, adiag_error *error)
 {
     open_pairs *self = report->state;
+    const bool may_return = row->parts && report->search;
     if (self->count > 0 && (row->query.number != self->query ||
-                            (!row->parts && row->target.number != self->pairs.at[0].target)))
+                            (!may_return && row->target.number != self->pairs.at[0].target)))
         TRY(write_pairs(report, error));
     self->query = row->query.number;
     size_t i = 0;
@@ -88,8 +89,8 @@ static adiag_status begin(alignment_report *report, adiag_error *error)
     if (!report->state)
         return ADIAG_ERROR_MEMORY;
     return report_print(report, error,
-                        "query\tquery_length\ttarget\ttarget_length\talignments\tquery_"
-                        "coverage\ttarget_coverage\tidentity\n");
+                        "query\tquery_length\ttarget\ttarget_length\t"
+                        "alignments\tquery_coverage\ttarget_coverage\tidentity\n");
 }
 
 static void free_pairs(void *state)
