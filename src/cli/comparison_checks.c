@@ -75,7 +75,7 @@ static void expand_max_differences(comparison_options *self)
                                                        : NULL);
     const adiag_wildcards wildcards = scoring->wildcards;
     adiag_allow_differences(self->max_differences, scoring, &self->how, &self->filter);
-    if (wildcards != ADIAG_WILDCARDS_NONE)
+    if (self->pair.wildcards_given)
         scoring->wildcards = wildcards;
 }
 
@@ -135,11 +135,20 @@ static void settle_format(comparison_options *self)
     self->pair.keep_sam_fields = format->maps_reads;
 }
 
+static void warn_of_fraction(const char *option, double percent)
+{
+    if (percent > 0 && percent < 1)
+        warning("%s is in percent, so %.10g lets nearly all pass; did you mean %.10g?", option,
+                percent, 100 * percent);
+}
+
 void settle_comparison(comparison_options *self)
 {
     check_arguments(self);
     settle_hits(self);
     settle_format(self);
+    warn_of_fraction("--min-identity", self->filter.min_identity);
+    warn_of_fraction("--min-coverage", self->filter.min_coverage);
 }
 
 /* ---- With the scoring ---- */

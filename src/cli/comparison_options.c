@@ -114,9 +114,6 @@ static double parse_percent(const char *option, const char *value)
     const double number = parse_number(option, value);
     if (number < 0 || number > 100)
         usage_error("%s needs a percentage from 0 to 100, not '%s'", option, value);
-    if (number > 0 && number < 1)
-        warning("%s is in percent, so %s lets nearly all pass; did you mean %.10g?", option, value,
-                100 * number);
     return number;
 }
 

@@ -96,6 +96,7 @@ static error_t parse_scoring(input_settings *self, int key, const char *value)
     switch (key) {
     case KEY_WILDCARDS:
         scoring->wildcards = (adiag_wildcards)parse_choice("side", value, sides, COUNT_OF(sides));
+        self->wildcards_given = true;
         return 0;
     case KEY_ALPHABET:
         scoring->alphabet = parse_alphabet(value);

@@ -11,7 +11,8 @@ enum { PAIR_PATHS = 3 };
 typedef struct input_settings {
     adiag_scoring_options scoring;
     bool matrix_is_file;
-    bool literal; /* the arguments are letters, not paths */
+    bool wildcards_given; /* even as none, which then overrides another option's default */
+    bool literal;         /* the arguments are letters, not paths */
     bool mask_lowercase, keep_descriptions;
     bool keep_sam_fields; /* of the queries */
     const char *regions[2];

@@ -172,6 +172,19 @@ def test_a_masked_letter_that_becomes_a_wildcard():
     assert [row["target_start"] for row in table(quietly(sites))] == ["1"]
 
 
+def test_wildcards_none_overrides_those_of_max_differences():
+    line = "align -q --max-differences 1 -f tsv --literal GATNACA CCGATTACACC"
+    assert [row["cigar"] for row in table(quietly(line))] == ["7="]
+    assert [row["cigar"] for row in table(quietly(f"{line} --wildcards none"))] == ["3=1X3="]
+
+
+@pytest.mark.parametrize("option", ["--min-identity", "--min-coverage"])
+def test_a_fraction_for_a_percentage_warns_unless_quiet(option):
+    line = f"align {option} 0.9 --literal GATTACA GATTACA"
+    shown, warning = with_warning(line)
+    assert "did you mean 90?" in warning and quietly(f"{line} -q") == shown
+
+
 def test_no_site_is_said_where_nothing_else_would_be_printed():
     line = "align --max-differences 0 --literal GATTACAGG CCGATTTCAGGCC"
     assert "no alignment passes --max-differences" in with_warning(line)[1]
