@@ -59,29 +59,32 @@ static adiag_status add_targets(alignment_report *report, const sequence_block *
 static adiag_status end_segment(dot_plot *plot, plot_segment *segment, plot_point to,
                                 adiag_error *error)
 {
-    TRY(RESERVE(plot->segments, plot->segment_count + 1, error));
     segment->to = to;
-    plot->segments.at[plot->segment_count++] = *segment;
+    if (!byte_buffer_append(&plot->segments, segment, sizeof *segment))
+        return OUT_OF_MEMORY(error);
     segment->from = to;
     return ADIAG_OK;
 }
 
 /* A gap that is too long to hide in a segment shows as a break. */
-static adiag_status add_path(dot_plot *plot, const report_row *row, size_t target,
+static adiag_status add_path(dot_plot *plot, const report_row *row, uint32_t target,
                              adiag_error *error)
 {
     const adiag_alignment *found = row->alignment;
     const int64_t most_stray =
         (int64_t)(MIN(row->query.sequence.length, row->target.sequence.length) / STRAY_SHARE);
-    const int64_t direction = found->reverse ? -1 : 1;
-    plot_point at = {(int64_t)found->target_start,
-                     (int64_t)(found->reverse ? found->query_end : found->query_start)};
-    plot_segment segment = {
-        .query = plot->queries.count - 1, .target = target, .reverse = found->reverse, .from = at};
+    const int32_t direction = found->reverse ? -1 : 1;
+    plot_point at = {(int32_t)found->target_start,
+                     (int32_t)(found->reverse ? found->query_end : found->query_start)};
+    plot_segment segment = {.query = (uint32_t)(plot->queries.count - 1),
+                            .target = target & INT32_MAX,
+                            .reverse = found->reverse,
+                            .from = at};
     int64_t stray = 0;
     for (size_t i = 0; i < found->cigar_length; i++) {
         const adiag_run run = found->cigar[i];
-        const int64_t across = run.op == 'I' ? 0 : run.length, up = run.op == 'D' ? 0 : run.length;
+        const int32_t across = run.op == 'I' ? 0 : (int32_t)run.length;
+        const int32_t up = run.op == 'D' ? 0 : (int32_t)run.length;
         const plot_point next = {at.target + across, at.query + direction * up};
         stray += across - up;
         if (llabs(stray) > most_stray) {
@@ -113,7 +116,7 @@ static adiag_status gather(alignment_report *report, const report_row *row, adia
     row_records records;
     adiag_status status = cut_into_records(report, row, false, &records, error);
     for (size_t i = 0; status == ADIAG_OK && i < records.count; i++)
-        status = add_path(plot, &records.at[i], (size_t)target, error);
+        status = add_path(plot, &records.at[i], (uint32_t)target, error);
     adiag_results_free(records.storage);
     return status;
 }

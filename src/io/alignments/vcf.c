@@ -1,5 +1,5 @@
 /* VCF: a record for each difference between a query and its target. Tools need records in order
- * of position, so they are kept as text and sorted at the end.
+ * of position, so they are held in a compact form and sorted at the end.
  *
  * An allele may not be empty. An insertion or deletion therefore takes in the target's letter
  * before it, or at the first letter the one after it. */
@@ -9,18 +9,26 @@
 
 #include <stdlib.h>
 
-typedef struct vcf_line {
-    int contig;
-    size_t position;
-    size_t start, size; /* in the text */
-} vcf_line;
+/* What a record is sorted by, and where the rest of it lies. */
+typedef struct vcf_key {
+    uint32_t contig, position;
+    size_t details; /* in `held` */
+} vcf_key;
+
+/* Followed by REF, a tab, ALT and a terminator. */
+typedef struct vcf_details {
+    size_t query_name; /* in `held` */
+    uint32_t query_position;
+    bool reverse;
+} vcf_details;
 
 typedef struct vcf_file {
     sam_hdr_t *contigs;
-    GROWABLE(vcf_line) lines;
-    size_t line_count;
-    byte_buffer text;
-    byte_buffer allele; /* the ALT of the open record */
+    byte_buffer keys;         /* an array of vcf_key, which grows without a second copy */
+    byte_buffer held;         /* the name of each query that has records, then their details */
+    size_t query, query_name; /* of the last record: its number, and where its name is */
+    byte_buffer allele;       /* the ALT of the open record */
+    byte_buffer line;         /* the one being written */
 } vcf_file;
 
 /* The differences of one alignment. A record stays open until the next shows that they share no
@@ -49,6 +57,19 @@ static char *put_info_text(char *out, const char *text)
     return out;
 }
 
+static bool hold_query_name(vcf_file *file, const row_side *query)
+{
+    if (file->keys.size > 0 && file->query == query->number)
+        return true;
+    char *out = byte_buffer_room(&file->held, NAME_GROWTH * strlen(query->name) + 1);
+    if (!out)
+        return false;
+    file->query = query->number;
+    file->query_name = file->held.size;
+    text_commit(&file->held, put_char(put_info_text(out, query->name), '\0'));
+    return true;
+}
+
 static adiag_status close_record(variant_caller *self)
 {
     if (!self->open)
@@ -56,28 +77,22 @@ static adiag_status close_record(variant_caller *self)
     self->open = false;
     vcf_file *file = self->file;
     const report_row *row = self->row;
-    const size_t reference = self->end - self->start,
-                 position = row->target.offset + self->start + 1;
+    const size_t reference = self->end - self->start;
     const char *letters = self->target.letters + self->start;
     if (reference == file->allele.size && memcmp(letters, file->allele.bytes, reference) == 0)
         return ADIAG_OK; /* gaps that only a masked target made worth opening */
-    TRY(RESERVE(file->lines, file->line_count + 1, self->error));
-    const size_t names = strlen(row->target.name) + NAME_GROWTH * strlen(row->query.name);
-    char *out =
-        byte_buffer_room(&file->text, ROW_FIXED_ROOM + names + reference + file->allele.size);
-    if (!out)
+    const size_t size = sizeof(vcf_details) + reference + file->allele.size + sizeof "\t";
+    char *out = hold_query_name(file, &row->query) ? byte_buffer_room(&file->held, size) : NULL;
+    const vcf_key key = {(uint32_t)sam_hdr_name2tid(file->contigs, row->target.name),
+                         (uint32_t)(row->target.offset + self->start + 1), file->held.size};
+    if (!out || !byte_buffer_append(&file->keys, &key, sizeof key))
         return OUT_OF_MEMORY(self->error);
-    out = put_field(stpcpy(out, row->target.name), position);
-    out = mempcpy(stpcpy(out, "\t.\t"), letters, reference);
+    const vcf_details details = {file->query_name,
+                                 (uint32_t)(row->query.offset + self->query_position),
+                                 row->alignment->reverse};
+    out = mempcpy(mempcpy(out, &details, sizeof details), letters, reference);
     out = mempcpy(put_char(out, '\t'), file->allele.bytes, file->allele.size);
-    out = put_info_text(stpcpy(out, "\t.\t.\tQNAME="), row->query.name);
-    out = put_count(stpcpy(out, ";QSTART="), row->query.offset + self->query_position);
-    out = stpcpy(out, row->alignment->reverse ? ";QSTRAND=-\n" : ";QSTRAND=+\n");
-    const size_t start = file->text.size;
-    text_commit(&file->text, out);
-    file->lines.at[file->line_count++] =
-        (vcf_line){sam_hdr_name2tid(file->contigs, row->target.name), position, start,
-                   file->text.size - start};
+    text_commit(&file->held, put_char(out, '\0'));
     return ADIAG_OK;
 }
 
@@ -171,24 +186,45 @@ static adiag_status write_header(alignment_report *report, adiag_error *error)
 }
 
 /* Records at one position stay in the order of their rows. */
-static int compare_lines(const void *first, const void *second)
+static int compare_keys(const void *first, const void *second)
 {
-    const vcf_line *a = first, *b = second;
+    const vcf_key *a = first, *b = second;
     if (a->contig != b->contig)
         return a->contig < b->contig ? -1 : 1;
     if (a->position != b->position)
         return a->position < b->position ? -1 : 1;
-    return (a->start > b->start) - (a->start < b->start);
+    return (a->details > b->details) - (a->details < b->details);
+}
+
+static adiag_status write_record(alignment_report *report, vcf_key key, adiag_error *error)
+{
+    vcf_file *file = report->state;
+    vcf_details details;
+    memcpy(&details, file->held.bytes + key.details, sizeof details);
+    const char *contig = sam_hdr_tid2name(file->contigs, (int)key.contig);
+    const char *alleles = file->held.bytes + key.details + sizeof details;
+    const char *query = file->held.bytes + details.query_name;
+    char *line = byte_buffer_room(&file->line, ROW_FIXED_ROOM + strlen(contig) + strlen(alleles) +
+                                                   strlen(query));
+    if (!line)
+        return OUT_OF_MEMORY(error);
+    char *out = put_field(stpcpy(line, contig), key.position);
+    out = stpcpy(stpcpy(out, "\t.\t"), alleles);
+    out = stpcpy(stpcpy(out, "\t.\t.\tQNAME="), query);
+    out = put_count(stpcpy(out, ";QSTART="), details.query_position);
+    out = stpcpy(out, details.reverse ? ";QSTRAND=-\n" : ";QSTRAND=+\n");
+    return report_write(report, line, (size_t)(out - line), error);
 }
 
 static adiag_status write_records(alignment_report *report, adiag_error *error)
 {
     vcf_file *file = report->state;
-    if (file->line_count > 0)
-        qsort(file->lines.at, file->line_count, sizeof(vcf_line), compare_lines);
-    for (size_t i = 0; i < file->line_count; i++)
-        TRY(report_write(report, file->text.bytes + file->lines.at[i].start, file->lines.at[i].size,
-                         error));
+    vcf_key *keys = (void *)file->keys.bytes;
+    const size_t count = file->keys.size / sizeof *keys;
+    if (count > 0)
+        qsort(keys, count, sizeof *keys, compare_keys);
+    for (size_t i = 0; i < count; i++)
+        TRY(write_record(report, keys[i], error));
     return ADIAG_OK;
 }
 
@@ -196,8 +232,9 @@ static void free_file(void *state)
 {
     vcf_file *file = state;
     sam_hdr_destroy(file->contigs);
-    free(file->lines.at);
-    free(file->text.bytes);
+    free(file->keys.bytes);
+    free(file->held.bytes);
+    free(file->line.bytes);
     free(file->allele.bytes);
     free(file);
 }

@@ -239,8 +239,9 @@ static bool coincide(canvas_point a, canvas_point b)
 static void draw_segments(const plot_layout *self, const dot_plot *plot)
 {
     canvas_point last_from[2] = {0}, last_to[2] = {0};
-    for (size_t i = 0; i < plot->segment_count; i++) {
-        const plot_segment *segment = &plot->segments.at[i];
+    const plot_segment *segments = (const void *)plot->segments.bytes;
+    for (size_t i = 0; i < plot->segments.size / sizeof *segments; i++) {
+        const plot_segment *segment = &segments[i];
         const canvas_point from = place_point(self, segment, segment->from),
                            to = place_point(self, segment, segment->to);
         if (coincide(from, last_from[segment->reverse]) && coincide(to, last_to[segment->reverse]))
@@ -305,5 +306,5 @@ void dot_plot_free(dot_plot *plot)
 {
     free_axis(&plot->queries);
     free_axis(&plot->targets);
-    free(plot->segments.at);
+    free(plot->segments.bytes);
 }

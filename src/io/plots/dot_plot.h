@@ -4,6 +4,7 @@
 #define IO_PLOTS_DOT_PLOT_H
 
 #include "base/memory.h"
+#include "io/byte_buffer.h"
 
 #include <stdio.h>
 
@@ -21,20 +22,20 @@ typedef struct plot_axis {
 
 /* Letters from the start of each sequence. */
 typedef struct plot_point {
-    int64_t target, query;
+    int32_t target, query;
 } plot_point;
 
+/* Kept small, since a plot may hold millions. */
 typedef struct plot_segment {
-    size_t query, target; /* indices into the axes */
-    bool reverse;
+    uint32_t query, target : 31; /* indices into the axes */
+    bool reverse : 1;
     plot_point from, to;
 } plot_segment;
 
 /* Starts as {0}. */
 typedef struct dot_plot {
     plot_axis queries, targets;
-    GROWABLE(plot_segment) segments;
-    size_t segment_count;
+    byte_buffer segments; /* an array of plot_segment, which grows without a second copy */
     size_t alignments[2]; /* forward and reverse */
 } dot_plot;
 
