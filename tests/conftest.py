@@ -1,4 +1,4 @@
-"""Fixtures for every folder of Python tests. The functions in cli/program.py serve them all."""
+"""Fixtures for every folder of Python tests. cli/program.py and cli/sequences.py serve them all."""
 
 import os
 import sys

@@ -1,7 +1,8 @@
 from types import SimpleNamespace
 
 import pytest
-from program import related_dna, run, write_fasta
+from program import run
+from sequences import related_dna, write_fasta
 
 
 @pytest.fixture(params=["cpu", "gpu"])

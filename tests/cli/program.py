@@ -1,8 +1,6 @@
-"""Running the program, and making and reading what goes in and out of it."""
+"""Running the program and other tools, and reading what they write."""
 
-import gzip
 import os
-import random
 import shutil
 import subprocess
 from pathlib import Path
@@ -11,12 +9,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = os.path.abspath(shutil.which(os.environ.get("ANTIDIAG", "antidiag")) or "build/antidiag")
-EXAMPLES = ROOT / "data/examples"
-HBA, HBB, GLOBINS = EXAMPLES / "hba.fa", EXAMPLES / "hbb.fa", EXAMPLES / "globins.fa"
-HUMAN, ORANGUTAN = EXAMPLES / "mt-human.fa", EXAMPLES / "mt-orangutan.fa"
-READS = EXAMPLES / "reads.fq"
 SANITIZED = bool(os.environ.get("ANTIDIAG_SANITIZE"))
-COMPLEMENT = str.maketrans("ACGTRYKMBVDH", "TGCAYRMKVBHD")
 
 unsanitized = pytest.mark.skipif(SANITIZED, reason="a sanitizer owns malloc and the address space")
 
@@ -67,66 +60,13 @@ def fields(text):
     return [line.split("\t") for line in text.splitlines() if not line.startswith("@")]
 
 
-def without_command_line(text):
-    return [line for line in text.splitlines() if not line.startswith("@PG")]
-
-
-def real(name):
-    if "ANTIDIAG_TEST_DATA" not in os.environ:
-        pytest.skip("ANTIDIAG_TEST_DATA is not set")
-    return Path(os.environ["ANTIDIAG_TEST_DATA"]) / "real" / name
-
-
-def read_text(path):
-    return gzip.decompress(path.read_bytes()).decode() if path.suffix == ".gz" else path.read_text()
-
-
-def read_fasta(path):
-    records = [record.split("\n", 1) for record in ("\n" + read_text(path)).split("\n>")[1:]]
+def fasta_records(text):
+    records = [record.split("\n", 1) for record in ("\n" + text).split("\n>")[1:]]
     return {header.split()[0]: "".join(letters.split()).upper() for header, letters in records}
 
 
-def only_sequence(path):
-    (letters,) = read_fasta(path).values()
-    return letters
-
-
-def write_fasta(path, records):
-    path.write_text("".join(f">{name}\n{letters}\n" for name, letters in records.items()))
-    return path
-
-
-def reverse_complement(letters):
-    return letters[::-1].translate(COMPLEMENT)
-
-
-def random_dna(seed, length):
-    return "".join(random.Random(seed).choices("ACGT", k=length))
-
-
-def mutated(chance, letters):
-    edits = [lambda c: c, lambda c: chance.choice("ACGTN"), lambda c: "", lambda c: c + "GA"]
-    return "".join(chance.choices(edits, [40, 2, 1, 1])[0](letter) for letter in letters)
-
-
-def related_dna(seed, query_count, target_count):
-    """Targets that overlap each other, some equal and one empty, and reads from both strands."""
-    chance = random.Random(seed)
-    genome = random_dna(seed, 400)
-
-    def piece(shortest, longest):
-        start = chance.randrange(300)
-        return mutated(chance, genome[start : start + chance.randint(shortest, longest)])
-
-    targets = [piece(60, 200) for _ in range(target_count)]
-    targets[-1], targets[-2], targets[1] = targets[0], targets[2], ""
-    queries = [piece(20, 70) for _ in range(query_count)]
-    queries = [reverse_complement(q) if chance.random() < 0.5 else q for q in queries]
-    queries[2], queries[3] = "", "NNNNNNNN"
-    return (
-        {f"q{i}": letters for i, letters in enumerate(queries)},
-        {f"t{i}": letters for i, letters in enumerate(targets)},
-    )
+def without_command_line(text):
+    return [line for line in text.splitlines() if not line.startswith("@PG")]
 
 
 def warned(*words, **how):
@@ -142,3 +82,23 @@ def variants(text):
     """The position and the two alleles of each VCF record."""
     records = [line.split("\t") for line in text.splitlines() if not line.startswith("#")]
     return [(int(record[1]), record[3], record[4]) for record in records]
+
+
+def tags(record, first=11):
+    return {tag[:2]: tag[5:] for tag in record[first:]}
+
+
+def talkative(name, *words, **how):
+    """Standard output and error of a tool that reports even its successes."""
+    tool(name, "--version")
+    done = attempt(*words, program=name, **how)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.decode(), done.stderr.decode()
+
+
+def rebuilt_by_bcftools(calls, reference):
+    """The letters of each record of a FASTA file, once a compressed VCF file is applied to them."""
+    tool("bcftools", "index", "--force", calls)
+    fasta, said = talkative("bcftools", "consensus", "-f", reference, calls)
+    assert "overlaps" not in said
+    return fasta_records(fasta)

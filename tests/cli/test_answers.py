@@ -3,19 +3,8 @@
 from collections import defaultdict
 
 import pytest
-from program import (
-    HBA,
-    HBB,
-    HUMAN,
-    ORANGUTAN,
-    ROOT,
-    attempt,
-    read_fasta,
-    real,
-    run,
-    table,
-    write_fasta,
-)
+from program import ROOT, attempt, run, table
+from sequences import HBA, HBB, HUMAN, ORANGUTAN, read_fasta, real, write_fasta
 
 PLACED = ["score", "query_start", "query_end", "target_start", "target_end", "cigar"]
 

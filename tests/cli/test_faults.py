@@ -5,7 +5,8 @@ import os
 from pathlib import Path
 
 import pytest
-from program import ROOT, attempt, related_dna, tool, unsanitized, write_fasta
+from program import ROOT, attempt, tool, unsanitized
+from sequences import related_dna, write_fasta
 
 pytestmark = unsanitized
 

@@ -6,19 +6,15 @@ import json
 import re
 
 import pytest
-from program import (
+from program import attempt, fields, run, table, warned
+from sequences import (
     GLOBINS,
     HBA,
     HBB,
     HUMAN,
     ORANGUTAN,
-    attempt,
-    fields,
     read_fasta,
     reverse_complement,
-    run,
-    table,
-    warned,
     write_fasta,
 )
 

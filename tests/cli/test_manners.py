@@ -11,19 +11,8 @@ import subprocess
 import time
 
 import pytest
-from program import (
-    HBA,
-    HBB,
-    HUMAN,
-    READS,
-    ROOT,
-    attempt,
-    command,
-    random_dna,
-    refusal,
-    run,
-    write_fasta,
-)
+from program import ROOT, attempt, command, refusal, run
+from sequences import HBA, HBB, HUMAN, READS, random_dna, write_fasta
 
 PATIENCE = 60
 TERMINAL = {**{k: v for k, v in os.environ.items() if k != "NO_COLOR"}, "TERM": "xterm"}

@@ -6,25 +6,18 @@ import shlex
 from pathlib import Path
 
 import pytest
-from program import (
+from program import attempt, fields, refusal, run, table, tool, variants, warned
+from sequences import (
     EXAMPLES,
     GLOBINS,
     HBA,
     HUMAN,
     ORANGUTAN,
     READS,
-    attempt,
-    fields,
     only_sequence,
     read_fasta,
     real,
-    refusal,
     reverse_complement,
-    run,
-    table,
-    tool,
-    variants,
-    warned,
     write_fasta,
 )
 

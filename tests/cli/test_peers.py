@@ -3,19 +3,16 @@
 import re
 
 import pytest
-from program import (
+from program import fields, run, table, tool
+from sequences import (
     GLOBINS,
     HBA,
     HBB,
     HUMAN,
     ORANGUTAN,
-    fields,
     only_sequence,
     read_fasta,
     reverse_complement,
-    run,
-    table,
-    tool,
     write_fasta,
 )
 

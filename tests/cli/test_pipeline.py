@@ -6,22 +6,16 @@ import re
 
 import pytest
 from program import (
-    GLOBINS,
-    HBA,
-    HUMAN,
-    ORANGUTAN,
     attempt,
     command,
-    random_dna,
     refusal,
-    related_dna,
     run,
     run_within,
     table,
     unsanitized,
     without_command_line,
-    write_fasta,
 )
+from sequences import GLOBINS, HBA, HUMAN, ORANGUTAN, random_dna, related_dna, write_fasta
 
 # The reader's blocks then hold a few records each, so every input is streamed.
 SMALL = ["--max-memory", "32K"]

@@ -5,7 +5,8 @@ import re
 import shlex
 
 import pytest
-from program import EXAMPLES, HUMAN, ORANGUTAN, attempt, refusal, run
+from program import attempt, refusal, run
+from sequences import EXAMPLES, HUMAN, ORANGUTAN
 
 WRONG_COMMAND_LINES = [
     ("aling hba.fa hbb.fa", "did you mean align?"),

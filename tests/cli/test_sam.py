@@ -5,25 +5,17 @@ from itertools import groupby
 
 import pytest
 from program import (
-    HUMAN,
-    READS,
     SANITIZED,
     attempt,
     fields,
-    read_fasta,
-    read_text,
-    real,
     refusal,
     run,
     table,
+    tags,
     tool,
     without_command_line,
-    write_fasta,
 )
-
-
-def tags(record):
-    return {tag[:2]: tag[5:] for tag in record[11:]}
+from sequences import HUMAN, READS, read_fasta, read_text, real, write_fasta
 
 
 def check_with_samtools(sam, targets, folder):

@@ -6,7 +6,8 @@ import random
 import re
 
 import pytest
-from program import HBA, HBB, HUMAN, ROOT, only_sequence, run, table, tool, write_fasta
+from program import ROOT, run, table, tool
+from sequences import HBA, HBB, HUMAN, only_sequence, write_fasta
 
 USUAL = [("BLOSUM62", 11, 1), ("PAM70", 12, 3), ("+2/-3", 5, 2), ("+1/-3", 3, 2), ("+4/-6", 10, 4)]
 

@@ -1,5 +1,5 @@
 import pytest
-from program import attempt, tool
+from program import rebuilt_by_bcftools, tool
 
 
 @pytest.fixture
@@ -9,9 +9,7 @@ def consensus(tmp_path):
     def apply(variants, reference):
         packed = tmp_path / "variants.vcf.gz"
         tool("bcftools", "view", "-Oz", "-o", packed, input=variants.encode())
-        tool("bcftools", "index", "-f", packed)
-        done = attempt("consensus", "-f", reference, packed, program="bcftools")
-        assert done.returncode == 0 and b"overlaps" not in done.stderr, done.stderr
-        return "".join(done.stdout.decode().splitlines()[1:])
+        (letters,) = rebuilt_by_bcftools(packed, reference).values()
+        return letters
 
     return apply

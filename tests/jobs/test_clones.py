@@ -3,18 +3,8 @@
 import random
 
 import pytest
-from program import (
-    EXAMPLES,
-    fields,
-    random_dna,
-    reverse_complement,
-    run,
-    table,
-    tool,
-    variants,
-    warned,
-    write_fasta,
-)
+from program import fields, run, table, tool, variants, warned
+from sequences import EXAMPLES, random_dna, reverse_complement, write_fasta
 
 CHECK = ["align", "--circular", "--strand", "both"]
 OTHER_BASE = dict(zip("ACGT", "CGTA", strict=True))

@@ -1,6 +1,7 @@
 """Finding every copy of a domain in a protein."""
 
-from program import GLOBINS, HBA, read_fasta, run, table, write_fasta
+from program import run, table
+from sequences import GLOBINS, HBA, read_fasta, write_fasta
 
 
 def test_each_copy_of_a_domain_is_a_row(tmp_path):

@@ -2,7 +2,8 @@
 
 import re
 
-from program import EXAMPLES, only_sequence, run, table, write_fasta
+from program import run, table
+from sequences import EXAMPLES, only_sequence, write_fasta
 
 AMPLICON = EXAMPLES / "amplicon.fa"
 

@@ -4,17 +4,8 @@ import re
 import shutil
 
 import pytest
-from program import (
-    EXAMPLES,
-    attempt,
-    fields,
-    only_sequence,
-    real,
-    run,
-    table,
-    tool,
-    write_fasta,
-)
+from program import attempt, fields, run, table, tool
+from sequences import EXAMPLES, only_sequence, real, write_fasta
 
 SPLIT = ["align", "--split", "--min-score", "100"]
 

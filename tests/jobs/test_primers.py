@@ -5,16 +5,14 @@ import random
 import numpy
 import pytest
 from Bio.Data.IUPACData import ambiguous_dna_values
-from program import (
+from program import run, table, tool
+from sequences import (
     EXAMPLES,
     HUMAN,
     only_sequence,
     read_fasta,
     real,
     reverse_complement,
-    run,
-    table,
-    tool,
     write_fasta,
 )
 

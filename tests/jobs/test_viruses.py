@@ -5,17 +5,8 @@ import re
 
 import pytest
 from Bio import AlignIO
-from program import (
-    EXAMPLES,
-    only_sequence,
-    read_fasta,
-    real,
-    run,
-    table,
-    variants,
-    warned,
-    write_fasta,
-)
+from program import run, table, variants, warned
+from sequences import EXAMPLES, only_sequence, read_fasta, real, write_fasta
 
 RECIPE = ["align", "--mode", "semi-global", "--wildcards", "query"]
 

@@ -5,7 +5,8 @@ import re
 import numpy as np
 import pytest
 from PIL import Image
-from program import HBA, HBB, ROOT, random_dna, run
+from program import ROOT, run
+from sequences import HBA, HBB, random_dna
 
 RED = 0xE8, 0x11, 0x2D
 

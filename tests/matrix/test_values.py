@@ -6,7 +6,8 @@ import shutil
 
 import numpy as np
 import pytest
-from program import HUMAN, ORANGUTAN, attempt, random_dna, real, refusal, run, table
+from program import attempt, refusal, run, table
+from sequences import HUMAN, ORANGUTAN, random_dna, real
 
 TEXTBOOK = "--preset", "textbook", "--literal", "ACACACTA", "AGCACACA"
 

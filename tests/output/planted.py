@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from program import attempt, fields, random_dna, read_fasta, run, tool, variants, write_fasta
+from program import attempt, fields, rebuilt_by_bcftools, run, talkative, tool, variants
+from sequences import random_dna, write_fasta
 
 GENOME = random_dna(7, 3000)
 OTHER_BASE = str.maketrans("ACGT", "CGTA")
@@ -20,18 +21,6 @@ def pair(folder, queries, targets):
     ]
 
 
-def tags(record, first=11):
-    return {tag[:2]: tag[5:] for tag in record[first:]}
-
-
-def talkative(name, *words, **how):
-    """Standard output and error of a tool that reports even its successes."""
-    tool(name, "--version")
-    done = attempt(*words, program=name, **how)
-    assert done.returncode == 0, done.stderr
-    return done.stdout.decode(), done.stderr.decode()
-
-
 def differences(*words):
     """POS, REF and ALT of each record."""
     return variants(run(*words, "-f", "vcf"))
@@ -43,13 +32,9 @@ def consensus(*words, norm=True):
     calls = reference.with_name("calls.vcf.gz")
     Path(f"{reference}.fai").unlink(missing_ok=True)
     run(*words, "-o", calls)
-    tool("bcftools", "index", "--force", calls)
     if norm:
         talkative("bcftools", "norm", "--check-ref", "e", "-f", reference, calls)
-    rebuilt = reference.with_name("rebuilt.fa")
-    _, said = talkative("bcftools", "consensus", "-f", reference, "-o", rebuilt, calls)
-    assert "overlaps" not in said
-    return read_fasta(rebuilt)
+    return rebuilt_by_bcftools(calls, reference)
 
 
 def checked_sam(*words):

@@ -6,20 +6,8 @@ import re
 
 import pytest
 from planted import GENOME, pair, substituted
-from program import (
-    GLOBINS,
-    HBA,
-    HBB,
-    attempt,
-    fields,
-    read_fasta,
-    refusal,
-    reverse_complement,
-    run,
-    table,
-    tool,
-    write_fasta,
-)
+from program import attempt, fields, refusal, run, table, tool
+from sequences import GLOBINS, HBA, HBB, read_fasta, reverse_complement, write_fasta
 
 NEW = "query_description,target_description,query_coverage,target_coverage"
 NEW += ",similarity,query_aligned,target_aligned"

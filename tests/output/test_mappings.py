@@ -3,18 +3,9 @@
 import re
 
 import pytest
-from planted import GENOME, checked_sam, pair, reads_of, substituted, tags, talkative
-from program import (
-    fields,
-    random_dna,
-    refusal,
-    reverse_complement,
-    run,
-    run_within,
-    table,
-    unsanitized,
-    write_fasta,
-)
+from planted import GENOME, checked_sam, pair, reads_of, substituted
+from program import fields, refusal, run, run_within, table, tags, talkative, unsanitized
+from sequences import random_dna, reverse_complement, write_fasta
 
 # Three parts, of which the middle is inverted and the longest. The Ns keep them from growing.
 INVERTED = "NN".join([GENOME[:800], reverse_complement(GENOME[802:2000]), GENOME[2002:]])

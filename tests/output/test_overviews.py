@@ -7,19 +7,8 @@ import numpy as np
 import pytest
 from PIL import Image
 from planted import GENOME, pair, substituted
-from program import (
-    GLOBINS,
-    HBA,
-    attempt,
-    only_sequence,
-    random_dna,
-    read_fasta,
-    real,
-    refusal,
-    reverse_complement,
-    run,
-    table,
-)
+from program import attempt, refusal, run, table
+from sequences import GLOBINS, HBA, only_sequence, random_dna, read_fasta, real, reverse_complement
 
 SPLIT = "--split", "--min-score", "100", "--max-drop", "50"
 INVERTED = "NN".join([GENOME[:1000], reverse_complement(GENOME[1002:2000]), GENOME[2002:]])

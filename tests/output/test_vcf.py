@@ -5,7 +5,8 @@ import re
 
 import pytest
 from planted import GENOME, consensus, differences, pair, substituted
-from program import (
+from program import refusal, run, table, tool, variants
+from sequences import (
     HBA,
     HBB,
     mutated,
@@ -13,12 +14,7 @@ from program import (
     random_dna,
     read_fasta,
     real,
-    refusal,
     reverse_complement,
-    run,
-    table,
-    tool,
-    variants,
     write_fasta,
 )
 

@@ -5,22 +5,20 @@ import math
 
 import antidiag
 import pytest
-from program import (
+from program import ROOT, run, table
+from sequences import (
     GLOBINS,
     HBA,
     HBB,
     HUMAN,
     ORANGUTAN,
     READS,
-    ROOT,
     only_sequence,
     random_dna,
     read_fasta,
     read_text,
     real,
     reverse_complement,
-    run,
-    table,
     write_fasta,
 )
 

@@ -7,7 +7,8 @@ import random
 import antidiag
 import pytest
 from interpreter import run_python
-from program import GLOBINS, HBA, ROOT, mutated, random_dna, read_fasta, reverse_complement
+from program import ROOT
+from sequences import GLOBINS, HBA, mutated, random_dna, read_fasta, reverse_complement
 
 FREE_ENDS = {
     "global": [],

@@ -7,7 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import antidiag
 import pytest
 from interpreter import run_python
-from program import GLOBINS, HBA, only_sequence, random_dna, read_fasta, unsanitized
+from program import unsanitized
+from sequences import GLOBINS, HBA, only_sequence, random_dna, read_fasta
 
 QUERY, TARGETS = only_sequence(HBA), list(read_fasta(GLOBINS).values())
 ENDLESS = random_dna(1, 400_000), random_dna(2, 400_000)

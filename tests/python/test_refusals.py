@@ -5,7 +5,7 @@ from pathlib import Path
 import antidiag
 import pytest
 from interpreter import run_python
-from program import HBA, only_sequence, random_dna
+from sequences import HBA, only_sequence, random_dna
 
 DNA, PROTEIN = random_dna(1, 120), only_sequence(HBA)
 
