@@ -3,6 +3,7 @@
 import csv
 import random
 import re
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -29,6 +30,10 @@ def require(truth: bool, what: str) -> None:
         raise FailedError(f"wrong answer: {what}")
 
 
+def reverse(bases: str) -> str:
+    return bases[::-1].translate(COMPLEMENT)
+
+
 def span(row: dict[str, str], side: str) -> slice:
     return slice(int(row[f"{side}_start"]) - 1, int(row[f"{side}_end"]))
 
@@ -38,7 +43,7 @@ def check_row(row: dict[str, str], query: str, target: str, scores: tuple[int, .
     match, mismatch, gap_open, gap_extend = scores
     query, target = query[span(row, "query")], target[span(row, "target")]
     if row["strand"] == "-":
-        query = query[::-1].translate(COMPLEMENT)
+        query = reverse(query)
     score = i = j = 0
     for digits, op in re.findall(r"(\d+)(\D)", row["cigar"]):
         length = int(digits)
@@ -62,16 +67,19 @@ def primers(bench: Benchmark) -> Result:
     files = bench.write("primers", oligos), bench.write("genome", [genome])
     command = ["align", "--device=cpu", "--threads=1", "--strand=both", *files]
 
-    def check(path: Path) -> None:
+    def check(exact_sites: int, path: Path) -> None:
         found = read_table(path)
         for row in found:
             check_row(row, oligos[int(row["query"])], genome, (0, 1, 0, 1))
             require(float(row["score"]) >= -DIFFERENCES, "a site with too many differences")
-        exact = {row["query"] for row in found if float(row["score"]) == 0}
-        require(len(exact) == PRIMERS, "a primer's own site is missing")
+        exact = sum(float(row["score"]) == 0 for row in found)
+        require(exact == exact_sites, f"{exact} exact sites, not {exact_sites}")
 
-    best = bench.run_program([*command, "--preset=edit", "--mode=glocal"], check)
-    every = bench.run_program([*command, f"--max-differences={DIFFERENCES}"], check)
+    copies = sum(genome.count(oligo) + genome.count(reverse(oligo)) for oligo in oligos)
+    best = bench.run_program([*command, "--preset=edit", "--mode=glocal"], partial(check, PRIMERS))
+    every = bench.run_program(
+        [*command, f"--max-differences={DIFFERENCES}"], partial(check, copies)
+    )
     details = (
         f"{len(read_table(bench.output)):,} sites in {figure(every.cpu)} s against "
         f"{figure(best.cpu)} s for the best of each, CIGAR"

@@ -9,7 +9,7 @@ from math import ceil
 from pathlib import Path
 
 from .benchmark import Benchmark
-from .hits import COMPLEMENT, require
+from .hits import require, reverse
 from .rows import Result, Row, figure, megabytes
 
 BUDGET = 64 << 20
@@ -27,12 +27,8 @@ def letters(rng: random.Random, length: int, alphabet: str = BASES) -> str:
     return "".join(rng.choices(alphabet, k=length))
 
 
-def reverse(bases: str) -> str:
-    return bases[::-1].translate(COMPLEMENT)
-
-
 def substituted(bases: str, at: int) -> str:
-    return bases[:at] + bases[at].translate(COMPLEMENT) + bases[at + 1 :]
+    return bases[:at] + reverse(bases[at]) + bases[at + 1 :]
 
 
 def sites(rng: random.Random, count: int) -> Planted:
@@ -66,7 +62,9 @@ def chimeras(rng: random.Random, count: int) -> Planted:
 def consensus(rng: random.Random, count: int) -> Planted:
     """Viral genomes with a run of N and a substitution."""
     virus = letters(rng, 30_000)
-    masked = (virus[:at] + "N" * 200 + virus[at + 200 :] for at in rng.choices(range(20_000), k=count))
+    masked = (
+        virus[:at] + "N" * 200 + virus[at + 200 :] for at in rng.choices(range(20_000), k=count)
+    )
     return Planted([substituted(one, 25_000) for one in masked], [virus], count)
 
 
@@ -120,4 +118,6 @@ def run(job: Job, bench: Benchmark) -> Result:
 
 
 def rows() -> list[Row]:
-    return [Row(f"options/{name}", partial(run, job), one_thread=True) for name, job in JOBS.items()]
+    return [
+        Row(f"options/{name}", partial(run, job), one_thread=True) for name, job in JOBS.items()
+    ]

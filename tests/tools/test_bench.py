@@ -64,6 +64,16 @@ def test_a_release_that_disagrees_fails_its_row(tmp_path):
     assert done.returncode == 1 and "FAILED: wrong answer" in done.stdout
 
 
+def test_the_options_rows_count_what_was_planted(tmp_path):
+    done = bench("--share", "0.01", "options")
+    assert done.returncode == 0 and done.stdout.count("planted") == 7, done.stdout + done.stderr
+    liar = tmp_path / "antidiag"
+    liar.write_text(f'#!/bin/sh\nexec "{BUILD}/antidiag" "$@" --strand=forward\n')
+    liar.chmod(0o755)
+    done = bench("--share", "0.01", "options/split", first_on_path=tmp_path)
+    assert done.returncode == 1 and "2 results, where 4 were planted" in done.stdout
+
+
 def test_an_unknown_row_is_refused():
     done = bench("gpu/nothing")
     assert done.returncode == 2 and "no row is called 'gpu/nothing'" in done.stderr
