@@ -1,4 +1,5 @@
 /* antidiag align: its own options and help. The rest it shares with search, in comparison.c. */
+#include "cli/command_line.h"
 #include "cli/commands.h"
 #include "cli/comparison.h"
 #include "pipeline/pairings.h"
@@ -56,7 +57,7 @@ int run_align(int argc, char **argv)
 {
     comparison_options chosen = {0};
     parse_command_line(&align_argp, argc, argv, &chosen);
-    return run_comparison(&chosen, chosen.paired       ? align_in_step
+    return run_comparison(&chosen, chosen.paired       ? align_paired
                                    : chosen.all_vs_all ? align_all_vs_all
                                                        : align_each_with_each);
 }

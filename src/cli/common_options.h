@@ -21,12 +21,4 @@ typedef struct common_options {
 /* An argp child whose input is a common_options. */
 extern const struct argp common_argp;
 
-/* Returns only if the command line is right; parsers refuse it with usage_error. An argument that
- * no parser takes is refused here. */
-void parse_command_line(const struct argp *argp, int argc, char **argv, void *input);
-
-/* The program's whole command line, as it was given, ending in NULL. */
-void set_command_line(char *const *words);
-char *const *command_line(void);
-
 #endif

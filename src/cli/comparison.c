@@ -1,6 +1,7 @@
 #include "cli/comparison.h"
 
 #include "base/status.h"
+#include "cli/command_line.h"
 #include "cli/comparison_checks.h"
 #include "cli/invocation.h"
 #include "cli/messages.h"
@@ -23,7 +24,7 @@ static void configure(pipeline *stages, const comparison_options *options, bool 
                            .columns = options->columns,
                            .identity_of = stages->filter.identity_of,
                            .mapq = options->mapq,
-                           .query_header = sequences_read_groups(stages->in.sources[QUERY]),
+                           .read_groups = sequences_read_groups(stages->in.sources[QUERY]),
                            .warn = stages->run->warn};
     if (values->alphabet != ADIAG_ALPHABET_DNA)
         return;

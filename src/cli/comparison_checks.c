@@ -5,11 +5,11 @@
 
 #include <string.h>
 
-/* `rival` is NULL if there is none. */
-static void refuse(const char *option, const char *rival)
+/* Refuses two options together. Either is NULL if it was not given. */
+static void refuse(const char *option, const char *other)
 {
-    if (option && rival)
-        usage_error("%s cannot go with %s", option, rival);
+    if (option && other)
+        usage_error("%s cannot go with %s", option, other);
 }
 
 static const char *hits_option(const comparison_options *self)
@@ -199,7 +199,7 @@ adiag_status settle_with_scoring(const comparison_options *self, const adiag_sco
     TRY(check_statistics(self, values, error));
 
     adiag_filter wanted = self->filter;
-    if (!self->given.identity_of && self->format->follows_needle)
+    if (!self->given.identity_of && self->format->identity_follows_preset)
         wanted.identity_of = values->identity_of;
     adiag_align_options how = self->how;
     how.filter = &wanted;

@@ -1,5 +1,6 @@
 /* antidiag info: the version, and what this machine offers the engines. */
 #include "base/status.h"
+#include "cli/command_line.h"
 #include "cli/commands.h"
 #include "cli/invocation.h"
 

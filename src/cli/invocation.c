@@ -112,7 +112,7 @@ static void warn_of_false_name(const invocation *self)
 }
 
 /* Scripts read these lines: add to them, but change none. */
-static void report_usage(const invocation *self)
+static void print_figures(const invocation *self)
 {
     const adiag_usage *usage = adiag_context_usage(self->run.context);
     const double cells = usage->cells - self->run.repeated_cells;
@@ -148,12 +148,12 @@ int invocation_finish(invocation *self, adiag_status status, adiag_error *error)
     if (status == ADIAG_OK)
         warn_of_false_name(self);
     if (status == ADIAG_OK && self->options->verbose)
-        report_usage(self);
+        print_figures(self);
     if (status == ADIAG_ERROR_MEMORY && strstr(error->message, "budget")) {
         const adiag_error cause = *error;
         explain(error, "%.480s (--max-memory)", cause.message);
     }
-    const int exit_status = report(status, error);
+    const int exit_status = print_failure(status, error);
     adiag_context_free(self->run.context);
     return exit_status;
 }

@@ -1,7 +1,7 @@
 /* Hands the command line to a subcommand. */
 #include "base/numbers.h"
+#include "cli/command_line.h"
 #include "cli/commands.h"
-#include "cli/common_options.h"
 #include "cli/messages.h"
 #include "cli/option_values.h"
 
@@ -52,7 +52,7 @@ static void print_help(FILE *out)
 static void finish_printing(void)
 {
     if (fflush(stdout) != 0 || ferror(stdout))
-        _exit(report(ADIAG_ERROR_WRITE, &(adiag_error){"cannot write standard output"}));
+        _exit(print_failure(ADIAG_ERROR_WRITE, &(adiag_error){"cannot write standard output"}));
 }
 
 /* argp reorders the arguments, so the command gets a copy. */
@@ -62,7 +62,7 @@ static int run_command(const struct command *command, int argc, char **argv)
     snprintf(name, sizeof(name), "antidiag %s", command->name);
     char **copy = calloc((size_t)argc + 1, sizeof(*copy));
     if (!copy)
-        return report(ADIAG_ERROR_MEMORY, &(adiag_error){"out of memory"});
+        return print_failure(ADIAG_ERROR_MEMORY, &(adiag_error){"out of memory"});
     memcpy(copy, argv, (size_t)argc * sizeof(*copy));
     copy[0] = name;
     const int exit_status = command->run(argc, copy);

@@ -1,5 +1,6 @@
 /* antidiag matrix: the cells of one pair's DP matrices, as text, numbers or a heat map. */
 #include "base/status.h"
+#include "cli/command_line.h"
 #include "cli/commands.h"
 #include "cli/extension.h"
 #include "cli/invocation.h"
@@ -190,9 +191,9 @@ static adiag_status write_whole(const matrix_source *source, const matrix_option
     if (!values)
         return OUT_OF_MEMORY(error);
     adiag_results *results = NULL;
-    progress_part((progress_span){0, given->no_path ? 1 : 0.5});
+    progress_set_span((progress_span){0, given->no_path ? 1 : 0.5});
     adiag_status status = matrix_fetch(source, &view.window, values, error);
-    progress_part((progress_span){0.5, 1});
+    progress_set_span((progress_span){0.5, 1});
     if (status == ADIAG_OK && !given->no_path)
         status = find_path(source->resources->context, &view, &results, error);
     progress_erase();

@@ -14,11 +14,13 @@ void set_verbosity(verbosity level)
     chosen = level;
 }
 
+enum { MESSAGE_BYTES = 1024 };
+_Static_assert(sizeof(adiag_error) <= MESSAGE_BYTES, "an error must fit in a line");
+
 static void print_line(const char *prefix, const char *message)
 {
-    char cut[1024], line[sizeof(cut) * ESCAPE_GROWTH];
-    snprintf(cut, sizeof(cut), "%s", message);
-    *put_printable(line, cut) = '\0';
+    char line[MESSAGE_BYTES * ESCAPE_GROWTH];
+    *put_printable(line, message) = '\0';
     progress_pause();
     fprintf(stderr, "%s%s\n", prefix, line);
     progress_resume();
@@ -27,7 +29,7 @@ static void print_line(const char *prefix, const char *message)
 __attribute__((format(printf, 2, 0))) static void say(const char *prefix, const char *format,
                                                       va_list values)
 {
-    char message[1024];
+    char message[MESSAGE_BYTES];
     vsnprintf(message, sizeof(message), format, values);
     print_line(prefix, message);
 }
@@ -65,7 +67,7 @@ void usage_error(const char *format, ...)
     exit(EXIT_USAGE);
 }
 
-int report(adiag_status status, const adiag_error *error)
+int print_failure(adiag_status status, const adiag_error *error)
 {
     if (status == ADIAG_OK)
         return EXIT_SUCCESS;

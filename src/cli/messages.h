@@ -23,6 +23,6 @@ void detail(const char *format, ...) PRINTF_LIKE;
 /* Ends the program over a wrong command line; for use before anything is open. */
 _Noreturn void usage_error(const char *format, ...) PRINTF_LIKE;
 /* Prints the error, if the status is one, and returns the exit status that goes with it. */
-int report(adiag_status status, const adiag_error *error);
+int print_failure(adiag_status status, const adiag_error *error);
 
 #endif

@@ -2,6 +2,7 @@
  * in one piece and end in a later one. */
 #include "base/numbers.h"
 #include "base/status.h"
+#include "cli/command_line.h"
 #include "cli/commands.h"
 #include "cli/invocation.h"
 #include "cli/messages.h"
@@ -159,7 +160,7 @@ static adiag_status scan_table(table_scan *self, table_reader *reader, const cha
     const size_t budget = self->work->options->max_memory / (2 * sizeof(double));
     const size_t wanted =
         self->work->options->max_memory ? MIN(budget + 1, PIECE_VALUES) : PIECE_VALUES;
-    progress_part((progress_span){0, -1});
+    progress_set_span((progress_span){0, -1});
     do {
         TRY(reader->read(reader, wanted, &self->piece, error));
         TRY(scan_piece(self, error));

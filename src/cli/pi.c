@@ -1,5 +1,6 @@
 /* antidiag pi: a Monte Carlo estimate of pi, on one device or on both side by side. */
 #include "base/status.h"
+#include "cli/command_line.h"
 #include "cli/commands.h"
 #include "cli/invocation.h"
 #include "cli/messages.h"

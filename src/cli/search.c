@@ -1,5 +1,6 @@
 /* antidiag search: its own options and help. The rest it shares with align, in comparison.c. */
 #include "pipeline/search.h"
+#include "cli/command_line.h"
 #include "cli/commands.h"
 #include "cli/comparison.h"
 #include "cli/option_values.h"

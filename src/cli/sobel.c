@@ -1,6 +1,7 @@
 /* antidiag sobel: reads a picture or a table, and writes its edges. */
 #include "base/numbers.h"
 #include "base/status.h"
+#include "cli/command_line.h"
 #include "cli/commands.h"
 #include "cli/extension.h"
 #include "cli/invocation.h"

@@ -1,5 +1,5 @@
-/* A stream as UTF-8 text. UTF-16 is converted, the byte order mark is dropped, CRLF and CR become
- * '\n', and the last line gets the '\n' that it may lack. */
+/* A stream as UTF-8 text. UTF-16 and UTF-32 are converted, the byte order mark is dropped, CRLF and
+ * CR become '\n', and the last line gets the '\n' that it may lack. */
 #ifndef IO_TEXT_H
 #define IO_TEXT_H
 

@@ -8,9 +8,9 @@
 /* In a longer sequence a few codes hardly change the alignment. */
 enum { LONGEST_PROBE = 120, SAMPLED_RECORDS = 1000 };
 
-static record_name name_of(row_side side)
+static short_name name_of(row_side side)
 {
-    record_name name;
+    short_name name;
     snprintf(name.text, sizeof(name.text), "%s", side.name);
     return name;
 }

@@ -5,18 +5,18 @@
 
 #include "pipeline/result_batch.h"
 
-/* The caller sets the first two lines, which say what to look for, and zeroes the rest. */
+/* The caller sets the `check_` fields, which say what to look for, and zeroes the rest. */
 typedef struct run_advice {
     bool check_strand, check_codes;
     bool check_masks[2]; /* on the sides that have wildcards */
     size_t batches;
     adiag_strand_hint strand; /* a pair that scores higher on the reverse strand */
-    record_name strand_pair[2];
+    short_name strand_pair[2];
     bool has_codes; /* a sequence as short as a primer has ambiguity codes */
     int coded_side;
-    record_name coded;
-    record_name masked; /* one whose masked letters match everything, or "" */
-    bool top_cut;       /* a search left out hits for its limit alone */
+    short_name coded;
+    short_name masked; /* one whose masked letters match everything, or "" */
+    bool top_cut;      /* a search left out hits for its limit alone */
 } run_advice;
 
 /* Sees every batch before it is aligned, and looks at few enough to cost next to nothing. */

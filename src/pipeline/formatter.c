@@ -80,7 +80,7 @@ static void set_row(report_row *row, const formatter *self, const result_batch *
     row->secondary = chosen.secondary;
     if (chosen.alignment)
         row->target = result_target(results, chosen.alignment->target);
-    else if (results->in_step)
+    else if (results->paired)
         row->target = result_target(results, chosen.query);
     else if (results->sides[TARGET].count == 1 && self->report->target_count == 1)
         row->target = result_target(results, 0);
@@ -119,7 +119,7 @@ static size_t weight_of(const formatter *self, const result_batch *results, size
 
 static adiag_status plan_pages(formatter *self, format_job *work, adiag_error *error)
 {
-    /* The formats that take small rows show them all and alike, so millions need no plan. */
+    /* Rows without a CIGAR are all shown, and none is marked primary, so they need no choosing. */
     if (has_small_rows(self->how)) {
         work->page_count = DIVIDE_UP(result_count(work->results), SMALL_ROWS);
         return ADIAG_OK;

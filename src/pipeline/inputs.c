@@ -41,10 +41,9 @@ static adiag_status create_scoring(const input_settings *settings, adiag_alphabe
     return status;
 }
 
-static void note_circle(void *user, const char *input, const char *record)
+static void note_circle(void *user, const char *record)
 {
-    (void)input;
-    record_name *name = user;
+    short_name *name = user;
     snprintf(name->text, sizeof(name->text), "%s", record);
 }
 

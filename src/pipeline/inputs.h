@@ -6,7 +6,7 @@
 #include "pipeline/resources.h"
 
 enum { QUERY, TARGET };
-enum { PAIR_PATHS = 3 };
+enum { PAIR_PATHS = 3 }; /* the queries, the targets and a matrix */
 
 typedef struct input_settings {
     adiag_scoring_options scoring;
@@ -20,15 +20,15 @@ typedef struct input_settings {
     const char *paths[PAIR_PATHS]; /* the files that will be read, which no output may replace */
 } input_settings;
 
-typedef struct record_name {
+typedef struct short_name {
     char text[101]; /* cut if longer */
-} record_name;
+} short_name;
 
 /* Starts as {0}; close it whether or not it opened. */
 typedef struct inputs {
     sequence_source *sources[2]; /* QUERY and TARGET; NULL where there is no such argument */
     adiag_scoring *scoring;
-    record_name circular[2]; /* the first record marked so, or ""; set as the input is read */
+    short_name circular[2]; /* the first record marked so, or ""; set as the input is read */
 } inputs;
 
 /* With no arguments it makes only the scoring: for protein, unless the options say otherwise. */

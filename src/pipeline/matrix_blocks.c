@@ -63,7 +63,7 @@ static adiag_status stream_row_blocks(const matrix_source *self, const adiag_win
         block.first_column = window->first_column + done % columns;
         block.last_column = MIN(block.first_column + cells - 1, window->last_column);
         count = window_rows(&block) * window_columns(&block);
-        progress_part(
+        progress_set_span(
             (progress_span){(double)done / (double)total, (double)(done + count) / (double)total});
         TRY(matrix_fetch(self, &block, values, error));
         if (sink)

@@ -33,7 +33,8 @@ static block_slice next_queries(const pipeline *self, input_block *block, size_t
 
 /* ---- Every query with every target ---- */
 
-/* Whether a query's first row depends on its other rows. */
+/* Whether the format must know a query's best row, or that it has none, before it writes the first.
+ * If the targets come in pieces, that takes a pass of its own. */
 static bool needs_whole_query(const report_format *format)
 {
     return format->marks_primary || format->shows_unaligned_queries;
@@ -82,7 +83,7 @@ static adiag_status align_piece(pipeline *self, input_block *piece, void *state,
     const lone_query *lone = state;
     const result_batch results = {.sides = {lone->query, whole_block(piece)},
                                   .outscored = piece->records.first != lone->best_piece};
-    progress_part(span_within(slice_share(lone->query), piece->share));
+    progress_set_span(span_within(slice_share(lone->query), piece->share));
     return call_and_send(self, plain_call(self), results, error);
 }
 
@@ -110,7 +111,7 @@ static adiag_status align_block(pipeline *self, input_block *block, input_block 
             continue;
         }
         queries = next_queries(self, block, queries.first, targets->records.count, false);
-        progress_part(slice_share(queries));
+        progress_set_span(slice_share(queries));
         const result_batch results = {.sides = {queries, whole_block(targets)}};
         TRY(call_and_send(self, plain_call(self), results, error));
     }
@@ -191,7 +192,7 @@ static adiag_status start_both_readers(pipeline *self, adiag_error *error)
     return reader_rewind(&self->readers[TARGET], error);
 }
 
-adiag_status align_in_step(pipeline *self, adiag_error *error)
+adiag_status align_paired(pipeline *self, adiag_error *error)
 {
     TRY(start_both_readers(self, error));
     block_slice rest[2] = {{0}};
@@ -206,13 +207,13 @@ adiag_status align_in_step(pipeline *self, adiag_error *error)
         library_call call = plain_call(self);
         call.pairs = self->pairs.at;
         call.pair_count = count;
-        result_batch results = {.in_step = true};
+        result_batch results = {.paired = true};
         for (int side = QUERY; side <= TARGET; side++) {
             results.sides[side] = (block_slice){rest[side].block, rest[side].first, count};
             rest[side].first += count;
             rest[side].count -= count;
         }
-        progress_part(slice_share(results.sides[QUERY]));
+        progress_set_span(slice_share(results.sides[QUERY]));
         TRY(call_and_send(self, call, results, error));
         done += count;
     }
@@ -241,8 +242,8 @@ adiag_status align_all_vs_all(pipeline *self, adiag_error *error)
         const block_slice targets = {all, first, total - first};
         block_slice queries = next_queries(self, all, first, targets.count - 1, true);
         queries.count = MIN(queries.count, rows - first);
-        progress_part((progress_span){triangle_share(first, total),
-                                      triangle_share(first + queries.count, total)});
+        progress_set_span((progress_span){triangle_share(first, total),
+                                          triangle_share(first + queries.count, total)});
         TRY(call_and_send(self, call, (result_batch){.sides = {queries, targets}}, error));
         first += queries.count;
     }

@@ -6,7 +6,7 @@
 #include "pipeline/pipeline.h"
 
 adiag_status align_each_with_each(pipeline *self, adiag_error *error);
-adiag_status align_in_step(pipeline *self, adiag_error *error);
+adiag_status align_paired(pipeline *self, adiag_error *error);
 adiag_status align_all_vs_all(pipeline *self, adiag_error *error);
 
 #endif

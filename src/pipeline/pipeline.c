@@ -16,7 +16,7 @@ enum {
     KEPT_LETTERS = 1 << 30,
     /* The blocks of one input take up to a quarter of --max-memory, and a record's bookkeeping is
      * reckoned as this many letters. */
-    BUDGET_SHARE = 4,
+    BUDGET_DIVISOR = 4,
     RECORD_LETTERS = 128
 };
 
@@ -24,8 +24,8 @@ block_limits piece_limits(const pipeline *self, size_t letters, size_t ring)
 {
     const size_t budget = self->run->max_memory;
     if (budget) {
-        ring = MAX(MIN_RING, MIN(ring, budget / BUDGET_SHARE / letters));
-        letters = MAX(1, MIN(letters, budget / BUDGET_SHARE / ring));
+        ring = MAX(MIN_RING, MIN(ring, budget / BUDGET_DIVISOR / letters));
+        letters = MAX(1, MIN(letters, budget / BUDGET_DIVISOR / ring));
     }
     return (block_limits){DIVIDE_UP(letters, RECORD_LETTERS), letters, ring, letters};
 }
@@ -96,7 +96,7 @@ adiag_status call_library(pipeline *self, const library_call *call, result_batch
         result_target(results, 0).length != batch.targets[0].length)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "--circular needs a whole target, not a stretch");
     if (call->repeated)
-        progress_part((progress_span){0, 0});
+        progress_set_span((progress_span){0, 0});
     else
         TRY(advice_examine(&self->advice, run->context, self->in.scoring, results, &batch, error));
     const adiag_usage before = *adiag_context_usage(run->context);

@@ -13,7 +13,7 @@
 #include "pipeline/advice.h"
 #include "pipeline/writer.h"
 
-/* The caller fills in the first part and zeroes the rest. */
+/* The caller fills in the fields above the blank line and zeroes the rest. */
 typedef struct pipeline {
     run_resources *run;
     inputs in;

@@ -1,5 +1,6 @@
 #include "pipeline/progress.h"
 
+#include "base/monitor.h"
 #include "base/numbers.h"
 #include "io/output.h"
 
@@ -7,7 +8,6 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <time.h>
 #include <unistd.h>
 
 #define FIRST_DRAW_SECONDS 1.0
@@ -19,28 +19,21 @@ enum { BAR_CELLS = 30, LINE_BYTES = 128 };
 static struct {
     bool enabled;
     double started, next_draw;
-    progress_span part;
+    progress_span span;
     double done; /* never falls, though estimates do */
     unsigned frame;
-} bar = {.part = {0, 1}};
+} bar = {.span = {0, 1}};
 
 static atomic_bool showing;
 
-static double clock_seconds(void)
+static bool is_known(progress_span span)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+    return span.from >= 0 && span.to >= 0;
 }
 
-static bool is_known(progress_span part)
+static double point_in(progress_span span, double fraction)
 {
-    return part.from >= 0 && part.to >= 0;
-}
-
-static double point_in(progress_span part, double fraction)
-{
-    return part.from + fraction * (part.to - part.from);
+    return span.from + fraction * (span.to - span.from);
 }
 
 progress_span span_within(progress_span outer, progress_span inner)
@@ -53,7 +46,7 @@ progress_span span_within(progress_span outer, progress_span inner)
 void progress_enable(void)
 {
     bar.enabled = takes_escapes(stderr);
-    bar.started = clock_seconds();
+    bar.started = seconds_now();
     bar.next_draw = bar.started + FIRST_DRAW_SECONDS;
 }
 
@@ -72,7 +65,7 @@ static void compose(char line[LINE_BYTES], double elapsed)
     char cells[BAR_CELLS + 1] = {0}, spent[32], left[32];
     memset(cells, '-', BAR_CELLS);
     format_duration(spent, elapsed);
-    if (!is_known(bar.part)) {
+    if (!is_known(bar.span)) {
         cells[bar.frame++ % BAR_CELLS] = '#';
         snprintf(line, LINE_BYTES, "[%s]  %s so far", cells, spent);
         return;
@@ -98,8 +91,8 @@ static bool in_background(void)
 
 static void advance(double fraction)
 {
-    const double now = clock_seconds();
-    bar.done = MAX(bar.done, MIN(1, point_in(bar.part, fraction)));
+    const double now = seconds_now();
+    bar.done = MAX(bar.done, MIN(1, point_in(bar.span, fraction)));
     if (now < bar.next_draw || in_background())
         return;
     bar.next_draw = now + REDRAW_SECONDS;
@@ -109,12 +102,12 @@ static void advance(double fraction)
     fprintf(stderr, "\r%.*s\033[K", usable_columns(), line);
 }
 
-void progress_part(progress_span part)
+void progress_set_span(progress_span span)
 {
     if (!bar.enabled)
         return;
     flockfile(stderr);
-    bar.part = part;
+    bar.span = span;
     advance(0);
     funlockfile(stderr);
 }

@@ -7,16 +7,16 @@
 /* Until this is called, nothing is drawn. */
 void progress_enable(void);
 
-/* A part of some whole that runs from 0 to 1. It is unknown if either end is negative. */
+/* A stretch of some whole that runs from 0 to 1. It is unknown if either end is negative. */
 typedef struct progress_span {
     double from, to;
 } progress_span;
 
-/* A part of a part, as a part of the whole. */
+/* `inner`, which counts within `outer`, as a span of the whole. */
 progress_span span_within(progress_span outer, progress_span inner);
 
 /* The library calls that follow each cover this span of the run; without it, all of it. */
-void progress_part(progress_span part);
+void progress_set_span(progress_span span);
 /* An adiag_progress. */
 bool progress_callback(void *user, double fraction);
 

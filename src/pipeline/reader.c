@@ -17,7 +17,8 @@ static input_block *await_free_slot(block_reader *self, bool *waited)
 {
     pthread_mutex_lock(&self->lock);
     input_block *block = slot(self, self->filled);
-    /* The block taken last is still in hand. */
+    /* The slot holds block `filled - ring`. That is free once the driver has gone on to a later one
+     * and the writer has released it. */
     while (!self->stopped &&
            (block->users > 0 || (self->filled >= self->limits.ring &&
                                  self->filled - self->limits.ring + 1 >= self->taken))) {

@@ -1,11 +1,11 @@
 #include "pipeline/result_batch.h"
 
-progress_span slice_share(block_slice part)
+progress_span slice_share(block_slice slice)
 {
-    const double count = (double)part.block->records.count;
+    const double count = (double)slice.block->records.count;
     return span_within(
-        part.block->share,
-        (progress_span){(double)part.first / count, (double)(part.first + part.count) / count});
+        slice.block->share,
+        (progress_span){(double)slice.first / count, (double)(slice.first + slice.count) / count});
 }
 
 adiag_batch result_batch_input(const result_batch *self)

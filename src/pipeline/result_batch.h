@@ -16,7 +16,7 @@ typedef struct result_batch {
     block_slice sides[2];      /* QUERY and TARGET, which the alignments' indices count in */
     running_top *top;          /* the targets instead, after a search in pieces */
     adiag_results *alignments; /* by query; without them, the scores in `top` or nothing */
-    bool in_step;              /* query i meets only target i */
+    bool paired;               /* query i meets only target i */
     /* A call with very many hits gives them in parts. All but the last are unfinished, and only
      * borrow `top`. The queries before `first_query` have had rows in an earlier part. */
     bool unfinished;
@@ -30,7 +30,7 @@ static inline block_slice whole_block(input_block *block)
 }
 
 /* The slice's share of its whole input. */
-progress_span slice_share(block_slice part);
+progress_span slice_share(block_slice slice);
 
 adiag_batch result_batch_input(const result_batch *self);
 size_t result_count(const result_batch *self);

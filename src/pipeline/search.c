@@ -36,16 +36,17 @@ static adiag_status rank_piece(pipeline *self, input_block *piece, void *state, 
     }
     /* The library refuses to score without tracing if a filter needs the alignment's columns. */
     how.score_only = true;
-    how.score_only = adiag_check_options(self->in.scoring, &how, NULL, NULL) == ADIAG_OK;
+    if (adiag_check_options(self->in.scoring, &how, NULL, NULL) != ADIAG_OK)
+        how.score_only = false;
 
-    result_batch part = {.sides = {whole->sides[QUERY], whole_block(piece)}};
-    const adiag_batch batch = result_batch_input(&part);
-    progress_part(span_within(slice_share(part.sides[QUERY]), piece->share));
-    TRY(advice_examine(&self->advice, self->run->context, self->in.scoring, &part, &batch, error));
-    TRY(adiag_search(self->run->context, self->in.scoring, &batch, &how, &part.alignments, error));
+    result_batch found = {.sides = {whole->sides[QUERY], whole_block(piece)}};
+    const adiag_batch batch = result_batch_input(&found);
+    progress_set_span(span_within(slice_share(found.sides[QUERY]), piece->share));
+    TRY(advice_examine(&self->advice, self->run->context, self->in.scoring, &found, &batch, error));
+    TRY(adiag_search(self->run->context, self->in.scoring, &batch, &how, &found.alignments, error));
     const adiag_status status =
-        running_top_add(whole->top, part.alignments, &piece->records, error);
-    result_batch_free(&part);
+        running_top_add(whole->top, found.alignments, &piece->records, error);
+    result_batch_free(&found);
     return status;
 }
 
@@ -98,7 +99,7 @@ static adiag_status search_block(pipeline *self, input_block *block, input_block
         queries.count = MIN(*size, block->records.count - queries.first);
         const size_t before = self->rows_sent;
         if (whole) {
-            progress_part(slice_share(queries));
+            progress_set_span(slice_share(queries));
             TRY(call_and_send(self, (library_call){.function = adiag_search, .how = self->how},
                               (result_batch){.sides = {queries, whole_block(whole)}}, error));
         } else {

@@ -154,9 +154,9 @@ static void note_warning(void *user, const char *message)
     *warnings = formatted("%s[%s] ", *warnings, strstr(message, ": ") + 2);
 }
 
-static void note_circle(void *user, const char *input, const char *record)
+static void note_circle(void *user, const char *record)
 {
-    note_warning(user, formatted("%s: %s is circular", input, record));
+    note_warning(user, formatted("input: %s is circular", record));
 }
 
 const char *read_path(const char *path, reading how)

@@ -7,14 +7,14 @@
 #include <htslib/khash_str2int.h>
 #include <stdlib.h>
 
-/* A path is kept as straight segments, which stray from it by at most this share of the shorter
- * sequence: less than a pixel. */
-enum { STRAY_SHARE = 2000 };
+/* A path is kept as straight segments, which stray from it by at most the shorter sequence's length
+ * over this: less than a pixel. */
+enum { STRAY_DIVISOR = 2000 };
 
 typedef struct gathered_plot {
     dot_plot plot;
     void *target_by_name; /* htslib's table; its keys belong to the plot */
-    size_t query;         /* the number of the plot's last */
+    size_t query;         /* the number in its file of the last query on the plot */
 } gathered_plot;
 
 static adiag_status add_sequence(plot_axis *axis, const row_side *side, bool shown,
@@ -72,7 +72,7 @@ static adiag_status add_path(dot_plot *plot, const report_row *row, uint32_t tar
 {
     const adiag_alignment *found = row->alignment;
     const int64_t most_stray =
-        (int64_t)(MIN(row->query.sequence.length, row->target.sequence.length) / STRAY_SHARE);
+        (int64_t)(MIN(row->query.sequence.length, row->target.sequence.length) / STRAY_DIVISOR);
     const int32_t direction = found->reverse ? -1 : 1;
     plot_point at = {(int32_t)found->target_start,
                      (int32_t)(found->reverse ? found->query_end : found->query_start)};

@@ -25,7 +25,6 @@ typedef struct pretty_rows {
     gapped_row query, target;
     const char *marks;
     adiag_columns counts;
-
     size_t number_width;
 } pretty_rows;
 
@@ -207,6 +206,6 @@ static adiag_status prepare(alignment_report *report, adiag_error *error)
 
 const report_format pretty_report = {.name = "pretty",
                                      .allows_score_only = true,
-                                     .follows_needle = true,
+                                     .identity_follows_preset = true,
                                      .begin = prepare,
                                      .row = add_row};

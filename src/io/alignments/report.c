@@ -148,7 +148,7 @@ void report_warn(const alignment_report *self, const char *format, ...)
     vsnprintf(warning.message, sizeof(warning.message), format, values);
     va_end(values);
     if (self->warn)
-        self->warn(self->user, warning.message);
+        self->warn(NULL, warning.message);
 }
 
 void report_free(alignment_report *self)

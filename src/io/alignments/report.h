@@ -67,7 +67,7 @@ typedef struct report_page {
     } sam;
 } report_page;
 
-/* The caller fills in the first part and zeroes the rest. */
+/* The caller fills in the fields above the blank line and zeroes the rest. */
 typedef struct alignment_report {
     const report_format *format;
     output *out;
@@ -79,9 +79,8 @@ typedef struct alignment_report {
     adiag_identity_of identity_of;
     int mapq;
     char *const *command_line;
-    const char *query_header;                      /* the queries' @RG lines; may be NULL */
+    const char *read_groups;                       /* the queries' @RG lines; may be NULL */
     void (*warn)(void *user, const char *message); /* may be NULL */
-    void *user;
 
     uint64_t target_count, target_letters;
     bool begun;
@@ -95,16 +94,16 @@ struct report_format {
 
     /* What it needs of a run, and which options it follows. */
     bool allows_score_only, needs_statistics, dna_only, all_vs_all;
-    bool binary;         /* not for a terminal */
-    bool bgzf;           /* always compressed */
-    bool has_columns;    /* follows `columns` */
-    bool follows_needle; /* its identity is by default that of the preset's own tool */
-    bool marks_primary;  /* follows `secondary` and `mapq` */
+    bool binary;                  /* not for a terminal */
+    bool bgzf;                    /* always compressed */
+    bool has_columns;             /* follows `columns` */
+    bool identity_follows_preset; /* by default it counts identity as the preset's tool does */
+    bool marks_primary;           /* follows `secondary` and `mapq` */
 
     /* Which rows it has. */
     bool omits_empty;             /* none for an alignment of no columns */
     bool maps_reads;              /* a query has one primary row, or else an unmapped one */
-    bool shows_unaligned_queries; /* one with no alignment for a query that has no other */
+    bool shows_unaligned_queries; /* a query with no alignment gets a row without one */
 
     /* A format has `row` or `gather`, and the rest may be NULL. One with `targets` needs them all
      * before its first row. */

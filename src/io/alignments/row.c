@@ -77,16 +77,6 @@ char *put_name(char *out, const alignment_report *report, const char *name)
     return report->out->terminal ? put_printable(out, name) : stpcpy(out, name);
 }
 
-char *put_score(char *out, double score)
-{
-    const uint64_t hundredths = (uint64_t)(fabs(score) * 100 + 0.5);
-    if (score < 0)
-        *out++ = '-';
-    if (hundredths % 100 == 0)
-        return put_count(out, hundredths / 100);
-    return put_hundredths(out, hundredths) - (hundredths % 10 == 0);
-}
-
 uint64_t percent_hundredths(adiag_fraction share)
 {
     const size_t part = share.part, whole = share.whole;

@@ -5,6 +5,7 @@
 #define IO_ALIGNMENTS_ROW_H
 
 #include "io/alignments/report.h"
+#include "io/digits.h"
 
 #include <string.h>
 
@@ -65,33 +66,10 @@ static inline size_t cigar_room(const adiag_alignment *alignment)
     return alignment->cigar_length * ADIAG_RUN_BYTES;
 }
 
-static inline char *put_char(char *out, char character)
-{
-    *out = character;
-    return out + 1;
-}
-
-static inline char *put_count(char *out, uint64_t count)
-{
-    char *end = out + 1;
-    for (uint64_t rest = count; rest >= 10; rest /= 10)
-        end++;
-    for (char *digit = end; digit > out; count /= 10)
-        *--digit = (char)('0' + count % 10);
-    return end;
-}
-
 /* A tab and a number. */
 static inline char *put_field(char *out, uint64_t count)
 {
     return put_count(put_char(out, '\t'), count);
-}
-
-static inline char *put_hundredths(char *out, uint64_t hundredths)
-{
-    out = put_char(put_count(out, hundredths / 100), '.');
-    out = put_char(out, (char)('0' + hundredths / 10 % 10));
-    return put_char(out, (char)('0' + hundredths % 10));
 }
 
 /* FIRST-LAST */
@@ -102,8 +80,6 @@ static inline char *put_span(char *out, row_span span)
 
 /* As it was read, but with control codes escaped on a terminal. */
 char *put_name(char *out, const alignment_report *report, const char *name);
-/* With no more decimals than it has. */
-char *put_score(char *out, double score);
 /* With two decimals; 0.00 of nothing. */
 char *put_percent(char *out, adiag_fraction share);
 uint64_t percent_hundredths(adiag_fraction share);

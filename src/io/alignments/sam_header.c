@@ -103,7 +103,7 @@ static bool add_program(const alignment_report *report)
 adiag_status finish_sam_header(const alignment_report *report, const char **text,
                                adiag_error *error)
 {
-    const char *groups = report->query_header;
+    const char *groups = report->read_groups;
     if (groups && *groups && sam_hdr_add_lines(report->state, groups, 0) != 0)
         return FAIL(error, ADIAG_ERROR_FORMAT,
                     "an @RG line of the queries is malformed, or has no ID");

@@ -94,15 +94,14 @@ static bool set_fields(const alignment_report *report, const report_row *row, ad
  * sequenced, so they hold on either strand, but not once letters are clipped hard. */
 static void keep_tags(const row_side *query, bam1_t *record)
 {
-    static const char *const modifications[] = {"MM", "ML", "MN", "Mm", "Ml"};
     const read_fields kept = fields_of(query);
     if (kept.tags_size == 0)
         return;
     memcpy(record->data + record->l_data, kept.tags, kept.tags_size);
     record->l_data += (int)kept.tags_size;
-    for (size_t i = 0; (size_t)record->core.l_qseq < query->length && i < COUNT_OF(modifications);
-         i++) {
-        uint8_t *tag = bam_aux_get(record, modifications[i]);
+    const bool clipped = (size_t)record->core.l_qseq < query->length;
+    for (const char *name = MODIFICATION_TAGS; clipped && *name; name += strlen("MM*")) {
+        uint8_t *tag = bam_aux_get(record, name);
         if (tag)
             bam_aux_del(record, tag);
     }

@@ -1,6 +1,6 @@
 #include "io/plots/matrix_view.h"
 
-#include "io/alignments/row.h"
+#include "io/digits.h"
 
 const char *matrix_title(adiag_show show)
 {

@@ -5,6 +5,10 @@
 #include "base/memory.h"
 #include "io/byte_buffer.h"
 
+/* The tags of base modifications, which hold only while a read keeps its first base. Each name is
+ * followed by a '*', for any type. */
+#define MODIFICATION_TAGS "MM*ML*MN*Mm*Ml*"
+
 /* What a read from SAM or BAM keeps for a new alignment. */
 typedef struct read_fields {
     uint16_t flags;      /* those that describe the read: paired, first, last, failed, duplicate */

@@ -160,8 +160,7 @@ static adiag_status check_bare_letters(const parser *self, adiag_error *error)
     if (seems_several_sequences(in->next, in->next + MIN(in->end - in->next, BARE_SAMPLE)))
         parser_warn(self,
                     "%s: there is no '>' header, so its lines are joined: all of it is read as one "
-                    "sequence, though "
-                    "it seems to hold a name or several sequences",
+                    "sequence, though it seems to hold a name or several sequences",
                     in->name);
     return ADIAG_OK;
 }

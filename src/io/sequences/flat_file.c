@@ -221,6 +221,6 @@ adiag_status read_flat_file(parser *self, adiag_error *error)
     TRY(check_length(self, &opening, gaps, number, error));
     if (opening.circular && self->options->marked_circular &&
         parser_is_first(self, WARNED_CIRCULAR))
-        self->options->marked_circular(self->options->user, in->name, record_name(self));
+        self->options->marked_circular(self->options->user, record_name(self));
     return record_end(self, false, error);
 }

@@ -9,9 +9,8 @@
 #include "io/text.h"
 
 enum { HEADER_LIMIT = 1 << 20 };
-#define LINE_LIMIT                                                                \
-    ((size_t)2 * ADIAG_MAX_LENGTH + HEADER_LIMIT) /* of a line that is held whole \
-                                                   */
+/* Of a line that is held whole, such as a SAM record with its letters and qualities. */
+#define LINE_LIMIT ((size_t)2 * ADIAG_MAX_LENGTH + HEADER_LIMIT)
 
 /* The letters or the qualities of the record being read. */
 typedef struct field_buffer {

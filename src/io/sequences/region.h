@@ -1,8 +1,8 @@
-/* Regions as samtools writes them, and finding a region's record through a faidx index. */
+/* Regions as samtools writes them. */
 #ifndef IO_SEQUENCES_REGION_H
 #define IO_SEQUENCES_REGION_H
 
-#include "io/stream.h"
+#include <antidiag/antidiag.h>
 
 /* A name may itself hold a colon, so it takes the records to tell what NAME:FROM-TO means. */
 typedef struct sequence_region {
@@ -22,12 +22,5 @@ adiag_status region_refuse_missing(const sequence_region *self, const char *inpu
                                    adiag_error *error);
 adiag_status region_refuse_ambiguous(const sequence_region *self, const char *input,
                                      adiag_error *error);
-
-/* Whether there is one, and it is no older than the file. */
-bool region_has_index(const char *path);
-/* Restarts the stream where PATH.fai, with PATH.gzi for BGZF, says that the region's record has
- * its header. That is only a hint: an index can be stale. False when the index does not help,
- * and the stream may then be anywhere. */
-bool region_seek(const sequence_region *self, const char *path, stream *input);
 
 #endif

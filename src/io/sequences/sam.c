@@ -1,6 +1,6 @@
 /* SAM and BAM as reads: the primary records, turned back to the strand that was sequenced.
- * htslib's readers are not used: they give no cause for a bad record, need
- * a SAM header, which `samtools view` leaves out, and allocate whatever a damaged BAM claims. */
+ * htslib's readers are not used: they give no cause for a bad record, need a SAM header, which
+ * `samtools view` leaves out, and allocate whatever a damaged BAM claims. */
 #include "base/numbers.h"
 #include "base/status.h"
 #include "io/sequences/letters.h"

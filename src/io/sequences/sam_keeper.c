@@ -43,7 +43,6 @@ static const char old_alignment_tags[] =
     "X0iX1iXAZXGiXMiXNiXOiXSiXSAXTAYSiYTZZSiZSf" /* BWA, Bowtie 2, HISAT2, antidiag */
     "cgZcmicsZctZdefdvfmsinnirlis1is2itpAtsAzdi" /* minimap2, samtools fixmate */
     "jIBjMBnMi";                                 /* STAR */
-static const char modification_tags[] = "ML*MM*MN*Ml*Mm*";
 
 static bool is_listed(const char *list, const char *tag)
 {
@@ -104,7 +103,7 @@ adiag_status keep_bam_tags(parser *self, const char *tags, size_t size, bool who
             break;
         }
         if (!is_listed(old_alignment_tags, tags) &&
-            (whole || !is_listed(modification_tags, tags)) &&
+            (whole || !is_listed(MODIFICATION_TAGS, tags)) &&
             !byte_buffer_append(&self->block->storage.tags, tags, AT_VALUE + value))
             return OUT_OF_MEMORY(error);
         tags += AT_VALUE + value;

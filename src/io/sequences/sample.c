@@ -4,27 +4,28 @@
 #include "base/status.h"
 #include "io/sequences/letters.h"
 
-/* A pipe cannot be read again, so the text is held. Long headers must not make that much. */
-enum { ENOUGH_TEXT = 1 << 20, /* once there are any letters */ MOST_TEXT = 64 << 20 };
+/* A pipe cannot be read again, so the sampled text is held. Where headers take most of it, sampling
+ * stops after ENOUGH_TEXT bytes, or after MOST_TEXT if there has been no letter yet. */
+enum { ENOUGH_TEXT = 1 << 20, MOST_TEXT = 64 << 20 };
 
 /* Parses the window alone, with a copy of the parser, so that nothing is used up. */
 static adiag_status sample_window(const parser *original, bool is_whole, sequence_block *sample,
                                   adiag_error *error)
 {
     const sequence_options silent = {0};
-    parser trial = *original;
-    trial.text.decoder = NULL;
-    trial.options = &silent;
-    trial.region = NULL;
-    trial.keeper = NULL;
-    parser_open_block(&trial, sample);
+    parser copy = *original;
+    copy.text.decoder = NULL;
+    copy.options = &silent;
+    copy.region = NULL;
+    copy.keeper = NULL;
+    parser_open_block(&copy, sample);
     adiag_status status = ADIAG_OK;
-    while (status == ADIAG_OK && !trial.ended && sample->letters < ADIAG_SAMPLE_LETTERS) {
+    while (status == ADIAG_OK && !copy.ended && sample->letters < ADIAG_SAMPLE_LETTERS) {
         sample->count = sample->storage.names.size = 0; /* only the letters are wanted */
-        status = trial.read_record(&trial, error);
+        status = copy.read_record(&copy, error);
     }
-    const bool cut_by_window = !is_whole && trial.text.end - trial.text.next < LONGEST_BLANK;
-    parser_stop(&trial);
+    const bool cut_by_window = !is_whole && copy.text.end - copy.text.next < LONGEST_BLANK;
+    parser_stop(&copy);
     return cut_by_window && status == ADIAG_ERROR_FORMAT ? ADIAG_OK : status;
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
+#include "io/sequences/faidx.h"
 #include "io/sequences/sam_keeper.h"
 #include "io/sequences/sample.h"
 #include "io/sequences/spool.h"
@@ -10,9 +11,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum {
-    TEXT_PER_RECORD = 64
-}; /* bytes of names and tags that are not held against a block's letters */
+/* The bytes of names and tags that a record may have before they count as letters of its block. */
+enum { TEXT_PER_RECORD = 64 };
 
 struct sequence_source {
     const char *path; /* NULL for a literal */
@@ -202,7 +202,7 @@ static bool read_indexed(sequence_source *self, sequence_block *block)
     reset_parser(self);
     open_block(self, block);
     reader->read_record = read_fasta;
-    reader->ended = region_seek(&self->region, self->path, self->input) &&
+    reader->ended = faidx_seek(&self->region, self->path, self->input) &&
                     text_open(&reader->text, self->input, &ignored) == ADIAG_OK &&
                     *reader->text.next == '>' && read_fasta(reader, &ignored) == ADIAG_OK &&
                     block->count == 1;
@@ -213,7 +213,7 @@ static bool read_indexed(sequence_source *self, sequence_block *block)
 static adiag_status read_region(sequence_source *self, sequence_block *block, adiag_error *error)
 {
     parser *reader = &self->parser;
-    if (reader->read_record == read_fasta && !is_pipe(self) && region_has_index(self->path)) {
+    if (reader->read_record == read_fasta && !is_pipe(self) && faidx_is_current(self->path)) {
         if (read_indexed(self, block))
             return ADIAG_OK;
         const sequence_options options = self->options;

@@ -17,7 +17,7 @@ typedef struct sequence_options {
     bool keep_sam_fields; /* mate flags, tags and read groups */
     /* Either may be NULL. The second is told of the first record that is marked circular. */
     void (*warn)(void *user, const char *message);
-    void (*marked_circular)(void *user, const char *input, const char *record);
+    void (*marked_circular)(void *user, const char *record);
     void *user;
 } sequence_options;
 

@@ -1,0 +1,130 @@
+#include "io/sequences/faidx.h"
+
+#include "base/numbers.h"
+
+#include <htslib/hts_endian.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static FILE *open_index(const char *path, const char *extension)
+{
+    char name[PATH_MAX];
+    const int length = snprintf(name, sizeof name, "%s.%s", path, extension);
+    return length < (int)sizeof name ? fopen(name, "re") : NULL;
+}
+
+bool faidx_is_current(const char *path)
+{
+    FILE *index = strcmp(path, "-") == 0 ? NULL : open_index(path, "fai");
+    if (!index)
+        return false;
+    struct stat indexed, made;
+    const bool known = stat(path, &indexed) == 0 && fstat(fileno(index), &made) == 0;
+    fclose(index);
+    if (!known || made.st_mtim.tv_sec != indexed.st_mtim.tv_sec)
+        return known && made.st_mtim.tv_sec > indexed.st_mtim.tv_sec;
+    return made.st_mtim.tv_nsec >= indexed.st_mtim.tv_nsec;
+}
+
+/* The last BGZF block that starts at or before an offset in the text. */
+static bool find_block(const char *path, uint64_t offset, uint64_t *stored, uint64_t *start)
+{
+    FILE *index = open_index(path, "gzi");
+    if (!index)
+        return false;
+    uint8_t entry[16];
+    *stored = *start = 0;
+    const bool has_count = fread(entry, 8, 1, index) == 1;
+    while (fread(entry, sizeof entry, 1, index) == 1 && le_to_u64(entry + 8) <= offset) {
+        *stored = le_to_u64(entry);
+        *start = le_to_u64(entry + 8);
+    }
+    fclose(index);
+    return has_count;
+}
+
+static bool seek_text(stream *input, const char *path, uint64_t offset)
+{
+    adiag_error ignored;
+    uint64_t stored = offset, start = offset;
+    if (stream_is_compressed(input) && !find_block(path, offset, &stored, &start))
+        return false;
+    if (stored > INT64_MAX / 2 || stream_restart(input, stored, &ignored) != ADIAG_OK)
+        return false;
+    char skipped[STREAM_PEEK];
+    for (size_t count = 1; start < offset && count; start += count)
+        if (stream_read(input, skipped, MIN(offset - start, sizeof skipped), &count, &ignored) !=
+            ADIAG_OK)
+            return false;
+    return start == offset;
+}
+
+/* A line of the index. */
+typedef struct index_entry {
+    const char *name;
+    uint64_t start, end; /* of its letters in the text */
+} index_entry;
+
+static index_entry parse_entry(char *line)
+{
+    enum { LENGTH, OFFSET, LINE_LETTERS, LINE_BYTES, NUMBERS };
+    index_entry entry = {.name = strsep(&line, "\t")};
+    uint64_t numbers[NUMBERS] = {0};
+    for (size_t i = 0; i < NUMBERS && line; i++)
+        numbers[i] = strtoull(line, &line, 10);
+    const uint64_t width = MAX(numbers[LINE_LETTERS], 1);
+    entry.start = numbers[OFFSET];
+    entry.end =
+        entry.start + numbers[LENGTH] / width * numbers[LINE_BYTES] + numbers[LENGTH] % width;
+    return entry;
+}
+
+/* Whether the entry's header, and no other, lies between `from` and its letters. If so, `from`
+ * moves to it. */
+static bool find_header(stream *input, const char *path, const index_entry *entry, uint64_t *from)
+{
+    char between[STREAM_PEEK + 1];
+    const uint64_t size = entry->start - *from;
+    size_t count;
+    adiag_error ignored;
+    if (size > STREAM_PEEK || !seek_text(input, path, *from) ||
+        stream_read(input, between, size, &count, &ignored) != ADIAG_OK || count < size)
+        return false;
+    between[size] = '\0';
+    const char *header = between + strspn(between, " \t\r\n");
+    if (*header != '>' || strchr(header, '\n') != between + size - 1)
+        return false;
+    const char *name = header + 1 + strspn(header + 1, " \t");
+    *from += (uint64_t)(header - between);
+    const size_t length = strcspn(name, " \t\r\n");
+    return length == strlen(entry->name) && memcmp(name, entry->name, length) == 0;
+}
+
+/* A record of the same name may have come in above since the index was made. The headers above are
+ * therefore checked, up to a number that keeps the index quicker than reading the file. */
+bool faidx_seek(const sequence_region *region, const char *path, stream *input)
+{
+    enum { MOST_CHECKED = 64 };
+    FILE *index = open_index(path, "fai");
+    if (!index)
+        return false;
+    char *line = NULL;
+    size_t capacity = 0, matches = 0;
+    uint64_t header = 0;
+    bool agrees = true;
+    for (size_t number = 0; agrees && getline(&line, &capacity, index) > 0; number++) {
+        const index_entry entry = parse_entry(line);
+        const bool is_match = region_matches(region, entry.name) != REGION_OTHER;
+        if (matches == 0 && (is_match || number < MOST_CHECKED))
+            agrees = find_header(input, path, &entry, &header);
+        matches += is_match;
+        header = matches ? header : entry.end;
+    }
+    const bool complete = feof(index);
+    free(line);
+    fclose(index);
+    return agrees && complete && matches == 1 && seek_text(input, path, header);
+}
