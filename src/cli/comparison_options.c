@@ -93,9 +93,9 @@ static char *complete_help(int key, const char *text, void *input)
 static void parse_part(comparison_options *self, const char *value)
 {
     const char *slash = strchr(value, '/');
-    if (!slash)
-        usage_error("--part needs K/N, such as 3/16, not '%s'", value);
     char part[32];
+    if (!slash || (size_t)(slash - value) >= sizeof(part))
+        usage_error("--part needs K/N, such as 3/16, not '%s'", value);
     snprintf(part, sizeof(part), "%.*s", (int)(slash - value), value);
     self->parts = (uint32_t)parse_count("--part", slash + 1, 1, UINT32_MAX);
     self->part = (uint32_t)parse_count("--part", part, 1, self->parts);

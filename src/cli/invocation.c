@@ -93,9 +93,9 @@ adiag_status expect_binary_output(invocation *self, const char *what, adiag_erro
 static void warn_of_false_name(const invocation *self)
 {
     static const char *const promises[] = {
-        "gz",    "bgz",   "bz2", "xz",  "zst", "zip", "cram", "bcf",   "npz", "xlsx",
-        "pdf",   "svg",   "jpg", "csv", "maf", "bed", "gff",  "gff3",  "gtf", "psl",
-        "chain", "delta", "sto", "phy", "nex", "xml", "html", "fastq", "fq"};
+        "gz",  "bgz", "bz2", "xz",  "zst",  "zip",   "cram", "bcf", "npz", "xlsx",  "pdf",
+        "svg", "jpg", "csv", "maf", "bed",  "gff",   "gff3", "gtf", "psl", "chain", "delta",
+        "sto", "phy", "nex", "xml", "html", "fastq", "fq",   "bam", "png", "npy"};
     const char *given = self->options->output;
     char path[PATH_MAX];
     snprintf(path, sizeof(path), "%s", given ? given : "");

@@ -225,5 +225,11 @@ def test_plain_text_under_a_false_name_is_pointed_out(tmp_path, name, file):
     assert (tmp_path / file).read_text() == run(name, HBA, HBB)
 
 
+@pytest.mark.parametrize("file", ["a.bam", "a.png", "a.npy"])
+def test_a_chosen_format_under_the_name_of_a_binary_one_is_pointed_out(tmp_path, file):
+    done = attempt("align", "-f", "paf", "-o", tmp_path / file, HBA, HBB)
+    assert done.returncode == 0 and f"{file} holds plain text in the paf".encode() in done.stderr
+
+
 def test_a_false_name_is_seen_under_compression(tmp_path):
     assert b"in spite of its .maf" in attempt("align", "-o", tmp_path / "a.maf.gz", HBA, HBB).stderr

@@ -44,6 +44,7 @@ WRONG_COMMAND_LINES = [
     ("align --paired --all-vs-all globins.fa", "cannot go with --paired"),
     ("align --part 5/4 hba.fa hbb.fa", "--part needs a whole number from 1 to 4"),
     ("align --part 0/4 hba.fa hbb.fa", "--part needs a whole number from 1 to 4"),
+    (f"align --part {12:032}/20 hba.fa hbb.fa", "--part needs K/N"),
     ("align --part 2 hba.fa hbb.fa", "--part needs K/N"),
     ("align --part 1/2 --paired hba.fa hbb.fa", "--part cannot go with --paired"),
     ("align --all-vs-all hba.fa hbb.fa", "exactly one file"),
