@@ -47,12 +47,12 @@ static chosen_row *choose_for_query(const formatter *self, const result_batch *r
             best = out;
         out++;
     }
-    if (results->outscored)
+    if (results->lacks_primary)
         return out;
     if (best)
         best->secondary = false;
-    if (out == first && query >= results->first_query &&
-        (format->maps_reads || format->shows_unaligned_queries))
+    if (out == first && (format->maps_reads || format->shows_unaligned_queries) &&
+        result_query(results, query).number >= self->next_query)
         *out++ = (chosen_row){NULL, query, false};
     return out;
 }
@@ -69,6 +69,8 @@ static size_t choose_rows(formatter *self, const result_batch *results)
     chosen_row *out = self->rows.at;
     for (size_t next = 0; query < end; query++)
         out = choose_for_query(self, results, query, &next, out);
+    if (out > self->rows.at)
+        self->next_query = result_query(results, out[-1].query).number + 1;
     return (size_t)(out - self->rows.at);
 }
 

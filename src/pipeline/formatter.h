@@ -22,6 +22,7 @@ typedef struct formatter {
     GROWABLE(chosen_row) rows;
     GROWABLE(report_row) parts; /* the same rows in full, under a split */
     GROWABLE(size_t) cuts;      /* page k is rows cuts[k] to cuts[k + 1] */
+    size_t next_query;          /* the number after that of the last query that has had a row */
 } formatter;
 
 adiag_status formatter_start(formatter *self, alignment_report *report,

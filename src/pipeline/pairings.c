@@ -33,20 +33,13 @@ static block_slice next_queries(const pipeline *self, input_block *block, size_t
 
 /* ---- Every query with every target ---- */
 
-/* Whether the format must know a query's best row, or that it has none, before it writes the first.
- * If the targets come in pieces, that takes a pass of its own. */
-static bool needs_whole_query(const report_format *format)
-{
-    return format->marks_primary || format->shows_unaligned_queries;
-}
-
 /* A query that goes over the targets by itself, because they come in pieces. */
 typedef struct lone_query {
     const pipeline *owner;
     block_slice query;
-    size_t piece; /* the one in hand, by its first record */
-    size_t best_piece;
-    double best_score; /* -INFINITY while there is no row */
+    size_t piece;      /* the one in hand, by its first record */
+    size_t best_piece; /* SIZE_MAX while there is no row, or if the format marks no primary one */
+    double best_score;
 } lone_query;
 
 static adiag_status note_best_score(void *user, adiag_results *rows, adiag_error *error)
@@ -82,22 +75,25 @@ static adiag_status align_piece(pipeline *self, input_block *piece, void *state,
 {
     const lone_query *lone = state;
     const result_batch results = {.sides = {lone->query, whole_block(piece)},
-                                  .outscored = piece->records.first != lone->best_piece};
+                                  .lacks_primary = piece->records.first != lone->best_piece};
     progress_set_span(span_within(slice_share(lone->query), piece->share));
     return call_and_send(self, plain_call(self), results, error);
 }
 
+/* To mark the primary row takes a pass of its own, which finds the piece that has it. */
 static adiag_status align_lone_query(pipeline *self, block_slice query, adiag_error *error)
 {
-    lone_query lone = {.owner = self, .query = query, .best_score = -INFINITY};
-    if (needs_whole_query(self->report.format)) {
+    const report_format *format = self->report.format;
+    lone_query lone = {
+        .owner = self, .query = query, .best_piece = SIZE_MAX, .best_score = -INFINITY};
+    if (format->marks_primary)
         TRY(visit_targets(self, find_best_piece, &lone, error));
-        if (isinf(lone.best_score))
-            return send_results(self, &(result_batch){.sides = {query}}, ADIAG_OK, error);
-    } else if (self->report.format->targets && !self->targets_counted) {
+    else if (format->targets && !self->targets_counted)
         TRY(visit_targets(self, NULL, NULL, error));
-    }
-    return visit_targets(self, align_piece, &lone, error);
+    if (!format->marks_primary || lone.best_piece != SIZE_MAX)
+        TRY(visit_targets(self, align_piece, &lone, error));
+    /* A batch of no alignments gives the query its unaligned row, if it has had no other. */
+    return send_results(self, &(result_batch){.sides = {query}}, ADIAG_OK, error);
 }
 
 /* `targets` holds them all, or is NULL. */
@@ -130,7 +126,7 @@ adiag_status align_each_with_each(pipeline *self, adiag_error *error)
     if (!block)
         return visit_for_header(self, error);
     const bool several_passes = block->records.count > 1 || !reader_is_one_block(queries) ||
-                                needs_whole_query(format) || format->targets;
+                                format->marks_primary || format->targets;
     /* Each part of a split read names all the others, so they must come from one call. */
     if (self->how.hits == ADIAG_HITS_SPLIT && format->maps_reads)
         TRY(start_targets(self, false, whole_input, error));

@@ -21,7 +21,9 @@ typedef struct result_batch {
      * borrow `top`. The queries before `first_query` have had rows in an earlier part. */
     bool unfinished;
     size_t first_query;
-    bool outscored; /* the one query's best row is in a batch with other targets */
+    /* The one query's targets come in pieces, and another batch has its primary or unaligned row.
+     */
+    bool lacks_primary;
 } result_batch;
 
 static inline block_slice whole_block(input_block *block)

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 
 import numpy as np
 import pytest
@@ -107,6 +108,21 @@ def test_summary_of_a_query_split_over_each_target(tmp_path):
         "q 3000 b 1000 1 33.33 100.00 100.00",
         "q 3000 c 3000 3 99.87 99.87 100.00",
     ]
+
+
+@pytest.mark.parametrize("form", ["summary", "png"])
+def test_targets_in_pieces_are_aligned_once_and_change_no_byte(tmp_path, form):
+    queries = {"first": GENOME[:80], "none": "N" * 80, "last": GENOME[-80:]}
+    targets = {f"t{i}": GENOME[i * 100 :][:100] for i in range(30)}
+    files = pair(tmp_path, queries, targets | {f"u{i}": "N" * 100 for i in range(200)})
+    for limit in [], ["--min-score", "100"]:
+        words = "align", "-v", "--device", "cpu", "--no-pruning", "-f", form, *limit, *files
+        whole, pieces = attempt(*words), attempt(*words, "--max-memory", "64K")
+        assert (pieces.returncode, pieces.stdout) == (0, whole.stdout)
+        filled = [
+            int(re.findall(rb"filled cells: (\d+)", done.stderr)[0]) for done in (whole, pieces)
+        ]
+        assert filled[1] < 1.5 * filled[0]
 
 
 def test_summary_of_single_alignments_agrees_with_tsv(tmp_path):
