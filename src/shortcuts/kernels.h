@@ -74,6 +74,9 @@ typedef struct shortcut_kernels {
 
 extern const shortcut_kernels shortcuts_sse41, shortcuts_avx2, shortcuts_avx512, shortcuts_neon;
 
+/* For one of cpu_simd_name's names; NULL for "scalar". */
+const shortcut_kernels *shortcut_kernels_for(const char *simd);
+
 /* The cost of the letters that are left out if an alignment ends at a cell; -1 if it may not. */
 static inline int64_t cost_of_ending(const mask_pair *part, int32_t skip, int32_t i, int32_t j)
 {

@@ -1,6 +1,7 @@
 #include "shortcuts/shared_targets.h"
 
 #include "base/status.h"
+#include "shortcuts/encode.h"
 
 #include <stdlib.h>
 

@@ -1,314 +1,18 @@
+/* Decides whether a pair is worth an attempt, encodes it, and weighs its strands against each
+ * other. strand.c tries the methods on each. */
 #include "shortcuts/shortcuts.h"
 
 #include "base/numbers.h"
 #include "base/status.h"
-#include "shortcuts/anchors.h"
-#include "shortcuts/transition.h"
-
-#include <stdlib.h>
-#include <string.h>
+#include "shortcuts/encode.h"
+#include "shortcuts/strand.h"
 
 enum {
-    FORCED_TIME = 1000000,   /* for diagonal transition, where a test forces it */
     HIGHEST_IN_A_BYTE = 200, /* a score up to which the CPU fills twice the lanes */
     LONGEST = 1 << 28,       /* letters in a sequence, so that sums of rows stay in 32 bits */
-    SPARSEST_CHAIN = 32,  /* letters of the shorter sequence for each in a chain worth following */
-    SEEDS_MUST_SAVE = 3,  /* times their own time, at best */
-    BOUND_MUST_SAVE = 10, /* the same where they can give only a bound */
-    LETTERS_PER_RUN = 2   /* in the memory that a pair's CIGARs are allowed for */
+    LETTERS_PER_RUN = 2,     /* in the memory that a pair's CIGARs are allowed for */
+    MOST_ALLOWANCE = 16      /* times the latest attempt's gain or cost */
 };
-
-/* One strand of a pair. */
-typedef struct attempt {
-    shortcut_space *space;
-    const shortcut_pair *subject;
-    mask_pair whole;
-    bool reverse;
-    uint8_t marks; /* the union of its masks */
-    double fill_time, seed_time;
-
-    shortcut_outcome outcome;
-    int64_t least_score; /* reached, or else of no interest */
-    double time_left;    /* for the engines */
-    path found;
-    cigar_builder cigar;
-} attempt;
-
-const shortcut_kernels *shortcut_kernels_for(const char *simd)
-{
-#if defined(__x86_64__)
-    const shortcut_kernels *const sets[] = {&shortcuts_avx512, &shortcuts_avx2, &shortcuts_sse41,
-                                            NULL};
-#elif defined(__aarch64__)
-    const shortcut_kernels *const sets[] = {&shortcuts_neon, NULL};
-#else
-    const shortcut_kernels *const sets[] = {NULL};
-#endif
-    const shortcut_kernels *const *set = sets;
-    while (*set && strcmp((*set)->name, simd) != 0)
-        set++;
-    return *set;
-}
-
-static bool is_regular(const attempt *self)
-{
-    return !(self->marks & (IRREGULAR_QUERY | IRREGULAR_TARGET));
-}
-
-/* A bound leaves a band about as wide as the longest gap that the cost pays for. */
-static double live_cells(const shortcut_setting *setting, const mask_pair *part,
-                         int64_t least_score)
-{
-    const double band =
-        (double)cost_of_score(&setting->scheme, part, least_score) / setting->scheme.costs.extend;
-    return MIN(MAX(part->local ? 2 * band : band, 0), MAX(part->m, part->n)) *
-           MIN(part->m, part->n);
-}
-
-static double pruned_time(const shortcut_setting *setting, const mask_pair *part,
-                          int64_t least_score)
-{
-    return setting->cell_time * live_cells(setting, part, least_score) +
-           HOLE_LETTER_TIME * (part->m + part->n);
-}
-
-/* By diagonal transition, if that takes less than `time`. */
-static adiag_status search_within(const attempt *self, const mask_pair *part, int64_t least_score,
-                                  double time, transition_result *found, adiag_error *error)
-{
-    const shortcut_setting *setting = self->space->setting;
-    const int64_t needed = cost_of_score(&setting->scheme, part, least_score);
-    const int32_t most = affordable_cost(&setting->scheme.costs, part, time);
-    TRY(transition_search(self->space, part, (int32_t)MAX(MIN(needed, most), -1), most < needed,
-                          found, error));
-    if (found->outcome == TRANSITION_TOO_COSTLY && most < needed)
-        found->outcome = TRANSITION_GAVE_UP;
-    return ADIAG_OK;
-}
-
-/* Adds what a search found in a rectangle to the pair's path. */
-static adiag_status add_transition(attempt *self, const anchored_rectangle *area, bool last,
-                                   const transition_result *found, adiag_error *error)
-{
-    shortcut_space *space = self->space;
-    self->found.score += (int32_t)score_of_cost(&space->setting->scheme, &area->part, found->cost);
-    if (!space->setting->traced)
-        return ADIAG_OK;
-    if (last) {
-        self->cigar.i = self->found.query_end = area->i + found->end_i;
-        self->cigar.j = self->found.target_end = area->j + found->end_j;
-    }
-    const bool meets_below =
-        self->cigar.i == area->i + found->end_i && self->cigar.j == area->j + found->end_j;
-    TRY(transition_trace(space, &area->part, found, &self->cigar, &space->runs, error));
-    return meets_below && (area->i == 0 || (self->cigar.i == area->i && self->cigar.j == area->j))
-               ? ADIAG_OK
-               : lost_path(error);
-}
-
-static adiag_status add_hole(attempt *self, const anchored_rectangle *area, bool last,
-                             adiag_error *error)
-{
-    shortcut_space *space = self->space;
-    TRY(RESERVE(space->holes, space->hole_count + 1, error));
-    space->holes.at[space->hole_count++] =
-        (hole){area->i,
-               area->j,
-               area->part.m,
-               area->part.n,
-               (int32_t)MAX(area->least_score, ANY_SCORE),
-               live_cells(space->setting, &area->part, area->least_score),
-               area->i == 0,
-               last};
-    self->outcome = HAS_HOLES;
-    TRY(cigar_reserve(&self->cigar, &space->runs, 1, error));
-    *--self->cigar.first = (adiag_run){0, HOLE_OP};
-    self->cigar.i = area->i;
-    self->cigar.j = area->j;
-    return ADIAG_OK;
-}
-
-static adiag_status add_rectangle(attempt *self, const anchored_rectangle *area, bool last,
-                                  adiag_error *error)
-{
-    const shortcut_setting *setting = self->space->setting;
-    if (area->diagonal) {
-        self->found.score += (int32_t)area->least_score;
-        return setting->traced ? prepend_diagonal(&self->whole, area->part.m, &self->cigar,
-                                                  &self->space->runs, error)
-                               : ADIAG_OK;
-    }
-    const double time = HOLE_TIME + pruned_time(setting, &area->part, area->least_score);
-    const int64_t cost = cost_of_score(&setting->scheme, &area->part, area->least_score);
-    const int32_t most = setting->forced.method == FORCE_HOLES
-                             ? -1
-                             : affordable_cost(&setting->scheme.costs, &area->part,
-                                               setting->forced.method ? FORCED_TIME : time);
-    if (cost <= most) {
-        transition_result found;
-        TRY(transition_search(self->space, &area->part, (int32_t)cost, false, &found, error));
-        if (found.outcome == TRANSITION_FOUND)
-            return add_transition(self, area, last, &found, error);
-        if (found.outcome == TRANSITION_TOO_COSTLY) /* but the quick path costs no more */
-            return lost_path(error);
-    }
-    self->time_left += time;
-    return add_hole(self, area, last, error);
-}
-
-static adiag_status align_between_anchors(attempt *self, const quick_path *quick,
-                                          const seed_list *seeds, adiag_error *error)
-{
-    shortcut_space *space = self->space;
-    const size_t holes_before = space->hole_count;
-    self->outcome = SOLVED;
-    self->time_left = 0;
-    for (int32_t boundary = seeds->count; boundary > 0;) {
-        const bool last = boundary == seeds->count;
-        anchored_rectangle area =
-            previous_rectangle(&space->setting->scheme.scores, &self->whole, seeds, &boundary);
-        if (last && boundary == 0)
-            crop_to_path(&space->setting->scheme.scores, quick, seeds, &area);
-        TRY(add_rectangle(self, &area, last, error));
-        if (area.part.m == self->whole.m && area.part.n == self->whole.n &&
-            self->outcome == HAS_HOLES) { /* the hole is the pair */
-            self->outcome = LEFT_TO_FILL;
-            space->hole_count = holes_before;
-        }
-    }
-    return ADIAG_OK;
-}
-
-static bool seeds_pay(const attempt *self)
-{
-    const shortcut_setting *setting = self->space->setting;
-    const size_t bytes = seed_bytes(self->whole.m, seed_length_for(setting, self->whole.n));
-    if (setting->forced.method)
-        return setting->forced.method != FORCE_TRANSITION;
-    return self->seed_time * (is_regular(self) ? SEEDS_MUST_SAVE : BOUND_MUST_SAVE) <
-               self->fill_time &&
-           bytes <= setting->budget / 4;
-}
-
-/* Looks the seeds up, and settles the attempt if they prove that it falls short. */
-static adiag_status look_up_seeds(attempt *self, seed_list *seeds, bool *proves, adiag_error *error)
-{
-    shortcut_space *space = self->space;
-    const shared_target *shared = self->subject->shared;
-    space->time += self->seed_time;
-    TRY(find_seeds(space, &self->whole, shared ? &shared->index : NULL, seeds, error));
-    *proves = is_regular(self) && !(self->marks & SEVERAL_IN_TARGET);
-    if (*proves && self->least_score > ANY_SCORE &&
-        score_ceiling(&space->setting->scheme.scores, &self->whole, seeds) < self->least_score)
-        self->outcome = FALLS_SHORT;
-    return ADIAG_OK;
-}
-
-/* A hole is aligned as a global pair, whose scores have a lower limit that local ones lack. */
-static bool holes_fit(const attempt *self)
-{
-    const uniform_scores *scores = &self->space->setting->scheme.scores;
-    return 2 * (int64_t)scores->open + (int64_t)scores->extend * (self->whole.m + self->whole.n) <=
-           SCHEME_MAX_SCORE;
-}
-
-static adiag_status follow_seeds(attempt *self, adiag_error *error)
-{
-    shortcut_space *space = self->space;
-    const shortcut_setting *setting = space->setting;
-    const mask_pair *whole = &self->whole;
-    seed_list seeds;
-    bool proves = false;
-    TRY(look_up_seeds(self, &seeds, &proves, error));
-    const chain_link *last = NULL;
-    if (self->outcome == LEFT_TO_FILL)
-        TRY(chain_seeds(space, whole, &seeds, &last, error));
-    if (!last)
-        return ADIAG_OK;
-    const int32_t shorter = MIN(whole->m, whole->n);
-    const double unseeded = 1 - (double)last->covered / shorter;
-    if (!setting->forced.method &&
-        (last->covered < MAX(shorter / SPARSEST_CHAIN, 2 * seeds.length) ||
-         PATH_TIME * shorter * unseeded * unseeded > self->fill_time / 4))
-        return ADIAG_OK;
-
-    const letter_pair letters = {self->subject->query.letters, self->subject->target.letters,
-                                 self->reverse};
-    quick_path quick;
-    TRY(find_quick_path(space, whole, last, is_regular(self) ? NULL : &letters, &quick, error));
-    self->least_score = MAX(self->least_score, quick.score);
-    self->time_left = MIN(self->fill_time, pruned_time(setting, whole, self->least_score));
-    if (!proves || seeds.doubled || !holes_fit(self) || quick.score < -SCHEME_MAX_SCORE)
-        return ADIAG_OK;
-    prove_anchors(&setting->scheme.scores, whole, &quick, &seeds);
-    return align_between_anchors(self, &quick, &seeds, error);
-}
-
-/* Diagonal transition goes first, for as long as the next method would take. */
-static adiag_status search_whole(attempt *self, transition_result *found, adiag_error *error)
-{
-    const forced_shortcuts *forced = &self->space->setting->forced;
-    *found = (transition_result){.outcome = TRANSITION_GAVE_UP};
-    if (!is_regular(self) || forced->method > FORCE_TRANSITION)
-        return ADIAG_OK;
-    const double fill_time = TRANSITION_SHARE * self->fill_time;
-    const double time = forced->method    ? FORCED_TIME
-                        : seeds_pay(self) ? MIN(1.5 * self->seed_time, fill_time)
-                                          : fill_time;
-    TRY(search_within(self, &self->whole, self->least_score, time, found, error));
-    if (found->outcome == TRANSITION_TOO_COSTLY)
-        self->outcome = FALLS_SHORT;
-    return ADIAG_OK;
-}
-
-/* Whether the main diagonal costs no more than any other path must: two gaps, or with free ends
- * anything at all. The tie rule then takes it. */
-static bool is_diagonal(const attempt *self, anchored_rectangle *area)
-{
-    const mask_scheme *scheme = &self->space->setting->scheme;
-    const wave_costs *costs = &scheme->costs;
-    const mask_pair *whole = &self->whole;
-    if (whole->m != whole->n || !is_regular(self) || (whole->free_ends && !costs->skip))
-        return false;
-    const int32_t most = whole->free_ends ? 0 : 2 * (costs->open + costs->extend) / costs->mismatch;
-    const int32_t mismatches = count_mismatches(whole, most);
-    *area = (anchored_rectangle){
-        .part = *whole,
-        .least_score = score_of_cost(scheme, whole, (int64_t)mismatches * costs->mismatch),
-        .diagonal = true};
-    return mismatches <= most;
-}
-
-static adiag_status align_strand(attempt *self, adiag_error *error)
-{
-    anchored_rectangle area;
-    if (is_diagonal(self, &area)) {
-        self->outcome = SOLVED;
-        self->time_left = 0;
-        return add_rectangle(self, &area, true, error);
-    }
-    transition_result found;
-    TRY(search_whole(self, &found, error));
-    if (found.outcome == TRANSITION_FOUND) {
-        self->outcome = SOLVED;
-        self->time_left = 0;
-        return add_transition(self, &(anchored_rectangle){.part = self->whole}, true, &found,
-                              error);
-    }
-    return self->outcome == LEFT_TO_FILL && seeds_pay(self) ? follow_seeds(self, error) : ADIAG_OK;
-}
-
-/* Tries only to show that a strand falls short, which leaves the other's CIGAR as it is. */
-static adiag_status rule_out_strand(attempt *self, adiag_error *error)
-{
-    transition_result found;
-    TRY(search_whole(self, &found, error));
-    seed_list seeds;
-    bool proves = false;
-    return found.outcome == TRANSITION_GAVE_UP && seeds_pay(self)
-               ? look_up_seeds(self, &seeds, &proves, error)
-               : ADIAG_OK;
-}
 
 /* The space's masks hold the query's two strands, and then the target unless it is shared. */
 static attempt begin_strand(const attempt *common, bool reverse, int64_t least_score)
@@ -343,8 +47,9 @@ static adiag_status align_both_strands(const attempt *common, attempt *best, adi
             return ADIAG_OK;
     }
     if (has_path(best)) {
-        /* The other strand must beat `reached`, or if it is the forward one equal it. With holes
-         * the score is only known to be the least score or more, so one less is safe. */
+        /* The forward strand wins a tie, so the other strand matters from `reached` on if it is
+         * that one, and else from one more. With holes, all that is known is that the path has its
+         * least score or is of no interest. */
         const int64_t reached = best->outcome == SOLVED
                                     ? MAX(best->found.score, best->least_score - 1)
                                     : best->least_score - 1;
@@ -398,8 +103,9 @@ static shortcut_result result_of(const attempt *self)
     if (self->outcome == LEFT_TO_FILL || self->outcome == FALLS_SHORT ||
         (self->outcome == SOLVED && self->found.score < self->subject->least_score)) {
         const bool left = self->outcome == LEFT_TO_FILL;
-        result.pruned_cells = (double)self->whole.m * self->whole.n -
-                              live_cells(self->space->setting, &self->whole, self->least_score);
+        result.pruned_cells =
+            (double)self->whole.m * self->whole.n -
+            live_cell_estimate(self->space->setting, &self->whole, self->least_score);
         result.outcome = left ? LEFT_TO_FILL : FALLS_SHORT;
         result.found =
             (path){.score = left ? (int32_t)self->least_score : self->subject->least_score - 1};
@@ -412,8 +118,8 @@ static shortcut_result result_of(const attempt *self)
     return result;
 }
 
-/* Attempts go on while they have saved more time than they took. Otherwise pairs are passed over
- * until a small share of their fill has paid for the loss. */
+/* An attempt adds to the allowance the time that it saved, less the time that it took. While that
+ * is below 0, pairs are passed over, and each adds a small share of its fill. */
 adiag_status try_shortcuts(shortcut_space *space, const shortcut_pair *subject,
                            shortcut_result *result, adiag_error *error)
 {
@@ -449,7 +155,7 @@ adiag_status try_shortcuts(shortcut_space *space, const shortcut_pair *subject,
         best.time_left = MIN(best.time_left + LONE_LETTER_TIME * (rows + columns), fill_time);
     const double saved = (scheme->free_ends ? FREE_END_SAVING : 1) *
                          (fill_time - (best.outcome == FALLS_SHORT ? 0 : best.time_left));
-    space->allowance = MIN(space->allowance + saved - spent, 16 * MAX(spent, saved));
+    space->allowance = MIN(space->allowance + saved - spent, MOST_ALLOWANCE * MAX(spent, saved));
     *result = result_of(&best);
     return ADIAG_OK;
 }

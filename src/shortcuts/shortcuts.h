@@ -5,9 +5,6 @@
 
 #include "shortcuts/shared_targets.h"
 
-/* For one of cpu_simd_name's names; NULL for "scalar". */
-const shortcut_kernels *shortcut_kernels_for(const char *simd);
-
 typedef struct shortcut_pair {
     adiag_sequence query, target;
     shared_target *shared; /* or NULL */

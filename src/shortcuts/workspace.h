@@ -84,9 +84,4 @@ void shortcut_space_trim(shortcut_space *space, size_t kept);
 /* Frees the holes. */
 void shortcut_space_end(shortcut_space *space);
 
-/* Writes a sequence's masks, for one of mask_scheme's sides, and clears the margins around them.
- * Returns their union. */
-uint8_t write_masks(const shortcut_setting *setting, int side, adiag_sequence letters,
-                    uint8_t *masks);
-
 #endif
