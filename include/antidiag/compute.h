@@ -2,7 +2,7 @@
  *
  * They run on an adiag_context under the conventions of antidiag.h, and give the same result on
  * every device and thread count. Of several GPUs they use the first, and an array larger than the
- * memory budget goes through it in pieces. */
+ * memory budget goes through it in chunks. */
 #ifndef ANTIDIAG_COMPUTE_H
 #define ANTIDIAG_COMPUTE_H
 

@@ -160,8 +160,7 @@ ADIAG_API void adiag_summary_free(adiag_summary *summary);
 typedef struct adiag_filter {
     size_t size;
     double min_score, max_evalue;
-    /* The database that E-values are for. 0 and 0 mean a search's targets, or else the one target.
-     */
+    /* The database that E-values are for. 0 and 0: a search's targets, or else the one target. */
     uint64_t database_letters, database_sequences;
     double min_identity, min_coverage; /* in percent; the coverage is the query's */
     /* Under ADIAG_HITS_ALL and ADIAG_HITS_SPLIT, a local alignment is cut where its score falls by

@@ -45,8 +45,8 @@ typedef enum adiag_identity_of {
 } adiag_identity_of;
 
 /* The preset gives every value that is left NULL, DEFAULT or ADIAG_UNSET. Numbers go up to 10,000
- * with two decimals, and a penalty's sign is ignored. A gap of k letters costs open + k * extend.
- */
+ * with two decimals, and a penalty's sign is ignored. A gap of k letters costs
+ * gap_open + k * gap_extend. */
 typedef struct adiag_scoring_options {
     size_t size;
     adiag_alphabet alphabet;

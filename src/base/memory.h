@@ -15,6 +15,7 @@ typedef struct growable {
     size_t bytes;
 } growable;
 
+/* The slow part of growable_reserve. */
 adiag_status growable_grow(growable *self, size_t count, size_t size, adiag_error *error);
 
 /* Makes room for count * size bytes, keeping the contents. */

@@ -1,5 +1,5 @@
-/* The one sort: a stable radix sort of indices by an integer key, a byte at a time from the lowest.
- * It skips the bytes in which all keys agree, so short keys cost only the bytes that they use. */
+/* A stable radix sort of indices by an integer key, a byte at a time from the lowest. It
+ * skips the bytes in which all keys agree, so short keys cost only the bytes that they use. */
 #ifndef BASE_SORT_H
 #define BASE_SORT_H
 

@@ -13,8 +13,8 @@ typedef struct run {
     void *shared;
     size_t count, next;
     bool stopped;
-    int seats, seats_taken; /* for the pool's threads; the caller is worker 0 */
-    int inside;
+    int wanted, joined; /* of the pool's threads; the caller is worker 0 */
+    int running;        /* of those that joined */
     size_t failed_task;
     adiag_status status;
     adiag_error error;
@@ -23,7 +23,7 @@ typedef struct run {
 struct workers {
     pthread_mutex_t turn; /* held for a whole run */
     pthread_mutex_t lock;
-    pthread_cond_t invited, left;
+    pthread_cond_t posted, finished;
     run *current; /* NULL once there is no task to join for */
     bool closing;
     int count, started;
@@ -59,35 +59,35 @@ static void *serve(void *argument)
     pthread_mutex_lock(&pool->lock);
     while (!pool->closing) {
         run *work = pool->current;
-        if (!work || work->seats_taken == work->seats) {
-            pthread_cond_wait(&pool->invited, &pool->lock);
+        if (!work || work->joined == work->wanted) {
+            pthread_cond_wait(&pool->posted, &pool->lock);
             continue;
         }
-        const int worker = ++work->seats_taken;
-        work->inside++;
+        const int worker = ++work->joined;
+        work->running++;
         pthread_mutex_unlock(&pool->lock);
         take_tasks(pool, work, worker);
         pthread_mutex_lock(&pool->lock);
         pool->current = NULL;
-        if (--work->inside == 0)
-            pthread_cond_signal(&pool->left);
+        if (--work->running == 0)
+            pthread_cond_signal(&pool->finished);
     }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
 }
 
 /* A thread that the system refuses costs only time: the others take its tasks. */
-static void invite(workers *pool, run *work)
+static void wake_threads(workers *pool, run *work)
 {
     pthread_mutex_lock(&pool->lock);
     pool->current = work;
     pthread_mutex_unlock(&pool->lock);
-    if (work->seats >= pool->started)
-        pthread_cond_broadcast(&pool->invited);
+    if (work->wanted >= pool->started)
+        pthread_cond_broadcast(&pool->posted);
     else
-        for (int seat = 0; seat < work->seats; seat++)
-            pthread_cond_signal(&pool->invited);
-    while (pool->started < work->seats &&
+        for (int woken = 0; woken < work->wanted; woken++)
+            pthread_cond_signal(&pool->posted);
+    while (pool->started < work->wanted &&
            pthread_create(&pool->threads[pool->started], NULL, serve, pool) == 0)
         pool->started++;
 }
@@ -98,16 +98,16 @@ adiag_status workers_run(workers *pool, size_t count, worker_task task, void *sh
     if (count == 0)
         return ADIAG_OK;
     run work = {.task = task, .shared = shared, .count = count, .failed_task = count};
-    work.seats = (int)MIN(count, (size_t)pool->count) - 1;
-    work.seats = MIN(work.seats, pool->affordable);
+    work.wanted = (int)MIN(count, (size_t)pool->count) - 1;
+    work.wanted = MIN(work.wanted, pool->affordable);
 
     pthread_mutex_lock(&pool->turn);
-    invite(pool, &work);
+    wake_threads(pool, &work);
     take_tasks(pool, &work, 0);
     pthread_mutex_lock(&pool->lock);
     pool->current = NULL;
-    while (work.inside)
-        pthread_cond_wait(&pool->left, &pool->lock);
+    while (work.running)
+        pthread_cond_wait(&pool->finished, &pool->lock);
     pthread_mutex_unlock(&pool->lock);
     pthread_mutex_unlock(&pool->turn);
 
@@ -124,8 +124,8 @@ adiag_status workers_create(int count, workers **pool, adiag_error *error)
         return ADIAG_ERROR_MEMORY;
     *self = (workers){.turn = PTHREAD_MUTEX_INITIALIZER,
                       .lock = PTHREAD_MUTEX_INITIALIZER,
-                      .invited = PTHREAD_COND_INITIALIZER,
-                      .left = PTHREAD_COND_INITIALIZER,
+                      .posted = PTHREAD_COND_INITIALIZER,
+                      .finished = PTHREAD_COND_INITIALIZER,
                       .count = count,
                       .affordable = affordable_threads()};
     return ADIAG_OK;
@@ -142,7 +142,7 @@ void workers_free(workers *pool)
         return;
     pthread_mutex_lock(&pool->lock);
     pool->closing = true;
-    pthread_cond_broadcast(&pool->invited);
+    pthread_cond_broadcast(&pool->posted);
     pthread_mutex_unlock(&pool->lock);
     for (int thread = 0; thread < pool->started; thread++)
         pthread_join(pool->threads[thread], NULL);

@@ -1,5 +1,4 @@
-/* The Karlin-Altschul parameters that NCBI tabulates for each scheme, from which E-values follow.
- */
+/* The Karlin-Altschul parameters that NCBI tabulates for each scheme, for E-values. */
 #ifndef CORE_KARLIN_H
 #define CORE_KARLIN_H
 

@@ -72,27 +72,27 @@ static const char *alphabet_name(adiag_alphabet kind)
     return kind == ADIAG_ALPHABET_DNA ? "DNA" : "protein";
 }
 
-static adiag_status choose_preset(scoring_draft *work, adiag_error *error)
+static adiag_status choose_preset(scoring_draft *draft, adiag_error *error)
 {
-    const char *name = work->options->preset ? work->options->preset : presets[0].name;
+    const char *name = draft->options->preset ? draft->options->preset : presets[0].name;
     for (size_t index = 0; index < COUNT_OF(presets); index++)
         if (strcasecmp(name, presets[index].name) == 0) {
-            work->preset = &presets[index];
+            draft->preset = &presets[index];
             return ADIAG_OK;
         }
     return FAIL(error, ADIAG_ERROR_ARGUMENT, "there is no preset named '%s'", name);
 }
 
-static adiag_status choose_mode(const scoring_draft *work, adiag_scoring_values *values,
+static adiag_status choose_mode(const scoring_draft *draft, adiag_scoring_values *values,
                                 adiag_error *error)
 {
     static const unsigned ends_by_mode[] = {[ADIAG_MODE_LOCAL] = ALL_ENDS,
                                             [ADIAG_MODE_GLOCAL] = TARGET_ENDS,
                                             [ADIAG_MODE_SEMI_GLOBAL] = ALL_ENDS};
-    const unsigned ends = work->options->free_ends;
-    values->mode = work->options->mode;
+    const unsigned ends = draft->options->free_ends;
+    values->mode = draft->options->mode;
     if (values->mode == ADIAG_MODE_DEFAULT)
-        values->mode = ends ? ADIAG_MODE_GLOBAL : work->preset->mode;
+        values->mode = ends ? ADIAG_MODE_GLOBAL : draft->preset->mode;
     if ((size_t)values->mode >= COUNT_OF(ends_by_mode) || ends > ALL_ENDS)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "unknown mode or free ends");
     if (ends && values->mode != ADIAG_MODE_GLOBAL)
@@ -101,7 +101,7 @@ static adiag_status choose_mode(const scoring_draft *work, adiag_scoring_values 
     return ADIAG_OK;
 }
 
-static adiag_status load_matrix(adiag_scoring *self, scoring_draft *work, const char *name,
+static adiag_status load_matrix(adiag_scoring *self, scoring_draft *draft, const char *name,
                                 const char *text, adiag_error *error)
 {
     for (size_t index = 0; !text; index++) {
@@ -109,40 +109,40 @@ static adiag_status load_matrix(adiag_scoring *self, scoring_draft *work, const 
         if (!builtin)
             return FAIL(error, ADIAG_ERROR_ARGUMENT, "there is no matrix named '%s'", name);
         if (strcasecmp(name, builtin->name) == 0) {
-            name = work->builtin = builtin->name;
+            name = draft->builtin = builtin->name;
             text = builtin->text;
         }
     }
     (void)snprintf(self->matrix_name, sizeof self->matrix_name, "%s", name ? name : "matrix");
     self->values.matrix = self->matrix_name;
     self->values.match = self->values.mismatch = ADIAG_UNSET;
-    return matrix_parse(text, self->matrix_name, &work->table, error);
+    return matrix_parse(text, self->matrix_name, &draft->table, error);
 }
 
-static adiag_status choose_alphabet(adiag_scoring *self, scoring_draft *work, adiag_error *error)
+static adiag_status choose_alphabet(adiag_scoring *self, scoring_draft *draft, adiag_error *error)
 {
-    adiag_alphabet kind = work->options->alphabet;
+    adiag_alphabet kind = draft->options->alphabet;
     if ((unsigned)kind > ADIAG_ALPHABET_PROTEIN)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "unknown alphabet");
     if (self->values.matrix) {
-        if (kind != ADIAG_ALPHABET_AUTO && kind != work->table.alphabet)
+        if (kind != ADIAG_ALPHABET_AUTO && kind != draft->table.alphabet)
             return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s is a matrix for %s, not for %s",
-                        self->values.matrix, alphabet_name(work->table.alphabet),
+                        self->values.matrix, alphabet_name(draft->table.alphabet),
                         alphabet_name(kind));
-        kind = work->table.alphabet;
+        kind = draft->table.alphabet;
     }
-    if (work->options->wildcards && kind == ADIAG_ALPHABET_PROTEIN)
+    if (draft->options->wildcards && kind == ADIAG_ALPHABET_PROTEIN)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "wildcards are for DNA, and this is protein");
-    if (work->options->wildcards)
+    if (draft->options->wildcards)
         kind = ADIAG_ALPHABET_DNA;
     if (kind == ADIAG_ALPHABET_AUTO)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "give an alphabet, or a matrix that implies one");
     self->values.alphabet = kind;
     self->values.letters = kind == ADIAG_ALPHABET_DNA ? DNA_LETTERS : PROTEIN_LETTERS;
-    work->defaults = kind == ADIAG_ALPHABET_DNA ? &work->preset->dna : &work->preset->protein;
-    if (!work->defaults->matrix && work->defaults->mismatch == 0)
+    draft->defaults = kind == ADIAG_ALPHABET_DNA ? &draft->preset->dna : &draft->preset->protein;
+    if (!draft->defaults->matrix && draft->defaults->mismatch == 0)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "the %s preset is for DNA only",
-                    work->preset->name);
+                    draft->preset->name);
     return ADIAG_OK;
 }
 
@@ -158,63 +158,62 @@ static adiag_status choose_number(const char *what, double given, double fallbac
     return ADIAG_OK;
 }
 
-static adiag_status tabulate_match(adiag_scoring *self, scoring_draft *work, adiag_error *error)
+static adiag_status tabulate_match(adiag_scoring *self, scoring_draft *draft, adiag_error *error)
 {
-    const adiag_scoring_options *options = work->options;
-    if (work->defaults->mismatch == 0 && (isnan(options->match) || isnan(options->mismatch)))
+    const adiag_scoring_options *options = draft->options;
+    if (draft->defaults->mismatch == 0 && (isnan(options->match) || isnan(options->mismatch)))
         return FAIL(error, ADIAG_ERROR_ARGUMENT,
                     "for protein, give both the match score and the mismatch penalty");
     if (options->match < 0)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "the match score cannot be negative");
     int32_t match = 0;
     int32_t mismatch = 0;
-    TRY(choose_number("match score", options->match, work->defaults->match, &self->values.match,
+    TRY(choose_number("match score", options->match, draft->defaults->match, &self->values.match,
                       &match, error));
-    TRY(choose_number("mismatch penalty", options->mismatch, work->defaults->mismatch,
+    TRY(choose_number("mismatch penalty", options->mismatch, draft->defaults->mismatch,
                       &self->values.mismatch, &mismatch, error));
-    work->table.scored = UINT32_MAX;
+    draft->table.scored = UINT32_MAX;
     for (int32_t query = 0; query < self->scheme.codes; query++)
         for (int32_t target = 0; target < self->scheme.codes; target++)
-            work->table.hundredths[query][target] =
+            draft->table.hundredths[query][target] =
                 query == target && query < self->scheme.identities ? match : -mismatch;
     return ADIAG_OK;
 }
 
-static adiag_status choose_table(adiag_scoring *self, scoring_draft *work, adiag_error *error)
+static adiag_status choose_table(adiag_scoring *self, scoring_draft *draft, adiag_error *error)
 {
-    const adiag_scoring_options *options = work->options;
+    const adiag_scoring_options *options = draft->options;
     const bool by_match = !isnan(options->match) || !isnan(options->mismatch);
     if (options->matrix || options->matrix_text) {
         if (by_match)
             return FAIL(error, ADIAG_ERROR_ARGUMENT,
                         "give a matrix or match and mismatch scores, not both");
-        TRY(load_matrix(self, work, options->matrix, options->matrix_text, error));
+        TRY(load_matrix(self, draft, options->matrix, options->matrix_text, error));
     }
-    TRY(choose_alphabet(self, work, error));
-    if (!self->values.matrix && !by_match && work->defaults->matrix)
-        TRY(load_matrix(self, work, work->defaults->matrix, NULL, error));
+    TRY(choose_alphabet(self, draft, error));
+    if (!self->values.matrix && !by_match && draft->defaults->matrix)
+        TRY(load_matrix(self, draft, draft->defaults->matrix, NULL, error));
 
     const bool dna = self->values.alphabet == ADIAG_ALPHABET_DNA;
     const int32_t letters = (int32_t)strlen(self->values.letters);
-    /* Match and mismatch treat every ambiguous base alike, and fewer codes make smaller profiles.
-     */
+    /* Match and mismatch treat all ambiguous bases alike, and fewer codes shrink the profiles. */
     self->scheme.codes = dna && !self->values.matrix && !options->wildcards ? DNA_N + 1 : letters;
     self->scheme.identities = dna ? DNA_N : letters;
-    return self->values.matrix ? ADIAG_OK : tabulate_match(self, work, error);
+    return self->values.matrix ? ADIAG_OK : tabulate_match(self, draft, error);
 }
 
-static adiag_status choose_gaps(adiag_scoring_values *values, scoring_draft *work,
+static adiag_status choose_gaps(adiag_scoring_values *values, scoring_draft *draft,
                                 adiag_error *error)
 {
-    const preset_costs *gaps = work->defaults;
+    const preset_costs *gaps = draft->defaults;
     for (size_t index = 0; index < COUNT_OF(blastp_gaps); index++)
-        if (!work->options->preset && work->builtin &&
-            strcmp(work->builtin, blastp_gaps[index].matrix) == 0)
+        if (!draft->options->preset && draft->builtin &&
+            strcmp(draft->builtin, blastp_gaps[index].matrix) == 0)
             gaps = &blastp_gaps[index];
-    TRY(choose_number("gap open penalty", work->options->gap_open, gaps->open, &values->gap_open,
-                      &work->open, error));
-    return choose_number("gap extend penalty", work->options->gap_extend, gaps->extend,
-                         &values->gap_extend, &work->extend, error);
+    TRY(choose_number("gap open penalty", draft->options->gap_open, gaps->open, &values->gap_open,
+                      &draft->open, error));
+    return choose_number("gap extend penalty", draft->options->gap_extend, gaps->extend,
+                         &values->gap_extend, &draft->extend, error);
 }
 
 /* An ambiguity code's row, or column, becomes the best of those of its bases. */
@@ -234,38 +233,38 @@ static void apply_wildcards(adiag_wildcards sides, int32_t table[SCHEME_CODES][S
 }
 
 /* By the smallest factor that makes every value whole: small scores run in narrow lanes. */
-static void scale_to_integers(adiag_scoring *self, const scoring_draft *work)
+static void scale_to_integers(adiag_scoring *self, const scoring_draft *draft)
 {
     scoring_scheme *scheme = &self->scheme;
-    int32_t unit = common_divisor(common_divisor(100, work->open), work->extend);
+    int32_t unit = common_divisor(common_divisor(100, draft->open), draft->extend);
     for (int32_t query = 0; query < scheme->codes; query++)
         for (int32_t target = 0; target < scheme->codes; target++)
-            unit = common_divisor(unit, work->table.hundredths[query][target]);
+            unit = common_divisor(unit, draft->table.hundredths[query][target]);
 
     self->scale = 100 / unit;
-    scheme->open = work->open / unit;
-    scheme->extend = work->extend / unit;
+    scheme->open = draft->open / unit;
+    scheme->extend = draft->extend / unit;
     for (int32_t query = 0; query < scheme->codes; query++)
         for (int32_t target = 0; target < scheme->codes; target++) {
-            const int32_t score = work->table.hundredths[query][target] / unit;
+            const int32_t score = draft->table.hundredths[query][target] / unit;
             scheme->table[query][target] = score;
             scheme->highest = MAX(scheme->highest, score);
             scheme->lowest = MIN(scheme->lowest, score);
         }
 }
 
-static void find_statistics(adiag_scoring *self, const scoring_draft *work)
+static void find_statistics(adiag_scoring *self, const scoring_draft *draft)
 {
     adiag_scoring_values *values = &self->values;
     if (!self->scheme.local || values->wildcards)
         return;
-    if (work->builtin && self->scale == 1)
+    if (draft->builtin && self->scale == 1)
         values->has_statistics =
-            statistics_for_matrix(work->builtin, &self->scheme, &self->statistics);
+            statistics_for_matrix(draft->builtin, &self->scheme, &self->statistics);
     else if (!values->matrix && values->alphabet == ADIAG_ALPHABET_DNA)
         values->has_statistics = statistics_for_dna(&self->scheme, &self->statistics);
     if (values->has_statistics && values->alphabet == ADIAG_ALPHABET_PROTEIN &&
-        work->options->composition == ADIAG_COMPOSITION_AUTO)
+        draft->options->composition == ADIAG_COMPOSITION_AUTO)
         self->usual_lambda = usual_lambda(&self->scheme);
 }
 
@@ -306,23 +305,23 @@ adiag_status scoring_init(adiag_scoring *self, const adiag_scoring_options *opti
     if ((unsigned)options->wildcards > ADIAG_WILDCARDS_BOTH ||
         (unsigned)options->composition > ADIAG_COMPOSITION_OFF)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "unknown wildcards or composition");
-    scoring_draft work = {.options = options};
-    TRY(choose_preset(&work, error));
-    TRY(choose_mode(&work, &self->values, error));
-    TRY(choose_table(self, &work, error));
-    TRY(choose_gaps(&self->values, &work, error));
-    apply_wildcards(options->wildcards, work.table.hundredths);
+    scoring_draft draft = {.options = options};
+    TRY(choose_preset(&draft, error));
+    TRY(choose_mode(&draft, &self->values, error));
+    TRY(choose_table(self, &draft, error));
+    TRY(choose_gaps(&self->values, &draft, error));
+    apply_wildcards(options->wildcards, draft.table.hundredths);
     self->values.wildcards = options->wildcards;
-    if (strcmp(work.preset->name, "needle") == 0)
+    if (strcmp(draft.preset->name, "needle") == 0)
         self->values.identity_of = ADIAG_IDENTITY_OF_WHOLE;
 
     self->scheme.local = self->values.mode == ADIAG_MODE_LOCAL;
     self->scheme.free_ends = self->values.free_ends;
-    scale_to_integers(self, &work);
+    scale_to_integers(self, &draft);
     self->mirror = mirror_of(&self->scheme);
-    alphabet_init(&self->alphabet, self->values.alphabet, self->scheme.codes, work.table.scored);
+    alphabet_init(&self->alphabet, self->values.alphabet, self->scheme.codes, draft.table.scored);
     mask_scheme_init(&self->masks, self);
-    find_statistics(self, &work);
+    find_statistics(self, &draft);
     describe(self);
     return ADIAG_OK;
 }

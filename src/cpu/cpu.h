@@ -5,7 +5,8 @@
 #include "base/workers.h"
 #include "core/engine.h"
 
-/* A context keeps this part of its own budget for the pairs that it hands to these engines. */
+/* A context keeps one part in so many of its budget for the pairs that it hands to these engines.
+ * The scalar engine allows for that when it names a budget that would do. */
 enum { CPU_CALLER_DIVISOR = 8 };
 
 /* The scalar engine: the oracle's recurrence, traced within the budget. Borrows the workers. */

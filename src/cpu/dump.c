@@ -7,9 +7,9 @@
 #include "cpu/sweep.h"
 
 typedef struct view_reader {
-    const dp_pair *task;
+    const dp_pair *dp;
     const view *part;
-    int32_t shown[2];
+    int32_t shown[2]; /* as in the sweep */
 } view_reader;
 
 size_t dump_budget(const view *part)
@@ -18,7 +18,7 @@ size_t dump_budget(const view *part)
 }
 
 /* Tiles on other threads may share a block. */
-static void pool(const view *part, int32_t row, int32_t column, int32_t value)
+static void raise_slot(const view *part, int32_t row, int32_t column, int32_t value)
 {
     int32_t *slot = view_slot(part, row, column);
     int32_t seen = __atomic_load_n(slot, __ATOMIC_RELAXED);
@@ -35,17 +35,17 @@ static int32_t block_end(int32_t position, int32_t origin, int32_t step, int32_t
 
 /* Moves one row of the tile's left side on to this column, and returns what is shown of its cell.
  * `above` is the H of the cell diagonally before, and becomes that for the next row. */
-static inline int32_t derive(const dp_pair *task, adiag_show show, int32_t row, int32_t column,
+static inline int32_t derive(const dp_pair *dp, adiag_show show, int32_t row, int32_t column,
                              int32_t h, boundary_cell *left, int32_t *above)
 {
-    const scoring_scheme *scheme = task->call->work->scheme;
+    const scoring_scheme *scheme = dp->call->work->scheme;
     const int32_t e = left->gap - scheme->open - scheme->extend, diagonal = *above;
     *above = left->h;
     *left = (boundary_cell){h, MAX(left->gap - scheme->extend, h)};
     if (show != ADIAG_SHOW_TRACE)
         return show == ADIAG_SHOW_DIAGONAL ? row - 1 + column : e;
     const int32_t score =
-        scheme->table[task->letters[ROWS][row - 1]][task->letters[COLUMNS][column - 1]];
+        scheme->table[dp->letters[ROWS][row - 1]][dp->letters[COLUMNS][column - 1]];
     return tie_rule_move(scheme, h, diagonal + score, e);
 }
 
@@ -75,10 +75,10 @@ static void read_column(const view_reader *self, const h_grid kept, int32_t colu
             }
             row++;
             if (show != ADIAG_SHOW_H)
-                shown = derive(self->task, show, row, column, shown, &left[row - top], &above);
+                shown = derive(self->dp, show, row, column, shown, &left[row - top], &above);
             value = MAX(value, shown);
         }
-        pool(part, transposed ? column : row, transposed ? row : column, value);
+        raise_slot(part, transposed ? column : row, transposed ? row : column, value);
     }
 }
 
@@ -94,17 +94,17 @@ static adiag_status read_grid(void *context, const h_grid *kept, end_cell best, 
         done = part->show == ADIAG_SHOW_H
                    ? block_end(first, part->origin_column, part->column_step, end)
                    : first;
-        self->task->call->simd->pool_columns(kept, first - 1 - start, done - first + 1);
+        self->dp->call->simd->pool_columns(kept, first - 1 - start, done - first + 1);
         read_column(self, *kept, first);
     }
     return ADIAG_OK;
 }
 
-static adiag_status read_view(const dp_pair *task, const view *part, int rows, adiag_error *error)
+static adiag_status read_view(const dp_pair *dp, const view *part, int rows, adiag_error *error)
 {
-    view_reader self = {.task = task, .part = part};
-    sweep pass = {.task = task,
-                  .part = task->whole,
+    view_reader self = {.dp = dp, .part = part};
+    sweep pass = {.dp = dp,
+                  .part = dp->whole,
                   .goal = {.score = ANY_SCORE},
                   .counted = true,
                   .visit = read_grid,
@@ -116,21 +116,21 @@ static adiag_status read_view(const dp_pair *task, const view *part, int rows, a
     return sweep_run(&pass, error);
 }
 
-adiag_status dump_tiles(const dp_pair *task, const view *part, adiag_error *error)
+adiag_status dump_tiles(const dp_pair *dp, const view *part, adiag_error *error)
 {
     if (part->show != ADIAG_SHOW_F)
-        return read_view(task, part, ROWS, error);
-    const scoring_scheme scheme = mirror_of(task->call->work->scheme);
-    job work = *task->call->work;
+        return read_view(dp, part, ROWS, error);
+    const scoring_scheme scheme = mirror_of(dp->call->work->scheme);
+    job work = *dp->call->work;
     work.scheme = &scheme;
-    cpu_call call = *task->call;
+    cpu_call call = *dp->call;
     call.work = &work;
     tables_init(&call.scores, &scheme, work.codes_used, call.simd->wraps, call.simd->block);
-    dp_pair transposed = *task;
+    dp_pair transposed = *dp;
     transposed.call = &call;
     for (int axis = ROWS; axis <= COLUMNS; axis++) {
-        transposed.letters[axis] = task->letters[!axis];
-        transposed.whole.sides[axis] = task->whole.sides[!axis];
+        transposed.letters[axis] = dp->letters[!axis];
+        transposed.whole.sides[axis] = dp->whole.sides[!axis];
     }
     return read_view(&transposed, part, COLUMNS, error);
 }

@@ -7,6 +7,6 @@
 /* The least `budget` that the view needs. */
 size_t dump_budget(const view *part);
 
-adiag_status dump_tiles(const dp_pair *task, const view *part, adiag_error *error);
+adiag_status dump_tiles(const dp_pair *dp, const view *part, adiag_error *error);
 
 #endif

@@ -13,7 +13,7 @@ enum {
 
 typedef struct group_run {
     lane_group lanes;
-    const dp_pair *tasks;
+    const dp_pair *pairs;
     score_band band;
     interval live; /* rows of the last column filled */
     bool keeps_all;
@@ -32,8 +32,8 @@ typedef struct group_run {
 static h_grid grid_of(const group_run *self, int lane, int32_t column, void *kept)
 {
     const lane_group *lanes = &self->lanes;
-    const size_t vector = (size_t)self->tasks->call->simd->vector;
-    h_grid cells = {.part = self->tasks[lane].whole,
+    const size_t vector = (size_t)self->pairs->call->simd->vector;
+    h_grid cells = {.part = self->pairs[lane].whole,
                     .cells = (uint8_t *)kept + lane * lanes->bytes,
                     .vector = vector,
                     .stride = lanes->stride * vector,
@@ -66,7 +66,7 @@ static bool may_end_in_row(const group_run *self, int lane)
     const int32_t rows = lanes->lengths[ROWS][lane];
     if (rows <= lanes->first_kept || rows > lanes->rows.last)
         return false;
-    const size_t width = (size_t)(self->tasks->call->simd->vector >> (lanes->bytes - 1));
+    const size_t width = (size_t)(self->pairs->call->simd->vector >> (lanes->bytes - 1));
     const size_t first = (size_t)(rows - 1 - lanes->first_kept) * width + (size_t)lane,
                  step = lanes->stride * width;
     int32_t highest = INT32_MIN;
@@ -79,7 +79,7 @@ static bool may_end_in_row(const group_run *self, int lane)
     /* The best so far may be on the top border, in the last column, which loses a tie. */
     const end_cell best = self->ends[lane];
     highest += lanes->offset;
-    return highest >= self->tasks[lane].known.least_score &&
+    return highest >= self->pairs[lane].known.least_score &&
            (highest > best.score || (highest == best.score && best.at[ROWS] == 0));
 }
 
@@ -132,7 +132,7 @@ static adiag_status locate(const cpu_call *call, const h_grid *kept, interval fi
 static adiag_status watch_peak(group_run *self, int lane, int32_t column, adiag_error *error)
 {
     const lane_group *lanes = &self->lanes;
-    const cpu_call *call = self->tasks->call;
+    const cpu_call *call = self->pairs->call;
     const int32_t peak = lane_get(lanes->bytes, lanes->peak, (size_t)lane);
     if (peak > lanes->scores->groups.lanes[lanes->bytes].highest && !self->overflowed[lane]) {
         self->overflowed[lane] = true;
@@ -147,7 +147,7 @@ static adiag_status watch_peak(group_run *self, int lane, int32_t column, adiag_
         end += width * (lane_get(lanes->bytes, lanes->peaks[block], (size_t)lane) < peak);
     self->ends[lane] = (end_cell){peak + lanes->offset, {0, column + end}};
     if (call->task != TASK_END_CELL || self->overflowed[lane] ||
-        self->ends[lane].score < self->tasks[lane].known.least_score)
+        self->ends[lane].score < self->pairs[lane].known.least_score)
         return ADIAG_OK;
     const h_grid kept = grid_of(self, lane, column, lanes->kept);
     return locate(call, &kept, lanes->rows, &self->ends[lane], error);
@@ -183,7 +183,7 @@ static void save_checkpoint(const group_run *self, int32_t column)
     boundary_cell *lines[WIDEST_VECTOR];
     for (int lane = 0; lane < lanes->count; lane++)
         lines[lane] = lines_of(self, lane) + number * ((size_t)lanes->lengths[ROWS][lane] + 1);
-    self->tasks->call->simd->read_column(lanes, lines);
+    self->pairs->call->simd->read_column(lanes, lines);
 }
 
 /* The rows that are live in any lane in the last column filled. */
@@ -193,7 +193,7 @@ static interval find_live_rows(const group_run *self, int32_t column)
     const score_goal goal = goal_at_any_end(lanes->scores->scheme, &lanes->whole, 0);
     live_test test = {.rising = goal.extend[ROWS], .falling = goal.highest + goal.extend[COLUMNS]};
     for (int lane = 0; lane < lanes->count; lane++) {
-        const int64_t least = self->tasks[lane].known.least_score;
+        const int64_t least = self->pairs[lane].known.least_score;
         const int64_t rows = lanes->lengths[ROWS][lane],
                       columns = lanes->lengths[COLUMNS][lane] - column;
         const int64_t above = least - goal.highest * columns + goal.extend[ROWS] * (rows - columns);
@@ -202,7 +202,7 @@ static interval find_live_rows(const group_run *self, int32_t column)
         test.above[lane] = (int32_t)MIN(MAX(above, INT32_MIN), INT32_MAX);
         test.below[lane] = (int32_t)MIN(MAX(below, INT32_MIN), INT32_MAX);
     }
-    return self->tasks->call->simd->live_rows(lanes, &test);
+    return self->pairs->call->simd->live_rows(lanes, &test);
 }
 
 /* Sets the rows of the stretch after `column`: those that the live diagonals cross, and one more on
@@ -233,7 +233,7 @@ static bool follow_band(group_run *self, int32_t column)
 static void place_stretch(group_run *self, int32_t column, uint8_t *kept, size_t *used)
 {
     lane_group *lanes = &self->lanes;
-    const cpu_call *call = self->tasks->call;
+    const cpu_call *call = self->pairs->call;
     const size_t vector = (size_t)call->simd->vector;
     const int32_t top = lanes->rows.first - 1;
     const bool keeps_rows =
@@ -252,7 +252,7 @@ static void place_stretch(group_run *self, int32_t column, uint8_t *kept, size_t
 static adiag_status fill(group_run *self, uint8_t *kept, adiag_error *error)
 {
     lane_group *lanes = &self->lanes;
-    const cpu_call *call = self->tasks->call;
+    const cpu_call *call = self->pairs->call;
     const int32_t columns = lanes->whole.end[COLUMNS];
     size_t used = 0;
     int32_t unpolled = 0;
@@ -287,13 +287,13 @@ static adiag_status fill(group_run *self, uint8_t *kept, adiag_error *error)
 static adiag_status trace_lane(const group_run *self, int lane, void *cells, path *result,
                                adiag_error *error)
 {
-    const dp_pair *task = &self->tasks[lane];
-    const scoring_scheme *scheme = task->call->work->scheme;
+    const dp_pair *dp = &self->pairs[lane];
+    const scoring_scheme *scheme = dp->call->work->scheme;
     end_cell end = self->ends[lane];
     if (!self->keeps_all) {
-        const trace_clues clues = {end, scheme->local ? task->call->simd->block - 1 : 0,
-                                   lines_of(self, lane), self->spacing};
-        return intra_trace(task, &clues, result, error);
+        const group_findings findings = {end, scheme->local ? dp->call->simd->block - 1 : 0,
+                                         lines_of(self, lane), self->spacing};
+        return intra_trace(dp, &findings, result, error);
     }
     h_grid kept = grid_of(self, lane, 0, cells);
     kept.part.start[ROWS] = 0;
@@ -302,16 +302,16 @@ static adiag_status trace_lane(const group_run *self, int lane, void *cells, pat
         const interval rows = self->stretches
                                   ? self->stretches[(end.at[COLUMNS] - 1) / STRETCH].rows
                                   : self->lanes.rows;
-        TRY(locate(task->call, &kept, rows, &end, error));
+        TRY(locate(dp->call, &kept, rows, &end, error));
     }
-    traceback back = traceback_from(task, end);
+    traceback back = traceback_from(dp, end);
     TRY(traceback_cross(&back, &kept, error));
     return traceback_finish(&back, result, error);
 }
 
 static void load_lanes(group_run *self, int count, group_shape shape)
 {
-    const cpu_call *call = self->tasks->call;
+    const cpu_call *call = self->pairs->call;
     const scoring_scheme *scheme = call->work->scheme;
     lane_group *lanes = &self->lanes;
     lanes->scores = &call->scores;
@@ -324,12 +324,12 @@ static void load_lanes(group_run *self, int count, group_shape shape)
     lanes->rows = (interval){1, shape.rows};
     self->band = shape.band;
     for (int lane = 0; lane < count; lane++) {
-        const dp_pair *task = &self->tasks[lane];
+        const dp_pair *dp = &self->pairs[lane];
         for (int axis = ROWS; axis <= COLUMNS; axis++) {
-            lanes->letters[axis][lane] = task->letters[axis];
-            lanes->lengths[axis][lane] = task->whole.end[axis];
+            lanes->letters[axis][lane] = dp->letters[axis];
+            lanes->lengths[axis][lane] = dp->whole.end[axis];
         }
-        self->ends[lane] = border_end(scheme, &task->whole);
+        self->ends[lane] = border_end(scheme, &dp->whole);
     }
 }
 
@@ -337,7 +337,7 @@ static void load_lanes(group_run *self, int count, group_shape shape)
 static adiag_status fill_wider(group_run *self, group_shape shape, uint8_t *kept, void *state,
                                adiag_error *error)
 {
-    const int half = self->tasks->call->simd->vector / 2;
+    const int half = self->pairs->call->simd->vector / 2;
     shape.bytes = 2;
     for (int first = 0; first < self->lanes.count; first += half) {
         const int count = MIN(self->lanes.count - first, half);
@@ -346,7 +346,7 @@ static adiag_status fill_wider(group_run *self, group_shape shape, uint8_t *kept
                                     .rows_before = self->lanes.rows_before,
                                     .first_lane = first,
                                     .first_column = self->outgrown},
-                          .tasks = self->tasks + first,
+                          .pairs = self->pairs + first,
                           .live = self->live,
                           .spacing = self->spacing,
                           .lines = lines_of(self, first),
@@ -362,23 +362,23 @@ static adiag_status fill_wider(group_run *self, group_shape shape, uint8_t *kept
     return ADIAG_OK;
 }
 
-adiag_status inter_align(const dp_pair *tasks, path **results, int count, group_shape shape,
+adiag_status inter_align(const dp_pair *pairs, path **results, int count, group_shape shape,
                          adiag_error *error)
 {
-    const cpu_call *call = tasks->call;
-    growable *scratch = &tasks->spaces->scratch;
-    group_run self = {.tasks = tasks, .keeps_all = group_keeps_all(call, shape)};
+    const cpu_call *call = pairs->call;
+    growable *scratch = &pairs->spaces->scratch;
+    group_run self = {.pairs = pairs, .keeps_all = group_keeps_all(call, shape)};
     load_lanes(&self, count, shape);
     self.spacing = group_line_spacing(call, shape);
     if (self.spacing) {
         self.lane_cells = lane_cells(shape, self.spacing);
-        TRY(growable_renew(&tasks->spaces->checkpoints.memory,
+        TRY(growable_renew(&pairs->spaces->checkpoints.memory,
                            (size_t)count * self.lane_cells * sizeof(boundary_cell), error));
-        self.lines = tasks->spaces->checkpoints.at;
+        self.lines = pairs->spaces->checkpoints.at;
     }
     if (self.keeps_all && shape.band.live_rows) {
-        TRY(RESERVE(tasks->spaces->stretches, (size_t)DIVIDE_UP(shape.columns, STRETCH), error));
-        self.stretches = tasks->spaces->stretches.at;
+        TRY(RESERVE(pairs->spaces->stretches, (size_t)DIVIDE_UP(shape.columns, STRETCH), error));
+        self.stretches = pairs->spaces->stretches.at;
     }
     const size_t size = group_scratch_bytes(call, shape, self.keeps_all),
                  state = group_state_bytes(call, shape);
@@ -393,17 +393,17 @@ adiag_status inter_align(const dp_pair *tasks, path **results, int count, group_
     for (int lane = 0; lane < count; lane++) {
         if (self.overflowed[lane])
             continue;
-        if (self.ends[lane].score < tasks[lane].known.least_score)
-            *results[lane] = failed_path(&tasks[lane]);
+        if (self.ends[lane].score < pairs[lane].known.least_score)
+            *results[lane] = failed_path(&pairs[lane]);
         else if (call->runs)
             TRY(trace_lane(&self, lane, kept, results[lane], error));
         else
             report_end(call, &self.ends[lane], results[lane]);
         results[lane] = NULL;
-        cells += cells_in(&tasks[lane].whole);
+        cells += cells_in(&pairs[lane].whole);
         if (shape.band.live_rows)
-            tasks->spaces->pruned_cells +=
-                (double)(cells_in(&tasks[lane].whole) - self.filled[lane]);
+            pairs->spaces->pruned_cells +=
+                (double)(cells_in(&pairs[lane].whole) - self.filled[lane]);
     }
     return monitor_advance(call->work->monitor, cells, error);
 }

@@ -7,7 +7,7 @@
 
 /* `results` points to each pair's path, and the pointer is set to NULL once that is filled; the
  * other pairs overflowed. */
-adiag_status inter_align(const dp_pair *tasks, path **results, int count, group_shape shape,
+adiag_status inter_align(const dp_pair *pairs, path **results, int count, group_shape shape,
                          adiag_error *error);
 
 #endif

@@ -71,7 +71,7 @@ static void start_traceback(tracer *self, end_cell best)
 {
     if (self->seeking)
         self->back =
-            traceback_from(self->back.task, best.score < self->least_score ? (end_cell){0} : best);
+            traceback_from(self->back.dp, best.score < self->least_score ? (end_cell){0} : best);
     self->seeking = self->counted = false;
 }
 
@@ -139,16 +139,16 @@ static void place_lines(const sweep *pass, size_t count, boundary_cell *cells)
                                     .origin = (int32_t)MIN(MAX(first, part->start[other]),
                                                            part->end[other] - pass->line_width),
                                     .stored = EMPTY_INTERVAL,
-                                    .floor = score_floor(pass->task->call->work->scheme)};
+                                    .floor = score_floor(pass->dp->call->work->scheme)};
     }
 }
 
 /* The sweep of as much of the region as the traceback may enter. */
 static sweep sweep_for(tracer *self, dp_region part)
 {
-    const dp_pair *task = self->back.task;
-    const scoring_scheme *scheme = task->call->work->scheme;
-    sweep pass = {.task = task, .part = part, .counted = self->counted};
+    const dp_pair *dp = self->back.dp;
+    const scoring_scheme *scheme = dp->call->work->scheme;
+    sweep pass = {.dp = dp, .part = part, .counted = self->counted};
     if (self->seeking) {
         pass.goal = goal_at_any_end(scheme, &part, self->least_score);
         pass.best = &self->best;
@@ -160,26 +160,25 @@ static sweep sweep_for(tracer *self, dp_region part)
                                       self->back.value - (self->back.in_gap ? scheme->open : 0));
         narrow(scheme, &pass.part, &pass.goal);
     }
-    if (!task->call->work->prune)
+    if (!dp->call->work->prune)
         pass.goal.score = ANY_SCORE;
     return pass;
 }
 
-static adiag_status skip_cells(const dp_pair *task, uint64_t cells, adiag_error *error)
+static adiag_status skip_cells(const dp_pair *dp, uint64_t cells, adiag_error *error)
 {
-    task->spaces->pruned_cells += (double)cells;
-    return monitor_advance(task->call->work->monitor, cells, error);
+    dp->spaces->pruned_cells += (double)cells;
+    return monitor_advance(dp->call->work->monitor, cells, error);
 }
 
-/* Takes the traceback out of the region. `spare` is the budget beyond what intra_budget asks for.
- */
+/* Takes the traceback out of the region. `spare` is the budget beyond intra_budget. */
 static adiag_status trace_region(tracer *self, dp_region part, size_t spare, adiag_error *error)
 {
     sweep pass = sweep_for(self, part);
     if (pass.counted)
-        TRY(skip_cells(pass.task, cells_in(&part) - cells_in(&pass.part), error));
+        TRY(skip_cells(pass.dp, cells_in(&part) - cells_in(&pass.part), error));
     part = pass.part;
-    if (sweep_keeps_whole(pass.task->call, extent(&part, ROWS), extent(&part, COLUMNS))) {
+    if (sweep_keeps_whole(pass.dp->call, extent(&part, ROWS), extent(&part, COLUMNS))) {
         pass.visit = trace_grid;
         pass.context = self;
         return sweep_run(&pass, error);
@@ -209,61 +208,61 @@ static adiag_status trace_region(tracer *self, dp_region part, size_t spare, adi
     return status;
 }
 
-static size_t spare_budget(const dp_pair *task)
+static size_t spare_budget(const dp_pair *dp)
 {
-    const size_t needed = intra_budget(task->call, task->whole.end[ROWS], task->whole.end[COLUMNS]);
-    return task->budget - MIN(needed, task->budget);
+    const size_t needed = intra_budget(dp->call, dp->whole.end[ROWS], dp->whole.end[COLUMNS]);
+    return dp->budget - MIN(needed, dp->budget);
 }
 
-adiag_status intra_align(const dp_pair *task, path *result, adiag_error *error)
+adiag_status intra_align(const dp_pair *dp, path *result, adiag_error *error)
 {
-    const scoring_scheme *scheme = task->call->work->scheme;
-    const pair_facts known = task->known;
-    const score_goal goal = goal_at_any_end(scheme, &task->whole, known.least_score);
-    tracer self = {.back = {.task = task},
-                   .best = border_end(scheme, &task->whole),
+    const scoring_scheme *scheme = dp->call->work->scheme;
+    const pair_facts known = dp->known;
+    const score_goal goal = goal_at_any_end(scheme, &dp->whole, known.least_score);
+    tracer self = {.back = {.dp = dp},
+                   .best = border_end(scheme, &dp->whole),
                    .least_score = known.least_score,
                    .seeking = !known.has_end,
                    .counted = true};
-    bool fills = !is_empty(live_diagonals(&goal, &task->whole));
+    bool fills = !is_empty(live_diagonals(&goal, &dp->whole));
     if (known.has_end) {
         self.best = (end_cell){known.least_score, {known.query_end, known.target_end}};
-        self.back = traceback_from(task, self.best);
-        fills = task->call->runs && traceback_is_inside(&self.back, &task->whole);
+        self.back = traceback_from(dp, self.best);
+        fills = dp->call->runs && traceback_is_inside(&self.back, &dp->whole);
     }
     if (!fills) {
-        TRY(skip_cells(task, cells_in(&task->whole), error));
-    } else if (task->call->runs) {
-        TRY(trace_region(&self, task->whole, spare_budget(task), error));
+        TRY(skip_cells(dp, cells_in(&dp->whole), error));
+    } else if (dp->call->runs) {
+        TRY(trace_region(&self, dp->whole, spare_budget(dp), error));
     } else {
-        const sweep pass = sweep_for(&self, task->whole);
+        const sweep pass = sweep_for(&self, dp->whole);
         TRY(sweep_run(&pass, error));
     }
     if (self.best.score < known.least_score)
-        *result = failed_path(task);
-    else if (!task->call->runs)
-        report_end(task->call, &self.best, result);
+        *result = failed_path(dp);
+    else if (!dp->call->runs)
+        report_end(dp->call, &self.best, result);
     else
         return traceback_finish(&self.back, result, error);
     return ADIAG_OK;
 }
 
 /* The part of a slab that holds every local path to an end of which only the block is known. */
-static dp_region before_vague_end(const scoring_scheme *scheme, dp_region slab,
-                                  const trace_clues *clues)
+static dp_region before_end_block(const scoring_scheme *scheme, dp_region slab,
+                                  const group_findings *findings)
 {
-    const int32_t last = MIN(clues->end.at[COLUMNS], slab.end[COLUMNS]);
+    const int32_t last = MIN(findings->end.at[COLUMNS], slab.end[COLUMNS]);
     if (!slab.sides[ROWS].cells) {
         /* The last row of the first column in question lets the path start earliest. */
-        slab.end[COLUMNS] = clues->end.at[COLUMNS] - clues->vagueness;
-        const score_goal goal = goal_at_last_cell(scheme, &slab, clues->end.score);
+        slab.end[COLUMNS] = findings->end.at[COLUMNS] - findings->column_slack;
+        const score_goal goal = goal_at_last_cell(scheme, &slab, findings->end.score);
         if (slab.end[COLUMNS] > slab.end[ROWS])
             narrow(scheme, &slab, &goal);
         slab.end[COLUMNS] = last;
         return slab;
     }
     slab.end[COLUMNS] = last;
-    const score_goal goal = goal_at_any_end(scheme, &slab, clues->end.score);
+    const score_goal goal = goal_at_any_end(scheme, &slab, findings->end.score);
     const interval live =
         live_cells(&goal, &slab.sides[ROWS], ROWS, slab.start[COLUMNS], positions(&slab, ROWS));
     if (live.first > 1 && !is_empty(live)) {
@@ -274,23 +273,24 @@ static dp_region before_vague_end(const scoring_scheme *scheme, dp_region slab,
     return slab;
 }
 
-adiag_status intra_trace(const dp_pair *task, const trace_clues *clues, path *result,
+adiag_status intra_trace(const dp_pair *dp, const group_findings *findings, path *result,
                          adiag_error *error)
 {
-    const end_cell end = clues->end;
-    const int32_t rows = task->whole.end[ROWS], spacing = clues->lines ? clues->spacing : INT32_MAX;
+    const end_cell end = findings->end;
+    const int32_t rows = dp->whole.end[ROWS],
+                  spacing = findings->lines ? findings->spacing : INT32_MAX;
     boundary lines[MOST_SLABS];
-    for (int32_t k = 0; k < (task->whole.end[COLUMNS] - 1) / spacing; k++)
-        lines[k] =
-            (boundary){.cells = clues->lines + (size_t)k * ((size_t)rows + 1), .stored = {0, rows}};
-    const sweep filled = {.part = task->whole, .lines = lines, .axis = COLUMNS, .spacing = spacing};
-    const size_t spare = spare_budget(task);
-    tracer self = {.back = traceback_from(task, end),
+    for (int32_t k = 0; k < (dp->whole.end[COLUMNS] - 1) / spacing; k++)
+        lines[k] = (boundary){.cells = findings->lines + (size_t)k * ((size_t)rows + 1),
+                              .stored = {0, rows}};
+    const sweep filled = {.part = dp->whole, .lines = lines, .axis = COLUMNS, .spacing = spacing};
+    const size_t spare = spare_budget(dp);
+    tracer self = {.back = traceback_from(dp, end),
                    .least_score = end.score,
-                   .seeking = clues->vagueness && end.score};
+                   .seeking = findings->column_slack && end.score};
     if (self.seeking) {
         const dp_region slab = slab_at(&filled, end.at[COLUMNS]);
-        TRY(trace_region(&self, before_vague_end(task->call->work->scheme, slab, clues), spare,
+        TRY(trace_region(&self, before_end_block(dp->call->work->scheme, slab, findings), spare,
                          error));
         if (self.back.end.score != end.score)
             return lost_path(error);

@@ -1,6 +1,7 @@
 #include "cpu/plan.h"
 
 #include "base/sort.h"
+#include "core/alphabet.h"
 #include "cpu/intra_sequence.h"
 
 #include <math.h>
@@ -46,7 +47,7 @@ static uint8_t highest_code_of(highest_code *last, const uint8_t *codes, span le
 static bool is_keyable(const cpu_call *call, const pair *subject, highest_code last[2])
 {
     const uint8_t *keyable = call->scores.groups.keyable;
-    const int32_t codes = call->scores.codes, highest_base = MIN(codes, 4) - 1;
+    const int32_t codes = call->scores.codes, highest_base = MIN(codes, DNA_N) - 1;
     if (keyable[codes - 1] == codes)
         return true;
     if (keyable[highest_base] <= highest_base)
@@ -201,8 +202,7 @@ void plan_widen(group_shape *shape, const plan_input *input, const plan_item *fi
         return;
     const score_band band = input->bands[next->index];
     shape->band = next == first ? band : join_bands(shape->band, band);
-    /* Reads meet a long target in different columns, and there each makes all lanes fill its rows.
-     */
+    /* Each read meets a long target in its own columns, and there all lanes fill its rows. */
     const int64_t rows = added->query.length;
     if (next != first && (int64_t)band.diagonals.last - band.diagonals.first > 2 * rows)
         shape->band.live_rows = (int32_t)MIN(

@@ -6,7 +6,7 @@
  * and a cell is live if H + finish reaches the score. Two facts make the rest needless:
  *
  * - H + finish never rises along a path, so a live cell's H comes from live cells alone. A dead
- * cell may hold any value that leaves it dead, and no traceback can take it for a step.
+ *   cell may hold any value that leaves it dead, and no traceback can take it for a step.
  * - H + finish never rises along a diagonal, as H(i+1, j+1) <= H(i, j) + highest. So the live cells
  *   of a region are on the diagonals that cross its boundaries in live cells. */
 #ifndef CPU_PRUNING_H

@@ -47,74 +47,74 @@ static void append_cells(boundary *line, interval added, const boundary_cell *ce
 
 /* Every cell is one gap away from the nearer side, which bounds it from below. A tile that is not
  * kept needs only some headroom above, since the kernel stops short of an overflow. */
-static void choose_lanes(dp_tile *work, interval sides, int32_t floor)
+static void choose_lanes(dp_tile *tile, interval sides, int32_t floor)
 {
-    const scoring_scheme *scheme = work->scores->scheme;
-    const int64_t depth = MIN(work->size[ROWS], work->size[COLUMNS]);
+    const scoring_scheme *scheme = tile->scores->scheme;
+    const int64_t depth = MIN(tile->size[ROWS], tile->size[COLUMNS]);
     const int64_t low = MAX((int64_t)sides.first - scheme->open - depth * scheme->extend, floor);
-    for (work->bytes = 1; work->bytes < 4; work->bytes *= 2) {
-        const int64_t range = work->scores->tiles.lanes[work->bytes].range;
-        const int64_t rise = work->keep ? depth * scheme->highest : MAX(scheme->highest, range / 8);
+    for (tile->bytes = 1; tile->bytes < 4; tile->bytes *= 2) {
+        const int64_t range = tile->scores->tiles.lanes[tile->bytes].range;
+        const int64_t rise = tile->keep ? depth * scheme->highest : MAX(scheme->highest, range / 8);
         if (sides.last + rise - low <= range)
             break;
     }
-    work->offset = (int32_t)((work->bytes < 4 ? low : score_floor(scheme)) -
-                             work->scores->tiles.lanes[work->bytes].lowest);
+    tile->offset = (int32_t)((tile->bytes < 4 ? low : score_floor(scheme)) -
+                             tile->scores->tiles.lanes[tile->bytes].lowest);
 }
 
 /* Fills the tile, or as many of its columns as its lanes and its rows can hold. */
 static adiag_status fill_tile(tile_strip *self, const score_goal *goal, h_grid *tile,
                               adiag_error *error)
 {
-    const sweep *plan = self->plan;
-    const cpu_call *call = plan->task->call;
+    const sweep *pass = self->pass;
+    const cpu_call *call = pass->dp->call;
     const scoring_scheme *scheme = call->work->scheme;
     dp_region *part = &tile->part;
     const int32_t *start = part->start;
     /* A tie may lie in an earlier column than the best so far. */
     const int64_t wanted = MAX(MAX(goal->score, self->best.score), 1);
-    const int32_t to_beat = plan->best && scheme->local ? (int32_t)wanted - 1 : INT32_MAX;
-    dp_tile work = {.scores = &call->scores,
-                    .letters = {plan->task->letters[ROWS] + start[ROWS],
-                                plan->task->letters[COLUMNS] + start[COLUMNS]},
-                    .size = {extent(part, ROWS), extent(part, COLUMNS)},
-                    .left = part->sides[ROWS].cells,
-                    .top = self->top,
-                    .right = self->right + (start[ROWS] - self->part.start[ROWS]),
-                    .bottom = self->bottom,
-                    .keep = self->shown,
-                    .watches_bottom = part->end[ROWS] < self->part.end[ROWS],
-                    .goal = *goal,
-                    .peak = {.score = to_beat}};
+    const int32_t to_beat = pass->best && scheme->local ? (int32_t)wanted - 1 : INT32_MAX;
+    dp_tile input = {.scores = &call->scores,
+                     .letters = {pass->dp->letters[ROWS] + start[ROWS],
+                                 pass->dp->letters[COLUMNS] + start[COLUMNS]},
+                     .size = {extent(part, ROWS), extent(part, COLUMNS)},
+                     .left = part->sides[ROWS].cells,
+                     .top = self->top,
+                     .right = self->right + (start[ROWS] - self->part.start[ROWS]),
+                     .bottom = self->bottom,
+                     .keep = self->shown,
+                     .watches_bottom = part->end[ROWS] < self->part.end[ROWS],
+                     .goal = *goal,
+                     .peak = {.score = to_beat}};
     for (int axis = ROWS; axis <= COLUMNS; axis++)
-        work.goal.end[axis] -= start[axis];
+        input.goal.end[axis] -= start[axis];
     const int32_t floor = dead_score(scheme, goal, part);
-    choose_lanes(&work,
-                 hull(call->simd->raise_line(part->sides[ROWS].cells, work.size[ROWS], floor),
-                      call->simd->raise_line(self->top, work.size[COLUMNS], floor)),
+    choose_lanes(&input,
+                 hull(call->simd->raise_line(part->sides[ROWS].cells, input.size[ROWS], floor),
+                      call->simd->raise_line(self->top, input.size[COLUMNS], floor)),
                  floor);
     const size_t vector = (size_t)call->simd->vector;
-    const size_t height = DIVIDE_UP((size_t)work.size[ROWS] * (size_t)work.bytes, vector);
+    const size_t height = DIVIDE_UP((size_t)input.size[ROWS] * (size_t)input.bytes, vector);
     const size_t vectors =
-        tile_vectors(work.scores, height, work.keep ? (size_t)work.size[COLUMNS] : 1);
+        tile_vectors(input.scores, height, input.keep ? (size_t)input.size[COLUMNS] : 1);
     TRY(growable_renew(&self->space->scratch, vectors * vector, error));
-    work.scratch = self->space->scratch.data;
+    input.scratch = self->space->scratch.data;
 
-    const int32_t columns = call->simd->fill_tile(&work);
+    const int32_t columns = call->simd->fill_tile(&input);
     part->end[COLUMNS] = start[COLUMNS] + columns;
-    work.right[0] = self->top[columns];
-    self->bottom[0] = work.left[work.size[ROWS]];
-    if (work.peak.score > to_beat)
-        offer_end(&self->best, work.peak.score, start[ROWS] + work.peak.at[ROWS],
-                  start[COLUMNS] + work.peak.at[COLUMNS]);
+    input.right[0] = self->top[columns];
+    self->bottom[0] = input.left[input.size[ROWS]];
+    if (input.peak.score > to_beat)
+        offer_end(&self->best, input.peak.score, start[ROWS] + input.peak.at[ROWS],
+                  start[COLUMNS] + input.peak.at[COLUMNS]);
     *tile = (h_grid){.part = *part,
-                     .cells = work.scratch,
+                     .cells = input.scratch,
                      .vector = vector,
                      .stride = (height + 1) * vector,
                      .height = (int32_t)height,
                      .striped = true,
-                     .bytes = work.bytes,
-                     .offset = work.offset,
+                     .bytes = input.bytes,
+                     .offset = input.offset,
                      .extend = scheme->extend};
     return ADIAG_OK;
 }
@@ -122,20 +122,20 @@ static adiag_status fill_tile(tile_strip *self, const score_goal *goal, h_grid *
 /* Takes a checkpoint or end cells from the tile's last line across `axis`. */
 static void use_line(tile_strip *self, const dp_region *tile, int axis, const boundary_cell *cells)
 {
-    const sweep *plan = self->plan;
-    const scoring_scheme *scheme = plan->task->call->work->scheme;
+    const sweep *pass = self->pass;
+    const scoring_scheme *scheme = pass->dp->call->work->scheme;
     const int other = !axis;
-    const int32_t start = tile->start[other], depth = tile->end[axis] - plan->part.start[axis];
-    if (depth < extent(&plan->part, axis)) {
-        if (!plan->lines || plan->axis != axis || depth % plan->spacing)
+    const int32_t start = tile->start[other], depth = tile->end[axis] - pass->part.start[axis];
+    if (depth < extent(&pass->part, axis)) {
+        if (!pass->lines || pass->axis != axis || depth % pass->spacing)
             return;
-        boundary *line = &plan->lines[depth / plan->spacing - 1];
-        const interval added = {start + (start > plan->part.start[other]), tile->end[other]};
+        boundary *line = &pass->lines[depth / pass->spacing - 1];
+        const interval added = {start + (start > pass->part.start[other]), tile->end[other]};
         append_cells(line,
-                     overlap(added, (interval){line->origin, line->origin + plan->line_width}),
+                     overlap(added, (interval){line->origin, line->origin + pass->line_width}),
                      cells, start);
-    } else if (plan->best && !scheme->local) {
-        const int32_t first = ends_free(scheme, other) ? start + 1 : plan->part.end[other];
+    } else if (pass->best && !scheme->local) {
+        const int32_t first = ends_free(scheme, other) ? start + 1 : pass->part.end[other];
         int32_t at[2] = {tile->end[ROWS], tile->end[COLUMNS]};
         for (at[other] = first; at[other] <= tile->end[other]; at[other]++)
             offer_end(&self->best, cells[at[other] - start].h, at[ROWS], at[COLUMNS]);
@@ -154,7 +154,7 @@ static void hand_down(tile_strip *self, const score_goal *goal, const dp_region 
         append_cells(&below->line, columns, self->bottom, columns.first - 1);
         below->live =
             hull(below->live, live_cells(goal, &below->line, COLUMNS, tile->end[ROWS], columns));
-    } else if (!is_empty(below->line.stored) && columns.last < self->plan->part.end[COLUMNS]) {
+    } else if (!is_empty(below->line.stored) && columns.last < self->pass->part.end[COLUMNS]) {
         const boundary_cell skipped = {below->line.floor, below->line.floor};
         append_cells(&below->line, (interval){columns.last, columns.last}, &skipped, columns.last);
     }
@@ -177,7 +177,7 @@ static int32_t last_dead_column(const tile_strip *self, interval live)
     if (!is_empty(live))
         return live.first - 1;
     if (above->live.last <= end)
-        return !has_written || above->reached == self->plan->part.end[COLUMNS] ? above->reached
+        return !has_written || above->reached == self->pass->part.end[COLUMNS] ? above->reached
                                                                                : end;
     return has_written ? end : MAX(above->live.first - 1, end);
 }
@@ -201,7 +201,7 @@ static bool cut_to_live(const tile_strip *self, const score_goal *goal, dp_regio
     /* The cells wasted in the margin then cost as much as the ends of the rows. */
     const int32_t last = MAX(rows.last, top), first = is_empty(columns) ? rows.first : top;
     const int32_t margin = MAX((int32_t)sqrt(ROW_COST / 2.0 * (last - first)), LEAST_MARGIN);
-    const int32_t lanes = self->plan->task->call->simd->vector;
+    const int32_t lanes = self->pass->dp->call->simd->vector;
     const bool enters_from_top = columns.first - start <= margin;
     if (!enters_from_top)
         tile->start[ROWS] += (rows.first - 1 - top) / lanes * lanes;
@@ -235,7 +235,7 @@ static void read_sides(tile_strip *self, dp_region *tile)
 static adiag_status do_tile(tile_strip *self, const score_goal *goal, h_grid *kept,
                             adiag_error *error)
 {
-    const sweep *plan = self->plan;
+    const sweep *pass = self->pass;
     const dp_region *tile = &kept->part;
     read_sides(self, &kept->part);
     TRY(fill_tile(self, goal, kept, error));
@@ -245,24 +245,24 @@ static adiag_status do_tile(tile_strip *self, const score_goal *goal, h_grid *ke
     self->filled = (interval){tile->start[ROWS] + 1, tile->end[ROWS]};
     use_line(self, tile, ROWS, self->bottom);
     use_line(self, tile, COLUMNS, right + (tile->start[ROWS] - self->part.start[ROWS]));
-    return plan->visit && self->shown ? plan->visit(plan->context, kept, self->best, error)
+    return pass->visit && self->shown ? pass->visit(pass->context, kept, self->best, error)
                                       : ADIAG_OK;
 }
 
 adiag_status strip_advance(tile_strip *self, adiag_error *error)
 {
-    const sweep *plan = self->plan;
-    const job *work = plan->task->call->work;
-    if (self->part.start[COLUMNS] == plan->part.start[COLUMNS]) {
-        read_boundary(&plan->part.sides[ROWS], positions(&self->part, ROWS), self->left);
+    const sweep *pass = self->pass;
+    const job *work = pass->dp->call->work;
+    if (self->part.start[COLUMNS] == pass->part.start[COLUMNS]) {
+        read_boundary(&pass->part.sides[ROWS], positions(&self->part, ROWS), self->left);
         self->corner = self->left[0];
         self->filled = (interval){self->part.start[ROWS] + 1, self->part.end[ROWS]};
     }
-    score_goal goal = plan->goal;
-    if (plan->best && work->prune)
+    score_goal goal = pass->goal;
+    if (pass->best && work->prune)
         goal.score = MAX(goal.score, self->best.score);
     h_grid kept = {.part = self->part};
-    const bool fills = plan->visit || cut_to_live(self, &goal, &kept.part);
+    const bool fills = pass->visit || cut_to_live(self, &goal, &kept.part);
     if (fills)
         TRY(do_tile(self, &goal, &kept, error));
     else
@@ -270,8 +270,8 @@ adiag_status strip_advance(tile_strip *self, adiag_error *error)
     self->part.end[COLUMNS] = self->below.reached = kept.part.end[COLUMNS];
     self->corner = boundary_at(&self->above.line, self->part.end[COLUMNS]);
     hand_down(self, &goal, fills ? &kept.part : NULL);
-    const uint64_t cells = plan->counted ? cells_in(&self->part) : 0;
-    if (plan->counted)
+    const uint64_t cells = pass->counted ? cells_in(&self->part) : 0;
+    if (pass->counted)
         self->space->pruned_cells += (double)(cells - (fills ? cells_in(&kept.part) : 0));
     return monitor_advance(work->monitor, cells, error);
 }

@@ -15,7 +15,7 @@ typedef struct strip_bottom {
 } strip_bottom;
 
 typedef struct tile_strip {
-    const sweep *plan;
+    const sweep *pass;
     workspace *space; /* of the thread that has it */
     int32_t number;
     dp_region part; /* the next tile, at its widest; its start moves on only under the lock */

@@ -23,7 +23,7 @@ enum {
     WIDEST = 2048,  /* columns in a tile */
     SHORTEST = 512, /* below these sizes a tile costs more at its edges than it gains */
     NARROWEST = 256,
-    LOYALTY = 4,             /* tiles by which another strip must lag for a thread to change */
+    LAG_TO_SWITCH = 4,       /* tiles by which another strip must lag for a thread to change */
     CELLS_EACH = 1 << 21,    /* repay a thread's waking */
     KEPT_CELLS = 1200 << 10, /* in one grid */
     OPEN_STRIPS = 2,         /* for each thread */
@@ -31,7 +31,7 @@ enum {
 };
 
 typedef struct sweep_state {
-    const sweep *plan;
+    const sweep *pass;
     int32_t shape[2], largest[2]; /* of a whole tile: for now, and at most */
     int threads;
     boundary_cell *row;   /* NULL when there is only one strip */
@@ -85,12 +85,12 @@ size_t sweep_budget(const cpu_call *call, int32_t rows, int32_t columns)
 /* `live` is how many columns of a row can be live, which is all that the threads have to share. */
 static void choose_shape(sweep_state *state, int32_t live)
 {
-    const sweep *plan = state->plan;
-    const cpu_call *call = plan->task->call;
-    const int32_t rows = extent(&plan->part, ROWS), columns = extent(&plan->part, COLUMNS);
+    const sweep *pass = state->pass;
+    const cpu_call *call = pass->dp->call;
+    const int32_t rows = extent(&pass->part, ROWS), columns = extent(&pass->part, COLUMNS);
     int32_t height = tallest_tile(call), width = MIN(height, WIDEST);
-    state->threads = sweep_threads(plan->task->threads, rows, live);
-    if (plan->visit && sweep_keeps_whole(call, rows, columns)) {
+    state->threads = sweep_threads(pass->dp->threads, rows, live);
+    if (pass->visit && sweep_keeps_whole(call, rows, columns)) {
         state->threads = 1;
         width = columns;
     }
@@ -115,7 +115,7 @@ static void fit_shape_to_band(sweep_state *state)
 {
     const interval live = state->finished_row.live;
     if (state->threads == 1 || is_empty(live) ||
-        live.last - live.first > extent(&state->plan->part, COLUMNS) / 2)
+        live.last - live.first > extent(&state->pass->part, COLUMNS) / 2)
         return;
     const int32_t share = (live.last - live.first) / state->slots / WIDEST_VECTOR * WIDEST_VECTOR;
     state->shape[ROWS] = MIN(MAX(share, SHORTEST), state->largest[ROWS]);
@@ -125,10 +125,10 @@ static void fit_shape_to_band(sweep_state *state)
 /* Where a tile that starts at `position` ends. */
 static int32_t next_stop(const sweep_state *state, int axis, int32_t position)
 {
-    const sweep *plan = state->plan;
-    int32_t size = MIN(state->shape[axis], plan->part.end[axis] - position);
-    if (plan->lines && plan->axis == axis)
-        size = MIN(size, plan->spacing - (position - plan->part.start[axis]) % plan->spacing);
+    const sweep *pass = state->pass;
+    int32_t size = MIN(state->shape[axis], pass->part.end[axis] - position);
+    if (pass->lines && pass->axis == axis)
+        size = MIN(size, pass->spacing - (position - pass->part.start[axis]) % pass->spacing);
     return position + size;
 }
 
@@ -137,14 +137,14 @@ static int32_t next_stop(const sweep_state *state, int axis, int32_t position)
 /* Sets the next tile's last column, and says whether it is shown. */
 static bool cut_tile(const sweep_state *state, tile_strip *self)
 {
-    const sweep *plan = state->plan;
+    const sweep *pass = state->pass;
     const int32_t start = self->part.start[COLUMNS], end = next_stop(state, COLUMNS, start);
     self->part.end[COLUMNS] = end;
-    if (!plan->visit || self->part.end[ROWS] <= plan->shown[ROWS])
+    if (!pass->visit || self->part.end[ROWS] <= pass->shown[ROWS])
         return false;
-    const bool shown = start >= plan->shown[COLUMNS];
-    const int32_t limit = shown ? start + widest_grid(plan->task->call, extent(&self->part, ROWS))
-                                : plan->shown[COLUMNS];
+    const bool shown = start >= pass->shown[COLUMNS];
+    const int32_t limit = shown ? start + widest_grid(pass->dp->call, extent(&self->part, ROWS))
+                                : pass->shown[COLUMNS];
     self->part.end[COLUMNS] = MIN(end, limit);
     return shown;
 }
@@ -156,20 +156,20 @@ static tile_strip *strip_at(const sweep_state *state, int32_t number)
 
 static void open_strips(sweep_state *state)
 {
-    const dp_region *all = &state->plan->part;
+    const dp_region *all = &state->pass->part;
     const int32_t rows = state->largest[ROWS] + 1, columns = state->largest[COLUMNS] + 1;
     while (state->opened - state->finished < state->slots && state->next_row < all->end[ROWS]) {
         tile_strip *next = strip_at(state, state->opened);
-        boundary_cell *boundaries = state->plan->task->spaces->boundaries.at +
-                                    (next - state->strips) * 2 * (rows + columns);
+        boundary_cell *boundaries =
+            state->pass->dp->spaces->boundaries.at + (next - state->strips) * 2 * (rows + columns);
         const strip_bottom nothing = {
             .line = {.cells = state->row,
                      .origin = all->start[COLUMNS],
                      .stored = EMPTY_INTERVAL,
-                     .floor = score_floor(state->plan->task->call->work->scheme)},
+                     .floor = score_floor(state->pass->dp->call->work->scheme)},
             .live = EMPTY_INTERVAL,
             .reached = all->start[COLUMNS]};
-        *next = (tile_strip){.plan = state->plan,
+        *next = (tile_strip){.pass = state->pass,
                              .number = state->opened++,
                              .part = {.start = {state->next_row, all->start[COLUMNS]}},
                              .below = nothing,
@@ -200,10 +200,10 @@ static bool is_ready(const sweep_state *state, const tile_strip *self)
  * together. */
 static int32_t turn_of(const sweep_state *state, const tile_strip *self, int32_t had)
 {
-    if (state->next_row < state->plan->part.end[ROWS])
+    if (state->next_row < state->pass->part.end[ROWS])
         return self->number == had ? -1 : self->number;
     const int32_t diagonal = self->number + self->part.start[COLUMNS] / state->shape[COLUMNS];
-    return self->number == had ? diagonal - LOYALTY : diagonal;
+    return self->number == had ? diagonal - LAG_TO_SWITCH : diagonal;
 }
 
 /* Waits for a strip whose next tile is ready, and says whether there are others. NULL when the
@@ -223,8 +223,8 @@ static tile_strip *claim_tile(sweep_state *state, int32_t had, bool *others)
         if (chosen) {
             chosen->busy = true;
             chosen->above = *row_above(state, chosen);
-            if (state->plan->best)
-                chosen->best = *state->plan->best;
+            if (state->pass->best)
+                chosen->best = *state->pass->best;
             return chosen;
         }
         pthread_cond_wait(&state->moved, &state->lock);
@@ -234,13 +234,13 @@ static tile_strip *claim_tile(sweep_state *state, int32_t had, bool *others)
 
 static void finish_tile(sweep_state *state, tile_strip *self)
 {
-    const sweep *plan = state->plan;
-    if (plan->best)
-        offer_end(plan->best, self->best.score, self->best.at[ROWS], self->best.at[COLUMNS]);
+    const sweep *pass = state->pass;
+    if (pass->best)
+        offer_end(pass->best, self->best.score, self->best.at[ROWS], self->best.at[COLUMNS]);
     self->published = self->below;
     self->busy = false;
     self->part.start[COLUMNS] = self->part.end[COLUMNS];
-    if (self->part.start[COLUMNS] < plan->part.end[COLUMNS]) {
+    if (self->part.start[COLUMNS] < pass->part.end[COLUMNS]) {
         self->shown = cut_tile(state, self);
     } else {
         state->finished_row = self->below;
@@ -260,7 +260,7 @@ static adiag_status do_tiles(void *shared, size_t index, int worker, adiag_error
         pthread_mutex_unlock(&state->lock);
         if (others) /* whoever wakes does the same */
             pthread_cond_signal(&state->moved);
-        next->space = &state->plan->task->spaces[worker];
+        next->space = &state->pass->dp->spaces[worker];
         status = strip_advance(next, error);
         pthread_mutex_lock(&state->lock);
         state->stopped |= status != ADIAG_OK;
@@ -274,7 +274,7 @@ static adiag_status do_tiles(void *shared, size_t index, int worker, adiag_error
 adiag_status sweep_run(const sweep *self, adiag_error *error)
 {
     const dp_region *part = &self->part;
-    sweep_state state = {.plan = self,
+    sweep_state state = {.pass = self,
                          .lock = PTHREAD_MUTEX_INITIALIZER,
                          .moved = PTHREAD_COND_INITIALIZER,
                          .next_row = part->start[ROWS]};
@@ -282,10 +282,10 @@ adiag_status sweep_run(const sweep *self, adiag_error *error)
     state.finished_row = (strip_bottom){
         *top, live_cells(&self->goal, top, COLUMNS, part->start[ROWS], positions(part, COLUMNS)),
         part->end[COLUMNS]};
-    choose_shape(&state, self->task->threads > 1 && !self->visit
+    choose_shape(&state, self->dp->threads > 1 && !self->visit
                              ? live_width(&self->goal, part, COLUMNS)
                              : extent(part, COLUMNS));
-    workspace *space = self->task->spaces;
+    workspace *space = self->dp->spaces;
     const size_t lines = 2 * (line_bytes(state.shape[ROWS]) + line_bytes(state.shape[COLUMNS]));
     TRY(growable_renew(&space->boundaries.memory, (size_t)state.slots * lines, error));
     TRY(RESERVE(space->strips, (size_t)state.slots, error));
@@ -298,7 +298,7 @@ adiag_status sweep_run(const sweep *self, adiag_error *error)
     const adiag_status status =
         state.threads == 1
             ? do_tiles(&state, 0, 0, error)
-            : workers_run(self->task->pool, (size_t)state.threads, do_tiles, &state, error);
+            : workers_run(self->dp->pool, (size_t)state.threads, do_tiles, &state, error);
     free(state.row);
     return status;
 }

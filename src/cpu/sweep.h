@@ -9,14 +9,13 @@
 typedef adiag_status (*grid_visitor)(void *context, const h_grid *kept, end_cell best,
                                      adiag_error *error);
 
-/* Only `task`, `part` and `goal` are needed; the rest says what to take from the cells. */
+/* Only `dp`, `part` and `goal` are needed; the rest says what to take from the cells. */
 typedef struct sweep {
-    const dp_pair *task;
+    const dp_pair *dp;
     dp_region part;
-    score_goal
-        goal;     /* cells that cannot reach it, or `best`, are skipped unless there is a visitor */
-    bool counted; /* the cells count as progress */
-    end_cell *best; /* improved by every cell where an alignment may end */
+    score_goal goal; /* without a visitor, cells that cannot reach it or `best` are skipped */
+    bool counted;    /* the cells count as progress */
+    end_cell *best;  /* improved by every cell where an alignment may end */
 
     /* Checkpoints: the lines across `axis` at each multiple of `spacing` inside the region, which
      * is a multiple of WIDEST_VECTOR. Each starts empty, with room for line_width + 1 cells. */

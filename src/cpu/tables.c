@@ -1,8 +1,9 @@
 #include "cpu/tables.h"
 
+#include "core/alphabet.h"
 #include "cpu/region.h"
 
-enum { BASES = 4, KEYED_SCORES = 8 };
+enum { KEYED_SCORES = 8 };
 
 static void set_score(score_planes *scores, int32_t code, int32_t score)
 {
@@ -15,13 +16,13 @@ static void set_score(score_planes *scores, int32_t code, int32_t score)
 static void init_keys(group_tables *self, const scoring_scheme *scheme, int32_t codes)
 {
     for (int code = 0; code < SCHEME_CODES; code++) {
-        self->keys[ROWS][code] = (uint8_t)(code < BASES ? code : BASES);
-        self->keys[COLUMNS][code] = (uint8_t)(code < BASES ? code : BASES + 1);
+        self->keys[ROWS][code] = (uint8_t)(code < DNA_N ? code : DNA_N);
+        self->keys[COLUMNS][code] = (uint8_t)(code < DNA_N ? code : DNA_N + 1);
     }
     int32_t keyed[KEYED_SCORES];
     for (int key = 0; key < KEYED_SCORES; key++) {
-        keyed[key] = key < BASES ? scheme->table[0][key] : scheme->table[BASES][0];
-        if (key == 1 || key >= BASES) /* padding meets these */
+        keyed[key] = key < DNA_N ? scheme->table[0][key] : scheme->table[DNA_N][0];
+        if (key == 1 || key >= DNA_N) /* padding meets these */
             keyed[key] = MIN(keyed[key], 0);
         const uint32_t skewed = (uint32_t)(keyed[key] + 2 * scheme->extend);
         self->keyed[key] = (uint8_t)skewed;

@@ -6,9 +6,9 @@
 
 static const char GAP_OPS[2] = {'I', 'D'};
 
-traceback traceback_from(const dp_pair *task, end_cell end)
+traceback traceback_from(const dp_pair *dp, end_cell end)
 {
-    return (traceback){.task = task,
+    return (traceback){.dp = dp,
                        .end = end,
                        .cigar = {.i = end.at[ROWS], .j = end.at[COLUMNS]},
                        .value = end.score};
@@ -17,14 +17,14 @@ traceback traceback_from(const dp_pair *task, end_cell end)
 bool traceback_is_inside(const traceback *self, const dp_region *part)
 {
     return self->cigar.i > part->start[ROWS] && self->cigar.j > part->start[COLUMNS] &&
-           (self->value || !self->task->call->work->scheme->local);
+           (self->value || !self->dp->call->work->scheme->local);
 }
 
 /* Takes the longest gap along `axis` whose start is worth `value` when `skipped` letters back.
  * False if there is none. */
 static bool take_gap(traceback *self, const h_grid *kept, int axis, int32_t skipped, int64_t value)
 {
-    const scoring_scheme *scheme = self->task->call->work->scheme;
+    const scoring_scheme *scheme = self->dp->call->work->scheme;
     const int32_t side = kept->part.start[axis];
     int32_t at[2] = {self->cigar.i, self->cigar.j}, found = -1;
     for (at[axis] -= skipped;; at[axis]--, value += scheme->extend) {
@@ -53,7 +53,7 @@ bool traceback_pass_through(traceback *self, const dp_region *part)
         return false;
     const int axis = self->gap_axis;
     const int32_t length = traceback_at(self, axis) - part->start[axis];
-    const int64_t value = self->value + (int64_t)length * self->task->call->work->scheme->extend;
+    const int64_t value = self->value + (int64_t)length * self->dp->call->work->scheme->extend;
     if (boundary_at(&part->sides[!axis], traceback_at(self, !axis)).gap != value)
         return false;
     cigar_prepend(&self->cigar, GAP_OPS[axis], length);
@@ -85,9 +85,9 @@ static int32_t count_matches(const uint8_t *query, const uint8_t *target, int32_
  * highest score, so a match that earns that is such a step, and its cell need not be fetched. */
 static void take_diagonal(traceback *self, const h_grid *kept)
 {
-    const score_tables *scores = &self->task->call->scores;
+    const score_tables *scores = &self->dp->call->scores;
     const scoring_scheme *scheme = scores->scheme;
-    const uint8_t *query = self->task->letters[ROWS], *target = self->task->letters[COLUMNS];
+    const uint8_t *query = self->dp->letters[ROWS], *target = self->dp->letters[COLUMNS];
     cigar_builder cigar = self->cigar;
     int32_t value = (int32_t)self->value;
     int32_t left = MIN(cigar.i - kept->part.start[ROWS], cigar.j - kept->part.start[COLUMNS]);
@@ -115,9 +115,9 @@ static void take_diagonal(traceback *self, const h_grid *kept)
 
 adiag_status traceback_cross(traceback *self, const h_grid *kept, adiag_error *error)
 {
-    const scoring_scheme *scheme = self->task->call->work->scheme;
+    const scoring_scheme *scheme = self->dp->call->work->scheme;
     const dp_region *part = &kept->part;
-    TRY(cigar_reserve(&self->cigar, &self->task->spaces->runs,
+    TRY(cigar_reserve(&self->cigar, &self->dp->spaces->runs,
                       most_runs(extent(part, ROWS), extent(part, COLUMNS)), error));
     if (self->in_gap && traceback_is_inside(self, part) &&
         !take_gap(self, kept, self->gap_axis, 0, self->value))
@@ -134,11 +134,11 @@ adiag_status traceback_cross(traceback *self, const h_grid *kept, adiag_error *e
 
 adiag_status traceback_finish(traceback *self, path *result, adiag_error *error)
 {
-    workspace *space = self->task->spaces;
+    workspace *space = self->dp->spaces;
     TRY(cigar_reserve(&self->cigar, &space->runs, 1, error));
     *result = (path){.score = self->end.score,
                      .query_end = self->end.at[ROWS],
                      .target_end = self->end.at[COLUMNS]};
-    return cigar_finish_pooled(&self->cigar, self->task->call->work->scheme, &space->cigars, result,
+    return cigar_finish_pooled(&self->cigar, self->dp->call->work->scheme, &space->cigars, result,
                                error);
 }

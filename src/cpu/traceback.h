@@ -7,7 +7,7 @@
 #include "cpu/workspace.h"
 
 typedef struct traceback {
-    const dp_pair *task;
+    const dp_pair *dp;
     end_cell end;
     cigar_builder cigar; /* in the first thread's workspace */
     bool in_gap;         /* a gap along gap_axis starts here or further back */
@@ -15,7 +15,7 @@ typedef struct traceback {
     int64_t value; /* H here; in a gap, the value of its start (see boundary_cell) */
 } traceback;
 
-traceback traceback_from(const dp_pair *task, end_cell end);
+traceback traceback_from(const dp_pair *dp, end_cell end);
 
 static inline int32_t traceback_at(const traceback *self, int axis)
 {

@@ -60,31 +60,37 @@ static void call_init(cpu_call *call, const vector_engine *self, const job *work
                 self->simd->block);
 }
 
-static dp_pair task_of(const vector_batch *self, const plan_item *item, workspace *space,
-                       size_t budget)
+static dp_pair dp_of_item(const vector_batch *self, const plan_item *item, workspace *space,
+                          size_t budget)
 {
-    dp_pair task = dp_pair_of(&self->call, &self->input.pairs[item->index], space, budget);
+    dp_pair dp = dp_pair_of(&self->call, &self->input.pairs[item->index], space, budget);
     if (self->input.known)
-        task.known = self->input.known[item->index];
-    return task;
+        dp.known = self->input.known[item->index];
+    return dp;
 }
 
 /* Gives a pair that has the whole budget every thread, if what they take beyond one thread's
  * `needed` fits too. */
-static dp_pair on_all_threads(const vector_engine *self, dp_pair task, size_t needed, size_t beyond)
+static dp_pair on_all_threads(const vector_engine *self, dp_pair dp, size_t needed, size_t beyond)
 {
-    if (needed + beyond <= task.budget) {
-        task.budget -= beyond;
-        task.pool = self->pool;
-        task.threads = self->threads;
+    if (needed + beyond <= dp.budget) {
+        dp.budget -= beyond;
+        dp.pool = self->pool;
+        dp.threads = self->threads;
     }
-    return task;
+    return dp;
 }
 
-static engine *fall_back_to_scalar(vector_engine *self)
+static void release_spaces(vector_engine *self)
 {
     for (int thread = 0; thread < self->threads; thread++)
         workspace_release(&self->spaces[thread]);
+}
+
+/* The scalar engine counts on the whole budget. */
+static engine *fall_back_to_scalar(vector_engine *self)
+{
+    release_spaces(self);
     return self->scalar;
 }
 
@@ -96,17 +102,17 @@ static size_t budget_beside_lines(const vector_batch *self)
 static adiag_status align_group(const vector_batch *self, plan_item *first, workspace *space,
                                 adiag_error *error)
 {
-    const int count = MAX(first->grouped, 1);
-    dp_pair tasks[WIDEST_VECTOR];
+    const int count = first->grouped;
+    dp_pair pairs[WIDEST_VECTOR];
     path *results[WIDEST_VECTOR];
     group_shape shape = {.bytes = self->bytes};
     /* Copying one is much faster than building each, which the shortest pairs would feel. */
-    const dp_pair model = task_of(self, first, space, budget_beside_lines(self));
+    const dp_pair model = dp_of_item(self, first, space, budget_beside_lines(self));
     for (int lane = 0; lane < count; lane++) {
-        tasks[lane] = model;
-        dp_pair_set(&tasks[lane], &self->input.pairs[first[lane].index]);
+        pairs[lane] = model;
+        dp_pair_set(&pairs[lane], &self->input.pairs[first[lane].index]);
         if (self->input.known)
-            tasks[lane].known = self->input.known[first[lane].index];
+            pairs[lane].known = self->input.known[first[lane].index];
         results[lane] = &self->paths[first[lane].index];
         plan_widen(&shape, &self->input, first, first + lane);
     }
@@ -114,7 +120,7 @@ static adiag_status align_group(const vector_batch *self, plan_item *first, work
         space->backoff--;
         return ADIAG_OK;
     }
-    TRY(inter_align(tasks, results, count, shape, error));
+    TRY(inter_align(pairs, results, count, shape, error));
     int done = 0;
     for (int lane = 0; lane < count; lane++) {
         first[lane].done = !results[lane];
@@ -150,7 +156,7 @@ static adiag_status run_claims(void *shared, size_t index, int worker, adiag_err
         if (self->bytes) {
             status = align_group(self, next, space, error);
         } else {
-            const dp_pair one = task_of(self, next, space, self->budget);
+            const dp_pair one = dp_of_item(self, next, space, self->budget);
             status = intra_align(&one, &self->paths[next->index], error);
         }
     }
@@ -203,8 +209,9 @@ static adiag_status align_large(vector_batch *self, double all_cells, adiag_erro
         } else if (next->done) {
             const size_t shared_row =
                 line_bytes(columns) - sweep_budget(&self->call, rows, columns);
-            const dp_pair whole = on_all_threads(
-                owner, task_of(self, next, owner->spaces, owner->line_budget), budget, shared_row);
+            const dp_pair whole =
+                on_all_threads(owner, dp_of_item(self, next, owner->spaces, owner->line_budget),
+                               budget, shared_row);
             TRY(intra_align(&whole, &self->paths[next->index], error));
         }
     }
@@ -296,9 +303,10 @@ static adiag_status dump(engine *base, const job *work, const pair *subject, con
 
 static void destroy(engine *base)
 {
-    engine *scalar = fall_back_to_scalar((vector_engine *)base);
-    scalar->destroy(scalar);
-    free(base);
+    vector_engine *self = (vector_engine *)base;
+    release_spaces(self);
+    self->scalar->destroy(self->scalar);
+    free(self);
 }
 
 adiag_status cpu_engine_create(const char *simd, workers *pool, size_t budget, engine **created,

@@ -14,12 +14,12 @@ void workspace_release(workspace *self)
 
 dp_pair dp_pair_of(const cpu_call *call, const pair *subject, workspace *space, size_t budget)
 {
-    dp_pair task = {.call = call,
-                    .whole = whole_matrix(call->work->scheme, 0, 0),
-                    .known = {.least_score = ANY_SCORE},
-                    .threads = 1,
-                    .spaces = space,
-                    .budget = budget};
-    dp_pair_set(&task, subject);
-    return task;
+    dp_pair dp = {.call = call,
+                  .whole = whole_matrix(call->work->scheme, 0, 0),
+                  .known = {.least_score = ANY_SCORE},
+                  .threads = 1,
+                  .spaces = space,
+                  .budget = budget};
+    dp_pair_set(&dp, subject);
+    return dp;
 }

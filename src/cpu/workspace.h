@@ -53,18 +53,18 @@ static inline void report_end(const cpu_call *call, const end_cell *end, path *r
 }
 
 /* What is reported of a pair that does not reach its least score. */
-static inline path failed_path(const dp_pair *task)
+static inline path failed_path(const dp_pair *dp)
 {
-    return (path){.score = task->known.least_score - 1};
+    return (path){.score = dp->known.least_score - 1};
 }
 
 /* Changes the letters and the size, on which the borders do not depend. */
-static inline void dp_pair_set(dp_pair *task, const pair *subject)
+static inline void dp_pair_set(dp_pair *dp, const pair *subject)
 {
-    task->letters[ROWS] = task->call->work->codes + subject->query.offset;
-    task->letters[COLUMNS] = task->call->work->codes + subject->target.offset;
-    task->whole.end[ROWS] = subject->query.length;
-    task->whole.end[COLUMNS] = subject->target.length;
+    dp->letters[ROWS] = dp->call->work->codes + subject->query.offset;
+    dp->letters[COLUMNS] = dp->call->work->codes + subject->target.offset;
+    dp->whole.end[ROWS] = subject->query.length;
+    dp->whole.end[COLUMNS] = subject->target.length;
 }
 
 /* With one thread, and nothing known. */

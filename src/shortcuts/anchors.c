@@ -20,11 +20,11 @@ enum {
 
 /* A seed's flags. All but DIFFERS are about the boundary above it. */
 enum {
-    DIFFERS = 1,
-    MEETS_P = 2, /* every optimal path touches P at or before it, and at or after it */
-    CLEAR_ABOVE = 4,
+    DIFFERS = 1,     /* P has more than matches in its rows */
+    MEETS_P = 2,     /* every optimal path touches P at or before it, and at or after it */
+    CLEAR_ABOVE = 4, /* its debt from above is below 0, in the latest scan */
     ANCHOR = 8,
-    MAY_BE_FIRST = 16,
+    MAY_BE_FIRST = 16, /* of a local pair's anchors; see drop_outer_anchors */
     MAY_BE_LAST = 32
 };
 
@@ -202,8 +202,8 @@ static bool mark_anchors(const prices *each, const mask_pair *whole, const seed_
     return found;
 }
 
-/* A long gap in P leaves a long debt, unless its letters are made cheap at the other kind's cost.
- */
+/* A long gap in P leaves a debt that takes many seeds to pay off. So the scans are repeated with
+ * deleted letters free, and with inserted ones cheap, at the other kind's cost. */
 static void look_past_long_gaps(const uniform_scores *scores, const mask_pair *whole,
                                 const seed_list *seeds)
 {
@@ -248,9 +248,9 @@ void prove_anchors(const uniform_scores *scores, const mask_pair *whole, const q
         drop_outer_anchors(seeds);
 }
 
-typedef struct rectangle_costs {
+typedef struct rectangle_counts {
     int64_t mismatches, opens, inserted, deleted, skipped, ambiguous;
-} rectangle_costs;
+} rectangle_counts;
 
 /* No optimal path deletes more letters than P's whole cost pays for, so a free end of the target
  * need not be searched further from the anchor than that. */
@@ -271,14 +271,14 @@ anchored_rectangle previous_rectangle(const uniform_scores *scores, const mask_p
     const bool last = *boundary == seeds->count;
     const int32_t end_i = last ? whole->m : *boundary * seeds->length;
     const int32_t end_j = last ? whole->n : seeds->at[*boundary].column;
-    rectangle_costs sum = {0};
+    rectangle_counts sum = {0};
     const seed_tally *seed = seeds->at + *boundary;
     bool differs = false;
     do { /* a run of anchors with no difference between them is one rectangle */
         seed--;
         if (seed->flags & DIFFERS) {
             differs = true;
-            sum = (rectangle_costs){
+            sum = (rectangle_counts){
                 sum.mismatches + seed->mismatches, sum.opens + seed->opens,
                 sum.inserted + seed->inserted,     sum.deleted + seed->deleted,
                 sum.skipped + seed->skipped,       sum.ambiguous + seed->ambiguous};

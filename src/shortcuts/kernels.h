@@ -59,7 +59,7 @@ typedef struct wave_search {
 
     int32_t total; /* of the best alignment, or INT32_MAX if none was found */
     bool gave_up;  /* by pace or for the budget, so one may exist within most_cost all the same */
-    int32_t wave_count;
+    int32_t wave_count; /* these two measure the work done */
     int64_t cell_count;
 } wave_search;
 

@@ -14,6 +14,7 @@ typedef struct mask_pair {
     bool local;
 } mask_pair;
 
+/* Of the free ends, the two at the first cell and the two at the last. */
 enum {
     FREE_STARTS = ADIAG_FREE_QUERY_START | ADIAG_FREE_TARGET_START,
     FREE_ENDS = ADIAG_FREE_QUERY_END | ADIAG_FREE_TARGET_END

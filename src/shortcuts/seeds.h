@@ -14,12 +14,11 @@ struct seed_tally {
     int32_t place;     /* the column before its only occurrence */
     uint8_t ambiguous; /* letters that match nothing */
 
-    /* The quick path in the seed's rows, and what is proven of the boundary above; see anchors.c.
-     */
+    /* For anchors.c: the quick path in the seed's rows, and the boundary above them. */
     uint8_t mismatches, inserted, skipped, opens, flags;
     int32_t deleted;
-    int32_t column;
-    int32_t debt;
+    int32_t column; /* at which the path crosses the boundary */
+    int32_t debt;   /* from above, and at least 0 */
 };
 
 /* Seed k has the rows after k * length. The last holds what is left over, perhaps nothing. */

@@ -182,7 +182,7 @@ adiag_status prepend_diagonal(const mask_pair *whole, int32_t length, cigar_buil
                               growable *runs, adiag_error *error)
 {
     while (length > 0) {
-        if (runs->data == NULL || cigar->first - (adiag_run *)runs->data < 2)
+        if (!cigar->first || cigar->first - (adiag_run *)runs->data < 2)
             TRY(cigar_reserve(cigar, runs, 2, error));
         const int32_t matches = matches_before(whole, cigar->i, cigar->j, length);
         cigar_prepend(cigar, '=', matches);

@@ -169,11 +169,11 @@ INLINE void fill_guard(int32_t *cells, int32_t count)
 }
 
 /* The store as the loop over costs keeps it in registers. */
-typedef struct wave_room {
+typedef struct wave_arrays {
     cost_wave *waves; /* that of cost 0 */
     int32_t *cells;
     int32_t costs, cell_count; /* for which there is room */
-} wave_room;
+} wave_arrays;
 
 /* `before` is the number of empty waves before cost 0. Sets `gave_up` if the budget is too small
  * for a store that may be copied as it grows. */
@@ -190,11 +190,11 @@ static adiag_status make_room(wave_search *self, int32_t before, int32_t costs, 
     return RESERVE(self->store->cells, (size_t)cells, error);
 }
 
-INLINE wave_room room_in(const wave_store *store)
+INLINE wave_arrays arrays_of(const wave_store *store)
 {
-    return (wave_room){store->waves.at + store->before, store->cells.at,
-                       (int32_t)(store->waves.memory.bytes / sizeof(cost_wave)) - store->before,
-                       (int32_t)(store->cells.memory.bytes / sizeof(int32_t))};
+    return (wave_arrays){store->waves.at + store->before, store->cells.at,
+                         (int32_t)(store->waves.memory.bytes / sizeof(cost_wave)) - store->before,
+                         (int32_t)(store->cells.memory.bytes / sizeof(int32_t))};
 }
 
 INLINE wave_inputs inputs_of(const cost_wave *wave, const int32_t *cells, const mask_pair *part,
@@ -212,13 +212,13 @@ INLINE wave_inputs inputs_of(const cost_wave *wave, const int32_t *cells, const 
 }
 
 /* Writes the waves before cost 0, which hold no row. Returns the cells that they take. */
-INLINE int32_t begin_waves(wave_room room, int32_t before, diagonal_range first, int32_t guard)
+INLINE int32_t begin_waves(wave_arrays arrays, int32_t before, diagonal_range first, int32_t guard)
 {
     const int32_t used = 2 * guard + whole_vectors(first.high - first.low + 1),
                   origin = guard - first.low;
     for (int32_t at = 0; at < used; at += LANES)
-        *(int_lanes *)(room.cells + at) = splat(NO_ROW);
-    for (cost_wave *wave = room.waves - before; wave < room.waves; wave++)
+        *(int_lanes *)(arrays.cells + at) = splat(NO_ROW);
+    for (cost_wave *wave = arrays.waves - before; wave < arrays.waves; wave++)
         *wave = (cost_wave){origin, origin, origin, 1, 0, INT32_MAX, false, false};
     return used;
 }
@@ -264,27 +264,28 @@ INLINE adiag_status fill_waves(wave_search *self, const mask_pair *part, bool af
     TRY(make_room(self, before, 1, 3 * (int64_t)guard + first.high - first.low, error));
     if (self->gave_up)
         return ADIAG_OK;
-    wave_room room = room_in(self->store);
-    int32_t used = begin_waves(room, before, first, guard), cost = 0, filled = 0;
+    wave_arrays arrays = arrays_of(self->store);
+    int32_t used = begin_waves(arrays, before, first, guard), cost = 0, filled = 0;
     gap_ring ring = {0};
     for (int32_t next_poll = CELLS_BETWEEN_POLLS; cost <= most_cost; cost++) {
         const diagonal_range range = range_at(part, &costs, cost, most_cost);
         const int32_t width = whole_vectors(range.high - range.low + 1), stride = width + guard;
         const int64_t added = affine ? turn_ring(&ring, used, stride, guard, costs.extend) : 0;
         const int64_t needed = used + added + stride;
-        if (__builtin_expect(cost >= room.costs || needed > MIN(room.cell_count, next_poll), 0)) {
+        if (__builtin_expect(cost >= arrays.costs || needed > MIN(arrays.cell_count, next_poll),
+                             0)) {
             next_poll = used + CELLS_BETWEEN_POLLS;
             TRY(monitor_advance(self->monitor, 0, error));
             TRY(make_room(self, before, cost + 1, needed, error));
             if (self->gave_up)
                 break;
-            room = room_in(self->store);
+            arrays = arrays_of(self->store);
         }
         if (added) {
-            fill_guard(room.cells + ring.end, guard);
+            fill_guard(arrays.cells + ring.end, guard);
             used = ring.end + guard;
         }
-        cost_wave *wave = &room.waves[cost];
+        cost_wave *wave = &arrays.waves[cost];
         const bool in_gap = wave[-first_gap].moves | wave[-costs.extend].in_gap;
         const bool starts = cost == 0 || (skips && cost % costs.skip == 0);
         if (!(in_gap | starts | wave[-costs.mismatch].moves)) {
@@ -299,13 +300,13 @@ INLINE adiag_status fill_waves(wave_search *self, const mask_pair *part, bool af
             continue;
         }
 
-        int32_t *rows = room.cells + used, *gaps = room.cells + ring.next;
+        int32_t *rows = arrays.cells + used, *gaps = arrays.cells + ring.next;
         fill_guard(rows + width, guard);
         if (affine) {
             fill_guard(gaps + width, guard);
             fill_guard(gaps + stride + width, guard);
         }
-        const wave_inputs from = inputs_of(wave, room.cells, part, &costs, cost, range.low);
+        const wave_inputs from = inputs_of(wave, arrays.cells, part, &costs, cost, range.low);
         if (starts)
             fill_wave(part, from, range, rows, gaps, stride, &furthest, affine, true);
         else
