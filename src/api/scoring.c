@@ -76,9 +76,7 @@ adiag_statistics adiag_pair_statistics(const adiag_scoring *scoring, double scor
     const statistics *chance = &scoring->statistics;
     const double raw = round(score * scoring->scale);
     const double corrected = corrected_score(scoring, raw, query, target);
-    return (adiag_statistics){corrected == raw
-                                  ? expected_hits(chance, raw, &size)
-                                  : corrected_expected_hits(chance, raw, corrected, &size),
+    return (adiag_statistics){corrected_expected_hits(chance, raw, corrected, &size),
                               bit_score(chance, corrected)};
 }
 

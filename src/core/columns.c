@@ -132,48 +132,56 @@ size_t adiag_cigar_string(const adiag_alignment *alignment, char *out)
     return (size_t)(end - out);
 }
 
-size_t adiag_gapped_query(const adiag_alignment *alignment, const adiag_sequence *query, char *out)
+/* Copies so many of a sequence's aligned letters, after the first `used`. */
+typedef void letter_copier(const adiag_alignment *alignment, const adiag_sequence *sequence,
+                           size_t used, size_t count, char *out);
+
+static void copy_query(const adiag_alignment *alignment, const adiag_sequence *query, size_t used,
+                       size_t count, char *out)
+{
+    if (alignment->reverse)
+        adiag_reverse_complement(query->letters + alignment->query_end - used - count, count, out);
+    else
+        memcpy(out, query->letters + alignment->query_start + used, count);
+}
+
+/* Past its end, a circle starts again. */
+static void copy_target(const adiag_alignment *alignment, const adiag_sequence *target, size_t used,
+                        size_t count, char *out)
+{
+    for (size_t done = 0, part; done < count; done += part) {
+        const size_t at = on_circle(alignment->target_start + used + done, target->length);
+        part = MIN(count - done, target->length - at);
+        memcpy(out + done, target->letters + at, part);
+    }
+}
+
+/* `gap` is the op whose columns have no letter of this sequence. */
+static inline size_t gapped_row(const adiag_alignment *alignment, const adiag_sequence *sequence,
+                                char gap, letter_copier *copy, char *out)
 {
     size_t columns = 0;
     size_t used = 0;
     for (size_t index = 0; index < run_count(alignment); index++) {
         const adiag_run run = alignment->cigar[index];
-        if (run.op == 'D')
+        if (run.op == gap) {
             memset(out + columns, '-', run.length);
-        else if (alignment->reverse)
-            adiag_reverse_complement(query->letters + alignment->query_end - used - run.length,
-                                     run.length, out + columns);
-        else
-            memcpy(out + columns, query->letters + alignment->query_start + used, run.length);
-        used += run.op == 'D' ? 0 : run.length;
+        } else {
+            copy(alignment, sequence, used, run.length, out + columns);
+            used += run.length;
+        }
         columns += run.length;
     }
     return columns;
 }
 
-/* Past its end, a circle starts again. */
-static void copy_around(const adiag_sequence *circle, size_t start, size_t count, char *out)
+size_t adiag_gapped_query(const adiag_alignment *alignment, const adiag_sequence *query, char *out)
 {
-    for (size_t done = 0, part; done < count; done += part) {
-        const size_t at = on_circle(start + done, circle->length);
-        part = MIN(count - done, circle->length - at);
-        memcpy(out + done, circle->letters + at, part);
-    }
+    return gapped_row(alignment, query, 'D', copy_query, out);
 }
 
 size_t adiag_gapped_target(const adiag_alignment *alignment, const adiag_sequence *target,
                            char *out)
 {
-    size_t columns = 0;
-    size_t used = 0;
-    for (size_t index = 0; index < run_count(alignment); index++) {
-        const adiag_run run = alignment->cigar[index];
-        if (run.op == 'I')
-            memset(out + columns, '-', run.length);
-        else
-            copy_around(target, alignment->target_start + used, run.length, out + columns);
-        used += run.op == 'I' ? 0 : run.length;
-        columns += run.length;
-    }
-    return columns;
+    return gapped_row(alignment, target, 'I', copy_target, out);
 }

@@ -105,17 +105,17 @@ static double area_for_score(const statistics *self, double score, const search_
 double corrected_expected_hits(const statistics *self, double score, double corrected,
                                const search_size *size)
 {
-    return self->values->k * area_for_score(self, score, size) *
-           exp(-self->values->lambda * corrected);
+    if (self->ungapped)
+        return self->values->k * area_for_score(self, score, size) *
+               exp(-self->values->lambda * corrected);
+    const double counted = (self->even ? 2 * floor(score / 2) : score) / self->unit;
+    return self->values->k * area_less_edges(self->values, size) *
+           exp(-self->values->lambda * counted);
 }
 
 double expected_hits(const statistics *self, double score, const search_size *size)
 {
-    if (self->ungapped)
-        return corrected_expected_hits(self, score, score, size);
-    const double counted = (self->even ? 2 * floor(score / 2) : score) / self->unit;
-    return self->values->k * area_less_edges(self->values, size) *
-           exp(-self->values->lambda * counted);
+    return corrected_expected_hits(self, score, score, size);
 }
 
 /* A target of over twice the needed length keeps at least half of its columns, and a shorter one at

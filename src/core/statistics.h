@@ -33,8 +33,8 @@ static inline search_size search_size_of(size_t query, size_t target, uint64_t l
 /* Scores are the scheme's. */
 double bit_score(const statistics *self, double score);
 double expected_hits(const statistics *self, double score, const search_size *size);
-/* For a matrix, of a score that counts as a lower one. The alignment still takes the room that its
- * real score needs. */
+/* Of a score that counts as `corrected`, which only under a matrix may be lower. The alignment
+ * still takes the letters that its real score needs. */
 double corrected_expected_hits(const statistics *self, double score, double corrected,
                                const search_size *size);
 /* No more than expected_hits gives for a target of any length. */
