@@ -181,7 +181,5 @@ adiag_status search_prepare(call *self, adiag_context *context, const adiag_scor
     TRY(prepare(self, batch, targets, options, error));
     if (self->batch.pairs)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "a search takes no list of pairs");
-    if (self->options.top == 0)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "a search must keep at least one hit a query");
     return ADIAG_OK;
 }

@@ -95,6 +95,8 @@ adiag_status settle_options(call *self, const adiag_align_options *options, adia
     if ((unsigned)chosen->hits > ADIAG_HITS_SPLIT || (unsigned)chosen->topology > ADIAG_CIRCULAR ||
         (unsigned)chosen->detail > ADIAG_DETAIL_TOTALS)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "unknown hits, topology or detail");
+    if (self->searching && chosen->top == 0)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "a search must keep at least one hit a query");
     if (self->searching)
         self->filter.min_score = fmax(self->filter.min_score, chosen->min_score);
     /* Labelling and cutting walk the columns in their order. */

@@ -6,9 +6,6 @@
 
 #include <stdlib.h>
 
-typedef adiag_status (*aligning_call)(adiag_context *, const adiag_scoring *, const adiag_batch *,
-                                      const adiag_align_options *, adiag_results **, adiag_error *);
-
 typedef struct filter_case {
     adiag_context *context;
     sample cases;
@@ -16,17 +13,6 @@ typedef struct filter_case {
     adiag_filter filter;
     size_t passed, failed, outranked; /* so far; the last passed below a higher score that failed */
 } filter_case;
-
-static int by_rank(const void *left, const void *right)
-{
-    const adiag_alignment *one = left;
-    const adiag_alignment *other = right;
-    if (one->query != other->query)
-        return one->query < other->query ? -1 : 1;
-    if (one->score != other->score)
-        return one->score > other->score ? -1 : 1;
-    return one->target < other->target ? -1 : 1;
-}
 
 static void compare(filter_case *self, aligning_call function)
 {
@@ -50,7 +36,7 @@ static void compare(filter_case *self, aligning_call function)
         filter.database_sequences++;
     }
     if (search)
-        qsort(rows, count, sizeof *rows, by_rank);
+        sort_as_search(rows, count);
 
     size_t next = 0;
     size_t rank = 0;
@@ -179,6 +165,8 @@ Test(filters, options_that_contradict_each_other_are_refused)
     REFUSES(glocal, "no E-values");
     filter.max_evalue = -1;
     REFUSES(local, "negative");
+    options.top = 0;
+    REFUSES(local, "at least one hit");
     adiag_scoring_free(local);
     adiag_scoring_free(glocal);
     adiag_scoring_free(global);

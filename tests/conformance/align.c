@@ -94,7 +94,7 @@ static void prepare(test_case *self, sample *cases)
 }
 
 /* Frees the sample. */
-static void examine(const engine_list *engines, sample *cases, int ways)
+static void check_sample(const engine_list *engines, sample *cases, int ways)
 {
     test_case self;
     prepare(&self, cases);
@@ -127,7 +127,7 @@ SCENARIO(small_batches_in_every_mode, ENGINES, ROOMY)
         sample cases = random_sample(engines, MIN(turn / 3, MODE_LOCAL));
         add_pairs(&cases, 10, 1, 4);
         add_pairs(&cases, random_between(cases.rng, 1, 70), 1, 40);
-        examine(engines, &cases, TOGETHER);
+        check_sample(engines, &cases, TOGETHER);
     }
 }
 
@@ -153,7 +153,7 @@ SCENARIO(single_pairs_in_every_mode, ENGINES, ROOMY)
         add_random_pair(&cases, 1, 1);
         add_pairs(&cases, 2, 1, 12);
         add_pairs(&cases, 2, 1, 300);
-        examine(engines, &cases, ALONE);
+        check_sample(engines, &cases, ALONE);
     }
 }
 
@@ -167,7 +167,7 @@ SCENARIO(zero_penalties_and_zero_scores, ENGINES, ROOMY)
                                                                 nonzero >> 2 & 1, nonzero >> 3));
             add_pairs(&cases, 21, 1, 50);
             add_pairs(&cases, 1, 100, 300);
-            examine(engines, &cases, TOGETHER);
+            check_sample(engines, &cases, TOGETHER);
         }
 }
 
@@ -186,7 +186,7 @@ SCENARIO(lengths_beside_every_edge, ENGINES, ROOMY)
             add_random_pair(&cases, length, other + random_between(cases.rng, 0, 2));
             add_random_pair(&cases, other + random_between(cases.rng, 0, 2), length);
         }
-        examine(engines, &cases, TOGETHER | ALONE);
+        check_sample(engines, &cases, TOGETHER | ALONE);
     }
 }
 
@@ -196,7 +196,7 @@ SCENARIO(squares_beside_strip_edges, ENGINES, ROOMY)
         sample cases = random_sample(engines, random_mode(&engines->rng));
         for (size_t m = edge - 1; m <= edge + 1; m++)
             add_random_pair(&cases, m, random_between(cases.rng, edge - 1, edge + 1));
-        examine(engines, &cases, TOGETHER | ALONE);
+        check_sample(engines, &cases, TOGETHER | ALONE);
     }
 }
 
@@ -207,7 +207,7 @@ SCENARIO(lopsided_pairs, ENGINES, ROOMY)
         const size_t narrow = turn == 1 ? 1 : random_between(cases.rng, 2, 24);
         add_random_pair(&cases, narrow, random_between(cases.rng, 9000, 14000));
         add_random_pair(&cases, random_between(cases.rng, 9000, 34000), narrow);
-        examine(engines, &cases, turn ? ALONE : TOGETHER);
+        check_sample(engines, &cases, turn ? ALONE : TOGETHER);
     }
 }
 
@@ -222,7 +222,7 @@ static void ragged_batch(engine_list *engines, size_t mode)
         const size_t query = random_between(cases.rng, 0, cases.queries.count - 1);
         add_pair(&cases, query, random_between(cases.rng, 0, cases.targets.count - 1));
     }
-    examine(engines, &cases, TOGETHER);
+    check_sample(engines, &cases, TOGETHER);
 }
 
 SCENARIO(ragged_batches, ENGINES, ROOMY)
@@ -251,7 +251,7 @@ SCENARIO(reads_of_one_length, ENGINES, ROOMY)
         /* Many reads on one target, or one query on many targets. */
         for (size_t count = 0; count < 20; count++)
             add_pair(&cases, turn < 2 ? count : 0, turn < 2 ? 0 : count);
-        examine(engines, &cases, TOGETHER);
+        check_sample(engines, &cases, TOGETHER);
     }
 }
 
@@ -281,7 +281,7 @@ SCENARIO(scores_beside_8_and_16_bits, ENGINES, ROOMY)
             add_runs(&cases, length, length, upward ? 'C' : 'A');
             add_runs(&cases, length, 1, 'C');
         }
-        examine(engines, &cases, middle < 300 ? TOGETHER | ALONE : TOGETHER);
+        check_sample(engines, &cases, middle < 300 ? TOGETHER | ALONE : TOGETHER);
     }
 }
 
@@ -290,13 +290,13 @@ SCENARIO(scores_near_32_bits, ENGINES, ROOMY)
     sample high = sample_of(&engines->rng, dna_scoring(MODE_LOCAL, 10000, 10000, 9999.99, 10000));
     add_runs(&high, 2139, 2139, 'A');
     add_pairs(&high, 3, 1, 100);
-    examine(engines, &high, TOGETHER);
+    check_sample(engines, &high, TOGETHER);
 
     sample low = sample_of(&engines->rng, dna_scoring(MODE_GLOBAL, 0.01, 10000, 10000, 10000));
     add_runs(&low, 2130, 7, 'C');
     add_runs(&low, 7, 2130, 'C');
     add_pairs(&low, 3, 1, 100);
-    examine(engines, &low, TOGETHER | ALONE);
+    check_sample(engines, &low, TOGETHER | ALONE);
 }
 
 /* Two similar sequences, one of which lacks a stretch that spans many tiles. */
@@ -314,7 +314,7 @@ static void long_gap(engine_list *engines, size_t mode, bool in_query, int stret
                         (adiag_sequence){whole + side * (flank + gap), flank}, 5,
                         cut + side * flank, flank);
     add_pair(&cases, 0, 0);
-    examine(engines, &cases, ALONE);
+    check_sample(engines, &cases, ALONE);
 }
 
 SCENARIO(gaps_across_checkpoints, ENGINES, ROOMY)
@@ -342,7 +342,7 @@ SCENARIO(long_pairs_in_a_tight_budget, ENGINES, TIGHT)
         add_related(&cases, &cases.targets, (adiag_sequence){query, m}, turn == 2 ? 30 : 2,
                     random_between(cases.rng, 1500, 2600));
         add_pair(&cases, 0, 0);
-        examine(engines, &cases, ALONE);
+        check_sample(engines, &cases, ALONE);
     }
 }
 

@@ -1,4 +1,4 @@
-/* The public calls against the reference: strands, empty sequences, windows, pieces and search. */
+/* The public calls against the reference: strands, empty sequences, windows, chunks and search. */
 #include "conformance/suite.h"
 
 #include "core/recurrence.h"
@@ -6,9 +6,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-
-typedef adiag_status (*entry)(adiag_context *, const adiag_scoring *, const adiag_batch *,
-                              const adiag_align_options *, adiag_results **, adiag_error *);
 
 static adiag_alignment *expect_all(sample *cases, adiag_strand strand, size_t *count)
 {
@@ -27,7 +24,7 @@ static adiag_alignment *expect_all(sample *cases, adiag_strand strand, size_t *c
     return expected;
 }
 
-static void compare(const engine_list *engines, const sample *cases, entry function,
+static void compare(const engine_list *engines, const sample *cases, aligning_call function,
                     adiag_align_options options, const adiag_alignment *expected, size_t count)
 {
     const adiag_batch batch = batch_of(cases);
@@ -62,7 +59,7 @@ static adiag_align_options random_strand(sample *cases)
 }
 
 /* Frees the sample. */
-static void examine_align(const engine_list *engines, sample *cases)
+static void check_align(const engine_list *engines, sample *cases)
 {
     const adiag_align_options options = random_strand(cases);
     size_t count = 0;
@@ -81,11 +78,11 @@ SCENARIO(strands_and_empty_sequences_in_every_mode, CONTEXTS, ROOMY)
             add_random(&cases, &cases.targets,
                        count > 4 ? 6 - count : random_between(cases.rng, 2, 40));
         }
-        examine_align(engines, &cases);
+        check_align(engines, &cases);
     }
 }
 
-SCENARIO(lists_of_pairs_in_many_pieces, CONTEXTS, TIGHT)
+SCENARIO(lists_of_pairs_in_many_chunks, CONTEXTS, TIGHT)
 {
     const size_t mode = random_mode(&engines->rng);
     sample cases = sample_of(&engines->rng, random_dna_scoring(&engines->rng, mode));
@@ -95,7 +92,7 @@ SCENARIO(lists_of_pairs_in_many_pieces, CONTEXTS, TIGHT)
         if (count % 5 == 0)
             add_pair(&cases, random_between(cases.rng, 0, count), count / 2);
     }
-    examine_align(engines, &cases);
+    check_align(engines, &cases);
 }
 
 /* Plants a read several times, so that windows tie, each time with the same long gap. */
@@ -128,7 +125,7 @@ static void reads_and_a_genome(engine_list *engines, size_t turn, bool long_quer
         const char *read = add_random(&cases, long_query ? &cases.targets : &cases.queries, m);
         plant(&cases, (adiag_sequence){read, m}, genome, length);
     }
-    examine_align(engines, &cases);
+    check_align(engines, &cases);
 }
 
 SCENARIO(short_reads_on_a_long_target, CONTEXTS, ROOMY)
@@ -143,21 +140,10 @@ SCENARIO(a_long_query_on_short_targets, CONTEXTS, ROOMY)
         reads_and_a_genome(engines, turn, true);
 }
 
-static int by_query_score_target(const void *left, const void *right)
-{
-    const adiag_alignment *one = left;
-    const adiag_alignment *other = right;
-    if (one->query != other->query)
-        return one->query < other->query ? -1 : 1;
-    if (one->score != other->score)
-        return one->score < other->score ? 1 : -1;
-    return one->target < other->target ? -1 : 1;
-}
-
 static size_t keep_hits(const sample *cases, const adiag_align_options *options,
                         adiag_alignment *all, size_t count)
 {
-    qsort(all, count, sizeof *all, by_query_score_target);
+    sort_as_search(all, count);
     size_t kept = 0;
     size_t of_query = 0;
     for (size_t at = 0; at < count; at++) {
@@ -210,7 +196,7 @@ SCENARIO(searches_of_many_targets, CONTEXTS, ROOMY)
                       200);
 }
 
-SCENARIO(searches_in_many_pieces, CONTEXTS, TIGHT)
+SCENARIO(searches_in_many_chunks, CONTEXTS, TIGHT)
 {
     search_sample(engines, MODE_LOCAL, 3000, 2000);
 }

@@ -26,7 +26,7 @@ static void check_hits(const tested_engine *one, const int32_t *scores, size_t c
 }
 
 /* Frees the sample. */
-static void examine(const engine_list *engines, sample *cases)
+static void check_sample(const engine_list *engines, sample *cases)
 {
     const size_t queries = cases->queries.count;
     const size_t targets = cases->targets.count;
@@ -86,7 +86,7 @@ SCENARIO(ranks_in_every_mode, ENGINES, ROOMY)
         for (size_t queries = random_between(cases.rng, 1, 5); queries > 0; queries--)
             add_random(&cases, &cases.queries, random_between(cases.rng, 1, 70));
         add_targets(&cases, turn % 6 ? random_between(cases.rng, 2, 150) : 1, 1, 60);
-        examine(engines, &cases);
+        check_sample(engines, &cases);
     }
 }
 
@@ -99,7 +99,7 @@ SCENARIO(ranks_of_long_queries, ENGINES, ROOMY)
             add_random(&cases, &cases.queries, m);
         add_targets(&cases, 15, 1, 40);
         add_targets(&cases, 1, 200, 300);
-        examine(engines, &cases);
+        check_sample(engines, &cases);
     }
 }
 
@@ -116,7 +116,7 @@ SCENARIO(ranks_where_some_scores_pass_16_bits, ENGINES, ROOMY)
             add_targets(&cases, 3, 1, 50);
         }
         add_random(&cases, &cases.targets, 800);
-        examine(engines, &cases);
+        check_sample(engines, &cases);
     }
 }
 
@@ -127,5 +127,5 @@ SCENARIO(ranks_in_a_tight_budget, ENGINES, TIGHT)
         add_random(&cases, &cases.queries, random_between(cases.rng, 5, 40));
     add_targets(&cases, 1500, 1, 30);
     add_random(&cases, &cases.targets, 3000);
-    examine(engines, &cases);
+    check_sample(engines, &cases);
 }

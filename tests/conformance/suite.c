@@ -5,8 +5,8 @@
 
 #include <stdio.h>
 
-static void enter_cpu(tested_engine *one, test_level kind, const char *simd, int threads,
-                      size_t budget)
+static void open_cpu(tested_engine *one, test_level kind, const char *simd, int threads,
+                     size_t budget)
 {
     snprintf(one->name, sizeof one->name, "%s on %d threads", simd, threads);
     if (kind == ENGINES) {
@@ -23,7 +23,7 @@ static void enter_cpu(tested_engine *one, test_level kind, const char *simd, int
     MUST(adiag_context_create(&options, &one->context, &error));
 }
 
-static void enter_gpu(tested_engine *one, test_level kind, size_t cards, size_t budget)
+static void open_gpu(tested_engine *one, test_level kind, size_t cards, size_t budget)
 {
     static const int same_card[] = {0, 0};
     snprintf(one->name, sizeof one->name, cards == 1 ? "gpu:0" : "gpu:0,0");
@@ -41,7 +41,7 @@ static void enter_gpu(tested_engine *one, test_level kind, size_t cards, size_t 
     MUST(adiag_context_create(&options, &one->context, &error));
 }
 
-static void dismiss(tested_engine *one)
+static void close_engine(tested_engine *one)
 {
     if (one->engine)
         one->engine->destroy(one->engine);
@@ -61,21 +61,21 @@ void run_scenario(void (*scenario)(engine_list *), const char *name, bool on_gpu
         /* The emulator is slow, and a context of two cards does all that one of one card does. */
         const size_t most = kind == CONTEXTS ? 2 : 1;
         for (size_t cards = gpu_is_emulated() ? most : 1; cards <= most; cards++)
-            enter_gpu(&engines.all[engines.count++], kind, cards, budget);
+            open_gpu(&engines.all[engines.count++], kind, cards, budget);
     } else if (gpu_is_emulated()) {
         cr_skip_test("the program without the emulator tests the CPU");
     } else {
-        enter_cpu(&engines.all[engines.count++], kind, cpu_simd_name(0), 1, budget);
+        open_cpu(&engines.all[engines.count++], kind, cpu_simd_name(0), 1, budget);
         for (size_t set = 0; cpu_simd_name(set); set++)
-            enter_cpu(&engines.all[engines.count++], kind, cpu_simd_name(set),
-                      threads[set % COUNT_OF(threads)], budget);
+            open_cpu(&engines.all[engines.count++], kind, cpu_simd_name(set),
+                     threads[set % COUNT_OF(threads)], budget);
     }
     for (; *name; name++)
         engines.rng.state = engines.rng.state * 31 + (uint8_t)*name;
     for (; engines.round < test_scale(); engines.round++)
         scenario(&engines);
     for (size_t at = 0; at < engines.count; at++)
-        dismiss(&engines.all[at]);
+        close_engine(&engines.all[at]);
 }
 
 size_t random_mode(random_source *source)

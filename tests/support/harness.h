@@ -18,6 +18,10 @@ _Noreturn void fail_test(const char *format, ...) __attribute__((format(printf, 
 /* Zeroed memory, or the end of the test. */
 void *must_allocate(size_t count, size_t size) __attribute__((returns_nonnull));
 
+/* adiag_align, adiag_align_all_vs_all or adiag_search. */
+typedef adiag_status (*aligning_call)(adiag_context *, const adiag_scoring *, const adiag_batch *,
+                                      const adiag_align_options *, adiag_results **, adiag_error *);
+
 /* A progress callback that cancels the call. */
 bool cancel_at_once(void *user, double fraction);
 

@@ -51,30 +51,6 @@ static adiag_alignment forward_alignment(const adiag_scoring *scoring, adiag_seq
     return path_as_alignment(scoring, &found);
 }
 
-adiag_alignment reference_alignment(const adiag_scoring *scoring, adiag_sequence query,
-                                    adiag_sequence target, adiag_strand strand, arena *runs)
-{
-    adiag_alignment best = {.score = -INFINITY};
-    if (strand != ADIAG_STRAND_REVERSE)
-        best = forward_alignment(scoring, query, target, runs);
-    if (strand != ADIAG_STRAND_FORWARD) {
-        char *letters = reverse_complement(query);
-        adiag_alignment other =
-            forward_alignment(scoring, (adiag_sequence){letters, query.length}, target, runs);
-        free(letters);
-        other.reverse = true;
-        if (other.cigar_length) {
-            const size_t start = query.length - other.query_end;
-            other.query_end = query.length - other.query_start;
-            other.query_start = start;
-        }
-        if (other.score > best.score)
-            best = other;
-    }
-    check_rescoring(scoring, query, target, &best);
-    return best;
-}
-
 static bool is_identity(const adiag_scoring_values *values, char query, char target)
 {
     const char letter = canonical_letter(values->alphabet, query);
@@ -82,8 +58,9 @@ static bool is_identity(const adiag_scoring_values *values, char query, char tar
            (values->alphabet == ADIAG_ALPHABET_PROTEIN || strchr("ACGT", letter));
 }
 
-void check_rescoring(const adiag_scoring *scoring, adiag_sequence query, adiag_sequence target,
-                     const adiag_alignment *found)
+/* Ends the test unless the CIGAR fits its spans, tells = from X, and adds up to the score. */
+static void check_rescoring(const adiag_scoring *scoring, adiag_sequence query,
+                            adiag_sequence target, const adiag_alignment *found)
 {
     const adiag_scoring_values *values = adiag_scoring_describe(scoring);
     char *reversed = found->reverse ? reverse_complement(query) : NULL;
@@ -115,6 +92,46 @@ void check_rescoring(const adiag_scoring *scoring, adiag_sequence query, adiag_s
         fail_test("the CIGAR does not fill its spans");
     if (fabs(score - found->score) > 0.005)
         fail_test("the CIGAR scores %.2f, not %.2f", score, found->score);
+}
+
+adiag_alignment reference_alignment(const adiag_scoring *scoring, adiag_sequence query,
+                                    adiag_sequence target, adiag_strand strand, arena *runs)
+{
+    adiag_alignment best = {.score = -INFINITY};
+    if (strand != ADIAG_STRAND_REVERSE)
+        best = forward_alignment(scoring, query, target, runs);
+    if (strand != ADIAG_STRAND_FORWARD) {
+        char *letters = reverse_complement(query);
+        adiag_alignment other =
+            forward_alignment(scoring, (adiag_sequence){letters, query.length}, target, runs);
+        free(letters);
+        other.reverse = true;
+        if (other.cigar_length) {
+            const size_t start = query.length - other.query_end;
+            other.query_end = query.length - other.query_start;
+            other.query_start = start;
+        }
+        if (other.score > best.score)
+            best = other;
+    }
+    check_rescoring(scoring, query, target, &best);
+    return best;
+}
+
+static int by_query_score_target(const void *left, const void *right)
+{
+    const adiag_alignment *one = left;
+    const adiag_alignment *other = right;
+    if (one->query != other->query)
+        return one->query < other->query ? -1 : 1;
+    if (one->score != other->score)
+        return one->score > other->score ? -1 : 1;
+    return one->target < other->target ? -1 : 1;
+}
+
+void sort_as_search(adiag_alignment *rows, size_t count)
+{
+    qsort(rows, count, sizeof *rows, by_query_score_target);
 }
 
 void write_cigar(const adiag_alignment *alignment, char *text, size_t size)

@@ -11,15 +11,14 @@ adiag_alignment reference_alignment(const adiag_scoring *scoring, adiag_sequence
 /* An engine's path in the public form, for the forward strand. */
 adiag_alignment path_as_alignment(const adiag_scoring *scoring, const path *found);
 
-/* Ends the test unless the CIGAR fits its spans, tells = from X, and adds up to the score. */
-void check_rescoring(const adiag_scoring *scoring, adiag_sequence query, adiag_sequence target,
-                     const adiag_alignment *found);
-
 /* Ends the test, describing the pair, unless the two agree in all but their indices. Where nothing
  * was traced, the spans and the CIGAR must be empty. */
 void check_alignment(const char *who, const adiag_scoring *scoring, adiag_sequence query,
                      adiag_sequence target, const adiag_alignment *found,
                      const adiag_alignment *expected, bool traced);
+
+/* By query, then the highest score, then target. */
+void sort_as_search(adiag_alignment *rows, size_t count);
 
 /* Such as "4=1D4=", or "*"; cut short if it does not fit. */
 void write_cigar(const adiag_alignment *alignment, char *text, size_t size);

@@ -98,8 +98,7 @@ static adiag_scoring *preset_scoring(const char *preset, adiag_alphabet alphabet
 
 adiag_scoring *random_dna_scoring(random_source *self, size_t mode)
 {
-    /* The most that the match, the mismatch, the opening and the extension may be, and a divisor.
-     */
+    /* The highest match, mismatch, opening and extension, and a divisor for them. */
     static const size_t ranges[][5] = {{2, 2, 2, 1, 1},
                                        {5, 6, 12, 4, 1},
                                        {5, 6, 12, 4, 1},
