@@ -21,18 +21,18 @@ def schemes():
     return sorted({*USUAL, *((name, int(o), int(e)) for name, o, e in rows[::step])})
 
 
-def mutated(dice, letters, share):
-    return "".join(dice.choice(letters) if dice.random() < share else one for one in letters)
+def mutated(rng, letters, share):
+    return "".join(rng.choice(letters) if rng.random() < share else one for one in letters)
 
 
 def write_inputs(folder, dna):
     """A query and a part of it so short that its ends matter, and a database of their relatives."""
-    dice = random.Random(1)
+    rng = random.Random(1)
     whole = only_sequence(HUMAN)[3400:3800] if dna else only_sequence(HBA) + only_sequence(HBB)
-    targets = ["".join(dice.sample(whole, len(whole))) for _ in range(80)]
+    targets = ["".join(rng.sample(whole, len(whole))) for _ in range(80)]
     for at, length in enumerate(range(30, 150, 5)):
-        start = dice.randrange(len(whole) - length)
-        relative = mutated(dice, whole[start : start + length], 0.08 if dna else 0.3)
+        start = rng.randrange(len(whole) - length)
+        relative = mutated(rng, whole[start : start + length], 0.08 if dna else 0.3)
         targets[at] = targets[at][:100] + relative + targets[at][100 + length :]
     targets[-1] = whole[:45]
     queries = {"whole": whole, "part": whole[:60]}

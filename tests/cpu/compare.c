@@ -42,12 +42,12 @@ static adiag_results *align_sample(const sample *cases, const adiag_context_opti
                                    bool traced)
 {
     const adiag_batch batch = batch_of(cases);
-    adiag_align_options wishes = ADIAG_ALIGN_OPTIONS_INIT;
-    wishes.score_only = !traced;
+    adiag_align_options wanted = ADIAG_ALIGN_OPTIONS_INIT;
+    wanted.score_only = !traced;
     adiag_context *context = NULL;
     adiag_results *results = NULL;
     MUST(adiag_context_create(options, &context, &error));
-    MUST(adiag_align(context, cases->scoring, &batch, &wishes, &results, &error));
+    MUST(adiag_align(context, cases->scoring, &batch, &wanted, &results, &error));
     adiag_context_free(context);
     return results;
 }

@@ -21,7 +21,8 @@ void need_vectors(void);
 /* Scores and traces the sample's pairs on each path, with 1, 2 or 7 threads, and frees it. */
 void compare_with_scalar(sample *cases, size_t budget);
 
-/* A query, and a target made of its pieces: changed, moved, repeated, and with others between. */
+/* A query, and a target made of its stretches: changed, moved, repeated, and with others between.
+ */
 void add_mosaic_pair(sample *cases, size_t m, size_t n);
 
 #endif

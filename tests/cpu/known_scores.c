@@ -1,5 +1,4 @@
-/* What only a direct request can tell the vector engine or ask of it: least scores and end cells.
- */
+/* Least scores and end cells, which only a direct request can give the vector engine. */
 #include "cpu/compare.h"
 #include "cpu/cpu.h"
 #include "support/coded.h"
@@ -164,12 +163,12 @@ static void add_similar_pair(sample *cases, size_t length, size_t longest_gap)
     char *made = scratch(cases, length + 4 * longest_gap, 1);
     random_letters(source, cases->alphabet, made, length + 4 * longest_gap);
     size_t from = 0, to = 0;
-    for (size_t piece = 0; piece < 4; piece++) {
+    for (size_t stretch = 0; stretch < 4; stretch++) {
         *(random_between(source, 0, 1) ? &from : &to) +=
             random_between(source, 0, 1) * random_between(source, 0, longest_gap);
         if (from >= length)
             break;
-        const size_t size = piece == 2 ? length - from : random_between(source, 1, length - from);
+        const size_t size = stretch == 2 ? length - from : random_between(source, 1, length - from);
         related_letters(source, cases->alphabet, (adiag_sequence){query + from, size},
                         random_between(source, 0, 1) * random_between(source, 0, 20), made + to,
                         size);

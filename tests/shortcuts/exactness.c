@@ -161,6 +161,20 @@ SHORTCUT_TEST(zero_penalties_and_a_match_of_zero)
     }
 }
 
+/* Scaled to integers, each value is 1 or a million, so costs and prices come near 32 bits. */
+SHORTCUT_TEST(the_largest_values_beside_the_smallest)
+{
+    for (size_t large = 1; large < 15; large++) {
+        double values[4];
+        for (size_t at = 0; at < COUNT_OF(values); at++)
+            values[at] = large >> at & 1 ? 10000 : 0.01;
+        const size_t mode = large % 4 ? random_between(&fixture->rng, 0, MODE_LOCAL) : MODE_LOCAL;
+        (void)check_similar_pairs(fixture,
+                                  dna_scoring(mode, values[0], values[1], values[2], values[3]),
+                                  ADIAG_STRAND_BOTH);
+    }
+}
+
 SHORTCUT_TEST(either_strand_and_any_matrix)
 {
     for (size_t mode = 0; mode < MODE_COUNT; mode++) {
@@ -257,9 +271,8 @@ SHORTCUT_TEST(reads_on_a_shared_target)
 }
 
 /* The target has two copies of the query. In the first, every seed is spoilt as cheaply as can be,
- * or
- * most of them, so that it costs just the credits and no chain takes it. The second draws
- * the quick path, and has about as many differences, but close together. */
+ * or most are, so that it costs just the credits and no chain takes it. The second draws the quick
+ * path, and has about as many differences, but close together. */
 static void add_decoy_pair(sample *cases, size_t seed_length)
 {
     const size_t seeds = pick(cases, 4, 20), kind = pick(cases, 0, 3);

@@ -1,5 +1,4 @@
-/* Runs a sample through contexts on which one shortcut is forced, and compares with the reference.
- */
+/* Runs a sample through contexts on which one shortcut is forced, against the scalar engine. */
 #ifndef SHORTCUTS_FIXTURE_H
 #define SHORTCUTS_FIXTURE_H
 
