@@ -95,6 +95,8 @@ void adiag_summary_free(adiag_summary *summary)
         return;
     free(summary->query.spans.at);
     free(summary->target.spans.at);
+    free(summary->query.bits);
+    free(summary->target.bits);
     free(summary);
 }
 

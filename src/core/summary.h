@@ -9,11 +9,14 @@ typedef struct covered_span {
     size_t start, end;
 } covered_span;
 
+/* A list of spans, until that would be larger than a bit for each letter. */
 typedef struct covered_spans {
     GROWABLE(covered_span) spans;
     size_t count;
-    size_t merged; /* how many were left when those that overlap were last joined */
-    size_t length; /* of the sequence */
+    size_t merged;  /* how many were left when those that overlap were last joined */
+    size_t length;  /* of the sequence */
+    uint64_t *bits; /* NULL while there is a list */
+    size_t bits_set;
 } covered_spans;
 
 /* Starts as zeros, but for the two lengths and `identity_of`. */

@@ -125,6 +125,15 @@ def test_targets_in_pieces_are_aligned_once_and_change_no_byte(tmp_path, form):
         assert filled[1] < 1.5 * filled[0]
 
 
+def test_summary_of_more_hits_than_a_list_holds(tmp_path):
+    """The first site lies across the origin, and each covers 12 letters of 17."""
+    target = "GATTACAGGCTTCCCCC" * 3000
+    files = pair(tmp_path, target[:12], target[5:] + target[:5])
+    assert summary("align", "--max-differences", "0", "--circular", *files) == [
+        "q 12 t 51000 3000 100.00 70.59 100.00"
+    ]
+
+
 def test_summary_of_single_alignments_agrees_with_tsv(tmp_path):
     words = "align", "--all-vs-all", GLOBINS
     columns = "query,query_length,target,target_length,query_coverage,target_coverage,identity"
