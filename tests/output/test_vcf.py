@@ -5,7 +5,7 @@ import re
 
 import pytest
 from planted import GENOME, consensus, differences, pair, substituted
-from program import refusal, run, table, tool, variants
+from program import refusal, run, table, tool, variants, warned
 from sequences import (
     HBA,
     HBB,
@@ -158,3 +158,22 @@ def test_what_vcf_cannot_hold(tmp_path):
         (tmp_path / "t").write_text("".join(f">{name}\n{CORE}\n" for name in names))
         assert f"VCF cannot hold {cause}" in refusal(1, "align", *out, queries, tmp_path / "t")
     assert not out[1].exists()
+
+
+def test_unaligned_letters_bring_one_warning(tmp_path):
+    queries = {
+        "right": GENOME,
+        "ragged": "N" * 500 + GENOME[500:] + random_dna(1, 30),
+        "longer": GENOME + random_dna(2, 400),
+        "wrong": random_dna(3, 3000),
+    }
+    files = pair(tmp_path, queries, GENOME)
+    for options in [], ["--min-score", "100"], ["--split"]:
+        _, warning = warned("align", *options, "-f", "vcf", *files)
+        assert "2 queries have many (400 of 3400 in 'longer')" in warning
+    assert differences("align", "--mode", "glocal", *files)
+
+
+def test_the_parts_of_a_split_query_cover_it_together(tmp_path):
+    inverted = GENOME[:1500] + reverse_complement(GENOME[1500:])
+    assert differences("align", "--split", *pair(tmp_path, inverted, GENOME)) == []

@@ -5,6 +5,7 @@
  * before it, or at the first letter the one after it. */
 #include "base/numbers.h"
 #include "base/status.h"
+#include "io/alignments/coverage_check.h"
 #include "io/alignments/sam.h"
 
 #include <stdlib.h>
@@ -29,6 +30,7 @@ typedef struct vcf_file {
     size_t query, query_name; /* of the last record: its number, and where its name is */
     byte_buffer allele;       /* the ALT of the open record */
     byte_buffer line;         /* the one being written */
+    coverage_check coverage;
 } vcf_file;
 
 /* The differences of one alignment. A record stays open until the next shows that they share no
@@ -149,6 +151,9 @@ static bool visit_difference(void *user, const adiag_difference *change)
 
 static adiag_status gather(alignment_report *report, const report_row *row, adiag_error *error)
 {
+    note_coverage(&((vcf_file *)report->state)->coverage, row);
+    if (!row->alignment)
+        return ADIAG_OK;
     variant_caller self = {
         .file = report->state, .row = row, .target = unmasked(&row->target), .error = error};
     if (!adiag_visit_differences(row->alignment, &row->query.sequence, &self.target,
@@ -219,6 +224,7 @@ static adiag_status write_record(alignment_report *report, vcf_key key, adiag_er
 static adiag_status write_records(alignment_report *report, adiag_error *error)
 {
     vcf_file *file = report->state;
+    warn_of_coverage(report, &file->coverage);
     vcf_key *keys = (void *)file->keys.bytes;
     const size_t count = file->keys.size / sizeof *keys;
     if (count > 0)
@@ -242,6 +248,7 @@ static void free_file(void *state)
 const report_format vcf_report = {.name = "vcf",
                                   .dna_only = true,
                                   .omits_empty = true,
+                                  .shows_unaligned_queries = true,
                                   .targets = add_targets,
                                   .begin = write_header,
                                   .gather = gather,
