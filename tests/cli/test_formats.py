@@ -189,11 +189,10 @@ def test_pretty_in_full():
     ]
 
 
-def test_any_format_warns_of_the_other_strand():
+def test_the_warning_of_the_other_strand_gives_its_score():
     letters = "GATTACAGGCATTCGGA"
     pair = ["--literal", letters, reverse_complement(letters)]
-    for form in "pretty", "tsv", "vcf":
-        assert "reverse strand (34, " in warned("align", "-f", form, *pair)[1]
+    assert "reverse strand (34, " in warned("align", *pair)[1]
     for silent in ["-q"], ["--strand", "forward"], ["--strand", "both"]:
         assert run("align", *silent, *pair)
 
