@@ -69,12 +69,13 @@ def without_command_line(text):
     return [line for line in text.splitlines() if not line.startswith("@PG")]
 
 
-def warned(*words, **how):
-    """Standard output of a run that must succeed with exactly one warning, and that warning."""
+def warned(*words, count=1, **how):
+    """Standard output of a run that must succeed with exactly `count` warnings, and those."""
     done = attempt(*words, **how)
     assert done.returncode == 0, done.stderr
-    assert done.stderr.startswith(b"antidiag: warning: "), done.stderr
-    assert done.stderr.count(b"\n") == 1, done.stderr
+    lines = done.stderr.splitlines()
+    assert all(line.startswith(b"antidiag: warning: ") for line in lines), done.stderr
+    assert done.stderr.count(b"\n") == count, done.stderr
     return done.stdout.decode(), done.stderr.decode()
 
 

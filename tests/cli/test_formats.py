@@ -189,10 +189,11 @@ def test_pretty_in_full():
     ]
 
 
-def test_the_warning_of_the_other_strand_gives_its_score():
+def test_any_format_warns_of_the_other_strand():
     letters = "GATTACAGGCATTCGGA"
     pair = ["--literal", letters, reverse_complement(letters)]
-    assert "reverse strand (34, " in warned("align", *pair)[1]
+    for form, warnings in ("pretty", 1), ("tsv", 1), ("vcf", 2):
+        assert "reverse strand (34, " in warned("align", "-f", form, *pair, count=warnings)[1]
     for silent in ["-q"], ["--strand", "forward"], ["--strand", "both"]:
         assert run("align", *silent, *pair)
 

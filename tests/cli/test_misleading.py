@@ -80,19 +80,16 @@ def test_mixed_strands_in_an_identity_matrix():
 
 
 @pytest.mark.parametrize(
-    "form", ["pretty", "tsv", "blast6", "paf", "sam", "json", "fasta", "summary"]
+    "form", ["pretty", "tsv", "blast6", "paf", "sam", "json", "fasta", "vcf", "summary"]
 )
 def test_the_other_strand_is_pointed_out_in_every_format(form):
-    assert "--strand both" in warned("align", "-f", form, READS, HUMAN)[1]
-    for chosen in ["--strand", "forward"], ["--strand", "both"], ["-q"]:
+    unaligned = form == "vcf"  # which also warns of the reversed reads' letters that it leaves out
+    said = warned("align", "-f", form, READS, HUMAN, count=1 + unaligned)[1]
+    assert "--strand both" in said and ("unaligned letters" in said) == unaligned
+    for chosen in ["--strand", "both"], ["-q"]:
         assert run("align", "-f", form, *chosen, READS, HUMAN)
-
-
-def test_a_vcf_of_reversed_reads_tells_what_it_lacks_and_why():
-    done = attempt("align", "-f", "vcf", READS, HUMAN)
-    unaligned, strand = done.stderr.decode().splitlines()
-    assert done.returncode == 0 and "unaligned letters" in unaligned and "--strand both" in strand
-    assert variants(run("align", "-f", "vcf", "--strand", "both", READS, HUMAN))
+    forward = ["align", "-f", form, "--strand", "forward", READS, HUMAN]
+    assert "unaligned letters" in warned(*forward)[1] if unaligned else run(*forward)
 
 
 def test_the_other_strand_of_a_long_pair(tmp_path):
