@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Stands in for Slurm's commands, through links of their names. A job runs at once, on this machine,
-# and its arguments are added to the file `submitted` beside the links.
+# and its arguments go to `JOB.submitted` beside the links: jobs may be submitted at the same time.
 here=$(dirname "$0")
 
 submit() {
@@ -10,11 +10,10 @@ submit() {
         --wrap=*) script=${1#--wrap=} ;;
         -o | --output) log=${2//%j/$job} ;;&
         -D) cd "$2" || exit ;;&
-        *) printf '%s ' "$1" >>"$here/submitted" ;;
+        *) printf '%s ' "$1" >>"$here/$job.submitted" ;;
         esac
         shift
     done
-    echo >>"$here/submitted"
     SLURM_JOB_ID=$job sh -c "$script" >"$log" 2>&1 </dev/null || state=FAILED
     echo "$job|$state" >>"$here/states"
     echo "$job"

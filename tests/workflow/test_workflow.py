@@ -156,7 +156,7 @@ def test_slurm_runs_each_part_with_its_resources(folder, slurm, device, gpus):
     succeed(snakemake(folder, *flags, antidiag=program, device=device, **settings))
     assert (folder / "hits.tsv").read_bytes() == single_run(folder, "search", "--top", "1")
     assert (folder / "calls").read_text().count(f"--device {device}") == 2
-    jobs = [line.split() for line in (commands / "submitted").read_text().splitlines()]
+    jobs = [path.read_text().split() for path in commands.glob("*.submitted")]
     assert len(jobs) == 2
     for words in jobs:
         assert "--cpus-per-task=3" in words
