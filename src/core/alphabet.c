@@ -69,33 +69,8 @@ void alphabet_init(alphabet *self, adiag_alphabet kind, int32_t codes, uint32_t 
             self->complement[byte] = self->code[(uint8_t)complement((char)byte)];
 }
 
-typedef uint8_t letter_block __attribute__((vector_size(16)));
-
-/* Bits 1 to 3 of A, C, G and T happen to give their codes, so plain DNA needs no table and goes a
- * block at a time. Returns false if there was another letter. */
-static bool encode_acgt(const char *letters, size_t length, uint8_t *codes)
-{
-    letter_block plain = ~(letter_block){0};
-    for (size_t next = 0; next < length; next += sizeof(letter_block)) {
-        const size_t at = MIN(next, length - sizeof(letter_block));
-        letter_block text;
-        memcpy(&text, letters + at, sizeof text);
-        text |= 'a' - 'A';
-        plain &= (letter_block)((text == 'a') | (text == 'c') | (text == 'g') | (text == 't'));
-        const letter_block coded = ((text >> 1) ^ (text >> 2)) & 3;
-        memcpy(codes + at, &coded, sizeof coded);
-    }
-    uint64_t halves[2];
-    memcpy(halves, &plain, sizeof halves);
-    return (halves[0] & halves[1]) == UINT64_MAX;
-}
-
 void encode(const alphabet *self, const char *letters, size_t length, uint8_t *codes)
 {
-    if (self->kind == ADIAG_ALPHABET_DNA && length >= sizeof(letter_block) &&
-        encode_acgt(letters, length, codes))
-        return;
-#pragma GCC unroll 8
     for (size_t at = 0; at < length; at++)
         codes[at] = self->code[(uint8_t)letters[at]];
 }

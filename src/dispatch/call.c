@@ -16,6 +16,12 @@ double chunk_share(const call *self, double work)
     return self->engines->count == 1 ? (double)INFINITY : work / (2 * (double)self->engines->count);
 }
 
+adiag_status call_begin_chunk(const call *self, engine_slot *slot, size_t expected,
+                              adiag_error *error)
+{
+    return chunk_begin(&slot->chunk, &self->batch, context_kernels(self->context), expected, error);
+}
+
 adiag_status call_encode(const call *self, engine_slot *slot, job *work, adiag_error *error)
 {
     *work = (job){.prune = self->engines->prune};

@@ -36,6 +36,10 @@ void call_begin(call *self);
 /* How much of some work one chunk may take, so that every engine has a part. */
 double chunk_share(const call *self, double work);
 
+/* Empties the slot's chunk, which is to take about `expected` of the call's sequences. */
+adiag_status call_begin_chunk(const call *self, engine_slot *slot, size_t expected,
+                              adiag_error *error);
+
 /* Encodes the slot's chunk as a job, whose monitor is still to be set. */
 adiag_status call_encode(const call *self, engine_slot *slot, job *work, adiag_error *error);
 

@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "gpu/gpu.h"
+#include "shortcuts/encode.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,9 +18,11 @@ typedef struct chunk_member {
     chunk_role part;
 } chunk_member;
 
-adiag_status chunk_begin(chunk *self, const adiag_batch *batch, size_t expected, adiag_error *error)
+adiag_status chunk_begin(chunk *self, const adiag_batch *batch, const shortcut_kernels *kernels,
+                         size_t expected, adiag_error *error)
 {
     self->batch = batch;
+    self->kernels = kernels;
     self->code_count = self->member_count = 0;
     size_t slots = 1;
     while (slots < MIN(4 * expected, batch->target_count + 2 * batch->query_count))
@@ -133,23 +136,22 @@ static adiag_status encode_stretch(void *shared, void *to, size_t first, size_t 
                                    adiag_error *error)
 {
     encoding *work = shared;
-    const alphabet *letters = &work->scoring->alphabet;
     uint8_t *codes = to;
+    uint8_t highest = 0;
     const chunk_member *next = member_holding(work->chunk, first);
     for (size_t at = 0; at < bytes; next++) {
         const size_t done = first + at - next->offset;
         const size_t left = (size_t)next->length - done;
         const size_t count = MIN(left, bytes - at);
-        if (count && next->part == ROLE_REVERSED_QUERY)
-            encode_reverse_complement(letters, next->letters + left - count, count, codes + at);
-        else if (count)
-            encode(letters, next->letters + done, count, codes + at);
+        if (count == 0)
+            continue;
+        const bool reverse = next->part == ROLE_REVERSED_QUERY;
+        const adiag_sequence letters = {next->letters + (reverse ? left - count : done), count};
+        const uint8_t own = write_codes(work->chunk->kernels, &work->scoring->alphabet, reverse,
+                                        letters, codes + at);
+        highest = MAX(highest, own);
         at += count;
     }
-
-    uint8_t highest = 0;
-    for (size_t at = 0; at < bytes; at++)
-        highest = MAX(highest, codes[at]);
     if (highest == NOT_A_LETTER) {
         const uint8_t *bad = memchr(codes, NOT_A_LETTER, bytes);
         return refuse_letter(work, first + (size_t)(bad - codes), error);

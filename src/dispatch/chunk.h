@@ -5,12 +5,14 @@
 #include "base/workers.h"
 #include "core/engine.h"
 #include "core/scoring.h"
+#include "shortcuts/kernels.h"
 
 typedef enum chunk_role { ROLE_TARGET, ROLE_QUERY, ROLE_REVERSED_QUERY } chunk_role;
 
 /* Starts as {0} and keeps its memory from one use to the next. */
 typedef struct chunk {
     const adiag_batch *batch;
+    const shortcut_kernels *kernels; /* that encode it, or NULL */
     size_t code_count, member_count;
     GROWABLE(struct chunk_member) members;
     GROWABLE(uint8_t) codes;
@@ -24,8 +26,8 @@ enum { CHUNK_MEMBER_BYTES = 48 };
 enum { CHUNK_READABLE_PAST_END = 64 }; /* as a job promises */
 
 /* Empties the chunk, which is to take about `expected` sequences of the batch. */
-adiag_status chunk_begin(chunk *self, const adiag_batch *batch, size_t expected,
-                         adiag_error *error);
+adiag_status chunk_begin(chunk *self, const adiag_batch *batch, const shortcut_kernels *kernels,
+                         size_t expected, adiag_error *error);
 
 /* The codes that adding a sequence would add: none if it is there already. */
 size_t chunk_growth(const chunk *self, chunk_role part, size_t index);

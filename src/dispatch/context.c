@@ -33,6 +33,7 @@ struct adiag_context {
     engine_set cpu;
     double thread_speed;
     gpu_set gpus;
+    const shortcut_kernels *kernels;
     shortcut_tools shortcuts;
     double forgone_seconds; /* that a running GPU would have saved */
 
@@ -154,6 +155,11 @@ workers *context_workers(const adiag_context *context)
     return context->pool;
 }
 
+const shortcut_kernels *context_kernels(const adiag_context *context)
+{
+    return context->kernels;
+}
+
 size_t context_budget(const adiag_context *context)
 {
     return context->budget;
@@ -185,7 +191,8 @@ static adiag_status set_up(adiag_context *self, adiag_error *error)
         options->threads = usable_cores();
     self->budget = options->max_memory ? options->max_memory : usable_memory() / 2;
     self->thread_speed = thread_speed(options->simd);
-    self->shortcuts.kernels = options->no_pruning ? NULL : shortcut_kernels_for(options->simd);
+    self->kernels = shortcut_kernels_for(options->simd);
+    self->shortcuts.kernels = options->no_pruning ? NULL : self->kernels;
     self->shortcuts.spaces =
         allocate_zeroed((size_t)options->threads, sizeof(shortcut_space), error);
     if (!self->shortcuts.spaces)

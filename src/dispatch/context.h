@@ -17,6 +17,9 @@ void context_free(adiag_context *context);
 
 workers *context_workers(const adiag_context *context);
 
+/* The vector kernels, also where shortcuts are off; NULL for the scalar engine. */
+const shortcut_kernels *context_kernels(const adiag_context *context);
+
 /* Bytes of work space on the host. */
 size_t context_budget(const adiag_context *context);
 

@@ -36,7 +36,7 @@ static adiag_status encode_targets(struct adiag_database *self, chunk *all,
     self->indices = arena_take(&self->memory, self->target_count, sizeof *self->indices, error);
     if (!self->spans || !self->indices)
         return ADIAG_ERROR_MEMORY;
-    TRY(chunk_begin(all, batch, self->target_count, error));
+    TRY(chunk_begin(all, batch, context_kernels(self->context), self->target_count, error));
     for (size_t index = 0; index < self->target_count; index++) {
         TRY(chunk_add(all, ROLE_TARGET, index, &self->spans[self->ranked_count], error));
         if (is_ranked(&self->targets[index])) {

@@ -67,7 +67,7 @@ static adiag_status fill_inside(call *self, bool by_reference, const view *part,
     engine_slot *slot = self->engines->slots;
     pair subject;
     job work;
-    TRY(chunk_begin(&slot->chunk, &self->batch, 2, error));
+    TRY(call_begin_chunk(self, slot, 2, error));
     TRY(chunk_add(&slot->chunk, ROLE_QUERY, 0, &subject.query, error));
     TRY(chunk_add(&slot->chunk, ROLE_TARGET, 0, &subject.target, error));
     TRY(call_encode(self, slot, &work, error));

@@ -101,7 +101,7 @@ static adiag_status plan_chunk(chunk_plan *self, adiag_error *error)
     const chunk_limits limit = plan->owner->engines->limits;
     const size_t most = MIN(self->end - self->first, MIN(limit.entries, MOST_PAIRS));
     self->cells = 0;
-    TRY(chunk_begin(&slot->chunk, &plan->owner->batch, 2 * most, error));
+    TRY(call_begin_chunk(plan->owner, slot, 2 * most, error));
     candidate_set *set = &slot->candidates;
     TRY(candidates_begin(set, plan->owner->scoring, plan->strands, list->runs, most, error));
 

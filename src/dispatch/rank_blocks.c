@@ -49,7 +49,7 @@ static adiag_status add_targets(pair_block *self, size_t *end, adiag_error *erro
     engine_slot *slot = self->slot;
     size_t index = self->plan->next_target;
     const size_t most = MIN(owner->batch.target_count - index, limit.entries);
-    TRY(chunk_begin(&slot->chunk, &owner->batch, most + 1, error));
+    TRY(call_begin_chunk(owner, slot, most + 1, error));
     TRY(RESERVE(slot->targets, most, error));
     TRY(RESERVE(slot->target_indices, most, error));
     const double fair = self->plan->triangle
@@ -85,7 +85,7 @@ static adiag_status point_at_targets(pair_block *self, size_t *end, adiag_error 
     for (size_t column = 0; !plan->held && column < self->columns; column++)
         self->target_letters += self->targets[column].length;
     *end = plan->next_target + self->columns;
-    return chunk_begin(&self->slot->chunk, &plan->owner->batch, 1, error);
+    return call_begin_chunk(plan->owner, self->slot, 1, error);
 }
 
 static adiag_status add_queries(pair_block *self, adiag_error *error)

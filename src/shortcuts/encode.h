@@ -1,4 +1,4 @@
-/* A sequence as masks, on either strand. */
+/* A sequence as masks or as codes, on either strand, a vector at a time. */
 #ifndef SHORTCUTS_ENCODE_H
 #define SHORTCUTS_ENCODE_H
 
@@ -8,5 +8,10 @@
  * Returns their union. */
 uint8_t write_masks(const shortcut_setting *setting, int side, adiag_sequence letters,
                     uint8_t *masks);
+
+/* Writes the codes that `encode` or `encode_reverse_complement` would, and returns the highest, or
+ * at most T's if that is higher. `kernels` may be NULL. */
+uint8_t write_codes(const shortcut_kernels *kernels, const alphabet *table, bool reverse,
+                    adiag_sequence letters, uint8_t *codes);
 
 #endif

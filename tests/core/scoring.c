@@ -2,7 +2,6 @@
 
 #include "base/numbers.h"
 #include "support/harness.h"
-#include "support/random.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -136,23 +135,6 @@ Test(scoring, letters)
     cr_assert_eq(adiag_scoring_substitution(emboss, 'w', 'W'), 11);
     cr_assert_eq(adiag_scoring_substitution(emboss, 'U', 'C'), -2, "U scores as X");
     cr_assert_eq(adiag_scoring_substitution(emboss, '*', '*'), 1);
-}
-
-Test(scoring, every_byte_is_encoded_as_the_table_says_at_every_place)
-{
-    const alphabet *dna = &make(OPTIONS(.matrix = "EDNAFULL"))->alphabet;
-    random_source source = {2};
-    for (size_t turn = 0; turn < 256 * 40; turn++) {
-        char letters[50];
-        uint8_t codes[sizeof letters];
-        const size_t length = random_between(&source, 1, sizeof letters);
-        random_letters(&source, "ACGTacgt", letters, length);
-        letters[random_between(&source, 0, length - 1)] = (char)(turn % 256);
-        encode(dna, letters, length, codes);
-        for (size_t at = 0; at < length; at++)
-            if (codes[at] != dna->code[(uint8_t)letters[at]])
-                fail_test("byte %d at %zu of %zu", letters[at], at, length);
-    }
 }
 
 Test(matrix, rows_are_query_letters_however_the_file_is_saved)
