@@ -16,8 +16,9 @@ enum {
     SMALL_PAIR = 1 << 20,            /* cells that are not worth spreading over warps */
     SHORTEST_SHARED_RUN = 128, /* pairs of one query; fewer make tasks of too unlike lengths */
     SAMPLE = 8192,             /* pairs from which the variants are chosen */
-    EQUAL_BLOCK = 4096,        /* pairs of one size that are planned at a time, in the cache */
-    TASKS_PER_LAUNCH = 4       /* for each warp, or the launch is mostly its tail */
+    BLOCK_PER_SIZE = 2048,     /* pairs, of which one task may be left part empty */
+    SIZE_HASH_BITS = 10,
+    TASKS_PER_LAUNCH = 4 /* for each warp, or the launch is mostly its tail */
 };
 
 /* Bytes of cells that all warps together store for their tracebacks. To stay below the first, a
@@ -197,6 +198,21 @@ static batch_census take_census(batch_planner *self, const pair *pairs, size_t c
     return found;
 }
 
+/* Pairs of few sizes are planned a few at a time, in the cache, and still fill their tasks. */
+static size_t block_for_sizes(const pair *pairs, size_t count)
+{
+    bool seen[1 << SIZE_HASH_BITS] = {0};
+    size_t sizes = 0;
+    for (size_t at = 0; at < count; at += count / SAMPLE | 1) {
+        const uint32_t size = (uint32_t)(pairs[at].query.length - 1) / ROW_GRAIN << LENGTH_BITS ^
+                              size_key((uint32_t)pairs[at].target.length) >> LENGTH_PRECISION / 2;
+        bool *known = &seen[size * 0x9e3779b1 >> (32 - SIZE_HASH_BITS)];
+        sizes += !*known;
+        *known = true;
+    }
+    return MIN(sizes * BLOCK_PER_SIZE, count);
+}
+
 /* No task should outlast a warp's fair share of the cells. */
 static void share_out(batch_planner *self, double cells)
 {
@@ -215,7 +231,6 @@ static void start_planner(batch_planner *self, const pair *pairs, size_t count)
 {
     uint64_t letters = 0;
     size_t queries = 0, run = 0, longest_run = 0;
-    bool equal = true;
     double cells = 0;
     for (size_t at = 0; at < count; at++) {
         letters += (uint64_t)pairs[at].query.length;
@@ -223,11 +238,10 @@ static void start_planner(batch_planner *self, const pair *pairs, size_t count)
         run = at > 0 && same_query(&pairs[at], &pairs[at - 1]) ? run + 1 : 1;
         queries += run == 1;
         longest_run = MAX(longest_run, run);
-        equal = equal && same_size(&pairs[at], pairs);
     }
     self->typical_columns = cells / (double)letters;
     self->shared_query = count >= SHORTEST_SHARED_RUN * queries;
-    self->block = equal ? EQUAL_BLOCK : self->shared_query ? longest_run : count;
+    self->block = MIN(block_for_sizes(pairs, count), self->shared_query ? longest_run : count);
     share_out(self, cells);
     batch_census census = take_census(self, pairs, count);
     /* The batch has the card to itself, so what the wavefront takes is no part of a share. */
