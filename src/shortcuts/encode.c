@@ -35,7 +35,7 @@ uint8_t write_masks(const shortcut_setting *setting, int side, adiag_sequence le
 uint8_t write_codes(const shortcut_kernels *kernels, const alphabet *table, bool reverse,
                     adiag_sequence letters, uint8_t *codes)
 {
-    const uint8_t *from_at_sign = (reverse ? table->complement : table->code) + '@';
+    const uint8_t *from_at_sign = &(reverse ? table->complement : table->code)['@'];
     const uint8_t all = kernels
                             ? kernels->encode(from_at_sign, letters.letters, letters.length, codes)
                             : NOT_A_LETTER;
