@@ -71,6 +71,7 @@ void alphabet_init(alphabet *self, adiag_alphabet kind, int32_t codes, uint32_t 
 
 void encode(const alphabet *self, const char *letters, size_t length, uint8_t *codes)
 {
+#pragma GCC unroll 8
     for (size_t at = 0; at < length; at++)
         codes[at] = self->code[(uint8_t)letters[at]];
 }

@@ -9,8 +9,8 @@
 uint8_t write_masks(const shortcut_setting *setting, int side, adiag_sequence letters,
                     uint8_t *masks);
 
-/* Writes the codes that `encode` or `encode_reverse_complement` would, and returns the highest, or
- * at most T's if that is higher. `kernels` may be NULL. */
+/* Writes the codes that `encode` or `encode_reverse_complement` would, and returns the highest. If
+ * all are below DNA_N, it returns only a bound that is below it too. `kernels` may be NULL. */
 uint8_t write_codes(const shortcut_kernels *kernels, const alphabet *table, bool reverse,
                     adiag_sequence letters, uint8_t *codes);
 
