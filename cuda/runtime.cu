@@ -156,8 +156,11 @@ int runtime_fill(runtime *self, void *to, int byte, size_t bytes)
 // card's maximum: a smaller value could undercut another thread's launch.
 static int allow_shared_memory(runtime *self, const launch *what)
 {
-    ON_CARD(self, cudaFuncSetAttribute(what->kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                       static_cast<int>(self->shared_memory)));
+    const size_t allowed_anyway = 48 << 10;
+    TRY(cudaSetDevice(self->index));
+    if (what->shared_bytes > allowed_anyway)
+        TRY(cudaFuncSetAttribute(what->kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                 static_cast<int>(self->shared_memory)));
     return RUNTIME_OK;
 }
 

@@ -174,17 +174,29 @@ static bool same_size(const pair *one, const pair *other)
 typedef struct batch_census {
     unsigned worthwhile; /* the variants that have enough tasks for a launch, and the busiest */
     double cells;
+    size_t sizes; /* roughly how many differ enough to go to different tasks */
 } batch_census;
+
+static uint32_t size_hash(const pair *subject)
+{
+    const uint32_t size = (uint32_t)(subject->query.length - 1) / ROW_GRAIN << LENGTH_BITS ^
+                          size_key((uint32_t)subject->target.length) >> LENGTH_PRECISION / 2;
+    return size * 0x9e3779b1 >> (32 - SIZE_HASH_BITS);
+}
 
 static batch_census take_census(batch_planner *self, const pair *pairs, size_t count)
 {
     size_t lanes[BATCH_VARIANTS] = {0};
+    bool seen[1 << SIZE_HASH_BITS] = {0};
     batch_census found = {0};
     const size_t stride = count / SAMPLE | 1;
     for (size_t at = 0; at < count; at += stride) {
         const uint32_t key = key_for_pair(self, pairs[at].query.length, pairs[at].target.length);
         lanes[shape_of(key).variant] += key ? stride * (size_t)group_of(shape_of(key)) / 2 : 0;
         found.cells += key ? (double)stride * (double)cells_in_pair(&pairs[at]) : 0;
+        bool *known = &seen[size_hash(&pairs[at])];
+        found.sizes += !*known;
+        *known = true;
     }
     const size_t enough = (size_t)card_warps(&self->request->model) * TASKS_PER_LAUNCH * WARP;
     int busiest = 0;
@@ -196,21 +208,6 @@ static batch_census take_census(batch_planner *self, const pair *pairs, size_t c
     }
     found.worthwhile |= 1U << busiest;
     return found;
-}
-
-/* Pairs of few sizes are planned a few at a time, in the cache, and still fill their tasks. */
-static size_t block_for_sizes(const pair *pairs, size_t count)
-{
-    bool seen[1 << SIZE_HASH_BITS] = {0};
-    size_t sizes = 0;
-    for (size_t at = 0; at < count; at += count / SAMPLE | 1) {
-        const uint32_t size = (uint32_t)(pairs[at].query.length - 1) / ROW_GRAIN << LENGTH_BITS ^
-                              size_key((uint32_t)pairs[at].target.length) >> LENGTH_PRECISION / 2;
-        bool *known = &seen[size * 0x9e3779b1 >> (32 - SIZE_HASH_BITS)];
-        sizes += !*known;
-        *known = true;
-    }
-    return MIN(sizes * BLOCK_PER_SIZE, count);
 }
 
 /* No task should outlast a warp's fair share of the cells. */
@@ -241,7 +238,6 @@ static void start_planner(batch_planner *self, const pair *pairs, size_t count)
     }
     self->typical_columns = cells / (double)letters;
     self->shared_query = count >= SHORTEST_SHARED_RUN * queries;
-    self->block = MIN(block_for_sizes(pairs, count), self->shared_query ? longest_run : count);
     share_out(self, cells);
     batch_census census = take_census(self, pairs, count);
     /* The batch has the card to itself, so what the wavefront takes is no part of a share. */
@@ -249,6 +245,8 @@ static void start_planner(batch_planner *self, const pair *pairs, size_t count)
         share_out(self, census.cells);
         census = take_census(self, pairs, count);
     }
+    /* Pairs of few sizes are planned a few at a time, in the cache, and still fill their tasks. */
+    self->block = MIN(census.sizes * BLOCK_PER_SIZE, self->shared_query ? longest_run : count);
     self->variants = census.worthwhile;
     memset(self->shapes, 0, sizeof self->shapes);
 }
