@@ -105,6 +105,7 @@ typedef struct job {
     bool prune;              /* cells that cannot be on an optimal path may be skipped */
     bool totals_only;        /* a CIGAR may be just one run of each op, which holds its total */
     struct monitor *monitor; /* an engine advances it by each pair's cells, once */
+    int other_streams;       /* that run like jobs on the same card meanwhile */
 } job;
 
 typedef struct engine engine;

@@ -12,7 +12,8 @@ enum {
     FEWEST_OVERLAPPED = 1 << 16, /* pairs for each card */
     /* Of so many pairs, a slot takes at a time enough to fill its card a few times over. */
     FEWEST_IN_RANGE = 1 << 13,
-    TURNS = 3
+    TURNS = 3,
+    GPU_WINDOW_CELLS = 25000 /* that a card could fill while the host lists and plans a window */
 };
 
 typedef struct pair_planner {
@@ -191,7 +192,9 @@ static adiag_status align_chunk(chunk_plan *self, workers *pool, adiag_error *er
     const call *owner = self->plan->owner;
     engine_slot *slot = self->slot;
     const pair_aligner aligner = {run_engine, self, pool};
-    self->work = (job){.prune = owner->engines->prune};
+    self->work =
+        (job){.prune = owner->engines->prune,
+              .other_streams = self->plan->range ? (int)owner->engines->slots_per_card - 1 : 0};
     TRY(slot->gpu
             ? chunk_encode_to_gpu(&slot->chunk, owner->scoring, slot->engine, &self->work, error)
             : call_encode(owner, slot, &self->work, error));
@@ -265,7 +268,8 @@ adiag_status fill_pairs(const call *owner, const pair_list *list, const size_t *
                                   .traced = list->runs != NULL,
                                   /* An engine keeps a row of scores as long as a window. */
                                   .longest_step = engines->limits.codes / 4,
-                                  .most = engines->limits.entries / strands};
+                                  .most = engines->limits.entries / strands,
+                                  .upkeep_cells = engines->slots->gpu ? GPU_WINDOW_CELLS : 0};
     engine_set overlapped = *engines;
     if (list->count >= FEWEST_OVERLAPPED * engines->count)
         TRY(engine_set_overlapped(self.engines, context_workers(self.context), &overlapped, error));

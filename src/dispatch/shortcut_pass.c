@@ -11,8 +11,10 @@ enum {
     SAMPLED = 8, /* pairs */
     FEW_PAIRS = 4,
     MANY_PAIRS = 2048,
-    QUICK_FILL_TIME =
-        2000, /* for a pair, below which even passing over it costs a share that counts */
+    /* For a pair, below which even passing over it costs a share that counts. Proteins seldom
+     * repay the pass. */
+    QUICK_FILL_TIME = 2000,
+    QUICK_PROTEIN_FILL_TIME = 8000,
     MOST_PER_TASK = 4096,
     TASKS_PER_THREAD = 32,
     PAIRS_TO_SHARE = 8,  /* with one target, from which an index of it is quicker than scans */
@@ -279,9 +281,11 @@ adiag_status align_by_shortcuts(const call *owner, const pair_list *list, adiag_
 {
     shortcut_pass self = pass_over(owner, list);
     const double fill_time = plan_pass(&self);
+    const bool protein = owner->scoring->alphabet.kind == ADIAG_ALPHABET_PROTEIN;
+    const double quick = protein ? QUICK_PROTEIN_FILL_TIME : QUICK_FILL_TIME;
     bool suit = true;
     if (list->count >= MANY_PAIRS &&
-        fill_time * (double)self.thread_count < QUICK_FILL_TIME * (double)list->count)
+        fill_time * (double)self.thread_count < quick * (double)list->count)
         TRY(try_sample(&self, &suit, error));
     if (!suit)
         return fill_pairs(owner, list, NULL, error);

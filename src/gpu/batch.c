@@ -170,8 +170,12 @@ static adiag_status cut_at_ends(batch_part *self, adiag_error *error)
 static adiag_status align_part(batch_part *self, adiag_error *error)
 {
     gpu_call *owner = self->owner;
-    const batch_request request = {owner->work->scheme, owner->scheme.padding, owner->model,
-                                   self->trace, device_available(owner->gpu) / 2};
+    const batch_request request = {owner->work->scheme,
+                                   owner->scheme.padding,
+                                   owner->model,
+                                   self->trace,
+                                   .room = device_available(owner->gpu) / 2,
+                                   .other_streams = owner->work->other_streams};
     TRY(cut_at_ends(self, error));
     TRY(plan_batch(&request, self->wanted.pairs, self->wanted.count, &self->memory, &self->plan,
                    error));

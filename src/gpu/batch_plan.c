@@ -18,6 +18,8 @@ enum {
     SAMPLE = 8192,             /* pairs from which the variants are chosen */
     BLOCK_PER_SIZE = 2048,     /* pairs, of which one task may be left part empty */
     SIZE_HASH_BITS = 10,
+    RARE_ABOVE_MEAN = 4, /* few pairs have more than so many times the mean of cells */
+    WARPS_FOR_RARE_PAIR = 32,
     TASKS_PER_LAUNCH = 4 /* for each warp, or the launch is mostly its tail */
 };
 
@@ -70,7 +72,7 @@ typedef struct batch_planner {
     const batch_request *request;
     unsigned variants; /* a bit for each that may be used */
     bool shared_query;
-    double typical_columns;
+    double typical_columns, mean_cells;
     size_t block;        /* the most pairs that are sorted together */
     double widen_above;  /* a task of more cells takes wider groups, and so fewer pairs */
     double spread_above; /* if two pairs alone have more cells, they go to the wavefront */
@@ -210,18 +212,21 @@ static batch_census take_census(batch_planner *self, const pair *pairs, size_t c
     return found;
 }
 
-/* No task should outlast a warp's fair share of the cells. */
+/* No task should outlast a warp's fair share of the cells. While other streams keep the card
+ * busy, a rare large pair takes the room of many warps, rather than the wavefront's two fills. */
 static void share_out(batch_planner *self, double cells)
 {
     const batch_request *request = self->request;
     const double warps = card_warps(&request->model);
-    self->widen_above = self->spread_above = cells / warps;
-    if (request->trace) {
-        self->widen_above =
-            fmin(self->widen_above, fmin(PREFERRED_STORE, (double)request->room) / warps);
-        self->spread_above =
-            fmin(self->spread_above, fmin(LARGEST_STORE, (double)request->room) / warps);
-    }
+    self->widen_above = cells / warps;
+    self->spread_above = cells / warps * (1 + request->other_streams);
+    if (!request->trace)
+        return;
+    const double store = fmin(LARGEST_STORE, (double)request->room) / warps;
+    const bool rare = request->other_streams && RARE_ABOVE_MEAN * self->mean_cells < store;
+    self->widen_above =
+        fmin(self->widen_above, fmin(PREFERRED_STORE, (double)request->room) / warps);
+    self->spread_above = fmin(self->spread_above, rare ? WARPS_FOR_RARE_PAIR * store : store);
 }
 
 static void start_planner(batch_planner *self, const pair *pairs, size_t count)
@@ -237,6 +242,7 @@ static void start_planner(batch_planner *self, const pair *pairs, size_t count)
         longest_run = MAX(longest_run, run);
     }
     self->typical_columns = cells / (double)letters;
+    self->mean_cells = cells / (double)count;
     self->shared_query = count >= SHORTEST_SHARED_RUN * queries;
     share_out(self, cells);
     batch_census census = take_census(self, pairs, count);

@@ -12,7 +12,8 @@ typedef struct batch_request {
     int32_t padding; /* the code, which is also the number of letters */
     card model;
     bool trace;
-    size_t room; /* bytes for the slots */
+    size_t room;       /* bytes for the slots */
+    int other_streams; /* that keep the card busy while this one ends its longest tasks */
 } batch_request;
 
 /* Tasks with the same rows in a lane, largest first. */

@@ -30,9 +30,10 @@ windows plan_windows(const window_policy *policy, const scoring_scheme *scheme, 
 
     const uint64_t overlap = longest_span(scheme, m);
     double wanted = policy->lane_cells / (double)MIN(m, ROWS_PER_LANE);
-    /* Scoring pays for n / step overlaps, and tracing for one step. */
+    /* Scoring pays n / step times for an overlap and the upkeep, and tracing for one step. */
+    const double extra_columns = (double)overlap + policy->upkeep_cells / (double)m;
     if (policy->traced)
-        wanted = fmin(wanted, sqrt((double)n * (double)overlap));
+        wanted = fmin(wanted, sqrt((double)n * extra_columns));
     size_t step = (size_t)fmin(wanted, (double)policy->longest_step);
     step = MIN(step, MAX(OVERLAPS_PER_LONG_STEP * overlap, LONG_STEP));
     step = MAX(step, MAX(OVERLAPS_PER_STEP * overlap, SHORTEST_STEP));

@@ -15,6 +15,7 @@ typedef struct window_policy {
     bool traced;
     size_t longest_step; /* that the budget allows for */
     size_t most;         /* windows in one target; at least 1 */
+    double upkeep_cells; /* what a window costs beyond its own cells */
 } window_policy;
 
 /* Window k starts at letter k * step, and is `length` long or ends with the target. */

@@ -41,7 +41,7 @@ Test(windows, no_optimal_alignment_passes_the_longest_span)
 static windows cut(size_t mode, double extend, size_t m, size_t n, size_t most)
 {
     adiag_scoring *scoring = dna_scoring(mode, 2, 3, 5, extend);
-    const window_policy policy = {(double)(m * n) / 1000, false, UINT32_MAX, most};
+    const window_policy policy = {(double)(m * n) / 1000, false, UINT32_MAX, .most = most};
     const windows planned = plan_windows(&policy, &scoring->scheme, m, n);
     adiag_scoring_free(scoring);
     return planned;
@@ -62,7 +62,7 @@ Test(windows, cover_a_long_target_and_fill_the_lanes)
 Test(windows, stay_short_when_other_pairs_fill_the_lanes)
 {
     adiag_scoring *scoring = dna_scoring(MODE_LOCAL, 2, 3, 5, 2);
-    window_policy policy = {1e15, false, UINT32_MAX, 1000};
+    window_policy policy = {1e15, false, UINT32_MAX, .most = 1000};
     for (size_t n = 100000; n < 5000000; n += 99991)
         cr_assert_leq(plan_windows(&policy, &scoring->scheme, 4000, n).length, BATCH_MAX_TARGET);
     cr_assert_eq(plan_windows(&policy, &scoring->scheme, 50000, 5000000).count, 1);
@@ -199,4 +199,14 @@ Test(windows, a_long_query_among_others_meets_every_ranked_target)
     check_batch(context, &cases, &batch, options, false);
     sample_free(&cases);
     adiag_context_free(context);
+}
+
+Test(windows, are_fewer_where_each_costs_the_host_time)
+{
+    adiag_scoring *scoring = dna_scoring(MODE_LOCAL, 2, 3, 5, 2);
+    window_policy policy = {1e15, true, UINT32_MAX, .most = 1000};
+    const size_t count = plan_windows(&policy, &scoring->scheme, 72, 100000).count;
+    policy.upkeep_cells = 3 * 72 * (double)longest_span(&scoring->scheme, 72);
+    cr_expect_eq(plan_windows(&policy, &scoring->scheme, 72, 100000).count, (count + 1) / 2);
+    adiag_scoring_free(scoring);
 }

@@ -38,7 +38,7 @@ Test(batch, every_lane_height_in_every_group)
         gpu_fixture fixture;
         fixture_open(&fixture, gpu, &cases);
         const batch_request request = {fixture.coded.job.scheme, 4, fixture.call.model, true,
-                                       SIZE_MAX};
+                                       .room = SIZE_MAX};
         batch_plan plan;
         MUST(plan_batch(&request, fixture.pairs, cases.pair_count, &cases.memory, &plan, &error));
         groups_seen |= (unsigned)plan.tasks->group;
@@ -75,7 +75,7 @@ Test(batch, pairs_of_one_query_share_its_profile)
         gpu_fixture fixture;
         fixture_open(&fixture, gpu, &cases);
         const batch_request request = {fixture.coded.job.scheme, fixture.call.scheme.padding,
-                                       fixture.call.model, false, SIZE_MAX};
+                                       fixture.call.model, false, .room = SIZE_MAX};
         batch_plan plan;
         MUST(plan_batch(&request, fixture.pairs, cases.pair_count, &cases.memory, &plan, &error));
         cr_assert(plan.shared_query);

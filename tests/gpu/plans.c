@@ -80,7 +80,7 @@ Test(plans, a_genome_leaves_the_batch_and_all_else_has_one_place_in_it)
     pairs[0] = (pair){{0, 8}, {0, 35000}};
     pairs[GENOME] = (pair){{0, 2000000}, {0, 2000000}};
     adiag_scoring *scoring = dna_scoring(MODE_LOCAL, 2, 3, 5, 2);
-    const batch_request request = {&scoring->scheme, 4, large_card, true, (size_t)1 << 34};
+    const batch_request request = {&scoring->scheme, 4, large_card, true, .room = (size_t)1 << 34};
     arena memory = {0};
     batch_plan plan;
     MUST(plan_batch(&request, pairs, COUNT, &memory, &plan, &error));
@@ -92,6 +92,35 @@ Test(plans, a_genome_leaves_the_batch_and_all_else_has_one_place_in_it)
         cr_assert_eq(seen[at], at != GENOME);
     arena_free(&memory);
     adiag_scoring_free(scoring);
+}
+
+/* The pairs that go to the wavefront, if one in `every` is large and the others small. */
+static size_t left_to_wavefront(size_t every, int other_streams)
+{
+    enum { COUNT = 60000 };
+    static pair pairs[COUNT];
+    for (size_t at = 0; at < COUNT; at++)
+        pairs[at] = at % every ? (pair){{0, 400}, {0, 400}} : (pair){{0, 3000}, {0, 3000}};
+    adiag_scoring *scoring = dna_scoring(MODE_LOCAL, 2, 3, 5, 2);
+    const batch_request request = {&scoring->scheme,
+                                   4,
+                                   large_card,
+                                   true,
+                                   .room = (size_t)3 << 30,
+                                   .other_streams = other_streams};
+    arena memory = {0};
+    batch_plan plan;
+    MUST(plan_batch(&request, pairs, COUNT, &memory, &plan, &error));
+    arena_free(&memory);
+    adiag_scoring_free(scoring);
+    return COUNT - plan.batched;
+}
+
+Test(plans, rare_large_pairs_stay_in_the_batch_beside_other_streams)
+{
+    cr_expect_eq(left_to_wavefront(100, 5), 0);
+    cr_expect_eq(left_to_wavefront(100, 0), 600);
+    cr_expect_eq(left_to_wavefront(10, 5), 6000);
 }
 
 /* The warps that a multiprocessor holds, if each needs so much shared memory. */
@@ -107,7 +136,7 @@ static void check_batch_fits(const card *model, const scoring_scheme *scheme, in
     static pair pairs[COUNT];
     for (size_t at = 0; at < COUNT; at++)
         pairs[at] = (pair){{at * queries / COUNT, length}, {0, 400}};
-    const batch_request request = {scheme, scheme->codes, *model, false, SIZE_MAX};
+    const batch_request request = {scheme, scheme->codes, *model, false, .room = SIZE_MAX};
     arena memory = {0};
     batch_plan plan;
     MUST(plan_batch(&request, pairs, COUNT, &memory, &plan, &error));
