@@ -10,10 +10,13 @@ from interpreter import run_python
 from program import ROOT
 from sequences import GLOBINS, HBA, mutated, random_dna, read_fasta, reverse_complement
 
+# The name of each score, and its name before Biopython 1.86.
+END_DELETION = "end_deletion_score", "query_end_gap_score"
+END_INSERTION = "end_insertion_score", "target_end_gap_score"
 FREE_ENDS = {
     "global": [],
-    "glocal": ["query_end_gap_score"],
-    "semi-global": ["query_end_gap_score", "target_end_gap_score"],
+    "glocal": [END_DELETION],
+    "semi-global": [END_DELETION, END_INSERTION],
     "local": [],
 }
 
@@ -27,15 +30,14 @@ def seeded_pairs(protein):
         yield (query if protein else query.replace("N", "A")) or "A", target
 
 
-@pytest.mark.filterwarnings("ignore:The attribute")  # renamed in Biopython 1.86
 @pytest.mark.parametrize("protein", [False, True])
 @pytest.mark.parametrize("mode", FREE_ENDS)
 def test_scores_are_biopython_s_and_alignments_convert(mode, protein):
     align = pytest.importorskip("Bio.Align")
     theirs = align.PairwiseAligner(open_gap_score=-6.5, extend_gap_score=-1.5)
     theirs.mode = "local" if mode == "local" else "global"
-    for name in FREE_ENDS[mode]:
-        setattr(theirs, name, 0)
+    for name, earlier in FREE_ENDS[mode]:
+        setattr(theirs, name if hasattr(align.PairwiseAligner, name) else earlier, 0)
     if protein:
         theirs.substitution_matrix = align.substitution_matrices.load("BLOSUM62")
         scores = {"matrix": theirs.substitution_matrix}
