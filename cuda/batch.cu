@@ -69,9 +69,10 @@ class Group
     __device__ int rows() const { return task.tiles * task.group * R; }
     __device__ bool is_free(unsigned end) const { return LOCAL || (scheme.free_ends & end) != 0; }
     __device__ bool has_pair(int half) const { return 2U * number + half < task.count; }
-    __device__ uint32_t pair_index(int half) const
+    __device__ uint32_t place_in_order(int half) const { return task.first + 2 * number + half; }
+    __device__ uint32_t result_index(int half) const
     {
-        return arguments.order[task.first + 2 * number + half];
+        return arguments.pairs ? place_in_order(half) : arguments.order[place_in_order(half)];
     }
 
     __device__ Store cells(int half) const
@@ -323,7 +324,7 @@ class Group
         Traceback<Packed, R>(outside, stored, own.query, own.target, task.group, at, list).run();
         const unsigned long long first = list.publish(arguments.pool, task.group);
         if (has_pair(half) && place == 0)
-            arguments.outcomes[pair_index(half)] = {
+            arguments.outcomes[result_index(half)] = {
                 at.row - own.padded_rows,       end.row - own.padded_rows,
                 at.column - own.padded_columns, end.column - own.padded_columns,
                 static_cast<uint32_t>(first),   list.count};
@@ -342,7 +343,7 @@ class Group
         if constexpr (TRACE)
             score = trace(half, own, score);
         if (has_pair(half) && place == 0)
-            arguments.scores[pair_index(half)] = score;
+            arguments.scores[result_index(half)] = score;
     }
 
 public:
@@ -357,7 +358,8 @@ public:
     {
 #pragma unroll
         for (int half = 0; half < 2; half++) {
-            const uint32_t index = has_pair(half) ? pair_index(half) : arguments.order[task.first];
+            const uint32_t index =
+                arguments.order[has_pair(half) ? place_in_order(half) : task.first];
             const pair own = arguments.pairs ? arguments.pairs[index]
                                              : pair{arguments.query, arguments.targets[index]};
             halves[half] = {arguments.codes + own.query.offset,

@@ -120,20 +120,20 @@ struct Sweep {
     // Gives each half's maximum, or in global mode its last cell. A lane that starts a query takes
     // the top border in place of the lane above.
     template <bool LOCAL>
-    __device__ word run(const search_lane &rows, const Gaps<Packed> &gaps) const
+    __device__ word run(const search_lane &rows, const Gaps<Packed> &gaps, bool first_tile) const
     {
         Lane<Packed, R> lane = LOCAL ? Lane<Packed, R>{} : first_column(rows);
         const word continues = rows.continues;
         const word corner = splat<Packed>(LOWEST), border = Packed::add(corner, gaps.open);
         stage.start(place, profile.offset_of(scheme.padding));
-        const int steps = columns + SEARCH_GROUP - 1;
+        const int steps = columns + SEARCH_GROUP - 1, handed_down = first_tile ? 0 : columns;
         for (int chunk = 0; chunk < steps; chunk += CHUNK) {
             stage.refill(
                 place, chunk,
                 [&](int column) {
                     return profile.offset_of(column < length ? target[column] : scheme.padding);
                 },
-                [&](int column) { return column < columns ? boundary[column] : uint2{}; });
+                [&](int column) { return column < handed_down ? boundary[column] : uint2{}; });
             const int end = min(static_cast<int>(CHUNK), steps - chunk);
             uint2 *leaving = boundary + chunk - place;
 #pragma unroll 1
@@ -191,7 +191,7 @@ __device__ void run_task(const search_arguments &arguments, uint32_t task, char 
         __syncthreads();
         word peak = 0;
         Gaps<Packed>(arguments.scheme).specialise<LOCAL>([&](const Gaps<Packed> &gaps) {
-            peak = sweep.run<LOCAL>(rows, gaps);
+            peak = sweep.run<LOCAL>(rows, gaps, tile == arguments.first_tile[stacks]);
         });
 #pragma unroll
         for (int half = 0; half < 2; half++) {

@@ -53,11 +53,10 @@ static adiag_status send_plan(batch_part *self, adiag_error *error)
                      (void *)&to->pairs, error));
     TRY(gpu_call_put(owner, plan->order, plan->batched * sizeof *to->order, (void *)&to->order,
                      error));
-    TRY(gpu_allocate(owner->gpu, self->wanted.count * sizeof *to->scores, (void *)&to->scores,
-                     error));
+    TRY(gpu_allocate(owner->gpu, plan->batched * sizeof *to->scores, (void *)&to->scores, error));
     if (!self->trace)
         return ADIAG_OK;
-    TRY(gpu_allocate(owner->gpu, self->wanted.count * sizeof *to->outcomes, (void *)&to->outcomes,
+    TRY(gpu_allocate(owner->gpu, plan->batched * sizeof *to->outcomes, (void *)&to->outcomes,
                      error));
     return make_pool(self, error);
 }
@@ -101,7 +100,7 @@ static adiag_status fetch_traces(batch_part *self, void **outcomes, void **runs,
     TRY(fetch(self, self->wanted.runs ? self->wanted.runs : &self->memory, pool->runs,
               MIN(used, pool->capacity) * sizeof *pool->runs, runs, error));
     return fetch(self, &self->memory, self->arguments.outcomes,
-                 self->wanted.count * sizeof(batch_outcome), outcomes, error);
+                 self->plan.batched * sizeof(batch_outcome), outcomes, error);
 }
 
 static adiag_status collect(batch_part *self, adiag_error *error)
@@ -109,14 +108,14 @@ static adiag_status collect(batch_part *self, adiag_error *error)
     void *scores = NULL;
     void *outcomes = NULL;
     void *runs = NULL;
-    TRY(fetch(self, &self->memory, self->arguments.scores, self->wanted.count * sizeof(int32_t),
+    TRY(fetch(self, &self->memory, self->arguments.scores, self->plan.batched * sizeof(int32_t),
               &scores, error));
     if (self->trace)
         TRY(fetch_traces(self, &outcomes, &runs, error));
     for (size_t at = 0; at < self->plan.batched; at++) {
         const uint32_t index = self->plan.order[at];
-        const int32_t score = ((const int32_t *)scores)[index];
-        const batch_outcome *found = outcomes ? (const batch_outcome *)outcomes + index : NULL;
+        const int32_t score = ((const int32_t *)scores)[at];
+        const batch_outcome *found = outcomes ? (const batch_outcome *)outcomes + at : NULL;
         path *result = &self->wanted.paths[index];
         if (score == BATCH_LOST)
             return lost_path(error);

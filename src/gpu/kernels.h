@@ -234,8 +234,8 @@ typedef struct batch_arguments {
     const uint32_t *order;
     const batch_task *tasks;
     task_slots slots;
-    int32_t *scores;         /* by pair */
-    batch_outcome *outcomes; /* by pair, when tracing */
+    int32_t *scores;         /* by place in the order, or without `pairs` by target */
+    batch_outcome *outcomes; /* the same, when tracing */
     run_pool pool;
 } batch_arguments;
 
