@@ -69,9 +69,19 @@ def wfa_gpu(max_cost: int, bench: Benchmark, queries: Path, targets: Path) -> tu
     return process, sum(float(line.split()[0]) for line in table.read_text().splitlines())
 
 
+def cudalign(bench: Benchmark, query: Path, target: Path) -> tuple[Process, float]:
+    """Its scoring is fixed, and is that of the workload. It saves rows in memory to trace from."""
+    folder = bench.scratch / "cudalign"
+    options = ["--clear", f"--work-dir={folder}", "--verbose=0", "--ram-size=4G"]
+    process = time_process(["cudalign", *options, query, target], bench.scratch)
+    alignment = (folder / "alignment.00.txt").read_text()
+    return process, sum(map(float, re.findall(r"Total Score: +(\d+)", alignment)))
+
+
 PEERS = [
     Peer("ssearch36", "proteins", gpu=False, cigar=False, run=ssearch),
     Peer("cudasw4-align", "proteins-x25", gpu=True, cigar=False, run=cudasw),
+    Peer("cudalign", "genomes", gpu=True, cigar=True, run=cudalign),
     Peer("gasal2", "short-pairs", gpu=True, cigar=True, run=gasal),
     Peer("wfa.affine.gpu", "hifi-pairs", gpu=True, cigar=True, run=partial(wfa_gpu, 700)),
     Peer("wfa.affine.gpu", "ont-pairs", gpu=True, cigar=True, run=partial(wfa_gpu, 3200)),
