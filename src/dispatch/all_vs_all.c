@@ -1,5 +1,6 @@
 #include "dispatch/all_vs_all.h"
 
+#include "base/numbers.h"
 #include "base/status.h"
 #include "core/filter.h"
 #include "core/results.h"
@@ -9,7 +10,7 @@
 
 #include <stdlib.h>
 
-enum { FEWEST_RANKED_TARGETS = 512 };
+enum { FEWEST_RANKED_TARGETS = 512, PAIRS_PER_TASK = 1 << 17 };
 
 void measure_triangle(call *self)
 {
@@ -31,12 +32,17 @@ typedef struct triangle_table {
     adiag_results *results;
 } triangle_table;
 
+static size_t pairs_before(const adiag_batch *batch, size_t query)
+{
+    return query * batch->target_count - query * (query + 1) / 2;
+}
+
 static void enter_score(void *user, size_t query, const scored_target *found)
 {
     const triangle_table *self = user;
     if (found->target <= query)
         return;
-    const size_t before = query * self->owner->batch.target_count - query * (query + 1) / 2;
+    const size_t before = pairs_before(&self->owner->batch, query);
     self->results->alignments[before + found->target - query - 1] =
         row_of_score(self->owner, query, found);
 }
@@ -51,6 +57,26 @@ static bool suits_ranking(const call *self)
            (scheme->local || !scheme->free_ends) &&
            self->batch.target_count >= FEWEST_RANKED_TARGETS && self->batch.query_count > 1 &&
            self->batch.query_count <= self->batch.target_count;
+}
+
+typedef struct triangle_list {
+    const adiag_batch *batch;
+    adiag_pair *pairs;
+    size_t rows_per_task;
+} triangle_list;
+
+static adiag_status list_pairs(void *shared, size_t task, int worker, adiag_error *error)
+{
+    (void)worker, (void)error;
+    const triangle_list *self = shared;
+    const adiag_batch *batch = self->batch;
+    const size_t first = task * self->rows_per_task;
+    adiag_pair *next = self->pairs + pairs_before(batch, first);
+    for (size_t query = first; query < MIN(first + self->rows_per_task, batch->query_count);
+         query++)
+        for (size_t target = query + 1; target < batch->target_count; target++)
+            *next++ = (adiag_pair){query, target};
+    return ADIAG_OK;
 }
 
 adiag_status align_triangle(const call *self, adiag_results *results, adiag_error *error)
@@ -70,10 +96,14 @@ adiag_status align_triangle(const call *self, adiag_results *results, adiag_erro
         return ADIAG_ERROR_MEMORY;
     call listed = *self;
     listed.batch.pairs = pairs;
-    for (size_t query = 0; query < self->batch.query_count; query++)
-        for (size_t target = query + 1; target < self->batch.target_count; target++)
-            pairs[listed.batch.pair_count++] = (adiag_pair){query, target};
-    const adiag_status status = align_each_pair(&listed, results, error);
+    listed.batch.pair_count = self->pair_count;
+    triangle_list list = {&self->batch, pairs, PAIRS_PER_TASK / (self->batch.target_count + 1) + 1};
+    const size_t rows = MIN(self->batch.query_count, self->batch.target_count);
+    adiag_status status =
+        workers_run(context_workers(self->context), DIVIDE_UP(rows, list.rows_per_task), list_pairs,
+                    &list, error);
+    if (status == ADIAG_OK)
+        status = align_each_pair(&listed, results, error);
     free(pairs);
     return status;
 }
