@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+enum { SMALLEST_SHARE = 512 << 10 }; /* bytes that repay a thread's waking */
+
 typedef struct transfer {
     const device *gpu;
     char *on_device;
@@ -11,7 +13,8 @@ typedef struct transfer {
     bool upload;
     host_copier copy;
     void *user;
-    size_t first_stage, stages;
+    size_t first_stage, threads;
+    size_t stages_each; /* with two, a thread fills one while the other is on its way */
 } transfer;
 
 /* Queues a copy that occupies the stage until its event is reached. */
@@ -22,18 +25,20 @@ static adiag_status copy_staged(const device *self, int stage, void *to, const v
     return check(self, runtime_record(self->runtime, stage), "a copy", error);
 }
 
-/* Copies one stage's share, piece by piece. */
+/* Copies one thread's share, piece by piece. */
 static adiag_status copy_pieces(void *shared, size_t task, int worker, adiag_error *error)
 {
     (void)worker;
     const transfer *all = shared;
     const device *self = all->gpu;
-    const int stage = (int)((all->first_stage + task) % self->stages);
-    char *pinned = self->staging + (size_t)stage * PINNED_BYTES;
-    const size_t share = ROUND_UP(DIVIDE_UP(all->bytes, all->stages), DEVICE_GRAIN);
+    const size_t first_stage = all->first_stage + task * all->stages_each;
+    const size_t share = ROUND_UP(DIVIDE_UP(all->bytes, all->threads), DEVICE_GRAIN);
     const size_t end = MIN((task + 1) * share, all->bytes);
     for (size_t at = task * share; at < end; at += PINNED_BYTES) {
         const size_t piece = MIN(end - at, PINNED_BYTES);
+        const int stage =
+            (int)((first_stage + at / PINNED_BYTES % all->stages_each) % self->stages);
+        char *pinned = self->staging + (size_t)stage * PINNED_BYTES;
         if (!all->upload)
             TRY(copy_staged(self, stage, pinned, all->on_device + at, piece, error));
         TRY(check(self, runtime_wait(self->runtime, stage), "a copy", error));
@@ -46,14 +51,16 @@ static adiag_status copy_pieces(void *shared, size_t task, int worker, adiag_err
 
 static adiag_status copy(device *self, transfer all, adiag_error *error)
 {
-    const size_t pieces = DIVIDE_UP(all.bytes, PINNED_BYTES);
+    const size_t shares = DIVIDE_UP(all.bytes, SMALLEST_SHARE);
     all.first_stage = self->next_stage;
-    all.stages = self->copiers && pieces > 2
-                     ? MIN(MIN(pieces, self->stages), (size_t)workers_count(self->copiers))
-                     : 1;
-    self->next_stage += all.stages;
-    return all.stages > 1 ? workers_run(self->copiers, all.stages, copy_pieces, &all, error)
-                          : copy_pieces(&all, 0, 0, error);
+    all.threads = self->copiers && shares > 2
+                      ? MIN(MIN(shares, self->stages), (size_t)workers_count(self->copiers))
+                      : 1;
+    all.stages_each =
+        all.bytes > all.threads * PINNED_BYTES && 2 * all.threads <= self->stages ? 2 : 1;
+    self->next_stage += all.threads * all.stages_each;
+    return all.threads > 1 ? workers_run(self->copiers, all.threads, copy_pieces, &all, error)
+                           : copy_pieces(&all, 0, 0, error);
 }
 
 adiag_status device_upload_from(device *self, void *to, size_t bytes, host_copier write, void *user,

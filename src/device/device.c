@@ -111,14 +111,30 @@ adiag_status device_open(int index, size_t budget, device **opened, adiag_error 
     return open_beside(NULL, index, budget, opened, error);
 }
 
-adiag_status device_open_sibling(device *first, size_t budget, device **opened, adiag_error *error)
+adiag_status device_open_sibling(device *first, device **opened, adiag_error *error)
 {
-    pool_drop_spares(&first->pool);
-    TRY(open_beside(first, first->index, budget, opened, error));
-    first->pool.budget -= (*opened)->pool.budget;
-    (*opened)->next = first->next;
-    first->next = *opened;
+    TRY(open_beside(first, first->index, 0, opened, error));
+    (*opened)->pool.budget = 0;
+    device *last = first;
+    while (last->next)
+        last = last->next;
+    last->next = *opened;
     return ADIAG_OK;
+}
+
+size_t device_lendable(const device *first)
+{
+    return first->whole_budget / 2;
+}
+
+void device_lend(device *first, size_t siblings)
+{
+    const size_t each = device_lendable(first) / MAX(siblings, 1) / DEVICE_GRAIN * DEVICE_GRAIN;
+    first->peak = device_peak(first);
+    pool_set_budget(&first->pool, first->whole_budget - first->held - siblings * each);
+    size_t count = 0;
+    for (device *sibling = first->next; sibling; sibling = sibling->next)
+        pool_set_budget(&sibling->pool, count++ < siblings ? each : 0);
 }
 
 void device_close(device *self)
@@ -177,8 +193,10 @@ size_t device_spare_for(const device *self, size_t bytes)
 
 size_t device_peak(const device *self)
 {
-    return MAX(self->peak, self->pool.peak + self->held) +
-           (self->next ? device_peak(self->next) : 0);
+    size_t recent = self->held;
+    for (const device *one = self; one; one = one->next)
+        recent += one->pool.peak;
+    return MAX(self->peak, recent);
 }
 
 bool device_can_hold(const device *self, size_t bytes)
@@ -186,13 +204,10 @@ bool device_can_hold(const device *self, size_t bytes)
     return self->held + bytes <= self->whole_budget / 4;
 }
 
-/* The pool's spare blocks go, since they might no longer fit its budget. */
 static void set_held(device *self, size_t held)
 {
-    self->peak = MAX(self->peak, self->pool.peak + self->held);
-    pool_drop_spares(&self->pool);
-    self->pool.peak = 0;
-    self->pool.budget = self->pool.budget + self->held - held;
+    self->peak = device_peak(self);
+    pool_set_budget(&self->pool, self->pool.budget + self->held - held);
     self->held = held;
 }
 

@@ -18,8 +18,13 @@ adiag_status device_open(int index, size_t budget, device **opened, adiag_error 
 void device_close(device *self);
 
 /* Another device on the same card, for another thread, so that one's copies and host work overlap
- * the other's kernels. Its budget comes out of that of `first`, with which it is closed. */
-adiag_status device_open_sibling(device *first, size_t budget, device **opened, adiag_error *error);
+ * the other's kernels. It starts without a budget, and is closed with `first`. */
+adiag_status device_open_sibling(device *first, device **opened, adiag_error *error);
+
+/* What the siblings may have together: half of the budget that `first` was opened with. */
+size_t device_lendable(const device *first);
+/* Between calls, shares that out evenly among the first so many siblings. The others get none. */
+void device_lend(device *first, size_t siblings);
 
 const device_facts *device_about(const device *self);
 

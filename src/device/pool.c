@@ -22,6 +22,14 @@ void pool_drop_spares(pool *self)
     }
 }
 
+void pool_set_budget(pool *self, size_t budget)
+{
+    if (self->allocated > budget)
+        pool_drop_spares(self);
+    self->budget = budget;
+    self->peak = self->allocated;
+}
+
 size_t pool_spare_for(const pool *self, size_t bytes)
 {
     size_t best = 0;

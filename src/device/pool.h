@@ -31,6 +31,8 @@ typedef struct pool {
 adiag_status pool_push(pool *self, size_t bytes, void **memory, adiag_error *error);
 void pool_pop_to(pool *self, size_t depth);
 void pool_drop_spares(pool *self);
+/* Drops the spares if they no longer fit, and starts the peak afresh. */
+void pool_set_budget(pool *self, size_t budget);
 size_t pool_spare_for(const pool *self, size_t bytes); /* as device_spare_for */
 
 static inline size_t pool_available(const pool *self)

@@ -13,7 +13,7 @@
 /* Copies pass through small pinned buffers, the stages. One thread copies at a fifth of the speed
  * of the bus, so each stage has a thread of its own. Pinning costs 0.6 ms a MiB, which larger
  * stages would not repay. */
-enum { STAGES = RUNTIME_EVENTS - 3, SIBLING_STAGES = 4, PINNED_BYTES = 512 << 10 };
+enum { STAGES = RUNTIME_EVENTS - 3, SIBLING_STAGES = 3, PINNED_BYTES = 1 << 20 };
 
 /* The events. Stage k has event k, and these come after. */
 enum { KERNEL_START = STAGES, KERNEL_END, CLOCK_ZERO };
@@ -30,7 +30,7 @@ typedef struct kernel_clock {
 struct device {
     device *first; /* of its siblings, or itself */
     int index;
-    device *next; /* sibling */
+    device *next; /* sibling, in the order of their opening */
     device_facts facts;
     runtime *runtime;
     pool pool;
@@ -39,7 +39,7 @@ struct device {
     size_t stages, next_stage; /* the second counts on, and is taken modulo the first */
     size_t whole_budget;       /* the pool's, before siblings and device_hold took their parts */
     size_t held;               /* by device_hold */
-    size_t peak;               /* of that and the pool together, until `held` last changed */
+    size_t peak;               /* of that and all siblings' pools, until a budget last changed */
     kernel_clock clock;
 };
 

@@ -14,12 +14,14 @@ enum {
     MOST_ENTRIES = 1 << 20,
     FEWEST_ENTRIES = 64,
     ENTRY_BYTES = 2 * CHUNK_MEMBER_BYTES + 4 * sizeof(pair),
-    MOST_SLOTS_PER_CARD = 6
+    USUAL_SLOTS_PER_CARD = 6,
+    MOST_SLOTS_PER_CARD = 16,
+    SMALL_PAIRS_PER_SLOT = 1 << 15 /* that repay its opening */
 };
 
-/* Enough for a full card of tracebacks of 1,000 by 1,000 letters. Siblings take at most half a
- * card. */
-static const size_t sibling_budget = (size_t)7 << 30;
+/* The least for a slot: enough for a full card of tracebacks of 1,000 by 1,000 letters, or of small
+ * pairs. */
+static const size_t usual_budget = (size_t)7 << 30, small_pairs_budget = (size_t)2 << 30;
 
 static chunk_limits limits_within(size_t bytes)
 {
@@ -50,7 +52,7 @@ adiag_status engine_set_open_gpus(engine_set *self, const int *indices, size_t c
 {
     TRY(add_slots(self, count, MOST_SLOTS_PER_CARD * count, error));
     self->limits = limits_within(host_budget / count);
-    self->slots_per_card =
+    self->most_per_card =
         MIN(MIN(host_budget / (2 * (size_t)MOST_CODES), (size_t)workers_count(pool)) / count,
             MOST_SLOTS_PER_CARD);
     for (size_t at = 0; at < count; at++) {
@@ -59,29 +61,54 @@ adiag_status engine_set_open_gpus(engine_set *self, const int *indices, size_t c
         device_borrow_workers(slot->gpu, pool);
         TRY(gpu_engine_create(slot->gpu, &slot->engine, error));
         self->limits.codes = MIN(self->limits.codes, device_available(slot->gpu) / 4);
-        self->slots_per_card =
-            MIN(self->slots_per_card, 1 + device_available(slot->gpu) / 2 / sibling_budget);
     }
     return ADIAG_OK;
 }
 
-adiag_status engine_set_overlapped(engine_set *self, workers *pool, engine_set *overlapped,
-                                   adiag_error *error)
+static size_t slots_per_card(const engine_set *self, size_t small_pairs)
 {
-    for (; self->opened < self->slots_per_card * self->count; self->opened++) {
+    const size_t for_small = small_pairs / self->count / SMALL_PAIRS_PER_SLOT;
+    const size_t least = for_small > USUAL_SLOTS_PER_CARD ? small_pairs_budget : usual_budget;
+    size_t slots = MIN(MAX(for_small, USUAL_SLOTS_PER_CARD), self->most_per_card);
+    for (size_t at = 0; slots > 1 && at < self->count; at++)
+        slots = MIN(slots, 1 + device_lendable(self->slots[at].gpu) / least);
+    return slots;
+}
+
+static adiag_status open_siblings(engine_set *self, size_t count, workers *pool, adiag_error *error)
+{
+    for (; self->opened < count; self->opened++) {
         engine_slot *slot = &self->slots[self->opened];
         if (!slot->gpu)
-            TRY(device_open_sibling(self->slots[self->opened % self->count].gpu, sibling_budget,
-                                    &slot->gpu, error));
+            TRY(device_open_sibling(self->slots[self->opened % self->count].gpu, &slot->gpu,
+                                    error));
         device_borrow_workers(slot->gpu, pool);
         TRY(gpu_engine_create(slot->gpu, &slot->engine, error));
     }
-    for (size_t at = 0; at < self->opened && self->opened > self->count; at++)
-        if (!self->slots[at].share)
-            TRY(workers_create(DIVIDE_UP(workers_count(pool), (int)self->opened),
-                               &self->slots[at].share, error));
+    return ADIAG_OK;
+}
+
+static adiag_status give_threads(engine_slot *slot, int threads, adiag_error *error)
+{
+    if (slot->share && workers_count(slot->share) == threads)
+        return ADIAG_OK;
+    workers_free(slot->share);
+    return workers_create(threads, &slot->share, error);
+}
+
+adiag_status engine_set_overlapped(engine_set *self, workers *pool, size_t small_pairs,
+                                   engine_set *overlapped, adiag_error *error)
+{
+    const size_t each = slots_per_card(self, small_pairs), count = each * self->count;
     *overlapped = *self;
-    overlapped->count = self->opened;
+    if (each <= 1)
+        return ADIAG_OK;
+    TRY(open_siblings(self, count, pool, error));
+    for (size_t at = 0; at < self->count; at++)
+        device_lend(self->slots[at].gpu, each - 1);
+    for (size_t at = 0; at < count; at++)
+        TRY(give_threads(&self->slots[at], DIVIDE_UP(workers_count(pool), (int)count), error));
+    overlapped->count = count;
     return ADIAG_OK;
 }
 

@@ -30,9 +30,9 @@ typedef struct chunk_limits {
 typedef struct engine_set {
     engine_slot *slots;
     size_t count;
-    size_t opened;         /* those, and then any further slots on the same cards */
-    size_t slots_per_card; /* that the budgets allow */
-    workers *drivers;      /* a thread for each slot */
+    size_t opened;        /* those, and then any further slots on the same cards */
+    size_t most_per_card; /* slots that the host has threads and memory for */
+    workers *drivers;     /* a thread for each slot */
     chunk_limits limits;
     bool prune;
 } engine_set;
@@ -45,9 +45,10 @@ adiag_status engine_set_open_gpus(engine_set *self, const int *indices, size_t c
 void engine_set_free(engine_set *self);
 
 /* Gives a view of the set with several slots on each card, which open on first use, or else the set
- * as it is. One chunk's encoding, planning and copies then overlap another's kernels. */
-adiag_status engine_set_overlapped(engine_set *self, workers *pool, engine_set *overlapped,
-                                   adiag_error *error);
+ * as it is. One chunk's encoding, planning and copies then overlap another's kernels. A few slots
+ * keep a card busy, except with small pairs, of which the caller tells how many it has. */
+adiag_status engine_set_overlapped(engine_set *self, workers *pool, size_t small_pairs,
+                                   engine_set *overlapped, adiag_error *error);
 
 /* Has every engine take chunks until none is left. `plan` runs for one slot at a time, and sets
  * `more` if it has made a chunk, which it describes for `perform` in `plan_size` bytes. If several

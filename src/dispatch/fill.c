@@ -12,7 +12,8 @@ enum {
     FEWEST_OVERLAPPED = 1 << 16, /* pairs for each card */
     /* Of so many pairs, a slot takes at a time enough to fill its card a few times over. */
     FEWEST_IN_RANGE = 1 << 13,
-    TURNS = 3,
+    TURNS = 2,
+    SMALL_PAIR = 150000,     /* cells that a card fills sooner than a few threads prepare them */
     GPU_WINDOW_CELLS = 25000 /* that a card could fill while the host lists and plans a window */
 };
 
@@ -24,6 +25,7 @@ typedef struct pair_planner {
     const size_t *chosen;
     size_t next;
     size_t range; /* pairs that a slot takes at a time, or 0 to go by their cells */
+    int other_streams;
 } pair_planner;
 
 typedef struct chunk_plan {
@@ -192,9 +194,7 @@ static adiag_status align_chunk(chunk_plan *self, workers *pool, adiag_error *er
     const call *owner = self->plan->owner;
     engine_slot *slot = self->slot;
     const pair_aligner aligner = {run_engine, self, pool};
-    self->work =
-        (job){.prune = owner->engines->prune,
-              .other_streams = self->plan->range ? (int)owner->engines->slots_per_card - 1 : 0};
+    self->work = (job){.prune = owner->engines->prune, .other_streams = self->plan->other_streams};
     TRY(slot->gpu
             ? chunk_encode_to_gpu(&slot->chunk, owner->scoring, slot->engine, &self->work, error)
             : call_encode(owner, slot, &self->work, error));
@@ -271,10 +271,13 @@ adiag_status fill_pairs(const call *owner, const pair_list *list, const size_t *
                                   .most = engines->limits.entries / strands,
                                   .upkeep_cells = engines->slots->gpu ? GPU_WINDOW_CELLS : 0};
     engine_set overlapped = *engines;
+    const bool small = list->cells * (double)strands < SMALL_PAIR * (double)list->count;
     if (list->count >= FEWEST_OVERLAPPED * engines->count)
-        TRY(engine_set_overlapped(self.engines, context_workers(self.context), &overlapped, error));
+        TRY(engine_set_overlapped(self.engines, context_workers(self.context),
+                                  small ? list->count : 0, &overlapped, error));
     self.engines = &overlapped;
-    plan.range = overlapped.count > engines->count ? range_size(&overlapped, list->count) : 0;
+    plan.other_streams = (int)(overlapped.count / engines->count) - 1;
+    plan.range = plan.other_streams ? range_size(&overlapped, list->count) : 0;
     const chunk_operations work = {take_range, align_range, &plan, sizeof(chunk_plan)};
     return engine_set_share_out(&overlapped, &work, error);
 }

@@ -292,7 +292,7 @@ adiag_status rank_triangle(const call *owner, const score_listener *listener, bo
         self.target_letters > 0.25 * (double)limit.codes)
         return ADIAG_OK;
     engine_set overlapped;
-    TRY(engine_set_overlapped(self.engines, context_workers(self.context), &overlapped, error));
+    TRY(engine_set_overlapped(self.engines, context_workers(self.context), 0, &overlapped, error));
     self.engines = &overlapped;
     block_planner plan = {&self, listener, 1 / fmax(self.cells, 1), .triangle = true,
                           .next_target = 1};

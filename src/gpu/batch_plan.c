@@ -20,7 +20,7 @@ enum {
     SIZE_HASH_BITS = 10,
     RARE_ABOVE_MEAN = 4, /* few pairs have more than so many times the mean of cells */
     WARPS_FOR_RARE_PAIR = 32,
-    TASKS_PER_LAUNCH = 4 /* for each warp, or the launch is mostly its tail */
+    TASKS_PER_LAUNCH = 4 /* for each warp, over all streams, or a launch is mostly its tail */
 };
 
 /* Bytes of cells that all warps together store for their tracebacks. To stay below the first, a
@@ -200,7 +200,8 @@ static batch_census take_census(batch_planner *self, const pair *pairs, size_t c
         found.sizes += !*known;
         *known = true;
     }
-    const size_t enough = (size_t)card_warps(&self->request->model) * TASKS_PER_LAUNCH * WARP;
+    const size_t enough = (size_t)card_warps(&self->request->model) * TASKS_PER_LAUNCH * WARP /
+                          (size_t)(1 + self->request->other_streams);
     int busiest = 0;
     for (int variant = 0; variant < BATCH_VARIANTS; variant++) {
         found.worthwhile |= (lanes[variant] >= enough ? 1U : 0) << variant;

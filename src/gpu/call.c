@@ -6,6 +6,10 @@
 
 #include <stdlib.h>
 
+/* Bytes for the slots beside other streams. Freeing a block waits for all their kernels, so the
+ * slots must leave the pool room to keep its other blocks. */
+static const size_t overlapped_slots = (size_t)4 << 30;
+
 /* Padding meets padding for nothing, and a letter for what the border along it would cost. */
 static void fill_table(const scoring_scheme *scheme, int32_t padding, int32_t table[][SCHEME_CODES])
 {
@@ -111,7 +115,8 @@ adiag_status gpu_call_run_in_slots(const gpu_call *self, launch *what, task_slot
     for (size_t task = count, later = 0; task-- > 0;)
         later = needs[task] = MAX(later, ROUND_UP(needs[task], DEVICE_GRAIN));
 
-    const size_t available = device_available(self->gpu);
+    const size_t available =
+        MIN(device_available(self->gpu), self->work->other_streams ? overlapped_slots : SIZE_MAX);
     const size_t for_offsets = rounded_within(
         ROUND_UP(MIN((size_t)capacity, count) * sizeof *offsets, DEVICE_GRAIN), available / 64);
     adiag_status status = ADIAG_OK;

@@ -6,29 +6,26 @@
 typedef adiag_status (*entry_point)(adiag_context *, const adiag_scoring *, const adiag_batch *,
                                     const adiag_align_options *, adiag_results **, adiag_error *);
 
-static adiag_status call_on(adiag_device where, entry_point call, const sample *cases,
-                            const adiag_batch *batch, bool score_only, adiag_results **results,
-                            adiag_error *error)
+static adiag_context *context_on(adiag_device where)
 {
     adiag_context_options setting = ADIAG_CONTEXT_OPTIONS_INIT;
     setting.device = where;
     setting.no_pruning = true;
-    adiag_align_options options = ADIAG_ALIGN_OPTIONS_INIT;
-    options.score_only = score_only;
     adiag_context *context = NULL;
-    adiag_status status = adiag_context_create(&setting, &context, error);
-    if (status == ADIAG_OK)
-        status = call(context, cases->scoring, batch, &options, results, error);
-    adiag_context_free(context);
-    return status;
+    MUST(adiag_context_create(&setting, &context, &error));
+    return context;
 }
 
-static void check_as_on_cpu(entry_point call, const sample *cases, const adiag_batch *batch,
-                            bool score_only)
+static void check_as_on_cpu(adiag_context *gpu, entry_point call, const sample *cases,
+                            const adiag_batch *batch, bool score_only)
 {
+    adiag_align_options options = ADIAG_ALIGN_OPTIONS_INIT;
+    options.score_only = score_only;
+    adiag_context *cpu = context_on(ADIAG_DEVICE_CPU);
     adiag_results *found = NULL, *expected = NULL;
-    MUST(call_on(ADIAG_DEVICE_GPU, call, cases, batch, score_only, &found, &error));
-    MUST(call_on(ADIAG_DEVICE_CPU, call, cases, batch, score_only, &expected, &error));
+    MUST(call(gpu, cases->scoring, batch, &options, &found, &error));
+    MUST(call(cpu, cases->scoring, batch, &options, &expected, &error));
+    adiag_context_free(cpu);
     cr_assert_eq(adiag_results_count(found), adiag_results_count(expected));
     for (size_t at = 0; at < adiag_results_count(expected); at++) {
         const adiag_alignment *one = adiag_results_get(found, at),
@@ -56,14 +53,16 @@ Test(calls, all_against_all_scores_go_by_the_search_kernel)
         adiag_batch batch = batch_of(&cases);
         batch.queries = batch.targets;
         batch.query_count = gpu_is_emulated() ? 267 : batch.target_count;
-        check_as_on_cpu(adiag_align_all_vs_all, &cases, &batch, true);
+        adiag_context *gpu = context_on(ADIAG_DEVICE_GPU);
+        check_as_on_cpu(gpu, adiag_align_all_vs_all, &cases, &batch, true);
+        adiag_context_free(gpu);
         sample_free(&cases);
     }
 }
 
 Test(calls, overlapped_chunks_keep_their_order_and_name_the_first_bad_letter)
 {
-    enum { COUNT = 150000 };
+    enum { COUNT = 300000 };
     need_gpu();
     if (gpu_is_emulated())
         cr_skip_test("the emulator's memory has room for one slot only");
@@ -76,15 +75,20 @@ Test(calls, overlapped_chunks_keep_their_order_and_name_the_first_bad_letter)
     add_random(&cases, &cases.targets, 80);
     adiag_batch batch = batch_of(&cases);
     batch.queries = reads;
+    adiag_context *gpu = context_on(ADIAG_DEVICE_GPU);
+    const size_t counts[] = {COUNT / 2, COUNT, COUNT / 4}; /* the slots grow and shrink in number */
+    for (size_t at = 0; at < COUNT_OF(counts); at++) {
+        batch.query_count = counts[at];
+        check_as_on_cpu(gpu, adiag_align, &cases, &batch, false);
+    }
     batch.query_count = COUNT;
-    check_as_on_cpu(adiag_align, &cases, &batch, false);
 
     for (size_t at = 12000; at < COUNT; at += 700)
         reads[at] = (adiag_sequence){"AC!T", 4};
     adiag_results *none = NULL;
     adiag_error error;
-    cr_assert_eq(call_on(ADIAG_DEVICE_GPU, adiag_align, &cases, &batch, false, &none, &error),
-                 ADIAG_ERROR_INPUT);
+    cr_assert_eq(adiag_align(gpu, cases.scoring, &batch, NULL, &none, &error), ADIAG_ERROR_INPUT);
     cr_expect(strstr(error.message, "query 12001, letter 3"), "%s", error.message);
+    adiag_context_free(gpu);
     sample_free(&cases);
 }

@@ -108,6 +108,29 @@ Test(device, copies_come_back_whole_across_the_stages)
     workers_free(copiers);
 }
 
+Test(device, siblings_share_half_of_the_budget_and_give_it_back)
+{
+    const size_t budget = 1 << 20;
+    device *first = open_gpu(budget), *siblings[2];
+    for (size_t at = 0; at < COUNT_OF(siblings); at++)
+        MUST(device_open_sibling(first, &siblings[at], &error));
+    device *const all[] = {first, siblings[0], siblings[1]};
+    const size_t quarters[][3] = {{2, 2, 0}, {2, 1, 1}, {2, 2, 0}};
+    for (size_t round = 0; round < COUNT_OF(quarters); round++) {
+        device_lend(first, quarters[round][2] ? 2 : 1);
+        for (size_t at = 0; at < COUNT_OF(all); at++) {
+            const size_t share = budget / 4 * quarters[round][at];
+            cr_assert_eq(device_available(all[at]), share);
+            void *memory = NULL;
+            if (share)
+                MUST(device_allocate(all[at], share, (void *)&memory, &error));
+            device_release(all[at], 0);
+        }
+        cr_expect_eq(device_peak(first), budget);
+    }
+    device_close(first);
+}
+
 Test(device, names_a_card_that_is_not_there)
 {
     need_gpu();
