@@ -72,7 +72,7 @@ def wfa_gpu(max_cost: int, bench: Benchmark, queries: Path, targets: Path) -> tu
 def cudalign(bench: Benchmark, query: Path, target: Path) -> tuple[Process, float]:
     """Its scoring is fixed, and is that of the workload. It saves rows in memory to trace from."""
     folder = bench.scratch / "cudalign"
-    options = ["--clear", f"--work-dir={folder}", "--verbose=0", "--ram-size=4G"]
+    options = ["--clear", f"--work-dir={folder}", "--verbose=0", "--ram-size=2G"]
     process = time_process(["cudalign", *options, query, target], bench.scratch)
     alignment = (folder / "alignment.00.txt").read_text()
     return process, sum(map(float, re.findall(r"Total Score: +(\d+)", alignment)))

@@ -156,30 +156,38 @@ class Group
         peak_column[0] = peak_column[1] = -place;
     }
 
-    // H and F above the tile.
-    __device__ uint2 above(int tile, int chunk, int column) const
+    // H and F above the first tile.
+    __device__ uint2 top_border(int chunk, int column) const
     {
-        const int wanted = skew(0, column - chunk + 1);
-        if (tile == 0) {
-            const int letters = min(column + 1, task.columns);
-            const word h =
-                border_in_halves(ADIAG_FREE_TARGET_START, letters - halves[0].padded_columns,
-                                 letters - halves[1].padded_columns, wanted);
-            return {h, opened(h)};
-        }
+        const int letters = min(column + 1, task.columns);
+        const word h =
+            border_in_halves(ADIAG_FREE_TARGET_START, letters - halves[0].padded_columns,
+                             letters - halves[1].padded_columns, skew(0, column - chunk + 1));
+        return {h, opened(h)};
+    }
+
+    // H and F above any other.
+    __device__ uint2 handed_down(int chunk, int column) const
+    {
         const uint2 given = boundary[min(column, task.columns - 1)];
-        const word change = splat<Packed>(wanted - boundary_skew(column));
+        const word change = splat<Packed>(skew(0, column - chunk + 1) - boundary_skew(column));
         return LOCAL ? given : uint2{Packed::add(given.x, change), Packed::add(given.y, change)};
     }
 
     __device__ void start_chunk(int tile, int chunk)
     {
-        stage.refill(
-            place, chunk,
-            [&](int column) {
-                return Packed::join(letter_offset(0, column), letter_offset(1, column));
-            },
-            [&](int column) { return above(tile, chunk, column); });
+        const auto letters = [&](int column) {
+            return Packed::join(letter_offset(0, column), letter_offset(1, column));
+        };
+        const auto above = [&](int column) {
+            return tile == 0 ? top_border(chunk, column) : handed_down(chunk, column);
+        };
+        // Outside local mode that choice is a branch, after which each load would wait by itself.
+        if (LOCAL || tile == 0)
+            stage.refill(place, chunk, letters, above);
+        else
+            stage.refill(place, chunk, letters,
+                         [&](int column) { return handed_down(chunk, column); });
         if (!LOCAL && chunk > 0)
             lane.shift(splat<Packed>(-CHUNK * scheme.extend));
     }

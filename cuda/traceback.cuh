@@ -50,7 +50,7 @@ struct RunList {
         open.length += length;
     }
 
-    // Moves the runs to the pool in forward order and gives their place, which may be past its end.
+    // Moves the runs to the pool in forward order, as far as they fit, and gives their place.
     __device__ unsigned long long publish(const run_pool &pool, int group)
     {
         if (pool.totals_only) {
@@ -65,9 +65,9 @@ struct RunList {
             first = atomicAdd(pool.used, static_cast<unsigned long long>(count));
         first = __shfl_sync(ALL_LANES, first, 0, group);
         __syncwarp();
-        if (first + count <= pool.capacity)
-            for (uint32_t k = lane_index() & (group - 1); k < count; k += group)
-                pool.runs[first + k] = runs[count - 1 - k];
+        for (uint32_t k = lane_index() & (group - 1); k < count && first + k < pool.capacity;
+             k += group)
+            pool.runs[first + k] = runs[count - 1 - k];
         __syncwarp();
         return first;
     }
@@ -227,15 +227,13 @@ class Traceback
         const int row = at.row - up * distance;
         const int column = at.column - back * distance;
 
+        const bool lettered = inside && diagonal;
+        const int query_code = lettered ? query[row - outside.padded_rows] : 0;
+        const int target_code = lettered ? target[column - outside.padded_columns] : 0;
         const BoundaryCell seen = inside ? cell(row, column) : BoundaryCell{0, 0};
-        int score = 0;
-        bool identical = false;
-        if (inside && diagonal) {
-            const int query_code = query[row - outside.padded_rows];
-            const int target_code = target[column - outside.padded_columns];
-            score = scheme.table[target_code * SCHEME_CODES + query_code];
-            identical = query_code == target_code && query_code < scheme.identities;
-        }
+        const int score = lettered ? scheme.table[target_code * SCHEME_CODES + query_code] : 0;
+        const bool identical =
+            lettered && query_code == target_code && query_code < scheme.identities;
         const int from_h = diagonal ? at.h : last_h;
         const int nearer = __shfl_up_sync(ALL_LANES, seen.h, 1, group);
         const int fall = Store::difference(place == 0 ? from_h : nearer, seen.h);
