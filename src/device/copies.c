@@ -37,7 +37,7 @@ static adiag_status copy_pieces(void *shared, size_t task, int worker, adiag_err
     for (size_t at = task * share; at < end; at += PINNED_BYTES) {
         const size_t piece = MIN(end - at, PINNED_BYTES);
         const int stage =
-            (int)((first_stage + at / PINNED_BYTES % all->stages_each) % self->stages);
+            (int)((first_stage + at / PINNED_BYTES % all->stages_each) % stage_count(self));
         char *pinned = self->staging + (size_t)stage * PINNED_BYTES;
         if (!all->upload)
             TRY(copy_staged(self, stage, pinned, all->on_device + at, piece, error));
@@ -51,13 +51,11 @@ static adiag_status copy_pieces(void *shared, size_t task, int worker, adiag_err
 
 static adiag_status copy(device *self, transfer all, adiag_error *error)
 {
-    const size_t shares = DIVIDE_UP(all.bytes, SMALLEST_SHARE);
+    const size_t shares = DIVIDE_UP(all.bytes, SMALLEST_SHARE), stages = stage_count(self);
+    const size_t copiers = self->copiers && shares > 2 ? (size_t)workers_count(self->copiers) : 1;
     all.first_stage = self->next_stage;
-    all.threads = self->copiers && shares > 2
-                      ? MIN(MIN(shares, self->stages), (size_t)workers_count(self->copiers))
-                      : 1;
-    all.stages_each =
-        all.bytes > all.threads * PINNED_BYTES && 2 * all.threads <= self->stages ? 2 : 1;
+    all.threads = copiers > 1 ? MIN(MIN(shares, stages), copiers) : 1;
+    all.stages_each = all.bytes > all.threads * PINNED_BYTES && 2 * all.threads <= stages ? 2 : 1;
     self->next_stage += all.threads * all.stages_each;
     return all.threads > 1 ? workers_run(self->copiers, all.threads, copy_pieces, &all, error)
                            : copy_pieces(&all, 0, 0, error);

@@ -83,7 +83,7 @@ static adiag_status start(device *self, size_t budget, adiag_error *error)
     void *staging = NULL;
     TRY(check(
         self,
-        runtime_allocate(self->runtime, RUNTIME_PINNED, self->stages * PINNED_BYTES, &staging),
+        runtime_allocate(self->runtime, RUNTIME_PINNED, stage_count(self) * PINNED_BYTES, &staging),
         "pinning host memory", error));
     self->staging = staging;
     return ADIAG_OK;
@@ -97,7 +97,6 @@ static adiag_status open_beside(device *first, int index, size_t budget, device 
         return ADIAG_ERROR_MEMORY;
     *self = (device){first ? first : self, index, .clock = {.lock = PTHREAD_MUTEX_INITIALIZER}};
     self->facts = self->first->facts;
-    self->stages = first ? SIBLING_STAGES : STAGES;
     const adiag_status status = start(self, budget, error);
     if (status != ADIAG_OK)
         device_close(self);

@@ -36,12 +36,17 @@ struct device {
     pool pool;
     workers *copiers;
     char *staging;
-    size_t stages, next_stage; /* the second counts on, and is taken modulo the first */
-    size_t whole_budget;       /* the pool's, before siblings and device_hold took their parts */
-    size_t held;               /* by device_hold */
-    size_t peak;               /* of that and all siblings' pools, until a budget last changed */
+    size_t next_stage;   /* counts on, and is taken modulo their number */
+    size_t whole_budget; /* the pool's, before siblings and device_hold took their parts */
+    size_t held;         /* by device_hold */
+    size_t peak;         /* of that and all siblings' pools, until a budget last changed */
     kernel_clock clock;
 };
+
+static inline size_t stage_count(const device *self)
+{
+    return self->first == self ? STAGES : SIBLING_STAGES;
+}
 
 static inline adiag_status check(const device *self, int code, const char *action,
                                  adiag_error *error)
