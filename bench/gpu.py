@@ -112,7 +112,7 @@ TABLE = [
     ("plasmids", "score-ms", Bar(35, 16), "MASA-CUDAlign 161"),
     ("genomes", "score", Bar(3000, 5000), "MASA-CUDAlign 922"),
     ("genomes", "pruned", None, ""),
-    ("genomes", "whole", Bar(2.3), "MASA-CUDAlign 23.1"),
+    ("genomes", "whole", Bar(2.3), "MASA-CUDAlign 14.0"),
     ("strains-global", "cigar-call", Bar(500, 150), ""),
     ("proteins", "score", Bar(3500), "CUDASW++4.0 1,049"),
     ("proteins-x25", "score", Bar(5000, 6500), "CUDASW++4.0 4,094"),
