@@ -1,9 +1,9 @@
 /* The entry points of antidiag/align.h. */
 #include "api/arguments.h"
 #include "api/batch.h"
-#include "dispatch/all_vs_all.h"
-#include "dispatch/run.h"
-#include "dispatch/strand_check.h"
+#include "pairs/strand_check.h"
+#include "search/all_vs_all.h"
+#include "search/run.h"
 
 adiag_status adiag_align(adiag_context *context, const adiag_scoring *scoring,
                          const adiag_batch *batch, const adiag_align_options *options,

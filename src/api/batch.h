@@ -2,7 +2,7 @@
 #ifndef API_BATCH_H
 #define API_BATCH_H
 
-#include "dispatch/call.h"
+#include "runtime/call.h"
 
 typedef struct length_totals {
     size_t longest;

@@ -4,7 +4,7 @@
 #include "base/status.h"
 #include "compute/compute.h"
 #include "compute/kernels.h"
-#include "dispatch/context.h"
+#include "runtime/context.h"
 
 /* One thread's time for a sample. Arrays are given no cost at all: a CPU scans or filters them
  * about as fast as it can copy them to a card, so only a request for the GPU sends them there. */

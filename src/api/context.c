@@ -1,5 +1,5 @@
 /* The entry points of a context. */
-#include "dispatch/context.h"
+#include "runtime/context.h"
 
 #include "api/arguments.h"
 #include "cpu/cpu.h"

@@ -1,9 +1,9 @@
 /* The entry points of antidiag/database.h. */
-#include "dispatch/database.h"
+#include "search/database.h"
 
 #include "api/arguments.h"
 #include "api/batch.h"
-#include "dispatch/run.h"
+#include "search/run.h"
 
 adiag_status adiag_database_create(adiag_context *context, const adiag_scoring *scoring,
                                    const adiag_sequence *targets, size_t count,

@@ -1,5 +1,5 @@
 /* The entry point for a window on a scoring matrix. */
-#include "dispatch/dump.h"
+#include "runtime/dump.h"
 
 #include "api/arguments.h"
 #include "api/batch.h"

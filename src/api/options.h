@@ -2,7 +2,7 @@
 #ifndef API_OPTIONS_H
 #define API_OPTIONS_H
 
-#include "dispatch/call.h"
+#include "runtime/call.h"
 
 /* Sets the call's options and filter, from its scoring and whether it is searching. */
 adiag_status settle_options(call *self, const adiag_align_options *options, adiag_error *error);

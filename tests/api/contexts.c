@@ -1,6 +1,6 @@
 /* Threads, progress, cancelling, usage and the choice of device. */
 #include "api/fixture.h"
-#include "dispatch/context.h"
+#include "runtime/context.h"
 #include "support/oracle.h"
 
 #include <pthread.h>

@@ -2,7 +2,7 @@
 #ifndef SHORTCUTS_FIXTURE_H
 #define SHORTCUTS_FIXTURE_H
 
-#include "dispatch/context.h"
+#include "runtime/context.h"
 #include "support/harness.h"
 #include "support/sample.h"
 

@@ -63,7 +63,7 @@ def test_an_include(check, folder, header, objection):
 @pytest.mark.parametrize(
     ("user", "name", "owner", "objection"),
     [
-        ("api", "run", "dispatch", ""),
+        ("api", "run", "search", ""),
         ("io", "adiag_align", "api", ""),
         ("gpu", "launch", "device/absent", ""),
         ("compute", "adiag_type_size", "api", "compute may not use api"),

@@ -1,0 +1,128 @@
+#include "hits/hit_axis.h"
+
+#include "base/numbers.h"
+#include "base/status.h"
+#include "core/recurrence.h"
+#include "pairs/rows.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Queries of nearly one length then have the same windows in a target, and share their codes. */
+enum { SPAN_MULTIPLE = 8 };
+enum { FIRST_BLOCK = 8, LARGEST_BLOCK = 4096 };
+
+/* With a the highest substitution score, s letters of the axis against m others score at most
+ *     s a - open - (m - s) extend    for s < m, where the other sequence must be aligned whole,
+ *     m a - open - (s - m) extend    for s > m. */
+static void bound_spans(hit_axis *axis, const scoring_scheme *scheme, int64_t m)
+{
+    const int64_t least = axis->least_score;
+    int64_t shortest = DIVIDE_UP(least, MAX(scheme->highest, 1));
+    if (!scheme->local)
+        shortest = MIN(m, (least + scheme->open + m * scheme->extend) /
+                              MAX(scheme->highest + scheme->extend, 1));
+    axis->shortest = (size_t)MAX(shortest, 1);
+
+    const int64_t spare = MAX(m * scheme->highest - least - scheme->open, 0);
+    const size_t longest =
+        scheme->extend ? (size_t)(m + spare / scheme->extend) : axis->sequence.length;
+    axis->longest = ROUND_UP(MAX(MIN(longest, axis->sequence.length), 1), SPAN_MULTIPLE);
+}
+
+/* The first piece of an alignment that is cut scores more than the drop, so as a rule it passes. */
+static bool may_end_early(const call *owner, const hit_axis *axis, int64_t other_length,
+                          int64_t max_drop)
+{
+    const adiag_scoring *scoring = owner->scoring;
+    if (!scoring->scheme.local || other_length * scoring->scheme.highest <= max_drop ||
+        axis->longest >= axis->sequence.length)
+        return false;
+    const double lowest_piece = (double)(max_drop + 1) / scoring->scale;
+    for (const adiag_pair *which = axis->job->pairs; which < axis->job->pairs + axis->job->count;
+         which++)
+        if (!row_score_passes(owner, which->query, which->target, lowest_piece))
+            return true;
+    return false;
+}
+
+hit_axis axis_of_job(const call *owner, const hit_job *work, bool reverse, int64_t max_drop)
+{
+    const scoring_scheme *scheme = &owner->scoring->scheme;
+    const adiag_sequence query = owner->batch.queries[work->pairs->query];
+    hit_axis axis = {.job = work,
+                     .reverse = reverse,
+                     .sequence = splits(owner) ? query : owner->batch.targets[work->pairs->target],
+                     .closed = !splits(owner) && owner->options.topology == ADIAG_CIRCULAR};
+    size_t other_length = splits(owner) ? 0 : query.length;
+    for (size_t which = 0; splits(owner) && which < work->count; which++)
+        other_length = MAX(other_length, owner->batch.targets[work->pairs[which].target].length);
+
+    /* An alignment that uses no letter of the target is no hit, and wins every tie. */
+    const int32_t without_target = scheme->local ? 0 : gap_score(scheme, (int32_t)query.length);
+    const int32_t least = least_passing_score(
+        owner->scoring, &owner->filter, query.length,
+        work->count == 1 ? owner->given_targets[work->pairs->target].length : ANY_LENGTH);
+    axis.least_score = MAX(least, without_target + 1);
+    bound_spans(&axis, scheme, (int64_t)other_length);
+    axis.may_end_early = may_end_early(owner, &axis, (int64_t)other_length, max_drop);
+    return axis;
+}
+
+static adiag_status add_block(window_pool *pool, adiag_error *error)
+{
+    pool->block_size = MAX(MIN(2 * pool->block_size, LARGEST_BLOCK), FIRST_BLOCK);
+    hit_window *block = arena_take(&pool->blocks, pool->block_size, sizeof *block, error);
+    if (!block)
+        return ADIAG_ERROR_MEMORY;
+    for (size_t index = 0; index < pool->block_size; index++)
+        block[index].next = index + 1 < pool->block_size ? &block[index + 1] : NULL;
+    pool->unused = block;
+    return ADIAG_OK;
+}
+
+adiag_status insert_window(window_pool *pool, hit_axis *axis, hit_window *previous, size_t start,
+                           size_t end, const uint64_t *failed, hit_window **added,
+                           adiag_error *error)
+{
+    if (!pool->unused)
+        TRY(add_block(pool, error));
+    uint64_t *copy = failed ? allocate(failed_words(axis), sizeof *copy, error) : NULL;
+    if (failed && !copy)
+        return ADIAG_ERROR_MEMORY;
+    if (failed)
+        memcpy(copy, failed, failed_words(axis) * sizeof *copy);
+
+    hit_window *window = pool->unused;
+    pool->unused = window->next;
+    hit_window **link = previous ? &previous->next : &axis->first;
+    *window = (hit_window){previous, *link, axis, start, end, .failed = copy};
+    if (window->next)
+        window->next->previous = window;
+    *added = *link = window;
+    return ADIAG_OK;
+}
+
+void remove_window(window_pool *pool, hit_window *window)
+{
+    *(window->previous ? &window->previous->next : &window->axis->first) = window->next;
+    if (window->next) {
+        window->next->previous = window->previous;
+        window->next->same_stretch &= window->same_stretch;
+    }
+    free(window->failed);
+    free((adiag_run *)window->best.cigar);
+    window->state = WINDOW_REMOVED;
+    window->next = pool->removed;
+    pool->removed = window;
+}
+
+void reuse_removed(window_pool *pool)
+{
+    while (pool->removed) {
+        hit_window *window = pool->removed;
+        pool->removed = window->next;
+        window->next = pool->unused;
+        pool->unused = window;
+    }
+}

@@ -1,0 +1,88 @@
+/* The sequence that several hits divide, and its list of windows.
+ *
+ * The axis is the target under ADIAG_HITS_ALL, and the query under ADIAG_HITS_SPLIT. A window is a
+ * part of it that is aligned as if it were a whole sequence. */
+#ifndef HITS_HIT_AXIS_H
+#define HITS_HIT_AXIS_H
+
+#include "runtime/call.h"
+
+/* The pairs that compete for one axis: a split search has all of a query's, in the order of their
+ * targets, and any other call has one. */
+typedef struct hit_job {
+    const adiag_pair *pairs;
+    size_t count;
+} hit_job;
+
+typedef struct hit_axis {
+    const hit_job *job;
+    bool reverse; /* under ADIAG_HITS_ALL, each strand has an axis of its own */
+    adiag_sequence sequence;
+    int32_t least_score;      /* nothing lower passes */
+    size_t shortest, longest; /* bounds on the span, along the axis, of an alignment that passes */
+    bool may_end_early;       /* a passing alignment might leave no piece that passes */
+    bool closed;              /* a circle that has no hit yet */
+    struct hit_window *first;
+} hit_axis;
+
+typedef enum window_state {
+    WINDOW_UNKNOWN, /* not aligned yet */
+    WINDOW_EMPTY,   /* nothing in it passes */
+    WINDOW_PASSES,
+    WINDOW_REMOVED
+} window_state;
+
+/* An axis has a list of them, in which both the starts and the ends ascend. */
+typedef struct hit_window {
+    struct hit_window *previous, *next;
+    hit_axis *axis;
+    size_t start, end;
+    window_state state;
+    bool same_stretch; /* no hit lies between it and the previous one */
+    bool beside_hit;   /* it is what a hit left of another window */
+    bool queued;
+    uint64_t *failed; /* owned: a bit for each of the job's pairs that cannot pass here, or NULL */
+    size_t winner;    /* of the job's pairs */
+    adiag_alignment best; /* in the coordinates of whole sequences; its CIGAR is owned */
+} hit_window;
+
+typedef struct axis_span {
+    size_t start, end;
+} axis_span;
+
+static inline bool splits(const call *owner)
+{
+    return owner->options.hits == ADIAG_HITS_SPLIT;
+}
+
+static inline axis_span span_of(const call *owner, const adiag_alignment *found)
+{
+    return splits(owner) ? (axis_span){found->query_start, found->query_end}
+                         : (axis_span){found->target_start, found->target_end};
+}
+
+static inline size_t failed_words(const hit_axis *axis)
+{
+    return (axis->job->count + 63) / 64;
+}
+
+/* An axis without windows. `max_drop` is in the scheme's units. */
+hit_axis axis_of_job(const call *owner, const hit_job *work, bool reverse, int64_t max_drop);
+
+/* Windows are taken from blocks, and used again. Starts as {0}. */
+typedef struct window_pool {
+    arena blocks;
+    size_t block_size;
+    hit_window *unused, *removed; /* lists through `next` */
+} window_pool;
+
+/* Adds an unknown window after `previous`, or with NULL first. It gets a copy of `failed`. */
+adiag_status insert_window(window_pool *pool, hit_axis *axis, hit_window *previous, size_t start,
+                           size_t end, const uint64_t *failed, hit_window **added,
+                           adiag_error *error);
+
+/* The window stays readable, as WINDOW_REMOVED, until the next reuse_removed. */
+void remove_window(window_pool *pool, hit_window *window);
+void reuse_removed(window_pool *pool);
+
+#endif

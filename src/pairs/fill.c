@@ -1,0 +1,283 @@
+#include "pairs/fill.h"
+
+#include "base/numbers.h"
+#include "base/status.h"
+#include "core/recurrence.h"
+#include "gpu/gpu.h"
+
+enum {
+    PAIRS_PER_TASK = 4096,
+    /* Planning is serial, and several times slower in memory that it touches for the first time. */
+    MOST_PAIRS = 1 << 18,
+    FEWEST_OVERLAPPED = 1 << 16, /* pairs for each card */
+    /* Of so many pairs, a slot takes at a time enough to fill its card a few times over. */
+    FEWEST_IN_RANGE = 1 << 13,
+    TURNS = 2,
+    SMALL_PAIR = 150000,     /* cells that a card fills sooner than a few threads prepare them */
+    GPU_WINDOW_CELLS = 25000 /* that a card could fill while the host lists and plans a window */
+};
+
+typedef struct pair_planner {
+    const call *owner;
+    const pair_list *list;
+    window_policy policy;
+    size_t strands;
+    const size_t *chosen;
+    size_t next;
+    size_t range; /* pairs that a slot takes at a time, or 0 to go by their cells */
+    int other_streams;
+} pair_planner;
+
+typedef struct chunk_plan {
+    const pair_planner *plan;
+    engine_slot *slot;
+    size_t first, end; /* of the list's pairs: the chunk's, and the last that the slot has taken */
+    double cells;      /* of one strand */
+    job work;
+} chunk_plan;
+
+static size_t index_at(const pair_planner *self, size_t place)
+{
+    return self->chosen ? self->chosen[place] : place;
+}
+
+static adiag_status add_pair(chunk_plan *self, adiag_pair which, bool reverse, int32_t least_score,
+                             adiag_error *error)
+{
+    chunk *held = &self->slot->chunk;
+    pair strands[2];
+    TRY(chunk_add(held, reverse ? ROLE_REVERSED_QUERY : ROLE_QUERY, which.query, &strands->query,
+                  error));
+    TRY(chunk_add(held, ROLE_TARGET, which.target, &strands->target, error));
+    if (self->plan->strands == 2) {
+        strands[1].target = strands->target;
+        TRY(chunk_add(held, ROLE_REVERSED_QUERY, which.query, &strands[1].query, error));
+    }
+    self->cells += (double)cells_in_pair(strands);
+    return candidates_add(&self->slot->candidates, &self->plan->policy, strands, reverse,
+                          least_score, error);
+}
+
+static bool has_room(const chunk_plan *self, adiag_pair which, bool reverse, size_t code_limit)
+{
+    const chunk *held = &self->slot->chunk;
+    const adiag_batch *batch = &self->plan->owner->batch;
+    const size_t strands = self->plan->strands;
+    if (held->code_count + strands * batch->queries[which.query].length +
+            batch->targets[which.target].length <=
+        code_limit)
+        return true;
+    const size_t query =
+        chunk_growth(held, reverse ? ROLE_REVERSED_QUERY : ROLE_QUERY, which.query);
+    return held->code_count + strands * query + chunk_growth(held, ROLE_TARGET, which.target) <=
+           code_limit;
+}
+
+/* Slots take their ranges in turn, so this must be quick. */
+static adiag_status take_range(void *shared, engine_slot *slot, void *blank, bool *more,
+                               adiag_error *error)
+{
+    (void)error;
+    pair_planner *plan = shared;
+    const pair_list *list = plan->list;
+    const adiag_batch *batch = &plan->owner->batch;
+    const size_t first = plan->next;
+    const double most = chunk_share(plan->owner, list->cells);
+    plan->next = isinf(most) ? list->count : MIN(first + plan->range, list->count);
+    for (double cells = 0; !plan->range && plan->next < list->count && cells <= most;
+         plan->next++) {
+        const adiag_pair which = pair_at(batch, list, index_at(plan, plan->next));
+        cells += (double)batch->queries[which.query].length *
+                 (double)batch->targets[which.target].length;
+    }
+    *(chunk_plan *)blank = (chunk_plan){plan, slot, first, .end = plan->next};
+    *more = plan->next > first;
+    return ADIAG_OK;
+}
+
+/* Makes a chunk of the first pairs of the range. */
+static adiag_status plan_chunk(chunk_plan *self, adiag_error *error)
+{
+    const pair_planner *plan = self->plan;
+    const pair_list *list = plan->list;
+    engine_slot *slot = self->slot;
+    const chunk_limits limit = plan->owner->engines->limits;
+    const size_t most = MIN(self->end - self->first, MIN(limit.entries, MOST_PAIRS));
+    self->cells = 0;
+    TRY(call_begin_chunk(plan->owner, slot, 2 * most, error));
+    candidate_set *set = &slot->candidates;
+    TRY(candidates_begin(set, plan->owner->scoring, plan->strands, list->runs, most, error));
+
+    size_t code_limit = SIZE_MAX;
+    while (set->count < most && candidate_count(set) < limit.entries) {
+        const size_t next = self->first + set->count, index = index_at(plan, next);
+        const adiag_pair which = pair_at(&plan->owner->batch, list, index);
+        const bool reverse = starts_reversed(plan->owner, list, index);
+        if (!has_room(self, which, reverse, code_limit))
+            break;
+        TRY(add_pair(self, which, reverse,
+                     list->least_scores ? list->least_scores[next] : ANY_SCORE, error));
+        /* A genome that alone overfills a chunk still takes many reads along. */
+        if (set->count == 1)
+            code_limit = MAX(limit.codes, slot->chunk.code_count + limit.codes / 8);
+    }
+    return ADIAG_OK;
+}
+
+static adiag_status path_of_empty(const pair_planner *plan, adiag_pair which, path *found,
+                                  adiag_error *error)
+{
+    const adiag_batch *batch = &plan->owner->batch;
+    adiag_run gap;
+    *found = border_path(&plan->owner->scoring->scheme, (int32_t)batch->queries[which.query].length,
+                         (int32_t)batch->targets[which.target].length, &gap);
+    if (!plan->list->runs || found->run_count == 0) {
+        *found = (path){.score = found->score};
+        return ADIAG_OK;
+    }
+    adiag_run *kept = arena_take(plan->list->runs, 1, sizeof *kept, error);
+    found->runs = kept;
+    if (!kept)
+        return ADIAG_ERROR_MEMORY;
+    *kept = gap;
+    return ADIAG_OK;
+}
+
+static adiag_status deliver(void *shared, size_t task, int worker, adiag_error *error)
+{
+    (void)worker;
+    const chunk_plan *self = shared;
+    const pair_planner *plan = self->plan;
+    const candidate_set *set = &self->slot->candidates;
+    const size_t end = MIN((task + 1) * PAIRS_PER_TASK, set->count);
+    for (size_t index = task * PAIRS_PER_TASK; index < end; index++) {
+        const chunk_pair *one = &set->pairs.at[index];
+        const size_t place = index_at(plan, self->first + index);
+        const adiag_pair which = pair_at(&plan->owner->batch, plan->list, place);
+        path found;
+        if (one->empty)
+            TRY(path_of_empty(plan, which, &found, error));
+        else
+            found = candidates_path(set, one);
+        plan->list->alignments[place] = as_alignment(plan->owner, which, one->reverse, &found);
+    }
+    return ADIAG_OK;
+}
+
+/* Only progress needs the sum, so it is left out when nobody is told. */
+static double cells_of(const call *owner, const pair *pairs, size_t count)
+{
+    double cells = 0;
+    for (size_t index = 0; owner->monitor->callback && index < count; index++)
+        cells += (double)cells_in_pair(&pairs[index]);
+    return cells;
+}
+
+static adiag_status run_engine(void *user, const scoring_scheme *scheme,
+                               const align_request *wanted, double share, adiag_error *error)
+{
+    const chunk_plan *self = user;
+    const call *owner = self->plan->owner;
+    const pair_list *list = self->plan->list;
+    progress_stage part;
+    job work = self->work;
+    work.scheme = scheme;
+    work.monitor = stage_begin(&part, owner, cells_of(owner, wanted->pairs, wanted->count),
+                               share * list->share * self->cells / fmax(list->cells, 1));
+    work.totals_only = list->totals_only;
+    TRY(self->slot->engine->align(self->slot->engine, &work, wanted, error));
+    return stage_end(&part, error);
+}
+
+static adiag_status align_chunk(chunk_plan *self, workers *pool, adiag_error *error)
+{
+    const call *owner = self->plan->owner;
+    engine_slot *slot = self->slot;
+    const pair_aligner aligner = {run_engine, self, pool};
+    self->work = (job){.prune = owner->engines->prune, .other_streams = self->plan->other_streams};
+    TRY(slot->gpu
+            ? chunk_encode_to_gpu(&slot->chunk, owner->scoring, slot->engine, &self->work, error)
+            : call_encode(owner, slot, &self->work, error));
+    TRY(candidates_settle(&slot->candidates, &aligner, error));
+    return workers_run(aligner.pool, DIVIDE_UP(slot->candidates.count, PAIRS_PER_TASK), deliver,
+                       self, error);
+}
+
+/* The allocation that failed is seldom the last, so it cannot say what budget would do. */
+static void name_gpu_budget(const pair_planner *plan, const device *gpu, adiag_error *error)
+{
+    const adiag_batch *batch = &plan->owner->batch;
+    size_t letters = 0;
+    for (size_t place = 0; place < plan->list->count; place++) {
+        const adiag_pair which = pair_at(batch, plan->list, index_at(plan, place));
+        letters = MAX(letters, plan->strands * batch->queries[which.query].length +
+                                   batch->targets[which.target].length);
+    }
+    const size_t enough = gpu_budget_for(letters, plan->list->runs != NULL);
+    if (device_available(gpu) < enough)
+        explain(error, "too little GPU memory: this pair needs a budget of at least %zu bytes",
+                enough);
+}
+
+/* Overlapping slots each use their own threads, rather than wait in turn for all of them. */
+static adiag_status align_chunk_on_gpu(chunk_plan *self, workers *all, adiag_error *error)
+{
+    device *gpu = self->slot->gpu;
+    workers *pool = self->plan->range ? self->slot->share : all;
+    const size_t mark = device_mark(gpu);
+    device_borrow_workers(gpu, pool);
+    const adiag_status status = align_chunk(self, pool, error);
+    device_borrow_workers(gpu, all);
+    device_release(gpu, mark);
+    if (status == ADIAG_ERROR_MEMORY)
+        name_gpu_budget(self->plan, gpu, error);
+    return status;
+}
+
+static adiag_status align_range(void *shared, engine_slot *slot, void *taken, adiag_error *error)
+{
+    workers *all = context_workers(((const pair_planner *)shared)->owner->context);
+    for (chunk_plan *self = taken; self->first < self->end; self->first += slot->candidates.count) {
+        TRY(plan_chunk(self, error));
+        TRY((slot->gpu ? align_chunk_on_gpu : align_chunk)(self, all, error));
+    }
+    return ADIAG_OK;
+}
+
+/* The card waits for the first ranges, so each slot takes several. A range of whole loads of the
+ * engine's lanes leaves none of them idle at its end. */
+static size_t range_size(const engine_set *overlapped, size_t pairs)
+{
+    const size_t lanes = overlapped->slots->engine->lanes;
+    const size_t even = DIVIDE_UP(pairs, MIN(overlapped->count * TURNS, pairs / FEWEST_IN_RANGE));
+    return MIN(even < 2 * lanes ? even : ROUND_UP(even, lanes), MOST_PAIRS);
+}
+
+adiag_status fill_pairs(const call *owner, const pair_list *list, const size_t *chosen,
+                        adiag_error *error)
+{
+    const size_t strands = strands_in(owner, list);
+    call self = *owner;
+    TRY(context_engines(self.context, list->cells * (double)strands * (1 - list->pruned_share),
+                        list->runs, &self.engines, error));
+    const engine_set *engines = self.engines;
+    /* One pair's windows all go to one engine, so only its lanes count. */
+    const double lanes = (double)(engines->slots->engine->lanes * MIN(engines->count, list->count));
+    pair_planner plan = {.owner = &self, .list = list, .strands = strands, .chosen = chosen};
+    plan.policy = (window_policy){.lane_cells = list->cells * (double)strands / fmax(lanes, 1),
+                                  .traced = list->runs != NULL,
+                                  /* An engine keeps a row of scores as long as a window. */
+                                  .longest_step = engines->limits.codes / 4,
+                                  .most = engines->limits.entries / strands,
+                                  .upkeep_cells = engines->slots->gpu ? GPU_WINDOW_CELLS : 0};
+    engine_set overlapped = *engines;
+    const bool small = list->cells * (double)strands < SMALL_PAIR * (double)list->count;
+    if (list->count >= FEWEST_OVERLAPPED * engines->count)
+        TRY(engine_set_overlapped(self.engines, context_workers(self.context),
+                                  small ? list->count : 0, &overlapped, error));
+    self.engines = &overlapped;
+    plan.other_streams = (int)(overlapped.count / engines->count) - 1;
+    plan.range = plan.other_streams ? range_size(&overlapped, list->count) : 0;
+    const chunk_operations work = {take_range, align_range, &plan, sizeof(chunk_plan)};
+    return engine_set_share_out(&overlapped, &work, error);
+}

@@ -1,0 +1,188 @@
+/* The holes become a batch of their own, each a pair of stretches of the letters. They go to the
+ * engines in up to three lists, as the first and last of a pair keep its mode at their outer end.
+ */
+#include "pairs/holes.h"
+
+#include "base/numbers.h"
+#include "base/status.h"
+#include "pairs/fill.h"
+
+#include <stdlib.h>
+
+typedef struct hole_batch {
+    const call *owner;
+    const pair_list *list;
+    size_t count;
+    hole *holes;
+    adiag_sequence *queries, *targets;
+    adiag_alignment *alignments;
+    size_t *chosen;
+    int32_t *least_scores;
+    arena memory;
+} hole_batch;
+
+static size_t end_of_holes(const holed_pairs *thread, size_t number)
+{
+    return number + 1 < thread->count ? thread->pairs.at[number + 1].first_hole
+                                      : thread->hole_count;
+}
+
+static void list_holes(hole_batch *self, const holed_pairs *thread)
+{
+    const adiag_batch *batch = &self->owner->batch;
+    for (size_t number = 0; number < thread->count; number++) {
+        const holed_pair *one = &thread->pairs.at[number];
+        const adiag_pair which = pair_at(batch, self->list, one->index);
+        const adiag_sequence query = batch->queries[which.query];
+        for (size_t at = one->first_hole; at < end_of_holes(thread, number); at++, self->count++) {
+            const hole area = self->holes[self->count] = thread->holes[at];
+            const size_t row =
+                one->partial.reverse ? query.length - (size_t)(area.i + area.m) : (size_t)area.i;
+            self->queries[self->count] = (adiag_sequence){query.letters + row, (size_t)area.m};
+            self->targets[self->count] =
+                (adiag_sequence){batch->targets[which.target].letters + area.j, (size_t)area.n};
+            self->alignments[self->count] = (adiag_alignment){
+                .query = self->count, .target = self->count, .reverse = one->partial.reverse};
+        }
+    }
+}
+
+static uint32_t free_ends_of(const scoring_scheme *scheme, const hole *area)
+{
+    if (scheme->local)
+        return area->first || area->last ? scheme->free_ends : 0;
+    return scheme->free_ends & ((area->first ? FREE_STARTS : 0U) | (area->last ? FREE_ENDS : 0U));
+}
+
+static adiag_status fill_those_with(hole_batch *self, uint32_t free_ends, adiag_error *error)
+{
+    const scoring_scheme *scheme = &self->owner->scoring->scheme;
+    pair_list list = {.alignments = self->alignments,
+                      .given = true,
+                      .strands_given = true,
+                      .runs = self->list->runs ? &self->memory : NULL,
+                      .least_scores = self->least_scores};
+    double live_cells = 0;
+    for (size_t at = 0; at < self->count; at++) {
+        const hole *area = &self->holes[at];
+        if (free_ends_of(scheme, area) != free_ends)
+            continue;
+        self->least_scores[list.count] = area->least_score;
+        self->chosen[list.count++] = at;
+        list.cells += (double)area->m * area->n;
+        live_cells += area->live_cells;
+    }
+    if (list.count == 0)
+        return ADIAG_OK;
+    list.share = self->list->share * list.cells / self->list->cells;
+    list.pruned_share = 1 - live_cells / list.cells;
+
+    adiag_scoring scoring = *self->owner->scoring;
+    scoring.scheme.local = scheme->local && free_ends;
+    scoring.scheme.free_ends = free_ends;
+    scoring.mirror = mirror_of(&scoring.scheme);
+    call stretches = *self->owner;
+    stretches.scoring = &scoring;
+    stretches.database = NULL;
+    stretches.batch = (adiag_batch){
+        sizeof stretches.batch, self->queries, self->count, self->targets, self->count, NULL, 0};
+    return fill_pairs(&stretches, &list, self->chosen, error);
+}
+
+/* Puts a hole's columns in place of the run that stands for it. */
+static adiag_status join_hole(const hole *area, const adiag_alignment *filled, cigar_builder *cigar,
+                              path *whole, adiag_error *error)
+{
+    const size_t bottom =
+        filled->reverse ? (size_t)area->m - filled->query_start : filled->query_end;
+    const int32_t i = area->i + (int32_t)bottom, j = area->j + (int32_t)filled->target_end;
+    if (area->last) {
+        cigar->i = whole->query_end = i;
+        cigar->j = whole->target_end = j;
+    }
+    const bool meets_below = cigar->i == i && cigar->j == j;
+    for (size_t run = filled->cigar_length; run-- > 0;)
+        cigar_prepend(cigar, filled->cigar[run].op, (int32_t)filled->cigar[run].length);
+    return meets_below && (area->first || (cigar->i == area->i && cigar->j == area->j))
+               ? ADIAG_OK
+               : lost_path(error);
+}
+
+static adiag_status join_cigar(const hole_batch *self, size_t first, size_t end, path *whole,
+                               adiag_error *error)
+{
+    size_t most = whole->run_count;
+    for (size_t at = first; at < end; at++)
+        most += self->alignments[at].cigar_length;
+    adiag_run *runs = arena_take(self->list->runs, most, sizeof *runs, error);
+    if (!runs)
+        return ADIAG_ERROR_MEMORY;
+    cigar_builder cigar = {whole->query_end, whole->target_end, runs + most, runs + most};
+    for (const adiag_run *run = whole->runs + whole->run_count; run-- > whole->runs;) {
+        if (run->op == HOLE_OP)
+            TRY(join_hole(&self->holes[first], &self->alignments[first], &cigar, whole, error));
+        else
+            cigar_prepend(&cigar, run->op, (int32_t)run->length);
+        first += run->op == HOLE_OP;
+    }
+    whole->query_start = cigar.i;
+    whole->target_start = cigar.j;
+    whole->runs = cigar.first;
+    whole->run_count = (uint32_t)(cigar.end - cigar.first);
+    return ADIAG_OK;
+}
+
+static adiag_status join_pair(const hole_batch *self, const holed_pair *one, size_t first,
+                              size_t end, adiag_error *error)
+{
+    const pair_list *list = self->list;
+    path whole = one->partial.found;
+    for (size_t at = first; at < end; at++)
+        whole.score += scaled(self->owner->scoring, self->alignments[at].score);
+    if (list->runs && !(list->least_scores && whole.score < list->least_scores[one->index]))
+        TRY(join_cigar(self, first, end, &whole, error));
+    else
+        whole.run_count = 0;
+    list->alignments[one->index] = as_alignment(
+        self->owner, pair_at(&self->owner->batch, list, one->index), one->partial.reverse, &whole);
+    return ADIAG_OK;
+}
+
+static adiag_status fill_and_join(hole_batch *self, const holed_pairs *threads, size_t thread_count,
+                                  size_t count, adiag_error *error)
+{
+    self->holes = arena_take(&self->memory, count, sizeof *self->holes, error);
+    self->queries = arena_take(&self->memory, 2 * count, sizeof *self->queries, error);
+    self->alignments = arena_take(&self->memory, count, sizeof *self->alignments, error);
+    self->chosen = arena_take(&self->memory, count, sizeof *self->chosen, error);
+    self->least_scores = arena_take(&self->memory, count, sizeof *self->least_scores, error);
+    if (!self->holes || !self->queries || !self->alignments || !self->chosen || !self->least_scores)
+        return ADIAG_ERROR_MEMORY;
+    self->targets = self->queries + count;
+    for (size_t thread = 0; thread < thread_count; thread++)
+        list_holes(self, &threads[thread]);
+    for (uint32_t free_ends = 0; free_ends <= (FREE_STARTS | FREE_ENDS); free_ends++)
+        TRY(fill_those_with(self, free_ends, error));
+    size_t before = 0;
+    for (const holed_pairs *thread = threads; thread < threads + thread_count;
+         before += thread++->hole_count)
+        for (size_t number = 0; number < thread->count; number++)
+            TRY(join_pair(self, &thread->pairs.at[number],
+                          before + thread->pairs.at[number].first_hole,
+                          before + end_of_holes(thread, number), error));
+    return ADIAG_OK;
+}
+
+adiag_status fill_holes(const call *owner, const pair_list *list, const holed_pairs *threads,
+                        size_t thread_count, adiag_error *error)
+{
+    size_t count = 0;
+    for (size_t thread = 0; thread < thread_count; thread++)
+        count += threads[thread].hole_count;
+    if (count == 0)
+        return ADIAG_OK;
+    hole_batch self = {.owner = owner, .list = list};
+    const adiag_status status = fill_and_join(&self, threads, thread_count, count, error);
+    arena_free(&self.memory);
+    return status;
+}

@@ -1,0 +1,259 @@
+#include "runtime/candidates.h"
+
+#include "base/numbers.h"
+#include "base/status.h"
+
+#include <stdlib.h>
+
+enum {
+    PAIRS_PER_TASK = 4096,
+    CELLS_WORTH_AN_END = 1 << 22 /* in a smaller pair, finding the end costs more than it saves */
+};
+
+static const scoring_scheme *scheme_for(const candidate_set *self, bool transposed)
+{
+    return transposed ? &self->scoring->mirror : &self->scoring->scheme;
+}
+
+static pair transpose_if(bool transposed, pair subject)
+{
+    return transposed ? (pair){subject.target, subject.query} : subject;
+}
+
+adiag_status candidates_begin(candidate_set *self, const adiag_scoring *scoring, size_t strands,
+                              arena *runs, size_t most, adiag_error *error)
+{
+    self->scoring = scoring;
+    self->strands = strands;
+    self->runs = runs;
+    self->bounded = false;
+    self->count = self->winners.count = 0;
+    self->candidates[false].count = self->candidates[true].count = 0;
+    TRY(RESERVE(self->pairs, most, error));
+    return RESERVE((runs ? &self->winners : self->candidates)->all, most, error);
+}
+
+static adiag_status add_windows(pair_array *list, pair whole, const windows *cut,
+                                adiag_error *error)
+{
+    TRY(RESERVE(list->all, list->count + cut->count, error));
+    for (size_t window = 0; window < cut->count; window++) {
+        const size_t start = window * cut->step;
+        const size_t length = MIN(cut->length, (size_t)whole.target.length - start);
+        list->all.at[list->count++] =
+            (pair){whole.query, {whole.target.offset + start, (int32_t)length}};
+    }
+    return ADIAG_OK;
+}
+
+adiag_status candidates_add(candidate_set *self, const window_policy *policy, const pair *strands,
+                            bool reverse, int32_t least_score, adiag_error *error)
+{
+    const size_t m = (size_t)strands->query.length, n = (size_t)strands->target.length;
+    chunk_pair *added = &self->pairs.at[self->count++];
+    *added = (chunk_pair){.winner = (uint32_t)self->winners.count,
+                          .least_score = least_score,
+                          .best.least_score = least_score,
+                          .reverse = reverse,
+                          .empty = m == 0 || n == 0};
+    self->bounded |= least_score != ANY_SCORE;
+    if (added->empty)
+        return ADIAG_OK;
+    if (self->runs)
+        self->winners.all.at[self->winners.count++] = *strands;
+    const bool transposed = m > n && is_lopsided(scheme_for(self, true), n, m);
+    const windows cut =
+        plan_windows(policy, scheme_for(self, transposed), transposed ? n : m, transposed ? m : n);
+    if (self->runs && cut.count * self->strands == 1)
+        return ADIAG_OK;
+    pair_array *list = &self->candidates[transposed];
+    added->transposed = transposed;
+    added->first = (uint32_t)list->count;
+    added->count = (uint32_t)(cut.count * self->strands);
+    for (size_t strand = 0; strand < self->strands; strand++)
+        TRY(add_windows(list, transpose_if(transposed, strands[strand]), &cut, error));
+    return ADIAG_OK;
+}
+
+typedef struct scored_candidates {
+    const candidate_set *set;
+    bool transposed, has_ends;
+} scored_candidates;
+
+static adiag_status choose_winners(void *shared, size_t task, int worker, adiag_error *error)
+{
+    (void)worker, (void)error;
+    const scored_candidates *all = shared;
+    const candidate_set *self = all->set;
+    const pair *candidates = self->candidates[all->transposed].all.at;
+    const path *scored = self->paths.at;
+    const size_t end = MIN((task + 1) * PAIRS_PER_TASK, self->count);
+    for (size_t index = task * PAIRS_PER_TASK; index < end; index++) {
+        chunk_pair *one = &self->pairs.at[index];
+        if (one->count == 0 || one->transposed != all->transposed)
+            continue;
+        uint32_t best = one->first;
+        for (uint32_t next = best + 1; next < one->first + one->count; next++)
+            if (scored[next].score > scored[best].score)
+                best = next;
+        one->best = (pair_facts){scored[best].score, all->has_ends, scored[best].query_end,
+                                 scored[best].target_end};
+        if (self->strands == 2) {
+            one->count /= 2;
+            one->reverse = best - one->first >= one->count;
+            one->first += one->reverse ? one->count : 0;
+        }
+        one->shift =
+            (int32_t)(candidates[best].target.offset - candidates[one->first].target.offset);
+        if (self->runs)
+            self->winners.all.at[one->winner] = transpose_if(one->transposed, candidates[best]);
+    }
+    return ADIAG_OK;
+}
+
+static adiag_status request(candidate_set *self, const pair_aligner *aligner, bool transposed,
+                            align_request wanted, double share, adiag_error *error)
+{
+    if (wanted.count == 0)
+        return ADIAG_OK;
+    TRY(RESERVE(self->paths, wanted.count, error));
+    wanted.paths = self->paths.at;
+    return aligner->align(aligner->user, scheme_for(self, transposed), &wanted, share, error);
+}
+
+static double share_of(const candidate_set *self, const pair_array *list)
+{
+    return (double)list->count / (double)MAX(candidate_count(self) + self->winners.count, 1);
+}
+
+static adiag_status score_candidates(candidate_set *self, const pair_aligner *aligner,
+                                     bool transposed, adiag_error *error)
+{
+    const pair_array *list = &self->candidates[transposed];
+    if (list->count == 0)
+        return ADIAG_OK;
+    const bool has_ends =
+        self->runs && !transposed && cells_in_pair(list->all.at) >= CELLS_WORTH_AN_END;
+    align_request wanted = {
+        .task = has_ends ? TASK_END_CELL : TASK_SCORE, .pairs = list->all.at, .count = list->count};
+    if (self->bounded) {
+        TRY(RESERVE(self->known, list->count, error));
+        wanted.known = self->known.at;
+        for (const chunk_pair *one = self->pairs.at; one < self->pairs.at + self->count; one++)
+            for (uint32_t next = 0; one->transposed == transposed && next < one->count; next++)
+                self->known.at[one->first + next] = (pair_facts){.least_score = one->least_score};
+    }
+    TRY(request(self, aligner, transposed, wanted, share_of(self, list), error));
+    return workers_run(aligner->pool, DIVIDE_UP(self->count, PAIRS_PER_TASK), choose_winners,
+                       &(scored_candidates){self, transposed, has_ends}, error);
+}
+
+static bool falls_short(const chunk_pair *one)
+{
+    return one->best.least_score < one->least_score;
+}
+
+/* Puts the tied windows, swapped back, in place of the transposed candidates. At a score of 0
+ * nothing aligns, so any window will do. */
+static pair_array gather_tied_windows(const candidate_set *self)
+{
+    pair_array tied = {.all.at = self->candidates[true].all.at};
+    for (chunk_pair *one = self->pairs.at; one < self->pairs.at + self->count; one++) {
+        if (!one->transposed)
+            continue;
+        const size_t first = tied.count;
+        const int32_t score = one->best.least_score;
+        for (uint32_t next = one->first; next < one->first + one->count; next++)
+            if (score > 0 && !falls_short(one) && self->paths.at[next].score == score)
+                tied.all.at[tied.count++] = transpose_if(true, tied.all.at[next]);
+        tied.count = tied.count - first > 1 ? tied.count : first;
+        one->first = (uint32_t)first;
+        one->count = (uint32_t)(tied.count - first);
+    }
+    return tied;
+}
+
+/* The first tied window is the winner so far. Of those that end in the leftmost column, the first
+ * holds the top row's end and every path to it. */
+static void choose_tied_window(const candidate_set *self, chunk_pair *one)
+{
+    const pair *tied = self->candidates[true].all.at + one->first;
+    const path *ends = self->paths.at + one->first;
+    uint32_t best = 0;
+    for (uint32_t next = 1; next < one->count; next++)
+        if (ends[next].target_end < ends[best].target_end)
+            best = next;
+    one->shift += (int32_t)(tied[best].query.offset - tied->query.offset);
+    self->winners.all.at[one->winner] = tied[best];
+}
+
+/* Outside local mode all ends lie in the last column. */
+static adiag_status break_ties(candidate_set *self, const pair_aligner *aligner, adiag_error *error)
+{
+    if (self->candidates[true].count == 0 || !self->scoring->scheme.local)
+        return ADIAG_OK;
+    const pair_array tied = gather_tied_windows(self);
+    const align_request wanted = {.task = TASK_END_CELL, .pairs = tied.all.at, .count = tied.count};
+    TRY(request(self, aligner, false, wanted, 0, error));
+    for (chunk_pair *one = self->pairs.at; one < self->pairs.at + self->count; one++)
+        if (one->transposed && one->count)
+            choose_tied_window(self, one);
+    return ADIAG_OK;
+}
+
+/* Lists what is known of each winner, and leaves out those that fall short of their least score. */
+static adiag_status list_facts(candidate_set *self, align_request *wanted, adiag_error *error)
+{
+    TRY(RESERVE(self->known, self->winners.count, error));
+    uint32_t count = 0;
+    for (chunk_pair *one = self->pairs.at; one < self->pairs.at + self->count; one++) {
+        if (one->empty || falls_short(one))
+            continue;
+        self->winners.all.at[count] = self->winners.all.at[one->winner];
+        self->known.at[count] = one->best;
+        one->winner = count++;
+    }
+    wanted->known = self->known.at;
+    wanted->count = count;
+    return ADIAG_OK;
+}
+
+adiag_status candidates_settle(candidate_set *self, const pair_aligner *aligner, adiag_error *error)
+{
+    TRY(score_candidates(self, aligner, false, error));
+    TRY(score_candidates(self, aligner, true, error));
+    if (!self->runs)
+        return ADIAG_OK;
+    TRY(break_ties(self, aligner, error));
+    align_request wanted = {.task = TASK_PATH,
+                            .pairs = self->winners.all.at,
+                            .count = self->winners.count,
+                            .runs = self->runs};
+    if (self->bounded || candidate_count(self))
+        TRY(list_facts(self, &wanted, error));
+    return request(self, aligner, false, wanted, share_of(self, &self->winners), error);
+}
+
+path candidates_path(const candidate_set *self, const chunk_pair *one)
+{
+    if (!self->runs || falls_short(one))
+        return (path){.score = one->best.least_score};
+    path found = self->paths.at[one->winner];
+    if (found.score < one->least_score)
+        return (path){.score = found.score};
+    if (found.run_count) {
+        *(one->transposed ? &found.query_start : &found.target_start) += one->shift;
+        *(one->transposed ? &found.query_end : &found.target_end) += one->shift;
+    }
+    return found;
+}
+
+void candidates_free(candidate_set *self)
+{
+    free(self->pairs.at);
+    free(self->candidates[false].all.at);
+    free(self->candidates[true].all.at);
+    free(self->winners.all.at);
+    free(self->known.at);
+    free(self->paths.at);
+}

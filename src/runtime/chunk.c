@@ -1,0 +1,208 @@
+#include "runtime/chunk.h"
+
+#include "base/numbers.h"
+#include "base/status.h"
+#include "gpu/gpu.h"
+#include "shortcuts/encode.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { CODES_PER_TASK = 1 << 17 };
+
+typedef struct chunk_member {
+    const char *letters;
+    size_t offset; /* of its codes */
+    size_t index;  /* in the batch */
+    int32_t length;
+    chunk_role part;
+} chunk_member;
+
+adiag_status chunk_begin(chunk *self, const adiag_batch *batch, const shortcut_kernels *kernels,
+                         size_t expected, adiag_error *error)
+{
+    self->batch = batch;
+    self->kernels = kernels;
+    self->code_count = self->member_count = 0;
+    size_t slots = 1;
+    while (slots < MIN(4 * expected, batch->target_count + 2 * batch->query_count))
+        slots *= 2;
+    if (!self->recent.memory.data || slots > self->recent_mask + 1) {
+        TRY(RESERVE(self->recent, slots, error));
+        memset(self->recent.memory.data, 0, slots * sizeof(uint32_t));
+        self->recent_mask = slots - 1;
+    }
+    return RESERVE(self->members, expected, error);
+}
+
+static const adiag_sequence *sequence_of(const chunk *self, chunk_role part, size_t index)
+{
+    return part == ROLE_TARGET ? &self->batch->targets[index] : &self->batch->queries[index];
+}
+
+/* Where the queries are the targets, the two roles share their slots and so their codes. */
+static uint32_t *slot_of(const chunk *self, chunk_role part, size_t index)
+{
+    const adiag_batch *batch = self->batch;
+    if (part == ROLE_REVERSED_QUERY)
+        index += batch->target_count + batch->query_count;
+    else if (part == ROLE_QUERY && batch->queries != batch->targets)
+        index += batch->target_count;
+    return self->recent.at + (index & self->recent_mask);
+}
+
+/* A slot is believed only if its member bears it out, so slots are never cleared, and two
+ * sequences that share one cost at worst a second encoding. */
+static const chunk_member *find_member(const chunk *self, chunk_role part, size_t index)
+{
+    const uint32_t number = *slot_of(self, part, index);
+    if (number >= self->member_count)
+        return NULL;
+    const chunk_member *found = self->members.at + number;
+    const adiag_sequence *wanted = sequence_of(self, part, index);
+    const bool same = found->letters == wanted->letters &&
+                      (size_t)found->length == wanted->length &&
+                      (found->part == ROLE_REVERSED_QUERY) == (part == ROLE_REVERSED_QUERY);
+    return same ? found : NULL;
+}
+
+size_t chunk_growth(const chunk *self, chunk_role part, size_t index)
+{
+    return find_member(self, part, index) ? 0 : sequence_of(self, part, index)->length;
+}
+
+adiag_status chunk_add(chunk *self, chunk_role part, size_t index, span *place, adiag_error *error)
+{
+    const chunk_member *found = find_member(self, part, index);
+    if (found) {
+        *place = (span){found->offset, found->length};
+        return ADIAG_OK;
+    }
+    const adiag_sequence *added = sequence_of(self, part, index);
+    *place = (span){self->code_count, (int32_t)added->length};
+    TRY(RESERVE(self->members, self->member_count + 1, error));
+    *slot_of(self, part, index) = (uint32_t)self->member_count;
+    self->members.at[self->member_count++] =
+        (chunk_member){added->letters, place->offset, index, place->length, part};
+    self->code_count += added->length;
+    return ADIAG_OK;
+}
+
+typedef struct encoding {
+    const chunk *chunk;
+    const adiag_scoring *scoring;
+    uint32_t highest_codes; /* atomic: a bit for each task's highest */
+} encoding;
+
+static const chunk_member *member_holding(const chunk *self, size_t offset)
+{
+    const chunk_member *members = self->members.at;
+    size_t low = 0;
+    for (size_t high = self->member_count; high - low > 1;) {
+        const size_t middle = low + (high - low) / 2;
+        if (members[middle].offset <= offset)
+            low = middle;
+        else
+            high = middle;
+    }
+    return &members[low];
+}
+
+static adiag_status refuse_letter(const encoding *work, size_t offset, adiag_error *error)
+{
+    const chunk_member *owner = member_holding(work->chunk, offset);
+    size_t place = offset - owner->offset;
+    if (owner->part == ROLE_REVERSED_QUERY)
+        place = (size_t)owner->length - 1 - place;
+    const char letter = owner->letters[place];
+    const char *side = owner->part == ROLE_TARGET ? "target" : "query";
+    const adiag_scoring_values *values = &work->scoring->values;
+    const bool dna = values->alphabet == ADIAG_ALPHABET_DNA;
+    if (canonical_letter(values->alphabet, letter))
+        return FAIL(error, ADIAG_ERROR_INPUT,
+                    "%s %zu, letter %zu: %s has no scores for %s'%c' or %c", side, owner->index + 1,
+                    place + 1, values->matrix,
+                    owner->part == ROLE_REVERSED_QUERY ? "the complement of " : "", letter,
+                    dna ? 'N' : 'X');
+    if (letter >= ' ' && letter <= '~')
+        return FAIL(error, ADIAG_ERROR_INPUT, "%s %zu, letter %zu: '%c' is not a %s letter", side,
+                    owner->index + 1, place + 1, letter, dna ? "DNA" : "protein");
+    return FAIL(error, ADIAG_ERROR_INPUT, "%s %zu, letter %zu: byte 0x%02x is not a letter", side,
+                owner->index + 1, place + 1, (uint8_t)letter);
+}
+
+/* Writes the codes from `first` on, which may begin and end inside a member. */
+static adiag_status encode_stretch(void *shared, void *to, size_t first, size_t bytes,
+                                   adiag_error *error)
+{
+    encoding *work = shared;
+    uint8_t *codes = to;
+    uint8_t highest = 0;
+    const chunk_member *next = member_holding(work->chunk, first);
+    for (size_t at = 0; at < bytes; next++) {
+        const size_t done = first + at - next->offset;
+        const size_t left = (size_t)next->length - done;
+        const size_t count = MIN(left, bytes - at);
+        if (count == 0)
+            continue;
+        const bool reverse = next->part == ROLE_REVERSED_QUERY;
+        const adiag_sequence letters = {next->letters + (reverse ? left - count : done), count};
+        const uint8_t own = write_codes(work->chunk->kernels, &work->scoring->alphabet, reverse,
+                                        letters, codes + at);
+        highest = MAX(highest, own);
+        at += count;
+    }
+    if (highest == NOT_A_LETTER) {
+        const uint8_t *bad = memchr(codes, NOT_A_LETTER, bytes);
+        return refuse_letter(work, first + (size_t)(bad - codes), error);
+    }
+    __atomic_fetch_or(&work->highest_codes, 1U << highest, __ATOMIC_RELAXED);
+    return ADIAG_OK;
+}
+
+/* Tasks share out the codes rather than the sequences, so one chromosome keeps all threads busy. */
+static adiag_status encode_task(void *shared, size_t task, int worker, adiag_error *error)
+{
+    (void)worker;
+    const chunk *whole = ((const encoding *)shared)->chunk;
+    const size_t first = task * CODES_PER_TASK;
+    return encode_stretch(shared, whole->codes.at + first, first,
+                          MIN(whole->code_count - first, CODES_PER_TASK), error);
+}
+
+static void describe_codes(const encoding *done, const uint8_t *codes, job *work)
+{
+    work->scheme = &done->scoring->scheme;
+    work->codes = codes;
+    work->code_count = done->chunk->code_count;
+    work->codes_used = SCHEME_CODES - __builtin_clz(done->highest_codes);
+}
+
+adiag_status chunk_encode(chunk *self, const adiag_scoring *scoring, workers *pool, job *work,
+                          adiag_error *error)
+{
+    const size_t bytes = self->code_count + CHUNK_READABLE_PAST_END;
+    if (bytes > self->codes.memory.bytes) /* the margin spares the next chunk a new buffer */
+        TRY(growable_renew(&self->codes.memory, bytes + bytes / 16, error));
+    memset(self->codes.at + self->code_count, 0, CHUNK_READABLE_PAST_END);
+    encoding all = {self, scoring, 1};
+    TRY(workers_run(pool, DIVIDE_UP(self->code_count, CODES_PER_TASK), encode_task, &all, error));
+    describe_codes(&all, self->codes.at, work);
+    return ADIAG_OK;
+}
+
+adiag_status chunk_encode_to_gpu(const chunk *self, const adiag_scoring *scoring, engine *gpu,
+                                 job *work, adiag_error *error)
+{
+    encoding all = {self, scoring, 1};
+    TRY(gpu_load_codes(gpu, self->code_count, encode_stretch, &all, error));
+    describe_codes(&all, NULL, work);
+    return ADIAG_OK;
+}
+
+void chunk_free(chunk *self)
+{
+    free(self->members.at);
+    free(self->codes.at);
+    free(self->recent.at);
+}

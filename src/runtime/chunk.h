@@ -1,0 +1,46 @@
+/* The part of a batch that an engine works on at one time: its sequences, as codes. */
+#ifndef RUNTIME_CHUNK_H
+#define RUNTIME_CHUNK_H
+
+#include "base/workers.h"
+#include "core/engine.h"
+#include "core/scoring.h"
+#include "shortcuts/kernels.h"
+
+typedef enum chunk_role { ROLE_TARGET, ROLE_QUERY, ROLE_REVERSED_QUERY } chunk_role;
+
+/* Starts as {0} and keeps its memory from one use to the next. */
+typedef struct chunk {
+    const adiag_batch *batch;
+    const shortcut_kernels *kernels; /* that encode it, or NULL */
+    size_t code_count, member_count;
+    GROWABLE(struct chunk_member) members;
+    GROWABLE(uint8_t) codes;
+    GROWABLE(uint32_t) recent; /* for each of some sequences, the member that it last was */
+    size_t recent_mask;
+} chunk;
+
+/* What one member takes besides its codes. */
+enum { CHUNK_MEMBER_BYTES = 48 };
+
+enum { CHUNK_READABLE_PAST_END = 64 }; /* as a job promises */
+
+/* Empties the chunk, which is to take about `expected` sequences of the batch. */
+adiag_status chunk_begin(chunk *self, const adiag_batch *batch, const shortcut_kernels *kernels,
+                         size_t expected, adiag_error *error);
+
+/* The codes that adding a sequence would add: none if it is there already. */
+size_t chunk_growth(const chunk *self, chunk_role part, size_t index);
+adiag_status chunk_add(chunk *self, chunk_role part, size_t index, span *place, adiag_error *error);
+
+/* Encodes the members and fills in the job's scheme and codes. A bad letter is an error. */
+adiag_status chunk_encode(chunk *self, const adiag_scoring *scoring, workers *pool, job *work,
+                          adiag_error *error);
+
+/* The same with the codes going straight to a GPU engine's card, as gpu_load_codes describes. */
+adiag_status chunk_encode_to_gpu(const chunk *self, const adiag_scoring *scoring, engine *gpu,
+                                 job *work, adiag_error *error);
+
+void chunk_free(chunk *self);
+
+#endif

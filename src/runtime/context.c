@@ -1,0 +1,283 @@
+#include "runtime/context.h"
+
+#include "base/machine.h"
+#include "base/numbers.h"
+#include "base/status.h"
+#include "runtime/cost_model.h"
+#include "shortcuts/shortcuts.h"
+
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum gpu_state { GPUS_IDLE, GPUS_STARTING, GPUS_SETTLED } gpu_state;
+
+/* While the GPUs are starting, the starter owns `engines`, `status` and `error`. */
+typedef struct gpu_set {
+    gpu_state state;
+    int indices[MOST_GPUS];
+    size_t count;
+    pthread_t starter;
+    double started_at;
+    bool finished; /* atomic */
+    engine_set engines;
+    adiag_status status;
+    adiag_error error;
+} gpu_set;
+
+struct adiag_context {
+    adiag_context_options options;
+    size_t budget;
+    workers *pool;
+    engine_set cpu;
+    double thread_speed;
+    gpu_set gpus;
+    const shortcut_kernels *kernels;
+    shortcut_tools shortcuts;
+    double forgone_seconds; /* that a running GPU would have saved */
+
+    monitor monitor;
+    double call_started_at;
+    bool used_cpu, used_gpu;
+    uint64_t requested_cells; /* atomic */
+    adiag_usage usage;
+    char engine_name[384];
+};
+
+static void *open_gpus(void *argument)
+{
+    adiag_context *self = argument;
+    gpu_set *gpus = &self->gpus;
+    gpus->status =
+        engine_set_open_gpus(&gpus->engines, gpus->indices, gpus->count, context_workers(self),
+                             self->budget, self->options.max_memory, &gpus->error);
+    if (gpus->status != ADIAG_OK)
+        engine_set_free(&gpus->engines);
+    __atomic_store_n(&gpus->finished, true, __ATOMIC_RELAXED);
+    return NULL;
+}
+
+static void start_gpus(adiag_context *self)
+{
+    self->gpus.started_at = seconds_now();
+    self->gpus.state = GPUS_STARTING;
+    if (pthread_create(&self->gpus.starter, NULL, open_gpus, self) != 0) {
+        open_gpus(self);
+        self->gpus.state = GPUS_SETTLED;
+    }
+}
+
+static void await_gpus(adiag_context *self)
+{
+    if (self->gpus.state != GPUS_STARTING)
+        return;
+    const double before = seconds_now();
+    pthread_join(self->gpus.starter, NULL);
+    self->gpus.state = GPUS_SETTLED;
+    self->call_started_at += seconds_now() - before;
+}
+
+/* Starts the GPUs once the time that they would have saved, this call's included, repays it. Until
+ * they run, only a call that gains more than the wait for them waits. */
+static bool gpus_repay(adiag_context *self, double saving)
+{
+    gpu_set *gpus = &self->gpus;
+    if (saving <= gpu_call_seconds)
+        return false;
+    self->forgone_seconds += saving;
+    if (gpus->state == GPUS_IDLE && self->forgone_seconds > gpu_start_seconds)
+        start_gpus(self);
+    if (gpus->state == GPUS_STARTING) {
+        const double elapsed = seconds_now() - gpus->started_at;
+        const double wait = MAX(gpu_start_seconds - elapsed, elapsed / 2);
+        if (saving > wait || __atomic_load_n(&gpus->finished, __ATOMIC_RELAXED))
+            await_gpus(self);
+    }
+    return gpus->state == GPUS_SETTLED && gpus->status == ADIAG_OK;
+}
+
+static adiag_status choose_engines(adiag_context *self, double saving, engine_set **chosen,
+                                   adiag_error *error)
+{
+    TRY(context_wait(self, error));
+    const bool on_gpu = self->options.device == ADIAG_DEVICE_GPU ||
+                        (self->options.device == ADIAG_DEVICE_AUTO && gpus_repay(self, saving));
+    self->used_gpu |= on_gpu;
+    self->used_cpu |= !on_gpu;
+    *chosen = on_gpu ? &self->gpus.engines : &self->cpu;
+    (*chosen)->prune = !self->options.no_pruning;
+    return ADIAG_OK;
+}
+
+adiag_status context_device(adiag_context *context, double cpu_seconds, device **gpu,
+                            adiag_error *error)
+{
+    engine_set *chosen = NULL;
+    TRY(choose_engines(context, cpu_seconds, &chosen, error));
+    *gpu = chosen->slots->gpu;
+    return ADIAG_OK;
+}
+
+adiag_status context_engines(adiag_context *context, double cells, bool traced, engine_set **chosen,
+                             adiag_error *error)
+{
+    const double cpu_speed = context->thread_speed * context->options.threads;
+    return choose_engines(context, gpu_saving(cpu_speed, cells, traced), chosen, error);
+}
+
+double context_fill_seconds(const adiag_context *context, double cells, double pairs, bool traced)
+{
+    const bool running = context->gpus.state == GPUS_SETTLED && context->gpus.status == ADIAG_OK;
+    const double cpu =
+        cpu_fill_seconds(context->thread_speed, context->options.threads, cells, traced);
+    const double gpu = gpu_fill_seconds(cells, pairs, traced);
+    return context->options.device == ADIAG_DEVICE_GPU ? gpu : running ? fmin(cpu, gpu) : cpu;
+}
+
+shortcut_tools *context_shortcuts(adiag_context *context)
+{
+    return &context->shortcuts;
+}
+
+void context_count_request(adiag_context *context, uint64_t cells)
+{
+    __atomic_fetch_add(&context->requested_cells, cells, __ATOMIC_RELAXED);
+}
+
+void context_count_cells(adiag_context *context, double cells)
+{
+    context->usage.cells += cells;
+}
+
+workers *context_workers(const adiag_context *context)
+{
+    return context->pool;
+}
+
+const shortcut_kernels *context_kernels(const adiag_context *context)
+{
+    return context->kernels;
+}
+
+size_t context_budget(const adiag_context *context)
+{
+    return context->budget;
+}
+
+monitor *context_begin(adiag_context *context, double units)
+{
+    context->call_started_at = seconds_now();
+    context->monitor = (monitor){
+        .callback = context->options.progress, .user = context->options.user, .total = units};
+    return &context->monitor;
+}
+
+adiag_status context_end(adiag_context *context, adiag_status status)
+{
+    context->usage.seconds += seconds_now() - context->call_started_at;
+    if (status == ADIAG_OK && context->options.progress)
+        (void)context->options.progress(context->options.user, 1);
+    return status;
+}
+
+static adiag_status set_up(adiag_context *self, adiag_error *error)
+{
+    adiag_context_options *options = &self->options;
+    self->gpus.count = MAX(options->gpu_count, 1);
+    if (options->gpu_count)
+        memcpy(self->gpus.indices, options->gpus, options->gpu_count * sizeof *options->gpus);
+    if (options->threads == 0)
+        options->threads = usable_cores();
+    self->budget = options->max_memory ? options->max_memory : usable_memory() / 2;
+    self->thread_speed = thread_speed(options->simd);
+    self->kernels = shortcut_kernels_for(options->simd);
+    self->shortcuts.kernels = options->no_pruning ? NULL : self->kernels;
+    self->shortcuts.spaces =
+        allocate_zeroed((size_t)options->threads, sizeof(shortcut_space), error);
+    if (!self->shortcuts.spaces)
+        return ADIAG_ERROR_MEMORY;
+    TRY(workers_create(options->threads, &self->pool, error));
+    if (options->device == ADIAG_DEVICE_GPU)
+        start_gpus(self);
+    return engine_set_open_cpu(&self->cpu, options->simd, self->pool, self->budget, error);
+}
+
+adiag_status context_create(const adiag_context_options *options, adiag_context **created,
+                            adiag_error *error)
+{
+    adiag_context *self = allocate_zeroed(1, sizeof *self, error);
+    if (!self)
+        return ADIAG_ERROR_MEMORY;
+    self->options = *options;
+    const adiag_status status = set_up(self, error);
+    if (status == ADIAG_OK)
+        *created = self;
+    else
+        context_free(self);
+    return status;
+}
+
+adiag_status context_wait(adiag_context *context, adiag_error *error)
+{
+    if (context->options.device != ADIAG_DEVICE_GPU)
+        return ADIAG_OK;
+    await_gpus(context);
+    if (context->gpus.status != ADIAG_OK && error)
+        *error = context->gpus.error;
+    return context->gpus.status;
+}
+
+void context_free(adiag_context *context)
+{
+    await_gpus(context);
+    engine_set_free(&context->gpus.engines);
+    engine_set_free(&context->cpu);
+    for (int at = 0; context->shortcuts.spaces && at < context->options.threads; at++)
+        shortcut_space_trim(&context->shortcuts.spaces[at], 0);
+    free(context->shortcuts.spaces);
+    workers_free(context->pool);
+    free(context);
+}
+
+static void name_engine(adiag_context *self, size_t open_gpus)
+{
+    const bool gpu = self->used_gpu || self->options.device == ADIAG_DEVICE_GPU;
+    const int threads = self->options.threads;
+    char *end = self->engine_name;
+    if (self->used_cpu || !gpu)
+        end += sprintf(end, "cpu (%s, %d thread%s)%s", self->options.simd, threads,
+                       threads == 1 ? "" : "s", gpu ? " and " : "");
+    if (gpu)
+        end = stpcpy(end, "gpu");
+    if (gpu && open_gpus) {
+        const char *card = device_about(self->gpus.engines.slots->gpu)->name;
+        if (open_gpus == 1)
+            (void)sprintf(end, " (%s)", card);
+        else
+            (void)sprintf(end, " (%s and %zu more)", card, open_gpus - 1);
+    }
+}
+
+const adiag_usage *context_usage(adiag_context *context)
+{
+    adiag_usage *usage = &context->usage;
+    const size_t open_gpus = context->gpus.state == GPUS_SETTLED ? context->gpus.engines.count : 0;
+    double pruned = context->cpu.slots->engine->pruned_cells;
+    usage->kernel_seconds = 0;
+    for (size_t at = 0; open_gpus && at < context->gpus.engines.opened; at++) {
+        const engine_slot *slot = &context->gpus.engines.slots[at];
+        pruned += slot->engine->pruned_cells;
+        usage->kernel_seconds += device_kernel_seconds(slot->gpu);
+        usage->device_peak = MAX(usage->device_peak, device_peak(slot->gpu));
+    }
+    usage->filled_cells =
+        MAX((double)context->requested_cells - pruned, 0) + context->shortcuts.filled_cells;
+    /* An engine counts again the cells of a pair that is scored first and traced later. */
+    usage->pruned_cells =
+        MIN(pruned + context->shortcuts.skipped_cells, MAX(usage->cells - usage->filled_cells, 0));
+    usage->threads = context->options.threads;
+    name_engine(context, open_gpus);
+    usage->engine = context->engine_name;
+    return usage;
+}

@@ -1,0 +1,59 @@
+/* A context owns the threads and the engines, starts its GPUs in the background, and chooses the
+ * device for each fill by what it would cost (cost_model.h). */
+#ifndef RUNTIME_CONTEXT_H
+#define RUNTIME_CONTEXT_H
+
+#include "runtime/engine_set.h"
+#include "shortcuts/workspace.h"
+
+enum { MOST_GPUS = 64 };
+
+/* Behind the public functions of the same names, which have checked the arguments. */
+adiag_status context_create(const adiag_context_options *options, adiag_context **created,
+                            adiag_error *error);
+adiag_status context_wait(adiag_context *context, adiag_error *error);
+const adiag_usage *context_usage(adiag_context *context);
+void context_free(adiag_context *context);
+
+workers *context_workers(const adiag_context *context);
+
+/* The vector kernels, also where shortcuts are off; NULL for the scalar engine. */
+const shortcut_kernels *context_kernels(const adiag_context *context);
+
+/* Bytes of work space on the host. */
+size_t context_budget(const adiag_context *context);
+
+typedef struct shortcut_tools {
+    const shortcut_kernels *kernels; /* NULL if shortcuts are off */
+    shortcut_space *spaces;          /* one for each thread */
+    forced_shortcuts forced;
+    double skipped_cells, filled_cells; /* so far */
+} shortcut_tools;
+shortcut_tools *context_shortcuts(adiag_context *context);
+
+/* How long the engines that run now, or that were asked for, would take over so much work. */
+double context_fill_seconds(const adiag_context *context, double cells, double pairs, bool traced);
+
+/* Starts the clock for a call of so many units of work. The monitor lasts until context_end. */
+monitor *context_begin(adiag_context *context, double units);
+
+/* Where to run work that would keep the context's threads busy for `cpu_seconds`: the first GPU,
+ * or NULL for the CPU. Waits for the GPU to start when that is asked for or worth it. Call it
+ * between context_begin and context_end. */
+adiag_status context_device(adiag_context *context, double cpu_seconds, device **gpu,
+                            adiag_error *error);
+
+/* The same choice for an alignment of so many cells. */
+adiag_status context_engines(adiag_context *context, double cells, bool traced, engine_set **chosen,
+                             adiag_error *error);
+
+/* Adds to the cells of adiag_usage. */
+void context_count_cells(adiag_context *context, double cells);
+
+/* Notes cells that an engine was asked to fill, from any thread. */
+void context_count_request(adiag_context *context, uint64_t cells);
+
+/* Stops the clock and returns `status`, the call's outcome. */
+adiag_status context_end(adiag_context *context, adiag_status status);
+
+#endif

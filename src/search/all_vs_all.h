@@ -1,0 +1,13 @@
+/* All against all: the pairs above the diagonal of a batch's queries by targets. */
+#ifndef SEARCH_ALL_VS_ALL_H
+#define SEARCH_ALL_VS_ALL_H
+
+#include "runtime/call.h"
+
+/* Narrows the call's counts of pairs and cells to those pairs. */
+void measure_triangle(call *self);
+
+/* A producer, for a call that has been measured so. */
+adiag_status align_triangle(const call *self, adiag_results *results, adiag_error *error);
+
+#endif

@@ -1,0 +1,47 @@
+/* The targets of many searches: copied, checked and encoded once, and held on the card once a GPU
+ * has searched them, if they fit its budget. */
+#ifndef SEARCH_DATABASE_H
+#define SEARCH_DATABASE_H
+
+#include "gpu/targets.h"
+#include "runtime/context.h"
+
+enum { DATABASE_QUERY_ROOM = 4 << 20 }; /* codes */
+
+struct adiag_database {
+    adiag_context *context;
+    const adiag_scoring *scoring;
+    adiag_sequence *targets;
+    size_t target_count;
+    double letters;
+    size_t longest;
+
+    /* The targets that engines rank (is_ranked), and their indices among all. */
+    span *spans;
+    size_t *indices;
+    size_t ranked_count, ranked_letters;
+
+    uint8_t *codes; /* `code_count` of the targets', then room for the queries' */
+    size_t code_count;
+    int32_t codes_used;
+    device *gpu;
+    gpu_targets *held; /* on that, or NULL */
+    arena memory;
+};
+
+/* The caller has checked the pointers and lengths. A bad letter is an error. */
+adiag_status database_create(adiag_context *context, const adiag_scoring *scoring,
+                             const adiag_sequence *targets, size_t count,
+                             struct adiag_database **made, adiag_error *error);
+
+/* Takes NULL. The context must still exist. */
+void database_free(struct adiag_database *self);
+
+/* Sets `held`, unless it is set or the card cannot spare the memory. */
+adiag_status database_hold(struct adiag_database *self, device *gpu, adiag_error *error);
+
+/* Moves a job's codes, at most DATABASE_QUERY_ROOM, and the queries in them behind the targets'. */
+void database_add_queries(const struct adiag_database *self, job *work, span *queries,
+                          size_t count);
+
+#endif

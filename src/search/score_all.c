@@ -1,0 +1,100 @@
+#include "search/score_all.h"
+
+#include "base/numbers.h"
+#include "base/status.h"
+#include "pairs/pairs.h"
+#include "pairs/shortcut_pass.h"
+#include "search/database.h"
+#include "search/pair_queue.h"
+#include "search/rank_blocks.h"
+
+static size_t mean_ranked_length(const call *owner)
+{
+    if (owner->database)
+        return owner->database->ranked_letters / owner->database->ranked_count;
+    const adiag_batch *batch = &owner->batch;
+    size_t letters = 0;
+    size_t count = 0;
+    for (size_t index = 0; index < batch->target_count; index++) {
+        const bool ranked = is_ranked(&batch->targets[index]);
+        letters += ranked ? batch->targets[index].length : 0;
+        count += ranked;
+    }
+    return letters / MAX(count, 1);
+}
+
+static bool has_many_ranked(const call *owner)
+{
+    size_t count = 0;
+    for (size_t index = 0; index < owner->batch.target_count && count < MANY_TARGETS; index++)
+        count += is_ranked(&owner->batch.targets[index]);
+    return count == MANY_TARGETS;
+}
+
+/* A long sequence's pairs stay together, so that it is encoded once for many of them. */
+static adiag_status score_as_pairs(pair_queue *queue, bool ranked, size_t usual_target,
+                                   adiag_error *error)
+{
+    const call *owner = queue->owner;
+    const adiag_batch *batch = &owner->batch;
+    const bool all_ranked =
+        ranked && owner->database && owner->database->ranked_count == batch->target_count;
+    for (size_t target = 0; !all_ranked && target < batch->target_count; target++) {
+        if (ranked && is_ranked(&batch->targets[target]))
+            continue;
+        for (size_t query = 0; query < batch->query_count; query++)
+            TRY(pair_queue_add(queue, (adiag_pair){query, target}, error));
+    }
+    for (size_t query = 0; ranked && query < batch->query_count; query++) {
+        if (!is_long_query(owner, usual_target, batch->queries[query].length))
+            continue;
+        for (size_t target = 0; target < batch->target_count; target++)
+            if (is_ranked(&batch->targets[target]))
+                TRY(pair_queue_add(queue, (adiag_pair){query, target}, error));
+    }
+    return pair_queue_flush(queue, error);
+}
+
+adiag_status score_all(const call *owner, const score_listener *listener, double share,
+                       adiag_error *error)
+{
+    call self = *owner;
+    bool ranked = has_many_ranked(owner);
+    bool alike = false;
+    if (ranked)
+        TRY(shortcuts_suit(owner, &alike, error));
+    if (ranked && !alike)
+        TRY(context_engines(self.context, self.cells * (double)strand_count(owner), false,
+                            &self.engines, error));
+    ranked = ranked && !alike && self.engines->slots->engine->rank;
+    const double share_per_cell = share / fmax(owner->cells, 1);
+    const size_t usual_target = ranked ? mean_ranked_length(owner) : 0;
+    if (ranked)
+        TRY(rank_blocks(&self, listener, usual_target, share_per_cell, error));
+    pair_queue queue = pair_queue_for(owner, listener, share_per_cell);
+    const adiag_status status = score_as_pairs(&queue, ranked, usual_target, error);
+    pair_queue_free(&queue);
+    return status;
+}
+
+typedef struct score_table {
+    const call *owner;
+    adiag_alignment *alignments;
+} score_table;
+
+static void enter_score(void *user, size_t query, const scored_target *found)
+{
+    const score_table *self = user;
+    self->alignments[query * self->owner->batch.target_count + found->target] =
+        row_of_score(self->owner, query, found);
+}
+
+adiag_status align_or_rank(const call *self, adiag_results *results, adiag_error *error)
+{
+    if (!self->options.score_only || self->batch.pairs || !has_many_ranked(self))
+        return align_batch(self, results, error);
+    TRY(results_renew(results, self->pair_count, error));
+    score_table all = {self, results->alignments};
+    const score_listener listener = {enter_score, &all, .keep = self->batch.target_count};
+    return score_all(self, &listener, 1, error);
+}

@@ -1,0 +1,19 @@
+/* Scoring every query against every target, without keeping a record for each pair.
+ *
+ * Targets of ordinary length go to the engines in blocks (rank_blocks.h). The others, all of them
+ * where there are few, and queries that dwarf them are aligned as pairs, which can be cut in
+ * windows. So are sequences so alike that the shortcuts spare most of their cells. */
+#ifndef SEARCH_SCORE_ALL_H
+#define SEARCH_SCORE_ALL_H
+
+#include "search/score_listener.h"
+
+/* `share` is of the call's progress. */
+adiag_status score_all(const call *owner, const score_listener *listener, double share,
+                       adiag_error *error);
+
+/* A producer: every pair of the batch, in order. Scores alone of many targets come faster from
+ * ranking them all. */
+adiag_status align_or_rank(const call *self, adiag_results *results, adiag_error *error);
+
+#endif
