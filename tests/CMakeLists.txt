@@ -135,8 +135,9 @@ add_executable(antidiag-planted matrix/planted/plant.c)
 target_link_libraries(antidiag-planted PRIVATE cli io internals -Wl,--wrap=adiag_dump)
 set_target_properties(antidiag-planted PROPERTIES LINKER_LANGUAGE C)
 
-# tests/release compiles this itself; here it meets the warnings and clang-tidy.
-add_library(release-caller OBJECT release/caller/caller.c)
+# tests/release compiles these itself; here they meet the warnings and clang-tidy.
+glob_sources(sources tests/release/callers/*.c)
+add_library(release-callers OBJECT ${sources})
 
 glob_sources(sources tests/support/*.c)
 add_library(support STATIC ${sources})

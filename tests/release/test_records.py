@@ -14,7 +14,7 @@ HERE = Path(__file__).parent
 # What belongs to the version or the machine, and what stands for it in a record.
 VARYING = {
     r"(?m)^(@PG\t.*\tVN:)[^\t]*\tCL:\S*": r"\1VERSION\tCL:antidiag",
-    r"(?m)^antidiag \d\S*$": "antidiag VERSION",
+    r"(?m)^(##source=)?antidiag \d\S*$": r"\1antidiag VERSION",
     r"(?m)^(htslib|vector instructions|engine): .*": r"\1: ...",
     r"(?m)(^GPU.*\n)+": "GPU...\n",
 }
@@ -29,6 +29,8 @@ def readable(path):
     if path.suffix == ".png":
         picture = pytest.importorskip("PIL.Image").open(path)
         return f"{picture.mode} {picture.size}, {digest(picture.tobytes())}"
+    if path.suffix == ".gz":
+        return gzip.decompress(path.read_bytes()).decode()
     if path.suffix == ".bam":
         data = gzip.decompress(path.read_bytes())
         header_end = 8 + int.from_bytes(data[4:8], "little")

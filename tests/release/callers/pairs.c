@@ -1,9 +1,8 @@
-/* A user's program of release 1.0. It calls every function of that release, and prints the results
- * that do not depend on the machine. */
+/* A user's program of release 1.1: scorings, the calls that give a pair one alignment, dumps, the
+ * companions and failures. It prints the results that do not depend on the machine. */
 #include <antidiag/compute.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 static adiag_error error;
 
@@ -14,18 +13,6 @@ static void require(adiag_status status)
         exit(1);
     }
 }
-
-/* A copy that is followed by rubbish, as a struct is on a stack. A library that read the fields of
- * a later release from it would go wrong. The copies last for the next few calls. */
-static void *before_rubbish(const void *value, size_t size)
-{
-    static _Alignas(max_align_t) unsigned char places[4][1024];
-    static size_t used;
-    unsigned char *place = places[used++ % 4];
-    memset(place, 0xA5, sizeof places[0]);
-    return memcpy(place, value, size);
-}
-#define PASS(value) before_rubbish(&(value), sizeof(value))
 
 #define SEQUENCE(letters)            \
     {                                \
@@ -69,25 +56,17 @@ static void print_results(const char *title, adiag_results *results)
 static adiag_scoring *create_scoring(adiag_scoring_options options)
 {
     adiag_scoring *scoring;
-    require(adiag_scoring_create(PASS(options), &scoring, &error));
-    const adiag_scoring_values *values = adiag_scoring_describe(scoring);
-    printf("scoring %d %d %u %s %g %g %g %g %s %d; A on C %g\n", (int)values->alphabet,
-           (int)values->mode, values->free_ends, values->matrix ? values->matrix : "-",
-           values->match, values->mismatch, values->gap_open, values->gap_extend, values->letters,
-           values->has_statistics, adiag_scoring_substitution(scoring, 'A', 'C'));
-    if (values->has_statistics)
-        printf("bits %.6g, E %.6g\n", adiag_bit_score(scoring, 40),
-               adiag_evalue(scoring, 40, 100, 200, 1000000, 5000));
+    require(adiag_scoring_create(&options, &scoring, &error));
     return scoring;
 }
 
 static void align_under(adiag_context *context, adiag_scoring_options options)
 {
     adiag_scoring *scoring = create_scoring(options);
-    const bool dna = adiag_scoring_describe(scoring)->alphabet == ADIAG_ALPHABET_DNA;
+    const bool dna = options.alphabet == ADIAG_ALPHABET_DNA;
     adiag_batch batch = dna ? batch_of(reads, 1, genomes) : batch_of(proteins, 1, proteins);
     adiag_results *results;
-    require(adiag_align(context, scoring, PASS(batch), NULL, &results, &error));
+    require(adiag_align(context, scoring, &batch, NULL, &results, &error));
     print_results("align", results);
     adiag_scoring_free(scoring);
 }
@@ -127,19 +106,22 @@ static void try_options(adiag_context *context, const adiag_scoring *scoring)
     adiag_align_options options = ADIAG_ALIGN_OPTIONS_INIT;
     adiag_results *results;
     options.strand = ADIAG_STRAND_BOTH;
-    require(adiag_search(context, scoring, PASS(batch), PASS(options), &results, &error));
+    require(adiag_search(context, scoring, &batch, &options, &results, &error));
     print_results("search", results);
     options.top = 1;
-    options.min_score = 40;
-    require(adiag_search(context, scoring, PASS(batch), PASS(options), &results, &error));
+    adiag_filter filter = ADIAG_FILTER_INIT;
+    filter.min_score = 40;
+    options.filter = &filter;
+    require(adiag_search(context, scoring, &batch, &options, &results, &error));
     print_results("search, the best of at least 40", results);
-    require(adiag_align(context, scoring, PASS(batch), PASS(options), &results, &error));
-    print_results("align, which heeds neither limit", results);
+    options.filter = NULL;
+    require(adiag_align(context, scoring, &batch, &options, &results, &error));
+    print_results("align, which does not heed top", results);
     options.strand = ADIAG_STRAND_REVERSE;
     options.score_only = true;
     batch.pairs = pairs;
     batch.pair_count = 3;
-    require(adiag_align(context, scoring, PASS(batch), PASS(options), &results, &error));
+    require(adiag_align(context, scoring, &batch, &options, &results, &error));
     print_results("listed pairs, reversed, scores", results);
 }
 
@@ -151,7 +133,7 @@ static void try_dumps(adiag_context *context, const adiag_scoring *scoring)
     for (window.show = ADIAG_SHOW_H; window.show <= ADIAG_SHOW_DIAGONAL; window.show++) {
         double values[4 * 3];
         window.reference = !window.reference;
-        require(adiag_dump(context, scoring, reads, genomes, PASS(window), values, &error));
+        require(adiag_dump(context, scoring, reads, genomes, &window, values, &error));
         printf("dump %d:", (int)window.show);
         for (size_t i = 0; i < sizeof values / sizeof *values; i++)
             printf(" %g", values[i]);
@@ -167,16 +149,15 @@ static void try_companions(adiag_context *context)
     array.rows = 3;
     array.columns = 4;
     adiag_extremes extremes[2];
-    require(adiag_minmax(context, PASS(array), 7, extremes, &error));
+    require(adiag_minmax(context, &array, 7, extremes, &error));
     for (size_t i = 0; i < 2; i++)
         printf("minmax %zu %zu %zu\n", extremes[i].min_index, extremes[i].max_index,
                extremes[i].count);
     uint8_t edges[12];
-    require(adiag_sobel(context, PASS(array), edges, &error));
+    require(adiag_sobel(context, &array, edges, &error));
     uint64_t hits;
     require(adiag_pi(context, 42, 7, 10000, &hits, &error));
-    printf("sobel %d %d %d; pi %llu; a float has %zu bytes\n", edges[4], edges[5], edges[6],
-           (unsigned long long)hits, adiag_type_size(ADIAG_TYPE_FLOAT32));
+    printf("sobel %d %d %d; pi %llu\n", edges[4], edges[5], edges[6], (unsigned long long)hits);
 }
 
 static bool stop(void *user, double fraction)
@@ -190,52 +171,40 @@ static void try_failures(adiag_context *context, const adiag_scoring *scoring)
     static const adiag_sequence bad = SEQUENCE("GATT!CA");
     adiag_batch batch = batch_of(&bad, 1, genomes);
     adiag_results *results;
-    printf("a bad letter: %d\n", (int)adiag_align(context, scoring, &batch, NULL, &results, NULL));
+    printf("a bad letter: %d\n",
+           adiag_align(context, scoring, &batch, NULL, &results, NULL) == ADIAG_ERROR_INPUT);
 
     adiag_scoring_options options = ADIAG_SCORING_OPTIONS_INIT;
     adiag_scoring *refused;
-    printf("no alphabet: %d\n", (int)adiag_scoring_create(&options, &refused, &error));
+    printf("no alphabet: %d\n",
+           adiag_scoring_create(&options, &refused, &error) == ADIAG_ERROR_ARGUMENT);
     options.matrix_text = " A C\nA 1 one\nC -1 1\n";
-    printf("a bad matrix: %d\n", (int)adiag_scoring_create(&options, &refused, &error));
+    printf("a bad matrix: %d\n",
+           adiag_scoring_create(&options, &refused, &error) == ADIAG_ERROR_INPUT);
 
     adiag_context_options stopping = ADIAG_CONTEXT_OPTIONS_INIT;
     stopping.device = ADIAG_DEVICE_CPU;
     stopping.progress = stop;
-    require(adiag_context_create(PASS(stopping), &context, &error));
+    require(adiag_context_create(&stopping, &context, &error));
     batch = batch_of(reads, 2, genomes);
-    printf("cancelled: %d\n", (int)adiag_align(context, scoring, &batch, NULL, &results, &error));
+    printf("cancelled: %d\n",
+           adiag_align(context, scoring, &batch, NULL, &results, &error) == ADIAG_ERROR_CANCELLED);
     adiag_context_free(context);
-}
-
-static void try_names(void)
-{
-    for (size_t i = 0; i < 6; i++)
-        printf("%s ", adiag_preset_name(i));
-    for (size_t i = 0; i < 10; i++)
-        printf("%s ", adiag_matrix_name(i));
-    int count;
-    adiag_gpu gpu = ADIAG_GPU_INIT;
-    const bool counted = adiag_gpu_count(&count, &error) == ADIAG_OK;
-    const bool described = adiag_gpu_describe(0, PASS(gpu), &error) == ADIAG_OK;
-    printf("\nmajor version %c; a CPU path %d; the GPU calls agree %d\n", adiag_version()[0],
-           adiag_simd_name(0) != NULL, counted == described);
 }
 
 int main(void)
 {
-    try_names();
     adiag_context_options options = ADIAG_CONTEXT_OPTIONS_INIT;
     options.device = ADIAG_DEVICE_CPU;
     options.threads = 2;
     options.max_memory = 64 << 20;
     options.no_pruning = true;
     adiag_context *context;
-    require(adiag_context_create(PASS(options), &context, &error));
+    require(adiag_context_create(&options, &context, &error));
     require(adiag_context_wait(context, &error));
     try_scorings(context);
     const adiag_usage *usage = adiag_context_usage(context);
-    printf("usage %.3s %d %g %g %g %zu\n", usage->engine, usage->threads, usage->cells,
-           usage->pruned_cells, usage->kernel_seconds, usage->device_peak);
+    printf("usage %.3s %g %d\n", usage->engine, usage->cells, usage->seconds > 0);
 
     adiag_scoring_options dna = ADIAG_SCORING_OPTIONS_INIT;
     dna.alphabet = ADIAG_ALPHABET_DNA;
