@@ -1,6 +1,6 @@
 #include "cli/messages.h"
 
-#include "io/printable.h"
+#include "base/printable.h"
 #include "pipeline/progress.h"
 
 #include <stdarg.h>

@@ -3,7 +3,7 @@
 #ifndef IO_OUTPUT_H
 #define IO_OUTPUT_H
 
-#include "io/printable.h"
+#include "base/printable.h"
 
 #include <antidiag/antidiag.h>
 #include <limits.h>

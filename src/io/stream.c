@@ -1,9 +1,9 @@
 #include "io/stream.h"
 
 #include "base/numbers.h"
+#include "base/printable.h"
 #include "base/status.h"
 #include "io/gzip.h"
-#include "io/printable.h"
 
 #include <errno.h>
 #include <fcntl.h>

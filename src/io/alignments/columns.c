@@ -2,9 +2,9 @@
 #include "io/alignments/columns.h"
 
 #include "base/numbers.h"
+#include "base/printable.h"
 #include "base/status.h"
 #include "io/alignments/row.h"
-#include "io/printable.h"
 
 #define BIT(column) (UINT32_C(1) << (column))
 

@@ -1,9 +1,9 @@
 /* A square table of percent identity over all the pairs of one file. Each row fills its own cell,
  * and the table is written in closing pages, so both steps run on all threads. */
 #include "base/numbers.h"
+#include "base/printable.h"
 #include "base/status.h"
 #include "io/alignments/row.h"
-#include "io/printable.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* Aligned FASTA in the coordinates of one target: the target, then a row of its length for each
  * query. Letters that have no column of their own are left out and counted. */
+#include "base/printable.h"
 #include "base/status.h"
 #include "io/alignments/row.h"
-#include "io/printable.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 /* For reading: a summary, then numbered blocks of the two rows with a match line between them. */
 #include "base/numbers.h"
+#include "base/printable.h"
 #include "base/status.h"
 #include "io/alignments/row.h"
-#include "io/printable.h"
 
 #include <stdlib.h>
 

@@ -1,8 +1,8 @@
 #include "io/alignments/row.h"
 
 #include "base/numbers.h"
+#include "base/printable.h"
 #include "base/status.h"
-#include "io/printable.h"
 
 #include <stdlib.h>
 

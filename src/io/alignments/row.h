@@ -4,8 +4,8 @@
 #ifndef IO_ALIGNMENTS_ROW_H
 #define IO_ALIGNMENTS_ROW_H
 
+#include "base/digits.h"
 #include "io/alignments/report.h"
-#include "io/digits.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 /* The header of SAM and BAM, and the names that they can hold. */
 #include "base/numbers.h"
+#include "base/printable.h"
 #include "base/status.h"
 #include "io/alignments/sam.h"
-#include "io/printable.h"
 
 #include <stdlib.h>
 

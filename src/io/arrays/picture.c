@@ -1,8 +1,8 @@
 #include "io/arrays/picture.h"
 
+#include "base/digits.h"
 #include "base/status.h"
 #include "io/arrays/npy.h"
-#include "io/digits.h"
 
 adiag_status picture_read(stream *input, const table_options *options, table *picture,
                           adiag_error *error)

@@ -1,8 +1,8 @@
 /* A DP matrix as a labelled grid or as TSV, and the substitution scores in NCBI format. */
 #include "base/status.h"
 
+#include "base/printable.h"
 #include "io/plots/matrix_view.h"
-#include "io/printable.h"
 
 #include <stdlib.h>
 #include <string.h>

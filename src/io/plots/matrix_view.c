@@ -1,6 +1,6 @@
 #include "io/plots/matrix_view.h"
 
-#include "io/digits.h"
+#include "base/digits.h"
 
 const char *matrix_title(adiag_show show)
 {

@@ -1,7 +1,7 @@
 /* Numbers as decimal text, faster than printf writes them. Each function writes no terminator and
  * returns the end of what it wrote. */
-#ifndef IO_DIGITS_H
-#define IO_DIGITS_H
+#ifndef BASE_DIGITS_H
+#define BASE_DIGITS_H
 
 #include <stdint.h>
 

@@ -1,4 +1,4 @@
-#include "io/digits.h"
+#include "base/digits.h"
 
 #include <math.h>
 

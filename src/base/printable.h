@@ -1,6 +1,6 @@
 /* Names and text from an input, made fit for a terminal. */
-#ifndef IO_PRINTABLE_H
-#define IO_PRINTABLE_H
+#ifndef BASE_PRINTABLE_H
+#define BASE_PRINTABLE_H
 
 #include <stdbool.h>
 #include <stddef.h>
