@@ -4,8 +4,7 @@ include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
 add_shared_library(shared internals)
-set_target_properties(shared PROPERTIES VERSION ${PROJECT_VERSION}
-                                        SOVERSION ${PROJECT_VERSION_MAJOR} EXPORT_NAME antidiag)
+set_target_properties(shared PROPERTIES SOVERSION 2 EXPORT_NAME antidiag)
 
 # Visibility means nothing inside an archive. So all objects and the CUDA runtime become one object,
 # in which every name but the API's is made local and cannot clash with a user's.

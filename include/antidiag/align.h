@@ -9,7 +9,6 @@
 extern "C" {
 #endif
 
-/* Frozen. */
 typedef struct adiag_pair {
     size_t query, target; /* indices into a batch */
 } adiag_pair;
@@ -58,6 +57,7 @@ typedef enum adiag_detail {
     ADIAG_DETAIL_TOTALS
 } adiag_detail;
 
+#define ADIAG_TOP_DEFAULT 0 /* ten */
 #define ADIAG_TOP_ALL SIZE_MAX
 
 /* Takes a call's next rows, on the calling thread, and must free them even if it fails. Its failure
@@ -68,8 +68,7 @@ typedef struct adiag_align_options {
     size_t size;
     adiag_strand strand;
     bool score_only;
-    size_t top;       /* adiag_search: the targets kept for each query, of those that pass */
-    double min_score; /* adiag_search: the lowest score kept */
+    size_t top; /* adiag_search: the targets kept for each query, of those that pass */
     const adiag_filter *filter; /* rows that fail it are left out; may be NULL */
     /* May be NULL. Under ADIAG_HITS_ALL, rows that would outgrow the memory budget go to it in
      * parts, and the call's results are the last part. */
@@ -78,16 +77,15 @@ typedef struct adiag_align_options {
     adiag_hits hits;
     adiag_topology topology; /* of the targets */
     adiag_detail detail;
-    unsigned reserved; /* 0; an older library would refuse stray bytes of padding here */
 } adiag_align_options;
-#define ADIAG_ALIGN_OPTIONS_INIT                                                               \
-    {                                                                                          \
-        sizeof(adiag_align_options), ADIAG_STRAND_FORWARD, false, 10, ADIAG_UNSET, NULL, NULL, \
-            NULL, ADIAG_HITS_BEST, ADIAG_LINEAR, ADIAG_DETAIL_CIGAR, 0                         \
+#define ADIAG_ALIGN_OPTIONS_INIT                                                                 \
+    {                                                                                            \
+        sizeof(adiag_align_options), ADIAG_STRAND_DEFAULT, false, ADIAG_TOP_DEFAULT, NULL, NULL, \
+            NULL, ADIAG_HITS_BEST, ADIAG_LINEAR, ADIAG_DETAIL_CIGAR                              \
     }
 
 /* Makes the checks that a search would make of its options. `settled`, which may be NULL, gets the
- * filter in force, defaults included; start it from its _INIT macro. */
+ * filter in force, defaults included. */
 ADIAG_CHECKED adiag_status adiag_check_options(const adiag_scoring *scoring,
                                                const adiag_align_options *options,
                                                adiag_filter *settled, adiag_error *error);
@@ -117,7 +115,6 @@ ADIAG_CHECKED adiag_status adiag_search(adiag_context *context, const adiag_scor
                                         const adiag_align_options *options, adiag_results **results,
                                         adiag_error *error);
 
-/* Frozen. */
 typedef struct adiag_strand_hint {
     bool found;
     adiag_pair pair;

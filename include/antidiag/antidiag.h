@@ -5,11 +5,7 @@
  * a scoring never changes and may be shared. A call that fails sets its handle to NULL, and every
  * function that reads or frees a handle takes NULL.
  *
- * Later releases only add. Any enum may gain values, and a struct is of one of three kinds:
- * - One with an _INIT macro begins with its size and may gain fields. Start it from the macro.
- * - One marked "may grow" belongs to the library and may gain fields at its end. Read it through
- *   the pointer that you were given, and do not step that pointer as in an array.
- * - One marked "frozen" never changes, so you may make arrays of it. */
+ * Start a struct that has an _INIT macro from that macro, which sets its size and defaults. */
 #ifndef ANTIDIAG_ANTIDIAG_H
 #define ANTIDIAG_ANTIDIAG_H
 
@@ -18,6 +14,7 @@
 #include <antidiag/context.h>
 #include <antidiag/database.h>
 #include <antidiag/dump.h>
+#include <antidiag/request.h>
 #include <antidiag/results.h>
 #include <antidiag/scoring.h>
 #include <antidiag/sequence.h>

@@ -30,7 +30,6 @@ typedef enum adiag_status {
     ADIAG_ERROR_INTERNAL   /* the library found a fault in its own work */
 } adiag_status;
 
-/* Frozen. */
 typedef struct adiag_error {
     char message[512]; /* one line, without a newline */
 } adiag_error;

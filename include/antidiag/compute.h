@@ -39,7 +39,7 @@ typedef struct adiag_array {
     }
 
 /* Indices count values from the start of the array and name the first place on a tie. Both are
- * ADIAG_NOWHERE when the count is 0. Frozen. */
+ * ADIAG_NOWHERE when the count is 0. */
 typedef struct adiag_extremes {
     size_t min_index, max_index;
     size_t count; /* values that are not NaN */

@@ -33,7 +33,7 @@ typedef struct adiag_context_options {
         sizeof(adiag_context_options), ADIAG_DEVICE_AUTO, 0, 0, NULL, 0, NULL, NULL, NULL, false \
     }
 
-/* What a context has done so far. May grow. */
+/* What a context has done so far. */
 typedef struct adiag_usage {
     const char *engine; /* such as "cpu (avx2, 16 threads)" */
     int threads;

@@ -22,10 +22,6 @@ ADIAG_CHECKED adiag_status adiag_database_search(adiag_database *database,
                                                  const adiag_sequence *queries, size_t count,
                                                  const adiag_align_options *options,
                                                  adiag_results **results, adiag_error *error);
-ADIAG_API size_t adiag_database_count(const adiag_database *database);
-ADIAG_API uint64_t adiag_database_letters(const adiag_database *database);
-/* NULL past the last. Valid until the database is freed. */
-ADIAG_API const adiag_sequence *adiag_database_get(const adiag_database *database, size_t index);
 ADIAG_API void adiag_database_free(adiag_database *database);
 
 #ifdef __cplusplus

@@ -9,7 +9,7 @@
 extern "C" {
 #endif
 
-/* One element of a CIGAR. Frozen. */
+/* One element of a CIGAR. */
 typedef struct adiag_run {
     uint32_t length;
     char op; /* '=', 'X', 'I' (query letters against a gap) or 'D' (target letters) */
@@ -25,7 +25,7 @@ typedef enum adiag_role {
 
 /* Spans are 0-based and half-open, on the forward strand of each sequence, and the CIGAR runs
  * along the target. Both are all zero under score_only and for an alignment of no columns.
- * Across the origin of a circle, target_end is above the target's length. May grow. */
+ * Across the origin of a circle, target_end is above the target's length. */
 typedef struct adiag_alignment {
     size_t query, target; /* indices into the batch */
     double score;
@@ -48,7 +48,6 @@ ADIAG_API void adiag_results_free(adiag_results *results);
 
 /* ---- Counts ---- */
 
-/* Frozen. */
 typedef struct adiag_columns {
     size_t all;
     size_t matches, mismatches;
@@ -57,7 +56,7 @@ typedef struct adiag_columns {
 
 ADIAG_API adiag_columns adiag_count_columns(const adiag_alignment *alignment);
 
-/* Kept as two counts, so that it can be shown as 70/100. Frozen. */
+/* Kept as two counts, so that it can be shown as 70/100. */
 typedef struct adiag_fraction {
     size_t part, whole;
 } adiag_fraction;
@@ -98,6 +97,28 @@ ADIAG_API size_t adiag_match_line(const adiag_scoring *scoring, const adiag_alig
                                   const adiag_sequence *query, const adiag_sequence *target,
                                   char *out);
 
+/* A sequence that was aligned, which may be a region of a longer record. */
+typedef struct adiag_record {
+    const char *name;
+    adiag_sequence sequence;
+    size_t offset, length; /* where the region starts, and the whole record's length */
+} adiag_record;
+
+typedef struct adiag_pretty {
+    const adiag_scoring *scoring;
+    const adiag_alignment *alignment;
+    adiag_record query, target;
+    adiag_statistics statistics; /* shown unless they are NaN */
+    adiag_identity_of identity_of;
+    bool score_only;
+    bool colour; /* with a terminal's codes */
+} adiag_pretty;
+
+/* The program's pretty format: a summary, then numbered blocks of the two rows. `out` needs
+ * adiag_pretty_room bytes, some of them as scratch space. */
+ADIAG_API size_t adiag_pretty_room(const adiag_pretty *shown);
+ADIAG_API size_t adiag_pretty_text(const adiag_pretty *shown, char *out);
+
 /* ---- For formats with rules of their own ---- */
 
 enum {
@@ -117,7 +138,7 @@ ADIAG_CHECKED adiag_status adiag_restate(const adiag_scoring *scoring,
 /* ---- Variants of DNA ---- */
 
 /* These target letters are replaced by these query letters; either span may be empty. The spans
- * are as in an alignment, but never pass the origin of a circle. Frozen. */
+ * are as in an alignment, but never pass the origin of a circle. */
 typedef struct adiag_difference {
     size_t target_start, target_end;
     size_t query_start, query_end;
@@ -137,8 +158,7 @@ ADIAG_API bool adiag_visit_differences(const adiag_alignment *alignment,
 
 typedef struct adiag_summary adiag_summary;
 
-/* A letter in several alignments is covered once, but counts in the identity each time.
- * May grow. */
+/* A letter in several alignments is covered once, but counts in the identity each time. */
 typedef struct adiag_summary_values {
     size_t alignments; /* those that have columns */
     adiag_fraction query_coverage, target_coverage, identity;
@@ -173,11 +193,6 @@ typedef struct adiag_filter {
         sizeof(adiag_filter), ADIAG_UNSET, ADIAG_UNSET, 0, 0, 0, 0, ADIAG_UNSET, \
             ADIAG_IDENTITY_OF_ALIGNMENT                                          \
     }
-
-/* Nothing passes an E-value limit under a scoring without statistics. */
-ADIAG_API bool adiag_passes(const adiag_scoring *scoring, const adiag_filter *filter,
-                            const adiag_alignment *alignment, const adiag_sequence *query,
-                            const adiag_sequence *target);
 
 #ifdef __cplusplus
 }

@@ -67,7 +67,7 @@ typedef struct adiag_scoring_options {
             ADIAG_COMPOSITION_AUTO                                                             \
     }
 
-/* The values in force. Penalties are positive. May grow. */
+/* The values in force. Penalties are positive. */
 typedef struct adiag_scoring_values {
     adiag_alphabet alphabet;
     adiag_mode mode;
@@ -88,21 +88,14 @@ ADIAG_CHECKED adiag_status adiag_scoring_create(const adiag_scoring_options *opt
 ADIAG_API const adiag_scoring_values *adiag_scoring_describe(const adiag_scoring *scoring);
 /* NaN for a letter outside the alphabet. */
 ADIAG_API double adiag_scoring_substitution(const adiag_scoring *scoring, char query, char target);
-/* These two ignore composition, and are NaN for a scheme without statistics. The database includes
- * the target. */
-ADIAG_API double adiag_bit_score(const adiag_scoring *scoring, double score);
-ADIAG_API double adiag_evalue(const adiag_scoring *scoring, double score, size_t query_length,
-                              size_t target_length, uint64_t database_letters,
-                              uint64_t database_sequences);
 ADIAG_API void adiag_scoring_free(adiag_scoring *scoring);
 
-/* Frozen. */
 typedef struct adiag_statistics {
     double evalue, bit_score;
 } adiag_statistics;
 
-/* The same two for a score of this pair, corrected for its composition. A database of 0 sequences
- * means the target alone. */
+/* For a score of this pair, corrected for its composition; NaN for a scoring without statistics. A
+ * database of 0 sequences means the target alone. */
 ADIAG_API adiag_statistics adiag_pair_statistics(const adiag_scoring *scoring, double score,
                                                  const adiag_sequence *query,
                                                  const adiag_sequence *target,
@@ -112,8 +105,6 @@ ADIAG_API adiag_statistics adiag_pair_statistics(const adiag_scoring *scoring, d
 /* The built-in names; NULL past the last. */
 ADIAG_API const char *adiag_preset_name(size_t index);
 ADIAG_API const char *adiag_matrix_name(size_t index);
-ADIAG_API const char *adiag_mode_name(size_t index);     /* of ADIAG_MODE_LOCAL + index */
-ADIAG_API const char *adiag_free_end_name(size_t index); /* of the flag 1 << index */
 
 #ifdef __cplusplus
 }

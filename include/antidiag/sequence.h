@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-/* Letters in either case; no terminator is needed. Frozen. */
+/* Letters in either case; no terminator is needed. */
 typedef struct adiag_sequence {
     const char *letters;
     size_t length;
@@ -22,7 +22,7 @@ typedef enum adiag_alphabet {
 
 enum { ADIAG_SAMPLE_LETTERS = 100000 };
 
-/* One input, of which the first ADIAG_SAMPLE_LETTERS letters are looked at. Frozen. */
+/* One input, of which the first ADIAG_SAMPLE_LETTERS letters are looked at. */
 typedef struct adiag_sample {
     const char *name; /* for messages */
     const adiag_sequence *sequences;

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
@@ -14,7 +13,7 @@ from ._machine import Machine, Usage
 from ._native import align_pair
 from ._progress import Progress, reporter
 from ._sequences import ManySequences, OneSequence, is_one_sequence, letters_of, sequence_list
-from ._settings import DEFAULTS, FILTERS, SEVERAL_HITS, Options, Settings
+from ._settings import DEFAULTS, Options, Settings
 
 if TYPE_CHECKING:
     import numpy
@@ -197,8 +196,6 @@ class Aligner:
         A hit's `.target` is its index. DNA is tried on both strands.
         """
         settings = self._for_call(options)
-        if "split" in settings.options and "top" in settings.options:
-            raise ValueError("split and top contradict each other")
         queries, report = sequence_list(query), reporter(progress)
         if not isinstance(database, Database):
             targets = sequence_list(database)
@@ -209,8 +206,6 @@ class Aligner:
             found = database._native.search(settings, queries, report, Alignment)
         else:
             raise ValueError("the database was made for another scoring")
-        if found.were_cut() and "top" not in settings.options and FILTERS & settings.options.keys():
-            warnings.warn('more than 10 targets passed; top="all" keeps them all', stacklevel=2)
         return Alignments(found)
 
     def dump(
@@ -244,11 +239,10 @@ class Aligner:
 
     def _for_call(self, options: Mapping[str, Any]) -> Settings:
         """An aligner may hold an option for only some calls, but a call must use what it gets."""
-        if not options:
-            return self._settings
-        settings = self._settings.changed(options)
-        if options.get("max_drop") is not None and not SEVERAL_HITS & settings.options.keys():
-            raise ValueError("max_drop applies only to all_hits and split")
+        settings = self._settings.changed(options) if options else self._settings
+        held = "max_drop" in settings.options and "max_drop" not in options
+        if held and not {"all_hits", "split"} & settings.options.keys():
+            return settings.changed({"max_drop": None})
         return settings
 
     def _outside_a_search(self, options: Mapping[str, Any]) -> Settings:

@@ -3,13 +3,23 @@
 from __future__ import annotations
 
 import re
+from html import escape
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from . import _native, _pretty
+from . import _native
 from ._sequences import name_of
 
 if TYPE_CHECKING:
     import Bio.Align
+
+MOST_NOTEBOOK_BLOCKS = 50
+# For a terminal's yellow, red and cyan. These suit dark themes too.
+BACKGROUNDS = {"33": "#e6b80055", "31": "#e6404055", "36": "#30a0e055"}
+
+
+def painted(run: re.Match[str]) -> str:
+    colour = BACKGROUNDS.get(run[1])
+    return f'<span style="background:{colour}">{run[2]}</span>' if colour else run[2]
 
 
 class Difference(NamedTuple):
@@ -111,8 +121,17 @@ class Alignment(_native.Alignment):
             words += f" target[{self.target_start}:{self.target_end}] cigar={cigar!r}"
         return f"<Alignment {words}>"
 
+    def _laid_out(self, colour: bool) -> str:
+        return self._pretty(
+            f"{self.query_name or 'query'}", f"{self.target_name or 'target'}", colour
+        )
+
     def __str__(self) -> str:
-        return _pretty.text(self)
+        return self._laid_out(colour=False)
 
     def _repr_html_(self) -> str:
-        return _pretty.html(self)
+        parts = self._laid_out(colour=True).split("\n\n", MOST_NOTEBOOK_BLOCKS + 1)
+        if len(parts) > MOST_NOTEBOOK_BLOCKS + 1:
+            parts[-1] = "... print() shows the rest.\n"
+        shown = re.sub(r"\033\[(\d+)m([^\033]*)", painted, escape("\n\n".join(parts)))
+        return f'<pre style="line-height:1.25">{shown}</pre>'

@@ -100,7 +100,7 @@ class Alignments(Sequence[Alignment]):
     def _usual_columns(self) -> list[str]:
         if not self:
             return [*TSV_COLUMNS, "evalue", "bit_score"]
-        searched = self[0]._describe()[1]
+        searched = self[0]._searched
         return [*filter(self._has, TSV_COLUMNS), *["evalue", "bit_score"] * searched]
 
     def _columns(self, names: Iterable[str]) -> dict[str, NDArray[Any]]:

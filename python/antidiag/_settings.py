@@ -1,6 +1,5 @@
 """The keywords that decide a result, and their way into the library."""
 
-import math
 import operator
 import os
 import sys
@@ -9,7 +8,7 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache
 from itertools import count
 from pathlib import Path
-from typing import Any, Literal, Protocol, TypedDict
+from typing import Any, Literal, NamedTuple, Protocol, TypedDict
 
 from . import _native
 
@@ -23,7 +22,9 @@ class SubstitutionMatrix(Protocol):
     def __getitem__(self, letters: tuple[str, str], /) -> Any: ...
 
 
-class ScoringOptions(TypedDict, total=False):
+class Options(TypedDict, total=False):
+    """For type checkers. At run time the library's table says which there are."""
+
     preset: str | None
     alphabet: Literal["auto", "dna", "protein"] | None
     mode: Literal["local", "global", "glocal", "semi-global"] | None
@@ -33,19 +34,13 @@ class ScoringOptions(TypedDict, total=False):
     matrix: str | os.PathLike[str] | SubstitutionMatrix | None
     gap_open: float | None
     gap_extend: float | None
-    wildcards: Literal["query", "target", "both"] | None
+    wildcards: Literal["none", "query", "target", "both"] | None
     composition: Literal["auto", "off"] | None
     max_differences: int | None
-
-
-class Filters(TypedDict, total=False):
     min_score: float | None
     max_evalue: float | None
     min_identity: float | None
     min_coverage: float | None
-
-
-class Options(ScoringOptions, Filters, total=False):
     strand: Literal["forward", "reverse", "both"] | None
     circular: bool | None
     identity_of: Literal["alignment", "whole", "shorter"] | None
@@ -56,20 +51,21 @@ class Options(ScoringOptions, Filters, total=False):
     top: int | Literal["all"] | None
 
 
-SWITCHES = frozenset({"circular", "score_only", "all_hits", "split"})
-COUNTS = frozenset({"top", "max_differences"})
-WORDS = frozenset(
-    {"preset", "alphabet", "mode", "wildcards", "composition", "strand", "identity_of"}
-)
-FILTERS = frozenset(Filters.__annotations__)
-SCORING = frozenset(ScoringOptions.__annotations__) | {"matrix_text"}
-SEVERAL_HITS = frozenset({"all_hits", "split", "max_differences"})
-SELECTING = FILTERS | SEVERAL_HITS | {"max_drop"}
-SET_BY_MAX_DIFFERENCES = frozenset(
-    {"preset", "mode", "free_ends", "match", "mismatch", "matrix", "gap_open", "gap_extend"}
-    | {"min_score", "max_evalue", "split"}
-)
-IMPLIED_BY_MAX_DIFFERENCES = frozenset({("preset", "edit"), ("mode", "glocal")})
+class Option(NamedTuple):
+    """A row of the library's table."""
+
+    name: str
+    value: str | None  # None for a switch
+    traits: int
+
+
+NUMBER, COUNT, SCORES, SELECTS = 1, 2, 4, 8
+OPTIONS = {
+    row[0][2:].replace("-", "_"): Option(*row)
+    for row in iter(map(_native.option_at, count()).__next__, None)
+}
+SCORING = {name for name, option in OPTIONS.items() if option.traits & SCORES} | {"matrix_text"}
+SELECTING = {name for name, option in OPTIONS.items() if option.traits & SELECTS}
 
 Keywords = frozenset[tuple[str, Any]]
 
@@ -84,11 +80,11 @@ class Settings(_native.Settings):
         """These settings with other values, of which None means the default."""
         merged = dict(self.options)
         for name, value in options.items():
-            if name not in Options.__annotations__:
+            if name not in OPTIONS:
                 raise TypeError(f"unexpected keyword argument '{name}'")
             if name == "matrix":
                 merged.pop("matrix_text", None)
-            if value is None or (name in SWITCHES and not value):
+            if value is None or (OPTIONS[name].value is None and not value):
                 merged.pop(name, None)
             elif name == "matrix":
                 merged.update(matrix_keywords(value))
@@ -99,13 +95,12 @@ class Settings(_native.Settings):
     def scoring(self) -> dict[str, Any]:
         return {name: value for name, value in self.options.items() if name in SCORING}
 
-    def warn_of_guess(self, alphabet: str) -> None:
+    def warn(self, message: str) -> None:
         """Called by the extension. The warning names the first line outside this package."""
         level, frame = 1, sys._getframe()
         while frame.f_back and frame.f_globals.get("__package__") == __package__:
             level, frame = level + 1, frame.f_back
-        taken = f"the letters may be DNA or protein, and were taken for {alphabet}"
-        warnings.warn(f"{taken}; say which with alphabet=", stacklevel=level)
+        warnings.warn(message, stacklevel=level)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return settings_of, (frozenset(self.options.items()),)
@@ -120,22 +115,21 @@ def whole_number(name: str, value: Any, least: int) -> int:
 
 
 def plain_value(name: str, value: Any) -> Any:
-    """A value of the one type that the extension takes for this option."""
-    if name in SWITCHES:
+    """A value whose str is what the program would be given. The library checks that."""
+    option = OPTIONS[name]
+    if option.value is None:
         return bool(value)
-    if name == "free_ends":
-        return tuple(value.split(",") if isinstance(value, str) else value)
-    if name in COUNTS:
-        return value if (name, value) == ("top", "all") else whole_number(name, value, 0)
-    if name in WORDS:
-        if not isinstance(value, str):
-            raise TypeError(f"{name} must be a str, not {value!r}")
-        return value
-    if not hasattr(value, "__float__"):
-        raise TypeError(f"{name} must be a number, not {value!r}")
-    if math.isnan(value):  # the library would take it for the default
-        raise ValueError(f"{name} must be a number, not NaN")
-    return float(value)
+    if option.traits & COUNT:
+        return value if (name, value) == ("top", "all") else whole_number(name, value, -sys.maxsize)
+    if option.traits & NUMBER:
+        if not hasattr(value, "__float__"):
+            raise TypeError(f"{name} must be a number, not {value!r}")
+        return float(value)
+    if option.value == "LIST" and not isinstance(value, str):
+        return ",".join(value)
+    if not isinstance(value, str):
+        raise TypeError(f"{name} must be a str, not {value!r}")
+    return value
 
 
 def is_built_in(matrix: str) -> bool:
@@ -163,18 +157,13 @@ def matrix_keywords(matrix: Any) -> dict[str, str]:
 @lru_cache(maxsize=256)
 def settings_of(keywords: Keywords) -> Settings:
     options = dict(keywords)
-    if "all_hits" in options and "split" in options:
-        raise ValueError("all_hits and split contradict each other")
-    others = {name for name, _ in keywords - IMPLIED_BY_MAX_DIFFERENCES}
-    if "max_differences" in options and (both := SET_BY_MAX_DIFFERENCES & others):
-        raise ValueError(f"max_differences and {min(both)} contradict each other")
-    native = dict(options)
-    if options.get("top") == "all":
-        native["top"] = -1
-    # Free ends imply the global mode, but the library cannot tell an empty list from none given.
-    if "free_ends" in options:
-        native.setdefault("mode", "global")
-    settings = Settings(**native)
+    given = dict(options)
+    if given.get("free_ends") == "":  # no free end, which the program has no way to say
+        del given["free_ends"]
+        given.setdefault("mode", "global")
+    settings = Settings(
+        **{OPTIONS[key].name if key in OPTIONS else key: str(given[key]) for key in sorted(given)}
+    )
     settings.options = options
     settings.selecting = sorted(SELECTING & options.keys())
     return settings

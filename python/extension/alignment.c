@@ -113,25 +113,40 @@ static PyObject *list_differences(PyObject *self, PyObject *unused)
     return list;
 }
 
-/* What the head of the pretty format needs beyond the attributes. */
-static PyObject *describe(PyObject *self, PyObject *unused)
+/* _pretty(query_name, target_name, colour) */
+static PyObject *pretty(PyObject *self, PyObject *arguments)
 {
-    (void)unused;
     const result_row *row = row_of(self);
     const call_setup *setup = &row->setup;
-    const adiag_scoring_values *values = adiag_scoring_describe(setup->scoring);
-    const adiag_identity_of of = setup->settings->identity_is_given
-                                     ? setup->settings->filter.identity_of
-                                     : values->identity_of;
-    const adiag_fraction identity =
-        adiag_identity(&row->alignment, of, row->query.length, row->target.length);
-    const adiag_fraction similarity =
-        adiag_similarity(setup->scoring, &row->alignment, of, &row->query, &row->target);
-    const size_t columns =
-        of == ADIAG_IDENTITY_OF_WHOLE ? identity.whole : adiag_count_columns(&row->alignment).all;
-    return Py_BuildValue("sNnnn", values->description,
-                         PyBool_FromLong(setup->database_sequences > 0), similarity.part,
-                         identity.whole, columns);
+    const adiag_request *request = &setup->settings->request;
+    adiag_pretty shown = {.scoring = setup->scoring,
+                          .alignment = &row->alignment,
+                          .query = {NULL, row->query, 0, row->query.length},
+                          .target = {NULL, row->target, 0, row->target.length},
+                          .statistics = setup->database_sequences ? statistics_of(row)
+                                                                  : (adiag_statistics){NAN, NAN},
+                          .identity_of = adiag_request_has(request, "--identity-of")
+                                             ? request->filter.identity_of
+                                             : adiag_scoring_describe(setup->scoring)->identity_of,
+                          .score_only = request->options.score_only};
+    int colour = 0;
+    if (!PyArg_ParseTuple(arguments, "ssp", &shown.query.name, &shown.target.name, &colour))
+        return NULL;
+    shown.colour = colour;
+    char *bytes = PyMem_Malloc(adiag_pretty_room(&shown));
+    if (!bytes)
+        return PyErr_NoMemory();
+    /* The last blank line only parts it from the next alignment. */
+    PyObject *text =
+        PyUnicode_FromStringAndSize(bytes, (Py_ssize_t)adiag_pretty_text(&shown, bytes) - 1);
+    PyMem_Free(bytes);
+    return text;
+}
+
+static PyObject *get_searched(PyObject *self, void *closure)
+{
+    (void)closure;
+    return PyBool_FromLong(row_of(self)->setup.database_sequences > 0);
 }
 
 static PyObject *get_inputs(PyObject *self, void *closure)
@@ -207,6 +222,7 @@ static PyGetSetDef attributes[] = {
      "| for a match, : for a mismatch that scores above zero, . for another, a blank for a gap.",
      &(text_kind){MATCH_TEXT}},
     {"role", get_role, NULL, "primary, secondary or supplementary, as in SAM.", NULL},
+    {"_searched", get_searched, NULL, NULL, NULL},
     {"_inputs", get_inputs, NULL, NULL, NULL},
     {0}};
 
@@ -220,7 +236,7 @@ void list_alignment_attributes(void)
 }
 
 static PyMethodDef methods[] = {{"_differences", list_differences, METH_NOARGS, NULL},
-                                {"_describe", describe, METH_NOARGS, NULL},
+                                {"_pretty", pretty, METH_VARARGS, NULL},
                                 {"_state", save_state, METH_NOARGS, NULL},
                                 {0}};
 

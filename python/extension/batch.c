@@ -16,6 +16,7 @@ typedef struct list_call {
     list_pairing pairing;
     adiag_results *found;
     double *scores;
+    adiag_advice advice;
 } list_call;
 
 static bool choose_scoring(list_call *self)
@@ -23,17 +24,26 @@ static bool choose_scoring(list_call *self)
     self->batch = batch_of(self->queries, self->targets);
     self->setup.scoring =
         settings_scoring_for(self->setup.settings, &self->batch, ADIAG_ALPHABET_AUTO);
-    return self->setup.scoring != NULL;
+    return self->setup.scoring &&
+           settings_suit(self->setup.settings, self->setup.scoring, self->pairing == SEARCH);
+}
+
+static adiag_status gather_advice(list_call *self, adiag_context *context, adiag_error *error)
+{
+    return adiag_advise_on_batch(&self->setup.settings->request,
+                                 self->pairing == SEARCH ? NULL : context, self->setup.scoring,
+                                 &self->batch, NULL, NULL, &self->advice, error);
 }
 
 static adiag_status run_align(adiag_context *context, void *arguments, adiag_error *error)
 {
     list_call *self = arguments;
-    return (self->pairing == SEARCH       ? adiag_search
-            : self->pairing == ALL_VS_ALL ? adiag_align_all_vs_all
-                                          : adiag_align)(context, self->setup.scoring, &self->batch,
-                                                         &self->setup.settings->options,
-                                                         &self->found, error);
+    const adiag_status status = (self->pairing == SEARCH       ? adiag_search
+                                 : self->pairing == ALL_VS_ALL ? adiag_align_all_vs_all
+                                                               : adiag_align)(
+        context, self->setup.scoring, &self->batch, &self->setup.settings->request.options,
+        &self->found, error);
+    return status == ADIAG_OK ? gather_advice(self, context, error) : status;
 }
 
 /* Pairs query i with target i, and bounds their cells. */
@@ -79,7 +89,7 @@ PyObject *align_lists(PyObject *module, PyObject *arguments)
     adiag_pair *pairs = self.pairing == PAIRED ? pair_up(&self, &call.cells) : NULL;
     const bool done = (pairs || self.pairing != PAIRED) && context_run(self.context, &call);
     free(pairs);
-    if (done)
+    if (done && settings_advise(self.setup.settings, &self.advice, self.found))
         return results_wrap(self.found, kind, &self.setup, self.queries, self.targets);
     adiag_results_free(self.found);
     return NULL;
@@ -88,7 +98,7 @@ PyObject *align_lists(PyObject *module, PyObject *arguments)
 static adiag_status run_scores(adiag_context *context, void *arguments, adiag_error *error)
 {
     list_call *self = arguments;
-    adiag_align_options options = self->setup.settings->options;
+    adiag_align_options options = self->setup.settings->request.options;
     options.score_only = true;
     options.filter = NULL;
     const size_t queries = self->batch.query_count, targets = self->batch.target_count;
@@ -113,7 +123,7 @@ static adiag_status run_scores(adiag_context *context, void *arguments, adiag_er
             self->scores[first * targets + index] = adiag_results_get(found, index)->score;
         adiag_results_free(found);
     }
-    return ADIAG_OK;
+    return gather_advice(self, context, error);
 }
 
 PyObject *score_lists(PyObject *module, PyObject *arguments)
@@ -128,7 +138,8 @@ PyObject *score_lists(PyObject *module, PyObject *arguments)
         return NULL;
     call.cells = product_cells(self.queries, self.targets);
     PyObject *scores = new_doubles(self.queries->count, self.targets->count, &self.scores);
-    if (scores && !context_run(self.context, &call))
+    if (scores && !(context_run(self.context, &call) &&
+                    settings_advise(self.setup.settings, &self.advice, NULL)))
         Py_CLEAR(scores);
     return scores;
 }

@@ -16,8 +16,9 @@ typedef struct database_object {
 typedef struct database_search {
     database_object *database;
     const sequences_object *queries;
-    const adiag_align_options *options;
+    const adiag_request *request;
     adiag_results *found;
+    adiag_advice advice;
 } database_search;
 
 /* Makes the library's handle, unless this process has already. */
@@ -35,11 +36,16 @@ static adiag_status run_load(adiag_context *context, void *arguments, adiag_erro
 static adiag_status run_search(adiag_context *context, void *arguments, adiag_error *error)
 {
     database_search *self = arguments;
-    const adiag_status status = run_load(context, self->database, error);
+    const adiag_batch batch = batch_of(self->queries, self->database->targets);
+    adiag_status status = run_load(context, self->database, error);
+    if (status == ADIAG_OK)
+        status = adiag_advise_on_batch(self->request, NULL, self->database->setup.scoring, &batch,
+                                       NULL, NULL, &self->advice, error);
     if (status != ADIAG_OK)
         return status;
     return adiag_database_search(self->database->held->handle, self->queries->items,
-                                 self->queries->count, self->options, &self->found, error);
+                                 self->queries->count, &self->request->options, &self->found,
+                                 error);
 }
 
 /* Database(context, settings, targets) */
@@ -101,10 +107,13 @@ static PyObject *search(database_object *self, PyObject *arguments)
     if (!settings_scoring_for(setup.settings, &batch, alphabet))
         return NULL;
     setup.scoring = settings_scoring(setup.settings, alphabet);
-    database_search search = {self, queries, &setup.settings->options, NULL};
+    database_search search = {
+        .database = self, .queries = queries, .request = &setup.settings->request};
     const library_call call = {run_search, &search, product_cells(queries, self->targets),
                                progress};
-    if (setup.scoring && context_run(self->context, &call))
+    if (setup.scoring && settings_suit(setup.settings, setup.scoring, true) &&
+        context_run(self->context, &call) &&
+        settings_advise(setup.settings, &search.advice, search.found))
         return results_wrap(search.found, kind, &setup, queries, self->targets);
     adiag_results_free(search.found);
     return NULL;

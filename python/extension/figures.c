@@ -8,13 +8,13 @@
 
 bool require_traced(const result_row *row)
 {
-    const bool score_only = row->setup.settings->options.score_only;
+    const bool score_only = row->setup.settings->request.options.score_only;
     if (score_only)
         PyErr_SetString(PyExc_AttributeError, "score_only leaves out the spans and the columns");
     return !score_only;
 }
 
-static adiag_statistics statistics_of(const result_row *row)
+adiag_statistics statistics_of(const result_row *row)
 {
     return adiag_pair_statistics(row->setup.scoring, row->alignment.score, &row->query,
                                  &row->target, row->setup.database_letters,
@@ -23,7 +23,7 @@ static adiag_statistics statistics_of(const result_row *row)
 
 static adiag_identity_of identity_of(const result_row *row)
 {
-    return row->setup.settings->filter.identity_of;
+    return row->setup.settings->request.filter.identity_of;
 }
 
 READER(query, row->alignment.query)

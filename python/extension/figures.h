@@ -31,6 +31,8 @@ typedef struct row_figure {
 enum { FIGURE_COUNT = 20 };
 extern const row_figure row_figures[FIGURE_COUNT];
 
+adiag_statistics statistics_of(const result_row *row);
+
 /* Raises for a row that has only its score. */
 bool require_traced(const result_row *row);
 

@@ -1,5 +1,6 @@
 #include "glue.h"
 
+#include <ctype.h>
 #include <strings.h>
 #include <sys/mman.h>
 
@@ -23,11 +24,33 @@ static PyObject *exception_for(adiag_status status)
     }
 }
 
+PyObject *with_keywords(const char *message)
+{
+    char text[2 * sizeof(adiag_error)], *out = text;
+    bool remedy = false;
+    for (const char *next = message; *next;) {
+        remedy |= *next == ';';
+        if ((next > message && next[-1] != ' ') || strncmp(next, "--", 2) != 0) {
+            *out++ = *next++;
+            continue;
+        }
+        for (next += 2; islower((unsigned char)*next) || *next == '-'; next++)
+            *out++ = (char)(*next == '-' ? '_' : *next);
+        if (remedy && *next == ' ') {
+            const size_t length = strcspn(++next, " ");
+            out = stpcpy(mempcpy(stpcpy(out, "=\""), next, length), "\"");
+            next += length;
+        }
+    }
+    return PyUnicode_DecodeUTF8(text, out - text, "replace");
+}
+
 bool succeeded(adiag_status status, const adiag_error *error)
 {
-    /* Unlike PyErr_SetString, this takes a message that is not UTF-8. */
-    if (status != ADIAG_OK)
-        PyErr_Format(exception_for(status), "%s", error->message);
+    PyObject *message = status == ADIAG_OK ? NULL : with_keywords(error->message);
+    if (message)
+        PyErr_SetObject(exception_for(status), message);
+    Py_XDECREF(message);
     return status == ADIAG_OK;
 }
 
@@ -77,9 +100,7 @@ bool choose(const char *option, const char *word, const char *const *names, size
             unsigned *choice)
 {
     char known[128] = "";
-    for (unsigned index = 0; word && index < count; index++) {
-        if (!names[index])
-            continue;
+    for (unsigned index = 0; index < count; index++) {
         if (strcasecmp(word, names[index]) == 0) {
             *choice = index;
             return true;
@@ -87,7 +108,6 @@ bool choose(const char *option, const char *word, const char *const *names, size
         const size_t used = strlen(known);
         snprintf(known + used, sizeof known - used, "%s%s", used ? ", " : "", names[index]);
     }
-    if (word)
-        PyErr_Format(PyExc_ValueError, "unknown %s '%s'; choose from %s", option, word, known);
-    return !word;
+    PyErr_Format(PyExc_ValueError, "unknown %s '%s'; choose from %s", option, word, known);
+    return false;
 }

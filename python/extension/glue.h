@@ -11,6 +11,9 @@
 
 extern PyObject *device_error;
 
+/* A message of the library, with min_score for --min-score. An option after a semicolon is a
+ * remedy with its value, so "; --top all" becomes top="all". */
+PyObject *with_keywords(const char *message);
 /* Raises the exception that suits a failure, with the library's message. */
 bool succeeded(adiag_status status, const adiag_error *error);
 
@@ -29,8 +32,7 @@ PyObject *new_doubles(size_t rows, size_t columns, double **values);
 /* Checks an argument that only the package's own Python passes. */
 bool has_type(PyObject *object, PyTypeObject *type);
 
-/* Sets `choice` to the place of `word` among `names`, where NULL is no choice. A NULL word leaves
- * it as it is. */
+/* Sets `choice` to the place of `word` among `names`. */
 bool choose(const char *option, const char *word, const char *const *names, size_t count,
             unsigned *choice);
 #define CHOOSE(option, word, names, choice) \

@@ -31,6 +31,15 @@ static PyObject *matrix_name(PyObject *module, PyObject *index)
     return PyErr_Occurred() ? NULL : Py_BuildValue("z", adiag_matrix_name(place));
 }
 
+static PyObject *option_at(PyObject *module, PyObject *index)
+{
+    (void)module;
+    const adiag_option *option = adiag_option_at(PyLong_AsSize_t(index));
+    if (!option)
+        return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
+    return Py_BuildValue("szi", option->name, option->value, option->traits);
+}
+
 static PyMethodDef functions[] = {
     {"align_pair", (PyCFunction)(void (*)(void))align_pair, METH_FASTCALL, NULL},
     {"dump_pair", dump_pair, METH_VARARGS, NULL},
@@ -40,6 +49,7 @@ static PyMethodDef functions[] = {
     {"summarize", summarize, METH_O, NULL},
     {"restore_alignment", restore_alignment, METH_VARARGS, NULL},
     {"matrix_name", matrix_name, METH_O, NULL},
+    {"option_at", option_at, METH_O, NULL},
     {"gpus", list_gpus, METH_NOARGS,
      "gpus()\n--\n\nThe names of the GPUs. Raises DeviceError, with the cause, if there is none."},
     {0}};

@@ -73,12 +73,6 @@ static PyObject *results_item(results_object *self, Py_ssize_t index)
     return borrow_row((PyObject *)self, index, &row) ? alignment_copy(self->kind, &row) : NULL;
 }
 
-static PyObject *results_were_cut(results_object *self, PyObject *unused)
-{
-    (void)unused;
-    return PyBool_FromLong(adiag_results_were_cut(self->found));
-}
-
 static PyObject *read_column(PyObject *rows, const row_figure *figure)
 {
     const Py_ssize_t count = PyObject_Size(rows);
@@ -115,10 +109,10 @@ PyObject *summarize(PyObject *module, PyObject *alignments)
         return NULL;
     adiag_summary *summary = NULL;
     adiag_error error;
-    bool going =
-        succeeded(adiag_summary_create(row.query.length, row.target.length,
-                                       row.setup.settings->filter.identity_of, &summary, &error),
-                  &error);
+    bool going = succeeded(adiag_summary_create(row.query.length, row.target.length,
+                                                row.setup.settings->request.filter.identity_of,
+                                                &summary, &error),
+                           &error);
     for (Py_ssize_t index = 0; going && index < PyObject_Size(alignments); index++)
         going = borrow_row(alignments, index, &row) &&
                 succeeded(adiag_summary_add(summary, &row.alignment, &error), &error);
@@ -133,13 +127,10 @@ PyObject *summarize(PyObject *module, PyObject *alignments)
     return figures;
 }
 
-static PyMethodDef methods[] = {{"were_cut", (PyCFunction)results_were_cut, METH_NOARGS, NULL},
-                                {0}};
-
 PyType_Spec results_spec = {"antidiag._native.Results", sizeof(results_object), 0,
                             Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION,
                             (PyType_Slot[]){{Py_tp_dealloc, results_dealloc},
                                             {Py_sq_length, results_length},
                                             {Py_sq_item, results_item},
-                                            {Py_tp_methods, methods},
+
                                             {0}}};

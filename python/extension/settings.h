@@ -6,11 +6,8 @@
 
 typedef struct settings_object {
     PyObject base;
-    PyObject *keywords; /* keeps the strings of `scoring_options` */
-    adiag_scoring_options scoring_options;
-    adiag_align_options options;
-    adiag_filter filter;
-    bool identity_is_given;
+    PyObject *keywords; /* keeps the strings of a matrix */
+    adiag_request request;
     adiag_alphabet alphabet;                             /* AUTO if each call's letters tell */
     adiag_scoring *scorings[ADIAG_ALPHABET_PROTEIN + 1]; /* by alphabet, made at first use */
 } settings_object;
@@ -24,5 +21,11 @@ const adiag_scoring *settings_scoring(settings_object *self, adiag_alphabet alph
 /* The scoring for these inputs, whose alphabet the library guesses unless the settings fix it. */
 const adiag_scoring *settings_scoring_for(settings_object *self, const adiag_batch *batch,
                                           adiag_alphabet of_targets);
+
+/* Raises if the options do not suit the scoring, or this kind of call. */
+bool settings_suit(const settings_object *self, const adiag_scoring *scoring, bool searching);
+
+/* Warns of each line of the advice, and of that on the options. `found` may be NULL. */
+bool settings_advise(settings_object *self, adiag_advice *advice, const adiag_results *found);
 
 #endif

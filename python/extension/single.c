@@ -10,6 +10,7 @@ typedef struct pair_call {
     adiag_batch batch;
     adiag_align_options options;
     adiag_results *found;
+    adiag_advice advice;
     adiag_window window;
     double *values;
 } pair_call;
@@ -43,8 +44,18 @@ static double cells_of(const pair_call *self)
 static adiag_status run_align(adiag_context *context, void *arguments, adiag_error *error)
 {
     pair_call *self = arguments;
-    return adiag_align(context, self->row.setup.scoring, &self->batch, &self->options, &self->found,
-                       error);
+    const result_row *row = &self->row;
+    const adiag_status status =
+        adiag_align(context, row->setup.scoring, &self->batch, &self->options, &self->found, error);
+    if (status != ADIAG_OK)
+        return status;
+    /* A look at the other strand would triple the time of a short call that went well. */
+    const size_t matches = adiag_count_columns(adiag_results_get(self->found, 0)).matches;
+    const bool poor = !self->options.score_only &&
+                      3 * matches < 2 * Py_MIN(row->query.length, row->target.length);
+    return adiag_advise_on_batch(&row->setup.settings->request, poor ? context : NULL,
+                                 row->setup.scoring, &self->batch, NULL, NULL, &self->advice,
+                                 error);
 }
 
 PyObject *align_pair(PyObject *module, PyObject *const *arguments, Py_ssize_t count)
@@ -57,13 +68,13 @@ PyObject *align_pair(PyObject *module, PyObject *const *arguments, Py_ssize_t co
         return NULL;
     PyObject *kind = arguments[4];
     self.found = NULL;
-    self.options = self.row.setup.settings->options;
+    self.advice = (adiag_advice){0};
+    self.options = self.row.setup.settings->request.options;
     self.options.score_only |= kind == Py_None;
-    self.options.filter = NULL;
-    self.options.hits = ADIAG_HITS_BEST;
     const library_call call = {run_align, &self, cells_of(&self), arguments[5]};
     PyObject *answer = NULL;
-    if (context_run(self.context, &call)) {
+    if (context_run(self.context, &call) &&
+        settings_advise(self.row.setup.settings, &self.advice, NULL)) {
         self.row.alignment = *adiag_results_get(self.found, 0);
         answer = kind == Py_None ? PyFloat_FromDouble(self.row.alignment.score)
                                  : alignment_copy(kind, &self.row);

@@ -1,4 +1,4 @@
-/* Taking arguments from a caller, who may be built against any release. */
+/* Checks of the arguments of every entry point. */
 #ifndef API_ARGUMENTS_H
 #define API_ARGUMENTS_H
 
@@ -9,10 +9,14 @@ static inline adiag_status require(const void *argument, const char *name, adiag
     return argument ? ADIAG_OK : FAIL(error, ADIAG_ERROR_ARGUMENT, "%s is NULL", name);
 }
 
-/* Copies `given` over `defaults`, which starts from its _INIT macro; NULL changes nothing. Fields
- * that an older caller lacks keep their defaults, and those of a newer caller must be zero. So a
- * new field defaults to zero, starts past the struct's old size, padding included, and leaves no
- * padding of its own, which an initialiser need not clear. */
-adiag_status adopt_options(void *defaults, const void *given, const char *type, adiag_error *error);
+/* A struct that is merely zeroed has limits of 0 where none was meant. NULL passes. */
+static inline adiag_status require_size(const void *given, size_t size, const char *type,
+                                        adiag_error *error)
+{
+    if (given && *(const size_t *)given != size)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "start an %s from its _INIT macro", type);
+    return ADIAG_OK;
+}
+#define REQUIRE_INIT(given, type, error) require_size(given, sizeof(type), #type, error)
 
 #endif

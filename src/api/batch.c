@@ -148,8 +148,8 @@ static adiag_status prepare(call *self, const adiag_batch *batch, const length_t
     TRY(require(self->context, "the context", error));
     TRY(require(self->scoring, "the scoring", error));
     TRY(require(batch, "the batch", error));
-    self->batch = (adiag_batch)ADIAG_BATCH_INIT;
-    TRY(adopt_options(&self->batch, batch, "adiag_batch", error));
+    TRY(REQUIRE_INIT(batch, adiag_batch, error));
+    self->batch = *batch;
     TRY(settle_options(self, options, error));
     self->given_targets = self->batch.targets;
 

@@ -15,11 +15,10 @@ size_t adiag_type_size(adiag_type type)
     return (size_t)type < TYPE_COUNT ? type_size(type) : 0;
 }
 
-static adiag_status adopt_array(adiag_array *array, const adiag_array *given, adiag_error *error)
+static adiag_status check_array(const adiag_array *array, adiag_error *error)
 {
-    *array = (adiag_array)ADIAG_ARRAY_INIT;
-    TRY(require(given, "the array", error));
-    TRY(adopt_options(array, given, "adiag_array", error));
+    TRY(require(array, "the array", error));
+    TRY(REQUIRE_INIT(array, adiag_array, error));
     const size_t size = adiag_type_size(array->type);
     if (size == 0)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "%d is not a type of value", (int)array->type);
@@ -61,13 +60,12 @@ adiag_status adiag_minmax(adiag_context *context, const adiag_array *array, size
 {
     TRY(require(context, "the context", error));
     TRY(require(results, "the place for the results", error));
-    adiag_array own;
-    TRY(adopt_array(&own, array, error));
-    const size_t count = own.rows * own.columns;
+    TRY(check_array(array, error));
+    const size_t count = array->rows * array->columns;
     companion_call call;
     adiag_status status = begin(context, (double)count, 0, &call, error);
     if (status == ADIAG_OK)
-        status = compute_minmax(&call.where, &own, segment ? MIN(segment, count) : count, results,
+        status = compute_minmax(&call.where, array, segment ? MIN(segment, count) : count, results,
                                 error);
     return end(context, &call, status);
 }
@@ -77,15 +75,15 @@ adiag_status adiag_sobel(adiag_context *context, const adiag_array *picture, uin
 {
     TRY(require(context, "the context", error));
     TRY(require(edges, "the place for the edges", error));
-    adiag_array own;
-    TRY(adopt_array(&own, picture, error));
-    if (own.rows * own.columns > ADIAG_MAX_PIXELS)
+    TRY(check_array(picture, error));
+    if (picture->rows * picture->columns > ADIAG_MAX_PIXELS)
         return FAIL(error, ADIAG_ERROR_LIMIT, "%zu by %zu pixels are over the limit of %u",
-                    own.columns, own.rows, ADIAG_MAX_PIXELS);
+                    picture->columns, picture->rows, ADIAG_MAX_PIXELS);
     companion_call call;
-    adiag_status status = begin(context, (double)(own.rows * own.columns), 0, &call, error);
+    adiag_status status =
+        begin(context, (double)(picture->rows * picture->columns), 0, &call, error);
     if (status == ADIAG_OK)
-        status = compute_sobel(&call.where, &own, edges, error);
+        status = compute_sobel(&call.where, picture, edges, error);
     return end(context, &call, status);
 }
 

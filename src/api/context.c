@@ -24,8 +24,9 @@ adiag_status adiag_context_create(const adiag_context_options *options, adiag_co
 {
     TRY(require(context, "the place for the context", error));
     *context = NULL;
-    adiag_context_options chosen = ADIAG_CONTEXT_OPTIONS_INIT;
-    TRY(adopt_options(&chosen, options, "adiag_context_options", error));
+    TRY(REQUIRE_INIT(options, adiag_context_options, error));
+    adiag_context_options chosen =
+        options ? *options : (adiag_context_options)ADIAG_CONTEXT_OPTIONS_INIT;
     if ((unsigned)chosen.device > ADIAG_DEVICE_GPU)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "unknown device");
     if (chosen.threads < 0 || chosen.threads > MOST_THREADS)

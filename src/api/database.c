@@ -35,21 +35,6 @@ adiag_status adiag_database_search(adiag_database *database, const adiag_sequenc
     return call_run(&self, search_targets, results, error);
 }
 
-size_t adiag_database_count(const adiag_database *database)
-{
-    return database ? database->target_count : 0;
-}
-
-uint64_t adiag_database_letters(const adiag_database *database)
-{
-    return database ? (uint64_t)database->letters : 0;
-}
-
-const adiag_sequence *adiag_database_get(const adiag_database *database, size_t index)
-{
-    return index < adiag_database_count(database) ? &database->targets[index] : NULL;
-}
-
 void adiag_database_free(adiag_database *database)
 {
     database_free(database);

@@ -29,15 +29,14 @@ adiag_status adiag_dump(adiag_context *context, const adiag_scoring *scoring,
     TRY(require(target, "the target", error));
     TRY(require(window, "the window", error));
     TRY(require(values, "the place for the values", error));
-    adiag_window chosen = ADIAG_WINDOW_INIT;
-    TRY(adopt_options(&chosen, window, "adiag_window", error));
-    TRY(check_window(&chosen, query->length, target->length, error));
+    TRY(REQUIRE_INIT(window, adiag_window, error));
+    TRY(check_window(window, query->length, target->length, error));
 
     /* No cell depends on later letters. */
-    const adiag_sequence rows = {query->letters, chosen.last_row};
-    const adiag_sequence columns = {target->letters, chosen.last_column};
+    const adiag_sequence rows = {query->letters, window->last_row};
+    const adiag_sequence columns = {target->letters, window->last_column};
     const adiag_batch batch = {sizeof batch, &rows, 1, &columns, 1, NULL, 0};
     call self;
     TRY(call_prepare(&self, context, scoring, &batch, NULL, error));
-    return dump_pair(&self, &chosen, values, error);
+    return dump_pair(&self, window, values, error);
 }

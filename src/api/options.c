@@ -1,6 +1,7 @@
 #include "api/options.h"
 
 #include "api/arguments.h"
+#include "api/option_table.h"
 #include "base/numbers.h"
 #include "core/filter.h"
 #include "core/recurrence.h"
@@ -9,6 +10,28 @@
 
 static const double default_max_evalue = 0.001;
 enum { DEFAULT_DROP_MATCHES = 200 };
+
+/* Refuses two options together. Either is NULL if it is not in use. */
+static adiag_status refuse(const char *option, const char *other, adiag_error *error)
+{
+    return option && other
+               ? FAIL(error, ADIAG_ERROR_ARGUMENT, "%s cannot go with %s", option, other)
+               : ADIAG_OK;
+}
+
+static const char *hits_name(adiag_hits hits)
+{
+    return hits == ADIAG_HITS_ALL ? "--all-hits" : hits == ADIAG_HITS_SPLIT ? "--split" : NULL;
+}
+
+static adiag_status refuse_mode(const char *option, const char *modes, const adiag_scoring *scoring,
+                                adiag_error *error)
+{
+    return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s is for the %s, not %s", option, modes,
+                mode_names[scoring->values.mode - ADIAG_MODE_LOCAL]);
+}
+
+/* ---- The options of every call ---- */
 
 static adiag_status settle_strand(call *self, adiag_error *error)
 {
@@ -21,7 +44,7 @@ static adiag_status settle_strand(call *self, adiag_error *error)
                       ? ADIAG_STRAND_BOTH
                       : ADIAG_STRAND_FORWARD;
     if (*strand != ADIAG_STRAND_FORWARD && !dna)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "only DNA has a reverse strand");
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "--strand is for DNA, and this is protein");
     return ADIAG_OK;
 }
 
@@ -29,13 +52,11 @@ static adiag_status check_mode(const call *self, adiag_error *error)
 {
     const scoring_scheme *scheme = &self->scoring->scheme;
     if (self->options.hits == ADIAG_HITS_SPLIT && !scheme->local)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "split alignment needs the local mode");
-    if (self->options.hits == ADIAG_HITS_ALL && !scheme->local && !is_glocal(scheme))
-        return FAIL(error, ADIAG_ERROR_ARGUMENT,
-                    "finding all hits needs the local or the glocal mode");
-    if (self->options.topology == ADIAG_CIRCULAR && !scheme->local && !is_glocal(scheme))
-        return FAIL(error, ADIAG_ERROR_ARGUMENT,
-                    "a circular target needs the local or the glocal mode");
+        return refuse_mode("--split", "local mode", self->scoring, error);
+    const char *option =
+        self->options.topology == ADIAG_CIRCULAR ? "--circular" : hits_name(self->options.hits);
+    if (option && !scheme->local && !is_glocal(scheme))
+        return refuse_mode(option, "local and glocal modes", self->scoring, error);
     return ADIAG_OK;
 }
 
@@ -48,8 +69,8 @@ static adiag_status check_filter(const call *self, adiag_error *error)
 {
     const adiag_filter *filter = &self->filter;
     if (filter->max_evalue < 0 || filter->max_drop < 0)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "the highest %s cannot be negative",
-                    filter->max_drop < 0 ? "drop" : "E-value");
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s cannot be negative",
+                    filter->max_drop < 0 ? "--max-drop" : "--max-evalue");
     if (!is_percentage(filter->min_identity) || !is_percentage(filter->min_coverage))
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "identity and coverage go from 0 to 100 percent");
     if ((unsigned)filter->identity_of > ADIAG_IDENTITY_OF_SHORTER)
@@ -57,11 +78,12 @@ static adiag_status check_filter(const call *self, adiag_error *error)
     if (filter->database_letters && !filter->database_sequences)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "the database has letters but no sequences");
     if (!isnan(filter->max_evalue) && !self->scoring->values.has_statistics)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "there are no E-values for this scoring (%.300s)",
-                    self->scoring->values.description);
-    if (self->options.score_only && limits_columns(filter))
         return FAIL(error, ADIAG_ERROR_ARGUMENT,
-                    "scores alone cannot be filtered by identity or coverage");
+                    "--max-evalue needs E-values, and NCBI has none for this scoring (%.300s)",
+                    self->scoring->values.description);
+    double percent = 0;
+    if (self->options.score_only && limits_columns(filter))
+        return refuse("--score-only", percent_in_use(filter, INFINITY, &percent), error);
     return ADIAG_OK;
 }
 
@@ -69,15 +91,13 @@ static adiag_status settle_several_hits(call *self, adiag_error *error)
 {
     const adiag_scoring *scoring = self->scoring;
     adiag_filter *filter = &self->filter;
+    const char *option = hits_name(self->options.hits);
     if (self->options.score_only)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT,
-                    "several hits of a pair cannot be found by scores alone");
+        return refuse("--score-only", option, error);
     if (!limits_score(filter) && !scoring->values.has_statistics)
-        return FAIL(
-            error, ADIAG_ERROR_ARGUMENT,
-            "several hits of a pair need a lowest score, since there are no E-values for this "
-            "scoring (%.300s)",
-            scoring->values.description);
+        return FAIL(error, ADIAG_ERROR_ARGUMENT,
+                    "%s needs --min-score, since this scoring has no E-values (%.300s)", option,
+                    scoring->values.description);
     if (!limits_score(filter))
         filter->max_evalue = default_max_evalue;
     if (isnan(filter->max_drop))
@@ -88,17 +108,15 @@ static adiag_status settle_several_hits(call *self, adiag_error *error)
 adiag_status settle_options(call *self, const adiag_align_options *options, adiag_error *error)
 {
     adiag_align_options *chosen = &self->options;
-    *chosen = (adiag_align_options)ADIAG_ALIGN_OPTIONS_INIT;
-    self->filter = (adiag_filter)ADIAG_FILTER_INIT;
-    TRY(adopt_options(chosen, options, "adiag_align_options", error));
-    TRY(adopt_options(&self->filter, chosen->filter, "adiag_filter", error));
+    TRY(REQUIRE_INIT(options, adiag_align_options, error));
+    *chosen = options ? *options : (adiag_align_options)ADIAG_ALIGN_OPTIONS_INIT;
+    TRY(REQUIRE_INIT(chosen->filter, adiag_filter, error));
+    self->filter = chosen->filter ? *chosen->filter : (adiag_filter)ADIAG_FILTER_INIT;
     if ((unsigned)chosen->hits > ADIAG_HITS_SPLIT || (unsigned)chosen->topology > ADIAG_CIRCULAR ||
         (unsigned)chosen->detail > ADIAG_DETAIL_TOTALS)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "unknown hits, topology or detail");
-    if (self->searching && chosen->top == 0)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "a search must keep at least one hit a query");
-    if (self->searching)
-        self->filter.min_score = fmax(self->filter.min_score, chosen->min_score);
+    if (chosen->top == ADIAG_TOP_DEFAULT)
+        chosen->top = DEFAULT_TOP;
     /* Labelling and cutting walk the columns in their order. */
     if (self->scoring->values.wildcards || chosen->hits != ADIAG_HITS_BEST)
         chosen->detail = ADIAG_DETAIL_CIGAR;
@@ -112,15 +130,10 @@ adiag_status adiag_check_options(const adiag_scoring *scoring, const adiag_align
                                  adiag_filter *settled, adiag_error *error)
 {
     TRY(require(scoring, "the scoring", error));
-    if (settled && settled->size < sizeof settled->size)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT,
-                    "adiag_filter has no size: start it from its _INIT macro");
     call self = {.scoring = scoring, .searching = true};
     TRY(settle_options(&self, options, error));
-    if (settled) {
-        self.filter.size = settled->size;
-        memcpy(settled, &self.filter, MIN(settled->size, sizeof self.filter));
-    }
+    if (settled)
+        *settled = self.filter;
     return ADIAG_OK;
 }
 
@@ -132,4 +145,78 @@ void adiag_allow_differences(unsigned most, adiag_scoring_options *scoring,
     scoring->wildcards = ADIAG_WILDCARDS_QUERY;
     options->hits = ADIAG_HITS_ALL;
     filter->min_score = 0.0 - most;
+}
+
+/* ---- Requests, which also know what the user gave ---- */
+
+static const char *const contradictions[][2] = {
+    {"--split", "--all-hits"},
+    {"--max-differences", "--split"},
+    {"--max-differences", "--min-score"},
+    {"--max-differences", "--max-evalue"},
+    {"--score-only", "--max-differences"},
+};
+
+static const char *if_given(const adiag_request *self, const char *name)
+{
+    return adiag_request_has(self, name) ? name : NULL;
+}
+
+const char *adiag_request_filter(const adiag_request *request)
+{
+    const char *sites = if_given(request, "--max-differences");
+    return sites ? sites : limit_in_use(&request->filter);
+}
+
+const char *adiag_request_hits(const adiag_request *request)
+{
+    const char *sites = if_given(request, "--max-differences");
+    return sites ? sites : hits_name(request->options.hits);
+}
+
+static adiag_status expand_max_differences(adiag_request *self, adiag_error *error)
+{
+    adiag_scoring_options *scoring = &self->scoring;
+    if (scoring->free_ends ||
+        (scoring->mode != ADIAG_MODE_DEFAULT && scoring->mode != ADIAG_MODE_GLOCAL))
+        return refuse("--max-differences", "a mode but glocal", error);
+    if (scoring->matrix || !isnan(scoring->match) || !isnan(scoring->mismatch) ||
+        !isnan(scoring->gap_open) || !isnan(scoring->gap_extend) ||
+        (scoring->preset && strcmp(scoring->preset, "edit") != 0))
+        return refuse("--max-differences", "other scores, since it counts edits", error);
+    const adiag_wildcards wildcards = scoring->wildcards;
+    adiag_allow_differences((unsigned)self->max_differences, scoring, &self->options,
+                            &self->filter);
+    if (adiag_request_has(self, "--wildcards"))
+        scoring->wildcards = wildcards;
+    return ADIAG_OK;
+}
+
+adiag_status adiag_request_finish(adiag_request *request, adiag_error *error)
+{
+    for (size_t index = 0; index < COUNT_OF(contradictions); index++)
+        TRY(refuse(if_given(request, contradictions[index][0]),
+                   if_given(request, contradictions[index][1]), error));
+    return adiag_request_has(request, "--max-differences") ? expand_max_differences(request, error)
+                                                           : ADIAG_OK;
+}
+
+adiag_status adiag_request_settle(const adiag_request *request, const adiag_scoring *scoring,
+                                  bool searching, adiag_request *settled, adiag_error *error)
+{
+    adiag_align_options options = request->options;
+    options.filter = &request->filter;
+    if (searching && options.hits == ADIAG_HITS_SPLIT && options.top != ADIAG_TOP_DEFAULT)
+        return refuse("--split", "--top", error);
+    if (!isnan(request->filter.max_drop) && options.hits == ADIAG_HITS_BEST)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "--max-drop needs --all-hits or --split");
+    if (!isnan(request->filter.max_drop) && !scoring->scheme.local)
+        return refuse_mode("--max-drop", "local mode", scoring, error);
+    call self = {.scoring = scoring, .searching = searching};
+    TRY(settle_options(&self, &options, error));
+    *settled = *request;
+    settled->filter = self.filter;
+    settled->options = self.options;
+    settled->options.filter = &settled->filter;
+    return ADIAG_OK;
 }

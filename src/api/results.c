@@ -1,7 +1,6 @@
 /* The entry points of antidiag/results.h that take a handle or options. */
 #include "api/arguments.h"
 #include "core/cutting.h"
-#include "core/filter.h"
 #include "core/summary.h"
 #include "core/wildcards.h"
 
@@ -98,15 +97,4 @@ void adiag_summary_free(adiag_summary *summary)
     free(summary->query.bits);
     free(summary->target.bits);
     free(summary);
-}
-
-bool adiag_passes(const adiag_scoring *scoring, const adiag_filter *filter,
-                  const adiag_alignment *alignment, const adiag_sequence *query,
-                  const adiag_sequence *target)
-{
-    adiag_filter chosen = ADIAG_FILTER_INIT;
-    return scoring && alignment &&
-           adopt_options(&chosen, filter, "adiag_filter", NULL) == ADIAG_OK &&
-           score_passes(scoring, &chosen, alignment->score, query, target) &&
-           columns_pass(&chosen, alignment, query->length, target->length);
 }

@@ -14,8 +14,9 @@ adiag_status adiag_scoring_create(const adiag_scoring_options *options, adiag_sc
 {
     TRY(require(scoring, "the place for the scoring", error));
     *scoring = NULL;
-    adiag_scoring_options chosen = ADIAG_SCORING_OPTIONS_INIT;
-    TRY(adopt_options(&chosen, options, "adiag_scoring_options", error));
+    TRY(REQUIRE_INIT(options, adiag_scoring_options, error));
+    adiag_scoring_options chosen =
+        options ? *options : (adiag_scoring_options)ADIAG_SCORING_OPTIONS_INIT;
     adiag_scoring *self = allocate(1, sizeof *self, error);
     if (!self)
         return ADIAG_ERROR_MEMORY;
@@ -46,23 +47,6 @@ double adiag_scoring_substitution(const adiag_scoring *scoring, char query, char
     if (row == NOT_A_LETTER || column == NOT_A_LETTER)
         return NAN;
     return unscaled(scoring, scoring->scheme.table[row][column]);
-}
-
-double adiag_bit_score(const adiag_scoring *scoring, double score)
-{
-    if (!scoring || !scoring->values.has_statistics)
-        return NAN;
-    return bit_score(&scoring->statistics, round(score * scoring->scale));
-}
-
-double adiag_evalue(const adiag_scoring *scoring, double score, size_t query_length,
-                    size_t target_length, uint64_t database_letters, uint64_t database_sequences)
-{
-    if (!scoring || !scoring->values.has_statistics)
-        return NAN;
-    const search_size size = {(double)query_length, (double)target_length, (double)database_letters,
-                              (double)database_sequences};
-    return expected_hits(&scoring->statistics, round(score * scoring->scale), &size);
 }
 
 adiag_statistics adiag_pair_statistics(const adiag_scoring *scoring, double score,

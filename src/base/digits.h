@@ -3,7 +3,7 @@
 #ifndef BASE_DIGITS_H
 #define BASE_DIGITS_H
 
-#include <stdint.h>
+#include <antidiag/results.h>
 
 static inline char *put_char(char *out, char character)
 {
@@ -30,5 +30,11 @@ static inline char *put_hundredths(char *out, uint64_t hundredths)
 
 /* With no more decimals than it has. */
 char *put_score(char *out, double score);
+/* With two decimals; 0.00 of nothing. */
+char *put_percent(char *out, adiag_fraction share);
+uint64_t percent_hundredths(adiag_fraction share);
+
+char *put_evalue(char *out, double evalue);
+char *put_bit_score(char *out, double bits);
 
 #endif

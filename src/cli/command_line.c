@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 #include "cli/messages.h"
+#include "cli/request_options.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -40,6 +41,7 @@ static void refuse_blast_options(int argc, char **argv)
 
 void parse_command_line(const struct argp *argp, int argc, char **argv, void *input)
 {
+    list_request_options();
     static const struct argp leftover = {.parser = parse_leftover};
     const struct argp_child children[] = {{.argp = argp}, {.argp = &leftover}, {0}};
     const struct argp whole = {.children = children};

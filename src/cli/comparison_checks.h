@@ -1,5 +1,4 @@
-/* The defaults of align and search that depend on other options, and the options that contradict
- * each other. */
+/* What the files and formats of align and search need of the other options. */
 #ifndef CLI_COMPARISON_CHECKS_H
 #define CLI_COMPARISON_CHECKS_H
 
@@ -7,11 +6,8 @@
 
 /* Before anything is open. Returns only if the options agree. */
 void settle_comparison(comparison_options *self);
-/* The rest, once the inputs have told their alphabet. `filter` gets the filter in force. */
+/* The rest, once the inputs have told their alphabet. */
 adiag_status settle_with_scoring(const comparison_options *self, const adiag_scoring *scoring,
-                                 adiag_filter *filter, adiag_error *error);
-
-/* The name of an option that leaves out rows, or NULL if none was given. */
-const char *given_filter(const comparison_options *self);
+                                 adiag_request *settled, adiag_error *error);
 
 #endif

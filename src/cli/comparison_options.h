@@ -18,20 +18,11 @@ typedef struct comparison_options {
     bool paired, all_vs_all;
     uint32_t part, parts; /* of the queries, from 1; 0 for all of them */
 
-    adiag_align_options how;
-    adiag_filter filter;
-    bool all_hits, split;
-    unsigned max_differences;
-
     const report_format *format;
     column_list columns;
     const char *column_names; /* NULL: the default */
     int mapq;
-
-    /* For those whose default depends on other options, or that can contradict them. */
-    struct {
-        bool top, identity_of, mapq, max_differences;
-    } given;
+    bool mapq_given;
 } comparison_options;
 
 /* An argp child whose input is a comparison_options. It brings the common and the pair options. */

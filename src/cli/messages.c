@@ -67,6 +67,12 @@ void usage_error(const char *format, ...)
     exit(EXIT_USAGE);
 }
 
+void end_on_mistake(adiag_status status, const adiag_error *error)
+{
+    if (status != ADIAG_OK)
+        usage_error("%s", error->message);
+}
+
 int print_failure(adiag_status status, const adiag_error *error)
 {
     if (status == ADIAG_OK)

@@ -22,6 +22,8 @@ void detail(const char *format, ...) PRINTF_LIKE;
 
 /* Ends the program over a wrong command line; for use before anything is open. */
 _Noreturn void usage_error(const char *format, ...) PRINTF_LIKE;
+/* The same, if the status is a failure. */
+void end_on_mistake(adiag_status status, const adiag_error *error);
 /* Prints the error, if the status is one, and returns the exit status that goes with it. */
 int print_failure(adiag_status status, const adiag_error *error);
 

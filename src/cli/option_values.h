@@ -2,11 +2,7 @@
 #ifndef CLI_OPTION_VALUES_H
 #define CLI_OPTION_VALUES_H
 
-#include <stddef.h>
-#include <stdint.h>
-
-/* Gives the name at an index, and NULL past the last. */
-typedef const char *(*name_list)(size_t index);
+#include "base/words.h"
 
 double parse_number(const char *option, const char *text);
 /* A whole number, which may be written like 1e12. */
@@ -14,8 +10,7 @@ uint64_t parse_count(const char *option, const char *text, uint64_t lowest, uint
 /* Bytes, or K, M, G or T of them in powers of 1024. */
 size_t parse_size(const char *option, const char *text);
 
-/* The index of a name, in any letter case. `what` is the kind of thing, such as "mode". The error
- * suggests the nearest name. */
+/* The index of a name, as read_word finds it. */
 size_t parse_choice(const char *what, const char *text, const char *const *names, size_t count);
 size_t parse_listed(const char *what, const char *text, name_list list);
 

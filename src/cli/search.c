@@ -3,40 +3,24 @@
 #include "cli/command_line.h"
 #include "cli/commands.h"
 #include "cli/comparison.h"
-#include "cli/option_values.h"
+#include "cli/request_options.h"
 
-#include <strings.h>
-
-enum { KEY_TOP = 256 };
-
-static const struct argp_option options[] = {
-    {"top", KEY_TOP, "N|all", 0,
-     "Keep each query's best N targets that pass the filters (default: 10)", 0},
-    {0},
-};
-
-static error_t parse_option(int key, char *value, struct argp_state *state)
+static error_t share_input(int key, char *value, struct argp_state *state)
 {
-    comparison_options *self = state->input;
-    switch (key) {
-    case ARGP_KEY_INIT:
-        state->child_inputs[0] = self;
-        return 0;
-    case KEY_TOP:
-        self->how.top = strcasecmp(value, "all") == 0 ? ADIAG_TOP_ALL
-                                                      : parse_count("--top", value, 1, UINT32_MAX);
-        self->given.top = true;
-        return 0;
-    default:
+    (void)value;
+    if (key != ARGP_KEY_INIT)
         return ARGP_ERR_UNKNOWN;
-    }
+    comparison_options *self = state->input;
+    state->child_inputs[0] = &self->pair;
+    state->child_inputs[1] = self;
+    return 0;
 }
 
-static const struct argp_child children[] = {{.argp = &comparison_argp}, {0}};
+static const struct argp_child children[] = {
+    {.argp = &ranking_argp}, {.argp = &comparison_argp}, {0}};
 
 static const struct argp search_argp = {
-    .options = options,
-    .parser = parse_option,
+    .parser = share_input,
     .args_doc = "QUERY DATABASE",
     .doc = "Find each query's best targets in a database, by exact alignment with all of "
            "them.\v" INPUT_HELP "Examples:\n"

@@ -1,6 +1,5 @@
 /* Whether an alignment is good enough to report. Its score is tested apart from its columns, so
- * that only what can pass need be traced. The API has already filled in the fields of a filter
- * that an older caller lacks. */
+ * that only what can pass need be traced. */
 #ifndef CORE_FILTER_H
 #define CORE_FILTER_H
 

@@ -55,17 +55,8 @@ const char *adiag_preset_name(size_t index)
     return index < COUNT_OF(presets) ? presets[index].name : NULL;
 }
 
-const char *adiag_mode_name(size_t index)
-{
-    static const char *const names[] = {"local", "global", "glocal", "semi-global"};
-    return index < COUNT_OF(names) ? names[index] : NULL;
-}
-
-const char *adiag_free_end_name(size_t index)
-{
-    static const char *const names[] = {"query-start", "query-end", "target-start", "target-end"};
-    return index < COUNT_OF(names) ? names[index] : NULL;
-}
+const char *const mode_names[] = {"local", "global", "glocal", "semi-global"};
+const char *const free_end_names[] = {"query-start", "query-end", "target-start", "target-end"};
 
 static const char *alphabet_name(adiag_alphabet kind)
 {
@@ -276,11 +267,11 @@ static void describe(adiag_scoring *self)
     static const char *const wildcard_sides[] = {NULL, "the query", "the target", "both"};
     adiag_scoring_values *values = &self->values;
     char *line = self->description;
-    APPEND("%s", adiag_mode_name(values->mode - ADIAG_MODE_LOCAL));
+    APPEND("%s", mode_names[values->mode - ADIAG_MODE_LOCAL]);
     const char *joint = " with free ";
-    for (size_t end = 0; values->mode == ADIAG_MODE_GLOBAL && adiag_free_end_name(end); end++)
+    for (size_t end = 0; values->mode == ADIAG_MODE_GLOBAL && end < COUNT_OF(free_end_names); end++)
         if (values->free_ends >> end & 1) {
-            APPEND("%s%s", joint, adiag_free_end_name(end));
+            APPEND("%s%s", joint, free_end_names[end]);
             joint = " and ";
         }
     APPEND(", %s", alphabet_name(values->alphabet));

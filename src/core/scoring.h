@@ -33,4 +33,7 @@ static inline int32_t scaled(const adiag_scoring *self, double score)
     return (int32_t)lround(score * self->scale);
 }
 
+/* From ADIAG_MODE_LOCAL on, and by the bits of the flags. */
+extern const char *const mode_names[4], *const free_end_names[4];
+
 #endif

@@ -5,34 +5,11 @@
 
 #include <string.h>
 
-/* In a longer sequence a few codes hardly change the alignment. */
-enum { LONGEST_PROBE = 120, SAMPLED_RECORDS = 1000 };
+enum { SAMPLED_RECORDS = 1000 };
 
-static short_name name_of(row_side side)
+static const char *name_of(void *records, bool target, size_t index)
 {
-    short_name name;
-    snprintf(name.text, sizeof(name.text), "%s", side.name);
-    return name;
-}
-
-/* The index of the first short sequence with ambiguity codes, or SIZE_MAX. */
-static size_t find_codes(const adiag_sequence *sequences, size_t count)
-{
-    for (size_t i = 0; i < MIN(count, SAMPLED_RECORDS); i++)
-        if (sequences[i].length <= LONGEST_PROBE && adiag_has_ambiguity_codes(&sequences[i]))
-            return i;
-    return SIZE_MAX;
-}
-
-static void examine_codes(run_advice *self, const result_batch *records, const adiag_batch *batch)
-{
-    const size_t query = find_codes(batch->queries, batch->query_count);
-    const size_t target = find_codes(batch->targets, batch->target_count);
-    self->has_codes = query != SIZE_MAX || target != SIZE_MAX;
-    self->coded_side = query != SIZE_MAX ? QUERY : TARGET;
-    if (self->has_codes)
-        self->coded = name_of(self->coded_side == QUERY ? result_query(records, query)
-                                                        : result_target(records, target));
+    return (target ? result_target(records, index) : result_query(records, index)).name;
 }
 
 static void examine_masks(run_advice *self, block_slice side)
@@ -42,7 +19,8 @@ static void examine_masks(run_advice *self, block_slice side)
     for (size_t i = side.first; block->unmasked && !self->masked.text[0] && i < end; i++) {
         const adiag_sequence *read = &block->sequences[i];
         if (read->length > 0 && memcmp(read->letters, block->unmasked[i], read->length) != 0)
-            self->masked = name_of(row_side_of(block, i));
+            snprintf(self->masked.text, sizeof(self->masked.text), "%s",
+                     row_side_of(block, i).name);
     }
 }
 
@@ -51,19 +29,11 @@ adiag_status advice_examine(run_advice *self, adiag_context *context, const adia
                             adiag_error *error)
 {
     const size_t number = ++self->batches;
-    if (number & (number - 1)) /* only batches 1, 2, 4, 8 and so on */
+    if (!self->request || number & (number - 1)) /* only batches 1, 2, 4, 8 and so on */
         return ADIAG_OK;
-    if (self->check_codes && !self->has_codes)
-        examine_codes(self, records, batch);
     for (int side = QUERY; side <= TARGET; side++)
         if (self->check_masks[side])
             examine_masks(self, records->sides[side]);
-    if (!self->check_strand || self->strand.found)
-        return ADIAG_OK;
-    TRY(adiag_check_strand(context, scoring, batch, &self->strand, error));
-    if (self->strand.found) {
-        self->strand_pair[QUERY] = name_of(result_query(records, self->strand.pair.query));
-        self->strand_pair[TARGET] = name_of(result_target(records, self->strand.pair.target));
-    }
-    return ADIAG_OK;
+    return adiag_advise_on_batch(self->request, self->check_strand ? context : NULL, scoring, batch,
+                                 name_of, (void *)records, &self->found, error);
 }

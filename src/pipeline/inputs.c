@@ -25,7 +25,7 @@ static adiag_status parse_matrix(text *file, adiag_scoring_options wanted, adiag
 static adiag_status create_scoring(const input_settings *settings, adiag_alphabet alphabet,
                                    adiag_scoring **scoring, adiag_error *error)
 {
-    adiag_scoring_options wanted = settings->scoring;
+    adiag_scoring_options wanted = settings->request.scoring;
     wanted.alphabet = alphabet;
     if (!settings->matrix_is_file)
         return adiag_scoring_create(&wanted, scoring, error);
@@ -60,9 +60,9 @@ static adiag_status score_by_content(inputs *self, const input_settings *setting
                                      adiag_error *error)
 {
     const sequence_source *query = self->sources[QUERY], *target = self->sources[TARGET];
-    const char *preset = settings->scoring.preset;
+    const char *preset = settings->request.scoring.preset;
     adiag_alphabet alphabet = ADIAG_ALPHABET_PROTEIN;
-    const bool expects_dna = settings->scoring.wildcards != ADIAG_WILDCARDS_NONE;
+    const bool expects_dna = settings->request.scoring.wildcards != ADIAG_WILDCARDS_NONE;
     if (query)
         TRY(sequences_judge(query, target ? target : query, expects_dna, &alphabet, error));
     else if (preset && strcmp(preset, "bwa") == 0)
@@ -73,8 +73,9 @@ static adiag_status score_by_content(inputs *self, const input_settings *setting
 adiag_status inputs_open(inputs *self, const input_settings *settings,
                          const run_resources *resources, bool rewindable_target, adiag_error *error)
 {
-    if (settings->scoring.matrix || settings->scoring.alphabet != ADIAG_ALPHABET_AUTO)
-        TRY(create_scoring(settings, settings->scoring.alphabet, &self->scoring, error));
+    if (settings->request.scoring.matrix ||
+        settings->request.scoring.alphabet != ADIAG_ALPHABET_AUTO)
+        TRY(create_scoring(settings, settings->request.scoring.alphabet, &self->scoring, error));
     for (int side = QUERY; side <= TARGET && settings->arguments[side]; side++) {
         const sequence_options how = {.rewindable = side == TARGET && rewindable_target,
                                       .threads = resources->threads,

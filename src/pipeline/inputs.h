@@ -9,10 +9,9 @@ enum { QUERY, TARGET };
 enum { PAIR_PATHS = 3 }; /* the queries, the targets and a matrix */
 
 typedef struct input_settings {
-    adiag_scoring_options scoring;
+    adiag_request request;
     bool matrix_is_file;
-    bool wildcards_given; /* even as none, which then overrides another option's default */
-    bool literal;         /* the arguments are letters, not paths */
+    bool literal; /* the arguments are letters, not paths */
     bool mask_lowercase, keep_descriptions;
     bool keep_sam_fields; /* of the queries */
     const char *regions[2];

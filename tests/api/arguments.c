@@ -61,7 +61,7 @@ Test(arguments, a_bad_letter_is_named_with_its_place)
     use_scoring(scoring_in_mode(options, MODE_LOCAL));
     REFUSED(ADIAG_ERROR_INPUT, "letter 2: two.txt has no scores for 'C' or X",
             align(good, sequence("AW"), ADIAG_STRAND_FORWARD, &error));
-    REFUSED(ADIAG_ERROR_ARGUMENT, "only DNA", align(good, good, ADIAG_STRAND_BOTH, &error));
+    REFUSED(ADIAG_ERROR_ARGUMENT, "is for DNA", align(good, good, ADIAG_STRAND_BOTH, &error));
 }
 
 /* The letters are never read, since the limits are checked first. */
@@ -123,33 +123,6 @@ Test(arguments, wrong_context_options)
     options.size = 0;
     REFUSED(ADIAG_ERROR_ARGUMENT, "_INIT", adiag_context_create(&options, &other, &error));
     cr_assert_null(other);
-}
-
-Test(arguments, an_older_caller_gets_the_defaults_of_newer_fields)
-{
-    const adiag_sequence letters = sequence("AAAC");
-    const adiag_sequence targets[] = {letters, letters};
-    const adiag_batch batch = {sizeof batch, &letters, 1, targets, 2, NULL, 0};
-    const adiag_align_options older = {offsetof(adiag_align_options, top), ADIAG_STRAND_FORWARD,
-                                       true, .top = 1, .min_score = 1000};
-    MUST(adiag_search(context, scoring, &batch, &older, &results, &error));
-    cr_assert_eq(adiag_results_count(results), 2);
-    cr_assert_eq(adiag_results_get(results, 0)->cigar_length, 0);
-}
-
-Test(arguments, a_newer_caller_is_served_unless_it_sets_a_new_field)
-{
-    const adiag_sequence letters = sequence("ACGT");
-    struct {
-        adiag_batch known;
-        size_t novelty;
-    } newer = {one_pair(&letters, &letters), 1};
-    newer.known.size = sizeof newer;
-    REFUSED(ADIAG_ERROR_ARGUMENT, "adiag_batch sets a field",
-            adiag_align(context, scoring, &newer.known, NULL, &results, &error));
-    newer.novelty = 0;
-    MUST(adiag_align(context, scoring, &newer.known, NULL, &results, &error));
-    cr_assert_eq(adiag_results_get(results, 0)->score, 8);
 }
 
 static void expect_dump(adiag_show show, const char *expected)

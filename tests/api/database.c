@@ -84,18 +84,16 @@ Test(database, copies_its_letters_and_refuses_bad_ones)
     adiag_database *database = NULL;
     MUST(adiag_database_create(context, scoring, targets, 2, &database, &error));
     letters[2] = '!';
-    cr_assert(adiag_database_count(database) == 2 && adiag_database_letters(database) == 7);
-    cr_assert_null(adiag_database_get(database, 2));
+    const adiag_sequence query = sequence("GATTACA");
     adiag_results *results = NULL;
-    MUST(adiag_database_search(database, adiag_database_get(database, 1), 1, NULL, &results,
-                               &error));
+    MUST(adiag_database_search(database, &query, 1, NULL, &results, &error));
     cr_assert(adiag_results_count(results) == 1 && adiag_results_get(results, 0)->score == 14);
     adiag_results_free(results);
     adiag_database_free(database);
 
     REFUSED(ADIAG_ERROR_INPUT, "target 2, letter 3",
             adiag_database_create(context, scoring, targets, 2, &database, &error));
-    cr_assert(!database && adiag_database_count(database) == 0 && !adiag_database_get(database, 0));
+    cr_assert_null(database);
     REFUSED(ADIAG_ERROR_ARGUMENT, "database is NULL",
             adiag_database_search(database, targets, 1, NULL, &results, &error));
     MUST(adiag_database_create(context, scoring, NULL, 0, &database, &error));

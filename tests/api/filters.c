@@ -47,7 +47,7 @@ static void compare(filter_case *self, aligning_call function)
         const adiag_sequence *target = &batch.targets[row->target];
         if (row == rows || row->query != row[-1].query)
             rank = higher_failed = false;
-        if (!adiag_passes(scoring, &filter, row, query, target) || (search && row->score == 0)) {
+        if (!oracle_passes(scoring, &filter, row, query, target) || (search && row->score == 0)) {
             self->failed++;
             higher_failed = true;
         } else if (search && rank == self->options.top) {
@@ -144,29 +144,27 @@ Test(filters, options_that_contradict_each_other_are_refused)
     options.topology = ADIAG_CIRCULAR;
     REFUSES(global, "circular");
     options.hits = ADIAG_HITS_SPLIT;
-    REFUSES(glocal, "needs the local mode");
+    REFUSES(glocal, "for the local mode");
     options.hits = ADIAG_HITS_ALL;
-    REFUSES(global, "all hits");
-    REFUSES(glocal, "need a lowest score");
+    REFUSES(global, "local and glocal");
+    REFUSES(glocal, "needs --min-score");
 
     adiag_filter settled = ADIAG_FILTER_INIT;
     MUST(adiag_check_options(local, &options, &settled, &error));
     cr_assert(settled.max_evalue == 0.001 && settled.max_drop == 400 && isnan(settled.min_score));
 
     options.score_only = true;
-    REFUSES(local, "scores alone");
+    REFUSES(local, "cannot go with --all-hits");
     options.hits = ADIAG_HITS_BEST;
     filter.min_coverage = 50;
-    REFUSES(local, "identity or coverage");
+    REFUSES(local, "cannot go with --min-coverage");
     filter.min_coverage = 101;
     REFUSES(local, "0 to 100");
     filter.min_coverage = 0;
     filter.max_evalue = 1;
-    REFUSES(glocal, "no E-values");
+    REFUSES(glocal, "needs E-values");
     filter.max_evalue = -1;
     REFUSES(local, "negative");
-    options.top = 0;
-    REFUSES(local, "at least one hit");
     adiag_scoring_free(local);
     adiag_scoring_free(glocal);
     adiag_scoring_free(global);

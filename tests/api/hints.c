@@ -124,15 +124,13 @@ Test(hints, only_a_biased_composition_changes_the_statistics)
     const adiag_statistics after = adiag_pair_statistics(corrected, score, &query, &target, 0, 0);
     cr_assert(before.evalue < 1e-10 && after.evalue > 0.001, "%g, %g", before.evalue, after.evalue);
     cr_assert_lt(after.bit_score, before.bit_score / 2);
-    cr_assert_eq(before.evalue, adiag_evalue(corrected, score, 600, 600, 600, 1));
 
     const adiag_sequence globin =
         sequence(RESIDUES "LSFPTTKTYFPHFDLSHGSAQVKGHGKKVADALTNAVAHVDDMPNALSALSDLHAHKLRVDPVNF");
     const adiag_statistics ordinary =
         adiag_pair_statistics(corrected, 80, &globin, &globin, 5000, 20);
-    cr_assert_eq(ordinary.evalue,
-                 adiag_evalue(corrected, 80, globin.length, globin.length, 5000, 20));
-    cr_assert_eq(ordinary.bit_score, adiag_bit_score(corrected, 80));
+    const adiag_statistics same = adiag_pair_statistics(plain, 80, &globin, &globin, 5000, 20);
+    cr_assert(ordinary.evalue == same.evalue && ordinary.bit_score == same.bit_score);
     adiag_results_free(results);
     adiag_context_free(context);
     adiag_scoring_free(corrected);

@@ -56,24 +56,6 @@ Test(results, the_reverse_complement_keeps_case_and_works_in_place)
     cr_assert_str_eq(letters, "X*aacgtBDHVKMWSRYNAACGT");
 }
 
-Test(results, a_filter_takes_the_score_and_the_database_into_account)
-{
-    adiag_scoring *scoring = dna_scoring(MODE_LOCAL, 2, 3, 5, 2);
-    const adiag_sequence query = sequence(QUERY);
-    const adiag_sequence target = sequence(TARGET);
-    adiag_filter filter = ADIAG_FILTER_INIT;
-    filter.min_score = 9;
-    filter.max_evalue = adiag_evalue(scoring, 9, 17, 19, 19, 1);
-    cr_assert(adiag_passes(scoring, &filter, &example, &query, &target));
-    filter.database_letters = 1000;
-    filter.database_sequences = 2;
-    cr_assert_not(adiag_passes(scoring, &filter, &example, &query, &target));
-    filter.max_evalue = ADIAG_UNSET;
-    filter.min_score = 9.5;
-    cr_assert_not(adiag_passes(scoring, &filter, &example, &query, &target));
-    adiag_scoring_free(scoring);
-}
-
 Test(results, all_against_all_gives_the_pairs_above_the_diagonal)
 {
     adiag_context *context = open_context(on_device(ADIAG_DEVICE_CPU));
@@ -103,7 +85,6 @@ Test(results, accessors_take_the_null_that_a_failed_call_leaves)
     cr_assert_null(adiag_scoring_describe(NULL));
     cr_assert_null(adiag_context_usage(NULL));
     cr_assert(isnan(adiag_scoring_substitution(NULL, 'A', 'A')));
-    cr_assert(isnan(adiag_bit_score(NULL, 1)) && isnan(adiag_evalue(NULL, 1, 1, 1, 1, 1)));
     cr_assert_eq(adiag_count_columns(NULL).all, 0);
     cr_assert_eq(adiag_cigar_string(NULL, NULL), 0);
 }

@@ -84,6 +84,9 @@ static void check_batch(adiag_context *context, sample *cases, const adiag_batch
                         adiag_align_options options, bool search)
 {
     adiag_results *results = NULL;
+    options.top = options.top ? options.top : 10;
+    if (options.strand == ADIAG_STRAND_DEFAULT)
+        options.strand = ADIAG_STRAND_FORWARD;
     MUST((search ? adiag_search : adiag_align)(context, cases->scoring, batch, &options, &results,
                                                &error));
     cr_assert_eq(adiag_results_count(results),

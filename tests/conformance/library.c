@@ -53,6 +53,7 @@ static adiag_align_options random_strand(sample *cases)
     static const adiag_strand strands[] = {ADIAG_STRAND_FORWARD, ADIAG_STRAND_REVERSE,
                                            ADIAG_STRAND_BOTH, ADIAG_STRAND_BOTH};
     adiag_align_options options = ADIAG_ALIGN_OPTIONS_INIT;
+    options.strand = ADIAG_STRAND_FORWARD;
     if (adiag_scoring_describe(cases->scoring)->alphabet == ADIAG_ALPHABET_DNA)
         options.strand = strands[random_between(cases->rng, 0, 3)];
     return options;
@@ -151,7 +152,7 @@ static size_t keep_hits(const sample *cases, const adiag_align_options *options,
         of_query = at % cases->targets.count ? of_query : 0;
         if (!cases->queries.items[one.query].length || !cases->targets.items[one.target].length ||
             (one.score <= 0 && may_be_empty(&cases->scoring->scheme)) ||
-            one.score < options->min_score || of_query++ >= options->top)
+            one.score < options->filter->min_score || of_query++ >= options->top)
             continue;
         all[kept++] = one;
     }
@@ -173,8 +174,10 @@ static void search_sample(engine_list *engines, size_t mode, size_t targets, siz
     if (targets > 256)
         compare(engines, &cases, adiag_align, options, expected, count);
     options.top = random_between(cases.rng, 0, 4) ? random_between(cases.rng, 1, 12) : SIZE_MAX;
+    adiag_filter filter = ADIAG_FILTER_INIT;
+    options.filter = &filter;
     if (random_between(cases.rng, 0, 2) == 0)
-        options.min_score = expected[random_between(cases.rng, 0, count - 1)].score;
+        filter.min_score = expected[random_between(cases.rng, 0, count - 1)].score;
     count = keep_hits(&cases, &options, expected, count);
     compare(engines, &cases, adiag_search, options, expected, count);
     sample_free(&cases);

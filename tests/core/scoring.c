@@ -177,6 +177,12 @@ Test(matrix, faults_are_named_with_their_line)
                        faults[at][1]);
 }
 
+static adiag_statistics statistics_of(const adiag_scoring *scoring, double score)
+{
+    const adiag_sequence letters = {"ACGTTGCAACGTTGCAGATTACAGCTGATCGGCTA", 35};
+    return adiag_pair_statistics(scoring, score, &letters, &letters, 100000, 10);
+}
+
 Test(statistics, exist_only_for_tabulated_local_schemes)
 {
     cr_assert(make(OPTIONS(PROTEIN))->values.has_statistics);
@@ -191,22 +197,21 @@ Test(statistics, exist_only_for_tabulated_local_schemes)
     };
     for (size_t at = 0; at < COUNT_OF(without); at++) {
         const adiag_scoring *scoring = make(without[at]);
-        cr_assert(isnan(adiag_bit_score(scoring, 50)), "scheme %zu", at);
-        cr_assert(isnan(adiag_evalue(scoring, 50, 100, 1000, 1000, 1)), "scheme %zu", at);
+        const adiag_statistics none = statistics_of(scoring, 50);
+        cr_assert(isnan(none.bit_score) && isnan(none.evalue), "scheme %zu", at);
     }
 }
 
 Test(statistics, do_not_depend_on_the_unit_of_the_scores)
 {
-    const double bits = adiag_bit_score(make(OPTIONS(DNA)), 52);
-    const double expected = adiag_evalue(make(OPTIONS(DNA)), 52, 100, 500, 100000, 10);
+    const double bits = statistics_of(make(OPTIONS(DNA)), 52).bit_score;
+    const double expected = statistics_of(make(OPTIONS(DNA)), 52).evalue;
     const double units[] = {0.5, 3};
     for (const double *unit = units; unit < units + COUNT_OF(units); unit++) {
         const adiag_scoring *scoring =
             make(OPTIONS(DNA, .match = 2 * *unit, .mismatch = 3 * *unit, .gap_open = 5 * *unit,
                          .gap_extend = 2 * *unit));
-        cr_assert_float_eq(adiag_bit_score(scoring, 52 * *unit), bits, 1e-9);
-        cr_assert_float_eq(adiag_evalue(scoring, 52 * *unit, 100, 500, 100000, 10) / expected, 1,
-                           1e-9);
+        cr_assert_float_eq(statistics_of(scoring, 52 * *unit).bit_score, bits, 1e-9);
+        cr_assert_float_eq(statistics_of(scoring, 52 * *unit).evalue / expected, 1, 1e-9);
     }
 }

@@ -187,6 +187,7 @@ static adiag_align_options any_options(hit_test *self, const sample *cases, adia
     options.hits = hits;
     options.filter = filter;
     options.top = random_between(&self->rng, 1, 3);
+    options.strand = ADIAG_STRAND_FORWARD;
     options.topology = one_in(self, 4) ? ADIAG_CIRCULAR : ADIAG_LINEAR;
     if (values->alphabet == ADIAG_ALPHABET_DNA)
         options.strand =

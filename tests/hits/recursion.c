@@ -251,8 +251,8 @@ static void add_rows(recursion *self)
         const size_t lap = row.target_start >= target->length ? target->length : 0;
         row.target_start -= lap;
         row.target_end -= lap;
-        if (adiag_passes(self->scoring, &self->filter, &row, &self->batch->queries[row.query],
-                         target))
+        if (oracle_passes(self->scoring, &self->filter, &row, &self->batch->queries[row.query],
+                          target))
             out->rows.at[kept++] = row;
     }
     out->count = kept;
@@ -313,7 +313,7 @@ expected_rows expect_hits(const adiag_scoring *scoring, const adiag_batch *batch
             add_rows(&self);
         }
         if (search && !splits)
-            rank_targets(&out, first, options->top);
+            rank_targets(&out, first, options->top ? options->top : 10);
         const size_t primary = first_best(&out, first);
         for (size_t index = first; index < out.count; index++)
             if (index != primary)

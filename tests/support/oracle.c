@@ -183,3 +183,16 @@ void check_alignment(const char *who, const adiag_scoring *scoring, adiag_sequen
               values->gap_open, values->gap_extend, lines[0], lines[1], (int)MIN(query.length, 100),
               query.letters, (int)MIN(target.length, 100), target.letters);
 }
+
+bool oracle_passes(const adiag_scoring *scoring, const adiag_filter *filter,
+                   const adiag_alignment *row, const adiag_sequence *query,
+                   const adiag_sequence *target)
+{
+    const adiag_statistics chance = adiag_pair_statistics(
+        scoring, row->score, query, target, filter->database_letters, filter->database_sequences);
+    const adiag_fraction identity =
+        adiag_identity(row, filter->identity_of, query->length, target->length);
+    return !(row->score < filter->min_score || chance.evalue > filter->max_evalue ||
+             adiag_percent(identity) < filter->min_identity ||
+             adiag_percent(adiag_query_coverage(row, query->length)) < filter->min_coverage);
+}

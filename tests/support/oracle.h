@@ -26,4 +26,9 @@ void write_cigar(const adiag_alignment *alignment, char *text, size_t size);
 /* In upper case. The caller frees it. */
 char *reverse_complement(adiag_sequence forward);
 
+/* Whether a row meets each limit of the filter. */
+bool oracle_passes(const adiag_scoring *scoring, const adiag_filter *filter,
+                   const adiag_alignment *row, const adiag_sequence *query,
+                   const adiag_sequence *target);
+
 #endif

@@ -6,8 +6,6 @@
 
 #include <stdlib.h>
 
-enum { NUMBER_ROOM = 32 };
-
 static row_span span_in(const report_row *row, const row_side *side, size_t start, size_t end)
 {
     if (row->alignment->cigar_length == 0)
@@ -75,35 +73,6 @@ char *row_reserve(report_page *page, const report_row *row, size_t size)
 char *put_name(char *out, const alignment_report *report, const char *name)
 {
     return report->out->terminal ? put_printable(out, name) : stpcpy(out, name);
-}
-
-uint64_t percent_hundredths(adiag_fraction share)
-{
-    const size_t part = share.part, whole = share.whole;
-    if (whole == 0)
-        return 0;
-    const uint64_t floor = part * 10000 / whole, twice_rest = part * 10000 % whole * 2;
-    if (twice_rest != whole)
-        return floor + (twice_rest > whole);
-    /* Halfway: round as printf does, so that a script which recomputes the figure agrees. It goes
-     * by the side to which the division was rounded, which fma shows, and failing that to even. */
-    const double excess = fma(adiag_percent(share), 200, -(double)(2 * floor + 1));
-    return floor + (excess == 0 ? floor % 2 : excess > 0);
-}
-
-char *put_percent(char *out, adiag_fraction share)
-{
-    return put_hundredths(out, percent_hundredths(share));
-}
-
-char *put_evalue(char *out, double evalue)
-{
-    return out + snprintf(out, NUMBER_ROOM, "%.3g", evalue);
-}
-
-char *put_bit_score(char *out, double bits)
-{
-    return out + snprintf(out, NUMBER_ROOM, "%.1f", bits);
 }
 
 char *put_cigar(char *out, const adiag_alignment *alignment)

@@ -80,12 +80,6 @@ static inline char *put_span(char *out, row_span span)
 
 /* As it was read, but with control codes escaped on a terminal. */
 char *put_name(char *out, const alignment_report *report, const char *name);
-/* With two decimals; 0.00 of nothing. */
-char *put_percent(char *out, adiag_fraction share);
-uint64_t percent_hundredths(adiag_fraction share);
-
-char *put_evalue(char *out, double evalue);
-char *put_bit_score(char *out, double bits);
 /* "*" for an alignment of no columns. */
 char *put_cigar(char *out, const adiag_alignment *alignment);
 /* A tab and the ZS tag of SAM and PAF, if the score has decimals. */

@@ -1,0 +1,97 @@
+/* For front ends: the options by name, with their words, checks and advice. The program and the
+ * Python module only pass text in and print what comes back. Names are spelled as in the program,
+ * such as "--min-score", here and in every message. */
+#ifndef ANTIDIAG_REQUEST_H
+#define ANTIDIAG_REQUEST_H
+
+#include <antidiag/align.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* In the order of the program's help. */
+typedef enum adiag_topic {
+    ADIAG_TOPIC_SEARCH,
+    ADIAG_TOPIC_INPUT,
+    ADIAG_TOPIC_SCORING,
+    ADIAG_TOPIC_FINDING,
+    ADIAG_TOPIC_FILTER,
+    ADIAG_TOPIC_OUTPUT
+} adiag_topic;
+
+enum {
+    ADIAG_OPTION_NUMBER = 1,
+    ADIAG_OPTION_COUNT = 2,  /* a whole number */
+    ADIAG_OPTION_SCORES = 4, /* it changes the scoring */
+    ADIAG_OPTION_SELECTS = 8 /* under it, a pair may have no row or several */
+};
+
+typedef struct adiag_option {
+    const char *name;
+    const char *value; /* what the help calls it; NULL for a switch */
+    adiag_topic topic;
+    unsigned traits; /* ADIAG_OPTION_ flags */
+    const char *help;
+} adiag_option;
+
+enum { ADIAG_MOST_OPTIONS = 64 };
+
+/* NULL past the last. */
+ADIAG_API const adiag_option *adiag_option_at(size_t index);
+
+/* What a user asked for: set each option, finish it, make its scoring, and settle it. */
+typedef struct adiag_request {
+    adiag_scoring_options scoring;
+    adiag_align_options options;
+    adiag_filter filter;
+    size_t max_differences;
+    uint64_t given; /* a bit for each option */
+} adiag_request;
+#define ADIAG_REQUEST_INIT                                                            \
+    {                                                                                 \
+        ADIAG_SCORING_OPTIONS_INIT, ADIAG_ALIGN_OPTIONS_INIT, ADIAG_FILTER_INIT, 0, 0 \
+    }
+
+enum { ADIAG_ADVICE_KINDS = 4 };
+
+/* Signs that the options may not be the ones that the user needs: a line of each kind, or "". The
+ * first of a kind stays. Starts as all zero. */
+typedef struct adiag_advice {
+    char lines[ADIAG_ADVICE_KINDS][384];
+} adiag_advice;
+
+/* A switch ignores its value. No pointer to the text is kept. */
+ADIAG_CHECKED adiag_status adiag_request_set(adiag_request *request, const char *name,
+                                             const char *value, adiag_error *error);
+ADIAG_API bool adiag_request_has(const adiag_request *request, const char *name);
+/* Once, after the last option: refuses contradictions, and sets what one option implies. */
+ADIAG_CHECKED adiag_status adiag_request_finish(adiag_request *request, adiag_error *error);
+/* Makes the checks that need the scoring, and gives a copy with every default filled in, whose
+ * options point at its filter. */
+ADIAG_CHECKED adiag_status adiag_request_settle(const adiag_request *request,
+                                                const adiag_scoring *scoring, bool searching,
+                                                adiag_request *settled, adiag_error *error);
+/* The name of a given option that leaves out rows, or that asks for several of a pair; or NULL. */
+ADIAG_API const char *adiag_request_filter(const adiag_request *request);
+ADIAG_API const char *adiag_request_hits(const adiag_request *request);
+
+/* The name of a batch's query or target, valid until the next one of that side is asked for. */
+typedef const char *(*adiag_namer)(void *user, bool target, size_t index);
+
+/* Advice on the options alone; `were_cut` is that of a search's results. */
+ADIAG_API void adiag_advise_on_request(const adiag_request *request, bool were_cut,
+                                       adiag_advice *advice);
+/* Advice on a sample of a batch. With no context, the strands are not compared. With no namer,
+ * sequences go by their numbers. */
+ADIAG_CHECKED adiag_status adiag_advise_on_batch(const adiag_request *request,
+                                                 adiag_context *context,
+                                                 const adiag_scoring *scoring,
+                                                 const adiag_batch *batch, adiag_namer name,
+                                                 void *user, adiag_advice *advice,
+                                                 adiag_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+#endif

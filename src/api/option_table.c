@@ -1,0 +1,281 @@
+#include "api/option_table.h"
+
+#include "base/numbers.h"
+#include "base/words.h"
+#include "core/scoring.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MOST_DIFFERENCES = 1000000 };
+
+typedef struct option_row option_row;
+typedef adiag_status (*option_reader)(const option_row *row, const char *text, void *field,
+                                      adiag_error *error);
+
+struct option_row {
+    adiag_option shown;
+    option_reader read;
+    size_t offset;
+    unsigned first;           /* the value of the first word, or that of a switch */
+    const char *const *words; /* in the order of their enum */
+    size_t word_count;
+    name_list names;
+};
+
+static adiag_status as_true(const option_row *row, const char *text, void *field,
+                            adiag_error *error)
+{
+    (void)row, (void)text, (void)error;
+    *(bool *)field = true;
+    return ADIAG_OK;
+}
+
+static adiag_status as_word(const option_row *row, const char *text, void *field,
+                            adiag_error *error)
+{
+    size_t index = 0;
+    if (row->words)
+        TRY(read_word(row->shown.name + 2, text, row->words, row->word_count, &index, error));
+    *(unsigned *)field = row->first + (unsigned)index;
+    return ADIAG_OK;
+}
+
+static adiag_status as_name(const option_row *row, const char *text, void *field,
+                            adiag_error *error)
+{
+    const word_list names = list_words(row->names);
+    size_t index = 0;
+    TRY(read_word(row->shown.name + 2, text, names.at, names.count, &index, error));
+    *(const char **)field = names.at[index];
+    return ADIAG_OK;
+}
+
+static adiag_status as_ends(const option_row *row, const char *text, void *field,
+                            adiag_error *error)
+{
+    *(unsigned *)field = 0;
+    do {
+        char word[64];
+        const size_t length = strcspn(text, ",");
+        (void)snprintf(word, sizeof word, "%.*s", (int)length, text);
+        size_t end = 0;
+        TRY(read_word("end", word, row->words, row->word_count, &end, error));
+        *(unsigned *)field |= 1U << end;
+        text += length;
+    } while (*text++);
+    return ADIAG_OK;
+}
+
+static adiag_status as_number(const option_row *row, const char *text, void *field,
+                              adiag_error *error)
+{
+    return read_number(row->shown.name, text, field, error);
+}
+
+static adiag_status as_limit(const option_row *row, const char *text, void *field,
+                             adiag_error *error)
+{
+    if (strcmp(text + (*text == '-'), "inf") != 0)
+        return as_number(row, text, field, error);
+    *(double *)field = *text == '-' ? -INFINITY : INFINITY;
+    return ADIAG_OK;
+}
+
+static adiag_status as_percent(const option_row *row, const char *text, void *field,
+                               adiag_error *error)
+{
+    double *percent = field;
+    TRY(as_number(row, text, percent, error));
+    if (*percent < 0 || *percent > 100)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s needs a percentage from 0 to 100, not %g",
+                    row->shown.name, *percent);
+    return ADIAG_OK;
+}
+
+static adiag_status as_differences(const option_row *row, const char *text, void *field,
+                                   adiag_error *error)
+{
+    return read_count(row->shown.name, text, 0, MOST_DIFFERENCES, field, error);
+}
+
+static adiag_status as_top(const option_row *row, const char *text, void *field, adiag_error *error)
+{
+    if (strcasecmp(text, "all") != 0)
+        return read_count(row->shown.name, text, 1, UINT32_MAX, field, error);
+    *(size_t *)field = ADIAG_TOP_ALL;
+    return ADIAG_OK;
+}
+
+static const char *const alphabets[] = {"auto", "dna", "protein"};
+static const char *const sides[] = {"none", "query", "target", "both"};
+static const char *const strands[] = {"forward", "reverse", "both"};
+static const char *const identities[] = {"alignment", "whole", "shorter"};
+static const char *const corrections[] = {"auto", "off"};
+
+#define AT(field) .offset = offsetof(adiag_request, field)
+#define WORDS(list) .words = (list), .word_count = COUNT_OF(list)
+#define SCORING(traits) ADIAG_TOPIC_SCORING, (ADIAG_OPTION_SCORES | (traits))
+#define FINDING(traits) ADIAG_TOPIC_FINDING, (traits)
+#define FILTER ADIAG_TOPIC_FILTER, (ADIAG_OPTION_NUMBER | ADIAG_OPTION_SELECTS)
+
+static const option_row rows[] = {
+    {{"--top", "N|all", ADIAG_TOPIC_SEARCH, ADIAG_OPTION_COUNT,
+      "Keep each query's best N targets that pass the filters (default: 10)"},
+     as_top,
+     AT(options.top)},
+    {{"--alphabet", "KIND", ADIAG_TOPIC_INPUT, ADIAG_OPTION_SCORES,
+      "auto (default), dna or protein"},
+     as_word,
+     AT(scoring.alphabet),
+     WORDS(alphabets)},
+
+    {{"--preset", "NAME", SCORING(0),
+      "blast (default), water, needle, ssearch, bwa, edit or textbook; other options override it"},
+     as_name,
+     AT(scoring.preset),
+     .names = adiag_preset_name},
+    {{"--mode", "MODE", SCORING(0),
+      "local (default), global, glocal (the whole query, anywhere in the target) or semi-global"},
+     as_word,
+     AT(scoring.mode),
+     ADIAG_MODE_LOCAL,
+     WORDS(mode_names)},
+    {{"--free-ends", "LIST", SCORING(0),
+      "Global, with free overhangs at any of query-start, query-end, target-start, target-end"},
+     as_ends,
+     AT(scoring.free_ends),
+     WORDS(free_end_names)},
+    {{"--match", "N", SCORING(ADIAG_OPTION_NUMBER), "Score of two equal letters"},
+     as_number,
+     AT(scoring.match)},
+    {{"--mismatch", "N", SCORING(ADIAG_OPTION_NUMBER), "Penalty for two different letters"},
+     as_number,
+     AT(scoring.mismatch)},
+    {{"--matrix", "NAME|FILE", SCORING(0),
+      "BLOSUM45, 50, 62, 80 or 90, PAM30, 70 or 250, EBLOSUM62, EDNAFULL, or a file in NCBI "
+      "format"},
+     as_name,
+     AT(scoring.matrix),
+     .names = adiag_matrix_name},
+    {{"--gap-open", "N", SCORING(ADIAG_OPTION_NUMBER), "Penalty for each gap"},
+     as_number,
+     AT(scoring.gap_open)},
+    {{"--gap-extend", "N", SCORING(ADIAG_OPTION_NUMBER), "Penalty for each letter in a gap"},
+     as_number,
+     AT(scoring.gap_extend)},
+    {{"--wildcards", "SIDE", SCORING(0),
+      "query, target or both: there an ambiguity code of DNA matches each base that it stands for"},
+     as_word,
+     AT(scoring.wildcards),
+     WORDS(sides)},
+
+    {{"--strand", "STRAND", FINDING(0),
+      "For DNA: forward, reverse or both. The default is both in search and under --all-hits and "
+      "--split, and else forward"},
+     as_word,
+     AT(options.strand),
+     WORDS(strands)},
+    {{"--circular", NULL, FINDING(0), "The targets are circles: align across their origin too"},
+     as_word,
+     AT(options.topology),
+     ADIAG_CIRCULAR},
+    {{"--all-hits", NULL, FINDING(ADIAG_OPTION_SELECTS),
+      "Every place in a target where the query passes the filters, as for gene copies"},
+     as_word,
+     AT(options.hits),
+     ADIAG_HITS_ALL},
+    {{"--split", NULL, FINDING(ADIAG_OPTION_SELECTS),
+      "Each stretch of the query at its own best place, as for genomes with inversions"},
+     as_word,
+     AT(options.hits),
+     ADIAG_HITS_SPLIT},
+    {{"--max-differences", "K",
+      FINDING(ADIAG_OPTION_COUNT | ADIAG_OPTION_SCORES | ADIAG_OPTION_SELECTS),
+      "Every site of a primer or guide within K edits; its ambiguity codes are wildcards"},
+     as_differences,
+     AT(max_differences)},
+    {{"--max-drop", "S", FINDING(ADIAG_OPTION_NUMBER | ADIAG_OPTION_SELECTS),
+      "Under --all-hits and --split, cut a local alignment where its score falls by more than S "
+      "(default: 200 times the highest score of two letters)"},
+     as_limit,
+     AT(filter.max_drop)},
+
+    {{"--min-score", "S", FILTER, "Leave out alignments that score below S"},
+     as_limit,
+     AT(filter.min_score)},
+    {{"--max-evalue", "E", FILTER,
+      "Leave out those with an E-value above E. Under --all-hits and --split it is 0.001 unless "
+      "--min-score is given"},
+     as_limit,
+     AT(filter.max_evalue)},
+    {{"--min-identity", "P", FILTER, "Leave out those under P percent identity"},
+     as_percent,
+     AT(filter.min_identity)},
+    {{"--min-coverage", "P", FILTER, "Leave out those that cover under P percent of the query"},
+     as_percent,
+     AT(filter.min_coverage)},
+
+    {{"--identity-of", "WHAT", ADIAG_TOPIC_OUTPUT, 0,
+      "Count matches against the alignment's columns (alignment, the default), those and the "
+      "unaligned letters as needle does (whole), or the shorter sequence (shorter)"},
+     as_word,
+     AT(filter.identity_of),
+     WORDS(identities)},
+    {{"--composition", "HOW", ADIAG_TOPIC_OUTPUT, ADIAG_OPTION_SCORES,
+      "auto (default) corrects the E-values of proteins with a biased composition; off does not"},
+     as_word,
+     AT(scoring.composition),
+     WORDS(corrections)},
+    {{"--score-only", NULL, ADIAG_TOPIC_OUTPUT, 0, "No coordinates and no CIGAR, which is faster"},
+     as_true,
+     AT(options.score_only)},
+};
+_Static_assert(COUNT_OF(rows) <= ADIAG_MOST_OPTIONS, "a request has a bit for each option");
+
+const adiag_option *adiag_option_at(size_t index)
+{
+    return index < COUNT_OF(rows) ? &rows[index].shown : NULL;
+}
+
+adiag_status adiag_request_set(adiag_request *request, const char *name, const char *value,
+                               adiag_error *error)
+{
+    for (const option_row *row = rows; row < rows + COUNT_OF(rows); row++)
+        if (strcmp(name, row->shown.name) == 0) {
+            request->given |= (uint64_t)1 << (row - rows);
+            return row->read(row, value ? value : "", (char *)request + row->offset, error);
+        }
+    return FAIL(error, ADIAG_ERROR_ARGUMENT, "there is no option %s", name);
+}
+
+bool adiag_request_has(const adiag_request *request, const char *name)
+{
+    for (uint64_t rest = request->given; rest; rest &= rest - 1)
+        if (strcmp(name, rows[__builtin_ctzll(rest)].shown.name) == 0)
+            return true;
+    return false;
+}
+
+static double limit_of(const option_row *row, const adiag_filter *filter)
+{
+    return *(const double *)((const char *)filter + row->offset - offsetof(adiag_request, filter));
+}
+
+const char *percent_in_use(const adiag_filter *filter, double under, double *value)
+{
+    for (const option_row *row = rows; row < rows + COUNT_OF(rows); row++)
+        if (row->read == as_percent && (*value = limit_of(row, filter)) > 0 && *value < under)
+            return row->shown.name;
+    return NULL;
+}
+
+const char *limit_in_use(const adiag_filter *filter)
+{
+    for (const option_row *row = rows; row < rows + COUNT_OF(rows); row++)
+        if (row->shown.topic == ADIAG_TOPIC_FILTER &&
+            (row->read == as_percent ? limit_of(row, filter) > 0 : !isnan(limit_of(row, filter))))
+            return row->shown.name;
+    return NULL;
+}

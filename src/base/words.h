@@ -1,0 +1,37 @@
+/* The values of options, read from what a user typed. */
+#ifndef BASE_WORDS_H
+#define BASE_WORDS_H
+
+#include "base/status.h"
+
+/* Gives the name at an index, and NULL past the last. */
+typedef const char *(*name_list)(size_t index);
+
+typedef struct word_list {
+    const char *at[64];
+    size_t count;
+} word_list;
+
+word_list list_words(name_list list);
+
+typedef struct joined_words {
+    char text[512];
+} joined_words;
+
+/* With commas between. */
+joined_words join_words(const char *const *words, size_t count);
+
+/* The index of a word, in any letter case. `what` is the kind of thing, such as "mode". The error
+ * suggests the nearest word. */
+adiag_status read_word(const char *what, const char *text, const char *const *words, size_t count,
+                       size_t *index, adiag_error *error);
+
+/* Reads a finite decimal number in any locale, and returns what follows it, or NULL. A long double
+ * holds every 64-bit integer. */
+const char *scan_number(const char *text, long double *number);
+adiag_status read_number(const char *option, const char *text, double *number, adiag_error *error);
+/* A whole number, which may be written like 1e12. */
+adiag_status read_count(const char *option, const char *text, uint64_t lowest, uint64_t highest,
+                        uint64_t *count, adiag_error *error);
+
+#endif
