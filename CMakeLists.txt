@@ -3,7 +3,7 @@ project(antidiag VERSION 1.1.0 LANGUAGES C
         DESCRIPTION "Exact pairwise sequence alignment on a CPU or a GPU")
 
 option(ANTIDIAG_TESTS "Build the tests, if Criterion and Random123 are installed" ON)
-option(ANTIDIAG_PROGRAM "Build the command line, which needs htslib, zlib and libpng" ON)
+option(ANTIDIAG_PROGRAM "Build the command line, which needs htslib, libpng and libzstd" ON)
 option(ANTIDIAG_WERROR "Treat warnings as errors" OFF)
 option(ANTIDIAG_JITTER "Delay GPU warps at random, to expose races" OFF)
 set(ANTIDIAG_SANITIZE "" CACHE STRING "Sanitizers for host code, such as address,undefined")

@@ -1,10 +1,11 @@
 # The command line, over the readers and writers.
 
-pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET htslib zlib libpng)
+pkg_check_modules(FORMATS REQUIRED IMPORTED_TARGET htslib zlib liblzma libzstd libpng)
+find_package(BZip2 REQUIRED)
 
 glob_sources(sources src/io/*.c src/io/*/*.c)
 add_library(io STATIC ${sources})
-target_link_libraries(io PUBLIC PkgConfig::FORMATS Threads::Threads m)
+target_link_libraries(io PUBLIC PkgConfig::FORMATS BZip2::BZip2 Threads::Threads m)
 
 glob_sources(sources src/cli/*.c src/pipeline/*.c)
 add_library(cli OBJECT ${sources})

@@ -41,7 +41,7 @@ CUDA_CALLERS = {"gpu", "compute", "device"}  # cuda/ defines what their headers 
 # Outside libraries, by the start of their headers' names, and the layers that may use them.
 CONFINED = {
     ("cuda", "cooperative_groups", "cub/", "curand", "kernel.cuh"): {"cuda"},
-    ("htslib/", "png.h", "zlib.h"): {"io", "cli"},
+    ("htslib/", "png.h", "zlib.h", "lzma.h", "bzlib.h", "zstd.h"): {"io", "cli"},
     ("argp.h",): {"cli"},
 }
 

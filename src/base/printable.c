@@ -28,20 +28,12 @@ bool is_control_code(const char *string)
     return bytes[0] < ' ' || bytes[0] == 0x7f || (bytes[0] == 0xc2 && bytes[1] < 0xa0);
 }
 
-char *put_hex_byte(char *out, char byte)
-{
-    static const char digits[] = "0123456789abcdef";
-    out[0] = digits[(unsigned char)byte >> 4];
-    out[1] = digits[byte & 15];
-    return out + 2;
-}
-
 char *put_printable(char *out, const char *string)
 {
     while (*string) {
         const size_t length = is_control_code(string) ? 0 : utf8_length(string);
         if (length == 0)
-            out = put_hex_byte(stpcpy(out, "\\x"), *string++);
+            out += sprintf(out, "\\x%02x", (unsigned char)*string++);
         for (size_t i = 0; i < length; i++)
             *out++ = *string++;
     }

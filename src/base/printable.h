@@ -11,11 +11,9 @@ enum { ESCAPE_GROWTH = 4 }; /* the most bytes that one byte becomes */
 size_t utf8_length(const char *string);
 /* Whether the string starts with one, of ASCII or of Unicode's second set. */
 bool is_control_code(const char *string);
-/* Writes two digits and returns their end. */
-char *put_hex_byte(char *out, char byte);
 
-/* Copies a string, unterminated, with \xNN for each byte of a control code and each byte that is
- * not UTF-8. Returns the end of the copy. */
+/* Copies a string, with \xNN for each byte of a control code and each byte that is
+ * not UTF-8. Returns the end of the copy, where it needs room for one byte more. */
 char *put_printable(char *out, const char *string);
 
 typedef struct short_path {

@@ -3,11 +3,13 @@
 #include "base/numbers.h"
 #include "base/printable.h"
 #include "base/status.h"
-#include "io/gzip.h"
+#include "io/decompressor.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <htslib/bgzf.h>
+#include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -21,10 +23,10 @@ enum {
 /* BGZF is gzip in small members, called blocks, and ends with this empty one. */
 static const char bgzf_end[] = "\x1F\x8B\x08\x04\0\0\0\0\0\xFF\x06\0"
                                "BC\x02\0\x1B\0\x03\0\0\0\0\0\0\0\0\0";
-enum { BGZF_END_SIZE = sizeof bgzf_end - 1, AT_EXTRA = 10, AT_BLOCK_SIZE = 16 };
+enum { BGZF_END_SIZE = sizeof bgzf_end - 1, AT_EXTRA = 10, AT_SUBFIELD = 12, AT_BLOCK_SIZE = 16 };
 
 /* htslib inflates BGZF blocks, which it does faster than zlib and on threads. From the first member
- * that is not one, gzip.c takes the rest. */
+ * that is not one, the decompressor takes the rest. */
 struct stream {
     int descriptor; /* `file` owns a duplicate, so this one survives a restart */
     int threads;
@@ -33,13 +35,16 @@ struct stream {
     hFILE *file;
     off_t file_start; /* where it was opened */
     BGZF *blocks;     /* owns `file`, once there is one */
-    gzip_reader *gzip;
+    decompressor *rest;
     size_t block_size, block_read;
     off_t after_block; /* while threads read ahead: the place in `file` after the block in hand */
     size_t head_size, head_read;
     char head[STREAM_PEEK + 1];
-    bool compressed, may_thread;
+    char magic[AT_SUBFIELD + sizeof "RAZF"];
+    bool may_thread;
     bool lacks_end; /* no end-of-file block has followed the last block */
+    FILE *copy;
+    int copy_failure; /* an errno, reported only if the copy turns out to be needed */
     short_path name;
 };
 
@@ -63,41 +68,17 @@ static adiag_status refuse_inflating(const stream *self, adiag_error *error)
                                            : refuse_damage(self, "truncated or corrupt", error);
 }
 
-static adiag_status detect_compression(stream *self, adiag_error *error)
-{
-    static const struct {
-        const char *start;
-        size_t at; /* of `more` */
-        const char *more, *name, *command;
-    } foreign[] = {{"BZh", 4, "1AY&SY", "bzip2", "bzcat"},
-                   {"\xFD", 1, "7zXZ", "xz", "xzcat"},
-                   {"\x28\xB5", 2, "\x2F\xFD", "zstd", "zstdcat"},
-                   {"\x1F\x8B", 12, "RAZF", "RAZF", "zcat"}};
-    char magic[16] = {0};
-    if (hpeek(self->file, magic, sizeof magic) < 0)
-        return refuse_errno(self, error);
-    for (size_t i = 0; i < COUNT_OF(foreign); i++)
-        if (memcmp(magic, foreign[i].start, strlen(foreign[i].start)) == 0 &&
-            memcmp(magic + foreign[i].at, foreign[i].more, strlen(foreign[i].more)) == 0)
-            return FAIL(
-                error, ADIAG_ERROR_FORMAT,
-                "%s: %s compression is not supported; pipe it in with `%s FILE | antidiag ... -`",
-                self->name.text, foreign[i].name, foreign[i].command);
-    self->compressed = memcmp(magic, bgzf_end, 2) == 0;
-    return ADIAG_OK;
-}
-
 /* Every failure was reported by the read that met it. */
 static void close_file(stream *self)
 {
-    gzip_close(self->gzip);
+    decompressor_close(self->rest);
     if (self->blocks && !self->blocks->mt)
         hclearerr(self->file); /* or bgzf_close would return without freeing */
     if (self->blocks)
         (void)bgzf_close(self->blocks);
     else if (self->file)
         hclose_abruptly(self->file);
-    self->gzip = NULL;
+    self->rest = NULL;
     self->blocks = NULL;
     self->file = NULL;
 }
@@ -150,7 +131,7 @@ static adiag_status inflate_block(stream *self, adiag_error *error)
     return ADIAG_OK;
 }
 
-/* Takes one step: the next block, which may be empty, or the change to gzip.c. */
+/* Takes one step: the next block, which may be empty, or the change to the decompressor. */
 static adiag_status next_member(stream *self, adiag_error *error)
 {
     self->block_size = self->block_read = 0;
@@ -169,14 +150,14 @@ static adiag_status next_member(stream *self, adiag_error *error)
         return inflate_block(self, error);
     if (self->lacks_end && head[0] == 0)
         return refuse_damage(self, "truncated: BGZF's end-of-file block is missing", error);
-    self->gzip = gzip_open(self->file);
-    return self->gzip ? ADIAG_OK : OUT_OF_MEMORY(error);
+    self->rest = decompressor_open(self->file, self->magic);
+    return self->rest ? ADIAG_OK : OUT_OF_MEMORY(error);
 }
 
 static adiag_status read_compressed(stream *self, char *buffer, size_t size, size_t *count,
                                     adiag_error *error)
 {
-    for (*count = 0; *count < size && !self->gzip;) {
+    for (*count = 0; *count < size && !self->rest;) {
         const size_t part = MIN(size - *count, self->block_size - self->block_read);
         if (part == 0) {
             TRY(next_member(self, error));
@@ -187,7 +168,9 @@ static adiag_status read_compressed(stream *self, char *buffer, size_t size, siz
         self->block_read += part;
         *count += part;
     }
-    const ssize_t rest = self->gzip ? gzip_read(self->gzip, buffer + *count, size - *count) : 0;
+    errno = 0;
+    const ssize_t rest =
+        self->rest ? decompressor_read(self->rest, buffer + *count, size - *count) : 0;
     if (rest < 0)
         return refuse_inflating(self, error);
     *count += (size_t)rest;
@@ -197,7 +180,7 @@ static adiag_status read_compressed(stream *self, char *buffer, size_t size, siz
 static adiag_status read_fresh(stream *self, char *buffer, size_t size, size_t *count,
                                adiag_error *error)
 {
-    if (self->compressed)
+    if (stream_is_compressed(self))
         return read_compressed(self, buffer, size, count, error);
     const ssize_t got = hread(self->file, buffer, size);
     if (got < 0)
@@ -209,7 +192,11 @@ static adiag_status read_fresh(stream *self, char *buffer, size_t size, size_t *
 static adiag_status start(stream *self, uint64_t offset, adiag_error *error)
 {
     TRY(open_file(self, self->origin + (off_t)offset, error));
-    TRY(detect_compression(self, error));
+    memset(self->magic, 0, sizeof self->magic);
+    if (hpeek(self->file, self->magic, sizeof self->magic - 1) < 0)
+        return refuse_errno(self, error);
+    if (stream_is_compressed(self) && strcmp(self->magic + AT_SUBFIELD, "RAZF") == 0)
+        return refuse_damage(self, "RAZF; pipe it in with `zcat FILE | antidiag ... -`", error);
     /* Not on a pipe, where a thread that waits for input would hold up the close. */
     self->may_thread = self->threads > 1 && stream_is_file(self);
     self->lacks_end = false;
@@ -253,6 +240,7 @@ void stream_close(stream *self)
     if (!self)
         return;
     close_file(self);
+    stream_drop_copy(self);
     if (self->descriptor >= 0)
         close(self->descriptor);
     free(self);
@@ -269,6 +257,14 @@ const char *stream_peek(const stream *self, size_t *count)
     return self->head;
 }
 
+static void add_to_copy(stream *self, const void *bytes, size_t size)
+{
+    if (self->copy && fwrite(bytes, 1, size, self->copy) != size) {
+        self->copy_failure = errno;
+        stream_drop_copy(self); /* gives the space back */
+    }
+}
+
 adiag_status stream_read(stream *self, void *buffer, size_t size, size_t *count, adiag_error *error)
 {
     const size_t peeked = MIN(size, self->head_size - self->head_read);
@@ -278,6 +274,7 @@ adiag_status stream_read(stream *self, void *buffer, size_t size, size_t *count,
     if (peeked < size)
         TRY(read_fresh(self, (char *)buffer + peeked, size - peeked, &fresh, error));
     *count = peeked + fresh;
+    add_to_copy(self, buffer, *count);
     return ADIAG_OK;
 }
 
@@ -288,11 +285,57 @@ bool stream_is_file(const stream *self)
 
 bool stream_is_compressed(const stream *self)
 {
-    return self->compressed;
+    return is_compressed(self->magic);
+}
+
+static const char *temporary_folder(void)
+{
+    const char *folder = getenv("TMPDIR");
+    return folder && *folder ? folder : "/tmp";
+}
+
+void stream_keep_copy(stream *self)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/antidiag-XXXXXX", temporary_folder());
+    const int descriptor = mkostemp(path, O_CLOEXEC);
+    if (descriptor < 0 || unlink(path) != 0 || !(self->copy = fdopen(descriptor, "w")))
+        self->copy_failure = errno;
+    if (descriptor >= 0 && !self->copy)
+        close(descriptor);
+}
+
+void stream_drop_copy(stream *self)
+{
+    if (self->copy)
+        fclose(self->copy);
+    self->copy = NULL;
+}
+
+static adiag_status change_to_copy(stream *self, adiag_error *error)
+{
+    char rest[STREAM_PEEK];
+    for (size_t count = 1; count && self->copy;)
+        TRY(stream_read(self, rest, sizeof rest, &count, error));
+    if (!self->copy && !self->copy_failure)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s: a pipe cannot be read twice",
+                    self->name.text);
+    if (!self->copy || fflush(self->copy) != 0 ||
+        dup3(fileno(self->copy), self->descriptor, O_CLOEXEC) < 0 ||
+        fstat(self->descriptor, &self->opened) != 0)
+        return FAIL(
+            error, ADIAG_ERROR_INPUT,
+            "%s: it must be read twice, and the temporary copy in %s failed: %s; set TMPDIR, "
+            "or give a file",
+            self->name.text, temporary_folder(), strerror(self->copy ? errno : self->copy_failure));
+    stream_drop_copy(self);
+    return ADIAG_OK;
 }
 
 adiag_status stream_restart(stream *self, uint64_t offset, adiag_error *error)
 {
+    if (!stream_is_file(self))
+        TRY(change_to_copy(self, error));
     struct stat now;
     if (fstat(self->descriptor, &now) != 0)
         return refuse_errno(self, error);

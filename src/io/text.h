@@ -30,6 +30,11 @@ adiag_status text_need(text *self, size_t count, adiag_error *error);
  * line of more than `limit` bytes is an ADIAG_ERROR_LIMIT. */
 adiag_status text_line(text *self, size_t limit, char **line, size_t *length, adiag_error *error);
 
+static inline adiag_status text_skip_line(text *self, adiag_error *error)
+{
+    return text_line(self, SIZE_MAX / 4, &(char *){0}, &(size_t){0}, error);
+}
+
 /* The share of what the stream has given that `next` has passed. */
 double text_progress(const text *self);
 

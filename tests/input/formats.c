@@ -11,6 +11,7 @@ TestSuite(formats, .fini = forget_files);
 #define SAM_LINE(name, flag, letters, qualities) \
     name "\t" flag "\t*\t0\t0\t*\t*\t0\t0\t" letters "\t" qualities "\n"
 #define SKIPPED "[line 1: skipping the text above the first header] "
+#define JOINED "[there is no '>' header, so its lines and words are joined into one sequence] "
 #define BLANK "[none of its records has any letters] "
 
 Test(formats, accepted)
@@ -26,7 +27,7 @@ Test(formats, accepted)
         {">p\nmkvlUOJBZX*\n", "p:MKVLUOJBZX* "},
         {">a\nAC\xC2\xA0GT\xE2\x80\x8B 10\n  # E\n;>b\nA\n", "a:ACGTA "},
         {">P1;size=3\nAC\n", "P1;size=3:AC "},
-        {"ACGT\n  5 acgt\n", "in.fa:ACGTACGT "},
+        {"ACGT\n  5 acgt\n", JOINED "in.fa:ACGTACGT "},
         {"NINETEENLETTERSONLY\n>a\nAC\n", SKIPPED "a:AC "},
         {"Run 7\n@a\nAC\n+\nII\n", SKIPPED "a:AC:II "},
         {"@a x\nAC.\n+a x\n@+I\n@b y\nA\nC\n+b\n+\n@\n", "a:ACN:@+I b:AC:+@ "},
@@ -74,7 +75,7 @@ Test(formats, refused)
         {"<!DOCTYPE html>\n", "HTML"},
         {"CRAM\3", "samtools fastq"},
         {"PK\3\4", "zip"},
-        {"\x28\xB5\x2F\xFD", "zstdcat"},
+        {"\x28\xB5\x2F\xFD", "truncated"},
         {"{\"htsget\": {}}\n", "line 1: '{'"}};
     for (size_t i = 0; i < COUNT_OF(examples); i++)
         expect_refusal(read_text(examples[i].text), examples[i].outcome);

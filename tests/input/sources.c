@@ -181,7 +181,6 @@ Test(sources, files_and_pipes_rewind)
     check_rewinding(compressed_file("wg", text, strlen(text)), NULL, records);
     check_rewinding(pipe_of(text), NULL, records);
     check_rewinding(file_of(text), "c:2", "c@1/3:TA:DE ");
-    check_rewinding(pipe_of(text), "c:2", "c@1/3:TA:DE ");
 }
 
 static const char *rewind_and_close(sequence_source *source)
@@ -192,7 +191,7 @@ static const char *rewind_and_close(sequence_source *source)
     return status == ADIAG_OK ? "rewound" : formatted("error: %s", error.message);
 }
 
-Test(sources, a_failed_spool_matters_only_if_it_is_needed)
+Test(sources, a_failed_copy_matters_only_if_it_is_needed)
 {
     setenv("TMPDIR", "/no/such/folder", 1);
     sequence_source *source = open_or_fail(pipe_of(">a\nAC\n"), true, NULL);

@@ -1,6 +1,7 @@
 """Input that takes a whole process to try: standard input, real tools, and the limits."""
 
 import os
+import random
 import shutil
 import subprocess
 
@@ -54,18 +55,44 @@ def test_what_samtools_writes(tmp_path):
     assert "CRAM" in result.stderr
 
 
+def test_a_sequence_over_the_limit(tmp_path):
+    endless = f"{{ echo '>endless'; yes {TARGET * 50}; }}"
+    result = shell(f"{endless} | antidiag align --query-region endless:1-9 - t.fa", tmp_path)
+    assert result.returncode == 1
+    assert "limit of 2,000,000,000 letters" in result.stderr
+
+
+@pytest.mark.parametrize("packer", ["gzip", "xz", "bzip2", "zstd -q --long=31", "pzstd -q -p1"])
+def test_compressed_files_may_be_joined_and_padded_but_not_damaged(tmp_path, packer):
+    if not shutil.which(packer.split()[0]):
+        pytest.skip("not installed")
+    letters = "".join(random.Random(1).choices("ACGT", k=400_000))
+    (tmp_path / "plain").write_text(f">r\n{letters}\n")
+    assert shell(f"cat plain | {packer} -c > packed", tmp_path).returncode == 0
+    whole = (tmp_path / "packed").read_bytes()
+
+    def read(data):
+        (tmp_path / "packed").write_bytes(data)
+        return shell("antidiag align -f tsv packed t.fa", tmp_path)
+
+    expected = first_columns(shell("antidiag align -f tsv plain t.fa", tmp_path))
+    assert first_columns(read(whole + bytes(7) + whole + bytes(512))) == 2 * expected
+    flipped = whole[:50_000] + bytes([whole[50_000] ^ 1]) + whole[50_001:]
+    for damaged in (whole[:20], whole[:50_000], whole[:-1], whole + b">more\nAC\n", flipped):
+        assert read(damaged).returncode == 1
+
+
 @pytest.mark.skipif(
     bool(os.environ.get("ANTIDIAG_SANITIZE")), reason="sanitizers need more address space"
 )
 @pytest.mark.parametrize(
     ("producer", "cause"),
     [
-        (f"echo '>endless'; yes {TARGET * 50}", "limit of 2,000,000,000 letters"),
-        (f"echo '>large'; yes {TARGET * 50} | head -n 150000", "out of memory for the 450000000"),
+        (f"echo '>large'; yes {TARGET * 50} | head -n 150000", "out of memory"),
         ("printf '>'; tr '\\0' n < /dev/zero", "line 1: the header is longer than the limit"),
         ("cat /dev/zero", "binary data"),
     ],
-    ids=["letters", "memory", "header", "zeros"],
+    ids=["memory", "header", "zeros"],
 )
 def test_limits_are_named_in_little_memory(tmp_path, producer, cause):
     result = shell(f"{{ {producer}; }} | (ulimit -v 400000; antidiag align - t.fa)", tmp_path)

@@ -33,8 +33,6 @@ static const char *messy_cause(const char *file)
         {"cut.fq", "line 6: the file is truncated"},
         {"joined-without-newline.fa", "line 4: a header in the middle"},
         {"lost-header.fa", "line 1: sequence above the first header"},
-        {"xz.fa.xz", "xzcat"},
-        {"bzip2.fa.bz2", "bzcat"},
         {"rich-text.fa", "rich text"},
         {"empty.fa", "no sequences"}};
     for (size_t i = 0; i < COUNT_OF(causes); i++)

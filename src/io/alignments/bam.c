@@ -31,7 +31,7 @@ static char *put_bam_header(char *out, const sam_hdr_t *header, const char *text
     return out;
 }
 
-static adiag_status write_header(alignment_report *report, adiag_error *error)
+adiag_status write_bam_header(alignment_report *report, adiag_error *error)
 {
     const char *text;
     TRY(finish_sam_header(report, &text, error));
@@ -75,10 +75,8 @@ static char *put_bam_record(char *out, const bam1_t *record, const uint32_t stan
     return out;
 }
 
-static adiag_status encode(const alignment_report *report, double score, report_page *page,
-                           adiag_error *error)
+adiag_status encode_bam(double score, report_page *page, adiag_error *error)
 {
-    (void)report;
     bam1_t *record = page->sam.record;
     if (score != trunc(score) && bam_aux_update_float(record, "ZS", (float)score) != 0)
         return OUT_OF_MEMORY(error);
@@ -96,20 +94,3 @@ static adiag_status encode(const alignment_report *report, double score, report_
     text_commit(&page->text, put_bam_record(out, record, overlong ? stand_in : NULL));
     return ADIAG_OK;
 }
-
-static adiag_status add_row(const alignment_report *report, const report_row *row,
-                            report_page *page, adiag_error *error)
-{
-    return add_sam_records(report, row, encode, page, error);
-}
-
-const report_format bam_report = {.name = "bam",
-                                  .dna_only = true,
-                                  .binary = true,
-                                  .bgzf = true,
-                                  .marks_primary = true,
-                                  .maps_reads = true,
-                                  .targets = add_sam_targets,
-                                  .begin = write_header,
-                                  .row = add_row,
-                                  .free = free_sam_header};

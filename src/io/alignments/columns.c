@@ -105,7 +105,7 @@ static char *put_json_text(char *out, const char *name)
         const size_t length = utf8_length(name);
         if (length == 0 || is_control_code(name)) {
             name += length ? length : 1;
-            out = put_hex_byte(stpcpy(out, "\\u00"), name[-1]);
+            out += sprintf(out, "\\u%04x", (unsigned char)name[-1]);
             continue;
         }
         if (*name == '"' || *name == '\\')

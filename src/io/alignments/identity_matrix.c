@@ -5,6 +5,7 @@
 #include "base/status.h"
 #include "io/alignments/row.h"
 
+#include <htslib/khash_str2int.h>
 #include <stdlib.h>
 
 /* The lines of one page share the cache lines of the cells left of the diagonal. */
@@ -21,28 +22,21 @@ static size_t cell_of(size_t count, size_t line, size_t column)
     return line * (2 * count - line - 1) / 2 + column - line - 1;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 static adiag_status warn_of_equal_names(alignment_report *report, adiag_error *error)
 {
     const sequence_block *records = ((const identity_table *)report->state)->records;
-    const char **names = allocate(records->count, sizeof(*names), error);
+    void *names = khash_str2int_init();
     if (!names)
-        return ADIAG_ERROR_MEMORY;
-    memcpy(names, records->names, records->count * sizeof(*names));
-    qsort(names, records->count, sizeof(*names), compare_names);
-    size_t i = 1;
-    while (i < records->count && strcmp(names[i - 1], names[i]) != 0)
-        i++;
+        return OUT_OF_MEMORY(error);
+    size_t i = 0;
+    while (i < records->count && !khash_str2int_has_key(names, records->names[i]))
+        khash_str2int_inc(names, records->names[i++]);
     if (i < records->count)
         report_warn(report,
                     "more than one row of the matrix is named '%.200s'; names are cut at the first "
                     "blank, so write _ for any blank in them",
-                    names[i]);
-    free(names);
+                    records->names[i]);
+    khash_str2int_destroy(names);
     return ADIAG_OK;
 }
 

@@ -121,31 +121,22 @@ static adiag_status gather(alignment_report *report, const report_row *row, adia
     return status;
 }
 
-/* The report as a FILE, so that the picture is compressed and checked as any output is. */
-typedef struct report_stream {
-    alignment_report *report;
-    adiag_status status;
-    adiag_error *error;
-} report_stream;
-
-static ssize_t write_stream(void *cookie, const char *bytes, size_t size)
-{
-    report_stream *self = cookie;
-    if (self->status == ADIAG_OK)
-        self->status = report_write(self->report, bytes, size, self->error);
-    return self->status == ADIAG_OK ? (ssize_t)size : 0;
-}
-
 static adiag_status write_plot(alignment_report *report, adiag_error *error)
 {
     gathered_plot *file = report->state;
-    report_stream sink = {report, ADIAG_OK, error};
-    FILE *out = fopencookie(&sink, "w", (cookie_io_functions_t){.write = write_stream});
+    char *bytes = NULL;
+    size_t size;
+    FILE *out = open_memstream(&bytes, &size);
     if (!out)
         return OUT_OF_MEMORY(error);
-    const adiag_status status = dot_plot_write(out, &file->plot, report->scoring, error);
-    fclose(out);
-    return status == ADIAG_OK ? sink.status : status;
+    adiag_status status = dot_plot_write(out, &file->plot, report->scoring, error);
+    const bool failed = ferror(out);
+    if (fclose(out) != 0 || failed || !bytes)
+        status = OUT_OF_MEMORY(error);
+    if (status == ADIAG_OK)
+        status = report_write(report, bytes, size, error);
+    free(bytes);
+    return status;
 }
 
 static void free_file(void *state)

@@ -167,5 +167,4 @@ void report_page_free(report_page *page)
     free(page->sam.runs.at);
     ks_free(&page->sam.line);
     free(page->sam.list.text.bytes);
-    free(page->sam.list.entries.at);
 }

@@ -42,16 +42,11 @@ typedef struct report_row {
     size_t part_count;
 } report_row;
 
-typedef struct sa_entry {
-    size_t start, end; /* in the text */
-} sa_entry;
-
 /* For SAM's SA tag: an entry for each primary or supplementary record of one query. */
 typedef struct sa_list {
     bool complete;
     size_t query; /* its number */
     byte_buffer text;
-    GROWABLE(sa_entry) entries;
 } sa_list;
 
 /* One thread's formatted rows and scratch space. Starts as {0}. */

@@ -34,12 +34,6 @@ static bool add_entry(const alignment_report *report, const report_row *part, by
     return true;
 }
 
-/* Where the entry of record `index` of the row is noted. */
-static size_t entry_number(const report_row *row, size_t index)
-{
-    return (row->parts ? (size_t)(row - row->parts) : 0) * MAX_ROW_RECORDS + index;
-}
-
 /* Adds the row's records that have this role. */
 static adiag_status add_entries(sa_list *self, const alignment_report *report,
                                 const report_row *row, adiag_role role, adiag_error *error)
@@ -47,20 +41,14 @@ static adiag_status add_entries(sa_list *self, const alignment_report *report,
     row_records records;
     TRY(cut_into_records(report, row, true, &records, error));
     bool added = true;
-    for (size_t i = 0; added && i < records.count; i++) {
-        if (records.roles[i] != role)
-            continue;
-        sa_entry *entry = &self->entries.at[entry_number(row, i)];
-        entry->start = self->text.size;
-        added = add_entry(report, &records.at[i], &self->text);
-        entry->end = self->text.size;
-    }
+    for (size_t i = 0; added && i < records.count; i++)
+        added = records.roles[i] != role || add_entry(report, &records.at[i], &self->text);
     adiag_results_free(records.storage);
     return added ? ADIAG_OK : OUT_OF_MEMORY(error);
 }
 
-adiag_status sa_list_update(sa_list *self, const alignment_report *report, const report_row *row,
-                            adiag_error *error)
+static adiag_status update_list(sa_list *self, const alignment_report *report,
+                                const report_row *row, adiag_error *error)
 {
     if (row->parts && self->complete && self->query == row->query.number)
         return ADIAG_OK;
@@ -68,7 +56,6 @@ adiag_status sa_list_update(sa_list *self, const alignment_report *report, const
     const size_t count = row->parts ? row->part_count : 1;
     self->complete = false;
     self->text.size = 0;
-    TRY(RESERVE(self->entries, count * MAX_ROW_RECORDS, error));
     for (size_t i = 0; i < count; i++)
         if (!parts[i].secondary)
             TRY(add_entries(self, report, &parts[i], ADIAG_ROLE_PRIMARY, error));
@@ -79,9 +66,19 @@ adiag_status sa_list_update(sa_list *self, const alignment_report *report, const
     return ADIAG_OK;
 }
 
-char *put_sa_list(char *out, const sa_list *self, const report_row *row, size_t index)
+/* Parts do not overlap on the query, so no two have the same entry. */
+adiag_status list_other_parts(const alignment_report *report, const report_row *row,
+                              const report_row *record, report_page *page, adiag_error *error)
 {
-    const sa_entry own = self->entries.at[entry_number(row, index)];
-    out = mempcpy(out, self->text.bytes, own.start);
-    return mempcpy(out, self->text.bytes + own.end, self->text.size - own.end);
+    TRY(update_list(&page->sam.list, report, row, error));
+    const byte_buffer all = page->sam.list.text;
+    byte_buffer *others = &page->scratch;
+    if (!add_entry(report, record, others) || !byte_buffer_room(others, all.size))
+        return OUT_OF_MEMORY(error);
+    const char *own = memmem(all.bytes, all.size, others->bytes, others->size);
+    const size_t before = (size_t)(own - all.bytes), after = all.size - before - others->size;
+    memcpy(mempcpy(others->bytes, all.bytes, before), own + others->size, after);
+    others->bytes[before + after] = '\0';
+    others->size = 0;
+    return ADIAG_OK;
 }

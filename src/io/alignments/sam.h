@@ -1,5 +1,5 @@
 /* What SAM and BAM share: sam_header.c and sam_record.c build htslib's header and records, which
- * sam.c writes as text and bam.c in binary. The report's state is the header. */
+ * htslib writes as text and bam.c in binary. The report's state is the header. */
 #ifndef IO_ALIGNMENTS_SAM_H
 #define IO_ALIGNMENTS_SAM_H
 
@@ -20,18 +20,16 @@ adiag_status finish_sam_header(const alignment_report *report, const char **text
                                adiag_error *error);
 void free_sam_header(void *header);
 
-/* Makes it the list of the row's query, with the primary record first, unless it is that already.
- */
-adiag_status sa_list_update(sa_list *self, const alignment_report *report, const report_row *row,
-                            adiag_error *error);
-/* The list without the entry of record `index` of the row. */
-char *put_sa_list(char *out, const sa_list *self, const report_row *row, size_t index);
+/* The SA tag of a record of the row, in page->scratch: the other records of its query. */
+adiag_status list_other_parts(const alignment_report *report, const report_row *row,
+                              const report_row *record, report_page *page, adiag_error *error);
 
-/* Appends page->sam.record to the page, with the tag ZS if the score has decimals. */
-typedef adiag_status (*record_encoder)(const alignment_report *report, double score,
-                                       report_page *page, adiag_error *error);
-/* Makes each record of a row and has it encoded. */
+/* Makes each record of a row, and has it encoded. */
 adiag_status add_sam_records(const alignment_report *report, const report_row *row,
-                             record_encoder encode, report_page *page, adiag_error *error);
+                             report_page *page, adiag_error *error);
+
+adiag_status write_bam_header(alignment_report *report, adiag_error *error);
+/* Appends page->sam.record to the page, with the tag ZS if the score has decimals. */
+adiag_status encode_bam(double score, report_page *page, adiag_error *error);
 
 #endif

@@ -107,17 +107,10 @@ static void keep_tags(const row_side *query, bam1_t *record)
     }
 }
 
-/* `end` is that of the text, which has room for a terminator. */
-static bool add_text_tag(bam1_t *record, const char tag[2], const char *text, char *end)
-{
-    *end++ = '\0';
-    return end - text < INT_MAX &&
-           bam_aux_append(record, tag, 'Z', (int)(end - text), (const uint8_t *)text) == 0;
-}
-
 /* The MD tag: the target's letters where the query differs. */
-static char *put_differences(char *out, const report_row *row)
+static const char *spell_differences(char *text, const report_row *row)
 {
+    char *out = text;
     const char *target = unmasked(&row->target).letters + row->alignment->target_start;
     size_t same = 0;
     for (size_t i = 0; i < row->alignment->cigar_length; i++) {
@@ -133,7 +126,8 @@ static char *put_differences(char *out, const report_row *row)
         }
         target += run.op == 'I' ? 0 : run.length;
     }
-    return put_count(out, same);
+    *put_count(out, same) = '\0';
+    return text;
 }
 
 static bool add_alignment_tags(const report_row *row, double score, report_page *page)
@@ -144,27 +138,27 @@ static bool add_alignment_tags(const report_row *row, double score, report_page 
         byte_buffer_room(&page->scratch, cigar_room(row->alignment) + 2 * edits + ROW_FIXED_ROOM);
     return differences && bam_aux_update_int(page->sam.record, "AS", llround(score)) == 0 &&
            bam_aux_update_int(page->sam.record, "NM", (int64_t)edits) == 0 &&
-           add_text_tag(page->sam.record, "MD", differences, put_differences(differences, row));
-}
-
-/* The SA tag: the list of the query's records, without record `index` of this row. */
-static adiag_status add_other_parts(const alignment_report *report, const report_row *row,
-                                    size_t index, report_page *page, adiag_error *error)
-{
-    sa_list *list = &page->sam.list;
-    TRY(sa_list_update(list, report, row, error));
-    char *others = byte_buffer_room(&page->scratch, list->text.size);
-    if (!others ||
-        !add_text_tag(page->sam.record, "SA", others, put_sa_list(others, list, row, index)))
-        return OUT_OF_MEMORY(error);
-    return ADIAG_OK;
+           bam_aux_update_str(page->sam.record, "MD", -1, spell_differences(differences, row)) == 0;
 }
 
 /* ---- Records ---- */
 
+static adiag_status encode_sam(const sam_hdr_t *header, double score, report_page *page,
+                               adiag_error *error)
+{
+    const int length = sam_format1(header, page->sam.record, &page->sam.line);
+    char *out = length < 0 ? NULL : byte_buffer_room(&page->text, (size_t)length + ROW_FIXED_ROOM);
+    if (!out)
+        return OUT_OF_MEMORY(error);
+    out = mempcpy(out, page->sam.line.s, (size_t)length);
+    out = put_exact_score_tag(out, score); /* htslib would print only six digits of it */
+    text_commit(&page->text, put_char(out, '\n'));
+    return ADIAG_OK;
+}
+
 static adiag_status add_record(const alignment_report *report, const report_row *row,
-                               const row_records *records, size_t index, record_encoder encode,
-                               report_page *page, adiag_error *error)
+                               const row_records *records, size_t index, report_page *page,
+                               adiag_error *error)
 {
     const report_row *record = &records->at[index];
     const adiag_role role = records->roles[index];
@@ -179,19 +173,23 @@ static adiag_status add_record(const alignment_report *report, const report_row 
     if (!set || (row->alignment && !add_alignment_tags(record, score, page)))
         return FAIL(error, ADIAG_ERROR_MEMORY,
                     "out of memory for the SAM record of %s, or it is over 2 GiB", row->query.name);
-    if (role != ADIAG_ROLE_SECONDARY && (records->count > 1 || row->part_count > 1))
-        TRY(add_other_parts(report, row, index, page, error));
-    return encode(report, score, page, error);
+    if (role != ADIAG_ROLE_SECONDARY && (records->count > 1 || row->part_count > 1)) {
+        TRY(list_other_parts(report, row, record, page, error));
+        if (bam_aux_update_str(page->sam.record, "SA", -1, page->scratch.bytes) != 0)
+            return OUT_OF_MEMORY(error);
+    }
+    return report->format->binary ? encode_bam(score, page, error)
+                                  : encode_sam(report->state, score, page, error);
 }
 
 adiag_status add_sam_records(const alignment_report *report, const report_row *row,
-                             record_encoder encode, report_page *page, adiag_error *error)
+                             report_page *page, adiag_error *error)
 {
     TRY(check_query_name(row->query.name, error));
     row_records records;
     adiag_status status = cut_into_records(report, row, true, &records, error);
     for (size_t i = 0; status == ADIAG_OK && i < records.count; i++)
-        status = add_record(report, row, &records, i, encode, page, error);
+        status = add_record(report, row, &records, i, page, error);
     adiag_results_free(records.storage);
     return status;
 }

@@ -62,7 +62,7 @@ static bool parse_integer(const char *digits, size_t count, numeral *number)
     return true;
 }
 
-/* `whole` digits open the text. The grammar is checked here, since strtod takes more. */
+/* `whole` digits open the text. strtod alone would take signs, words and hexadecimal too. */
 static bool parse_decimal(const char *start, size_t whole, const char *end, numeral *number)
 {
     char copy[MAX_LENGTH + 1];
@@ -72,31 +72,21 @@ static bool parse_decimal(const char *start, size_t whole, const char *end, nume
     memcpy(copy, start, length);
     copy[length] = '\0';
 
-    size_t at = whole, fraction = 0;
-    if (copy[at] == '.' || copy[at] == ',') {
-        fraction = count_digits(start + at + 1, end);
+    if (copy[whole] == '.' || copy[whole] == ',') {
+        const size_t fraction = count_digits(start + whole + 1, end);
         const bool grouped = whole <= 3 && copy[0] != '0' && fraction == 3 && length == whole + 4;
-        number->mark = copy[at] == '.' ? MARK_POINT : grouped ? MARK_UNSURE_COMMA : MARK_COMMA;
-        if (copy[at] == ',' && (whole == 0 || fraction == 0))
+        number->mark = copy[whole] == '.' ? MARK_POINT : grouped ? MARK_UNSURE_COMMA : MARK_COMMA;
+        if (copy[whole] == ',' && (whole == 0 || fraction == 0))
             return false;
-        copy[at] = '.';
-        at += 1 + fraction;
+        copy[whole] = '.';
     }
-    if (whole + fraction == 0)
+    char *stop = copy + strspn(copy, "0123456789.");
+    if (stop == copy || (*stop && !strchr("eEdD", *stop)))
         return false;
-    if (copy[at] && strchr("eEdD", copy[at])) { /* Fortran writes D */
-        copy[at++] = 'e';
-        at += copy[at] == '-' || copy[at] == '+' ? 1 : 0;
-        const size_t exponent = count_digits(start + at, end);
-        if (exponent == 0)
-            return false;
-        at += exponent;
-    }
-    if (at != length)
-        return false;
-    number->value = strtod(copy, NULL);
+    *stop = *stop ? 'e' : '\0'; /* Fortran writes D */
+    number->value = strtod(copy, &stop);
     number->too_large = isinf(number->value);
-    return true;
+    return stop == copy + length;
 }
 
 bool numeral_parse(const char *text, size_t length, numeral *number)

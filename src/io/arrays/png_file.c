@@ -51,11 +51,6 @@ static void on_write(png_structp png, png_bytep from, size_t size)
     fwrite(from, 1, size, png_get_io_ptr(png));
 }
 
-static void on_flush(png_structp png)
-{
-    (void)png;
-}
-
 static uint8_t grey_level(png_const_bytep pixel, bool wide, bool colour)
 {
     unsigned levels[3];
@@ -152,7 +147,7 @@ static adiag_status write_image(png_job *job, FILE *out, const raster *image)
 {
     if (setjmp(png_jmpbuf(job->png)))
         return job->status;
-    png_set_write_fn(job->png, out, on_write, on_flush);
+    png_set_write_fn(job->png, out, on_write, NULL);
     png_set_user_limits(job->png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_IHDR(job->png, job->info, (png_uint_32)image->width, (png_uint_32)image->height, 8,
                  image->colour ? PNG_COLOR_TYPE_RGB : PNG_COLOR_TYPE_GRAY, PNG_INTERLACE_NONE,

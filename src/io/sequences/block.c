@@ -20,50 +20,39 @@ adiag_status sequence_block_add(sequence_block *block, record_entry entry, adiag
     return ADIAG_OK;
 }
 
-adiag_status sequence_block_close(sequence_block *block, adiag_error *error)
+adiag_status sequence_block_close(sequence_block *block, bool descriptions, bool sam,
+                                  adiag_error *error)
 {
-    TRY(RESERVE(block->storage.sequences, block->count, error));
-    TRY(RESERVE(block->storage.name_views, block->count, error));
-    TRY(RESERVE(block->storage.quality_views, block->count, error));
-    if (!byte_buffer_room(&block->storage.letters, 0) ||
-        !byte_buffer_room(&block->storage.qualities, 0))
+    struct block_storage *kept = &block->storage;
+    TRY(RESERVE(kept->sequences, block->count, error));
+    TRY(RESERVE(kept->name_views, block->count, error));
+    TRY(RESERVE(kept->quality_views, block->count, error));
+    TRY(RESERVE(kept->description_views, descriptions ? block->count : 0, error));
+    TRY(RESERVE(kept->sam, sam ? block->count : 0, error));
+    if (!byte_buffer_room(&kept->letters, 0) || !byte_buffer_room(&kept->qualities, 0) ||
+        !byte_buffer_room(&kept->tags, 0))
         return OUT_OF_MEMORY(error);
-    const char *letter = block->storage.letters.bytes, *quality = block->storage.qualities.bytes;
+    const char *letter = kept->letters.bytes, *quality = kept->qualities.bytes;
+    const uint8_t *tags = (const uint8_t *)kept->tags.bytes;
     for (size_t i = 0; i < block->count; i++) {
-        const record_entry entry = block->storage.entries.at[i];
-        block->storage.sequences.at[i] = (adiag_sequence){letter, entry.length};
-        block->storage.name_views.at[i] = block->storage.names.bytes + entry.name_start;
-        block->storage.quality_views.at[i] = entry.has_qualities ? quality : NULL;
+        const record_entry entry = kept->entries.at[i];
+        const char *name = kept->names.bytes + entry.name_start;
+        kept->sequences.at[i] = (adiag_sequence){letter, entry.length};
+        kept->name_views.at[i] = name;
+        kept->quality_views.at[i] = entry.has_qualities ? quality : NULL;
+        if (descriptions)
+            kept->description_views.at[i] = name + strlen(name) + 1;
+        if (sam)
+            kept->sam.at[i] = (read_fields){entry.flags, tags, entry.tags_size};
         letter += entry.length;
         quality += entry.has_qualities ? entry.length : 0;
-    }
-    block->sequences = block->storage.sequences.at;
-    block->names = block->storage.name_views.at;
-    block->qualities = block->storage.quality_views.at;
-    return ADIAG_OK;
-}
-
-adiag_status sequence_block_describe(sequence_block *block, adiag_error *error)
-{
-    TRY(RESERVE(block->storage.description_views, block->count, error));
-    for (size_t i = 0; i < block->count; i++)
-        block->storage.description_views.at[i] = strchr(block->names[i], '\0') + 1;
-    block->descriptions = block->storage.description_views.at;
-    return ADIAG_OK;
-}
-
-adiag_status sequence_block_list_sam_fields(sequence_block *block, adiag_error *error)
-{
-    TRY(RESERVE(block->storage.sam, block->count, error));
-    if (!byte_buffer_room(&block->storage.tags, 0))
-        return OUT_OF_MEMORY(error);
-    const uint8_t *tags = (const uint8_t *)block->storage.tags.bytes;
-    for (size_t i = 0; i < block->count; i++) {
-        const record_entry entry = block->storage.entries.at[i];
-        block->storage.sam.at[i] = (read_fields){entry.flags, tags, entry.tags_size};
         tags += entry.tags_size;
     }
-    block->sam = block->storage.sam.at;
+    block->sequences = kept->sequences.at;
+    block->names = kept->name_views.at;
+    block->qualities = kept->quality_views.at;
+    block->descriptions = descriptions ? kept->description_views.at : NULL;
+    block->sam = sam ? kept->sam.at : NULL;
     return ADIAG_OK;
 }
 

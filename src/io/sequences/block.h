@@ -41,7 +41,7 @@ typedef struct sequence_block {
     const read_fields *sam;          /* also NULL unless the input is SAM or BAM */
     /* Where a region starts in its record, from 0, and that record's length. Else both are 0. */
     size_t offset, whole_length;
-    struct {
+    struct block_storage {
         byte_buffer letters, qualities, names, tags, unmasked;
         GROWABLE(record_entry) entries;
         GROWABLE(adiag_sequence) sequences;
@@ -62,11 +62,9 @@ void sequence_block_free(sequence_block *block);
  * record, and close it, which points its arrays there. */
 void sequence_block_empty(sequence_block *block);
 adiag_status sequence_block_add(sequence_block *block, record_entry entry, adiag_error *error);
-adiag_status sequence_block_close(sequence_block *block, adiag_error *error);
-/* After closing, these fill the optional arrays. Masking replaces the lower-case letters by
- * `unknown`, and counts them. */
-adiag_status sequence_block_describe(sequence_block *block, adiag_error *error);
-adiag_status sequence_block_list_sam_fields(sequence_block *block, adiag_error *error);
+adiag_status sequence_block_close(sequence_block *block, bool descriptions, bool sam,
+                                  adiag_error *error);
+/* After closing: replaces the lower-case letters by `unknown`, and counts them. */
 adiag_status sequence_block_mask(sequence_block *block, char unknown, size_t *masked,
                                  adiag_error *error);
 

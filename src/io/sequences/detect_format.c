@@ -12,7 +12,6 @@
 enum {
     TAR_MAGIC_AT = 257,
     HEADER_SEARCH = 4 << 20, /* how far to look for a first header */
-    BARE_SAMPLE = 256 << 10, /* how much of a text without one is looked at for mistakes */
     SEQUENCE_LINE = 20       /* so many letters alone on a line are no title */
 };
 
@@ -157,11 +156,11 @@ static adiag_status check_bare_letters(const parser *self, adiag_error *error)
                 self, in->line, error,
                 "the file is named like %s but does not start like it; is it damaged or truncated?",
                 extensions[i][1]);
-    if (seems_several_sequences(in->next, in->next + MIN(in->end - in->next, BARE_SAMPLE)))
-        parser_warn(self,
-                    "%s: there is no '>' header, so its lines are joined: all of it is read as one "
-                    "sequence, though it seems to hold a name or several sequences",
-                    in->name);
+    const char *after_word = in->next + strcspn(in->next, " \t\n");
+    if (after_word[strspn(after_word, " \t\n")])
+        parser_warn(
+            self, "%s: there is no '>' header, so its lines and words are joined into one sequence",
+            in->name);
     return ADIAG_OK;
 }
 
@@ -175,9 +174,7 @@ static adiag_status skip_comments(parser *self, adiag_error *error)
         TRY(refuse_foreign(self, error));
         if ((*in->next != ';' && *in->next != '#') || is_sam_record(in->next))
             return ADIAG_OK;
-        char *comment;
-        size_t length;
-        TRY(text_line(in, HEADER_LIMIT, &comment, &length, error));
+        TRY(text_skip_line(in, error));
     }
 }
 

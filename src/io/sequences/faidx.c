@@ -18,12 +18,11 @@ static FILE *open_index(const char *path, const char *extension)
 
 bool faidx_is_current(const char *path)
 {
-    FILE *index = strcmp(path, "-") == 0 ? NULL : open_index(path, "fai");
-    if (!index)
-        return false;
+    char name[PATH_MAX + sizeof ".fai"];
+    snprintf(name, sizeof name, "%s.fai", path);
     struct stat indexed, made;
-    const bool known = stat(path, &indexed) == 0 && fstat(fileno(index), &made) == 0;
-    fclose(index);
+    const bool known =
+        strcmp(path, "-") != 0 && stat(path, &indexed) == 0 && stat(name, &made) == 0;
     if (!known || made.st_mtim.tv_sec != indexed.st_mtim.tv_sec)
         return known && made.st_mtim.tv_sec > indexed.st_mtim.tv_sec;
     return made.st_mtim.tv_nsec >= indexed.st_mtim.tv_nsec;

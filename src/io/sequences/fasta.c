@@ -8,31 +8,13 @@
 
 /* Where the reading of a record's lines stands. */
 typedef struct line_state {
-    bool at_start; /* nothing but blanks yet in this line */
-    bool in_comment;
-    unsigned dots;     /* in a row, since the last letter */
-    bool after_digit;  /* where a dot is part of a number */
-    uint64_t dot_line; /* of the first dot that may be a stop, or 0 */
+    bool at_start;     /* nothing but blanks yet in this line */
+    uint64_t dot_line; /* of the first '.' in a protein, which gffread writes for a stop; or 0 */
 } line_state;
 
 static bool is_dropped(char byte)
 {
     return is_blank(byte) || is_digit(byte) || byte == '-' || byte == '.';
-}
-
-/* gffread and other translators write a stop as '.', while alignments write their gaps so, but also
- * have dashes or longer runs. `after_letters` tells whether any came since the last call. */
-static void note_dots(parser *self, line_state *state, char byte, bool after_letters, uint64_t line)
-{
-    enum { GAP_DOTS = 3 };
-    if (after_letters || byte != '.')
-        state->dots = 0;
-    if (byte == '.' && (after_letters || !state->after_digit)) {
-        state->dots++;
-        state->dot_line = state->dot_line ? state->dot_line : line;
-    }
-    state->after_digit = is_digit(byte);
-    self->has_gaps |= byte == '-' || state->dots >= GAP_DOTS;
 }
 
 /* Takes the letters in the window, up to its end or a byte that is for the caller to look at. */
@@ -41,7 +23,6 @@ static size_t take_letters(parser *self, line_state *state, char *room)
     const adiag_alphabet alphabet = self->alphabet;
     const bool masking = self->options->mask_lowercase;
     char *in = self->text.next, *out = room;
-    const char *noted = room;
     uint64_t line = self->text.line;
     bool at_start = state->at_start;
     for (;; in++) {
@@ -65,25 +46,14 @@ static size_t take_letters(parser *self, line_state *state, char *room)
         at_start &= is_blank(*in);
         if (*out && masking)
             restore_case(out, in, 1);
-        if (!*out && alphabet == ADIAG_ALPHABET_PROTEIN) {
-            note_dots(self, state, *in, out > noted, line);
-            noted = out;
-        }
+        if (*in == '.' && alphabet == ADIAG_ALPHABET_PROTEIN && !state->dot_line)
+            state->dot_line = line;
         out += *out != '\0';
     }
-    if (out > noted)
-        note_dots(self, state, '\0', true, line);
     self->text.next = in;
     self->text.line = line;
     state->at_start = at_start;
     return (size_t)(out - room);
-}
-
-static void skip_comment(text *in, line_state *state)
-{
-    char *stop = memchr(in->next, '\n', (size_t)(in->end - in->next));
-    in->next = stop ? stop : in->end;
-    state->in_comment = !stop;
 }
 
 static adiag_status refuse_byte(const parser *self, adiag_error *error)
@@ -93,7 +63,7 @@ static adiag_status refuse_byte(const parser *self, adiag_error *error)
         return parser_refuse(self, in->line, error,
                              "a header in the middle of a sequence line: were two files joined "
                              "without a newline between them?");
-    return parser_refuse_letter(self, in->line, in->next, error);
+    return parser_refuse_letter(self, in->line, *in->next, error);
 }
 
 /* Reads up to the next header, or to the end. */
@@ -101,14 +71,10 @@ static adiag_status take_lines(parser *self, line_state *state, adiag_error *err
 {
     text *in = &self->text;
     for (;;) {
-        if (state->in_comment) {
-            skip_comment(in, state);
-        } else {
-            char *room = field_room(&self->letters, (size_t)(in->end - in->next));
-            if (!room)
-                return OUT_OF_MEMORY(error);
-            TRY(record_commit_letters(self, take_letters(self, state, room), error));
-        }
+        char *room = field_room(&self->letters, (size_t)(in->end - in->next));
+        if (!room)
+            return OUT_OF_MEMORY(error);
+        TRY(record_commit_letters(self, take_letters(self, state, room), error));
         const bool window_ran_out = in->next == in->end;
         if (in->end - in->next < LONGEST_BLANK)
             TRY(text_need(in, LONGEST_BLANK, error));
@@ -120,7 +86,7 @@ static adiag_status take_lines(parser *self, line_state *state, adiag_error *err
         if (marks_line && *in->next == '>')
             return ADIAG_OK;
         if (marks_line && (*in->next == ';' || *in->next == '#'))
-            state->in_comment = true;
+            TRY(text_skip_line(in, error));
         else if (blank_size(in->next))
             in->next += blank_size(in->next);
         else
@@ -164,7 +130,7 @@ static adiag_status read_lines(parser *self, adiag_error *error)
     line_state state = {.at_start = true};
     TRY(check_first_line(self, error));
     TRY(take_lines(self, &state, error));
-    if (state.dot_line && !self->has_gaps && parser_is_first(self, WARNED_DOT))
+    if (state.dot_line && parser_is_first(self, WARNED_DOT))
         parser_warn(self,
                     "%s: line %" PRIu64
                     ": the '.' in %.100s is dropped as a gap; if it is a stop, write '*'",
@@ -177,9 +143,7 @@ adiag_status read_fasta(parser *self, adiag_error *error)
     self->ended = self->text.next == self->text.end;
     if (self->ended)
         return ADIAG_OK;
-    const char *title;
-    size_t length;
-    TRY(parser_header(self, &title, &length, error));
+    TRY(parser_header(self, error));
     TRY(read_lines(self, error));
     return record_end(self, false, error);
 }

@@ -4,146 +4,95 @@
 #include "io/sequences/letters.h"
 #include "io/sequences/parser.h"
 
-static adiag_status refuse_cut(const parser *self, const char *missing, adiag_error *error)
+/* A line that is not blank, from its first character. */
+typedef struct fastq_line {
+    char *start;
+    size_t length;
+    uint64_t number;
+} fastq_line;
+
+static adiag_status next_line(parser *self, const char *missing, fastq_line *line,
+                              adiag_error *error)
 {
-    return parser_refuse(self, self->text.line - 1, error,
+    TRY(parser_skip_space(self, error));
+    line->number = self->text.line;
+    TRY(text_line(&self->text, LINE_LIMIT, &line->start, &line->length, error));
+    if (line->start)
+        return ADIAG_OK;
+    return parser_refuse(self, line->number - 1, error,
                          "the file is truncated: it ends before the %s of %.100s", missing,
                          record_name(self));
 }
 
-/* Moves to what comes next in the record. */
-static adiag_status find_more(parser *self, const char *missing, adiag_error *error)
+static adiag_status add_letters(parser *self, fastq_line line, adiag_error *error)
 {
-    TRY(parser_skip_space(self, error));
-    return self->text.next < self->text.end ? ADIAG_OK : refuse_cut(self, missing, error);
-}
-
-/* Passes blanks and the line end, if they are all that is left of the line. */
-static adiag_status end_line(parser *self, bool *ended, adiag_error *error)
-{
-    text *in = &self->text;
-    *ended = *in->next == '\n';
-    if (*ended) {
-        in->next++;
-        in->line++;
-        return ADIAG_OK;
+    char *room = field_room(&self->letters, line.length);
+    if (!room)
+        return OUT_OF_MEMORY(error);
+    size_t count = 0;
+    for (;; count++) {
+        count += copy_letters(room + count, line.start + count, self->alphabet);
+        if (!(room[count] = normal_letter(line.start[count], self->alphabet, true)))
+            break;
     }
-    const uint64_t line = in->line;
-    TRY(parser_skip_space(self, error));
-    *ended = in->line > line || in->next == in->end;
-    return ADIAG_OK;
+    if (self->options->mask_lowercase)
+        restore_case(room, line.start, count);
+    TRY(record_commit_letters(self, count, error));
+    return *skip_blanks(line.start + count) == '\n'
+               ? ADIAG_OK
+               : parser_refuse_letter(self, line.number, line.start[count], error);
 }
 
-static size_t take_letters(char *out, const char *in, adiag_alphabet alphabet)
-{
-    for (size_t count = 0;; count++) {
-        count += copy_letters(out + count, in + count, alphabet);
-        if (in[count] == '\n' || !(out[count] = normal_letter(in[count], alphabet, true)))
-            return count;
-    }
-}
-
-/* Takes the letters or the qualities that start here, through as many windows as they fill. */
-static adiag_status take_run(parser *self, field_buffer *into, adiag_error *error)
-{
-    text *in = &self->text;
-    for (;;) {
-        char *room = field_room(into, (size_t)(in->end - in->next));
-        if (!room)
-            return OUT_OF_MEMORY(error);
-        size_t count;
-        if (into == &self->letters) {
-            count = take_letters(room, in->next, self->alphabet);
-            if (self->options->mask_lowercase)
-                restore_case(room, in->next, count);
-            TRY(record_commit_letters(self, count, error));
-        } else {
-            count = copy_visible(room, in->next);
-            field_commit(into, count);
-        }
-        in->next += count;
-        if (in->next < in->end || self->qualities.seen > self->letters.seen)
-            return ADIAG_OK;
-        TRY(text_need(in, 1, error));
-        if (in->next == in->end)
-            return ADIAG_OK;
-    }
-}
-
+/* Takes the '+' line too, which is bare or starts with the name again. */
 static adiag_status read_letters(parser *self, adiag_error *error)
 {
-    text *in = &self->text;
+    fastq_line line;
     for (;;) {
-        TRY(find_more(self, "'+' line", error));
-        if (*in->next == '+')
-            return ADIAG_OK;
-        if (*in->next == '@')
-            return parser_refuse(self, in->line, error,
+        TRY(next_line(self, "'+' line", &line, error));
+        if (*line.start == '+')
+            break;
+        if (*line.start == '@')
+            return parser_refuse(self, line.number, error,
                                  "a new record starts before the '+' line of %.100s",
                                  record_name(self));
-        TRY(take_run(self, &self->letters, error));
-        const char stop = *in->next;
-        bool ended;
-        TRY(end_line(self, &ended, error));
-        if (!ended)
-            return parser_refuse_letter(self, in->line,
-                                        stop == *in->next ? in->next : (char[]){stop, '\0'}, error);
+        TRY(add_letters(self, line, error));
     }
-}
-
-static bool same_but_for_blanks(const char *a, size_t a_length, const char *b, size_t b_length)
-{
-    while (a_length && is_blank(a[a_length - 1]))
-        a_length--;
-    while (b_length && is_blank(b[b_length - 1]))
-        b_length--;
-    return a_length == b_length && memcmp(a, b, a_length) == 0;
-}
-
-/* The line is bare, or repeats the title, or just the name. */
-static adiag_status read_plus_line(parser *self, adiag_error *error)
-{
-    char *line;
-    size_t length;
-    TRY(text_line(&self->text, HEADER_LIMIT, &line, &length, error));
-    const char *title = line + 1, *name = record_name(self);
-    if (skip_blanks(title) == line + length ||
-        same_but_for_blanks(title, length - 1, self->scratch.bytes, self->scratch.size) ||
-        same_but_for_blanks(title, length - 1, name, strlen(name)))
+    const char *title = skip_blanks(line.start + 1), *name = record_name(self);
+    const size_t size = strlen(name);
+    if (*title == '\n' ||
+        (strncmp(title, name, size) == 0 && (title[size] == '\n' || blank_size(title + size))))
         return ADIAG_OK;
-    const uint64_t number = self->text.line - 1;
-    TRY(find_more(self, "qualities", error));
+    const uint64_t number = line.number;
+    TRY(next_line(self, "qualities", &line, error));
     return parser_refuse(self, number, error, "the '+' line does not repeat the title of %.100s",
                          name);
 }
 
 static adiag_status read_qualities(parser *self, adiag_error *error)
 {
-    text *in = &self->text;
     const size_t wanted = self->letters.seen;
-    uint64_t line = in->line - 1;
-    while (self->qualities.seen < wanted) {
-        TRY(find_more(self, "last qualities", error));
+    for (fastq_line line = {.number = self->text.line - 1}; self->qualities.seen < wanted;) {
         const size_t before = self->qualities.seen;
-        const uint64_t previous_line = line;
-        const bool like_header = *in->next == '@';
-        line = in->line;
-        TRY(take_run(self, &self->qualities, error));
-        const char stop = *in->next;
-        bool ended;
-        TRY(end_line(self, &ended, error));
-        const bool too_many = self->qualities.seen > wanted;
-        if (like_header && (too_many || !ended) && (before || line > previous_line + 1))
-            return parser_refuse(self, previous_line, error,
+        const uint64_t previous = line.number;
+        TRY(next_line(self, "last qualities", &line, error));
+        char *room = field_room(&self->qualities, line.length);
+        if (!room)
+            return OUT_OF_MEMORY(error);
+        const size_t count = copy_visible(room, line.start);
+        field_commit(&self->qualities, count);
+        const bool too_many = before + count > wanted;
+        if (!too_many && *skip_blanks(line.start + count) == '\n')
+            continue;
+        if (*line.start == '@' && (before || line.number > previous + 1))
+            return parser_refuse(self, previous, error,
                                  "%.100s has %zu letters but only %zu qualities", record_name(self),
                                  wanted, before);
         if (too_many)
-            return parser_refuse(self, line, error,
+            return parser_refuse(self, line.number, error,
                                  "%.100s has more qualities than its %zu letters",
                                  record_name(self), wanted);
-        if (!ended)
-            return parser_refuse(self, line, error, "%s is not a quality character, in %.100s",
-                                 name_byte(stop).text, record_name(self));
+        return parser_refuse(self, line.number, error, "%s is not a quality character, in %.100s",
+                             name_byte(line.start[count]).text, record_name(self));
     }
     return ADIAG_OK;
 }
@@ -158,14 +107,8 @@ adiag_status read_fastq(parser *self, adiag_error *error)
     if (*in->next != '@')
         return parser_refuse(self, in->line, error, "a FASTQ record must start with '@', not %s",
                              name_byte(*in->next).text);
-    const char *title;
-    size_t length;
-    TRY(parser_header(self, &title, &length, error));
-    self->scratch.size = 0;
-    if (!byte_buffer_append(&self->scratch, title, length))
-        return OUT_OF_MEMORY(error);
+    TRY(parser_header(self, error));
     TRY(read_letters(self, error));
-    TRY(read_plus_line(self, error));
     TRY(read_qualities(self, error));
     return record_end(self, true, error);
 }

@@ -154,7 +154,7 @@ static adiag_status add_letters(parser *self, const char *line, size_t length, s
         *out = normal_letter(*at, self->alphabet, false);
         if (!*out && !is_digit(*at) && *at != '-' && !blank_size(at)) {
             self->letters.seen += (size_t)(out - room);
-            return parser_refuse_letter(self, self->text.line - 1, at, error);
+            return parser_refuse_letter(self, self->text.line - 1, *at, error);
         }
         out += *out != '\0';
         *gaps += *at == '-';

@@ -7,9 +7,6 @@
 
 enum { MISTAKE_REACH = 128 }; /* the bytes of a line that are looked at */
 
-/* Whether there is an I, and DNA could have all the other letters. */
-bool has_inosine(const char *letters, size_t length);
-
 /* Such as "Met-Val-Leu", "MET VAL LEU" or "MetValLeu". */
 bool has_three_letter_codes(const char *line);
 /* The size of what an export writes for a missing sequence, if that is the whole line; else 0. */
@@ -21,8 +18,5 @@ static inline bool may_be_words(const char *line)
 {
     return is_lower(line[1]) && (!is_lower(line[0]) || line[0] == 'n');
 }
-
-/* Whether text with no header seems to hold a name, or several sequences. */
-bool seems_several_sequences(const char *start, const char *end);
 
 #endif

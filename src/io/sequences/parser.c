@@ -3,8 +3,8 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "io/sequences/letters.h"
-#include "io/sequences/mistakes.h"
 
+#include <htslib/sam.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -61,13 +61,10 @@ byte_name name_byte(char byte)
     return name;
 }
 
-adiag_status parser_refuse_letter(const parser *self, uint64_t line, const char *at,
-                                  adiag_error *error)
+adiag_status parser_refuse_letter(const parser *self, uint64_t line, char byte, adiag_error *error)
 {
-    const char byte = *at;
     const char *cause = "is not a sequence letter";
-    if (self->alphabet == ADIAG_ALPHABET_DNA && is_letter(byte) &&
-        has_inosine(at, strcspn(at, "\n")))
+    if (self->alphabet == ADIAG_ALPHABET_DNA && (byte | CASE_BIT) == 'i')
         cause = "is not a DNA letter; if I is inosine, write N for it";
     else if (self->alphabet == ADIAG_ALPHABET_DNA &&
              normal_letter(byte, ADIAG_ALPHABET_PROTEIN, false))
@@ -84,6 +81,7 @@ void parser_stop(parser *self)
 {
     text_close(&self->text);
     free(self->scratch.bytes);
+    bam_destroy1(self->bam);
 }
 
 void parser_open_block(parser *self, sequence_block *block)
@@ -124,17 +122,16 @@ adiag_status parser_skip_space(parser *self, adiag_error *error)
     }
 }
 
-adiag_status parser_header(parser *self, const char **title, size_t *length, adiag_error *error)
+adiag_status parser_header(parser *self, adiag_error *error)
 {
     const uint64_t number = self->text.line;
     char *line;
-    const adiag_status status = text_line(&self->text, HEADER_LIMIT, &line, length, error);
+    size_t length;
+    const adiag_status status = text_line(&self->text, HEADER_LIMIT, &line, &length, error);
     if (status == ADIAG_ERROR_LIMIT)
         (void)parser_refuse(self, number, error, "the header is longer than the limit of 1 MiB");
     TRY(status);
-    *title = line + 1;
-    *length -= 1;
-    const char *name = skip_blanks(*title), *stop = name, *end = *title + *length;
+    const char *name = skip_blanks(line + 1), *stop = name, *end = line + length;
     while (stop < end && *stop && !blank_size(stop))
         stop++;
     if (stop < end && memchr(stop, '\0', (size_t)(end - stop)))
@@ -182,7 +179,10 @@ static adiag_status match_region(parser *self, adiag_error *error)
     if (self->match == REGION_OTHER || self->found == REGION_OTHER)
         return ADIAG_OK;
     if (self->match != self->found)
-        return region_refuse_ambiguous(self->region, self->text.name, error);
+        return FAIL(error, ADIAG_ERROR_INPUT,
+                    "%s: the region %.200s is both a sequence's name and a part of another; write "
+                    "{NAME} or {NAME}:FROM-TO",
+                    self->text.name, self->region->text);
     parser_warn(self, "%s: record %zu is also named %s; the region is taken from the first",
                 self->text.name, self->records, record_name(self));
     self->match = REGION_OTHER;
@@ -248,9 +248,6 @@ adiag_status record_end(parser *self, bool has_qualities, adiag_error *error)
         block->storage.tags.size = self->tags_start;
         return ADIAG_OK;
     }
-    if (self->letters.out_of_memory || self->qualities.out_of_memory)
-        return FAIL(error, ADIAG_ERROR_MEMORY, "%s: out of memory for the %zu letters of %.100s",
-                    self->text.name, self->letters.seen, record_name(self));
     if (self->region)
         TRY(end_region(self, error));
     const size_t kept = block->storage.letters.size - self->letters.start;
@@ -274,17 +271,6 @@ adiag_status record_fill(parser *self, const char *letters, const char *qualitie
         field_commit(&self->qualities, length);
     }
     return record_end(self, qualities != NULL, error);
-}
-
-char *field_room(field_buffer *self, size_t count)
-{
-    char *room = byte_buffer_room(self->buffer, count + TEXT_PADDING);
-    if (room)
-        return room;
-    self->out_of_memory = true;
-    self->from = self->to = 0;
-    self->buffer->size = self->start;
-    return byte_buffer_room(self->buffer, count + TEXT_PADDING);
 }
 
 void field_commit(field_buffer *self, size_t count)

@@ -15,10 +15,9 @@ enum { HEADER_LIMIT = 1 << 20 };
 /* The letters or the qualities of the record being read. */
 typedef struct field_buffer {
     byte_buffer *buffer;
-    size_t start;       /* where the record begins in the buffer */
-    size_t seen;        /* kept or not */
-    size_t from, to;    /* the part to keep */
-    bool out_of_memory; /* memory ran out; counting goes on, in case a limit is the real cause */
+    size_t start;    /* where the record begins in the buffer */
+    size_t seen;     /* kept or not */
+    size_t from, to; /* the part to keep */
 } field_buffer;
 
 /* What a source warns of once, at the first record that gives cause. */
@@ -50,7 +49,6 @@ struct parser {
     bool ended;
     region_match found; /* how the region has been met so far */
     unsigned warned;    /* a bit for each input_warning */
-    bool has_gaps;      /* of a multiple alignment, so that a '.' is one too */
 
     /* The record being read. */
     region_match match;
@@ -59,6 +57,7 @@ struct parser {
     uint16_t flags;
     field_buffer letters, qualities;
     byte_buffer scratch;
+    struct bam1_t *bam;
 };
 
 record_reader read_fasta, read_bare, read_fastq, read_sam, read_bam, read_flat_file, read_abif;
@@ -91,9 +90,8 @@ adiag_status parser_fill_scratch(parser *self, size_t size, adiag_error *error);
 
 /* Skips white space, blank lines included, so that the text is at its end or at something. */
 adiag_status parser_skip_space(parser *self, adiag_error *error);
-/* Takes the line that starts at a '>' or '@', and begins the record that it names. The title, which
- * is all that follows the marker, lies in the text's window. */
-adiag_status parser_header(parser *self, const char **title, size_t *length, adiag_error *error);
+/* Takes the line that starts at a '>' or '@', and begins the record that it names. */
+adiag_status parser_header(parser *self, adiag_error *error);
 adiag_status record_begin(parser *self, const char *name, size_t length, adiag_error *error);
 /* Adds words to the record's description, if those are kept. */
 adiag_status record_describe(parser *self, const char *words, size_t length, adiag_error *error);
@@ -105,7 +103,10 @@ const char *record_name(const parser *self);
 
 /* Room for `count` bytes and the overshoot of the copies in io/sequences/letters.h; NULL when
  * memory is out. */
-char *field_room(field_buffer *self, size_t count);
+static inline char *field_room(field_buffer *self, size_t count)
+{
+    return byte_buffer_room(self->buffer, count + TEXT_PADDING);
+}
 /* Counts the bytes written there, and keeps those that are wanted. */
 void field_commit(field_buffer *self, size_t count);
 /* The same for the letters, which have a limit. */
@@ -114,9 +115,7 @@ adiag_status record_commit_letters(parser *self, size_t count, adiag_error *erro
 /* These name the input and the line, or for line 0 the record. */
 adiag_status parser_refuse(const parser *self, uint64_t line, adiag_error *error,
                            const char *format, ...) __attribute__((format(printf, 4, 5)));
-/* `at` is the byte at fault, in a line that ends in a newline or a zero. */
-adiag_status parser_refuse_letter(const parser *self, uint64_t line, const char *at,
-                                  adiag_error *error);
+adiag_status parser_refuse_letter(const parser *self, uint64_t line, char byte, adiag_error *error);
 /* True the first time that it is asked about a warning, in a record that is kept. */
 bool parser_is_first(parser *self, input_warning warning);
 void parser_warn(const parser *self, const char *format, ...) __attribute__((format(printf, 2, 3)));

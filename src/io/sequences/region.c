@@ -1,8 +1,5 @@
 #include "io/sequences/region.h"
 
-#include "base/numbers.h"
-#include "base/status.h"
-
 #include <ctype.h>
 #include <htslib/hts.h>
 #include <string.h>
@@ -68,22 +65,4 @@ region_match region_matches(const sequence_region *self, const char *name)
     if (is_named(self->whole, name))
         return REGION_WHOLE;
     return is_named(self->part, name) ? REGION_PART : REGION_OTHER;
-}
-
-adiag_status region_refuse_missing(const sequence_region *self, const char *input,
-                                   adiag_error *error)
-{
-    const adiag_sequence name = self->part.letters ? self->part : self->whole;
-    return FAIL(error, ADIAG_ERROR_INPUT, "%s: no sequence is named '%.*s'%s%s", input,
-                (int)MIN(name.length, 200), name.letters, self->flaw ? ", and " : "",
-                self->flaw ? self->flaw : "");
-}
-
-adiag_status region_refuse_ambiguous(const sequence_region *self, const char *input,
-                                     adiag_error *error)
-{
-    return FAIL(error, ADIAG_ERROR_INPUT,
-                "%s: the region %.200s is both a sequence's name and a part of another; write "
-                "{NAME} or {NAME}:FROM-TO",
-                input, self->text);
 }

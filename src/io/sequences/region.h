@@ -18,9 +18,4 @@ typedef enum region_match { REGION_OTHER, REGION_WHOLE, REGION_PART } region_mat
 void region_parse(sequence_region *self, const char *text);
 region_match region_matches(const sequence_region *self, const char *name);
 
-adiag_status region_refuse_missing(const sequence_region *self, const char *input,
-                                   adiag_error *error);
-adiag_status region_refuse_ambiguous(const sequence_region *self, const char *input,
-                                     adiag_error *error);
-
 #endif

@@ -1,11 +1,13 @@
 /* SAM and BAM as reads: the primary records, turned back to the strand that was sequenced.
- * htslib's readers are not used: they give no cause for a bad record, need a SAM header, which
- * `samtools view` leaves out, and allocate whatever a damaged BAM claims. */
+ * htslib's SAM reader is not used: it gives no cause for a bad record, and needs a header, which
+ * `samtools view` leaves out. */
 #include "base/numbers.h"
 #include "base/status.h"
 #include "io/sequences/letters.h"
 #include "io/sequences/sam_keeper.h"
 
+#include <errno.h>
+#include <htslib/bgzf.h>
 #include <htslib/hts_endian.h>
 #include <htslib/sam.h>
 #include <stdlib.h>
@@ -14,10 +16,11 @@ enum { NAME = 0, FLAG = 1, CIGAR = 5, LETTERS = 9, QUALITIES = 10, FIELDS = 11 }
 enum { NOT_PRIMARY = BAM_FSECONDARY | BAM_FSUPPLEMENTARY, NO_QUALITY = 0xFF };
 enum { READ_FLAGS = BAM_FPAIRED | BAM_FREAD1 | BAM_FREAD2 | BAM_FQCFAIL | BAM_FDUP };
 
+#define WORD sizeof(uint32_t)
+
 /* A read as it is stored, in memory that may be changed. */
 typedef struct stored_read {
-    char *letters; /* terminated */
-    char *qualities;
+    char *letters, *qualities;
     size_t length;
     unsigned flags;
     uint64_t line;
@@ -45,7 +48,7 @@ static adiag_status add_read(parser *self, const stored_read *read, adiag_error 
                                  record_name(self));
         if (!letter) {
             self->letters.seen = i;
-            return parser_refuse_letter(self, read->line, read->letters + i, error);
+            return parser_refuse_letter(self, read->line, read->letters[i], error);
         }
         if (read->qualities && (read->qualities[i] < '!' || read->qualities[i] > '~'))
             return parser_refuse(self, read->line, error, "%.100s has a quality outside 0 to 93",
@@ -60,12 +63,9 @@ static adiag_status add_read(parser *self, const stored_read *read, adiag_error 
     return record_fill(self, read->letters, read->qualities, read->length, error);
 }
 
-static adiag_status begin_read(parser *self, const char *name, size_t length, adiag_error *error)
+static adiag_status begin_read(parser *self, const char *name, adiag_error *error)
 {
-    size_t word = 0;
-    while (word < length && name[word] && name[word] != '\n' && name[word] != '\r' &&
-           !is_blank(name[word]))
-        word++;
+    const size_t word = strcspn(name, " \t\v\f\r\n");
     return record_begin(self, name, word == 1 && *name == '*' ? 0 : word, error);
 }
 
@@ -115,24 +115,21 @@ static adiag_status add_line(parser *self, const char *line, size_t length, adia
     if (read.flags & NOT_PRIMARY)
         return ADIAG_OK;
 
-    TRY(begin_read(self, fields[NAME].letters, fields[NAME].length, error));
+    TRY(begin_read(self, fields[NAME].letters, error));
     read.length = is_absent(fields[LETTERS]) ? 0 : fields[LETTERS].length;
     const bool has_qualities = !is_absent(fields[QUALITIES]);
     if (has_qualities && fields[QUALITIES].length != read.length)
         return parser_refuse(self, read.line, error, "%.100s has %zu letters but %zu qualities",
                              record_name(self), read.length, fields[QUALITIES].length);
-    if (!(read.letters = byte_buffer_room(&self->scratch, 2 * read.length + 1)))
+    if (!(read.letters = byte_buffer_room(&self->scratch, 2 * read.length)))
         return OUT_OF_MEMORY(error);
     memcpy(read.letters, fields[LETTERS].letters, read.length);
-    read.letters[read.length] = '\0';
     if (has_qualities)
-        read.qualities =
-            memcpy(read.letters + read.length + 1, fields[QUALITIES].letters, read.length);
+        read.qualities = memcpy(read.letters + read.length, fields[QUALITIES].letters, read.length);
     if (self->keeper) {
         const char *tags = fields[QUALITIES].letters + fields[QUALITIES].length;
         const bool clipped = memchr(fields[CIGAR].letters, 'H', fields[CIGAR].length) != NULL;
-        TRY(keep_sam_tags(self, tags, (size_t)(line + length - tags),
-                          !clipped && self->match == REGION_WHOLE, error));
+        TRY(keep_sam_tags(self, tags, (size_t)(line + length - tags), clipped, error));
     }
     return add_read(self, &read, error);
 }
@@ -175,91 +172,78 @@ static adiag_status refuse_bam(const parser *self, const char *damage, adiag_err
                 self->text.name, damage, self->records);
 }
 
-/* Puts the next bytes in the scratch buffer. */
+/* Reads on until the scratch buffer has so many bytes. */
 static adiag_status take_bytes(parser *self, size_t size, adiag_error *error)
 {
-    self->scratch.size = 0;
     TRY(parser_fill_scratch(self, size, error));
     return self->scratch.size < size ? refuse_bam(self, "truncated", error) : ADIAG_OK;
 }
 
-/* With `ended`, the stream may end in place of the number. */
-static adiag_status take_number(parser *self, size_t *number, bool *ended, adiag_error *error)
+static size_t count_at(const parser *self, size_t offset)
 {
-    uint8_t bytes[4] = {0};
-    size_t count;
-    TRY(stream_read(self->input, bytes, sizeof bytes, &count, error));
-    *number = le_to_u32(bytes);
-    if (ended && count == 0)
-        *ended = true;
-    else if (count < sizeof bytes)
-        return refuse_bam(self, "truncated", error);
-    return ADIAG_OK;
+    return le_to_u32((const uint8_t *)self->scratch.bytes + offset);
 }
 
+/* The magic bytes, a counted text, and a count of references: each a counted name and a length. */
 adiag_status read_bam_header(parser *self, adiag_error *error)
 {
-    size_t size, references;
-    TRY(take_bytes(self, 4, error)); /* the magic bytes */
-    TRY(take_number(self, &size, NULL, error));
-    TRY(take_bytes(self, size, error));
+    TRY(take_bytes(self, 2 * WORD, error));
+    const size_t text_size = count_at(self, WORD);
+    TRY(take_bytes(self, 3 * WORD + text_size, error));
     if (self->keeper)
-        TRY(keep_read_groups(self->keeper, self->scratch.bytes, size, error));
-    TRY(take_number(self, &references, NULL, error));
-    for (size_t i = 0; i < references; i++) {
-        TRY(take_number(self, &size, NULL, error));
-        TRY(take_bytes(self, size + 4, error)); /* a name and a length */
+        TRY(keep_read_groups(self->keeper, self->scratch.bytes + 2 * WORD, text_size, error));
+    for (size_t left = count_at(self, 2 * WORD + text_size); left > 0; left--) {
+        self->scratch.size = 0;
+        TRY(take_bytes(self, WORD, error));
+        TRY(take_bytes(self, 2 * WORD + count_at(self, 0), error));
     }
     return ADIAG_OK;
 }
 
-/* A record has fixed fields, then its name, CIGAR, bases at two to a byte, qualities and tags. */
-enum { AT_NAME_SIZE = 8, AT_CIGAR_COUNT = 12, AT_FLAGS = 14, AT_LENGTH = 16, AT_NAME = 32 };
-
-static bool is_clipped_hard(const char *cigar, const char *end)
+/* bam_read1 is given the record as the block in hand, which the buffer's spare byte keeps from
+ * running out. So BAM is opened, checked and copied as any other stream is. */
+static adiag_status take_record(parser *self, adiag_error *error)
 {
-    return cigar < end &&
-           (bam_cigar_op(*cigar) == BAM_CHARD_CLIP || bam_cigar_op(end[-4]) == BAM_CHARD_CLIP);
+    TRY(take_bytes(self, WORD, error));
+    TRY(take_bytes(self, WORD + count_at(self, 0), error));
+    if (!self->bam && !(self->bam = bam_init1()))
+        return OUT_OF_MEMORY(error);
+    BGZF block = {.uncompressed_block = self->scratch.bytes,
+                  .block_length = (int)(self->scratch.size + 1)};
+    errno = 0;
+    if (self->scratch.size < INT_MAX && bam_read1(&block, self->bam) >= 0)
+        return ADIAG_OK;
+    return errno == ENOMEM ? OUT_OF_MEMORY(error) : refuse_bam(self, "corrupt", error);
 }
 
 adiag_status read_bam(parser *self, adiag_error *error)
 {
-    size_t size;
-    TRY(take_number(self, &size, &self->ended, error));
+    self->scratch.size = 0;
+    TRY(parser_fill_scratch(self, WORD, error));
+    self->ended = self->scratch.size == 0;
     if (self->ended)
         return ADIAG_OK;
-    if (size < AT_NAME)
-        return refuse_bam(self, "corrupt", error);
-    TRY(take_bytes(self, size, error));
-    const uint8_t *record = (const uint8_t *)self->scratch.bytes;
-    stored_read read = {.length = le_to_u32(record + AT_LENGTH),
-                        .flags = le_to_u16(record + AT_FLAGS)};
-    const size_t name_size = record[AT_NAME_SIZE];
-    const size_t at_bases = AT_NAME + name_size + (size_t)4 * le_to_u16(record + AT_CIGAR_COUNT);
-    const size_t at_qualities = at_bases + DIVIDE_UP(read.length, 2);
-    if (at_qualities + read.length > size)
-        return refuse_bam(self, "corrupt", error);
+    TRY(take_record(self, error));
+    bam1_t *record = self->bam;
+    stored_read read = {.letters = self->scratch.bytes, /* the record was longer than they are */
+                        .length = (size_t)record->core.l_qseq,
+                        .flags = record->core.flag};
     if (read.flags & NOT_PRIMARY)
         return ADIAG_OK;
 
-    if (!(read.letters = byte_buffer_room(&self->scratch, read.length + 1)))
-        return OUT_OF_MEMORY(error);
-    read.letters[read.length] = '\0';
-    char *bytes = self->scratch.bytes;
-    TRY(begin_read(self, bytes + AT_NAME, name_size, error));
+    TRY(begin_read(self, bam_get_qname(record), error));
     if (self->keeper) {
-        const size_t at_tags = at_qualities + read.length;
-        const bool clipped = is_clipped_hard(bytes + AT_NAME + name_size, bytes + at_bases);
-        TRY(keep_bam_tags(self, bytes + at_tags, size - at_tags,
-                          !clipped && self->match == REGION_WHOLE, error));
+        const uint32_t *runs = bam_get_cigar(record), count = record->core.n_cigar;
+        const bool clipped = count && (bam_cigar_op(runs[0]) == BAM_CHARD_CLIP ||
+                                       bam_cigar_op(runs[count - 1]) == BAM_CHARD_CLIP);
+        TRY(keep_bam_tags(self, record, clipped, error));
     }
-    const uint8_t *bases = (const uint8_t *)bytes + at_bases;
-    for (size_t i = 0; i < read.length; i++)
+    const uint8_t *bases = bam_get_seq(record);
+    uint8_t *qualities = bam_get_qual(record);
+    read.qualities = read.length && qualities[0] != NO_QUALITY ? (char *)qualities : NULL;
+    for (size_t i = 0; i < read.length; i++) {
         read.letters[i] = seq_nt16_str[bam_seqi(bases, i)];
-    if (read.length && (uint8_t)bytes[at_qualities] != NO_QUALITY) {
-        read.qualities = bytes + at_qualities;
-        for (size_t i = 0; i < read.length; i++)
-            read.qualities[i] = (char)((uint8_t)read.qualities[i] + '!');
+        qualities[i] += '!';
     }
     return add_read(self, &read, error);
 }

@@ -1,10 +1,10 @@
+#define HTS_ALLOW_UNALIGNED 0 /* a tag's numbers lie at any address */
 #include "io/sequences/sam_keeper.h"
 
 #include "base/status.h"
 #include "io/sequences/letters.h"
 
-#define HTS_ALLOW_UNALIGNED 0 /* a tag's numbers lie at any address */
-#include <htslib/hts_endian.h>
+#include <errno.h>
 #include <htslib/sam.h>
 #include <stdlib.h>
 
@@ -13,9 +13,8 @@ enum { AT_TYPE = 2, AT_VALUE = 3 }; /* in BAM's encoding, after the two letters 
 void sam_keeper_free(sam_keeper *self)
 {
     free(self->read_groups.bytes);
-    free(self->line.bytes);
+    ks_free(&self->line);
     sam_hdr_destroy(self->header);
-    bam_destroy1(self->record);
 }
 
 adiag_status keep_read_groups(sam_keeper *self, const char *lines, size_t size, adiag_error *error)
@@ -44,107 +43,78 @@ static const char old_alignment_tags[] =
     "cgZcmicsZctZdefdvfmsinnirlis1is2itpAtsAzdi" /* minimap2, samtools fixmate */
     "jIBjMBnMi";                                 /* STAR */
 
+/* `tag` is in SAM's spelling, such as NM:i:0. */
 static bool is_listed(const char *list, const char *tag)
 {
-    const char type = (char)(strchr("cCsSI", tag[AT_TYPE]) ? 'i' : tag[AT_TYPE]);
     for (; *list; list += 3)
-        if (list[0] == tag[0] && list[1] == tag[1] && (list[2] == '*' || list[2] == type))
+        if (list[0] == tag[0] && list[1] == tag[1] && (list[2] == '*' || list[2] == tag[3]))
             return true;
     return false;
 }
 
-static size_t number_size(char type)
+static bool is_valid(const kstring_t *tag)
 {
-    static const char types[] = "cCsSiIf";
-    static const uint8_t sizes[sizeof types] = {1, 1, 2, 2, 4, 4, 4, 0};
-    return sizes[strchrnul(types, type) - types];
+    bool valid = is_letter(tag->s[0]) && (is_letter(tag->s[1]) || is_digit(tag->s[1]));
+    for (size_t i = 0; i < tag->l; i++)
+        valid &= (uint8_t)tag->s[i] >= ' ';
+    return valid;
 }
 
-/* The size of a value, or 0 if it is malformed. It may be more than is `left`. */
-static size_t value_size(char type, const char *value, size_t left)
-{
-    enum { ARRAY_HEAD = 5 }; /* the type and the count of its numbers */
-    switch (type) {
-    case 'A':
-        return *value > ' ' && *value <= '~';
-    case 'Z':
-    case 'H': {
-        size_t length = 0;
-        while (length < left && (uint8_t)value[length] >= ' ')
-            length++;
-        return length < left && !value[length] ? length + 1 : 0;
-    }
-    case 'B':
-        if (left < ARRAY_HEAD || !number_size(*value))
-            return 0;
-        return ARRAY_HEAD + number_size(*value) * le_to_u32((const uint8_t *)value + 1);
-    default:
-        return type == 'd' ? sizeof(double) : number_size(type);
-    }
-}
-
-static void warn_malformed(parser *self)
+static adiag_status warn_malformed(parser *self)
 {
     if (parser_is_first(self, WARNED_TAG))
         parser_warn(self, "%s: %.100s has a malformed tag; such tags are left out", self->text.name,
                     record_name(self));
+    return ADIAG_OK;
 }
 
-adiag_status keep_bam_tags(parser *self, const char *tags, size_t size, bool whole,
-                           adiag_error *error)
+adiag_status keep_bam_tags(parser *self, const bam1_t *record, bool clipped, adiag_error *error)
 {
-    while (size > 0) {
-        const bool named =
-            size > AT_VALUE && is_letter(tags[0]) && (is_letter(tags[1]) || is_digit(tags[1]));
-        const size_t value =
-            named ? value_size(tags[AT_TYPE], tags + AT_VALUE, size - AT_VALUE) : 0;
-        if (!value || value > size - AT_VALUE) {
-            warn_malformed(self);
-            break;
-        }
-        if (!is_listed(old_alignment_tags, tags) &&
-            (whole || !is_listed(MODIFICATION_TAGS, tags)) &&
-            !byte_buffer_append(&self->block->storage.tags, tags, AT_VALUE + value))
+    const bool whole = !clipped && self->match == REGION_WHOLE;
+    const uint8_t *end = record->data + record->l_data;
+    for (const uint8_t *tag = bam_get_aux(record), *next; tag < end; tag = next) {
+        kstring_t *spelled = ks_clear(&self->keeper->line);
+        errno = 0;
+        next = end - tag > AT_VALUE
+                   ? sam_format_aux1(tag, tag[AT_TYPE], tag + AT_VALUE, end, spelled)
+                   : NULL;
+        if (errno == ENOMEM)
             return OUT_OF_MEMORY(error);
-        tags += AT_VALUE + value;
-        size -= AT_VALUE + value;
+        if (!next || !is_valid(spelled))
+            return warn_malformed(self);
+        if (!is_listed(old_alignment_tags, spelled->s) &&
+            (whole || !is_listed(MODIFICATION_TAGS, spelled->s)) &&
+            !byte_buffer_append(&self->block->storage.tags, tag, (size_t)(next - tag)))
+            return OUT_OF_MEMORY(error);
     }
     return ADIAG_OK;
 }
 
 /* htslib parses whole lines only, so each tag gets an empty read to stand behind. */
-static adiag_status keep_sam_tag(parser *self, const char *tag, size_t size, bool whole,
+static adiag_status keep_sam_tag(parser *self, const char *tag, size_t size, bool clipped,
                                  adiag_error *error)
 {
-    static const char empty_read[] = "*\t4\t*\t0\t0\t*\t*\t0\t0\t*\t*\t";
-    sam_keeper *keeper = self->keeper;
-    keeper->line.size = 0;
-    if (!byte_buffer_append(&keeper->line, empty_read, strlen(empty_read)) ||
-        !byte_buffer_append(&keeper->line, tag, size) || !byte_buffer_append(&keeper->line, "", 1))
+    kstring_t *line = ks_clear(&self->keeper->line);
+    if (kputs("*\t4\t*\t0\t0\t*\t*\t0\t0\t*\t*\t", line) < 0 || kputsn(tag, size, line) < 0)
         return OUT_OF_MEMORY(error);
-    kstring_t line = {keeper->line.size - 1, keeper->line.capacity, keeper->line.bytes};
     if (size < strlen("XX:Z:") || tag[2] != ':' || tag[4] != ':' ||
-        sam_parse1(&line, keeper->header, keeper->record) < 0) {
-        warn_malformed(self);
-        return ADIAG_OK;
-    }
-    const uint8_t *encoded = bam_get_aux(keeper->record),
-                  *end = keeper->record->data + keeper->record->l_data;
-    return keep_bam_tags(self, (const char *)encoded, (size_t)(end - encoded), whole, error);
+        sam_parse1(line, self->keeper->header, self->bam) < 0)
+        return warn_malformed(self);
+    return keep_bam_tags(self, self->bam, clipped, error);
 }
 
-adiag_status keep_sam_tags(parser *self, const char *tags, size_t size, bool whole,
+adiag_status keep_sam_tags(parser *self, const char *tags, size_t size, bool clipped,
                            adiag_error *error)
 {
     sam_keeper *keeper = self->keeper;
     if ((!keeper->header && !(keeper->header = sam_hdr_init())) ||
-        (!keeper->record && !(keeper->record = bam_init1())))
+        (!self->bam && !(self->bam = bam_init1())))
         return OUT_OF_MEMORY(error);
     for (const char *end = tags + size, *stop; tags < end; tags = stop + 1) {
         stop = memchr(tags, '\t', (size_t)(end - tags));
         stop = stop ? stop : end;
         if (skip_blanks(tags) < stop)
-            TRY(keep_sam_tag(self, tags, (size_t)(stop - tags), whole, error));
+            TRY(keep_sam_tag(self, tags, (size_t)(stop - tags), clipped, error));
     }
     return ADIAG_OK;
 }

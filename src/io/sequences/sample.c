@@ -44,28 +44,13 @@ static adiag_status read_ahead(parser *from, sequence_block *sample, adiag_error
 
 adiag_status sample_take(input_sample *self, parser *from, adiag_error *error)
 {
-    self->name = from->text.name;
-    self->declared = from->declared;
+    self->view = (adiag_sample){from->text.name, &self->all, 1, from->declared};
     sequence_block first = {0};
-    const adiag_status status = self->declared ? ADIAG_OK : read_ahead(from, &first, error);
-    self->length = MIN(first.storage.letters.size, ADIAG_SAMPLE_LETTERS);
-    if (self->length)
-        memcpy(self->letters, first.storage.letters.bytes, self->length);
+    const adiag_status status = from->declared ? ADIAG_OK : read_ahead(from, &first, error);
+    self->all =
+        (adiag_sequence){self->letters, MIN(first.storage.letters.size, sizeof self->letters)};
+    if (self->all.length)
+        memcpy(self->letters, first.storage.letters.bytes, self->all.length);
     sequence_block_free(&first);
     return status;
-}
-
-adiag_status sample_judge(const input_sample *query, const input_sample *target,
-                          adiag_alphabet *alphabet, bool *doubtful, adiag_error *error)
-{
-    const adiag_sequence letters[] = {{query->letters, query->length},
-                                      {target->letters, target->length}};
-    const adiag_sample first = {query->name, &letters[0], 1, query->declared};
-    const adiag_sample second = {target->name, &letters[1], 1, target->declared};
-    adiag_error cause;
-    const adiag_status status = adiag_guess_alphabet(&first, &second, alphabet, doubtful, &cause);
-    if (status == ADIAG_OK)
-        return ADIAG_OK;
-    return FAIL(error, status, "%s; if they are of one kind, say which with --alphabet",
-                cause.message);
 }

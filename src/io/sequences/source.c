@@ -5,7 +5,6 @@
 #include "io/sequences/faidx.h"
 #include "io/sequences/sam_keeper.h"
 #include "io/sequences/sample.h"
-#include "io/sequences/spool.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -22,17 +21,12 @@ struct sequence_source {
     byte_buffer literal;
     sequence_options options;
     sequence_region region;
-    adiag_alphabet in_force;
     input_sample sample;
     parser parser;
     sam_keeper keeper;
-    bool is_sam;  /* or BAM */
     size_t given; /* records, in this pass */
     size_t letters_given, letters_masked;
     size_t part_letters; /* no record starts after so many; SIZE_MAX for the whole input */
-    spool spool;
-    bool replaying;
-    size_t offset, whole_length; /* the region's, which the spool does not hold */
 };
 
 static bool is_pipe(const sequence_source *self)
@@ -45,6 +39,7 @@ static void reset_parser(sequence_source *self)
     parser_stop(&self->parser);
     self->parser = (parser){.text.name = self->name,
                             .input = self->input,
+                            .in_force = self->parser.in_force,
                             .bare_name = self->bare_name,
                             .options = &self->options,
                             .keeper = self->options.keep_sam_fields ? &self->keeper : NULL,
@@ -65,7 +60,7 @@ static adiag_status start_pass(sequence_source *self, adiag_error *error)
     return ADIAG_OK;
 }
 
-static adiag_status restart(sequence_source *self, adiag_error *error)
+adiag_status sequences_rewind(sequence_source *self, adiag_error *error)
 {
     self->options.warn = NULL; /* all has been said once */
     self->options.marked_circular = NULL;
@@ -95,9 +90,9 @@ static adiag_status finish_opening(sequence_source *self, adiag_status status,
     if (status == ADIAG_OK)
         status = sample_take(&self->sample, &self->parser, error);
     if (status == ADIAG_OK)
-        status = sample_judge(&self->sample, &self->sample, &self->in_force, NULL, error);
+        status = adiag_guess_alphabet(&self->sample.view, &self->sample.view,
+                                      &self->parser.in_force, NULL, error);
     self->keeper.has_header = true;
-    self->is_sam = self->parser.read_record == read_sam || self->parser.read_record == read_bam;
     if (status == ADIAG_OK)
         *source = self;
     else
@@ -119,6 +114,8 @@ adiag_status sequences_open(const char *path, const sequence_options *options,
     const adiag_status status = stream_open(path, options->threads, &self->input, error);
     if (status == ADIAG_OK)
         self->name = stream_name(self->input);
+    if (is_pipe(self) && options->rewindable && !options->region)
+        stream_keep_copy(self->input);
     return finish_opening(self, status, source, error);
 }
 
@@ -148,7 +145,6 @@ void sequences_close(sequence_source *self)
         return;
     parser_stop(&self->parser);
     sam_keeper_free(&self->keeper);
-    spool_close(&self->spool);
     stream_close(self->input);
     free(self->literal.bytes);
     free(self);
@@ -168,7 +164,12 @@ adiag_status sequences_judge(const sequence_source *query, const sequence_source
                              bool expects_dna, adiag_alphabet *alphabet, adiag_error *error)
 {
     bool doubtful;
-    TRY(sample_judge(&query->sample, &target->sample, alphabet, &doubtful, error));
+    adiag_error cause;
+    const adiag_status status = adiag_guess_alphabet(&query->sample.view, &target->sample.view,
+                                                     alphabet, &doubtful, &cause);
+    if (status != ADIAG_OK)
+        return FAIL(error, status, "%s; if they are of one kind, say which with --alphabet",
+                    cause.message);
     if (doubtful && expects_dna) {
         *alphabet = ADIAG_ALPHABET_DNA;
         return ADIAG_OK;
@@ -184,13 +185,7 @@ adiag_status sequences_judge(const sequence_source *query, const sequence_source
 
 void sequences_set_alphabet(sequence_source *self, adiag_alphabet alphabet)
 {
-    self->in_force = alphabet;
-}
-
-static void open_block(sequence_source *self, sequence_block *block)
-{
-    self->parser.in_force = self->in_force;
-    parser_open_block(&self->parser, block);
+    self->parser.in_force = alphabet;
 }
 
 /* Whether the region's record was read from where the index points. The parser counts the letters
@@ -200,7 +195,7 @@ static bool read_indexed(sequence_source *self, sequence_block *block)
     adiag_error ignored;
     parser *reader = &self->parser;
     reset_parser(self);
-    open_block(self, block);
+    parser_open_block(&self->parser, block);
     reader->read_record = read_fasta;
     reader->ended = faidx_seek(&self->region, self->path, self->input) &&
                     text_open(&reader->text, self->input, &ignored) == ADIAG_OK &&
@@ -217,13 +212,19 @@ static adiag_status read_region(sequence_source *self, sequence_block *block, ad
         if (read_indexed(self, block))
             return ADIAG_OK;
         const sequence_options options = self->options;
-        TRY(restart(self, error));
+        TRY(sequences_rewind(self, error));
         self->options = options;
-        open_block(self, block);
+        parser_open_block(&self->parser, block);
     }
     while (!reader->ended)
         TRY(reader->read_record(reader, error));
-    return block->count ? ADIAG_OK : region_refuse_missing(&self->region, self->name, error);
+    if (block->count)
+        return ADIAG_OK;
+    const sequence_region *region = &self->region;
+    const adiag_sequence name = region->part.letters ? region->part : region->whole;
+    return FAIL(error, ADIAG_ERROR_INPUT, "%s: no sequence is named '%.*s'%s%s", self->name,
+                (int)MIN(name.length, 200), name.letters, region->flaw ? ", and " : "",
+                region->flaw ? region->flaw : "");
 }
 
 static adiag_status read_records(sequence_source *self, const fill_limits *limits,
@@ -234,8 +235,7 @@ static adiag_status read_records(sequence_source *self, const fill_limits *limit
         (reader->read_record == read_fasta || reader->read_record == read_fastq) &&
         !self->options.mask_lowercase && !self->options.keep_descriptions;
     while (!reader->ended && !sequence_block_is_full(reader->block, limits)) {
-        TRY(self->replaying ? spool_read(&self->spool, reader, error)
-                            : reader->read_record(reader, error));
+        TRY(reader->read_record(reader, error));
         if (has_fast_path)
             read_fast_path(reader, limits);
     }
@@ -247,32 +247,22 @@ static adiag_status read_records(sequence_source *self, const fill_limits *limit
 static adiag_status read_block(sequence_source *self, const fill_limits *limits,
                                sequence_block *block, adiag_error *error)
 {
-    open_block(self, block);
-    if (self->parser.region && !self->parser.ended) {
-        TRY(read_region(self, block, error));
-        self->offset = block->offset;
-        self->whole_length = block->whole_length;
-    } else {
-        TRY(read_records(self, limits, error));
-    }
-    TRY(sequence_block_close(block, error));
-    if (self->options.keep_descriptions)
-        TRY(sequence_block_describe(block, error));
-    if (self->options.keep_sam_fields && self->is_sam)
-        TRY(sequence_block_list_sam_fields(block, error));
-    if (self->options.rewindable && is_pipe(self) && !self->replaying)
-        spool_write(&self->spool, block); /* while the letters have their case */
+    parser_open_block(&self->parser, block);
+    TRY(self->parser.region && !self->parser.ended ? read_region(self, block, error)
+                                                   : read_records(self, limits, error));
+    const bool is_sam =
+        self->parser.read_record == read_sam || self->parser.read_record == read_bam;
+    TRY(sequence_block_close(block, self->options.keep_descriptions,
+                             self->options.keep_sam_fields && is_sam, error));
     if (!self->options.mask_lowercase)
         return ADIAG_OK;
-    return sequence_block_mask(block, self->in_force == ADIAG_ALPHABET_DNA ? 'N' : 'X',
+    return sequence_block_mask(block, self->parser.in_force == ADIAG_ALPHABET_DNA ? 'N' : 'X',
                                &self->letters_masked, error);
 }
 
 /* At the end of a pass. FASTA drops digits, so a file of qualities would pass for empty records. */
 static void warn_if_blank(const sequence_source *self)
 {
-    if (self->replaying)
-        return;
     if (self->letters_given == 0 && self->input && !self->options.region)
         parser_warn(&self->parser, "%s: none of its records has any letters", self->name);
     if (self->letters_given > 0 && self->letters_masked == self->letters_given)
@@ -297,8 +287,6 @@ adiag_status sequences_read(sequence_source *self, size_t max_records, size_t ma
         return status;
     }
     block->first = self->given;
-    block->offset = self->offset;
-    block->whole_length = self->whole_length;
     self->given += block->count;
     self->letters_given += block->letters;
     if (self->parser.ended && !had_ended)
@@ -319,27 +307,10 @@ static adiag_status skip_to(sequence_source *self, size_t letters, adiag_error *
     return status;
 }
 
-adiag_status sequences_rewind(sequence_source *self, adiag_error *error)
-{
-    if (!is_pipe(self))
-        return restart(self, error);
-    if (!self->options.rewindable)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s: a pipe cannot be read twice", self->name);
-    if (!self->replaying)
-        TRY(skip_to(self, SIZE_MAX, error));
-    TRY(spool_rewind(&self->spool, self->name, error));
-    reset_parser(self);
-    self->parser.region = NULL;
-    self->replaying = true;
-    return ADIAG_OK;
-}
-
 void sequences_forgo_rewind(sequence_source *self)
 {
-    if (self->replaying)
-        return;
-    self->options.rewindable = false;
-    spool_close(&self->spool);
+    if (self->input)
+        stream_drop_copy(self->input);
 }
 
 /* total * index / count, without overflow. */
@@ -356,7 +327,7 @@ adiag_status sequences_keep_part(sequence_source *self, uint32_t index, uint32_t
                     is_pipe(self) ? "pipe" : "region");
     TRY(skip_to(self, SIZE_MAX, error));
     const size_t total = self->letters_given + 1; /* empty records may start at the very end */
-    TRY(restart(self, error));
+    TRY(sequences_rewind(self, error));
     TRY(skip_to(self, part_start(total, index, count), error));
     const size_t end = part_start(total, index + 1, count);
     self->part_letters = end - MIN(self->letters_given, end);

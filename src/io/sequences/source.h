@@ -10,7 +10,7 @@ typedef struct sequence_source sequence_source;
 
 typedef struct sequence_options {
     const char *region;  /* NAME[:FROM-TO], which makes that the only record; NULL: all records */
-    bool rewindable;     /* keep a temporary copy of what a pipe gives, for sequences_rewind */
+    bool rewindable;     /* keep a temporary copy of what a pipe gives, unless a region is taken */
     int threads;         /* for BGZF */
     bool mask_lowercase; /* lower-case letters become N or X */
     bool keep_descriptions;
