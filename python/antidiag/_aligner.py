@@ -197,16 +197,19 @@ class Aligner:
         """
         settings = self._for_call(options)
         queries, report = sequence_list(query), reporter(progress)
-        if not isinstance(database, Database):
-            targets = sequence_list(database)
-            found = _native.align_lists(
-                self._context, settings, queries, targets, report, "search", Alignment
+        context, held = self._context, []
+        if isinstance(database, Database):
+            if settings.scoring() != database._aligner._settings.scoring():
+                raise ValueError("the database was made for another scoring")
+            context, targets, held = (
+                database._aligner._context,
+                database._targets,
+                [database._native],
             )
-        elif settings.scoring() == database._aligner._settings.scoring():
-            found = database._native.search(settings, queries, report, Alignment)
         else:
-            raise ValueError("the database was made for another scoring")
-        return Alignments(found)
+            targets = sequence_list(database)
+        call = context, settings, queries, targets, report
+        return Alignments(_native.align_lists(*call, "search", Alignment, *held))
 
     def dump(
         self,

@@ -104,9 +104,6 @@ class Results:
 class Database:
     def __new__(cls, context: Context, settings: Settings, targets: Sequences, /) -> Self: ...
     def load(self) -> None: ...
-    def search(
-        self, settings: Settings, queries: Sequences, progress: _Report, kind: type[Alignment], /
-    ) -> Results: ...
 
 @overload
 def align_pair(
@@ -147,6 +144,7 @@ def align_lists(
     progress: _Report,
     pairing: str,
     kind: type[Alignment],
+    database: Database = ...,
     /,
 ) -> Results: ...
 def score_lists(

@@ -1,6 +1,6 @@
 #include "batch.h"
 
-#include "context.h"
+#include "database.h"
 #include "results.h"
 
 /* The library's result for a pair is ten times its score, so a score matrix is made in parts. */
@@ -12,6 +12,7 @@ typedef struct list_call {
     context_object *context;
     call_setup setup;
     sequences_object *queries, *targets;
+    database_object *database; /* that holds the targets, or NULL */
     adiag_batch batch;
     list_pairing pairing;
     adiag_results *found;
@@ -22,8 +23,13 @@ typedef struct list_call {
 static bool choose_scoring(list_call *self)
 {
     self->batch = batch_of(self->queries, self->targets);
-    self->setup.scoring =
-        settings_scoring_for(self->setup.settings, &self->batch, ADIAG_ALPHABET_AUTO);
+    settings_object *settings = self->setup.settings;
+    const adiag_alphabet known = self->database
+                                     ? adiag_scoring_describe(self->database->scoring)->alphabet
+                                     : ADIAG_ALPHABET_AUTO;
+    self->setup.scoring = settings_scoring_for(settings, &self->batch, known);
+    if (self->setup.scoring && self->database)
+        self->setup.scoring = settings_scoring(settings, known);
     return self->setup.scoring &&
            settings_suit(self->setup.settings, self->setup.scoring, self->pairing == SEARCH);
 }
@@ -38,11 +44,16 @@ static adiag_status gather_advice(list_call *self, adiag_context *context, adiag
 static adiag_status run_align(adiag_context *context, void *arguments, adiag_error *error)
 {
     list_call *self = arguments;
-    const adiag_status status = (self->pairing == SEARCH       ? adiag_search
-                                 : self->pairing == ALL_VS_ALL ? adiag_align_all_vs_all
-                                                               : adiag_align)(
-        context, self->setup.scoring, &self->batch, &self->setup.settings->request.options,
-        &self->found, error);
+    const adiag_align_options *options = &self->setup.settings->request.options;
+    adiag_status status = self->database ? database_open(context, self->database, error) : ADIAG_OK;
+    if (!self->database)
+        status = (self->pairing == SEARCH       ? adiag_search
+                  : self->pairing == ALL_VS_ALL ? adiag_align_all_vs_all
+                                                : adiag_align)(
+            context, self->setup.scoring, &self->batch, options, &self->found, error);
+    else if (status == ADIAG_OK)
+        status = adiag_database_search(self->database->held->handle, self->batch.queries,
+                                       self->batch.query_count, options, &self->found, error);
     return status == ADIAG_OK ? gather_advice(self, context, error) : status;
 }
 
@@ -76,9 +87,10 @@ PyObject *align_lists(PyObject *module, PyObject *arguments)
     library_call call = {.run = run_align, .arguments = &self};
     const char *pairing = NULL;
     PyObject *kind = NULL;
-    if (!PyArg_ParseTuple(arguments, "O!O!O!O!OsO", context_type, &self.context, settings_type,
+    if (!PyArg_ParseTuple(arguments, "O!O!O!O!OsO|O!", context_type, &self.context, settings_type,
                           &self.setup.settings, sequences_type, &self.queries, sequences_type,
-                          &self.targets, &call.progress, &pairing, &kind) ||
+                          &self.targets, &call.progress, &pairing, &kind, database_type,
+                          &self.database) ||
         !CHOOSE("pairing", pairing, pairings, &self.pairing) || !choose_scoring(&self))
         return NULL;
     call.cells = product_cells(self.queries, self.targets);

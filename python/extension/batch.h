@@ -5,8 +5,9 @@
 
 #include "glue.h"
 
-/* align_lists(..., pairing, kind): Results. The pairing is "product", "paired", "all-vs-all" or
- * "search". */
+/* align_lists(..., pairing, kind[, database]): Results. The pairing is "product", "paired",
+ * "all-vs-all" or "search". A Database must be of that context and those targets, and score as the
+ * settings do. */
 PyObject *align_lists(PyObject *module, PyObject *arguments);
 
 /* score_lists(...): a bytearray of doubles, query by query. */

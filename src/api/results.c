@@ -1,10 +1,7 @@
 /* The entry points of antidiag/results.h that take a handle or options. */
 #include "api/arguments.h"
 #include "core/cutting.h"
-#include "core/summary.h"
 #include "core/wildcards.h"
-
-#include <stdlib.h>
 
 size_t adiag_results_count(const adiag_results *results)
 {
@@ -61,40 +58,4 @@ adiag_status adiag_restate(const adiag_scoring *scoring, const adiag_alignment *
     else
         results_free(made);
     return status;
-}
-
-adiag_status adiag_summary_create(size_t query_length, size_t target_length, adiag_identity_of of,
-                                  adiag_summary **summary, adiag_error *error)
-{
-    TRY(require(summary, "the place for the summary", error));
-    *summary = allocate(1, sizeof **summary, error);
-    if (!*summary)
-        return ADIAG_ERROR_MEMORY;
-    **summary = (adiag_summary){
-        .query.length = query_length, .target.length = target_length, .identity_of = of};
-    return ADIAG_OK;
-}
-
-adiag_status adiag_summary_add(adiag_summary *summary, const adiag_alignment *alignment,
-                               adiag_error *error)
-{
-    TRY(require(summary, "the summary", error));
-    TRY(require(alignment, "the alignment", error));
-    return summary_add(summary, alignment, error);
-}
-
-const adiag_summary_values *adiag_summary_describe(adiag_summary *summary)
-{
-    return summary ? summary_values(summary) : NULL;
-}
-
-void adiag_summary_free(adiag_summary *summary)
-{
-    if (!summary)
-        return;
-    free(summary->query.spans.at);
-    free(summary->target.spans.at);
-    free(summary->query.bits);
-    free(summary->target.bits);
-    free(summary);
 }

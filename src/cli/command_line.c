@@ -2,19 +2,61 @@
 
 #include "base/numbers.h"
 #include "cli/messages.h"
-#include "cli/request_options.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* The last child, which sees what the command's parsers leave. */
-static error_t parse_leftover(int key, char *value, struct argp_state *state)
+enum { FIRST_KEY = 256, KEY_USAGE = FIRST_KEY + MOST_OPTIONS };
+
+static void add_row(syntax *self, struct argp_option row)
 {
+    assert(self->count + 1 < MOST_OPTIONS);
+    self->rows[self->count++] = row;
+}
+
+void add_option(syntax *self, const char *name, const char *value, option_taker *take, void *field,
+                const char *help)
+{
+    self->takers[self->count].name = name;
+    self->takers[self->count].take = take;
+    self->takers[self->count].field = field;
+    add_row(self, (struct argp_option){name + 2, FIRST_KEY + (int)self->count, value, 0, help,
+                                       self->group});
+}
+
+void add_letter(syntax *self, char letter)
+{
+    self->rows[self->count - 1].key = (unsigned char)letter;
+}
+
+void add_heading(syntax *self, int group, const char *heading)
+{
+    self->group = group;
+    add_row(self, (struct argp_option){.doc = heading, .group = group});
+}
+
+static error_t parse_word(int key, char *text, struct argp_state *state)
+{
+    syntax *self = state->input;
     if (key == ARGP_KEY_INIT)
         state->err_stream = NULL; /* getopt's one line is enough */
-    if (key == ARGP_KEY_ARG)
-        usage_error("unexpected argument '%s'; see '%s --help'", value, state->name);
+    if (key == KEY_USAGE || key == '?' || key == 'h')
+        argp_state_help(state, stdout,
+                        key == KEY_USAGE ? ARGP_HELP_USAGE | ARGP_HELP_EXIT_OK
+                                         : ARGP_HELP_STD_HELP);
+    if (key == ARGP_KEY_ARG) {
+        if (state->arg_num >= self->most_arguments)
+            usage_error("unexpected argument '%s'; see '%s --help'", text, state->name);
+        self->arguments[state->arg_num] = text;
+        return 0;
+    }
+    for (size_t i = 0; i < self->count; i++)
+        if (self->rows[i].key == key) {
+            self->takers[i].take(self->takers[i].name, text, self->takers[i].field);
+            return 0;
+        }
     return ARGP_ERR_UNKNOWN;
 }
 
@@ -39,15 +81,16 @@ static void refuse_blast_options(int argc, char **argv)
                 usage_error("%s is BLAST's option; give %s", argv[at], known[i].ours);
 }
 
-void parse_command_line(const struct argp *argp, int argc, char **argv, void *input)
+void parse_command_line(syntax *self, int argc, char **argv)
 {
-    list_request_options();
-    static const struct argp leftover = {.parser = parse_leftover};
-    const struct argp_child children[] = {{.argp = argp}, {.argp = &leftover}, {0}};
-    const struct argp whole = {.children = children};
+    add_row(self, (struct argp_option){"help", '?', NULL, 0, "Show this help", -1});
+    add_row(self, (struct argp_option){.key = 'h', .flags = OPTION_ALIAS | OPTION_HIDDEN});
+    add_row(self,
+            (struct argp_option){"usage", KEY_USAGE, .doc = "Show a short list of the options"});
+    const struct argp whole = {self->rows, parse_word, self->usage, .doc = self->help};
     refuse_blast_options(argc, argv);
     /* argp's own help would bring its hidden --HANG, for which --H is short. */
-    const error_t failure = argp_parse(&whole, argc, argv, ARGP_NO_HELP, NULL, input);
+    const error_t failure = argp_parse(&whole, argc, argv, ARGP_NO_HELP, NULL, self);
     if (failure == ENOMEM)
         exit(print_failure(ADIAG_ERROR_MEMORY, &(adiag_error){"out of memory"}));
     if (failure)

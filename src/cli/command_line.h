@@ -1,12 +1,40 @@
-/* Running argp over a command's arguments, and remembering them as they were given. */
+/* A command lists its options in a `syntax`, each with the field that takes its value, and argp
+ * reads the arguments by that list. */
 #ifndef CLI_COMMAND_LINE_H
 #define CLI_COMMAND_LINE_H
 
 #include <argp.h>
 
-/* Returns only if the command line is right; parsers refuse it with usage_error. An argument that
- * no parser takes is refused here. */
-void parse_command_line(const struct argp *argp, int argc, char **argv, void *input);
+enum { MOST_OPTIONS = 96 };
+
+/* Stores an option's value, or refuses it with usage_error. A switch has NULL for its text. */
+typedef void option_taker(const char *option, const char *text, void *field);
+
+/* The command fills in the fields above the blank line and zeroes the rest. */
+typedef struct syntax {
+    const char *usage, *help; /* as argp's args_doc and doc */
+    const char **arguments;   /* takes those that are no options */
+    size_t most_arguments;
+
+    size_t count;
+    int group; /* in the help, of the options that are added next */
+    struct argp_option rows[MOST_OPTIONS];
+    struct {
+        const char *name;
+        option_taker *take;
+        void *field;
+    } takers[MOST_OPTIONS];
+} syntax;
+
+/* `name` has its two dashes. `value` is what the help calls the value, and NULL for a switch. */
+void add_option(syntax *self, const char *name, const char *value, option_taker *take, void *field,
+                const char *help);
+/* A short name for the option that was added last. */
+void add_letter(syntax *self, char letter);
+void add_heading(syntax *self, int group, const char *heading);
+
+/* Adds --help and --usage, and returns only if the command line is right. */
+void parse_command_line(syntax *self, int argc, char **argv);
 
 /* The program's whole command line, as it was given, ending in NULL. */
 void set_command_line(char *const *words);

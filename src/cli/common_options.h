@@ -2,8 +2,9 @@
 #ifndef CLI_COMMON_OPTIONS_H
 #define CLI_COMMON_OPTIONS_H
 
+#include "cli/command_line.h"
+
 #include <antidiag/antidiag.h>
-#include <argp.h>
 
 enum { MAX_GPUS = 64 };
 
@@ -18,7 +19,7 @@ typedef struct common_options {
     bool verbose, quiet, no_pruning;
 } common_options;
 
-/* An argp child whose input is a common_options. */
-extern const struct argp common_argp;
+/* Adds these options to the command's own, and reads the command line. */
+void parse_command(syntax *words, common_options *self, int argc, char **argv);
 
 #endif

@@ -25,7 +25,7 @@ typedef struct comparison_options {
     bool mapq_given;
 } comparison_options;
 
-/* An argp child whose input is a comparison_options. It brings the common and the pair options. */
-extern const struct argp comparison_argp;
+/* As parse_command, with these options too. */
+void parse_comparison(syntax *words, comparison_options *self, int argc, char **argv);
 
 #endif

@@ -1,20 +1,15 @@
 /* antidiag info: the version, and what this machine offers the engines. */
 #include "base/status.h"
-#include "cli/command_line.h"
 #include "cli/commands.h"
 #include "cli/invocation.h"
 
 #include <htslib/hts.h>
 
-static const struct argp_child children[] = {{.argp = &common_argp}, {0}};
-
-static const struct argp info_argp = {
-    .doc = "Show the version, the vector instructions and the GPUs of this machine.\v"
-           "Examples:\n"
-           "  antidiag info\n"
-           "  ANTIDIAG_SIMD=scalar antidiag info -t 1",
-    .children = children,
-};
+static const char help[] =
+    "Show the version, the vector instructions and the GPUs of this machine.\v"
+    "Examples:\n"
+    "  antidiag info\n"
+    "  ANTIDIAG_SIMD=scalar antidiag info -t 1";
 
 /* Only starting a card shows whether it can be used. */
 static adiag_status try_gpu(int index, adiag_error *error)
@@ -64,7 +59,8 @@ static adiag_status print_info(invocation *work, adiag_error *error)
 int run_info(int argc, char **argv)
 {
     common_options options = {0};
-    parse_command_line(&info_argp, argc, argv, &options);
+    syntax words = {NULL, .help = help};
+    parse_command(&words, &options, argc, argv);
     invocation work = {0};
     adiag_error error;
     adiag_status status = invocation_start(&work, &options, NULL, 0, &error);

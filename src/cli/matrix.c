@@ -1,6 +1,5 @@
 /* antidiag matrix: the cells of one pair's DP matrices, as text, numbers or a heat map. */
 #include "base/status.h"
-#include "cli/command_line.h"
 #include "cli/commands.h"
 #include "cli/extension.h"
 #include "cli/invocation.h"
@@ -15,7 +14,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { KEY_SHOW = 256, KEY_WINDOW, KEY_VERIFY, KEY_NO_PATH };
 enum { SHOW_SUBSTITUTION = ADIAG_SHOW_DIAGONAL + 1 };
 enum { MAX_UNASKED_CELLS = 100000000 };
 
@@ -32,28 +30,18 @@ typedef struct matrix_options {
     bool windowed, verify, no_path;
 } matrix_options;
 
-static const struct argp_option options[] = {
-    {"show", KEY_SHOW, "WHAT", 0,
-     "h (default), e, f, trace, diagonal, or substitution for the score table", 0},
-    {"format", 'f', "NAME", 0, "text (default), tsv, npy or png", 0},
-    {"window", KEY_WINDOW, "I0-I1,J0-J1", 0,
-     "Only these rows and columns, inclusive; 0 is the border", 0},
-    {"verify", KEY_VERIFY, NULL, 0,
-     "Compare each cell with the scalar reference, and fail at the first that differs", 0},
-    {"no-path", KEY_NO_PATH, NULL, 0,
-     "Leave the path out of text and png, which spares aligning the whole pair", 0},
-    {0},
-};
-
-static void parse_window(adiag_window *window, const char *text)
+static void take_window(const char *option, const char *text, void *field)
 {
+    matrix_options *self = field;
+    adiag_window *window = &self->window;
+    self->windowed = true;
     size_t *const bounds[] = {&window->first_row, &window->last_row, &window->first_column,
                               &window->last_column};
     const char *next = text;
     for (size_t k = 0; k < COUNT_OF(bounds); k++) {
         const size_t digits = strspn(next, "0123456789");
         if (digits == 0 || digits > 18 || next[digits] != "-,-"[k])
-            usage_error("--window needs rows and columns, as in 0-20,100-120, not '%s'", text);
+            usage_error("%s needs rows and columns, as in 0-20,100-120, not '%s'", option, text);
         *bounds[k] = strtoull(next, NULL, 10);
         next += digits + 1;
     }
@@ -61,51 +49,21 @@ static void parse_window(adiag_window *window, const char *text)
         usage_error("--window %s has a range that runs backwards", text);
 }
 
-static error_t parse_matrix_option(int key, char *value, struct argp_state *state)
+static void take_show(const char *option, const char *text, void *field)
 {
+    (void)option;
     static const char *const shows[] = {"h", "e", "f", "trace", "diagonal", "substitution"};
-    matrix_options *self = state->input;
-    switch (key) {
-    case ARGP_KEY_INIT:
-        state->child_inputs[0] = &self->pair;
-        state->child_inputs[1] = &self->common;
-        return 0;
-    case KEY_SHOW:
-        self->show = parse_choice("value of --show", value, shows, COUNT_OF(shows));
-        return 0;
-    case 'f':
-        self->format_name = value;
-        return 0;
-    case KEY_WINDOW:
-        parse_window(&self->window, value);
-        self->windowed = true;
-        return 0;
-    case KEY_VERIFY:
-        self->verify = true;
-        return 0;
-    case KEY_NO_PATH:
-        self->no_path = true;
-        return 0;
-    default:
-        return ARGP_ERR_UNKNOWN;
-    }
+    *(size_t *)field = parse_choice("value of --show", text, shows, COUNT_OF(shows));
 }
 
-static const struct argp_child children[] = {{.argp = &pair_argp}, {.argp = &common_argp}, {0}};
-
-static const struct argp matrix_argp = {
-    .options = options,
-    .parser = parse_matrix_option,
-    .args_doc = "QUERY TARGET\n--show substitution",
-    .doc = "Show the scoring matrices of one pair, as the chosen device computes them. Rows are "
-           "query letters and columns are target letters.\v"
-           "Examples:\n"
-           "  antidiag matrix --preset textbook --literal ACACACTA AGCACACA\n"
-           "  antidiag matrix --show trace --mode global --literal GATTACA GCATGCT\n"
-           "  antidiag matrix --verify -o h.npy --literal GATTACA GCATGCT\n"
-           "  antidiag matrix --show substitution --matrix PAM250",
-    .children = children,
-};
+static const char help[] =
+    "Show the scoring matrices of one pair, as the chosen device computes them. Rows are "
+    "query letters and columns are target letters.\v"
+    "Examples:\n"
+    "  antidiag matrix --preset textbook --literal ACACACTA AGCACACA\n"
+    "  antidiag matrix --show trace --mode global --literal GATTACA GCATGCT\n"
+    "  antidiag matrix --verify -o h.npy --literal GATTACA GCATGCT\n"
+    "  antidiag matrix --show substitution --matrix PAM250";
 
 static void settle_options(matrix_options *self)
 {
@@ -170,10 +128,8 @@ static adiag_status write_npy(const matrix_source *source, const double *values,
 static adiag_status find_path(adiag_context *context, const matrix_view *view,
                               adiag_results **results, adiag_error *error)
 {
-    adiag_batch batch = ADIAG_BATCH_INIT;
-    batch.queries = &view->query.sequence;
-    batch.targets = &view->target.sequence;
-    batch.query_count = batch.target_count = 1;
+    const adiag_batch batch = {
+        sizeof batch, &view->query.sequence, 1, &view->target.sequence, 1, NULL, 0};
     return adiag_align(context, view->scoring, &batch, NULL, results, error);
 }
 
@@ -243,7 +199,19 @@ static adiag_status show_pair(invocation *work, const matrix_options *given, inp
 int run_matrix(int argc, char **argv)
 {
     matrix_options given = {.window = ADIAG_WINDOW_INIT};
-    parse_command_line(&matrix_argp, argc, argv, &given);
+    syntax words = {"QUERY TARGET\n--show substitution", .help = help};
+    add_option(&words, "--show", "WHAT", take_show, &given.show,
+               "h (default), e, f, trace, diagonal, or substitution for the score table");
+    add_option(&words, "--format", "NAME", take_text, &given.format_name,
+               "text (default), tsv, npy or png");
+    add_letter(&words, 'f');
+    add_option(&words, "--window", "I0-I1,J0-J1", take_window, &given,
+               "Only these rows and columns, inclusive; 0 is the border");
+    add_option(&words, "--verify", NULL, take_switch, &given.verify,
+               "Compare each cell with the scalar reference, and fail at the first that differs");
+    add_option(&words, "--no-path", NULL, take_switch, &given.no_path,
+               "Leave the path out of text and png, which spares aligning the whole pair");
+    parse_pair_command(&words, &given.pair, &given.common, argc, argv);
     settle_options(&given);
     invocation work = {0};
     inputs files = {0};

@@ -2,18 +2,16 @@
  * in one piece and end in a later one. */
 #include "base/numbers.h"
 #include "base/status.h"
-#include "cli/command_line.h"
 #include "cli/commands.h"
 #include "cli/invocation.h"
 #include "cli/messages.h"
 #include "cli/option_values.h"
-#include "cli/table_options.h"
 #include "io/arrays/numeral.h"
+#include "io/arrays/table.h"
 #include "pipeline/progress.h"
 
 #include <stdlib.h>
 
-enum { KEY_SEGMENT = 256 };
 enum { PIECE_VALUES = 1 << 23, SEGMENTS_AT_ONCE = 1 << 16 };
 
 typedef struct minmax_options {
@@ -23,40 +21,12 @@ typedef struct minmax_options {
     size_t segment;
 } minmax_options;
 
-static const struct argp_option options[] = {
-    {"segment", KEY_SEGMENT, "N", 0, "A row of output for each run of N values", 0},
-    {0},
-};
-
-static error_t parse_minmax(int key, char *value, struct argp_state *state)
-{
-    minmax_options *self = state->input;
-    if (key == ARGP_KEY_INIT) {
-        state->child_inputs[0] = &self->table;
-        state->child_inputs[1] = &self->common;
-    } else if (key == KEY_SEGMENT) {
-        self->segment = parse_count("--segment", value, 1, SIZE_MAX);
-    } else if (key == ARGP_KEY_ARG && !self->path) {
-        self->path = value;
-    } else {
-        return ARGP_ERR_UNKNOWN;
-    }
-    return 0;
-}
-
-static const struct argp_child children[] = {{.argp = &table_argp}, {.argp = &common_argp}, {0}};
-
-static const struct argp minmax_argp = {
-    .options = options,
-    .parser = parse_minmax,
-    .args_doc = "FILE",
-    .doc = "Find the minimum and the maximum of a table of numbers, and their first places. FILE "
-           "is text or .npy, and may be gzipped.\v"
-           "Examples:\n"
-           "  seq 10 -3 -10 | antidiag minmax -\n"
-           "  seq 100 | antidiag minmax --segment 25 -",
-    .children = children,
-};
+static const char help[] =
+    "Find the minimum and the maximum of a table of numbers, and their first places. FILE "
+    "is text or .npy, and may be gzipped.\v"
+    "Examples:\n"
+    "  seq 10 -3 -10 | antidiag minmax -\n"
+    "  seq 100 | antidiag minmax --segment 25 -";
 
 typedef struct extreme {
     long double value;
@@ -195,8 +165,13 @@ static adiag_status scan_stream(invocation *work, stream *input, const minmax_op
 
 int run_minmax(int argc, char **argv)
 {
-    minmax_options given = {.segment = SIZE_MAX};
-    parse_command_line(&minmax_argp, argc, argv, &given);
+    minmax_options given = {.table = {.max_values = SIZE_MAX, .warn = warning_callback},
+                            .segment = SIZE_MAX};
+    syntax words = {"FILE", .help = help, .arguments = &given.path, .most_arguments = 1};
+    add_option(&words, "--segment", "N", take_positive, &given.segment,
+               "A row of output for each run of N values");
+    add_option(&words, "--decimal", "MARK", take_decimal_mark, &given.table.decimal, DECIMAL_HELP);
+    parse_command(&words, &given.common, argc, argv);
     if (!given.path)
         usage_error("minmax needs a FILE; see 'antidiag minmax --help'");
     invocation work = {0};

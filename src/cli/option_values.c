@@ -1,9 +1,10 @@
 #include "cli/option_values.h"
 
+#include "base/numbers.h"
 #include "cli/messages.h"
+#include "io/arrays/table.h"
 
 #include <ctype.h>
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -23,7 +24,24 @@ uint64_t parse_count(const char *option, const char *text, uint64_t lowest, uint
     return count;
 }
 
-size_t parse_size(const char *option, const char *text)
+void take_switch(const char *option, const char *text, void *field)
+{
+    (void)option, (void)text;
+    *(bool *)field = true;
+}
+
+void take_text(const char *option, const char *text, void *field)
+{
+    (void)option;
+    *(const char **)field = text;
+}
+
+void take_positive(const char *option, const char *text, void *field)
+{
+    *(uint64_t *)field = parse_count(option, text, 1, UINT64_MAX);
+}
+
+void take_size(const char *option, const char *text, void *field)
 {
     static const char units[] = "KMGT";
     long double bytes;
@@ -35,14 +53,16 @@ size_t parse_size(const char *option, const char *text)
     }
     if (!rest || (*rest && strcasecmp(rest, "B") != 0) || bytes < 1 || bytes > SIZE_MAX / 2)
         usage_error("%s needs a size such as 512M or 8G, not '%s'", option, text);
-    return (size_t)bytes;
+    *(size_t *)field = (size_t)bytes;
 }
 
-char *help_with_names(const char *text, name_list list)
+void take_decimal_mark(const char *option, const char *text, void *field)
 {
-    const word_list names = list_words(list);
-    char *help;
-    return asprintf(&help, "%s %s", text, join_words(names.at, names.count).text) < 0 ? NULL : help;
+    (void)option;
+    static const char *const marks[] = {
+        [DECIMAL_AUTO] = "auto", [DECIMAL_POINT] = "point", [DECIMAL_COMMA] = "comma"};
+    *(decimal_mark *)field =
+        (decimal_mark)parse_choice("decimal mark", text, marks, COUNT_OF(marks));
 }
 
 size_t parse_choice(const char *what, const char *text, const char *const *names, size_t count)

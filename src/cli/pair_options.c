@@ -3,23 +3,41 @@
 #include "base/numbers.h"
 #include "cli/messages.h"
 #include "cli/option_values.h"
-#include "cli/request_options.h"
 #include "io/same_file.h"
 
 #include <string.h>
+#include <unistd.h>
 
-enum { KEY_LITERAL = 256, KEY_QUERY_REGION, KEY_TARGET_REGION, KEY_MASK };
+static void take_request(const char *option, const char *text, void *field)
+{
+    input_settings *self = field;
+    adiag_error error;
+    const adiag_status status = adiag_request_set(&self->request, option, text, &error);
+    if (strcmp(option, "--matrix") == 0) {
+        /* A built-in name wins over a file, so that a command means the same in every folder. */
+        self->matrix_is_file =
+            status != ADIAG_OK && (strpbrk(text, "./") || access(text, F_OK) == 0);
+        if (self->matrix_is_file) {
+            self->request.scoring.matrix = text;
+            return;
+        }
+    }
+    end_on_mistake(status, &error);
+}
 
-static const struct argp_option options[] = {
-    {NULL, 0, NULL, 0, "Input:", 1},
-    {"literal", KEY_LITERAL, NULL, 0, "The arguments are sequences, not files", 0},
-    {"query-region", KEY_QUERY_REGION, "REGION", 0, "Only this NAME[:FROM-TO] of the queries", 0},
-    {"target-region", KEY_TARGET_REGION, "REGION", 0, "The same for the targets", 0},
-    {"mask", KEY_MASK, "WHAT", 0,
-     "lowercase reads lower-case letters as N or X; the default is none", 0},
-    {NULL, 0, NULL, 0, "Scoring (a gap of k letters costs open + k * extend):", 2},
-    {0},
-};
+void add_topic(syntax *words, adiag_topic topic, input_settings *self)
+{
+    const adiag_option *option;
+    for (size_t index = 0; (option = adiag_option_at(index)); index++)
+        if (option->topic == topic)
+            add_option(words, option->name, option->value, take_request, self, option->help);
+}
+
+static void take_mask(const char *option, const char *text, void *field)
+{
+    static const char *const masks[] = {"none", "lowercase"};
+    *(bool *)field = parse_choice(option + 2, text, masks, COUNT_OF(masks)) == 1;
+}
 
 /* Two readers of one pipe would each get a part of it, whatever they call it. */
 static void refuse_shared_pipe(const char *one, const char *other)
@@ -43,38 +61,25 @@ static void list_paths(input_settings *self)
         refuse_shared_pipe(self->paths[i], self->paths[(i + 1) % PAIR_PATHS]);
 }
 
-static error_t parse_pair(int key, char *value, struct argp_state *state)
+void parse_pair_command(syntax *words, input_settings *self, common_options *common, int argc,
+                        char **argv)
 {
-    static const char *const masks[] = {"none", "lowercase"};
-    input_settings *self = state->input;
-    switch (key) {
-    case ARGP_KEY_INIT:
-        *self = (input_settings){.request = ADIAG_REQUEST_INIT};
-        state->child_inputs[0] = self;
-        return 0;
-    case KEY_LITERAL:
-        self->literal = true;
-        return 0;
-    case KEY_MASK:
-        self->mask_lowercase = parse_choice("mask", value, masks, COUNT_OF(masks)) == 1;
-        return 0;
-    case KEY_QUERY_REGION:
-    case KEY_TARGET_REGION:
-        self->regions[key == KEY_QUERY_REGION ? QUERY : TARGET] = value;
-        return 0;
-    case ARGP_KEY_ARG:
-        if (self->arguments[TARGET])
-            return ARGP_ERR_UNKNOWN;
-        self->arguments[self->arguments[QUERY] ? TARGET : QUERY] = value;
-        return 0;
-    case ARGP_KEY_END:
-        list_paths(self);
-        return 0;
-    default:
-        return ARGP_ERR_UNKNOWN;
-    }
+    *self = (input_settings){.request = ADIAG_REQUEST_INIT};
+    words->arguments = self->arguments;
+    words->most_arguments = COUNT_OF(self->arguments);
+    add_heading(words, ADIAG_TOPIC_INPUT, "Input:");
+    add_topic(words, ADIAG_TOPIC_INPUT, self);
+    add_option(words, "--literal", NULL, take_switch, &self->literal,
+               "The arguments are sequences, not files");
+    add_option(words, "--query-region", "REGION", take_text, &self->regions[QUERY],
+               "Only this NAME[:FROM-TO] of the queries");
+    add_option(words, "--target-region", "REGION", take_text, &self->regions[TARGET],
+               "The same for the targets");
+    add_option(words, "--mask", "WHAT", take_mask, &self->mask_lowercase,
+               "lowercase reads lower-case letters as N or X; the default is none");
+    add_heading(words, ADIAG_TOPIC_SCORING,
+                "Scoring (a gap of k letters costs open + k * extend):");
+    add_topic(words, ADIAG_TOPIC_SCORING, self);
+    parse_command(words, common, argc, argv);
+    list_paths(self);
 }
-
-static const struct argp_child children[] = {{.argp = &scoring_argp}, {0}};
-
-const struct argp pair_argp = {.options = options, .parser = parse_pair, .children = children};

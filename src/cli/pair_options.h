@@ -3,11 +3,14 @@
 #ifndef CLI_PAIR_OPTIONS_H
 #define CLI_PAIR_OPTIONS_H
 
+#include "cli/common_options.h"
 #include "pipeline/inputs.h"
 
-#include <argp.h>
+/* The library's options on one topic. */
+void add_topic(syntax *words, adiag_topic topic, input_settings *self);
 
-/* An argp child whose input is an input_settings, which it sets up. */
-extern const struct argp pair_argp;
+/* As parse_command, with these options too. It sets up `self`. */
+void parse_pair_command(syntax *words, input_settings *self, common_options *common, int argc,
+                        char **argv);
 
 #endif

@@ -1,6 +1,5 @@
 /* antidiag pi: a Monte Carlo estimate of pi, on one device or on both side by side. */
 #include "base/status.h"
-#include "cli/command_line.h"
 #include "cli/commands.h"
 #include "cli/invocation.h"
 #include "cli/messages.h"
@@ -9,50 +8,23 @@
 #include <antidiag/compute.h>
 #include <inttypes.h>
 
-enum { KEY_SAMPLES = 256, KEY_SEED, KEY_COMPARE };
-
 typedef struct pi_options {
     common_options common;
     uint64_t samples, seed;
     bool compare;
 } pi_options;
 
-static const struct argp_option options[] = {
-    {"samples", KEY_SAMPLES, "N", 0, "Points to draw, such as 1e12 (default: 1e8)", 0},
-    {"seed", KEY_SEED, "S", 0, "The generator's key (default: 0)", 0},
-    {"compare", KEY_COMPARE, NULL, 0, "Run on the CPU and on the GPU, and time both", 0},
-    {0},
-};
-
-static error_t parse_pi(int key, char *value, struct argp_state *state)
+static void take_seed(const char *option, const char *text, void *field)
 {
-    pi_options *self = state->input;
-    if (key == ARGP_KEY_INIT)
-        state->child_inputs[0] = &self->common;
-    else if (key == KEY_SAMPLES)
-        self->samples = parse_count("--samples", value, 1, UINT64_MAX);
-    else if (key == KEY_SEED)
-        self->seed = parse_count("--seed", value, 0, UINT64_MAX);
-    else if (key == KEY_COMPARE)
-        self->compare = true;
-    else
-        return ARGP_ERR_UNKNOWN;
-    return 0;
+    *(uint64_t *)field = parse_count(option, text, 0, UINT64_MAX);
 }
 
-static const struct argp_child children[] = {{.argp = &common_argp}, {0}};
-
-static const struct argp pi_argp = {
-    .options = options,
-    .parser = parse_pi,
-    .doc =
-        "Estimate pi from the share of random points that fall in a circle. The hits are the same "
-        "on every device.\v"
-        "Examples:\n"
-        "  antidiag pi\n"
-        "  antidiag pi --samples 1e7 --seed 42",
-    .children = children,
-};
+static const char help[] =
+    "Estimate pi from the share of random points that fall in a circle. The hits are the same "
+    "on every device.\v"
+    "Examples:\n"
+    "  antidiag pi\n"
+    "  antidiag pi --samples 1e7 --seed 42";
 
 #define HEADER "estimate\terror\tstandard_error\thits\tsamples"
 
@@ -96,7 +68,13 @@ static adiag_status compare(invocation *work, adiag_context *cpu, const pi_optio
 int run_pi(int argc, char **argv)
 {
     pi_options given = {.samples = 100000000};
-    parse_command_line(&pi_argp, argc, argv, &given);
+    syntax words = {NULL, .help = help};
+    add_option(&words, "--samples", "N", take_positive, &given.samples,
+               "Points to draw, such as 1e12 (default: 1e8)");
+    add_option(&words, "--seed", "S", take_seed, &given.seed, "The generator's key (default: 0)");
+    add_option(&words, "--compare", NULL, take_switch, &given.compare,
+               "Run on the CPU and on the GPU, and time both");
+    parse_command(&words, &given.common, argc, argv);
     if (given.compare && given.common.device == ADIAG_DEVICE_CPU)
         usage_error("--compare runs the GPU too, which contradicts --device cpu");
     if (given.compare)

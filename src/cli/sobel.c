@@ -1,80 +1,44 @@
 /* antidiag sobel: reads a picture or a table, and writes its edges. */
 #include "base/numbers.h"
 #include "base/status.h"
-#include "cli/command_line.h"
 #include "cli/commands.h"
 #include "cli/extension.h"
 #include "cli/invocation.h"
 #include "cli/messages.h"
 #include "cli/option_values.h"
-#include "cli/table_options.h"
 #include "io/arrays/picture.h"
 
 #include <stdlib.h>
 
-enum { KEY_WIDTH = 256, KEY_THRESHOLD };
-
 typedef struct sobel_options {
     common_options common;
     table_options table;
-    const char *input, *output, *format;
+    const char *input, *format;
     size_t width;
     double threshold; /* NaN: none */
 } sobel_options;
 
-static const struct argp_option options[] = {
-    {"width", KEY_WIDTH, "N", 0, "Shape a flat list of numbers into rows of N", 0},
-    {"threshold", KEY_THRESHOLD, "T", 0, "White for edges of T or more (0 to 255), else black", 0},
-    {"format", 'f', "NAME", 0, "text, tsv, csv, npy, pgm or png (default: by OUTPUT's extension)",
-     0},
-    {0},
-};
-
-static error_t parse_sobel(int key, char *value, struct argp_state *state)
+static void take_width(const char *option, const char *text, void *field)
 {
-    sobel_options *self = state->input;
-    switch (key) {
-    case ARGP_KEY_INIT:
-        state->child_inputs[0] = &self->table;
-        state->child_inputs[1] = &self->common;
-        return 0;
-    case KEY_WIDTH:
-        self->width = parse_count("--width", value, 1, ADIAG_MAX_PIXELS);
-        return 0;
-    case KEY_THRESHOLD:
-        self->threshold = parse_number("--threshold", value);
-        if (self->threshold < 0 || self->threshold > UINT8_MAX)
-            usage_error("--threshold needs a number from 0 to 255, not '%s'", value);
-        return 0;
-    case 'f':
-        self->format = value;
-        return 0;
-    case ARGP_KEY_ARG:
-        if (self->output)
-            return ARGP_ERR_UNKNOWN;
-        *(self->input ? &self->output : &self->input) = value;
-        return 0;
-    default:
-        return ARGP_ERR_UNKNOWN;
-    }
+    *(size_t *)field = parse_count(option, text, 1, ADIAG_MAX_PIXELS);
 }
 
-static const struct argp_child children[] = {{.argp = &table_argp}, {.argp = &common_argp}, {0}};
+static void take_threshold(const char *option, const char *text, void *field)
+{
+    const double threshold = parse_number(option, text);
+    if (threshold < 0 || threshold > UINT8_MAX)
+        usage_error("%s needs a number from 0 to 255, not '%s'", option, text);
+    *(double *)field = threshold;
+}
 
-static const struct argp sobel_argp = {
-    .options = options,
-    .parser = parse_sobel,
-    .args_doc = "INPUT OUTPUT",
-    .doc =
-        "Find the edges in a picture with the Sobel operator. INPUT and OUTPUT may each be a text "
-        "table, .npy, PGM or PNG.\v"
-        "Examples:\n"
-        "  antidiag matrix --literal GATTACA GCATGCT -o picture.png\n"
-        "  antidiag sobel picture.png edges.png\n"
-        "  antidiag sobel --threshold 100 picture.png edges.pgm\n"
-        "  seq 20 | antidiag sobel --width 5 - -",
-    .children = children,
-};
+static const char help[] =
+    "Find the edges in a picture with the Sobel operator. INPUT and OUTPUT may each be a text "
+    "table, .npy, PGM or PNG.\v"
+    "Examples:\n"
+    "  antidiag matrix --literal GATTACA GCATGCT -o picture.png\n"
+    "  antidiag sobel picture.png edges.png\n"
+    "  antidiag sobel --threshold 100 picture.png edges.pgm\n"
+    "  seq 20 | antidiag sobel --width 5 - -";
 
 static const char *const format_names[] = {
     [PICTURE_TEXT] = "text", [PICTURE_TSV] = "tsv", [PICTURE_CSV] = "csv",
@@ -166,15 +130,27 @@ static adiag_status write_edges(invocation *work, const table *picture, double t
 
 int run_sobel(int argc, char **argv)
 {
-    sobel_options given = {.threshold = NAN};
-    parse_command_line(&sobel_argp, argc, argv, &given);
-    if (given.output && given.common.output)
+    sobel_options given = {.table = {.max_values = ADIAG_MAX_PIXELS, .warn = warning_callback},
+                           .threshold = NAN};
+    const char *paths[2] = {0};
+    syntax words = {"INPUT OUTPUT", .help = help, .arguments = paths,
+                    .most_arguments = COUNT_OF(paths)};
+    add_option(&words, "--width", "N", take_width, &given.width,
+               "Shape a flat list of numbers into rows of N");
+    add_option(&words, "--threshold", "T", take_threshold, &given.threshold,
+               "White for edges of T or more (0 to 255), else black");
+    add_option(&words, "--format", "NAME", take_text, &given.format,
+               "text, tsv, csv, npy, pgm or png (default: by OUTPUT's extension)");
+    add_letter(&words, 'f');
+    add_option(&words, "--decimal", "MARK", take_decimal_mark, &given.table.decimal, DECIMAL_HELP);
+    parse_command(&words, &given.common, argc, argv);
+    given.input = paths[0];
+    if (paths[1] && given.common.output)
         usage_error("OUTPUT and --output both name the output; give one");
-    if (given.output)
-        given.common.output = given.output;
+    if (paths[1])
+        given.common.output = paths[1];
     if (!given.input || !given.common.output)
         usage_error("sobel needs INPUT and OUTPUT; see 'antidiag sobel --help'");
-    given.table.max_values = ADIAG_MAX_PIXELS;
     const picture_format format = choose_format(&given);
 
     invocation work = {.format = format_names[format]};

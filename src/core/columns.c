@@ -1,6 +1,7 @@
 /* The public functions that read counts and text off an alignment. */
 #include "core/columns.h"
 
+#include "base/digits.h"
 #include "base/numbers.h"
 
 #include <string.h>
@@ -120,14 +121,7 @@ size_t adiag_cigar_string(const adiag_alignment *alignment, char *out)
     char *end = out;
     for (size_t index = 0, count = run_count(alignment); index < count; index++) {
         const adiag_run run = alignment->cigar[index];
-        for (uint32_t rest = run.length; rest >= 10; rest /= 10)
-            end++;
-        char *digit = end++;
-        uint32_t rest = run.length;
-        for (; rest >= 10; rest /= 10)
-            *digit-- = (char)('0' + rest % 10);
-        *digit = (char)('0' + rest);
-        *end++ = run.op;
+        end = put_char(put_count(end, run.length), run.op);
     }
     return (size_t)(end - out);
 }

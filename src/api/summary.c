@@ -1,11 +1,33 @@
-#include "core/summary.h"
-
+/* The coverage and identity of all the alignments of one pair. */
+#include "api/arguments.h"
+#include "base/memory.h"
 #include "base/numbers.h"
-#include "base/status.h"
+#include "core/columns.h"
 
 #include <stdlib.h>
 
 enum { FEWEST_TO_MERGE = 1024, WORD_BITS = 64 };
+
+typedef struct covered_span {
+    size_t start, end;
+} covered_span;
+
+/* A list of spans, until that would be larger than a bit for each letter. */
+typedef struct covered_spans {
+    GROWABLE(covered_span) spans;
+    size_t count;
+    size_t merged;  /* how many were left when those that overlap were last joined */
+    size_t length;  /* of the sequence */
+    uint64_t *bits; /* NULL while there is a list */
+    size_t bits_set;
+} covered_spans;
+
+struct adiag_summary {
+    covered_spans query, target;
+    adiag_identity_of identity_of;
+    identity_counts counts;
+    adiag_summary_values values;
+};
 
 static int by_start(const void *left, const void *right)
 {
@@ -77,25 +99,53 @@ static void cover(covered_spans *self, size_t start, size_t end)
         add_span(self, (covered_span){0, MIN(end - self->length, self->length)});
 }
 
-adiag_status summary_add(adiag_summary *self, const adiag_alignment *added, adiag_error *error)
+adiag_status adiag_summary_create(size_t query_length, size_t target_length, adiag_identity_of of,
+                                  adiag_summary **summary, adiag_error *error)
 {
-    if (added->cigar_length == 0)
-        return ADIAG_OK;
-    TRY(make_room(&self->query, error));
-    TRY(make_room(&self->target, error));
-    cover(&self->query, added->query_start, added->query_end);
-    cover(&self->target, added->target_start, added->target_end);
-    add_identity_counts(&self->counts, added);
-    self->values.alignments++;
+    TRY(require(summary, "the place for the summary", error));
+    *summary = allocate(1, sizeof **summary, error);
+    if (!*summary)
+        return ADIAG_ERROR_MEMORY;
+    **summary = (adiag_summary){
+        .query.length = query_length, .target.length = target_length, .identity_of = of};
     return ADIAG_OK;
 }
 
-const adiag_summary_values *summary_values(adiag_summary *self)
+adiag_status adiag_summary_add(adiag_summary *summary, const adiag_alignment *alignment,
+                               adiag_error *error)
 {
-    adiag_summary_values *values = &self->values;
-    values->query_coverage = merge_spans(&self->query);
-    values->target_coverage = merge_spans(&self->target);
-    values->identity = identity_of_counts(self->identity_of, self->counts, values->query_coverage,
-                                          values->target_coverage);
+    TRY(require(summary, "the summary", error));
+    TRY(require(alignment, "the alignment", error));
+    if (alignment->cigar_length == 0)
+        return ADIAG_OK;
+    TRY(make_room(&summary->query, error));
+    TRY(make_room(&summary->target, error));
+    cover(&summary->query, alignment->query_start, alignment->query_end);
+    cover(&summary->target, alignment->target_start, alignment->target_end);
+    add_identity_counts(&summary->counts, alignment);
+    summary->values.alignments++;
+    return ADIAG_OK;
+}
+
+const adiag_summary_values *adiag_summary_describe(adiag_summary *summary)
+{
+    if (!summary)
+        return NULL;
+    adiag_summary_values *values = &summary->values;
+    values->query_coverage = merge_spans(&summary->query);
+    values->target_coverage = merge_spans(&summary->target);
+    values->identity = identity_of_counts(summary->identity_of, summary->counts,
+                                          values->query_coverage, values->target_coverage);
     return values;
+}
+
+void adiag_summary_free(adiag_summary *summary)
+{
+    if (!summary)
+        return;
+    free(summary->query.spans.at);
+    free(summary->target.spans.at);
+    free(summary->query.bits);
+    free(summary->target.bits);
+    free(summary);
 }
