@@ -56,7 +56,7 @@ typedef struct adiag_request {
 enum { ADIAG_ADVICE_KINDS = 4 };
 
 /* Signs that the options may not be the ones that the user needs: a line of each kind, or "". The
- * first of a kind stays. Starts as all zero. */
+ * first of a kind stays. Starts with every line empty. */
 typedef struct adiag_advice {
     char lines[ADIAG_ADVICE_KINDS][384];
 } adiag_advice;
