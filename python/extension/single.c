@@ -68,8 +68,8 @@ PyObject *align_pair(PyObject *module, PyObject *const *arguments, Py_ssize_t co
         return NULL;
     PyObject *kind = arguments[4];
     self.found = NULL;
-    for (size_t kind = 0; kind < ADIAG_ADVICE_KINDS; kind++)
-        self.advice.lines[kind][0] = '\0';
+    for (size_t line = 0; line < ADIAG_ADVICE_KINDS; line++)
+        self.advice.lines[line][0] = '\0';
     self.options = self.row.setup.settings->request.options;
     self.options.score_only |= kind == Py_None;
     const library_call call = {run_align, &self, cells_of(&self), arguments[5]};
