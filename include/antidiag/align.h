@@ -75,13 +75,14 @@ typedef struct adiag_align_options {
     adiag_sink sink;
     void *user;
     adiag_hits hits;
-    adiag_topology topology; /* of the targets */
+    adiag_topology topology; /* of all targets */
+    const bool *circular;    /* may be NULL: for each target, whether it is a circle all the same */
     adiag_detail detail;
 } adiag_align_options;
 #define ADIAG_ALIGN_OPTIONS_INIT                                                                 \
     {                                                                                            \
         sizeof(adiag_align_options), ADIAG_STRAND_DEFAULT, false, ADIAG_TOP_DEFAULT, NULL, NULL, \
-            NULL, ADIAG_HITS_BEST, ADIAG_LINEAR, ADIAG_DETAIL_CIGAR                              \
+            NULL, ADIAG_HITS_BEST, ADIAG_LINEAR, NULL, ADIAG_DETAIL_CIGAR                        \
     }
 
 /* Makes the checks that a search would make of its options. `settled`, which may be NULL, gets the

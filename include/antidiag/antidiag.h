@@ -14,6 +14,7 @@
 #include <antidiag/context.h>
 #include <antidiag/database.h>
 #include <antidiag/dump.h>
+#include <antidiag/ranking.h>
 #include <antidiag/request.h>
 #include <antidiag/results.h>
 #include <antidiag/scoring.h>

@@ -15,8 +15,8 @@ typedef struct adiag_run {
     char op; /* '=', 'X', 'I' (query letters against a gap) or 'D' (target letters) */
 } adiag_run;
 
-/* As in SAM. In a search, and under ADIAG_HITS_ALL or ADIAG_HITS_SPLIT, a query's first row with
- * its highest score is primary. Otherwise each pair stands alone, and every row is. */
+/* As in SAM: a query's first row with its highest score is primary. adiag_align gives no other role
+ * to scores or totals alone. */
 typedef enum adiag_role {
     ADIAG_ROLE_PRIMARY,
     ADIAG_ROLE_SECONDARY,    /* another place for the same query letters */
@@ -42,7 +42,7 @@ typedef struct adiag_results adiag_results;
 ADIAG_API size_t adiag_results_count(const adiag_results *results);
 /* NULL past the last. Valid until the results are freed, which may be after their context. */
 ADIAG_API const adiag_alignment *adiag_results_get(const adiag_results *results, size_t index);
-/* Whether a search's `top` left out a target that passed. */
+/* Whether a search's `top`, if above 1, left out a target that passed. */
 ADIAG_API bool adiag_results_were_cut(const adiag_results *results);
 ADIAG_API void adiag_results_free(adiag_results *results);
 

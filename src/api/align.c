@@ -13,7 +13,7 @@ adiag_status adiag_align(adiag_context *context, const adiag_scoring *scoring,
     *results = NULL;
     call self;
     TRY(call_prepare(&self, context, scoring, batch, options, error));
-    return call_run(&self, align_each_pair, results, error);
+    return run_call(&self, results, error);
 }
 
 adiag_status adiag_align_all_vs_all(adiag_context *context, const adiag_scoring *scoring,
@@ -27,7 +27,7 @@ adiag_status adiag_align_all_vs_all(adiag_context *context, const adiag_scoring 
     if (self.batch.pairs)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "all against all takes no list of pairs");
     measure_triangle(&self);
-    return call_run(&self, align_triangle, results, error);
+    return run_call(&self, results, error);
 }
 
 adiag_status adiag_search(adiag_context *context, const adiag_scoring *scoring,
@@ -38,7 +38,7 @@ adiag_status adiag_search(adiag_context *context, const adiag_scoring *scoring,
     *results = NULL;
     call self;
     TRY(search_prepare(&self, context, scoring, batch, NULL, options, error));
-    return call_run(&self, search_targets, results, error);
+    return run_call(&self, results, error);
 }
 
 adiag_status adiag_check_strand(adiag_context *context, const adiag_scoring *scoring,

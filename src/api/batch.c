@@ -15,7 +15,7 @@ typedef struct measured_list {
     const char *side;
     const call *owner; /* of the pairs */
     bool all_fit;
-    length_totals *parts; /* a pair's letters are its cells */
+    length_totals *parts; /* of pairs: 1 if a query may come twice, and their cells */
 } measured_list;
 
 /* The first fault in the list is the one reported. */
@@ -73,7 +73,7 @@ adiag_status measure_sequences(adiag_context *context, const adiag_sequence *seq
 /* How many times over a target is aligned. */
 static size_t laps(const call *self)
 {
-    return self->options.topology == ADIAG_CIRCULAR ? 2 : 1;
+    return has_circles(self) ? 2 : 1;
 }
 
 static adiag_status check_scores(const call *self, size_t m, size_t n, adiag_error *error)
@@ -93,6 +93,7 @@ static adiag_status measure_some_pairs(void *shared, size_t part, int worker, ad
     const measured_list *list = shared;
     const adiag_batch *batch = &list->owner->batch;
     double cells = 0;
+    bool shares_queries = false;
     const size_t end = MIN((part + 1) * list->part_size, list->count);
     for (size_t index = part * list->part_size; index < end; index++) {
         const adiag_pair next = batch->pairs[index];
@@ -104,8 +105,9 @@ static adiag_status measure_some_pairs(void *shared, size_t part, int worker, ad
         if (!list->all_fit)
             TRY(check_scores(list->owner, m, n, error));
         cells += (double)(int64_t)(m * n);
+        shares_queries |= index && next.query <= batch->pairs[index - 1].query;
     }
-    list->parts[part] = (length_totals){.letters = cells};
+    list->parts[part] = (length_totals){shares_queries, cells};
     return ADIAG_OK;
 }
 
@@ -116,6 +118,7 @@ static adiag_status measure_pairs(call *self, bool all_fit, adiag_error *error)
     TRY(measure_list(self->context, &list, measure_some_pairs, &totals, error));
     self->pair_count = list.count;
     self->cells = totals.letters;
+    self->lone_pairs = !totals.longest;
     return ADIAG_OK;
 }
 
@@ -137,6 +140,7 @@ static adiag_status measure_batch(call *self, length_totals targets, adiag_error
     if (__builtin_mul_overflow(batch->query_count, batch->target_count, &self->pair_count))
         return FAIL(error, ADIAG_ERROR_LIMIT, "the batch has too many pairs to count");
     self->cells = queries.letters * targets.letters;
+    self->lone_pairs = batch->target_count <= 1;
     return self->pair_count ? check_scores(self, queries.longest, targets.longest, error)
                             : ADIAG_OK;
 }
@@ -151,7 +155,6 @@ static adiag_status prepare(call *self, const adiag_batch *batch, const length_t
     TRY(REQUIRE_INIT(batch, adiag_batch, error));
     self->batch = *batch;
     TRY(settle_options(self, options, error));
-    self->given_targets = self->batch.targets;
 
     length_totals targets = known ? *known : (length_totals){0};
     if (!known)

@@ -32,7 +32,7 @@ adiag_status adiag_database_search(adiag_database *database, const adiag_sequenc
     TRY(search_prepare(&self, database->context, database->scoring, &batch, &targets, options,
                        error));
     self.database = database;
-    return call_run(&self, search_targets, results, error);
+    return run_call(&self, results, error);
 }
 
 void adiag_database_free(adiag_database *database)

@@ -14,6 +14,17 @@ double seconds_now(void)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
+/* Work beyond the total closes in on 1 without reaching it. */
+static double fraction_done(const monitor *self)
+{
+    const double first_pass = 0.9;
+    const double done = (double)__atomic_load_n(&self->done, __ATOMIC_RELAXED);
+    const double share = self->total > 0 ? done / self->total : 0;
+    if (!self->may_overrun)
+        return MIN(share, 1.0);
+    return share <= 1 ? first_pass * share : 1 - (1 - first_pass) / share;
+}
+
 static void report_if_due(monitor *self)
 {
     const uint64_t now = (uint64_t)(seconds_now() * 1e9);
@@ -21,8 +32,7 @@ static void report_if_due(monitor *self)
         __atomic_exchange_n(&self->reporting, true, __ATOMIC_ACQUIRE))
         return;
     __atomic_store_n(&self->next_report, now + NANOSECONDS_BETWEEN_REPORTS, __ATOMIC_RELAXED);
-    const double done = (double)__atomic_load_n(&self->done, __ATOMIC_RELAXED);
-    if (!self->callback(self->user, self->total > 0 ? MIN(done / self->total, 1.0) : 0))
+    if (!self->callback(self->user, fraction_done(self)))
         __atomic_store_n(&self->cancelled, true, __ATOMIC_RELAXED);
     __atomic_store_n(&self->reporting, false, __ATOMIC_RELEASE);
 }

@@ -4,11 +4,12 @@
 
 #include <antidiag/antidiag.h>
 
-/* The fields after `total` start at zero and are touched only through atomics. */
+/* The fields after `may_overrun` start at zero and are touched only through atomics. */
 typedef struct monitor {
     adiag_progress callback; /* may be NULL */
     void *user;
-    double total; /* units of work in the call */
+    double total;     /* units of work in the call */
+    bool may_overrun; /* further passes may add to them */
     uint64_t done;
     uint64_t next_report; /* nanoseconds */
     bool reporting, cancelled;

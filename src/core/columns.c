@@ -126,33 +126,20 @@ size_t adiag_cigar_string(const adiag_alignment *alignment, char *out)
     return (size_t)(end - out);
 }
 
-/* Copies so many of a sequence's aligned letters, after the first `used`. */
-typedef void letter_copier(const adiag_alignment *alignment, const adiag_sequence *sequence,
-                           size_t used, size_t count, char *out);
-
-static void copy_query(const adiag_alignment *alignment, const adiag_sequence *query, size_t used,
-                       size_t count, char *out)
+static void copy_letters(slice part, char *out)
 {
-    if (alignment->reverse)
-        adiag_reverse_complement(query->letters + alignment->query_end - used - count, count, out);
-    else
-        memcpy(out, query->letters + alignment->query_start + used, count);
-}
-
-/* Past its end, a circle starts again. */
-static void copy_target(const adiag_alignment *alignment, const adiag_sequence *target, size_t used,
-                        size_t count, char *out)
-{
-    for (size_t done = 0, part; done < count; done += part) {
-        const size_t at = on_circle(alignment->target_start + used + done, target->length);
-        part = MIN(count - done, target->length - at);
-        memcpy(out + done, target->letters + at, part);
+    for (size_t done = 0; done < part.length;) {
+        const adiag_sequence run = slice_run(part, done);
+        memcpy(out + done, run.letters, run.length);
+        done += run.length;
     }
+    if (part.reverse)
+        adiag_reverse_complement(out, part.length, out);
 }
 
 /* `gap` is the op whose columns have no letter of this sequence. */
-static inline size_t gapped_row(const adiag_alignment *alignment, const adiag_sequence *sequence,
-                                char gap, letter_copier *copy, char *out)
+static inline size_t gapped_row(const adiag_alignment *alignment, slice letters, char gap,
+                                char *out)
 {
     size_t columns = 0;
     size_t used = 0;
@@ -161,7 +148,7 @@ static inline size_t gapped_row(const adiag_alignment *alignment, const adiag_se
         if (run.op == gap) {
             memset(out + columns, '-', run.length);
         } else {
-            copy(alignment, sequence, used, run.length, out + columns);
+            copy_letters(slice_part(letters, used, used + run.length), out + columns);
             used += run.length;
         }
         columns += run.length;
@@ -171,11 +158,11 @@ static inline size_t gapped_row(const adiag_alignment *alignment, const adiag_se
 
 size_t adiag_gapped_query(const adiag_alignment *alignment, const adiag_sequence *query, char *out)
 {
-    return gapped_row(alignment, query, 'D', copy_query, out);
+    return alignment ? gapped_row(alignment, aligned_query(alignment, query), 'D', out) : 0;
 }
 
 size_t adiag_gapped_target(const adiag_alignment *alignment, const adiag_sequence *target,
                            char *out)
 {
-    return gapped_row(alignment, target, 'I', copy_target, out);
+    return alignment ? gapped_row(alignment, aligned_target(alignment, target), 'I', out) : 0;
 }

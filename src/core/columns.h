@@ -5,6 +5,7 @@
 #define CORE_COLUMNS_H
 
 #include "core/scoring.h"
+#include "core/slice.h"
 
 /* An alignment with its whole sequences. */
 typedef struct aligned_pair {
@@ -29,24 +30,34 @@ static inline bool is_gap(char op)
     return op == 'I' || op == 'D';
 }
 
-/* For a position below twice the length. */
-static inline size_t on_circle(size_t position, size_t length)
+/* The part of each sequence that lies in the alignment's span. */
+static inline slice aligned_query(const adiag_alignment *found, const adiag_sequence *query)
 {
-    return position < length ? position : position - length;
+    return slice_between(query, found->query_start, found->query_end, found->reverse);
+}
+
+static inline slice aligned_target(const adiag_alignment *found, const adiag_sequence *target)
+{
+    return slice_between(target, found->target_start, found->target_end, false);
+}
+
+static inline void set_spans(adiag_alignment *row, slice query, slice target)
+{
+    row->query_start = query.start;
+    row->query_end = (size_t)query.start + query.length;
+    row->target_start = target.start;
+    row->target_end = (size_t)target.start + target.length;
 }
 
 /* The letters of the column that follows a place. The query's is as given, not complemented. */
 static inline uint8_t query_letter(const aligned_pair *aligned, column_place at)
 {
-    const adiag_alignment *found = aligned->alignment;
-    return (uint8_t)aligned->query
-        ->letters[found->reverse ? found->query_end - 1 - at.query : found->query_start + at.query];
+    return slice_letter(aligned_query(aligned->alignment, aligned->query), at.query);
 }
 
 static inline uint8_t target_letter(const aligned_pair *aligned, column_place at)
 {
-    const size_t position = aligned->alignment->target_start + at.target;
-    return (uint8_t)aligned->target->letters[on_circle(position, aligned->target->length)];
+    return slice_letter(aligned_target(aligned->alignment, aligned->target), at.target);
 }
 
 static inline uint8_t query_code(const aligned_pair *aligned, column_place at)
@@ -72,11 +83,8 @@ static inline adiag_alignment narrowed(const adiag_alignment *whole, column_plac
                                        column_place to)
 {
     adiag_alignment part = *whole;
-    part.query_start =
-        whole->reverse ? whole->query_end - to.query : whole->query_start + from.query;
-    part.query_end = part.query_start + (to.query - from.query);
-    part.target_start = whole->target_start + from.target;
-    part.target_end = whole->target_start + to.target;
+    set_spans(&part, slice_part(aligned_query(whole, NULL), from.query, to.query),
+              slice_part(aligned_target(whole, NULL), from.target, to.target));
     return part;
 }
 

@@ -3,7 +3,6 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "core/recurrence.h"
-#include "pairs/rows.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -15,8 +14,9 @@ enum { FIRST_BLOCK = 8, LARGEST_BLOCK = 4096 };
 /* With a the highest substitution score, s letters of the axis against m others score at most
  *     s a - open - (m - s) extend    for s < m, where the other sequence must be aligned whole,
  *     m a - open - (s - m) extend    for s > m. */
-static void bound_spans(hit_axis *axis, const scoring_scheme *scheme, int64_t m)
+static void bound_spans(hit_axis *axis, const scoring_scheme *scheme)
 {
+    const int64_t m = (int64_t)axis->other_length;
     const int64_t least = axis->least_score;
     int64_t shortest = DIVIDE_UP(least, MAX(scheme->highest, 1));
     if (!scheme->local)
@@ -25,23 +25,22 @@ static void bound_spans(hit_axis *axis, const scoring_scheme *scheme, int64_t m)
     axis->shortest = (size_t)MAX(shortest, 1);
 
     const int64_t spare = MAX(m * scheme->highest - least - scheme->open, 0);
-    const size_t longest =
-        scheme->extend ? (size_t)(m + spare / scheme->extend) : axis->sequence.length;
-    axis->longest = ROUND_UP(MAX(MIN(longest, axis->sequence.length), 1), SPAN_MULTIPLE);
+    const size_t longest = scheme->extend ? (size_t)(m + spare / scheme->extend) : axis->length;
+    axis->longest = ROUND_UP(MAX(MIN(longest, axis->length), 1), SPAN_MULTIPLE);
 }
 
 /* The first piece of an alignment that is cut scores more than the drop, so as a rule it passes. */
-static bool may_end_early(const call *owner, const hit_axis *axis, int64_t other_length,
-                          int64_t max_drop)
+static bool may_end_early(const call *owner, const hit_axis *axis, int64_t max_drop)
 {
     const adiag_scoring *scoring = owner->scoring;
-    if (!scoring->scheme.local || other_length * scoring->scheme.highest <= max_drop ||
-        axis->longest >= axis->sequence.length)
+    if (!scoring->scheme.local ||
+        (int64_t)axis->other_length * scoring->scheme.highest <= max_drop ||
+        axis->longest >= axis->length)
         return false;
     const double lowest_piece = (double)(max_drop + 1) / scoring->scale;
-    for (const adiag_pair *which = axis->job->pairs; which < axis->job->pairs + axis->job->count;
-         which++)
-        if (!row_score_passes(owner, which->query, which->target, lowest_piece))
+    for (size_t place = 0; place < axis->job->count; place++)
+        if (!row_score_passes(owner, axis->job->query, axis->job->targets[place].target,
+                              lowest_piece))
             return true;
     return false;
 }
@@ -49,23 +48,28 @@ static bool may_end_early(const call *owner, const hit_axis *axis, int64_t other
 hit_axis axis_of_job(const call *owner, const hit_job *work, bool reverse, int64_t max_drop)
 {
     const scoring_scheme *scheme = &owner->scoring->scheme;
-    const adiag_sequence query = owner->batch.queries[work->pairs->query];
-    hit_axis axis = {.job = work,
-                     .reverse = reverse,
-                     .sequence = splits(owner) ? query : owner->batch.targets[work->pairs->target],
-                     .closed = !splits(owner) && owner->options.topology == ADIAG_CIRCULAR};
-    size_t other_length = splits(owner) ? 0 : query.length;
-    for (size_t which = 0; splits(owner) && which < work->count; which++)
-        other_length = MAX(other_length, owner->batch.targets[work->pairs[which].target].length);
+    const adiag_sequence query = owner->batch.queries[work->query];
+    const size_t first_length = owner->batch.targets[work->targets->target].length;
+    hit_axis axis = {.job = work, .reverse = reverse};
+    axis.along_query = owner->options.hits == ADIAG_HITS_SPLIT;
+    if (axis.along_query) {
+        axis.length = query.length;
+        for (size_t place = 0; place < work->count; place++)
+            axis.other_length =
+                MAX(axis.other_length, target_slice(owner, work->targets[place].target).length);
+    } else {
+        axis.closed = is_circle(owner, work->targets->target);
+        axis.length = first_length * (axis.closed ? 2 : 1);
+        axis.other_length = query.length;
+    }
 
     /* An alignment that uses no letter of the target is no hit, and wins every tie. */
     const int32_t without_target = scheme->local ? 0 : gap_score(scheme, (int32_t)query.length);
-    const int32_t least = least_passing_score(
-        owner->scoring, &owner->filter, query.length,
-        work->count == 1 ? owner->given_targets[work->pairs->target].length : ANY_LENGTH);
+    const int32_t least = least_passing_score(owner->scoring, &owner->filter, query.length,
+                                              work->count == 1 ? first_length : ANY_LENGTH);
     axis.least_score = MAX(least, without_target + 1);
-    bound_spans(&axis, scheme, (int64_t)other_length);
-    axis.may_end_early = may_end_early(owner, &axis, (int64_t)other_length, max_drop);
+    bound_spans(&axis, scheme);
+    axis.may_end_early = may_end_early(owner, &axis, max_drop);
     return axis;
 }
 

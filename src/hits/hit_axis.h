@@ -5,19 +5,24 @@
 #ifndef HITS_HIT_AXIS_H
 #define HITS_HIT_AXIS_H
 
+#include "core/candidate.h"
+#include "core/columns.h"
 #include "runtime/call.h"
 
-/* The pairs that compete for one axis: a split search has all of a query's, in the order of their
- * targets, and any other call has one. */
+/* The targets that compete for one axis: a split search has all of a query's, in their order, and
+ * any other call has one. */
 typedef struct hit_job {
-    const adiag_pair *pairs;
+    size_t query;
+    const candidate *targets;
     size_t count;
 } hit_job;
 
 typedef struct hit_axis {
     const hit_job *job;
-    bool reverse; /* under ADIAG_HITS_ALL, each strand has an axis of its own */
-    adiag_sequence sequence;
+    bool along_query;
+    bool reverse;             /* along the target, each strand has an axis of its own */
+    size_t length;            /* two laps of a circle */
+    size_t other_length;      /* the longest of what is aligned with it */
     int32_t least_score;      /* nothing lower passes */
     size_t shortest, longest; /* bounds on the span, along the axis, of an alignment that passes */
     bool may_end_early;       /* a passing alignment might leave no piece that passes */
@@ -41,8 +46,9 @@ typedef struct hit_window {
     bool same_stretch; /* no hit lies between it and the previous one */
     bool beside_hit;   /* it is what a hit left of another window */
     bool queued;
-    uint64_t *failed; /* owned: a bit for each of the job's pairs that cannot pass here, or NULL */
-    size_t winner;    /* of the job's pairs */
+    uint64_t
+        *failed;   /* owned: a bit for each of the job's targets that cannot pass here, or NULL */
+    size_t winner; /* of the job's targets */
     adiag_alignment best; /* in the coordinates of whole sequences; its CIGAR is owned */
 } hit_window;
 
@@ -50,15 +56,24 @@ typedef struct axis_span {
     size_t start, end;
 } axis_span;
 
-static inline bool splits(const call *owner)
+static inline axis_span span_of(const hit_axis *axis, const adiag_alignment *found)
 {
-    return owner->options.hits == ADIAG_HITS_SPLIT;
+    return axis->along_query ? (axis_span){found->query_start, found->query_end}
+                             : (axis_span){found->target_start, found->target_end};
 }
 
-static inline axis_span span_of(const call *owner, const adiag_alignment *found)
+/* A row that names the slices which a window aligns with one of its job's targets. */
+static inline adiag_alignment row_of_window(const call *owner, const hit_window *window,
+                                            size_t place)
 {
-    return splits(owner) ? (axis_span){found->query_start, found->query_end}
-                         : (axis_span){found->target_start, found->target_end};
+    const hit_axis *axis = window->axis;
+    adiag_alignment row = {.query = axis->job->query,
+                           .target = axis->job->targets[place].target,
+                           .reverse = axis->reverse};
+    const slice part = slice_between(NULL, window->start, window->end, false);
+    set_spans(&row, axis->along_query ? part : query_slice(owner, row.query),
+              axis->along_query ? target_slice(owner, row.target) : part);
+    return row;
 }
 
 static inline size_t failed_words(const hit_axis *axis)

@@ -4,7 +4,6 @@
 #include "base/status.h"
 #include "core/cutting.h"
 #include "hits/hit_windows.h"
-#include "pairs/rows.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -105,28 +104,22 @@ static window_range rivals_of(hit_window *window, axis_span part)
 /* By score, target, strand (forward first), and then the tie rule: the leftmost end, and there the
  * top row. One alignment may end two windows alike, and only the first, in the direction of the
  * strand, is sure to hold every path to that end. */
-static bool comes_first(const hit_finder *self, const hit_window *one, const hit_window *other)
+static bool comes_first(const hit_window *one, const hit_window *other)
 {
     const adiag_alignment *a = &one->best;
     const adiag_alignment *b = &other->best;
-    if (a->score != b->score)
-        return a->score > b->score;
-    if (a->target != b->target)
-        return a->target < b->target;
-    if (a->reverse != b->reverse)
-        return b->reverse;
-    if (a->target_end != b->target_end)
-        return a->target_end < b->target_end;
+    if (goes_before(a, b) || goes_before(b, a))
+        return goes_before(a, b);
     if (a->reverse ? a->query_start != b->query_start : a->query_end != b->query_end)
         return a->reverse ? a->query_start > b->query_start : a->query_end < b->query_end;
-    return splits(self->owner) && a->reverse ? one->end > other->end : one->start < other->start;
+    return one->axis->along_query && a->reverse ? one->end > other->end : one->start < other->start;
 }
 
-static bool holds_a_hit(const hit_finder *self, hit_window *window)
+static bool holds_a_hit(hit_window *window)
 {
-    const window_range rivals = rivals_of(window, span_of(self->owner, &window->best));
+    const window_range rivals = rivals_of(window, span_of(window->axis, &window->best));
     for (const hit_window *rival = rivals.first; rival != rivals.last->next; rival = rival->next)
-        if (rival->state == WINDOW_UNKNOWN || (rival != window && comes_first(self, rival, window)))
+        if (rival->state == WINDOW_UNKNOWN || (rival != window && comes_first(rival, window)))
             return false;
     return true;
 }
@@ -165,7 +158,7 @@ static adiag_status add_pieces(hit_finder *self, const hit_window *window, adiag
             hits->alignments[end++].query = (size_t)(window->axis->job - self->jobs);
         }
     hits->count = end;
-    for (size_t left = first; splits(self->owner) && best->reverse && left + 1 < end;
+    for (size_t left = first; window->axis->along_query && best->reverse && left + 1 < end;
          left++, end--) {
         const adiag_alignment swapped = hits->alignments[left];
         hits->alignments[left] = hits->alignments[end - 1];
@@ -196,7 +189,7 @@ static adiag_status remove_range(hit_finder *self, window_range range, const uin
 /* What is left of a circle runs from its first hit round to the same hit again. */
 static axis_span open_circle(hit_finder *self, hit_axis *axis, size_t first_piece)
 {
-    const size_t length = axis->sequence.length / 2;
+    const size_t length = axis->length / 2;
     adiag_alignment *pieces = self->hits.alignments;
     const size_t lap = pieces[first_piece].target_start >= length ? length : 0;
     for (size_t index = first_piece; index < self->hits.count; index++) {
@@ -216,7 +209,7 @@ static adiag_status take_hit(hit_finder *self, hit_window *window, adiag_error *
     TRY(add_pieces(self, window, error));
     const bool ends = self->hits.count == first_piece;
     const window_range range = overlapping(
-        window, ends || axis->closed ? whole_stretch : span_of(self->owner, &window->best));
+        window, ends || axis->closed ? whole_stretch : span_of(window->axis, &window->best));
     TRY(queue_around(self, range.first, error));
     TRY(queue_around(self, range.last, error));
 
@@ -238,7 +231,7 @@ static adiag_status take_hit(hit_finder *self, hit_window *window, adiag_error *
     for (size_t index = first_piece; index <= self->hits.count; index++) {
         const bool is_last = index == self->hits.count;
         const axis_span piece = is_last ? (axis_span){left.end, left.end}
-                                        : span_of(self->owner, &self->hits.alignments[index]);
+                                        : span_of(axis, &self->hits.alignments[index]);
         if (piece.start >= left.start + axis->shortest) {
             hit_window *added = NULL;
             TRY(insert_window(&self->pool, axis, previous, left.start, piece.start, failed, &added,
@@ -277,7 +270,7 @@ static adiag_status run_round(hit_finder *self, adiag_error *error)
     for (size_t index = 0; index < self->queue.count; index++) {
         hit_window *window = self->queue.windows.at[index];
         window->queued = false;
-        if (window->state == WINDOW_PASSES && holds_a_hit(self, window))
+        if (window->state == WINDOW_PASSES && holds_a_hit(window))
             TRY(take_hit(self, window, error));
     }
     reuse_removed(&self->pool);
@@ -303,17 +296,9 @@ static adiag_status run_axes(hit_finder *self, size_t letters, adiag_error *erro
         leftmost = SIZE_MAX;
         for (const hit_axis *axis = axes; axis < axes + self->axis_count; axis++)
             leftmost = axis->first ? MIN(leftmost, axis->first->start) : leftmost;
-        TRY(tell_hits(self->owner, self->jobs, &self->hits, leftmost, self->listener, error));
+        TRY(tell_hits(self->owner, axes, self->jobs, &self->hits, leftmost, self->listener, error));
     }
     return ADIAG_OK;
-}
-
-static double job_cells(const call *owner, const hit_job *work)
-{
-    double cells = 0;
-    for (size_t which = 0; which < work->count; which++)
-        cells += pair_cells(owner, work->pairs[which].query, work->pairs[which].target);
-    return cells;
 }
 
 /* Takes up jobs from `*next` on, and gives the most bytes that their hits could take. */
@@ -321,18 +306,17 @@ static adiag_status list_axes(hit_finder *self, size_t *next, size_t count, doub
                               double *bytes, adiag_error *error)
 {
     const call *owner = self->owner;
-    const size_t strands = splits(self->owner) ? 1 : strand_count(owner);
     self->axis_count = 0;
-    self->aligner.cells = *bytes = 0;
+    *bytes = 0;
     for (; *next < count && self->axis_count < MOST_AXES; ++*next) {
         hit_axis axis = axis_of_job(owner, &self->jobs[*next],
                                     owner->options.strand == ADIAG_STRAND_REVERSE, self->max_drop);
-        const size_t most_hits = strands * (axis.sequence.length / axis.shortest + 1);
+        const size_t strands = axis.along_query ? 1 : strand_count(owner);
+        const size_t most_hits = strands * (axis.length / axis.shortest + 1);
         const double more = (double)most_hits * (HIT_BYTES + (double)axis.job->count / CHAR_BIT);
         if (self->axis_count && *bytes + more > allowed)
             break;
         *bytes += more;
-        self->aligner.cells += job_cells(owner, axis.job);
         TRY(RESERVE(self->axes, self->axis_count + strands, error));
         for (size_t strand = 0; strand < strands; strand++, axis.reverse = true)
             self->axes.at[self->axis_count++] = axis;
@@ -340,20 +324,16 @@ static adiag_status list_axes(hit_finder *self, size_t *next, size_t count, doub
     return ADIAG_OK;
 }
 
-static adiag_status run_jobs(hit_finder *self, size_t count, double share, adiag_error *error)
+static adiag_status run_jobs(hit_finder *self, size_t count, adiag_error *error)
 {
     const call *owner = self->owner;
     const double allowed = (double)context_budget(owner->context) / BUDGET_DIVISOR;
-    double cells = 1;
-    for (size_t number = 0; number < count; number++)
-        cells += job_cells(owner, &self->jobs[number]);
     for (size_t next = 0; next < count;) {
         double bytes = 0;
         TRY(list_axes(self, &next, count, allowed, &bytes, error));
-        self->aligner.share += share * self->aligner.cells / cells;
         for (hit_axis *axis = self->axes.at; axis < self->axes.at + self->axis_count; axis++) {
             /* A circle's best starts in its first lap. */
-            const size_t length = axis->sequence.length;
+            const size_t length = axis->length;
             const size_t end = axis->closed ? MIN(length, length / 2 + axis->longest) : length;
             hit_window *whole = NULL;
             if (end)
@@ -362,14 +342,14 @@ static adiag_status run_jobs(hit_finder *self, size_t count, double share, adiag
         /* A job too large for the budget goes from left to right in parts. The hits of a circle
          * cannot, as the last that are found come first. */
         size_t letters = ADIAG_MAX_LENGTH;
-        if (bytes > allowed && owner->options.topology == ADIAG_LINEAR)
-            letters = (size_t)((double)self->axes.at->sequence.length * allowed / bytes) + 1;
+        if (bytes > allowed && !self->axes.at->closed)
+            letters = (size_t)((double)self->axes.at->length * allowed / bytes) + 1;
         TRY(run_axes(self, letters, error));
     }
     return ADIAG_OK;
 }
 
-adiag_status find_hits(const call *owner, const hit_job *jobs, size_t count, double share,
+adiag_status find_hits(const call *owner, const hit_job *jobs, size_t count,
                        const hit_listener *listener, adiag_error *error)
 {
     /* The margin is for the rounding of a drop with decimals. */
@@ -379,7 +359,7 @@ adiag_status find_hits(const call *owner, const hit_job *jobs, size_t count, dou
                        .listener = listener,
                        .max_drop = (int64_t)max_drop,
                        .aligner.owner = owner};
-    const adiag_status status = run_jobs(&self, count, share, error);
+    const adiag_status status = run_jobs(&self, count, error);
     for (size_t index = 0; index < self.axis_count; index++)
         while (self.axes.at[index].first)
             remove_window(&self.pool, self.axes.at[index].first);

@@ -19,8 +19,7 @@
 
 #include "hits/hit_order.h"
 
-/* `share` is of the call's progress. */
-adiag_status find_hits(const call *owner, const hit_job *jobs, size_t count, double share,
+adiag_status find_hits(const call *owner, const hit_job *jobs, size_t count,
                        const hit_listener *listener, adiag_error *error);
 
 #endif

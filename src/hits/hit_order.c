@@ -1,7 +1,5 @@
 #include "hits/hit_order.h"
 
-#include "pairs/rows.h"
-
 #include <stdlib.h>
 
 static int compare(size_t one, size_t other)
@@ -34,30 +32,30 @@ static void move_to_first_lap(const call *owner, adiag_results *hits)
 {
     for (size_t index = 0; index < hits->count; index++) {
         adiag_alignment *found = &hits->alignments[index];
-        const size_t length = owner->given_targets[found->target].length;
+        const size_t length = owner->batch.targets[found->target].length;
         const size_t lap = found->target_start >= length ? length : 0;
         found->target_start -= lap;
         found->target_end -= lap;
     }
 }
 
-adiag_status tell_hits(const call *owner, const hit_job *jobs, adiag_results *hits, size_t limit,
-                       const hit_listener *listener, adiag_error *error)
+adiag_status tell_hits(const call *owner, const hit_axis *kind, const hit_job *jobs,
+                       adiag_results *hits, size_t limit, const hit_listener *listener,
+                       adiag_error *error)
 {
     if (hits->count == 0)
         return ADIAG_OK;
-    if (owner->options.topology == ADIAG_CIRCULAR)
-        move_to_first_lap(owner, hits);
+    move_to_first_lap(owner, hits);
     adiag_results all = *hits;
     *hits = (adiag_results){0};
     qsort(all.alignments, all.count, sizeof *all.alignments,
-          splits(owner) ? along_query : along_target);
+          kind->along_query ? along_query : along_target);
     adiag_status status = ADIAG_OK;
     for (size_t index = 0; status == ADIAG_OK && index < all.count; index++) {
         adiag_alignment found = all.alignments[index];
         const size_t number = found.query;
-        found.query = jobs[number].pairs->query;
-        if (span_of(owner, &found).start >= limit)
+        found.query = jobs[number].query;
+        if (span_of(kind, &found).start >= limit)
             status = results_append(hits, &all.alignments[index], error);
         else if (row_columns_pass(owner, &found))
             status = listener->take(listener->user, number, &found, error);

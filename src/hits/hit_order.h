@@ -14,8 +14,9 @@ typedef struct hit_listener {
 } hit_listener;
 
 /* Tells the hits that start before `limit` on their axis, and leaves the rest in `hits`. There each
- * has its job's number in place of its query. */
-adiag_status tell_hits(const call *owner, const hit_job *jobs, adiag_results *hits, size_t limit,
-                       const hit_listener *listener, adiag_error *error);
+ * has its job's number in place of its query. `kind` is any of their axes. */
+adiag_status tell_hits(const call *owner, const hit_axis *kind, const hit_job *jobs,
+                       adiag_results *hits, size_t limit, const hit_listener *listener,
+                       adiag_error *error);
 
 #endif

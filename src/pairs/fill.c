@@ -18,8 +18,8 @@ enum {
 };
 
 typedef struct pair_planner {
-    const call *owner;
     const pair_list *list;
+    const engine_set *engines;
     window_policy policy;
     size_t strands;
     const size_t *chosen;
@@ -32,7 +32,6 @@ typedef struct chunk_plan {
     const pair_planner *plan;
     engine_slot *slot;
     size_t first, end; /* of the list's pairs: the chunk's, and the last that the slot has taken */
-    double cells;      /* of one strand */
     job work;
 } chunk_plan;
 
@@ -41,36 +40,29 @@ static size_t index_at(const pair_planner *self, size_t place)
     return self->chosen ? self->chosen[place] : place;
 }
 
-static adiag_status add_pair(chunk_plan *self, adiag_pair which, bool reverse, int32_t least_score,
+static adiag_status add_pair(chunk_plan *self, slice_pair both, int32_t least_score,
                              adiag_error *error)
 {
     chunk *held = &self->slot->chunk;
     pair strands[2];
-    TRY(chunk_add(held, reverse ? ROLE_REVERSED_QUERY : ROLE_QUERY, which.query, &strands->query,
-                  error));
-    TRY(chunk_add(held, ROLE_TARGET, which.target, &strands->target, error));
+    TRY(chunk_add(held, false, both.query, &strands->query, error));
+    TRY(chunk_add(held, true, both.target, &strands->target, error));
     if (self->plan->strands == 2) {
         strands[1].target = strands->target;
-        TRY(chunk_add(held, ROLE_REVERSED_QUERY, which.query, &strands[1].query, error));
+        TRY(chunk_add(held, false, other_strand(both.query), &strands[1].query, error));
     }
-    self->cells += (double)cells_in_pair(strands);
-    return candidates_add(&self->slot->candidates, &self->plan->policy, strands, reverse,
+    return window_set_add(&self->slot->windows, &self->plan->policy, strands, both.query.reverse,
                           least_score, error);
 }
 
-static bool has_room(const chunk_plan *self, adiag_pair which, bool reverse, size_t code_limit)
+static bool has_room(const chunk_plan *self, slice_pair both, size_t code_limit)
 {
     const chunk *held = &self->slot->chunk;
-    const adiag_batch *batch = &self->plan->owner->batch;
     const size_t strands = self->plan->strands;
-    if (held->code_count + strands * batch->queries[which.query].length +
-            batch->targets[which.target].length <=
-        code_limit)
-        return true;
-    const size_t query =
-        chunk_growth(held, reverse ? ROLE_REVERSED_QUERY : ROLE_QUERY, which.query);
-    return held->code_count + strands * query + chunk_growth(held, ROLE_TARGET, which.target) <=
-           code_limit;
+    return held->code_count + strands * both.query.length + both.target.length <= code_limit ||
+           held->code_count + strands * chunk_growth(held, false, both.query) +
+                   chunk_growth(held, true, both.target) <=
+               code_limit;
 }
 
 /* Slots take their ranges in turn, so this must be quick. */
@@ -80,16 +72,11 @@ static adiag_status take_range(void *shared, engine_slot *slot, void *blank, boo
     (void)error;
     pair_planner *plan = shared;
     const pair_list *list = plan->list;
-    const adiag_batch *batch = &plan->owner->batch;
     const size_t first = plan->next;
-    const double most = chunk_share(plan->owner, list->cells);
+    const double most = chunk_share(plan->engines, list->cells);
     plan->next = isinf(most) ? list->count : MIN(first + plan->range, list->count);
-    for (double cells = 0; !plan->range && plan->next < list->count && cells <= most;
-         plan->next++) {
-        const adiag_pair which = pair_at(batch, list, index_at(plan, plan->next));
-        cells += (double)batch->queries[which.query].length *
-                 (double)batch->targets[which.target].length;
-    }
+    for (double cells = 0; !plan->range && plan->next < list->count && cells <= most; plan->next++)
+        cells += cells_in_slices(slices_at(list, index_at(plan, plan->next)));
     *(chunk_plan *)blank = (chunk_plan){plan, slot, first, .end = plan->next};
     *more = plan->next > first;
     return ADIAG_OK;
@@ -101,22 +88,19 @@ static adiag_status plan_chunk(chunk_plan *self, adiag_error *error)
     const pair_planner *plan = self->plan;
     const pair_list *list = plan->list;
     engine_slot *slot = self->slot;
-    const chunk_limits limit = plan->owner->engines->limits;
+    const chunk_limits limit = plan->engines->limits;
     const size_t most = MIN(self->end - self->first, MIN(limit.entries, MOST_PAIRS));
-    self->cells = 0;
-    TRY(call_begin_chunk(plan->owner, slot, 2 * most, error));
-    candidate_set *set = &slot->candidates;
-    TRY(candidates_begin(set, plan->owner->scoring, plan->strands, list->runs, most, error));
+    TRY(call_begin_chunk(list->owner, slot, 2 * most, error));
+    window_set *set = &slot->windows;
+    TRY(window_set_begin(set, list->scoring, plan->strands, list->runs, most, error));
 
     size_t code_limit = SIZE_MAX;
-    while (set->count < most && candidate_count(set) < limit.entries) {
-        const size_t next = self->first + set->count, index = index_at(plan, next);
-        const adiag_pair which = pair_at(&plan->owner->batch, list, index);
-        const bool reverse = starts_reversed(plan->owner, list, index);
-        if (!has_room(self, which, reverse, code_limit))
+    while (set->count < most && window_count(set) < limit.entries) {
+        const size_t next = self->first + set->count;
+        const slice_pair both = slices_at(list, index_at(plan, next));
+        if (!has_room(self, both, code_limit))
             break;
-        TRY(add_pair(self, which, reverse,
-                     list->least_scores ? list->least_scores[next] : ANY_SCORE, error));
+        TRY(add_pair(self, both, list->least_scores ? list->least_scores[next] : ANY_SCORE, error));
         /* A genome that alone overfills a chunk still takes many reads along. */
         if (set->count == 1)
             code_limit = MAX(limit.codes, slot->chunk.code_count + limit.codes / 8);
@@ -124,13 +108,12 @@ static adiag_status plan_chunk(chunk_plan *self, adiag_error *error)
     return ADIAG_OK;
 }
 
-static adiag_status path_of_empty(const pair_planner *plan, adiag_pair which, path *found,
+static adiag_status path_of_empty(const pair_planner *plan, slice_pair both, path *found,
                                   adiag_error *error)
 {
-    const adiag_batch *batch = &plan->owner->batch;
     adiag_run gap;
-    *found = border_path(&plan->owner->scoring->scheme, (int32_t)batch->queries[which.query].length,
-                         (int32_t)batch->targets[which.target].length, &gap);
+    *found = border_path(&plan->list->scoring->scheme, (int32_t)both.query.length,
+                         (int32_t)both.target.length, &gap);
     if (!plan->list->runs || found->run_count == 0) {
         *found = (path){.score = found->score};
         return ADIAG_OK;
@@ -148,70 +131,54 @@ static adiag_status deliver(void *shared, size_t task, int worker, adiag_error *
     (void)worker;
     const chunk_plan *self = shared;
     const pair_planner *plan = self->plan;
-    const candidate_set *set = &self->slot->candidates;
+    const window_set *set = &self->slot->windows;
     const size_t end = MIN((task + 1) * PAIRS_PER_TASK, set->count);
     for (size_t index = task * PAIRS_PER_TASK; index < end; index++) {
         const chunk_pair *one = &set->pairs.at[index];
         const size_t place = index_at(plan, self->first + index);
-        const adiag_pair which = pair_at(&plan->owner->batch, plan->list, place);
         path found;
         if (one->empty)
-            TRY(path_of_empty(plan, which, &found, error));
+            TRY(path_of_empty(plan, slices_at(plan->list, place), &found, error));
         else
-            found = candidates_path(set, one);
-        plan->list->alignments[place] = as_alignment(plan->owner, which, one->reverse, &found);
+            found = window_set_path(set, one);
+        complete_row(plan->list, place, one->reverse, &found);
     }
     return ADIAG_OK;
 }
 
-/* Only progress needs the sum, so it is left out when nobody is told. */
-static double cells_of(const call *owner, const pair *pairs, size_t count)
-{
-    double cells = 0;
-    for (size_t index = 0; owner->monitor->callback && index < count; index++)
-        cells += (double)cells_in_pair(&pairs[index]);
-    return cells;
-}
-
 static adiag_status run_engine(void *user, const scoring_scheme *scheme,
-                               const align_request *wanted, double share, adiag_error *error)
+                               const align_request *wanted, adiag_error *error)
 {
     const chunk_plan *self = user;
-    const call *owner = self->plan->owner;
-    const pair_list *list = self->plan->list;
-    progress_stage part;
     job work = self->work;
     work.scheme = scheme;
-    work.monitor = stage_begin(&part, owner, cells_of(owner, wanted->pairs, wanted->count),
-                               share * list->share * self->cells / fmax(list->cells, 1));
-    work.totals_only = list->totals_only;
-    TRY(self->slot->engine->align(self->slot->engine, &work, wanted, error));
-    return stage_end(&part, error);
+    return self->slot->engine->align(self->slot->engine, &work, wanted, error);
 }
 
 static adiag_status align_chunk(chunk_plan *self, workers *pool, adiag_error *error)
 {
-    const call *owner = self->plan->owner;
+    const pair_list *list = self->plan->list;
     engine_slot *slot = self->slot;
     const pair_aligner aligner = {run_engine, self, pool};
-    self->work = (job){.prune = owner->engines->prune, .other_streams = self->plan->other_streams};
+    self->work = (job){.prune = self->plan->engines->prune,
+                       .totals_only = list->totals_only,
+                       .monitor = list->owner->monitor,
+                       .other_streams = self->plan->other_streams};
     TRY(slot->gpu
-            ? chunk_encode_to_gpu(&slot->chunk, owner->scoring, slot->engine, &self->work, error)
-            : call_encode(owner, slot, &self->work, error));
-    TRY(candidates_settle(&slot->candidates, &aligner, error));
-    return workers_run(aligner.pool, DIVIDE_UP(slot->candidates.count, PAIRS_PER_TASK), deliver,
-                       self, error);
+            ? chunk_encode_to_gpu(&slot->chunk, list->scoring, slot->engine, &self->work, error)
+            : chunk_encode(&slot->chunk, list->scoring, pool, &self->work, error));
+    TRY(window_set_settle(&slot->windows, &aligner, error));
+    return workers_run(aligner.pool, DIVIDE_UP(slot->windows.count, PAIRS_PER_TASK), deliver, self,
+                       error);
 }
 
 /* The allocation that failed is seldom the last, so it cannot say what budget would do. */
 static void name_gpu_budget(const pair_planner *plan, const device *gpu, adiag_error *error)
 {
-    const adiag_batch *batch = &plan->owner->batch;
     size_t letters = 0;
     for (size_t place = 0; place < plan->list->count; place++) {
-        const adiag_pair which = pair_at(batch, plan->list, index_at(plan, place));
-        letters = MAX(letters, plan->strands * batch->queries[which.query].length +
-                                   batch->targets[which.target].length);
+        const slice_pair both = slices_at(plan->list, index_at(plan, place));
+        letters = MAX(letters, plan->strands * both.query.length + both.target.length);
     }
     const size_t enough = gpu_budget_for(letters, plan->list->runs != NULL);
     if (device_available(gpu) < enough)
@@ -236,8 +203,8 @@ static adiag_status align_chunk_on_gpu(chunk_plan *self, workers *all, adiag_err
 
 static adiag_status align_range(void *shared, engine_slot *slot, void *taken, adiag_error *error)
 {
-    workers *all = context_workers(((const pair_planner *)shared)->owner->context);
-    for (chunk_plan *self = taken; self->first < self->end; self->first += slot->candidates.count) {
+    workers *all = context_workers(((const pair_planner *)shared)->list->owner->context);
+    for (chunk_plan *self = taken; self->first < self->end; self->first += slot->windows.count) {
         TRY(plan_chunk(self, error));
         TRY((slot->gpu ? align_chunk_on_gpu : align_chunk)(self, all, error));
     }
@@ -253,29 +220,28 @@ static size_t range_size(const engine_set *overlapped, size_t pairs)
     return MIN(even < 2 * lanes ? even : ROUND_UP(even, lanes), MOST_PAIRS);
 }
 
-adiag_status fill_pairs(const call *owner, const pair_list *list, const size_t *chosen,
-                        adiag_error *error)
+adiag_status fill_pairs(const pair_list *list, const size_t *chosen, adiag_error *error)
 {
-    const size_t strands = strands_in(owner, list);
-    call self = *owner;
-    TRY(context_engines(self.context, list->cells * (double)strands * (1 - list->pruned_share),
-                        list->runs, &self.engines, error));
-    const engine_set *engines = self.engines;
+    adiag_context *context = list->owner->context;
+    const size_t strands = strands_in(list);
+    engine_set *engines = NULL;
+    TRY(context_engines(context, list->cells * (double)strands * (1 - list->pruned_share),
+                        list->runs, &engines, error));
+    engine_set overlapped = *engines;
     /* One pair's windows all go to one engine, so only its lanes count. */
     const double lanes = (double)(engines->slots->engine->lanes * MIN(engines->count, list->count));
-    pair_planner plan = {.owner = &self, .list = list, .strands = strands, .chosen = chosen};
+    pair_planner plan = {
+        .list = list, .engines = &overlapped, .strands = strands, .chosen = chosen};
     plan.policy = (window_policy){.lane_cells = list->cells * (double)strands / fmax(lanes, 1),
                                   .traced = list->runs != NULL,
                                   /* An engine keeps a row of scores as long as a window. */
                                   .longest_step = engines->limits.codes / 4,
                                   .most = engines->limits.entries / strands,
                                   .upkeep_cells = engines->slots->gpu ? GPU_WINDOW_CELLS : 0};
-    engine_set overlapped = *engines;
     const bool small = list->cells * (double)strands < SMALL_PAIR * (double)list->count;
     if (list->count >= FEWEST_OVERLAPPED * engines->count)
-        TRY(engine_set_overlapped(self.engines, context_workers(self.context),
-                                  small ? list->count : 0, &overlapped, error));
-    self.engines = &overlapped;
+        TRY(engine_set_overlapped(engines, context_workers(context), small ? list->count : 0,
+                                  &overlapped, error));
     plan.other_streams = (int)(overlapped.count / engines->count) - 1;
     plan.range = plan.other_streams ? range_size(&overlapped, list->count) : 0;
     const chunk_operations work = {take_range, align_range, &plan, sizeof(chunk_plan)};

@@ -7,7 +7,6 @@
 
 /* With `chosen`, only the alignments of those numbers are made. The list's count, least scores and
  * cells are then theirs. */
-adiag_status fill_pairs(const call *owner, const pair_list *list, const size_t *chosen,
-                        adiag_error *error);
+adiag_status fill_pairs(const pair_list *list, const size_t *chosen, adiag_error *error);
 
 #endif

@@ -1,6 +1,5 @@
-/* The holes become a batch of their own, each a pair of stretches of the letters. They go to the
- * engines in up to three lists, as the first and last of a pair keep its mode at their outer end.
- */
+/* The holes become rows of their own, each a pair of slices. They go to the engines in up to three
+ * lists, as the first and last of a pair keep its mode at their outer end. */
 #include "pairs/holes.h"
 
 #include "base/numbers.h"
@@ -10,11 +9,9 @@
 #include <stdlib.h>
 
 typedef struct hole_batch {
-    const call *owner;
     const pair_list *list;
     size_t count;
     hole *holes;
-    adiag_sequence *queries, *targets;
     adiag_alignment *alignments;
     size_t *chosen;
     int32_t *least_scores;
@@ -29,20 +26,19 @@ static size_t end_of_holes(const holed_pairs *thread, size_t number)
 
 static void list_holes(hole_batch *self, const holed_pairs *thread)
 {
-    const adiag_batch *batch = &self->owner->batch;
+    const adiag_batch *batch = &self->list->owner->batch;
     for (size_t number = 0; number < thread->count; number++) {
         const holed_pair *one = &thread->pairs.at[number];
-        const adiag_pair which = pair_at(batch, self->list, one->index);
-        const adiag_sequence query = batch->queries[which.query];
+        slice_pair both = slices_at(self->list, one->index);
+        both.query.reverse = one->partial.reverse;
         for (size_t at = one->first_hole; at < end_of_holes(thread, number); at++, self->count++) {
             const hole area = self->holes[self->count] = thread->holes[at];
-            const size_t row =
-                one->partial.reverse ? query.length - (size_t)(area.i + area.m) : (size_t)area.i;
-            self->queries[self->count] = (adiag_sequence){query.letters + row, (size_t)area.m};
-            self->targets[self->count] =
-                (adiag_sequence){batch->targets[which.target].letters + area.j, (size_t)area.n};
-            self->alignments[self->count] = (adiag_alignment){
-                .query = self->count, .target = self->count, .reverse = one->partial.reverse};
+            adiag_alignment *row = &self->alignments[self->count];
+            *row = (adiag_alignment){.query = (size_t)(both.query.whole - batch->queries),
+                                     .target = (size_t)(both.target.whole - batch->targets),
+                                     .reverse = both.query.reverse};
+            set_spans(row, slice_part(both.query, (size_t)area.i, (size_t)area.i + (size_t)area.m),
+                      slice_part(both.target, (size_t)area.j, (size_t)area.j + (size_t)area.n));
         }
     }
 }
@@ -56,10 +52,11 @@ static uint32_t free_ends_of(const scoring_scheme *scheme, const hole *area)
 
 static adiag_status fill_those_with(hole_batch *self, uint32_t free_ends, adiag_error *error)
 {
-    const scoring_scheme *scheme = &self->owner->scoring->scheme;
-    pair_list list = {.alignments = self->alignments,
-                      .given = true,
-                      .strands_given = true,
+    const scoring_scheme *scheme = &self->list->scoring->scheme;
+    pair_list list = {.owner = self->list->owner,
+                      .rows = self->alignments,
+                      .known = KNOWN_STRAND,
+                      .sliced = true,
                       .runs = self->list->runs ? &self->memory : NULL,
                       .least_scores = self->least_scores};
     double live_cells = 0;
@@ -74,28 +71,26 @@ static adiag_status fill_those_with(hole_batch *self, uint32_t free_ends, adiag_
     }
     if (list.count == 0)
         return ADIAG_OK;
-    list.share = self->list->share * list.cells / self->list->cells;
     list.pruned_share = 1 - live_cells / list.cells;
 
-    adiag_scoring scoring = *self->owner->scoring;
+    adiag_scoring scoring = *self->list->scoring;
     scoring.scheme.local = scheme->local && free_ends;
     scoring.scheme.free_ends = free_ends;
     scoring.mirror = mirror_of(&scoring.scheme);
-    call stretches = *self->owner;
-    stretches.scoring = &scoring;
-    stretches.database = NULL;
-    stretches.batch = (adiag_batch){
-        sizeof stretches.batch, self->queries, self->count, self->targets, self->count, NULL, 0};
-    return fill_pairs(&stretches, &list, self->chosen, error);
+    list.scoring = &scoring;
+    return fill_pairs(&list, self->chosen, error);
 }
 
 /* Puts a hole's columns in place of the run that stands for it. */
-static adiag_status join_hole(const hole *area, const adiag_alignment *filled, cigar_builder *cigar,
-                              path *whole, adiag_error *error)
+static adiag_status join_hole(const hole *area, const adiag_alignment *filled, slice_pair both,
+                              cigar_builder *cigar, path *whole, adiag_error *error)
 {
-    const size_t bottom =
-        filled->reverse ? (size_t)area->m - filled->query_start : filled->query_end;
-    const int32_t i = area->i + (int32_t)bottom, j = area->j + (int32_t)filled->target_end;
+    const bool empty = filled->cigar_length == 0;
+    const size_t bottom = filled->reverse
+                              ? both.query.start + both.query.length - filled->query_start
+                              : filled->query_end - both.query.start;
+    const int32_t i = empty ? area->i : (int32_t)bottom;
+    const int32_t j = empty ? area->j : (int32_t)(filled->target_end - both.target.start);
     if (area->last) {
         cigar->i = whole->query_end = i;
         cigar->j = whole->target_end = j;
@@ -108,8 +103,8 @@ static adiag_status join_hole(const hole *area, const adiag_alignment *filled, c
                : lost_path(error);
 }
 
-static adiag_status join_cigar(const hole_batch *self, size_t first, size_t end, path *whole,
-                               adiag_error *error)
+static adiag_status join_cigar(const hole_batch *self, slice_pair both, size_t first, size_t end,
+                               path *whole, adiag_error *error)
 {
     size_t most = whole->run_count;
     for (size_t at = first; at < end; at++)
@@ -120,7 +115,8 @@ static adiag_status join_cigar(const hole_batch *self, size_t first, size_t end,
     cigar_builder cigar = {whole->query_end, whole->target_end, runs + most, runs + most};
     for (const adiag_run *run = whole->runs + whole->run_count; run-- > whole->runs;) {
         if (run->op == HOLE_OP)
-            TRY(join_hole(&self->holes[first], &self->alignments[first], &cigar, whole, error));
+            TRY(join_hole(&self->holes[first], &self->alignments[first], both, &cigar, whole,
+                          error));
         else
             cigar_prepend(&cigar, run->op, (int32_t)run->length);
         first += run->op == HOLE_OP;
@@ -138,13 +134,12 @@ static adiag_status join_pair(const hole_batch *self, const holed_pair *one, siz
     const pair_list *list = self->list;
     path whole = one->partial.found;
     for (size_t at = first; at < end; at++)
-        whole.score += scaled(self->owner->scoring, self->alignments[at].score);
+        whole.score += scaled(list->scoring, self->alignments[at].score);
     if (list->runs && !(list->least_scores && whole.score < list->least_scores[one->index]))
-        TRY(join_cigar(self, first, end, &whole, error));
+        TRY(join_cigar(self, slices_at(list, one->index), first, end, &whole, error));
     else
         whole.run_count = 0;
-    list->alignments[one->index] = as_alignment(
-        self->owner, pair_at(&self->owner->batch, list, one->index), one->partial.reverse, &whole);
+    complete_row(list, one->index, one->partial.reverse, &whole);
     return ADIAG_OK;
 }
 
@@ -152,13 +147,11 @@ static adiag_status fill_and_join(hole_batch *self, const holed_pairs *threads, 
                                   size_t count, adiag_error *error)
 {
     self->holes = arena_take(&self->memory, count, sizeof *self->holes, error);
-    self->queries = arena_take(&self->memory, 2 * count, sizeof *self->queries, error);
     self->alignments = arena_take(&self->memory, count, sizeof *self->alignments, error);
     self->chosen = arena_take(&self->memory, count, sizeof *self->chosen, error);
     self->least_scores = arena_take(&self->memory, count, sizeof *self->least_scores, error);
-    if (!self->holes || !self->queries || !self->alignments || !self->chosen || !self->least_scores)
+    if (!self->holes || !self->alignments || !self->chosen || !self->least_scores)
         return ADIAG_ERROR_MEMORY;
-    self->targets = self->queries + count;
     for (size_t thread = 0; thread < thread_count; thread++)
         list_holes(self, &threads[thread]);
     for (uint32_t free_ends = 0; free_ends <= (FREE_STARTS | FREE_ENDS); free_ends++)
@@ -173,15 +166,15 @@ static adiag_status fill_and_join(hole_batch *self, const holed_pairs *threads, 
     return ADIAG_OK;
 }
 
-adiag_status fill_holes(const call *owner, const pair_list *list, const holed_pairs *threads,
-                        size_t thread_count, adiag_error *error)
+adiag_status fill_holes(const pair_list *list, const holed_pairs *threads, size_t thread_count,
+                        adiag_error *error)
 {
     size_t count = 0;
     for (size_t thread = 0; thread < thread_count; thread++)
         count += threads[thread].hole_count;
     if (count == 0)
         return ADIAG_OK;
-    hole_batch self = {.owner = owner, .list = list};
+    hole_batch self = {.list = list};
     const adiag_status status = fill_and_join(&self, threads, thread_count, count, error);
     arena_free(&self.memory);
     return status;

@@ -20,7 +20,7 @@ typedef struct holed_pairs {
 } holed_pairs;
 
 /* Completes those alignments of the list. */
-adiag_status fill_holes(const call *owner, const pair_list *list, const holed_pairs *threads,
-                        size_t thread_count, adiag_error *error);
+adiag_status fill_holes(const pair_list *list, const holed_pairs *threads, size_t thread_count,
+                        adiag_error *error);
 
 #endif

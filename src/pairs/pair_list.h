@@ -1,64 +1,77 @@
-/* A list of alignments to be made. */
+/* Rows on their way through the shortcuts and the engines. */
 #ifndef PAIRS_PAIR_LIST_H
 #define PAIRS_PAIR_LIST_H
 
-#include "runtime/call.h"
+#include "core/columns.h"
+#include "pairs/pairs.h"
 
-/* Each alignment is for the batch's pair of the same number, or, where the list is `given`, for the
- * query and target that it already names. */
 typedef struct pair_list {
-    adiag_alignment *alignments;
+    const call *owner;
+    const adiag_scoring *scoring;
+    adiag_alignment *rows;
     size_t count;
-    bool given;
-    bool strands_given; /* each names its strand too */
-    arena *runs;        /* NULL for scores alone */
-    bool totals_only;   /* as in a job */
-    /* For each pair, in the scheme's units, or NULL. A pair that does not reach its least score
-     * comes back with some lower one and no CIGAR. */
-    const int32_t *least_scores;
-    double cells;        /* of one strand */
-    double pruned_share; /* of them, that the least scores are expected to save */
-    double share;        /* of the call's progress */
+    row_knowledge known;
+    bool sliced;
+    arena *runs;                 /* NULL for scores alone */
+    bool totals_only;            /* as in a job */
+    const int32_t *least_scores; /* as in a row_request */
+    double cells;                /* of one strand */
+    double pruned_share;         /* of them, that the least scores are expected to save */
 } pair_list;
 
-static inline adiag_pair pair_at(const adiag_batch *batch, const pair_list *list, size_t index)
+/* The query is on its first or only strand. */
+typedef struct slice_pair {
+    slice query, target;
+} slice_pair;
+
+static inline slice_pair slices_at(const pair_list *list, size_t index)
 {
-    if (list->given)
-        return (adiag_pair){list->alignments[index].query, list->alignments[index].target};
-    if (batch->pairs)
-        return batch->pairs[index];
-    return (adiag_pair){index / batch->target_count, index % batch->target_count};
+    const call *owner = list->owner;
+    if (list->known == KNOWN_NOTHING) {
+        const adiag_pair which = pair_of_batch(&owner->batch, index);
+        return (slice_pair){query_slice(owner, which.query), target_slice(owner, which.target)};
+    }
+    const adiag_alignment *row = &list->rows[index];
+    slice_pair both = {query_slice(owner, row->query), target_slice(owner, row->target)};
+    const bool reverse = list->known == KNOWN_PAIR ? both.query.reverse : row->reverse;
+    if (list->sliced)
+        both = (slice_pair){aligned_query(row, both.query.whole),
+                            aligned_target(row, both.target.whole)};
+    both.query.reverse = reverse;
+    return both;
 }
 
-static inline size_t strands_in(const call *owner, const pair_list *list)
+static inline double cells_in_slices(slice_pair both)
 {
-    return list->strands_given ? 1 : strand_count(owner);
+    return (double)both.query.length * (double)both.target.length;
 }
 
-/* Whether a pair's first or only strand is the reverse one. */
-static inline bool starts_reversed(const call *owner, const pair_list *list, size_t index)
+static inline size_t strands_in(const pair_list *list)
 {
-    return list->strands_given ? list->alignments[index].reverse
-                               : owner->options.strand == ADIAG_STRAND_REVERSE;
+    return list->known >= KNOWN_STRAND ? 1 : strand_count(list->owner);
 }
 
-static inline adiag_alignment as_alignment(const call *owner, adiag_pair which, bool reverse,
-                                           const path *found)
+/* Writes a row from the path that its slices have, on one strand. */
+static inline void complete_row(const pair_list *list, size_t index, bool reverse,
+                                const path *found)
 {
-    adiag_alignment made = {.query = which.query,
-                            .target = which.target,
-                            .score = unscaled(owner->scoring, found->score),
+    const adiag_batch *batch = &list->owner->batch;
+    slice_pair both = slices_at(list, index);
+    both.query.reverse = reverse;
+    adiag_alignment made = {.query = (size_t)(both.query.whole - batch->queries),
+                            .target = (size_t)(both.target.whole - batch->targets),
+                            .score = unscaled(list->scoring, found->score),
                             .reverse = reverse};
-    if (found->run_count == 0)
-        return made;
-    const size_t m = owner->batch.queries[which.query].length;
-    made.query_start = reverse ? m - (size_t)found->query_end : (size_t)found->query_start;
-    made.query_end = reverse ? m - (size_t)found->query_start : (size_t)found->query_end;
-    made.target_start = (size_t)found->target_start;
-    made.target_end = (size_t)found->target_end;
-    made.cigar = found->runs;
-    made.cigar_length = found->run_count;
-    return made;
+    if (found->run_count) {
+        set_spans(&made,
+                  slice_part(both.query, (size_t)found->query_start, (size_t)found->query_end),
+                  slice_part(both.target, (size_t)found->target_start, (size_t)found->target_end));
+        made.cigar = found->runs;
+        made.cigar_length = found->run_count;
+    } else if (list->sliced && !list->runs) {
+        set_spans(&made, both.query, both.target);
+    }
+    list->rows[index] = made;
 }
 
 #endif

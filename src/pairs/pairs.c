@@ -1,33 +1,54 @@
 #include "pairs/pairs.h"
 
 #include "base/status.h"
+#include "core/wildcards.h"
 #include "pairs/fill.h"
 #include "pairs/shortcut_pass.h"
 
-adiag_status align_pairs(const call *owner, const pair_list *list, adiag_error *error)
+#include <stdlib.h>
+
+/* The engines know no wildcards' matches. */
+static adiag_status label_rows(const pair_list *list, adiag_results *rows, adiag_error *error)
 {
-    if (list->count && context_shortcuts(owner->context)->kernels)
-        return align_by_shortcuts(owner, list, error);
-    return fill_pairs(owner, list, NULL, error);
+    const adiag_batch *batch = &list->owner->batch;
+    const adiag_wildcards sides = list->scoring->values.wildcards;
+    for (size_t index = 0; sides != ADIAG_WILDCARDS_NONE && index < rows->count; index++) {
+        adiag_alignment *row = &rows->alignments[index];
+        const aligned_pair aligned = {list->scoring, row, &batch->queries[row->query],
+                                      &batch->targets[row->target]};
+        TRY(label_matches(&aligned, sides, rows, row, error));
+    }
+    return ADIAG_OK;
 }
 
-double given_cells(const call *owner, const pair_list *list)
+adiag_status align_rows(const call *owner, adiag_results *rows, row_request wanted,
+                        adiag_error *error)
 {
-    double cells = 0;
-    for (const adiag_alignment *at = list->alignments; at < list->alignments + list->count; at++)
-        cells += (double)owner->batch.queries[at->query].length *
-                 (double)owner->batch.targets[at->target].length;
-    return cells;
-}
-
-adiag_status align_batch(const call *owner, adiag_results *results, adiag_error *error)
-{
-    TRY(results_renew(results, owner->pair_count, error));
-    const pair_list list = {.alignments = results->alignments,
-                            .count = results->count,
-                            .runs = owner->options.score_only ? NULL : &results->runs,
-                            .totals_only = owner->options.detail == ADIAG_DETAIL_TOTALS,
-                            .cells = owner->cells,
-                            .share = 1};
-    return align_pairs(owner, &list, error);
+    if (rows->count == 0)
+        return ADIAG_OK;
+    pair_list list = {.owner = owner,
+                      .scoring = wanted.scoring ? wanted.scoring : owner->scoring,
+                      .rows = rows->alignments,
+                      .count = rows->count,
+                      .known = wanted.known,
+                      .sliced = wanted.sliced,
+                      .runs = wanted.traced ? &rows->runs : NULL,
+                      .totals_only = owner->options.detail == ADIAG_DETAIL_TOTALS,
+                      .least_scores = wanted.least_scores,
+                      .cells = wanted.cells};
+    for (size_t index = 0; wanted.cells == 0 && index < rows->count; index++)
+        list.cells += cells_in_slices(slices_at(&list, index));
+    int32_t *scores = NULL;
+    if (wanted.known == KNOWN_SCORE) {
+        list.least_scores = scores = allocate(rows->count, sizeof *scores, error);
+        if (!scores)
+            return ADIAG_ERROR_MEMORY;
+        for (size_t index = 0; index < rows->count; index++)
+            scores[index] = scaled(list.scoring, rows->alignments[index].score);
+    }
+    const adiag_status status = context_shortcuts(owner->context)->kernels
+                                    ? align_by_shortcuts(&list, error)
+                                    : fill_pairs(&list, NULL, error);
+    free(scores);
+    return status == ADIAG_OK ? label_rows(&list, rows, error) : status;
 }

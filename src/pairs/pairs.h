@@ -2,14 +2,31 @@
 #ifndef PAIRS_PAIRS_H
 #define PAIRS_PAIRS_H
 
-#include "pairs/pair_list.h"
+#include "runtime/call.h"
 
-adiag_status align_pairs(const call *owner, const pair_list *list, adiag_error *error);
+/* What each row holds already. Each value includes those before it. */
+typedef enum row_knowledge {
+    KNOWN_NOTHING, /* it is for the batch's pair of the same number */
+    KNOWN_PAIR,
+    KNOWN_STRAND,
+    KNOWN_SCORE
+} row_knowledge;
 
-/* Counts the cells of a given list. */
-double given_cells(const call *owner, const pair_list *list);
+typedef struct row_request {
+    row_knowledge known;
+    bool traced;
+    /* A row's spans name the slices to align, as if they were whole sequences. The result is still
+     * in the coordinates of the whole ones. Without tracing, the spans stay as they are. */
+    bool sliced;
+    /* For each row, in the scheme's units, or NULL. A pair that does not reach its least score
+     * comes back with some lower one and no CIGAR. */
+    const int32_t *least_scores;
+    const adiag_scoring *scoring; /* NULL for the call's */
+    double cells;                 /* of one strand, or 0 to have them counted */
+} row_request;
 
-/* A producer: every pair of the batch, in order. */
-adiag_status align_batch(const call *owner, adiag_results *results, adiag_error *error);
+/* Completes the rows in place. */
+adiag_status align_rows(const call *owner, adiag_results *rows, row_request wanted,
+                        adiag_error *error);
 
 #endif

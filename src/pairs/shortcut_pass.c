@@ -27,7 +27,8 @@ typedef struct pass_thread {
     _Alignas(64) cigar_pool finished;
     cigar_pool partial;
     size_t settled, bounded;
-    double settled_cells, hole_cells, pruned_cells;
+    double settled_cells, pruned_cells; /* of one strand */
+    double spared_cells;                /* of all strands, that no engine is asked for */
 } pass_thread;
 
 typedef struct shortcut_pass {
@@ -48,11 +49,11 @@ typedef struct shortcut_pass {
 static adiag_status share_targets(shortcut_pass *self, double fill_time, adiag_error *error)
 {
     const adiag_batch *batch = &self->owner->batch;
-    if (self->list->count / PAIRS_TO_SHARE < batch->target_count)
+    if (self->list->sliced || self->list->count / PAIRS_TO_SHARE < batch->target_count)
         return ADIAG_OK;
     size_t count = 0, bytes = 0;
     for (double time = 0; count < batch->target_count; count++) {
-        const size_t length = batch->targets[count].length;
+        const size_t length = target_slice(self->owner, count).length;
         time += INDEX_TIME * (double)length / (double)MIN(self->thread_count, batch->target_count);
         bytes += sizeof(shared_target) + shared_target_bytes(length);
         if (bytes > context_budget(self->owner->context) / 2 ||
@@ -79,27 +80,22 @@ static adiag_status keep_holed_pair(shortcut_pass *self, int worker, size_t inde
     TRY(RESERVE(holed->pairs, holed->count + 1, error));
     holed->pairs.at[holed->count++] = (holed_pair){index, first_hole, *result};
     for (size_t at = first_hole; at < space->hole_count; at++)
-        self->threads[worker].hole_cells += (double)space->holes.at[at].m * space->holes.at[at].n;
+        self->threads[worker].spared_cells -= (double)space->holes.at[at].m * space->holes.at[at].n;
     return ADIAG_OK;
 }
 
 static shortcut_pair pair_of(const shortcut_pass *self, size_t index)
 {
-    const call *owner = self->owner;
     const pair_list *list = self->list;
-    const adiag_pair which = pair_at(&owner->batch, list, index);
-    return (shortcut_pair){owner->batch.queries[which.query],
-                           owner->batch.targets[which.target],
-                           self->shared ? &self->shared[which.target] : NULL,
-                           starts_reversed(owner, list, index),
-                           strands_in(owner, list) == 2,
-                           list->least_scores ? list->least_scores[index] : ANY_SCORE};
+    const slice_pair both = slices_at(list, index);
+    return (shortcut_pair){
+        both.query, both.target,
+        self->shared ? &self->shared[both.target.whole - self->owner->batch.targets] : NULL,
+        strands_in(list) == 2, list->least_scores ? list->least_scores[index] : ANY_SCORE};
 }
 
 static adiag_status try_pair(shortcut_pass *self, int worker, size_t index, adiag_error *error)
 {
-    const call *owner = self->owner;
-    const pair_list *list = self->list;
     pass_thread *thread = &self->threads[worker];
     shortcut_space *space = &self->tools->spaces[worker];
     const shortcut_pair subject = pair_of(self, index);
@@ -114,12 +110,13 @@ static adiag_status try_pair(shortcut_pass *self, int worker, size_t index, adia
     }
     self->least_scores[index] = SETTLED;
     thread->settled++;
-    thread->settled_cells += (double)subject.query.length * (double)subject.target.length;
+    const double cells = (double)subject.query.length * (double)subject.target.length;
+    thread->settled_cells += cells;
+    thread->spared_cells += cells * (double)strands_in(self->list);
     if (result.outcome == HAS_HOLES)
         return keep_holed_pair(self, worker, index, first_hole, &result, error);
     TRY(cigar_keep(&thread->finished, &result.found, error));
-    list->alignments[index] =
-        as_alignment(owner, pair_at(&owner->batch, list, index), result.reverse, &result.found);
+    complete_row(self->list, index, result.reverse, &result.found);
     return ADIAG_OK;
 }
 
@@ -130,12 +127,11 @@ static adiag_status try_pairs(void *shared, size_t task, int worker, adiag_error
     const shortcut_space *space = &self->tools->spaces[worker];
     const size_t end = MIN((task + 1) * self->per_task, self->list->count);
     for (size_t index = task * self->per_task; index < end;) {
-        const double done = thread->settled_cells - thread->hole_cells,
-                     until = space->time + POLL_TIME;
+        const double spared = thread->spared_cells, until = space->time + POLL_TIME;
         for (; index < end && space->time < until; index++)
             TRY(try_pair(self, worker, index, error));
-        TRY(monitor_advance(self->setting.monitor,
-                            (uint64_t)(thread->settled_cells - thread->hole_cells - done), error));
+        TRY(monitor_advance(self->setting.monitor, (uint64_t)(thread->spared_cells - spared),
+                            error));
     }
     return ADIAG_OK;
 }
@@ -151,12 +147,11 @@ static adiag_status run_pass(shortcut_pass *self, adiag_error *error)
         self->holed[at] = (holed_pairs){0};
         shortcut_space_begin(&spaces[at], &self->setting);
     }
-    progress_stage stage;
-    self->setting.monitor = stage_begin(&stage, self->owner, list->cells, list->share);
+    const uint64_t done = self->setting.monitor->done;
     const adiag_status status =
         workers_run(context_workers(self->owner->context), DIVIDE_UP(list->count, self->per_task),
                     try_pairs, self, error);
-    self->setting.monitor = NULL;
+    context_count_cells(self->owner->context, 0, -(double)(self->setting.monitor->done - done));
     for (size_t at = 0; at < self->shared_count; at++)
         shared_target_free(&self->shared[at]);
     for (size_t at = 0; at < self->thread_count; at++) {
@@ -167,9 +162,7 @@ static adiag_status run_pass(shortcut_pass *self, adiag_error *error)
         self->holed[at].hole_count = spaces[at].hole_count;
         self->tools->filled_cells += spaces[at].filled_cells;
         self->tools->skipped_cells +=
-            fmax((double)strands_in(self->owner, list) * self->threads[at].settled_cells -
-                     self->threads[at].hole_cells - spaces[at].filled_cells,
-                 0);
+            fmax(self->threads[at].spared_cells - spaces[at].filled_cells, 0);
     }
     return status;
 }
@@ -189,11 +182,10 @@ static adiag_status fill_the_rest(shortcut_pass *self, adiag_error *error)
     if (rest.count == 0)
         return ADIAG_OK;
     rest.cells = fmax(rest.cells, 1);
-    rest.share *= rest.cells / fmax(self->list->cells, 1);
     rest.pruned_share = fmin(pruned_cells / rest.cells, 1);
     rest.least_scores = bounded ? self->least_scores : NULL;
     if (rest.count == self->list->count)
-        return fill_pairs(self->owner, &rest, NULL, error);
+        return fill_pairs(&rest, NULL, error);
     size_t *chosen = arena_take(&self->memory, rest.count, sizeof *chosen, error);
     if (!chosen)
         return ADIAG_ERROR_MEMORY;
@@ -202,7 +194,7 @@ static adiag_status fill_the_rest(shortcut_pass *self, adiag_error *error)
         self->least_scores[place] = self->least_scores[index];
         place += self->least_scores[index] != SETTLED;
     }
-    return fill_pairs(self->owner, &rest, chosen, error);
+    return fill_pairs(&rest, chosen, error);
 }
 
 /* The shortcuts take a thread for each pair, where an engine may spread one pair over all. */
@@ -210,7 +202,7 @@ static double plan_pass(shortcut_pass *self)
 {
     const pair_list *list = self->list;
     adiag_context *context = self->owner->context;
-    const double cells = fmax(list->cells * (double)strands_in(self->owner, list), 1),
+    const double cells = fmax(list->cells * (double)strands_in(list), 1),
                  count = (double)list->count;
     const double fill_time = 1e9 * context_fill_seconds(context, cells, count, list->runs);
     const double least_time = count * (ATTEMPT_TIME + SEED_TIME * sqrt(cells / count));
@@ -230,7 +222,7 @@ static adiag_status align_all(shortcut_pass *self, double fill_time, adiag_error
     TRY(share_targets(self, fill_time, error));
     adiag_status status = run_pass(self, error);
     if (status == ADIAG_OK)
-        status = fill_holes(self->owner, self->list, self->holed, self->thread_count, error);
+        status = fill_holes(self->list, self->holed, self->thread_count, error);
     for (size_t at = 0; at < self->thread_count; at++) {
         free(self->holed[at].pairs.at);
         shortcut_space_end(&self->tools->spaces[at]);
@@ -238,11 +230,13 @@ static adiag_status align_all(shortcut_pass *self, double fill_time, adiag_error
     return status == ADIAG_OK ? fill_the_rest(self, error) : status;
 }
 
-static shortcut_pass pass_over(const call *owner, const pair_list *list)
+static shortcut_pass pass_over(const pair_list *list)
 {
+    const call *owner = list->owner;
     shortcut_pass self = {.owner = owner, .list = list, .tools = context_shortcuts(owner->context)};
-    self.setting = (shortcut_setting){.scoring = owner->scoring,
-                                      .scheme = owner->scoring->masks,
+    self.setting = (shortcut_setting){.scoring = list->scoring,
+                                      .scheme = list->scoring->masks,
+                                      .monitor = owner->monitor,
                                       .kernels = self.tools->kernels,
                                       .traced = list->runs,
                                       .few_pairs = list->count <= FEW_PAIRS,
@@ -255,7 +249,6 @@ static shortcut_pass pass_over(const call *owner, const pair_list *list)
 static adiag_status try_sample(shortcut_pass *self, bool *suit, adiag_error *error)
 {
     shortcut_space *space = self->tools->spaces;
-    self->setting.monitor = self->owner->monitor;
     adiag_status status = ADIAG_OK;
     size_t settled = 0, tried = 0;
     for (; status == ADIAG_OK && tried < SAMPLED && tried - settled <= SAMPLED / 2; tried++) {
@@ -277,18 +270,18 @@ static adiag_status try_sample(shortcut_pass *self, bool *suit, adiag_error *err
     return status;
 }
 
-adiag_status align_by_shortcuts(const call *owner, const pair_list *list, adiag_error *error)
+adiag_status align_by_shortcuts(const pair_list *list, adiag_error *error)
 {
-    shortcut_pass self = pass_over(owner, list);
+    shortcut_pass self = pass_over(list);
     const double fill_time = plan_pass(&self);
-    const bool protein = owner->scoring->alphabet.kind == ADIAG_ALPHABET_PROTEIN;
+    const bool protein = list->scoring->alphabet.kind == ADIAG_ALPHABET_PROTEIN;
     const double quick = protein ? QUICK_PROTEIN_FILL_TIME : QUICK_FILL_TIME;
     bool suit = true;
     if (list->count >= MANY_PAIRS &&
         fill_time * (double)self.thread_count < quick * (double)list->count)
         TRY(try_sample(&self, &suit, error));
     if (!suit)
-        return fill_pairs(owner, list, NULL, error);
+        return fill_pairs(list, NULL, error);
     const size_t thread_bytes = self.thread_count * (sizeof *self.threads + sizeof *self.holed);
     self.threads =
         arena_take(&self.memory, 1, thread_bytes + list->count * sizeof *self.least_scores, error);
@@ -303,12 +296,15 @@ adiag_status align_by_shortcuts(const call *owner, const pair_list *list, adiag_
 
 adiag_status shortcuts_suit(const call *owner, bool *suit, adiag_error *error)
 {
-    const pair_list list = {.count = owner->pair_count, .cells = owner->cells};
+    const pair_list list = {.owner = owner,
+                            .scoring = owner->scoring,
+                            .count = owner->pair_count,
+                            .cells = owner->cells};
     *suit = false;
     if (!context_shortcuts(owner->context)->kernels ||
         owner->scoring->alphabet.kind != ADIAG_ALPHABET_DNA || list.count == 0)
         return ADIAG_OK;
-    shortcut_pass self = pass_over(owner, &list);
+    shortcut_pass self = pass_over(&list);
     (void)plan_pass(&self);
     return try_sample(&self, suit, error);
 }

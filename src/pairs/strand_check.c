@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
-#include "pairs/rows.h"
+#include "pairs/pairs.h"
 
 #include <string.h>
 
@@ -106,6 +106,7 @@ static adiag_status score_both_strands(call *self, adiag_alignment *rows, size_t
     self->monitor = &silent;
     TRY(align_rows(self, &(adiag_results){.alignments = rows, .count = count},
                    (row_request){.known = KNOWN_STRAND}, error));
+    context_count_cells(self->context, 0, (double)silent.done);
     for (const adiag_alignment *row = rows; row < rows + count && !hint->found; row += 2)
         if (row[1].score > row[0].score + telling_lead(self, row, sampled))
             *hint =

@@ -33,38 +33,29 @@ static chosen_row *choose_for_query(const formatter *self, const result_batch *r
                                     size_t query, size_t *next, chosen_row *out)
 {
     const report_format *format = self->report->format;
-    const bool has_roles = self->how->hits != ADIAG_HITS_BEST;
-    chosen_row *const first = out, *best = NULL;
-    for (const size_t count = result_count(results); *next < count; ++*next) {
-        const adiag_alignment *alignment = result_alignment(results, *next);
+    const chosen_row *first = out;
+    for (const size_t count = adiag_results_count(results->alignments); *next < count; ++*next) {
+        const adiag_alignment *alignment = adiag_results_get(results->alignments, *next);
         if (alignment->query != query)
             break;
-        if (!report_shows(self->report, alignment))
-            continue;
-        *out = (chosen_row){alignment, query, true};
-        if (has_roles ? alignment->role == ADIAG_ROLE_PRIMARY
-                      : !best || alignment->score > best->alignment->score)
-            best = out;
-        out++;
+        if (report_shows(self->report, alignment))
+            *out++ = (chosen_row){alignment, query};
     }
-    if (results->lacks_primary)
-        return out;
-    if (best)
-        best->secondary = false;
-    if (out == first && (format->maps_reads || format->shows_unaligned_queries) &&
+    if (out == first && !results->lacks_primary &&
+        (format->maps_reads || format->shows_unaligned_queries) &&
         result_query(results, query).number >= self->next_query)
-        *out++ = (chosen_row){NULL, query, false};
+        *out++ = (chosen_row){NULL, query};
     return out;
 }
 
 static size_t choose_rows(formatter *self, const result_batch *results)
 {
-    const size_t count = result_count(results);
+    const size_t count = adiag_results_count(results->alignments);
     size_t query = results->first_query,
            end = results->unfinished ? 0 : results->sides[QUERY].count;
     if (count > 0) {
-        query = MIN(query, result_alignment(results, 0)->query);
-        end = MAX(end, result_alignment(results, count - 1)->query + 1);
+        query = MIN(query, adiag_results_get(results->alignments, 0)->query);
+        end = MAX(end, adiag_results_get(results->alignments, count - 1)->query + 1);
     }
     chosen_row *out = self->rows.at;
     for (size_t next = 0; query < end; query++)
@@ -79,7 +70,8 @@ static void set_row(report_row *row, const formatter *self, const result_batch *
 {
     row->query = result_query(results, chosen.query);
     row->alignment = chosen.alignment;
-    row->secondary = chosen.secondary;
+    row->secondary = chosen.alignment &&
+                     (chosen.alignment->role != ADIAG_ROLE_PRIMARY || results->lacks_primary);
     if (chosen.alignment)
         row->target = result_target(results, chosen.alignment->target);
     else if (results->paired)
@@ -123,10 +115,11 @@ static adiag_status plan_pages(formatter *self, format_job *work, adiag_error *e
 {
     /* Rows without a CIGAR are all shown, and none is marked primary, so they need no choosing. */
     if (has_small_rows(self->how)) {
-        work->page_count = DIVIDE_UP(result_count(work->results), SMALL_ROWS);
+        work->page_count = DIVIDE_UP(adiag_results_count(work->results->alignments), SMALL_ROWS);
         return ADIAG_OK;
     }
-    const size_t most = result_count(work->results) + work->results->sides[QUERY].count;
+    const size_t most =
+        adiag_results_count(work->results->alignments) + work->results->sides[QUERY].count;
     TRY(RESERVE(self->rows, most, error));
     TRY(RESERVE(self->cuts, most + 1, error));
     const size_t count = choose_rows(self, work->results);
@@ -146,11 +139,11 @@ static adiag_status plan_pages(formatter *self, format_job *work, adiag_error *e
 static adiag_status fill_small_rows(const format_job *work, size_t first, report_page *page,
                                     adiag_error *error)
 {
-    const size_t end = MIN(first + SMALL_ROWS, result_count(work->results));
+    const size_t end = MIN(first + SMALL_ROWS, adiag_results_count(work->results->alignments));
     report_row row = {0};
     for (size_t i = first; i < end; i++) {
-        const adiag_alignment *found = result_alignment(work->results, i);
-        set_row(&row, work->owner, work->results, (chosen_row){found, found->query, false});
+        const adiag_alignment *found = adiag_results_get(work->results->alignments, i);
+        set_row(&row, work->owner, work->results, (chosen_row){found, found->query});
         TRY(report_add_row(work->owner->report, &row, page, error));
     }
     return ADIAG_OK;

@@ -10,7 +10,6 @@
 typedef struct chosen_row {
     const adiag_alignment *alignment;
     size_t query;
-    bool secondary;
 } chosen_row;
 
 /* Starts as {0}. Its memory is reused from batch to batch. */

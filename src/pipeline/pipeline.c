@@ -115,7 +115,7 @@ adiag_status send_results(pipeline *self, result_batch *results, adiag_status st
                           adiag_error *error)
 {
     if (status == ADIAG_OK) {
-        self->rows_sent += result_count(results);
+        self->rows_sent += adiag_results_count(results->alignments);
         status = writer_send(&self->writer, results, error);
     }
     /* The writer may have a part that borrows from this batch. */

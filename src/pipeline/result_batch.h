@@ -3,8 +3,8 @@
 #define PIPELINE_RESULT_BATCH_H
 
 #include "pipeline/inputs.h"
+#include "pipeline/kept_targets.h"
 #include "pipeline/reader.h"
-#include "pipeline/running_top.h"
 
 /* Some consecutive records of a block. */
 typedef struct block_slice {
@@ -14,11 +14,11 @@ typedef struct block_slice {
 
 typedef struct result_batch {
     block_slice sides[2];      /* QUERY and TARGET, which the alignments' indices count in */
-    running_top *top;          /* the targets instead, after a search in pieces */
-    adiag_results *alignments; /* by query; without them, the scores in `top` or nothing */
+    kept_targets *kept;        /* the targets instead, after a search in pieces */
+    adiag_results *alignments; /* by query; may be NULL */
     bool paired;               /* query i meets only target i */
     /* A call with very many hits gives them in parts. All but the last are unfinished, and only
-     * borrow `top`. The queries before `first_query` have had rows in an earlier part. */
+     * borrow `kept`. The queries before `first_query` have had rows in an earlier part. */
     bool unfinished;
     size_t first_query;
     /* The one query's targets come in pieces, and another batch has its primary or unaligned row.
@@ -35,9 +35,7 @@ static inline block_slice whole_block(input_block *block)
 progress_span slice_share(block_slice slice);
 
 adiag_batch result_batch_input(const result_batch *self);
-size_t result_count(const result_batch *self);
-const adiag_alignment *result_alignment(const result_batch *self, size_t index);
-/* Frees the alignments and `top`; the blocks are only borrowed. */
+/* Frees the alignments and `kept`; the blocks are only borrowed. */
 void result_batch_free(result_batch *self);
 
 /* These indices count in the batch. */
@@ -48,8 +46,8 @@ static inline row_side result_query(const result_batch *self, size_t index)
 
 static inline row_side result_target(const result_batch *self, size_t index)
 {
-    if (self->top)
-        return self->top->targets.at[index].side;
+    if (self->kept)
+        return *kept_target(self->kept, index);
     return row_side_of(&self->sides[TARGET].block->records, self->sides[TARGET].first + index);
 }
 

@@ -10,76 +10,67 @@ enum { HITS_PER_RECORD = 16 };
 /* A call gets at most this many times the queries of the one before. */
 enum { MOST_GROWTH = 16 };
 
-static bool has_several_hits(const pipeline *self)
-{
-    return self->how.hits != ADIAG_HITS_BEST;
-}
+/* ---- A database in pieces ---- */
 
-/* ---- A database in pieces: keep each piece's scores, then align the targets that are left ---- */
+typedef struct piecewise_search {
+    adiag_align_options how;
+    adiag_ranking *ranking;
+    result_batch results;
+} piecewise_search;
 
 static adiag_status rank_piece(pipeline *self, input_block *piece, void *state, adiag_error *error)
 {
-    const result_batch *whole = state;
-    adiag_filter filter = self->filter;
-    adiag_align_options how = self->how;
-    how.filter = &filter;
-    how.top = whole->top->limit;
-    how.hits = ADIAG_HITS_BEST;
-    /* No stretch of a query scores higher than all of it, but one may pass the other filters where
-     * the best alignment fails them. So for several hits only the score chooses the targets. */
-    if (has_several_hits(self)) {
-        filter = (adiag_filter)ADIAG_FILTER_INIT;
-        filter.min_score = self->filter.min_score;
-        filter.max_evalue = self->filter.max_evalue;
-        filter.database_letters = self->filter.database_letters;
-        filter.database_sequences = self->filter.database_sequences;
-    }
-    /* The library refuses to score without tracing if a filter needs the alignment's columns. */
-    how.score_only = true;
-    if (adiag_check_options(self->in.scoring, &how, NULL, NULL) != ADIAG_OK)
-        how.score_only = false;
-
-    result_batch found = {.sides = {whole->sides[QUERY], whole_block(piece)}};
-    const adiag_batch batch = result_batch_input(&found);
-    progress_set_span(span_within(slice_share(found.sides[QUERY]), piece->share));
-    TRY(advice_examine(&self->advice, self->run->context, self->in.scoring, &found, &batch, error));
-    TRY(adiag_search(self->run->context, self->in.scoring, &batch, &how, &found.alignments, error));
-    const adiag_status status =
-        running_top_add(whole->top, found.alignments, &piece->records, error);
-    result_batch_free(&found);
-    return status;
+    piecewise_search *search = state;
+    const result_batch records = {.sides = {search->results.sides[QUERY], whole_block(piece)}};
+    const adiag_batch batch = result_batch_input(&records);
+    progress_set_span(span_within(slice_share(records.sides[QUERY]), piece->share));
+    TRY(advice_examine(&self->advice, self->run->context, self->in.scoring, &records, &batch,
+                       error));
+    TRY(adiag_ranking_add(self->run->context, self->in.scoring, &batch, &search->how,
+                          search->ranking, error));
+    return keep_named_targets(search->results.kept, adiag_ranking_rows(search->ranking),
+                              &piece->records, error);
 }
 
-static adiag_status rank_pieces(pipeline *self, result_batch *results, adiag_error *error)
+static adiag_status rank_pieces(pipeline *self, piecewise_search *search, adiag_error *error)
 {
-    running_top *top = results->top = allocate_zeroed(1, sizeof(*top), error);
-    if (!top)
+    search->results.kept = allocate_zeroed(1, sizeof(kept_targets), error);
+    if (!search->results.kept)
         return ADIAG_ERROR_MEMORY;
-    top->limit = has_several_hits(self) ? ADIAG_TOP_ALL : self->how.top;
-    TRY(visit_targets(self, rank_piece, results, error));
-    TRY(running_top_rank(top, error));
-    self->advice.top_cut |= top->cut;
-    return RESERVE(self->pairs, top->hit_count, error);
+    TRY(adiag_ranking_create(&search->ranking, error));
+    adiag_status status = visit_targets(self, rank_piece, search, error);
+    if (status == ADIAG_OK)
+        status = adiag_ranking_finish(search->ranking, &search->results.alignments, error);
+    adiag_ranking_free(search->ranking);
+    return status;
 }
 
 static adiag_status search_pieces(pipeline *self, block_slice queries, adiag_error *error)
 {
-    result_batch results = {.sides = {queries}};
-    const adiag_status status = rank_pieces(self, &results, error);
-    if (status != ADIAG_OK || self->how.score_only || results.top->hit_count == 0)
-        return send_results(self, &results, status, error);
-
-    library_call call = {.function = adiag_search, .how = self->how, .repeated = true};
-    if (!has_several_hits(self)) {
-        const adiag_alignment *hits = results.top->hits.at;
-        call.function = adiag_align;
-        call.how.filter = NULL;
-        call.pairs = self->pairs.at;
-        call.pair_count = results.top->hit_count;
-        for (size_t i = 0; i < call.pair_count; i++)
-            self->pairs.at[i] = (adiag_pair){hits[i].query, hits[i].target};
+    piecewise_search search = {.how = self->how, .results.sides = {queries}};
+    if (self->how.hits != ADIAG_HITS_SPLIT) {
+        const adiag_status status = rank_pieces(self, &search, error);
+        self->advice.top_cut |= adiag_results_were_cut(search.results.alignments);
+        return send_results(self, &search.results, status, error);
     }
-    return call_and_send(self, call, results, error);
+    /* Targets compete for a query's letters, so they must meet in one call. No stretch scores more
+     * than its whole query, so only those whose score passes are kept for it. */
+    adiag_filter filter = self->filter;
+    filter.min_identity = filter.min_coverage = 0;
+    filter.max_drop = ADIAG_UNSET;
+    search.how.filter = &filter;
+    search.how.hits = ADIAG_HITS_BEST;
+    search.how.top = ADIAG_TOP_ALL;
+    search.how.score_only = true;
+    adiag_status status = rank_pieces(self, &search, error);
+    adiag_results_free(search.results.alignments);
+    search.results.alignments = NULL;
+    if (status == ADIAG_OK)
+        status = gather_kept_targets(search.results.kept, error);
+    if (status != ADIAG_OK || search.results.kept->count == 0)
+        return send_results(self, &search.results, status, error);
+    const library_call call = {.function = adiag_search, .how = self->how, .repeated = true};
+    return call_and_send(self, call, search.results, error);
 }
 
 /* ---- The queries ---- */

@@ -1,19 +1,45 @@
 #include "runtime/call.h"
 
-#include "base/numbers.h"
+#include "core/recurrence.h"
 
-static const double units_in_a_call = 1e15;
+enum { BUDGET_PER_ROW = 2048, FEWEST_ROWS = 64, MOST_ROWS = 1 << 18 };
+
+/* Of equal alignments the leftmost wins, so the best starts in a circle's first lap, and needs only
+ * as much of the second as it can reach. */
+static size_t second_lap_letters(const call *self)
+{
+    const scoring_scheme *scheme = &self->scoring->scheme;
+    if (!span_is_bounded(scheme))
+        return SIZE_MAX;
+    size_t longest = 0;
+    for (size_t index = 0; index < self->batch.query_count; index++)
+        longest = MAX(longest, self->batch.queries[index].length);
+    return longest_span(scheme, longest);
+}
 
 void call_begin(call *self)
 {
-    self->monitor = context_begin(self->context, units_in_a_call);
-    context_count_cells(self->context, self->cells * (double)strand_count(self));
+    const double cells = self->cells * (double)strand_count(self);
+    if (has_circles(self))
+        self->second_lap = second_lap_letters(self);
+    self->monitor = context_begin(self->context, cells);
+    self->monitor->may_overrun = true;
+    context_count_cells(self->context, cells, 0);
 }
 
-double chunk_share(const call *self, double work)
+adiag_status call_end(const call *self, adiag_status status, adiag_error *error)
 {
-    /* Two chunks each let a fast card make up for a slow one. */
-    return self->engines->count == 1 ? (double)INFINITY : work / (2 * (double)self->engines->count);
+    context_count_cells(self->context, 0, (double)self->monitor->done);
+    /* A GPU that was asked for must have started, even if the work never came to need it. */
+    if (status == ADIAG_OK)
+        status = context_wait(self->context, error);
+    return context_end(self->context, status);
+}
+
+size_t rows_at_once(const call *self)
+{
+    const size_t affordable = context_budget(self->context) / BUDGET_PER_ROW;
+    return MAX(MIN(affordable, MOST_ROWS), FEWEST_ROWS);
 }
 
 adiag_status call_begin_chunk(const call *self, engine_slot *slot, size_t expected,
@@ -22,36 +48,9 @@ adiag_status call_begin_chunk(const call *self, engine_slot *slot, size_t expect
     return chunk_begin(&slot->chunk, &self->batch, context_kernels(self->context), expected, error);
 }
 
-adiag_status call_encode(const call *self, engine_slot *slot, job *work, adiag_error *error)
+adiag_status call_encode(const call *self, const engine_set *engines, engine_slot *slot, job *work,
+                         adiag_error *error)
 {
-    *work = (job){.prune = self->engines->prune};
+    *work = (job){.prune = engines->prune, .monitor = self->monitor};
     return chunk_encode(&slot->chunk, self->scoring, context_workers(self->context), work, error);
-}
-
-static adiag_status report_stage(progress_stage *self, double fraction, adiag_error *error)
-{
-    const uint64_t due = MAX((uint64_t)(fraction * self->units), self->reported);
-    const uint64_t more = due - self->reported;
-    self->reported = due;
-    return monitor_advance(self->owner->monitor, more, error);
-}
-
-static bool pass_progress_on(void *user, double fraction)
-{
-    return report_stage(user, fraction, NULL) == ADIAG_OK;
-}
-
-monitor *stage_begin(progress_stage *self, const call *owner, double cells, double share)
-{
-    *self = (progress_stage){.monitor = {.user = self, .total = cells},
-                             .owner = owner,
-                             .units = share * units_in_a_call};
-    self->monitor.callback = owner->monitor->callback ? pass_progress_on : NULL;
-    return &self->monitor;
-}
-
-adiag_status stage_end(progress_stage *self, adiag_error *error)
-{
-    context_count_request(self->owner->context, self->monitor.done);
-    return report_stage(self, 1, error);
 }

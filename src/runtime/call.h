@@ -1,8 +1,10 @@
-/* One call that aligns: its checked arguments and its progress. */
+/* One call that aligns: its checked arguments and its progress. It does not change once begun. */
 #ifndef RUNTIME_CALL_H
 #define RUNTIME_CALL_H
 
+#include "core/filter.h"
 #include "core/results.h"
+#include "core/slice.h"
 #include "runtime/context.h"
 
 typedef struct call {
@@ -12,46 +14,91 @@ typedef struct call {
     adiag_align_options options; /* with the strand settled */
     adiag_filter filter;         /* in force, with its defaults */
     bool searching;
-    /* As the caller gave them. Circles are doubled in the batch. */
-    const adiag_sequence *given_targets;
+    bool triangle;                   /* query i meets only the targets after i */
+    bool lone_pairs;                 /* no query is in two pairs */
     struct adiag_database *database; /* that holds the batch's targets, or NULL */
     size_t pair_count;
+    size_t second_lap; /* the most letters of it that an alignment on a circle can use */
     double target_letters;
-    double cells;        /* of one strand */
-    engine_set *engines; /* set in a copy of the call by each step that fills cells */
-    monitor *monitor;
+    double cells;     /* of one strand */
+    monitor *monitor; /* counts cells, whether they are filled or ruled out */
 } call;
-
-/* Fills the results of a call, which start empty. */
-typedef adiag_status (*producer)(const call *self, adiag_results *results, adiag_error *error);
 
 static inline size_t strand_count(const call *self)
 {
     return self->options.strand == ADIAG_STRAND_BOTH ? 2 : 1;
 }
 
-/* Starts the call's clock and its progress, which context_end stops. */
+/* Whether a pair's rows come from the recursion of hits/, rather than from its best alignment. */
+static inline bool has_several_hits(const call *self)
+{
+    return self->options.hits != ADIAG_HITS_BEST;
+}
+
+/* A query on the first of the call's strands. */
+static inline slice query_slice(const call *self, size_t query)
+{
+    const adiag_sequence *whole = &self->batch.queries[query];
+    return slice_between(whole, 0, whole->length, self->options.strand == ADIAG_STRAND_REVERSE);
+}
+
+static inline bool has_circles(const call *self)
+{
+    return self->options.topology == ADIAG_CIRCULAR || self->options.circular;
+}
+
+static inline bool is_circle(const call *self, size_t target)
+{
+    return self->options.topology == ADIAG_CIRCULAR ||
+           (self->options.circular && self->options.circular[target]);
+}
+
+/* A circle is followed by itself. */
+static inline slice target_slice(const call *self, size_t target)
+{
+    const adiag_sequence *whole = &self->batch.targets[target];
+    const size_t again = is_circle(self, target) ? MIN(whole->length, self->second_lap) : 0;
+    return slice_between(whole, 0, whole->length + again, false);
+}
+
+static inline adiag_pair pair_of_batch(const adiag_batch *batch, size_t index)
+{
+    if (batch->pairs)
+        return batch->pairs[index];
+    return (adiag_pair){index / batch->target_count, index % batch->target_count};
+}
+
+static inline double pair_cells(const call *self, size_t query, size_t target)
+{
+    return (double)self->batch.queries[query].length * (double)self->batch.targets[target].length;
+}
+
+static inline bool row_score_passes(const call *self, size_t query, size_t target, double score)
+{
+    return score_passes(self->scoring, &self->filter, score, &self->batch.queries[query],
+                        &self->batch.targets[target]);
+}
+
+static inline bool row_columns_pass(const call *self, const adiag_alignment *row)
+{
+    return columns_pass(&self->filter, row, self->batch.queries[row->query].length,
+                        self->batch.targets[row->target].length);
+}
+
+/* Starts the call's clock and its progress. */
 void call_begin(call *self);
+/* Stops them, and returns the call's outcome. */
+adiag_status call_end(const call *self, adiag_status status, adiag_error *error);
 
-/* How much of some work one chunk may take, so that every engine has a part. */
-double chunk_share(const call *self, double work);
+/* How many rows a step should have in hand at once, for the budget. */
+size_t rows_at_once(const call *self);
 
-/* Empties the slot's chunk, which is to take about `expected` of the call's sequences. */
+/* Empties the slot's chunk, which is to take about `expected` slices of the call's sequences. */
 adiag_status call_begin_chunk(const call *self, engine_slot *slot, size_t expected,
                               adiag_error *error);
 
-/* Encodes the slot's chunk as a job, whose monitor is still to be set. */
-adiag_status call_encode(const call *self, engine_slot *slot, job *work, adiag_error *error);
-
-/* One request to an engine. Its cells count as a fixed share of the call, so that windows and
- * second passes do not push the progress past its end. They also count as filled. */
-typedef struct progress_stage {
-    monitor monitor;
-    const call *owner;
-    double units;
-    uint64_t reported;
-} progress_stage;
-monitor *stage_begin(progress_stage *self, const call *owner, double cells, double share);
-adiag_status stage_end(progress_stage *self, adiag_error *error);
+/* Encodes the slot's chunk as a job for one of these engines. */
+adiag_status call_encode(const call *self, const engine_set *engines, engine_slot *slot, job *work,
+                         adiag_error *error);
 
 #endif

@@ -8,14 +8,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { CODES_PER_TASK = 1 << 17 };
+enum { CODES_PER_TASK = 1 << 17, SLOTS_PER_MEMBER = 4 };
 
 typedef struct chunk_member {
-    const char *letters;
+    slice letters;
     size_t offset; /* of its codes */
-    size_t index;  /* in the batch */
-    int32_t length;
-    chunk_role part;
+    bool target;
 } chunk_member;
 
 adiag_status chunk_begin(chunk *self, const adiag_batch *batch, const shortcut_kernels *kernels,
@@ -25,7 +23,7 @@ adiag_status chunk_begin(chunk *self, const adiag_batch *batch, const shortcut_k
     self->kernels = kernels;
     self->code_count = self->member_count = 0;
     size_t slots = 1;
-    while (slots < MIN(4 * expected, batch->target_count + 2 * batch->query_count))
+    while (slots < SLOTS_PER_MEMBER * expected)
         slots *= 2;
     if (!self->recent.memory.data || slots > self->recent_mask + 1) {
         TRY(RESERVE(self->recent, slots, error));
@@ -35,56 +33,52 @@ adiag_status chunk_begin(chunk *self, const adiag_batch *batch, const shortcut_k
     return RESERVE(self->members, expected, error);
 }
 
-static const adiag_sequence *sequence_of(const chunk *self, chunk_role part, size_t index)
+static size_t index_of(const chunk *self, bool target, slice letters)
 {
-    return part == ROLE_TARGET ? &self->batch->targets[index] : &self->batch->queries[index];
+    return (size_t)(letters.whole - (target ? self->batch->targets : self->batch->queries));
 }
 
-/* Where the queries are the targets, the two roles share their slots and so their codes. */
-static uint32_t *slot_of(const chunk *self, chunk_role part, size_t index)
+/* Where the queries are the targets, the two sides share their slots and so their codes. */
+static uint32_t *slot_of(const chunk *self, bool target, slice letters)
 {
     const adiag_batch *batch = self->batch;
-    if (part == ROLE_REVERSED_QUERY)
+    size_t index = index_of(self, target, letters);
+    if (letters.reverse)
         index += batch->target_count + batch->query_count;
-    else if (part == ROLE_QUERY && batch->queries != batch->targets)
+    else if (!target && batch->queries != batch->targets)
         index += batch->target_count;
+    index += (size_t)(letters.start * UINT64_C(0x9e3779b97f4a7c15) >> 32);
     return self->recent.at + (index & self->recent_mask);
 }
 
-/* A slot is believed only if its member bears it out, so slots are never cleared, and two
- * sequences that share one cost at worst a second encoding. */
-static const chunk_member *find_member(const chunk *self, chunk_role part, size_t index)
+/* Slots are never cleared, so the member that one names is compared with the slice. Two slices that
+ * share a slot cost at worst a second encoding. */
+static const chunk_member *find_member(const chunk *self, bool target, slice letters)
 {
-    const uint32_t number = *slot_of(self, part, index);
+    const uint32_t number = *slot_of(self, target, letters);
     if (number >= self->member_count)
         return NULL;
-    const chunk_member *found = self->members.at + number;
-    const adiag_sequence *wanted = sequence_of(self, part, index);
-    const bool same = found->letters == wanted->letters &&
-                      (size_t)found->length == wanted->length &&
-                      (found->part == ROLE_REVERSED_QUERY) == (part == ROLE_REVERSED_QUERY);
-    return same ? found : NULL;
+    const slice *found = &self->members.at[number].letters;
+    const bool same = found->whole == letters.whole && found->start == letters.start &&
+                      found->length == letters.length && found->reverse == letters.reverse;
+    return same ? &self->members.at[number] : NULL;
 }
 
-size_t chunk_growth(const chunk *self, chunk_role part, size_t index)
+size_t chunk_growth(const chunk *self, bool target, slice letters)
 {
-    return find_member(self, part, index) ? 0 : sequence_of(self, part, index)->length;
+    return find_member(self, target, letters) ? 0 : letters.length;
 }
 
-adiag_status chunk_add(chunk *self, chunk_role part, size_t index, span *place, adiag_error *error)
+adiag_status chunk_add(chunk *self, bool target, slice letters, span *place, adiag_error *error)
 {
-    const chunk_member *found = find_member(self, part, index);
-    if (found) {
-        *place = (span){found->offset, found->length};
+    const chunk_member *found = find_member(self, target, letters);
+    *place = (span){found ? found->offset : self->code_count, (int32_t)letters.length};
+    if (found)
         return ADIAG_OK;
-    }
-    const adiag_sequence *added = sequence_of(self, part, index);
-    *place = (span){self->code_count, (int32_t)added->length};
     TRY(RESERVE(self->members, self->member_count + 1, error));
-    *slot_of(self, part, index) = (uint32_t)self->member_count;
-    self->members.at[self->member_count++] =
-        (chunk_member){added->letters, place->offset, index, place->length, part};
-    self->code_count += added->length;
+    *slot_of(self, target, letters) = (uint32_t)self->member_count;
+    self->members.at[self->member_count++] = (chunk_member){letters, place->offset, target};
+    self->code_count += letters.length;
     return ADIAG_OK;
 }
 
@@ -111,24 +105,24 @@ static const chunk_member *member_holding(const chunk *self, size_t offset)
 static adiag_status refuse_letter(const encoding *work, size_t offset, adiag_error *error)
 {
     const chunk_member *owner = member_holding(work->chunk, offset);
-    size_t place = offset - owner->offset;
-    if (owner->part == ROLE_REVERSED_QUERY)
-        place = (size_t)owner->length - 1 - place;
-    const char letter = owner->letters[place];
-    const char *side = owner->part == ROLE_TARGET ? "target" : "query";
+    const slice bad =
+        slice_part(owner->letters, offset - owner->offset, offset - owner->offset + 1);
+    const size_t index = index_of(work->chunk, owner->target, bad);
+    const size_t place = on_circle(bad.start, bad.whole->length);
+    const char letter = bad.whole->letters[place];
+    const char *side = owner->target ? "target" : "query";
     const adiag_scoring_values *values = &work->scoring->values;
     const bool dna = values->alphabet == ADIAG_ALPHABET_DNA;
     if (canonical_letter(values->alphabet, letter))
         return FAIL(error, ADIAG_ERROR_INPUT,
-                    "%s %zu, letter %zu: %s has no scores for %s'%c' or %c", side, owner->index + 1,
-                    place + 1, values->matrix,
-                    owner->part == ROLE_REVERSED_QUERY ? "the complement of " : "", letter,
+                    "%s %zu, letter %zu: %s has no scores for %s'%c' or %c", side, index + 1,
+                    place + 1, values->matrix, bad.reverse ? "the complement of " : "", letter,
                     dna ? 'N' : 'X');
     if (letter >= ' ' && letter <= '~')
         return FAIL(error, ADIAG_ERROR_INPUT, "%s %zu, letter %zu: '%c' is not a %s letter", side,
-                    owner->index + 1, place + 1, letter, dna ? "DNA" : "protein");
+                    index + 1, place + 1, letter, dna ? "DNA" : "protein");
     return FAIL(error, ADIAG_ERROR_INPUT, "%s %zu, letter %zu: byte 0x%02x is not a letter", side,
-                owner->index + 1, place + 1, (uint8_t)letter);
+                index + 1, place + 1, (uint8_t)letter);
 }
 
 /* Writes the codes from `first` on, which may begin and end inside a member. */
@@ -141,14 +135,9 @@ static adiag_status encode_stretch(void *shared, void *to, size_t first, size_t 
     const chunk_member *next = member_holding(work->chunk, first);
     for (size_t at = 0; at < bytes; next++) {
         const size_t done = first + at - next->offset;
-        const size_t left = (size_t)next->length - done;
-        const size_t count = MIN(left, bytes - at);
-        if (count == 0)
-            continue;
-        const bool reverse = next->part == ROLE_REVERSED_QUERY;
-        const adiag_sequence letters = {next->letters + (reverse ? left - count : done), count};
-        const uint8_t own = write_codes(work->chunk->kernels, &work->scoring->alphabet, reverse,
-                                        letters, codes + at);
+        const size_t count = MIN(next->letters.length - done, bytes - at);
+        const uint8_t own = write_codes(work->chunk->kernels, &work->scoring->alphabet,
+                                        slice_part(next->letters, done, done + count), codes + at);
         highest = MAX(highest, own);
         at += count;
     }

@@ -1,13 +1,12 @@
-/* The part of a batch that an engine works on at one time: its sequences, as codes. */
+/* The part of a batch that an engine works on at one time: slices of its sequences, as codes. */
 #ifndef RUNTIME_CHUNK_H
 #define RUNTIME_CHUNK_H
 
 #include "base/workers.h"
 #include "core/engine.h"
 #include "core/scoring.h"
+#include "core/slice.h"
 #include "shortcuts/kernels.h"
-
-typedef enum chunk_role { ROLE_TARGET, ROLE_QUERY, ROLE_REVERSED_QUERY } chunk_role;
 
 /* Starts as {0} and keeps its memory from one use to the next. */
 typedef struct chunk {
@@ -29,9 +28,9 @@ enum { CHUNK_READABLE_PAST_END = 64 }; /* as a job promises */
 adiag_status chunk_begin(chunk *self, const adiag_batch *batch, const shortcut_kernels *kernels,
                          size_t expected, adiag_error *error);
 
-/* The codes that adding a sequence would add: none if it is there already. */
-size_t chunk_growth(const chunk *self, chunk_role part, size_t index);
-adiag_status chunk_add(chunk *self, chunk_role part, size_t index, span *place, adiag_error *error);
+/* The codes that adding a slice of a query or a target would add: none if it is there already. */
+size_t chunk_growth(const chunk *self, bool target, slice letters);
+adiag_status chunk_add(chunk *self, bool target, slice letters, span *place, adiag_error *error);
 
 /* Encodes the members and fills in the job's scheme and codes. A bad letter is an error. */
 adiag_status chunk_encode(chunk *self, const adiag_scoring *scoring, workers *pool, job *work,

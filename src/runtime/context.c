@@ -40,7 +40,7 @@ struct adiag_context {
     monitor monitor;
     double call_started_at;
     bool used_cpu, used_gpu;
-    uint64_t requested_cells; /* atomic */
+    double requested_cells;
     adiag_usage usage;
     char engine_name[384];
 };
@@ -140,14 +140,10 @@ shortcut_tools *context_shortcuts(adiag_context *context)
     return &context->shortcuts;
 }
 
-void context_count_request(adiag_context *context, uint64_t cells)
-{
-    __atomic_fetch_add(&context->requested_cells, cells, __ATOMIC_RELAXED);
-}
-
-void context_count_cells(adiag_context *context, double cells)
+void context_count_cells(adiag_context *context, double cells, double requested)
 {
     context->usage.cells += cells;
+    context->requested_cells += requested;
 }
 
 workers *context_workers(const adiag_context *context)
@@ -272,7 +268,7 @@ const adiag_usage *context_usage(adiag_context *context)
         usage->device_peak = MAX(usage->device_peak, device_peak(slot->gpu));
     }
     usage->filled_cells =
-        MAX((double)context->requested_cells - pruned, 0) + context->shortcuts.filled_cells;
+        MAX(context->requested_cells - pruned, 0) + context->shortcuts.filled_cells;
     /* An engine counts again the cells of a pair that is scored first and traced later. */
     usage->pruned_cells =
         MIN(pruned + context->shortcuts.skipped_cells, MAX(usage->cells - usage->filled_cells, 0));

@@ -47,11 +47,8 @@ adiag_status context_device(adiag_context *context, double cpu_seconds, device *
 adiag_status context_engines(adiag_context *context, double cells, bool traced, engine_set **chosen,
                              adiag_error *error);
 
-/* Adds to the cells of adiag_usage. */
-void context_count_cells(adiag_context *context, double cells);
-
-/* Notes cells that an engine was asked to fill, from any thread. */
-void context_count_request(adiag_context *context, uint64_t cells);
+/* Adds to adiag_usage: cells of the work, and cells that were asked of the engines. */
+void context_count_cells(adiag_context *context, double cells, double requested);
 
 /* Stops the clock and returns `status`, the call's outcome. */
 adiag_status context_end(adiag_context *context, adiag_status status);

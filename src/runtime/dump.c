@@ -59,20 +59,18 @@ static adiag_status dump_by_reference(const call *self, const job *work, const p
 
 static adiag_status fill_inside(call *self, bool by_reference, const view *part, adiag_error *error)
 {
-    if (!by_reference) {
-        context_count_cells(self->context, self->cells);
-        context_count_request(self->context, (uint64_t)self->cells);
-    }
-    TRY(context_engines(self->context, self->cells, true, &self->engines, error));
-    engine_slot *slot = self->engines->slots;
+    if (!by_reference)
+        context_count_cells(self->context, self->cells, self->cells);
+    engine_set *engines = NULL;
+    TRY(context_engines(self->context, self->cells, true, &engines, error));
+    engine_slot *slot = engines->slots;
     pair subject;
     job work;
     TRY(call_begin_chunk(self, slot, 2, error));
-    TRY(chunk_add(&slot->chunk, ROLE_QUERY, 0, &subject.query, error));
-    TRY(chunk_add(&slot->chunk, ROLE_TARGET, 0, &subject.target, error));
-    TRY(call_encode(self, slot, &work, error));
+    TRY(chunk_add(&slot->chunk, false, whole_slice(self->batch.queries), &subject.query, error));
+    TRY(chunk_add(&slot->chunk, true, whole_slice(self->batch.targets), &subject.target, error));
+    TRY(call_encode(self, engines, slot, &work, error));
     work.prune = false;
-    work.monitor = self->monitor;
     if (part->last_row == 0 || part->last_column == 0)
         return ADIAG_OK;
     return by_reference ? dump_by_reference(self, &work, &subject, part, error)

@@ -122,7 +122,7 @@ void engine_set_free(engine_set *self)
             device_close(slot->gpu);
         workers_free(slot->share);
         chunk_free(&slot->chunk);
-        candidates_free(&slot->candidates);
+        window_set_free(&slot->windows);
         free(slot->queries.at);
         free(slot->targets.at);
         free(slot->target_indices.at);

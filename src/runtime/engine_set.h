@@ -3,8 +3,8 @@
 #define RUNTIME_ENGINE_SET_H
 
 #include "device/device.h"
-#include "runtime/candidates.h"
 #include "runtime/chunk.h"
+#include "runtime/window_set.h"
 
 /* An engine and the memory in which its work is prepared, kept from call to call. */
 typedef struct engine_slot {
@@ -12,7 +12,7 @@ typedef struct engine_slot {
     device *gpu;    /* NULL for the CPU */
     workers *share; /* of the context's threads, for when slots overlap */
     chunk chunk;
-    candidate_set candidates; /* of a chunk of pairs */
+    window_set windows; /* of a chunk of pairs */
 
     /* Of a chunk of queries by targets. */
     GROWABLE(span) queries, targets;
@@ -43,6 +43,13 @@ adiag_status engine_set_open_cpu(engine_set *self, const char *simd, workers *po
 adiag_status engine_set_open_gpus(engine_set *self, const int *indices, size_t count, workers *pool,
                                   size_t host_budget, size_t gpu_budget, adiag_error *error);
 void engine_set_free(engine_set *self);
+
+/* How much of some work one chunk may take, so that every engine has a part. Two chunks each let a
+ * fast card make up for a slow one. */
+static inline double chunk_share(const engine_set *self, double work)
+{
+    return self->count == 1 ? (double)INFINITY : work / (2 * (double)self->count);
+}
 
 /* Gives a view of the set with several slots on each card, which open on first use, or else the set
  * as it is. One chunk's encoding, planning and copies then overlap another's kernels. A few slots

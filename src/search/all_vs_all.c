@@ -2,19 +2,15 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
-#include "core/filter.h"
-#include "core/results.h"
-#include "search/passing.h"
+#include "pairs/pairs.h"
 #include "search/rank_blocks.h"
-#include "search/run.h"
-
-#include <stdlib.h>
 
 enum { FEWEST_RANKED_TARGETS = 512, PAIRS_PER_TASK = 1 << 17 };
 
 void measure_triangle(call *self)
 {
     const adiag_batch *batch = &self->batch;
+    self->triangle = true;
     self->pair_count = 0;
     self->cells = 0;
     double later_letters = 0;
@@ -51,8 +47,7 @@ static void enter_score(void *user, size_t query, const scored_target *found)
 static bool suits_ranking(const call *self)
 {
     const scoring_scheme *scheme = &self->scoring->scheme;
-    return self->options.score_only && self->options.hits == ADIAG_HITS_BEST &&
-           self->options.topology == ADIAG_LINEAR && !limits_score(&self->filter) &&
+    return self->options.score_only && !has_circles(self) &&
            self->scoring->values.alphabet == ADIAG_ALPHABET_PROTEIN &&
            (scheme->local || !scheme->free_ends) &&
            self->batch.target_count >= FEWEST_RANKED_TARGETS && self->batch.query_count > 1 &&
@@ -61,7 +56,7 @@ static bool suits_ranking(const call *self)
 
 typedef struct triangle_list {
     const adiag_batch *batch;
-    adiag_pair *pairs;
+    adiag_alignment *rows;
     size_t rows_per_task;
 } triangle_list;
 
@@ -71,39 +66,34 @@ static adiag_status list_pairs(void *shared, size_t task, int worker, adiag_erro
     const triangle_list *self = shared;
     const adiag_batch *batch = self->batch;
     const size_t first = task * self->rows_per_task;
-    adiag_pair *next = self->pairs + pairs_before(batch, first);
+    adiag_alignment *next = self->rows + pairs_before(batch, first);
     for (size_t query = first; query < MIN(first + self->rows_per_task, batch->query_count);
          query++)
         for (size_t target = query + 1; target < batch->target_count; target++)
-            *next++ = (adiag_pair){query, target};
+            *next++ = (adiag_alignment){.query = query, .target = target};
     return ADIAG_OK;
 }
 
 adiag_status align_triangle(const call *self, adiag_results *results, adiag_error *error)
 {
-    if (suits_ranking(self)) {
-        TRY(results_renew(results, self->pair_count, error));
-        const score_listener listener = {enter_score, &(triangle_table){self, results},
-                                         .keep = self->batch.target_count};
-        bool scored = false;
+    const adiag_batch *batch = &self->batch;
+    TRY(results_renew(results, self->pair_count, error));
+    const score_listener listener = {enter_score, &(triangle_table){self, results},
+                                     .query_count = batch->query_count,
+                                     .keep = batch->target_count};
+    bool scored = false;
+    if (suits_ranking(self))
         TRY(rank_triangle(self, &listener, &scored, error));
-        if (scored)
-            return ADIAG_OK;
-        results_clear(results);
-    }
-    adiag_pair *pairs = allocate(self->pair_count, sizeof *pairs, error);
-    if (!pairs)
-        return ADIAG_ERROR_MEMORY;
-    call listed = *self;
-    listed.batch.pairs = pairs;
-    listed.batch.pair_count = self->pair_count;
-    triangle_list list = {&self->batch, pairs, PAIRS_PER_TASK / (self->batch.target_count + 1) + 1};
-    const size_t rows = MIN(self->batch.query_count, self->batch.target_count);
-    adiag_status status =
-        workers_run(context_workers(self->context), DIVIDE_UP(rows, list.rows_per_task), list_pairs,
-                    &list, error);
-    if (status == ADIAG_OK)
-        status = align_each_pair(&listed, results, error);
-    free(pairs);
-    return status;
+    if (scored)
+        return ADIAG_OK;
+    triangle_list list = {batch, results->alignments,
+                          PAIRS_PER_TASK / (batch->target_count + 1) + 1};
+    const size_t rows = MIN(batch->query_count, batch->target_count);
+    TRY(workers_run(context_workers(self->context), DIVIDE_UP(rows, list.rows_per_task), list_pairs,
+                    &list, error));
+    return align_rows(self, results,
+                      (row_request){.known = KNOWN_PAIR,
+                                    .traced = !self->options.score_only,
+                                    .cells = self->cells},
+                      error);
 }

@@ -7,7 +7,7 @@
 /* Narrows the call's counts of pairs and cells to those pairs. */
 void measure_triangle(call *self);
 
-/* A producer, for a call that has been measured so. */
+/* For such a call without a filter: one row for each pair, in order. */
 adiag_status align_triangle(const call *self, adiag_results *results, adiag_error *error);
 
 #endif

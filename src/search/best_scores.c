@@ -3,7 +3,6 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "core/recurrence.h"
-#include "pairs/rows.h"
 #include "search/score_all.h"
 
 #include <stdlib.h>
@@ -19,17 +18,20 @@ typedef struct score_heap {
 
 typedef struct score_heaps {
     const call *owner;
+    shortlists lists;
     size_t keep;
-    score_heap *heaps;            /* one for each query */
-    int32_t *least_scores;        /* likewise: the filter's, and later the cut-off */
-    scored_target *first_memory;  /* that heaps use until they outgrow FIRST_CAPACITY */
-    bool were_cut, out_of_memory; /* atomic */
+    score_heap *heaps;           /* one for each list */
+    size_t *queries;             /* likewise */
+    int32_t *least_scores;       /* likewise: the list's, and later the cut-off */
+    scored_target *first_memory; /* that heaps use until they outgrow FIRST_CAPACITY */
+    bool out_of_memory;          /* atomic */
 } score_heaps;
 
-bool something_aligns(const call *self, size_t query, size_t target, double score)
+bool score_counts(const call *owner, size_t query, size_t target, double score)
 {
-    return (score > 0 || !may_be_empty(&self->scoring->scheme)) &&
-           self->batch.queries[query].length && self->batch.targets[target].length;
+    const bool aligns = (score > 0 || !may_be_empty(&owner->scoring->scheme)) &&
+                        pair_cells(owner, query, target) > 0;
+    return (aligns || !owner->searching) && row_score_passes(owner, query, target, score);
 }
 
 static bool beats(const scored_target *one, const scored_target *other)
@@ -76,108 +78,103 @@ static bool enlarge(score_heap *heap, size_t most)
     return true;
 }
 
-static void consider(void *user, size_t query, const scored_target *found)
+/* Of a full heap. One more than `top` only has to show that there is one, so it need not be the
+ * best of the rest. */
+static int32_t cutoff_of(const score_heaps *self, const score_heap *heap)
+{
+    if (self->keep != self->owner->options.top + 1)
+        return heap->at->score;
+    return MIN(heap->at[1].score, heap->at[MIN(2, heap->size - 1)].score);
+}
+
+static void consider(void *user, size_t place, const scored_target *found)
 {
     score_heaps *self = user;
     const call *owner = self->owner;
-    score_heap *heap = &self->heaps[query];
+    score_heap *heap = &self->heaps[place];
     const bool full = heap->size == self->keep;
-    const bool enters = !full || beats(found, heap->at);
-    /* A score that does not enter matters only until one such has passed. */
-    if (found->score < self->least_scores[query] ||
-        (!enters && __atomic_load_n(&self->were_cut, __ATOMIC_RELAXED)))
+    if (found->score < self->least_scores[place] || (full && !beats(found, heap->at)) ||
+        !score_counts(owner, self->queries[place], found->target,
+                      unscaled(owner->scoring, found->score)))
         return;
-    const double score = unscaled(owner->scoring, found->score);
-    if ((owner->searching && !something_aligns(owner, query, found->target, score)) ||
-        !row_score_passes(owner, query, found->target, score))
-        return;
-    if (full) {
-        __atomic_store_n(&self->were_cut, true, __ATOMIC_RELAXED);
-        if (enters)
-            replace_worst(heap, *found);
-    } else if (heap->size < heap->capacity || enlarge(heap, self->keep)) {
+    if (full)
+        replace_worst(heap, *found);
+    else if (heap->size < heap->capacity || enlarge(heap, self->keep))
         push(heap, *found);
-    } else {
+    else
         __atomic_store_n(&self->out_of_memory, true, __ATOMIC_RELAXED);
-    }
-    if (heap->size == self->keep && __atomic_load_n(&self->were_cut, __ATOMIC_RELAXED))
-        self->least_scores[query] = heap->at->score;
+    if (heap->size == self->keep)
+        self->least_scores[place] = cutoff_of(self, heap);
 }
 
-static adiag_status fill_heaps(score_heaps *self, double share, adiag_error *error)
+static adiag_status fill_heaps(score_heaps *self, arena *scratch, adiag_error *error)
 {
     const call *owner = self->owner;
-    const size_t queries = owner->batch.query_count;
-    const size_t capacity = MIN(self->keep, FIRST_CAPACITY);
-    self->heaps = allocate_zeroed(queries, sizeof *self->heaps, error);
-    self->least_scores = allocate(queries, sizeof *self->least_scores, error);
-    self->first_memory = allocate(queries, capacity * sizeof *self->first_memory, error);
-    if (!self->heaps || !self->least_scores || !self->first_memory)
+    const size_t count = self->lists.count, capacity = MIN(self->keep, FIRST_CAPACITY);
+    self->queries = arena_take(scratch, count, sizeof *self->queries, error);
+    self->least_scores = arena_take(scratch, count, sizeof *self->least_scores, error);
+    self->first_memory = arena_take(scratch, count, capacity * sizeof *self->first_memory, error);
+    if (!self->queries || !self->least_scores || !self->first_memory)
         return ADIAG_ERROR_MEMORY;
-    for (size_t query = 0; query < queries; query++) {
-        self->heaps[query] = (score_heap){self->first_memory + query * capacity, 0, capacity};
-        self->least_scores[query] = least_passing_score(
-            owner->scoring, &owner->filter, owner->batch.queries[query].length, ANY_LENGTH);
+    for (size_t place = 0; place < count; place++) {
+        self->heaps[place] = (score_heap){self->first_memory + place * capacity, 0, capacity};
+        self->queries[place] = self->lists.at[place]->query;
+        self->least_scores[place] = self->lists.at[place]->least;
     }
     /* A protein's E-value depends on its target too, so any number of higher scores may fail. */
     const bool any_rank_may_pass = !isnan(owner->filter.max_evalue) &&
                                    owner->scoring->values.alphabet == ADIAG_ALPHABET_PROTEIN;
-    /* Else one more than is kept tells whether any is cut. */
-    const size_t targets = owner->batch.target_count;
-    const score_listener listener = {consider, self,
-                                     any_rank_may_pass ? targets : MIN(self->keep + 1, targets),
+    const score_listener listener = {consider,
+                                     self,
+                                     self->queries,
+                                     count,
+                                     any_rank_may_pass ? owner->batch.target_count : self->keep,
                                      self->least_scores};
-    TRY(score_all(owner, &listener, share, error));
+    TRY(score_all(owner, &listener, error));
     return self->out_of_memory ? OUT_OF_MEMORY(error) : ADIAG_OK;
 }
 
-static int by_target(const void *left, const void *right)
+/* Where only a pair's best alignment is wanted, the strand that won is the only one to trace. */
+static adiag_status list_heaps(const score_heaps *self, adiag_error *error)
 {
-    return ((const scored_target *)left)->target < ((const scored_target *)right)->target ? -1 : 1;
-}
-
-static void sort_heap(score_heap heap, score_order order)
-{
-    if (order == BY_TARGET)
-        qsort(heap.at, heap.size, sizeof *heap.at, by_target);
-    while (order == BY_SCORE && heap.size > 1) {
-        const scored_target worst = *heap.at;
-        heap.size--;
-        replace_worst(&heap, heap.at[heap.size]);
-        heap.at[heap.size] = worst;
-    }
-}
-
-static adiag_status list_heaps(const score_heaps *self, score_order order, adiag_results *rows,
-                               adiag_error *error)
-{
-    const size_t queries = self->owner->batch.query_count;
     size_t count = 0;
-    for (size_t query = 0; query < queries; query++)
-        count += self->heaps[query].size;
-    rows->were_cut = self->were_cut;
-    TRY(results_renew(rows, count, error));
-    adiag_alignment *next = rows->alignments;
-    for (size_t query = 0; query < queries; query++) {
-        const score_heap heap = self->heaps[query];
-        sort_heap(heap, order);
-        for (const scored_target *found = heap.at; found < heap.at + heap.size; found++)
-            *next++ = row_of_score(self->owner, query, found);
+    for (size_t place = 0; place < self->lists.count; place++)
+        count += self->heaps[place].size;
+    candidate *next = arena_take(self->lists.memory, count, sizeof *next, error);
+    target_region *whole = arena_take(self->lists.memory, count, sizeof *whole, error);
+    if (!next || !whole)
+        return ADIAG_ERROR_MEMORY;
+    for (size_t place = 0; place < self->lists.count; place++) {
+        const score_heap *heap = &self->heaps[place];
+        shortlist *list = self->lists.at[place];
+        const bool all = heap->size < self->keep || self->keep == self->owner->batch.target_count;
+        *list = (shortlist){list->query, next,        heap->size,
+                            0,           list->least, all ? ANY_SCORE : cutoff_of(self, heap)};
+        for (const scored_target *found = heap->at; found < heap->at + heap->size; found++) {
+            *whole =
+                (target_region){0, target_slice(self->owner, found->target).length, found->reverse};
+            *next++ = (candidate){found->target, whole++, !has_several_hits(self->owner),
+                                  found->score, true};
+        }
+        qsort(list->at, list->count, sizeof *list->at, by_bound);
     }
     return ADIAG_OK;
 }
 
-adiag_status list_best_scores(const call *self, size_t top, score_order order, double share,
-                              adiag_results *rows, adiag_error *error)
+adiag_status list_best_scores(const call *owner, shortlists lists, size_t keep, adiag_error *error)
 {
-    score_heaps best = {.owner = self, .keep = MIN(top, self->batch.target_count)};
-    adiag_status status = fill_heaps(&best, share, error);
+    score_heaps best = {
+        .owner = owner, .lists = lists, .keep = MIN(keep, owner->batch.target_count)};
+    best.heaps = allocate_zeroed(lists.count, sizeof *best.heaps, error);
+    if (!best.heaps)
+        return ADIAG_ERROR_MEMORY;
+    arena scratch = {0};
+    adiag_status status = fill_heaps(&best, &scratch, error);
     if (status == ADIAG_OK)
-        status = list_heaps(&best, order, rows, error);
-    for (size_t query = 0; best.heaps && query < self->batch.query_count; query++)
-        free_heap(&best.heaps[query]);
+        status = list_heaps(&best, error);
+    for (size_t place = 0; place < lists.count; place++)
+        free_heap(&best.heaps[place]);
     free(best.heaps);
-    free(best.least_scores);
-    free(best.first_memory);
+    arena_free(&scratch);
     return status;
 }

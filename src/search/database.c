@@ -38,7 +38,8 @@ static adiag_status encode_targets(struct adiag_database *self, chunk *all,
         return ADIAG_ERROR_MEMORY;
     TRY(chunk_begin(all, batch, context_kernels(self->context), self->target_count, error));
     for (size_t index = 0; index < self->target_count; index++) {
-        TRY(chunk_add(all, ROLE_TARGET, index, &self->spans[self->ranked_count], error));
+        TRY(chunk_add(all, true, whole_slice(&self->targets[index]),
+                      &self->spans[self->ranked_count], error));
         if (is_ranked(&self->targets[index])) {
             self->indices[self->ranked_count++] = index;
             self->ranked_letters += self->targets[index].length;

@@ -11,14 +11,14 @@
 typedef struct pair_queue {
     const call *owner;
     const score_listener *listener;
-    double share_per_cell; /* of the call's progress */
     size_t count, batch_size;
     GROWABLE(adiag_alignment) rows;
+    GROWABLE(size_t) places; /* of their queries, for the listener */
     GROWABLE(int32_t) least_scores;
 } pair_queue;
 
-pair_queue pair_queue_for(const call *owner, const score_listener *listener, double share_per_cell);
-adiag_status pair_queue_add(pair_queue *self, adiag_pair which, adiag_error *error);
+pair_queue pair_queue_for(const call *owner, const score_listener *listener);
+adiag_status pair_queue_add(pair_queue *self, size_t place, size_t target, adiag_error *error);
 /* Scores those that still wait. */
 adiag_status pair_queue_flush(pair_queue *self, adiag_error *error);
 void pair_queue_free(pair_queue *self);

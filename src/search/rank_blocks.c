@@ -7,9 +7,6 @@
 #include "search/database.h"
 #include "shortcuts/windows.h"
 
-/* Targets of ordinary length go to the engines' rank in blocks: some queries by some targets. The
- * others, all of them where there are few, and queries that dwarf them are aligned as pairs, which
- * can be cut in windows. So are sequences so alike that the shortcuts spare most of their cells. */
 enum { HITS_PER_ENTRY = 4, HITS_PER_TASK = 1 << 14 };
 
 enum { TRIANGLE_ROWS = 256 }; /* half of their square is scored in vain */
@@ -17,7 +14,7 @@ enum { TRIANGLE_ROWS = 256 }; /* half of their square is scored in vain */
 typedef struct block_planner {
     const call *owner;
     const score_listener *listener;
-    double share_per_cell;
+    const engine_set *engines;
     const struct adiag_database *database; /* whose codes serve for the ranked targets, or NULL */
     const gpu_targets *held;               /* all of those, on the card, or NULL */
     bool triangle;                         /* query i meets only the targets after i */
@@ -30,10 +27,10 @@ typedef struct pair_block {
     const block_planner *plan;
     engine_slot *slot;
     const span *targets;
-    const size_t *target_indices; /* in the batch */
-    size_t first_query, end_query;
+    const size_t *target_indices;  /* in the batch */
+    size_t first_query, end_query; /* places among the listener's */
     size_t rows, columns, keep;
-    double query_letters, target_letters;
+    double target_letters;
 } pair_block;
 
 bool is_long_query(const call *owner, size_t usual_target, size_t length)
@@ -41,11 +38,16 @@ bool is_long_query(const call *owner, size_t usual_target, size_t length)
     return length > LONGEST_RANKED && is_lopsided(&owner->scoring->mirror, usual_target, length);
 }
 
+static slice query_of(const block_planner *plan, size_t place)
+{
+    return query_slice(plan->owner, query_at(plan->listener, place));
+}
+
 /* The same start always gives the same targets, so that blocks line up. */
 static adiag_status add_targets(pair_block *self, size_t *end, adiag_error *error)
 {
     const call *owner = self->plan->owner;
-    const chunk_limits limit = owner->engines->limits;
+    const chunk_limits limit = self->plan->engines->limits;
     engine_slot *slot = self->slot;
     size_t index = self->plan->next_target;
     const size_t most = MIN(owner->batch.target_count - index, limit.entries);
@@ -54,7 +56,7 @@ static adiag_status add_targets(pair_block *self, size_t *end, adiag_error *erro
     TRY(RESERVE(slot->target_indices, most, error));
     const double fair = self->plan->triangle
                             ? (double)INFINITY
-                            : chunk_share(owner, (double)owner->batch.target_count);
+                            : chunk_share(self->plan->engines, (double)owner->batch.target_count);
     for (; index < owner->batch.target_count && self->columns < most; index++) {
         const adiag_sequence *target = &owner->batch.targets[index];
         if (!is_ranked(target))
@@ -63,7 +65,8 @@ static adiag_status add_targets(pair_block *self, size_t *end, adiag_error *erro
             (self->target_letters + (double)target->length > 0.75 * (double)limit.codes ||
              (double)self->columns > fmax(fair, MANY_TARGETS)))
             break;
-        TRY(chunk_add(&slot->chunk, ROLE_TARGET, index, slot->targets.at + self->columns, error));
+        TRY(chunk_add(&slot->chunk, true, target_slice(owner, index),
+                      slot->targets.at + self->columns, error));
         slot->target_indices.at[self->columns++] = index;
         self->target_letters += (double)target->length;
     }
@@ -80,10 +83,7 @@ static adiag_status point_at_targets(pair_block *self, size_t *end, adiag_error 
     const size_t left = plan->database->ranked_count - plan->next_target;
     self->targets = plan->database->spans + plan->next_target;
     self->target_indices = plan->database->indices + plan->next_target;
-    self->columns = plan->held ? left : MIN(left, plan->owner->engines->limits.entries);
-    self->target_letters = plan->held ? (double)plan->held->letters : 0;
-    for (size_t column = 0; !plan->held && column < self->columns; column++)
-        self->target_letters += self->targets[column].length;
+    self->columns = plan->held ? left : MIN(left, plan->engines->limits.entries);
     *end = plan->next_target + self->columns;
     return call_begin_chunk(plan->owner, self->slot, 1, error);
 }
@@ -91,27 +91,24 @@ static adiag_status point_at_targets(pair_block *self, size_t *end, adiag_error 
 static adiag_status add_queries(pair_block *self, adiag_error *error)
 {
     const call *owner = self->plan->owner;
-    const chunk_limits limit = owner->engines->limits;
+    const chunk_limits limit = self->plan->engines->limits;
     engine_slot *slot = self->slot;
     const size_t strands = strand_count(owner);
     const size_t most = MIN(HITS_PER_ENTRY * limit.entries / MAX(self->keep, 1),
                             self->plan->triangle ? TRIANGLE_ROWS : limit.entries);
     const size_t most_codes =
         self->plan->database ? MIN(limit.codes, DATABASE_QUERY_ROOM) : limit.codes;
-    for (; self->end_query < owner->batch.query_count; self->end_query++) {
-        const size_t length = owner->batch.queries[self->end_query].length;
+    for (; self->end_query < self->plan->listener->query_count; self->end_query++) {
+        slice query = query_of(self->plan, self->end_query);
+        const size_t length = query.length;
         if (length == 0 || is_long_query(owner, self->plan->usual_target, length))
             continue;
         if (self->rows &&
             (self->rows + strands > most || slot->chunk.code_count + strands * length > most_codes))
             break;
         TRY(RESERVE(slot->queries, self->rows + strands, error));
-        for (size_t strand = 0; strand < strands; strand++) {
-            const bool reverse = strand == 1 || owner->options.strand == ADIAG_STRAND_REVERSE;
-            TRY(chunk_add(&slot->chunk, reverse ? ROLE_REVERSED_QUERY : ROLE_QUERY, self->end_query,
-                          slot->queries.at + self->rows++, error));
-        }
-        self->query_letters += (double)length;
+        for (size_t strand = 0; strand < strands; strand++, query = other_strand(query))
+            TRY(chunk_add(&slot->chunk, false, query, slot->queries.at + self->rows++, error));
     }
     return ADIAG_OK;
 }
@@ -131,7 +128,7 @@ static adiag_status plan_block(void *shared, engine_slot *slot, void *blank, boo
         return ADIAG_OK;
     TRY(add_queries(self, error));
     plan->next_query = self->end_query;
-    if (plan->next_query == plan->owner->batch.query_count) {
+    if (plan->next_query == plan->listener->query_count) {
         plan->next_query = 0;
         plan->next_target = end_target;
     } else if (plan->triangle) {
@@ -158,7 +155,7 @@ static void report_query(const pair_block *self, size_t query, const hit *first)
         if (first < first_end && first->target == target)
             found.score = first++->score;
         if (second < second_end && second->target == target) {
-            found.reverse = second->score > found.score; /* forward wins a tie */
+            found.reverse = second->score >= score_to_beat(true, found.score);
             found.score = MAX(found.score, second->score);
             second++;
         }
@@ -197,9 +194,10 @@ static adiag_status report_queries(void *shared, size_t task, int worker, adiag_
     const size_t first = self->first_query + task * each;
     const hit *hits = self->slot->hits.at;
     for (size_t query = self->first_query; query < MIN(first + each, self->end_query); query++) {
-        if (is_long_query(owner, self->plan->usual_target, owner->batch.queries[query].length))
+        const size_t length = query_of(self->plan, query).length;
+        if (is_long_query(owner, self->plan->usual_target, length))
             continue;
-        const bool empty = owner->batch.queries[query].length == 0;
+        const bool empty = length == 0;
         if (query >= first && empty)
             report_empty_query(self, query);
         else if (query >= first)
@@ -209,17 +207,6 @@ static adiag_status report_queries(void *shared, size_t task, int worker, adiag_
     return ADIAG_OK;
 }
 
-static double cells_in_vain(const pair_block *self)
-{
-    const adiag_batch *batch = &self->plan->owner->batch;
-    double cells = 0, letters = 0;
-    for (size_t row = self->first_query + 1; self->plan->triangle && row < self->end_query; row++) {
-        letters += row < batch->target_count ? (double)batch->targets[row].length : 0;
-        cells += (double)batch->queries[row].length * letters;
-    }
-    return cells;
-}
-
 static adiag_status perform_block(void *shared, engine_slot *slot, void *planned,
                                   adiag_error *error)
 {
@@ -227,12 +214,8 @@ static adiag_status perform_block(void *shared, engine_slot *slot, void *planned
     const pair_block *self = planned;
     const call *owner = plan->owner;
     job work;
-    TRY(call_encode(owner, slot, &work, error));
+    TRY(call_encode(owner, plan->engines, slot, &work, error));
     TRY(RESERVE(slot->hits, self->rows * self->keep, error));
-    const double cells = self->query_letters * self->target_letters;
-    progress_stage part;
-    work.monitor = stage_begin(&part, owner, cells * (double)strand_count(owner),
-                               (cells - cells_in_vain(self)) * plan->share_per_cell);
     const ranking wanted = {slot->queries.at, self->rows, self->targets,
                             self->columns,    self->keep, slot->hits.at};
     if (plan->database)
@@ -240,7 +223,6 @@ static adiag_status perform_block(void *shared, engine_slot *slot, void *planned
     if (self->rows)
         TRY(plan->held ? gpu_rank_held(slot->engine, &work, plan->held, &wanted, error)
                        : slot->engine->rank(slot->engine, &work, &wanted, error));
-    TRY(stage_end(&part, error));
     workers *pool = context_workers(owner->context);
     reporting all = {self,
                      MIN(1 + self->rows * self->keep / HITS_PER_TASK, (size_t)workers_count(pool))};
@@ -253,8 +235,8 @@ static adiag_status use_database(block_planner *self, adiag_error *error)
 {
     const call *owner = self->owner;
     struct adiag_database *database = owner->database;
-    device *gpu = owner->engines->slots->gpu;
-    if (owner->engines->count > 1)
+    device *gpu = self->engines->slots->gpu;
+    if (self->engines->count > 1 || has_circles(owner))
         return ADIAG_OK;
     for (size_t query = 0; query < owner->batch.query_count; query++)
         if (owner->batch.queries[query].length > DATABASE_QUERY_ROOM / 2)
@@ -266,14 +248,14 @@ static adiag_status use_database(block_planner *self, adiag_error *error)
     return ADIAG_OK;
 }
 
-adiag_status rank_blocks(const call *owner, const score_listener *listener, size_t usual_target,
-                         double share_per_cell, adiag_error *error)
+adiag_status rank_blocks(const call *owner, const engine_set *engines,
+                         const score_listener *listener, size_t usual_target, adiag_error *error)
 {
-    block_planner plan = {owner, listener, share_per_cell, .usual_target = usual_target};
+    block_planner plan = {owner, listener, engines, .usual_target = usual_target};
     if (owner->database)
         TRY(use_database(&plan, error));
     const chunk_operations work = {plan_block, perform_block, &plan, sizeof(pair_block)};
-    return engine_set_share_out(owner->engines, &work, error);
+    return engine_set_share_out(engines, &work, error);
 }
 
 adiag_status rank_triangle(const call *owner, const score_listener *listener, bool *scored,
@@ -285,17 +267,15 @@ adiag_status rank_triangle(const call *owner, const score_listener *listener, bo
         if (!is_ranked(&batch->targets[index]) ||
             (index < batch->query_count && !is_ranked(&batch->queries[index])))
             return ADIAG_OK;
-    call self = *owner;
-    TRY(context_engines(self.context, self.cells, false, &self.engines, error));
-    const chunk_limits limit = self.engines->limits;
-    if (!self.engines->slots->gpu || batch->target_count > limit.entries ||
-        self.target_letters > 0.25 * (double)limit.codes)
+    engine_set *engines = NULL;
+    TRY(context_engines(owner->context, owner->cells, false, &engines, error));
+    const chunk_limits limit = engines->limits;
+    if (!engines->slots->gpu || batch->target_count > limit.entries ||
+        owner->target_letters > 0.25 * (double)limit.codes)
         return ADIAG_OK;
     engine_set overlapped;
-    TRY(engine_set_overlapped(self.engines, context_workers(self.context), 0, &overlapped, error));
-    self.engines = &overlapped;
-    block_planner plan = {&self, listener, 1 / fmax(self.cells, 1), .triangle = true,
-                          .next_target = 1};
+    TRY(engine_set_overlapped(engines, context_workers(owner->context), 0, &overlapped, error));
+    block_planner plan = {owner, listener, &overlapped, .triangle = true, .next_target = 1};
     const chunk_operations work = {plan_block, perform_block, &plan, sizeof(pair_block)};
     *scored = true;
     return engine_set_share_out(&overlapped, &work, error);

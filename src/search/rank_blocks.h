@@ -8,10 +8,10 @@
 /* Whether a query so dwarfs the targets, by their mean length, that it is better cut in windows. */
 bool is_long_query(const call *owner, size_t usual_target, size_t length);
 
-/* Scores the targets that is_ranked names against the queries that are not long, on the call's
- * engines. `share_per_cell` is of its progress. */
-adiag_status rank_blocks(const call *owner, const score_listener *listener, size_t usual_target,
-                         double share_per_cell, adiag_error *error);
+/* Scores the targets that is_ranked names against the queries that are not long, on these
+ * engines. */
+adiag_status rank_blocks(const call *owner, const engine_set *engines,
+                         const score_listener *listener, size_t usual_target, adiag_error *error);
 
 /* Scores each query i against the targets after i, and some others beside them. It is for a GPU, no
  * more queries than targets, and sequences that it can rank in one block; else it does nothing. */

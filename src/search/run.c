@@ -1,114 +1,99 @@
 #include "search/run.h"
 
-#include "base/numbers.h"
 #include "base/status.h"
-#include "core/recurrence.h"
-#include "pairs/rows.h"
-#include "search/passing.h"
-#include "search/several_hits.h"
-#include "search/top_hits.h"
+#include "search/all_vs_all.h"
+#include "search/hit_rows.h"
+#include "search/roles.h"
+#include "search/rounds.h"
+#include "search/score_all.h"
 
-#include <string.h>
+#include <stdlib.h>
 
-/* Of equal alignments the leftmost wins, so the best starts in a circle's first lap, and needs only
- * as much of the second as it can reach. Further hits may lie anywhere up to its start. */
-static size_t second_lap_letters(const call *self)
+static bool has_row_for_each_pair(const call *self)
 {
-    const scoring_scheme *scheme = &self->scoring->scheme;
-    if (self->options.hits == ADIAG_HITS_ALL || !span_is_bounded(scheme))
-        return SIZE_MAX;
-    size_t longest = 0;
-    for (size_t index = 0; index < self->batch.query_count; index++)
-        longest = MAX(longest, self->batch.queries[index].length);
-    return longest_span(scheme, longest);
+    return !self->searching && !has_several_hits(self) && !limits_score(&self->filter) &&
+           !limits_columns(&self->filter);
 }
 
-/* Follows each target by itself. */
-static adiag_status double_circles(call *self, arena *memory, adiag_error *error)
+/* A table of scores or totals has no roles, and neither has a pair that stands alone. */
+static bool has_roles(const call *self)
 {
-    const size_t count = self->batch.target_count;
-    const size_t most = second_lap_letters(self);
-    const adiag_sequence *circles = self->given_targets;
-    size_t letters = 0;
-    for (size_t index = 0; index < count; index++)
-        letters += circles[index].length + MIN(circles[index].length, most);
-    adiag_sequence *doubled = arena_take(memory, count, sizeof *doubled, error);
-    char *next = arena_take(memory, letters, 1, error);
-    if (!doubled || !next)
-        return ADIAG_ERROR_MEMORY;
-    for (size_t index = 0; index < count; index++) {
-        const adiag_sequence circle = circles[index];
-        const size_t again = MIN(circle.length, most);
-        doubled[index] = (adiag_sequence){next, circle.length + again};
-        if (circle.length)
-            next = mempcpy(mempcpy(next, circle.letters, circle.length), circle.letters, again);
+    const adiag_align_options *options = &self->options;
+    return self->searching || has_several_hits(self) ||
+           !(self->lone_pairs || options->score_only || options->detail == ADIAG_DETAIL_TOTALS);
+}
+
+static adiag_status run_stages(const call *self, listing *groups, ranker *ranks,
+                               adiag_results *results, adiag_error *error)
+{
+    const adiag_hits hits = self->options.hits;
+    if (has_row_for_each_pair(self)) {
+        TRY((self->triangle ? align_triangle : align_or_rank)(self, results, error));
+    } else {
+        do {
+            TRY(listing_advance(groups, error));
+            TRY(hits == ADIAG_HITS_SPLIT ? add_split_rows(groups, results, error)
+                                         : rank_in_rounds(groups, ranks, error));
+        } while (groups->count && groups->first + groups->count < group_count(self));
+        if (hits != ADIAG_HITS_SPLIT)
+            TRY(ranker_finish(ranks, results, error));
     }
-    self->batch.targets = doubled;
-    self->database = NULL;
-    return ADIAG_OK;
+    if (hits == ADIAG_HITS_ALL && ranks->rules.one_row)
+        return stream_hits(self, ranks, results, error);
+    return has_roles(self) ? mark_roles(results, self->batch.query_count, hits, error) : ADIAG_OK;
 }
 
-/* The index of the first sequence with a letter that the scoring does not take, or else `count`. */
-static size_t first_refused(const uint8_t *code, const adiag_sequence *sequences, size_t count)
+static adiag_status run_under(call *self, ranking_rules rules, adiag_results *results,
+                              adiag_error *error)
 {
-    for (size_t index = 0; index < count; index++)
-        for (size_t at = 0; at < sequences[index].length; at++)
-            if (code[(uint8_t)sequences[index].letters[at]] == NOT_A_LETTER)
-                return index;
-    return count;
+    listing groups = {.owner = self};
+    ranker ranks = {.rules = rules};
+    call_begin(self);
+    const adiag_status status = run_stages(self, &groups, &ranks, results, error);
+    listing_free(&groups);
+    ranker_free(&ranks);
+    return call_end(self, status, error);
 }
 
-/* A step that aligns stretches, or a part of the batch, numbers a bad letter within those. Aligning
- * the whole sequence fails at once, with the numbers that the caller knows. */
-static void name_bad_letter(const call *self, adiag_error *error)
-{
-    const adiag_batch *batch = &self->batch;
-    const uint8_t *code = self->scoring->alphabet.code;
-    const size_t query = first_refused(code, batch->queries, batch->query_count);
-    const size_t target = first_refused(code, batch->targets, batch->target_count);
-    if (query == batch->query_count && target == batch->target_count)
-        return;
-    adiag_alignment row = {.query = query < batch->query_count ? query : 0,
-                           .target = target < batch->target_count ? target : 0};
-    adiag_results rows = {.alignments = &row, .count = 1};
-    (void)align_rows(self, &rows, (row_request){.known = KNOWN_STRAND}, error);
-}
-
-adiag_status call_run(call *self, producer produce, adiag_results **results, adiag_error *error)
+adiag_status run_call(call *self, adiag_results **results, adiag_error *error)
 {
     adiag_results *made = allocate_zeroed(1, sizeof *made, error);
-    if (!made)
-        return ADIAG_ERROR_MEMORY;
-    call_begin(self);
-    arena circles = {0};
-    adiag_status status = ADIAG_OK;
-    if (self->options.topology == ADIAG_CIRCULAR)
-        status = double_circles(self, &circles, error);
-    if (status == ADIAG_OK)
-        status = produce(self, made, error);
-    /* A GPU that was asked for must have started, even if the work never came to need it. */
-    if (status == ADIAG_OK)
-        status = context_wait(self->context, error);
-    if (status == ADIAG_ERROR_INPUT && self->pair_count &&
-        (self->options.hits != ADIAG_HITS_BEST ||
-         (self->searching && limits_columns(&self->filter))))
-        name_bad_letter(self, error);
-    arena_free(&circles);
+    const adiag_status status =
+        made ? run_under(self, rules_of(self), made, error) : ADIAG_ERROR_MEMORY;
     if (status == ADIAG_OK)
         *results = made;
     else
         results_free(made);
-    return context_end(self->context, status);
+    return status;
 }
 
-adiag_status align_each_pair(const call *self, adiag_results *results, adiag_error *error)
+adiag_status search_piece(call *self, adiag_ranking *whole, adiag_error *error)
 {
-    return (self->options.hits == ADIAG_HITS_BEST ? align_passing
-                                                  : find_several_hits)(self, results, error);
+    ranker *ranks = &whole->ranks;
+    ranks->rules = rules_of(self);
+    whole->query_count = self->batch.query_count;
+    whole->hits = self->options.hits;
+    self->options.sink = NULL;
+    adiag_results found = {0};
+    adiag_status status = run_under(self, ranks->rules, &found, error);
+    for (size_t at = 0; status == ADIAG_OK && at < found.count; at++) {
+        found.alignments[at].target += whole->target_count;
+        status = ranker_add(ranks, found.alignments[at].query, &found.alignments[at], NULL, error);
+    }
+    whole->were_cut |= found.were_cut;
+    whole->target_count += self->batch.target_count;
+    results_clear(&found);
+    /* Ranking after every piece would take time quadratic in their number. */
+    if (status != ADIAG_OK || ranks->count < 2 * ranks->settled)
+        return status;
+    TRY(ranker_settle(ranks, NULL, error));
+    return ranker_compact(ranks, error);
 }
 
-adiag_status search_targets(const call *self, adiag_results *results, adiag_error *error)
+adiag_status finish_pieces(adiag_ranking *whole, adiag_results *results, adiag_error *error)
 {
-    return (self->options.hits == ADIAG_HITS_BEST ? find_top_hits
-                                                  : find_several_hits)(self, results, error);
+    TRY(ranker_finish(&whole->ranks, results, error));
+    results->were_cut |= whole->were_cut;
+    whole->ranks.count = 0;
+    return mark_roles(results, whole->query_count, whole->hits, error);
 }

@@ -37,41 +37,41 @@ static adiag_status score_as_pairs(pair_queue *queue, bool ranked, size_t usual_
 {
     const call *owner = queue->owner;
     const adiag_batch *batch = &owner->batch;
+    const score_listener *listener = queue->listener;
     const bool all_ranked =
         ranked && owner->database && owner->database->ranked_count == batch->target_count;
     for (size_t target = 0; !all_ranked && target < batch->target_count; target++) {
         if (ranked && is_ranked(&batch->targets[target]))
             continue;
-        for (size_t query = 0; query < batch->query_count; query++)
-            TRY(pair_queue_add(queue, (adiag_pair){query, target}, error));
+        for (size_t place = 0; place < listener->query_count; place++)
+            TRY(pair_queue_add(queue, place, target, error));
     }
-    for (size_t query = 0; ranked && query < batch->query_count; query++) {
-        if (!is_long_query(owner, usual_target, batch->queries[query].length))
+    for (size_t place = 0; ranked && place < listener->query_count; place++) {
+        if (!is_long_query(owner, usual_target, batch->queries[query_at(listener, place)].length))
             continue;
         for (size_t target = 0; target < batch->target_count; target++)
             if (is_ranked(&batch->targets[target]))
-                TRY(pair_queue_add(queue, (adiag_pair){query, target}, error));
+                TRY(pair_queue_add(queue, place, target, error));
     }
     return pair_queue_flush(queue, error);
 }
 
-adiag_status score_all(const call *owner, const score_listener *listener, double share,
-                       adiag_error *error)
+adiag_status score_all(const call *owner, const score_listener *listener, adiag_error *error)
 {
-    call self = *owner;
     bool ranked = has_many_ranked(owner);
     bool alike = false;
     if (ranked)
         TRY(shortcuts_suit(owner, &alike, error));
+    const double cells = owner->cells * (double)strand_count(owner) *
+                         (double)listener->query_count / (double)owner->batch.query_count;
+    engine_set *engines = NULL;
     if (ranked && !alike)
-        TRY(context_engines(self.context, self.cells * (double)strand_count(owner), false,
-                            &self.engines, error));
-    ranked = ranked && !alike && self.engines->slots->engine->rank;
-    const double share_per_cell = share / fmax(owner->cells, 1);
+        TRY(context_engines(owner->context, cells, false, &engines, error));
+    ranked = engines && engines->slots->engine->rank;
     const size_t usual_target = ranked ? mean_ranked_length(owner) : 0;
     if (ranked)
-        TRY(rank_blocks(&self, listener, usual_target, share_per_cell, error));
-    pair_queue queue = pair_queue_for(owner, listener, share_per_cell);
+        TRY(rank_blocks(owner, engines, listener, usual_target, error));
+    pair_queue queue = pair_queue_for(owner, listener);
     const adiag_status status = score_as_pairs(&queue, ranked, usual_target, error);
     pair_queue_free(&queue);
     return status;
@@ -91,10 +91,14 @@ static void enter_score(void *user, size_t query, const scored_target *found)
 
 adiag_status align_or_rank(const call *self, adiag_results *results, adiag_error *error)
 {
-    if (!self->options.score_only || self->batch.pairs || !has_many_ranked(self))
-        return align_batch(self, results, error);
     TRY(results_renew(results, self->pair_count, error));
+    if (!self->options.score_only || self->batch.pairs || !self->pair_count ||
+        !has_many_ranked(self))
+        return align_rows(self, results,
+                          (row_request){.traced = !self->options.score_only, .cells = self->cells},
+                          error);
     score_table all = {self, results->alignments};
-    const score_listener listener = {enter_score, &all, .keep = self->batch.target_count};
-    return score_all(self, &listener, 1, error);
+    const score_listener listener = {enter_score, &all, .query_count = self->batch.query_count,
+                                     .keep = self->batch.target_count};
+    return score_all(self, &listener, error);
 }

@@ -8,11 +8,9 @@
 
 #include "search/score_listener.h"
 
-/* `share` is of the call's progress. */
-adiag_status score_all(const call *owner, const score_listener *listener, double share,
-                       adiag_error *error);
+adiag_status score_all(const call *owner, const score_listener *listener, adiag_error *error);
 
-/* A producer: every pair of the batch, in order. Scores alone of many targets come faster from
+/* Every pair of the batch, in order. Scores alone of many targets come faster from
  * ranking them all. */
 adiag_status align_or_rank(const call *self, adiag_results *results, adiag_error *error);
 

@@ -24,13 +24,20 @@ typedef struct scored_target {
 /* `take` hears of each pair at most once, in no order, and surely of each query's best `keep`. One
  * query's findings never come from two threads at once. */
 typedef struct score_listener {
-    void (*take)(void *user, size_t query, const scored_target *found);
+    void (*take)(void *user, size_t place, const scored_target *found);
     void *user;
+    const size_t *queries; /* those to be scored, in which `place` counts; NULL for the batch's */
+    size_t query_count;
     size_t keep;
-    /* For each query, or NULL; `take` may raise them. A pair below its query's may be heard of with
-     * a false score, which is below it too. */
+    /* For each of them, or NULL; `take` may raise them. A pair below its query's may be heard of
+     * with a false score, which is below it too. */
     const int32_t *least_scores;
 } score_listener;
+
+static inline size_t query_at(const score_listener *self, size_t place)
+{
+    return self->queries ? self->queries[place] : place;
+}
 
 static inline adiag_alignment row_of_score(const call *owner, size_t query,
                                            const scored_target *found)

@@ -20,30 +20,40 @@ static void reverse_bytes(uint8_t *first, uint8_t *end)
     }
 }
 
-uint8_t write_masks(const shortcut_setting *setting, int side, adiag_sequence letters,
-                    uint8_t *masks)
+static uint8_t translate(const shortcut_kernels *kernels, const uint8_t table[32], slice letters,
+                         uint8_t *out)
+{
+    uint8_t all = 0;
+    for (size_t done = 0; done < letters.length;) {
+        const adiag_sequence run = slice_run(letters, done);
+        all |= kernels->encode(table, run.letters, run.length, out + done);
+        done += run.length;
+    }
+    if (letters.reverse)
+        reverse_bytes(out, out + letters.length);
+    return all;
+}
+
+uint8_t write_masks(const shortcut_setting *setting, bool target, slice letters, uint8_t *masks)
 {
     memset(masks - MASK_MARGIN, 0, MASK_MARGIN);
     memset(masks + letters.length, 0, MASK_MARGIN);
-    const uint8_t marks = setting->kernels->encode(setting->scheme.masks[side], letters.letters,
-                                                   letters.length, masks);
-    if (side == REVERSED_QUERY_SIDE)
-        reverse_bytes(masks, masks + letters.length);
-    return marks;
+    const int side = target ? TARGET_SIDE : letters.reverse ? REVERSED_QUERY_SIDE : QUERY_SIDE;
+    return translate(setting->kernels, setting->scheme.masks[side], letters, masks);
 }
 
-uint8_t write_codes(const shortcut_kernels *kernels, const alphabet *table, bool reverse,
-                    adiag_sequence letters, uint8_t *codes)
+uint8_t write_codes(const shortcut_kernels *kernels, const alphabet *table, slice letters,
+                    uint8_t *codes)
 {
-    const uint8_t *from_at_sign = &(reverse ? table->complement : table->code)['@'];
-    const uint8_t all = kernels
-                            ? kernels->encode(from_at_sign, letters.letters, letters.length, codes)
-                            : NOT_A_LETTER;
-    if (all == NOT_A_LETTER) /* or a protein's '*', which the kernels do not know */
-        (reverse ? encode_reverse_complement : encode)(table, letters.letters, letters.length,
-                                                       codes);
-    else if (reverse)
-        reverse_bytes(codes, codes + letters.length);
+    const uint8_t *code = letters.reverse ? table->complement : table->code;
+    const uint8_t all = kernels ? translate(kernels, &code['@'], letters, codes) : NOT_A_LETTER;
+    /* The kernels do not know a protein's '*'. */
+    for (size_t done = 0; all == NOT_A_LETTER && done < letters.length;) {
+        const adiag_sequence run = slice_run(letters, done);
+        (letters.reverse ? encode_reverse_complement : encode)(table, run.letters, run.length,
+                                                               codes + done);
+        done += run.length;
+    }
     if (all < DNA_N)
         return all;
     uint8_t highest = 0;

@@ -62,8 +62,8 @@ static adiag_status bridge(shortcut_space *space, const mask_pair *whole, int32_
     return prepend_diagonal(whole, length - simple.after, cigar, &space->quick_runs, error);
 }
 
-static int64_t run_score(const shortcut_setting *setting, const mask_pair *whole,
-                         const letter_pair *irregular, adiag_run run, int32_t i, int32_t j)
+static int64_t run_score(const shortcut_setting *setting, const letter_pair *irregular,
+                         adiag_run run, int32_t i, int32_t j)
 {
     const scoring_scheme *scheme = &setting->scoring->scheme;
     const uniform_scores *scores = &setting->scheme.scores;
@@ -73,12 +73,11 @@ static int64_t run_score(const shortcut_setting *setting, const mask_pair *whole
         return (int64_t)run.length * (run.op == '=' ? scores->match : -scores->mismatch);
     /* A bad letter is scored as some code. The engines refuse it afterwards. */
     const alphabet *letters = &setting->scoring->alphabet;
+    const uint8_t *query_codes = irregular->query.reverse ? letters->complement : letters->code;
     int64_t score = 0;
     for (const int32_t end = i + (int32_t)run.length; i < end; i++, j++) {
-        const uint8_t query = irregular->reverse
-                                  ? letters->complement[(uint8_t)irregular->query[whole->m - 1 - i]]
-                                  : letters->code[(uint8_t)irregular->query[i]];
-        const uint8_t target = letters->code[(uint8_t)irregular->target[j]];
+        const uint8_t query = query_codes[slice_letter(irregular->query, (size_t)i)];
+        const uint8_t target = letters->code[slice_letter(irregular->target, (size_t)j)];
         score += scheme->table[query % SCHEME_CODES][target % SCHEME_CODES];
     }
     return score;
@@ -92,7 +91,7 @@ static quick_path best_stretch(const shortcut_setting *setting, const mask_pair 
     quick_path open = {i, j, cigar->first, cigar->first, 0}, best = {.score = INT64_MIN};
     while (open.end < cigar->end) {
         const adiag_run run = *open.end++;
-        open.score += run_score(setting, whole, irregular, run, i, j);
+        open.score += run_score(setting, irregular, run, i, j);
         i += run.op == 'D' ? 0 : (int32_t)run.length;
         j += run.op == 'I' ? 0 : (int32_t)run.length;
         const bool may_start = whole->local ||

@@ -3,6 +3,7 @@
 #ifndef SHORTCUTS_QUICK_PATH_H
 #define SHORTCUTS_QUICK_PATH_H
 
+#include "core/slice.h"
 #include "shortcuts/chain.h"
 
 typedef struct quick_path {
@@ -13,8 +14,7 @@ typedef struct quick_path {
 
 /* The letters behind a pair's masks, for one that has irregular ones. */
 typedef struct letter_pair {
-    const char *query, *target;
-    bool reverse;
+    slice query, target;
 } letter_pair;
 
 /* `irregular` is NULL if the masks tell every score. The runs last until the next call. */

@@ -11,7 +11,7 @@ size_t shared_target_bytes(size_t length)
 }
 
 static adiag_status encode_and_index(shared_target *self, const shortcut_setting *setting,
-                                     adiag_sequence target, adiag_error *error)
+                                     slice target, adiag_error *error)
 {
     const int32_t n = (int32_t)target.length;
     if (!self->index.slots)
@@ -19,7 +19,7 @@ static adiag_status encode_and_index(shared_target *self, const shortcut_setting
     if (!self->index.slots)
         return ADIAG_ERROR_MEMORY;
     uint8_t *masks = (uint8_t *)(self->index.slots + target_index_slots(n)) + MASK_MARGIN;
-    self->marks = write_masks(setting, TARGET_SIDE, target, masks);
+    self->marks = write_masks(setting, true, target, masks);
     self->masks = masks;
     TRY(index_target(setting, masks, n, &self->index, error));
     __atomic_store_n(&self->ready, true, __ATOMIC_RELEASE);
@@ -27,7 +27,7 @@ static adiag_status encode_and_index(shared_target *self, const shortcut_setting
 }
 
 adiag_status shared_target_prepare(shared_target *self, const shortcut_setting *setting,
-                                   adiag_sequence target, adiag_error *error)
+                                   slice target, adiag_error *error)
 {
     if (__atomic_load_n(&self->ready, __ATOMIC_ACQUIRE))
         return ADIAG_OK;

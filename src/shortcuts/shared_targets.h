@@ -2,6 +2,7 @@
 #ifndef SHORTCUTS_SHARED_TARGETS_H
 #define SHORTCUTS_SHARED_TARGETS_H
 
+#include "core/slice.h"
 #include "shortcuts/seeds.h"
 
 #include <pthread.h>
@@ -18,7 +19,7 @@ typedef struct shared_target {
 size_t shared_target_bytes(size_t length);
 
 adiag_status shared_target_prepare(shared_target *self, const shortcut_setting *setting,
-                                   adiag_sequence target, adiag_error *error);
+                                   slice target, adiag_error *error);
 
 void shared_target_free(shared_target *self);
 

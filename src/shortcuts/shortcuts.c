@@ -18,12 +18,11 @@ enum {
 static attempt begin_strand(const attempt *common, bool reverse, int64_t least_score)
 {
     attempt self = *common;
-    uint8_t *masks = self.space->masks.at + MASK_MARGIN +
-                     (reverse == self.subject->reverse ? 0 : self.whole.m + MASK_MARGIN);
-    self.marks |= write_masks(self.space->setting, reverse ? REVERSED_QUERY_SIDE : QUERY_SIDE,
-                              self.subject->query, masks);
+    const bool first = reverse == self.subject->query.reverse;
+    uint8_t *masks = self.space->masks.at + MASK_MARGIN + (first ? 0 : self.whole.m + MASK_MARGIN);
+    self.query = first ? self.subject->query : other_strand(self.subject->query);
+    self.marks |= write_masks(self.space->setting, false, self.query, masks);
     self.whole.query = masks;
-    self.reverse = reverse;
     self.least_score = least_score;
     return self;
 }
@@ -47,14 +46,14 @@ static adiag_status align_both_strands(const attempt *common, attempt *best, adi
             return ADIAG_OK;
     }
     if (has_path(best)) {
-        /* The forward strand wins a tie, so the other strand matters from `reached` on if it is
-         * that one, and else from one more. With holes, all that is known is that the path has its
-         * least score or is of no interest. */
+        /* With holes, all that is known is that the path has its least score or is of no interest.
+         */
         const int64_t reached = best->outcome == SOLVED
                                     ? MAX(best->found.score, best->least_score - 1)
                                     : best->least_score - 1;
-        attempt other = begin_strand(common, !best->reverse,
-                                     MAX(reached + !best->reverse, common->least_score));
+        const bool reverse = !best->query.reverse;
+        attempt other = begin_strand(common, reverse,
+                                     MAX(score_to_beat(reverse, reached), common->least_score));
         TRY(rule_out_strand(&other, error));
         if (other.outcome == FALLS_SHORT)
             return ADIAG_OK;
@@ -82,9 +81,9 @@ static adiag_status align_pair(attempt *common, attempt *best, adiag_error *erro
     } else {
         common->whole.target = space->masks.at + queries;
         common->marks =
-            write_masks(space->setting, TARGET_SIDE, subject->target, space->masks.at + queries);
+            write_masks(space->setting, true, subject->target, space->masks.at + queries);
     }
-    *best = begin_strand(common, subject->reverse, subject->least_score);
+    *best = begin_strand(common, subject->query.reverse, subject->least_score);
     return subject->both_strands ? align_both_strands(common, best, error)
                                  : align_strand(best, error);
 }
@@ -99,7 +98,7 @@ static bool fits(const shortcut_setting *setting, const shortcut_pair *subject)
 
 static shortcut_result result_of(const attempt *self)
 {
-    shortcut_result result = {self->outcome, self->reverse, self->found, 0};
+    shortcut_result result = {self->outcome, self->query.reverse, self->found, 0};
     if (self->outcome == LEFT_TO_FILL || self->outcome == FALLS_SHORT ||
         (self->outcome == SOLVED && self->found.score < self->subject->least_score)) {
         const bool left = self->outcome == LEFT_TO_FILL;

@@ -6,9 +6,9 @@
 #include "shortcuts/shared_targets.h"
 
 typedef struct shortcut_pair {
-    adiag_sequence query, target;
+    slice query, target;
     shared_target *shared; /* or NULL */
-    bool reverse, both_strands;
+    bool both_strands;
     int32_t least_score; /* as in pair_facts */
 } shortcut_pair;
 

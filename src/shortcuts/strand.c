@@ -180,8 +180,7 @@ static adiag_status follow_seeds(attempt *self, adiag_error *error)
          PATH_TIME * shorter * unseeded * unseeded > self->fill_time / 4))
         return ADIAG_OK;
 
-    const letter_pair letters = {self->subject->query.letters, self->subject->target.letters,
-                                 self->reverse};
+    const letter_pair letters = {self->query, self->subject->target};
     quick_path quick;
     TRY(find_quick_path(space, whole, last, is_regular(self) ? NULL : &letters, &quick, error));
     self->least_score = MAX(self->least_score, quick.score);

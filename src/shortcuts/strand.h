@@ -11,7 +11,7 @@ typedef struct attempt {
     shortcut_space *space;
     const shortcut_pair *subject;
     mask_pair whole;
-    bool reverse;
+    slice query;                 /* on this strand */
     uint8_t marks;               /* the union of its masks */
     double fill_time, seed_time; /* to fill the strand, and to look its seeds up */
 

@@ -22,9 +22,10 @@ bool is_lopsided(const scoring_scheme *scheme, size_t m, size_t n)
            n / FEWEST_OVERLAPS >= longest_span(scheme, m);
 }
 
-windows plan_windows(const window_policy *policy, const scoring_scheme *scheme, size_t m, size_t n)
+window_plan plan_windows(const window_policy *policy, const scoring_scheme *scheme, size_t m,
+                         size_t n)
 {
-    const windows whole = {1, n, n};
+    const window_plan whole = {1, n, n};
     if (!is_lopsided(scheme, m, n))
         return whole;
 
@@ -40,5 +41,5 @@ windows plan_windows(const window_policy *policy, const scoring_scheme *scheme, 
     step = MAX(step, DIVIDE_UP(n, policy->most));
     if (2 * step > n)
         return whole;
-    return (windows){DIVIDE_UP(n - overlap, step), step, step + overlap};
+    return (window_plan){DIVIDE_UP(n - overlap, step), step, step + overlap};
 }

@@ -19,14 +19,15 @@ typedef struct window_policy {
 } window_policy;
 
 /* Window k starts at letter k * step, and is `length` long or ends with the target. */
-typedef struct windows {
+typedef struct window_plan {
     size_t count, step, length;
-} windows;
+} window_plan;
 
 /* Whether n target letters are many times what an optimal alignment of m query letters can span. */
 bool is_lopsided(const scoring_scheme *scheme, size_t m, size_t n);
 
 /* One window is the whole target. */
-windows plan_windows(const window_policy *policy, const scoring_scheme *scheme, size_t m, size_t n);
+window_plan plan_windows(const window_policy *policy, const scoring_scheme *scheme, size_t m,
+                         size_t n);
 
 #endif

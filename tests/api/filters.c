@@ -51,11 +51,12 @@ static void compare(filter_case *self, aligning_call function)
             self->failed++;
             higher_failed = true;
         } else if (search && rank == self->options.top) {
-            were_cut = true;
+            were_cut = rank > 1;
         } else {
             const adiag_alignment *given = adiag_results_get(found, next++);
             cr_assert(given && given->query == row->query && given->target == row->target);
-            cr_assert_eq(given->role, search && rank++ ? ADIAG_ROLE_SECONDARY : ADIAG_ROLE_PRIMARY);
+            cr_assert(!search ||
+                      given->role == (rank++ ? ADIAG_ROLE_SECONDARY : ADIAG_ROLE_PRIMARY));
             check_alignment("filtered", scoring, *query, *target, given, row,
                             !self->options.score_only);
             self->passed++;

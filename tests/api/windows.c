@@ -38,11 +38,11 @@ Test(windows, no_optimal_alignment_passes_the_longest_span)
     cr_assert_gt(checked, 10);
 }
 
-static windows cut(size_t mode, double extend, size_t m, size_t n, size_t most)
+static window_plan cut(size_t mode, double extend, size_t m, size_t n, size_t most)
 {
     adiag_scoring *scoring = dna_scoring(mode, 2, 3, 5, extend);
     const window_policy policy = {(double)(m * n) / 1000, false, UINT32_MAX, .most = most};
-    const windows planned = plan_windows(&policy, &scoring->scheme, m, n);
+    const window_plan planned = plan_windows(&policy, &scoring->scheme, m, n);
     adiag_scoring_free(scoring);
     return planned;
 }
@@ -50,7 +50,7 @@ static windows cut(size_t mode, double extend, size_t m, size_t n, size_t most)
 Test(windows, cover_a_long_target_and_fill_the_lanes)
 {
     for (size_t n = 5000000; n < 5002000; n += 37) {
-        const windows planned = cut(MODE_LOCAL, 2, 100, n, SIZE_MAX / 2);
+        const window_plan planned = cut(MODE_LOCAL, 2, 100, n, SIZE_MAX / 2);
         const size_t last = (planned.count - 1) * planned.step;
         cr_assert(planned.count == 1000 || planned.count == 1001);
         cr_assert_eq(planned.length - planned.step, 200);

@@ -282,7 +282,7 @@ static void rank_targets(expected_rows *out, size_t first, size_t top)
                 rows[first++] = moved;
             }
     }
-    out->were_cut |= first < out->count;
+    out->were_cut |= first < out->count && top > 1;
     out->count = first;
 }
 

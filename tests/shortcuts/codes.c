@@ -10,7 +10,8 @@ static void check_codes(const char *simd, const alphabet *table, bool reverse,
 {
     uint8_t codes[LONGEST + 1];
     codes[letters.length] = GUARD;
-    const uint8_t bound = write_codes(shortcut_kernels_for(simd), table, reverse, letters, codes);
+    const uint8_t bound = write_codes(shortcut_kernels_for(simd), table,
+                                      slice_between(&letters, 0, letters.length, reverse), codes);
     uint8_t highest = 0;
     for (size_t at = 0; at < letters.length; at++) {
         const uint8_t letter = (uint8_t)letters.letters[reverse ? letters.length - 1 - at : at];

@@ -174,7 +174,7 @@ static void search_lists(void)
     options.top = ADIAG_TOP_ALL;
     require(adiag_database_search(database, &query, 1, &options, &results, &why));
     print("all that pass", results);
-    options.top = 1;
+    options.top = 2;
     require(adiag_database_search(database, &query, 1, &options, &results, &why));
     print("the best", results);
     adiag_database_free(database);

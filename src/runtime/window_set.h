@@ -1,25 +1,24 @@
 /* Settling which strand and which window of a pair hold its alignment.
  *
- * A pair that has two strands, or a sequence cut into windows, has several candidates. They are
+ * A pair that has two strands, or a sequence cut into windows, has several windows. They are
  * scored, and the first of the best is the winner, the only one traced, from its known score.
- * Forward candidates come first, so forward wins a tie, as it must also in shortcuts.c,
- * rank_blocks.c and hit_finder.c.
+ * Forward windows come first.
  *
- * Engines are fastest along a target, so a long query's candidates are scored transposed: with the
+ * Engines are fastest along a target, so a long query's windows are scored transposed: with the
  * two sequences swapped. The tie rule is not symmetric, so tracing is never transposed. The rule
  * also puts the end's column before its row, so among a query's tied windows the ends decide. */
-#ifndef RUNTIME_CANDIDATES_H
-#define RUNTIME_CANDIDATES_H
+#ifndef RUNTIME_WINDOW_SET_H
+#define RUNTIME_WINDOW_SET_H
 
 #include "base/workers.h"
 #include "core/scoring.h"
 #include "shortcuts/windows.h"
 
 typedef struct chunk_pair {
-    uint32_t first, count; /* candidates: narrowed to the better strand, then to the tied windows */
+    uint32_t first, count; /* windows: narrowed to the better strand, then to the tied windows */
     uint32_t winner;
     int32_t least_score;
-    pair_facts best; /* of the candidates: its score and, if asked for, its end */
+    pair_facts best; /* of the windows: its score and, if asked for, its end */
     int32_t shift;   /* where the winning window starts */
     bool reverse, empty, transposed;
 } chunk_pair;
@@ -30,47 +29,46 @@ typedef struct pair_array {
 } pair_array;
 
 /* The pairs of one chunk. Starts as {0} and keeps its memory from one use to the next. */
-typedef struct candidate_set {
+typedef struct window_set {
     const adiag_scoring *scoring;
     size_t strands;
     arena *runs; /* NULL for scores alone */
     GROWABLE(chunk_pair) pairs;
     size_t count;
-    pair_array candidates[2]; /* as they are, and transposed */
+    pair_array windows[2]; /* as they are, and transposed */
     pair_array winners;
     bool bounded;               /* some pair has a least score */
     GROWABLE(pair_facts) known; /* for the next request */
     GROWABLE(path) paths;       /* from the last request */
-} candidate_set;
+} window_set;
 
 /* Empties the set, and makes room for `most` pairs. */
-adiag_status candidates_begin(candidate_set *self, const adiag_scoring *scoring, size_t strands,
+adiag_status window_set_begin(window_set *self, const adiag_scoring *scoring, size_t strands,
                               arena *runs, size_t most, adiag_error *error);
 
 /* `strands` has the pair once for each strand; `reverse` tells of the first. */
-adiag_status candidates_add(candidate_set *self, const window_policy *policy, const pair *strands,
+adiag_status window_set_add(window_set *self, const window_policy *policy, const pair *strands,
                             bool reverse, int32_t least_score, adiag_error *error);
 
-static inline size_t candidate_count(const candidate_set *self)
+static inline size_t window_count(const window_set *self)
 {
-    return self->candidates[false].count + self->candidates[true].count;
+    return self->windows[false].count + self->windows[true].count;
 }
 
-/* Passes a request to an engine. `share` is its part of the set's work. */
+/* Passes a request to an engine. */
 typedef struct pair_aligner {
     adiag_status (*align)(void *user, const scoring_scheme *scheme, const align_request *wanted,
-                          double share, adiag_error *error);
+                          adiag_error *error);
     void *user;
     workers *pool;
 } pair_aligner;
 
 /* Chooses the winners, and traces them if CIGARs are wanted. */
-adiag_status candidates_settle(candidate_set *self, const pair_aligner *aligner,
-                               adiag_error *error);
+adiag_status window_set_settle(window_set *self, const pair_aligner *aligner, adiag_error *error);
 
 /* Then: a pair's path, in its whole sequences. Not for an empty pair. */
-path candidates_path(const candidate_set *self, const chunk_pair *one);
+path window_set_path(const window_set *self, const chunk_pair *one);
 
-void candidates_free(candidate_set *self);
+void window_set_free(window_set *self);
 
 #endif

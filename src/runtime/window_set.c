@@ -1,4 +1,4 @@
-#include "runtime/candidates.h"
+#include "runtime/window_set.h"
 
 #include "base/numbers.h"
 #include "base/status.h"
@@ -10,7 +10,7 @@ enum {
     CELLS_WORTH_AN_END = 1 << 22 /* in a smaller pair, finding the end costs more than it saves */
 };
 
-static const scoring_scheme *scheme_for(const candidate_set *self, bool transposed)
+static const scoring_scheme *scheme_for(const window_set *self, bool transposed)
 {
     return transposed ? &self->scoring->mirror : &self->scoring->scheme;
 }
@@ -20,7 +20,7 @@ static pair transpose_if(bool transposed, pair subject)
     return transposed ? (pair){subject.target, subject.query} : subject;
 }
 
-adiag_status candidates_begin(candidate_set *self, const adiag_scoring *scoring, size_t strands,
+adiag_status window_set_begin(window_set *self, const adiag_scoring *scoring, size_t strands,
                               arena *runs, size_t most, adiag_error *error)
 {
     self->scoring = scoring;
@@ -28,12 +28,12 @@ adiag_status candidates_begin(candidate_set *self, const adiag_scoring *scoring,
     self->runs = runs;
     self->bounded = false;
     self->count = self->winners.count = 0;
-    self->candidates[false].count = self->candidates[true].count = 0;
+    self->windows[false].count = self->windows[true].count = 0;
     TRY(RESERVE(self->pairs, most, error));
-    return RESERVE((runs ? &self->winners : self->candidates)->all, most, error);
+    return RESERVE((runs ? &self->winners : self->windows)->all, most, error);
 }
 
-static adiag_status add_windows(pair_array *list, pair whole, const windows *cut,
+static adiag_status add_windows(pair_array *list, pair whole, const window_plan *cut,
                                 adiag_error *error)
 {
     TRY(RESERVE(list->all, list->count + cut->count, error));
@@ -46,7 +46,7 @@ static adiag_status add_windows(pair_array *list, pair whole, const windows *cut
     return ADIAG_OK;
 }
 
-adiag_status candidates_add(candidate_set *self, const window_policy *policy, const pair *strands,
+adiag_status window_set_add(window_set *self, const window_policy *policy, const pair *strands,
                             bool reverse, int32_t least_score, adiag_error *error)
 {
     const size_t m = (size_t)strands->query.length, n = (size_t)strands->target.length;
@@ -62,11 +62,11 @@ adiag_status candidates_add(candidate_set *self, const window_policy *policy, co
     if (self->runs)
         self->winners.all.at[self->winners.count++] = *strands;
     const bool transposed = m > n && is_lopsided(scheme_for(self, true), n, m);
-    const windows cut =
+    const window_plan cut =
         plan_windows(policy, scheme_for(self, transposed), transposed ? n : m, transposed ? m : n);
     if (self->runs && cut.count * self->strands == 1)
         return ADIAG_OK;
-    pair_array *list = &self->candidates[transposed];
+    pair_array *list = &self->windows[transposed];
     added->transposed = transposed;
     added->first = (uint32_t)list->count;
     added->count = (uint32_t)(cut.count * self->strands);
@@ -75,17 +75,17 @@ adiag_status candidates_add(candidate_set *self, const window_policy *policy, co
     return ADIAG_OK;
 }
 
-typedef struct scored_candidates {
-    const candidate_set *set;
+typedef struct scored_windows {
+    const window_set *set;
     bool transposed, has_ends;
-} scored_candidates;
+} scored_windows;
 
 static adiag_status choose_winners(void *shared, size_t task, int worker, adiag_error *error)
 {
     (void)worker, (void)error;
-    const scored_candidates *all = shared;
-    const candidate_set *self = all->set;
-    const pair *candidates = self->candidates[all->transposed].all.at;
+    const scored_windows *all = shared;
+    const window_set *self = all->set;
+    const pair *windows = self->windows[all->transposed].all.at;
     const path *scored = self->paths.at;
     const size_t end = MIN((task + 1) * PAIRS_PER_TASK, self->count);
     for (size_t index = task * PAIRS_PER_TASK; index < end; index++) {
@@ -103,33 +103,27 @@ static adiag_status choose_winners(void *shared, size_t task, int worker, adiag_
             one->reverse = best - one->first >= one->count;
             one->first += one->reverse ? one->count : 0;
         }
-        one->shift =
-            (int32_t)(candidates[best].target.offset - candidates[one->first].target.offset);
+        one->shift = (int32_t)(windows[best].target.offset - windows[one->first].target.offset);
         if (self->runs)
-            self->winners.all.at[one->winner] = transpose_if(one->transposed, candidates[best]);
+            self->winners.all.at[one->winner] = transpose_if(one->transposed, windows[best]);
     }
     return ADIAG_OK;
 }
 
-static adiag_status request(candidate_set *self, const pair_aligner *aligner, bool transposed,
-                            align_request wanted, double share, adiag_error *error)
+static adiag_status request(window_set *self, const pair_aligner *aligner, bool transposed,
+                            align_request wanted, adiag_error *error)
 {
     if (wanted.count == 0)
         return ADIAG_OK;
     TRY(RESERVE(self->paths, wanted.count, error));
     wanted.paths = self->paths.at;
-    return aligner->align(aligner->user, scheme_for(self, transposed), &wanted, share, error);
+    return aligner->align(aligner->user, scheme_for(self, transposed), &wanted, error);
 }
 
-static double share_of(const candidate_set *self, const pair_array *list)
+static adiag_status score_windows(window_set *self, const pair_aligner *aligner, bool transposed,
+                                  adiag_error *error)
 {
-    return (double)list->count / (double)MAX(candidate_count(self) + self->winners.count, 1);
-}
-
-static adiag_status score_candidates(candidate_set *self, const pair_aligner *aligner,
-                                     bool transposed, adiag_error *error)
-{
-    const pair_array *list = &self->candidates[transposed];
+    const pair_array *list = &self->windows[transposed];
     if (list->count == 0)
         return ADIAG_OK;
     const bool has_ends =
@@ -143,9 +137,9 @@ static adiag_status score_candidates(candidate_set *self, const pair_aligner *al
             for (uint32_t next = 0; one->transposed == transposed && next < one->count; next++)
                 self->known.at[one->first + next] = (pair_facts){.least_score = one->least_score};
     }
-    TRY(request(self, aligner, transposed, wanted, share_of(self, list), error));
+    TRY(request(self, aligner, transposed, wanted, error));
     return workers_run(aligner->pool, DIVIDE_UP(self->count, PAIRS_PER_TASK), choose_winners,
-                       &(scored_candidates){self, transposed, has_ends}, error);
+                       &(scored_windows){self, transposed, has_ends}, error);
 }
 
 static bool falls_short(const chunk_pair *one)
@@ -153,11 +147,11 @@ static bool falls_short(const chunk_pair *one)
     return one->best.least_score < one->least_score;
 }
 
-/* Puts the tied windows, swapped back, in place of the transposed candidates. At a score of 0
+/* Puts the tied windows, swapped back, in place of the transposed windows. At a score of 0
  * nothing aligns, so any window will do. */
-static pair_array gather_tied_windows(const candidate_set *self)
+static pair_array gather_tied_windows(const window_set *self)
 {
-    pair_array tied = {.all.at = self->candidates[true].all.at};
+    pair_array tied = {.all.at = self->windows[true].all.at};
     for (chunk_pair *one = self->pairs.at; one < self->pairs.at + self->count; one++) {
         if (!one->transposed)
             continue;
@@ -175,9 +169,9 @@ static pair_array gather_tied_windows(const candidate_set *self)
 
 /* The first tied window is the winner so far. Of those that end in the leftmost column, the first
  * holds the top row's end and every path to it. */
-static void choose_tied_window(const candidate_set *self, chunk_pair *one)
+static void choose_tied_window(const window_set *self, chunk_pair *one)
 {
-    const pair *tied = self->candidates[true].all.at + one->first;
+    const pair *tied = self->windows[true].all.at + one->first;
     const path *ends = self->paths.at + one->first;
     uint32_t best = 0;
     for (uint32_t next = 1; next < one->count; next++)
@@ -188,13 +182,13 @@ static void choose_tied_window(const candidate_set *self, chunk_pair *one)
 }
 
 /* Outside local mode all ends lie in the last column. */
-static adiag_status break_ties(candidate_set *self, const pair_aligner *aligner, adiag_error *error)
+static adiag_status break_ties(window_set *self, const pair_aligner *aligner, adiag_error *error)
 {
-    if (self->candidates[true].count == 0 || !self->scoring->scheme.local)
+    if (self->windows[true].count == 0 || !self->scoring->scheme.local)
         return ADIAG_OK;
     const pair_array tied = gather_tied_windows(self);
     const align_request wanted = {.task = TASK_END_CELL, .pairs = tied.all.at, .count = tied.count};
-    TRY(request(self, aligner, false, wanted, 0, error));
+    TRY(request(self, aligner, false, wanted, error));
     for (chunk_pair *one = self->pairs.at; one < self->pairs.at + self->count; one++)
         if (one->transposed && one->count)
             choose_tied_window(self, one);
@@ -202,7 +196,7 @@ static adiag_status break_ties(candidate_set *self, const pair_aligner *aligner,
 }
 
 /* Lists what is known of each winner, and leaves out those that fall short of their least score. */
-static adiag_status list_facts(candidate_set *self, align_request *wanted, adiag_error *error)
+static adiag_status list_facts(window_set *self, align_request *wanted, adiag_error *error)
 {
     TRY(RESERVE(self->known, self->winners.count, error));
     uint32_t count = 0;
@@ -218,10 +212,10 @@ static adiag_status list_facts(candidate_set *self, align_request *wanted, adiag
     return ADIAG_OK;
 }
 
-adiag_status candidates_settle(candidate_set *self, const pair_aligner *aligner, adiag_error *error)
+adiag_status window_set_settle(window_set *self, const pair_aligner *aligner, adiag_error *error)
 {
-    TRY(score_candidates(self, aligner, false, error));
-    TRY(score_candidates(self, aligner, true, error));
+    TRY(score_windows(self, aligner, false, error));
+    TRY(score_windows(self, aligner, true, error));
     if (!self->runs)
         return ADIAG_OK;
     TRY(break_ties(self, aligner, error));
@@ -229,12 +223,12 @@ adiag_status candidates_settle(candidate_set *self, const pair_aligner *aligner,
                             .pairs = self->winners.all.at,
                             .count = self->winners.count,
                             .runs = self->runs};
-    if (self->bounded || candidate_count(self))
+    if (self->bounded || window_count(self))
         TRY(list_facts(self, &wanted, error));
-    return request(self, aligner, false, wanted, share_of(self, &self->winners), error);
+    return request(self, aligner, false, wanted, error);
 }
 
-path candidates_path(const candidate_set *self, const chunk_pair *one)
+path window_set_path(const window_set *self, const chunk_pair *one)
 {
     if (!self->runs || falls_short(one))
         return (path){.score = one->best.least_score};
@@ -248,11 +242,11 @@ path candidates_path(const candidate_set *self, const chunk_pair *one)
     return found;
 }
 
-void candidates_free(candidate_set *self)
+void window_set_free(window_set *self)
 {
     free(self->pairs.at);
-    free(self->candidates[false].all.at);
-    free(self->candidates[true].all.at);
+    free(self->windows[false].all.at);
+    free(self->windows[true].all.at);
     free(self->winners.all.at);
     free(self->known.at);
     free(self->paths.at);

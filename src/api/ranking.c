@@ -1,0 +1,53 @@
+/* The entry points of antidiag/ranking.h. */
+#include "api/arguments.h"
+#include "api/batch.h"
+#include "search/run.h"
+
+#include <stdlib.h>
+
+adiag_status adiag_ranking_create(adiag_ranking **self, adiag_error *error)
+{
+    TRY(require(self, "the place for the ranking", error));
+    *self = allocate_zeroed(1, sizeof **self, error);
+    return *self ? ADIAG_OK : ADIAG_ERROR_MEMORY;
+}
+
+adiag_status adiag_ranking_add(adiag_context *context, const adiag_scoring *scoring,
+                               const adiag_batch *piece, const adiag_align_options *options,
+                               adiag_ranking *self, adiag_error *error)
+{
+    TRY(require(self, "the ranking", error));
+    call search;
+    TRY(search_prepare(&search, context, scoring, piece, NULL, options, error));
+    if (search.options.hits == ADIAG_HITS_SPLIT)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "split alignment needs all targets at once");
+    if (self->target_count && self->query_count != search.batch.query_count)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "every piece must have the same queries");
+    return search_piece(&search, self, error);
+}
+
+const adiag_results *adiag_ranking_rows(const adiag_ranking *self)
+{
+    return self ? &self->ranks.rows : NULL;
+}
+
+adiag_status adiag_ranking_finish(adiag_ranking *self, adiag_results **results, adiag_error *error)
+{
+    TRY(require(results, "the place for the results", error));
+    *results = NULL;
+    TRY(require(self, "the ranking", error));
+    adiag_results *made = allocate_zeroed(1, sizeof *made, error);
+    const adiag_status status = made ? finish_pieces(self, made, error) : ADIAG_ERROR_MEMORY;
+    if (status == ADIAG_OK)
+        *results = made;
+    else
+        results_free(made);
+    return status;
+}
+
+void adiag_ranking_free(adiag_ranking *self)
+{
+    if (self)
+        ranker_free(&self->ranks);
+    free(self);
+}

@@ -1,0 +1,171 @@
+#include "search/ranking.h"
+
+#include "base/sort.h"
+#include "base/status.h"
+
+#include <stdlib.h>
+
+typedef int row_order(const void *left, const void *right, void *user);
+
+ranking_rules rules_of(const call *owner)
+{
+    return (ranking_rules){owner->searching ? owner->options.top : ADIAG_TOP_ALL, owner->searching,
+                           owner->options.hits == ADIAG_HITS_BEST};
+}
+
+adiag_status ranker_add(ranker *self, size_t group, const adiag_alignment *row,
+                        const candidate *source, adiag_error *error)
+{
+    TRY(RESERVE(self->order, self->count + 1, error));
+    TRY(results_append(&self->rows, row, error));
+    self->order.at[self->count++] = (ranked_row){group, self->rows.count - 1, row->score, source};
+    return ADIAG_OK;
+}
+
+static const adiag_alignment *row_at(const ranker *self, const ranked_row *entry)
+{
+    return &self->rows.alignments[entry->index];
+}
+
+/* A pair's several hits stay in the order in which they were added. */
+static int by_target(const void *left, const void *right, void *user)
+{
+    const ranker *self = user;
+    const adiag_alignment *one = row_at(self, left), *other = row_at(self, right);
+    if (one->target != other->target)
+        return one->target < other->target ? -1 : 1;
+    if (self->rules.one_row && (one->score != other->score || one->reverse != other->reverse ||
+                                one->target_end != other->target_end))
+        return goes_before(one, other) ? -1 : 1;
+    return one < other ? -1 : 1;
+}
+
+static int by_best_row(const void *left, const void *right, void *user)
+{
+    const double one = ((const ranked_row *)left)->pair_best;
+    const double other = ((const ranked_row *)right)->pair_best;
+    return one != other ? (one > other ? -1 : 1) : by_target(left, right, user);
+}
+
+static void sort_rows(ranker *self, ranked_row *rows, size_t count, row_order *order)
+{
+    for (size_t at = 1; at < count; at++)
+        if (order(&rows[at - 1], &rows[at], self) > 0) {
+            qsort_r(rows, count, sizeof *rows, order, self);
+            return;
+        }
+}
+
+static adiag_status sort_by_group(ranker *self, adiag_error *error)
+{
+    size_t sorted = 1;
+    while (sorted < self->count && self->order.at[sorted - 1].group <= self->order.at[sorted].group)
+        sorted++;
+    if (sorted >= self->count)
+        return ADIAG_OK;
+    sort_item *items = allocate(self->count, sizeof *items, error);
+    ranked_row *moved = allocate(self->count, sizeof *moved, error);
+    for (size_t at = 0; items && at < self->count; at++)
+        items[at] = (sort_item){~self->order.at[at].group, (uint32_t)at};
+    const adiag_status status =
+        items && moved ? radix_sort(NULL, items, self->count, error) : ADIAG_ERROR_MEMORY;
+    for (size_t at = 0; status == ADIAG_OK && at < self->count; at++)
+        moved[at] = self->order.at[items[at].index];
+    free(items);
+    free(status == ADIAG_OK ? self->order.at : moved);
+    if (status == ADIAG_OK)
+        self->order.memory = (growable){moved, self->count * sizeof *moved};
+    return status;
+}
+
+/* Where the rows of the target at `first` end. */
+static size_t end_of_target(const ranker *self, const ranked_row *rows, size_t first, size_t count)
+{
+    size_t end = first + 1;
+    while (end < count && row_at(self, &rows[end])->target == row_at(self, &rows[first])->target)
+        end++;
+    return end;
+}
+
+/* Orders the rows of one group, and returns how many are left. */
+static size_t order_group(ranker *self, ranked_row *rows, size_t count)
+{
+    sort_rows(self, rows, count, by_target);
+    size_t kept = 0;
+    for (size_t first = 0, end; first < count; first = end) {
+        end = end_of_target(self, rows, first, count);
+        double best = -INFINITY;
+        for (size_t at = first; at < end; at++)
+            best = fmax(best, rows[at].pair_best);
+        for (size_t at = first; at < (self->rules.one_row ? first + 1 : end); at++) {
+            rows[kept] = rows[at];
+            rows[kept++].pair_best = best;
+        }
+    }
+    if (self->rules.by_score)
+        sort_rows(self, rows, kept, by_best_row);
+    return kept;
+}
+
+static adiag_status keep_targets(ranker *self, size_t most, double *cutoffs, adiag_error *error)
+{
+    TRY(sort_by_group(self, error));
+    ranked_row *const all = self->order.at;
+    size_t kept = 0;
+    for (size_t first = 0, end = 0; first < self->count; first = end) {
+        while (end < self->count && all[end].group == all[first].group)
+            end++;
+        ranked_row *rows = all + first;
+        const size_t count = order_group(self, rows, end - first);
+        size_t used = 0, targets = 0;
+        double cutoff = NAN;
+        for (; used < count && targets < most; targets++) {
+            cutoff = targets < self->rules.top ? rows[used].pair_best : cutoff;
+            used = end_of_target(self, rows, used, count);
+        }
+        self->rows.were_cut |= used < count && most == self->rules.top && most > 1;
+        if (cutoffs && targets == most)
+            cutoffs[rows->group] = cutoff;
+        for (size_t at = 0; at < used; at++)
+            all[kept++] = rows[at];
+    }
+    self->count = self->settled = kept;
+    return ADIAG_OK;
+}
+
+adiag_status ranker_settle(ranker *self, double *cutoffs, adiag_error *error)
+{
+    return keep_targets(self, targets_wanted(self->rules), cutoffs, error);
+}
+
+adiag_status ranker_finish(ranker *self, adiag_results *results, adiag_error *error)
+{
+    TRY(keep_targets(self, self->rules.top, NULL, error));
+    TRY(results_renew(results, self->count, error));
+    for (size_t at = 0; at < self->count; at++)
+        results->alignments[at] = *row_at(self, &self->order.at[at]);
+    results->were_cut = self->rows.were_cut;
+    results->runs = self->rows.runs;
+    self->rows.runs = (arena){0};
+    results_clear(&self->rows);
+    return ADIAG_OK;
+}
+
+adiag_status ranker_compact(ranker *self, adiag_error *error)
+{
+    adiag_results old = self->rows;
+    self->rows = (adiag_results){0};
+    adiag_status status = ADIAG_OK;
+    for (size_t at = 0; status == ADIAG_OK && at < self->count; at++) {
+        status = results_append(&self->rows, &old.alignments[self->order.at[at].index], error);
+        self->order.at[at].index = at;
+    }
+    results_clear(&old);
+    return status;
+}
+
+void ranker_free(ranker *self)
+{
+    results_clear(&self->rows);
+    free(self->order.at);
+}
