@@ -42,9 +42,9 @@ static adiag_status prepare(pipeline *stages, const comparison_options *options,
 {
     const report_format *format = options->format;
     const bool compressed = format->bgzf || is_gzip_path(options->common.output);
-    TRY(invocation_start(work, &options->common, options->pair.paths, PAIR_PATHS, error));
     work->format = format->name;
     work->compressed = compressed;
+    TRY(invocation_start(work, &options->common, options->pair.paths, PAIR_PATHS, error));
     if (compressed || format->binary)
         TRY(expect_binary_output(work, compressed ? "compressed output" : format->name, error));
     TRY(open_inputs(work, &stages->in, &options->pair, true, error));

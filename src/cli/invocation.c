@@ -4,6 +4,7 @@
 #include "base/status.h"
 #include "cli/extension.h"
 #include "cli/messages.h"
+#include "io/alignments/report.h"
 #include "pipeline/progress.h"
 
 #include <signal.h>
@@ -56,6 +57,27 @@ adiag_status create_context(const common_options *options, adiag_device device,
     return adiag_context_create(&wanted, context, error);
 }
 
+static adiag_status refuse_false_name(const invocation *self, adiag_error *error)
+{
+    static const char *const promises[] = {
+        "gz",  "bgz", "bz2",  "xz",    "zst", "zip",  "cram", "bcf", "npz",   "xlsx",  "pdf", "svg",
+        "jpg", "csv", "maf",  "bed",   "gff", "gff3", "gtf",  "psl", "chain", "delta", "sto", "phy",
+        "nex", "xml", "html", "fastq", "fq",  "bam",  "png",  "npy", "sam",   "vcf"};
+    const char *given = self->options->output;
+    char path[PATH_MAX];
+    snprintf(path, sizeof(path), "%s", given ? given : "");
+    if (self->compressed && is_gzip_path(path))
+        *strrchr(path, '.') = '\0';
+    const char *extension = path_extension(path), *format = self->format ? self->format : "text";
+    if (find_extension(path, promises, COUNT_OF(promises)) == COUNT_OF(promises) ||
+        strcasecmp(extension, format) == 0)
+        return ADIAG_OK;
+    return FAIL(error, ADIAG_ERROR_ARGUMENT,
+                "%s would hold the %s format, in spite of its .%s; choose another name or format, "
+                "and convert it afterwards",
+                shorten_path(given).text, format, extension);
+}
+
 adiag_status invocation_start(invocation *self, const common_options *options,
                               const char *const *paths, size_t path_count, adiag_error *error)
 {
@@ -64,6 +86,7 @@ adiag_status invocation_start(invocation *self, const common_options *options,
                                 .max_memory = options->max_memory,
                                 .gpu_required = options->device == ADIAG_DEVICE_GPU,
                                 .warn = options->quiet ? NULL : warning_callback};
+    TRY(refuse_false_name(self, error));
     open_output = &self->out;
     catch_signals();
     if (!options->quiet)
@@ -83,32 +106,10 @@ adiag_status open_inputs(invocation *self, inputs *files, const input_settings *
 
 adiag_status expect_binary_output(invocation *self, const char *what, adiag_error *error)
 {
-    self->binary = true;
     if (!self->out.terminal)
         return ADIAG_OK;
     return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s is not for a terminal; use -o FILE or a pipe",
                 what);
-}
-
-static void warn_of_false_name(const invocation *self)
-{
-    static const char *const promises[] = {
-        "gz",  "bgz", "bz2", "xz",  "zst",  "zip",   "cram", "bcf", "npz", "xlsx",  "pdf",
-        "svg", "jpg", "csv", "maf", "bed",  "gff",   "gff3", "gtf", "psl", "chain", "delta",
-        "sto", "phy", "nex", "xml", "html", "fastq", "fq",   "bam", "png", "npy"};
-    const char *given = self->options->output;
-    char path[PATH_MAX];
-    snprintf(path, sizeof(path), "%s", given ? given : "");
-    if (self->compressed && strcasecmp(path_extension(path), "gz") == 0)
-        *strrchr(path, '.') = '\0';
-    const char *extension = path_extension(path);
-    if (find_extension(path, promises, COUNT_OF(promises)) == COUNT_OF(promises))
-        return;
-    if (!self->format)
-        warning("%s holds plain text, in spite of its .%s", self->out.name.text, extension);
-    else if (strcasecmp(extension, self->format) != 0)
-        warning("%s holds %sthe %s format, in spite of its .%s", self->out.name.text,
-                self->binary ? "" : "plain text in ", self->format, extension);
 }
 
 /* Scripts read these lines: add to them, but change none. */
@@ -145,8 +146,6 @@ int invocation_finish(invocation *self, adiag_status status, adiag_error *error)
         status = output_commit(&self->out, error);
     output_discard(&self->out);
     open_output = NULL;
-    if (status == ADIAG_OK)
-        warn_of_false_name(self);
     if (status == ADIAG_OK && self->options->verbose)
         print_figures(self);
     if (status == ADIAG_ERROR_MEMORY && strstr(error->message, "budget")) {

@@ -16,10 +16,9 @@ typedef struct invocation {
     const common_options *options;
     run_resources run;
     output out;
-    /* What is written, for a warning if the file's name promises another thing. */
+    /* What is written, which the file's name may not belie. Set before the start. */
     const char *format; /* may be NULL */
     bool compressed;
-    bool binary; /* set by expect_binary_output */
 } invocation;
 
 /* The output is options->output, which may be none of the input `paths`. */

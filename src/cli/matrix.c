@@ -177,7 +177,6 @@ static adiag_status show_pair(invocation *work, const matrix_options *given, inp
         matrix_write_substitution(work->out.file, files->scoring);
         return ADIAG_OK;
     }
-    work->format = format_names[given->format];
     if (given->format >= AS_NPY)
         TRY(expect_binary_output(work, work->format, error));
     TRY(inputs_read_pair(files, pair, error));
@@ -213,7 +212,7 @@ int run_matrix(int argc, char **argv)
                "Leave the path out of text and png, which spares aligning the whole pair");
     parse_pair_command(&words, &given.pair, &given.common, argc, argv);
     settle_options(&given);
-    invocation work = {0};
+    invocation work = {.format = format_names[given.format]};
     inputs files = {0};
     sequence_block pair[2] = {0};
     adiag_error error;

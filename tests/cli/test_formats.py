@@ -87,8 +87,11 @@ def test_paf_agrees_with_tsv(dna, mode):
         expected[2], expected[7] = str(int(expected[2]) - 1), str(int(expected[7]) - 1)
         columns = len(operations(row))
         edits = columns - int(row["matches"])
-        tags = [f"NM:i:{edits}", f"AS:i:{row['score']}", f"cg:Z:{row['cigar']}", "tp:A:P"]
-        assert line == [*expected, row["matches"], str(columns), "255", *tags]
+        runs = re.findall("M+|I+|D+", re.sub("[=X]", "M", "".join(operations(row))))
+        cigar = "".join(f"{len(letters)}{letters[0]}" for letters in runs)
+        tags = [f"NM:i:{edits}", f"AS:i:{row['score']}", f"cg:Z:{cigar}"]
+        assert line[:15] == [*expected, row["matches"], str(columns), "255", *tags]
+        assert line[-1] == "tp:A:P"
 
 
 @pytest.mark.parametrize("form", ["paf", "sam"])
@@ -123,7 +126,7 @@ def test_names_stay_text(tmp_path):
     text = attempt("align", "-f", "json", path, path).stdout.decode()
     assert json.loads(text)["query"] == 'a"b\\c\x1b[31m\x7f\x9b\xe9\xff'
     assert text.rstrip("\n").isprintable()
-    assert attempt("align", "-f", "tsv", path, path).stdout.count(name) == 2
+    assert attempt("align", "-f", "tsv", path, path).stdout.count(name.replace(b'"', b'""')) == 2
     assert 'a"b\\c\\x1b[31m\\x7f\\xc2\\x9b\xe9\\xff, ' in run("align", path, path)
 
 

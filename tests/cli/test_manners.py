@@ -216,20 +216,13 @@ def test_binary_output_is_not_written_to_a_terminal():
 
 
 @pytest.mark.parametrize(
-    ("name", "file"),
-    [("matrix", "h.tsv.gz"), ("align", "hits.xz"), ("search", "hits.bed"), ("matrix", "h.csv")],
+    "job",
+    [
+        *["matrix h.tsv.gz", "matrix h.csv", "align hits.xz", "search hits.bed", "align a.bcf"],
+        *["align a.cram", "align a.maf.gz", "align -f paf a.bam", "align -f tsv a.vcf.bgz"],
+    ],
 )
-def test_plain_text_under_a_false_name_is_pointed_out(tmp_path, name, file):
-    done = attempt(name, "-o", tmp_path / file, HBA, HBB)
-    assert done.returncode == 0 and f"{file} holds plain text".encode() in done.stderr
-    assert (tmp_path / file).read_text() == run(name, HBA, HBB)
-
-
-@pytest.mark.parametrize("file", ["a.bam", "a.png", "a.npy"])
-def test_a_chosen_format_under_the_name_of_a_binary_one_is_pointed_out(tmp_path, file):
-    done = attempt("align", "-f", "paf", "-o", tmp_path / file, HBA, HBB)
-    assert done.returncode == 0 and f"{file} holds plain text in the paf".encode() in done.stderr
-
-
-def test_a_false_name_is_seen_under_compression(tmp_path):
-    assert b"in spite of its .maf" in attempt("align", "-o", tmp_path / "a.maf.gz", HBA, HBB).stderr
+def test_a_name_that_promises_another_format_is_refused(tmp_path, job):
+    *words, file = job.split()
+    assert "in spite of its ." in refusal(2, *words, "-o", tmp_path / file, HBA, HBB)
+    assert not list(tmp_path.iterdir())

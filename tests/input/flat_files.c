@@ -22,7 +22,7 @@ TestSuite(flat_files, .fini = forget_files);
 #define NBSP "\xC2\xA0"
 #define CIRCULAR "[pX is circular] "
 #define PLASMID "pX(A small plasmid):GATTACAGATRY "
-#define MESSENGER "X1(First line second line.):ACGTT "
+#define MESSENGER "X1.1(First line second line.):ACGTT "
 #define ACGT "ORIGIN\n 1 ACGT\n//\n"
 
 Test(flat_files, accepted)
@@ -33,10 +33,16 @@ Test(flat_files, accepted)
         {"\n" GENBANK "\n\n" EMBL GENBANK, CIRCULAR PLASMID MESSENGER PLASMID},
         {"LOCUS a 4 bp\rORIGIN\r1 acgt\r//LOCUS b 4 bp\r\n" ACGT, "a():ACGT b():ACGT "},
         {"LOCUS       Exported File 4bp ds-DNA CIRCULAR\nDEFINITION  .\n" ACGT,
-         "[Exported is circular] Exported():ACGT "},
+         "[Exported_File is circular] Exported_File():ACGT "},
         {"LOCUS       4 bp DNA\n" ACGT "LOCUS\n" ACGT, "1():ACGT 2():ACGT "},
         {"LOCUS       circular 4 bp\n" ACGT "LOCUS       7 4 bp\n" ACGT,
          "circular():ACGT 7():ACGT "},
+        {"LOCUS a 4 bp\nVERSION     NC_1.2  GI:3\n" ACGT "LOCUS b 4 bp\nVERSION .\n" ACGT,
+         "NC_1.2():ACGT b():ACGT "},
+        {"LOCUS a 4 bp\n" ACGT "LOCUS b 4 bp\nVERSION     X1.1\n" ACGT, "a():ACGT X1.1():ACGT "},
+        {"LOCUS my circular 90 bp  insert 4 bp\n" ACGT, "my_circular_90_bp_insert():ACGT "},
+        {"LOCUS cov_3.144 bp\nFEATURES\n     source  1..4\n" ACGT, "cov_3.14():ACGT "},
+        {"ID   U1 standard; 1 BP.\nSV   U1.7\nSQ\n a\n//\n", "U1.7():A "},
         {"LOCUS       a 6 bp\nORIGIN\n1 ac--gt\n//", "a():ACGT "},
         {"LOCUS       p 4 aa\nORIGIN\n 1 acxu\n//\n", "p():ACXU "},
         {"ID   P_HUMAN   Reviewed;   3 AA.\nSQ   SEQUENCE   3 AA;\n     MKV\n//\n",
@@ -65,6 +71,7 @@ Test(flat_files, refused)
         {GENBANK_TOP "ORIGIN\n 1 gatta\n" GENBANK,
          "line 11: a new record starts before the '//' of pX"},
         {GENBANK_TOP "ORIGIN\n 1 gatta ?\n//\n", "line 10: '?' at position 6 of pX"},
+        {"LOCUS cov_3.144 bp\n" ACGT, "line 1: the name has run into the length"},
         {GENBANK ">a\nACGT\n", "line 12: after '//', a record must start with LOCUS or ID"},
         {"  LOCUS a 4 bp\n  ORIGIN\n  1 acgt\n  //\n", "its lines are indented"},
         {ACGT GENBANK, "the first record has lost its LOCUS or ID line"}};
@@ -84,6 +91,6 @@ Test(flat_files, every_cut_inside_a_record_is_refused)
 Test(flat_files, take_regions_and_are_never_masked)
 {
     const char *path = file_of(GENBANK "LOCUS       contigs 9 bp\n//\n" EMBL);
-    cr_expect_str_eq(read_path(path, (reading){.region = "X1:2-3", .mask = true}),
-                     "X1<CG>@1/5:CG ");
+    cr_expect_str_eq(read_path(path, (reading){.region = "X1.1:2-3", .mask = true}),
+                     "X1.1<CG>@1/5:CG ");
 }

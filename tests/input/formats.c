@@ -82,6 +82,7 @@ Test(formats, refused)
     expect_refusal(read_path(file_with("a", "A\0C\0", 4), (reading){0}), "binary data");
     expect_refusal(read_path(file_with("a", ">a\nA\n>b \0\nA\n>c\n", 15), (reading){0}),
                    "line 3: a NUL");
+    expect_refusal(read_path(file_with("a", "\t\0\0\0\16SnapGene", 13), (reading){0}), "GenBank");
     expect_refusal(read_path("GATTACA", (reading){0}), "add --literal");
     expect_refusal(read_path("/", (reading){0}), "/: Is a directory");
     expect_refusal(read_path("data:,>a", (reading){0}), "No such file");
@@ -99,21 +100,21 @@ Test(formats, every_byte_in_every_place)
 {
     for (int byte = 1; byte < 256; byte++) {
         const char *letters = repeated("A", (size_t)byte % 33 + 1);
-        const char *path = file_of(formatted(">a\nA\n>b\n%s%cC\n>c\n", letters, byte));
+        const char *path = file_of(formatted(">a\nA\n>b\n%s%cC\nA\n>c\n", letters, byte));
         const int upper = toupper(byte), base = upper == 'U' ? 'T' : upper == 'X' ? 'N' : upper;
         const char *dna = read_path(path, (reading){.alphabet = ADIAG_ALPHABET_DNA});
         const char *protein = read_path(path, (reading){.alphabet = ADIAG_ALPHABET_PROTEIN});
         if (isspace(byte) || isdigit(byte) || byte == '-' || byte == '.') {
-            cr_expect_str_eq(dna, formatted("a:A b:%sC c: ", letters));
+            cr_expect_str_eq(dna, formatted("a:A b:%sCA c: ", letters));
             cr_expect_str_eq(byte == '.' ? strstr(protein, "] ") + 2 : protein, dna);
             continue;
         }
         if (strchr("ACGTRYSWKMBDHVN", base))
-            cr_expect_str_eq(dna, formatted("a:A b:%s%cC c: ", letters, base));
+            cr_expect_str_eq(dna, formatted("a:A b:%s%cCA c: ", letters, base));
         else
             expect_refusal(dna, "line 4: ");
         if (isalpha(byte) || byte == '*')
-            cr_expect_str_eq(protein, formatted("a:A b:%s%cC c: ", letters, upper));
+            cr_expect_str_eq(protein, formatted("a:A b:%s%cCA c: ", letters, upper));
         else
             expect_refusal(protein, "line 4: ");
     }

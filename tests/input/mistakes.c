@@ -70,6 +70,27 @@ Test(mistakes, inosine)
     expect_refusal(read_path(file_of(">p\nMKVLE\n"), dna), "--alphabet protein");
 }
 
+#define OLIGO "TATCGCTCCTAGAGCTAGCT"
+
+Test(mistakes, notes_beside_an_oligo)
+{
+    static const char *const refused[] = {OLIGO " 20 nt",     OLIGO " 58C", OLIGO "-MGB",
+                                          "TAMRA-" OLIGO,     OLIGO "dTdT", OLIGO "rGAT",
+                                          "TAT CGC TCC 9 nt", "mAmC" OLIGO};
+    static const char *const taken[] = {"5-" OLIGO "-3",      OLIGO " 20",  "NNNN " OLIGO,
+                                        "GTG YCA GCM",        OLIGO "--RY", "acgrACGT",
+                                        "1 acgtacgtac 11 acg"};
+    const reading dna = {.alphabet = ADIAG_ALPHABET_DNA};
+    for (size_t i = 0; i < COUNT_OF(refused); i++)
+        expect_refusal(read_path(file_of(formatted(">a\nAC\n>b\n%s\n>c\n", refused[i])), dna),
+                       "line 4: b has '");
+    for (size_t i = 0; i < COUNT_OF(taken); i++)
+        cr_expect(strncmp(read_path(file_of(formatted(">a\n%s\n", taken[i])), dna), "a:", 2) == 0,
+                  "%s", taken[i]);
+    expect_refusal(read_text(">a\nAC\n>b " OLIGO "\n>c\nAC\n"), "line 3: b has no letters");
+    cr_expect_str_eq(read_text(">a " OLIGO "\nAC\n>b a description\n"), "a:AC b: ");
+}
+
 static bool warns_of_joining(const char *text)
 {
     const char *result = read_text(text);

@@ -45,7 +45,7 @@ static void check_syntax(const char *path)
 
 Test(regions, are_the_same_with_and_without_an_index)
 {
-    const char *text = ">a first\nAACC\nGGTT\nAC\n>gapped\n-A-C1G.T\n>HLA:01:02\nTGA\n>a:1-2\nGG\n"
+    const char *text = ">a first\nAACC\nGGTT\nAC\n>gapped\n-A-C3G.T\n>HLA:01:02\nTGA\n>a:1-2\nGG\n"
                        ">odd\nAE\n";
     const char *paths[] = {file_of(text), compressed_file("w", text, strlen(text))};
     for (size_t i = 0; i < COUNT_OF(paths); i++) {

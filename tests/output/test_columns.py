@@ -18,11 +18,12 @@ def test_the_new_columns(tmp_path):
     words = "align", "--gap-open", "5", "--columns", NEW, *files
     (row,) = table(run(*words, "-f", "tsv"))
     expected = ['say "hi" there', "", "85.71", "100.00", "83.33", "HEAGAWGHEEWW", "HDAGPW-HEEWW"]
-    assert list(row.items()) == list(zip(NEW.split(","), expected, strict=True))
+    cells = ['"say ""hi"" there"', *expected[1:]]
+    assert list(row.items()) == list(zip(NEW.split(","), cells, strict=True))
     values = [*expected[:2], *map(float, expected[2:5]), *expected[5:]]
     assert json.loads(run(*words, "-f", "json")) == dict(zip(row, values, strict=True))
     (row,) = table(run(*words, "-f", "tsv", "--score-only"))
-    assert list(row.values()) == expected[:2] + ["*"] * 5
+    assert list(row.values()) == cells[:2] + ["*"] * 5
 
 
 @pytest.mark.parametrize("name", ["align", "search"])

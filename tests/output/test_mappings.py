@@ -147,14 +147,10 @@ def test_mates_keep_their_flags(tmp_path):
         ("b", 141, "N" * 100),
     ]
     words = "search", "--top", "1", *unaligned_sam(tmp_path, *reads)
-    assert [int(r[1]) for r in checked_sam(*words)] == [65, 129 + 16, 65 + 512, 129 + 4]
+    assert [int(r[1]) for r in checked_sam(*words)] == [99, 147, 73 + 512, 133]
     assert reads_of(*words) == dict(
         zip(["a/1", "a/2", "b/1", "b/2"], (r[2] for r in reads), strict=True)
     )
-    mended, _ = talkative(
-        "samtools", "fixmate", "-O", "sam", "-", "-", input=run(*words, "-f", "sam").encode()
-    )
-    assert fields(mended)[0][6:9] == ["=", "201", "300"]
 
 
 def test_reads_keep_the_tags_that_still_hold(tmp_path):

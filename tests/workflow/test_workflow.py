@@ -3,6 +3,7 @@
 ANTIDIAG_SNAKEMAKE names another snakemake than that on PATH.
 """
 
+import gzip
 import os
 import random
 import shutil
@@ -79,6 +80,14 @@ def test_parts_merge_to_the_result_of_one_run(folder, command, kind):
     assert len(read(whole)) >= 9
     assert read(merged) == read(whole)
     assert not list(folder.glob("*.parts/*/*"))
+
+
+def test_a_name_that_promises_compression_gets_it_or_an_error(folder):
+    succeed(snakemake(folder, output="hits.paf.gz", parts=2))
+    merged = gzip.decompress((folder / "hits.paf.gz").read_bytes())
+    assert merged == single_run(folder, "search", "-f", "paf")
+    done = snakemake(folder, output="hits.xz", format="paf")
+    assert done.returncode != 0 and "in spite of its .xz" in done.stdout + done.stderr
 
 
 def test_a_killed_job_is_the_only_one_redone(folder):

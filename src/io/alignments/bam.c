@@ -75,9 +75,8 @@ static char *put_bam_record(char *out, const bam1_t *record, const uint32_t stan
     return out;
 }
 
-adiag_status encode_bam(double score, report_page *page, adiag_error *error)
+adiag_status encode_bam(bam1_t *record, double score, report_page *page, adiag_error *error)
 {
-    bam1_t *record = page->sam.record;
     if (score != trunc(score) && bam_aux_update_float(record, "ZS", (float)score) != 0)
         return OUT_OF_MEMORY(error);
     const bool overlong = record->core.n_cigar > BAM_MAX_RUNS;

@@ -124,7 +124,7 @@ static inline char *put_quote(char *out, const row_figures *self)
 static inline char *put_text(char *out, const row_figures *self, const char *text)
 {
     if (!self->json)
-        return put_name(out, self->report, text);
+        return put_cell(out, self->report, text);
     return put_char(put_json_text(put_char(out, '"'), text), '"');
 }
 

@@ -20,14 +20,16 @@ static bool has_extension(const char *path, size_t length, const char *extension
 
 bool is_gzip_path(const char *path)
 {
-    return path && has_extension(path, strlen(path), "gz");
+    return path &&
+           (has_extension(path, strlen(path), "gz") || has_extension(path, strlen(path), "bgz"));
 }
 
 const report_format *report_format_of_path(const char *path)
 {
     const report_format *format;
     for (size_t i = 0; path && (format = report_format_at(i)); i++) {
-        const size_t length = strlen(path) - (is_gzip_path(path) ? strlen(".gz") : 0);
+        const size_t length =
+            is_gzip_path(path) ? (size_t)(strrchr(path, '.') - path) : strlen(path);
         for (size_t k = 0; k <= COUNT_OF(format->extensions); k++)
             if (has_extension(path, length, k ? format->extensions[k - 1] : format->name))
                 return format;

@@ -69,7 +69,7 @@ static bool add_names(const alignment_report *report, byte_buffer *text)
         char *out = byte_buffer_room(text, strlen(records->names[i]) * ESCAPE_GROWTH + 2);
         if (!out)
             return false;
-        text_commit(text, put_name(put_char(out, '\t'), report, records->names[i]));
+        text_commit(text, put_cell(put_char(out, '\t'), report, records->names[i]));
     }
     return byte_buffer_append(text, "\n", 1);
 }
@@ -82,7 +82,7 @@ static bool add_line(const alignment_report *report, size_t line, byte_buffer *t
     char *out = byte_buffer_room(text, strlen(name) * ESCAPE_GROWTH + count * sizeof("\t100.00"));
     if (!out)
         return false;
-    out = put_name(out, report, name);
+    out = put_cell(out, report, name);
     for (size_t column = 0; column < count; column++)
         out = put_hundredths(
             put_char(out, '\t'),

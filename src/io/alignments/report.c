@@ -4,6 +4,7 @@
 #include "base/status.h"
 
 #include <htslib/bgzf.h>
+#include <search.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -109,13 +110,14 @@ adiag_status report_add_row(const alignment_report *self, const report_row *row,
 
 adiag_status report_write_page(alignment_report *self, report_page *page, adiag_error *error)
 {
-    if (self->format->row)
-        return write_text(self, page, error);
+    if (self->format->before_page)
+        TRY(self->format->before_page(self, page, error));
     const size_t count = page->held_count;
     page->held_count = 0;
     for (size_t i = 0; i < count; i++)
         TRY(self->format->gather(self, &page->held.at[i], error));
-    return write_own_page(self, error);
+    TRY(write_own_page(self, error));
+    return write_text(self, page, error);
 }
 
 size_t report_closing_pages(const alignment_report *self)
@@ -151,8 +153,23 @@ void report_warn(const alignment_report *self, const char *format, ...)
         self->warn(NULL, warning.message);
 }
 
+void kept_records_free(kept_records *self)
+{
+    while (self->count > 0)
+        bam_destroy1(self->records.at[--self->count].record);
+    free(self->records.at);
+    *self = (kept_records){0};
+}
+
+static void free_waiting(void *read)
+{
+    kept_records_free(read);
+    free(read);
+}
+
 void report_free(alignment_report *self)
 {
+    tdestroy(self->waiting_mates, free_waiting);
     report_page_free(&self->own_page);
     if (self->state)
         (self->format->free ? self->format->free : free)(self->state);
@@ -165,6 +182,7 @@ void report_page_free(report_page *page)
     free(page->held.at);
     bam_destroy1(page->sam.record);
     free(page->sam.runs.at);
+    kept_records_free(&page->sam.kept);
     ks_free(&page->sam.line);
     free(page->sam.list.text.bytes);
 }

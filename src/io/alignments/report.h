@@ -49,6 +49,20 @@ typedef struct sa_list {
     byte_buffer text;
 } sa_list;
 
+/* SAM records that are not yet encoded, since their mates are still to be filled in. */
+typedef struct kept_record {
+    bam1_t *record;
+    double score;
+    size_t query; /* its number */
+} kept_record;
+
+typedef struct kept_records {
+    GROWABLE(kept_record) records;
+    size_t count;
+} kept_records;
+
+void kept_records_free(kept_records *self);
+
 /* One thread's formatted rows and scratch space. Starts as {0}. */
 typedef struct report_page {
     byte_buffer text, scratch;
@@ -59,6 +73,7 @@ typedef struct report_page {
         GROWABLE(uint32_t) runs;
         kstring_t line;
         sa_list list;
+        kept_records kept;
     } sam;
 } report_page;
 
@@ -80,6 +95,7 @@ typedef struct alignment_report {
     uint64_t target_count, target_letters;
     bool begun;
     report_page own_page; /* for what is not a row */
+    void *waiting_mates;  /* a tsearch tree of kept_records */
     void *state;          /* the format's own */
 } alignment_report;
 
@@ -106,6 +122,7 @@ struct report_format {
     adiag_status (*begin)(alignment_report *, adiag_error *);
     adiag_status (*row)(const alignment_report *, const report_row *, report_page *, adiag_error *);
     adiag_status (*gather)(alignment_report *, const report_row *, adiag_error *);
+    adiag_status (*before_page)(alignment_report *, report_page *, adiag_error *); /* is written */
     size_t (*closing_pages)(const alignment_report *);
     adiag_status (*closing_page)(const alignment_report *, size_t, report_page *, adiag_error *);
     adiag_status (*end)(alignment_report *, adiag_error *);

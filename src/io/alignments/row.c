@@ -75,6 +75,22 @@ char *put_name(char *out, const alignment_report *report, const char *name)
     return report->out->terminal ? put_printable(out, name) : stpcpy(out, name);
 }
 
+char *put_cell(char *out, const alignment_report *report, const char *text)
+{
+    if (report->out->terminal)
+        return put_printable(out, text);
+    const bool quoted = strchr(text, '"');
+    if (quoted)
+        *out++ = '"';
+    if (*text == '=' || *text == '+' || *text == '-' || *text == '@')
+        *out++ = '\'';
+    if (!quoted)
+        return stpcpy(out, text);
+    for (; *text; text++)
+        out = *text == '"' ? stpcpy(out, "\"\"") : put_char(out, *text);
+    return put_char(out, '"');
+}
+
 char *put_cigar(char *out, const adiag_alignment *alignment)
 {
     return alignment->cigar_length ? out + adiag_cigar_string(alignment, out) : put_char(out, '*');

@@ -80,6 +80,9 @@ static inline char *put_span(char *out, row_span span)
 
 /* As it was read, but with control codes escaped on a terminal. */
 char *put_name(char *out, const alignment_report *report, const char *name);
+/* The same in a table, where no reader may take it for a formula or for the start of a quotation.
+ */
+char *put_cell(char *out, const alignment_report *report, const char *text);
 /* "*" for an alignment of no columns. */
 char *put_cigar(char *out, const adiag_alignment *alignment);
 /* A tab and the ZS tag of SAM and PAF, if the score has decimals. */

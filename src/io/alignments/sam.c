@@ -17,6 +17,8 @@ const report_format sam_report = {.name = "sam",
                                   .targets = add_sam_targets,
                                   .begin = write_header,
                                   .row = add_sam_records,
+                                  .before_page = join_mates,
+                                  .end = write_lone_mates,
                                   .free = free_sam_header};
 
 const report_format bam_report = {.name = "bam",
@@ -28,4 +30,6 @@ const report_format bam_report = {.name = "bam",
                                   .targets = add_sam_targets,
                                   .begin = write_bam_header,
                                   .row = add_sam_records,
+                                  .before_page = join_mates,
+                                  .end = write_lone_mates,
                                   .free = free_sam_header};

@@ -24,12 +24,18 @@ void free_sam_header(void *header);
 adiag_status list_other_parts(const alignment_report *report, const report_row *row,
                               const report_row *record, report_page *page, adiag_error *error);
 
-/* Makes each record of a row, and has it encoded. */
+/* Makes each record of a row. Among paired reads it is kept in the page, and otherwise encoded. */
 adiag_status add_sam_records(const alignment_report *report, const report_row *row,
                              report_page *page, adiag_error *error);
 
 adiag_status write_bam_header(alignment_report *report, adiag_error *error);
-/* Appends page->sam.record to the page, with the tag ZS if the score has decimals. */
-adiag_status encode_bam(double score, report_page *page, adiag_error *error);
+/* These append the record to the page, with the tag ZS if the score has decimals. */
+adiag_status encode_record(const alignment_report *report, kept_record made, report_page *page,
+                           adiag_error *error);
+adiag_status encode_bam(bam1_t *record, double score, report_page *page, adiag_error *error);
+
+/* Takes the records that a page has kept, and writes the pairs that they complete. */
+adiag_status join_mates(alignment_report *report, report_page *page, adiag_error *error);
+adiag_status write_lone_mates(alignment_report *report, adiag_error *error);
 
 #endif

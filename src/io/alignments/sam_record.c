@@ -143,15 +143,17 @@ static bool add_alignment_tags(const report_row *row, double score, report_page 
 
 /* ---- Records ---- */
 
-static adiag_status encode_sam(const sam_hdr_t *header, double score, report_page *page,
-                               adiag_error *error)
+adiag_status encode_record(const alignment_report *report, kept_record made, report_page *page,
+                           adiag_error *error)
 {
-    const int length = sam_format1(header, page->sam.record, &page->sam.line);
+    if (report->format->binary)
+        return encode_bam(made.record, made.score, page, error);
+    const int length = sam_format1(report->state, made.record, &page->sam.line);
     char *out = length < 0 ? NULL : byte_buffer_room(&page->text, (size_t)length + ROW_FIXED_ROOM);
     if (!out)
         return OUT_OF_MEMORY(error);
     out = mempcpy(out, page->sam.line.s, (size_t)length);
-    out = put_exact_score_tag(out, score); /* htslib would print only six digits of it */
+    out = put_exact_score_tag(out, made.score); /* htslib would print only six digits of it */
     text_commit(&page->text, put_char(out, '\n'));
     return ADIAG_OK;
 }
@@ -178,8 +180,14 @@ static adiag_status add_record(const alignment_report *report, const report_row 
         if (bam_aux_update_str(page->sam.record, "SA", -1, page->scratch.bytes) != 0)
             return OUT_OF_MEMORY(error);
     }
-    return report->format->binary ? encode_bam(score, page, error)
-                                  : encode_sam(report->state, score, page, error);
+    const kept_record made = {page->sam.record, score, row->query.number};
+    if (!row->query.block->has_mates)
+        return encode_record(report, made, page, error);
+    kept_records *kept = &page->sam.kept;
+    TRY(RESERVE(kept->records, kept->count + 1, error));
+    kept->records.at[kept->count++] = made;
+    page->sam.record = NULL;
+    return ADIAG_OK;
 }
 
 adiag_status add_sam_records(const alignment_report *report, const report_row *row,

@@ -55,8 +55,8 @@ static adiag_status open_pair(alignment_report *report, report_row row, adiag_er
     char *out = row_reserve(&self->labels, &row, 0);
     if (!out)
         return OUT_OF_MEMORY(error);
-    out = put_field(put_name(out, report, row.query.name), row.query.length);
-    out = put_name(put_char(out, '\t'), report, row.target.name);
+    out = put_field(put_cell(out, report, row.query.name), row.query.length);
+    out = put_cell(put_char(out, '\t'), report, row.target.name);
     text_commit(&self->labels.text,
                 has_target ? put_field(out, row.target.length) : stpcpy(out, "\t*"));
     pair->end = self->labels.text.size;

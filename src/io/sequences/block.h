@@ -31,6 +31,7 @@ typedef struct sequence_block {
     size_t letters; /* in all its records */
     size_t first;   /* records that the source gave before these */
     bool last;      /* the source is known to have no more */
+    bool has_mates; /* some read from SAM or BAM is one of a pair */
     const adiag_sequence *sequences;
     const char *const *names;     /* any bytes but white space */
     const char *const *qualities; /* a character for each letter, unterminated; NULL for a record

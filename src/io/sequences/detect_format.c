@@ -11,6 +11,7 @@
 
 enum {
     TAR_MAGIC_AT = 257,
+    SNAPGENE_MAGIC_END = 13,
     HEADER_SEARCH = 4 << 20, /* how far to look for a first header */
     SEQUENCE_LINE = 20       /* so many letters alone on a line are no title */
 };
@@ -188,6 +189,11 @@ adiag_status parser_start(parser *self, adiag_error *error)
         self->declared = ADIAG_ALPHABET_DNA;
         return read_bam_header(self, error);
     }
+    if (memmem(head, MIN(size, SNAPGENE_MAGIC_END), "SnapGene", strlen("SnapGene")) &&
+        head[1] == '\0')
+        return FAIL(error, ADIAG_ERROR_FORMAT,
+                    "%s: this is a SnapGene file, which is not supported; export it as GenBank",
+                    in->name);
     if (is_abif(head)) {
         self->read_record = read_abif;
         self->declared = ADIAG_ALPHABET_DNA;

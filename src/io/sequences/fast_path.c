@@ -58,7 +58,8 @@ static inline bool take_record(record_cursor *at, adiag_alphabet alphabet, bool 
 {
     const char *letters = at->letter;
     if (!is_fastq)
-        return take_header(at, '>') && !may_be_words(at->in) && take_lines(at, alphabet, '>');
+        return take_header(at, '>') && !may_be_words(at->in) && take_lines(at, alphabet, '>') &&
+               at->letter > letters;
     return take_header(at, '@') && take_lines(at, alphabet, '+') &&
            take_qualities(at, (size_t)(at->letter - letters));
 }

@@ -1,4 +1,5 @@
 /* Reads FASTA as people edit it, with comments, numbers and gaps, and letters with no header. */
+#include "base/numbers.h"
 #include "base/status.h"
 #include "io/sequences/letters.h"
 #include "io/sequences/mistakes.h"
@@ -94,6 +95,28 @@ static adiag_status take_lines(parser *self, line_state *state, adiag_error *err
     }
 }
 
+/* Only of a record on one short line: in a longer one, these are more likely what they seem. */
+static adiag_status check_oligo(const parser *self, adiag_error *error)
+{
+    const text *in = &self->text;
+    const char *reach = in->next + MIN(in->end - in->next, MISTAKE_REACH), *after = in->next;
+    while (after < reach && *after != '\n')
+        after++;
+    const char *end = after;
+    while (after < reach && (*after == '\n' || is_blank(*after)))
+        after++;
+    const char *note = after == in->end || (*after == '>' && end < after)
+                           ? find_oligo_note(in->next, self->alphabet)
+                           : NULL;
+    if (!note)
+        return ADIAG_OK;
+    return parser_refuse(
+        self, in->line, error,
+        "%.100s has '%.*s', which seems a note, a label or a modified base; give only "
+        "its letters, in upper case and as one word",
+        record_name(self), (int)MIN(end - note, 12), note);
+}
+
 /* Words, and amino acids in three letters, would pass for protein. */
 static adiag_status check_first_line(parser *self, adiag_error *error)
 {
@@ -108,6 +131,7 @@ static adiag_status check_first_line(parser *self, adiag_error *error)
             self, in->line, error,
             "%.100s is written in three-letter codes; use the one-letter codes, such as M for Met",
             record_name(self));
+    TRY(check_oligo(self, error));
     if (self->read_record == read_bare) /* detect_format.c looks at the whole of such a text */
         return ADIAG_OK;
     const size_t placeholder = placeholder_size(line);
@@ -143,8 +167,15 @@ adiag_status read_fasta(parser *self, adiag_error *error)
     self->ended = self->text.next == self->text.end;
     if (self->ended)
         return ADIAG_OK;
+    const uint64_t line = self->text.line;
     TRY(parser_header(self, error));
+    const bool may_be_joined = self->match != REGION_OTHER && ends_in_sequence(self->text.next - 1);
     TRY(read_lines(self, error));
+    if (may_be_joined && self->letters.seen == 0)
+        return parser_refuse(self, line, error,
+                             "%.100s has no letters, and its header seems to end in them; put them "
+                             "on a line of their own",
+                             record_name(self));
     return record_end(self, false, error);
 }
 

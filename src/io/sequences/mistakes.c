@@ -2,6 +2,7 @@
 
 #include "base/numbers.h"
 
+#include <stdlib.h>
 #include <strings.h>
 
 enum { CODE = 3 };
@@ -75,4 +76,60 @@ bool seems_words(const char *line)
         }
     }
     return uneven && has_small;
+}
+
+enum { WIDEST_BLOCK = 10, WIDEST_LABEL = 5 }; /* of letters; TAMRA is all ambiguity codes */
+
+/* Such as the r of rArC, and the d of dTdT. */
+static bool marks_a_base(const char *word, const char *at)
+{
+    return strchr("rmd", *at) && at[1] && strchr("ACGTU", at[1]) &&
+           (at == word || !is_lower(at[-1]));
+}
+
+/* A number between letters must be the next one's position. A short word before or after a long one
+ * must be plain bases, unless the line is the row of an alignment. */
+const char *find_oligo_note(const char *line, adiag_alphabet alphabet)
+{
+    const char *number = NULL, *label = NULL;
+    size_t letters = 0, position = 1, widest = 0;
+    for (const char *at = line; *at && *at != '\n';) {
+        const char *word = at;
+        if (is_digit(*at)) {
+            at = after_number(at);
+            number = word;
+            continue;
+        }
+        for (; is_letter(*at); at++)
+            if (alphabet == ADIAG_ALPHABET_DNA && marks_a_base(word, at))
+                return at;
+        const size_t width = (size_t)(at - word);
+        if (width == 0) {
+            at++;
+            continue;
+        }
+        if (number && letters == 0)
+            position = strtoul(number, NULL, 10);
+        else if (number && strtoul(number, NULL, 10) != position + letters)
+            return number;
+        const bool is_outermost = letters == 0 || !is_letter(at[strspn(at, " \t-.0123456789")]);
+        if (is_outermost && width <= WIDEST_LABEL && strspn(word, "ACGTUNacgtu") < width)
+            label = word;
+        number = NULL;
+        letters += width;
+        widest = MAX(widest, width);
+    }
+    const bool is_aligned = memmem(line, strcspn(line, "\n"), "--", 2);
+    return alphabet == ADIAG_ALPHABET_DNA && widest > WIDEST_BLOCK && !is_aligned ? label : NULL;
+}
+
+bool ends_in_sequence(const char *end)
+{
+    while (is_blank(end[-1]))
+        end--;
+    const char *word = end;
+    bool bases = true;
+    for (; is_letter(word[-1]); word--)
+        bases &= normal_letter(word[-1], ADIAG_ALPHABET_DNA, false) != '\0';
+    return end - word >= (bases ? WIDEST_BLOCK : 2 * WIDEST_BLOCK);
 }

@@ -55,6 +55,7 @@ struct parser {
     adiag_alphabet alphabet;
     size_t name_start, tags_start;
     uint16_t flags;
+    bool mate_due; /* it is the first of a pair, so no part of the file should end after it */
     field_buffer letters, qualities;
     byte_buffer scratch;
     struct bam1_t *bam;

@@ -40,6 +40,8 @@ static adiag_status add_read(parser *self, const stored_read *read, adiag_error 
     const bool reversed = read->flags & BAM_FREVERSE;
     const bool masking = self->options->mask_lowercase;
     self->flags = read->flags & READ_FLAGS;
+    self->block->has_mates |= read->flags & BAM_FPAIRED;
+    self->mate_due = read->flags & BAM_FREAD1 && !self->mate_due;
     for (size_t i = 0; i < read->length; i++) {
         const char letter = normal_letter(read->letters[i], self->alphabet, true);
         if (read->letters[i] == '=')

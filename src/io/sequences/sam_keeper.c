@@ -37,7 +37,8 @@ adiag_status keep_read_groups(sam_keeper *self, const char *lines, size_t size, 
  * meanings, and the type tells them apart: XM:i is an aligner's count, XM:Z is Drop-seq's barcode.
  */
 static const char old_alignment_tags[] =
-    "AM*AS*BQ*CC*CG*CM*CP*H0*H1*H2*HI*IH*MC*MD*MQ*NH*NM*OA*OC*OP*PQ*PT*SA*SM*TS*UQ*" /* standard */
+    "AM*AS*BQ*CC*CG*CM*CP*H0*H1*H2*HI*IH*MC*MD*MQ*NH*NM*OA*OC*OP*PG*PQ*PT*SA*SM*TS*UQ*" /* standard
+                                                                                         */
     "BD*BI*E2*OQ*U2*" /* a value for each base, in the old strand's order */
     "X0iX1iXAZXGiXMiXNiXOiXSiXSAXTAYSiYTZZSiZSf" /* BWA, Bowtie 2, HISAT2, antidiag */
     "cgZcmicsZctZdefdvfmsinnirlis1is2itpAtsAzdi" /* minimap2, samtools fixmate */

@@ -272,10 +272,16 @@ static void warn_if_blank(const sequence_source *self)
             self->name);
 }
 
+/* What must still be read to get past so many letters, without parting a read from its mate. */
+static size_t letters_before(const sequence_source *self, size_t end)
+{
+    return MAX(end - MIN(self->letters_given, end), (size_t)self->parser.mate_due);
+}
+
 adiag_status sequences_read(sequence_source *self, size_t max_records, size_t max_letters,
                             sequence_block *block, adiag_error *error)
 {
-    const size_t left = self->part_letters - MIN(self->letters_given, self->part_letters);
+    const size_t left = letters_before(self, self->part_letters);
     const bool had_ended = self->parser.ended;
     const bool unbounded =
         max_records > SIZE_MAX / 2 / TEXT_PER_RECORD || max_letters > SIZE_MAX / 2;
@@ -291,7 +297,7 @@ adiag_status sequences_read(sequence_source *self, size_t max_records, size_t ma
     self->letters_given += block->letters;
     if (self->parser.ended && !had_ended)
         warn_if_blank(self);
-    block->last = self->parser.ended || self->letters_given >= self->part_letters;
+    block->last = self->parser.ended || !letters_before(self, self->part_letters);
     return ADIAG_OK;
 }
 
@@ -300,8 +306,8 @@ static adiag_status skip_to(sequence_source *self, size_t letters, adiag_error *
 {
     sequence_block block = {0};
     adiag_status status = ADIAG_OK;
-    while (status == ADIAG_OK && !self->parser.ended && self->letters_given < letters)
-        status = sequences_read(self, 1 << 16, MIN(letters - self->letters_given, 1 << 20), &block,
+    while (status == ADIAG_OK && !self->parser.ended && letters_before(self, letters))
+        status = sequences_read(self, 1 << 16, MIN(letters_before(self, letters), 1 << 20), &block,
                                 error);
     sequence_block_free(&block);
     return status;
