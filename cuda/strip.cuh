@@ -284,7 +284,7 @@ public:
         : scheme(arguments.scheme), link(link), first(link.first), width(width), gaps(scheme),
           profile(shared_memory() + WAVE_STAGE_BYTES),
           stage(*reinterpret_cast<StripStage *>(shared_memory())),
-          dump(arguments.window, scheme, link.top() - link.job.padded_rows)
+          dump(arguments.part, scheme, link.top() - link.job.padded_rows)
     {
     }
 

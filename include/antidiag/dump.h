@@ -1,4 +1,4 @@
-/* A window on one pair's dynamic programming matrix. */
+/* A rectangle of one pair's dynamic programming matrix. */
 #ifndef ANTIDIAG_DUMP_H
 #define ANTIDIAG_DUMP_H
 

@@ -224,7 +224,7 @@ class Aligner:
     ) -> NDArray[numpy.float64]:
         """The scoring matrix: rows are query letters, and row and column 0 are the border.
 
-        `rows` and `columns` choose a window. With a step, each value is the maximum of a block.
+        `rows` and `columns` choose a rectangle. With a step, each value is a block's maximum.
         """
         import numpy
 
@@ -234,9 +234,9 @@ class Aligner:
         pair = letters_of(query), letters_of(target)
         rows = range(len(pair[0]) + 1) if rows is None else rows
         columns = range(len(pair[1]) + 1) if columns is None else columns
-        window = window_side(rows), window_side(columns)
+        sides = bounds_of(rows), bounds_of(columns)
         values = _native.dump_pair(
-            self._context, settings, *pair, show, *window, reporter(progress)
+            self._context, settings, *pair, show, *sides, reporter(progress)
         )
         return numpy.frombuffer(values).reshape(len(rows), len(columns))
 
@@ -272,7 +272,7 @@ class Aligner:
         )
 
 
-def window_side(side: range) -> tuple[int, int, int]:
+def bounds_of(side: range) -> tuple[int, int, int]:
     if not isinstance(side, range):
         raise TypeError(f"rows and columns must be ranges, not {side!r}")
     if not side or side.start < 0 or side.step < 0:

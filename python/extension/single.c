@@ -11,7 +11,7 @@ typedef struct pair_call {
     adiag_align_options options;
     adiag_results *found;
     adiag_advice advice;
-    adiag_window window;
+    adiag_window area;
     double *values;
 } pair_call;
 
@@ -88,7 +88,7 @@ static adiag_status run_dump(adiag_context *context, void *arguments, adiag_erro
 {
     pair_call *self = arguments;
     return adiag_dump(context, self->row.setup.scoring, &self->row.query, &self->row.target,
-                      &self->window, self->values, error);
+                      &self->area, self->values, error);
 }
 
 PyObject *dump_pair(PyObject *module, PyObject *arguments)
@@ -99,18 +99,17 @@ PyObject *dump_pair(PyObject *module, PyObject *arguments)
                                         [ADIAG_SHOW_F] = "f",
                                         [ADIAG_SHOW_TRACE] = "trace",
                                         [ADIAG_SHOW_DIAGONAL] = "diagonal"};
-    pair_call self = {.window = ADIAG_WINDOW_INIT};
-    adiag_window *window = &self.window;
+    pair_call self = {.area = ADIAG_WINDOW_INIT};
+    adiag_window *area = &self.area;
     PyObject *first[4], *progress = NULL;
     const char *show = NULL;
     if (!PyArg_ParseTuple(arguments, "OOOOs(nnn)(nnn)O", &first[0], &first[1], &first[2], &first[3],
-                          &show, &window->first_row, &window->last_row, &window->row_step,
-                          &window->first_column, &window->last_column, &window->column_step,
-                          &progress) ||
-        !CHOOSE("show", show, shows, &window->show) || !prepare_pair(&self, first))
+                          &show, &area->first_row, &area->last_row, &area->row_step,
+                          &area->first_column, &area->last_column, &area->column_step, &progress) ||
+        !CHOOSE("show", show, shows, &area->show) || !prepare_pair(&self, first))
         return NULL;
-    const size_t rows = (window->last_row - window->first_row) / window->row_step + 1;
-    const size_t columns = (window->last_column - window->first_column) / window->column_step + 1;
+    const size_t rows = (area->last_row - area->first_row) / area->row_step + 1;
+    const size_t columns = (area->last_column - area->first_column) / area->column_step + 1;
     PyObject *values = new_doubles(rows, columns, &self.values);
     /* A cell that is written out costs far more than one that is only filled. */
     const library_call call = {run_dump, &self, 100 * cells_of(&self), progress};

@@ -26,17 +26,17 @@ typedef struct matrix_options {
     size_t show;
     const char *format_name;
     matrix_format format;
-    adiag_window window;
-    bool windowed, verify, no_path;
+    adiag_window area;
+    bool has_area, verify, no_path;
 } matrix_options;
 
-static void take_window(const char *option, const char *text, void *field)
+static void take_area(const char *option, const char *text, void *field)
 {
     matrix_options *self = field;
-    adiag_window *window = &self->window;
-    self->windowed = true;
-    size_t *const bounds[] = {&window->first_row, &window->last_row, &window->first_column,
-                              &window->last_column};
+    adiag_window *area = &self->area;
+    self->has_area = true;
+    size_t *const bounds[] = {&area->first_row, &area->last_row, &area->first_column,
+                              &area->last_column};
     const char *next = text;
     for (size_t k = 0; k < COUNT_OF(bounds); k++) {
         const size_t digits = strspn(next, "0123456789");
@@ -45,7 +45,7 @@ static void take_window(const char *option, const char *text, void *field)
         *bounds[k] = strtoull(next, NULL, 10);
         next += digits + 1;
     }
-    if (window->first_row > window->last_row || window->first_column > window->last_column)
+    if (area->first_row > area->last_row || area->first_column > area->last_column)
         usage_error("--window %s has a range that runs backwards", text);
 }
 
@@ -75,29 +75,29 @@ static void settle_options(matrix_options *self)
     if (self->show != SHOW_SUBSTITUTION && !self->pair.arguments[TARGET])
         usage_error("matrix needs QUERY and TARGET; see 'antidiag matrix --help'");
     if (self->show == SHOW_SUBSTITUTION &&
-        (self->format != AS_TEXT || self->windowed || self->verify))
+        (self->format != AS_TEXT || self->has_area || self->verify))
         usage_error("--show substitution is the whole score table as text; it takes no other "
                     "format, no --window and no --verify");
 }
 
-static adiag_status choose_window(const matrix_options *given, matrix_view *view,
-                                  adiag_error *error)
+static adiag_status choose_area(const matrix_options *given, shown_matrix *matrix,
+                                adiag_error *error)
 {
-    const size_t rows = view->query.sequence.length, columns = view->target.sequence.length;
-    view->window = given->window;
-    view->window.show = (adiag_show)given->show;
-    if (given->windowed && (view->window.last_row > rows || view->window.last_column > columns))
+    const size_t rows = matrix->query.sequence.length, columns = matrix->target.sequence.length;
+    matrix->area = given->area;
+    matrix->area.show = (adiag_show)given->show;
+    if (given->has_area && (matrix->area.last_row > rows || matrix->area.last_column > columns))
         return FAIL(error, ADIAG_ERROR_INPUT,
                     "--window reaches outside the matrix, which is 0-%zu,0-%zu", rows, columns);
-    if (given->windowed)
+    if (given->has_area)
         return ADIAG_OK;
     if (given->format != AS_PNG && rows * columns > MAX_UNASKED_CELLS)
         return FAIL(error, ADIAG_ERROR_LIMIT,
                     "%zu by %zu letters make over 100,000,000 cells; choose some with --window "
                     "I0-I1,J0-J1, or draw them all with --format png",
                     rows, columns);
-    view->window.last_row = rows;
-    view->window.last_column = columns;
+    matrix->area.last_row = rows;
+    matrix->area.last_column = columns;
     return ADIAG_OK;
 }
 
@@ -108,7 +108,7 @@ static adiag_status write_tsv(const matrix_source *source, const double *values,
 {
     output *out = source->resources->out;
     progress_pause();
-    matrix_write_tsv(out->file, values, count, before, window_columns(&source->view->window));
+    matrix_write_tsv(out->file, values, count, before, value_columns(&source->matrix->area));
     progress_resume();
     return ferror(out->file) ? output_failure(out, error) : ADIAG_OK;
 }
@@ -116,48 +116,46 @@ static adiag_status write_tsv(const matrix_source *source, const double *values,
 static adiag_status write_npy(const matrix_source *source, const double *values, size_t count,
                               size_t before, adiag_error *error)
 {
-    const adiag_window *window = &source->view->window;
+    const adiag_window *area = &source->matrix->area;
     if (before == 0)
-        npy_write_header(source->resources->out->file, "f8", window_rows(window),
-                         window_columns(window));
+        npy_write_header(source->resources->out->file, "f8", value_rows(area), value_columns(area));
     return output_write(source->resources->out, values, count * sizeof *values, error);
 }
 
 /* ---- Text and pictures, which need all their values and the path at once ---- */
 
-static adiag_status find_path(adiag_context *context, const matrix_view *view,
+static adiag_status find_path(adiag_context *context, const shown_matrix *matrix,
                               adiag_results **results, adiag_error *error)
 {
     const adiag_batch batch = {
-        sizeof batch, &view->query.sequence, 1, &view->target.sequence, 1, NULL, 0};
-    return adiag_align(context, view->scoring, &batch, NULL, results, error);
+        sizeof batch, &matrix->query.sequence, 1, &matrix->target.sequence, 1, NULL, 0};
+    return adiag_align(context, matrix->scoring, &batch, NULL, results, error);
 }
 
 static adiag_status write_whole(const matrix_source *source, const matrix_options *given,
                                 adiag_error *error)
 {
-    matrix_view view = *source->view;
+    shown_matrix matrix = *source->matrix;
     if (given->format == AS_PNG)
-        heat_map_fit(&view.window);
-    if (given->verify && view.window.row_step * view.window.column_step > 1)
-        TRY(matrix_stream(source, &source->view->window, NULL, error));
+        heat_map_fit(&matrix.area);
+    if (given->verify && matrix.area.row_step * matrix.area.column_step > 1)
+        TRY(matrix_stream(source, &source->matrix->area, NULL, error));
 
-    double *values =
-        calloc(window_rows(&view.window) * window_columns(&view.window), sizeof *values);
+    double *values = calloc(value_rows(&matrix.area) * value_columns(&matrix.area), sizeof *values);
     if (!values)
         return OUT_OF_MEMORY(error);
     adiag_results *results = NULL;
     progress_set_span((progress_span){0, given->no_path ? 1 : 0.5});
-    adiag_status status = matrix_fetch(source, &view.window, values, error);
+    adiag_status status = matrix_fetch(source, &matrix.area, values, error);
     progress_set_span((progress_span){0.5, 1});
     if (status == ADIAG_OK && !given->no_path)
-        status = find_path(source->resources->context, &view, &results, error);
+        status = find_path(source->resources->context, &matrix, &results, error);
     progress_erase();
     if (status == ADIAG_OK) {
-        view.values = values;
-        view.path = results ? adiag_results_get(results, 0) : NULL;
+        matrix.values = values;
+        matrix.path = results ? adiag_results_get(results, 0) : NULL;
         status = (given->format == AS_PNG ? heat_map_write : matrix_write_text)(
-            source->resources->out->file, &view, error);
+            source->resources->out->file, &matrix, error);
     }
     adiag_results_free(results);
     free(values);
@@ -180,31 +178,31 @@ static adiag_status show_pair(invocation *work, const matrix_options *given, inp
     if (given->format >= AS_NPY)
         TRY(expect_binary_output(work, work->format, error));
     TRY(inputs_read_pair(files, pair, error));
-    matrix_view view = {.scoring = files->scoring,
-                        .query = side_of(&pair[QUERY]),
-                        .target = side_of(&pair[TARGET])};
-    TRY(choose_window(given, &view, error));
-    const matrix_source source = {&work->run, &view, given->verify};
+    shown_matrix matrix = {.scoring = files->scoring,
+                           .query = side_of(&pair[QUERY]),
+                           .target = side_of(&pair[TARGET])};
+    TRY(choose_area(given, &matrix, error));
+    const matrix_source source = {&work->run, &matrix, given->verify};
     if (given->format == AS_TSV || given->format == AS_NPY)
-        TRY(matrix_stream(&source, &view.window, given->format == AS_TSV ? write_tsv : write_npy,
+        TRY(matrix_stream(&source, &matrix.area, given->format == AS_TSV ? write_tsv : write_npy,
                           error));
     else
         TRY(write_whole(&source, given, error));
     if (given->verify)
-        detail("verified cells: %zu", window_rows(&view.window) * window_columns(&view.window));
+        detail("verified cells: %zu", value_rows(&matrix.area) * value_columns(&matrix.area));
     return ADIAG_OK;
 }
 
 int run_matrix(int argc, char **argv)
 {
-    matrix_options given = {.window = ADIAG_WINDOW_INIT};
+    matrix_options given = {.area = ADIAG_WINDOW_INIT};
     syntax words = {"QUERY TARGET\n--show substitution", .help = help};
     add_option(&words, "--show", "WHAT", take_show, &given.show,
                "h (default), e, f, trace, diagonal, or substitution for the score table");
     add_option(&words, "--format", "NAME", take_text, &given.format_name,
                "text (default), tsv, npy or png");
     add_letter(&words, 'f');
-    add_option(&words, "--window", "I0-I1,J0-J1", take_window, &given,
+    add_option(&words, "--window", "I0-I1,J0-J1", take_area, &given,
                "Only these rows and columns, inclusive; 0 is the border");
     add_option(&words, "--verify", NULL, take_switch, &given.verify,
                "Compare each cell with the scalar reference, and fail at the first that differs");

@@ -87,7 +87,7 @@ typedef struct ranking {
 
 /* Part of one matrix, inside its borders: 1 <= first <= last, inclusive. Cell (i, j) goes into
  * values[(i - origin_row) / row_step * stride + (j - origin_column) / column_step] by maximum. */
-typedef struct view {
+typedef struct rectangle {
     adiag_show show;
     int32_t first_row, last_row;
     int32_t first_column, last_column;
@@ -95,7 +95,7 @@ typedef struct view {
     int32_t row_step, column_step;
     size_t stride, count; /* values in a row, and in all */
     int32_t *values;
-} view;
+} rectangle;
 
 typedef struct job {
     const struct scoring_scheme *scheme;
@@ -116,7 +116,7 @@ struct engine {
     /* NULL in an engine that gains nothing over align. */
     adiag_status (*rank)(engine *self, const job *work, const ranking *wanted, adiag_error *error);
 
-    adiag_status (*dump)(engine *self, const job *work, const pair *subject, const view *part,
+    adiag_status (*dump)(engine *self, const job *work, const pair *subject, const rectangle *part,
                          adiag_error *error);
 
     void (*destroy)(engine *self);

@@ -2,25 +2,25 @@
  * the vertical gaps that tiles hand down leave out those that no alignment needs. */
 #include "cpu/dump.h"
 
+#include "core/rectangle.h"
 #include "core/recurrence.h"
-#include "core/view.h"
 #include "cpu/sweep.h"
 
-typedef struct view_reader {
+typedef struct rectangle_reader {
     const dp_pair *dp;
-    const view *part;
+    const rectangle *part;
     int32_t shown[2]; /* as in the sweep */
-} view_reader;
+} rectangle_reader;
 
-size_t dump_budget(const view *part)
+size_t dump_budget(const rectangle *part)
 {
     return line_bytes(part->show == ADIAG_SHOW_F ? part->last_row : part->last_column);
 }
 
 /* Tiles on other threads may share a block. */
-static void raise_slot(const view *part, int32_t row, int32_t column, int32_t value)
+static void raise_slot(const rectangle *part, int32_t row, int32_t column, int32_t value)
 {
-    int32_t *slot = view_slot(part, row, column);
+    int32_t *slot = rectangle_slot(part, row, column);
     int32_t seen = __atomic_load_n(slot, __ATOMIC_RELAXED);
     while (seen < value && !__atomic_compare_exchange_n(slot, &seen, value, true, __ATOMIC_RELAXED,
                                                         __ATOMIC_RELAXED))
@@ -50,9 +50,9 @@ static inline int32_t derive(const dp_pair *dp, adiag_show show, int32_t row, in
 }
 
 /* Takes the grid by value, so that no store can alias it. */
-static void read_column(const view_reader *self, const h_grid kept, int32_t column)
+static void read_column(const rectangle_reader *self, const h_grid kept, int32_t column)
 {
-    const view *part = self->part;
+    const rectangle *part = self->part;
     const adiag_show show = part->show;
     const bool transposed = show == ADIAG_SHOW_F;
     const int32_t top = kept.part.start[ROWS], end = kept.part.end[ROWS];
@@ -86,8 +86,8 @@ static void read_column(const view_reader *self, const h_grid kept, int32_t colu
 static adiag_status read_grid(void *context, const h_grid *kept, end_cell best, adiag_error *error)
 {
     (void)best, (void)error;
-    const view_reader *self = context;
-    const view *part = self->part;
+    const rectangle_reader *self = context;
+    const rectangle *part = self->part;
     const int32_t start = kept->part.start[COLUMNS], end = kept->part.end[COLUMNS];
     for (int32_t done = start; done < end;) {
         const int32_t first = done + 1;
@@ -100,9 +100,10 @@ static adiag_status read_grid(void *context, const h_grid *kept, end_cell best, 
     return ADIAG_OK;
 }
 
-static adiag_status read_view(const dp_pair *dp, const view *part, int rows, adiag_error *error)
+static adiag_status read_rectangle(const dp_pair *dp, const rectangle *part, int rows,
+                                   adiag_error *error)
 {
-    view_reader self = {.dp = dp, .part = part};
+    rectangle_reader self = {.dp = dp, .part = part};
     sweep pass = {.dp = dp,
                   .part = dp->whole,
                   .goal = {.score = ANY_SCORE},
@@ -116,10 +117,10 @@ static adiag_status read_view(const dp_pair *dp, const view *part, int rows, adi
     return sweep_run(&pass, error);
 }
 
-adiag_status dump_tiles(const dp_pair *dp, const view *part, adiag_error *error)
+adiag_status dump_tiles(const dp_pair *dp, const rectangle *part, adiag_error *error)
 {
     if (part->show != ADIAG_SHOW_F)
-        return read_view(dp, part, ROWS, error);
+        return read_rectangle(dp, part, ROWS, error);
     const scoring_scheme scheme = mirror_of(dp->call->work->scheme);
     job work = *dp->call->work;
     work.scheme = &scheme;
@@ -132,5 +133,5 @@ adiag_status dump_tiles(const dp_pair *dp, const view *part, adiag_error *error)
         transposed.letters[axis] = dp->letters[!axis];
         transposed.whole.sides[axis] = dp->whole.sides[!axis];
     }
-    return read_view(&transposed, part, COLUMNS, error);
+    return read_rectangle(&transposed, part, COLUMNS, error);
 }

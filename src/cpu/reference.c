@@ -4,7 +4,7 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "core/cigar.h"
-#include "core/view.h"
+#include "core/rectangle.h"
 
 #include <stdlib.h>
 
@@ -136,7 +136,7 @@ static adiag_status align(engine *self, const job *work, const align_request *wa
     return status;
 }
 
-static adiag_status dump(engine *self, const job *work, const pair *subject, const view *part,
+static adiag_status dump(engine *self, const job *work, const pair *subject, const rectangle *part,
                          adiag_error *error)
 {
     (void)self;
@@ -145,7 +145,7 @@ static adiag_status dump(engine *self, const job *work, const pair *subject, con
     for (int32_t j = part->first_column; status == ADIAG_OK && j <= part->last_column; j++)
         for (int32_t i = part->first_row; i <= part->last_row; i++) {
             const gotoh_cell *here = at(&whole, i, j);
-            view_put(part, i, j, here->h, here->e, here->f, move_at(&whole, i, j));
+            rectangle_put(part, i, j, here->h, here->e, here->f, move_at(&whole, i, j));
         }
     free(whole.cells);
     return status;

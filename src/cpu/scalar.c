@@ -8,7 +8,7 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "core/cigar.h"
-#include "core/view.h"
+#include "core/rectangle.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -73,7 +73,7 @@ static void start_at_border(const scalar_dp *self)
 
 /* Turns rows 0 to `rows` of column j - 1 into column j. Inlined, so that a NULL costs nothing. */
 __attribute__((always_inline)) static inline void
-next_column(const scalar_dp *self, int32_t j, int32_t rows, uint8_t *moves, const view *part)
+next_column(const scalar_dp *self, int32_t j, int32_t rows, uint8_t *moves, const rectangle *part)
 {
     const scoring_scheme *scheme = self->scheme;
     const int32_t open = scheme->open;
@@ -97,7 +97,7 @@ next_column(const scalar_dp *self, int32_t j, int32_t rows, uint8_t *moves, cons
         if (moves)
             moves[i - 1] = (uint8_t)(tie_rule_move(scheme, h, diagonal, e) | extends);
         if (part && i >= part->first_row)
-            view_put(part, i, j, h, e, f, tie_rule_move(scheme, h, diagonal, e));
+            rectangle_put(part, i, j, h, e, f, tie_rule_move(scheme, h, diagonal, e));
     }
 }
 
@@ -318,7 +318,7 @@ static adiag_status align(engine *base, const job *work, const align_request *wa
     return workers_run(self->pool, threads, align_share, &all, error);
 }
 
-static adiag_status dump(engine *base, const job *work, const pair *subject, const view *part,
+static adiag_status dump(engine *base, const job *work, const pair *subject, const rectangle *part,
                          adiag_error *error)
 {
     scalar_dp self = sweep_of(work, subject);

@@ -288,7 +288,7 @@ static adiag_status rank(engine *base, const job *work, const ranking *wanted, a
     return rank_by_scoring(&scorer, wanted, error);
 }
 
-static adiag_status dump(engine *base, const job *work, const pair *subject, const view *part,
+static adiag_status dump(engine *base, const job *work, const pair *subject, const rectangle *part,
                          adiag_error *error)
 {
     vector_engine *self = (vector_engine *)base;

@@ -5,7 +5,7 @@
 #include "gpu/wave.h"
 
 /* Fills the matrix as far as the row block's last cell. */
-static adiag_status dump_row_block(const gpu_call *self, pair subject, const view *block,
+static adiag_status dump_row_block(const gpu_call *self, pair subject, const rectangle *block,
                                    uint64_t cells, arena *memory, adiag_error *error)
 {
     const wave_request request = wave_request_of(self);
@@ -18,14 +18,14 @@ static adiag_status dump_row_block(const gpu_call *self, pair subject, const vie
     plan_schedule(&planned.shape, WAVE_DUMP, NULL, WAVE_ALONE, &work);
     const size_t bytes = block->count * sizeof *block->values;
     wave_results unused;
-    TRY(gpu_call_put(self, block->values, bytes, (void *)&planned.window.values, error));
+    TRY(gpu_call_put(self, block->values, bytes, (void *)&planned.part.values, error));
     TRY(run_wave(self, &planned, memory, &unused, error));
-    return device_download(self->gpu, block->values, planned.window.values, bytes, error);
+    return device_download(self->gpu, block->values, planned.part.values, bytes, error);
 }
 
-/* A window larger than the budget goes in blocks of rows, each filled from the top again. */
-adiag_status dump_window(const gpu_call *self, const pair *subject, const view *part,
-                         adiag_error *error)
+/* A rectangle larger than the budget goes in blocks of rows, each filled from the top again. */
+adiag_status dump_rectangle(const gpu_call *self, const pair *subject, const rectangle *part,
+                            adiag_error *error)
 {
     const size_t rows = part->count / part->stride;
     const size_t most =
@@ -33,7 +33,7 @@ adiag_status dump_window(const gpu_call *self, const pair *subject, const view *
     for (size_t first = 0; first < rows; first += most) {
         const size_t count = MIN(most, rows - first);
         const int64_t top = part->origin_row + (int64_t)first * part->row_step;
-        view block = *part;
+        rectangle block = *part;
         block.origin_row = (int32_t)top;
         block.first_row = (int32_t)MAX(top, part->first_row);
         block.last_row = (int32_t)MIN(top + (int64_t)count * part->row_step - 1, part->last_row);

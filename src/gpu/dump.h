@@ -5,7 +5,7 @@
 #include "gpu/call.h"
 
 /* As engine.dump. */
-adiag_status dump_window(const gpu_call *self, const pair *subject, const view *part,
-                         adiag_error *error);
+adiag_status dump_rectangle(const gpu_call *self, const pair *subject, const rectangle *part,
+                            adiag_error *error);
 
 #endif

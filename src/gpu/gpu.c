@@ -54,13 +54,13 @@ static adiag_status rank(engine *base, const job *work, const ranking *wanted, a
     return gpu_rank_held(base, work, NULL, wanted, error);
 }
 
-static adiag_status dump(engine *base, const job *work, const pair *subject, const view *part,
+static adiag_status dump(engine *base, const job *work, const pair *subject, const rectangle *part,
                          adiag_error *error)
 {
     gpu_call call;
     adiag_status status = begin(base, work, &call, error);
     if (status == ADIAG_OK)
-        status = dump_window(&call, subject, part, error);
+        status = dump_rectangle(&call, subject, part, error);
     return end(base, &call, status);
 }
 

@@ -177,7 +177,7 @@ typedef struct wave_arguments {
     size_t clear_count;
     bool prune; /* the jobs that have a bound */
     run_pool pool;
-    view window; /* WAVE_DUMP */
+    rectangle part; /* WAVE_DUMP */
 } wave_arguments;
 
 enum {

@@ -113,7 +113,7 @@ static adiag_status launch_wave(const gpu_call *self, const wave_launch *planned
                                 .job_count = (uint32_t)planned->count,
                                 .queue = self->queue,
                                 .prune = planned->prune,
-                                .window = planned->window};
+                                .part = planned->part};
     lay_out(planned, space, &arguments);
     number_tasks(planned, &arguments);
     TRY(device_upload(self->gpu, (void *)arguments.jobs, planned->jobs,

@@ -12,7 +12,7 @@ typedef struct wave_launch {
     size_t count;
     uint64_t cells; /* for the monitor */
     bool prune;
-    view window; /* WAVE_DUMP, with its values on the device */
+    rectangle part; /* WAVE_DUMP, with its values on the device */
     wave_sharing sharing;
 } wave_launch;
 

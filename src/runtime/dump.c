@@ -2,47 +2,47 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
+#include "core/rectangle.h"
 #include "core/recurrence.h"
-#include "core/view.h"
 #include "cpu/cpu.h"
 #include "cpu/reference.h"
 
 #include <stdlib.h>
 
-static view view_of(const adiag_window *window)
+static rectangle rectangle_of(const adiag_window *area)
 {
-    const size_t rows = window->last_row - window->first_row + 1;
-    const size_t columns = window->last_column - window->first_column + 1;
-    const size_t row_step = MIN(window->row_step, rows);
-    const size_t column_step = MIN(window->column_step, columns);
-    return (view){.show = window->show,
-                  .first_row = (int32_t)MAX(window->first_row, 1),
-                  .last_row = (int32_t)window->last_row,
-                  .first_column = (int32_t)MAX(window->first_column, 1),
-                  .last_column = (int32_t)window->last_column,
-                  .origin_row = (int32_t)window->first_row,
-                  .origin_column = (int32_t)window->first_column,
-                  .row_step = (int32_t)row_step,
-                  .column_step = (int32_t)column_step,
-                  .stride = DIVIDE_UP(columns, column_step),
-                  .count = DIVIDE_UP(columns, column_step) * DIVIDE_UP(rows, row_step)};
+    const size_t rows = area->last_row - area->first_row + 1;
+    const size_t columns = area->last_column - area->first_column + 1;
+    const size_t row_step = MIN(area->row_step, rows);
+    const size_t column_step = MIN(area->column_step, columns);
+    return (rectangle){.show = area->show,
+                       .first_row = (int32_t)MAX(area->first_row, 1),
+                       .last_row = (int32_t)area->last_row,
+                       .first_column = (int32_t)MAX(area->first_column, 1),
+                       .last_column = (int32_t)area->last_column,
+                       .origin_row = (int32_t)area->first_row,
+                       .origin_column = (int32_t)area->first_column,
+                       .row_step = (int32_t)row_step,
+                       .column_step = (int32_t)column_step,
+                       .stride = DIVIDE_UP(columns, column_step),
+                       .count = DIVIDE_UP(columns, column_step) * DIVIDE_UP(rows, row_step)};
 }
 
-static void fill_borders(const scoring_scheme *scheme, const view *part)
+static void fill_borders(const scoring_scheme *scheme, const rectangle *part)
 {
     for (size_t index = 0; index < part->count; index++)
         part->values[index] = INT32_MIN;
     const int32_t up = is_free(scheme, ADIAG_FREE_QUERY_START) ? MOVE_STOP : MOVE_F;
     const int32_t left = is_free(scheme, ADIAG_FREE_TARGET_START) ? MOVE_STOP : MOVE_E;
     for (int32_t i = part->origin_row; part->origin_column == 0 && i <= part->last_row; i++)
-        view_put(part, i, 0, left_border(scheme, i), INT32_MIN, INT32_MIN, i ? up : MOVE_STOP);
+        rectangle_put(part, i, 0, left_border(scheme, i), INT32_MIN, INT32_MIN, i ? up : MOVE_STOP);
     for (int32_t j = part->first_column; part->origin_row == 0 && j <= part->last_column; j++)
-        view_put(part, 0, j, top_border(scheme, j), INT32_MIN, INT32_MIN, left);
+        rectangle_put(part, 0, j, top_border(scheme, j), INT32_MIN, INT32_MIN, left);
 }
 
 /* The reference where its whole matrix fits the budget, and else its recurrence by columns. */
 static adiag_status dump_by_reference(const call *self, const job *work, const pair *subject,
-                                      const view *part, adiag_error *error)
+                                      const rectangle *part, adiag_error *error)
 {
     const size_t budget = context_budget(self->context);
     if (((size_t)part->last_row + 1) * ((size_t)part->last_column + 1) <=
@@ -57,7 +57,8 @@ static adiag_status dump_by_reference(const call *self, const job *work, const p
     return status;
 }
 
-static adiag_status fill_inside(call *self, bool by_reference, const view *part, adiag_error *error)
+static adiag_status fill_inside(call *self, bool by_reference, const rectangle *part,
+                                adiag_error *error)
 {
     if (!by_reference)
         context_count_cells(self->context, self->cells, self->cells);
@@ -77,7 +78,7 @@ static adiag_status fill_inside(call *self, bool by_reference, const view *part,
                         : slot->engine->dump(slot->engine, &work, &subject, part, error);
 }
 
-static void write_values(const adiag_scoring *scoring, const view *part, double *values)
+static void write_values(const adiag_scoring *scoring, const rectangle *part, double *values)
 {
     const bool scores = part->show != ADIAG_SHOW_TRACE && part->show != ADIAG_SHOW_DIAGONAL;
     for (size_t index = 0; index < part->count; index++) {
@@ -88,15 +89,15 @@ static void write_values(const adiag_scoring *scoring, const view *part, double 
     }
 }
 
-adiag_status dump_pair(call *self, const adiag_window *window, double *values, adiag_error *error)
+adiag_status dump_pair(call *self, const adiag_window *area, double *values, adiag_error *error)
 {
-    view part = view_of(window);
+    rectangle part = rectangle_of(area);
     part.values = allocate(part.count, sizeof *part.values, error);
     if (!part.values)
         return ADIAG_ERROR_MEMORY;
     self->monitor = context_begin(self->context, self->cells);
     fill_borders(&self->scoring->scheme, &part);
-    const adiag_status status = fill_inside(self, window->reference, &part, error);
+    const adiag_status status = fill_inside(self, area->reference, &part, error);
     if (status == ADIAG_OK)
         write_values(self->scoring, &part, values);
     free(part.values);

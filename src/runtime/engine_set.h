@@ -51,7 +51,7 @@ static inline double chunk_share(const engine_set *self, double work)
     return self->count == 1 ? (double)INFINITY : work / (2 * (double)self->count);
 }
 
-/* Gives a view of the set with several slots on each card, which open on first use, or else the set
+/* Gives a copy of the set with several slots on each card, which open on first use, or else the set
  * as it is. One chunk's encoding, planning and copies then overlap another's kernels. A few slots
  * keep a card busy, except with small pairs, of which the caller tells how many it has. */
 adiag_status engine_set_overlapped(engine_set *self, workers *pool, size_t small_pairs,

@@ -69,7 +69,7 @@ adiag_status canvas_finish(FILE *out, raster *self, adiag_error *error)
     return status;
 }
 
-void canvas_fill(const raster *self, rectangle area, rgb colour)
+void canvas_fill(const raster *self, pixel_box area, rgb colour)
 {
     const int right = MIN(area.x + area.width, (int)self->width);
     const int bottom = MIN(area.y + area.height, (int)self->height);
@@ -90,7 +90,7 @@ void canvas_line(const raster *self, int from_x, int from_y, int to_x, int to_y,
     const int steps = MAX(MAX(abs(across), abs(down)), 1);
     for (int k = 0; k <= steps; k++) {
         const int x = from_x + across * k / steps, y = from_y + down * k / steps;
-        canvas_fill(self, (rectangle){x - pen / 2, y - pen / 2, pen, pen}, colour);
+        canvas_fill(self, (pixel_box){x - pen / 2, y - pen / 2, pen, pen}, colour);
     }
 }
 
@@ -143,7 +143,7 @@ void canvas_text(const raster *self, int x, int y, const char *text, bool upward
         for (int row = 0; row < GLYPH_HEIGHT; row++)
             if (is_ink(text[along / GLYPH_WIDTH], row, along % GLYPH_WIDTH))
                 canvas_fill(self,
-                            upwards ? (rectangle){x + row, y - along, 1, 1}
-                                    : (rectangle){x + along, y + row, 1, 1},
+                            upwards ? (pixel_box){x + row, y - along, 1, 1}
+                                    : (pixel_box){x + along, y + row, 1, 1},
                             colour);
 }

@@ -13,9 +13,9 @@ enum { CAPTION_CHARACTERS = 100 };
 
 typedef uint32_t rgb; /* 0xRRGGBB */
 
-typedef struct rectangle {
+typedef struct pixel_box {
     int x, y, width, height;
-} rectangle;
+} pixel_box;
 
 typedef struct canvas_point {
     double x, y;
@@ -40,7 +40,7 @@ adiag_status canvas_create(raster *self, int width, int height, adiag_error *err
 /* Writes it as PNG and frees it. */
 adiag_status canvas_finish(FILE *out, raster *self, adiag_error *error);
 
-void canvas_fill(const raster *self, rectangle area, rgb colour);
+void canvas_fill(const raster *self, pixel_box area, rgb colour);
 
 /* The line's ends are the centres of a square pen. */
 void canvas_line(const raster *self, int from_x, int from_y, int to_x, int to_y, int pen,

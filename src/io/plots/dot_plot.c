@@ -41,7 +41,7 @@ typedef struct plot_side {
 typedef struct plot_layout {
     raster image;
     plot_side across, up;
-    rectangle frame;
+    pixel_box frame;
     bool protein;
 } plot_layout;
 
@@ -101,7 +101,7 @@ static plot_layout lay_out(dot_plot *plot)
     const size_t longest = MAX(self.across.letters, self.up.letters);
     size_side(&self.across, longest);
     size_side(&self.up, longest);
-    self.frame = (rectangle){PAD + LINE + label_room(&self.up) + 3 * TICK, PAD + LINE + PAD,
+    self.frame = (pixel_box){PAD + LINE + label_room(&self.up) + 3 * TICK, PAD + LINE + PAD,
                              self.across.size, self.up.size};
     self.across.origin = self.frame.x;
     self.up.origin = self.frame.y + self.frame.height;
@@ -113,16 +113,16 @@ static plot_layout lay_out(dot_plot *plot)
 /* A line across the plot, at a pixel of one of its axes. */
 static void draw_rule(const plot_layout *self, const plot_side *side, int at, rgb colour)
 {
-    const rectangle frame = self->frame;
+    const pixel_box frame = self->frame;
     canvas_fill(&self->image,
-                side->vertical ? (rectangle){frame.x, at, frame.width + 1, 1}
-                               : (rectangle){at, frame.y, 1, frame.height + 1},
+                side->vertical ? (pixel_box){frame.x, at, frame.width + 1, 1}
+                               : (pixel_box){at, frame.y, 1, frame.height + 1},
                 colour);
 }
 
 static void draw_label(const plot_layout *self, const plot_side *side, int at, const char *text)
 {
-    const rectangle frame = self->frame;
+    const pixel_box frame = self->frame;
     if (side->vertical)
         canvas_text(&self->image, frame.x - 2 * TICK - text_width(text), at - GLYPH_HEIGHT / 2,
                     text, false, INK);
@@ -135,15 +135,15 @@ static void draw_label(const plot_layout *self, const plot_side *side, int at, c
 static void draw_ticks(const plot_layout *self, const plot_side *side)
 {
     const plot_sequence *only = side->only;
-    const rectangle frame = self->frame;
+    const pixel_box frame = self->frame;
     const size_t interval = (size_t)side->interval;
     for (size_t position = ROUND_UP(only->offset, interval);
          position <= only->offset + only->length; position += interval) {
         const int at = (int)lround(pixel_of(side, only, (double)(position - only->offset)));
         draw_rule(self, side, at, GRID);
         canvas_fill(&self->image,
-                    side->vertical ? (rectangle){frame.x - TICK, at, TICK, 1}
-                                   : (rectangle){at, frame.y + frame.height + 1, 1, TICK},
+                    side->vertical ? (pixel_box){frame.x - TICK, at, TICK, 1}
+                                   : (pixel_box){at, frame.y + frame.height + 1, 1, TICK},
                     FRAME);
         draw_label(self, side, at, tick_label(side, position).text);
     }
@@ -198,7 +198,7 @@ static void draw_title(const plot_layout *self, const plot_side *side)
     else
         CAPTION(title, "%zu %s, %zu letters", side->shown, side->vertical ? "queries" : "targets",
                 side->letters);
-    const rectangle frame = self->frame;
+    const pixel_box frame = self->frame;
     if (side->vertical)
         canvas_text(&self->image, PAD, frame.y + (frame.height + text_width(title.text)) / 2,
                     title.text, true, INK);

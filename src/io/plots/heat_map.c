@@ -12,7 +12,7 @@
 #include "base/status.h"
 
 #include "io/plots/canvas.h"
-#include "io/plots/matrix_view.h"
+#include "io/plots/shown_matrix.h"
 
 enum { PLOT_MAX = 720, PLOT_MIN = 200, CELL_MAX = 40 }; /* pixels */
 enum { SCALE_WIDTH = 16 };
@@ -22,24 +22,24 @@ enum { UNREACHED = 0xc8c8c8, PATH = 0xe8112d };
 typedef struct axis {
     const matrix_side *side;
     bool vertical;
-    size_t first, last, step; /* of the window */
+    size_t first, last, step; /* of the rectangle */
     int cells, cell_size;
     int start; /* the plot's first pixel */
 } axis;
 
 typedef struct heat_map {
-    const matrix_view *view;
+    const shown_matrix *matrix;
     raster image;
     axis down, across;
-    rectangle plot;
+    pixel_box plot;
     double lowest, highest;
     int pen_x, pen_y; /* the end of the path so far; 0 before its start */
 } heat_map;
 
-void heat_map_fit(adiag_window *window)
+void heat_map_fit(adiag_window *area)
 {
-    window->row_step = DIVIDE_UP(window->last_row - window->first_row + 1, PLOT_MAX);
-    window->column_step = DIVIDE_UP(window->last_column - window->first_column + 1, PLOT_MAX);
+    area->row_step = DIVIDE_UP(area->last_row - area->first_row + 1, PLOT_MAX);
+    area->column_step = DIVIDE_UP(area->last_column - area->first_column + 1, PLOT_MAX);
 }
 
 /* ---- Colours ---- */
@@ -65,11 +65,11 @@ static void find_range(heat_map *self)
     self->lowest = INFINITY;
     self->highest = -INFINITY;
     for (int k = 0; k < self->down.cells * self->across.cells; k++) {
-        const double value = self->view->values[k];
+        const double value = self->matrix->values[k];
         self->lowest = isfinite(value) ? MIN(self->lowest, value) : self->lowest;
         self->highest = MAX(self->highest, value);
     }
-    if (self->view->window.show == ADIAG_SHOW_TRACE)
+    if (self->matrix->area.show == ADIAG_SHOW_TRACE)
         self->lowest = 0, self->highest = 3;
     self->lowest = isfinite(self->lowest) ? self->lowest : 0;
     self->highest = fmax(self->highest, self->lowest + 1);
@@ -97,19 +97,18 @@ static void size_cells(axis *down, axis *across)
 
 static void lay_out(heat_map *self)
 {
-    const matrix_view *view = self->view;
-    const adiag_window *window = &view->window;
-    self->down = (axis){&view->query,      true,
-                        window->first_row, window->last_row,
-                        window->row_step,  .cells = (int)window_rows(window)};
-    self->across = (axis){&view->target,        false,
-                          window->first_column, window->last_column,
-                          window->column_step,  .cells = (int)window_columns(window)};
+    const shown_matrix *matrix = self->matrix;
+    const adiag_window *area = &matrix->area;
+    self->down = (axis){&matrix->query, true,           area->first_row,
+                        area->last_row, area->row_step, .cells = (int)value_rows(area)};
+    self->across = (axis){&matrix->target,    false,
+                          area->first_column, area->last_column,
+                          area->column_step,  .cells = (int)value_columns(area)};
     size_cells(&self->down, &self->across);
     self->across.start =
         PAD + LINE + label_width(&self->down) + 2 * TICK + letter_room(&self->down);
     self->down.start = PAD + 5 * LINE + letter_room(&self->across);
-    self->plot = (rectangle){self->across.start, self->down.start,
+    self->plot = (pixel_box){self->across.start, self->down.start,
                              self->across.cells * self->across.cell_size,
                              self->down.cells * self->down.cell_size};
 }
@@ -123,8 +122,8 @@ static int centre_of(const axis *self, size_t cell)
 
 static void draw_cells(const heat_map *self)
 {
-    const double *value = self->view->values;
-    rectangle cell = {0, self->plot.y, self->across.cell_size, self->down.cell_size};
+    const double *value = self->matrix->values;
+    pixel_box cell = {0, self->plot.y, self->across.cell_size, self->down.cell_size};
     for (; cell.y < self->plot.y + self->plot.height; cell.y += cell.height)
         for (cell.x = self->plot.x; cell.x < self->plot.x + self->plot.width;
              cell.x += cell.width, value++)
@@ -167,8 +166,8 @@ static void draw_axis(const heat_map *self, const axis *along)
          place += interval) {
         const int at = centre_of(along, (place - origin) / along->step);
         canvas_fill(&self->image,
-                    along->vertical ? (rectangle){self->plot.x - room - TICK, at, TICK, 1}
-                                    : (rectangle){at, self->plot.y - room - TICK, 1, TICK},
+                    along->vertical ? (pixel_box){self->plot.x - room - TICK, at, TICK, 1}
+                                    : (pixel_box){at, self->plot.y - room - TICK, 1, TICK},
                     INK);
         label_axis(self, along, at, room + TICK + 3, matrix_cell_text((double)place).digits);
     }
@@ -180,7 +179,7 @@ static void draw_axis(const heat_map *self, const axis *along)
 
 static void draw_names(const heat_map *self)
 {
-    const rectangle plot = self->plot;
+    const pixel_box plot = self->plot;
     caption name;
     CAPTION(name, "%.*s", plot.width / GLYPH_WIDTH, self->across.side->name);
     canvas_text(&self->image, plot.x + (plot.width - text_width(name.text)) / 2, PAD + 5 * LINE / 2,
@@ -193,7 +192,7 @@ static void draw_names(const heat_map *self)
 static cell_text scale_label(const heat_map *self, double value)
 {
     static const cell_text moves[] = {{"stop"}, {"diagonal"}, {"E"}, {"F"}};
-    return self->view->window.show == ADIAG_SHOW_TRACE ? moves[(int)value]
+    return self->matrix->area.show == ADIAG_SHOW_TRACE ? moves[(int)value]
                                                        : matrix_cell_text(value);
 }
 
@@ -201,7 +200,7 @@ static int scale_room(const heat_map *self)
 {
     const int low = text_width(matrix_cell_text(self->lowest).digits);
     const int high = text_width(matrix_cell_text(self->highest).digits);
-    const int widest = self->view->window.show == ADIAG_SHOW_TRACE
+    const int widest = self->matrix->area.show == ADIAG_SHOW_TRACE
                            ? text_width(scale_label(self, 1).digits)
                            : MAX(low, high);
     return 2 * PAD + SCALE_WIDTH + 2 * TICK + widest + PAD;
@@ -213,13 +212,13 @@ static void draw_scale(const heat_map *self)
     const int bottom = self->plot.y + span;
     const double range = self->highest - self->lowest;
     for (int up = 0; up <= span; up++)
-        canvas_fill(&self->image, (rectangle){x, bottom - up, SCALE_WIDTH, 1},
+        canvas_fill(&self->image, (pixel_box){x, bottom - up, SCALE_WIDTH, 1},
                     shade((double)up / span));
     const int64_t interval = round_interval(range * 3 * LINE / span);
     for (int64_t value = (int64_t)ceil(self->lowest / (double)interval) * interval;
          (double)value <= self->highest; value += interval) {
         const int y = bottom - (int)lround(((double)value - self->lowest) / range * span);
-        canvas_fill(&self->image, (rectangle){x + SCALE_WIDTH, y, TICK, 1}, INK);
+        canvas_fill(&self->image, (pixel_box){x + SCALE_WIDTH, y, TICK, 1}, INK);
         canvas_text(&self->image, x + SCALE_WIDTH + 2 * TICK, y - GLYPH_HEIGHT / 2,
                     scale_label(self, (double)value).digits, false, INK);
     }
@@ -229,21 +228,21 @@ enum { TITLE, SCORING, PATH_LEGEND, POOLING, CAPTIONS };
 
 static void write_captions(const heat_map *self, caption *lines)
 {
-    const matrix_view *view = self->view;
-    CAPTION(lines[TITLE], "%s", matrix_title(view->window.show));
+    const shown_matrix *matrix = self->matrix;
+    CAPTION(lines[TITLE], "%s", matrix_title(matrix->area.show));
     CAPTION(lines[SCORING], "%.*s", CAPTION_CHARACTERS,
-            adiag_scoring_describe(view->scoring)->description);
-    if (view->path && view->path->cigar_length > 0)
+            adiag_scoring_describe(matrix->scoring)->description);
+    if (matrix->path && matrix->path->cigar_length > 0)
         CAPTION(lines[PATH_LEGEND], "Red: the best alignment, which scores %s.",
-                matrix_cell_text(view->path->score).digits);
+                matrix_cell_text(matrix->path->score).digits);
     if (self->down.step > 1 || self->across.step > 1)
         CAPTION(lines[POOLING], "Each point is the maximum of %zu x %zu cells.", self->down.step,
                 self->across.step);
 }
 
-adiag_status heat_map_write(FILE *out, const matrix_view *view, adiag_error *error)
+adiag_status heat_map_write(FILE *out, const shown_matrix *matrix, adiag_error *error)
 {
-    heat_map self = {.view = view};
+    heat_map self = {.matrix = matrix};
     caption lines[CAPTIONS] = {0};
     lay_out(&self);
     find_range(&self);
@@ -258,7 +257,7 @@ adiag_status heat_map_write(FILE *out, const matrix_view *view, adiag_error *err
                     k < PATH_LEGEND ? PAD + k * LINE : bottom + (k - PATH_LEGEND) * LINE,
                     lines[k].text, false, INK);
     draw_cells(&self);
-    matrix_walk_path(view, extend_path, &self);
+    matrix_walk_path(matrix, extend_path, &self);
     draw_axis(&self, &self.down);
     draw_axis(&self, &self.across);
     draw_names(&self);

@@ -2,7 +2,7 @@
 #include "base/status.h"
 
 #include "base/printable.h"
-#include "io/plots/matrix_view.h"
+#include "io/plots/shown_matrix.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,15 +37,15 @@ static void print_recurrence(FILE *out, const adiag_scoring_values *scores)
             scores->mode == ADIAG_MODE_LOCAL ? ", 0" : "");
 }
 
-static void print_heading(FILE *out, const matrix_view *view)
+static void print_heading(FILE *out, const shown_matrix *matrix)
 {
-    fprintf(out, "%s\n", matrix_title(view->window.show));
-    print_side(out, "Rows i:    ", &view->query);
-    print_side(out, "Columns j: ", &view->target);
-    print_safely(out, "Scoring:   ", adiag_scoring_describe(view->scoring)->description);
+    fprintf(out, "%s\n", matrix_title(matrix->area.show));
+    print_side(out, "Rows i:    ", &matrix->query);
+    print_side(out, "Columns j: ", &matrix->target);
+    print_safely(out, "Scoring:   ", adiag_scoring_describe(matrix->scoring)->description);
     fputs("\n\n", out);
-    if (view->window.show != ADIAG_SHOW_DIAGONAL) {
-        print_recurrence(out, adiag_scoring_describe(view->scoring));
+    if (matrix->area.show != ADIAG_SHOW_DIAGONAL) {
+        print_recurrence(out, adiag_scoring_describe(matrix->scoring));
         fputc('\n', out);
     }
 }
@@ -72,60 +72,60 @@ static int width_of(double value)
     return (int)strlen(matrix_cell_text(value).digits);
 }
 
-static int cell_width(const matrix_view *view)
+static int cell_width(const shown_matrix *matrix)
 {
-    int width = width_of((double)view->window.last_column);
-    for (size_t k = 0; k < window_rows(&view->window) * window_columns(&view->window); k++) {
-        const int own = width_of(view->values[k]);
+    int width = width_of((double)matrix->area.last_column);
+    for (size_t k = 0; k < value_rows(&matrix->area) * value_columns(&matrix->area); k++) {
+        const int own = width_of(matrix->values[k]);
         width = MAX(width, own);
     }
     return width;
 }
 
-static void print_cell(FILE *out, const matrix_view *view, double value, int width)
+static void print_cell(FILE *out, const shown_matrix *matrix, double value, int width)
 {
     static const char *const arrows[] = {"·", "↖", "←", "↑"};
-    if (view->window.show == ADIAG_SHOW_TRACE && value >= 0 && value <= 3)
+    if (matrix->area.show == ADIAG_SHOW_TRACE && value >= 0 && value <= 3)
         fprintf(out, "%*s%s", width - 1, "", arrows[(int)value]);
     else
         fprintf(out, "%*s", width, matrix_cell_text(value).digits);
 }
 
-static void print_grid(FILE *out, const matrix_view *view, const path_crossing *crossings)
+static void print_grid(FILE *out, const shown_matrix *matrix, const path_crossing *crossings)
 {
-    const adiag_window *window = &view->window;
-    const size_t columns = window_columns(window);
-    const int width = cell_width(view), margin = width_of((double)window->last_row);
+    const adiag_window *area = &matrix->area;
+    const size_t columns = value_columns(area);
+    const int width = cell_width(matrix), margin = width_of((double)area->last_row);
     fprintf(out, "%*s j", margin, "");
-    for (size_t j = window->first_column; j <= window->last_column; j++)
+    for (size_t j = area->first_column; j <= area->last_column; j++)
         fprintf(out, "%*zu", width + 2, j);
     fprintf(out, "\n%*s  ", margin, "i");
-    for (size_t j = window->first_column; j <= window->last_column; j++)
-        fprintf(out, "%*c", width + 2, letter_at(&view->target, j));
+    for (size_t j = area->first_column; j <= area->last_column; j++)
+        fprintf(out, "%*c", width + 2, letter_at(&matrix->target, j));
     fputc('\n', out);
 
-    for (size_t row = 0; row < window_rows(window); row++) {
-        const size_t i = window->first_row + row;
-        fprintf(out, "%*zu %c ", margin, i, letter_at(&view->query, i));
+    for (size_t row = 0; row < value_rows(area); row++) {
+        const size_t i = area->first_row + row;
+        fprintf(out, "%*zu %c ", margin, i, letter_at(&matrix->query, i));
         for (size_t column = 0; column < columns; column++) {
             const bool on_path = column >= crossings[row].start && column < crossings[row].end;
             fputc(on_path ? '[' : ' ', out);
-            print_cell(out, view, view->values[row * columns + column], width);
+            print_cell(out, matrix, matrix->values[row * columns + column], width);
             fputs(on_path ? "]" : column + 1 < columns ? " " : "", out);
         }
         fputc('\n', out);
     }
 }
 
-static void print_short_alignment(FILE *out, const matrix_view *view)
+static void print_short_alignment(FILE *out, const shown_matrix *matrix)
 {
     char query[MAX_SPELLED_COLUMNS + 1] = "", marks[sizeof query] = "", target[sizeof query] = "";
-    const adiag_alignment *path = view->path;
+    const adiag_alignment *path = matrix->path;
     const size_t columns = adiag_count_columns(path).all;
     if (columns > MAX_SPELLED_COLUMNS)
         return;
-    adiag_gapped_query(path, &view->query.sequence, query);
-    adiag_gapped_target(path, &view->target.sequence, target);
+    adiag_gapped_query(path, &matrix->query.sequence, query);
+    adiag_gapped_target(path, &matrix->target.sequence, target);
     char *mark = marks;
     for (const adiag_run *run = path->cigar; run < path->cigar + path->cigar_length;
          mark += run++->length)
@@ -133,10 +133,10 @@ static void print_short_alignment(FILE *out, const matrix_view *view)
     fprintf(out, "\n  %s\n  %s\n  %s\n", query, marks, target);
 }
 
-static void print_legend(FILE *out, const matrix_view *view)
+static void print_legend(FILE *out, const shown_matrix *matrix)
 {
-    const adiag_alignment *path = view->path;
-    if (view->window.show == ADIAG_SHOW_TRACE)
+    const adiag_alignment *path = matrix->path;
+    if (matrix->area.show == ADIAG_SHOW_TRACE)
         fputs("\n↖ two letters meet   ← from E   ↑ from F   · stop\n", out);
     if (path && path->cigar_length == 0) {
         fputs("\nNothing aligns, so there is no path.\n", out);
@@ -144,19 +144,19 @@ static void print_legend(FILE *out, const matrix_view *view)
         fprintf(out, "\nBrackets mark the path from (%zu, %zu) to (%zu, %zu), which scores %s.\n",
                 path->query_start, path->target_start, path->query_end, path->target_end,
                 matrix_cell_text(path->score).digits);
-        print_short_alignment(out, view);
+        print_short_alignment(out, matrix);
     }
 }
 
-adiag_status matrix_write_text(FILE *out, const matrix_view *view, adiag_error *error)
+adiag_status matrix_write_text(FILE *out, const shown_matrix *matrix, adiag_error *error)
 {
-    path_crossing *crossings = calloc(window_rows(&view->window), sizeof *crossings);
+    path_crossing *crossings = calloc(value_rows(&matrix->area), sizeof *crossings);
     if (!crossings)
         return OUT_OF_MEMORY(error);
-    matrix_walk_path(view, note_path_cell, crossings);
-    print_heading(out, view);
-    print_grid(out, view, crossings);
-    print_legend(out, view);
+    matrix_walk_path(matrix, note_path_cell, crossings);
+    print_heading(out, matrix);
+    print_grid(out, matrix, crossings);
+    print_legend(out, matrix);
     free(crossings);
     return ADIAG_OK;
 }

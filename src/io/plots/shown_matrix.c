@@ -1,4 +1,4 @@
-#include "io/plots/matrix_view.h"
+#include "io/plots/shown_matrix.h"
 
 #include "base/digits.h"
 
@@ -21,27 +21,26 @@ cell_text matrix_cell_text(double value)
     return text;
 }
 
-static void visit_cell(const adiag_window *window, size_t i, size_t j, path_visitor visit,
-                       void *user)
+static void visit_cell(const adiag_window *area, size_t i, size_t j, path_visitor visit, void *user)
 {
-    if (i >= window->first_row && i <= window->last_row && j >= window->first_column &&
-        j <= window->last_column)
-        visit(user, (i - window->first_row) / window->row_step,
-              (j - window->first_column) / window->column_step);
+    if (i >= area->first_row && i <= area->last_row && j >= area->first_column &&
+        j <= area->last_column)
+        visit(user, (i - area->first_row) / area->row_step,
+              (j - area->first_column) / area->column_step);
 }
 
-void matrix_walk_path(const matrix_view *view, path_visitor visit, void *user)
+void matrix_walk_path(const shown_matrix *matrix, path_visitor visit, void *user)
 {
-    const adiag_alignment *path = view->path;
+    const adiag_alignment *path = matrix->path;
     if (!path || path->cigar_length == 0)
         return;
     size_t i = path->query_start, j = path->target_start;
-    visit_cell(&view->window, i, j, visit, user);
+    visit_cell(&matrix->area, i, j, visit, user);
     for (const adiag_run *run = path->cigar; run < path->cigar + path->cigar_length; run++) {
         for (uint32_t k = 0; k < run->length; k++) {
             i += run->op == 'D' ? 0 : 1;
             j += run->op == 'I' ? 0 : 1;
-            visit_cell(&view->window, i, j, visit, user);
+            visit_cell(&matrix->area, i, j, visit, user);
         }
     }
 }
