@@ -1,4 +1,4 @@
-/* What the reference, the CPU engine and the GPU engine each provide. They give the same results,
+/* What the scalar, the vector and the GPU engine each provide. They give the same results,
  * ties included. Strands, empty sequences and the limits are settled before an engine is called. */
 #ifndef CORE_ENGINE_H
 #define CORE_ENGINE_H

@@ -1,9 +1,8 @@
 #include "support/oracle.h"
-
 #include "base/numbers.h"
 #include "core/scoring.h"
-#include "cpu/reference.h"
 #include "support/harness.h"
+#include "support/reference.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -1,17 +1,15 @@
 /* The recurrence and the tie rule of docs/algorithm.md, written to be checked by eye. */
-#include "cpu/reference.h"
+#include "support/reference.h"
 
 #include "base/numbers.h"
 #include "base/status.h"
 #include "core/cigar.h"
-#include "core/rectangle.h"
 
 #include <stdlib.h>
 
 typedef struct gotoh_cell {
     int32_t h, e, f;
 } gotoh_cell;
-_Static_assert(sizeof(gotoh_cell) == REFERENCE_BYTES_PER_CELL, "the header tells the size");
 
 typedef struct full_dp {
     const scoring_scheme *scheme;
@@ -136,22 +134,7 @@ static adiag_status align(engine *self, const job *work, const align_request *wa
     return status;
 }
 
-static adiag_status dump(engine *self, const job *work, const pair *subject, const rectangle *part,
-                         adiag_error *error)
-{
-    (void)self;
-    full_dp whole;
-    const adiag_status status = fill(&whole, work, subject, error);
-    for (int32_t j = part->first_column; status == ADIAG_OK && j <= part->last_column; j++)
-        for (int32_t i = part->first_row; i <= part->last_row; i++) {
-            const gotoh_cell *here = at(&whole, i, j);
-            rectangle_put(part, i, j, here->h, here->e, here->f, move_at(&whole, i, j));
-        }
-    free(whole.cells);
-    return status;
-}
-
 engine reference_engine(void)
 {
-    return (engine){.align = align, .dump = dump, .lanes = 1};
+    return (engine){.align = align, .lanes = 1};
 }
