@@ -7,8 +7,7 @@
 #include "cli/option_values.h"
 #include "cli/pair_options.h"
 #include "io/arrays/npy.h"
-#include "pipeline/inputs.h"
-#include "pipeline/matrix_blocks.h"
+#include "io/plots/shown_matrix.h"
 #include "pipeline/progress.h"
 
 #include <stdlib.h>
@@ -16,6 +15,9 @@
 
 enum { SHOW_SUBSTITUTION = ADIAG_SHOW_DIAGONAL + 1 };
 enum { MAX_UNASKED_CELLS = 100000000 };
+/* Each block of numbers costs all the rows above it again, so blocks are as large as the budget
+ * allows, and never tiny. */
+enum { MAX_BLOCK_CELLS = 1 << 25, MIN_BLOCK_CELLS = 1 << 16 };
 
 typedef enum matrix_format { AS_TEXT, AS_TSV, AS_NPY, AS_PNG } matrix_format;
 static const char *const format_names[] = {"text", "tsv", "npy", "png"};
@@ -101,95 +103,139 @@ static adiag_status choose_area(const matrix_options *given, shown_matrix *matri
     return ADIAG_OK;
 }
 
-/* ---- Bare numbers, a row block at a time ---- */
+typedef struct matrix_run {
+    const matrix_options *given;
+    invocation work;
+    inputs files;
+    sequence_block pair[2];
+    shown_matrix matrix;
+    GROWABLE(double) values;
+    adiag_results *path;
+} matrix_run;
 
-static adiag_status write_tsv(const matrix_source *source, const double *values, size_t count,
-                              size_t before, adiag_error *error)
+static adiag_status compare(const adiag_window *area, const double *values, const double *expected,
+                            adiag_error *error)
 {
-    output *out = source->resources->out;
+    const size_t columns = value_columns(area);
+    for (size_t k = 0; k < value_count(area); k++)
+        if (values[k] != expected[k])
+            return FAIL(error, ADIAG_ERROR_DEVICE,
+                        "--verify: %srow %zu, column %zu is %s, but the scalar reference has %s",
+                        area->row_step * area->column_step > 1 ? "the block from " : "",
+                        area->first_row + k / columns * area->row_step,
+                        area->first_column + k % columns * area->column_step,
+                        matrix_cell_text(values[k]).digits, matrix_cell_text(expected[k]).digits);
+    return ADIAG_OK;
+}
+
+/* Gets the values of a rectangle, and under --verify those of the reference after them. */
+static adiag_status fetch(matrix_run *self, adiag_window area, adiag_error *error)
+{
+    const shown_matrix *matrix = &self->matrix;
+    const size_t count = value_count(&area), copies = self->given->verify ? 2 : 1;
+    TRY(RESERVE(self->values, copies * count, error));
+    for (size_t copy = 0; copy < copies; copy++) {
+        area.reference = copy > 0;
+        TRY(adiag_dump(self->work.run.context, matrix->scoring, &matrix->query.sequence,
+                       &matrix->target.sequence, &area, self->values.at + copy * count, error));
+    }
+    return copies > 1 ? compare(&area, self->values.at, self->values.at + count, error) : ADIAG_OK;
+}
+
+static adiag_status write_numbers(matrix_run *self, size_t count, size_t before, adiag_error *error)
+{
+    const adiag_window *area = &self->matrix.area;
+    output *out = &self->work.out;
+    if (self->given->format == AS_NPY) {
+        if (before == 0)
+            npy_write_header(out->file, "f8", value_rows(area), value_columns(area));
+        return output_write(out, self->values.at, count * sizeof(double), error);
+    }
     progress_pause();
-    matrix_write_tsv(out->file, values, count, before, value_columns(&source->matrix->area));
+    matrix_write_tsv(out->file, self->values.at, count, before, value_columns(area));
     progress_resume();
     return ferror(out->file) ? output_failure(out, error) : ADIAG_OK;
 }
 
-static adiag_status write_npy(const matrix_source *source, const double *values, size_t count,
-                              size_t before, adiag_error *error)
+/* A block is whole rows, or part of one row. For a picture they are only verified. */
+static adiag_status stream_blocks(matrix_run *self, adiag_error *error)
 {
-    const adiag_window *area = &source->matrix->area;
-    if (before == 0)
-        npy_write_header(source->resources->out->file, "f8", value_rows(area), value_columns(area));
-    return output_write(source->resources->out, values, count * sizeof *values, error);
+    const size_t budget = self->given->common.max_memory / (2 * sizeof(double));
+    const size_t cells =
+        budget ? MIN(MAX(budget, MIN_BLOCK_CELLS), MAX_BLOCK_CELLS) : MAX_BLOCK_CELLS;
+    const adiag_window *area = &self->matrix.area;
+    const size_t columns = value_columns(area), total = value_count(area);
+    adiag_window block = *area;
+    for (size_t done = 0, count; done < total; done += count) {
+        block.first_row = area->first_row + done / columns;
+        block.last_row = MIN(block.first_row + MAX(cells / columns, 1) - 1, area->last_row);
+        block.first_column = area->first_column + done % columns;
+        block.last_column = MIN(block.first_column + cells - 1, area->last_column);
+        count = value_count(&block);
+        progress_set_span(
+            (progress_span){(double)done / (double)total, (double)(done + count) / (double)total});
+        TRY(fetch(self, block, error));
+        if (self->given->format != AS_PNG)
+            TRY(write_numbers(self, count, done, error));
+    }
+    return ADIAG_OK;
 }
 
-/* ---- Text and pictures, which need all their values and the path at once ---- */
-
-static adiag_status find_path(adiag_context *context, const shown_matrix *matrix,
-                              adiag_results **results, adiag_error *error)
+/* Text and pictures need all their values and the path at once. */
+static adiag_status write_whole(matrix_run *self, adiag_error *error)
 {
-    const adiag_batch batch = {
-        sizeof batch, &matrix->query.sequence, 1, &matrix->target.sequence, 1, NULL, 0};
-    return adiag_align(context, matrix->scoring, &batch, NULL, results, error);
-}
-
-static adiag_status write_whole(const matrix_source *source, const matrix_options *given,
-                                adiag_error *error)
-{
-    shown_matrix matrix = *source->matrix;
+    const matrix_options *given = self->given;
+    shown_matrix matrix = self->matrix;
     if (given->format == AS_PNG)
         heat_map_fit(&matrix.area);
     if (given->verify && matrix.area.row_step * matrix.area.column_step > 1)
-        TRY(matrix_stream(source, &source->matrix->area, NULL, error));
-
-    double *values = calloc(value_rows(&matrix.area) * value_columns(&matrix.area), sizeof *values);
-    if (!values)
-        return OUT_OF_MEMORY(error);
-    adiag_results *results = NULL;
+        TRY(stream_blocks(self, error));
     progress_set_span((progress_span){0, given->no_path ? 1 : 0.5});
-    adiag_status status = matrix_fetch(source, &matrix.area, values, error);
+    TRY(fetch(self, matrix.area, error));
     progress_set_span((progress_span){0.5, 1});
-    if (status == ADIAG_OK && !given->no_path)
-        status = find_path(source->resources->context, &matrix, &results, error);
+    const adiag_batch batch = {
+        sizeof batch, &matrix.query.sequence, 1, &matrix.target.sequence, 1, NULL, 0};
+    if (!given->no_path)
+        TRY(adiag_align(self->work.run.context, matrix.scoring, &batch, NULL, &self->path, error));
     progress_erase();
-    if (status == ADIAG_OK) {
-        matrix.values = values;
-        matrix.path = results ? adiag_results_get(results, 0) : NULL;
-        status = (given->format == AS_PNG ? heat_map_write : matrix_write_text)(
-            source->resources->out->file, &matrix, error);
-    }
-    adiag_results_free(results);
-    free(values);
-    return status;
+    matrix.values = self->values.at;
+    matrix.path = adiag_results_get(self->path, 0);
+    return (given->format == AS_PNG ? heat_map_write : matrix_write_text)(self->work.out.file,
+                                                                          &matrix, error);
 }
 
-static matrix_side side_of(const sequence_block *block)
+static adiag_status read_side(matrix_run *self, int side, matrix_side *shown, adiag_error *error)
 {
-    return (matrix_side){block->names[0], block->sequences[0], block->offset};
+    sequence_block *block = &self->pair[side];
+    TRY(sequences_read(self->files.sources[side], 2, SIZE_MAX, block, error));
+    if (block->count != 1)
+        return FAIL(error, ADIAG_ERROR_INPUT,
+                    "%s has more than one sequence; choose one with --%s-region NAME",
+                    sequences_name(self->files.sources[side]), side == QUERY ? "query" : "target");
+    *shown = (matrix_side){block->names[0], block->sequences[0], block->offset};
+    return ADIAG_OK;
 }
 
-static adiag_status show_pair(invocation *work, const matrix_options *given, inputs *files,
-                              sequence_block pair[2], adiag_error *error)
+static adiag_status show_pair(matrix_run *self, adiag_error *error)
 {
-    TRY(open_inputs(work, files, &given->pair, false, error));
+    const matrix_options *given = self->given;
+    invocation *work = &self->work;
+    TRY(invocation_start(work, &given->common, given->pair.paths, PAIR_PATHS, error));
+    TRY(open_inputs(work, &self->files, &given->pair, false, error));
+    self->matrix.scoring = self->files.scoring;
     if (given->show == SHOW_SUBSTITUTION) {
-        matrix_write_substitution(work->out.file, files->scoring);
+        matrix_write_substitution(work->out.file, self->files.scoring);
         return ADIAG_OK;
     }
     if (given->format >= AS_NPY)
         TRY(expect_binary_output(work, work->format, error));
-    TRY(inputs_read_pair(files, pair, error));
-    shown_matrix matrix = {.scoring = files->scoring,
-                           .query = side_of(&pair[QUERY]),
-                           .target = side_of(&pair[TARGET])};
-    TRY(choose_area(given, &matrix, error));
-    const matrix_source source = {&work->run, &matrix, given->verify};
-    if (given->format == AS_TSV || given->format == AS_NPY)
-        TRY(matrix_stream(&source, &matrix.area, given->format == AS_TSV ? write_tsv : write_npy,
-                          error));
-    else
-        TRY(write_whole(&source, given, error));
+    TRY(read_side(self, QUERY, &self->matrix.query, error));
+    TRY(read_side(self, TARGET, &self->matrix.target, error));
+    TRY(choose_area(given, &self->matrix, error));
+    TRY((given->format == AS_TSV || given->format == AS_NPY ? stream_blocks : write_whole)(self,
+                                                                                           error));
     if (given->verify)
-        detail("verified cells: %zu", value_rows(&matrix.area) * value_columns(&matrix.area));
+        detail("verified cells: %zu", value_count(&self->matrix.area));
     return ADIAG_OK;
 }
 
@@ -210,16 +256,13 @@ int run_matrix(int argc, char **argv)
                "Leave the path out of text and png, which spares aligning the whole pair");
     parse_pair_command(&words, &given.pair, &given.common, argc, argv);
     settle_options(&given);
-    invocation work = {.format = format_names[given.format]};
-    inputs files = {0};
-    sequence_block pair[2] = {0};
+    matrix_run self = {&given, .work.format = format_names[given.format]};
     adiag_error error;
-    adiag_status status =
-        invocation_start(&work, &given.common, given.pair.paths, PAIR_PATHS, &error);
-    if (status == ADIAG_OK)
-        status = show_pair(&work, &given, &files, pair, &error);
-    sequence_block_free(&pair[QUERY]);
-    sequence_block_free(&pair[TARGET]);
-    inputs_close(&files);
-    return invocation_finish(&work, status, &error);
+    const adiag_status status = show_pair(&self, &error);
+    adiag_results_free(self.path);
+    free(self.values.at);
+    sequence_block_free(&self.pair[QUERY]);
+    sequence_block_free(&self.pair[TARGET]);
+    inputs_close(&self.files);
+    return invocation_finish(&self.work, status, &error);
 }

@@ -95,18 +95,6 @@ adiag_status inputs_open(inputs *self, const input_settings *settings,
     return ADIAG_OK;
 }
 
-adiag_status inputs_read_pair(inputs *self, sequence_block pair[2], adiag_error *error)
-{
-    for (int side = QUERY; side <= TARGET; side++) {
-        TRY(sequences_read(self->sources[side], 2, SIZE_MAX, &pair[side], error));
-        if (pair[side].count != 1)
-            return FAIL(error, ADIAG_ERROR_INPUT,
-                        "%s has more than one sequence; choose one with --%s-region NAME",
-                        sequences_name(self->sources[side]), roles[side]);
-    }
-    return ADIAG_OK;
-}
-
 void inputs_close(inputs *self)
 {
     sequences_close(self->sources[QUERY]);

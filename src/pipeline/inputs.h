@@ -34,8 +34,6 @@ typedef struct inputs {
 adiag_status inputs_open(inputs *self, const input_settings *settings,
                          const run_resources *resources, bool rewindable_target,
                          adiag_error *error);
-/* Reads the one record of each input; more is an error. The caller frees the blocks. */
-adiag_status inputs_read_pair(inputs *self, sequence_block pair[2], adiag_error *error);
 void inputs_close(inputs *self);
 
 #endif

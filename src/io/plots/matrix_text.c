@@ -75,7 +75,7 @@ static int width_of(double value)
 static int cell_width(const shown_matrix *matrix)
 {
     int width = width_of((double)matrix->area.last_column);
-    for (size_t k = 0; k < value_rows(&matrix->area) * value_columns(&matrix->area); k++) {
+    for (size_t k = 0; k < value_count(&matrix->area); k++) {
         const int own = width_of(matrix->values[k]);
         width = MAX(width, own);
     }

@@ -33,6 +33,11 @@ static inline size_t value_columns(const adiag_window *area)
     return DIVIDE_UP(area->last_column - area->first_column + 1, area->column_step);
 }
 
+static inline size_t value_count(const adiag_window *area)
+{
+    return value_rows(area) * value_columns(area);
+}
+
 /* What the values are, in a line. */
 const char *matrix_title(adiag_show show);
 
