@@ -6,7 +6,7 @@
 #include "cli/messages.h"
 #include "cli/option_values.h"
 #include "cli/pair_options.h"
-#include "io/arrays/npy.h"
+#include "io/arrays/table.h"
 #include "io/plots/shown_matrix.h"
 #include "pipeline/progress.h"
 

@@ -16,7 +16,7 @@ enum { PIECE_VALUES = 1 << 23, SEGMENTS_AT_ONCE = 1 << 16 };
 
 typedef struct minmax_options {
     common_options common;
-    table_options table;
+    decimal_mark decimal;
     const char *path;
     size_t segment;
 } minmax_options;
@@ -34,11 +34,12 @@ typedef struct extreme {
 } extreme;
 
 typedef struct table_scan {
-    invocation *work;
+    invocation work;
+    stream *input;
     size_t segment;
     table piece;
     size_t piece_start; /* values before the piece */
-    adiag_extremes *results;
+    GROWABLE(adiag_extremes) results;
     struct {
         extreme min, max;
         size_t count;
@@ -50,7 +51,7 @@ typedef struct table_scan {
 static void print_extreme(const table_scan *self, extreme found)
 {
     const size_t columns = self->piece.columns;
-    fprintf(self->work->out.file, "%s\t%zu\t%zu\t",
+    fprintf(self->work.out.file, "%s\t%zu\t%zu\t",
             numeral_format(found.value, self->piece.type == ADIAG_TYPE_FLOAT32).digits,
             found.index / columns + 1, found.index % columns + 1);
 }
@@ -58,7 +59,7 @@ static void print_extreme(const table_scan *self, extreme found)
 /* Rows without a number wait for the first that has one, since a table of none is an error. */
 static void close_segment(table_scan *self)
 {
-    FILE *out = self->work->out.file;
+    FILE *out = self->work.out.file;
     self->blanks += self->open.count == 0 ? 1 : 0;
     if (self->numbers == 0)
         return;
@@ -105,36 +106,42 @@ static void absorb(table_scan *self, adiag_extremes part, size_t base, size_t en
         close_segment(self);
 }
 
-static adiag_status scan_piece(table_scan *self, adiag_error *error)
+static adiag_status scan_piece(void *scan, const table *piece, adiag_error *error)
 {
-    const size_t total = self->piece.rows * self->piece.columns;
-    adiag_array run = table_array(&self->piece);
+    table_scan *self = scan;
+    const size_t total = piece->rows * piece->columns;
+    adiag_array run = table_array(piece);
     run.rows = 1;
     for (size_t start = 0; start < total; start += run.columns) {
         /* A segment that is under way is finished first, so that the next run starts with one. */
         const size_t begun = (self->piece_start + start) % self->segment;
         const size_t step = MIN(self->segment - begun, total - start);
-        run.values = (const char *)self->piece.values + start * adiag_type_size(run.type);
+        run.values = (const char *)piece->values + start * adiag_type_size(run.type);
         run.columns = begun ? step : MIN(step * SEGMENTS_AT_ONCE, total - start);
-        TRY(adiag_minmax(self->work->run.context, &run, step, self->results, error));
+        TRY(adiag_minmax(self->work.run.context, &run, step, self->results.at, error));
         for (size_t k = 0; k * step < run.columns; k++)
-            absorb(self, self->results[k], start, start + MIN((k + 1) * step, run.columns));
+            absorb(self, self->results.at[k], start, start + MIN((k + 1) * step, run.columns));
     }
     self->piece_start += total;
     return ADIAG_OK;
 }
 
-static adiag_status scan_table(table_scan *self, table_reader *reader, const char *name,
-                               adiag_error *error)
+static adiag_status scan_table(table_scan *self, const minmax_options *given, adiag_error *error)
 {
-    const size_t budget = self->work->options->max_memory / (2 * sizeof(double));
-    const size_t wanted =
-        self->work->options->max_memory ? MIN(budget + 1, PIECE_VALUES) : PIECE_VALUES;
+    TRY(invocation_start(&self->work, &given->common, &given->path, 1, error));
+    TRY(stream_open(given->path, self->work.run.threads, &self->input, error));
+    TRY(RESERVE(self->results, SEGMENTS_AT_ONCE, error));
+    const size_t budget = given->common.max_memory;
+    const table_options options = {
+        given->decimal,
+        SIZE_MAX,
+        warning_callback,
+        self,
+        scan_piece,
+        budget ? MIN(budget / (2 * sizeof(double)) + 1, PIECE_VALUES) : PIECE_VALUES};
     progress_set_span((progress_span){0, -1});
-    do {
-        TRY(reader->read(reader, wanted, &self->piece, error));
-        TRY(scan_piece(self, error));
-    } while (self->piece.rows > 0);
+    TRY(table_read(self->input, &options, &self->piece, error));
+    const char *name = stream_name(self->input);
     if (self->numbers == 0)
         return FAIL(error, ADIAG_ERROR_INPUT, "%s: no numbers: every value is NaN or missing",
                     name);
@@ -146,42 +153,21 @@ static adiag_status scan_table(table_scan *self, table_reader *reader, const cha
     return ADIAG_OK;
 }
 
-static adiag_status scan_stream(invocation *work, stream *input, const minmax_options *given,
-                                adiag_error *error)
-{
-    table_reader *reader;
-    TRY(table_open(input, &given->table, &reader, error));
-    table_scan state = {.work = work,
-                        .segment = given->segment,
-                        .results = calloc(SEGMENTS_AT_ONCE, sizeof(adiag_extremes))};
-    const adiag_status status = state.results
-                                    ? scan_table(&state, reader, stream_name(input), error)
-                                    : OUT_OF_MEMORY(error);
-    free(state.results);
-    table_free(&state.piece);
-    reader->close(reader);
-    return status;
-}
-
 int run_minmax(int argc, char **argv)
 {
-    minmax_options given = {.table = {.max_values = SIZE_MAX, .warn = warning_callback},
-                            .segment = SIZE_MAX};
+    minmax_options given = {.segment = SIZE_MAX};
     syntax words = {"FILE", .help = help, .arguments = &given.path, .most_arguments = 1};
     add_option(&words, "--segment", "N", take_positive, &given.segment,
                "A row of output for each run of N values");
-    add_option(&words, "--decimal", "MARK", take_decimal_mark, &given.table.decimal, DECIMAL_HELP);
+    add_option(&words, "--decimal", "MARK", take_decimal_mark, &given.decimal, DECIMAL_HELP);
     parse_command(&words, &given.common, argc, argv);
     if (!given.path)
         usage_error("minmax needs a FILE; see 'antidiag minmax --help'");
-    invocation work = {0};
+    table_scan scan = {.segment = given.segment};
     adiag_error error;
-    stream *input = NULL;
-    adiag_status status = invocation_start(&work, &given.common, &given.path, 1, &error);
-    if (status == ADIAG_OK)
-        status = stream_open(given.path, work.run.threads, &input, &error);
-    if (status == ADIAG_OK)
-        status = scan_stream(&work, input, &given, &error);
-    stream_close(input);
-    return invocation_finish(&work, status, &error);
+    const adiag_status status = scan_table(&scan, &given, &error);
+    free(scan.results.at);
+    table_free(&scan.piece);
+    stream_close(scan.input);
+    return invocation_finish(&scan.work, status, &error);
 }

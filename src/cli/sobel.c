@@ -13,7 +13,7 @@
 typedef struct sobel_options {
     common_options common;
     table_options table;
-    const char *input, *format;
+    const char *paths[2], *format;
     size_t width;
     double threshold; /* NaN: none */
 } sobel_options;
@@ -96,45 +96,44 @@ static void warn_of_gaps(const table *picture, const char *name)
     }
 }
 
-static adiag_status load(const sobel_options *given, int threads, table *picture,
-                         adiag_error *error)
-{
+typedef struct sobel_run {
+    invocation work;
     stream *input;
-    TRY(stream_open(given->input, threads, &input, error));
-    adiag_status status = picture_read(input, &given->table, picture, error);
-    if (status == ADIAG_OK)
-        status = apply_width(picture, given->width, stream_name(input), error);
-    if (status == ADIAG_OK)
-        warn_of_gaps(picture, stream_name(input));
-    stream_close(input);
-    return status;
-}
+    table picture;
+    uint8_t *edges;
+} sobel_run;
 
-static adiag_status write_edges(invocation *work, const table *picture, double threshold,
-                                picture_format format, adiag_error *error)
+static adiag_status find_edges(sobel_run *self, const sobel_options *given, picture_format format,
+                               adiag_error *error)
 {
+    invocation *work = &self->work;
+    table *picture = &self->picture;
+    TRY(invocation_start(work, &given->common, given->paths, 1, error));
+    if (format >= PICTURE_NPY)
+        TRY(expect_binary_output(work, "a binary picture", error));
+    TRY(stream_open(given->paths[0], work->run.threads, &self->input, error));
+    TRY(picture_read(self->input, &given->table, picture, error));
+    TRY(apply_width(picture, given->width, stream_name(self->input), error));
+    warn_of_gaps(picture, stream_name(self->input));
+
     const size_t count = picture->rows * picture->columns;
-    const raster edges = {malloc(count), picture->columns, picture->rows, false};
-    if (!edges.bytes)
+    uint8_t *edges = self->edges = malloc(count);
+    if (!edges)
         return OUT_OF_MEMORY(error);
     const adiag_array array = table_array(picture);
-    adiag_status status = adiag_sobel(work->run.context, &array, edges.bytes, error);
-    if (status == ADIAG_OK) {
-        for (size_t k = 0; !isnan(threshold) && k < count; k++)
-            edges.bytes[k] = edges.bytes[k] >= threshold ? UINT8_MAX : 0;
-        status = picture_write(work->out.file, &edges, format, error);
-    }
-    free(edges.bytes);
-    return status;
+    TRY(adiag_sobel(work->run.context, &array, edges, error));
+    const double threshold = given->threshold;
+    for (size_t k = 0; !isnan(threshold) && k < count; k++)
+        edges[k] = edges[k] >= threshold ? UINT8_MAX : 0;
+    return picture_write(work->out.file, &(raster){edges, picture->columns, picture->rows, false},
+                         format, error);
 }
 
 int run_sobel(int argc, char **argv)
 {
     sobel_options given = {.table = {.max_values = ADIAG_MAX_PIXELS, .warn = warning_callback},
                            .threshold = NAN};
-    const char *paths[2] = {0};
-    syntax words = {"INPUT OUTPUT", .help = help, .arguments = paths,
-                    .most_arguments = COUNT_OF(paths)};
+    syntax words = {"INPUT OUTPUT", .help = help, .arguments = given.paths, .most_arguments = 2};
     add_option(&words, "--width", "N", take_width, &given.width,
                "Shape a flat list of numbers into rows of N");
     add_option(&words, "--threshold", "T", take_threshold, &given.threshold,
@@ -144,25 +143,19 @@ int run_sobel(int argc, char **argv)
     add_letter(&words, 'f');
     add_option(&words, "--decimal", "MARK", take_decimal_mark, &given.table.decimal, DECIMAL_HELP);
     parse_command(&words, &given.common, argc, argv);
-    given.input = paths[0];
-    if (paths[1] && given.common.output)
+    if (given.paths[1] && given.common.output)
         usage_error("OUTPUT and --output both name the output; give one");
-    if (paths[1])
-        given.common.output = paths[1];
-    if (!given.input || !given.common.output)
+    if (given.paths[1])
+        given.common.output = given.paths[1];
+    if (!given.paths[0] || !given.common.output)
         usage_error("sobel needs INPUT and OUTPUT; see 'antidiag sobel --help'");
     const picture_format format = choose_format(&given);
 
-    invocation work = {.format = format_names[format]};
-    table picture = {0};
+    sobel_run self = {.work.format = format_names[format]};
     adiag_error error;
-    adiag_status status = invocation_start(&work, &given.common, &given.input, 1, &error);
-    if (status == ADIAG_OK && format >= PICTURE_NPY)
-        status = expect_binary_output(&work, "a binary picture", &error);
-    if (status == ADIAG_OK)
-        status = load(&given, work.run.threads, &picture, &error);
-    if (status == ADIAG_OK)
-        status = write_edges(&work, &picture, given.threshold, format, &error);
-    table_free(&picture);
-    return invocation_finish(&work, status, &error);
+    const adiag_status status = find_edges(&self, &given, format, &error);
+    free(self.edges);
+    table_free(&self.picture);
+    stream_close(self.input);
+    return invocation_finish(&self.work, status, &error);
 }

@@ -15,9 +15,15 @@ static bool same(long double a, long double b)
     return a == b || (isnan(a) && isnan(b));
 }
 
-static void check_warning(void *path, const char *message)
+typedef struct second_reading {
+    const char *path;
+    const table *whole;
+    size_t at;
+} second_reading;
+
+static void check_warning(void *reading, const char *message)
 {
-    REQUIRE(strstr(message, path));
+    REQUIRE(strstr(message, ((const second_reading *)reading)->path));
 }
 
 static void check_printing(const table *values, size_t index)
@@ -30,33 +36,39 @@ static void check_printing(const table *values, size_t index)
     REQUIRE(same(single ? (float)again.value : (long double)again.value + again.residue, value));
 }
 
-static void check_rows(stream *input, const table_options *options, const table *whole)
+static adiag_status compare_rows(void *reading, const table *rows, adiag_error *error)
 {
-    adiag_error error;
-    table_reader *reader;
-    REQUIRE(table_open(input, options, &reader, &error) == ADIAG_OK);
+    (void)error;
+    second_reading *self = reading;
+    const table *whole = self->whole;
+    REQUIRE(rows->columns == whole->columns && rows->type == whole->type);
+    REQUIRE(self->at + rows->rows * rows->columns <= whole->rows * whole->columns);
+    for (size_t k = 0; k < rows->rows * rows->columns; k++)
+        REQUIRE(same(table_value(rows, k), table_value(whole, self->at++)));
+    return ADIAG_OK;
+}
+
+static void check_rows(stream *input, table_options options)
+{
+    const second_reading *reading = options.user;
+    options.take = compare_rows;
+    options.piece_values = 1;
     table rows = {0};
-    size_t at = 0;
-    do {
-        REQUIRE(reader->read(reader, 1, &rows, &error) == ADIAG_OK);
-        REQUIRE(rows.columns == whole->columns && rows.type == whole->type);
-        REQUIRE(at + rows.rows * rows.columns <= whole->rows * whole->columns);
-        for (size_t k = 0; k < rows.rows * rows.columns; k++)
-            REQUIRE(same(table_value(&rows, k), table_value(whole, at++)));
-    } while (rows.rows > 0);
-    REQUIRE(at == whole->rows * whole->columns);
+    REQUIRE(table_read(input, &options, &rows, &(adiag_error){0}) == ADIAG_OK);
+    REQUIRE(reading->at == reading->whole->rows * reading->whole->columns);
     table_free(&rows);
-    reader->close(reader);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     hts_set_log_level(HTS_LOG_OFF);
     memory_file file = memory_file_create(data, size);
-    const table_options options = {(decimal_mark)(size % 3), MAX_VALUES, check_warning, file.path};
+    table whole = {0};
+    second_reading reading = {file.path, &whole, 0};
+    const table_options options = {(decimal_mark)(size % 3), MAX_VALUES, check_warning,
+                                   .user = &reading};
     adiag_error error;
     stream *input = NULL, *again = NULL;
-    table whole = {0};
     adiag_status status = stream_open(file.path, 1, &input, &error);
     if (status == ADIAG_OK)
         status = picture_read(input, &options, &whole, &error);
@@ -65,8 +77,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         check_printing(&whole, 0);
         check_printing(&whole, whole.rows * whole.columns - 1);
         REQUIRE(stream_open(file.path, 1, &again, &error) == ADIAG_OK);
-        if (whole.type != ADIAG_TYPE_UINT8 || table_format_of(again) == TABLE_NPY)
-            check_rows(again, &options, &whole);
+        if (whole.type != ADIAG_TYPE_UINT8 ||
+            strncmp(stream_peek(again, &size), NPY_MAGIC, strlen(NPY_MAGIC)) == 0)
+            check_rows(again, options);
     } else {
         REQUIRE(status == ADIAG_ERROR_MEMORY || strstr(error.message, file.path));
     }

@@ -1,7 +1,8 @@
-#include "io/arrays/npy.h"
-
+/* NumPy's file format for one array: booleans, integers or floats of either byte order, in up to
+ * two dimensions. A vector is one column, as numpy.savetxt has it. */
 #include "base/numbers.h"
 #include "base/status.h"
+#include "io/arrays/table.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -10,13 +11,12 @@ enum { PREAMBLE = 8, MAX_HEADER = 4096, CHUNK_BYTES = 1 << 16, ALIGNMENT = 64 };
 #define HOST_ORDER (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? '>' : '<')
 
 typedef struct npy_reader {
-    table_reader base;
     stream *input;
     char kind; /* b, u, i or f */
     bool big_endian, by_column;
     size_t size; /* of a value in the file */
     adiag_type type;
-    size_t rows_left, columns;
+    size_t rows, columns;
 } npy_reader;
 
 static adiag_status refuse(const npy_reader *self, const char *cause, adiag_error *error)
@@ -89,7 +89,7 @@ static adiag_status parse_shape(npy_reader *self, const char *text, const table_
         shape[axis] = strtoull(text, &end, 10);
         text = end + strspn(end, "L, ");
     }
-    self->rows_left = shape[0];
+    self->rows = shape[0];
     self->columns = shape[1];
     return table_check_size(self->input, shape[0], shape[1], options, error);
 }
@@ -179,39 +179,26 @@ static adiag_status transpose(table *self, adiag_error *error)
     return ADIAG_OK;
 }
 
-static adiag_status read_rows(table_reader *base, size_t wanted, table *rows, adiag_error *error)
+adiag_status npy_read(stream *input, const table_options *options, table *rows, adiag_error *error)
 {
-    npy_reader *self = (npy_reader *)base;
-    const size_t enough = self->by_column ? SIZE_MAX : (wanted - 1) / self->columns + 1;
-    rows->type = self->type;
-    rows->columns = self->columns;
-    rows->rows = MIN(self->rows_left, enough);
-    self->rows_left -= rows->rows;
-    TRY(read_values(self, rows->rows * rows->columns, rows, error));
-    if (self->by_column && rows->rows > 0)
-        TRY(transpose(rows, error));
-    char extra;
-    size_t surplus = 0;
-    if (self->rows_left == 0)
-        TRY(stream_read(self->input, &extra, 1, &surplus, error));
-    return surplus ? refuse(self, "more data follows the array", error) : ADIAG_OK;
-}
-
-static void close_reader(table_reader *base)
-{
-    free(base);
-}
-
-adiag_status npy_open(stream *input, const table_options *options, table_reader **reader,
-                      adiag_error *error)
-{
-    npy_reader opened = {.base = {read_rows, close_reader}, .input = input};
-    TRY(read_header(&opened, options, error));
-    npy_reader *self = malloc(sizeof *self);
-    if (!self)
-        return OUT_OF_MEMORY(error);
-    *self = opened;
-    *reader = &self->base;
+    npy_reader self = {.input = input};
+    TRY(read_header(&self, options, error));
+    const bool whole = self.by_column || !options->take;
+    rows->type = self.type;
+    rows->columns = self.columns;
+    for (size_t left = self.rows; left > 0; left -= rows->rows) {
+        rows->rows = whole ? left : MIN(left, DIVIDE_UP(options->piece_values, self.columns));
+        TRY(read_values(&self, rows->rows * rows->columns, rows, error));
+        if (self.by_column)
+            TRY(transpose(rows, error));
+        size_t surplus = 0;
+        if (rows->rows == left)
+            TRY(stream_read(input, &(char){0}, 1, &surplus, error));
+        if (surplus)
+            return refuse(&self, "more data follows the array", error);
+        if (options->take)
+            TRY(options->take(options->user, rows, error));
+    }
     return ADIAG_OK;
 }
 

@@ -1,4 +1,4 @@
-/* Reads and writes PGM, Netpbm's grey map: P2 in text, P5 in bytes. */
+/* Reads PGM, Netpbm's grey map: P2 in text, P5 in bytes. */
 #include "io/arrays/picture.h"
 
 #include "base/status.h"
@@ -133,10 +133,4 @@ adiag_status pgm_read(stream *input, const table_options *options, table *pictur
         return refuse(&self, "has a maximum outside 1 to 65535", error);
     *picture = (table){.type = ADIAG_TYPE_UINT8, .rows = height, .columns = width};
     return read_samples(&self, kind == '5', (unsigned)highest, picture, error);
-}
-
-void pgm_write(FILE *out, const raster *grey)
-{
-    fprintf(out, "P5\n%zu %zu\n255\n", grey->width, grey->height);
-    fwrite(grey->bytes, grey->width, grey->height, out);
 }

@@ -4,12 +4,8 @@
 
 #include "io/arrays/table.h"
 
-#include <stdio.h>
-
-/* Reads a whole PNG, PGM or table, told apart by content. The caller frees the picture, also after
- * a failure. */
-adiag_status picture_read(stream *input, const table_options *options, table *picture,
-                          adiag_error *error);
+/* A whole PNG, PGM or table, told apart by content. */
+table_reader picture_read;
 
 /* A stored sample on the scale from 0 to 255, rounded. */
 static inline uint8_t picture_level(unsigned sample, unsigned highest)
@@ -39,12 +35,7 @@ adiag_status picture_write(FILE *out, const raster *image, picture_format format
 
 /* ---- The formats behind those ---- */
 
-adiag_status pgm_read(stream *input, const table_options *options, table *picture,
-                      adiag_error *error);
-void pgm_write(FILE *out, const raster *grey);
-
-adiag_status png_file_read(stream *input, const table_options *options, table *picture,
-                           adiag_error *error);
+table_reader pgm_read, png_file_read;
 adiag_status png_file_write(FILE *out, const raster *image, adiag_error *error);
 
 #endif

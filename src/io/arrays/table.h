@@ -5,6 +5,7 @@
 #include "io/stream.h"
 
 #include <antidiag/compute.h>
+#include <stdio.h>
 
 /* Starts as {0}. Reading into a used table reuses its memory. */
 typedef struct table {
@@ -31,33 +32,27 @@ typedef struct table_options {
     size_t max_values; /* more are refused, by the header where there is one */
     void (*warn)(void *user, const char *message);
     void *user;
+    /* NULL to read the table whole. Else it is given whole rows of at least `piece_values` values,
+     * and then any that are left. */
+    adiag_status (*take)(void *user, const table *rows, adiag_error *error);
+    size_t piece_values;
 } table_options;
 
-/* What each format's reader begins with. */
-typedef struct table_reader table_reader;
-struct table_reader {
-    /* Replaces `rows` with whole rows of at least `wanted` values, or with all that are left. After
-     * the end there are 0 rows. A file with no values is an error. */
-    adiag_status (*read)(table_reader *self, size_t wanted, table *rows, adiag_error *error);
-    void (*close)(table_reader *self);
-};
+/* A file with no values is an error. The caller frees the rows, also after a failure. */
+typedef adiag_status table_reader(stream *input, const table_options *options, table *rows,
+                                  adiag_error *error);
 
-typedef enum table_format {
-    TABLE_TEXT,
-    TABLE_NPY,
-    TABLE_PNG,
-    TABLE_PGM,
-    TABLE_OTHER_NETPBM
-} table_format;
+/* Text or .npy, told from the content. */
+table_reader table_read;
 
-/* Told from the content. */
-table_format table_format_of(const stream *input);
+/* ---- The formats behind that ---- */
 
-/* Takes text and .npy. The stream and the options must outlive the reader. */
-adiag_status table_open(stream *input, const table_options *options, table_reader **reader,
-                        adiag_error *error);
-adiag_status table_text_open(stream *input, const table_options *options, table_reader **reader,
-                             adiag_error *error);
+#define NPY_MAGIC "\x93NUMPY"
+
+table_reader table_text_read, npy_read;
+
+/* The values follow row by row, as they lie in memory. `kind` is a code such as "f8" or "u1". */
+void npy_write_header(FILE *out, const char *kind, size_t rows, size_t columns);
 
 /* The refusal of a header that claims more than max_values. */
 adiag_status table_check_size(const stream *input, uint64_t rows, uint64_t columns,

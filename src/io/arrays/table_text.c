@@ -35,7 +35,6 @@ typedef struct cell_counts {
 } cell_counts;
 
 typedef struct text_reader {
-    table_reader base;
     const table_options *options;
     text input;
     int separator;
@@ -424,12 +423,13 @@ static bool in_doubt(const text_reader *self)
     return self->unsure.line && !self->commas;
 }
 
-static adiag_status read_rows(table_reader *base, size_t wanted, table *rows, adiag_error *error)
+static adiag_status read_rows(text_reader *self, table *rows, adiag_error *error)
 {
-    text_reader *self = (text_reader *)base;
+    const table_options *options = self->options;
+    const text_span top = {self->input.next, self->input.end};
+    self->quoted_csv = contains(top, "\",") || contains(top, ",\"");
     rows->type = ADIAG_TYPE_FLOAT64;
-    rows->rows = 0;
-    while (rows->rows * self->columns < wanted || in_doubt(self)) {
+    for (;;) {
         char *start;
         size_t length;
         TRY(text_line(&self->input, MAX_LINE, &start, &length, error));
@@ -442,8 +442,13 @@ static adiag_status read_rows(table_reader *base, size_t wanted, table *rows, ad
             TRY(look_at_top(self, line, error));
         if (self->first_line)
             TRY(read_row(self, line, rows, error));
+        rows->columns = self->columns;
+        if (options->take && rows->rows * rows->columns >= options->piece_values &&
+            !in_doubt(self)) {
+            TRY(options->take(options->user, rows, error));
+            rows->rows = 0;
+        }
     }
-    rows->columns = self->columns;
     if (self->values_read == 0)
         return FAIL(error, ADIAG_ERROR_FORMAT, "%s: no numbers", self->input.name);
     if (in_doubt(self))
@@ -451,29 +456,16 @@ static adiag_status read_rows(table_reader *base, size_t wanted, table *rows, ad
                            "may have a decimal comma or a thousands separator; give --decimal "
                            "comma, or save the numbers without separators",
                            error);
-    return ADIAG_OK;
+    return options->take ? options->take(options->user, rows, error) : ADIAG_OK;
 }
 
-static void close_reader(table_reader *base)
-{
-    text_close(&((text_reader *)base)->input);
-    free(base);
-}
-
-adiag_status table_text_open(stream *input, const table_options *options, table_reader **reader,
+adiag_status table_text_read(stream *input, const table_options *options, table *rows,
                              adiag_error *error)
 {
-    text_reader *self = malloc(sizeof *self);
-    if (!self)
-        return OUT_OF_MEMORY(error);
-    *self = (text_reader){.base = {read_rows, close_reader}, .options = options};
-    const adiag_status status = text_open(&self->input, input, error);
-    if (status != ADIAG_OK) {
-        close_reader(&self->base);
-        return status;
-    }
-    const text_span top = {self->input.next, self->input.end};
-    self->quoted_csv = contains(top, "\",") || contains(top, ",\"");
-    *reader = &self->base;
-    return ADIAG_OK;
+    text_reader self = {.options = options};
+    adiag_status status = text_open(&self.input, input, error);
+    if (status == ADIAG_OK)
+        status = read_rows(&self, rows, error);
+    text_close(&self.input);
+    return status;
 }

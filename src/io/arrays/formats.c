@@ -1,10 +1,19 @@
-/* Detects the format of a table or a picture, and opens a table with its format's reader. */
+/* Tells the format of a table or a picture, and hands over to its reader or writer. */
+#include "base/digits.h"
 #include "base/numbers.h"
 #include "base/status.h"
-#include "io/arrays/npy.h"
+#include "io/arrays/picture.h"
 
 #include <ctype.h>
 #include <string.h>
+
+typedef enum table_format {
+    TABLE_TEXT,
+    TABLE_NPY,
+    TABLE_PNG,
+    TABLE_PGM,
+    TABLE_OTHER_NETPBM
+} table_format;
 
 static bool starts_with(const stream *input, const char *magic)
 {
@@ -29,7 +38,7 @@ static table_format netpbm_format(const char *head)
     return isdigit((unsigned char)at[digits + blanks]) ? TABLE_OTHER_NETPBM : TABLE_TEXT;
 }
 
-table_format table_format_of(const stream *input)
+static table_format table_format_of(const stream *input)
 {
     size_t count;
     return starts_with(input, NPY_MAGIC)   ? TABLE_NPY
@@ -55,12 +64,57 @@ static const char *foreign_name(const stream *input)
     return pictures[table_format_of(input)];
 }
 
-adiag_status table_open(stream *input, const table_options *options, table_reader **reader,
+adiag_status table_read(stream *input, const table_options *options, table *rows,
                         adiag_error *error)
 {
     const char *foreign = foreign_name(input);
     if (foreign)
         return FAIL(error, ADIAG_ERROR_FORMAT, "%s: this is %s", stream_name(input), foreign);
-    return table_format_of(input) == TABLE_NPY ? npy_open(input, options, reader, error)
-                                               : table_text_open(input, options, reader, error);
+    return (table_format_of(input) == TABLE_NPY ? npy_read : table_text_read)(input, options, rows,
+                                                                              error);
+}
+
+adiag_status picture_read(stream *input, const table_options *options, table *picture,
+                          adiag_error *error)
+{
+    const table_format format = table_format_of(input);
+    if (format == TABLE_PNG)
+        return png_file_read(input, options, picture, error);
+    if (format == TABLE_PGM)
+        return pgm_read(input, options, picture, error);
+    return table_read(input, options, picture, error);
+}
+
+static void write_text(FILE *out, const raster *grey, char separator)
+{
+    for (size_t y = 0; y < grey->height; y++) {
+        for (size_t x = 0; x < grey->width; x++) {
+            char text[sizeof "255"];
+            char *end = put_count(text, grey->bytes[y * grey->width + x]);
+            *end++ = (char)(x + 1 < grey->width ? separator : '\n');
+            fwrite_unlocked(text, 1, (size_t)(end - text), out);
+        }
+    }
+}
+
+adiag_status picture_write(FILE *out, const raster *image, picture_format format,
+                           adiag_error *error)
+{
+    static const char separators[] = {
+        [PICTURE_TEXT] = ' ', [PICTURE_TSV] = '\t', [PICTURE_CSV] = ','};
+    switch (format) {
+    case PICTURE_PNG:
+        return png_file_write(out, image, error);
+    case PICTURE_PGM:
+        fprintf(out, "P5\n%zu %zu\n255\n", image->width, image->height);
+        break;
+    case PICTURE_NPY:
+        npy_write_header(out, "u1", image->height, image->width);
+        break;
+    default:
+        write_text(out, image, separators[format]);
+        return ADIAG_OK;
+    }
+    fwrite(image->bytes, image->width, image->height, out);
+    return ADIAG_OK;
 }
