@@ -85,12 +85,6 @@ typedef struct adiag_align_options {
             NULL, ADIAG_HITS_BEST, ADIAG_LINEAR, NULL, ADIAG_DETAIL_CIGAR                        \
     }
 
-/* Makes the checks that a search would make of its options. `settled`, which may be NULL, gets the
- * filter in force, defaults included. */
-ADIAG_CHECKED adiag_status adiag_check_options(const adiag_scoring *scoring,
-                                               const adiag_align_options *options,
-                                               adiag_filter *settled, adiag_error *error);
-
 /* Sets what it takes to find every site within so many edits of a primer or a guide: the preset
  * "edit", the glocal mode, wildcards in the query, all hits, and a least score. It is left to the
  * caller to point the options at the filter. */

@@ -1,5 +1,4 @@
 /* The advice of antidiag/request.h: what is no error, but is likely a mistake. */
-#include "api/option_table.h"
 #include "api/options.h"
 #include "base/numbers.h"
 #include "base/status.h"

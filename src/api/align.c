@@ -1,6 +1,6 @@
 /* The entry points of antidiag/align.h. */
-#include "api/arguments.h"
 #include "api/batch.h"
+#include "base/status.h"
 #include "pairs/strand_check.h"
 #include "search/all_vs_all.h"
 #include "search/run.h"

@@ -1,8 +1,8 @@
 #include "api/batch.h"
 
-#include "api/arguments.h"
 #include "api/options.h"
 #include "base/numbers.h"
+#include "base/status.h"
 #include "core/recurrence.h"
 
 /* A million pairs are aligned in tens of milliseconds, so even checking them is shared out. */

@@ -1,5 +1,4 @@
 /* The public entry points of minmax, sobel and pi: they check, choose a device, and hand over. */
-#include "api/arguments.h"
 #include "base/numbers.h"
 #include "base/status.h"
 #include "compute/compute.h"

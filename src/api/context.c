@@ -1,9 +1,10 @@
-/* The entry points of a context. */
+/* The entry points that make a context, and tell the version, the CPU paths and the GPUs. */
 #include "runtime/context.h"
-
-#include "api/arguments.h"
+#include "base/status.h"
 #include "cpu/cpu.h"
+#include "device/device.h"
 
+#include <stdio.h>
 #include <strings.h>
 
 enum { MOST_THREADS = 4096 };
@@ -40,19 +41,33 @@ adiag_status adiag_context_create(const adiag_context_options *options, adiag_co
     return context_create(&chosen, context, error);
 }
 
-adiag_status adiag_context_wait(adiag_context *context, adiag_error *error)
+const char *adiag_version(void)
 {
-    TRY(require(context, "the context", error));
-    return context_wait(context, error);
+    return ANTIDIAG_VERSION;
 }
 
-const adiag_usage *adiag_context_usage(adiag_context *context)
+const char *adiag_simd_name(size_t index)
 {
-    return context ? context_usage(context) : NULL;
+    return cpu_simd_name(index);
 }
 
-void adiag_context_free(adiag_context *context)
+adiag_status adiag_gpu_count(int *count, adiag_error *error)
 {
-    if (context)
-        context_free(context);
+    TRY(require(count, "the place for the count", error));
+    *count = 0;
+    return device_count(count, error);
+}
+
+adiag_status adiag_gpu_describe(int index, adiag_gpu *gpu, adiag_error *error)
+{
+    TRY(require(gpu, "the place for the description", error));
+    device_facts facts;
+    TRY(device_describe(index, &facts, error));
+    *gpu = (adiag_gpu){.size = sizeof *gpu,
+                       .major = facts.major,
+                       .minor = facts.minor,
+                       .multiprocessors = facts.multiprocessors,
+                       .memory = facts.memory};
+    (void)snprintf(gpu->name, sizeof gpu->name, "%s", facts.name);
+    return ADIAG_OK;
 }

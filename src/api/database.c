@@ -1,8 +1,7 @@
 /* The entry points of antidiag/database.h. */
 #include "search/database.h"
-
-#include "api/arguments.h"
 #include "api/batch.h"
+#include "base/status.h"
 #include "search/run.h"
 
 adiag_status adiag_database_create(adiag_context *context, const adiag_scoring *scoring,

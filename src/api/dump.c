@@ -1,6 +1,6 @@
 /* A rectangle of a scoring matrix: the borders come from the rules, and the rest from an engine. */
-#include "api/arguments.h"
 #include "api/batch.h"
+#include "base/status.h"
 #include "core/rectangle.h"
 #include "core/recurrence.h"
 

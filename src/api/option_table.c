@@ -1,5 +1,5 @@
-#include "api/option_table.h"
-
+/* Every option that decides a result: its name, its help, its values and its place in a request. */
+#include "api/options.h"
 #include "base/numbers.h"
 #include "base/words.h"
 #include "core/scoring.h"

@@ -1,8 +1,7 @@
 #include "api/options.h"
 
-#include "api/arguments.h"
-#include "api/option_table.h"
 #include "base/numbers.h"
+#include "base/status.h"
 #include "core/filter.h"
 #include "core/recurrence.h"
 
@@ -124,17 +123,6 @@ adiag_status settle_options(call *self, const adiag_align_options *options, adia
     TRY(check_mode(self, error));
     TRY(check_filter(self, error));
     return chosen->hits == ADIAG_HITS_BEST ? ADIAG_OK : settle_several_hits(self, error);
-}
-
-adiag_status adiag_check_options(const adiag_scoring *scoring, const adiag_align_options *options,
-                                 adiag_filter *settled, adiag_error *error)
-{
-    TRY(require(scoring, "the scoring", error));
-    call self = {.scoring = scoring, .searching = true};
-    TRY(settle_options(&self, options, error));
-    if (settled)
-        *settled = self.filter;
-    return ADIAG_OK;
 }
 
 void adiag_allow_differences(unsigned most, adiag_scoring_options *scoring,

@@ -1,6 +1,6 @@
 /* The entry points of antidiag/ranking.h. */
-#include "api/arguments.h"
 #include "api/batch.h"
+#include "base/status.h"
 #include "search/run.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* The entry points of antidiag/results.h that take a handle or options. */
-#include "api/arguments.h"
+#include "base/status.h"
 #include "core/cutting.h"
 #include "core/wildcards.h"
 

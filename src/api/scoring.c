@@ -1,7 +1,5 @@
 /* The entry points of antidiag/scoring.h. */
 #include "core/scoring.h"
-
-#include "api/arguments.h"
 #include "base/memory.h"
 #include "base/status.h"
 #include "core/composition.h"

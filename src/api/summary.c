@@ -1,7 +1,7 @@
 /* The coverage and identity of all the alignments of one pair. */
-#include "api/arguments.h"
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "base/status.h"
 #include "core/columns.h"
 
 #include <stdlib.h>

@@ -1,5 +1,5 @@
-#include "core/guess.h"
-
+/* Telling DNA from protein. Each input gets a verdict from its letters, with a strength, and where
+ * the two differ the stronger wins. docs/scoring.md has the rule in full. */
 #include "base/numbers.h"
 #include "base/status.h"
 
@@ -87,9 +87,23 @@ static sample_verdict judge(const adiag_sample *sample)
                             telling ? EVIDENCE_MIXED : EVIDENCE_NONE};
 }
 
-adiag_status guess_alphabet(const adiag_sample *query, const adiag_sample *target,
-                            adiag_alphabet *guess, bool *doubtful, adiag_error *error)
+static adiag_status check_sample(const adiag_sample *sample, adiag_error *error)
 {
+    TRY(require(sample, "a sample", error));
+    TRY(require(sample->name, "a sample's name", error));
+    if ((unsigned)sample->known > ADIAG_ALPHABET_PROTEIN)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "unknown alphabet");
+    return sample->count ? require(sample->sequences, "a sample's list", error) : ADIAG_OK;
+}
+
+adiag_status adiag_guess_alphabet(const adiag_sample *query, const adiag_sample *target,
+                                  adiag_alphabet *guess, bool *doubtful, adiag_error *error)
+{
+    TRY(check_sample(query, error));
+    TRY(check_sample(target, error));
+    TRY(require(guess, "the place for the guess", error));
+    bool unasked;
+    doubtful = doubtful ? doubtful : &unasked;
     const sample_verdict first = judge(query);
     const sample_verdict second = judge(target);
     *doubtful = false;

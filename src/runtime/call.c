@@ -32,7 +32,7 @@ adiag_status call_end(const call *self, adiag_status status, adiag_error *error)
     context_count_cells(self->context, 0, (double)self->monitor->done);
     /* A GPU that was asked for must have started, even if the work never came to need it. */
     if (status == ADIAG_OK)
-        status = context_wait(self->context, error);
+        status = adiag_context_wait(self->context, error);
     return context_end(self->context, status);
 }
 

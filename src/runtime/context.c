@@ -100,7 +100,7 @@ static bool gpus_repay(adiag_context *self, double saving)
 static adiag_status choose_engines(adiag_context *self, double saving, engine_set **chosen,
                                    adiag_error *error)
 {
-    TRY(context_wait(self, error));
+    TRY(adiag_context_wait(self, error));
     const bool on_gpu = self->options.device == ADIAG_DEVICE_GPU ||
                         (self->options.device == ADIAG_DEVICE_AUTO && gpus_repay(self, saving));
     self->used_gpu |= on_gpu;
@@ -210,12 +210,13 @@ adiag_status context_create(const adiag_context_options *options, adiag_context 
     if (status == ADIAG_OK)
         *created = self;
     else
-        context_free(self);
+        adiag_context_free(self);
     return status;
 }
 
-adiag_status context_wait(adiag_context *context, adiag_error *error)
+adiag_status adiag_context_wait(adiag_context *context, adiag_error *error)
 {
+    TRY(require(context, "the context", error));
     if (context->options.device != ADIAG_DEVICE_GPU)
         return ADIAG_OK;
     await_gpus(context);
@@ -224,8 +225,10 @@ adiag_status context_wait(adiag_context *context, adiag_error *error)
     return context->gpus.status;
 }
 
-void context_free(adiag_context *context)
+void adiag_context_free(adiag_context *context)
 {
+    if (!context)
+        return;
     await_gpus(context);
     engine_set_free(&context->gpus.engines);
     engine_set_free(&context->cpu);
@@ -255,8 +258,10 @@ static void name_engine(adiag_context *self, size_t open_gpus)
     }
 }
 
-const adiag_usage *context_usage(adiag_context *context)
+const adiag_usage *adiag_context_usage(adiag_context *context)
 {
+    if (!context)
+        return NULL;
     adiag_usage *usage = &context->usage;
     const size_t open_gpus = context->gpus.state == GPUS_SETTLED ? context->gpus.engines.count : 0;
     double pruned = context->cpu.slots->engine->pruned_cells;

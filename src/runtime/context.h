@@ -8,12 +8,9 @@
 
 enum { MOST_GPUS = 64 };
 
-/* Behind the public functions of the same names, which have checked the arguments. */
+/* The options have been checked. */
 adiag_status context_create(const adiag_context_options *options, adiag_context **created,
                             adiag_error *error);
-adiag_status context_wait(adiag_context *context, adiag_error *error);
-const adiag_usage *context_usage(adiag_context *context);
-void context_free(adiag_context *context);
 
 workers *context_workers(const adiag_context *context);
 

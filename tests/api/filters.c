@@ -132,6 +132,18 @@ Test(filters, come_before_ranks_on_the_gpu)
     cr_assert_gt(run_cases(on_device(ADIAG_DEVICE_GPU), gpu_is_emulated() ? 3 : 120).passed, 0);
 }
 
+static adiag_status check_options(const adiag_scoring *scoring, const adiag_align_options *options,
+                                  adiag_filter *settled, adiag_error *error)
+{
+    adiag_request request = ADIAG_REQUEST_INIT, result = request;
+    request.options = *options;
+    request.filter = *options->filter;
+    const adiag_status status = adiag_request_settle(&request, scoring, true, &result, error);
+    if (settled)
+        *settled = result.filter;
+    return status;
+}
+
 Test(filters, options_that_contradict_each_other_are_refused)
 {
     adiag_scoring *local = dna_scoring(MODE_LOCAL, 2, 3, 5, 2);
@@ -141,7 +153,7 @@ Test(filters, options_that_contradict_each_other_are_refused)
     adiag_align_options options = ADIAG_ALIGN_OPTIONS_INIT;
     options.filter = &filter;
 #define REFUSES(scoring, cause) \
-    REFUSED(ADIAG_ERROR_ARGUMENT, cause, adiag_check_options(scoring, &options, NULL, &error))
+    REFUSED(ADIAG_ERROR_ARGUMENT, cause, check_options(scoring, &options, NULL, &error))
     options.topology = ADIAG_CIRCULAR;
     REFUSES(global, "circular");
     options.hits = ADIAG_HITS_SPLIT;
@@ -151,7 +163,7 @@ Test(filters, options_that_contradict_each_other_are_refused)
     REFUSES(glocal, "needs --min-score");
 
     adiag_filter settled = ADIAG_FILTER_INIT;
-    MUST(adiag_check_options(local, &options, &settled, &error));
+    MUST(check_options(local, &options, &settled, &error));
     cr_assert(settled.max_evalue == 0.001 && settled.max_drop == 400 && isnan(settled.min_score));
 
     options.score_only = true;
