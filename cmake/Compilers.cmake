@@ -34,6 +34,7 @@ endif()
 if(ANTIDIAG_SANITIZE)
   set(flags -fsanitize=${ANTIDIAG_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
   add_compile_options("$<$<COMPILE_LANGUAGE:C,CXX>:${flags}>")
+  add_compile_definitions(HTS_ALLOW_UNALIGNED=0) # or UBSan objects to htslib's inline functions
   add_link_options(-fsanitize=${ANTIDIAG_SANITIZE})
 endif()
 if(ANTIDIAG_FUZZ)

@@ -29,6 +29,9 @@ function(add_instruction_set name)
   add_library(${name} OBJECT ${sources})
   target_compile_definitions(${name} PRIVATE SIMD_${macro})
   target_compile_options(${name} PRIVATE ${ARGN})
+  if(ANTIDIAG_FUZZ) # no fuzzer aligns
+    target_compile_options(${name} PRIVATE -O0 -fno-sanitize=all)
+  endif()
   set(host_objects ${host_objects} $<TARGET_OBJECTS:${name}> PARENT_SCOPE)
 endfunction()
 

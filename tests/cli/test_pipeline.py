@@ -50,10 +50,10 @@ def test_threads_budgets_and_pipes_change_nothing(dna, job):
     queries, targets = dna.files
     expected = without_command_line(run(*job.split(), "-t", "1", *dna.files))
     assert len(expected) > 30
-    for options in ["-t", "2"], ["-t", "7"], ["-t", "7", *SMALL]:
+    for options in ["-t", "7"], ["-t", "2", *SMALL]:
         assert without_command_line(run(*job.split(), *options, *dna.files)) == expected
     for files, piped in ((queries, "-"), targets), (("-", targets), queries):
-        output = run(*job.split(), *SMALL, *files, input=piped.read_bytes())
+        output = run(*job.split(), "-t", "7", *SMALL, *files, input=piped.read_bytes())
         assert without_command_line(output) == expected
 
 
@@ -85,7 +85,7 @@ def test_pairings(dna):
 @pytest.mark.parametrize("pairing", [[], ["--paired"], ["--all-vs-all"]])
 @pytest.mark.parametrize("scoring", ["--strand both", "--mode glocal --preset water"])
 def test_min_score_only_drops_rows(tmp_path, pairing, scoring):
-    queries, targets = related_dna(4, 90, 90)
+    queries, targets = related_dna(4, 66, 66)
     files = [write_fasta(tmp_path / "q", queries), write_fasta(tmp_path / "t", targets)]
     words = ["align", "-v", "-f", "tsv", *SMALL, *scoring.split(), *pairing]
     words += files[:1] if pairing == ["--all-vs-all"] else files

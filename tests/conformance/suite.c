@@ -66,8 +66,8 @@ void run_scenario(void (*scenario)(engine_list *), const char *name, bool on_gpu
         cr_skip_test("the program without the emulator tests the CPU");
     } else {
         open_cpu(&engines.all[engines.count++], kind, cpu_simd_name(0), 1, budget);
-        for (size_t set = 0; cpu_simd_name(set); set++)
-            open_cpu(&engines.all[engines.count++], kind, cpu_simd_name(set),
+        for (size_t set = 0; tested_simd(set); set++)
+            open_cpu(&engines.all[engines.count++], kind, tested_simd(set),
                      threads[set % COUNT_OF(threads)], budget);
     }
     for (; *name; name++)

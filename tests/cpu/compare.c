@@ -4,21 +4,14 @@
 
 #include <stdio.h>
 
-/* ThreadSanitizer makes the scalar engine too slow, and races need only one instruction set. */
-#ifdef __SANITIZE_THREAD__
-static const bool only_races = true;
-#else
-static const bool only_races = false;
-#endif
-
 adiag_context_options oracle_options(void)
 {
-    return cpu_options(only_races ? NULL : "scalar", 1, AMPLE);
+    return cpu_options(oracle_simd(), 1, AMPLE);
 }
 
 const char *vector_path(size_t index)
 {
-    return adiag_simd_name(index + 1) && !(only_races && index) ? adiag_simd_name(index) : NULL;
+    return adiag_simd_name(index + 1) ? tested_simd(index) : NULL;
 }
 
 void need_vectors(void)

@@ -51,7 +51,7 @@ static void prepare(request_fixture *self, sample *cases, size_t budget)
         self->pairs[at] = made;
         self->cells += (uint64_t)made.query.length * (uint64_t)made.target.length;
     }
-    const char *oracle = oracle_options().simd ? oracle_options().simd : adiag_simd_name(0);
+    const char *oracle = oracle_simd();
     self->letters.job.prune = false;
     self->ends = ask(self, oracle, 1, TASK_END_CELL, NULL);
     self->paths = ask(self, oracle, 1, TASK_PATH, NULL);

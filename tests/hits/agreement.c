@@ -210,11 +210,11 @@ static hit_test run_scenario(void (*scenario)(hit_test *), int rounds, bool on_g
     for (int first = 0; first < 2; first++) {
         options.no_pruning = first == 0;
         do {
-            options.simd = adiag_simd_name(self.context_count);
-            options.threads = 1 + (int)self.context_count % 2;
+            options.simd = tested_simd(self.context_count);
+            options.threads = 2 - (int)self.context_count % 2;
             options.max_memory = self.context_count == 0 && !on_gpu ? TIGHT_BUDGET : 0;
             MUST(adiag_context_create(&options, &self.contexts[self.context_count++], &error));
-        } while (!on_gpu && adiag_simd_name(self.context_count));
+        } while (!on_gpu && tested_simd(self.context_count));
         for (self.round = first; self.round < rounds * test_scale(); self.round += 2) {
             self.rng = (random_source){(uint64_t)self.round + 1};
             scenario(&self);

@@ -5,6 +5,13 @@ add_library(support STATIC runner.c ${sources})
 target_include_directories(support PUBLIC . ..)
 target_compile_definitions(support PUBLIC ANTIDIAG_SOURCE="${PROJECT_SOURCE_DIR}")
 
+# The oracles run on one thread, and watching them would take most of the time.
+if(ANTIDIAG_SANITIZE STREQUAL thread)
+  glob_sources(oracles src/cpu/reference.c tests/support/oracle.c tests/hits/recursion.c)
+  set_source_files_properties(${oracles} DIRECTORY . ${PROJECT_SOURCE_DIR}
+                              PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+endif()
+
 function(add_suite name)
   glob_sources(sources ${ARGN})
   if(NOT sources)

@@ -13,8 +13,8 @@ void run_with_fixture(void (*scenario)(shortcut_fixture *), const char *name, bo
     shortcut_fixture fixture = {0};
     adiag_context_options options = ADIAG_CONTEXT_OPTIONS_INIT;
     options.device = on_gpu ? ADIAG_DEVICE_GPU : ADIAG_DEVICE_CPU;
-    for (size_t at = 0; adiag_simd_name(at + 1) && (at == 0 || !on_gpu); at++) {
-        options.simd = adiag_simd_name(at);
+    for (size_t at = 0; tested_simd(at) && adiag_simd_name(at + 1) && (at == 0 || !on_gpu); at++) {
+        options.simd = tested_simd(at);
         options.threads = at % 2 ? 1 : 3;
         MUST(adiag_context_create(&options, &fixture.contexts[fixture.count++], &error));
     }
@@ -53,7 +53,7 @@ static adiag_results *plain_results(sample *cases, const adiag_align_options *op
 {
     adiag_context_options plain = ADIAG_CONTEXT_OPTIONS_INIT;
     plain.device = ADIAG_DEVICE_CPU;
-    plain.simd = "scalar";
+    plain.simd = oracle_simd();
     plain.threads = 1;
     plain.no_pruning = true;
     adiag_context *context = NULL;

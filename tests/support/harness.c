@@ -51,6 +51,22 @@ bool gpu_is_emulated(void)
     return adiag_gpu_describe(0, &gpu, NULL) == ADIAG_OK && strcmp(gpu.name, "emulator") == 0;
 }
 
+#ifdef __SANITIZE_THREAD__
+static const bool only_races = true;
+#else
+static const bool only_races = false;
+#endif
+
+const char *tested_simd(size_t index)
+{
+    return only_races && index > 0 ? NULL : adiag_simd_name(index);
+}
+
+const char *oracle_simd(void)
+{
+    return only_races ? adiag_simd_name(0) : "scalar";
+}
+
 int test_scale(void)
 {
     const char *text = getenv("ANTIDIAG_TEST_SCALE");

@@ -29,6 +29,12 @@ bool cancel_at_once(void *user, double fraction);
 void need_gpu(void);
 bool gpu_is_emulated(void);
 
+/* The CPU paths to test, best first; NULL past the last. Races need only one, so under
+ * ThreadSanitizer there is just the best. */
+const char *tested_simd(size_t index);
+/* The path whose results others are held to: the scalar one, unless ThreadSanitizer slows it. */
+const char *oracle_simd(void);
+
 /* ANTIDIAG_TEST_SCALE, or 1: how many times over the random tests draw their cases. */
 int test_scale(void);
 
