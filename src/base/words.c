@@ -107,12 +107,20 @@ joined_words join_words(const char *const *words, size_t count)
     return all;
 }
 
+size_t find_word(const char *text, const char *const *words, size_t count)
+{
+    size_t index = 0;
+    while (index < count && (!words[index] || strcasecmp(text, words[index]) != 0))
+        index++;
+    return index;
+}
+
 adiag_status read_word(const char *what, const char *text, const char *const *words, size_t count,
                        size_t *index, adiag_error *error)
 {
-    for (*index = 0; *index < count; ++*index)
-        if (strcasecmp(text, words[*index]) == 0)
-            return ADIAG_OK;
+    *index = find_word(text, words, count);
+    if (*index < count)
+        return ADIAG_OK;
     const char *guess = nearest(text, words, count);
     if (guess)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "unknown %s '%s'; did you mean %s?", what, text,

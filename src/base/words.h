@@ -21,8 +21,9 @@ typedef struct joined_words {
 /* With commas between. */
 joined_words join_words(const char *const *words, size_t count);
 
-/* The index of a word, in any letter case. `what` is the kind of thing, such as "mode". The error
- * suggests the nearest word. */
+/* The index of a word, in any letter case, or `count` if it is not there. */
+size_t find_word(const char *text, const char *const *words, size_t count);
+/* The same, or an error that suggests the nearest. `what` is the kind of thing, such as "mode". */
 adiag_status read_word(const char *what, const char *text, const char *const *words, size_t count,
                        size_t *index, adiag_error *error);
 

@@ -1,7 +1,6 @@
 /* antidiag align: its own options and help. The rest it shares with search, in comparison.c. */
 #include "cli/commands.h"
 #include "cli/comparison.h"
-#include "cli/option_values.h"
 #include "pipeline/pairings.h"
 
 static const char help[] =

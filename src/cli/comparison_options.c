@@ -1,7 +1,6 @@
 #include "cli/comparison_options.h"
 
 #include "cli/messages.h"
-#include "cli/option_values.h"
 #include "cli/pair_options.h"
 
 #include <string.h>

@@ -2,9 +2,8 @@
 #ifndef CLI_COMPARISON_OPTIONS_H
 #define CLI_COMPARISON_OPTIONS_H
 
-#include "cli/common_options.h"
+#include "cli/invocation.h"
 #include "io/alignments/report.h"
-#include "pipeline/inputs.h"
 
 #define INPUT_HELP                                                                            \
     "Inputs are FASTA, FASTQ, GenBank, EMBL, ABIF, SAM or BAM, plain or gzip; - is standard " \

@@ -1,4 +1,5 @@
-/* What every command runs in: a context, an output and a progress bar, ended in one place.
+/* What every command has: the common options, and from them a context, an output and a progress
+ * bar, ended in one place.
  *
  *     invocation work = {0};
  *     adiag_status status = invocation_start(&work, &common, paths, path_count, &error);
@@ -9,8 +10,24 @@
 #ifndef CLI_INVOCATION_H
 #define CLI_INVOCATION_H
 
-#include "cli/common_options.h"
+#include "cli/command_line.h"
 #include "pipeline/inputs.h"
+
+enum { MAX_GPUS = 64 };
+
+/* Starts as {0}. */
+typedef struct common_options {
+    adiag_device device;
+    int gpus[MAX_GPUS];
+    size_t gpu_count;
+    int threads;
+    size_t max_memory;
+    const char *output;
+    bool verbose, quiet, no_pruning;
+} common_options;
+
+/* Adds these options to the command's own, and reads the command line. */
+void parse_command(syntax *words, common_options *self, int argc, char **argv);
 
 typedef struct invocation {
     const common_options *options;

@@ -3,7 +3,6 @@
 #include "cli/command_line.h"
 #include "cli/commands.h"
 #include "cli/messages.h"
-#include "cli/option_values.h"
 
 #include <fcntl.h>
 #include <htslib/hts_log.h>
@@ -93,7 +92,7 @@ int main(int argc, char **argv)
     limit_heaps();
     fill_closed_streams();
     (void)atexit(finish_printing);
-    set_command_line(argv);
+    command_line = argv;
     hts_set_log_level(HTS_LOG_OFF); /* every failure is reported once, in our own words */
     if (argc < 2) {
         print_help(stderr);

@@ -1,10 +1,8 @@
 /* antidiag matrix: the cells of one pair's DP matrices, as text, numbers or a heat map. */
 #include "base/status.h"
 #include "cli/commands.h"
-#include "cli/extension.h"
 #include "cli/invocation.h"
 #include "cli/messages.h"
-#include "cli/option_values.h"
 #include "cli/pair_options.h"
 #include "io/arrays/table.h"
 #include "io/plots/shown_matrix.h"
@@ -72,7 +70,8 @@ static void settle_options(matrix_options *self)
     const size_t format =
         self->format_name
             ? parse_choice("format", self->format_name, format_names, COUNT_OF(format_names))
-            : find_extension(self->common.output, format_names, COUNT_OF(format_names));
+            : find_word(path_extension(self->common.output, false).text, format_names,
+                        COUNT_OF(format_names));
     self->format = format < COUNT_OF(format_names) ? (matrix_format)format : AS_TEXT;
     if (self->show != SHOW_SUBSTITUTION && !self->pair.arguments[TARGET])
         usage_error("matrix needs QUERY and TARGET; see 'antidiag matrix --help'");

@@ -5,7 +5,6 @@
 #include "cli/commands.h"
 #include "cli/invocation.h"
 #include "cli/messages.h"
-#include "cli/option_values.h"
 #include "io/arrays/numeral.h"
 #include "io/arrays/table.h"
 #include "pipeline/progress.h"

@@ -2,8 +2,6 @@
 
 #include "base/numbers.h"
 #include "cli/messages.h"
-#include "cli/option_values.h"
-#include "io/same_file.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -42,9 +40,9 @@ static void take_mask(const char *option, const char *text, void *field)
 /* Two readers of one pipe would each get a part of it, whatever they call it. */
 static void refuse_shared_pipe(const char *one, const char *other)
 {
-    struct stat first, second;
-    if (stat_input(one, &first) && (S_ISFIFO(first.st_mode) || S_ISSOCK(first.st_mode)) &&
-        stat_input(other, &second) && same_file(&first, &second))
+    struct stat file;
+    if (one && (strcmp(one, "-") == 0 ? fstat(STDIN_FILENO, &file) : stat(one, &file)) == 0 &&
+        (S_ISFIFO(file.st_mode) || S_ISSOCK(file.st_mode)) && is_same_file(other, &file))
         usage_error("'%s' and '%s' are one pipe, which can feed only one input", one, other);
 }
 

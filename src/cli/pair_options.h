@@ -3,8 +3,7 @@
 #ifndef CLI_PAIR_OPTIONS_H
 #define CLI_PAIR_OPTIONS_H
 
-#include "cli/common_options.h"
-#include "pipeline/inputs.h"
+#include "cli/invocation.h"
 
 /* The library's options on one topic. */
 void add_topic(syntax *words, adiag_topic topic, input_settings *self);

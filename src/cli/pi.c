@@ -3,7 +3,6 @@
 #include "cli/commands.h"
 #include "cli/invocation.h"
 #include "cli/messages.h"
-#include "cli/option_values.h"
 
 #include <antidiag/compute.h>
 #include <inttypes.h>

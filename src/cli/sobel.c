@@ -2,10 +2,8 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "cli/commands.h"
-#include "cli/extension.h"
 #include "cli/invocation.h"
 #include "cli/messages.h"
-#include "cli/option_values.h"
 #include "io/arrays/picture.h"
 
 #include <stdlib.h>
@@ -25,10 +23,11 @@ static void take_width(const char *option, const char *text, void *field)
 
 static void take_threshold(const char *option, const char *text, void *field)
 {
-    const double threshold = parse_number(option, text);
-    if (threshold < 0 || threshold > UINT8_MAX)
+    double *threshold = field;
+    adiag_error error;
+    end_on_mistake(read_number(option, text, threshold, &error), &error);
+    if (*threshold < 0 || *threshold > UINT8_MAX)
         usage_error("%s needs a number from 0 to 255, not '%s'", option, text);
-    *(double *)field = threshold;
 }
 
 static const char help[] =
@@ -53,11 +52,10 @@ static picture_format choose_format(const sobel_options *given)
     if (given->format)
         return (picture_format)parse_choice("format", given->format, format_names,
                                             COUNT_OF(format_names));
-    const char *path = given->common.output;
-    if (find_extension(path, foreign, COUNT_OF(foreign)) < COUNT_OF(foreign))
-        usage_error("cannot write .%s; use .png, .pgm, .npy, .txt, .tsv or .csv",
-                    path_extension(path));
-    const size_t named = find_extension(path, format_names, COUNT_OF(format_names));
+    const file_extension extension = path_extension(given->common.output, false);
+    if (find_word(extension.text, foreign, COUNT_OF(foreign)) < COUNT_OF(foreign))
+        usage_error("cannot write .%s; use .png, .pgm, .npy, .txt, .tsv or .csv", extension.text);
+    const size_t named = find_word(extension.text, format_names, COUNT_OF(format_names));
     return named < COUNT_OF(format_names) ? (picture_format)named : PICTURE_TEXT;
 }
 

@@ -1,13 +1,11 @@
 #include "io/output.h"
 
 #include "base/status.h"
-#include "io/same_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum { MAX_LINKS = 40, MAX_NAMES_TRIED = 1000 };
@@ -18,14 +16,29 @@ adiag_status output_failure(const output *self, adiag_error *error)
                 strerror(errno ? errno : EIO));
 }
 
-static bool is_an_input(const struct stat *file, const char *const *inputs, size_t count)
+file_extension path_extension(const char *path, bool under_gzip)
 {
-    for (size_t i = 0; i < count; i++) {
-        struct stat input;
-        if (stat_input(inputs[i], &input) && same_file(&input, file))
-            return true;
-    }
-    return false;
+    const char *name = path ? basename(path) : "";
+    const char *end = strrchr(name, under_gzip && is_gzip_path(name) ? '.' : '\0');
+    const char *dot = memrchr(name, '.', (size_t)(end - name));
+    file_extension found = {""};
+    if (dot)
+        snprintf(found.text, sizeof found.text, "%.*s", (int)(end - dot - 1), dot + 1);
+    return found;
+}
+
+bool is_gzip_path(const char *path)
+{
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    return dot && (strcasecmp(dot, ".gz") == 0 || strcasecmp(dot, ".bgz") == 0);
+}
+
+bool is_same_file(const char *path, const struct stat *file)
+{
+    struct stat other;
+    return path &&
+           (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &other) : stat(path, &other)) == 0 &&
+           other.st_dev == file->st_dev && other.st_ino == file->st_ino;
 }
 
 /* These stand for a file that the caller has open, and renaming over it would cut the caller off.
@@ -104,9 +117,10 @@ adiag_status output_open(output *self, const char *path, const char *const *inpu
     const bool exists = (standard ? fstat(STDOUT_FILENO, &old) : stat(path, &old)) == 0;
     if (!exists && (standard || errno != ENOENT || !path[0]))
         return output_failure(self, error);
-    if (exists && S_ISREG(old.st_mode) && is_an_input(&old, inputs, input_count))
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s is also an input; choose another output",
-                    self->name.text);
+    for (size_t i = 0; exists && S_ISREG(old.st_mode) && i < input_count; i++)
+        if (is_same_file(inputs[i], &old))
+            return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s is also an input; choose another output",
+                        self->name.text);
 
     const int descriptor =
         standard ? dup(STDOUT_FILENO) : open_descriptor(self, path, exists ? &old : NULL);

@@ -9,6 +9,7 @@
 #include <limits.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <sys/stat.h>
 
 /* Starts as {0}. */
 typedef struct output {
@@ -35,5 +36,18 @@ void output_remove_temporary(output *self);
 
 /* Whether a stream is a terminal that can colour and erase. */
 bool takes_escapes(FILE *file);
+
+/* ---- Names of files ---- */
+
+typedef struct file_extension {
+    char text[NAME_MAX + 1];
+} file_extension;
+
+/* Without its dot; "" if there is none or the path is NULL. `under_gzip` looks past a .gz. */
+file_extension path_extension(const char *path, bool under_gzip);
+bool is_gzip_path(const char *path);
+
+/* "-" is standard input. False for NULL, and for a file that cannot be found. */
+bool is_same_file(const char *path, const struct stat *file);
 
 #endif

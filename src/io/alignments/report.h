@@ -151,7 +151,6 @@ REPORT_FORMATS(DECLARE_FORMAT)
 const report_format *report_format_at(size_t index);
 /* The format that a file name such as hits.paf or hits.paf.gz stands for, or NULL. */
 const report_format *report_format_of_path(const char *path);
-bool is_gzip_path(const char *path);
 
 static inline row_side row_side_of(const sequence_block *block, size_t index)
 {
