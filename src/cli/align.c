@@ -1,7 +1,6 @@
 /* antidiag align: its own options and help. The rest it shares with search, in comparison.c. */
 #include "cli/commands.h"
 #include "cli/comparison.h"
-#include "pipeline/pairings.h"
 
 static const char help[] =
     "Align every query with every target, and show the alignments.\v" INPUT_HELP "Examples:\n"

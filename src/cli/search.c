@@ -1,5 +1,4 @@
 /* antidiag search: its own options and help. The rest it shares with align, in comparison.c. */
-#include "pipeline/search.h"
 #include "cli/commands.h"
 #include "cli/comparison.h"
 #include "cli/pair_options.h"

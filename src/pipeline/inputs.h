@@ -2,11 +2,22 @@
 #ifndef PIPELINE_INPUTS_H
 #define PIPELINE_INPUTS_H
 
+#include "io/output.h"
 #include "io/sequences/source.h"
-#include "pipeline/resources.h"
 
 enum { QUERY, TARGET };
 enum { PAIR_PATHS = 3 }; /* the queries, the targets and a matrix */
+
+/* What the command line lends to the pipeline for one run. */
+typedef struct run_resources {
+    adiag_context *context;
+    output *out;
+    int threads;
+    size_t max_memory; /* 0: no budget was given */
+    bool gpu_required;
+    void (*warn)(void *user, const char *message); /* NULL if nobody listens */
+    double repeated_cells, repeated_pruned_cells;  /* computed again, so not counted as work done */
+} run_resources;
 
 typedef struct input_settings {
     adiag_request request;

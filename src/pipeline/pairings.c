@@ -1,4 +1,5 @@
-#include "pipeline/pairings.h"
+/* The drivers of align. */
+#include "pipeline/pipeline.h"
 
 #include "base/numbers.h"
 #include "base/status.h"

@@ -111,6 +111,40 @@ adiag_status call_library(pipeline *self, const library_call *call, result_batch
     return ADIAG_OK;
 }
 
+static void *deliver(void *argument)
+{
+    writer *self = argument;
+    self->status = format_and_write(&self->formatter, &self->results, &self->error);
+    block_release(self->results.sides[QUERY].block);
+    block_release(self->results.sides[TARGET].block);
+    result_batch_free(&self->results);
+    return NULL;
+}
+
+/* Waits until all that was sent has been written. */
+static adiag_status writer_wait(writer *self, adiag_error *error)
+{
+    if (self->busy)
+        pthread_join(self->thread, NULL);
+    self->busy = false;
+    if (self->status != ADIAG_OK)
+        *error = self->error;
+    return self->status;
+}
+
+/* Takes the batch over and holds its blocks. After a failure it is still the caller's. */
+static adiag_status writer_send(writer *self, result_batch *results, adiag_error *error)
+{
+    TRY(writer_wait(self, error));
+    self->results = *results;
+    block_hold(results->sides[QUERY].block);
+    block_hold(results->sides[TARGET].block);
+    TRY(start_thread(&self->thread, deliver, self, error));
+    self->busy = true;
+    *results = (result_batch){0};
+    return ADIAG_OK;
+}
+
 adiag_status send_results(pipeline *self, result_batch *results, adiag_status status,
                           adiag_error *error)
 {

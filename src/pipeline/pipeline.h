@@ -4,14 +4,24 @@
  *                    > a driver, calling the library  >  writer  >  formatting threads  >  output
  *     target reader /
  *
- * A driver (pairings.h, search.h) cuts the readers' blocks into batches. This file has what the
+ * A driver (pairings.c, search.c) cuts the readers' blocks into batches. This file has what the
  * drivers share. A piece is one block of targets that do not all fit in one.
  */
 #ifndef PIPELINE_PIPELINE_H
 #define PIPELINE_PIPELINE_H
 
 #include "pipeline/advice.h"
-#include "pipeline/writer.h"
+#include "pipeline/formatter.h"
+
+/* Writes a batch of results on a thread of its own, while the next one is being aligned. */
+typedef struct writer {
+    formatter formatter;
+    result_batch results;
+    pthread_t thread;
+    bool busy;
+    adiag_status status;
+    adiag_error error;
+} writer;
 
 /* The caller fills in the fields above the blank line and zeroes the rest. */
 typedef struct pipeline {
@@ -43,6 +53,13 @@ typedef adiag_status (*pipeline_driver)(pipeline *self, adiag_error *error);
 /* Sees one block of queries, or one piece of the targets. */
 typedef adiag_status (*block_visitor)(pipeline *self, input_block *block, void *state,
                                       adiag_error *error);
+
+/* The drivers, one for each way in which a command pairs its sequences: every query with every
+ * target, record i with record i, each pair in one file, and the best targets of each query. */
+adiag_status align_each_with_each(pipeline *self, adiag_error *error);
+adiag_status align_paired(pipeline *self, adiag_error *error);
+adiag_status align_all_vs_all(pipeline *self, adiag_error *error);
+adiag_status search_database(pipeline *self, adiag_error *error);
 
 /* Lets the driver make and send its results, and ends the output. */
 adiag_status pipeline_run(pipeline *self, pipeline_driver drive, adiag_error *error);

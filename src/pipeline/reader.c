@@ -1,11 +1,27 @@
 #include "pipeline/reader.h"
 
 #include "base/numbers.h"
-#include "pipeline/thread.h"
+#include "base/status.h"
 
+#include <string.h>
 #include <time.h>
 
 enum { CLOSE_PATIENCE_NANOSECONDS = 200000000, SECOND = 1000000000 };
+
+adiag_status start_thread(pthread_t *thread, void *(*run)(void *), void *argument,
+                          adiag_error *error)
+{
+    /* The usual 8 MiB each would count against `ulimit -v`. */
+    enum { STACK_BYTES = 1 << 20 };
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    const int failure = pthread_create(thread, &attributes, run, argument);
+    pthread_attr_destroy(&attributes);
+    if (failure)
+        return FAIL(error, ADIAG_ERROR_MEMORY, "cannot start a thread: %s", strerror(failure));
+    return ADIAG_OK;
+}
 
 static input_block *slot(block_reader *self, size_t number)
 {

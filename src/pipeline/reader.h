@@ -58,4 +58,8 @@ void block_release(input_block *block);
  * process must end. */
 bool reader_close(block_reader *self);
 
+/* For a stage of the pipeline: a reader or the writer. */
+adiag_status start_thread(pthread_t *thread, void *(*run)(void *), void *argument,
+                          adiag_error *error);
+
 #endif

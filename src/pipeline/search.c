@@ -1,4 +1,5 @@
-#include "pipeline/search.h"
+/* The driver of search. */
+#include "pipeline/pipeline.h"
 
 #include "base/numbers.h"
 #include "base/status.h"
