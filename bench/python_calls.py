@@ -123,7 +123,9 @@ def single_call(name: str, percent: float, bench: Benchmark) -> Result:
 def batch_call(name: str, device: str, bench: Benchmark) -> Result:
     """The whole of align_pairs, from lists of str, over the part of it that is the C call."""
     task = Task(WORKLOADS[name], cigar=True, share=bench.share)
-    aligner = module("antidiag").Aligner(device=device, **task.workload.scoring)
+    aligner = module("antidiag").Aligner(
+        device=device, **{"strand": "forward", **task.workload.scoring}
+    )
     expected = bench.measure(task, {"threads": bench.threads, "prune": True}).answer
     queries, targets = map(read_sequences, bench.files(task))
     runs = []

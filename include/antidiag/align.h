@@ -32,7 +32,10 @@ typedef enum adiag_strand {
     ADIAG_STRAND_FORWARD,
     ADIAG_STRAND_REVERSE, /* the query's reverse complement */
     ADIAG_STRAND_BOTH,    /* the better one, forward on a tie */
-    ADIAG_STRAND_DEFAULT  /* both for DNA in a search or under several hits; else forward */
+    /* The reverse one only where it is clearly better than the forward one and than chance. In a
+     * search and under several hits, both. */
+    ADIAG_STRAND_AUTO,
+    ADIAG_STRAND_DEFAULT /* the same, but pairs stay forward under "edit" and "textbook" */
 } adiag_strand;
 
 /* How many alignments a pair has. Several need a threshold: the filter's min_score or max_evalue,
@@ -109,20 +112,6 @@ ADIAG_CHECKED adiag_status adiag_search(adiag_context *context, const adiag_scor
                                         const adiag_batch *batch,
                                         const adiag_align_options *options, adiag_results **results,
                                         adiag_error *error);
-
-typedef struct adiag_strand_hint {
-    bool found;
-    adiag_pair pair;
-    double forward, reverse; /* its scores, or NaN for a pair of over 10^8 cells */
-} adiag_strand_hint;
-
-/* Looks in a small sample of the batch for a pair of DNA that scores clearly higher on the reverse
- * strand, for a caller who has aligned the forward one alone. A large pair is judged by the words
- * that it shares on each strand. This tells no progress, and adds only to filled_cells in
- * adiag_usage. */
-ADIAG_CHECKED adiag_status adiag_check_strand(adiag_context *context, const adiag_scoring *scoring,
-                                              const adiag_batch *batch, adiag_strand_hint *hint,
-                                              adiag_error *error);
 
 #ifdef __cplusplus
 }

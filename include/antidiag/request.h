@@ -46,11 +46,12 @@ typedef struct adiag_request {
     adiag_align_options options;
     adiag_filter filter;
     size_t max_differences;
+    bool linear;    /* records that say circular are not to be marked in the options */
     uint64_t given; /* a bit for each option */
 } adiag_request;
-#define ADIAG_REQUEST_INIT                                                            \
-    {                                                                                 \
-        ADIAG_SCORING_OPTIONS_INIT, ADIAG_ALIGN_OPTIONS_INIT, ADIAG_FILTER_INIT, 0, 0 \
+#define ADIAG_REQUEST_INIT                                                                   \
+    {                                                                                        \
+        ADIAG_SCORING_OPTIONS_INIT, ADIAG_ALIGN_OPTIONS_INIT, ADIAG_FILTER_INIT, 0, false, 0 \
     }
 
 enum { ADIAG_ADVICE_KINDS = 4 };
@@ -59,6 +60,7 @@ enum { ADIAG_ADVICE_KINDS = 4 };
  * first of a kind stays. Starts with every line empty. */
 typedef struct adiag_advice {
     char lines[ADIAG_ADVICE_KINDS][384];
+    bool coverage_in_reach; /* of some pair so far */
 } adiag_advice;
 
 /* A switch ignores its value. No pointer to the text is kept. */
@@ -82,14 +84,10 @@ typedef const char *(*adiag_namer)(void *user, bool target, size_t index);
 /* Advice on the options alone; `were_cut` is that of a search's results. */
 ADIAG_API void adiag_advise_on_request(const adiag_request *request, bool were_cut,
                                        adiag_advice *advice);
-/* Advice on a sample of a batch. With no context, the strands are not compared. With no namer,
- * sequences go by their numbers. */
-ADIAG_CHECKED adiag_status adiag_advise_on_batch(const adiag_request *request,
-                                                 adiag_context *context,
-                                                 const adiag_scoring *scoring,
-                                                 const adiag_batch *batch, adiag_namer name,
-                                                 void *user, adiag_advice *advice,
-                                                 adiag_error *error);
+/* Advice on each batch of a run. With no namer, sequences go by their numbers. */
+ADIAG_API void adiag_advise_on_batch(const adiag_request *request, const adiag_scoring *scoring,
+                                     const adiag_batch *batch, adiag_namer name, void *user,
+                                     adiag_advice *advice);
 
 #ifdef __cplusplus
 }

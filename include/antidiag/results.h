@@ -23,6 +23,12 @@ typedef enum adiag_role {
     ADIAG_ROLE_SUPPLEMENTARY /* a place for other letters of the query */
 } adiag_role;
 
+/* Under wildcards, the columns that hold an N, by their op. They count in neither the matches, the
+ * identity nor the coverage. */
+typedef struct adiag_unknown {
+    uint32_t matched, mismatched, inserted, deleted;
+} adiag_unknown;
+
 /* Spans are 0-based and half-open, on the forward strand of each sequence, and the CIGAR runs
  * along the target. Both are all zero under score_only and for an alignment of no columns.
  * Across the origin of a circle, target_end is above the target's length. */
@@ -35,6 +41,7 @@ typedef struct adiag_alignment {
     size_t target_start, target_end;
     const adiag_run *cigar;
     size_t cigar_length;
+    adiag_unknown unknown;
 } adiag_alignment;
 
 typedef struct adiag_results adiag_results;
@@ -52,6 +59,7 @@ typedef struct adiag_columns {
     size_t all;
     size_t matches, mismatches;
     size_t gap_opens, gap_letters;
+    size_t known; /* all but those of adiag_unknown */
 } adiag_columns;
 
 ADIAG_API adiag_columns adiag_count_columns(const adiag_alignment *alignment);
@@ -72,11 +80,18 @@ ADIAG_API adiag_fraction adiag_similarity(const adiag_scoring *scoring,
                                           const adiag_alignment *alignment, adiag_identity_of of,
                                           const adiag_sequence *query,
                                           const adiag_sequence *target);
-/* The share of a sequence that lies in the alignment's span. */
+/* The share of a sequence that lies in the alignment's known columns. */
 ADIAG_API adiag_fraction adiag_query_coverage(const adiag_alignment *alignment,
                                               size_t query_length);
 ADIAG_API adiag_fraction adiag_target_coverage(const adiag_alignment *alignment,
                                                size_t target_length);
+
+/* The E-value and bit score, corrected for the composition of the sequences and of their aligned
+ * stretches; NaN for a scoring without statistics. A database of 0 sequences means the target
+ * alone. */
+ADIAG_API adiag_statistics adiag_alignment_statistics(
+    const adiag_scoring *scoring, const adiag_alignment *alignment, const adiag_sequence *query,
+    const adiag_sequence *target, uint64_t database_letters, uint64_t database_sequences);
 
 /* ---- Text ----
  * These write no terminator, and return the bytes written. */
@@ -170,6 +185,13 @@ ADIAG_CHECKED adiag_status adiag_summary_create(size_t query_length, size_t targ
 /* In any order. */
 ADIAG_CHECKED adiag_status adiag_summary_add(adiag_summary *summary,
                                              const adiag_alignment *alignment, adiag_error *error);
+/* The same under wildcards, where the letters tell which of them a column with N leaves uncovered.
+ */
+ADIAG_CHECKED adiag_status adiag_summary_add_known(adiag_summary *summary,
+                                                   const adiag_alignment *alignment,
+                                                   const adiag_sequence *query,
+                                                   const adiag_sequence *target,
+                                                   adiag_error *error);
 /* Valid until the summary is next used. */
 ADIAG_API const adiag_summary_values *adiag_summary_describe(adiag_summary *summary);
 ADIAG_API void adiag_summary_free(adiag_summary *summary);
@@ -187,11 +209,12 @@ typedef struct adiag_filter {
      * more than this. ADIAG_UNSET: 200 times the highest substitution score. */
     double max_drop;
     adiag_identity_of identity_of;
+    double min_target_coverage; /* in percent */
 } adiag_filter;
 #define ADIAG_FILTER_INIT                                                        \
     {                                                                            \
         sizeof(adiag_filter), ADIAG_UNSET, ADIAG_UNSET, 0, 0, 0, 0, ADIAG_UNSET, \
-            ADIAG_IDENTITY_OF_ALIGNMENT                                          \
+            ADIAG_IDENTITY_OF_DEFAULT, 0                                         \
     }
 
 #ifdef __cplusplus

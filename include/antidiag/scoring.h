@@ -26,7 +26,7 @@ enum {
 };
 
 /* The side on which an ambiguity code of DNA scores as the best of the bases that it stands for,
- * and against one of them is a match. There are no statistics then. */
+ * and against one of them is a match; N matches any letter. There are no statistics then. */
 typedef enum adiag_wildcards {
     ADIAG_WILDCARDS_NONE,
     ADIAG_WILDCARDS_QUERY,
@@ -34,14 +34,15 @@ typedef enum adiag_wildcards {
     ADIAG_WILDCARDS_BOTH
 } adiag_wildcards;
 
-/* Whether the statistics of a pair of proteins allow for a clearly biased composition. */
+/* Whether statistics allow for a clearly biased composition. */
 typedef enum adiag_composition { ADIAG_COMPOSITION_AUTO, ADIAG_COMPOSITION_OFF } adiag_composition;
 
 /* What the matches of an identity are counted against. */
 typedef enum adiag_identity_of {
     ADIAG_IDENTITY_OF_ALIGNMENT, /* its columns */
     ADIAG_IDENTITY_OF_WHOLE,     /* those and every unaligned letter, as EMBOSS needle */
-    ADIAG_IDENTITY_OF_SHORTER    /* the shorter sequence's letters, as CD-HIT */
+    ADIAG_IDENTITY_OF_SHORTER,   /* the shorter sequence's letters, as CD-HIT */
+    ADIAG_IDENTITY_OF_DEFAULT    /* in a filter: the scoring's */
 } adiag_identity_of;
 
 /* The preset gives every value that is left NULL, DEFAULT or ADIAG_UNSET. Numbers go up to 10,000
@@ -94,8 +95,7 @@ typedef struct adiag_statistics {
     double evalue, bit_score;
 } adiag_statistics;
 
-/* For a score of this pair, corrected for its composition; NaN for a scoring without statistics. A
- * database of 0 sequences means the target alone. */
+/* adiag_alignment_statistics for a bare score, which has no aligned stretches. */
 ADIAG_API adiag_statistics adiag_pair_statistics(const adiag_scoring *scoring, double score,
                                                  const adiag_sequence *query,
                                                  const adiag_sequence *target,

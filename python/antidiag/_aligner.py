@@ -30,8 +30,9 @@ class Aligner:
     scoring   preset, mode, free_ends, match, mismatch, matrix, gap_open, gap_extend, alphabet,
               wildcards, composition. A gap of k letters costs gap_open + k * gap_extend. The
               default is a local alignment with BLAST's scores, for the alphabet of the letters.
-    what      strand, circular, score_only, all_hits, split, max_drop, max_differences, identity_of
-    filters   min_score, max_evalue, min_identity, min_coverage, top
+    what      strand, circular, linear, score_only, all_hits, split, max_drop, max_differences,
+              identity_of
+    filters   min_score, max_evalue, min_identity, min_coverage, min_target_coverage, top
     where     device ("auto", "cpu", "gpu" or "gpu:0,1"), threads, max_memory, simd, no_pruning
 
     A sequence is str, bytes, or Biopython's Seq or SeqRecord, and a list of them is any iterable.
@@ -235,9 +236,7 @@ class Aligner:
         rows = range(len(pair[0]) + 1) if rows is None else rows
         columns = range(len(pair[1]) + 1) if columns is None else columns
         sides = bounds_of(rows), bounds_of(columns)
-        values = _native.dump_pair(
-            self._context, settings, *pair, show, *sides, reporter(progress)
-        )
+        values = _native.dump_pair(self._context, settings, *pair, show, *sides, reporter(progress))
         return numpy.frombuffer(values).reshape(len(rows), len(columns))
 
     def _for_call(self, options: Mapping[str, Any]) -> Settings:

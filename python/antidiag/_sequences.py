@@ -22,6 +22,7 @@ class NamedLetters(bytes):
     """A record's letters, which carry its name into the alignments."""
 
     name: str | None = None
+    circular: bool  # set only on those of a record that says so
 
 
 def is_one_sequence(given: object) -> bool:
@@ -43,6 +44,8 @@ def letters_of(given: Any) -> str | bytes:
     letters = letters_of(given.seq)
     named = NamedLetters(letters.encode() if isinstance(letters, str) else letters)
     named.name = getattr(given, "id", None)
+    if getattr(given, "annotations", {}).get("topology") == "circular":
+        named.circular = True
     return named
 
 

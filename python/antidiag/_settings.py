@@ -41,8 +41,10 @@ class Options(TypedDict, total=False):
     max_evalue: float | None
     min_identity: float | None
     min_coverage: float | None
-    strand: Literal["forward", "reverse", "both"] | None
+    min_target_coverage: float | None
+    strand: Literal["forward", "reverse", "both", "auto"] | None
     circular: bool | None
+    linear: bool | None
     identity_of: Literal["alignment", "whole", "shorter"] | None
     score_only: bool | None
     all_hits: bool | None
@@ -84,6 +86,9 @@ class Settings(_native.Settings):
                 raise TypeError(f"unexpected keyword argument '{name}'")
             if name == "matrix":
                 merged.pop("matrix_text", None)
+            if name == "circular" and "linear" not in options:  # False overrides a record's word
+                merged.pop("linear", None)
+                merged.update({"linear": True} if value is not None and not value else {})
             if value is None or (OPTIONS[name].value is None and not value):
                 merged.pop(name, None)
             elif name == "matrix":

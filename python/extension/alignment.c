@@ -125,9 +125,7 @@ static PyObject *pretty(PyObject *self, PyObject *arguments)
                           .target = {NULL, row->target, 0, row->target.length},
                           .statistics = setup->database_sequences ? statistics_of(row)
                                                                   : (adiag_statistics){NAN, NAN},
-                          .identity_of = adiag_request_has(request, "--identity-of")
-                                             ? request->filter.identity_of
-                                             : adiag_scoring_describe(setup->scoring)->identity_of,
+                          .identity_of = identity_of(row),
                           .score_only = request->options.score_only};
     int colour = 0;
     if (!PyArg_ParseTuple(arguments, "ssp", &shown.query.name, &shown.target.name, &colour))
@@ -168,12 +166,13 @@ static PyObject *save_state(PyObject *self, PyObject *unused)
         if (!run || PyTuple_SetItem(runs, (Py_ssize_t)at, run) < 0)
             Py_CLEAR(runs);
     }
-    return Py_BuildValue("OOOiKKnndiinnnnN", row->setup.settings, row->query_owner,
+    return Py_BuildValue("OOOiKKnndiinnnnN(IIII)", row->setup.settings, row->query_owner,
                          row->target_owner, adiag_scoring_describe(row->setup.scoring)->alphabet,
                          row->setup.database_letters, row->setup.database_sequences, found->query,
                          found->target, found->score, found->reverse, found->role,
                          found->query_start, found->query_end, found->target_start,
-                         found->target_end, runs);
+                         found->target_end, runs, found->unknown.matched, found->unknown.mismatched,
+                         found->unknown.inserted, found->unknown.deleted);
 }
 
 PyObject *restore_alignment(PyObject *module, PyObject *arguments)
@@ -183,12 +182,13 @@ PyObject *restore_alignment(PyObject *module, PyObject *arguments)
     adiag_alignment *found = &row.alignment;
     PyObject *kind = NULL, *saved_runs = NULL;
     int alphabet = 0, reverse = 0;
-    if (!PyArg_ParseTuple(arguments, "OO!OOiKKnndpinnnnO!", &kind, settings_type,
-                          &row.setup.settings, &row.query_owner, &row.target_owner, &alphabet,
-                          &row.setup.database_letters, &row.setup.database_sequences, &found->query,
-                          &found->target, &found->score, &reverse, &found->role,
-                          &found->query_start, &found->query_end, &found->target_start,
-                          &found->target_end, &PyTuple_Type, &saved_runs) ||
+    if (!PyArg_ParseTuple(
+            arguments, "OO!OOiKKnndpinnnnO!(IIII)", &kind, settings_type, &row.setup.settings,
+            &row.query_owner, &row.target_owner, &alphabet, &row.setup.database_letters,
+            &row.setup.database_sequences, &found->query, &found->target, &found->score, &reverse,
+            &found->role, &found->query_start, &found->query_end, &found->target_start,
+            &found->target_end, &PyTuple_Type, &saved_runs, &found->unknown.matched,
+            &found->unknown.mismatched, &found->unknown.inserted, &found->unknown.deleted) ||
         !borrow_letters(row.query_owner, &row.query) ||
         !borrow_letters(row.target_owner, &row.target))
         return NULL;

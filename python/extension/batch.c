@@ -34,27 +34,30 @@ static bool choose_scoring(list_call *self)
            settings_suit(self->setup.settings, self->setup.scoring, self->pairing == SEARCH);
 }
 
-static adiag_status gather_advice(list_call *self, adiag_context *context, adiag_error *error)
+/* Gathers the advice too. */
+static adiag_align_options options_for(list_call *self)
 {
-    return adiag_advise_on_batch(&self->setup.settings->request,
-                                 self->pairing == SEARCH ? NULL : context, self->setup.scoring,
-                                 &self->batch, NULL, NULL, &self->advice, error);
+    const adiag_request *request = &self->setup.settings->request;
+    adiag_advise_on_batch(request, self->setup.scoring, &self->batch, NULL, NULL, &self->advice);
+    adiag_align_options options = request->options;
+    options.circular = request->linear ? NULL : self->targets->circular;
+    return options;
 }
 
 static adiag_status run_align(adiag_context *context, void *arguments, adiag_error *error)
 {
     list_call *self = arguments;
-    const adiag_align_options *options = &self->setup.settings->request.options;
+    const adiag_align_options options = options_for(self);
     adiag_status status = self->database ? database_open(context, self->database, error) : ADIAG_OK;
     if (!self->database)
         status = (self->pairing == SEARCH       ? adiag_search
                   : self->pairing == ALL_VS_ALL ? adiag_align_all_vs_all
                                                 : adiag_align)(
-            context, self->setup.scoring, &self->batch, options, &self->found, error);
+            context, self->setup.scoring, &self->batch, &options, &self->found, error);
     else if (status == ADIAG_OK)
         status = adiag_database_search(self->database->held->handle, self->batch.queries,
-                                       self->batch.query_count, options, &self->found, error);
-    return status == ADIAG_OK ? gather_advice(self, context, error) : status;
+                                       self->batch.query_count, &options, &self->found, error);
+    return status;
 }
 
 /* Pairs query i with target i, and bounds their cells. */
@@ -110,7 +113,7 @@ PyObject *align_lists(PyObject *module, PyObject *arguments)
 static adiag_status run_scores(adiag_context *context, void *arguments, adiag_error *error)
 {
     list_call *self = arguments;
-    adiag_align_options options = self->setup.settings->request.options;
+    adiag_align_options options = options_for(self);
     options.score_only = true;
     options.filter = NULL;
     const size_t queries = self->batch.query_count, targets = self->batch.target_count;
@@ -135,7 +138,7 @@ static adiag_status run_scores(adiag_context *context, void *arguments, adiag_er
             self->scores[first * targets + index] = adiag_results_get(found, index)->score;
         adiag_results_free(found);
     }
-    return gather_advice(self, context, error);
+    return ADIAG_OK;
 }
 
 PyObject *score_lists(PyObject *module, PyObject *arguments)

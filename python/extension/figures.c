@@ -16,14 +16,17 @@ bool require_traced(const result_row *row)
 
 adiag_statistics statistics_of(const result_row *row)
 {
-    return adiag_pair_statistics(row->setup.scoring, row->alignment.score, &row->query,
-                                 &row->target, row->setup.database_letters,
-                                 row->setup.database_sequences);
+    return adiag_alignment_statistics(row->setup.scoring, &row->alignment, &row->query,
+                                      &row->target, row->setup.database_letters,
+                                      row->setup.database_sequences);
 }
 
-static adiag_identity_of identity_of(const result_row *row)
+adiag_identity_of identity_of(const result_row *row)
 {
-    return row->setup.settings->request.filter.identity_of;
+    const adiag_identity_of given = row->setup.settings->request.filter.identity_of;
+    return given == ADIAG_IDENTITY_OF_DEFAULT
+               ? adiag_scoring_describe(row->setup.scoring)->identity_of
+               : given;
 }
 
 READER(query, row->alignment.query)

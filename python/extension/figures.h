@@ -35,5 +35,6 @@ adiag_statistics statistics_of(const result_row *row);
 
 /* Raises for a row that has only its score. */
 bool require_traced(const result_row *row);
+adiag_identity_of identity_of(const result_row *row);
 
 #endif

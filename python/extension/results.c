@@ -110,12 +110,13 @@ PyObject *summarize(PyObject *module, PyObject *alignments)
     adiag_summary *summary = NULL;
     adiag_error error;
     bool going = succeeded(adiag_summary_create(row.query.length, row.target.length,
-                                                row.setup.settings->request.filter.identity_of,
-                                                &summary, &error),
+                                                identity_of(&row), &summary, &error),
                            &error);
     for (Py_ssize_t index = 0; going && index < PyObject_Size(alignments); index++)
         going = borrow_row(alignments, index, &row) &&
-                succeeded(adiag_summary_add(summary, &row.alignment, &error), &error);
+                succeeded(adiag_summary_add_known(summary, &row.alignment, &row.query, &row.target,
+                                                  &error),
+                          &error);
     PyObject *figures = NULL;
     if (going) {
         const adiag_summary_values *values = adiag_summary_describe(summary);

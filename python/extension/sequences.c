@@ -48,6 +48,11 @@ static bool is_plain(PyObject *item)
     return Py_IS_TYPE(item, &PyUnicode_Type) || Py_IS_TYPE(item, &PyBytes_Type);
 }
 
+bool is_circular(PyObject *owner)
+{
+    return !is_plain(owner) && PyObject_HasAttrString(owner, "circular");
+}
+
 /* Takes over the reference to `owner`, for which there must be room. */
 static bool append(sequences_object *self, PyObject *owner)
 {
@@ -86,6 +91,7 @@ static bool take_plain_items(sequences_object *self, PyObject *list)
 
 static void take_items(sequences_object *self, PyObject *source, PyObject *convert)
 {
+    const size_t first = self->count;
     PyObject *iterator = PyObject_GetIter(source);
     for (PyObject *item; iterator && (item = PyIter_Next(iterator));) {
         PyObject *owner = NULL;
@@ -97,6 +103,14 @@ static void take_items(sequences_object *self, PyObject *source, PyObject *conve
             break;
     }
     Py_XDECREF(iterator);
+    for (size_t index = first; !PyErr_Occurred() && index < self->count; index++) {
+        if (!is_circular(self->owners[index]))
+            continue;
+        if (self->circular || (self->circular = calloc(self->count, sizeof(bool))))
+            self->circular[index] = true;
+        else
+            PyErr_NoMemory();
+    }
 }
 
 /* Sequences(iterable, convert): `convert` makes a str or bytes of an item that is neither. */
@@ -129,6 +143,7 @@ static void sequences_dealloc(sequences_object *self)
         Py_DECREF(self->owners[index]);
     free(self->owners);
     free(self->items);
+    free(self->circular);
     object_free(self);
 }
 

@@ -8,6 +8,7 @@ typedef struct sequences_object {
     PyObject base;
     adiag_sequence *items;
     PyObject **owners; /* the str or bytes that each item points into; neither can change */
+    bool *circular;    /* for each item; NULL if none is */
     size_t count, capacity, longest;
     uint64_t letters;
 } sequences_object;
@@ -17,6 +18,9 @@ extern PyTypeObject *sequences_type;
 
 /* The letters of a str or bytes, valid while that lives. */
 bool borrow_letters(PyObject *owner, adiag_sequence *letters);
+
+/* Whether they are those of a record that says circular. */
+bool is_circular(PyObject *owner);
 
 /* Every query with every target. */
 adiag_batch batch_of(const sequences_object *queries, const sequences_object *targets);

@@ -45,17 +45,10 @@ static adiag_status run_align(adiag_context *context, void *arguments, adiag_err
 {
     pair_call *self = arguments;
     const result_row *row = &self->row;
-    const adiag_status status =
-        adiag_align(context, row->setup.scoring, &self->batch, &self->options, &self->found, error);
-    if (status != ADIAG_OK)
-        return status;
-    /* A look at the other strand would triple the time of a short call that went well. */
-    const size_t matches = adiag_count_columns(adiag_results_get(self->found, 0)).matches;
-    const bool poor = !self->options.score_only &&
-                      3 * matches < 2 * Py_MIN(row->query.length, row->target.length);
-    return adiag_advise_on_batch(&row->setup.settings->request, poor ? context : NULL,
-                                 row->setup.scoring, &self->batch, NULL, NULL, &self->advice,
-                                 error);
+    adiag_advise_on_batch(&row->setup.settings->request, row->setup.scoring, &self->batch, NULL,
+                          NULL, &self->advice);
+    return adiag_align(context, row->setup.scoring, &self->batch, &self->options, &self->found,
+                       error);
 }
 
 PyObject *align_pair(PyObject *module, PyObject *const *arguments, Py_ssize_t count)
@@ -71,6 +64,8 @@ PyObject *align_pair(PyObject *module, PyObject *const *arguments, Py_ssize_t co
     for (size_t line = 0; line < ADIAG_ADVICE_KINDS; line++)
         self.advice.lines[line][0] = '\0';
     self.options = self.row.setup.settings->request.options;
+    const bool circular = is_circular(self.row.target_owner);
+    self.options.circular = circular && !self.row.setup.settings->request.linear ? &circular : NULL;
     self.options.score_only |= kind == Py_None;
     const library_call call = {run_align, &self, cells_of(&self), arguments[5]};
     PyObject *answer = NULL;

@@ -2,10 +2,11 @@
 #include "api/options.h"
 #include "base/numbers.h"
 #include "base/status.h"
+#include "core/recurrence.h"
 
 #include <stdio.h>
 
-enum { ON_FRACTION, ON_STRAND, ON_CODES, ON_CUT };
+enum { ON_FRACTION, ON_CODES, ON_CUT, ON_COVERAGE };
 /* In a longer sequence a few codes hardly change the alignment. */
 enum { LONGEST_PROBE = 120, SAMPLED_RECORDS = 1000 };
 
@@ -56,32 +57,49 @@ static void advise_on_codes(const adiag_batch *batch, bool target, adiag_namer n
                    label_of(name, user, target, i).text, target ? "target" : "query");
 }
 
-adiag_status adiag_advise_on_batch(const adiag_request *request, adiag_context *context,
-                                   const adiag_scoring *scoring, const adiag_batch *batch,
-                                   adiag_namer name, void *user, adiag_advice *advice,
-                                   adiag_error *error)
+/* Whether the other sequence of some pair has so many percent of the letters of this side's. */
+static bool can_cover(const adiag_batch *batch, bool target, double percent)
 {
-    if (scoring->values.alphabet != ADIAG_ALPHABET_DNA)
-        return ADIAG_OK;
-    if (scoring->values.wildcards == ADIAG_WILDCARDS_NONE) {
+    const adiag_sequence *own = target ? batch->targets : batch->queries;
+    const adiag_sequence *other = target ? batch->queries : batch->targets;
+    for (size_t i = 0; batch->pairs && i < batch->pair_count; i++) {
+        const adiag_pair which = batch->pairs[i];
+        if (100.0 * (double)other[target ? which.query : which.target].length >=
+            percent * (double)own[target ? which.target : which.query].length)
+            return true;
+    }
+    size_t shortest = SIZE_MAX, longest = 0;
+    for (size_t i = 0; i < (target ? batch->target_count : batch->query_count); i++)
+        shortest = MIN(shortest, own[i].length);
+    for (size_t i = 0; i < (target ? batch->query_count : batch->target_count); i++)
+        longest = MAX(longest, other[i].length);
+    return !batch->pairs && 100.0 * (double)longest >= percent * (double)shortest;
+}
+
+static void advise_on_coverage(const adiag_filter *filter, const adiag_scoring *scoring,
+                               const adiag_batch *batch, adiag_advice *advice)
+{
+    const bool target = !(filter->min_coverage > 0);
+    const double percent = target ? filter->min_target_coverage : filter->min_coverage;
+    if (advice->coverage_in_reach || !(percent > 0) || !batch->query_count ||
+        !batch->target_count || !(scoring->scheme.free_ends & (target ? TARGET_ENDS : QUERY_ENDS)))
+        return;
+    advice->coverage_in_reach = can_cover(batch, target, percent);
+    ADVISE(advice, ON_COVERAGE, "%s",
+           advice->coverage_in_reach ? ""
+           : target ? "every target is too long for a query to reach --min-target-coverage; "
+                      "for the share of the query, use --min-coverage"
+                    : "every query is too long for a target to reach --min-coverage; "
+                      "for the share of the target, use --min-target-coverage");
+}
+
+void adiag_advise_on_batch(const adiag_request *request, const adiag_scoring *scoring,
+                           const adiag_batch *batch, adiag_namer name, void *user,
+                           adiag_advice *advice)
+{
+    advise_on_coverage(&request->filter, scoring, batch, advice);
+    if (scoring->values.alphabet == ADIAG_ALPHABET_DNA && !scoring->values.wildcards) {
         advise_on_codes(batch, false, name, user, advice);
         advise_on_codes(batch, true, name, user, advice);
     }
-    adiag_strand_hint hint = {0};
-    if (context && request->options.strand == ADIAG_STRAND_DEFAULT &&
-        request->options.hits == ADIAG_HITS_BEST && !*advice->lines[ON_STRAND])
-        TRY(adiag_check_strand(context, scoring, batch, &hint, error));
-    if (!hint.found)
-        return ADIAG_OK;
-    const sequence_label query = label_of(name, user, false, hint.pair.query);
-    const sequence_label target = label_of(name, user, true, hint.pair.target);
-    if (isnan(hint.reverse))
-        ADVISE(advice, ON_STRAND, "%s is more like %s on the reverse strand; try --strand both",
-               query.text, target.text);
-    else
-        ADVISE(advice, ON_STRAND,
-               "%s scores higher against %s on the reverse strand (%.12g, not %.12g); try "
-               "--strand both",
-               query.text, target.text, hint.reverse, hint.forward);
-    return ADIAG_OK;
 }

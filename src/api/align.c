@@ -1,7 +1,6 @@
 /* The entry points of antidiag/align.h. */
 #include "api/batch.h"
 #include "base/status.h"
-#include "pairs/strand_check.h"
 #include "search/all_vs_all.h"
 #include "search/run.h"
 
@@ -39,16 +38,4 @@ adiag_status adiag_search(adiag_context *context, const adiag_scoring *scoring,
     call self;
     TRY(search_prepare(&self, context, scoring, batch, NULL, options, error));
     return run_call(&self, results, error);
-}
-
-adiag_status adiag_check_strand(adiag_context *context, const adiag_scoring *scoring,
-                                const adiag_batch *batch, adiag_strand_hint *hint,
-                                adiag_error *error)
-{
-    TRY(require(hint, "the place for the hint", error));
-    *hint = (adiag_strand_hint){0};
-    call self;
-    TRY(call_prepare(&self, context, scoring, batch, NULL, error));
-    return scoring->values.alphabet == ADIAG_ALPHABET_DNA ? check_strand(&self, hint, error)
-                                                          : ADIAG_OK;
 }

@@ -110,7 +110,7 @@ static adiag_status as_top(const option_row *row, const char *text, void *field,
 
 static const char *const alphabets[] = {"auto", "dna", "protein"};
 static const char *const sides[] = {"none", "query", "target", "both"};
-static const char *const strands[] = {"forward", "reverse", "both"};
+static const char *const strands[] = {"forward", "reverse", "both", "auto"};
 static const char *const identities[] = {"alignment", "whole", "shorter"};
 static const char *const corrections[] = {"auto", "off"};
 
@@ -172,15 +172,18 @@ static const option_row rows[] = {
      WORDS(sides)},
 
     {{"--strand", "STRAND", FINDING(0),
-      "For DNA: forward, reverse or both. The default is both in search and under --all-hits and "
-      "--split, and else forward"},
+      "For DNA: forward, reverse, both, or auto (default), which takes the reverse strand where it "
+      "is clearly better. In search and under --all-hits and --split, auto is both"},
      as_word,
      AT(options.strand),
      WORDS(strands)},
-    {{"--circular", NULL, FINDING(0), "The targets are circles: align across their origin too"},
+    {{"--circular", NULL, FINDING(0), "All targets are circles: align across their origin too"},
      as_word,
      AT(options.topology),
      ADIAG_CIRCULAR},
+    {{"--linear", NULL, FINDING(0), "No target is a circle, even if its record says so"},
+     as_true,
+     AT(linear)},
     {{"--all-hits", NULL, FINDING(ADIAG_OPTION_SELECTS),
       "Every place in a target where the query passes the filters, as for gene copies"},
      as_word,
@@ -216,15 +219,19 @@ static const option_row rows[] = {
     {{"--min-coverage", "P", FILTER, "Leave out those that cover under P percent of the query"},
      as_percent,
      AT(filter.min_coverage)},
+    {{"--min-target-coverage", "P", FILTER, "The same for the target, as in a database of genes"},
+     as_percent,
+     AT(filter.min_target_coverage)},
 
     {{"--identity-of", "WHAT", ADIAG_TOPIC_OUTPUT, 0,
       "Count matches against the alignment's columns (alignment, the default), those and the "
-      "unaligned letters as needle does (whole), or the shorter sequence (shorter)"},
+      "unaligned letters (whole, the default of --preset needle), or the shorter sequence "
+      "(shorter)"},
      as_word,
      AT(filter.identity_of),
      WORDS(identities)},
     {{"--composition", "HOW", ADIAG_TOPIC_OUTPUT, ADIAG_OPTION_SCORES,
-      "auto (default) corrects the E-values of proteins with a biased composition; off does not"},
+      "auto (default) corrects E-values for a biased composition; off does not"},
      as_word,
      AT(scoring.composition),
      WORDS(corrections)},

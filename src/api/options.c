@@ -38,10 +38,14 @@ static adiag_status settle_strand(call *self, adiag_error *error)
     const bool dna = self->scoring->values.alphabet == ADIAG_ALPHABET_DNA;
     if ((unsigned)*strand > ADIAG_STRAND_DEFAULT)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "unknown strand");
-    if (*strand == ADIAG_STRAND_DEFAULT)
-        *strand = dna && (self->searching || self->options.hits != ADIAG_HITS_BEST)
-                      ? ADIAG_STRAND_BOTH
-                      : ADIAG_STRAND_FORWARD;
+    const bool left_open = *strand >= ADIAG_STRAND_AUTO;
+    if (left_open && dna && (self->searching || self->options.hits != ADIAG_HITS_BEST))
+        *strand = ADIAG_STRAND_BOTH;
+    else if (left_open &&
+             (!dna || (*strand == ADIAG_STRAND_DEFAULT && self->scoring->keeps_strand)))
+        *strand = ADIAG_STRAND_FORWARD;
+    else if (left_open) /* without a lambda, nothing tells what chance can do */
+        *strand = self->scoring->lambda > 0 ? ADIAG_STRAND_AUTO : ADIAG_STRAND_BOTH;
     if (*strand != ADIAG_STRAND_FORWARD && !dna)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "--strand is for DNA, and this is protein");
     return ADIAG_OK;
@@ -70,7 +74,8 @@ static adiag_status check_filter(const call *self, adiag_error *error)
     if (filter->max_evalue < 0 || filter->max_drop < 0)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s cannot be negative",
                     filter->max_drop < 0 ? "--max-drop" : "--max-evalue");
-    if (!is_percentage(filter->min_identity) || !is_percentage(filter->min_coverage))
+    if (!is_percentage(filter->min_identity) || !is_percentage(filter->min_coverage) ||
+        !is_percentage(filter->min_target_coverage))
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "identity and coverage go from 0 to 100 percent");
     if ((unsigned)filter->identity_of > ADIAG_IDENTITY_OF_SHORTER)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "unknown kind of identity");
@@ -114,6 +119,10 @@ adiag_status settle_options(call *self, const adiag_align_options *options, adia
     if ((unsigned)chosen->hits > ADIAG_HITS_SPLIT || (unsigned)chosen->topology > ADIAG_CIRCULAR ||
         (unsigned)chosen->detail > ADIAG_DETAIL_TOTALS)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "unknown hits, topology or detail");
+    if (self->filter.identity_of == ADIAG_IDENTITY_OF_DEFAULT)
+        self->filter.identity_of = self->scoring->values.identity_of;
+    if (!self->scoring->scheme.local && !is_glocal(&self->scoring->scheme))
+        chosen->circular = NULL;
     if (chosen->top == ADIAG_TOP_DEFAULT)
         chosen->top = DEFAULT_TOP;
     /* Labelling and cutting walk the columns in their order. */
@@ -139,6 +148,7 @@ void adiag_allow_differences(unsigned most, adiag_scoring_options *scoring,
 
 static const char *const contradictions[][2] = {
     {"--split", "--all-hits"},
+    {"--linear", "--circular"},
     {"--max-differences", "--split"},
     {"--max-differences", "--min-score"},
     {"--max-differences", "--max-evalue"},

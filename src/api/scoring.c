@@ -47,19 +47,29 @@ double adiag_scoring_substitution(const adiag_scoring *scoring, char query, char
     return unscaled(scoring, scoring->scheme.table[row][column]);
 }
 
-adiag_statistics adiag_pair_statistics(const adiag_scoring *scoring, double score,
-                                       const adiag_sequence *query, const adiag_sequence *target,
-                                       uint64_t database_letters, uint64_t database_sequences)
+adiag_statistics adiag_alignment_statistics(const adiag_scoring *scoring,
+                                            const adiag_alignment *alignment,
+                                            const adiag_sequence *query,
+                                            const adiag_sequence *target, uint64_t database_letters,
+                                            uint64_t database_sequences)
 {
     if (!scoring || !scoring->values.has_statistics)
         return (adiag_statistics){NAN, NAN};
     const search_size size =
         search_size_of(query->length, target->length, database_letters, database_sequences);
     const statistics *chance = &scoring->statistics;
-    const double raw = round(score * scoring->scale);
-    const double corrected = corrected_score(scoring, raw, query, target);
+    const double raw = round(alignment->score * scoring->scale);
+    const double corrected = corrected_score(&(aligned_pair){scoring, alignment, query, target});
     return (adiag_statistics){corrected_expected_hits(chance, raw, corrected, &size),
                               bit_score(chance, corrected)};
+}
+
+adiag_statistics adiag_pair_statistics(const adiag_scoring *scoring, double score,
+                                       const adiag_sequence *query, const adiag_sequence *target,
+                                       uint64_t database_letters, uint64_t database_sequences)
+{
+    return adiag_alignment_statistics(scoring, &(adiag_alignment){.score = score}, query, target,
+                                      database_letters, database_sequences);
 }
 
 const char *adiag_matrix_name(size_t index)

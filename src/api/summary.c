@@ -96,7 +96,8 @@ static void cover(covered_spans *self, size_t start, size_t end)
 {
     add_span(self, (covered_span){MIN(start, self->length), MIN(end, self->length)});
     if (end > self->length)
-        add_span(self, (covered_span){0, MIN(end - self->length, self->length)});
+        add_span(self, (covered_span){MAX(start, self->length) - self->length,
+                                      MIN(end - self->length, self->length)});
 }
 
 adiag_status adiag_summary_create(size_t query_length, size_t target_length, adiag_identity_of of,
@@ -111,20 +112,51 @@ adiag_status adiag_summary_create(size_t query_length, size_t target_length, adi
     return ADIAG_OK;
 }
 
-adiag_status adiag_summary_add(adiag_summary *summary, const adiag_alignment *alignment,
-                               adiag_error *error)
+static adiag_status cover_both(adiag_summary *self, adiag_alignment part, adiag_error *error)
+{
+    TRY(make_room(&self->query, error));
+    TRY(make_room(&self->target, error));
+    cover(&self->query, part.query_start, part.query_end);
+    cover(&self->target, part.target_start, part.target_end);
+    return ADIAG_OK;
+}
+
+static adiag_status cover_known(adiag_summary *self, const aligned_pair *aligned,
+                                adiag_error *error)
+{
+    const adiag_alignment *added = aligned->alignment;
+    column_place from = {0}, at = {0};
+    for (const adiag_run *run = added->cigar; run < added->cigar + added->cigar_length; run++)
+        for (uint32_t step = 0; step < run->length; step++, at = place_after(at, run->op, 1)) {
+            if (!is_unknown(aligned, at, run->op))
+                continue;
+            if (at.query > from.query || at.target > from.target)
+                TRY(cover_both(self, narrowed(added, from, at), error));
+            from = place_after(at, run->op, 1);
+        }
+    return cover_both(self, narrowed(added, from, at), error);
+}
+
+adiag_status adiag_summary_add_known(adiag_summary *summary, const adiag_alignment *alignment,
+                                     const adiag_sequence *query, const adiag_sequence *target,
+                                     adiag_error *error)
 {
     TRY(require(summary, "the summary", error));
     TRY(require(alignment, "the alignment", error));
     if (alignment->cigar_length == 0)
         return ADIAG_OK;
-    TRY(make_room(&summary->query, error));
-    TRY(make_room(&summary->target, error));
-    cover(&summary->query, alignment->query_start, alignment->query_end);
-    cover(&summary->target, alignment->target_start, alignment->target_end);
+    TRY(query && target && has_unknown(alignment)
+            ? cover_known(summary, &(aligned_pair){NULL, alignment, query, target}, error)
+            : cover_both(summary, *alignment, error));
     add_identity_counts(&summary->counts, alignment);
     summary->values.alignments++;
     return ADIAG_OK;
+}
+
+adiag_status adiag_summary_add(adiag_summary *summary, const adiag_alignment *alignment,
+                               adiag_error *error)
+{
+    return adiag_summary_add_known(summary, alignment, NULL, NULL, error);
 }
 
 const adiag_summary_values *adiag_summary_describe(adiag_summary *summary)

@@ -23,18 +23,24 @@ static void configure(pipeline *stages, const comparison_options *options,
                            .compressed = compressed,
                            .search = options->search,
                            .command_line = command_line,
+                           .paired = options->paired,
                            .columns = options->columns,
                            .identity_of = stages->filter.identity_of,
                            .mapq = options->mapq,
                            .read_groups = sequences_read_groups(stages->in.sources[QUERY]),
                            .warn = stages->run->warn};
+    /* A summary judges what a pair's alignments cover together. */
+    if (options->format == &summary_report && stages->how.hits != ADIAG_HITS_BEST) {
+        stages->report.min_coverage = stages->filter.min_coverage;
+        stages->report.min_target_coverage = stages->filter.min_target_coverage;
+        stages->filter.min_coverage = stages->filter.min_target_coverage = 0;
+    }
     if (options->common.quiet)
         return;
     stages->advice.request = &options->pair.request;
     const bool wild = values->wildcards != ADIAG_WILDCARDS_NONE;
     stages->advice.check_masks[QUERY] = wild && values->wildcards != ADIAG_WILDCARDS_TARGET;
     stages->advice.check_masks[TARGET] = wild && values->wildcards != ADIAG_WILDCARDS_QUERY;
-    stages->advice.check_strand = !options->search;
 }
 
 static adiag_status prepare(pipeline *stages, const comparison_options *options, invocation *work,
@@ -57,15 +63,6 @@ static adiag_status prepare(pipeline *stages, const comparison_options *options,
     return ADIAG_OK;
 }
 
-static void advise_on_circles(const inputs *files)
-{
-    const adiag_mode mode = adiag_scoring_describe(files->scoring)->mode;
-    const char *record = files->circular[files->circular[TARGET].text[0] ? TARGET : QUERY].text;
-    if (record[0] && (mode == ADIAG_MODE_LOCAL || mode == ADIAG_MODE_GLOCAL))
-        warning("%s is marked circular; --circular lets an alignment cross the target's origin",
-                record);
-}
-
 static void advise(pipeline *stages, const comparison_options *options)
 {
     run_advice *advice = &stages->advice;
@@ -82,8 +79,6 @@ static void advise(pipeline *stages, const comparison_options *options)
     if (stages->how.hits != ADIAG_HITS_BEST && options->format == &pretty_report &&
         stages->rows_sent == 0)
         warning("no alignment passes %s", limit ? limit : "the threshold");
-    if (stages->how.topology != ADIAG_CIRCULAR && !options->pair.regions[TARGET])
-        advise_on_circles(&stages->in);
 }
 
 int run_comparison(comparison_options *options, pipeline_driver drive)

@@ -96,7 +96,5 @@ adiag_status settle_with_scoring(const comparison_options *self, const adiag_sco
         return FAIL(error, ADIAG_ERROR_ARGUMENT,
                     "the %s format needs E-values, and NCBI has none for this scoring (%.300s)",
                     format->name, values->description);
-    if (format->identity_follows_preset && !adiag_request_has(settled, "--identity-of"))
-        settled->filter.identity_of = values->identity_of;
     return ADIAG_OK;
 }

@@ -18,12 +18,20 @@ static inline unsigned bases_of(uint8_t code)
     return bases[code];
 }
 
+static inline bool stands_for_any_base(uint8_t letter)
+{
+    return (letter | ' ') == 'n' || (letter | ' ') == 'x';
+}
+
 /* Whether a column of DNA is '=', with wildcards on these sides. Elsewhere an ambiguity code
- * matches nothing, whatever it scores. */
+ * matches only a wildcard N, whatever it scores. */
 static inline bool codes_match(adiag_wildcards sides, uint8_t query, uint8_t target)
 {
-    return query < (sides & ADIAG_WILDCARDS_QUERY ? DNA_CODES : DNA_N) &&
-           target < (sides & ADIAG_WILDCARDS_TARGET ? DNA_CODES : DNA_N) &&
+    const bool wild_query = sides & ADIAG_WILDCARDS_QUERY;
+    const bool wild_target = sides & ADIAG_WILDCARDS_TARGET;
+    if ((wild_query && query == DNA_N) || (wild_target && target == DNA_N))
+        return true;
+    return query < (wild_query ? DNA_CODES : DNA_N) && target < (wild_target ? DNA_CODES : DNA_N) &&
            bases_of(query) & bases_of(target);
 }
 

@@ -11,6 +11,11 @@ static size_t run_count(const adiag_alignment *alignment)
     return alignment ? alignment->cigar_length : 0;
 }
 
+static adiag_unknown unknown_of(const adiag_alignment *alignment)
+{
+    return alignment ? alignment->unknown : (adiag_unknown){0};
+}
+
 adiag_columns adiag_count_columns(const adiag_alignment *alignment)
 {
     adiag_columns counts = {0};
@@ -21,7 +26,11 @@ adiag_columns adiag_count_columns(const adiag_alignment *alignment)
         counts.mismatches += run.op == 'X' ? run.length : 0;
         counts.gap_opens += run.op == 'I' || run.op == 'D';
     }
+    const adiag_unknown unknown = unknown_of(alignment);
     counts.gap_letters = counts.all - counts.matches - counts.mismatches;
+    counts.matches -= unknown.matched;
+    counts.known =
+        counts.all - unknown.matched - unknown.mismatched - unknown.inserted - unknown.deleted;
     return counts;
 }
 
@@ -34,18 +43,20 @@ void add_identity_counts(identity_counts *sums, const adiag_alignment *alignment
 {
     const adiag_columns counts = adiag_count_columns(alignment);
     sums->matches += counts.matches;
-    sums->columns += counts.all;
-    if (alignment) {
-        sums->query_letters += alignment->query_end - alignment->query_start;
-        sums->target_letters += alignment->target_end - alignment->target_start;
-    }
+    sums->columns += counts.known;
+    sums->query_letters += adiag_query_coverage(alignment, SIZE_MAX).part;
+    sums->target_letters += adiag_target_coverage(alignment, SIZE_MAX).part;
+    const adiag_unknown unknown = unknown_of(alignment);
+    sums->query_unknown += counts.all - counts.known - unknown.deleted;
+    sums->target_unknown += counts.all - counts.known - unknown.inserted;
 }
 
 adiag_fraction identity_of_counts(adiag_identity_of of, identity_counts counts,
                                   adiag_fraction query, adiag_fraction target)
 {
-    const size_t query_left = query.whole - query.part;
-    const size_t target_left = target.whole - target.part;
+    const size_t query_left = query.whole - MIN(query.part + counts.query_unknown, query.whole);
+    const size_t target_left =
+        target.whole - MIN(target.part + counts.target_unknown, target.whole);
     size_t whole = counts.columns;
     if (of == ADIAG_IDENTITY_OF_WHOLE)
         whole += query_left + target_left;
@@ -66,14 +77,18 @@ adiag_fraction adiag_identity(const adiag_alignment *alignment, adiag_identity_o
 
 adiag_fraction adiag_query_coverage(const adiag_alignment *alignment, size_t query_length)
 {
-    return (adiag_fraction){alignment ? alignment->query_end - alignment->query_start : 0,
+    const size_t letters = alignment ? alignment->query_end - alignment->query_start : 0;
+    const adiag_unknown unknown = unknown_of(alignment);
+    return (adiag_fraction){letters - unknown.matched - unknown.mismatched - unknown.inserted,
                             query_length};
 }
 
 adiag_fraction adiag_target_coverage(const adiag_alignment *alignment, size_t target_length)
 {
     const size_t letters = alignment ? alignment->target_end - alignment->target_start : 0;
-    return (adiag_fraction){MIN(letters, target_length), target_length};
+    const adiag_unknown unknown = unknown_of(alignment);
+    const size_t known = letters - unknown.matched - unknown.mismatched - unknown.deleted;
+    return (adiag_fraction){MIN(known, target_length), target_length};
 }
 
 /* Writes the match line, unless `out` is NULL, and returns how many of its marks are ':'. */

@@ -88,10 +88,24 @@ static inline adiag_alignment narrowed(const adiag_alignment *whole, column_plac
     return part;
 }
 
+static inline bool has_unknown(const adiag_alignment *alignment)
+{
+    const adiag_unknown *counts = &alignment->unknown;
+    return counts->matched || counts->mismatched || counts->inserted || counts->deleted;
+}
+
+/* Whether the column that follows a place holds an N. For DNA. */
+static inline bool is_unknown(const aligned_pair *aligned, column_place at, char op)
+{
+    return (op != 'D' && stands_for_any_base(query_letter(aligned, at))) ||
+           (op != 'I' && stands_for_any_base(target_letter(aligned, at)));
+}
+
 /* Sums over one alignment or several. */
 typedef struct identity_counts {
-    size_t matches, columns;
-    size_t query_letters, target_letters; /* in the spans; one that is aligned twice counts twice */
+    size_t matches, columns;              /* the known ones */
+    size_t query_letters, target_letters; /* in those; one that is aligned twice counts twice */
+    size_t query_unknown, target_unknown; /* in the others */
 } identity_counts;
 
 void add_identity_counts(identity_counts *sums, const adiag_alignment *alignment);

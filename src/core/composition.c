@@ -1,36 +1,64 @@
 #include "core/composition.h"
 
-/* Robinson and Robinson (1991), in the order of the codes. */
-static const double usual_frequencies[AMINO_ACIDS] = {
-    0.07805, 0.05129, 0.04487, 0.05364, 0.01925, 0.04264, 0.06295, 0.07377, 0.02199, 0.05142,
-    0.09019, 0.05744, 0.02243, 0.03856, 0.05203, 0.07120, 0.05841, 0.01330, 0.03216, 0.06441};
+#include "base/numbers.h"
 
-/* Letters of the usual composition that join each count, so that a short peptide is not biased by
- * chance. */
-static const double pseudocounts = 50;
-/* Most real pairs have a lambda above this share of the usual one. */
-static const double ordinary_ratio = 0.9;
+typedef struct bias_rule {
+    int letters;               /* the first codes; the others are not counted */
+    double usual[AMINO_ACIDS]; /* their frequencies */
+    /* Letters of the usual composition that join each count, so that a short sequence is not biased
+     * by chance. */
+    double pseudocounts;
+    /* Most real pairs have a lambda above this share of the usual one. */
+    double ordinary_whole, ordinary_stretch;
+    /* With gaps, lambda falls faster than without: the gaps get cheaper along with the scores. */
+    double power;
+} bias_rule;
+
+static const bias_rule for_dna = {DNA_N, {0.25, 0.25, 0.25, 0.25}, 20, 0.9, 0.9, 2};
+/* The frequencies are those of Robinson and Robinson (1991). */
+static const bias_rule for_protein = {.letters = AMINO_ACIDS,
+                                      .usual = {0.07805, 0.05129, 0.04487, 0.05364, 0.01925,
+                                                0.04264, 0.06295, 0.07377, 0.02199, 0.05142,
+                                                0.09019, 0.05744, 0.02243, 0.03856, 0.05203,
+                                                0.07120, 0.05841, 0.01330, 0.03216, 0.06441},
+                                      .pseudocounts = 50,
+                                      .ordinary_whole = 0.9,
+                                      .ordinary_stretch = 0.85,
+                                      .power = 4};
+
 /* An identity of simple sequence is still a hit: a score keeps this share at least, if it earns so
  * much for each letter of the shorter sequence, and else less by the square. */
 static const double kept_share = 0.3;
-static const double dense_score = 2;
+static const double dense_protein_score = 2; /* for DNA, that of a match */
 
 enum { MOST_SCORES = 64, BISECTIONS = 32 }; /* a built-in matrix spans at most 31 scores */
+/* Of more letters than these pieces hold, only they are counted, evenly spaced. */
+enum { PIECES = 32, PIECE_LETTERS = 64 };
 
-/* The chance of each score, from the scheme's lowest up. */
+static const bias_rule *rule_of(const adiag_scoring *scoring)
+{
+    return scoring->alphabet.kind == ADIAG_ALPHABET_DNA ? &for_dna : &for_protein;
+}
+
+/* The chance of each score, from the lowest up, in the units of the statistics. */
 typedef struct score_chances {
     double of[MOST_SCORES];
     int32_t lowest, count;
 } score_chances;
 
-static score_chances chances_of(const scoring_scheme *scheme, const double *query,
+static score_chances chances_of(const adiag_scoring *scoring, const double *query,
                                 const double *target)
 {
-    score_chances chances = {.lowest = scheme->lowest,
-                             .count = scheme->highest - scheme->lowest + 1};
-    for (int row = 0; row < AMINO_ACIDS; row++)
-        for (int column = 0; column < AMINO_ACIDS; column++)
-            chances.of[scheme->table[row][column] - scheme->lowest] += query[row] * target[column];
+    const scoring_scheme *scheme = &scoring->scheme;
+    const int32_t unit = scoring->statistics.unit;
+    score_chances chances = {.lowest = scheme->lowest / unit,
+                             .count = (scheme->highest - scheme->lowest) / unit + 1};
+    const int letters = rule_of(scoring)->letters;
+    for (int row = 0; row < letters; row++)
+        for (int column = 0; column < letters; column++) {
+            const int32_t above = scheme->table[row][column] - scheme->lowest;
+            chances.of[unit == 1 ? above : above / unit] += query[row] * target[column];
+        }
     return chances;
 }
 
@@ -50,7 +78,7 @@ static bool is_below_root(const score_chances *chances, double x)
 static double lambda_of(const score_chances *chances)
 {
     double low = 1;
-    double high = 2;
+    double high = DNA_N; /* one pair of letters in so many matches, and scores 1 at least */
     for (int step = 0; step < BISECTIONS; step++) {
         const double middle = (low + high) / 2;
         *(is_below_root(chances, middle) ? &low : &high) = middle;
@@ -58,40 +86,99 @@ static double lambda_of(const score_chances *chances)
     return log(low);
 }
 
-double usual_lambda(const scoring_scheme *scheme)
+double ungapped_lambda(const adiag_scoring *scoring)
 {
-    const score_chances chances = chances_of(scheme, usual_frequencies, usual_frequencies);
-    return lambda_of(&chances);
+    const bias_rule *rule = rule_of(scoring);
+    double low = 0;
+    double high = 10.0 / MAX(scoring->scheme.highest, 1); /* no pair is as rare as exp(-10) */
+    for (int step = 0; scoring->scheme.highest > 0 && step < BISECTIONS; step++) {
+        const double middle = (low + high) / 2;
+        double sum = 0;
+        for (int row = 0; row < rule->letters; row++)
+            for (int column = 0; column < rule->letters; column++)
+                sum += rule->usual[row] * rule->usual[column] *
+                       exp(middle * scoring->scheme.table[row][column]);
+        *(sum < 1 ? &low : &high) = middle;
+    }
+    return low;
 }
 
-static void find_frequencies(const alphabet *letters, const adiag_sequence *sequence,
+/* The span may pass the end of a circle. */
+static void find_frequencies(const bias_rule *rule, const uint8_t *code,
+                             const adiag_sequence *sequence, size_t start, size_t end,
                              double *frequencies)
 {
     uint32_t counts[SCHEME_CODES] = {0};
-    for (size_t at = 0; at < sequence->length; at++)
-        counts[letters->code[(uint8_t)sequence->letters[at]] % SCHEME_CODES]++;
-    double total = pseudocounts;
-    for (int code = 0; code < AMINO_ACIDS; code++)
-        total += counts[code];
-    for (int code = 0; code < AMINO_ACIDS; code++)
-        frequencies[code] = (counts[code] + pseudocounts * usual_frequencies[code]) / total;
+    const size_t step = MAX((end - start) / PIECES, PIECE_LETTERS);
+    for (size_t piece = start; piece < end; piece += step)
+        for (size_t at = piece; at < MIN(piece + PIECE_LETTERS, end); at++) {
+            const uint8_t letter = (uint8_t)sequence->letters[on_circle(at, sequence->length)];
+            counts[code[letter] % SCHEME_CODES]++;
+        }
+    double total = rule->pseudocounts;
+    for (int letter = 0; letter < rule->letters; letter++)
+        total += counts[letter];
+    for (int letter = 0; letter < rule->letters; letter++)
+        frequencies[letter] = (counts[letter] + rule->pseudocounts * rule->usual[letter]) / total;
 }
 
-double corrected_score(const adiag_scoring *scoring, double score, const adiag_sequence *query,
-                       const adiag_sequence *target)
+/* The share of a score that two compositions leave. */
+static double share_left(const adiag_scoring *scoring, const double *query, const double *target,
+                         double ordinary_ratio)
 {
-    if (scoring->usual_lambda == 0 || score <= 0)
+    const score_chances chances = chances_of(scoring, query, target);
+    const double ordinary = ordinary_ratio * scoring->lambda * scoring->statistics.unit;
+    return is_below_root(&chances, exp(ordinary))
+               ? 1
+               : pow(fmin(lambda_of(&chances) / ordinary, 1), rule_of(scoring)->power);
+}
+
+static double share_by_sequences(const aligned_pair *aligned)
+{
+    const bias_rule *rule = rule_of(aligned->scoring);
+    const uint8_t *code = aligned->scoring->alphabet.code;
+    double query[AMINO_ACIDS], target[AMINO_ACIDS];
+    find_frequencies(rule, code, aligned->query, 0, aligned->query->length, query);
+    find_frequencies(rule, code, aligned->target, 0, aligned->target->length, target);
+    /* A bare score has no strand, so the two count together. */
+    for (int base = 0; rule == &for_dna && base < DNA_N / 2; base++)
+        query[base] = query[DNA_N - 1 - base] = (query[base] + query[DNA_N - 1 - base]) / 2;
+    return share_left(aligned->scoring, query, target, rule->ordinary_whole);
+}
+
+static double share_by_stretches(const aligned_pair *aligned)
+{
+    const bias_rule *rule = rule_of(aligned->scoring);
+    const alphabet *letters = &aligned->scoring->alphabet;
+    const adiag_alignment *found = aligned->alignment;
+    double query[AMINO_ACIDS], target[AMINO_ACIDS];
+    find_frequencies(rule, found->reverse ? letters->complement : letters->code, aligned->query,
+                     found->query_start, found->query_end, query);
+    find_frequencies(rule, letters->code, aligned->target, found->target_start, found->target_end,
+                     target);
+    return share_left(aligned->scoring, query, target, rule->ordinary_stretch);
+}
+
+double least_corrected_score(const aligned_pair *aligned)
+{
+    const adiag_scoring *scoring = aligned->scoring;
+    const double score = round(aligned->alignment->score * scoring->scale);
+    if (!scoring->corrects_composition || score <= 0)
         return score;
-    double frequencies[2][AMINO_ACIDS];
-    find_frequencies(&scoring->alphabet, query, frequencies[0]);
-    find_frequencies(&scoring->alphabet, target, frequencies[1]);
-    const score_chances chances = chances_of(&scoring->scheme, frequencies[0], frequencies[1]);
-    const double ordinary = ordinary_ratio * scoring->usual_lambda;
-    if (is_below_root(&chances, exp(ordinary)))
+    const double shorter = (double)MAX(MIN(aligned->query->length, aligned->target->length), 1);
+    const double dense =
+        rule_of(scoring) == &for_dna ? scoring->scheme.highest : dense_protein_score;
+    const double density = fmin(score / shorter / dense, 1);
+    return score * kept_share * density * density;
+}
+
+double corrected_score(const aligned_pair *aligned)
+{
+    const double score = round(aligned->alignment->score * aligned->scoring->scale);
+    const double least = least_corrected_score(aligned);
+    if (least == score)
         return score;
-    /* With gaps, lambda falls faster than without: the gaps get cheaper along with the scores. */
-    const double ratio = fmin(lambda_of(&chances) / ordinary, 1);
-    const double shorter = fmax(fmin((double)query->length, (double)target->length), 1);
-    const double density = fmin(score / shorter / dense_score, 1);
-    return score * fmax(ratio * ratio * ratio * ratio, kept_share * density * density);
+    const bool spans = aligned->alignment->query_end > 0;
+    return fmax(score * fmin(share_by_sequences(aligned), spans ? share_by_stretches(aligned) : 1),
+                least);
 }

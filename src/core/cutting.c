@@ -2,6 +2,7 @@
 
 #include "base/status.h"
 #include "core/recurrence.h"
+#include "core/wildcards.h"
 
 /* A place between two columns, and the same as a place in the CIGAR. */
 typedef struct cigar_cursor {
@@ -37,10 +38,14 @@ static adiag_status add_piece(const aligned_pair *aligned, cigar_cursor from, ci
     piece.cigar_length = to.run - from.run + (to.used > 0);
     TRY(results_append(pieces, &piece, error));
 
-    adiag_run *copy = (adiag_run *)pieces->alignments[pieces->count - 1].cigar;
+    adiag_alignment *added = &pieces->alignments[pieces->count - 1];
+    adiag_run *copy = (adiag_run *)added->cigar;
     if (to.used)
         copy[piece.cigar_length - 1].length = to.used;
     copy->length -= from.used;
+    if (has_unknown(added))
+        added->unknown = count_unknown(
+            &(aligned_pair){aligned->scoring, added, aligned->query, aligned->target});
     return ADIAG_OK;
 }
 

@@ -10,33 +10,42 @@ static search_size size_under(const adiag_filter *filter, size_t query_length, s
                           filter->database_sequences);
 }
 
+static bool is_significant(const adiag_filter *filter, const aligned_pair *aligned)
+{
+    const adiag_scoring *scoring = aligned->scoring;
+    const double limit = filter->max_evalue;
+    if (aligned->alignment->score < filter->min_score)
+        return false;
+    if (isnan(limit))
+        return true;
+    const statistics *chance = &scoring->statistics;
+    const search_size size = size_under(filter, aligned->query->length, aligned->target->length);
+    const double score = round(aligned->alignment->score * scoring->scale);
+    /* Most verdicts are known without a look at the letters. */
+    return scoring->values.has_statistics && expected_hits(chance, score, &size) <= limit &&
+           (corrected_expected_hits(chance, score, least_corrected_score(aligned), &size) <=
+                limit ||
+            corrected_expected_hits(chance, score, corrected_score(aligned), &size) <= limit);
+}
+
 bool score_passes(const adiag_scoring *scoring, const adiag_filter *filter, double score,
                   const adiag_sequence *query, const adiag_sequence *target)
 {
-    if (score < filter->min_score)
-        return false;
-    if (isnan(filter->max_evalue))
-        return true;
-    const statistics *chance = &scoring->statistics;
-    const search_size size = size_under(filter, query->length, target->length);
-    const double counted = round(score * scoring->scale);
-    /* Composition only ever lowers a score, so most failures are known without it. */
-    if (!scoring->values.has_statistics ||
-        !(expected_hits(chance, counted, &size) <= filter->max_evalue))
-        return false;
-    const double corrected = corrected_score(scoring, counted, query, target);
-    return corrected == counted ||
-           corrected_expected_hits(chance, counted, corrected, &size) <= filter->max_evalue;
+    const adiag_alignment bare = {.score = score};
+    return is_significant(filter, &(aligned_pair){scoring, &bare, query, target});
 }
 
-bool columns_pass(const adiag_filter *filter, const adiag_alignment *alignment, size_t query_length,
-                  size_t target_length)
+bool alignment_passes(const adiag_filter *filter, const aligned_pair *aligned)
 {
-    if (adiag_percent(adiag_query_coverage(alignment, query_length)) < filter->min_coverage)
+    const adiag_alignment *found = aligned->alignment;
+    const size_t m = aligned->query->length, n = aligned->target->length;
+    if (adiag_percent(adiag_query_coverage(found, m)) < filter->min_coverage ||
+        adiag_percent(adiag_target_coverage(found, n)) < filter->min_target_coverage)
         return false;
-    return !(filter->min_identity > 0) ||
-           adiag_percent(adiag_identity(alignment, filter->identity_of, query_length,
-                                        target_length)) >= filter->min_identity;
+    if (filter->min_identity > 0 &&
+        adiag_percent(adiag_identity(found, filter->identity_of, m, n)) < filter->min_identity)
+        return false;
+    return is_significant(filter, aligned);
 }
 
 /* The E-value falls as the score rises, so this doubles a score until it passes, and bisects. */
@@ -45,7 +54,7 @@ static int32_t least_for_evalue(const adiag_scoring *scoring, const adiag_filter
 {
     const bool any = target_length == ANY_LENGTH;
     if (any && filter->database_sequences == 0)
-        return 0;
+        return ANY_SCORE;
     const search_size size = size_under(filter, query_length, target_length);
     double (*const evalue)(const statistics *, double, const search_size *) =
         any ? fewest_expected_hits : expected_hits;
@@ -63,7 +72,7 @@ static int32_t least_for_evalue(const adiag_scoring *scoring, const adiag_filter
         else
             passes = middle;
     }
-    return passes;
+    return passes ? passes : ANY_SCORE;
 }
 
 int32_t least_passing_score(const adiag_scoring *scoring, const adiag_filter *filter,

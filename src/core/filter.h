@@ -3,23 +3,24 @@
 #ifndef CORE_FILTER_H
 #define CORE_FILTER_H
 
-#include "core/scoring.h"
+#include "core/columns.h"
 
 static inline bool limits_score(const adiag_filter *filter)
 {
     return !isnan(filter->min_score) || !isnan(filter->max_evalue);
 }
 
-/* A new limit on the columns must be named here too, or columns_pass is never asked. */
+/* A new limit on the columns must be named here too, or alignment_passes is never asked. */
 static inline bool limits_columns(const adiag_filter *filter)
 {
-    return filter->min_identity > 0 || filter->min_coverage > 0;
+    return filter->min_identity > 0 || filter->min_coverage > 0 || filter->min_target_coverage > 0;
 }
 
+/* A first sieve, and the only one under score_only. */
 bool score_passes(const adiag_scoring *scoring, const adiag_filter *filter, double score,
                   const adiag_sequence *query, const adiag_sequence *target);
-bool columns_pass(const adiag_filter *filter, const adiag_alignment *alignment, size_t query_length,
-                  size_t target_length);
+/* The whole verdict on a traced alignment. */
+bool alignment_passes(const adiag_filter *filter, const aligned_pair *aligned);
 
 #define ANY_LENGTH SIZE_MAX
 

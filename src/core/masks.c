@@ -5,10 +5,14 @@
 
 static const uniform_scores stand_in = {2, 3, 5, 2};
 
-/* The bases that a code scores a match against. */
-static uint8_t matched_bases(const scoring_scheme *scheme, int side, int code)
+/* What a code scores a match against. */
+static uint8_t mask_of(const adiag_scoring *scoring, int side, int code)
 {
-    uint8_t mask = 0;
+    const scoring_scheme *scheme = &scoring->scheme;
+    const adiag_wildcards sides = scoring->values.wildcards;
+    const bool one_sided = sides == ADIAG_WILDCARDS_QUERY || sides == ADIAG_WILDCARDS_TARGET;
+    const bool wild = (sides == ADIAG_WILDCARDS_TARGET) == (side == TARGET_SIDE);
+    uint8_t mask = one_sided && (wild ? code == DNA_N : code >= DNA_N) ? MASK_UNKNOWN : 0;
     for (int base = 0; base < DNA_N; base++) {
         const int32_t score =
             side == TARGET_SIDE ? scheme->table[base][code] : scheme->table[code][base];
@@ -38,8 +42,8 @@ static uint32_t find_regular_codes(const adiag_scoring *scoring, uint8_t masks[2
         return 0;
     uint32_t regular = 0;
     for (int code = 0; code < scheme->codes; code++) {
-        masks[QUERY_SIDE][code] = matched_bases(scheme, QUERY_SIDE, code);
-        masks[TARGET_SIDE][code] = matched_bases(scheme, TARGET_SIDE, code);
+        masks[QUERY_SIDE][code] = mask_of(scoring, QUERY_SIDE, code);
+        masks[TARGET_SIDE][code] = mask_of(scoring, TARGET_SIDE, code);
         bool fits = code >= DNA_N || masks[QUERY_SIDE][code] == 1 << code;
         regular |= 1U << code;
         for (int other = 0; other <= code; other++)

@@ -1,7 +1,7 @@
 /* A scoring as the shortcuts read it: letters as masks, and scores as costs.
  *
  * A letter becomes a mask of the bases that it matches, so two letters match if their masks share a
- * bit. N is 0 where it matches nothing, and 15 as a wildcard. The proofs need every match to score
+ * bit. N has no base, or as a wildcard all four. The proofs need every match to score
  * the same, and every mismatch too. A letter that breaks this is marked irregular; its pair then
  * gets no proof, only a quick path whose real score bounds the fill. */
 #ifndef CORE_MASKS_H
@@ -16,7 +16,9 @@ enum {
     /* By side, so that the marks of two letters never look like a match. */
     IRREGULAR_QUERY = 0x10,
     IRREGULAR_TARGET = 0x20,
-    SEVERAL_IN_TARGET = 0x40 /* a wildcard, which a seed cannot be looked up against */
+    SEVERAL_IN_TARGET = 0x40, /* a wildcard, which a seed cannot be looked up against */
+    /* With wildcards on one side: on its N, and on the other side's ambiguity codes. */
+    MASK_UNKNOWN = 0x80
 };
 
 /* A match scores `match`, a mismatch -`mismatch`, and a gap of k letters -(open + k * extend). */

@@ -167,10 +167,10 @@ static char *put_summary(char *out, const adiag_pretty *row, const pretty_rows *
                     adiag_similarity(row->scoring, row->alignment, row->identity_of,
                                      &row->query.sequence, &row->target.sequence));
     /* Over the whole sequences, as in needle, a letter that is left unaligned stands in a gap. */
-    const size_t columns =
-        row->identity_of == ADIAG_IDENTITY_OF_WHOLE ? identity.whole : counts->all;
+    const size_t unaligned =
+        row->identity_of == ADIAG_IDENTITY_OF_WHOLE ? identity.whole - counts->known : 0;
     out = put_share(out, "Gaps:       ",
-                    (adiag_fraction){columns - counts->matches - counts->mismatches, columns});
+                    (adiag_fraction){counts->gap_letters + unaligned, counts->all + unaligned});
     return put_char(out, '\n');
 }
 

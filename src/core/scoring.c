@@ -207,17 +207,20 @@ static adiag_status choose_gaps(adiag_scoring_values *values, scoring_draft *dra
                          &values->gap_extend, &draft->extend, error);
 }
 
-/* An ambiguity code's row, or column, becomes the best of those of its bases. */
+/* An ambiguity code's row, or column, becomes the best of those of its bases. N also matches every
+ * other code, whichever base that stands for. */
 static void apply_wildcards(adiag_wildcards sides, int32_t table[SCHEME_CODES][SCHEME_CODES])
 {
     for (unsigned side = ADIAG_WILDCARDS_QUERY; side <= ADIAG_WILDCARDS_TARGET; side++) {
         const bool rows = side == ADIAG_WILDCARDS_QUERY;
         for (uint8_t code = DNA_N; (sides & side) && code < DNA_CODES; code++)
-            for (int other = 0; other < DNA_CODES; other++) {
+            for (uint8_t other = 0; other < DNA_CODES; other++) {
                 int32_t best = INT32_MIN;
-                for (int base = 0; base < DNA_N; base++)
+                for (int base = 0; base < DNA_N; base++) {
+                    const int met = code == DNA_N && bases_of(other) >> base & 1 ? base : other;
                     if (bases_of(code) >> base & 1)
-                        best = MAX(best, rows ? table[base][other] : table[other][base]);
+                        best = MAX(best, rows ? table[base][met] : table[met][base]);
+                }
                 *(rows ? &table[code][other] : &table[other][code]) = best;
             }
     }
@@ -247,16 +250,15 @@ static void scale_to_integers(adiag_scoring *self, const scoring_draft *draft)
 static void find_statistics(adiag_scoring *self, const scoring_draft *draft)
 {
     adiag_scoring_values *values = &self->values;
-    if (!self->scheme.local || values->wildcards)
+    if ((!self->scheme.local && !is_glocal(&self->scheme)) || values->wildcards)
         return;
     if (draft->builtin && self->scale == 1)
         values->has_statistics =
             statistics_for_matrix(draft->builtin, &self->scheme, &self->statistics);
     else if (!values->matrix && values->alphabet == ADIAG_ALPHABET_DNA)
         values->has_statistics = statistics_for_dna(&self->scheme, &self->statistics);
-    if (values->has_statistics && values->alphabet == ADIAG_ALPHABET_PROTEIN &&
-        draft->options->composition == ADIAG_COMPOSITION_AUTO)
-        self->usual_lambda = usual_lambda(&self->scheme);
+    self->corrects_composition =
+        values->has_statistics && draft->options->composition == ADIAG_COMPOSITION_AUTO;
 }
 
 /* Such as "local, DNA, +2/-3, a gap of k letters costs 5 + 2k". */
@@ -312,6 +314,9 @@ adiag_status scoring_init(adiag_scoring *self, const adiag_scoring_options *opti
     self->mirror = mirror_of(&self->scheme);
     alphabet_init(&self->alphabet, self->values.alphabet, self->scheme.codes, draft.table.scored);
     mask_scheme_init(&self->masks, self);
+    self->lambda = ungapped_lambda(self);
+    self->keeps_strand = self->lambda == 0 || strcmp(draft.preset->name, "textbook") == 0 ||
+                         strcmp(draft.preset->name, "edit") == 0;
     find_statistics(self, &draft);
     describe(self);
     return ADIAG_OK;

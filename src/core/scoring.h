@@ -14,7 +14,9 @@ struct adiag_scoring {
     alphabet alphabet;
     mask_scheme masks;
     statistics statistics;
-    double usual_lambda; /* see core/composition.h; 0 if composition is not corrected for */
+    double lambda; /* ungapped_lambda of core/composition.h */
+    bool corrects_composition;
+    bool keeps_strand; /* by default a pair is never turned */
     adiag_scoring_values values;
     char matrix_name[256], description[512];
 };

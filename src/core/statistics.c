@@ -106,9 +106,9 @@ double corrected_expected_hits(const statistics *self, double score, double corr
                                const search_size *size)
 {
     if (self->ungapped)
-        return self->values->k * area_for_score(self, score, size) *
-               exp(-self->values->lambda * corrected);
-    const double counted = (self->even ? 2 * floor(score / 2) : score) / self->unit;
+        return self->values->k * area_for_score(self, fmax(score, 0), size) *
+               exp(-self->values->lambda * fmax(corrected, 0));
+    const double counted = fmax(self->even ? 2 * floor(corrected / 2) : corrected, 0) / self->unit;
     return self->values->k * area_less_edges(self->values, size) *
            exp(-self->values->lambda * counted);
 }

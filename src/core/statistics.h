@@ -1,4 +1,6 @@
-/* Bit scores and E-values of local alignments, as blastp and blastn compute them. */
+/* Bit scores and E-values of local alignments, as blastp and blastn compute them. A glocal
+ * alignment scores no more than the best local one within it, so for it they err on the safe side.
+ */
 #ifndef CORE_STATISTICS_H
 #define CORE_STATISTICS_H
 
@@ -33,8 +35,8 @@ static inline search_size search_size_of(size_t query, size_t target, uint64_t l
 /* Scores are the scheme's. */
 double bit_score(const statistics *self, double score);
 double expected_hits(const statistics *self, double score, const search_size *size);
-/* Of a score that counts as `corrected`, which only under a matrix may be lower. The alignment
- * still takes the letters that its real score needs. */
+/* Of a score that counts as `corrected`, or as 0 if that is negative. The alignment still takes the
+ * letters that its real score needs. */
 double corrected_expected_hits(const statistics *self, double score, double corrected,
                                const search_size *size);
 /* No more than expected_hits gives for a target of any length. */

@@ -29,16 +29,36 @@ static size_t label_runs(const aligned_pair *aligned, adiag_wildcards sides, adi
     return changed ? count : 0;
 }
 
+adiag_unknown count_unknown(const aligned_pair *aligned)
+{
+    adiag_unknown counts = {0};
+    column_place at = {0};
+    for (size_t index = 0; index < aligned->alignment->cigar_length; index++) {
+        const adiag_run run = aligned->alignment->cigar[index];
+        uint32_t found = 0;
+        for (uint32_t step = 0; step < run.length; step++)
+            found += is_unknown(aligned, place_after(at, run.op, step), run.op);
+        *(run.op == '='   ? &counts.matched
+          : run.op == 'X' ? &counts.mismatched
+          : run.op == 'I' ? &counts.inserted
+                          : &counts.deleted) += found;
+        at = place_after(at, run.op, run.length);
+    }
+    return counts;
+}
+
 adiag_status label_matches(const aligned_pair *aligned, adiag_wildcards sides,
                            adiag_results *keeper, adiag_alignment *row, adiag_error *error)
 {
     const size_t count = label_runs(aligned, sides, NULL);
-    if (count == 0)
-        return ADIAG_OK;
-    adiag_run *runs = results_take_runs(keeper, count, error);
-    if (!runs)
-        return ADIAG_ERROR_MEMORY;
-    row->cigar_length = label_runs(aligned, sides, runs);
-    row->cigar = runs;
+    if (count) {
+        adiag_run *runs = results_take_runs(keeper, count, error);
+        if (!runs)
+            return ADIAG_ERROR_MEMORY;
+        row->cigar_length = label_runs(aligned, sides, runs);
+        row->cigar = runs;
+    }
+    const aligned_pair labelled = {aligned->scoring, row, aligned->query, aligned->target};
+    row->unknown = sides ? count_unknown(&labelled) : (adiag_unknown){0};
     return ADIAG_OK;
 }

@@ -7,8 +7,11 @@
 #include "core/results.h"
 
 /* Gives `row`, the pair's alignment of DNA or a copy of it, the CIGAR that has wildcards on these
- * sides. New runs go into `keeper`. */
+ * sides, and its unknown columns. New runs go into `keeper`. */
 adiag_status label_matches(const aligned_pair *aligned, adiag_wildcards sides,
                            adiag_results *keeper, adiag_alignment *row, adiag_error *error);
+
+/* Of a labelled alignment under wildcards. */
+adiag_unknown count_unknown(const aligned_pair *aligned);
 
 #endif

@@ -51,6 +51,11 @@ static inline size_t strands_in(const pair_list *list)
     return list->known >= KNOWN_STRAND ? 1 : strand_count(list->owner);
 }
 
+static inline bool may_turn(const pair_list *list)
+{
+    return list->known < KNOWN_STRAND && list->owner->options.strand == ADIAG_STRAND_AUTO;
+}
+
 /* Writes a row from the path that its slices have, on one strand. */
 static inline void complete_row(const pair_list *list, size_t index, bool reverse,
                                 const path *found)

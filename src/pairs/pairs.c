@@ -2,8 +2,8 @@
 
 #include "base/status.h"
 #include "core/wildcards.h"
-#include "pairs/fill.h"
 #include "pairs/shortcut_pass.h"
+#include "pairs/turning.h"
 
 #include <stdlib.h>
 
@@ -46,9 +46,9 @@ adiag_status align_rows(const call *owner, adiag_results *rows, row_request want
         for (size_t index = 0; index < rows->count; index++)
             scores[index] = scaled(list.scoring, rows->alignments[index].score);
     }
-    const adiag_status status = context_shortcuts(owner->context)->kernels
-                                    ? align_by_shortcuts(&list, error)
-                                    : fill_pairs(&list, NULL, error);
+    adiag_status status = align_list(&list, error);
+    if (status == ADIAG_OK && may_turn(&list))
+        status = turn_rows(&list, error);
     free(scores);
     return status == ADIAG_OK ? label_rows(&list, rows, error) : status;
 }

@@ -89,9 +89,12 @@ static shortcut_pair pair_of(const shortcut_pass *self, size_t index)
     const pair_list *list = self->list;
     const slice_pair both = slices_at(list, index);
     return (shortcut_pair){
-        both.query, both.target,
+        both.query,
+        both.target,
         self->shared ? &self->shared[both.target.whole - self->owner->batch.targets] : NULL,
-        strands_in(list) == 2, list->least_scores ? list->least_scores[index] : ANY_SCORE};
+        strands_in(list) == 2,
+        may_turn(list),
+        list->least_scores ? list->least_scores[index] : ANY_SCORE};
 }
 
 static adiag_status try_pair(shortcut_pass *self, int worker, size_t index, adiag_error *error)
@@ -270,8 +273,10 @@ static adiag_status try_sample(shortcut_pass *self, bool *suit, adiag_error *err
     return status;
 }
 
-adiag_status align_by_shortcuts(const pair_list *list, adiag_error *error)
+adiag_status align_list(const pair_list *list, adiag_error *error)
 {
+    if (!context_shortcuts(list->owner->context)->kernels)
+        return fill_pairs(list, NULL, error);
     shortcut_pass self = pass_over(list);
     const double fill_time = plan_pass(&self);
     const bool protein = list->scoring->alphabet.kind == ADIAG_ALPHABET_PROTEIN;

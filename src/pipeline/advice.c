@@ -1,7 +1,6 @@
 #include "pipeline/advice.h"
 
 #include "base/numbers.h"
-#include "base/status.h"
 
 #include <string.h>
 
@@ -24,16 +23,13 @@ static void examine_masks(run_advice *self, block_slice side)
     }
 }
 
-adiag_status advice_examine(run_advice *self, adiag_context *context, const adiag_scoring *scoring,
-                            const result_batch *records, const adiag_batch *batch,
-                            adiag_error *error)
+void advice_examine(run_advice *self, const adiag_scoring *scoring, const result_batch *records,
+                    const adiag_batch *batch)
 {
-    const size_t number = ++self->batches;
-    if (!self->request || number & (number - 1)) /* only batches 1, 2, 4, 8 and so on */
-        return ADIAG_OK;
+    if (!self->request)
+        return;
     for (int side = QUERY; side <= TARGET; side++)
         if (self->check_masks[side])
             examine_masks(self, records->sides[side]);
-    return adiag_advise_on_batch(self->request, self->check_strand ? context : NULL, scoring, batch,
-                                 name_of, (void *)records, &self->found, error);
+    adiag_advise_on_batch(self->request, scoring, batch, name_of, (void *)records, &self->found);
 }

@@ -8,18 +8,15 @@
 /* The caller fills in the fields above the blank line and zeroes the rest. */
 typedef struct run_advice {
     const adiag_request *request; /* NULL if no advice is wanted */
-    bool check_strand;
-    bool check_masks[2]; /* on the sides that have wildcards */
+    bool check_masks[2];          /* on the sides that have wildcards */
 
-    size_t batches;
     adiag_advice found; /* the library's */
     short_name masked;  /* one whose masked letters match everything, or "" */
     bool top_cut;       /* a search left out hits for its limit alone */
 } run_advice;
 
-/* Sees every batch before it is aligned, and looks at few enough to cost next to nothing. */
-adiag_status advice_examine(run_advice *self, adiag_context *context, const adiag_scoring *scoring,
-                            const result_batch *records, const adiag_batch *batch,
-                            adiag_error *error);
+/* Sees every batch before it is aligned. */
+void advice_examine(run_advice *self, const adiag_scoring *scoring, const result_batch *records,
+                    const adiag_batch *batch);
 
 #endif

@@ -41,12 +41,6 @@ static adiag_status create_scoring(const input_settings *settings, adiag_alphabe
     return status;
 }
 
-static void note_circle(void *user, const char *record)
-{
-    short_name *name = user;
-    snprintf(name->text, sizeof(name->text), "%s", record);
-}
-
 static adiag_status open_source(const input_settings *settings, int side, sequence_options how,
                                 sequence_source **source, adiag_error *error)
 {
@@ -83,8 +77,7 @@ adiag_status inputs_open(inputs *self, const input_settings *settings,
                                       .keep_descriptions = settings->keep_descriptions,
                                       .keep_sam_fields = side == QUERY && settings->keep_sam_fields,
                                       .warn = resources->warn,
-                                      .marked_circular = note_circle,
-                                      .user = &self->circular[side]};
+                                      .linear = settings->request.linear};
         TRY(open_source(settings, side, how, &self->sources[side], error));
     }
     if (!self->scoring)

@@ -38,7 +38,6 @@ typedef struct short_name {
 typedef struct inputs {
     sequence_source *sources[2]; /* QUERY and TARGET; NULL where there is no such argument */
     adiag_scoring *scoring;
-    short_name circular[2]; /* the first record marked so, or ""; set as the input is read */
 } inputs;
 
 /* With no arguments it makes only the scoring: for protein, unless the options say otherwise. */

@@ -10,6 +10,7 @@ typedef struct target_copy {
     sequence_block block;
     adiag_sequence sequence;
     const char *name, *description, *unmasked;
+    bool circular;
     char bytes[];
 } target_copy;
 
@@ -33,7 +34,9 @@ static adiag_status copy_target(kept_targets *self, row_side side, adiag_error *
         memcpy(letters + length, piece->unmasked[side.index], length);
     copy->name = copy->bytes;
     copy->sequence = (adiag_sequence){letters, length};
+    copy->circular = piece->circular && piece->circular[side.index];
     copy->block = (sequence_block){.count = 1,
+                                   .circular = &copy->circular,
                                    .sequences = &copy->sequence,
                                    .names = &copy->name,
                                    .descriptions = &copy->description,
@@ -87,10 +90,16 @@ adiag_status keep_named_targets(kept_targets *self, const adiag_results *rows,
 
 adiag_status gather_kept_targets(kept_targets *self, adiag_error *error)
 {
-    self->gathered = allocate(self->count, sizeof *self->gathered, error);
-    for (size_t i = 0; self->gathered && i < self->count; i++)
+    self->gathered = allocate(self->count, sizeof *self->gathered + sizeof(bool), error);
+    if (!self->gathered)
+        return ADIAG_ERROR_MEMORY;
+    bool *circular = (bool *)(self->gathered + self->count);
+    for (size_t i = 0; i < self->count; i++) {
         self->gathered[i] = self->sides.at[i].sequence;
-    return self->gathered ? ADIAG_OK : ADIAG_ERROR_MEMORY;
+        circular[i] = *self->sides.at[i].block->circular;
+        self->circular = circular[i] ? circular : self->circular;
+    }
+    return ADIAG_OK;
 }
 
 void kept_targets_free(kept_targets *self)

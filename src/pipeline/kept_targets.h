@@ -12,6 +12,7 @@ typedef struct kept_targets {
     size_t count;
     /* Once gathered, rows count targets in this list and not in the database. */
     adiag_sequence *gathered;
+    const bool *circular; /* of those; NULL if none is */
 } kept_targets;
 
 /* Copies the piece's targets that the rows name, and drops the earlier ones that they do not. */

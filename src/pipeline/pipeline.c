@@ -98,10 +98,11 @@ adiag_status call_library(pipeline *self, const library_call *call, result_batch
     if (call->repeated)
         progress_set_span((progress_span){0, 0});
     else
-        TRY(advice_examine(&self->advice, run->context, self->in.scoring, results, &batch, error));
+        advice_examine(&self->advice, self->in.scoring, results, &batch);
+    adiag_align_options how = call->how;
+    how.circular = result_batch_circles(results);
     const adiag_usage before = *adiag_context_usage(run->context);
-    TRY(call->function(run->context, self->in.scoring, &batch, &call->how, &results->alignments,
-                       error));
+    TRY(call->function(run->context, self->in.scoring, &batch, &how, &results->alignments, error));
     self->advice.top_cut |= adiag_results_were_cut(results->alignments);
     if (call->repeated) {
         const adiag_usage *after = adiag_context_usage(run->context);

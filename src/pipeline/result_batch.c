@@ -20,6 +20,14 @@ adiag_batch result_batch_input(const result_batch *self)
     return batch;
 }
 
+const bool *result_batch_circles(const result_batch *self)
+{
+    if (self->kept)
+        return self->kept->circular;
+    const bool *marks = self->sides[TARGET].block->records.circular;
+    return marks ? marks + self->sides[TARGET].first : NULL;
+}
+
 void result_batch_free(result_batch *self)
 {
     adiag_results_free(self->alignments);

@@ -35,6 +35,8 @@ static inline block_slice whole_block(input_block *block)
 progress_span slice_share(block_slice slice);
 
 adiag_batch result_batch_input(const result_batch *self);
+/* For adiag_align_options. */
+const bool *result_batch_circles(const result_batch *self);
 /* Frees the alignments and `kept`; the blocks are only borrowed. */
 void result_batch_free(result_batch *self);
 

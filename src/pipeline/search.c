@@ -25,8 +25,8 @@ static adiag_status rank_piece(pipeline *self, input_block *piece, void *state, 
     const result_batch records = {.sides = {search->results.sides[QUERY], whole_block(piece)}};
     const adiag_batch batch = result_batch_input(&records);
     progress_set_span(span_within(slice_share(records.sides[QUERY]), piece->share));
-    TRY(advice_examine(&self->advice, self->run->context, self->in.scoring, &records, &batch,
-                       error));
+    advice_examine(&self->advice, self->in.scoring, &records, &batch);
+    search->how.circular = result_batch_circles(&records);
     TRY(adiag_ranking_add(self->run->context, self->in.scoring, &batch, &search->how,
                           search->ranking, error));
     return keep_named_targets(search->results.kept, adiag_ranking_rows(search->ranking),
@@ -57,7 +57,7 @@ static adiag_status search_pieces(pipeline *self, block_slice queries, adiag_err
     /* Targets compete for a query's letters, so they must meet in one call. No stretch scores more
      * than its whole query, so only those whose score passes are kept for it. */
     adiag_filter filter = self->filter;
-    filter.min_identity = filter.min_coverage = 0;
+    filter.min_identity = filter.min_coverage = filter.min_target_coverage = 0;
     filter.max_drop = ADIAG_UNSET;
     search.how.filter = &filter;
     search.how.hits = ADIAG_HITS_BEST;

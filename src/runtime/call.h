@@ -81,8 +81,9 @@ static inline bool row_score_passes(const call *self, size_t query, size_t targe
 
 static inline bool row_columns_pass(const call *self, const adiag_alignment *row)
 {
-    return columns_pass(&self->filter, row, self->batch.queries[row->query].length,
-                        self->batch.targets[row->target].length);
+    return alignment_passes(&self->filter,
+                            &(aligned_pair){self->scoring, row, &self->batch.queries[row->query],
+                                            &self->batch.targets[row->target]});
 }
 
 /* Starts the call's clock and its progress. */

@@ -58,7 +58,7 @@ static adiag_status score_as_pairs(pair_queue *queue, bool ranked, size_t usual_
 
 adiag_status score_all(const call *owner, const score_listener *listener, adiag_error *error)
 {
-    bool ranked = has_many_ranked(owner);
+    bool ranked = owner->options.strand != ADIAG_STRAND_AUTO && has_many_ranked(owner);
     bool alike = false;
     if (ranked)
         TRY(shortcuts_suit(owner, &alike, error));

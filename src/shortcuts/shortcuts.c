@@ -4,6 +4,7 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
+#include "core/turning.h"
 #include "shortcuts/encode.h"
 #include "shortcuts/strand.h"
 
@@ -66,12 +67,36 @@ static adiag_status align_both_strands(const attempt *common, attempt *best, adi
     return ADIAG_OK;
 }
 
+/* Spares a pair that is nearly perfect in reverse the fill of its forward strand. */
+static adiag_status try_turning(const attempt *common, attempt *best, adiag_error *error)
+{
+    const adiag_scoring *scoring = common->space->setting->scoring;
+    const size_t m = common->subject->query.length, n = common->subject->target.whole->length;
+    const int64_t weak = weak_forward_score(scoring, m, n);
+    const int32_t needed = turning_score(scoring, m, n, weak);
+    if (needed == NEVER_TURNED || best->least_score > weak)
+        return ADIAG_OK;
+    const size_t holes_before = common->space->hole_count;
+    attempt reverse = begin_strand(common, true, needed);
+    TRY(align_strand(&reverse, error));
+    attempt forward = begin_strand(common, false, weak + 1);
+    if (reverse.outcome == SOLVED ? reverse.found.score >= needed
+                                  : reverse.outcome == HAS_HOLES && reverse.least_score > needed)
+        TRY(rule_out_strand(&forward, error));
+    if (forward.outcome == FALLS_SHORT)
+        *best = reverse;
+    else
+        common->space->hole_count = holes_before;
+    return ADIAG_OK;
+}
+
 static adiag_status align_pair(attempt *common, attempt *best, adiag_error *error)
 {
     shortcut_space *space = common->space;
     const shortcut_pair *subject = common->subject;
-    const size_t queries =
-        (1 + subject->both_strands) * (subject->query.length + MASK_MARGIN) + MASK_MARGIN;
+    const size_t queries = (subject->both_strands || subject->may_turn ? 2 : 1) *
+                               (subject->query.length + MASK_MARGIN) +
+                           MASK_MARGIN;
     TRY(RESERVE(space->masks,
                 queries + (subject->shared ? 0 : subject->target.length + MASK_MARGIN), error));
     if (subject->shared) {
@@ -84,8 +109,11 @@ static adiag_status align_pair(attempt *common, attempt *best, adiag_error *erro
             write_masks(space->setting, true, subject->target, space->masks.at + queries);
     }
     *best = begin_strand(common, subject->query.reverse, subject->least_score);
-    return subject->both_strands ? align_both_strands(common, best, error)
-                                 : align_strand(best, error);
+    if (subject->both_strands)
+        return align_both_strands(common, best, error);
+    TRY(align_strand(best, error));
+    return subject->may_turn && best->outcome == LEFT_TO_FILL ? try_turning(common, best, error)
+                                                              : ADIAG_OK;
 }
 
 static bool fits(const shortcut_setting *setting, const shortcut_pair *subject)

@@ -85,8 +85,8 @@ static int32_t matches_before(const mask_pair *part, int32_t i, int32_t j, int32
         uint64_t query = 0, target = 0;
         memcpy(&query, part->query + (i - count - 8), sizeof query);
         memcpy(&target, part->target + (j - count - 8), sizeof target);
-        const uint64_t shared = query & target & 0x0f0f0f0f0f0f0f0f;
-        const uint64_t stops = ~(shared + 0x7f7f7f7f7f7f7f7f) & 0x8080808080808080;
+        const uint64_t shared = query & target, low = 0x7f7f7f7f7f7f7f7f;
+        const uint64_t stops = ~(((shared & low) + low) | shared | low);
         if (stops)
             return MIN(count + __builtin_clzll(stops) / 8, most);
     }

@@ -47,7 +47,10 @@ static void compare(filter_case *self, aligning_call function)
         const adiag_sequence *target = &batch.targets[row->target];
         if (row == rows || row->query != row[-1].query)
             rank = higher_failed = false;
-        if (!oracle_passes(scoring, &filter, row, query, target) || (search && row->score == 0)) {
+        const adiag_alignment bare = {.score = row->score};
+        if (!oracle_passes(scoring, &filter, self->options.score_only ? &bare : row, query,
+                           target) ||
+            (search && row->score == 0)) {
             self->failed++;
             higher_failed = true;
         } else if (search && rank == self->options.top) {
@@ -160,7 +163,6 @@ Test(filters, options_that_contradict_each_other_are_refused)
     REFUSES(glocal, "for the local mode");
     options.hits = ADIAG_HITS_ALL;
     REFUSES(global, "local and glocal");
-    REFUSES(glocal, "needs --min-score");
 
     adiag_filter settled = ADIAG_FILTER_INIT;
     MUST(check_options(local, &options, &settled, &error));
@@ -175,7 +177,8 @@ Test(filters, options_that_contradict_each_other_are_refused)
     REFUSES(local, "0 to 100");
     filter.min_coverage = 0;
     filter.max_evalue = 1;
-    REFUSES(glocal, "needs E-values");
+    options.topology = ADIAG_LINEAR;
+    REFUSES(global, "needs E-values");
     filter.max_evalue = -1;
     REFUSES(local, "negative");
     adiag_scoring_free(local);

@@ -1,4 +1,4 @@
-/* What the library tells of an input: its alphabet, its strand, its composition, a bad letter. */
+/* What the library tells of an input: its alphabet, its composition, a bad letter. */
 #include "api/fixture.h"
 
 #include <stdlib.h>
@@ -51,51 +51,6 @@ Test(hints, a_clear_input_settles_an_unclear_one)
     expect_guess(PRIMER, PRIMER, "DNA?");
     cr_assert(adiag_has_ambiguity_codes(&(adiag_sequence){"ACGTy", 5}));
     cr_assert_not(adiag_has_ambiguity_codes(&(adiag_sequence){"ACGTNy", 5}));
-}
-
-/* Of `count` pairs, every `period`-th has its query on the other strand. */
-static adiag_strand_hint check_strand_of(size_t count, size_t length, size_t percent, size_t period,
-                                         size_t mode)
-{
-    random_source rng = {length};
-    sample cases = sample_of(&rng, dna_scoring(mode, 2, 3, 5, 2));
-    cases.alphabet = "ACGT";
-    for (size_t index = 0; index < count; index++) {
-        add_random(&cases, &cases.targets, length);
-        char *letters =
-            add_related(&cases, &cases.queries, cases.targets.items[index], percent, length);
-        if (index % period == period - 1)
-            adiag_reverse_complement(letters, length, letters);
-        add_pair(&cases, index, index);
-    }
-    adiag_context *context = open_context(on_device(ADIAG_DEVICE_CPU));
-    const adiag_batch batch = batch_of(&cases);
-    adiag_strand_hint hint;
-    MUST(adiag_check_strand(context, cases.scoring, &batch, &hint, &error));
-    cr_assert_eq(adiag_context_usage(context)->cells, 0);
-    adiag_context_free(context);
-    sample_free(&cases);
-    return hint;
-}
-
-Test(hints, the_other_strand_is_noticed_at_any_size)
-{
-    const adiag_strand_hint reads = check_strand_of(640, 100, 5, 2, MODE_LOCAL);
-    cr_assert(reads.found && reads.pair.query % 2 == 1 && reads.reverse > 2 * reads.forward);
-    const adiag_strand_hint genes = check_strand_of(1, 3000, 20, 1, MODE_GLOBAL);
-    cr_assert(genes.found && genes.reverse > genes.forward);
-    const adiag_strand_hint genomes = check_strand_of(3, 50000, 5, 3, MODE_LOCAL);
-    cr_assert(genomes.found && genomes.pair.query == 2 && isnan(genomes.reverse));
-}
-
-Test(hints, forward_and_unrelated_pairs_bring_no_hint_of_the_strand)
-{
-    const size_t lengths[] = {40, 300, 3000, 50000};
-    for (size_t index = 0; index < 16; index++)
-        cr_assert_not(check_strand_of(32, lengths[index % 4], index & 4 ? 100 : 5, SIZE_MAX,
-                                      index & 8 ? MODE_LOCAL : MODE_GLOBAL)
-                          .found,
-                      "case %zu", index);
 }
 
 /* Unrelated sequences that are rich in the same letters, and ordinary ones. */

@@ -11,6 +11,7 @@ from program import ROOT, fasta_records
 EXAMPLES = ROOT / "data/examples"
 HBA, HBB, GLOBINS = EXAMPLES / "hba.fa", EXAMPLES / "hbb.fa", EXAMPLES / "globins.fa"
 HUMAN, ORANGUTAN = EXAMPLES / "mt-human.fa", EXAMPLES / "mt-orangutan.fa"
+FAULTS = ROOT / "tests/cli/faults"
 READS = EXAMPLES / "reads.fq"
 COMPLEMENT = str.maketrans("ACGTRYKMBVDH", "TGCAYRMKVBHD")
 

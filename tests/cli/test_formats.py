@@ -6,7 +6,7 @@ import json
 import re
 
 import pytest
-from program import attempt, fields, run, table, warned
+from program import attempt, fields, run, table
 from sequences import (
     GLOBINS,
     HBA,
@@ -190,15 +190,6 @@ def test_pretty_in_full():
         "",
         "",
     ]
-
-
-def test_any_format_warns_of_the_other_strand():
-    letters = "GATTACAGGCATTCGGA"
-    pair = ["--literal", letters, reverse_complement(letters)]
-    for form, warnings in ("pretty", 1), ("tsv", 1), ("vcf", 2):
-        assert "reverse strand (34, " in warned("align", "-f", form, *pair, count=warnings)[1]
-    for silent in ["-q"], ["--strand", "forward"], ["--strand", "both"]:
-        assert run("align", *silent, *pair)
 
 
 @pytest.mark.parametrize(

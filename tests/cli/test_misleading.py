@@ -3,25 +3,20 @@
 import random
 import re
 import shlex
-from pathlib import Path
 
 import pytest
 from program import attempt, fields, refusal, run, table, tool, variants, warned
 from sequences import (
     EXAMPLES,
+    FAULTS,
     GLOBINS,
     HBA,
     HUMAN,
-    ORANGUTAN,
-    READS,
     only_sequence,
     read_fasta,
     real,
-    reverse_complement,
     write_fasta,
 )
-
-FAULTS = Path(__file__).parent / "faults"
 
 
 def quietly(line):
@@ -74,27 +69,8 @@ def test_names_that_differ_only_after_a_blank():
 
 def test_mixed_strands_in_an_identity_matrix():
     line = "align --all-vs-all -f identity-matrix mixed-strands.fa"
-    output, said = with_warning(line)
-    assert matrix(output)["s1"]["s3"] == "49.85" and "--strand both" in said
-    assert matrix(quietly(f"{line} --strand both"))["s1"]["s3"] == "99.00"
-
-
-@pytest.mark.parametrize(
-    "form", ["pretty", "tsv", "blast6", "paf", "sam", "json", "fasta", "vcf", "summary"]
-)
-def test_the_other_strand_is_pointed_out_in_every_format(form):
-    unaligned = form == "vcf"  # which also warns of the reversed reads' letters that it leaves out
-    said = warned("align", "-f", form, READS, HUMAN, count=1 + unaligned)[1]
-    assert "--strand both" in said and ("unaligned letters" in said) == unaligned
-    for chosen in ["--strand", "both"], ["-q"]:
-        assert run("align", "-f", form, *chosen, READS, HUMAN)
-    forward = ["align", "-f", form, "--strand", "forward", READS, HUMAN]
-    assert "unaligned letters" in warned(*forward)[1] if unaligned else run(*forward)
-
-
-def test_the_other_strand_of_a_long_pair(tmp_path):
-    turned = write_fasta(tmp_path / "q.fa", {"q": reverse_complement(only_sequence(ORANGUTAN))})
-    assert "--strand both" in warned("align", "--score-only", turned, HUMAN)[1]
+    assert matrix(quietly(line))["s1"]["s3"] == "99.00"
+    assert matrix(quietly(f"{line} --strand forward"))["s1"]["s3"] == "49.85"
 
 
 # ---- Alphabets and letters ----

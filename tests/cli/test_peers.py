@@ -33,7 +33,9 @@ def pairs(request, tmp_path):
 
 
 def our_scores(preset, query, targets):
-    rows = table(run("align", "--score-only", "-q", "--preset", preset, query, targets))
+    rows = table(
+        run("align", "--score-only", "--strand=forward", "--preset", preset, query, targets)
+    )
     return {row["target"]: float(row["score"]) for row in rows}
 
 

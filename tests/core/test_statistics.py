@@ -65,7 +65,7 @@ def test_statistics_agree_with_blast(inputs, scores, gap_open, gap_extend):
     if dna:
         match, mismatch = scores.split("/")
         blast = ["blastn", "-task", "blastn", "-dust", "no", "-reward", match, "-penalty", mismatch]
-        scoring = ["--match", match, "--mismatch", mismatch]
+        scoring = ["--composition", "off", "--match", match, "--mismatch", mismatch]
     else:
         blast = ["blastp", "-comp_based_stats", "0", "-matrix", scores]
         scoring = ["--composition", "off", "--matrix", scores]

@@ -42,6 +42,7 @@ static bool passes(const recursion *self, size_t target, double score)
 typedef struct written_columns {
     char *ops;
     long *scores;
+    bool *unknown;
     size_t count;
 } written_columns;
 
@@ -57,6 +58,9 @@ static bool stands_for(char code, char base)
 
 static bool matches_by_wildcard(adiag_wildcards sides, char query, char target)
 {
+    if (((sides & ADIAG_WILDCARDS_QUERY) && query == 'N') ||
+        ((sides & ADIAG_WILDCARDS_TARGET) && target == 'N'))
+        return true;
     for (const char *base = "ACGT"; *base; base++)
         if ((query == *base || ((sides & ADIAG_WILDCARDS_QUERY) && stands_for(query, *base))) &&
             (target == *base || ((sides & ADIAG_WILDCARDS_TARGET) && stands_for(target, *base))))
@@ -74,7 +78,8 @@ static written_columns write_out(const recursion *self, const adiag_alignment *f
     const char *query = found->reverse ? reversed : part.letters;
     const char *target = self->targets[found->target].letters + found->target_start;
     const size_t most = part.length + found->target_end - found->target_start;
-    written_columns all = {keep(self->out, most, 1), keep(self->out, most, sizeof(long)), 0};
+    written_columns all = {keep(self->out, most, 1), keep(self->out, most, sizeof(long)),
+                           keep(self->out, most, sizeof(bool)), 0};
     for (const adiag_run *run = found->cigar; run < found->cigar + found->cigar_length; run++)
         for (size_t left = run->length; left-- > 0; all.count++) {
             double score = left ? 0 : -values->gap_open - run->length * values->gap_extend;
@@ -85,6 +90,8 @@ static written_columns write_out(const recursion *self, const adiag_alignment *f
                 matches_by_wildcard(values->wildcards, *query, *target))
                 all.ops[all.count] = '=';
             all.scores[all.count] = lround(score * 100);
+            all.unknown[all.count] = values->wildcards && ((run->op != 'D' && *query == 'N') ||
+                                                           (run->op != 'I' && *target == 'N'));
             query += run->op != 'D';
             target += run->op != 'I';
         }
@@ -117,6 +124,12 @@ static void add_piece(const recursion *self, const adiag_alignment *whole,
         score += all->scores[column];
     }
     piece.score = (double)score / 100;
+    for (size_t column = first; column < end; column++) {
+        piece.unknown.matched += all->unknown[column] && all->ops[column] == '=';
+        piece.unknown.mismatched += all->unknown[column] && all->ops[column] == 'X';
+        piece.unknown.inserted += all->unknown[column] && all->ops[column] == 'I';
+        piece.unknown.deleted += all->unknown[column] && all->ops[column] == 'D';
+    }
     if (!passes(self, piece.target, piece.score))
         return;
     MUST(RESERVE(self->out->rows, self->out->count + 1, &error));

@@ -20,20 +20,19 @@ TestSuite(flat_files, .fini = forget_files);
     "SQ   Sequence 5 BP; 1 A; 1 C; 1 G; 2 T; 0 other;\n" \
     "     acguu                                        5\n//\n"
 #define NBSP "\xC2\xA0"
-#define CIRCULAR "[pX is circular] "
-#define PLASMID "pX(A small plasmid):GATTACAGATRY "
+#define PLASMID "pX(A small plasmid)circular:GATTACAGATRY "
 #define MESSENGER "X1.1(First line second line.):ACGTT "
 #define ACGT "ORIGIN\n 1 ACGT\n//\n"
 
 Test(flat_files, accepted)
 {
     static const text_example examples[] = {
-        {GENBANK, CIRCULAR PLASMID},
+        {GENBANK, PLASMID},
         {EMBL, MESSENGER},
-        {"\n" GENBANK "\n\n" EMBL GENBANK, CIRCULAR PLASMID MESSENGER PLASMID},
+        {"\n" GENBANK "\n\n" EMBL GENBANK, PLASMID MESSENGER PLASMID},
         {"LOCUS a 4 bp\rORIGIN\r1 acgt\r//LOCUS b 4 bp\r\n" ACGT, "a():ACGT b():ACGT "},
         {"LOCUS       Exported File 4bp ds-DNA CIRCULAR\nDEFINITION  .\n" ACGT,
-         "[Exported_File is circular] Exported_File():ACGT "},
+         "Exported_File()circular:ACGT "},
         {"LOCUS       4 bp DNA\n" ACGT "LOCUS\n" ACGT, "1():ACGT 2():ACGT "},
         {"LOCUS       circular 4 bp\n" ACGT "LOCUS       7 4 bp\n" ACGT,
          "circular():ACGT 7():ACGT "},
@@ -47,10 +46,10 @@ Test(flat_files, accepted)
         {"LOCUS       p 4 aa\nORIGIN\n 1 acxu\n//\n", "p():ACXU "},
         {"ID   P_HUMAN   Reviewed;   3 AA.\nSQ   SEQUENCE   3 AA;\n     MKV\n//\n",
          "P_HUMAN():MKV "},
-        {"ID   old standard; circular DNA; SYN; 1 BP.\nSQ\n a\n//\n", "[old is circular] old():A "},
+        {"ID   old standard; circular DNA; SYN; 1 BP.\nSQ\n a\n//\n", "old()circular:A "},
         {"LOCUS" NBSP "web" NBSP "4" NBSP "bp" NBSP "circular" NBSP "\nDEFINITION" NBSP
          "From\n" NBSP "a page.\nORIGIN" NBSP "\n" NBSP "1" NBSP "acgt\n//\n",
-         "[web is circular] web(From a page):ACGT "},
+         "web(From a page)circular:ACGT "},
         {"ID   web;" NBSP "1" NBSP "BP.\nDE" NBSP "Pasted\nSQ" NBSP "\n a\n//\n", "web(Pasted):A "},
         {"GBSYN1.SEQ   Genetic Sequence Data Bank\n\n" EMBL,
          "[line 1: skipping the text above the first header] " MESSENGER},

@@ -121,6 +121,8 @@ static void show_block(FILE *out, const sequence_block *block)
             fprintf(out, "<%.*s>", length, block->unmasked[i]);
         if (block->sam)
             show_sam_fields(out, &block->sam[i]);
+        if (block->circular && block->circular[i])
+            fputs("circular", out);
         if (block->whole_length)
             fprintf(out, "@%zu/%zu", block->offset, block->whole_length);
         fprintf(out, ":%.*s", length, block->sequences[i].letters);
@@ -154,11 +156,6 @@ static void note_warning(void *user, const char *message)
     *warnings = formatted("%s[%s] ", *warnings, strstr(message, ": ") + 2);
 }
 
-static void note_circle(void *user, const char *record)
-{
-    note_warning(user, formatted("input: %s is circular", record));
-}
-
 const char *read_path(const char *path, reading how)
 {
     hts_set_log_level(HTS_LOG_OFF);
@@ -170,7 +167,6 @@ const char *read_path(const char *path, reading how)
                                       .keep_descriptions = how.descriptions,
                                       .keep_sam_fields = how.sam,
                                       .warn = note_warning,
-                                      .marked_circular = note_circle,
                                       .user = &warnings};
     sequence_source *source;
     adiag_error error;

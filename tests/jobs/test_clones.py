@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from program import fields, run, table, tool, variants, warned
+from program import fields, run, table, tool, variants
 from sequences import EXAMPLES, random_dna, reverse_complement, write_fasta
 
 CHECK = ["align", "--circular", "--strand", "both"]
@@ -77,9 +77,6 @@ def test_an_alignment_across_the_origin_is_two_sam_records():
     assert tool("samtools", "view", "-c", "-F", "0x900", input=sam.encode()) == "1\n"
 
 
-def test_a_record_marked_circular_brings_one_hint():
-    plasmid = EXAMPLES / "plasmid.embl"
-    for files in (EXAMPLES / "clone.fa", plasmid), (plasmid, plasmid):
-        _, said = warned("search", *files)
-        assert "AB031077" in said and "--circular" in said
-    assert run("align", "--mode", "global", "--score-only", plasmid, plasmid)
+def test_a_record_marked_circular_needs_no_option():
+    files = EXAMPLES / "clone.fa", EXAMPLES / "plasmid.embl"
+    assert run("align", *files) == run(*CHECK, *files) != run("align", "--linear", *files)

@@ -122,7 +122,7 @@ def test_the_figures_of_needle(tmp_path):
         assert shares(run("align", "--preset", "needle", *files)) == expected
         assert matrix[0][name] == f"{100 * int(expected[0][1]) / int(expected[0][2]):.2f}"
     words = "align", "--preset", "needle", *pair(tmp_path, whole, records["fragment"])
-    assert table(run(*words, "-f", "tsv"))[0]["identity"] == "100.00"
+    assert table(run(*words, "-f", "tsv"))[0]["identity"] == matrix[0]["fragment"]
     assert shares(run(*words, "--identity-of", "alignment"))[0] == ("Identity", "60", "60")
 
 

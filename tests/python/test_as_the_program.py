@@ -2,6 +2,7 @@
 
 import json
 import math
+import pickle
 
 import antidiag
 import pytest
@@ -193,6 +194,32 @@ def test_differences_rebuild_the_query():
 def test_printing_gives_the_pretty_format(query, target, options):
     shown = run("align", "-q", "-f", "pretty", *words(options), "--literal", query, target)
     assert f"{antidiag.align(query, target, **options)}\n" == shown
+
+
+def test_a_record_that_says_circular_is_a_circle():
+    records = pytest.importorskip("Bio.SeqRecord")
+    ring = records.SeqRecord(PLASMID, annotations={"topology": "circular"})
+    targets, read = [PLASMID, ring, records.SeqRecord(PLASMID)], PLASMID[-60:] + PLASMID[:40]
+    aligner = antidiag.Aligner()
+    assert aligner.align(read, ring).cigar == "100="
+    assert (
+        aligner.score(read, ring, linear=True) == aligner.score(read, ring, circular=False) == 120
+    )
+    assert aligner.score(read, ring, mode="global") == aligner.score(read, PLASMID, mode="global")
+    assert [found.score for found in aligner.align_pairs([read] * 3, targets)] == [120, 200, 120]
+    for database in targets, aligner.database(targets * 100):
+        assert [(hit.target, hit.score) for hit in aligner.search(read, database, top=1)] == [
+            (1, 200)
+        ]
+        assert aligner.search(read, database, top=1, linear=True)[0].score == 120
+
+
+def test_unknown_bases_are_left_out_after_pickling_and_in_a_summary():
+    query = PLASMID[:60] + "N" * 20 + PLASMID[80:100]
+    rows = antidiag.Aligner(wildcards="query").align_pairs(query, PLASMID)
+    for found in rows[0], pickle.loads(pickle.dumps(rows[0])):
+        assert (found.cigar, found.matches, found.query_coverage) == ("100=", 80, 80)
+    assert rows.summary()[0].query_coverage == 80
 
 
 @pytest.mark.parametrize("show", ["h", "e", "f", "trace", "diagonal"])

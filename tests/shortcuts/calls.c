@@ -175,10 +175,12 @@ static double filled_by_lone_calls(adiag_context *context, const sample *cases, 
 {
     const adiag_usage before = *adiag_context_usage(context);
     const adiag_sequence *all = cases->targets.items;
+    adiag_align_options forward = ADIAG_ALIGN_OPTIONS_INIT;
+    forward.strand = ADIAG_STRAND_FORWARD;
     for (size_t at = 1; at < cases->targets.count; at++) {
         const adiag_batch batch = {sizeof batch, &all[identical ? at : 0], 1, &all[at], 1, NULL, 0};
         adiag_results *results = NULL;
-        MUST(adiag_align(context, cases->scoring, &batch, NULL, &results, &error));
+        MUST(adiag_align(context, cases->scoring, &batch, &forward, &results, &error));
         adiag_results_free(results);
     }
     const adiag_usage *after = adiag_context_usage(context);

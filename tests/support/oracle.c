@@ -187,8 +187,8 @@ bool oracle_passes(const adiag_scoring *scoring, const adiag_filter *filter,
                    const adiag_alignment *row, const adiag_sequence *query,
                    const adiag_sequence *target)
 {
-    const adiag_statistics chance = adiag_pair_statistics(
-        scoring, row->score, query, target, filter->database_letters, filter->database_sequences);
+    const adiag_statistics chance = adiag_alignment_statistics(
+        scoring, row, query, target, filter->database_letters, filter->database_sequences);
     const adiag_fraction identity =
         adiag_identity(row, filter->identity_of, query->length, target->length);
     return !(row->score < filter->min_score || chance.evalue > filter->max_evalue ||

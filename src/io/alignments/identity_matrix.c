@@ -110,7 +110,6 @@ static adiag_status fill_page(const alignment_report *report, size_t number, rep
 
 const report_format identity_matrix_report = {.name = "identity-matrix",
                                               .all_vs_all = true,
-                                              .identity_follows_preset = true,
                                               .targets = make_table,
                                               .row = fill_cell,
                                               .closing_pages = count_pages,

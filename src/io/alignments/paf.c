@@ -76,9 +76,9 @@ static bool add_record(const alignment_report *report, const report_row *row, ad
     out = put_side(out, report, &row->query, query_span(row));
     out = stpcpy(out, alignment->reverse ? "\t-\t" : "\t+\t");
     out = put_side(out, report, &row->target, target_span(row));
-    out = put_field(put_field(out, counts.matches), counts.all);
+    out = put_field(put_field(out, counts.matches), counts.known);
     out = put_field(out, (uint64_t)report->mapq);
-    out = put_count(stpcpy(out, "\tNM:i:"), counts.all - counts.matches);
+    out = put_count(stpcpy(out, "\tNM:i:"), counts.mismatches + counts.gap_letters);
     out = put_score(stpcpy(out, "\tAS:i:"), round(alignment->score));
     out = put_exact_score_tag(out, alignment->score);
     out = put_plain_cigar(stpcpy(out, "\tcg:Z:"), alignment);

@@ -38,8 +38,5 @@ static adiag_status prepare(alignment_report *report, adiag_error *error)
     return ADIAG_OK;
 }
 
-const report_format pretty_report = {.name = "pretty",
-                                     .allows_score_only = true,
-                                     .identity_follows_preset = true,
-                                     .begin = prepare,
-                                     .row = add_row};
+const report_format pretty_report = {
+    .name = "pretty", .allows_score_only = true, .begin = prepare, .row = add_row};

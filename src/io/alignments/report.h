@@ -85,7 +85,9 @@ typedef struct alignment_report {
     bool score_only;
     bool compressed; /* as BGZF */
     bool search;     /* rows carry statistics, for the database as a whole */
+    bool paired;
     column_list columns;
+    double min_coverage, min_target_coverage; /* of a summary's line */
     adiag_identity_of identity_of;
     int mapq;
     char *const *command_line;
@@ -105,11 +107,10 @@ struct report_format {
 
     /* What it needs of a run, and which options it follows. */
     bool allows_score_only, needs_statistics, dna_only, all_vs_all;
-    bool binary;                  /* not for a terminal */
-    bool bgzf;                    /* always compressed */
-    bool has_columns;             /* follows `columns` */
-    bool identity_follows_preset; /* by default it counts identity as the preset's tool does */
-    bool marks_primary;           /* follows `secondary` and `mapq` */
+    bool binary;        /* not for a terminal */
+    bool bgzf;          /* always compressed */
+    bool has_columns;   /* follows `columns` */
+    bool marks_primary; /* follows `secondary` and `mapq` */
 
     /* Which rows it has. */
     bool omits_empty;             /* none for an alignment of no columns */

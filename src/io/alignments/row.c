@@ -25,9 +25,9 @@ row_span target_span(const report_row *row)
 
 adiag_statistics row_statistics(const alignment_report *report, const report_row *row)
 {
-    return adiag_pair_statistics(report->scoring, row->alignment->score, &row->query.sequence,
-                                 &row->target.sequence, report->search ? report->target_letters : 0,
-                                 report->search ? report->target_count : 0);
+    return adiag_alignment_statistics(
+        report->scoring, row->alignment, &row->query.sequence, &row->target.sequence,
+        report->search ? report->target_letters : 0, report->search ? report->target_count : 0);
 }
 
 adiag_status cut_into_records(const alignment_report *report, const report_row *row, bool strict,

@@ -29,6 +29,7 @@ adiag_status sequence_block_close(sequence_block *block, bool descriptions, bool
     TRY(RESERVE(kept->quality_views, block->count, error));
     TRY(RESERVE(kept->description_views, descriptions ? block->count : 0, error));
     TRY(RESERVE(kept->sam, sam ? block->count : 0, error));
+    TRY(RESERVE(kept->circular, block->count, error));
     if (!byte_buffer_room(&kept->letters, 0) || !byte_buffer_room(&kept->qualities, 0) ||
         !byte_buffer_room(&kept->tags, 0))
         return OUT_OF_MEMORY(error);
@@ -40,6 +41,8 @@ adiag_status sequence_block_close(sequence_block *block, bool descriptions, bool
         kept->sequences.at[i] = (adiag_sequence){letter, entry.length};
         kept->name_views.at[i] = name;
         kept->quality_views.at[i] = entry.has_qualities ? quality : NULL;
+        kept->circular.at[i] = entry.circular;
+        block->circular = entry.circular ? kept->circular.at : block->circular;
         if (descriptions)
             kept->description_views.at[i] = name + strlen(name) + 1;
         if (sam)
@@ -93,5 +96,6 @@ void sequence_block_free(sequence_block *block)
     free(block->storage.description_views.at);
     free(block->storage.unmasked_views.at);
     free(block->storage.sam.at);
+    free(block->storage.circular.at);
     *block = (sequence_block){0};
 }

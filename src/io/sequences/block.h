@@ -21,7 +21,7 @@ typedef struct record_entry {
     size_t name_start; /* a description, if they are kept, follows the name's terminator */
     uint32_t length, tags_size;
     uint16_t flags;
-    bool has_qualities;
+    bool has_qualities, circular;
 } record_entry;
 
 /* Starts as {0}. Reading into a used block reuses its memory, which is much the quickest.
@@ -36,6 +36,7 @@ typedef struct sequence_block {
     const char *const *names;     /* any bytes but white space */
     const char *const *qualities; /* a character for each letter, unterminated; NULL for a record
                                      that has none */
+    const bool *circular;         /* whole records that say so; NULL if there is none */
     /* These three are NULL unless sequence_options asks for them. */
     const char *const *descriptions; /* "" for none; any bytes but tabs and line ends */
     const char *const *unmasked;     /* the letters as they were before masking, unterminated */
@@ -48,6 +49,7 @@ typedef struct sequence_block {
         GROWABLE(adiag_sequence) sequences;
         GROWABLE(const char *) name_views, quality_views, description_views, unmasked_views;
         GROWABLE(read_fields) sam;
+        GROWABLE(bool) circular;
     } storage;
 } sequence_block;
 

@@ -300,8 +300,6 @@ adiag_status read_flat_file(parser *self, adiag_error *error)
     if (has_letters)
         TRY(read_letters(self, &gaps, error));
     TRY(check_length(self, &opening, gaps, number, error));
-    if (opening.circular && self->options->marked_circular &&
-        parser_is_first(self, WARNED_CIRCULAR))
-        self->options->marked_circular(self->options->user, record_name(self));
+    self->circular = opening.circular && !self->options->linear;
     return record_end(self, false, error);
 }

@@ -251,9 +251,9 @@ adiag_status record_end(parser *self, bool has_qualities, adiag_error *error)
     if (self->region)
         TRY(end_region(self, error));
     const size_t kept = block->storage.letters.size - self->letters.start;
-    const record_entry entry = {self->name_start, (uint32_t)kept,
-                                (uint32_t)(block->storage.tags.size - self->tags_start),
-                                self->flags, has_qualities};
+    const record_entry entry = {
+        self->name_start, (uint32_t)kept, (uint32_t)(block->storage.tags.size - self->tags_start),
+        self->flags,      has_qualities,  self->circular && kept == self->letters.seen};
     return sequence_block_add(block, entry, error);
 }
 

@@ -22,7 +22,6 @@ typedef struct field_buffer {
 
 /* What a source warns of once, at the first record that gives cause. */
 typedef enum input_warning {
-    WARNED_CIRCULAR,
     WARNED_PLACEHOLDER,
     WARNED_WORDS,
     WARNED_DOT,
@@ -56,6 +55,7 @@ struct parser {
     size_t name_start, tags_start;
     uint16_t flags;
     bool mate_due; /* it is the first of a pair, so no part of the file should end after it */
+    bool circular;
     field_buffer letters, qualities;
     byte_buffer scratch;
     struct bam1_t *bam;

@@ -63,7 +63,6 @@ static adiag_status start_pass(sequence_source *self, adiag_error *error)
 adiag_status sequences_rewind(sequence_source *self, adiag_error *error)
 {
     self->options.warn = NULL; /* all has been said once */
-    self->options.marked_circular = NULL;
     if (self->input)
         TRY(stream_restart(self->input, 0, error));
     return start_pass(self, error);

@@ -14,10 +14,9 @@ typedef struct sequence_options {
     int threads;         /* for BGZF */
     bool mask_lowercase; /* lower-case letters become N or X */
     bool keep_descriptions;
-    bool keep_sam_fields; /* mate flags, tags and read groups */
-    /* Either may be NULL. The second is told of the first record that is marked circular. */
-    void (*warn)(void *user, const char *message);
-    void (*marked_circular)(void *user, const char *record);
+    bool keep_sam_fields;                          /* mate flags, tags and read groups */
+    bool linear;                                   /* no record is marked circular */
+    void (*warn)(void *user, const char *message); /* may be NULL */
     void *user;
 } sequence_options;
 

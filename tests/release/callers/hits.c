@@ -184,9 +184,11 @@ static void ask_about_letters(void)
 {
     const adiag_sequence query = sequence(GENE), target = sequence(LEFT GENE_REVERSED);
     const adiag_batch batch = {sizeof batch, &query, 1, &target, 1, NULL, 0};
-    adiag_strand_hint hint;
-    require(adiag_check_strand(context, dna, &batch, &hint, &why));
-    printf("better reversed %d, with %g\n", hint.found, hint.reverse);
+    adiag_results *results;
+    require(adiag_align(context, dna, &batch, NULL, &results, &why));
+    const adiag_alignment *found = adiag_results_get(results, 0);
+    printf("better reversed %d, with %g\n", found->reverse, found->score);
+    adiag_results_free(results);
     const adiag_sample sample = {"the gene", &query, 1, ADIAG_ALPHABET_AUTO};
     adiag_alphabet alphabet;
     require(adiag_guess_alphabet(&sample, &sample, &alphabet, NULL, &why));
