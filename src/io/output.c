@@ -132,7 +132,9 @@ adiag_status output_open(output *self, const char *path, const char *const *inpu
         output_remove_temporary(self);
         return status;
     }
+    const char *no_colour = getenv("NO_COLOR");
     self->terminal = isatty(descriptor);
+    self->colour = takes_escapes(self->file) && !(no_colour && *no_colour);
     return ADIAG_OK;
 }
 

@@ -15,7 +15,7 @@
 typedef struct output {
     FILE *file;      /* write freely: output_commit reports any failure */
     short_path name; /* what messages call it */
-    bool terminal;
+    bool terminal, colour;
     atomic_bool unfinished; /* a file may exist under the temporary name */
     char destination[PATH_MAX], temporary[PATH_MAX];
 } output;

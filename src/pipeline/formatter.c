@@ -154,7 +154,7 @@ static adiag_status fill_page(const format_job *work, size_t number, report_page
 {
     const formatter *self = work->owner;
     if (!work->results)
-        return report_fill_closing_page(self->report, number, page, error);
+        return self->report->format->closing_page(self->report, number, page, error);
     if (has_small_rows(self->how))
         return fill_small_rows(work, number * SMALL_ROWS, page, error);
     const bool linked = is_split(self);
@@ -215,8 +215,8 @@ adiag_status format_and_write(formatter *self, const result_batch *results, adia
     }
     if (results)
         TRY(plan_pages(self, &work, error));
-    else
-        work.page_count = report_closing_pages(self->report);
+    else if (self->report->format->closing_pages)
+        work.page_count = self->report->format->closing_pages(self->report);
     return workers_run(self->pool, work.page_count, format_page, &work, error);
 }
 

@@ -4,6 +4,7 @@
 #include "base/numbers.h"
 #include "base/printable.h"
 #include "base/status.h"
+#include "base/words.h"
 #include "io/alignments/row.h"
 
 #define BIT(column) (UINT32_C(1) << (column))
@@ -46,15 +47,6 @@ static void add_default_columns(column_list *columns, bool search)
         add_column(columns, column);
 }
 
-static adiag_status refuse_column(const char *name, size_t length, adiag_error *error)
-{
-    char known[sizeof(error->message)], *end = known;
-    for (size_t i = 0; column_name(i); i++)
-        end = stpcpy(stpcpy(end, i ? ", " : ""), column_name(i));
-    return FAIL(error, ADIAG_ERROR_ARGUMENT, "there is no column '%.*s'; the columns are %s",
-                (int)MIN(length, 40), name, known);
-}
-
 adiag_status parse_columns(const char *names, bool search, column_list *columns, adiag_error *error)
 {
     *columns = (column_list){0};
@@ -69,7 +61,9 @@ adiag_status parse_columns(const char *names, bool search, column_list *columns,
                                          memcmp(column_name(column), name, length) != 0))
             column++;
         if (column == COLUMN_COUNT)
-            return refuse_column(name, length, error);
+            return FAIL(error, ADIAG_ERROR_ARGUMENT,
+                        "there is no column '%.*s'; the columns are %.400s", (int)MIN(length, 40),
+                        name, join_words(list_words(column_name).at, COLUMN_COUNT).text);
         if (!adds && columns->members & BIT(column))
             return FAIL(error, ADIAG_ERROR_ARGUMENT, "the column %s is named twice",
                         column_name(column));

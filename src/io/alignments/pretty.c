@@ -2,8 +2,6 @@
 #include "base/status.h"
 #include "io/alignments/row.h"
 
-#include <stdlib.h>
-
 static adiag_record record_of(const row_side *side)
 {
     return (adiag_record){side->name, side->sequence, side->offset, side->length};
@@ -20,7 +18,7 @@ static adiag_status add_row(const alignment_report *report, const report_row *ro
                                                              : (adiag_statistics){NAN, NAN},
                                 .identity_of = report->identity_of,
                                 .score_only = report->score_only,
-                                .colour = *(const bool *)report->state};
+                                .colour = report->out->colour};
     char *out = byte_buffer_room(&page->text, adiag_pretty_room(&shown));
     if (!out)
         return OUT_OF_MEMORY(error);
@@ -28,15 +26,4 @@ static adiag_status add_row(const alignment_report *report, const report_row *ro
     return ADIAG_OK;
 }
 
-static adiag_status prepare(alignment_report *report, adiag_error *error)
-{
-    bool *colour = report->state = malloc(sizeof(*colour));
-    if (!colour)
-        return OUT_OF_MEMORY(error);
-    const char *refused = getenv("NO_COLOR");
-    *colour = takes_escapes(report->out->file) && !(refused && *refused);
-    return ADIAG_OK;
-}
-
-const report_format pretty_report = {
-    .name = "pretty", .allows_score_only = true, .begin = prepare, .row = add_row};
+const report_format pretty_report = {.name = "pretty", .allows_score_only = true, .row = add_row};

@@ -90,8 +90,6 @@ adiag_status report_print(alignment_report *self, adiag_error *error, const char
 
 adiag_status report_begin(alignment_report *self, adiag_error *error)
 {
-    if (self->begun)
-        return ADIAG_OK;
     self->begun = true;
     if (self->format->begin)
         TRY(self->format->begin(self, error));
@@ -120,20 +118,8 @@ adiag_status report_write_page(alignment_report *self, report_page *page, adiag_
     return write_text(self, page, error);
 }
 
-size_t report_closing_pages(const alignment_report *self)
-{
-    return self->format->closing_pages ? self->format->closing_pages(self) : 0;
-}
-
-adiag_status report_fill_closing_page(const alignment_report *self, size_t number,
-                                      report_page *page, adiag_error *error)
-{
-    return self->format->closing_page(self, number, page, error);
-}
-
 adiag_status report_end(alignment_report *self, adiag_error *error)
 {
-    TRY(report_begin(self, error));
     if (self->format->end)
         TRY(self->format->end(self, error));
     TRY(report_seal_page(self, &self->own_page, error));

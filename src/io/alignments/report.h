@@ -124,6 +124,7 @@ struct report_format {
     adiag_status (*row)(const alignment_report *, const report_row *, report_page *, adiag_error *);
     adiag_status (*gather)(alignment_report *, const report_row *, adiag_error *);
     adiag_status (*before_page)(alignment_report *, report_page *, adiag_error *); /* is written */
+    /* Pages that can be filled only after the last row, and are then written as the others. */
     size_t (*closing_pages)(const alignment_report *);
     adiag_status (*closing_page)(const alignment_report *, size_t, report_page *, adiag_error *);
     adiag_status (*end)(alignment_report *, adiag_error *);
@@ -170,7 +171,7 @@ bool report_shows(const alignment_report *self, const adiag_alignment *alignment
 /* Takes note of the next block of targets. */
 adiag_status report_add_targets(alignment_report *self, const sequence_block *targets,
                                 adiag_error *error);
-/* Writes what stands above the rows, if that has not been done. */
+/* Writes what stands above the rows. */
 adiag_status report_begin(alignment_report *self, adiag_error *error);
 
 adiag_status report_add_row(const alignment_report *self, const report_row *row, report_page *page,
@@ -180,10 +181,6 @@ adiag_status report_seal_page(const alignment_report *self, report_page *page, a
 /* Writes a sealed page and empties it. */
 adiag_status report_write_page(alignment_report *self, report_page *page, adiag_error *error);
 
-/* Pages that can be filled only after the last row. They are sealed and written as the others. */
-size_t report_closing_pages(const alignment_report *self);
-adiag_status report_fill_closing_page(const alignment_report *self, size_t number,
-                                      report_page *page, adiag_error *error);
 adiag_status report_end(alignment_report *self, adiag_error *error);
 
 void report_free(alignment_report *self);

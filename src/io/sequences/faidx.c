@@ -1,4 +1,6 @@
-#include "io/sequences/faidx.h"
+/* Finds a region's record through the index of `samtools faidx`. htslib's own reader is not used:
+ * it keeps its offsets to itself, trusts a stale index, and takes some file names for addresses. */
+#include "io/sequences/region.h"
 
 #include "base/numbers.h"
 

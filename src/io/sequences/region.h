@@ -2,7 +2,7 @@
 #ifndef IO_SEQUENCES_REGION_H
 #define IO_SEQUENCES_REGION_H
 
-#include <antidiag/antidiag.h>
+#include "io/stream.h"
 
 /* A name may itself hold a colon, so it takes the records to tell what NAME:FROM-TO means. */
 typedef struct sequence_region {
@@ -17,5 +17,14 @@ typedef enum region_match { REGION_OTHER, REGION_WHOLE, REGION_PART } region_mat
 
 void region_parse(sequence_region *self, const char *text);
 region_match region_matches(const sequence_region *self, const char *name);
+
+/* ---- Through the index of `samtools faidx` (faidx.c) ---- */
+
+/* Whether PATH.fai exists, and is no older than the file. */
+bool faidx_is_current(const char *path);
+/* Restarts the stream where PATH.fai, with PATH.gzi for BGZF, says that the region's record has
+ * its header. That is only a hint: an index can be stale. False when the index does not help,
+ * and the stream may then be anywhere. */
+bool faidx_seek(const sequence_region *region, const char *path, stream *input);
 
 #endif

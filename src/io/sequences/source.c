@@ -2,9 +2,8 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
-#include "io/sequences/faidx.h"
+#include "io/sequences/letters.h"
 #include "io/sequences/sam_keeper.h"
-#include "io/sequences/sample.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -21,7 +20,10 @@ struct sequence_source {
     byte_buffer literal;
     sequence_options options;
     sequence_region region;
-    input_sample sample;
+    adiag_sample
+        sample; /* for the guess of the alphabet; of no letters if the format declares it */
+    adiag_sequence sampled;
+    char first_letters[ADIAG_SAMPLE_LETTERS]; /* as they are written, never masked */
     parser parser;
     sam_keeper keeper;
     size_t given; /* records, in this pass */
@@ -68,6 +70,62 @@ adiag_status sequences_rewind(sequence_source *self, adiag_error *error)
     return start_pass(self, error);
 }
 
+/* ---- Opening ---- */
+
+/* A pipe cannot be read again, so the sampled text is held. Where headers take most of it, sampling
+ * stops after ENOUGH_TEXT bytes, or after MOST_TEXT if there has been no letter yet. */
+enum { ENOUGH_TEXT = 1 << 20, MOST_TEXT = 64 << 20 };
+
+/* Parses the window alone, with a copy of the parser, so that nothing is used up. */
+static adiag_status sample_window(const parser *original, bool is_whole, sequence_block *sample,
+                                  adiag_error *error)
+{
+    const sequence_options silent = {0};
+    parser copy = *original;
+    copy.text.decoder = NULL;
+    copy.options = &silent;
+    copy.region = NULL;
+    copy.keeper = NULL;
+    parser_open_block(&copy, sample);
+    adiag_status status = ADIAG_OK;
+    while (status == ADIAG_OK && !copy.ended && sample->letters < ADIAG_SAMPLE_LETTERS) {
+        sample->count = sample->storage.names.size = 0; /* only the letters are wanted */
+        status = copy.read_record(&copy, error);
+    }
+    const bool cut_by_window = !is_whole && copy.text.end - copy.text.next < LONGEST_BLANK;
+    parser_stop(&copy);
+    return cut_by_window && status == ADIAG_ERROR_FORMAT ? ADIAG_OK : status;
+}
+
+/* Looks ahead of a parser that is at its first record, and uses nothing up. */
+static adiag_status read_ahead(parser *from, sequence_block *sample, adiag_error *error)
+{
+    for (size_t bytes = ADIAG_SAMPLE_LETTERS;; bytes *= 2) {
+        TRY(text_need(&from->text, bytes, error));
+        const bool is_whole = (size_t)(from->text.end - from->text.next) < bytes;
+        TRY(sample_window(from, is_whole, sample, error));
+        const size_t letters = sample->storage.letters.size;
+        if (is_whole || letters >= ADIAG_SAMPLE_LETTERS ||
+            bytes >= (letters ? ENOUGH_TEXT : MOST_TEXT))
+            return ADIAG_OK;
+    }
+}
+
+static adiag_status take_sample(sequence_source *self, adiag_error *error)
+{
+    sequence_block first = {0};
+    const adiag_status status =
+        self->parser.declared ? ADIAG_OK : read_ahead(&self->parser, &first, error);
+    const byte_buffer *letters = &first.storage.letters;
+    self->sampled = (adiag_sequence){self->first_letters, MIN(letters->size, ADIAG_SAMPLE_LETTERS)};
+    self->sample = (adiag_sample){self->name, &self->sampled, 1, self->parser.declared};
+    if (letters->size)
+        memcpy(self->first_letters, letters->bytes, self->sampled.length);
+    sequence_block_free(&first);
+    TRY(status);
+    return adiag_guess_alphabet(&self->sample, &self->sample, &self->parser.in_force, NULL, error);
+}
+
 static sequence_source *create(const char *bare_name, const sequence_options *options)
 {
     sequence_source *self = calloc(1, sizeof *self);
@@ -87,10 +145,7 @@ static adiag_status finish_opening(sequence_source *self, adiag_status status,
     if (status == ADIAG_OK)
         status = start_pass(self, error);
     if (status == ADIAG_OK)
-        status = sample_take(&self->sample, &self->parser, error);
-    if (status == ADIAG_OK)
-        status = adiag_guess_alphabet(&self->sample.view, &self->sample.view,
-                                      &self->parser.in_force, NULL, error);
+        status = take_sample(self, error);
     self->keeper.has_header = true;
     if (status == ADIAG_OK)
         *source = self;
@@ -164,8 +219,8 @@ adiag_status sequences_judge(const sequence_source *query, const sequence_source
 {
     bool doubtful;
     adiag_error cause;
-    const adiag_status status = adiag_guess_alphabet(&query->sample.view, &target->sample.view,
-                                                     alphabet, &doubtful, &cause);
+    const adiag_status status =
+        adiag_guess_alphabet(&query->sample, &target->sample, alphabet, &doubtful, &cause);
     if (status != ADIAG_OK)
         return FAIL(error, status, "%s; if they are of one kind, say which with --alphabet",
                     cause.message);
@@ -186,6 +241,8 @@ void sequences_set_alphabet(sequence_source *self, adiag_alphabet alphabet)
 {
     self->parser.in_force = alphabet;
 }
+
+/* ---- Reading ---- */
 
 /* Whether the region's record was read from where the index points. The parser counts the letters
  * itself, so gaps in the record or a stale index cannot change the result. */
