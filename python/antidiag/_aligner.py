@@ -13,7 +13,7 @@ from ._machine import Machine, Usage
 from ._native import align_pair
 from ._progress import Progress, reporter
 from ._sequences import ManySequences, OneSequence, is_one_sequence, letters_of, sequence_list
-from ._settings import DEFAULTS, Options, Settings
+from ._settings import DEFAULTS, Options, Settings, choice
 
 if TYPE_CHECKING:
     import numpy
@@ -180,9 +180,7 @@ class Aligner:
 
     def database(self, targets: ManySequences) -> Database:
         """Encodes targets once for many searches, and keeps them on the GPU if they fit."""
-        database = Database(self, targets)
-        database._native.load()
-        return database
+        return Database(self, targets, _encoded=True)
 
     def search(
         self,
@@ -202,11 +200,8 @@ class Aligner:
         if isinstance(database, Database):
             if settings.scoring() != database._aligner._settings.scoring():
                 raise ValueError("the database was made for another scoring")
-            context, targets, held = (
-                database._aligner._context,
-                database._targets,
-                [database._native],
-            )
+            context, targets = database._aligner._context, database._targets
+            held = [database._native]
         else:
             targets = sequence_list(database)
         call = context, settings, queries, targets, report
@@ -236,7 +231,8 @@ class Aligner:
         rows = range(len(pair[0]) + 1) if rows is None else rows
         columns = range(len(pair[1]) + 1) if columns is None else columns
         sides = bounds_of(rows), bounds_of(columns)
-        values = _native.dump_pair(self._context, settings, *pair, show, *sides, reporter(progress))
+        kind = choice("show", show, ["h", "e", "f", "trace", "diagonal"])
+        values = _native.dump_pair(self._context, settings, *pair, kind, *sides, reporter(progress))
         return numpy.frombuffer(values).reshape(len(rows), len(columns))
 
     def _for_call(self, options: Mapping[str, Any]) -> Settings:
@@ -286,10 +282,12 @@ class Database:
     again at its first search.
     """
 
-    def __init__(self, aligner: Aligner, targets: ManySequences) -> None:
+    def __init__(self, aligner: Aligner, targets: ManySequences, _encoded: bool = False) -> None:
         self._aligner = aligner
         self._targets = sequence_list(targets)
-        self._native = _native.Database(aligner._context, aligner._settings, self._targets)
+        self._native = _native.new_database(
+            aligner._context, aligner._settings, self._targets, _encoded
+        )
 
     def __len__(self) -> int:
         return len(self._targets)

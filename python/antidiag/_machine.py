@@ -5,7 +5,7 @@ from array import array
 from typing import NamedTuple
 
 from . import _native
-from ._settings import whole_number
+from ._settings import choice, whole_number
 
 
 class Usage(NamedTuple):
@@ -29,11 +29,9 @@ class Machine(NamedTuple):
     no_pruning: bool = False
 
     def open(self) -> _native.Context:
-        if not isinstance(self.device, str):
-            raise TypeError(f"device must be a str, not {self.device!r}")
-        cards = re.fullmatch(r"gpu:([0-9]{1,4}(?:,[0-9]{1,4})*)", self.device)
+        cards = re.fullmatch(r"gpu:([0-9]{1,4}(?:,[0-9]{1,4})*)", str(self.device))
         return _native.Context(
-            "gpu" if cards else self.device,
+            choice("device", "gpu" if cards else self.device, ["auto", "cpu", "gpu"]),
             bytes(array("i", map(int, cards[1].split(",")))) if cards else b"",
             0 if self.threads is None else whole_number("threads", self.threads, 1),
             0 if self.max_memory is None else size_in_bytes(self.max_memory),

@@ -1,5 +1,5 @@
 from collections.abc import Callable, Iterable
-from typing import Any, Literal, TypeVar, final, overload
+from typing import Any, Final, Literal, TypeVar, final, overload
 
 from typing_extensions import Self, disjoint_base
 
@@ -25,7 +25,7 @@ class Settings:
 class Context:
     def __new__(
         cls,
-        device: str,
+        device: int,
         gpus: bytes,
         threads: int,
         max_memory: int,
@@ -37,61 +37,34 @@ class Context:
 
 @disjoint_base
 class Alignment:
-    @property
-    def query(self) -> int: ...
-    @property
-    def target(self) -> int: ...
-    @property
-    def query_length(self) -> int: ...
-    @property
-    def target_length(self) -> int: ...
-    @property
-    def query_start(self) -> int: ...
-    @property
-    def query_end(self) -> int: ...
-    @property
-    def target_start(self) -> int: ...
-    @property
-    def target_end(self) -> int: ...
-    @property
-    def reverse(self) -> int: ...
-    @property
-    def matches(self) -> int: ...
-    @property
-    def mismatches(self) -> int: ...
-    @property
-    def gap_opens(self) -> int: ...
-    @property
-    def gap_letters(self) -> int: ...
-    @property
-    def score(self) -> float: ...
-    @property
-    def identity(self) -> float: ...
-    @property
-    def similarity(self) -> float: ...
-    @property
-    def query_coverage(self) -> float: ...
-    @property
-    def target_coverage(self) -> float: ...
-    @property
-    def evalue(self) -> float | None: ...
-    @property
-    def bit_score(self) -> float | None: ...
-    @property
-    def cigar(self) -> str: ...
-    @property
-    def query_aligned(self) -> str: ...
-    @property
-    def target_aligned(self) -> str: ...
-    @property
-    def match_line(self) -> str: ...
-    @property
-    def role(self) -> Literal["primary", "secondary", "supplementary"]: ...
-    @property
-    def _inputs(self) -> tuple[_Letters, _Letters]: ...
+    query: Final[int]
+    target: Final[int]
+    query_length: Final[int]
+    target_length: Final[int]
+    query_start: Final[int]
+    query_end: Final[int]
+    target_start: Final[int]
+    target_end: Final[int]
+    reverse: Final[int]
+    matches: Final[int]
+    mismatches: Final[int]
+    gap_opens: Final[int]
+    gap_letters: Final[int]
+    score: Final[float]
+    identity: Final[float]
+    similarity: Final[float]
+    query_coverage: Final[float]
+    target_coverage: Final[float]
+    evalue: Final[float | None]
+    bit_score: Final[float | None]
+    cigar: Final[str]
+    query_aligned: Final[str]
+    target_aligned: Final[str]
+    match_line: Final[str]
+    role: Final[Literal["primary", "secondary", "supplementary"]]
+    _inputs: Final[tuple[_Letters, _Letters]]
     def _differences(self) -> list[tuple[int, int, int, int]]: ...
-    @property
-    def _searched(self) -> bool: ...
+    _searched: Final[bool]
     def _pretty(self, query_name: str, target_name: str, colour: bool, /) -> str: ...
     def _state(self) -> tuple[Any, ...]: ...
 
@@ -99,11 +72,6 @@ class Alignment:
 class Results:
     def __len__(self) -> int: ...
     def __getitem__(self, index: int, /) -> Alignment: ...
-
-@final
-class Database:
-    def __new__(cls, context: Context, settings: Settings, targets: Sequences, /) -> Self: ...
-    def load(self) -> None: ...
 
 @overload
 def align_pair(
@@ -130,7 +98,7 @@ def dump_pair(
     settings: Settings,
     query: _Letters,
     target: _Letters,
-    show: str,
+    show: int,
     rows: tuple[int, int, int],
     columns: tuple[int, int, int],
     progress: _Report,
@@ -144,7 +112,7 @@ def align_lists(
     progress: _Report,
     pairing: str,
     kind: type[Alignment],
-    database: Database = ...,
+    database: object = ...,
     /,
 ) -> Results: ...
 def score_lists(
@@ -155,11 +123,13 @@ def score_lists(
     progress: _Report,
     /,
 ) -> bytearray: ...
+def new_database(
+    context: Context, settings: Settings, of: Sequences, encoded: bool, /
+) -> object: ...
 def figure_column(
     rows: Results | list[Alignment], name: str, /
 ) -> tuple[bytearray, bool] | None: ...
 def summarize(alignments: list[_Kind], /) -> tuple[int, float, float, float]: ...
 def restore_alignment(kind: type[_Kind], /, *state: Any) -> _Kind: ...
-def matrix_name(index: int, /) -> str | None: ...
 def option_at(index: int, /) -> tuple[str, str | None, int] | None: ...
 def gpus() -> list[str]: ...

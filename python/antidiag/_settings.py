@@ -119,6 +119,14 @@ def whole_number(name: str, value: Any, least: int) -> int:
     return operator.index(value)
 
 
+def choice(name: str, word: Any, words: list[str]) -> int:
+    if not isinstance(word, str):
+        raise TypeError(f"{name} must be a str, not {word!r}")
+    if word.lower() not in words:
+        raise ValueError(f"unknown {name} '{word}'; choose from {', '.join(words)}")
+    return words.index(word.lower())
+
+
 def plain_value(name: str, value: Any) -> Any:
     """A value whose str is what the program would be given. The library checks that."""
     option = OPTIONS[name]
@@ -137,17 +145,14 @@ def plain_value(name: str, value: Any) -> Any:
     return value
 
 
-def is_built_in(matrix: str) -> bool:
-    names = map(_native.matrix_name, count())
-    return matrix.upper() in iter(names.__next__, None)
-
-
 def matrix_keywords(matrix: Any) -> dict[str, str]:
     """As in the program, a built-in name wins over a file."""
     if isinstance(matrix, str):
-        is_file = "." in matrix or "/" in matrix or os.path.exists(matrix)
-        if is_built_in(matrix) or not is_file:
-            return {"matrix": matrix}
+        try:
+            return settings_of(frozenset([("matrix", matrix)])).options
+        except ValueError:
+            if not ("." in matrix or "/" in matrix or os.path.exists(matrix)):
+                raise
     if isinstance(matrix, str | os.PathLike):
         text = Path(matrix).read_text(encoding="utf-8-sig", errors="replace")
         return {"matrix": os.fspath(matrix), "matrix_text": text}

@@ -1,6 +1,5 @@
-#include "alignment.h"
-
-#include "sequences.h"
+/* Alignment: one result, which owns all that it needs and so outlives its call and its aligner. */
+#include "native.h"
 
 PyTypeObject *alignment_type;
 

@@ -1,20 +1,17 @@
-#include "batch.h"
-
-#include "database.h"
-#include "results.h"
+/* The calls on lists. Each starts with (context, settings, queries, targets, progress), the lists
+ * being Sequences. */
+#include "native.h"
 
 /* The library's result for a pair is ten times its score, so a score matrix is made in parts. */
 enum { MOST_PAIRS_IN_A_PART = 1 << 22 };
-
-typedef enum list_pairing { PRODUCT, PAIRED, ALL_VS_ALL, SEARCH } list_pairing;
 
 typedef struct list_call {
     context_object *context;
     call_setup setup;
     sequences_object *queries, *targets;
-    database_object *database; /* that holds the targets, or NULL */
+    held_database *database; /* that holds the targets, or NULL */
     adiag_batch batch;
-    list_pairing pairing;
+    bool searching, all_vs_all;
     adiag_results *found;
     double *scores;
     adiag_advice advice;
@@ -31,7 +28,7 @@ static bool choose_scoring(list_call *self)
     if (self->setup.scoring && self->database)
         self->setup.scoring = settings_scoring(settings, known);
     return self->setup.scoring &&
-           settings_suit(self->setup.settings, self->setup.scoring, self->pairing == SEARCH);
+           settings_suit(self->setup.settings, self->setup.scoring, self->searching);
 }
 
 /* Gathers the advice too. */
@@ -50,12 +47,12 @@ static adiag_status run_align(adiag_context *context, void *arguments, adiag_err
     const adiag_align_options options = options_for(self);
     adiag_status status = self->database ? database_open(context, self->database, error) : ADIAG_OK;
     if (!self->database)
-        status = (self->pairing == SEARCH       ? adiag_search
-                  : self->pairing == ALL_VS_ALL ? adiag_align_all_vs_all
-                                                : adiag_align)(
-            context, self->setup.scoring, &self->batch, &options, &self->found, error);
+        status = (self->searching    ? adiag_search
+                  : self->all_vs_all ? adiag_align_all_vs_all
+                                     : adiag_align)(context, self->setup.scoring, &self->batch,
+                                                    &options, &self->found, error);
     else if (status == ADIAG_OK)
-        status = adiag_database_search(self->database->held->handle, self->batch.queries,
+        status = adiag_database_search(self->database->handle, self->batch.queries,
                                        self->batch.query_count, &options, &self->found, error);
     return status;
 }
@@ -82,27 +79,28 @@ static adiag_pair *pair_up(list_call *self, double *cells)
 PyObject *align_lists(PyObject *module, PyObject *arguments)
 {
     (void)module;
-    static const char *const pairings[] = {[PRODUCT] = "product",
-                                           [PAIRED] = "paired",
-                                           [ALL_VS_ALL] = "all-vs-all",
-                                           [SEARCH] = "search"};
     list_call self = {0};
     library_call call = {.run = run_align, .arguments = &self};
     const char *pairing = NULL;
-    PyObject *kind = NULL;
+    PyObject *kind = NULL, *database = NULL;
     if (!PyArg_ParseTuple(arguments, "O!O!O!O!OsO|O!", context_type, &self.context, settings_type,
                           &self.setup.settings, sequences_type, &self.queries, sequences_type,
-                          &self.targets, &call.progress, &pairing, &kind, database_type,
-                          &self.database) ||
-        !CHOOSE("pairing", pairing, pairings, &self.pairing) || !choose_scoring(&self))
+                          &self.targets, &call.progress, &pairing, &kind, &PyCapsule_Type,
+                          &database))
+        return NULL;
+    const bool paired = strcmp(pairing, "paired") == 0;
+    self.searching = strcmp(pairing, "search") == 0;
+    self.all_vs_all = strcmp(pairing, "all-vs-all") == 0;
+    self.database = database ? PyCapsule_GetPointer(database, NULL) : NULL;
+    if (!choose_scoring(&self))
         return NULL;
     call.cells = product_cells(self.queries, self.targets);
-    if (self.pairing == SEARCH) {
+    if (self.searching) {
         self.setup.database_letters = self.targets->letters;
         self.setup.database_sequences = self.targets->count;
     }
-    adiag_pair *pairs = self.pairing == PAIRED ? pair_up(&self, &call.cells) : NULL;
-    const bool done = (pairs || self.pairing != PAIRED) && context_run(self.context, &call);
+    adiag_pair *pairs = paired ? pair_up(&self, &call.cells) : NULL;
+    const bool done = (pairs || !paired) && context_run(self.context, &call);
     free(pairs);
     if (done && settings_advise(self.setup.settings, &self.advice, self.found))
         return results_wrap(self.found, kind, &self.setup, self.queries, self.targets);

@@ -1,4 +1,8 @@
-#include "context.h"
+/* Context: the library's context, made safe for Python's threads and for fork.
+ *
+ * Calls take turns. A forked child has none of the context's threads, so it leaves what it
+ * inherited untouched, even unfreed, and makes its own at first use. */
+#include "native.h"
 
 #include <errno.h>
 
@@ -60,7 +64,7 @@ static void end_turn(context_object *self)
         self->dropped = database->next;
         if (database->generation == forks)
             adiag_database_free(database->handle);
-        Py_DECREF(database->scoring_owner);
+        Py_DECREF(database->arguments);
         free(database);
     }
     pthread_mutex_unlock(&self->turn);
@@ -82,27 +86,27 @@ bool context_run(context_object *self, const library_call *call)
     return done;
 }
 
-void context_drop_database(context_object *self, held_database *database)
+void context_drop_database(held_database *database)
 {
+    context_object *self = database->context;
+    Py_INCREF((PyObject *)self); /* the database may be its last owner */
     database->next = self->dropped;
     self->dropped = database;
     if (try_turn(self))
         end_turn(self);
+    Py_DECREF((PyObject *)self);
 }
 
 /* Context(device, gpus, threads, max_memory, simd, no_pruning): `gpus` is bytes of C ints. */
 static PyObject *context_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords)
 {
     (void)keywords;
-    static const char *const devices[] = {
-        [ADIAG_DEVICE_AUTO] = "auto", [ADIAG_DEVICE_CPU] = "cpu", [ADIAG_DEVICE_GPU] = "gpu"};
     adiag_context_options options = ADIAG_CONTEXT_OPTIONS_INIT;
-    const char *device = NULL, *gpus = NULL;
+    const char *gpus = NULL;
     Py_ssize_t gpu_bytes = 0, max_memory = 0;
     int no_pruning = 0;
-    if (!PyArg_ParseTuple(arguments, "sy#inzp", &device, &gpus, &gpu_bytes, &options.threads,
-                          &max_memory, &options.simd, &no_pruning) ||
-        !CHOOSE("device", device, devices, &options.device))
+    if (!PyArg_ParseTuple(arguments, "iy#inzp", &options.device, &gpus, &gpu_bytes,
+                          &options.threads, &max_memory, &options.simd, &no_pruning))
         return NULL;
     context_object *self = object_new(type);
     if (!self)

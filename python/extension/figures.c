@@ -1,4 +1,6 @@
-#include "figures.h"
+/* The numbers that the library reads off an alignment. One table serves both an Alignment's
+ * attributes and the columns of an array. */
+#include "native.h"
 
 #define READER(name, value)                          \
     static double read_##name(const result_row *row) \

@@ -1,7 +1,7 @@
-#include "glue.h"
+/* The library's failures as exceptions, allocation, and checks of arguments. */
+#include "native.h"
 
 #include <ctype.h>
-#include <strings.h>
 #include <sys/mman.h>
 
 enum { HUGE_PAGE = 2 << 20 };
@@ -93,21 +93,5 @@ bool has_type(PyObject *object, PyTypeObject *type)
     if (PyObject_TypeCheck(object, type))
         return true;
     PyErr_Format(PyExc_TypeError, "expected %R, not %R", type, Py_TYPE(object));
-    return false;
-}
-
-bool choose(const char *option, const char *word, const char *const *names, size_t count,
-            unsigned *choice)
-{
-    char known[128] = "";
-    for (unsigned index = 0; index < count; index++) {
-        if (strcasecmp(word, names[index]) == 0) {
-            *choice = index;
-            return true;
-        }
-        const size_t used = strlen(known);
-        snprintf(known + used, sizeof known - used, "%s%s", used ? ", " : "", names[index]);
-    }
-    PyErr_Format(PyExc_ValueError, "unknown %s '%s'; choose from %s", option, word, known);
     return false;
 }

@@ -1,11 +1,6 @@
 /* antidiag._native, the C half of the Python package: its functions and types. It uses only the
  * library's public API and Python's stable ABI. */
-#include "alignment.h"
-#include "batch.h"
-#include "context.h"
-#include "database.h"
-#include "results.h"
-#include "single.h"
+#include "native.h"
 
 static PyObject *list_gpus(PyObject *module, PyObject *unused)
 {
@@ -24,13 +19,6 @@ static PyObject *list_gpus(PyObject *module, PyObject *unused)
     return names;
 }
 
-static PyObject *matrix_name(PyObject *module, PyObject *index)
-{
-    (void)module;
-    const size_t place = PyLong_AsSize_t(index);
-    return PyErr_Occurred() ? NULL : Py_BuildValue("z", adiag_matrix_name(place));
-}
-
 static PyObject *option_at(PyObject *module, PyObject *index)
 {
     (void)module;
@@ -45,10 +33,10 @@ static PyMethodDef functions[] = {
     {"dump_pair", dump_pair, METH_VARARGS, NULL},
     {"align_lists", align_lists, METH_VARARGS, NULL},
     {"score_lists", score_lists, METH_VARARGS, NULL},
+    {"new_database", new_database, METH_VARARGS, NULL},
     {"figure_column", figure_column, METH_VARARGS, NULL},
     {"summarize", summarize, METH_O, NULL},
     {"restore_alignment", restore_alignment, METH_VARARGS, NULL},
-    {"matrix_name", matrix_name, METH_O, NULL},
     {"option_at", option_at, METH_O, NULL},
     {"gpus", list_gpus, METH_NOARGS,
      "gpus()\n--\n\nThe names of the GPUs. Raises DeviceError, with the cause, if there is none."},
@@ -71,8 +59,7 @@ static bool fill_module(PyObject *module)
            add_type(module, &settings_spec, &settings_type) &&
            add_type(module, &context_spec, &context_type) &&
            add_type(module, &alignment_spec, &alignment_type) &&
-           add_type(module, &results_spec, &results_type) &&
-           add_type(module, &database_spec, &database_type) && start_counting_forks();
+           add_type(module, &results_spec, &results_type) && start_counting_forks();
 }
 
 PyMODINIT_FUNC PyInit__native(void)

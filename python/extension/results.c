@@ -1,6 +1,6 @@
-#include "results.h"
-
-#include "alignment.h"
+/* Results: the alignments of one call. They stay as the library left them, and become Python
+ * objects only one by one as they are asked for. */
+#include "native.h"
 
 PyTypeObject *results_type;
 
@@ -133,5 +133,4 @@ PyType_Spec results_spec = {"antidiag._native.Results", sizeof(results_object), 
                             (PyType_Slot[]){{Py_tp_dealloc, results_dealloc},
                                             {Py_sq_length, results_length},
                                             {Py_sq_item, results_item},
-
                                             {0}}};

@@ -1,4 +1,5 @@
-#include "sequences.h"
+/* Sequences: a list of Python's strings as the library takes it. No letter is copied. */
+#include "native.h"
 
 PyTypeObject *sequences_type;
 

@@ -1,4 +1,5 @@
-#include "settings.h"
+/* Settings: the keywords that decide a result, as the library's scoring, options and filter. */
+#include "native.h"
 
 PyTypeObject *settings_type;
 

@@ -1,8 +1,6 @@
-#include "single.h"
-
-#include "alignment.h"
-#include "context.h"
-#include "sequences.h"
+/* The calls on one pair. Each starts with (context, settings, query, target), the last two being
+ * str or bytes. A short pair takes a microsecond or two, so nothing is built on the way. */
+#include "native.h"
 
 typedef struct pair_call {
     context_object *context;
@@ -89,19 +87,13 @@ static adiag_status run_dump(adiag_context *context, void *arguments, adiag_erro
 PyObject *dump_pair(PyObject *module, PyObject *arguments)
 {
     (void)module;
-    static const char *const shows[] = {[ADIAG_SHOW_H] = "h",
-                                        [ADIAG_SHOW_E] = "e",
-                                        [ADIAG_SHOW_F] = "f",
-                                        [ADIAG_SHOW_TRACE] = "trace",
-                                        [ADIAG_SHOW_DIAGONAL] = "diagonal"};
     pair_call self = {.area = ADIAG_WINDOW_INIT};
     adiag_window *area = &self.area;
     PyObject *first[4], *progress = NULL;
-    const char *show = NULL;
-    if (!PyArg_ParseTuple(arguments, "OOOOs(nnn)(nnn)O", &first[0], &first[1], &first[2], &first[3],
-                          &show, &area->first_row, &area->last_row, &area->row_step,
+    if (!PyArg_ParseTuple(arguments, "OOOOi(nnn)(nnn)O", &first[0], &first[1], &first[2], &first[3],
+                          &area->show, &area->first_row, &area->last_row, &area->row_step,
                           &area->first_column, &area->last_column, &area->column_step, &progress) ||
-        !CHOOSE("show", show, shows, &area->show) || !prepare_pair(&self, first))
+        !prepare_pair(&self, first))
         return NULL;
     const size_t rows = (area->last_row - area->first_row) / area->row_step + 1;
     const size_t columns = (area->last_column - area->first_column) / area->column_step + 1;

@@ -1,7 +1,11 @@
-#include "watch.h"
+/* Running one call of the library so that Python stays alive meanwhile.
+ *
+ * The library reports progress from any of its threads, but Python handles signals only on its main
+ * one. So a long call runs on a thread of its own, and the caller wakes now and then to look for
+ * Ctrl-C and to pass the progress on. */
+#include "native.h"
 
 #include <errno.h>
-#include <pthread.h>
 #include <unistd.h>
 
 /* Below the first, getting the GIL back could take far longer than the call. Below the second, a
