@@ -195,7 +195,6 @@ static adiag_status settle_with_scoring(const comparison_options *self,
 static void configure(pipeline *stages, const comparison_options *options,
                       const adiag_request *settled, bool compressed)
 {
-    const adiag_scoring_values *values = adiag_scoring_describe(stages->in.scoring);
     stages->how = settled->options;
     stages->filter = settled->filter;
     stages->how.filter = &stages->filter;
@@ -219,12 +218,7 @@ static void configure(pipeline *stages, const comparison_options *options,
         stages->report.min_target_coverage = stages->filter.min_target_coverage;
         stages->filter.min_coverage = stages->filter.min_target_coverage = 0;
     }
-    if (options->common.quiet)
-        return;
-    stages->advice.request = &options->pair.request;
-    const bool wild = values->wildcards != ADIAG_WILDCARDS_NONE;
-    stages->advice.check_masks[QUERY] = wild && values->wildcards != ADIAG_WILDCARDS_TARGET;
-    stages->advice.check_masks[TARGET] = wild && values->wildcards != ADIAG_WILDCARDS_QUERY;
+    stages->request = options->common.quiet ? NULL : &options->pair.request;
 }
 
 static adiag_status prepare(pipeline *stages, const comparison_options *options, invocation *work,
@@ -249,17 +243,12 @@ static adiag_status prepare(pipeline *stages, const comparison_options *options,
 
 static void advise(pipeline *stages, const comparison_options *options)
 {
-    run_advice *advice = &stages->advice;
     const adiag_request *request = &options->pair.request;
     const char *limit = adiag_request_filter(request);
-    adiag_advise_on_request(request, advice->top_cut, &advice->found);
+    adiag_advise_on_request(request, stages->top_cut, &stages->advice);
     for (size_t kind = 0; kind < ADIAG_ADVICE_KINDS; kind++)
-        if (*advice->found.lines[kind])
-            warning("%s", advice->found.lines[kind]);
-    if (advice->masked.text[0])
-        warning("--mask turns the lower-case letters of %s into N, and as a wildcard N matches "
-                "every base",
-                advice->masked.text);
+        if (*stages->advice.lines[kind])
+            warning("%s", stages->advice.lines[kind]);
     if (stages->how.hits != ADIAG_HITS_BEST && options->format == &pretty_report &&
         stages->rows_sent == 0)
         warning("no alignment passes %s", limit ? limit : "the threshold");

@@ -103,18 +103,15 @@ double ungapped_lambda(const adiag_scoring *scoring)
     return low;
 }
 
-/* The span may pass the end of a circle. */
-static void find_frequencies(const bias_rule *rule, const uint8_t *code,
-                             const adiag_sequence *sequence, size_t start, size_t end,
-                             double *frequencies)
+static void find_frequencies(const adiag_scoring *scoring, slice part, double *frequencies)
 {
+    const bias_rule *rule = rule_of(scoring);
+    const uint8_t *code = part.reverse ? scoring->alphabet.complement : scoring->alphabet.code;
     uint32_t counts[SCHEME_CODES] = {0};
-    const size_t step = MAX((end - start) / PIECES, PIECE_LETTERS);
-    for (size_t piece = start; piece < end; piece += step)
-        for (size_t at = piece; at < MIN(piece + PIECE_LETTERS, end); at++) {
-            const uint8_t letter = (uint8_t)sequence->letters[on_circle(at, sequence->length)];
-            counts[code[letter] % SCHEME_CODES]++;
-        }
+    const size_t step = MAX(part.length / PIECES, PIECE_LETTERS);
+    for (size_t piece = 0; piece < part.length; piece += step)
+        for (size_t at = piece; at < MIN(piece + PIECE_LETTERS, part.length); at++)
+            counts[code[slice_letter(part, at)] % SCHEME_CODES]++;
     double total = rule->pseudocounts;
     for (int letter = 0; letter < rule->letters; letter++)
         total += counts[letter];
@@ -122,41 +119,23 @@ static void find_frequencies(const bias_rule *rule, const uint8_t *code,
         frequencies[letter] = (counts[letter] + rule->pseudocounts * rule->usual[letter]) / total;
 }
 
-/* The share of a score that two compositions leave. */
-static double share_left(const adiag_scoring *scoring, const double *query, const double *target,
-                         double ordinary_ratio)
+/* The share of a score that is left by the letters in an alignment's spans. */
+static double share_left(const aligned_pair *aligned, const adiag_alignment *spans, bool whole)
 {
+    const adiag_scoring *scoring = aligned->scoring;
+    const bias_rule *rule = rule_of(scoring);
+    double query[AMINO_ACIDS], target[AMINO_ACIDS];
+    find_frequencies(scoring, aligned_query(spans, aligned->query), query);
+    find_frequencies(scoring, aligned_target(spans, aligned->target), target);
+    /* A bare score has no strand, so the two count together. */
+    for (int base = 0; whole && rule == &for_dna && base < DNA_N / 2; base++)
+        query[base] = query[DNA_N - 1 - base] = (query[base] + query[DNA_N - 1 - base]) / 2;
     const score_chances chances = chances_of(scoring, query, target);
-    const double ordinary = ordinary_ratio * scoring->lambda * scoring->statistics.unit;
+    const double ordinary = (whole ? rule->ordinary_whole : rule->ordinary_stretch) *
+                            scoring->lambda * scoring->statistics.unit;
     return is_below_root(&chances, exp(ordinary))
                ? 1
-               : pow(fmin(lambda_of(&chances) / ordinary, 1), rule_of(scoring)->power);
-}
-
-static double share_by_sequences(const aligned_pair *aligned)
-{
-    const bias_rule *rule = rule_of(aligned->scoring);
-    const uint8_t *code = aligned->scoring->alphabet.code;
-    double query[AMINO_ACIDS], target[AMINO_ACIDS];
-    find_frequencies(rule, code, aligned->query, 0, aligned->query->length, query);
-    find_frequencies(rule, code, aligned->target, 0, aligned->target->length, target);
-    /* A bare score has no strand, so the two count together. */
-    for (int base = 0; rule == &for_dna && base < DNA_N / 2; base++)
-        query[base] = query[DNA_N - 1 - base] = (query[base] + query[DNA_N - 1 - base]) / 2;
-    return share_left(aligned->scoring, query, target, rule->ordinary_whole);
-}
-
-static double share_by_stretches(const aligned_pair *aligned)
-{
-    const bias_rule *rule = rule_of(aligned->scoring);
-    const alphabet *letters = &aligned->scoring->alphabet;
-    const adiag_alignment *found = aligned->alignment;
-    double query[AMINO_ACIDS], target[AMINO_ACIDS];
-    find_frequencies(rule, found->reverse ? letters->complement : letters->code, aligned->query,
-                     found->query_start, found->query_end, query);
-    find_frequencies(rule, letters->code, aligned->target, found->target_start, found->target_end,
-                     target);
-    return share_left(aligned->scoring, query, target, rule->ordinary_stretch);
+               : pow(fmin(lambda_of(&chances) / ordinary, 1), rule->power);
 }
 
 double least_corrected_score(const aligned_pair *aligned)
@@ -178,7 +157,10 @@ double corrected_score(const aligned_pair *aligned)
     const double least = least_corrected_score(aligned);
     if (least == score)
         return score;
-    const bool spans = aligned->alignment->query_end > 0;
-    return fmax(score * fmin(share_by_sequences(aligned), spans ? share_by_stretches(aligned) : 1),
-                least);
+    const adiag_alignment all = {.query_end = aligned->query->length,
+                                 .target_end = aligned->target->length};
+    /* Spans of no letters have the usual composition. */
+    const double share =
+        fmin(share_left(aligned, &all, true), share_left(aligned, aligned->alignment, false));
+    return fmax(score * share, least);
 }

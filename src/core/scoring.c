@@ -214,10 +214,11 @@ static void apply_wildcards(adiag_wildcards sides, int32_t table[SCHEME_CODES][S
     for (unsigned side = ADIAG_WILDCARDS_QUERY; side <= ADIAG_WILDCARDS_TARGET; side++) {
         const bool rows = side == ADIAG_WILDCARDS_QUERY;
         for (uint8_t code = DNA_N; (sides & side) && code < DNA_CODES; code++)
-            for (uint8_t other = 0; other < DNA_CODES; other++) {
+            for (int other = 0; other < DNA_CODES; other++) {
                 int32_t best = INT32_MIN;
                 for (int base = 0; base < DNA_N; base++) {
-                    const int met = code == DNA_N && bases_of(other) >> base & 1 ? base : other;
+                    const int met =
+                        code == DNA_N && bases_of((uint8_t)other) >> base & 1 ? base : other;
                     if (bases_of(code) >> base & 1)
                         best = MAX(best, rows ? table[base][met] : table[met][base]);
                 }

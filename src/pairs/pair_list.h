@@ -56,6 +56,9 @@ static inline bool may_turn(const pair_list *list)
     return list->known < KNOWN_STRAND && list->owner->options.strand == ADIAG_STRAND_AUTO;
 }
 
+/* Replaces the list's forward rows by reverse ones where core/turning.h says so. */
+adiag_status turn_rows(const pair_list *list, adiag_error *error);
+
 /* Writes a row from the path that its slices have, on one strand. */
 static inline void complete_row(const pair_list *list, size_t index, bool reverse,
                                 const path *found)

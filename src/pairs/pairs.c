@@ -3,7 +3,6 @@
 #include "base/status.h"
 #include "core/wildcards.h"
 #include "pairs/shortcut_pass.h"
-#include "pairs/turning.h"
 
 #include <stdlib.h>
 

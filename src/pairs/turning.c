@@ -1,7 +1,6 @@
-#include "pairs/turning.h"
-
-#include "base/status.h"
+/* The second half of ADIAG_STRAND_AUTO. A pair that aligns well forward is passed over. */
 #include "core/turning.h"
+#include "base/status.h"
 #include "pairs/shortcut_pass.h"
 
 #include <stdlib.h>

@@ -71,9 +71,12 @@ adiag_status inputs_open(inputs *self, const input_settings *settings,
         settings->request.scoring.alphabet != ADIAG_ALPHABET_AUTO)
         TRY(create_scoring(settings, settings->request.scoring.alphabet, &self->scoring, error));
     for (int side = QUERY; side <= TARGET && settings->arguments[side]; side++) {
+        const unsigned wild = settings->request.scoring.wildcards;
         const sequence_options how = {.rewindable = side == TARGET && rewindable_target,
                                       .threads = resources->threads,
                                       .mask_lowercase = settings->mask_lowercase,
+                                      .wildcards = settings->arguments[TARGET] ? wild >> side & 1
+                                                                               : wild != 0,
                                       .keep_descriptions = settings->keep_descriptions,
                                       .keep_sam_fields = side == QUERY && settings->keep_sam_fields,
                                       .warn = resources->warn,

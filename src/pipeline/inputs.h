@@ -30,10 +30,6 @@ typedef struct input_settings {
     const char *paths[PAIR_PATHS]; /* the files that will be read, which no output may replace */
 } input_settings;
 
-typedef struct short_name {
-    char text[101]; /* cut if longer */
-} short_name;
-
 /* Starts as {0}; close it whether or not it opened. */
 typedef struct inputs {
     sequence_source *sources[2]; /* QUERY and TARGET; NULL where there is no such argument */

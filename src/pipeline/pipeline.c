@@ -85,6 +85,18 @@ adiag_status visit_for_header(pipeline *self, adiag_error *error)
     return visit_targets(self, NULL, NULL, error);
 }
 
+static const char *name_of(void *records, bool target, size_t index)
+{
+    return (target ? result_target(records, index) : result_query(records, index)).name;
+}
+
+void gather_advice(pipeline *self, const result_batch *records, const adiag_batch *batch)
+{
+    if (self->request)
+        adiag_advise_on_batch(self->request, self->in.scoring, batch, name_of, (void *)records,
+                              &self->advice);
+}
+
 adiag_status call_library(pipeline *self, const library_call *call, result_batch *results,
                           adiag_error *error)
 {
@@ -98,12 +110,12 @@ adiag_status call_library(pipeline *self, const library_call *call, result_batch
     if (call->repeated)
         progress_set_span((progress_span){0, 0});
     else
-        advice_examine(&self->advice, self->in.scoring, results, &batch);
+        gather_advice(self, results, &batch);
     adiag_align_options how = call->how;
     how.circular = result_batch_circles(results);
     const adiag_usage before = *adiag_context_usage(run->context);
     TRY(call->function(run->context, self->in.scoring, &batch, &how, &results->alignments, error));
-    self->advice.top_cut |= adiag_results_were_cut(results->alignments);
+    self->top_cut |= adiag_results_were_cut(results->alignments);
     if (call->repeated) {
         const adiag_usage *after = adiag_context_usage(run->context);
         run->repeated_cells += after->cells - before.cells;

@@ -10,7 +10,6 @@
 #ifndef PIPELINE_PIPELINE_H
 #define PIPELINE_PIPELINE_H
 
-#include "pipeline/advice.h"
 #include "pipeline/formatter.h"
 
 /* Writes a batch of results on a thread of its own, while the next one is being aligned. */
@@ -30,7 +29,9 @@ typedef struct pipeline {
     adiag_align_options how; /* its filter is the one below */
     adiag_filter filter;
     alignment_report report;
-    run_advice advice;
+    const adiag_request *request; /* as given; NULL if no advice is wanted */
+    adiag_advice advice;
+    bool top_cut; /* a search left out hits for its limit alone */
 
     block_reader readers[2];
     block_limits batch; /* what one library call gets */
@@ -79,6 +80,9 @@ adiag_status take_whole_targets(pipeline *self, input_block **whole, adiag_error
 adiag_status visit_targets(pipeline *self, block_visitor visit, void *state, adiag_error *error);
 /* A --part may have no queries, and its SAM header must still list the targets. */
 adiag_status visit_for_header(pipeline *self, adiag_error *error);
+
+/* Sees every batch before it is aligned. */
+void gather_advice(pipeline *self, const result_batch *records, const adiag_batch *batch);
 
 /* Makes a call on the batch's records, and gives the batch its alignments. */
 adiag_status call_library(pipeline *self, const library_call *call, result_batch *results,

@@ -25,7 +25,7 @@ static adiag_status rank_piece(pipeline *self, input_block *piece, void *state, 
     const result_batch records = {.sides = {search->results.sides[QUERY], whole_block(piece)}};
     const adiag_batch batch = result_batch_input(&records);
     progress_set_span(span_within(slice_share(records.sides[QUERY]), piece->share));
-    advice_examine(&self->advice, self->in.scoring, &records, &batch);
+    gather_advice(self, &records, &batch);
     search->how.circular = result_batch_circles(&records);
     TRY(adiag_ranking_add(self->run->context, self->in.scoring, &batch, &search->how,
                           search->ranking, error));
@@ -51,7 +51,7 @@ static adiag_status search_pieces(pipeline *self, block_slice queries, adiag_err
     piecewise_search search = {.how = self->how, .results.sides = {queries}};
     if (self->how.hits != ADIAG_HITS_SPLIT) {
         const adiag_status status = rank_pieces(self, &search, error);
-        self->advice.top_cut |= adiag_results_were_cut(search.results.alignments);
+        self->top_cut |= adiag_results_were_cut(search.results.alignments);
         return send_results(self, &search.results, status, error);
     }
     /* Targets compete for a query's letters, so they must meet in one call. No stretch scores more

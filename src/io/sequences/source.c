@@ -326,6 +326,11 @@ static void warn_if_blank(const sequence_source *self)
             &self->parser,
             "%s: all of its letters are in lower case, so --mask lowercase leaves none to align",
             self->name);
+    else if (self->letters_masked && self->options.wildcards)
+        parser_warn(&self->parser,
+                    "%s: --mask turns its lower-case letters into N, and as a wildcard N matches "
+                    "every base",
+                    self->name);
 }
 
 /* What must still be read to get past so many letters, without parting a read from its mate. */

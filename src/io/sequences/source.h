@@ -13,6 +13,7 @@ typedef struct sequence_options {
     bool rewindable;     /* keep a temporary copy of what a pipe gives, unless a region is taken */
     int threads;         /* for BGZF */
     bool mask_lowercase; /* lower-case letters become N or X */
+    bool wildcards;      /* an N will match every base */
     bool keep_descriptions;
     bool keep_sam_fields;                          /* mate flags, tags and read groups */
     bool linear;                                   /* no record is marked circular */
