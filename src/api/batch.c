@@ -8,6 +8,12 @@
 /* A million pairs are aligned in tens of milliseconds, so even checking them is shared out. */
 enum { FEWEST_IN_PART = 1 << 15, MOST_PARTS = 32 };
 
+typedef struct list_totals {
+    double sum; /* of the sequences' letters, or of the pairs' cells */
+    size_t longest;
+    bool shares_queries;
+} list_totals;
+
 /* A list of sequences or of pairs, checked and summed in parts. */
 typedef struct measured_list {
     size_t count, part_size;
@@ -15,14 +21,14 @@ typedef struct measured_list {
     const char *side;
     const call *owner; /* of the pairs */
     bool all_fit;
-    length_totals *parts; /* of pairs: 1 if a query may come twice, and their cells */
+    list_totals *parts;
 } measured_list;
 
 /* The first fault in the list is the one reported. */
 static adiag_status measure_list(adiag_context *context, measured_list *list,
-                                 worker_task measure_part, length_totals *found, adiag_error *error)
+                                 worker_task measure_part, list_totals *found, adiag_error *error)
 {
-    length_totals parts[MOST_PARTS];
+    list_totals parts[MOST_PARTS];
     const size_t count = MAX(MIN(list->count / FEWEST_IN_PART, MOST_PARTS), 1);
     list->parts = parts;
     list->part_size = DIVIDE_UP(list->count, count);
@@ -30,10 +36,11 @@ static adiag_status measure_list(adiag_context *context, measured_list *list,
         count == 1 ? measure_part(list, 0, 0, error)
                    : workers_run(context_workers(context), count, measure_part, list, error);
     list->parts = NULL;
-    *found = (length_totals){0};
+    *found = (list_totals){0};
     for (size_t part = 0; status == ADIAG_OK && part < count; part++)
-        *found = (length_totals){MAX(found->longest, parts[part].longest),
-                                 found->letters + parts[part].letters};
+        *found =
+            (list_totals){found->sum + parts[part].sum, MAX(found->longest, parts[part].longest),
+                          found->shares_queries || parts[part].shares_queries};
     return status;
 }
 
@@ -56,7 +63,7 @@ static adiag_status measure_some_sequences(void *shared, size_t part, int worker
         longest = MAX(longest, length);
         letters += length;
     }
-    list->parts[part] = (length_totals){longest, (double)letters};
+    list->parts[part] = (list_totals){(double)letters, .longest = longest};
     return ADIAG_OK;
 }
 
@@ -67,7 +74,10 @@ adiag_status measure_sequences(adiag_context *context, const adiag_sequence *seq
     if (count && !sequences)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "the batch's %s list is NULL", side);
     measured_list list = {.count = count, .sequences = sequences, .side = side};
-    return measure_list(context, &list, measure_some_sequences, found, error);
+    list_totals totals;
+    TRY(measure_list(context, &list, measure_some_sequences, &totals, error));
+    *found = (length_totals){totals.longest, totals.sum};
+    return ADIAG_OK;
 }
 
 /* How many times over a target is aligned. */
@@ -107,18 +117,18 @@ static adiag_status measure_some_pairs(void *shared, size_t part, int worker, ad
         cells += (double)(int64_t)(m * n);
         shares_queries |= index && next.query <= batch->pairs[index - 1].query;
     }
-    list->parts[part] = (length_totals){shares_queries, cells};
+    list->parts[part] = (list_totals){cells, .shares_queries = shares_queries};
     return ADIAG_OK;
 }
 
 static adiag_status measure_pairs(call *self, bool all_fit, adiag_error *error)
 {
     measured_list list = {.count = self->batch.pair_count, .owner = self, .all_fit = all_fit};
-    length_totals totals;
+    list_totals totals;
     TRY(measure_list(self->context, &list, measure_some_pairs, &totals, error));
     self->pair_count = list.count;
-    self->cells = totals.letters;
-    self->lone_pairs = !totals.longest;
+    self->cells = totals.sum;
+    self->lone_pairs = !totals.shares_queries;
     return ADIAG_OK;
 }
 

@@ -1,4 +1,4 @@
-/* One call that aligns: its checked arguments and its progress. It does not change once begun. */
+/* One call that aligns: its checked arguments and its progress. It is fixed from call_begin on. */
 #ifndef RUNTIME_CALL_H
 #define RUNTIME_CALL_H
 
