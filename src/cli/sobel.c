@@ -1,4 +1,5 @@
 /* antidiag sobel: reads a picture or a table, and writes its edges. */
+#include "base/memory.h"
 #include "base/numbers.h"
 #include "base/status.h"
 #include "cli/commands.h"
@@ -115,9 +116,9 @@ static adiag_status find_edges(sobel_run *self, const sobel_options *given, pict
     warn_of_gaps(picture, stream_name(self->input));
 
     const size_t count = picture->rows * picture->columns;
-    uint8_t *edges = self->edges = malloc(count);
+    uint8_t *edges = self->edges = allocate(count, 1, error);
     if (!edges)
-        return OUT_OF_MEMORY(error);
+        return ADIAG_ERROR_MEMORY;
     const adiag_array array = table_array(picture);
     TRY(adiag_sobel(work->run.context, &array, edges, error));
     const double threshold = given->threshold;
