@@ -3,12 +3,13 @@
 #include "cpu/intra_sequence.h"
 
 enum {
-    MOST_ROWS = 16384,              /* beyond which a group's column leaves the second cache */
-    MOST_MIXED_ROWS = 512,          /* the same, with a profile for each lane */
-    MOST_WATCHED_ROWS = 1024,       /* the same, with a stretch kept to find local ends in */
-    KEPT_CELLS = 1 << 17,           /* of a pair whose whole matrix is kept for the traceback */
-    KEPT_LIVE_CELLS = 1 << 19,      /* the same in a band, for which tiles are slower */
-    MOST_SLABBED_ROWS = 2048,       /* above which a tile fills as fast as a group */
+    MOST_ROWS = 16384,         /* beyond which a group's column leaves the second cache */
+    MOST_MIXED_ROWS = 512,     /* the same, with a profile for each lane */
+    MOST_WATCHED_ROWS = 1024,  /* the same, with a stretch kept to find local ends in */
+    KEPT_CELLS = 1 << 17,      /* of a pair whose matrix or band is kept for the traceback */
+    KEPT_LIVE_CELLS = 1 << 19, /* the same in a band of few rows, for which slabs are slower */
+    MOST_SLABBED_ROWS = 2048,  /* above which a tile fills as fast as a group */
+    MOST_SLABBED_BAND = 4096,  /* rows, above which a band's checkpoints take too much memory */
     FEWEST_SLABBED_CELLS = 1 << 19, /* below which a tile keeps them all in the second cache */
     THINNEST_SLAB = 128,            /* columns between a group's checkpoints */
     FEWEST_SLABS = 3,
@@ -39,13 +40,12 @@ size_t group_state_bytes(const cpu_call *call, group_shape shape)
 size_t group_scratch_bytes(const cpu_call *call, group_shape shape, bool keeps_all)
 {
     const int32_t watched = call->work->scheme->local && call->task != TASK_END_CELL ? 0 : STRETCH;
-    const size_t kept = (size_t)(keeps_all ? ROUND_UP(shape.columns, STRETCH) : watched);
-    const int64_t in_band =
-        (int64_t)shape.band.diagonals.last - shape.band.diagonals.first + STRETCH + 2;
-    const int32_t rows =
-        keeps_all && shape.band.live_rows ? (int32_t)MIN(in_band, shape.rows) : shape.rows;
+    size_t kept = (size_t)(keeps_all ? ROUND_UP(shape.columns, STRETCH) : watched) *
+                  column_stride(shape.rows);
+    if (keeps_all && shape.band.live_rows)
+        kept = MIN(kept, (size_t)most_band_cells(shape));
     return group_state_bytes(call, shape) * (shape.bytes == 1 && !keeps_all ? 2 : 1) +
-           kept * column_stride(rows) * (size_t)call->simd->vector;
+           kept * (size_t)call->simd->vector;
 }
 
 static bool is_wide(group_shape shape)
@@ -55,10 +55,11 @@ static bool is_wide(group_shape shape)
 
 bool group_keeps_all(const cpu_call *call, group_shape shape)
 {
-    const bool is_small = shape.band.live_rows && !is_wide(shape)
-                              ? (int64_t)shape.band.live_rows * shape.columns <= KEPT_LIVE_CELLS
-                              : (int64_t)shape.rows * shape.columns <= KEPT_CELLS;
-    return call->runs && is_small && group_scratch_bytes(call, shape, true) <= call->scratch / 2;
+    const bool banded = shape.band.live_rows && !is_wide(shape);
+    const int64_t cells = (int64_t)(banded ? shape.band.live_rows : shape.rows) * shape.columns;
+    return call->runs &&
+           cells <= (banded && shape.rows <= MOST_SLABBED_ROWS ? KEPT_LIVE_CELLS : KEPT_CELLS) &&
+           group_scratch_bytes(call, shape, true) <= call->scratch / 2;
 }
 
 size_t group_line_budget(const cpu_call *call)
@@ -69,13 +70,15 @@ size_t group_line_budget(const cpu_call *call)
 int32_t group_line_spacing(const cpu_call *call, group_shape shape)
 {
     /* A wide pair's path lies in a window, or else passes through most slabs in a gap. */
-    const bool wide = is_wide(shape);
+    const bool wide = is_wide(shape), banded = shape.band.live_rows;
     const scoring_scheme *scheme = call->work->scheme;
     const int64_t cells = (int64_t)shape.rows * shape.columns;
-    if (shape.rows > MOST_SLABBED_ROWS || shape.band.live_rows ||
+    if (shape.rows > (banded ? MOST_SLABBED_BAND : MOST_SLABBED_ROWS) ||
         shape.columns < FEWEST_SLABS * THINNEST_SLAB ||
-        (wide ? cells <= KEPT_CELLS || (starts_free(scheme, COLUMNS) && ends_free(scheme, COLUMNS))
-              : cells < FEWEST_SLABBED_CELLS))
+        (wide ? banded || cells <= KEPT_CELLS ||
+                    (starts_free(scheme, COLUMNS) && ends_free(scheme, COLUMNS))
+         : banded ? group_keeps_all(call, shape)
+                  : cells < FEWEST_SLABBED_CELLS))
         return 0;
     const int32_t apart =
         wide ? DIVIDE_UP(shape.columns, MOST_SLABS) : shape.columns / SQUARE_SLABS;

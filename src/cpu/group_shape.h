@@ -31,6 +31,13 @@ bool group_is_safe(const cpu_call *call, group_shape shape);
 /* The score that a lane's lowest number stands for. */
 int64_t group_floor(const scoring_scheme *scheme, group_shape shape);
 
+/* A band is only a guess: repeats and ties can keep any number of rows alive. A group that keeps
+ * its cells, or is half empty, gives up after this many in a lane. */
+static inline int64_t most_band_cells(group_shape shape)
+{
+    return (2 * (int64_t)shape.band.live_rows + 1) * ROUND_UP(shape.columns, STRETCH);
+}
+
 /* Whether every cell that is filled stays for the traceback. */
 bool group_keeps_all(const cpu_call *call, group_shape shape);
 

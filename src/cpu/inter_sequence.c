@@ -15,13 +15,15 @@ typedef struct group_run {
     lane_group lanes;
     const dp_pair *pairs;
     score_band band;
-    interval live; /* rows of the last column filled */
+    interval live;   /* rows of the last column filled */
+    int64_t allowed; /* cells of a lane that the band may still take */
     bool keeps_all;
     kept_stretch *stretches;        /* if it keeps all of a band */
     uint64_t filled[WIDEST_VECTOR]; /* cells, in a band */
     int32_t spacing;                /* of its checkpoints, or 0 */
     boundary_cell *lines;           /* lane by lane */
     size_t lane_cells;
+    interval saved[MOST_SLABS];   /* the rows that each checkpoint holds */
     end_cell ends[WIDEST_VECTOR]; /* in local mode, the column is the last of the end's block */
     bool overflowed[WIDEST_VECTOR];
     int overflows;
@@ -157,7 +159,8 @@ static adiag_status watch_peak(group_run *self, int lane, int32_t column, adiag_
 static bool is_outgrown(const group_run *self)
 {
     const lane_group *lanes = &self->lanes;
-    if (lanes->bytes > 1 || self->keeps_all || self->overflows)
+    if (lanes->bytes > 1 || self->keeps_all || self->overflows ||
+        (self->spacing && self->band.live_rows))
         return false;
     const int32_t limit = lanes->scores->groups.lanes[1].highest + lanes->offset;
     int32_t highest = 0, climbing = 0;
@@ -176,10 +179,12 @@ static boundary_cell *lines_of(const group_run *self, int lane)
     return self->lines ? self->lines + (size_t)lane * self->lane_cells : NULL;
 }
 
-static void save_checkpoint(const group_run *self, int32_t column)
+static void save_checkpoint(group_run *self, int32_t column)
 {
     const lane_group *lanes = &self->lanes;
     const size_t number = (size_t)(column / self->spacing - 1);
+    self->saved[number] =
+        (interval){lanes->rows.first > 1 ? lanes->rows.first : 0, lanes->rows.last};
     boundary_cell *lines[WIDEST_VECTOR];
     for (int lane = 0; lane < lanes->count; lane++)
         lines[lane] = lines_of(self, lane) + number * ((size_t)lanes->lengths[ROWS][lane] + 1);
@@ -261,6 +266,11 @@ static adiag_status fill(group_run *self, uint8_t *kept, adiag_error *error)
         if (self->band.live_rows && !follow_band(self, column))
             break;
         place_stretch(self, column, kept, &used);
+        self->allowed -= STRETCH * (int64_t)lanes->stride;
+        if (self->allowed < 0) { /* the pairs are left for a later round, as if they overflowed */
+            memset(self->overflowed, true, sizeof self->overflowed);
+            break;
+        }
         if (call->simd->fill_group(lanes, column)) {
             for (int lane = 0; lane < lanes->count; lane++)
                 TRY(watch_peak(self, lane, column, error));
@@ -292,7 +302,8 @@ static adiag_status trace_lane(const group_run *self, int lane, void *cells, pat
     end_cell end = self->ends[lane];
     if (!self->keeps_all) {
         const group_findings findings = {end, scheme->local ? dp->call->simd->block - 1 : 0,
-                                         lines_of(self, lane), self->spacing};
+                                         lines_of(self, lane), self->spacing,
+                                         self->band.live_rows ? self->saved : NULL};
         return intra_trace(dp, &findings, result, error);
     }
     h_grid kept = grid_of(self, lane, 0, cells);
@@ -323,6 +334,9 @@ static void load_lanes(group_run *self, int count, group_shape shape)
         (int32_t)group_floor(scheme, shape) - call->scores.groups.lanes[shape.bytes].lowest;
     lanes->rows = (interval){1, shape.rows};
     self->band = shape.band;
+    const bool is_thin = 2 * count * shape.bytes < call->simd->vector;
+    self->allowed =
+        shape.band.live_rows && (self->keeps_all || is_thin) ? most_band_cells(shape) : INT64_MAX;
     for (int lane = 0; lane < count; lane++) {
         const dp_pair *dp = &self->pairs[lane];
         for (int axis = ROWS; axis <= COLUMNS; axis++) {

@@ -280,9 +280,11 @@ adiag_status intra_trace(const dp_pair *dp, const group_findings *findings, path
     const int32_t rows = dp->whole.end[ROWS],
                   spacing = findings->lines ? findings->spacing : INT32_MAX;
     boundary lines[MOST_SLABS];
+    const interval all = {0, rows};
     for (int32_t k = 0; k < (dp->whole.end[COLUMNS] - 1) / spacing; k++)
         lines[k] = (boundary){.cells = findings->lines + (size_t)k * ((size_t)rows + 1),
-                              .stored = {0, rows}};
+                              .stored = findings->band ? overlap(findings->band[k], all) : all,
+                              .floor = score_floor(dp->call->work->scheme)};
     const sweep filled = {.part = dp->whole, .lines = lines, .axis = COLUMNS, .spacing = spacing};
     const size_t spare = spare_budget(dp);
     tracer self = {.back = traceback_from(dp, end),

@@ -17,6 +17,7 @@ typedef struct group_findings {
     int32_t column_slack; /* if not 0, the end is in any row, and up to so many columns earlier */
     boundary_cell *lines; /* checkpoints across the columns, as a sweep leaves them, or NULL */
     int32_t spacing;
+    const interval *band; /* the rows that each line holds, or NULL for all */
 } group_findings;
 
 adiag_status intra_trace(const dp_pair *dp, const group_findings *findings, path *result,

@@ -170,8 +170,8 @@ typedef struct live_test {
 /* From the first to the last row that is live in any lane, in the last column filled. */
 typedef interval live_row_finder(const lane_group *self, const live_test *test);
 
-/* Copies the last column filled, with its corner, to each lane's line. A gap may come out as high
- * as the floor plus the cost of opening it. */
+/* Copies the filled rows of the last column, with their corner, to each lane's line. A gap may come
+ * out as high as the floor plus the cost of opening it. */
 typedef void column_reader(const lane_group *self, boundary_cell *const lines[]);
 
 typedef struct instruction_set {

@@ -94,10 +94,13 @@ static uint8_t find_band(const plan_input *input, size_t index)
                        known.least_score, 0};
     if (is_empty(band.diagonals))
         return SETTLED;
+    if (goal.highest + goal.extend[ROWS] == 0) /* no row is the worse for what it has left */
+        return 0;
     /* The band narrows to nothing on its way, and what is unrelated dies after so many rows. */
     const double width = (double)band.diagonals.last - band.diagonals.first + abs(rows - columns);
     const double slack = (double)MIN(rows, columns) * scheme->highest - known.least_score;
-    const double live = MIN(width / 2, 1.4 * slack / MAX(scheme->highest, 1)) + BAND_MARGIN;
+    const double lasting = 1.4 * slack / MAX(scheme->highest, 1);
+    const double live = MIN(width / 2, lasting * MAX(1, (double)rows / columns)) + BAND_MARGIN;
     if (live > 0.9 * rows)
         return 0;
     band.live_rows = (int32_t)live;

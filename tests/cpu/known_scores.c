@@ -193,6 +193,38 @@ Test(known_scores, groups_in_every_mode)
     }
 }
 
+Test(known_scores, groups_with_checkpoints_in_their_band)
+{
+    random_source source = {29};
+    for (size_t turn = 0; turn < 4 * (size_t)test_scale(); turn++) {
+        sample cases = sample_for_turn(&source, turn % 4 < 2 ? MODE_COUNT + turn % 4 : turn * 7);
+        const size_t length = random_between(&source, 2050, 2400),
+                     gap = random_between(&source, 0, 60);
+        for (size_t count = 0; count < 12; count++)
+            add_similar_pair(&cases, length + count % 9, gap);
+        check_every_kind(&cases, AMPLE);
+    }
+}
+
+/* A perfect score promises a thin band, but every copy keeps its rows alive. */
+Test(known_scores, a_band_that_repeats_make_wider_than_was_guessed)
+{
+    static const size_t modes[] = {MODE_LOCAL, MODE_GLOCAL, MODE_SEMI_GLOBAL};
+    random_source source = {30};
+    for (size_t turn = 0; turn < COUNT_OF(modes); turn++) {
+        sample cases = sample_of(&source, dna_scoring(modes[turn], 2, 3, 5, 2));
+        cases.alphabet = "ACGT";
+        for (size_t count = 0, length = 400; count < 8; count++, length++) {
+            char *target = add_random(&cases, &cases.targets, 3 * length);
+            for (size_t at = 50; at < 3 * length; at++)
+                target[at] = target[at - 50];
+            memcpy(add_random(&cases, &cases.queries, length), target + count, length);
+            add_pair(&cases, count, count);
+        }
+        check_every_kind(&cases, AMPLE);
+    }
+}
+
 Test(known_scores, reads_on_a_long_target)
 {
     random_source source = {24};

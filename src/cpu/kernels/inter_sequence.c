@@ -376,17 +376,19 @@ INLINE void read_column(int bytes, const lane_group *self, boundary_cell *const 
     const row_state *states = layout_of(self).states;
     const int32_t extend = self->scores->scheme->extend, period = self->scores->groups.period;
     const int32_t to_gap = self->scores->scheme->open - extend;
-    for (int32_t first = 0; first <= self->whole.end[ROWS]; first += period) {
+    for (int32_t top = (self->rows.first - 1) & -period; top <= self->rows.last; top += period) {
         for (size_t lane = 0; lane < (size_t)self->count; lane++) {
-            const int32_t rows = self->lengths[ROWS][lane], end = MIN(first + period, rows + 1);
-            int32_t shift = self->offset - (BLOCK - 2) * extend;
+            const int32_t rows = MIN(self->lengths[ROWS][lane], self->rows.last);
+            const int32_t first = MAX(top, self->rows.first - 1), end = MIN(top + period, rows + 1);
+            int32_t shift = self->offset - (BLOCK - 2 + first - top) * extend;
             boundary_cell *line = lines[lane];
             for (int32_t row = first; row < end; row++, shift -= extend) {
                 line[row].h = lane_get(bytes, &states[row].corner, lane) + shift;
                 if (row < rows)
                     line[row + 1].gap = lane_get(bytes, &states[row].gap, lane) + shift + to_gap;
             }
-            line->gap = line->h;
+            if (first == 0)
+                line->gap = line->h;
         }
     }
 }
