@@ -40,8 +40,7 @@ typedef struct shortcut_pass {
     pass_thread *threads;
     holed_pairs *holed;
     int32_t *least_scores;
-    shared_target *shared; /* for the first so many targets */
-    size_t shared_count;
+    shared_target *shared; /* for each target, or NULL */
     arena memory;
 } shortcut_pass;
 
@@ -51,22 +50,24 @@ static adiag_status share_targets(shortcut_pass *self, double fill_time, adiag_e
     const adiag_batch *batch = &self->owner->batch;
     if (self->list->sliced || self->list->count / PAIRS_TO_SHARE < batch->target_count)
         return ADIAG_OK;
-    size_t count = 0, bytes = 0;
-    for (double time = 0; count < batch->target_count; count++) {
-        const size_t length = target_slice(self->owner, count).length;
-        time += INDEX_TIME * (double)length / (double)MIN(self->thread_count, batch->target_count);
-        bytes += sizeof(shared_target) + shared_target_bytes(length);
-        if (bytes > context_budget(self->owner->context) / 2 ||
-            (time > 4 * WASTED_SHARE * fill_time && !self->setting.forced.method))
-            break;
-    }
-    if (count < batch->target_count)
-        return ADIAG_OK;
-    self->shared = arena_take(&self->memory, count, sizeof *self->shared, error);
-    if (!self->shared)
+    size_t letters = 0, bytes = 0;
+    for (size_t query = 0; query < batch->query_count; query++)
+        letters += batch->queries[query].length;
+    shared_target *shared = arena_take(&self->memory, batch->target_count, sizeof *shared, error);
+    if (!shared)
         return ADIAG_ERROR_MEMORY;
-    for (; self->shared_count < count; self->shared_count++)
-        self->shared[self->shared_count] = (shared_target){.lock = PTHREAD_MUTEX_INITIALIZER};
+    double time = 0;
+    for (size_t at = 0; at < batch->target_count; at++) {
+        const size_t length = target_slice(self->owner, at).length;
+        shared[at] = shared_target_for(&self->setting, batch, letters, length);
+        time += SCAN_TIME * (double)length + INDEX_TIME * shared[at].words;
+        bytes += sizeof *shared + shared[at].bytes;
+    }
+    time /= (double)MIN(self->thread_count, batch->target_count);
+    if (bytes > context_budget(self->owner->context) / 2 ||
+        (time > 4 * WASTED_SHARE * fill_time && !self->setting.forced.method))
+        return ADIAG_OK;
+    self->shared = shared;
     self->setting.budget -= bytes / self->thread_count;
     return ADIAG_OK;
 }
@@ -155,8 +156,8 @@ static adiag_status run_pass(shortcut_pass *self, adiag_error *error)
         workers_run(context_workers(self->owner->context), DIVIDE_UP(list->count, self->per_task),
                     try_pairs, self, error);
     context_count_cells(self->owner->context, 0, -(double)(self->setting.monitor->done - done));
-    for (size_t at = 0; at < self->shared_count; at++)
-        shared_target_free(&self->shared[at]);
+    for (size_t at = 0; self->shared && at < self->owner->batch.target_count; at++)
+        free(self->shared[at].memory.data);
     for (size_t at = 0; at < self->thread_count; at++) {
         shortcut_space_trim(&spaces[at],
                             context_budget(self->owner->context) / KEPT_DIVISOR /

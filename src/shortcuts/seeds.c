@@ -36,11 +36,21 @@ static int table_bits(int32_t words)
     return 64 - __builtin_clzll(2 * (uint64_t)words + 1);
 }
 
-static seed_table empty_table(found_word *slots, int bits, const uint8_t *target, int32_t n)
+size_t seed_table_bytes(int32_t words)
 {
-    const int32_t lap =
-        n % 2 == 0 && memcmp(target, target + n / 2, (size_t)n / 2) == 0 ? n / 2 : n;
-    return (seed_table){memset(slots, 0xfe, sizeof *slots << bits), bits, lap};
+    return ((sizeof(found_word) + (1 << FILTER_BITS) / 8) << table_bits(words)) + sizeof(uint64_t);
+}
+
+seed_table empty_table(void *memory, int32_t words, bool filtered)
+{
+    const int bits = table_bits(words);
+    const size_t slot_bytes = sizeof(found_word) << bits;
+    uint8_t *filter = (uint8_t *)memory + slot_bytes;
+    return (seed_table){.slots = memset(memory, 0xfe, slot_bytes),
+                        .filter = filtered ? memset(filter, 0, seed_table_bytes(words) - slot_bytes)
+                                           : NULL,
+                        .bits = bits,
+                        .filter_bits = MIN(bits + FILTER_BITS, 32)};
 }
 
 int32_t seed_length_for(const shortcut_setting *setting, int32_t n)
@@ -50,22 +60,18 @@ int32_t seed_length_for(const shortcut_setting *setting, int32_t n)
                                        : MIN(MAX((bits + 1) / 2, SHORTEST_SEED), LONGEST_SEED);
 }
 
-size_t target_index_slots(int32_t n)
+adiag_status note_occurrences(const shortcut_setting *setting, const uint8_t *target, int32_t n,
+                              seed_table *table, adiag_error *error)
 {
-    return (size_t)1 << table_bits(n);
-}
-
-/* Notes each occurrence in the target of the table's words, or with no filter of any word. */
-static adiag_status note_occurrences(const shortcut_setting *setting, const word_scan *scan,
-                                     const uint8_t *target, int32_t places, const seed_table *table,
-                                     adiag_error *error)
-{
-    places = MIN(places, table->lap); /* a second lap has no other words */
-    const int32_t first_seen = scan->filter ? SEED_ABSENT : EMPTY_SLOT;
+    const int32_t length = seed_length_for(setting, n);
+    const word_scan scan = {shape_of(length), table->filter, table->filter_bits};
+    table->lap = n % 2 == 0 && memcmp(target, target + n / 2, (size_t)n / 2) == 0 ? n / 2 : n;
+    const int32_t places = MIN(n - length + 1, table->lap); /* a second lap has no other words */
+    const int32_t first_seen = table->filter ? SEED_ABSENT : EMPTY_SLOT;
     for (int32_t first = 0; first < places; first += SCANNED_AT_ONCE) {
         found_word words[SCANNED_AT_ONCE + 1];
         const size_t count = setting->kernels->scan_words(
-            scan, target + first, MIN(places - first, SCANNED_AT_ONCE), words);
+            &scan, target + first, MIN(places - first, SCANNED_AT_ONCE), words);
         for (size_t at = 0; at < count; at++) {
             __builtin_prefetch(
                 &table->slots[words[MIN(at + 16, count - 1)].hash >> (32 - table->bits)]);
@@ -79,24 +85,18 @@ static adiag_status note_occurrences(const shortcut_setting *setting, const word
     return ADIAG_OK;
 }
 
-adiag_status index_target(const shortcut_setting *setting, const uint8_t *target, int32_t n,
-                          seed_table *table, adiag_error *error)
-{
-    const int32_t length = seed_length_for(setting, n);
-    *table = empty_table(table->slots, table_bits(n), target, n);
-    return note_occurrences(setting, &(word_scan){.shape = shape_of(length)}, target,
-                            n - length + 1, table, error);
-}
-
 size_t seed_bytes(int32_t m, int32_t length)
 {
     const int32_t seeds = m / length + 1;
-    return (size_t)seeds * (sizeof(seed_tally) + sizeof(chain_link)) +
-           ((sizeof(found_word) + (1 << FILTER_BITS) / 8) << table_bits(seeds));
+    return (size_t)seeds * (sizeof(seed_tally) + sizeof(chain_link)) + seed_table_bytes(seeds);
 }
 
-static void hash_seeds(const mask_pair *whole, const seed_list *seeds)
+adiag_status cut_seeds(shortcut_space *space, const mask_pair *whole, seed_list *seeds,
+                       adiag_error *error)
 {
+    const int32_t length = seed_length_for(space->setting, whole->n), count = whole->m / length + 1;
+    TRY(RESERVE(space->seeds, (size_t)count, error));
+    *seeds = (seed_list){space->seeds.at, count, length, false};
     const word_shape shape = shape_of(seeds->length);
     for (int32_t seed = 0; seed < seeds->count; seed++) {
         const uint8_t *masks = whole->query + seed * seeds->length;
@@ -111,25 +111,16 @@ static void hash_seeds(const mask_pair *whole, const seed_list *seeds)
             if (!(masks[at] & MASK_BASES))
                 tally->ambiguous++;
     }
+    return ADIAG_OK;
 }
 
-static adiag_status scan_for_seeds(shortcut_space *space, const mask_pair *whole,
-                                   const seed_list *seeds, seed_table *table, adiag_error *error)
+void add_seeds(seed_table table, const seed_list *seeds)
 {
-    const int bits = table_bits(seeds->count), filter_bits = MIN(bits + FILTER_BITS, 32);
-    const size_t filter_bytes = ((size_t)1 << filter_bits) / 8 + 3;
-    TRY(RESERVE(space->slots, (size_t)1 << bits, error));
-    TRY(RESERVE(space->filter, filter_bytes, error));
-    const seed_table made = *table = empty_table(space->slots.at, bits, whole->target, whole->n);
-    uint8_t *filter = memset(space->filter.at, 0, filter_bytes);
     for (const seed_tally *seed = seeds->at, *end = seed + seeds->count; seed < end; seed++) {
-        const uint32_t bit = seed->hash >> (32 - filter_bits);
-        *slot_for(&made, seed->hash) = (found_word){seed->hash, SEED_ABSENT};
-        filter[bit / 8] |= (uint8_t)(1 << bit % 8);
+        const uint32_t bit = seed->hash >> (32 - table.filter_bits);
+        *slot_for(&table, seed->hash) = (found_word){seed->hash, SEED_ABSENT};
+        table.filter[bit / 8] |= (uint8_t)(1 << bit % 8);
     }
-    const word_scan scan = {shape_of(seeds->length), filter, filter_bits};
-    return note_occurrences(space->setting, &scan, whole->target, whole->n - seeds->length + 1,
-                            &made, error);
 }
 
 /* Moves each place to the lap that is nearer the diagonal of the latest two seeds in a row. */
@@ -154,18 +145,21 @@ static void choose_laps(const seed_list *seeds, int32_t lap)
 adiag_status find_seeds(shortcut_space *space, const mask_pair *whole, const seed_table *index,
                         seed_list *found, adiag_error *error)
 {
-    const int32_t length = seed_length_for(space->setting, whole->n), count = whole->m / length + 1;
-    TRY(RESERVE(space->seeds, (size_t)count, error));
-    *found = (seed_list){space->seeds.at, count, length, false};
-    hash_seeds(whole, found);
+    TRY(cut_seeds(space, whole, found, error));
     seed_table table;
-    if (index)
+    if (index) {
         table = *index;
-    else
-        TRY(scan_for_seeds(space, whole, found, &table, error));
-    for (seed_tally *seed = found->at; seed < found->at + count; seed++) {
+    } else {
+        TRY(growable_renew(&space->table, seed_table_bytes(found->count), error));
+        table = empty_table(space->table.data, found->count, true);
+        add_seeds(table, found);
+        TRY(note_occurrences(space->setting, whole->target, whole->n, &table, error));
+    }
+    const int32_t unlisted = table.filter ? SEED_REPEATED : SEED_ABSENT;
+    for (seed_tally *seed = found->at; seed < found->at + found->count; seed++) {
         const int32_t place = slot_for(&table, seed->hash)->place;
-        seed->place = seed->place == SEED_REPEATED || place == EMPTY_SLOT ? seed->place : place;
+        if (seed->place != SEED_REPEATED)
+            seed->place = place == EMPTY_SLOT ? unlisted : place;
     }
     found->doubled = table.lap < whole->n;
     if (found->doubled)

@@ -28,20 +28,29 @@ typedef struct seed_list {
     bool doubled; /* the target is a circle written twice: a place is then one of two */
 } seed_list;
 
-/* An open-addressed hash table of words. */
+/* An open-addressed hash table: of chosen seeds, which have their bits in a filter, or else of
+ * every word of a target. */
 typedef struct seed_table {
     found_word *slots;
-    int bits;
+    uint8_t *filter;
+    int bits, filter_bits;
     int32_t lap; /* the target's length, or half of it if the two halves are equal */
 } seed_table;
 
 /* Long enough that few seeds occur by chance in so many letters. */
 int32_t seed_length_for(const shortcut_setting *setting, int32_t n);
 
-/* Every word of a target, for many queries. The caller gives the table so many slots. */
-size_t target_index_slots(int32_t n);
-adiag_status index_target(const shortcut_setting *setting, const uint8_t *target, int32_t n,
-                          seed_table *table, adiag_error *error);
+/* A table is made in three steps: it is emptied, gets its seeds if filtered, and meets the target.
+ */
+size_t seed_table_bytes(int32_t words);
+seed_table empty_table(void *memory, int32_t words, bool filtered);
+void add_seeds(seed_table table, const seed_list *seeds);
+adiag_status note_occurrences(const shortcut_setting *setting, const uint8_t *target, int32_t n,
+                              seed_table *table, adiag_error *error);
+
+/* Lists the query's seeds in the space, with no places yet. */
+adiag_status cut_seeds(shortcut_space *space, const mask_pair *whole, seed_list *seeds,
+                       adiag_error *error);
 
 /* The most that the seeds of a query and their chain take. */
 size_t seed_bytes(int32_t m, int32_t length);

@@ -1,4 +1,5 @@
-/* Targets that many pairs of a call have in common, each encoded and indexed once. */
+/* Targets that many pairs of a call have in common, each encoded and indexed once. Where the
+ * queries are short beside a target, the index holds only their seeds. */
 #ifndef SHORTCUTS_SHARED_TARGETS_H
 #define SHORTCUTS_SHARED_TARGETS_H
 
@@ -7,20 +8,24 @@
 
 #include <pthread.h>
 
-/* Starts zeroed, with an initialised lock. Any thread may be the first to need it. */
+/* Any thread may be the first to need it. */
 typedef struct shared_target {
     pthread_mutex_t lock;
-    bool ready;    /* atomic */
-    uint8_t marks; /* the union of its masks */
+    const adiag_batch *batch; /* whose queries' seeds are indexed, or NULL for every word */
+    int32_t words;
+    size_t bytes;
+    growable memory; /* for the owner to free */
+    bool ready;      /* atomic */
+    uint8_t marks;   /* the union of its masks */
     const uint8_t *masks;
     seed_table index;
 } shared_target;
 
-size_t shared_target_bytes(size_t length);
+shared_target shared_target_for(const shortcut_setting *setting, const adiag_batch *batch,
+                                size_t query_letters, size_t length);
 
-adiag_status shared_target_prepare(shared_target *self, const shortcut_setting *setting,
-                                   slice target, adiag_error *error);
-
-void shared_target_free(shared_target *self);
+/* Overwrites the space's masks and seeds. */
+adiag_status shared_target_prepare(shared_target *self, shortcut_space *space, slice target,
+                                   adiag_error *error);
 
 #endif

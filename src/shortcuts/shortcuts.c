@@ -100,7 +100,7 @@ static adiag_status align_pair(attempt *common, attempt *best, adiag_error *erro
     TRY(RESERVE(space->masks,
                 queries + (subject->shared ? 0 : subject->target.length + MASK_MARGIN), error));
     if (subject->shared) {
-        TRY(shared_target_prepare(subject->shared, space->setting, subject->target, error));
+        TRY(shared_target_prepare(subject->shared, space, subject->target, error));
         common->whole.target = subject->shared->masks;
         common->marks = subject->shared->marks;
     } else {

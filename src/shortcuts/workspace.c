@@ -13,10 +13,14 @@ void shortcut_space_begin(shortcut_space *space, const shortcut_setting *setting
 
 void shortcut_space_trim(shortcut_space *space, size_t kept)
 {
-    growable *const held[] = {
-        &space->masks.memory, &space->waves.waves.memory, &space->waves.cells.memory,
-        &space->seeds.memory, &space->slots.memory,       &space->filter.memory,
-        &space->links.memory, &space->quick_runs,         &space->runs};
+    growable *const held[] = {&space->masks.memory,
+                              &space->waves.waves.memory,
+                              &space->waves.cells.memory,
+                              &space->seeds.memory,
+                              &space->table,
+                              &space->links.memory,
+                              &space->quick_runs,
+                              &space->runs};
     size_t bytes = 0;
     for (size_t at = 0; at < COUNT_OF(held); at++)
         bytes += held[at]->bytes;

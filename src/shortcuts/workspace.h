@@ -14,7 +14,8 @@
 #define UNCACHED_SLOWDOWN 4.0
 #define SEED_TIME 6.0 /* a letter, to look the seeds up, chain them and prove anchors */
 #define SEED_START_TIME 1200.0
-#define INDEX_TIME 10.0       /* a letter of a shared target */
+#define SCAN_TIME 0.5         /* a letter of a shared target */
+#define INDEX_TIME 10.0       /* and a word in its index */
 #define PATH_TIME 45.0        /* a letter of a quick path where no seed matches */
 #define HOLE_TIME 2000.0      /* to hand a rectangle to an engine and join its CIGAR */
 #define HOLE_LETTER_TIME 6.0  /* and for each of its rows and columns */
@@ -63,10 +64,8 @@ typedef struct shortcut_space {
     GROWABLE(uint8_t) masks;
     wave_store waves;
     GROWABLE(seed_tally) seeds;
-    GROWABLE(found_word) slots;
-    GROWABLE(uint8_t) filter;
     GROWABLE(chain_link) links;
-    growable quick_runs, runs;
+    growable table, quick_runs, runs;
     GROWABLE(hole) holes;
     size_t hole_count;
     double allowance;    /* the time that attempts may still waste */

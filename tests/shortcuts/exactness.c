@@ -254,13 +254,14 @@ SHORTCUT_TEST(palindromes_tie_between_the_strands)
 SHORTCUT_TEST(reads_on_a_shared_target)
 {
     const size_t modes[] = {MODE_LOCAL, MODE_GLOCAL, MODE_SEMI_GLOBAL};
-    for (size_t turn = 0; turn < COUNT_OF(modes); turn++) {
-        sample cases = sample_of(&fixture->rng, dna_scoring(modes[turn], 2, 3, 5, 2));
+    for (size_t turn = 0; turn < 2 * COUNT_OF(modes); turn++) {
+        sample cases = sample_of(&fixture->rng, dna_scoring(modes[turn / 2], 2, 3, 5, 2));
         draft target = {.length = 1200};
         random_letters(cases.rng, "ACGT", target.letters, target.length);
         splice(&target, 900, 0, target.letters + 100, 150);
         add_draft(&cases, &cases.targets, &target);
-        for (size_t at = 0; at < 16; at++) {
+        /* Of few reads only the seeds are indexed, and of more every word of the target. */
+        for (size_t at = 0; at < (turn % 2 ? 16 : 8); at++) {
             draft read = {0};
             splice(&read, 0, 0, target.letters + pick(&cases, 0, target.length - 120), 120);
             edit(&cases, &read, at % 7);
