@@ -10,7 +10,7 @@ from contextlib import closing
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from . import cpu, gpu, hits, options, peers, python_calls, scaling, similar, sweep
+from . import cliffs, cpu, dna, gpu, hits, options, peers, python_calls, scaling, similar, sweep
 from .benchmark import Benchmark
 from .programs import FailedError, SkippedError
 from .rows import Result, Row
@@ -43,7 +43,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Row]]:
     add("--json", type=Path, metavar="FILE", help="also save the results")
     arguments = parser.parse_intermixed_args()
 
-    tables = gpu, cpu, similar, hits, python_calls, peers, sweep, scaling, options
+    tables = gpu, cpu, similar, hits, dna, python_calls, peers, sweep, cliffs, scaling, options
     rows = [row for table in tables for row in table.rows()]
     if arguments.list:
         print(*(row.name for row in rows), sep="\n")
@@ -100,7 +100,7 @@ def run_rows(bench: Benchmark, rows: list[Row], jobs: int, saved: Path | None) -
             saved.write_text(json.dumps({n: asdict(r) for n, r in results.items()}, indent=1))
     for name, mean in similar.means(results):
         print(f"{name:<{width}} {mean}")
-    for cliff in sweep.cliffs(results):
+    for cliff in (*sweep.cliffs(results), *cliffs.cliffs(results)):
         print(f"CLIFF: {cliff}")
     return passed
 

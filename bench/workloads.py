@@ -54,10 +54,13 @@ class Workload:
         return replace(self, scoring=self.scoring | scoring, answer=answer)
 
     def files(self, folder: Path) -> tuple[Path, Path] | None:
-        """NAME.q.* and NAME.t.*, if the folder has both."""
-        sides = "qq" if self.shape.all_vs_all else "qt"
-        query, target = (min(folder.glob(f"{self.name}.{side}.*"), default=None) for side in sides)
-        return (query, target) if query and target else None
+        return input_files(folder, self.name, "qq" if self.shape.all_vs_all else "qt")
+
+
+def input_files(folder: Path, name: str, sides: str = "qt") -> tuple[Path, Path] | None:
+    """NAME.q.* and NAME.t.*, if the folder has both."""
+    query, target = (min(folder.glob(f"{name}.{side}.*"), default=None) for side in sides)
+    return (query, target) if query and target else None
 
 
 def fingerprint(paths: tuple[Path, Path]) -> int:

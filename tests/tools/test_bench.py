@@ -74,6 +74,30 @@ def test_the_options_rows_count_what_was_planted(tmp_path):
     assert done.returncode == 1 and "2 results, where 4 were planted" in done.stdout
 
 
+@pytest.mark.skipif(not shutil.which("minimap2"), reason="minimap2 is not installed")
+def test_reads_are_checked_and_their_places_counted(tmp_path):
+    rows = ["dna/program/mixed-reads", "dna/mapq/150"]
+    done = bench("--share", "0.002", *rows)
+    assert done.returncode == 0 and ", 0 misplaced; by" in done.stdout, done.stdout + done.stderr
+    liar = tmp_path / "antidiag"
+    liar.write_text(f'#!/bin/sh\nexec "{BUILD}/antidiag" "$@" --mismatch=2\n')
+    liar.chmod(0o755)
+    done = bench("--share", "0.002", rows[0], first_on_path=tmp_path)
+    assert done.returncode == 1 and "does not add up" in done.stdout
+
+
+def test_a_case_that_is_slower_with_shortcuts_is_named(tmp_path):
+    slow = tmp_path / "antidiag"
+    slow.write_text(
+        f'#!/bin/sh\ncase "$*" in *--no-pruning) ;; *) seq 30000000 >/dev/null ;; esac\n'
+        f'exec "{BUILD}/antidiag" "$@"\n'
+    )
+    slow.chmod(0o755)
+    row = next(name for name in bench("--list").stdout.split() if "differ-1/150/" in name)
+    done = bench("--share", "0.001", row, first_on_path=tmp_path)
+    assert done.returncode == 0 and f"CLIFF: {row} takes" in done.stdout, done.stdout + done.stderr
+
+
 def test_an_unknown_row_is_refused():
     done = bench("gpu/nothing")
     assert done.returncode == 2 and "no row is called 'gpu/nothing'" in done.stderr
