@@ -80,13 +80,16 @@ static adiag_status try_turning(const attempt *common, attempt *best, adiag_erro
     attempt reverse = begin_strand(common, true, needed);
     TRY(align_strand(&reverse, error));
     attempt forward = begin_strand(common, false, weak + 1);
-    if (reverse.outcome == SOLVED ? reverse.found.score >= needed
-                                  : reverse.outcome == HAS_HOLES && reverse.least_score > needed)
+    if (reverse.outcome == SOLVED ? reverse.found.score >= needed : reverse.least_score > needed)
         TRY(rule_out_strand(&forward, error));
-    if (forward.outcome == FALLS_SHORT)
-        *best = reverse;
-    else
+    if (forward.outcome != FALLS_SHORT) {
         common->space->hole_count = holes_before;
+    } else if (has_path(&reverse)) {
+        *best = reverse;
+    } else { /* the bound stands in for the forward score, until turn_rows replaces the row */
+        best->outcome = SOLVED;
+        best->found = (path){.score = (int32_t)weak};
+    }
     return ADIAG_OK;
 }
 

@@ -122,7 +122,10 @@ def test_a_good_forward_pair_pays_nothing_and_a_reversed_genome_no_fill(tmp_path
     relative = diverged(random.Random(4), genome, 0.02)
     short = ["--no-pruning", "--literal", relative[:1000], genome[:1000]]
     assert filled_cells(*short) == filled_cells("--strand", "forward", *short)
-    assert filled_cells("--literal", reverse_complement(relative), genome) < len(genome) ** 2 / 100
+    for circle in [], ["--circular"]:
+        words = [*circle, "--literal", reverse_complement(relative), genome]
+        assert filled_cells(*words) < len(genome) ** 2 / (2 if circle else 100)
+        assert rows(*words) == rows("--strand", "reverse", *words)
 
 
 def test_reads_of_both_strands_get_the_better_one():
