@@ -12,7 +12,14 @@ from ._alignments import Alignments
 from ._machine import Machine, Usage
 from ._native import align_pair
 from ._progress import Progress, reporter
-from ._sequences import ManySequences, OneSequence, is_one_sequence, letters_of, sequence_list
+from ._sequences import (
+    ManySequences,
+    OneSequence,
+    is_one_sequence,
+    letters_of,
+    refuse_file_names,
+    sequence_list,
+)
 from ._settings import DEFAULTS, Options, Settings, choice
 
 if TYPE_CHECKING:
@@ -89,14 +96,18 @@ class Aligner:
         settings = self._settings
         if options or settings.selecting:
             settings = self._for_every_pair(options)
-        return align_pair(
-            self._context,
-            settings,
-            query if type(query) is str else letters_of(query),
-            target if type(target) is str else letters_of(target),
-            Alignment,
-            None if progress is None else reporter(progress),
-        )
+        try:
+            return align_pair(
+                self._context,
+                settings,
+                query if type(query) is str else letters_of(query),
+                target if type(target) is str else letters_of(target),
+                Alignment,
+                None if progress is None else reporter(progress),
+            )
+        except ValueError:
+            refuse_file_names(query, target)
+            raise
 
     def score(
         self,

@@ -5,12 +5,16 @@ from __future__ import annotations
 import re
 from html import escape
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from weakref import WeakValueDictionary
 
 from . import _native
 from ._sequences import name_of
 
 if TYPE_CHECKING:
     import Bio.Align
+
+# Biopython's sequences that are in use, so that the hits in a genome share one copy of it.
+CONVERTED: WeakValueDictionary[tuple[str | bytes, int], Any] = WeakValueDictionary()
 
 MOST_NOTEBOOK_BLOCKS = 50
 # For a terminal's yellow, red and cyan. These suit dark themes too.
@@ -85,7 +89,9 @@ class Alignment(_native.Alignment):
             corners.append((corners[-1][0] + across, corners[-1][1] + step * down))
 
         def sequence(given: str | bytes, copies: int) -> Any:
-            letters = Seq.Seq(given[:] * copies)
+            letters = CONVERTED.get((given, copies))
+            if letters is None:
+                letters = CONVERTED[given, copies] = Seq.Seq(given[:] * copies)
             name = name_of(given)
             return SeqRecord.SeqRecord(letters, name, description="") if name else letters
 

@@ -32,9 +32,19 @@ def is_one_sequence(given: object) -> bool:
     )
 
 
+def refuse_file_names(*sequences: object) -> None:
+    """No sequence has a dot or a slash, so whether a file exists changes only the message."""
+    for given in sequences:
+        if isinstance(given, str) and ("." in given or "/" in given) and os.path.exists(given):
+            raise ValueError(
+                f"{given!r} is a file's name, not a sequence; read it first, as with Bio.SeqIO"
+            ) from None
+
+
 def letters_of(given: Any) -> str | bytes:
     """Letters that cannot change while the library reads them without the GIL."""
     if isinstance(given, str | bytes):
+        refuse_file_names(given)
         return given
     # A path has __bytes__ too, and a file's name may well pass for a peptide.
     if not is_one_sequence(given) or isinstance(given, os.PathLike):
@@ -64,4 +74,6 @@ def sequence_list(given: Any) -> _native.Sequences:
     elif isinstance(given, Mapping) or hasattr(given, "columns"):
         # Going through these gives names, which may well pass for peptides.
         raise TypeError(f"give the sequences in the {type(given).__name__}, not the whole of it")
-    return _native.Sequences(given, letters_of)
+    listed = _native.Sequences(given, letters_of)
+    refuse_file_names(listed[0])
+    return listed

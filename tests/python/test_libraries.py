@@ -3,6 +3,7 @@
 import io
 import pickle
 import random
+import tracemalloc
 
 import antidiag
 import pytest
@@ -67,6 +68,23 @@ def test_a_reversed_record_across_the_origin_converts():
     assert (found.query_name, found.target_name) == ("read", None)
     converted = found.to_biopython()
     assert (converted[1], converted[0]) == found.aligned and converted.query.id == "read"
+
+
+@pytest.mark.parametrize("as_record", [False, True])
+def test_converted_hits_share_their_target(as_record):
+    seq, records = pytest.importorskip("Bio.Seq"), pytest.importorskip("Bio.SeqRecord")
+    primer = random_dna(1, 24)
+    genome = (random_dna(2, 10_000) + primer) * 50
+    target = records.SeqRecord(seq.Seq(genome), "genome") if as_record else genome
+    hits = antidiag.Aligner().all_hits(primer, target, max_differences=0)
+    hits[0].to_biopython()  # for its imports
+    tracemalloc.start()
+    converted = [hit.to_biopython() for hit in hits]
+    assert [one[0] for one in converted] == [primer] * 50
+    assert tracemalloc.get_traced_memory()[0] < 2 * len(genome)
+    del converted
+    assert tracemalloc.get_traced_memory()[0] < len(genome) / 2
+    tracemalloc.stop()
 
 
 def test_a_matrix_may_be_a_file_that_a_pickle_does_not_need(tmp_path):
