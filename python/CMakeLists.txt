@@ -15,7 +15,10 @@ endif()
 glob_sources(sources python/extension/*.c)
 add_library(extension OBJECT ${sources})
 target_include_directories(extension SYSTEM PRIVATE ${Python_INCLUDE_DIRS})
-target_compile_definitions(extension PRIVATE Py_LIMITED_API=0x030A0000)
+# A free-threaded Python lacks the stable ABI, and turns its GIL on for this module.
+if(SKBUILD_SABI_COMPONENT OR NOT SKBUILD)
+  target_compile_definitions(extension PRIVATE Py_LIMITED_API=0x030A0000)
+endif()
 # Python's slots hold functions as `void *`, which POSIX allows and ISO C does not.
 target_compile_options(extension PRIVATE -Wno-pedantic)
 
@@ -44,6 +47,7 @@ endfunction()
 add_python_package(python internals)
 set_target_properties(python-library PROPERTIES LINKER_LANGUAGE C)
 if(SKBUILD)
+  set_target_properties(python-module PROPERTIES SUFFIX .${SKBUILD_SOABI}.so)
   install(TARGETS python-library python-module DESTINATION antidiag)
 endif()
 
@@ -55,4 +59,7 @@ if(SKBUILD AND ANTIDIAG_PROGRAM)
   add_dependencies(python-package python-program)
   install(TARGETS python-program DESTINATION antidiag/bin)
   install(PROGRAMS launcher.py DESTINATION ${SKBUILD_SCRIPTS_DIR} RENAME antidiag)
+endif()
+if(ANTIDIAG_NOTICES) # a folder with those of the libraries that are linked in
+  install(DIRECTORY ${ANTIDIAG_NOTICES}/ DESTINATION ${SKBUILD_METADATA_DIR}/licenses)
 endif()

@@ -102,17 +102,17 @@ static PyObject *context_new(PyTypeObject *type, PyObject *arguments, PyObject *
 {
     (void)keywords;
     adiag_context_options options = ADIAG_CONTEXT_OPTIONS_INIT;
-    const char *gpus = NULL;
-    Py_ssize_t gpu_bytes = 0, max_memory = 0;
+    PyObject *gpus = NULL;
+    Py_ssize_t max_memory = 0;
     int no_pruning = 0;
-    if (!PyArg_ParseTuple(arguments, "iy#inzp", &options.device, &gpus, &gpu_bytes,
-                          &options.threads, &max_memory, &options.simd, &no_pruning))
+    if (!PyArg_ParseTuple(arguments, "iSinzp", &options.device, &gpus, &options.threads,
+                          &max_memory, &options.simd, &no_pruning))
         return NULL;
     context_object *self = object_new(type);
     if (!self)
         return NULL;
-    options.gpus = (const int *)gpus;
-    options.gpu_count = (size_t)gpu_bytes / sizeof(int);
+    options.gpus = (const int *)PyBytes_AsString(gpus);
+    options.gpu_count = (size_t)PyBytes_Size(gpus) / sizeof(int);
     options.max_memory = (size_t)max_memory;
     options.no_pruning = no_pruning;
     options.progress = watch_progress;

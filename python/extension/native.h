@@ -3,8 +3,15 @@
 #ifndef EXTENSION_NATIVE_H
 #define EXTENSION_NATIVE_H
 
-#define PY_SSIZE_T_CLEAN
 #include <Python.h>
+
+/* One binary serves every Python from 3.10, whichever built it. The headers of 3.12 take no
+ * reference here, and with those of 3.13 a format with `#` fails on older Pythons. So that such a
+ * format fails on those of the tests too, PY_SSIZE_T_CLEAN is not defined. */
+#undef Py_RETURN_NONE
+#undef Py_RETURN_TRUE
+#undef Py_RETURN_FALSE
+#define Py_RETURN_NONE return Py_NewRef(Py_None)
 
 #include <antidiag/antidiag.h>
 #include <pthread.h>

@@ -198,8 +198,9 @@ def test_printing_gives_the_pretty_format(query, target, options):
 
 def test_a_record_that_says_circular_is_a_circle():
     records = pytest.importorskip("Bio.SeqRecord")
-    ring = records.SeqRecord(PLASMID, annotations={"topology": "circular"})
-    targets, read = [PLASMID, ring, records.SeqRecord(PLASMID)], PLASMID[-60:] + PLASMID[:40]
+    letters = pytest.importorskip("Bio.Seq").Seq(PLASMID)
+    ring = records.SeqRecord(letters, annotations={"topology": "circular"})
+    targets, read = [PLASMID, ring, records.SeqRecord(letters)], PLASMID[-60:] + PLASMID[:40]
     aligner = antidiag.Aligner()
     assert aligner.align(read, ring).cigar == "100="
     assert (
