@@ -7,9 +7,8 @@ target_compile_definitions(support PUBLIC ANTIDIAG_SOURCE="${PROJECT_SOURCE_DIR}
 
 # The oracles run on one thread, and watching them would take most of the time.
 if(ANTIDIAG_SANITIZE STREQUAL thread)
-  glob_sources(oracles src/cpu/reference.c tests/support/oracle.c tests/hits/recursion.c)
-  set_source_files_properties(${oracles} DIRECTORY . ${PROJECT_SOURCE_DIR}
-                              PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
+  glob_sources(oracles tests/support/reference.c tests/support/oracle.c tests/hits/recursion.c)
+  set_source_files_properties(${oracles} PROPERTIES COMPILE_OPTIONS -fno-sanitize=thread)
 endif()
 
 function(add_suite name)
