@@ -1,83 +1,46 @@
-/* The runtime of a build without CUDA. No card is ever found, so only the first two are called. */
-#include "device/runtime.h"
-
-#pragma GCC diagnostic ignored "-Wunused-parameter"
-// NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter)
+/* Stands in for cuda/ in a build without it. No card is ever found, so only the first two functions
+ * of device/runtime.h are called. The others and the kernels' handles need only link. */
 
 enum { ABSENT = -1 };
 
 const char *runtime_explain(int code)
 {
+    (void)code;
     return "this program was built without CUDA";
 }
 
 int runtime_count(int *count)
 {
+    *count = 0;
     return ABSENT;
 }
 
-int runtime_describe(int index, device_facts *facts)
+static void unreached(void)
 {
-    return ABSENT;
+    __builtin_trap();
 }
 
-int runtime_open(int index, const device_facts *facts, runtime **opened, size_t *free_bytes)
-{
-    return ABSENT;
-}
+#define UNREACHED(name) void name(void) __attribute__((alias("unreached")))
 
-void runtime_close(runtime *self) {}
+UNREACHED(runtime_describe);
+UNREACHED(runtime_open);
+UNREACHED(runtime_close);
+UNREACHED(runtime_allocate);
+UNREACHED(runtime_free);
+UNREACHED(runtime_copy);
+UNREACHED(runtime_fill);
+UNREACHED(runtime_launch);
+UNREACHED(runtime_copy_aside);
+UNREACHED(runtime_record);
+UNREACHED(runtime_reached);
+UNREACHED(runtime_wait);
+UNREACHED(runtime_elapsed);
+UNREACHED(runtime_occupancy);
 
-int runtime_allocate(runtime *self, runtime_place place, size_t bytes, void **memory)
-{
-    return ABSENT;
-}
-
-void runtime_free(runtime *self, runtime_place place, void *memory) {}
-
-int runtime_copy(runtime *self, void *to, const void *from, size_t bytes)
-{
-    return ABSENT;
-}
-
-int runtime_fill(runtime *self, void *to, int byte, size_t bytes)
-{
-    return ABSENT;
-}
-
-int runtime_launch(runtime *self, const launch *what)
-{
-    return ABSENT;
-}
-
-int runtime_copy_aside(runtime *self, void *to, const void *from, size_t bytes)
-{
-    return ABSENT;
-}
-
-int runtime_record(runtime *self, int event)
-{
-    return ABSENT;
-}
-
-int runtime_reached(runtime *self, int event, bool *reached)
-{
-    return ABSENT;
-}
-
-int runtime_wait(runtime *self, int event)
-{
-    return ABSENT;
-}
-
-int runtime_elapsed(runtime *self, const runtime *other, int from, int to, double *seconds)
-{
-    return ABSENT;
-}
-
-int runtime_occupancy(runtime *self, const launch *what, int *blocks_per_multiprocessor)
-{
-    return ABSENT;
-}
-
-// NOLINTEND(misc-unused-parameters, readability-non-const-parameter)
+UNREACHED(wave_kernel);
+UNREACHED(batch_kernel);
+UNREACHED(search_kernel);
+UNREACHED(select_kernel);
+UNREACHED(minmax_kernel);
+UNREACHED(sobel_kernel);
+UNREACHED(pi_kernel);
