@@ -10,7 +10,20 @@ from contextlib import closing
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from . import cliffs, cpu, dna, gpu, hits, options, peers, python_calls, scaling, similar, sweep
+from . import (
+    cliffs,
+    cpu,
+    dna,
+    edits,
+    gpu,
+    hits,
+    options,
+    peers,
+    python_calls,
+    scaling,
+    similar,
+    sweep,
+)
 from .benchmark import Benchmark
 from .programs import FailedError, SkippedError
 from .rows import Result, Row
@@ -43,7 +56,8 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Row]]:
     add("--json", type=Path, metavar="FILE", help="also save the results")
     arguments = parser.parse_intermixed_args()
 
-    tables = gpu, cpu, similar, hits, dna, python_calls, peers, sweep, cliffs, scaling, options
+    tables = [gpu, cpu, similar, hits, dna, edits, python_calls, peers]
+    tables += [sweep, cliffs, scaling, options]
     rows = [row for table in tables for row in table.rows()]
     if arguments.list:
         print(*(row.name for row in rows), sep="\n")

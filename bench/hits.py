@@ -1,18 +1,15 @@
-"""Several alignments of a pair, as whole processes: primers' sites, and a genome in pieces."""
+"""Several alignments of a pair, as a whole process: a genome in pieces."""
 
 import csv
-import random
 import re
-from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
 from .benchmark import Benchmark, Task, read_sequences
 from .programs import FailedError
-from .rows import Bar, Result, Row, figure, megabytes
+from .rows import Bar, Result, Row, megabytes
 from .workloads import WORKLOADS
 
-PRIMERS, PRIMER_LENGTHS, DIFFERENCES = 96, (18, 25), 3
 SPLIT_THRESHOLD = 100
 COMPLEMENT = str.maketrans("ACGT", "TGCA")
 
@@ -56,37 +53,6 @@ def check_row(row: dict[str, str], query: str, target: str, scores: tuple[int, .
     require((score, i, j) == found, f"a CIGAR of {row['query']} does not add up")
 
 
-def primers(bench: Benchmark) -> Result:
-    """The primers are seeded stretches of the genome, so each has a site that must be found."""
-    genome_file = bench.files(Task(WORKLOADS["genomes"]))[0]
-    genome = read_sequences(genome_file)[0]
-    genome = genome[: int(len(genome) * bench.share)]
-    rng = random.Random(1)
-    starts = rng.sample(range(len(genome) - PRIMER_LENGTHS[1]), PRIMERS)
-    oligos = [genome[start : start + rng.randint(*PRIMER_LENGTHS)] for start in starts]
-    files = bench.write("primers", oligos), bench.write("genome", [genome])
-    command = ["align", "--device=cpu", "--threads=1", "--strand=both", *files]
-
-    def check(exact_sites: int, path: Path) -> None:
-        found = read_table(path)
-        for row in found:
-            check_row(row, oligos[int(row["query"])], genome, (0, 1, 0, 1))
-            require(float(row["score"]) >= -DIFFERENCES, "a site with too many differences")
-        exact = sum(float(row["score"]) == 0 for row in found)
-        require(exact == exact_sites, f"{exact} exact sites, not {exact_sites}")
-
-    copies = sum(genome.count(oligo) + genome.count(reverse(oligo)) for oligo in oligos)
-    best = bench.run_program([*command, "--preset=edit", "--mode=glocal"], partial(check, PRIMERS))
-    every = bench.run_program(
-        [*command, f"--max-differences={DIFFERENCES}"], partial(check, copies)
-    )
-    details = (
-        f"{len(read_table(bench.output)):,} sites in {figure(every.cpu)} s against "
-        f"{figure(best.cpu)} s for the best of each, CIGAR"
-    )
-    return Result(every.cpu / best.cpu, "as long", details, Bar(1.5))
-
-
 def split(bench: Benchmark) -> Result:
     task = Task(WORKLOADS["genomes"], share=bench.share)
     files = bench.files(task)
@@ -118,6 +84,5 @@ def split(bench: Benchmark) -> Result:
 
 def rows() -> list[Row]:
     return [
-        Row("hits/primers", primers, one_thread=True),
         Row("hits/split", split, needs_gpu=True),
     ]

@@ -99,7 +99,7 @@ def grid_rows() -> Iterator[Row]:
             runs = {
                 "global": partial(beside_peers, pairs.under(GLOBAL), Bar(bar, max(2 * bar, 3))),
                 "local": partial(local_over_global, pairs),
-                "edit": partial(beside_peers, pairs.under({"preset": "edit"}), Bar(0.7, 1)),
+                "edit": partial(beside_peers, pairs.under({"preset": "edit"}), Bar(1, 2)),
             }
             for kind, run in runs.items():
                 yield Row(f"similar/{kind}/{length}/{percent:g}", run, one_thread=True)

@@ -50,6 +50,14 @@ typedef enum adiag_hits {
     ADIAG_HITS_SPLIT
 } adiag_hits;
 
+/* Under ADIAG_HITS_ALL, after adiag_allow_differences: every site of the whole query, though they
+ * overlap. docs/library.md gives the rules. */
+typedef enum adiag_sites {
+    ADIAG_SITES_OFF,
+    ADIAG_SITES_DIFFERENCES, /* substitutions, insertions and deletions */
+    ADIAG_SITES_MISMATCHES   /* no gaps */
+} adiag_sites;
+
 /* A circular target is aligned as if it were followed by itself. Local or glocal. */
 typedef enum adiag_topology { ADIAG_LINEAR, ADIAG_CIRCULAR } adiag_topology;
 
@@ -81,16 +89,18 @@ typedef struct adiag_align_options {
     adiag_topology topology; /* of all targets */
     const bool *circular;    /* may be NULL: for each target, whether it is a circle all the same */
     adiag_detail detail;
+    adiag_sites sites;
+    char pam[20]; /* letters that must follow a site's 3' end, or "" */
 } adiag_align_options;
 #define ADIAG_ALIGN_OPTIONS_INIT                                                                 \
     {                                                                                            \
         sizeof(adiag_align_options), ADIAG_STRAND_DEFAULT, false, ADIAG_TOP_DEFAULT, NULL, NULL, \
-            NULL, ADIAG_HITS_BEST, ADIAG_LINEAR, NULL, ADIAG_DETAIL_CIGAR                        \
+            NULL, ADIAG_HITS_BEST, ADIAG_LINEAR, NULL, ADIAG_DETAIL_CIGAR, ADIAG_SITES_OFF, ""   \
     }
 
 /* Sets what it takes to find every site within so many edits of a primer or a guide: the preset
- * "edit", the glocal mode, wildcards in the query, all hits, and a least score. It is left to the
- * caller to point the options at the filter. */
+ * "edit", the glocal mode, wildcards in a query of DNA, `hits`, `sites` and a least score. It is
+ * left to the caller to point the options at the filter. */
 ADIAG_API void adiag_allow_differences(unsigned most, adiag_scoring_options *scoring,
                                        adiag_align_options *options, adiag_filter *filter);
 
@@ -98,6 +108,12 @@ ADIAG_API void adiag_allow_differences(unsigned most, adiag_scoring_options *sco
 ADIAG_CHECKED adiag_status adiag_align(adiag_context *context, const adiag_scoring *scoring,
                                        const adiag_batch *batch, const adiag_align_options *options,
                                        adiag_results **results, adiag_error *error);
+/* The score alone of every pair, query by query, with no filter. The batch must have no list of
+ * pairs. */
+ADIAG_CHECKED adiag_status adiag_score_matrix(adiag_context *context, const adiag_scoring *scoring,
+                                              const adiag_batch *batch,
+                                              const adiag_align_options *options, double *scores,
+                                              adiag_error *error);
 /* All against all: query i meets each target after the i-th. Give one list as both sides, or to go
  * through a long one in parts, some of its rows as the queries and the list from the same row on as
  * the targets. The batch must have no list of pairs. */

@@ -31,7 +31,8 @@ typedef enum adiag_wildcards {
     ADIAG_WILDCARDS_NONE,
     ADIAG_WILDCARDS_QUERY,
     ADIAG_WILDCARDS_TARGET,
-    ADIAG_WILDCARDS_BOTH
+    ADIAG_WILDCARDS_BOTH,
+    ADIAG_WILDCARDS_AUTO /* the query, unless the alphabet is protein */
 } adiag_wildcards;
 
 /* Whether statistics allow for a clearly biased composition. */

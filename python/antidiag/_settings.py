@@ -37,6 +37,8 @@ class Options(TypedDict, total=False):
     wildcards: Literal["none", "query", "target", "both"] | None
     composition: Literal["auto", "off"] | None
     max_differences: int | None
+    max_mismatches: int | None
+    pam: str | None
     min_score: float | None
     max_evalue: float | None
     min_identity: float | None

@@ -2,9 +2,6 @@
  * being Sequences. */
 #include "native.h"
 
-/* The library's result for a pair is ten times its score, so a score matrix is made in parts. */
-enum { MOST_PAIRS_IN_A_PART = 1 << 22 };
-
 typedef struct list_call {
     context_object *context;
     call_setup setup;
@@ -111,32 +108,9 @@ PyObject *align_lists(PyObject *module, PyObject *arguments)
 static adiag_status run_scores(adiag_context *context, void *arguments, adiag_error *error)
 {
     list_call *self = arguments;
-    adiag_align_options options = options_for(self);
-    options.score_only = true;
-    options.filter = NULL;
-    const size_t queries = self->batch.query_count, targets = self->batch.target_count;
-    const size_t step = MOST_PAIRS_IN_A_PART / targets + 1;
-    adiag_batch part = self->batch;
-    for (size_t first = 0; first < queries; first += step) {
-        part.queries = self->batch.queries + first;
-        part.query_count = Py_MIN(step, queries - first);
-        self->context->watch.part_start = (double)first / (double)queries;
-        self->context->watch.part_share = (double)part.query_count / (double)queries;
-        adiag_results *found = NULL;
-        const adiag_status status =
-            adiag_align(context, self->setup.scoring, &part, &options, &found, error);
-        if (status != ADIAG_OK) {
-            const size_t used = strlen(error->message);
-            if (first)
-                snprintf(error->message + used, sizeof error->message - used,
-                         " (counting after the first %zu queries)", first);
-            return status;
-        }
-        for (size_t index = 0; index < part.query_count * targets; index++)
-            self->scores[first * targets + index] = adiag_results_get(found, index)->score;
-        adiag_results_free(found);
-    }
-    return ADIAG_OK;
+    const adiag_align_options options = options_for(self);
+    return adiag_score_matrix(context, self->setup.scoring, &self->batch, &options, self->scores,
+                              error);
 }
 
 PyObject *score_lists(PyObject *module, PyObject *arguments)

@@ -105,10 +105,8 @@ typedef struct library_call {
     PyObject *progress; /* is called with the share that is done; may be None or NULL */
 } library_call;
 
-/* The user data of a context's progress callback. A call that is made in parts sets `part_start`
- * and `part_share` before each. */
+/* The user data of a context's progress callback. */
 typedef struct watch_state {
-    double part_start, part_share;
     _Atomic double done;
     atomic_bool cancelled;
 } watch_state;

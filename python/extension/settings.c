@@ -37,7 +37,10 @@ static bool settle_alphabet(settings_object *self)
 {
     adiag_scoring *fixed = NULL;
     adiag_error error;
-    adiag_status status = adiag_scoring_create(&self->request.scoring, &fixed, &error);
+    const bool open = self->request.scoring.wildcards == ADIAG_WILDCARDS_AUTO &&
+                      self->request.scoring.alphabet == ADIAG_ALPHABET_AUTO;
+    adiag_status status =
+        open ? ADIAG_ERROR_ARGUMENT : adiag_scoring_create(&self->request.scoring, &fixed, &error);
     if (status == ADIAG_OK) {
         self->alphabet = adiag_scoring_describe(fixed)->alphabet;
         self->scorings[self->alphabet] = fixed;
@@ -120,6 +123,8 @@ const adiag_scoring *settings_scoring_for(settings_object *self, const adiag_bat
                      "%s; if they are of one kind, say which with alphabet=", error.message);
         return NULL;
     }
+    if (doubtful && self->request.scoring.wildcards)
+        return settings_scoring(self, ADIAG_ALPHABET_DNA);
     if (doubtful &&
         !warn(self, PyUnicode_FromFormat("the letters may be DNA or protein, and were taken for "
                                          "%s; say which with alphabet=",

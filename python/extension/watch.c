@@ -27,8 +27,7 @@ typedef struct running_call {
 bool watch_progress(void *state, double fraction)
 {
     watch_state *self = state;
-    atomic_store_explicit(&self->done, self->part_start + self->part_share * fraction,
-                          memory_order_relaxed);
+    atomic_store_explicit(&self->done, fraction, memory_order_relaxed);
     return !atomic_load_explicit(&self->cancelled, memory_order_relaxed);
 }
 
@@ -115,8 +114,6 @@ bool watch_run(watch_state *state, adiag_context *context, const library_call *c
     self.context = context;
     self.state = state;
     self.joined = false;
-    state->part_start = 0;
-    state->part_share = 1;
     (void)watch_progress(state, 0);
     if (call->cells < fewest_cells_without_gil) {
         run_call(&self);

@@ -3,6 +3,7 @@
 #include "base/status.h"
 #include "search/all_vs_all.h"
 #include "search/run.h"
+#include "search/score_all.h"
 
 adiag_status adiag_align(adiag_context *context, const adiag_scoring *scoring,
                          const adiag_batch *batch, const adiag_align_options *options,
@@ -13,6 +14,19 @@ adiag_status adiag_align(adiag_context *context, const adiag_scoring *scoring,
     call self;
     TRY(call_prepare(&self, context, scoring, batch, options, error));
     return run_call(&self, results, error);
+}
+
+adiag_status adiag_score_matrix(adiag_context *context, const adiag_scoring *scoring,
+                                const adiag_batch *batch, const adiag_align_options *options,
+                                double *scores, adiag_error *error)
+{
+    call self;
+    TRY(call_prepare(&self, context, scoring, batch, options, error));
+    if (self.batch.pairs || has_several_hits(&self) || (self.pair_count && !scores))
+        return FAIL(error, ADIAG_ERROR_ARGUMENT,
+                    "a score matrix needs room for one score of every pair");
+    call_begin(&self);
+    return call_end(&self, self.pair_count ? score_into(&self, scores, error) : ADIAG_OK, error);
 }
 
 adiag_status adiag_align_all_vs_all(adiag_context *context, const adiag_scoring *scoring,

@@ -72,7 +72,7 @@ static adiag_status fill_inside(call *self, bool by_reference, const rectangle *
     if (!by_reference)
         context_count_cells(self->context, self->cells, self->cells);
     engine_set *engines = NULL;
-    TRY(context_engines(self->context, self->cells, true, &engines, error));
+    TRY(context_engines(self->context, self->cells, 1, true, &engines, error));
     engine_slot *slot = engines->slots;
     pair subject;
     job work;

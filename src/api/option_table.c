@@ -100,6 +100,15 @@ static adiag_status as_differences(const option_row *row, const char *text, void
     return read_count(row->shown.name, text, 0, MOST_DIFFERENCES, field, error);
 }
 
+static adiag_status as_pam(const option_row *row, const char *text, void *field, adiag_error *error)
+{
+    const size_t room = sizeof((adiag_align_options){0}).pam;
+    if (!*text || (size_t)snprintf(field, room, "%s", text) >= room)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s needs 1 to %zu letters", row->shown.name,
+                    room - 1);
+    return ADIAG_OK;
+}
+
 static adiag_status as_top(const option_row *row, const char *text, void *field, adiag_error *error)
 {
     if (strcasecmp(text, "all") != 0)
@@ -199,6 +208,15 @@ static const option_row rows[] = {
       "Every site of a primer or guide within K edits; its ambiguity codes are wildcards"},
      as_differences,
      AT(max_differences)},
+    {{"--max-mismatches", "K",
+      FINDING(ADIAG_OPTION_COUNT | ADIAG_OPTION_SCORES | ADIAG_OPTION_SELECTS),
+      "The same within K substitutions, with no gaps"},
+     as_differences,
+     AT(max_differences)},
+    {{"--pam", "LETTERS", FINDING(ADIAG_OPTION_SELECTS),
+      "Only the sites whose 3' end these letters follow, such as NGG"},
+     as_pam,
+     AT(options.pam)},
     {{"--max-drop", "S", FINDING(ADIAG_OPTION_NUMBER | ADIAG_OPTION_SELECTS),
       "Under --all-hits and --split, cut a local alignment where its score falls by more than S "
       "(default: 200 times the highest score of two letters)"},

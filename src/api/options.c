@@ -91,6 +91,26 @@ static adiag_status check_filter(const call *self, adiag_error *error)
     return ADIAG_OK;
 }
 
+static adiag_status check_sites(const call *self, adiag_error *error)
+{
+    const adiag_align_options *options = &self->options;
+    const adiag_scoring *scoring = self->scoring;
+    if (options->sites && ((unsigned)options->sites > ADIAG_SITES_MISMATCHES ||
+                           options->hits != ADIAG_HITS_ALL || !(self->filter.min_score <= 0) ||
+                           edit_costs_of(&scoring->scheme).unit != 1 || scoring->scale != 1))
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "sites need what adiag_allow_differences sets");
+    if (*options->pam && !options->sites)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT,
+                    "--pam needs --max-differences or --max-mismatches");
+    if (*options->pam && scoring->values.alphabet != ADIAG_ALPHABET_DNA)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "--pam is for DNA, and this is protein");
+    for (size_t at = 0; options->pam[at]; at++)
+        if (at + 1 == sizeof options->pam ||
+            !canonical_letter(ADIAG_ALPHABET_DNA, options->pam[at]))
+            return FAIL(error, ADIAG_ERROR_ARGUMENT, "--pam: letter %zu is not one of DNA", at + 1);
+    return ADIAG_OK;
+}
+
 static adiag_status settle_several_hits(call *self, adiag_error *error)
 {
     const adiag_scoring *scoring = self->scoring;
@@ -131,6 +151,7 @@ adiag_status settle_options(call *self, const adiag_align_options *options, adia
     TRY(settle_strand(self, error));
     TRY(check_mode(self, error));
     TRY(check_filter(self, error));
+    TRY(check_sites(self, error));
     return chosen->hits == ADIAG_HITS_BEST ? ADIAG_OK : settle_several_hits(self, error);
 }
 
@@ -139,8 +160,9 @@ void adiag_allow_differences(unsigned most, adiag_scoring_options *scoring,
 {
     scoring->preset = "edit";
     scoring->mode = ADIAG_MODE_GLOCAL;
-    scoring->wildcards = ADIAG_WILDCARDS_QUERY;
+    scoring->wildcards = ADIAG_WILDCARDS_AUTO;
     options->hits = ADIAG_HITS_ALL;
+    options->sites = ADIAG_SITES_DIFFERENCES;
     filter->min_score = 0.0 - most;
 }
 
@@ -149,10 +171,7 @@ void adiag_allow_differences(unsigned most, adiag_scoring_options *scoring,
 static const char *const contradictions[][2] = {
     {"--split", "--all-hits"},
     {"--linear", "--circular"},
-    {"--max-differences", "--split"},
-    {"--max-differences", "--min-score"},
-    {"--max-differences", "--max-evalue"},
-    {"--score-only", "--max-differences"},
+    {"--max-differences", "--max-mismatches"},
 };
 
 static const char *if_given(const adiag_request *self, const char *name)
@@ -160,31 +179,43 @@ static const char *if_given(const adiag_request *self, const char *name)
     return adiag_request_has(self, name) ? name : NULL;
 }
 
+static const char *sites_option(const adiag_request *self)
+{
+    return if_given(self, "--max-mismatches") ? "--max-mismatches"
+                                              : if_given(self, "--max-differences");
+}
+
 const char *adiag_request_filter(const adiag_request *request)
 {
-    const char *sites = if_given(request, "--max-differences");
+    const char *sites = sites_option(request);
     return sites ? sites : limit_in_use(&request->filter);
 }
 
 const char *adiag_request_hits(const adiag_request *request)
 {
-    const char *sites = if_given(request, "--max-differences");
+    const char *sites = sites_option(request);
     return sites ? sites : hits_name(request->options.hits);
 }
 
-static adiag_status expand_max_differences(adiag_request *self, adiag_error *error)
+static adiag_status expand_sites(adiag_request *self, const char *option, adiag_error *error)
 {
+    static const char *const others[] = {"--split", "--min-score", "--max-evalue"};
+    for (size_t index = 0; index < COUNT_OF(others); index++)
+        TRY(refuse(option, if_given(self, others[index]), error));
+    TRY(refuse(if_given(self, "--score-only"), option, error));
     adiag_scoring_options *scoring = &self->scoring;
     if (scoring->free_ends ||
         (scoring->mode != ADIAG_MODE_DEFAULT && scoring->mode != ADIAG_MODE_GLOCAL))
-        return refuse("--max-differences", "a mode but glocal", error);
+        return refuse(option, "a mode but glocal", error);
     if (scoring->matrix || !isnan(scoring->match) || !isnan(scoring->mismatch) ||
         !isnan(scoring->gap_open) || !isnan(scoring->gap_extend) ||
         (scoring->preset && strcmp(scoring->preset, "edit") != 0))
-        return refuse("--max-differences", "other scores, since it counts edits", error);
+        return refuse(option, "other scores, since it counts edits", error);
     const adiag_wildcards wildcards = scoring->wildcards;
     adiag_allow_differences((unsigned)self->max_differences, scoring, &self->options,
                             &self->filter);
+    if (adiag_request_has(self, "--max-mismatches"))
+        self->options.sites = ADIAG_SITES_MISMATCHES;
     if (adiag_request_has(self, "--wildcards"))
         scoring->wildcards = wildcards;
     return ADIAG_OK;
@@ -195,8 +226,7 @@ adiag_status adiag_request_finish(adiag_request *request, adiag_error *error)
     for (size_t index = 0; index < COUNT_OF(contradictions); index++)
         TRY(refuse(if_given(request, contradictions[index][0]),
                    if_given(request, contradictions[index][1]), error));
-    return adiag_request_has(request, "--max-differences") ? expand_max_differences(request, error)
-                                                           : ADIAG_OK;
+    return sites_option(request) ? expand_sites(request, sites_option(request), error) : ADIAG_OK;
 }
 
 adiag_status adiag_request_settle(const adiag_request *request, const adiag_scoring *scoring,

@@ -15,6 +15,9 @@ adiag_status adiag_scoring_create(const adiag_scoring_options *options, adiag_sc
     TRY(REQUIRE_INIT(options, adiag_scoring_options, error));
     adiag_scoring_options chosen =
         options ? *options : (adiag_scoring_options)ADIAG_SCORING_OPTIONS_INIT;
+    if (chosen.wildcards == ADIAG_WILDCARDS_AUTO)
+        chosen.wildcards = chosen.alphabet == ADIAG_ALPHABET_PROTEIN ? ADIAG_WILDCARDS_NONE
+                                                                     : ADIAG_WILDCARDS_QUERY;
     adiag_scoring *self = allocate(1, sizeof *self, error);
     if (!self)
         return ADIAG_ERROR_MEMORY;

@@ -74,6 +74,8 @@ typedef struct align_request {
     arena *runs; /* keeps the CIGARs under TASK_PATH, and is otherwise NULL */
 } align_request;
 
+enum { SHORT_PAIR = 64 * 64 }; /* cells, up to which a list of pairs costs more than they do */
+
 /* Every query against every target. Each query's best `keep` (at most target_count; on a tie the
  * earlier target) go into hits[query * keep ...], in target order. */
 typedef struct ranking {
@@ -83,6 +85,8 @@ typedef struct ranking {
     size_t target_count;
     size_t keep;
     hit *hits;
+    /* One for each query, or NULL. A pair that is below its query's may have any lower score. */
+    const int32_t *least_scores;
 } ranking;
 
 /* Part of one matrix, inside its borders: 1 <= first <= last, inclusive. Cell (i, j) goes into

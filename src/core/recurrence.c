@@ -2,6 +2,20 @@
 
 #include "base/numbers.h"
 
+edit_costs edit_costs_of(const scoring_scheme *scheme)
+{
+    edit_costs costs = {.unit = scheme->open || scheme->free_ends & QUERY_ENDS ? 0 : scheme->extend,
+                        .free_start = is_free(scheme, ADIAG_FREE_TARGET_START),
+                        .free_end = is_free(scheme, ADIAG_FREE_TARGET_END)};
+    for (int32_t query = 0; costs.unit && query < scheme->codes; query++)
+        for (int32_t target = 0; target < scheme->codes; target++)
+            if (scheme->table[query][target] == 0)
+                costs.matches[query] |= 1U << target;
+            else if (scheme->table[query][target] != -scheme->extend)
+                costs.unit = 0;
+    return costs;
+}
+
 bool scores_fit(const scoring_scheme *scheme, size_t m, size_t n)
 {
     /* No cell is worse than the gaps that lead to it from a border where it may start. */

@@ -65,6 +65,16 @@ static inline char column_op(const scoring_scheme *scheme, uint8_t query, uint8_
     return query == target && query < scheme->identities ? '=' : 'X';
 }
 
+typedef struct edit_costs {
+    int32_t unit;                   /* 0 unless the scheme is a multiple of the edit distance */
+    uint32_t matches[SCHEME_CODES]; /* by query code, a bit for each target code that is free */
+    bool free_start, free_end;      /* of the target; those of the query are never free */
+} edit_costs;
+
+edit_costs edit_costs_of(const scoring_scheme *scheme);
+
+enum { EDIT_GAIN = 12 }; /* times as many cells a second, that the CPU then fills */
+
 /* Whether every H of such a pair is within SCHEME_MAX_SCORE. */
 bool scores_fit(const scoring_scheme *scheme, size_t m, size_t n);
 

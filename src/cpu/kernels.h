@@ -6,6 +6,7 @@
 #ifndef CPU_KERNELS_H
 #define CPU_KERNELS_H
 
+#include "cpu/edit_kernels.h"
 #include "cpu/pruning.h"
 #include "cpu/tables.h"
 
@@ -185,6 +186,8 @@ typedef struct instruction_set {
     group_kernel *fill_group;
     live_row_finder *live_rows;
     column_reader *read_column;
+    edit_scanner *scan_edits;
+    strip_filler *fill_edit_strip;
 } instruction_set;
 
 extern const instruction_set kernels_sse41, kernels_avx2, kernels_avx512, kernels_avx512_intel,

@@ -6,9 +6,11 @@
 #include "base/status.h"
 #include "core/ranking.h"
 #include "cpu/dump.h"
+#include "cpu/edit_pair.h"
 #include "cpu/inter_sequence.h"
 #include "cpu/intra_sequence.h"
 #include "cpu/plan.h"
+#include "cpu/rank.h"
 #include "cpu/sweep.h"
 
 #include <stdlib.h>
@@ -56,6 +58,7 @@ static void call_init(cpu_call *call, const vector_engine *self, const job *work
     call->task = TASK_SCORE;
     call->runs = NULL;
     call->scratch = self->budget / 2 / (size_t)self->threads;
+    call->edits = edit_costs_of(work->scheme);
     tables_init(&call->scores, work->scheme, work->codes_used, self->simd->wraps,
                 self->simd->block);
 }
@@ -131,6 +134,14 @@ static adiag_status align_group(const vector_batch *self, plan_item *first, work
     return ADIAG_OK;
 }
 
+static adiag_status align_singly(const dp_pair *dp, path *result, adiag_error *error)
+{
+    bool done = false;
+    if (dp->call->edits.unit && dp->threads <= EDIT_GAIN)
+        TRY(edit_align(dp, result, &done, error));
+    return done ? ADIAG_OK : intra_align(dp, result, error);
+}
+
 /* Claims the next group, or in the last round the next pair. NULL when there is none. */
 static plan_item *claim(vector_batch *self)
 {
@@ -157,7 +168,7 @@ static adiag_status run_claims(void *shared, size_t index, int worker, adiag_err
             status = align_group(self, next, space, error);
         } else {
             const dp_pair one = dp_of_item(self, next, space, self->budget);
-            status = intra_align(&one, &self->paths[next->index], error);
+            status = align_singly(&one, &self->paths[next->index], error);
         }
     }
     __atomic_store_n(&self->next, self->count, __ATOMIC_RELAXED);
@@ -212,7 +223,7 @@ static adiag_status align_large(vector_batch *self, double all_cells, adiag_erro
             const dp_pair whole =
                 on_all_threads(owner, dp_of_item(self, next, owner->spaces, owner->line_budget),
                                budget, shared_row);
-            TRY(intra_align(&whole, &self->paths[next->index], error));
+            TRY(align_singly(&whole, &self->paths[next->index], error));
         }
     }
     return ADIAG_OK;
@@ -282,10 +293,16 @@ static adiag_status score(void *user, const pair *pairs, size_t count, path *pat
 
 static adiag_status rank(engine *base, const job *work, const ranking *wanted, adiag_error *error)
 {
-    const vector_engine *self = (vector_engine *)base;
+    vector_engine *self = (vector_engine *)base;
+    cpu_call call;
+    call_init(&call, self, work);
+    bool done = false;
+    if (self->threads == workers_count(self->pool)) /* any of them may take a task */
+        TRY(rank_in_lanes(&call, wanted, self->pool, self->spaces, self->budget / 16, &done,
+                          error));
     const pair_scorer scorer = {score, &(scoring_call){base, work}, self->pool, self->budget / 16,
                                 MOST_RANKED};
-    return rank_by_scoring(&scorer, wanted, error);
+    return done ? ADIAG_OK : rank_by_scoring(&scorer, wanted, error);
 }
 
 static adiag_status dump(engine *base, const job *work, const pair *subject, const rectangle *part,

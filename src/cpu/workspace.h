@@ -25,6 +25,7 @@ typedef struct cpu_call {
     const job *work;
     const instruction_set *simd;
     score_tables scores;
+    edit_costs edits;
     engine_task task;
     arena *runs;    /* NULL when nothing is traced */
     size_t scratch; /* the most that a thread may hold in scratch and boundaries */

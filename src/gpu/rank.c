@@ -197,7 +197,7 @@ static adiag_status add_too_long(query_group *self, adiag_error *error)
     TRY(radix_sort(NULL, by_index, count, error));
     for (size_t at = 0; at < count; at++)
         targets[at] = part->targets[by_index[at].index];
-    const ranking rest = {part->queries, part->query_count, targets, count, keep, others};
+    const ranking rest = {part->queries, part->query_count, targets, count, keep, others, NULL};
     TRY(rank_as_pairs(self->owner, &rest, error));
     for (size_t at = 0; at < part->query_count * keep; at++)
         others[at].target = by_index[others[at].target].index;

@@ -4,6 +4,7 @@
 #include "base/status.h"
 #include "core/cutting.h"
 #include "hits/hit_windows.h"
+#include "hits/sites.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -352,6 +353,8 @@ static adiag_status run_jobs(hit_finder *self, size_t count, adiag_error *error)
 adiag_status find_hits(const call *owner, const hit_job *jobs, size_t count,
                        const hit_listener *listener, adiag_error *error)
 {
+    if (owner->options.sites)
+        return find_sites(owner, jobs, count, listener, error);
     /* The margin is for the rounding of a drop with decimals. */
     const double max_drop = fmin(owner->filter.max_drop * owner->scoring->scale + 1e-3, UINT32_MAX);
     hit_finder self = {.owner = owner,

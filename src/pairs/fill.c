@@ -226,7 +226,8 @@ adiag_status fill_pairs(const pair_list *list, const size_t *chosen, adiag_error
     const size_t strands = strands_in(list);
     engine_set *engines = NULL;
     TRY(context_engines(context, list->cells * (double)strands * (1 - list->pruned_share),
-                        list->runs, &engines, error));
+                        cpu_gain(list->owner, list->scoring, list->count), list->runs, &engines,
+                        error));
     engine_set overlapped = *engines;
     /* One pair's windows all go to one engine, so only its lanes count. */
     const double lanes = (double)(engines->slots->engine->lanes * MIN(engines->count, list->count));

@@ -217,6 +217,7 @@ static double plan_pass(shortcut_pass *self)
                          ? DIVIDE_UP(list->count, self->thread_count)
                          : MIN(DIVIDE_UP(list->count, threads * TASKS_PER_THREAD), MOST_PER_TASK);
     self->setting.cell_time = fill_time * (double)self->thread_count / cells;
+    self->setting.in_bits = edit_costs_of(&list->scoring->scheme).unit;
     self->setting.budget = context_budget(context) / 4 * 3 / self->thread_count;
     return fill_time;
 }

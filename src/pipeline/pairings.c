@@ -18,7 +18,7 @@ static library_call plain_call(const pipeline *self)
 static block_slice next_queries(const pipeline *self, input_block *block, size_t first,
                                 size_t targets, bool triangle)
 {
-    const bool small_rows = has_small_rows(&self->how);
+    const bool small_rows = has_small_rows(&self->how) || self->how.sites; /* or few */
     const size_t most_pairs =
         self->batch.records * (small_rows && !self->run->max_memory ? SMALL_ROWS_PER_RECORD : 1);
     block_slice queries = {block, first, 0};

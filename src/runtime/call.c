@@ -36,6 +36,12 @@ adiag_status call_end(const call *self, adiag_status status, adiag_error *error)
     return context_end(self->context, status);
 }
 
+double cpu_gain(const call *self, const adiag_scoring *scoring, size_t pairs)
+{
+    const double busy = fmin((double)pairs / workers_count(context_workers(self->context)), 1);
+    return edit_costs_of(&scoring->scheme).unit ? fmax(EDIT_GAIN * busy, 1) : 1;
+}
+
 size_t rows_at_once(const call *self)
 {
     const size_t affordable = context_budget(self->context) / BUDGET_PER_ROW;

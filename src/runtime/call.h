@@ -91,6 +91,9 @@ void call_begin(call *self);
 /* Stops them, and returns the call's outcome. */
 adiag_status call_end(const call *self, adiag_status status, adiag_error *error);
 
+/* For context_engines. Under the edit distance a pair has one thread. */
+double cpu_gain(const call *self, const adiag_scoring *scoring, size_t pairs);
+
 /* How many rows a step should have in hand at once, for the budget. */
 size_t rows_at_once(const call *self);
 

@@ -119,10 +119,10 @@ adiag_status context_device(adiag_context *context, double cpu_seconds, device *
     return ADIAG_OK;
 }
 
-adiag_status context_engines(adiag_context *context, double cells, bool traced, engine_set **chosen,
-                             adiag_error *error)
+adiag_status context_engines(adiag_context *context, double cells, double cpu_gain, bool traced,
+                             engine_set **chosen, adiag_error *error)
 {
-    const double cpu_speed = context->thread_speed * context->options.threads;
+    const double cpu_speed = cpu_gain * context->thread_speed * context->options.threads;
     return choose_engines(context, gpu_saving(cpu_speed, cells, traced), chosen, error);
 }
 

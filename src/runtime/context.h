@@ -40,9 +40,10 @@ monitor *context_begin(adiag_context *context, double units);
 adiag_status context_device(adiag_context *context, double cpu_seconds, device **gpu,
                             adiag_error *error);
 
-/* The same choice for an alignment of so many cells. */
-adiag_status context_engines(adiag_context *context, double cells, bool traced, engine_set **chosen,
-                             adiag_error *error);
+/* The same choice for an alignment of so many cells, which the CPU fills so many times as fast as
+ * usual. */
+adiag_status context_engines(adiag_context *context, double cells, double cpu_gain, bool traced,
+                             engine_set **chosen, adiag_error *error);
 
 /* Adds to adiag_usage: cells of the work, and cells that were asked of the engines. */
 void context_count_cells(adiag_context *context, double cells, double requested);

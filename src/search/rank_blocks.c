@@ -3,13 +3,14 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "core/recurrence.h"
+#include "core/turning.h"
 #include "gpu/gpu.h"
 #include "search/database.h"
 #include "shortcuts/windows.h"
 
 enum { HITS_PER_ENTRY = 4, HITS_PER_TASK = 1 << 14 };
 
-enum { TRIANGLE_ROWS = 256 }; /* half of their square is scored in vain */
+enum { FEW_ROWS = 256 }; /* in a triangle, half of their square is scored in vain */
 
 typedef struct block_planner {
     const call *owner;
@@ -32,6 +33,11 @@ typedef struct pair_block {
     size_t rows, columns, keep;
     double target_letters;
 } pair_block;
+
+static size_t ranked_strands(const call *owner)
+{
+    return owner->options.strand == ADIAG_STRAND_AUTO ? 2 : strand_count(owner);
+}
 
 bool is_long_query(const call *owner, size_t usual_target, size_t length)
 {
@@ -93,9 +99,11 @@ static adiag_status add_queries(pair_block *self, adiag_error *error)
     const call *owner = self->plan->owner;
     const chunk_limits limit = self->plan->engines->limits;
     engine_slot *slot = self->slot;
-    const size_t strands = strand_count(owner);
-    const size_t most = MIN(HITS_PER_ENTRY * limit.entries / MAX(self->keep, 1),
-                            self->plan->triangle ? TRIANGLE_ROWS : limit.entries);
+    const size_t strands = ranked_strands(owner);
+    /* A CPU's whole rows of scores should still be in its cache when they are reported. */
+    const bool few = self->plan->triangle || (!slot->gpu && self->keep == self->columns);
+    const size_t most =
+        MIN(HITS_PER_ENTRY * limit.entries / MAX(self->keep, 1), few ? FEW_ROWS : limit.entries);
     const size_t most_codes =
         self->plan->database ? MIN(limit.codes, DATABASE_QUERY_ROOM) : limit.codes;
     for (; self->end_query < self->plan->listener->query_count; self->end_query++) {
@@ -146,7 +154,7 @@ static void report_query(const pair_block *self, size_t query, const hit *first)
     const size_t *targets = self->target_indices;
     const hit *first_end = first + self->keep;
     const hit *second = first_end;
-    const hit *second_end = first + strand_count(owner) * self->keep;
+    const hit *second_end = first + ranked_strands(owner) * self->keep;
     while (first < first_end || second < second_end) {
         const uint32_t target = MIN(first < first_end ? first->target : UINT32_MAX,
                                     second < second_end ? second->target : UINT32_MAX);
@@ -156,7 +164,11 @@ static void report_query(const pair_block *self, size_t query, const hit *first)
             found.score = first++->score;
         if (second < second_end && second->target == target) {
             found.reverse = second->score >= score_to_beat(true, found.score);
-            found.score = MAX(found.score, second->score);
+            if (found.reverse && owner->options.strand == ADIAG_STRAND_AUTO)
+                found.reverse = second->score >=
+                                turning_score(owner->scoring, query_of(self->plan, query).length,
+                                              (size_t)self->targets[target].length, found.score);
+            found.score = found.reverse ? second->score : found.score;
             second++;
         }
         listener->take(listener->user, query, &found);
@@ -202,7 +214,7 @@ static adiag_status report_queries(void *shared, size_t task, int worker, adiag_
             report_empty_query(self, query);
         else if (query >= first)
             report_query(self, query, hits);
-        hits += empty ? 0 : strand_count(owner) * self->keep;
+        hits += empty ? 0 : ranked_strands(owner) * self->keep;
     }
     return ADIAG_OK;
 }
@@ -216,8 +228,8 @@ static adiag_status perform_block(void *shared, engine_slot *slot, void *planned
     job work;
     TRY(call_encode(owner, plan->engines, slot, &work, error));
     TRY(RESERVE(slot->hits, self->rows * self->keep, error));
-    const ranking wanted = {slot->queries.at, self->rows, self->targets,
-                            self->columns,    self->keep, slot->hits.at};
+    const ranking wanted = {slot->queries.at, self->rows,    self->targets, self->columns,
+                            self->keep,       slot->hits.at, NULL};
     if (plan->database)
         database_add_queries(plan->database, &work, slot->queries.at, self->rows);
     if (self->rows)
@@ -268,7 +280,9 @@ adiag_status rank_triangle(const call *owner, const score_listener *listener, bo
             (index < batch->query_count && !is_ranked(&batch->queries[index])))
             return ADIAG_OK;
     engine_set *engines = NULL;
-    TRY(context_engines(owner->context, owner->cells, false, &engines, error));
+    TRY(context_engines(owner->context, owner->cells,
+                        cpu_gain(owner, owner->scoring, owner->pair_count), false, &engines,
+                        error));
     const chunk_limits limit = engines->limits;
     if (!engines->slots->gpu || batch->target_count > limit.entries ||
         owner->target_letters > 0.25 * (double)limit.codes)

@@ -58,7 +58,12 @@ static adiag_status score_as_pairs(pair_queue *queue, bool ranked, size_t usual_
 
 adiag_status score_all(const call *owner, const score_listener *listener, adiag_error *error)
 {
-    bool ranked = owner->options.strand != ADIAG_STRAND_AUTO && has_many_ranked(owner);
+    /* To choose a strand as `auto` does, both need their true scores. */
+    const bool short_pairs = listener->keep == owner->batch.target_count &&
+                             !listener->least_scores &&
+                             owner->cells <= SHORT_PAIR * (double)owner->pair_count;
+    bool ranked =
+        (owner->options.strand != ADIAG_STRAND_AUTO || short_pairs) && has_many_ranked(owner);
     bool alike = false;
     if (ranked)
         TRY(shortcuts_suit(owner, &alike, error));
@@ -66,7 +71,9 @@ adiag_status score_all(const call *owner, const score_listener *listener, adiag_
                          (double)listener->query_count / (double)owner->batch.query_count;
     engine_set *engines = NULL;
     if (ranked && !alike)
-        TRY(context_engines(owner->context, cells, false, &engines, error));
+        TRY(context_engines(owner->context, cells,
+                            cpu_gain(owner, owner->scoring, owner->pair_count), false, &engines,
+                            error));
     ranked = engines && engines->slots->engine->rank;
     const size_t usual_target = ranked ? mean_ranked_length(owner) : 0;
     if (ranked)
@@ -80,13 +87,30 @@ adiag_status score_all(const call *owner, const score_listener *listener, adiag_
 typedef struct score_table {
     const call *owner;
     adiag_alignment *alignments;
+    double *scores; /* or NULL, for alignments */
 } score_table;
 
 static void enter_score(void *user, size_t query, const scored_target *found)
 {
     const score_table *self = user;
-    self->alignments[query * self->owner->batch.target_count + found->target] =
-        row_of_score(self->owner, query, found);
+    const size_t at = query * self->owner->batch.target_count + found->target;
+    if (self->scores)
+        self->scores[at] = unscaled(self->owner->scoring, found->score);
+    else
+        self->alignments[at] = row_of_score(self->owner, query, found);
+}
+
+static adiag_status fill_table(score_table all, adiag_error *error)
+{
+    const adiag_batch *batch = &all.owner->batch;
+    const score_listener listener = {enter_score, &all, .query_count = batch->query_count,
+                                     .keep = batch->target_count};
+    return score_all(all.owner, &listener, error);
+}
+
+adiag_status score_into(const call *owner, double *scores, adiag_error *error)
+{
+    return fill_table((score_table){owner, NULL, scores}, error);
 }
 
 adiag_status align_or_rank(const call *self, adiag_results *results, adiag_error *error)
@@ -97,8 +121,5 @@ adiag_status align_or_rank(const call *self, adiag_results *results, adiag_error
         return align_rows(self, results,
                           (row_request){.traced = !self->options.score_only, .cells = self->cells},
                           error);
-    score_table all = {self, results->alignments};
-    const score_listener listener = {enter_score, &all, .query_count = self->batch.query_count,
-                                     .keep = self->batch.target_count};
-    return score_all(self, &listener, error);
+    return fill_table((score_table){self, results->alignments, NULL}, error);
 }

@@ -10,6 +10,8 @@
 
 adiag_status score_all(const call *owner, const score_listener *listener, adiag_error *error);
 
+adiag_status score_into(const call *owner, double *scores, adiag_error *error);
+
 /* Every pair of the batch, in order. Scores alone of many targets come faster from
  * ranking them all. */
 adiag_status align_or_rank(const call *self, adiag_results *results, adiag_error *error);

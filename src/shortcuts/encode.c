@@ -50,8 +50,8 @@ uint8_t write_codes(const shortcut_kernels *kernels, const alphabet *table, slic
     /* The kernels do not know a protein's '*'. */
     for (size_t done = 0; all == NOT_A_LETTER && done < letters.length;) {
         const adiag_sequence run = slice_run(letters, done);
-        (letters.reverse ? encode_reverse_complement : encode)(table, run.letters, run.length,
-                                                               codes + done);
+        uint8_t *out = codes + (letters.reverse ? letters.length - done - run.length : done);
+        (letters.reverse ? encode_reverse_complement : encode)(table, run.letters, run.length, out);
         done += run.length;
     }
     if (all < DNA_N)

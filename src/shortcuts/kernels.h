@@ -65,11 +65,15 @@ typedef struct wave_search {
 
 typedef adiag_status wave_filler(wave_search *self, adiag_error *error);
 
+/* The matches that end at cell (i, j), up to `most`. */
+typedef int32_t match_counter(const mask_pair *part, int32_t i, int32_t j, int32_t most);
+
 typedef struct shortcut_kernels {
     const char *name;
     mask_encoder *encode;
     word_scanner *scan_words;
     wave_filler *fill_waves;
+    match_counter *matches_before;
 } shortcut_kernels;
 
 extern const shortcut_kernels shortcuts_sse41, shortcuts_avx2, shortcuts_avx512, shortcuts_neon;

@@ -54,12 +54,12 @@ static adiag_status bridge(shortcut_space *space, const mask_pair *whole, int32_
         if (found.outcome == TRANSITION_FOUND)
             return transition_trace(space, &part, &found, cigar, &space->quick_runs, error);
     }
-    TRY(prepend_diagonal(whole, simple.after, cigar, &space->quick_runs, error));
+    TRY(prepend_diagonal(space, whole, simple.after, cigar, &space->quick_runs, error));
     if (gap) {
         TRY(cigar_reserve(cigar, &space->quick_runs, 1, error));
         cigar_prepend(cigar, part.m > part.n ? 'I' : 'D', gap);
     }
-    return prepend_diagonal(whole, length - simple.after, cigar, &space->quick_runs, error);
+    return prepend_diagonal(space, whole, length - simple.after, cigar, &space->quick_runs, error);
 }
 
 static int64_t run_score(const shortcut_setting *setting, const letter_pair *irregular,
@@ -118,7 +118,8 @@ adiag_status find_quick_path(shortcut_space *space, const mask_pair *whole, cons
         const chain_link *before = link->previous < 0 ? NULL : &space->links.at[link->previous];
         const int32_t overlap = before ? MAX(before->j + before->length - link->j, 0) : 0;
         TRY(bridge(space, whole, link->i + link->length, link->j + link->length, &cigar, error));
-        TRY(prepend_diagonal(whole, link->length - overlap, &cigar, &space->quick_runs, error));
+        TRY(prepend_diagonal(space, whole, link->length - overlap, &cigar, &space->quick_runs,
+                             error));
         link = before;
     }
     TRY(bridge(space, whole, ends & ADIAG_FREE_QUERY_START ? MAX(cigar.i - cigar.j, 0) : 0,

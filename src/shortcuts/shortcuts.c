@@ -158,8 +158,9 @@ adiag_status try_shortcuts(shortcut_space *space, const shortcut_pair *subject,
     const scoring_scheme *scheme = &setting->scoring->scheme;
     const bool in_bytes =
         scheme->local && scheme->highest * MIN(rows, columns) <= HIGHEST_IN_A_BYTE;
-    const double strand_time = (in_bytes ? 0.5 : 1) * setting->cell_time * rows * columns +
-                               FILL_LETTER_TIME * (rows + columns);
+    const double strand_time =
+        (in_bytes ? 0.5 : 1) * cells_time(setting, rows * columns, rows + columns) +
+        FILL_LETTER_TIME * (rows + columns);
     const double fill_time = strand_time * (1 + subject->both_strands);
     *result = (shortcut_result){.found.score = subject->least_score};
     space->allowance += WASTED_SHARE * fill_time;

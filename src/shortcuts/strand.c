@@ -29,7 +29,7 @@ double live_cell_estimate(const shortcut_setting *setting, const mask_pair *part
 
 double pruned_time(const shortcut_setting *setting, const mask_pair *part, int64_t least_score)
 {
-    return setting->cell_time * live_cell_estimate(setting, part, least_score) +
+    return cells_time(setting, live_cell_estimate(setting, part, least_score), 0) +
            HOLE_LETTER_TIME * (part->m + part->n);
 }
 
@@ -81,8 +81,8 @@ static adiag_status add_rectangle(attempt *self, const anchored_rectangle *area,
     const shortcut_setting *setting = self->space->setting;
     if (area->diagonal) {
         self->found.score += (int32_t)area->least_score;
-        return setting->traced ? prepend_diagonal(&self->whole, area->part.m, &self->cigar,
-                                                  &self->space->runs, error)
+        return setting->traced ? prepend_diagonal(self->space, &self->whole, area->part.m,
+                                                  &self->cigar, &self->space->runs, error)
                                : ADIAG_OK;
     }
     const double time = HOLE_TIME + pruned_time(setting, &area->part, area->least_score);
@@ -224,7 +224,7 @@ static bool is_diagonal(const attempt *self, anchored_rectangle *area)
     if (whole->m != whole->n || !is_regular(self) || (whole->free_ends && !costs->skip))
         return false;
     const int32_t most = whole->free_ends ? 0 : 2 * (costs->open + costs->extend) / costs->mismatch;
-    const int32_t mismatches = count_mismatches(whole, most);
+    const int32_t mismatches = count_mismatches(self->space, whole, most);
     *area = (anchored_rectangle){
         .part = *whole,
         .least_score = score_of_cost(scheme, whole, (int64_t)mismatches * costs->mismatch),

@@ -78,21 +78,6 @@ adiag_status transition_search(shortcut_space *space, const mask_pair *part, int
     return ADIAG_OK;
 }
 
-/* The matches that end at cell (i, j), up to `most`. */
-static int32_t matches_before(const mask_pair *part, int32_t i, int32_t j, int32_t most)
-{
-    for (int32_t count = 0; count < most; count += 8) {
-        uint64_t query = 0, target = 0;
-        memcpy(&query, part->query + (i - count - 8), sizeof query);
-        memcpy(&target, part->target + (j - count - 8), sizeof target);
-        const uint64_t shared = query & target, low = 0x7f7f7f7f7f7f7f7f;
-        const uint64_t stops = ~(((shared & low) + low) | shared | low);
-        if (stops)
-            return MIN(count + __builtin_clzll(stops) / 8, most);
-    }
-    return most;
-}
-
 /* Whether C(i, j) <= cost, for a cell that an optimal path visits at that cost. */
 static bool is_within(const wave_store *store, int32_t i, int32_t j, int32_t cost)
 {
@@ -139,7 +124,7 @@ adiag_status transition_trace(const shortcut_space *space, const mask_pair *part
     while (i > 0 && j > 0) {
         const int32_t most =
             MIN(MIN(i, j), part->local ? matches_to_zero(costs, i, j, cost) : INT32_MAX);
-        const int32_t matches = matches_before(part, i, j, most);
+        const int32_t matches = space->setting->kernels->matches_before(part, i, j, most);
         cigar_prepend(cigar, '=', matches);
         i -= matches;
         j -= matches;
@@ -167,24 +152,25 @@ adiag_status transition_trace(const shortcut_space *space, const mask_pair *part
     return ADIAG_OK;
 }
 
-int32_t count_mismatches(const mask_pair *part, int32_t most)
+int32_t count_mismatches(const shortcut_space *space, const mask_pair *part, int32_t most)
 {
     int32_t count = 0;
     for (int32_t left = part->m; count <= most; count++, left--) {
-        left -= matches_before(part, left, left, left);
+        left -= space->setting->kernels->matches_before(part, left, left, left);
         if (left == 0)
             break;
     }
     return count;
 }
 
-adiag_status prepend_diagonal(const mask_pair *whole, int32_t length, cigar_builder *cigar,
-                              growable *runs, adiag_error *error)
+adiag_status prepend_diagonal(const shortcut_space *space, const mask_pair *whole, int32_t length,
+                              cigar_builder *cigar, growable *runs, adiag_error *error)
 {
     while (length > 0) {
         if (!cigar->first || cigar->first - (adiag_run *)runs->data < 2)
             TRY(cigar_reserve(cigar, runs, 2, error));
-        const int32_t matches = matches_before(whole, cigar->i, cigar->j, length);
+        const int32_t matches =
+            space->setting->kernels->matches_before(whole, cigar->i, cigar->j, length);
         cigar_prepend(cigar, '=', matches);
         cigar_prepend(cigar, 'X', matches < length);
         length -= matches + 1;

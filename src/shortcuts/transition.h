@@ -32,10 +32,10 @@ adiag_status transition_trace(const shortcut_space *space, const mask_pair *part
                               adiag_error *error);
 
 /* On the main diagonal of a square; stops at one more than `most`. */
-int32_t count_mismatches(const mask_pair *part, int32_t most);
+int32_t count_mismatches(const shortcut_space *space, const mask_pair *part, int32_t most);
 
 /* Prepends so many columns of one diagonal, to a CIGAR whose cell is one of `whole`. */
-adiag_status prepend_diagonal(const mask_pair *whole, int32_t length, cigar_builder *cigar,
-                              growable *runs, adiag_error *error);
+adiag_status prepend_diagonal(const shortcut_space *space, const mask_pair *whole, int32_t length,
+                              cigar_builder *cigar, growable *runs, adiag_error *error);
 
 #endif

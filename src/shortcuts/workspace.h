@@ -21,6 +21,8 @@
 #define HOLE_LETTER_TIME 6.0  /* and for each of its rows and columns */
 #define LONE_LETTER_TIME 55.0 /* and more, to trace so few that they share no vector */
 #define FILL_LETTER_TIME 1.0  /* that an engine takes, apart from the cells */
+#define BIT_CELL_TIME 0.005   /* a cell under Myers' recurrence */
+#define BIT_LETTER_TIME 6.0   /* and for each row and column there */
 #define ATTEMPT_TIME 100.0    /* to encode a pair and look at it */
 #define POLL_TIME 1e5         /* between looks for a cancellation */
 #define TRANSITION_SHARE 0.6  /* of the fill's time, that a search which may fail is given */
@@ -41,11 +43,18 @@ typedef struct shortcut_setting {
     const shortcut_kernels *kernels;
     monitor *monitor;
     double cell_time; /* what an engine takes for a cell, as time of one thread */
+    bool in_bits;     /* the scoring suits Myers' recurrence */
     size_t budget;    /* for each thread */
     bool traced;
     bool few_pairs; /* too few to fill a vector's lanes */
     forced_shortcuts forced;
 } shortcut_setting;
+
+static inline double cells_time(const shortcut_setting *setting, double cells, double letters)
+{
+    const double time = setting->cell_time * cells;
+    return setting->in_bits ? fmin(time, BIT_CELL_TIME * cells + BIT_LETTER_TIME * letters) : time;
+}
 
 /* A rectangle that is left to the engines. Its rows are those of the strand that is aligned. */
 typedef struct hole {

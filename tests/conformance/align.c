@@ -200,6 +200,30 @@ SCENARIO(squares_beside_strip_edges, ENGINES, ROOMY)
     }
 }
 
+/* A word has 32 rows, and a strip 256, 512 or 1,024. A fourth strip brings the beam. */
+SCENARIO(edit_distances_beside_every_word_and_strip, ENGINES, ROOMY)
+{
+    static const size_t rows[] = {2, 32, 64, 96, 256, 512, 768, 1024, 1536, 3072};
+    for (size_t turn = 0; turn < (gpu_is_emulated() ? 5 : 2 * COUNT_OF(rows)); turn++) {
+        sample cases = sample_of(&engines->rng, random_edit_scoring(&engines->rng));
+        const size_t edge = rows[turn % COUNT_OF(rows)];
+        for (size_t m = edge - 1; m <= edge + 1; m++)
+            add_random_pair(&cases, m, random_between(cases.rng, edge / 2, edge + edge / 4 + 40));
+        add_random_pair(&cases, edge, random_between(cases.rng, 1, 33));
+        test_case self;
+        prepare(&self, &cases);
+        self.coded.job.prune = true;
+        for (const tested_engine *one = engines->all; one < engines->all + engines->count; one++) {
+            if (edge > 1024 && strstr(one->name, "scalar"))
+                continue;
+            check_known_facts(&self, one);
+            for (size_t at = 0; at < cases.pair_count; at++)
+                check_call(&self, one, at, 1, true);
+        }
+        sample_free(&cases);
+    }
+}
+
 SCENARIO(lopsided_pairs, ENGINES, ROOMY)
 {
     for (int turn = 0; turn < 3; turn++) {

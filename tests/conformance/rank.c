@@ -49,7 +49,7 @@ static void check_sample(const engine_list *engines, sample *cases)
             const size_t keep = keeps[turn];
             hit *hits = scratch(cases, queries * keep, sizeof *hits);
             work.monitor = (monitor){0};
-            const ranking wanted = {work.queries, queries, work.targets, targets, keep, hits};
+            const ranking wanted = {work.queries, queries, work.targets, targets, keep, hits, NULL};
             MUST(one->engine->rank(one->engine, &work.job, &wanted, &error));
             for (size_t query = 0; query < queries; query++)
                 check_hits(one, scores + query * targets, targets, hits + query * keep, keep);
@@ -86,6 +86,21 @@ SCENARIO(ranks_in_every_mode, ENGINES, ROOMY)
         for (size_t queries = random_between(cases.rng, 1, 5); queries > 0; queries--)
             add_random(&cases, &cases.queries, random_between(cases.rng, 1, 70));
         add_targets(&cases, turn % 6 ? random_between(cases.rng, 2, 150) : 1, 1, 60);
+        check_sample(engines, &cases);
+    }
+}
+
+/* A word has 16 rows and a stretch 16 columns, in 16, 32 or 128 lanes. */
+SCENARIO(ranks_by_edit_distance_beside_every_word_and_lane, ENGINES, ROOMY)
+{
+    static const size_t lanes[] = {16, 32, 128};
+    for (size_t turn = 0; turn < 18; turn++) {
+        sample cases = sample_of(&engines->rng, random_edit_scoring(&engines->rng));
+        const size_t edge = 16 * (1 + turn % 4);
+        for (size_t m = edge - 1; m <= edge + 1; m++)
+            add_random(&cases, &cases.queries, m);
+        add_random(&cases, &cases.queries, random_between(cases.rng, 1, 15));
+        add_targets(&cases, lanes[turn % 3] - 1 + turn / 3 % 3, 1, edge + turn);
         check_sample(engines, &cases);
     }
 }

@@ -308,6 +308,7 @@ SCENARIO(crowded_targets, 4, parts)
     adiag_align_options options = ADIAG_ALIGN_OPTIONS_INIT;
     adiag_filter filter = ADIAG_FILTER_INIT;
     adiag_allow_differences((unsigned)self->round % 2, &wanted, &options, &filter);
+    options.sites = ADIAG_SITES_OFF;
     sample cases = sample_of(&self->rng, scoring_in_mode(wanted, MODE_GLOCAL));
     cases.alphabet = "AT";
     add_random(&cases, &cases.queries, 3);

@@ -122,5 +122,7 @@ def test_wildcards_settle_a_doubtful_alphabet_in_silence(tmp_path):
     pair = "-f tsv --literal NNRYSWKMBDHVAC ACGTACGTTTGACGACAC"
     assert "could be DNA or protein" in shell(f"antidiag align {pair}", tmp_path).stderr
     result = shell(f"antidiag align --max-differences 1 {pair}", tmp_path)
-    assert first_columns(result) == ["query 14 1 14 + target 18 3 16 -1"]
+    assert first_columns(result) == [
+        f"query 14 1 14 + target 18 {span} -1" for span in ("3 16", "5 18")
+    ]
     assert result.stderr == ""

@@ -137,7 +137,20 @@ def test_a_score_matrix_has_a_row_for_each_query():
     assert aligner.score_matrix(globins[:3], globins).tolist() == expected
 
 
-def test_a_large_score_matrix_is_made_in_parts():
+@pytest.mark.parametrize(
+    "options", [{}, {"mode": "semi-global"}, {"strand": "both"}, {"preset": "edit"}]
+)
+def test_a_matrix_of_short_sequences_has_the_scores_of_its_pairs(options):
+    pytest.importorskip("numpy")
+    targets = [random_dna(seed, 1 + (seed - 1) % 50) for seed in range(300)]
+    queries = [targets[40], reverse_complement(targets[45]), targets[9]]
+    aligner = antidiag.Aligner(alphabet="dna", device="cpu", **options)
+    expected = [[aligner.score(query, target) for target in targets] for query in queries]
+    assert aligner.score_matrix(queries, targets).tolist() == expected
+    assert (expected[1][45] == 90) == ("preset" not in options)
+
+
+def test_a_large_score_matrix_tells_its_progress():
     numpy = pytest.importorskip("numpy")
     words = [random_dna(seed, 3) for seed in range(70)]
     aligner, shares = antidiag.Aligner(device="cpu"), []

@@ -131,6 +131,17 @@ adiag_scoring *random_scoring(random_source *self, size_t mode)
     return scoring_in_mode(options, mode);
 }
 
+adiag_scoring *random_edit_scoring(random_source *self)
+{
+    adiag_scoring_options options = ADIAG_SCORING_OPTIONS_INIT;
+    const size_t kind = random_between(self, 0, 6);
+    options.preset = "edit";
+    options.alphabet = kind == 0 ? ADIAG_ALPHABET_PROTEIN : ADIAG_ALPHABET_DNA;
+    options.wildcards = kind <= ADIAG_WILDCARDS_BOTH ? (adiag_wildcards)kind : ADIAG_WILDCARDS_NONE;
+    options.mismatch = options.gap_extend = (double)random_between(self, 1, 3);
+    return scoring_in_mode(options, random_between(self, 0, 3) * ADIAG_FREE_TARGET_START);
+}
+
 const char *random_alphabet(random_source *self, const adiag_scoring *scoring)
 {
     const adiag_scoring_values *values = adiag_scoring_describe(scoring);

@@ -33,6 +33,10 @@ adiag_scoring *dna_scoring(size_t mode, double match, double mismatch, double op
 adiag_scoring *random_scoring(random_source *self, size_t mode);
 adiag_scoring *random_dna_scoring(random_source *self, size_t mode);
 
+/* A multiple of the edit distance, for either alphabet and with any wildcards. Its mode frees no
+ * end of the query. */
+adiag_scoring *random_edit_scoring(random_source *self);
+
 /* Letters to draw from under a scoring: the common ones, or now and then all. */
 const char *random_alphabet(random_source *self, const adiag_scoring *scoring);
 

@@ -29,6 +29,11 @@ INLINE vec vec_max(int bytes, vec a, vec b)
     return BY_WIDTH(vmaxq, a, b);
 }
 
+INLINE vec vec_min(int bytes, vec a, vec b)
+{
+    return BY_WIDTH(vminq, a, b);
+}
+
 INLINE vec vec_plus(int bytes, vec a, vec b)
 {
     return BY_WIDTH(vaddq, a, b);

@@ -10,4 +10,6 @@ const instruction_set KERNEL(kernels) = {SIMD_NAME,
                                          KERNEL(pool_columns),
                                          KERNEL(fill_group),
                                          KERNEL(live_rows),
-                                         KERNEL(read_column)};
+                                         KERNEL(read_column),
+                                         KERNEL(scan_edits),
+                                         KERNEL(fill_edit_strip)};

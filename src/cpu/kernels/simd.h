@@ -1,6 +1,6 @@
 /* What the kernels build on the few operations that each instruction set provides:
  *
- *   vec_splat, vec_max, vec_plus, vec_minus, vec_any_greater
+ *   vec_splat, vec_max, vec_min, vec_plus, vec_minus, vec_any_greater
  *   vec_saturated_plus, vec_saturated_minus, for lanes of 1 and 2 bytes
  *   vec_shift                  moves the bytes up by a power of two, and lets in those of a splat
  *   vec_zip_low, vec_zip_high  interleave the bytes of each block of 16
@@ -42,6 +42,8 @@ column_pooler KERNEL(pool_columns);
 group_kernel KERNEL(fill_group);
 live_row_finder KERNEL(live_rows);
 column_reader KERNEL(read_column);
+edit_scanner KERNEL(scan_edits);
+strip_filler KERNEL(fill_edit_strip);
 
 /* Looks each byte, from 0 to 31, up in a table. */
 INLINE vec vec_translate(const uint8_t table[SCHEME_CODES], vec codes)

@@ -65,6 +65,11 @@ INLINE vec vec_max(int bytes, vec a, vec b)
     return BY_WIDTH(max_epi, a, b);
 }
 
+INLINE vec vec_min(int bytes, vec a, vec b)
+{
+    return BY_WIDTH(min_epi, a, b);
+}
+
 INLINE vec vec_plus(int bytes, vec a, vec b)
 {
     return BY_WIDTH(add_epi, a, b);
@@ -120,6 +125,10 @@ INLINE vec vec_minus_by_mask(int bytes, vec a, vec b, vec limit, vec otherwise)
 
 INLINE vec vec_shift(vec v, vec fill, int distance)
 {
+#if defined(SIMD_AVX512)
+    if (distance == 4)
+        return _mm512_alignr_epi32(v, fill, 15);
+#endif
     const vec below = PRECEDING(v, fill, 1);
     switch (distance) {
     case 1:

@@ -16,6 +16,7 @@ typedef int8_t byte_lanes __attribute__((vector_size(VECTOR), aligned(1), may_al
 mask_encoder KERNEL(encode_masks);
 word_scanner KERNEL(scan_words);
 wave_filler KERNEL(fill_waves);
+match_counter KERNEL(matches_before);
 
 INLINE int_lanes lanes_max(int_lanes a, int_lanes b)
 {

@@ -2,4 +2,4 @@
 #include "shortcuts/kernels/lanes.h"
 
 const shortcut_kernels KERNEL(shortcuts) = {SIMD_NAME, KERNEL(encode_masks), KERNEL(scan_words),
-                                            KERNEL(fill_waves)};
+                                            KERNEL(fill_waves), KERNEL(matches_before)};

@@ -72,6 +72,17 @@ INLINE int32_t slide(const mask_pair *part, int32_t row, int32_t diagonal)
     return limit;
 }
 
+int32_t KERNEL(matches_before)(const mask_pair *part, int32_t i, int32_t j, int32_t most)
+{
+    for (int32_t count = VECTOR; count < most + VECTOR; count += VECTOR) {
+        const uint64_t mismatches = zero_bytes(*(const byte_lanes *)(part->query + (i - count)) &
+                                               *(const byte_lanes *)(part->target + (j - count)));
+        if (mismatches)
+            return MIN(count - 64 + __builtin_clzll(mismatches), most);
+    }
+    return most;
+}
+
 INLINE int32_t whole_vectors(int32_t cells)
 {
     return (cells + LANES - 1) & -LANES;
