@@ -7,7 +7,7 @@ enum {
     MOST_MIXED_ROWS = 512,     /* the same, with a profile for each lane */
     MOST_WATCHED_ROWS = 1024,  /* the same, with a stretch kept to find local ends in */
     KEPT_CELLS = 1 << 17,      /* of a pair whose matrix or band is kept for the traceback */
-    KEPT_LIVE_CELLS = 1 << 19, /* the same in a band of few rows, for which slabs are slower */
+    KEPT_LIVE_CELLS = 1 << 19, /* the same in a band, for which slabs are slower */
     MOST_SLABBED_ROWS = 2048,  /* above which a tile fills as fast as a group */
     MOST_SLABBED_BAND = 4096,  /* rows, above which a band's checkpoints take too much memory */
     FEWEST_SLABBED_CELLS = 1 << 19, /* below which a tile keeps them all in the second cache */
@@ -57,8 +57,9 @@ bool group_keeps_all(const cpu_call *call, group_shape shape)
 {
     const bool banded = shape.band.live_rows && !is_wide(shape);
     const int64_t cells = (int64_t)(banded ? shape.band.live_rows : shape.rows) * shape.columns;
-    return call->runs &&
-           cells <= (banded && shape.rows <= MOST_SLABBED_ROWS ? KEPT_LIVE_CELLS : KEPT_CELLS) &&
+    /* A small job does not repay the memory of a large band. */
+    const int64_t repaid = banded ? (int64_t)MIN(call->work->code_count, KEPT_LIVE_CELLS) : 0;
+    return call->runs && cells <= MAX(repaid, KEPT_CELLS) &&
            group_scratch_bytes(call, shape, true) <= call->scratch / 2;
 }
 

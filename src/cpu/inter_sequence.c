@@ -320,6 +320,11 @@ static adiag_status trace_lane(const group_run *self, int lane, void *cells, pat
     return traceback_finish(&back, result, error);
 }
 
+static bool is_thin(const cpu_call *call, int count, group_shape shape)
+{
+    return 2 * count * shape.bytes < call->simd->vector;
+}
+
 static void load_lanes(group_run *self, int count, group_shape shape)
 {
     const cpu_call *call = self->pairs->call;
@@ -334,9 +339,9 @@ static void load_lanes(group_run *self, int count, group_shape shape)
         (int32_t)group_floor(scheme, shape) - call->scores.groups.lanes[shape.bytes].lowest;
     lanes->rows = (interval){1, shape.rows};
     self->band = shape.band;
-    const bool is_thin = 2 * count * shape.bytes < call->simd->vector;
-    self->allowed =
-        shape.band.live_rows && (self->keeps_all || is_thin) ? most_band_cells(shape) : INT64_MAX;
+    self->allowed = shape.band.live_rows && (self->keeps_all || is_thin(call, count, shape))
+                        ? most_band_cells(shape)
+                        : INT64_MAX;
     for (int lane = 0; lane < count; lane++) {
         const dp_pair *dp = &self->pairs[lane];
         for (int axis = ROWS; axis <= COLUMNS; axis++) {
@@ -400,6 +405,11 @@ adiag_status inter_align(const dp_pair *pairs, path **results, int count, group_
     uint8_t *memory = scratch->data, *kept = memory + state;
     self.lanes.state = memory;
     TRY(fill(&self, kept, error));
+    if (self.allowed < 0 && !is_thin(call, count, shape)) { /* its lanes still beat the tiles */
+        shape.band.live_rows = shape.rows;
+        return group_is_possible(call, shape) ? inter_align(pairs, results, count, shape, error)
+                                              : ADIAG_OK;
+    }
     if (self.outgrown)
         TRY(fill_wider(&self, shape, kept, memory + size - state, error));
 

@@ -83,12 +83,13 @@ static adiag_status trace_grid(void *context, const h_grid *kept, end_cell best,
 }
 
 /* As many slabs as pay, if half of the spare bytes hold their lines. Of a band's width, about a
- * quarter is live on average, and only that costs time. */
+ * quarter is live on average, and only that costs time. A band of whole rows may all be live. */
 static int32_t choose_spacing(const sweep *pass, size_t spare)
 {
     const int32_t length = extent(&pass->part, pass->axis), width = pass->line_width;
     const size_t affordable = 2 + spare / 2 / line_bytes(width);
-    const double live = pass->goal.score > ANY_SCORE ? width / 4.0 : width;
+    const bool spans_rows = pass->axis == ROWS && width == extent(&pass->part, COLUMNS);
+    const double live = pass->goal.score > ANY_SCORE && !spans_rows ? width / 4.0 : width;
     const int32_t balanced = MAX((int32_t)sqrt(LINE_COST * live), THINNEST_SLAB);
     const int32_t useful = MIN(MAX(length / balanced, 2), MOST_SLABS);
     const int32_t slabs = (int32_t)MIN((size_t)useful, affordable);

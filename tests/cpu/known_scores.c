@@ -214,7 +214,7 @@ Test(known_scores, a_band_that_repeats_make_wider_than_was_guessed)
     for (size_t turn = 0; turn < COUNT_OF(modes); turn++) {
         sample cases = sample_of(&source, dna_scoring(modes[turn], 2, 3, 5, 2));
         cases.alphabet = "ACGT";
-        for (size_t count = 0, length = 400; count < 8; count++, length++) {
+        for (size_t count = 0, length = 400; count < (turn ? 8 : 40); count++, length++) {
             char *target = add_random(&cases, &cases.targets, 3 * length);
             for (size_t at = 50; at < 3 * length; at++)
                 target[at] = target[at - 50];
