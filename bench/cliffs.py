@@ -5,18 +5,19 @@ import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from math import ceil
 from pathlib import Path
 
 from .benchmark import Benchmark
-from .dna import diverged
+from .dna import Sequences, diverged, genome
 from .hits import require, reverse
 from .options import RESIDUES, letters
 from .rows import Bar, Result, Row, figure, megabytes
 
 MOST_TIME, MOST_MEMORY = 1.5, 4
 ATTEMPTS = 3  # a case that seems slow runs so often, and its quickest runs count
-DRAWN = 400
+DRAWN_PAIRS, DRAWN_SEARCHES = 400, 150
 CELLS = 4e8  # in a case of many pairs
 
 Pair = tuple[str, str]
@@ -88,14 +89,56 @@ JOBS = {
 MATCH = {"blast": 2, "bwa": 1, "water": 5, "free-gaps": 2, "cheap-gaps": 10, "large": 100}
 
 
+def units(period: int, rate: float, rng: random.Random, size: int) -> list[str]:
+    """A tenth of it is one tandem repeat."""
+    array = diverged(rng, letters(rng, period) * (size // 10 // period), rate)
+    return [letters(rng, size // 2) + array + letters(rng, size * 2 // 5)]
+
+
+def family(rng: random.Random, size: int) -> list[str]:
+    gene = letters(rng, 1000)
+    return [diverged(rng, gene, rng.choice((0.002, 0.02, 0.1))) for _ in range(size // 1000)]
+
+
+TARGETS: dict[str, Callable[[random.Random, int], list[str]]] = {
+    "genome": lambda rng, size: [genome(rng, size)],
+    "contigs": lambda rng, size: [letters(rng, 900) for _ in range(size // 900)],
+    "family": family,
+    "at-rich": lambda rng, size: [letters(rng, size, "AAAAAAAAACGTTTTTTTTT")],
+    "satellite": partial(units, 171, 0.03),
+    "microsatellite": partial(units, 2, 0.01),
+    "homopolymer": partial(units, 1, 0),
+}
+QUERIES: dict[str, Callable[[random.Random, str], str]] = {
+    "clean": lambda rng, stretch: diverged(rng, stretch, 0.01),
+    "noisy": lambda rng, stretch: diverged(rng, reverse(stretch), 0.12),
+    "unrelated": lambda rng, stretch: letters(rng, len(stretch)),
+    "chimeric": lambda rng, stretch: stretch[: len(stretch) // 2] + letters(rng, len(stretch) // 2),
+    "tailed": lambda _, stretch: stretch[: len(stretch) * 2 // 3] + "A" * (len(stretch) // 3),
+    "unknown": lambda rng, stretch: diverged(rng, stretch, 0.05, "NN"),
+}
+SEARCHES = {
+    "align": "align --strand=both",
+    "best": "search --top=1 --format=paf",
+    "ten": "search",
+    "glocal": "search --top=1 --mode=glocal",
+    "circle": "search --top=1 --circular",
+    "97": "search --top=1 --min-identity=97 --min-coverage=90",
+    "95": "search --min-identity=95 --min-coverage=90",
+    "90": "search --min-identity=90 --min-coverage=60",
+    "score": "search --min-score={least}",
+    "split": "search --split --min-score={least}",
+}
+
+
 @dataclass(frozen=True)
 class Case:
     name: str
-    make: Callable[[random.Random, float], tuple[list[str], list[str]]]
+    make: Callable[[random.Random, float], Sequences]
     command: str
 
 
-def pairs(kind: Kind, length: int, rng: random.Random, share: float) -> tuple[list[str], list[str]]:
+def pairs(kind: Kind, length: int, rng: random.Random, share: float) -> Sequences:
     """As many as take a few hundredths of a second to fill, of 64 different ones at most."""
     count = ceil(share * CELLS / (length + 150) ** 2)
     made = [kind(rng, letters(rng, length)) for _ in range(min(count, 64))]
@@ -119,12 +162,34 @@ def pair_cases() -> Iterator[Case]:
         for job in JOBS
         if is_sound(kind, scoring, job)
     ]
-    for kind, length, scoring, job in sorted(random.Random(1).sample(choices, DRAWN)):
+    for kind, length, scoring, job in sorted(random.Random(1).sample(choices, DRAWN_PAIRS)):
         options = JOBS[job].format(least=MATCH.get(scoring, 0) * max(length // 20, 30))
         yield Case(
             f"align/{kind}/{length}/{scoring}/{job}",
             partial(pairs, KINDS[kind], length),
             f"align --paired {SCORINGS[scoring]} {options}",
+        )
+
+
+def on_target(
+    target_kind: str, query_kind: str, length: int, rng: random.Random, share: float
+) -> Sequences:
+    size = 200 * max(length, 500)
+    targets = TARGETS[target_kind](rng, size)
+    count = ceil(share * max(2 * CELLS / length / size, 8))
+    sources = rng.choices(targets, k=count)
+    starts = [rng.randrange(max(len(source) - length, 1)) for source in sources]
+    stretches = (one[at : at + length] for one, at in zip(sources, starts, strict=True))
+    return [QUERIES[query_kind](rng, stretch) for stretch in stretches], targets
+
+
+def search_cases() -> Iterator[Case]:
+    choices = product(TARGETS, QUERIES, (30, 150, 800), SEARCHES)
+    for target, query, length, job in sorted(random.Random(1).sample([*choices], DRAWN_SEARCHES)):
+        yield Case(
+            f"search/{target}/{query}/{length}/{job}",
+            partial(on_target, target, query, length),
+            SEARCHES[job].format(least=max(length // 2, 40)),
         )
 
 
@@ -159,9 +224,8 @@ def cliffs(results: dict[str, Result]) -> Iterator[str]:
             yield f"{name} takes {result.details}"
 
 
-def cases() -> list[Case]:
-    return [*pair_cases()]
-
-
 def rows() -> list[Row]:
-    return [Row(f"cliffs/{case.name}", partial(run, case), one_thread=True) for case in cases()]
+    return [
+        Row(f"cliffs/{case.name}", partial(run, case), one_thread=True)
+        for case in (*pair_cases(), *search_cases())
+    ]
