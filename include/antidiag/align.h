@@ -38,8 +38,7 @@ typedef enum adiag_strand {
     ADIAG_STRAND_DEFAULT /* the same, but pairs stay forward under "edit" and "textbook" */
 } adiag_strand;
 
-/* How many alignments a pair has. Several need a threshold: the filter's min_score or max_evalue,
- * or else an E-value of 0.001. docs/library.md gives the rules. */
+/* How many alignments a pair has. docs/library.md gives the rules. */
 typedef enum adiag_hits {
     ADIAG_HITS_BEST,
     /* Local or glocal. On each strand apart, the best, and again in the target to its left and
@@ -68,12 +67,20 @@ typedef enum adiag_detail {
     ADIAG_DETAIL_TOTALS
 } adiag_detail;
 
-#define ADIAG_TOP_DEFAULT 0 /* ten */
+/* Ten; but under a filter every target that passes, and for DNA every place in it. */
+#define ADIAG_TOP_DEFAULT 0
 #define ADIAG_TOP_ALL SIZE_MAX
 
 /* Takes a call's next rows, on the calling thread, and must free them even if it fails. Its failure
  * ends the call. It must not use the context. */
 typedef adiag_status (*adiag_sink)(void *user, adiag_results *rows, adiag_error *error);
+
+/* Where calls on the same DNA targets keep the index of their words, once one repays its building.
+ * It is for one list of targets, which must not change while it is in use. A database has its own.
+ */
+typedef struct adiag_index adiag_index;
+ADIAG_CHECKED adiag_status adiag_index_create(adiag_index **index, adiag_error *error);
+ADIAG_API void adiag_index_free(adiag_index *index);
 
 typedef struct adiag_align_options {
     size_t size;
@@ -90,12 +97,15 @@ typedef struct adiag_align_options {
     const bool *circular;    /* may be NULL: for each target, whether it is a circle all the same */
     adiag_detail detail;
     adiag_sites sites;
-    char pam[20]; /* letters that must follow a site's 3' end, or "" */
+    char pam[20];         /* letters that must follow a site's 3' end, or "" */
+    bool mapping_quality; /* of a search's primary rows, but not under ADIAG_HITS_SPLIT */
+    adiag_index *index;   /* may be NULL */
 } adiag_align_options;
 #define ADIAG_ALIGN_OPTIONS_INIT                                                                 \
     {                                                                                            \
         sizeof(adiag_align_options), ADIAG_STRAND_DEFAULT, false, ADIAG_TOP_DEFAULT, NULL, NULL, \
-            NULL, ADIAG_HITS_BEST, ADIAG_LINEAR, NULL, ADIAG_DETAIL_CIGAR, ADIAG_SITES_OFF, ""   \
+            NULL, ADIAG_HITS_BEST, ADIAG_LINEAR, NULL, ADIAG_DETAIL_CIGAR, ADIAG_SITES_OFF, "",  \
+            false, NULL                                                                          \
     }
 
 /* Sets what it takes to find every site within so many edits of a primer or a guide: the preset

@@ -43,6 +43,9 @@ typedef struct adiag_usage {
     double kernel_seconds; /* GPU kernels alone, by CUDA events */
     size_t device_peak;    /* most bytes held on one GPU */
     double filled_cells;   /* those computed, counting each pass over them */
+    /* The seed count: the queries that it served, the hits of their seeds, and the regions that
+     * were left by counting those and then by chaining them. */
+    double seeded_queries, seed_hits, counted_regions, chained_regions;
 } adiag_usage;
 
 typedef struct adiag_gpu {

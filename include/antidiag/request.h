@@ -81,9 +81,8 @@ ADIAG_API const char *adiag_request_hits(const adiag_request *request);
 /* The name of a batch's query or target, valid until the next one of that side is asked for. */
 typedef const char *(*adiag_namer)(void *user, bool target, size_t index);
 
-/* Advice on the options alone; `were_cut` is that of a search's results. */
-ADIAG_API void adiag_advise_on_request(const adiag_request *request, bool were_cut,
-                                       adiag_advice *advice);
+/* Advice on the options alone. */
+ADIAG_API void adiag_advise_on_request(const adiag_request *request, adiag_advice *advice);
 /* Advice on each batch of a run. With no namer, sequences go by their numbers. */
 ADIAG_API void adiag_advise_on_batch(const adiag_request *request, const adiag_scoring *scoring,
                                      const adiag_batch *batch, adiag_namer name, void *user,

@@ -36,6 +36,7 @@ typedef struct adiag_alignment {
     size_t query, target; /* indices into the batch */
     double score;
     bool reverse;
+    uint8_t mapping_quality; /* 0 to 60 in a primary row, if the options ask for it; else 0 */
     adiag_role role;
     size_t query_start, query_end;
     size_t target_start, target_end;
@@ -210,11 +211,15 @@ typedef struct adiag_filter {
     double max_drop;
     adiag_identity_of identity_of;
     double min_target_coverage; /* in percent */
+    /* A row with this percentage of its query's perfect score passes whatever its E-value; 0 for
+     * none. The default limit against chance hits sets it. */
+    double enough_of_perfect;
+    bool database_grows; /* more of it may follow, so what could pass in the end does */
 } adiag_filter;
 #define ADIAG_FILTER_INIT                                                        \
     {                                                                            \
         sizeof(adiag_filter), ADIAG_UNSET, ADIAG_UNSET, 0, 0, 0, 0, ADIAG_UNSET, \
-            ADIAG_IDENTITY_OF_DEFAULT, 0                                         \
+            ADIAG_IDENTITY_OF_DEFAULT, 0, 0, false                               \
     }
 
 #ifdef __cplusplus

@@ -99,7 +99,7 @@ PyObject *align_lists(PyObject *module, PyObject *arguments)
     adiag_pair *pairs = paired ? pair_up(&self, &call.cells) : NULL;
     const bool done = (pairs || !paired) && context_run(self.context, &call);
     free(pairs);
-    if (done && settings_advise(self.setup.settings, &self.advice, self.found))
+    if (done && settings_advise(self.setup.settings, &self.advice))
         return results_wrap(self.found, kind, &self.setup, self.queries, self.targets);
     adiag_results_free(self.found);
     return NULL;
@@ -125,8 +125,8 @@ PyObject *score_lists(PyObject *module, PyObject *arguments)
         return NULL;
     call.cells = product_cells(self.queries, self.targets);
     PyObject *scores = new_doubles(self.queries->count, self.targets->count, &self.scores);
-    if (scores && !(context_run(self.context, &call) &&
-                    settings_advise(self.setup.settings, &self.advice, NULL)))
+    if (scores &&
+        !(context_run(self.context, &call) && settings_advise(self.setup.settings, &self.advice)))
         Py_CLEAR(scores);
     return scores;
 }

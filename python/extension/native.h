@@ -93,7 +93,7 @@ const adiag_scoring *settings_scoring_for(settings_object *self, const adiag_bat
 bool settings_suit(const settings_object *self, const adiag_scoring *scoring, bool searching);
 
 /* Warns of each line of the advice, and of that on the options. `found` may be NULL. */
-bool settings_advise(settings_object *self, adiag_advice *advice, const adiag_results *found);
+bool settings_advise(settings_object *self, adiag_advice *advice);
 
 /* ---- watch.c ---- */
 

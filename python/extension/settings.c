@@ -90,9 +90,9 @@ static bool warn(settings_object *self, PyObject *message)
     return returned != NULL;
 }
 
-bool settings_advise(settings_object *self, adiag_advice *advice, const adiag_results *found)
+bool settings_advise(settings_object *self, adiag_advice *advice)
 {
-    adiag_advise_on_request(&self->request, adiag_results_were_cut(found), advice);
+    adiag_advise_on_request(&self->request, advice);
     for (size_t kind = 0; kind < ADIAG_ADVICE_KINDS; kind++)
         if (*advice->lines[kind] && !warn(self, with_keywords(advice->lines[kind])))
             return false;

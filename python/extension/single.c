@@ -68,7 +68,7 @@ PyObject *align_pair(PyObject *module, PyObject *const *arguments, Py_ssize_t co
     const library_call call = {run_align, &self, cells_of(&self), arguments[5]};
     PyObject *answer = NULL;
     if (context_run(self.context, &call) &&
-        settings_advise(self.row.setup.settings, &self.advice, NULL)) {
+        settings_advise(self.row.setup.settings, &self.advice)) {
         self.row.alignment = *adiag_results_get(self.found, 0);
         answer = kind == Py_None ? PyFloat_FromDouble(self.row.alignment.score)
                                  : alignment_copy(kind, &self.row);

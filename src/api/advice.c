@@ -6,14 +6,14 @@
 
 #include <stdio.h>
 
-enum { ON_FRACTION, ON_CODES, ON_CUT, ON_COVERAGE };
+enum { ON_FRACTION, ON_CODES, ON_COVERAGE };
 /* In a longer sequence a few codes hardly change the alignment. */
 enum { LONGEST_PROBE = 120, SAMPLED_RECORDS = 1000 };
 
 #define ADVISE(advice, kind, ...) \
     (void)snprintf((advice)->lines[kind], sizeof(advice)->lines[kind], __VA_ARGS__)
 
-void adiag_advise_on_request(const adiag_request *request, bool were_cut, adiag_advice *advice)
+void adiag_advise_on_request(const adiag_request *request, adiag_advice *advice)
 {
     double percent = 0;
     const char *option = percent_in_use(&request->filter, 1, &percent);
@@ -21,12 +21,6 @@ void adiag_advise_on_request(const adiag_request *request, bool were_cut, adiag_
         ADVISE(advice, ON_FRACTION,
                "%s is in percent, so %.10g lets nearly all pass; did you mean %.10g?", option,
                percent, 100 * percent);
-    const char *limit = adiag_request_filter(request);
-    if (were_cut && request->options.top == ADIAG_TOP_DEFAULT &&
-        (limit || request->options.hits == ADIAG_HITS_ALL))
-        ADVISE(advice, ON_CUT,
-               "more targets pass %s than the %d shown for a query; --top all shows every one",
-               limit ? limit : "the threshold", DEFAULT_TOP);
 }
 
 typedef struct sequence_label {

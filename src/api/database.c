@@ -31,6 +31,7 @@ adiag_status adiag_database_search(adiag_database *database, const adiag_sequenc
     TRY(search_prepare(&self, database->context, database->scoring, &batch, &targets, options,
                        error));
     self.database = database;
+    self.options.index = &database->index;
     return run_call(&self, results, error);
 }
 

@@ -7,7 +7,8 @@
 
 #include <string.h>
 
-static const double default_max_evalue = 0.001;
+/* The limit against chance hits. The percentage keeps primers and peptides. */
+static const double default_max_evalue = 0.001, enough_of_perfect = 80;
 enum { DEFAULT_DROP_MATCHES = 200 };
 
 /* Refuses two options together. Either is NULL if it is not in use. */
@@ -39,7 +40,7 @@ static adiag_status settle_strand(call *self, adiag_error *error)
     if ((unsigned)*strand > ADIAG_STRAND_DEFAULT)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "unknown strand");
     const bool left_open = *strand >= ADIAG_STRAND_AUTO;
-    if (left_open && dna && (self->searching || self->options.hits != ADIAG_HITS_BEST))
+    if (left_open && dna && (self->searching || has_several_hits(self)))
         *strand = ADIAG_STRAND_BOTH;
     else if (left_open &&
              (!dna || (*strand == ADIAG_STRAND_DEFAULT && self->scoring->keeps_strand)))
@@ -58,7 +59,7 @@ static adiag_status check_mode(const call *self, adiag_error *error)
         return refuse_mode("--split", "local mode", self->scoring, error);
     const char *option =
         self->options.topology == ADIAG_CIRCULAR ? "--circular" : hits_name(self->options.hits);
-    if (option && !scheme->local && !is_glocal(scheme))
+    if (option && !has_places(scheme))
         return refuse_mode(option, "local and glocal modes", self->scoring, error);
     return ADIAG_OK;
 }
@@ -81,7 +82,8 @@ static adiag_status check_filter(const call *self, adiag_error *error)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "unknown kind of identity");
     if (filter->database_letters && !filter->database_sequences)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "the database has letters but no sequences");
-    if (!isnan(filter->max_evalue) && !self->scoring->values.has_statistics)
+    if (isfinite(filter->max_evalue) && !self->scoring->values.has_statistics &&
+        !(filter->enough_of_perfect > 0 && self->scoring->lambda > 0))
         return FAIL(error, ADIAG_ERROR_ARGUMENT,
                     "--max-evalue needs E-values, and NCBI has none for this scoring (%.300s)",
                     self->scoring->values.description);
@@ -118,15 +120,49 @@ static adiag_status settle_several_hits(call *self, adiag_error *error)
     const char *option = hits_name(self->options.hits);
     if (self->options.score_only)
         return refuse("--score-only", option, error);
-    if (!limits_score(filter) && !scoring->values.has_statistics)
+    if (!limits_score(filter) && isnan(filter->max_evalue))
         return FAIL(error, ADIAG_ERROR_ARGUMENT,
-                    "%s needs --min-score, since this scoring has no E-values (%.300s)", option,
-                    scoring->values.description);
-    if (!limits_score(filter))
-        filter->max_evalue = default_max_evalue;
+                    "%s needs --min-score, since nothing tells a hit from chance under this "
+                    "scoring (%.300s)",
+                    option, scoring->values.description);
     if (isnan(filter->max_drop))
         filter->max_drop = DEFAULT_DROP_MATCHES * unscaled(scoring, scoring->scheme.highest);
     return ADIAG_OK;
+}
+
+/* Where the mode lets a few letters pass for an alignment. A whole protein may score below 0 and
+ * still be related. */
+static bool may_be_chance(const call *self)
+{
+    const scoring_scheme *scheme = &self->scoring->scheme;
+    if (is_glocal(scheme))
+        return self->scoring->values.alphabet == ADIAG_ALPHABET_DNA;
+    return scheme->local ||
+           (may_be_empty(scheme) && self->filter.identity_of == ADIAG_IDENTITY_OF_ALIGNMENT);
+}
+
+/* What a user who sets no limit, or no `top`, must get. Settled options come out as they went in.
+ */
+static void settle_what_passes(call *self)
+{
+    const adiag_scoring *scoring = self->scoring;
+    adiag_align_options *chosen = &self->options;
+    adiag_filter *filter = &self->filter;
+    const bool dna = scoring->values.alphabet == ADIAG_ALPHABET_DNA;
+    const bool filtered =
+        limits_score(filter) || limits_columns(filter) || chosen->hits == ADIAG_HITS_ALL;
+    if (isnan(filter->min_score) && isnan(filter->max_evalue) && scoring->lambda > 0 &&
+        may_be_chance(self) &&
+        (self->searching || chosen->hits != ADIAG_HITS_BEST || limits_columns(filter))) {
+        filter->max_evalue = default_max_evalue;
+        filter->enough_of_perfect = enough_of_perfect;
+    }
+    if (chosen->top != ADIAG_TOP_DEFAULT)
+        return;
+    chosen->top = filtered ? ADIAG_TOP_ALL : DEFAULT_TOP;
+    if (filtered && self->searching && dna && chosen->hits == ADIAG_HITS_BEST &&
+        !chosen->score_only && limits_score(filter) && has_places(&scoring->scheme))
+        chosen->hits = ADIAG_HITS_ALL;
 }
 
 adiag_status settle_options(call *self, const adiag_align_options *options, adiag_error *error)
@@ -141,18 +177,19 @@ adiag_status settle_options(call *self, const adiag_align_options *options, adia
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "unknown hits, topology or detail");
     if (self->filter.identity_of == ADIAG_IDENTITY_OF_DEFAULT)
         self->filter.identity_of = self->scoring->values.identity_of;
-    if (!self->scoring->scheme.local && !is_glocal(&self->scoring->scheme))
+    if (!has_places(&self->scoring->scheme))
         chosen->circular = NULL;
-    if (chosen->top == ADIAG_TOP_DEFAULT)
-        chosen->top = DEFAULT_TOP;
+    settle_what_passes(self);
+    chosen->mapping_quality &=
+        self->searching && chosen->hits != ADIAG_HITS_SPLIT && !chosen->score_only;
     /* Labelling and cutting walk the columns in their order. */
-    if (self->scoring->values.wildcards || chosen->hits != ADIAG_HITS_BEST)
+    if (self->scoring->values.wildcards || has_several_hits(self) || chosen->mapping_quality)
         chosen->detail = ADIAG_DETAIL_CIGAR;
     TRY(settle_strand(self, error));
     TRY(check_mode(self, error));
     TRY(check_filter(self, error));
     TRY(check_sites(self, error));
-    return chosen->hits == ADIAG_HITS_BEST ? ADIAG_OK : settle_several_hits(self, error);
+    return has_several_hits(self) ? settle_several_hits(self, error) : ADIAG_OK;
 }
 
 void adiag_allow_differences(unsigned most, adiag_scoring_options *scoring,

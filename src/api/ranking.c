@@ -1,7 +1,8 @@
-/* The entry points of antidiag/ranking.h. */
+/* The entry points of antidiag/ranking.h, and of the index that a series of calls keeps. */
 #include "api/batch.h"
 #include "base/status.h"
-#include "search/run.h"
+#include "search/pieces.h"
+#include "seeds/seed_search.h"
 
 #include <stdlib.h>
 
@@ -21,9 +22,10 @@ adiag_status adiag_ranking_add(adiag_context *context, const adiag_scoring *scor
     TRY(search_prepare(&search, context, scoring, piece, NULL, options, error));
     if (search.options.hits == ADIAG_HITS_SPLIT)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "split alignment needs all targets at once");
-    if (self->target_count && self->query_count != search.batch.query_count)
+    if (self->cutoffs && self->query_count != search.batch.query_count)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "every piece must have the same queries");
-    return search_piece(&search, self, error);
+    return search_piece(&search, options && options->filter && options->filter->database_sequences,
+                        self, error);
 }
 
 const adiag_results *adiag_ranking_rows(const adiag_ranking *self)
@@ -45,9 +47,36 @@ adiag_status adiag_ranking_finish(adiag_ranking *self, adiag_results **results, 
     return status;
 }
 
+adiag_status adiag_ranking_rate(adiag_context *context, const adiag_scoring *scoring,
+                                const adiag_batch *piece, size_t first_target,
+                                const adiag_align_options *options, adiag_results *results,
+                                adiag_error *error)
+{
+    TRY(require(results, "the results", error));
+    call search;
+    TRY(search_prepare(&search, context, scoring, piece, NULL, options, error));
+    return rate_in_piece(&search, first_target, results, error);
+}
+
 void adiag_ranking_free(adiag_ranking *self)
 {
-    if (self)
-        ranker_free(&self->ranks);
+    if (!self)
+        return;
+    ranker_free(&self->ranks);
+    free(self->cutoffs);
     free(self);
+}
+
+adiag_status adiag_index_create(adiag_index **index, adiag_error *error)
+{
+    TRY(require(index, "the place for the index", error));
+    *index = allocate_zeroed(1, sizeof **index, error);
+    return *index ? ADIAG_OK : ADIAG_ERROR_MEMORY;
+}
+
+void adiag_index_free(adiag_index *index)
+{
+    if (index)
+        index_clear(index);
+    free(index);
 }

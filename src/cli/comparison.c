@@ -198,20 +198,23 @@ static void configure(pipeline *stages, const comparison_options *options,
     stages->how = settled->options;
     stages->filter = settled->filter;
     stages->how.filter = &stages->filter;
-    stages->report =
-        (alignment_report){.format = options->format,
-                           .out = stages->run->out,
-                           .scoring = stages->in.scoring,
-                           .score_only = stages->how.score_only,
-                           .compressed = compressed,
-                           .search = options->search,
-                           .command_line = command_line,
-                           .paired = options->paired,
-                           .columns = options->columns,
-                           .identity_of = stages->filter.identity_of,
-                           .mapq = options->mapq,
-                           .read_groups = sequences_read_groups(stages->in.sources[QUERY]),
-                           .warn = stages->run->warn};
+    stages->how.mapping_quality |= options->search && options->format->marks_primary &&
+                                   !options->mapq_given && stages->how.hits != ADIAG_HITS_SPLIT;
+    stages->report = (alignment_report){
+        .format = options->format,
+        .out = stages->run->out,
+        .scoring = stages->in.scoring,
+        .score_only = stages->how.score_only,
+        .compressed = compressed,
+        .search = options->search,
+        .command_line = command_line,
+        .paired = options->paired,
+        .columns = options->columns,
+        .identity_of = stages->filter.identity_of,
+        .mapq = stages->how.mapping_quality && !options->mapq_given ? OWN_MAPPING_QUALITY
+                                                                    : options->mapq,
+        .read_groups = sequences_read_groups(stages->in.sources[QUERY]),
+        .warn = stages->run->warn};
     /* A summary judges what a pair's alignments cover together. */
     if (options->format == &summary_report && stages->how.hits != ADIAG_HITS_BEST) {
         stages->report.min_coverage = stages->filter.min_coverage;
@@ -245,13 +248,14 @@ static void advise(pipeline *stages, const comparison_options *options)
 {
     const adiag_request *request = &options->pair.request;
     const char *limit = adiag_request_filter(request);
-    adiag_advise_on_request(request, stages->top_cut, &stages->advice);
+    adiag_advise_on_request(request, &stages->advice);
     for (size_t kind = 0; kind < ADIAG_ADVICE_KINDS; kind++)
         if (*stages->advice.lines[kind])
             warning("%s", stages->advice.lines[kind]);
-    if (stages->how.hits != ADIAG_HITS_BEST && options->format == &pretty_report &&
-        stages->rows_sent == 0)
-        warning("no alignment passes %s", limit ? limit : "the threshold");
+    if (options->format == &pretty_report && stages->rows_sent == 0 &&
+        stages->report.target_count &&
+        (options->search || limit || stages->how.hits != ADIAG_HITS_BEST))
+        warning("no alignment passes %s", limit ? limit : "the limit against chance hits");
 }
 
 static int run_comparison(comparison_options *options, pipeline_driver drive)

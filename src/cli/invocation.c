@@ -179,6 +179,12 @@ static void print_figures(const invocation *self)
         detail("pruned cells: %.0f", pruned);
         detail("filled cells: %.0f", usage->filled_cells);
     }
+    if (usage->seed_hits > 0) {
+        detail("seeded queries: %.0f", usage->seeded_queries);
+        detail("seed hits: %.0f", usage->seed_hits);
+        detail("regions by count: %.0f", usage->counted_regions);
+        detail("regions by chain: %.0f", usage->chained_regions);
+    }
     detail("seconds: %.6f", usage->seconds);
     if (cells > 0 && usage->seconds > 0)
         detail("GCUPS: %.3f", gigacells / usage->seconds);

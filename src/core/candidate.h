@@ -7,8 +7,17 @@
 /* A range of a target, for one strand of the query. On a circle it starts in the first lap. */
 typedef struct target_region {
     uint32_t start, end;
+    /* An alignment there has a step on a diagonal (column less row) between these. */
+    int32_t lowest, highest;
     bool reverse;
 } target_region;
+
+enum { NO_BOUND = INT32_MAX };
+
+static inline target_region whole_region(uint32_t length, bool reverse)
+{
+    return (target_region){0, length, INT32_MIN, INT32_MAX, reverse};
+}
 
 typedef struct candidate {
     size_t target;

@@ -2,12 +2,63 @@
 
 #include "base/numbers.h"
 #include "core/composition.h"
-#include "core/engine.h"
+#include "core/recurrence.h"
 
-static search_size size_under(const adiag_filter *filter, size_t query_length, size_t target_length)
+/* A scoring without E-values is judged by the formula for alignments without gaps, with this K. */
+static const double usual_k = 0.3;
+
+/* The edge correction of DNA can lower an E-value as the database grows, but never below that of a
+ * query of one letter. */
+static search_size size_under(const adiag_scoring *scoring, const adiag_filter *filter,
+                              size_t query_length, size_t target_length)
 {
-    return search_size_of(query_length, target_length, filter->database_letters,
-                          filter->database_sequences);
+    const bool corrects_edges = scoring->values.has_statistics && !scoring->statistics.ungapped;
+    return search_size_of(filter->database_grows && corrects_edges ? 1 : query_length,
+                          target_length, filter->database_letters, filter->database_sequences);
+}
+
+static double chance_hits(const adiag_scoring *scoring, double score, double corrected,
+                          const search_size *size)
+{
+    if (scoring->values.has_statistics)
+        return corrected_expected_hits(&scoring->statistics, score, corrected, size);
+    return usual_k * size->query * size->database * exp(-scoring->lambda * score);
+}
+
+static int32_t lowest_identity_score(const scoring_scheme *scheme)
+{
+    int32_t lowest = scheme->highest;
+    for (int32_t code = 0; code < MIN(scheme->identities, AMINO_ACIDS); code++)
+        lowest = MIN(lowest, scheme->table[code][code]);
+    return lowest;
+}
+
+/* What a wildcard N earns is no evidence. */
+static double known_score(const aligned_pair *aligned)
+{
+    const adiag_alignment *found = aligned->alignment;
+    return round(found->score * aligned->scoring->scale) -
+           (double)found->unknown.matched * aligned->scoring->scheme.highest;
+}
+
+/* An unknown letter counts as an ordinary one, so that a read of N is not perfect on a few bases.
+ */
+static bool is_near_perfect(const adiag_filter *filter, const aligned_pair *aligned)
+{
+    const double score = round(aligned->alignment->score * aligned->scoring->scale);
+    const scoring_scheme *scheme = &aligned->scoring->scheme;
+    const int32_t lowest = lowest_identity_score(scheme);
+    const double share = filter->enough_of_perfect / 100;
+    if (share == 0 || known_score(aligned) <= 0 ||
+        score < share * lowest * (double)aligned->query->length)
+        return false;
+    double perfect = 0;
+    for (size_t at = 0; at < aligned->query->length; at++) {
+        const uint8_t code =
+            aligned->scoring->alphabet.code[(uint8_t)aligned->query->letters[at]] % SCHEME_CODES;
+        perfect += MAX(scheme->table[code][code], lowest);
+    }
+    return 100 * score >= filter->enough_of_perfect * perfect;
 }
 
 static bool is_significant(const adiag_filter *filter, const aligned_pair *aligned)
@@ -16,16 +67,33 @@ static bool is_significant(const adiag_filter *filter, const aligned_pair *align
     const double limit = filter->max_evalue;
     if (aligned->alignment->score < filter->min_score)
         return false;
-    if (isnan(limit))
+    if (!isfinite(limit))
         return true;
-    const statistics *chance = &scoring->statistics;
-    const search_size size = size_under(filter, aligned->query->length, aligned->target->length);
-    const double score = round(aligned->alignment->score * scoring->scale);
+    const search_size size =
+        size_under(scoring, filter, aligned->query->length, aligned->target->length);
+    const double score = known_score(aligned);
     /* Most verdicts are known without a look at the letters. */
-    return scoring->values.has_statistics && expected_hits(chance, score, &size) <= limit &&
-           (corrected_expected_hits(chance, score, least_corrected_score(aligned), &size) <=
-                limit ||
-            corrected_expected_hits(chance, score, corrected_score(aligned), &size) <= limit);
+    return (chance_hits(scoring, score, score, &size) <= limit &&
+            (chance_hits(scoring, score, least_corrected_score(aligned), &size) <= limit ||
+             chance_hits(scoring, score, corrected_score(aligned), &size) <= limit)) ||
+           is_near_perfect(filter, aligned);
+}
+
+chance_terms chance_terms_of(const adiag_filter *filter, const aligned_pair *aligned)
+{
+    const double score = known_score(aligned);
+    if (!isfinite(filter->max_evalue) || is_near_perfect(filter, aligned))
+        return (chance_terms){.score = INFINITY};
+    return (chance_terms){score, corrected_score(aligned), (uint32_t)aligned->query->length,
+                          (uint32_t)aligned->target->length};
+}
+
+bool is_unlikely_by_chance(const adiag_scoring *scoring, const adiag_filter *filter,
+                           chance_terms terms)
+{
+    const search_size size = size_under(scoring, filter, terms.query_length, terms.target_length);
+    return isinf(terms.score) ||
+           chance_hits(scoring, terms.score, terms.corrected, &size) <= filter->max_evalue;
 }
 
 bool score_passes(const adiag_scoring *scoring, const adiag_filter *filter, double score,
@@ -48,43 +116,81 @@ bool alignment_passes(const adiag_filter *filter, const aligned_pair *aligned)
     return is_significant(filter, aligned);
 }
 
+double edits_per_letter(const adiag_scoring *scoring, const adiag_filter *filter)
+{
+    /* Under wildcards some columns do not count, and against the shorter sequence no gap does. */
+    if (!(filter->min_identity > 0) || scoring->values.wildcards ||
+        filter->identity_of == ADIAG_IDENTITY_OF_SHORTER)
+        return -1;
+    return (100 - filter->min_identity) / filter->min_identity + 1e-9;
+}
+
+size_t fewest_query_letters(const adiag_scoring *scoring, const adiag_filter *filter,
+                            size_t query_length)
+{
+    if (!(scoring->scheme.free_ends & QUERY_ENDS))
+        return query_length;
+    const double percent =
+        fmax(fmax(filter->min_coverage, 0),
+             filter->identity_of == ADIAG_IDENTITY_OF_WHOLE ? filter->min_identity : 0);
+    return (size_t)fmax(ceil((double)query_length * percent / 100 - 1e-6), 0);
+}
+
+/* With p the identity, l letters hold at least p l matches, and each match pays for its edits. */
+static int32_t least_for_columns(const adiag_scoring *scoring, const adiag_filter *filter,
+                                 size_t query_length)
+{
+    const scoring_scheme *scheme = &scoring->scheme;
+    const double edits = edits_per_letter(scoring, filter);
+    const double each =
+        lowest_identity_score(scheme) - edits * MAX(-scheme->lowest, scheme->open + scheme->extend);
+    if (edits < 0 || each <= 0 || scoring->values.alphabet != ADIAG_ALPHABET_DNA)
+        return ANY_SCORE;
+    return (int32_t)fmin((double)fewest_query_letters(scoring, filter, query_length) * each /
+                             (1 + edits),
+                         SCHEME_MAX_SCORE);
+}
+
+static bool may_be_unlikely(const adiag_scoring *scoring, const adiag_filter *filter, int32_t score,
+                            const search_size *size, bool any_target)
+{
+    return (any_target && scoring->values.has_statistics
+                ? fewest_expected_hits(&scoring->statistics, score, size)
+                : chance_hits(scoring, score, score, size)) <= filter->max_evalue;
+}
+
 /* The E-value falls as the score rises, so this doubles a score until it passes, and bisects. */
 static int32_t least_for_evalue(const adiag_scoring *scoring, const adiag_filter *filter,
                                 size_t query_length, size_t target_length)
 {
     const bool any = target_length == ANY_LENGTH;
-    if (any && filter->database_sequences == 0)
+    if (!isfinite(filter->max_evalue) || (any && filter->database_sequences == 0))
         return ANY_SCORE;
-    const search_size size = size_under(filter, query_length, target_length);
-    double (*const evalue)(const statistics *, double, const search_size *) =
-        any ? fewest_expected_hits : expected_hits;
+    const search_size size = size_under(scoring, filter, query_length, target_length);
     int32_t fails = -1;
     int32_t passes = 64;
-    for (; evalue(&scoring->statistics, passes, &size) > filter->max_evalue; passes *= 2) {
-        if (passes > SCHEME_MAX_SCORE / 2)
-            return passes;
+    for (; !may_be_unlikely(scoring, filter, passes, &size, any) && passes <= SCHEME_MAX_SCORE / 2;
+         passes *= 2)
         fails = passes;
-    }
     while (passes - fails > 1) {
         const int32_t middle = fails + (passes - fails) / 2;
-        if (evalue(&scoring->statistics, middle, &size) > filter->max_evalue)
-            fails = middle;
-        else
-            passes = middle;
+        *(may_be_unlikely(scoring, filter, middle, &size, any) ? &passes : &fails) = middle;
     }
+    if (filter->enough_of_perfect > 0)
+        passes = (int32_t)fmin(passes, fmax(filter->enough_of_perfect / 100 * (double)query_length *
+                                                lowest_identity_score(&scoring->scheme),
+                                            0));
     return passes ? passes : ANY_SCORE;
 }
 
 int32_t least_passing_score(const adiag_scoring *scoring, const adiag_filter *filter,
                             size_t query_length, size_t target_length)
 {
-    int32_t least = ANY_SCORE;
     /* The margin is for the rounding of a score with decimals. */
     const double by_score = ceil(filter->min_score * scoring->scale - 1e-3);
-    if (by_score > -SCHEME_MAX_SCORE)
-        least = (int32_t)fmin(by_score, SCHEME_MAX_SCORE);
-    if (isnan(filter->max_evalue))
-        return least;
+    const int32_t least =
+        by_score > -SCHEME_MAX_SCORE ? (int32_t)fmin(by_score, SCHEME_MAX_SCORE) : ANY_SCORE;
     const int32_t by_evalue = least_for_evalue(scoring, filter, query_length, target_length);
-    return MAX(least, by_evalue);
+    const int32_t by_columns = least_for_columns(scoring, filter, query_length);
+    return MAX(least, MAX(by_evalue, by_columns));
 }

@@ -7,7 +7,7 @@
 
 static inline bool limits_score(const adiag_filter *filter)
 {
-    return !isnan(filter->min_score) || !isnan(filter->max_evalue);
+    return !isnan(filter->min_score) || isfinite(filter->max_evalue);
 }
 
 /* A new limit on the columns must be named here too, or alignment_passes is never asked. */
@@ -21,6 +21,22 @@ bool score_passes(const adiag_scoring *scoring, const adiag_filter *filter, doub
                   const adiag_sequence *query, const adiag_sequence *target);
 /* The whole verdict on a traced alignment. */
 bool alignment_passes(const adiag_filter *filter, const aligned_pair *aligned);
+
+/* All that an alignment's E-value depends on, but for the database. */
+typedef struct chance_terms {
+    double score, corrected; /* in the scheme's units; INFINITY if it passes in any database */
+    uint32_t query_length, target_length;
+} chance_terms;
+chance_terms chance_terms_of(const adiag_filter *filter, const aligned_pair *aligned);
+bool is_unlikely_by_chance(const adiag_scoring *scoring, const adiag_filter *filter,
+                           chance_terms terms);
+
+/* The most edits, for each query letter that it spans, in an alignment with the least identity.
+ * Negative if the filter sets no such limit. */
+double edits_per_letter(const adiag_scoring *scoring, const adiag_filter *filter);
+/* The fewest query letters that a passing alignment spans, by its coverage and identity. */
+size_t fewest_query_letters(const adiag_scoring *scoring, const adiag_filter *filter,
+                            size_t query_length);
 
 #define ANY_LENGTH SIZE_MAX
 

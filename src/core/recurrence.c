@@ -41,7 +41,7 @@ scoring_scheme mirror_of(const scoring_scheme *scheme)
 
 bool span_is_bounded(const scoring_scheme *scheme)
 {
-    return (scheme->local || is_glocal(scheme)) && scheme->extend > 0;
+    return has_places(scheme) && scheme->extend > 0;
 }
 
 uint64_t longest_span(const scoring_scheme *scheme, size_t m)

@@ -27,6 +27,12 @@ static inline bool is_glocal(const scoring_scheme *scheme)
     return scheme->free_ends == TARGET_ENDS;
 }
 
+/* Whether an alignment is the same in any part of the target that holds it. */
+static inline bool has_places(const scoring_scheme *scheme)
+{
+    return scheme->local || is_glocal(scheme);
+}
+
 static inline int32_t gap_score(const scoring_scheme *scheme, int32_t letters)
 {
     return letters ? -(scheme->open + letters * scheme->extend) : 0;

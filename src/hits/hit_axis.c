@@ -29,23 +29,7 @@ static void bound_spans(hit_axis *axis, const scoring_scheme *scheme)
     axis->longest = ROUND_UP(MAX(MIN(longest, axis->length), 1), SPAN_MULTIPLE);
 }
 
-/* The first piece of an alignment that is cut scores more than the drop, so as a rule it passes. */
-static bool may_end_early(const call *owner, const hit_axis *axis, int64_t max_drop)
-{
-    const adiag_scoring *scoring = owner->scoring;
-    if (!scoring->scheme.local ||
-        (int64_t)axis->other_length * scoring->scheme.highest <= max_drop ||
-        axis->longest >= axis->length)
-        return false;
-    const double lowest_piece = (double)(max_drop + 1) / scoring->scale;
-    for (size_t place = 0; place < axis->job->count; place++)
-        if (!row_score_passes(owner, axis->job->query, axis->job->targets[place].target,
-                              lowest_piece))
-            return true;
-    return false;
-}
-
-hit_axis axis_of_job(const call *owner, const hit_job *work, bool reverse, int64_t max_drop)
+hit_axis axis_of_job(const call *owner, length_memo *memo, const hit_job *work, bool reverse)
 {
     const scoring_scheme *scheme = &owner->scoring->scheme;
     const adiag_sequence query = owner->batch.queries[work->query];
@@ -65,12 +49,31 @@ hit_axis axis_of_job(const call *owner, const hit_job *work, bool reverse, int64
 
     /* An alignment that uses no letter of the target is no hit, and wins every tie. */
     const int32_t without_target = scheme->local ? 0 : gap_score(scheme, (int32_t)query.length);
-    const int32_t least = least_passing_score(owner->scoring, &owner->filter, query.length,
-                                              work->count == 1 ? first_length : ANY_LENGTH);
-    axis.least_score = MAX(least, without_target + 1);
+    const int32_t least =
+        least_score_for(owner, memo, query.length, work->count == 1 ? first_length : ANY_LENGTH);
+    axis.least_score = MAX(MAX(least, work->least_score), without_target + 1);
     bound_spans(&axis, scheme);
-    axis.may_end_early = may_end_early(owner, &axis, max_drop);
     return axis;
+}
+
+bool take_regions(hit_axis *axis)
+{
+    const candidate *source = axis->job->targets;
+    const target_region *first = source->regions, *end = first + source->region_count;
+    if (axis->along_query || source->region_count == 0)
+        return true;
+    while (first < end && first->reverse != axis->reverse)
+        first++;
+    while (first < end && end[-1].reverse != axis->reverse)
+        end--;
+    if (first == end || (axis->closed && end[-1].end > axis->length / 2))
+        return first < end;
+    axis->regions = first;
+    axis->region_count = (size_t)(end - first);
+    axis->opened_at_origin = axis->closed;
+    axis->length /= axis->closed ? 2 : 1;
+    axis->closed = false;
+    return true;
 }
 
 static adiag_status add_block(window_pool *pool, adiag_error *error)

@@ -15,6 +15,7 @@ typedef struct hit_job {
     size_t query;
     const candidate *targets;
     size_t count;
+    int32_t least_score; /* below which no hit is wanted, or ANY_SCORE */
 } hit_job;
 
 typedef struct hit_axis {
@@ -25,13 +26,18 @@ typedef struct hit_axis {
     size_t other_length;      /* the longest of what is aligned with it */
     int32_t least_score;      /* nothing lower passes */
     size_t shortest, longest; /* bounds on the span, along the axis, of an alignment that passes */
-    bool may_end_early;       /* a passing alignment might leave no piece that passes */
-    bool closed;              /* a circle that has no hit yet */
+    /* Every hit that passes the filter lies in one of these. With none, it may lie anywhere. */
+    const target_region *regions;
+    size_t region_count;
+    bool opened_at_origin; /* a circle that counts as a line, as long as no hit comes near that */
+    bool meets_origin;     /* one has */
+    bool closed;           /* a circle that has no hit yet */
     struct hit_window *first;
 } hit_axis;
 
 typedef enum window_state {
     WINDOW_UNKNOWN, /* not aligned yet */
+    WINDOW_DORMANT, /* outside the regions: aligned only if it may hold a rival to a hit */
     WINDOW_EMPTY,   /* nothing in it passes */
     WINDOW_PASSES,
     WINDOW_REMOVED
@@ -81,8 +87,11 @@ static inline size_t failed_words(const hit_axis *axis)
     return (axis->job->count + 63) / 64;
 }
 
-/* An axis without windows. `max_drop` is in the scheme's units. */
-hit_axis axis_of_job(const call *owner, const hit_job *work, bool reverse, int64_t max_drop);
+/* An axis without windows or regions. */
+hit_axis axis_of_job(const call *owner, length_memo *memo, const hit_job *work, bool reverse);
+
+/* Narrows it to its job's regions on its strand, if the job has any. False if it has none there. */
+bool take_regions(hit_axis *axis);
 
 /* Windows are taken from blocks, and used again. Starts as {0}. */
 typedef struct window_pool {

@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "core/cutting.h"
+#include "hits/hit_schedule.h"
 #include "hits/hit_windows.h"
 #include "hits/sites.h"
 
@@ -10,23 +11,12 @@
 #include <stdlib.h>
 
 enum {
-    /* The first windows are long, so that their overlaps cost little. What a hit leaves of one is
-     * cut finer, so that a crowded window is not aligned whole for each of its hits. */
-    OVERLAPS_PER_FIRST_STEP = 16,
-    SHORTEST_FIRST_STEP = 8192,
-    PARTS_BESIDE_HIT = 8,
-    OVERLAPS_PER_STEP = 4,
     /* The axes in hand are so few that, were they all hits, they would take this part of the
        budget. */
     BUDGET_DIVISOR = 8,
     HIT_BYTES = 256,
     MOST_AXES = 1 << 16
 };
-
-typedef struct window_list {
-    GROWABLE(hit_window *) windows;
-    size_t count;
-} window_list;
 
 typedef struct hit_finder {
     const call *owner;
@@ -35,12 +25,11 @@ typedef struct hit_finder {
     int64_t max_drop;
     GROWABLE(hit_axis) axes;
     size_t axis_count;
-    size_t horizon; /* windows that start from here on are left for later */
-    window_pool pool;
+    length_memo least_scores;
+    hit_schedule schedule;
     window_aligner aligner;
-    window_list unknown; /* to be aligned in the next round */
-    window_list queue;   /* whose best may have become a hit */
-    adiag_results hits;  /* not yet told; each has its job's number for its query */
+    window_list queue;  /* whose best may have become a hit */
+    adiag_results hits; /* not yet told; each has its job's number for its query */
     GROWABLE(uint64_t) failed;
 } hit_finder;
 
@@ -48,35 +37,6 @@ typedef struct hit_finder {
 typedef struct window_range {
     hit_window *first, *last;
 } window_range;
-
-static adiag_status append_window(window_list *list, hit_window *window, adiag_error *error)
-{
-    TRY(growable_reserve(&list->windows.memory, list->count + 1, sizeof(hit_window *), error));
-    list->windows.at[list->count++] = window;
-    return ADIAG_OK;
-}
-
-/* Cuts an unknown window into overlapping ones for the next round, as far as the horizon. */
-static adiag_status schedule(hit_finder *self, hit_window *window, adiag_error *error)
-{
-    const size_t overlap = window->axis->longest;
-    size_t step = MAX(OVERLAPS_PER_FIRST_STEP * overlap, SHORTEST_FIRST_STEP);
-    if (window->beside_hit)
-        step = MAX(MIN(step, (window->end - window->start) / PARTS_BESIDE_HIT),
-                   OVERLAPS_PER_STEP * overlap);
-    for (hit_window *rest = NULL; window && window->start < self->horizon;
-         window = rest, rest = NULL) {
-        if (window->end - window->start > step + 2 * overlap) {
-            TRY(insert_window(&self->pool, window->axis, window, window->start + step, window->end,
-                              window->failed, &rest, error));
-            rest->same_stretch = true;
-            rest->beside_hit = window->beside_hit;
-            window->end = rest->start + overlap;
-        }
-        TRY(append_window(&self->unknown, window, error));
-    }
-    return ADIAG_OK;
-}
 
 /* ---- Which best alignments are hits ---- */
 
@@ -94,12 +54,10 @@ static window_range overlapping(hit_window *window, axis_span part)
 }
 
 /* The windows that may hold something that the recursion takes first, and that changes this span.
- * As a rule those overlap it. But an alignment with no passing piece ends its whole stretch, and a
- * circle's first decides where it opens. */
+ * Those overlap it, but a circle's first hit decides where it opens. */
 static window_range rivals_of(hit_window *window, axis_span part)
 {
-    return overlapping(window,
-                       window->axis->may_end_early || window->axis->closed ? whole_stretch : part);
+    return overlapping(window, window->axis->closed ? whole_stretch : part);
 }
 
 /* By score, target, strand (forward first), and then the tie rule: the leftmost end, and there the
@@ -116,13 +74,29 @@ static bool comes_first(const hit_window *one, const hit_window *other)
     return one->axis->along_query && a->reverse ? one->end > other->end : one->start < other->start;
 }
 
-static bool holds_a_hit(hit_window *window)
+/* Whether the window's best is a hit. If only dormant windows leave that open, it wakes them. */
+static adiag_status judge_window(hit_finder *self, hit_window *window, bool *is_hit,
+                                 adiag_error *error)
 {
-    const window_range rivals = rivals_of(window, span_of(window->axis, &window->best));
-    for (const hit_window *rival = rivals.first; rival != rivals.last->next; rival = rival->next)
-        if (rival->state == WINDOW_UNKNOWN || (rival != window && comes_first(rival, window)))
-            return false;
-    return true;
+    hit_axis *axis = window->axis;
+    const axis_span part = span_of(axis, &window->best);
+    const window_range rivals = rivals_of(window, part);
+    const hit_window *const end = rivals.last->next;
+    axis->meets_origin |= axis->opened_at_origin &&
+                          (part.start < axis->longest || part.end + axis->longest > axis->length);
+    *is_hit = !axis->meets_origin;
+    for (const hit_window *rival = rivals.first; *is_hit && rival != end; rival = rival->next)
+        *is_hit = rival == window || rival->state == WINDOW_DORMANT ||
+                  (rival->state != WINDOW_UNKNOWN && !comes_first(rival, window));
+    const bool leads = *is_hit;
+    for (hit_window *rival = rivals.first, *next; leads && rival != end; rival = next) {
+        next = rival->next;
+        if (rival->state == WINDOW_DORMANT) {
+            *is_hit = false;
+            TRY(wake_window(&self->schedule, rival, part, error));
+        }
+    }
+    return ADIAG_OK;
 }
 
 /* Queues the windows for which this one may have been in the way, and itself. */
@@ -139,7 +113,8 @@ static adiag_status queue_around(hit_finder *self, hit_window *window, adiag_err
 
 /* ---- Taking a hit ---- */
 
-/* Adds the pieces that pass to the hits, in their order along the axis. */
+/* Adds the pieces to the hits, in their order along the axis. One that scores no more than the drop
+ * may be chance within a poor part, so unless it is the best its letters are aligned again. */
 static adiag_status add_pieces(hit_finder *self, const hit_window *window, adiag_error *error)
 {
     const call *owner = self->owner;
@@ -150,11 +125,13 @@ static adiag_status add_pieces(hit_finder *self, const hit_window *window, adiag
                                   &owner->batch.targets[best->target]};
     TRY(owner->scoring->scheme.local ? cut_at_drops(&aligned, self->max_drop, hits, error)
                                      : results_append(hits, best, error));
+    double highest = -INFINITY;
+    for (size_t at = first; at < hits->count; at++)
+        highest = fmax(highest, hits->alignments[at].score);
     size_t end = first;
     for (const adiag_alignment *piece = hits->alignments + first;
          piece < hits->alignments + hits->count; piece++)
-        if (piece->score == best->score ||
-            row_score_passes(owner, best->query, best->target, piece->score)) {
+        if (piece->score == highest || scaled(owner->scoring, piece->score) > self->max_drop) {
             hits->alignments[end] = *piece;
             hits->alignments[end++].query = (size_t)(window->axis->job - self->jobs);
         }
@@ -182,7 +159,7 @@ static adiag_status remove_range(hit_finder *self, window_range range, const uin
         for (size_t word = 0; word < words; word++)
             self->failed.at[word] = (window == range.first ? UINT64_MAX : self->failed.at[word]) &
                                     (window->failed ? window->failed[word] : 0);
-        remove_window(&self->pool, window);
+        remove_window(&self->schedule.pool, window);
     }
     return ADIAG_OK;
 }
@@ -208,9 +185,8 @@ static adiag_status take_hit(hit_finder *self, hit_window *window, adiag_error *
     hit_axis *axis = window->axis;
     const size_t first_piece = self->hits.count;
     TRY(add_pieces(self, window, error));
-    const bool ends = self->hits.count == first_piece;
-    const window_range range = overlapping(
-        window, ends || axis->closed ? whole_stretch : span_of(window->axis, &window->best));
+    const window_range range =
+        overlapping(window, axis->closed ? whole_stretch : span_of(window->axis, &window->best));
     TRY(queue_around(self, range.first, error));
     TRY(queue_around(self, range.last, error));
 
@@ -223,8 +199,6 @@ static adiag_status take_hit(hit_finder *self, hit_window *window, adiag_error *
     TRY(remove_range(self, range, &failed, error));
     if (after)
         after->same_stretch = false;
-    if (ends)
-        return ADIAG_OK;
     const bool opens = axis->closed;
     if (opens)
         left = open_circle(self, axis, first_piece);
@@ -235,13 +209,13 @@ static adiag_status take_hit(hit_finder *self, hit_window *window, adiag_error *
                                         : span_of(axis, &self->hits.alignments[index]);
         if (piece.start >= left.start + axis->shortest) {
             hit_window *added = NULL;
-            TRY(insert_window(&self->pool, axis, previous, left.start, piece.start, failed, &added,
-                              error));
+            TRY(insert_window(&self->schedule.pool, axis, previous, left.start, piece.start, failed,
+                              &added, error));
             added->same_stretch = index == first_piece && joined_before;
             added->beside_hit = !opens;
             if (is_last && joined_after)
                 after->same_stretch = true;
-            TRY(schedule(self, added, error));
+            TRY(schedule_window(&self->schedule, added, error));
             for (previous = added; previous->next != after;)
                 previous = previous->next;
         }
@@ -252,94 +226,137 @@ static adiag_status take_hit(hit_finder *self, hit_window *window, adiag_error *
 
 static adiag_status run_round(hit_finder *self, adiag_error *error)
 {
-    hit_window **aligned = self->unknown.windows.at;
-    const size_t count = self->unknown.count;
+    hit_window **aligned = self->schedule.unknown.windows.at;
+    const size_t count = self->schedule.unknown.count;
     TRY(align_windows(&self->aligner, aligned, count, error));
-    self->unknown.count = self->queue.count = 0;
+    self->schedule.unknown.count = self->queue.count = 0;
     /* Where a whole stretch is queued, once is enough. */
     for (size_t index = 0; index < count; index++) {
         const bool follows =
             index && aligned[index]->same_stretch && aligned[index]->previous == aligned[index - 1];
         const hit_axis *axis = aligned[index]->axis;
-        if (!follows || !(axis->may_end_early || axis->closed))
+        if (!follows || !axis->closed)
             TRY(queue_around(self, aligned[index], error));
     }
     for (size_t index = 0; index < count; index++)
         if (aligned[index]->state == WINDOW_EMPTY)
-            remove_window(&self->pool, aligned[index]);
+            remove_window(&self->schedule.pool, aligned[index]);
 
     for (size_t index = 0; index < self->queue.count; index++) {
         hit_window *window = self->queue.windows.at[index];
         window->queued = false;
-        if (window->state == WINDOW_PASSES && holds_a_hit(window))
+        bool is_hit = false;
+        if (window->state == WINDOW_PASSES)
+            TRY(judge_window(self, window, &is_hit, error));
+        if (is_hit)
             TRY(take_hit(self, window, error));
     }
-    reuse_removed(&self->pool);
+    reuse_removed(&self->schedule.pool);
     return ADIAG_OK;
 }
 
-/* ---- Groups of jobs ---- */
+/* ---- Many axes at a time ---- */
+
+static void clear_axis(hit_finder *self, hit_axis *axis)
+{
+    while (axis->first)
+        remove_window(&self->schedule.pool, axis->first);
+}
+
+/* A circle's best starts in its first lap. */
+static adiag_status start_axis(hit_finder *self, hit_axis *axis, adiag_error *error)
+{
+    const size_t end =
+        axis->closed ? MIN(axis->length, axis->length / 2 + axis->longest) : axis->length;
+    return end ? insert_window(&self->schedule.pool, axis, NULL, 0, end, NULL,
+                               &(hit_window *){NULL}, error)
+               : ADIAG_OK;
+}
+
+/* Forgets the hits of a circle that was opened at its origin, and takes it up again as a whole. */
+static adiag_status close_circle(hit_finder *self, hit_axis *axis, adiag_error *error)
+{
+    size_t kept = 0;
+    for (const adiag_alignment *found = self->hits.alignments;
+         found < self->hits.alignments + self->hits.count; found++)
+        if (&self->jobs[found->query] != axis->job || found->reverse != axis->reverse)
+            self->hits.alignments[kept++] = *found;
+    self->hits.count = kept;
+    *axis = axis_of_job(self->owner, &self->least_scores, axis->job, axis->reverse);
+    return start_axis(self, axis, error);
+}
 
 /* Works through the axes in hand, moving the horizon by so many letters at a time. */
 static adiag_status run_axes(hit_finder *self, size_t letters, adiag_error *error)
 {
     hit_axis *const axes = self->axes.at;
     size_t leftmost = 0;
-    for (self->horizon = letters; leftmost != SIZE_MAX; self->horizon += letters) {
+    for (self->schedule.horizon = letters; leftmost != SIZE_MAX;
+         self->schedule.horizon += letters) {
         for (hit_axis *axis = axes; axis < axes + self->axis_count; axis++)
             for (hit_window *window = axis->first, *next; window; window = next) {
                 next = window->next;
                 if (window->state == WINDOW_UNKNOWN)
-                    TRY(schedule(self, window, error));
+                    TRY(schedule_window(&self->schedule, window, error));
             }
-        while (self->unknown.count)
+        while (self->schedule.unknown.count)
             TRY(run_round(self, error));
         leftmost = SIZE_MAX;
-        for (const hit_axis *axis = axes; axis < axes + self->axis_count; axis++)
+        for (hit_axis *axis = axes; axis < axes + self->axis_count; axis++) {
+            if (axis->region_count)
+                clear_axis(self, axis);
+            if (axis->meets_origin)
+                TRY(close_circle(self, axis, error));
             leftmost = axis->first ? MIN(leftmost, axis->first->start) : leftmost;
+        }
         TRY(tell_hits(self->owner, axes, self->jobs, &self->hits, leftmost, self->listener, error));
     }
     return ADIAG_OK;
 }
 
-/* Takes up jobs from `*next` on, and gives the most bytes that their hits could take. */
+/* The most bytes that the hits of a job's strand could take. */
+static double hit_bytes(const hit_axis *axis)
+{
+    const candidate *source = axis->job->targets;
+    size_t letters = source->region_count && !axis->along_query ? 0 : axis->length;
+    for (size_t at = 0; !axis->along_query && at < source->region_count; at++)
+        letters += source->regions[at].end - source->regions[at].start;
+    const size_t most_hits = letters / axis->shortest + 1;
+    return (double)most_hits * (HIT_BYTES + (double)axis->job->count / CHAR_BIT);
+}
+
+/* Takes up jobs from `*next` on, and gives the most bytes that their hits could take. A job that is
+ * too large for the budget goes alone and without its regions. */
 static adiag_status list_axes(hit_finder *self, size_t *next, size_t count, double allowed,
                               double *bytes, adiag_error *error)
 {
     const call *owner = self->owner;
     self->axis_count = 0;
-    *bytes = 0;
-    for (; *next < count && self->axis_count < MOST_AXES; ++*next) {
-        hit_axis axis = axis_of_job(owner, &self->jobs[*next],
-                                    owner->options.strand == ADIAG_STRAND_REVERSE, self->max_drop);
+    for (*bytes = 0; *next < count && self->axis_count < MOST_AXES; ++*next) {
+        hit_axis axis = axis_of_job(owner, &self->least_scores, &self->jobs[*next],
+                                    owner->options.strand == ADIAG_STRAND_REVERSE);
         const size_t strands = axis.along_query ? 1 : strand_count(owner);
-        const size_t most_hits = strands * (axis.length / axis.shortest + 1);
-        const double more = (double)most_hits * (HIT_BYTES + (double)axis.job->count / CHAR_BIT);
+        const double more = (double)strands * hit_bytes(&axis);
         if (self->axis_count && *bytes + more > allowed)
             break;
         *bytes += more;
         TRY(RESERVE(self->axes, self->axis_count + strands, error));
-        for (size_t strand = 0; strand < strands; strand++, axis.reverse = true)
-            self->axes.at[self->axis_count++] = axis;
+        for (size_t strand = 0; strand < strands; strand++, axis.reverse = true) {
+            self->axes.at[self->axis_count] = axis;
+            self->axis_count += *bytes > allowed || take_regions(&self->axes.at[self->axis_count]);
+        }
     }
     return ADIAG_OK;
 }
 
 static adiag_status run_jobs(hit_finder *self, size_t count, adiag_error *error)
 {
-    const call *owner = self->owner;
-    const double allowed = (double)context_budget(owner->context) / BUDGET_DIVISOR;
+    const double allowed = (double)context_budget(self->owner->context) / BUDGET_DIVISOR;
     for (size_t next = 0; next < count;) {
         double bytes = 0;
         TRY(list_axes(self, &next, count, allowed, &bytes, error));
-        for (hit_axis *axis = self->axes.at; axis < self->axes.at + self->axis_count; axis++) {
-            /* A circle's best starts in its first lap. */
-            const size_t length = axis->length;
-            const size_t end = axis->closed ? MIN(length, length / 2 + axis->longest) : length;
-            hit_window *whole = NULL;
-            if (end)
-                TRY(insert_window(&self->pool, axis, NULL, 0, end, NULL, &whole, error));
-        }
+        for (hit_axis *axis = self->axes.at; axis < self->axes.at + self->axis_count; axis++)
+            TRY(start_axis(self, axis, error));
         /* A job too large for the budget goes from left to right in parts. The hits of a circle
          * cannot, as the last that are found come first. */
         size_t letters = ADIAG_MAX_LENGTH;
@@ -364,13 +381,12 @@ adiag_status find_hits(const call *owner, const hit_job *jobs, size_t count,
                        .aligner.owner = owner};
     const adiag_status status = run_jobs(&self, count, error);
     for (size_t index = 0; index < self.axis_count; index++)
-        while (self.axes.at[index].first)
-            remove_window(&self.pool, self.axes.at[index].first);
-    arena_free(&self.pool.blocks);
+        clear_axis(&self, &self.axes.at[index]);
+    arena_free(&self.schedule.pool.blocks);
     window_aligner_free(&self.aligner);
     results_clear(&self.hits);
     free(self.axes.at);
-    free(self.unknown.windows.at);
+    free(self.schedule.unknown.windows.at);
     free(self.queue.windows.at);
     free(self.failed.at);
     return status;

@@ -1,5 +1,6 @@
 /* Finds the hits that a recursion defines, in a few wide rounds: "take the best alignment; if it
- * passes, report its pieces, and repeat on the stretches of the axis that they leave".
+ * passes, report its pieces, and repeat on the stretches of the axis that they leave". The pieces
+ * are what is left of an alignment once its poor parts are cut out (core/cutting.h).
  *
  * The axis is covered by windows that overlap by the longest span that a passing alignment can
  * have, so each such alignment lies whole in some window. Most windows hold none and are dropped

@@ -87,7 +87,8 @@ static adiag_status add_window(window_aligner *self, hit_window *window, window_
                                bool traces_lone_pairs, adiag_error *error)
 {
     const size_t pairs = window->axis->job->count;
-    if ((traces_lone_pairs && pairs == 1) != (step == TRACE_AT_ONCE))
+    if (((traces_lone_pairs || window->axis->region_count) && pairs == 1) !=
+        (step == TRACE_AT_ONCE))
         return ADIAG_OK;
     if (step == TRACE_PASSING)
         return window->state == WINDOW_PASSES

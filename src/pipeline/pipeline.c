@@ -57,6 +57,7 @@ adiag_status take_whole_targets(pipeline *self, input_block **whole, adiag_error
     if (!reader_is_one_block(&self->readers[TARGET]))
         return ADIAG_OK;
     TRY(reader_next(&self->readers[TARGET], whole, error));
+    TRY(adiag_index_create(&self->how.index, error));
     return report_add_targets(&self->report, &(*whole)->records, error);
 }
 
@@ -115,7 +116,6 @@ adiag_status call_library(pipeline *self, const library_call *call, result_batch
     how.circular = result_batch_circles(results);
     const adiag_usage before = *adiag_context_usage(run->context);
     TRY(call->function(run->context, self->in.scoring, &batch, &how, &results->alignments, error));
-    self->top_cut |= adiag_results_were_cut(results->alignments);
     if (call->repeated) {
         const adiag_usage *after = adiag_context_usage(run->context);
         run->repeated_cells += after->cells - before.cells;
@@ -227,6 +227,7 @@ bool pipeline_close(pipeline *self)
     if (!reader_close(&self->readers[QUERY]) || !reader_close(&self->readers[TARGET]))
         return false;
     inputs_close(&self->in);
+    adiag_index_free(self->how.index);
     free(self->pairs.at);
     return true;
 }

@@ -31,7 +31,6 @@ typedef struct pipeline {
     alignment_report report;
     const adiag_request *request; /* as given; NULL if no advice is wanted */
     adiag_advice advice;
-    bool top_cut; /* a search left out hits for its limit alone */
 
     block_reader readers[2];
     block_limits batch; /* what one library call gets */

@@ -33,6 +33,16 @@ static adiag_status rank_piece(pipeline *self, input_block *piece, void *state, 
                               &piece->records, error);
 }
 
+static adiag_status rate_piece(pipeline *self, input_block *piece, void *state, adiag_error *error)
+{
+    piecewise_search *search = state;
+    const result_batch records = {.sides = {search->results.sides[QUERY], whole_block(piece)}};
+    const adiag_batch batch = result_batch_input(&records);
+    search->how.circular = result_batch_circles(&records);
+    return adiag_ranking_rate(self->run->context, self->in.scoring, &batch, piece->records.first,
+                              &search->how, search->results.alignments, error);
+}
+
 static adiag_status rank_pieces(pipeline *self, piecewise_search *search, adiag_error *error)
 {
     search->results.kept = allocate_zeroed(1, sizeof(kept_targets), error);
@@ -43,17 +53,18 @@ static adiag_status rank_pieces(pipeline *self, piecewise_search *search, adiag_
     if (status == ADIAG_OK)
         status = adiag_ranking_finish(search->ranking, &search->results.alignments, error);
     adiag_ranking_free(search->ranking);
+    self->filter.database_letters = self->report.target_letters;
+    self->filter.database_sequences = self->report.target_count;
+    if (status == ADIAG_OK && search->how.mapping_quality)
+        status = visit_targets(self, rate_piece, search, error);
     return status;
 }
 
 static adiag_status search_pieces(pipeline *self, block_slice queries, adiag_error *error)
 {
     piecewise_search search = {.how = self->how, .results.sides = {queries}};
-    if (self->how.hits != ADIAG_HITS_SPLIT) {
-        const adiag_status status = rank_pieces(self, &search, error);
-        self->top_cut |= adiag_results_were_cut(search.results.alignments);
-        return send_results(self, &search.results, status, error);
-    }
+    if (self->how.hits != ADIAG_HITS_SPLIT)
+        return send_results(self, &search.results, rank_pieces(self, &search, error), error);
     /* Targets compete for a query's letters, so they must meet in one call. No stretch scores more
      * than its whole query, so only those whose score passes are kept for it. */
     adiag_filter filter = self->filter;
@@ -114,19 +125,13 @@ adiag_status search_database(pipeline *self, adiag_error *error)
     if (!block)
         return visit_for_header(self, error);
 
-    /* A hit's E-value depends on the whole database's size, which takes a pass to learn. */
-    const bool counts_first = !isnan(self->filter.max_evalue);
     size_t size = call_size(self, self->how.top);
     const bool several_passes =
-        counts_first || block->records.count > size || !reader_is_one_block(queries);
+        self->how.mapping_quality || block->records.count > size || !reader_is_one_block(queries);
     const block_limits pieces =
         piece_limits(self, MAX(self->batch.letters, MIN_PIECE_LETTERS), self->batch.ring);
     TRY(start_targets(self, several_passes, pieces, error));
     TRY(take_whole_targets(self, &whole, error));
-    if (counts_first && !whole)
-        TRY(visit_targets(self, NULL, NULL, error));
-    self->filter.database_letters = self->report.target_letters;
-    self->filter.database_sequences = self->report.target_count;
     if (whole)
         size = MAX(size, call_size(self, whole->records.count));
     while (block) {

@@ -42,6 +42,22 @@ double cpu_gain(const call *self, const adiag_scoring *scoring, size_t pairs)
     return edit_costs_of(&scoring->scheme).unit ? fmax(EDIT_GAIN * busy, 1) : 1;
 }
 
+int32_t least_score_for(const call *self, length_memo *memo, size_t query_length,
+                        size_t target_length)
+{
+    /* In a database, the E-values of DNA do not depend on the target. */
+    if (self->filter.database_sequences && self->scoring->values.alphabet == ADIAG_ALPHABET_DNA)
+        target_length = ANY_LENGTH;
+    const size_t at = (query_length + 31 * target_length) % COUNT_OF(memo->slots);
+    if (memo->slots[at].query != query_length + 1 || memo->slots[at].target != target_length) {
+        memo->slots[at].query = query_length + 1;
+        memo->slots[at].target = target_length;
+        memo->slots[at].least =
+            least_passing_score(self->scoring, &self->filter, query_length, target_length);
+    }
+    return memo->slots[at].least;
+}
+
 size_t rows_at_once(const call *self)
 {
     const size_t affordable = context_budget(self->context) / BUDGET_PER_ROW;

@@ -3,6 +3,7 @@
 #define RUNTIME_CALL_H
 
 #include "core/filter.h"
+#include "core/recurrence.h"
 #include "core/results.h"
 #include "core/slice.h"
 #include "runtime/context.h"
@@ -19,6 +20,7 @@ typedef struct call {
     struct adiag_database *database; /* that holds the batch's targets, or NULL */
     size_t pair_count;
     size_t second_lap; /* the most letters of it that an alignment on a circle can use */
+    int32_t lead;      /* for a mapping quality: a rival matters within so much of the best score */
     double target_letters;
     double cells;     /* of one strand */
     monitor *monitor; /* counts cells, whether they are filled or ruled out */
@@ -29,10 +31,13 @@ static inline size_t strand_count(const call *self)
     return self->options.strand == ADIAG_STRAND_BOTH ? 2 : 1;
 }
 
-/* Whether a pair's rows come from the recursion of hits/, rather than from its best alignment. */
+/* Whether a pair's rows come from the recursion of hits/, rather than from its best alignment. So
+ * does its one row under a filter on the columns, which a lesser alignment may pass. */
 static inline bool has_several_hits(const call *self)
 {
-    return self->options.hits != ADIAG_HITS_BEST;
+    return self->options.hits != ADIAG_HITS_BEST ||
+           (limits_columns(&self->filter) && limits_score(&self->filter) &&
+            has_places(&self->scoring->scheme));
 }
 
 /* A query on the first of the call's strands. */
@@ -85,6 +90,18 @@ static inline bool row_columns_pass(const call *self, const adiag_alignment *row
                             &(aligned_pair){self->scoring, row, &self->batch.queries[row->query],
                                             &self->batch.targets[row->target]});
 }
+
+/* The least passing scores for the latest lengths, which take some time to find. Starts as {0}. */
+typedef struct length_memo {
+    struct {
+        size_t query, target;
+        int32_t least;
+    } slots[256];
+} length_memo;
+
+/* As least_passing_score. */
+int32_t least_score_for(const call *self, length_memo *memo, size_t query_length,
+                        size_t target_length);
 
 /* Starts the call's clock and its progress. */
 void call_begin(call *self);

@@ -277,6 +277,10 @@ const adiag_usage *adiag_context_usage(adiag_context *context)
     /* An engine counts again the cells of a pair that is scored first and traced later. */
     usage->pruned_cells =
         MIN(pruned + context->shortcuts.skipped_cells, MAX(usage->cells - usage->filled_cells, 0));
+    usage->seeded_queries = context->shortcuts.seeds.queries;
+    usage->seed_hits = context->shortcuts.seeds.hits;
+    usage->counted_regions = context->shortcuts.seeds.counted_regions;
+    usage->chained_regions = context->shortcuts.seeds.chained_regions;
     usage->threads = context->options.threads;
     name_engine(context, open_gpus);
     usage->engine = context->engine_name;

@@ -25,6 +25,9 @@ typedef struct shortcut_tools {
     shortcut_space *spaces;          /* one for each thread */
     forced_shortcuts forced;
     double skipped_cells, filled_cells; /* so far */
+    struct {
+        double queries, hits, counted_regions, chained_regions;
+    } seeds; /* as in adiag_usage */
 } shortcut_tools;
 shortcut_tools *context_shortcuts(adiag_context *context);
 

@@ -3,7 +3,7 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "pairs/pairs.h"
-#include "search/rank_blocks.h"
+#include "search/score_blocks.h"
 
 enum { FEWEST_RANKED_TARGETS = 512, PAIRS_PER_TASK = 1 << 17 };
 
@@ -83,7 +83,7 @@ adiag_status align_triangle(const call *self, adiag_results *results, adiag_erro
                                      .keep = batch->target_count};
     bool scored = false;
     if (suits_ranking(self))
-        TRY(rank_triangle(self, &listener, &scored, error));
+        TRY(score_triangle(self, &listener, &scored, error));
     if (scored)
         return ADIAG_OK;
     triangle_list list = {batch, results->alignments,

@@ -37,6 +37,12 @@ static void add_row(row_batch *self, const chosen_candidate *chosen)
     self->sources.at[self->rows.count++] = chosen;
 }
 
+/* A region's best alignment may not be its pair's. */
+static bool is_region(const chosen_candidate *chosen)
+{
+    return chosen->source->region_count && !chosen->source->exact;
+}
+
 /* Leaves the rows whose scores pass, and notes whether they are few. */
 static void drop_failing_scores(row_batch *self)
 {
@@ -47,7 +53,8 @@ static void drop_failing_scores(row_batch *self)
         const adiag_alignment *row = &self->rows.alignments[at];
         cells += pair_cells(owner, row->query, row->target);
         if (scaled(owner->scoring, row->score) < self->least_scores.at[at] ||
-            !score_counts(owner, row->query, row->target, row->score))
+            !(is_region(self->sources.at[at]) ||
+              may_be_reported(owner, row->query, row->target, row->score)))
             continue;
         passing_cells += pair_cells(owner, row->query, row->target);
         self->sources.at[kept] = self->sources.at[at];
@@ -76,8 +83,13 @@ static adiag_status align_batch(row_batch *self, bool whole_pairs, bool scored, 
         adiag_alignment *row = &self->rows.alignments[at];
         if (!traced)
             set_spans(row, (slice){0}, (slice){0});
-        if (row_columns_pass(owner, row))
-            TRY(ranker_add(self->ranks, self->sources.at[at]->group, row, NULL, error));
+        const chosen_candidate *chosen = self->sources.at[at];
+        if (row_columns_pass(owner, row) &&
+            (row->score > 0 || may_be_reported(owner, row->query, row->target, row->score)))
+            TRY(ranker_add(self->ranks, passing_row(owner, chosen->group, row), row, error));
+        else if (is_region(chosen))
+            TRY(ranker_add(self->ranks, (ranked_row){chosen->group, .verdict = ROW_FAILS}, row,
+                           error));
     }
     return ADIAG_OK;
 }

@@ -2,7 +2,7 @@
 #ifndef SEARCH_BEST_ROWS_H
 #define SEARCH_BEST_ROWS_H
 
-#include "search/ranking.h"
+#include "search/ranker.h"
 
 /* A candidate that is to be aligned, for a group that wants no score below `least`. */
 typedef struct chosen_candidate {

@@ -27,7 +27,7 @@ typedef struct score_heaps {
     bool out_of_memory;          /* atomic */
 } score_heaps;
 
-bool score_counts(const call *owner, size_t query, size_t target, double score)
+bool may_be_reported(const call *owner, size_t query, size_t target, double score)
 {
     const bool aligns = (score > 0 || !may_be_empty(&owner->scoring->scheme)) &&
                         pair_cells(owner, query, target) > 0;
@@ -82,7 +82,7 @@ static bool enlarge(score_heap *heap, size_t most)
  * best of the rest. */
 static int32_t cutoff_of(const score_heaps *self, const score_heap *heap)
 {
-    if (self->keep != self->owner->options.top + 1)
+    if (self->keep != self->owner->options.top + 1 || self->owner->options.top == 1)
         return heap->at->score;
     return MIN(heap->at[1].score, heap->at[MIN(2, heap->size - 1)].score);
 }
@@ -94,8 +94,9 @@ static void consider(void *user, size_t place, const scored_target *found)
     score_heap *heap = &self->heaps[place];
     const bool full = heap->size == self->keep;
     if (found->score < self->least_scores[place] || (full && !beats(found, heap->at)) ||
-        !score_counts(owner, self->queries[place], found->target,
-                      unscaled(owner->scoring, found->score)))
+        !(owner->options.mapping_quality ||
+          may_be_reported(owner, self->queries[place], found->target,
+                          unscaled(owner->scoring, found->score))))
         return;
     if (full)
         replace_worst(heap, *found);
@@ -122,7 +123,7 @@ static adiag_status fill_heaps(score_heaps *self, arena *scratch, adiag_error *e
         self->least_scores[place] = self->lists.at[place]->least;
     }
     /* A protein's E-value depends on its target too, so any number of higher scores may fail. */
-    const bool any_rank_may_pass = !isnan(owner->filter.max_evalue) &&
+    const bool any_rank_may_pass = isfinite(owner->filter.max_evalue) &&
                                    owner->scoring->values.alphabet == ADIAG_ALPHABET_PROTEIN;
     const score_listener listener = {consider,
                                      self,
@@ -148,11 +149,10 @@ static adiag_status list_heaps(const score_heaps *self, adiag_error *error)
         const score_heap *heap = &self->heaps[place];
         shortlist *list = self->lists.at[place];
         const bool all = heap->size < self->keep || self->keep == self->owner->batch.target_count;
-        *list = (shortlist){list->query, next,        heap->size,
-                            0,           list->least, all ? ANY_SCORE : cutoff_of(self, heap)};
+        set_candidates(list, next, heap->size, all ? list->least : cutoff_of(self, heap),
+                       list->least);
         for (const scored_target *found = heap->at; found < heap->at + heap->size; found++) {
-            *whole =
-                (target_region){0, target_slice(self->owner, found->target).length, found->reverse};
+            *whole = whole_region(target_slice(self->owner, found->target).length, found->reverse);
             *next++ = (candidate){found->target, whole++, !has_several_hits(self->owner),
                                   found->score, true};
         }

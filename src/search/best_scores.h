@@ -10,6 +10,6 @@ adiag_status list_best_scores(const call *owner, shortlists lists, size_t keep, 
 
 /* Whether a row with this score may be reported. A search leaves out a pair in which nothing
  * aligns. It goes by the score alone, so that a search without tracing keeps the same hits. */
-bool score_counts(const call *owner, size_t query, size_t target, double score);
+bool may_be_reported(const call *owner, size_t query, size_t target, double score);
 
 #endif

@@ -84,6 +84,7 @@ void database_free(struct adiag_database *self)
         return;
     if (self->held)
         free_held_targets(self->gpu, self->held);
+    index_clear(&self->index);
     free(self->codes);
     arena_free(&self->memory);
     free(self);

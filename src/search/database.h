@@ -4,7 +4,7 @@
 #define SEARCH_DATABASE_H
 
 #include "gpu/targets.h"
-#include "runtime/context.h"
+#include "seeds/seed_search.h"
 
 enum { DATABASE_QUERY_ROOM = 4 << 20 }; /* codes */
 
@@ -24,6 +24,7 @@ struct adiag_database {
     uint8_t *codes; /* `code_count` of the targets', then room for the queries' */
     size_t code_count;
     int32_t codes_used;
+    adiag_index index;
     device *gpu;
     gpu_targets *held; /* on that, or NULL */
     arena memory;

@@ -26,11 +26,13 @@ static adiag_status rank_hit(void *user, size_t number, const adiag_alignment *f
 {
     const ranked_hits *self = user;
     ranker *ranks = self->ranks;
-    TRY(ranker_add(ranks, self->chosen[number].group, found, self->chosen[number].source, error));
-    if (!self->owner->options.sink || ranks->count < 2 * ranks->settled ||
-        !outgrows(self->owner, &ranks->rows, HELD_DIVISOR))
+    ranked_row entry = passing_row(self->owner, self->chosen[number].group, found);
+    entry.source = self->chosen[number].source;
+    TRY(ranker_add(ranks, entry, found, error));
+    if (!self->owner->options.sink || self->owner->options.hits != ADIAG_HITS_ALL ||
+        ranks->count < 2 * ranks->settled || !outgrows(self->owner, &ranks->rows, HELD_DIVISOR))
         return ADIAG_OK;
-    ranks->rules.one_row = true;
+    ranks->rules.one_row = ranks->hits_dropped = true;
     TRY(ranker_settle(ranks, NULL, error));
     return ranker_compact(ranks, error);
 }
@@ -42,7 +44,7 @@ adiag_status add_hit_rows(const call *owner, const chosen_candidate *chosen, siz
     if (!jobs)
         return ADIAG_ERROR_MEMORY;
     for (size_t at = 0; at < count; at++)
-        jobs[at] = (hit_job){chosen[at].query, chosen[at].source, 1};
+        jobs[at] = (hit_job){chosen[at].query, chosen[at].source, 1, chosen[at].least};
     const hit_listener listener = {rank_hit, &(ranked_hits){owner, chosen, ranks}};
     const adiag_status status = find_hits(owner, jobs, count, &listener, error);
     free(jobs);
@@ -53,12 +55,12 @@ typedef struct hit_stream {
     const call *owner;
     adiag_results *results;
     role_marker roles;
+    const adiag_alignment *bests; /* of each job */
 } hit_stream;
 
 static adiag_status stream_hit(void *user, size_t number, const adiag_alignment *found,
                                adiag_error *error)
 {
-    (void)number;
     hit_stream *self = user;
     if (outgrows(self->owner, self->results, PART_DIVISOR)) {
         adiag_results *part = allocate(1, sizeof *part, error);
@@ -70,6 +72,7 @@ static adiag_status stream_hit(void *user, size_t number, const adiag_alignment 
     }
     adiag_alignment row = *found;
     row.role = next_role(&self->roles, found);
+    row.mapping_quality = row.role == ADIAG_ROLE_PRIMARY ? self->bests[number].mapping_quality : 0;
     return results_append(self->results, &row, error);
 }
 
@@ -80,13 +83,16 @@ adiag_status stream_hits(const call *owner, const ranker *ranks, adiag_results *
     TRY(role_marker_init(&self.roles, results, owner->batch.query_count, ADIAG_HITS_ALL, error));
     hit_job *jobs = allocate(ranks->count, sizeof *jobs, error);
     for (size_t at = 0; jobs && at < ranks->count; at++)
-        jobs[at] = (hit_job){results->alignments[at].query, ranks->order.at[at].source, 1};
-    const bool were_cut = results->were_cut;
-    results_clear(results);
+        jobs[at] =
+            (hit_job){results->alignments[at].query, ranks->order.at[at].source, 1, ANY_SCORE};
+    adiag_results bests = *results;
+    self.bests = bests.alignments;
+    *results = (adiag_results){0};
     const adiag_status status =
         jobs ? find_hits(owner, jobs, ranks->count, &(hit_listener){stream_hit, &self}, error)
              : ADIAG_ERROR_MEMORY;
-    results->were_cut = were_cut;
+    results->were_cut = bests.were_cut;
+    results_clear(&bests);
     free(jobs);
     free(self.roles.best);
     return status;
@@ -108,7 +114,7 @@ static int by_target(const void *left, const void *right)
 adiag_status add_split_rows(listing *groups, adiag_results *results, adiag_error *error)
 {
     const call *owner = groups->owner;
-    TRY(list_candidates(groups, ADIAG_TOP_ALL, error));
+    TRY(list_candidates(groups, AIM_ALL_ROWS, ADIAG_TOP_ALL, error));
     shortlist *const lists = groups->lists.at;
     size_t count = 0;
     for (size_t at = 0; at < groups->count; at++)
@@ -121,7 +127,7 @@ adiag_status add_split_rows(listing *groups, adiag_results *results, adiag_error
             qsort(list->at, list->count, sizeof *list->at, by_target);
         const size_t each = owner->searching ? list->count : 1;
         for (size_t at = 0; at < list->count; at += each)
-            *next++ = (hit_job){list->query, list->at + at, each};
+            *next++ = (hit_job){list->query, list->at + at, each, ANY_SCORE};
     }
     return find_hits(owner, jobs, (size_t)(next - jobs), &(hit_listener){append_hit, results},
                      error);

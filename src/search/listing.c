@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { NOT_LISTED = INT32_MAX, BUDGET_DIVISOR = 8, CANDIDATE_BYTES = 256 };
+enum { BUDGET_DIVISOR = 8, CANDIDATE_BYTES = 256, SPARE_SCORES = 256 };
 
 /* Whether a pass for the scores of all pairs leaves few enough to align to repay it. No stretch of
  * a pair scores more than the whole, so that holds for several hits too. */
@@ -20,31 +20,41 @@ static bool scores_first(const call *owner, size_t wanted)
     return !has_several_hits(owner) && wanted < targets;
 }
 
+/* A query may list every target, unless they are many and only the best or those above some score
+ * are kept. All hits may have to be found twice, so their lists stay. */
+static size_t groups_at_once(const call *owner)
+{
+    const size_t targets = owner->batch.pairs ? 1 : owner->batch.target_count;
+    const bool few_pass = targets >= MANY_TARGETS && !owner->triangle &&
+                          (limits_score(&owner->filter) || !limits_columns(&owner->filter));
+    if (few_pass || owner->options.hits == ADIAG_HITS_ALL)
+        return SIZE_MAX;
+    return context_budget(owner->context) / BUDGET_DIVISOR / CANDIDATE_BYTES / targets + 1;
+}
+
 adiag_status listing_advance(listing *self, adiag_error *error)
 {
     const call *owner = self->owner;
-    /* A query may list every target, unless they are many and only the best or those above some
-     * score are kept. All hits may have to be found twice, so their lists stay. */
-    const size_t targets = owner->batch.pairs ? 1 : owner->batch.target_count;
-    const bool few_pass = scores_first(owner, 0) && targets >= MANY_TARGETS &&
-                          (limits_score(&owner->filter) || !limits_columns(&owner->filter));
-    const size_t affordable = context_budget(owner->context) / BUDGET_DIVISOR / CANDIDATE_BYTES;
     self->first += self->count;
-    self->count = owner->pair_count ? group_count(owner) - self->first : 0;
-    if (!few_pass && owner->options.hits != ADIAG_HITS_ALL)
-        self->count = MIN(self->count, affordable / MAX(targets, 1) + 1);
+    self->count = MIN(group_count(owner) - self->first, groups_at_once(owner));
     arena_free(&self->memory);
     TRY(RESERVE(self->lists, self->count, error));
-    size_t length = SIZE_MAX;
-    int32_t least = ANY_SCORE;
+    length_memo memo = {0};
     for (size_t at = 0; at < self->count; at++) {
         const size_t group = self->first + at;
-        const size_t query = owner->batch.pairs ? owner->batch.pairs[group].query : group;
-        if (owner->batch.queries[query].length != length) {
-            length = owner->batch.queries[query].length;
-            least = least_passing_score(owner->scoring, &owner->filter, length, ANY_LENGTH);
-        }
-        self->lists.at[at] = (shortlist){.query = query, .least = least, .floor = NOT_LISTED};
+        const adiag_pair first =
+            owner->batch.pairs ? owner->batch.pairs[group] : (adiag_pair){group, 0};
+        const bool alone = owner->batch.pairs || owner->batch.target_count == 1;
+        int32_t least =
+            least_score_for(owner, &memo, owner->batch.queries[first.query].length,
+                            alone ? owner->batch.targets[first.target].length : ANY_LENGTH);
+        if (self->cutoffs && !isnan(self->cutoffs[group]))
+            least = MAX(least, scaled(owner->scoring, self->cutoffs[group]));
+        self->lists.at[at] = (shortlist){.query = first.query,
+                                         .passing = least,
+                                         .least = least,
+                                         .floor = NOT_LISTED,
+                                         .rival_floor = NOT_LISTED};
     }
     return ADIAG_OK;
 }
@@ -68,33 +78,47 @@ static adiag_status list_whole_pairs(const listing *self, shortlists lists, adia
         return ADIAG_ERROR_MEMORY;
     for (size_t at = 0; at < lists.count; at++) {
         shortlist *list = lists.at[at];
-        *list = (shortlist){list->query, next,        targets_of(self, list, &first),
-                            0,           list->least, ANY_SCORE};
+        set_candidates(list, next, targets_of(self, list, &first), ANY_SCORE, ANY_SCORE);
         for (size_t target = first; target < first + list->count; target++)
-            *next++ = (candidate){.target = target, .bound = INT32_MAX};
+            *next++ = (candidate){.target = target, .bound = NO_BOUND};
     }
     return ADIAG_OK;
 }
 
-adiag_status list_candidates(listing *self, size_t wanted, adiag_error *error)
+/* A listing costs a pass over all targets, so it keeps more scores where some are likely to fail.
+ */
+static size_t scores_to_keep(const call *owner, shortlists lists, seeded_aim aim, size_t wanted)
+{
+    bool scored_before = false;
+    for (size_t at = 0; at < lists.count; at++)
+        scored_before |= lists.at[at]->count && lists.at[at]->at->exact;
+    if (aim == AIM_RIVALS)
+        return 2;
+    if (scored_before || wanted == ADIAG_TOP_ALL || has_several_hits(owner) ||
+        limits_columns(&owner->filter))
+        return ADIAG_TOP_ALL;
+    if (isfinite(owner->filter.max_evalue) &&
+        (owner->filter.database_grows || owner->scoring->values.alphabet == ADIAG_ALPHABET_PROTEIN))
+        return wanted + SPARE_SCORES;
+    return MAX(wanted, 1U + owner->options.mapping_quality);
+}
+
+adiag_status list_candidates(listing *self, seeded_aim aim, size_t wanted, adiag_error *error)
 {
     const call *owner = self->owner;
     TRY(growable_reserve(&self->chosen.memory, self->count, sizeof(shortlist *), error));
     shortlists lists = {self->chosen.at, 0, &self->memory};
-    bool first_time = true;
     for (shortlist *list = self->lists.at; list < self->lists.at + self->count; list++)
         if (list->floor > list->least &&
-            (list->next == list->count || list->at[list->next].bound < list->least)) {
-            first_time &= list->floor == NOT_LISTED;
-            self->chosen.at[lists.count++] = list;
-        }
+            (list->next == list->count || list->at[list->next].bound < list->least))
+            lists.at[lists.count++] = list;
+    if (lists.count)
+        TRY(list_by_seeds(owner, self->index, &lists, aim, error));
     if (lists.count == 0)
         return ADIAG_OK;
-    if (!scores_first(owner, wanted))
-        return list_whole_pairs(self, lists, error);
-    const bool scores_decide =
-        first_time && !has_several_hits(owner) && !limits_columns(&owner->filter);
-    return list_best_scores(owner, lists, scores_decide ? wanted : ADIAG_TOP_ALL, error);
+    return scores_first(owner, wanted)
+               ? list_best_scores(owner, lists, scores_to_keep(owner, lists, aim, wanted), error)
+               : list_whole_pairs(self, lists, error);
 }
 
 bool listing_is_complete(const listing *self)

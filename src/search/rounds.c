@@ -13,7 +13,17 @@ typedef struct search_round {
     double *cutoffs; /* for each of the call's groups */
 } search_round;
 
-/* Nothing is known of a whole pair, so there is no order in which to wait for one. */
+/* Below its floor a list need not be complete, so the finder is spared the search there. All hits
+ * of a target that is kept are wanted, however low. */
+static int32_t least_to_align(const call *owner, const shortlist *list)
+{
+    if (owner->options.hits == ADIAG_HITS_ALL)
+        return ANY_SCORE;
+    return has_several_hits(owner) ? MAX(list->least, list->floor) : list->least;
+}
+
+/* Each round takes twice as many as all before it, and every candidate that has no bound to wait
+ * by. */
 static adiag_status choose_candidates(search_round *self, adiag_error *error)
 {
     const listing *groups = self->groups;
@@ -24,43 +34,58 @@ static adiag_status choose_candidates(search_round *self, adiag_error *error)
         const size_t end = list->next + MIN(MAX(wanted, 2 * list->next), list->count - list->next);
         for (; list->next < list->count; list->next++) {
             const candidate *next = &list->at[list->next];
-            if (next->bound < list->least || (list->next >= end && next->bound < INT32_MAX))
+            if (next->bound < list->least || (list->next >= end && next->bound < NO_BOUND))
                 break;
             TRY(RESERVE(self->chosen, self->count + 1, error));
-            self->chosen.at[self->count++] =
-                (chosen_candidate){groups->first + at, list->query, next, list->least};
+            self->chosen.at[self->count++] = (chosen_candidate){
+                groups->first + at, list->query, next, least_to_align(groups->owner, list)};
         }
     }
     return ADIAG_OK;
 }
 
-static adiag_status raise_least_scores(search_round *self, adiag_error *error)
+/* A cut-off falls again only if a better alignment of its pair has failed. What was passed over for
+ * it is then tried anew. */
+static adiag_status follow_cutoffs(search_round *self, adiag_error *error)
 {
     const listing *groups = self->groups;
+    const call *owner = groups->owner;
     double *cutoffs = self->cutoffs + groups->first;
     for (size_t at = 0; at < groups->count; at++)
         cutoffs[at] = NAN;
     TRY(ranker_settle(self->ranks, self->cutoffs, error));
-    for (size_t at = 0; at < groups->count; at++)
-        if (!isnan(cutoffs[at]))
-            groups->lists.at[at].least =
-                MAX(groups->lists.at[at].least, scaled(groups->owner->scoring, cutoffs[at]));
+    for (size_t at = 0; at < groups->count; at++) {
+        shortlist *list = &groups->lists.at[at];
+        list->has_cutoff = !isnan(cutoffs[at]);
+        const int32_t least =
+            list->has_cutoff ? MAX(list->passing, scaled(owner->scoring, cutoffs[at]) - owner->lead)
+                             : list->passing;
+        list->next = least < list->least ? 0 : list->next;
+        list->least = least;
+    }
     return ADIAG_OK;
 }
 
 static adiag_status run_rounds(search_round *self, adiag_error *error)
 {
     const call *owner = self->groups->owner;
+    const ranking_rules rules = self->ranks->rules;
+    const bool seeks_best =
+        rules.one_row && (rules.top == 1 || rules.top < owner->batch.target_count);
     for (;;) {
-        TRY(list_candidates(self->groups, targets_wanted(self->ranks->rules), error));
+        TRY(list_candidates(self->groups, seeks_best ? AIM_BEST_ROWS : AIM_ALL_ROWS,
+                            targets_wanted(rules), error));
         TRY(choose_candidates(self, error));
         if (self->count == 0 && listing_is_complete(self->groups))
-            return ADIAG_OK;
+            break;
         TRY((has_several_hits(owner) ? add_hit_rows : add_best_rows)(
             owner, self->chosen.at, self->count, self->ranks, error));
-        if (self->ranks->rules.top < ADIAG_TOP_ALL)
-            TRY(raise_least_scores(self, error));
+        if (rules.top < ADIAG_TOP_ALL)
+            TRY(follow_cutoffs(self, error));
     }
+    TRY(ranker_settle(self->ranks, NULL, error));
+    ranker_drop_failing(self->ranks);
+    return ADIAG_OK;
 }
 
 adiag_status rank_in_rounds(listing *groups, ranker *ranks, adiag_error *error)

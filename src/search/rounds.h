@@ -4,7 +4,7 @@
 #define SEARCH_ROUNDS_H
 
 #include "search/listing.h"
-#include "search/ranking.h"
+#include "search/ranker.h"
 
 adiag_status rank_in_rounds(listing *groups, ranker *ranks, adiag_error *error);
 

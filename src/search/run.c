@@ -3,6 +3,7 @@
 #include "base/status.h"
 #include "search/all_vs_all.h"
 #include "search/hit_rows.h"
+#include "search/rivals.h"
 #include "search/roles.h"
 #include "search/rounds.h"
 #include "search/score_all.h"
@@ -23,77 +24,92 @@ static bool has_roles(const call *self)
            !(self->lone_pairs || options->score_only || options->detail == ADIAG_DETAIL_TOTALS);
 }
 
-static adiag_status run_stages(const call *self, listing *groups, ranker *ranks,
-                               adiag_results *results, adiag_error *error)
+/* A group's primary row is the first with its best score. */
+static adiag_status rate_primaries(call_state *self, adiag_error *error)
 {
-    const adiag_hits hits = self->options.hits;
-    if (has_row_for_each_pair(self)) {
-        TRY((self->triangle ? align_triangle : align_or_rank)(self, results, error));
-    } else {
-        do {
-            TRY(listing_advance(groups, error));
-            TRY(hits == ADIAG_HITS_SPLIT ? add_split_rows(groups, results, error)
-                                         : rank_in_rounds(groups, ranks, error));
-        } while (groups->count && groups->first + groups->count < group_count(self));
-        if (hits != ADIAG_HITS_SPLIT)
-            TRY(ranker_finish(ranks, results, error));
+    const listing *groups = &self->groups;
+    const ranker *ranks = &self->ranks;
+    TRY(growable_reserve(&self->primaries.memory, groups->count, sizeof(adiag_alignment *), error));
+    for (size_t at = 0; at < groups->count; at++)
+        self->primaries.at[at] = NULL;
+    for (size_t at = ranks->count; at-- > 0 && ranks->order.at[at].group >= groups->first;) {
+        adiag_alignment **primary = &self->primaries.at[ranks->order.at[at].group - groups->first];
+        adiag_alignment *row = &ranks->rows.alignments[ranks->order.at[at].index];
+        *primary = !*primary || row->score >= (*primary)->score ? row : *primary;
     }
-    if (hits == ADIAG_HITS_ALL && ranks->rules.one_row)
-        return stream_hits(self, ranks, results, error);
-    return has_roles(self) ? mark_roles(results, self->batch.query_count, hits, error) : ADIAG_OK;
+    for (size_t at = 0; at < groups->count; at++)
+        if (self->primaries.at[at])
+            self->primaries.at[at]->mapping_quality = TOP_QUALITY;
+    return weigh_rivals(&self->groups, self->primaries.at, 0, error);
 }
 
-static adiag_status run_under(call *self, ranking_rules rules, adiag_results *results,
-                              adiag_error *error)
+adiag_status rank_all_groups(call_state *self, adiag_error *error)
 {
-    listing groups = {.owner = self};
-    ranker ranks = {.rules = rules};
-    call_begin(self);
-    const adiag_status status = run_stages(self, &groups, &ranks, results, error);
-    listing_free(&groups);
-    ranker_free(&ranks);
-    return call_end(self, status, error);
+    while (listing_has_more(&self->groups)) {
+        TRY(listing_advance(&self->groups, error));
+        TRY(rank_in_rounds(&self->groups, &self->ranks, error));
+        if (self->groups.owner->options.mapping_quality)
+            TRY(rate_primaries(self, error));
+    }
+    return ADIAG_OK;
 }
 
-adiag_status run_call(call *self, adiag_results **results, adiag_error *error)
+static adiag_status run_stages(call_state *self, adiag_results *results, adiag_error *error)
+{
+    const call *owner = self->groups.owner;
+    const adiag_hits hits = owner->options.hits;
+    if (has_row_for_each_pair(owner)) {
+        /* Nothing is left out, so there is nothing to rule out or to rank. */
+        TRY((owner->triangle ? align_triangle : align_every_pair)(owner, results, error));
+    } else if (hits == ADIAG_HITS_SPLIT) {
+        /* Targets compete for each stretch of a query, and not for a rank. */
+        while (listing_has_more(&self->groups)) {
+            TRY(listing_advance(&self->groups, error));
+            TRY(add_split_rows(&self->groups, results, error));
+        }
+    } else {
+        /* Candidates are listed, aligned in rounds and ranked, and the best is weighed against its
+         * rivals. */
+        TRY(rank_all_groups(self, error));
+        TRY(ranker_finish(&self->ranks, results, error));
+        if (self->ranks.hits_dropped)
+            return stream_hits(owner, &self->ranks, results, error);
+    }
+    return has_roles(owner) ? mark_roles(results, owner->batch.query_count, hits, error) : ADIAG_OK;
+}
+
+void call_state_begin(call_state *self, call *owner)
+{
+    *self = (call_state){
+        .groups = {owner, owner->options.index ? owner->options.index : &self->own_index},
+        .ranks.rules = rules_of(owner)};
+    /* The only target's best row is a cut-off for its other places. */
+    if (self->ranks.rules.one_row && !owner->batch.pairs && owner->batch.target_count == 1)
+        self->ranks.rules.top = 1;
+    owner->lead = owner->options.mapping_quality ? telling_lead(owner->scoring) : 0;
+    call_begin(owner);
+}
+
+adiag_status call_state_end(call_state *self, adiag_status status, adiag_error *error)
+{
+    listing_free(&self->groups);
+    ranker_free(&self->ranks);
+    index_clear(&self->own_index);
+    free(self->primaries.at);
+    return call_end(self->groups.owner, status, error);
+}
+
+adiag_status run_call(call *owner, adiag_results **results, adiag_error *error)
 {
     adiag_results *made = allocate_zeroed(1, sizeof *made, error);
-    const adiag_status status =
-        made ? run_under(self, rules_of(self), made, error) : ADIAG_ERROR_MEMORY;
+    if (!made)
+        return ADIAG_ERROR_MEMORY;
+    call_state self;
+    call_state_begin(&self, owner);
+    const adiag_status status = call_state_end(&self, run_stages(&self, made, error), error);
     if (status == ADIAG_OK)
         *results = made;
     else
         results_free(made);
     return status;
-}
-
-adiag_status search_piece(call *self, adiag_ranking *whole, adiag_error *error)
-{
-    ranker *ranks = &whole->ranks;
-    ranks->rules = rules_of(self);
-    whole->query_count = self->batch.query_count;
-    whole->hits = self->options.hits;
-    self->options.sink = NULL;
-    adiag_results found = {0};
-    adiag_status status = run_under(self, ranks->rules, &found, error);
-    for (size_t at = 0; status == ADIAG_OK && at < found.count; at++) {
-        found.alignments[at].target += whole->target_count;
-        status = ranker_add(ranks, found.alignments[at].query, &found.alignments[at], NULL, error);
-    }
-    whole->were_cut |= found.were_cut;
-    whole->target_count += self->batch.target_count;
-    results_clear(&found);
-    /* Ranking after every piece would take time quadratic in their number. */
-    if (status != ADIAG_OK || ranks->count < 2 * ranks->settled)
-        return status;
-    TRY(ranker_settle(ranks, NULL, error));
-    return ranker_compact(ranks, error);
-}
-
-adiag_status finish_pieces(adiag_ranking *whole, adiag_results *results, adiag_error *error)
-{
-    TRY(ranker_finish(&whole->ranks, results, error));
-    results->were_cut |= whole->were_cut;
-    whole->ranks.count = 0;
-    return mark_roles(results, whole->query_count, whole->hits, error);
 }

@@ -6,7 +6,7 @@
 #include "pairs/shortcut_pass.h"
 #include "search/database.h"
 #include "search/pair_queue.h"
-#include "search/rank_blocks.h"
+#include "search/score_blocks.h"
 
 static size_t mean_ranked_length(const call *owner)
 {
@@ -77,7 +77,7 @@ adiag_status score_all(const call *owner, const score_listener *listener, adiag_
     ranked = engines && engines->slots->engine->rank;
     const size_t usual_target = ranked ? mean_ranked_length(owner) : 0;
     if (ranked)
-        TRY(rank_blocks(owner, engines, listener, usual_target, error));
+        TRY(score_blocks(owner, engines, listener, usual_target, error));
     pair_queue queue = pair_queue_for(owner, listener);
     const adiag_status status = score_as_pairs(&queue, ranked, usual_target, error);
     pair_queue_free(&queue);
@@ -113,7 +113,7 @@ adiag_status score_into(const call *owner, double *scores, adiag_error *error)
     return fill_table((score_table){owner, NULL, scores}, error);
 }
 
-adiag_status align_or_rank(const call *self, adiag_results *results, adiag_error *error)
+adiag_status align_every_pair(const call *self, adiag_results *results, adiag_error *error)
 {
     TRY(results_renew(results, self->pair_count, error));
     if (!self->options.score_only || self->batch.pairs || !self->pair_count ||

@@ -34,6 +34,8 @@
 typedef struct forced_shortcuts {
     enum { BY_TIME, FORCE_TRANSITION, FORCE_ANCHORS, FORCE_HOLES } method;
     int32_t seed_length;
+    bool seed_count;     /* of seeds/, wherever it gives a bound */
+    size_t part_letters; /* of its index */
 } forced_shortcuts;
 
 /* The same for all the pairs of a call. */

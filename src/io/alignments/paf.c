@@ -77,7 +77,7 @@ static bool add_record(const alignment_report *report, const report_row *row, ad
     out = stpcpy(out, alignment->reverse ? "\t-\t" : "\t+\t");
     out = put_side(out, report, &row->target, target_span(row));
     out = put_field(put_field(out, counts.matches), counts.known);
-    out = put_field(out, (uint64_t)report->mapq);
+    out = put_field(out, row_mapq(report, row));
     out = put_count(stpcpy(out, "\tNM:i:"), counts.mismatches + counts.gap_letters);
     out = put_score(stpcpy(out, "\tAS:i:"), round(alignment->score));
     out = put_exact_score_tag(out, alignment->score);

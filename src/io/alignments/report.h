@@ -17,7 +17,7 @@
 
 #include <htslib/sam.h>
 
-enum { UNKNOWN_MAPPING_QUALITY = 255 };
+enum { UNKNOWN_MAPPING_QUALITY = 255, OWN_MAPPING_QUALITY = -1 };
 
 typedef struct report_format report_format;
 
@@ -89,7 +89,7 @@ typedef struct alignment_report {
     column_list columns;
     double min_coverage, min_target_coverage; /* of a summary's line */
     adiag_identity_of identity_of;
-    int mapq;
+    int mapq; /* of every row, or OWN_MAPPING_QUALITY */
     char *const *command_line;
     const char *read_groups;                       /* the queries' @RG lines; may be NULL */
     void (*warn)(void *user, const char *message); /* may be NULL */

@@ -25,6 +25,12 @@ static inline adiag_fraction row_identity(const alignment_report *report, const 
                           row->target.sequence.length);
 }
 
+static inline uint8_t row_mapq(const alignment_report *report, const report_row *row)
+{
+    return report->mapq == OWN_MAPPING_QUALITY ? row->alignment->mapping_quality
+                                               : (uint8_t)report->mapq;
+}
+
 row_span query_span(const report_row *row);
 row_span target_span(const report_row *row);
 /* In a search, over all the targets; else over this one. NaN for a scoring without statistics. */

@@ -28,7 +28,7 @@ static bool add_entry(const alignment_report *report, const report_row *part, by
     out = query > target ? put_operation(out, query - target, 'I')
                          : put_operation(out, target - query, 'D');
     out = put_operation(out, clips[!found->reverse], 'S');
-    out = put_count(put_char(out, ','), (uint64_t)report->mapq);
+    out = put_count(put_char(out, ','), row_mapq(report, part));
     out = put_count(put_char(out, ','), counts.all - counts.matches);
     text_commit(text, put_char(out, ';'));
     return true;

@@ -83,7 +83,7 @@ static bool set_fields(const alignment_report *report, const report_row *row, ad
     const int flags = kept.flags | role_flags[role] | (reverse ? BAM_FREVERSE : 0);
     return bam_set1(page->sam.record, strlen(name), name, (uint16_t)flags,
                     sam_hdr_name2tid(report->state, row->target.name),
-                    (hts_pos_t)target_span(row).first - 1, (uint8_t)report->mapq,
+                    (hts_pos_t)target_span(row).first - 1, row_mapq(report, row),
                     (size_t)(put_runs(runs, row, held) - runs), runs, -1, -1, 0, length, letters,
                     qualities, kept.tags_size) >= 0;
 }

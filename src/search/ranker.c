@@ -1,4 +1,4 @@
-#include "search/ranking.h"
+#include "search/ranker.h"
 
 #include "base/sort.h"
 #include "base/status.h"
@@ -7,18 +7,39 @@
 
 typedef int row_order(const void *left, const void *right, void *user);
 
+/* No database is this large, so what passes in it passes in any. */
+static const uint64_t most_letters = UINT64_C(1) << 50;
+
 ranking_rules rules_of(const call *owner)
 {
     return (ranking_rules){owner->searching ? owner->options.top : ADIAG_TOP_ALL, owner->searching,
-                           owner->options.hits == ADIAG_HITS_BEST};
+                           owner->options.hits == ADIAG_HITS_BEST, has_several_hits(owner)};
 }
 
-adiag_status ranker_add(ranker *self, size_t group, const adiag_alignment *row,
-                        const candidate *source, adiag_error *error)
+ranked_row passing_row(const call *owner, size_t group, const adiag_alignment *row)
+{
+    ranked_row entry = {.group = group};
+    if (!owner->filter.database_grows)
+        return entry;
+    adiag_filter largest = owner->filter;
+    largest.database_letters = most_letters;
+    largest.database_sequences = 1;
+    largest.database_grows = false;
+    entry.terms = chance_terms_of(&largest, &(aligned_pair){owner->scoring, row,
+                                                            &owner->batch.queries[row->query],
+                                                            &owner->batch.targets[row->target]});
+    entry.verdict =
+        is_unlikely_by_chance(owner->scoring, &largest, entry.terms) ? ROW_PASSES : ROW_IN_DOUBT;
+    return entry;
+}
+
+adiag_status ranker_add(ranker *self, ranked_row entry, const adiag_alignment *row,
+                        adiag_error *error)
 {
     TRY(RESERVE(self->order, self->count + 1, error));
     TRY(results_append(&self->rows, row, error));
-    self->order.at[self->count++] = (ranked_row){group, self->rows.count - 1, row->score, source};
+    entry.index = self->rows.count - 1;
+    self->order.at[self->count++] = entry;
     return ADIAG_OK;
 }
 
@@ -27,17 +48,17 @@ static const adiag_alignment *row_at(const ranker *self, const ranked_row *entry
     return &self->rows.alignments[entry->index];
 }
 
-/* A pair's several hits stay in the order in which they were added. */
+/* A pair's several hits stay in the order in which they were added. Of two alike for its one row,
+ * the later was found in the wider region. */
 static int by_target(const void *left, const void *right, void *user)
 {
     const ranker *self = user;
     const adiag_alignment *one = row_at(self, left), *other = row_at(self, right);
     if (one->target != other->target)
         return one->target < other->target ? -1 : 1;
-    if (self->rules.one_row && (one->score != other->score || one->reverse != other->reverse ||
-                                one->target_end != other->target_end))
+    if (self->rules.one_row && (goes_before(one, other) || goes_before(other, one)))
         return goes_before(one, other) ? -1 : 1;
-    return one < other ? -1 : 1;
+    return (one < other) != self->rules.one_row ? -1 : 1;
 }
 
 static int by_best_row(const void *left, const void *right, void *user)
@@ -96,10 +117,13 @@ static size_t order_group(ranker *self, ranked_row *rows, size_t count)
         end = end_of_target(self, rows, first, count);
         double best = -INFINITY;
         for (size_t at = first; at < end; at++)
-            best = fmax(best, rows[at].pair_best);
-        for (size_t at = first; at < (self->rules.one_row ? first + 1 : end); at++) {
+            best = fmax(best, row_at(self, &rows[at])->score);
+        for (size_t at = first; at < end; at++) {
             rows[kept] = rows[at];
             rows[kept++].pair_best = best;
+            if (self->rules.one_row &&
+                !(self->rules.has_lesser && rows[at].verdict == ROW_IN_DOUBT))
+                break;
         }
     }
     if (self->rules.by_score)
@@ -119,9 +143,13 @@ static adiag_status keep_targets(ranker *self, size_t most, double *cutoffs, adi
         const size_t count = order_group(self, rows, end - first);
         size_t used = 0, targets = 0;
         double cutoff = NAN;
-        for (; used < count && targets < most; targets++) {
-            cutoff = targets < self->rules.top ? rows[used].pair_best : cutoff;
-            used = end_of_target(self, rows, used, count);
+        while (used < count && targets < most) {
+            bool counts = false;
+            for (const size_t last = end_of_target(self, rows, used, count); used < last; used++)
+                counts |= rows[used].verdict == ROW_PASSES &&
+                          row_at(self, &rows[used])->score == rows[used].pair_best;
+            cutoff = counts && targets < self->rules.top ? rows[used - 1].pair_best : cutoff;
+            targets += counts;
         }
         self->rows.were_cut |= used < count && most == self->rules.top && most > 1;
         if (cutoffs && targets == most)
@@ -136,6 +164,15 @@ static adiag_status keep_targets(ranker *self, size_t most, double *cutoffs, adi
 adiag_status ranker_settle(ranker *self, double *cutoffs, adiag_error *error)
 {
     return keep_targets(self, targets_wanted(self->rules), cutoffs, error);
+}
+
+void ranker_drop_failing(ranker *self)
+{
+    size_t kept = 0;
+    for (size_t at = 0; at < self->count; at++)
+        if (self->order.at[at].verdict != ROW_FAILS)
+            self->order.at[kept++] = self->order.at[at];
+    self->count = kept;
 }
 
 adiag_status ranker_finish(ranker *self, adiag_results *results, adiag_error *error)

@@ -1,4 +1,4 @@
-#include "search/rank_blocks.h"
+#include "search/score_blocks.h"
 
 #include "base/numbers.h"
 #include "base/status.h"
@@ -260,8 +260,8 @@ static adiag_status use_database(block_planner *self, adiag_error *error)
     return ADIAG_OK;
 }
 
-adiag_status rank_blocks(const call *owner, const engine_set *engines,
-                         const score_listener *listener, size_t usual_target, adiag_error *error)
+adiag_status score_blocks(const call *owner, const engine_set *engines,
+                          const score_listener *listener, size_t usual_target, adiag_error *error)
 {
     block_planner plan = {owner, listener, engines, .usual_target = usual_target};
     if (owner->database)
@@ -270,8 +270,8 @@ adiag_status rank_blocks(const call *owner, const engine_set *engines,
     return engine_set_share_out(engines, &work, error);
 }
 
-adiag_status rank_triangle(const call *owner, const score_listener *listener, bool *scored,
-                           adiag_error *error)
+adiag_status score_triangle(const call *owner, const score_listener *listener, bool *scored,
+                            adiag_error *error)
 {
     const adiag_batch *batch = &owner->batch;
     *scored = false;

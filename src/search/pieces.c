@@ -1,0 +1,104 @@
+#include "search/pieces.h"
+
+#include "base/status.h"
+#include "search/rivals.h"
+#include "search/roles.h"
+#include "search/run.h"
+
+static adiag_status join_rows(adiag_ranking *whole, const ranker *piece, adiag_error *error)
+{
+    ranker *ranks = &whole->ranks;
+    for (const ranked_row *entry = piece->order.at; entry < piece->order.at + piece->count;
+         entry++) {
+        adiag_alignment row = piece->rows.alignments[entry->index];
+        row.target += whole->target_count;
+        TRY(ranker_add(ranks, *entry, &row, error));
+    }
+    /* Ranking after every piece would take time quadratic in their number. */
+    if (ranks->count < ranks->settled + ranks->settled / 2)
+        return ADIAG_OK;
+    TRY(ranker_settle(ranks, whole->cutoffs, error));
+    return ranker_compact(ranks, error);
+}
+
+adiag_status search_piece(call *owner, bool sized, adiag_ranking *whole, adiag_error *error)
+{
+    if (!whole->cutoffs) {
+        whole->query_count = owner->batch.query_count;
+        whole->cutoffs = allocate(whole->query_count, sizeof *whole->cutoffs, error);
+        if (!whole->cutoffs)
+            return ADIAG_ERROR_MEMORY;
+        for (size_t query = 0; query < whole->query_count; query++)
+            whole->cutoffs[query] = NAN;
+    }
+    if (!sized) {
+        owner->filter.database_letters += whole->target_letters;
+        owner->filter.database_sequences += whole->target_count;
+        owner->filter.database_grows = true;
+    }
+    whole->ranks.rules = rules_of(owner);
+    whole->scoring = owner->scoring;
+    whole->filter = owner->filter;
+    whole->options = owner->options;
+    owner->options.sink = NULL;
+    owner->options.index = NULL;
+    owner->options.mapping_quality = false;
+
+    call_state self;
+    call_state_begin(&self, owner);
+    self.groups.cutoffs = whole->ranks.rules.one_row ? whole->cutoffs : NULL;
+    adiag_status status = rank_all_groups(&self, error);
+    if (status == ADIAG_OK)
+        status = join_rows(whole, &self.ranks, error);
+    whole->target_count += owner->batch.target_count;
+    whole->target_letters += (uint64_t)owner->target_letters;
+    return call_state_end(&self, status, error);
+}
+
+adiag_status finish_pieces(adiag_ranking *whole, adiag_results *results, adiag_error *error)
+{
+    ranker *ranks = &whole->ranks;
+    whole->filter.database_grows = false;
+    for (ranked_row *entry = ranks->order.at; entry < ranks->order.at + ranks->count; entry++)
+        if (entry->verdict == ROW_IN_DOUBT)
+            entry->verdict = is_unlikely_by_chance(whole->scoring, &whole->filter, entry->terms)
+                                 ? ROW_PASSES
+                                 : ROW_FAILS;
+    ranker_drop_failing(ranks);
+    TRY(ranker_finish(ranks, results, error));
+    ranks->count = 0;
+    TRY(mark_roles(results, whole->query_count, whole->options.hits, error));
+    for (size_t at = 0; whole->options.mapping_quality && at < results->count; at++)
+        if (results->alignments[at].role == ADIAG_ROLE_PRIMARY)
+            results->alignments[at].mapping_quality = TOP_QUALITY;
+    return ADIAG_OK;
+}
+
+static adiag_status rate_groups(call_state *self, size_t first_target, adiag_results *results,
+                                adiag_error *error)
+{
+    listing *groups = &self->groups;
+    for (size_t next = 0; listing_has_more(groups);) {
+        TRY(listing_advance(groups, error));
+        TRY(growable_reserve(&self->primaries.memory, groups->count, sizeof(adiag_alignment *),
+                             error));
+        for (size_t at = 0; at < groups->count; at++) {
+            self->primaries.at[at] = NULL;
+            for (; next < results->count && results->alignments[next].query == groups->first + at;
+                 next++)
+                if (results->alignments[next].mapping_quality)
+                    self->primaries.at[at] = &results->alignments[next];
+        }
+        TRY(weigh_rivals(groups, self->primaries.at, first_target, error));
+    }
+    return ADIAG_OK;
+}
+
+adiag_status rate_in_piece(call *owner, size_t first_target, adiag_results *results,
+                           adiag_error *error)
+{
+    owner->options.index = NULL;
+    call_state self;
+    call_state_begin(&self, owner);
+    return call_state_end(&self, rate_groups(&self, first_target, results, error), error);
+}

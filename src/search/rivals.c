@@ -1,0 +1,158 @@
+#include "search/rivals.h"
+
+#include "base/status.h"
+#include "pairs/pairs.h"
+
+#include <stdlib.h>
+
+/* A lead of one mismatch leaves odds of about a hundred to one. */
+enum { QUALITY_PER_MISMATCH = 20 };
+
+typedef struct rival_batch {
+    const call *owner;
+    size_t count;
+    GROWABLE(adiag_alignment) rows;
+    GROWABLE(int32_t) least_scores;
+    GROWABLE(adiag_alignment *) primaries;
+} rival_batch;
+
+static int32_t mismatch_loss(const adiag_scoring *scoring)
+{
+    return MAX(scoring->scheme.highest - scoring->scheme.lowest, 1);
+}
+
+int32_t telling_lead(const adiag_scoring *scoring)
+{
+    return TOP_QUALITY / QUALITY_PER_MISMATCH * mismatch_loss(scoring) - 1;
+}
+
+static int32_t least_rival(const call *owner, const adiag_alignment *primary)
+{
+    return scaled(owner->scoring, primary->score) - owner->lead;
+}
+
+static void note_rival(const call *owner, adiag_alignment *primary, int32_t score)
+{
+    const int64_t lead = MAX((int64_t)scaled(owner->scoring, primary->score) - score, 0);
+    const int64_t quality = lead * QUALITY_PER_MISMATCH / mismatch_loss(owner->scoring);
+    primary->mapping_quality = (uint8_t)MIN(primary->mapping_quality, quality);
+}
+
+static adiag_status score_rivals(rival_batch *self, adiag_error *error)
+{
+    adiag_results rows = {.alignments = self->rows.at, .count = self->count};
+    const row_request wanted = {
+        .known = KNOWN_STRAND, .sliced = true, .least_scores = self->least_scores.at};
+    TRY(align_rows(self->owner, &rows, wanted, error));
+    for (size_t at = 0; at < self->count; at++)
+        note_rival(self->owner, self->primaries.at[at],
+                   scaled(self->owner->scoring, rows.alignments[at].score));
+    self->count = 0;
+    return ADIAG_OK;
+}
+
+/* Adds the part of a region between two columns, unless its diagonals leave too few letters there.
+ */
+static adiag_status add_rival(rival_batch *self, adiag_alignment *primary, size_t target,
+                              const target_region *region, int64_t start, int64_t end,
+                              adiag_error *error)
+{
+    const call *owner = self->owner;
+    const slice query = query_slice(owner, primary->query);
+    const int32_t least = least_rival(owner, primary);
+    start = MAX(start, region->start);
+    end = MIN(end, region->end);
+    const int64_t letters = MIN(
+        end - start, MIN(end - region->lowest, (int64_t)region->highest + query.length - start));
+    if (end <= start || MAX(letters, 0) * owner->scoring->scheme.highest < least)
+        return ADIAG_OK;
+    TRY(RESERVE(self->rows, self->count + 1, error));
+    TRY(RESERVE(self->least_scores, self->count + 1, error));
+    TRY(growable_reserve(&self->primaries.memory, self->count + 1, sizeof primary, error));
+    adiag_alignment *row = &self->rows.at[self->count];
+    *row = (adiag_alignment){.query = primary->query, .target = target, .reverse = region->reverse};
+    set_spans(row, query, slice_between(NULL, (size_t)start, (size_t)end, false));
+    self->least_scores.at[self->count] = least;
+    self->primaries.at[self->count++] = primary;
+    return self->count == rows_at_once(owner) ? score_rivals(self, error) : ADIAG_OK;
+}
+
+/* A rival to the left ends where the primary's diagonals cannot yet have earned a rival's score,
+ * and one to the right likewise. So a copy in tandem counts although it overlaps. */
+static adiag_status add_sides(rival_batch *self, adiag_alignment *primary, size_t target,
+                              const target_region *region, adiag_error *error)
+{
+    const call *owner = self->owner;
+    const int64_t m = (int64_t)owner->batch.queries[primary->query].length;
+    int64_t diagonal =
+        (int64_t)primary->target_start -
+        (primary->reverse ? m - (int64_t)primary->query_end : (int64_t)primary->query_start);
+    int64_t lowest = diagonal, highest = diagonal;
+    for (const adiag_run *run = primary->cigar; run < primary->cigar + primary->cigar_length;
+         run++) {
+        diagonal += run->op == 'D' ? run->length : run->op == 'I' ? -(int64_t)run->length : 0;
+        lowest = MIN(lowest, diagonal);
+        highest = MAX(highest, diagonal);
+    }
+    const int32_t least = least_rival(owner, primary), match = owner->scoring->scheme.highest;
+    const int64_t too_few = least > 0 && match > 0 ? (least - 1) / match : 0;
+    const int64_t left = MAX(lowest + too_few, (int64_t)primary->target_start);
+    const int64_t right = MIN(highest + m - too_few, (int64_t)primary->target_end);
+    const int64_t lap =
+        is_circle(owner, target) ? (int64_t)owner->batch.targets[target].length : UINT32_MAX;
+    TRY(add_rival(self, primary, target, region, right - lap, left, error));
+    return add_rival(self, primary, target, region, right, left + lap, error);
+}
+
+static adiag_status add_candidate(rival_batch *self, adiag_alignment *primary, bool own_target,
+                                  const candidate *source, adiag_error *error)
+{
+    const call *owner = self->owner;
+    if (source->exact && !own_target) {
+        note_rival(owner, primary, source->bound);
+        return ADIAG_OK;
+    }
+    const bool whole = source->exact || source->region_count == 0;
+    for (size_t at = 0; at < (whole ? strand_count(owner) : source->region_count); at++) {
+        const target_region region =
+            whole ? whole_region(target_slice(owner, source->target).length,
+                                 at || owner->options.strand == ADIAG_STRAND_REVERSE)
+                  : source->regions[at];
+        if (!own_target || region.reverse != primary->reverse)
+            TRY(add_rival(self, primary, source->target, &region, 0, UINT32_MAX, error));
+        else if (has_places(&owner->scoring->scheme))
+            TRY(add_sides(self, primary, source->target, &region, error));
+    }
+    return ADIAG_OK;
+}
+
+static adiag_status weigh_all(rival_batch *self, listing *groups, adiag_alignment *const *primaries,
+                              size_t first_target, adiag_error *error)
+{
+    shortlist *const lists = groups->lists.at;
+    for (size_t at = 0; at < groups->count; at++) {
+        lists[at].least = primaries[at] ? least_rival(self->owner, primaries[at]) : NOT_LISTED;
+        lists[at].floor = lists[at].rival_floor;
+        lists[at].next = lists[at].count;
+    }
+    TRY(list_candidates(groups, AIM_RIVALS, 2, error));
+    for (size_t at = 0; at < groups->count; at++)
+        for (const candidate *next = lists[at].at;
+             primaries[at] && next < lists[at].at + lists[at].count &&
+             next->bound >= lists[at].least && primaries[at]->mapping_quality;
+             next++)
+            TRY(add_candidate(self, primaries[at],
+                              next->target + first_target == primaries[at]->target, next, error));
+    return score_rivals(self, error);
+}
+
+adiag_status weigh_rivals(listing *groups, adiag_alignment *const *primaries, size_t first_target,
+                          adiag_error *error)
+{
+    rival_batch self = {.owner = groups->owner};
+    const adiag_status status = weigh_all(&self, groups, primaries, first_target, error);
+    free(self.rows.at);
+    free(self.least_scores.at);
+    free(self.primaries.at);
+    return status;
+}

@@ -1,0 +1,19 @@
+/* The mapping quality of a query's primary row, from the exact score of its best rival: an
+ * alignment on another target or strand, or too far to one side to be a variant of the row. */
+#ifndef SEARCH_RIVALS_H
+#define SEARCH_RIVALS_H
+
+#include "search/listing.h"
+
+enum { TOP_QUALITY = 60 };
+
+/* The most by which a rival may score less, and still lower the quality. */
+int32_t telling_lead(const adiag_scoring *scoring);
+
+/* Lowers the quality of the groups' primary rows for the rivals among the call's targets.
+ * `primaries` has a row or NULL for each group in hand. The rows count targets from `first_target`
+ * before them. */
+adiag_status weigh_rivals(listing *groups, adiag_alignment *const *primaries, size_t first_target,
+                          adiag_error *error);
+
+#endif

@@ -1,0 +1,214 @@
+#include "search/seeded_lists.h"
+
+#include "base/status.h"
+#include "core/recurrence.h"
+#include "seeds/seed_search.h"
+
+#include <stdlib.h>
+
+enum { LISTS_PER_TASK = 1024, TRIAL_DIVISOR = 4 };
+
+typedef struct seeded_lists {
+    seed_rules rules;
+    shortlists lists;
+    seeded_aim aim;
+    seeded_query *tasks; /* one for each list */
+} seeded_lists;
+
+static seed_plan cheaper(seed_plan one, seed_plan other)
+{
+    return !one.length || (other.length && other.time < one.time) ? other : one;
+}
+
+/* A sure plan finds all that is wanted. Where only the best is, a trial goes first, since what it
+ * finds raises the least score. */
+static seeded_query plan_task(const seeded_lists *self, const shortlist *list)
+{
+    const seed_rules *rules = &self->rules;
+    const int32_t m = (int32_t)rules->owner->batch.queries[list->query].length;
+    const bool first = list->floor == NOT_LISTED;
+    seeded_query task = {.query = list->query, .lead = -1};
+    task.plan = plan_seeds(rules, m, list->least);
+    if (self->aim == AIM_RIVALS)
+        return task;
+    const seed_plan sure = cheaper(task.plan, plan_by_identity(rules, m, list->passing));
+    const bool tries = self->aim == AIM_BEST_ROWS && !list->has_cutoff;
+    const seed_plan trial = tries ? plan_trial(rules, m, list->floor) : (seed_plan){0};
+    if (trial.length && trial.least > list->least &&
+        (first || !sure.length || trial.time < sure.time / TRIAL_DIVISOR))
+        task.plan = trial;
+    else if (!(tries && first && task.plan.length))
+        task.plan = sure;
+    if (tries && first && task.plan.least != ANY_SCORE)
+        task.lead = rules->owner->lead;
+    return task;
+}
+
+static adiag_status plan_tasks(void *shared, size_t task, int worker, adiag_error *error)
+{
+    (void)worker, (void)error;
+    const seeded_lists *self = shared;
+    const adiag_sequence *queries = self->rules.owner->batch.queries;
+    const shortlist *last = NULL;
+    for (size_t at = task * LISTS_PER_TASK;
+         at < MIN((task + 1) * LISTS_PER_TASK, self->lists.count); at++) {
+        const shortlist *list = self->lists.at[at];
+        const bool alike = last && last->least == list->least && last->passing == list->passing &&
+                           last->floor == list->floor && last->has_cutoff == list->has_cutoff &&
+                           queries[last->query].length == queries[list->query].length;
+        self->tasks[at] = alike ? self->tasks[at - 1] : plan_task(self, list);
+        self->tasks[at].query = list->query;
+        last = list;
+    }
+    return ADIAG_OK;
+}
+
+static int by_place(const void *left, const void *right)
+{
+    const seeded_region *one = left, *other = right;
+    if (one->target != other->target)
+        return one->target < other->target ? -1 : 1;
+    if (one->region.reverse != other->region.reverse)
+        return one->region.reverse - other->region.reverse;
+    return (one->region.start > other->region.start) - (one->region.start < other->region.start);
+}
+
+/* Joins the regions that overlap, so that one holds every optimal path to an end. Where the
+ * target's ends are not free, a region is all of it. One in a circle's second lap is in the first
+ * too. */
+static void merge_regions(const call *owner, seeded_query *task)
+{
+    const bool sliced = has_places(&owner->scoring->scheme);
+    seeded_region *all = task->regions.at;
+    if (task->count > 1)
+        qsort(all, task->count, sizeof *all, by_place);
+    size_t kept = 0;
+    for (size_t at = 0; at < task->count; at++) {
+        seeded_region next = all[at], *last = &all[kept ? kept - 1 : 0];
+        if (next.region.start >= owner->batch.targets[next.target].length ||
+            (owner->triangle && next.target <= task->query))
+            continue;
+        next.region.start = sliced ? next.region.start : 0;
+        next.region.end =
+            MIN(sliced ? next.region.end : UINT32_MAX, target_slice(owner, next.target).length);
+        if (!kept || last->target != next.target || last->region.reverse != next.region.reverse ||
+            last->region.end <= next.region.start) {
+            all[kept++] = next;
+            continue;
+        }
+        last->region.end = MAX(last->region.end, next.region.end);
+        last->region.lowest = MIN(last->region.lowest, next.region.lowest);
+        last->region.highest = MAX(last->region.highest, next.region.highest);
+        last->bound = MAX(last->bound, next.bound);
+    }
+    task->count = kept;
+}
+
+/* For several hits a target's regions are one candidate, and otherwise each is its own. */
+static adiag_status make_lists(void *shared, size_t part, int worker, adiag_error *error)
+{
+    (void)worker;
+    const seeded_lists *self = shared;
+    const call *owner = self->rules.owner;
+    const size_t first = part * LISTS_PER_TASK,
+                 end = MIN(first + LISTS_PER_TASK, self->lists.count);
+    size_t count = 0;
+    for (seeded_query *task = self->tasks + first; task < self->tasks + end; task++) {
+        task->count = task->plan.length ? task->count : 0;
+        merge_regions(owner, task);
+        count += task->count;
+    }
+    candidate *next = arena_take(self->lists.memory, count, sizeof *next, error);
+    target_region *region = arena_take(self->lists.memory, count, sizeof *region, error);
+    if (!next || !region)
+        return ADIAG_ERROR_MEMORY;
+    for (size_t at = first; at < end; at++) {
+        const seeded_query *task = &self->tasks[at];
+        if (!task->plan.length)
+            continue;
+        /* A pair's best alignment alone counts there, and it may be one that fails the identity. */
+        const bool whole_pairs = task->plan.least == ANY_SCORE && !has_several_hits(owner);
+        candidate *const start = next;
+        for (const seeded_region *found = task->regions.at; found < task->regions.at + task->count;
+             found++) {
+            if (next == start || next[-1].target != found->target ||
+                !(whole_pairs || has_several_hits(owner)))
+                *next++ = (candidate){found->target, region, .bound = found->bound};
+            next[-1].region_count += !whole_pairs;
+            next[-1].bound = MAX(next[-1].bound, found->bound);
+            *region++ = found->region;
+        }
+        if (next - start > 1)
+            qsort(start, (size_t)(next - start), sizeof *start, by_bound);
+        const int32_t least = task->plan.least;
+        set_candidates(self->lists.at[at], start, (size_t)(next - start), least,
+                       least == ANY_SCORE ? NOT_LISTED : least);
+    }
+    return ADIAG_OK;
+}
+
+/* Counts a query's cells as done the first time that it is listed. */
+static adiag_status keep_unlisted(const seeded_lists *self, shortlists *lists, adiag_error *error)
+{
+    const call *owner = self->rules.owner;
+    shortcut_tools *tools = context_shortcuts(owner->context);
+    double letters = 0;
+    size_t left = 0;
+    for (size_t at = 0; at < lists->count; at++) {
+        shortlist *list = lists->at[at];
+        if (!self->tasks[at].plan.length) {
+            lists->at[left++] = list;
+            tools->seeds.queries -= list->seeded;
+        } else if (!list->seeded) {
+            letters += (double)owner->batch.queries[list->query].length;
+            tools->seeds.queries++;
+        }
+        list->seeded = self->tasks[at].plan.length;
+    }
+    lists->count = left;
+    const uint64_t cells =
+        (uint64_t)(letters * self->rules.text_letters / (owner->triangle ? 2 : 1));
+    tools->skipped_cells += (double)cells;
+    context_count_cells(owner->context, 0, -(double)cells);
+    return monitor_advance(owner->monitor, cells, error);
+}
+
+static adiag_status plan_and_list(seeded_lists *self, adiag_index *index, shortlists *lists,
+                                  adiag_error *error)
+{
+    const call *owner = self->rules.owner;
+    workers *pool = context_workers(owner->context);
+    const size_t parts = DIVIDE_UP(lists->count, LISTS_PER_TASK);
+    double letters = 0;
+    for (size_t at = 0; at < lists->count; at++)
+        letters += (double)owner->batch.queries[lists->at[at]->query].length;
+    choose_index(&self->rules, index, letters);
+    TRY(workers_run(pool, parts, plan_tasks, self, error));
+    size_t trials = 0;
+    for (size_t at = 0; at < lists->count; at++)
+        trials +=
+            self->tasks[at].plan.least > lists->at[at]->least && self->rules.edits_per_letter < 0;
+    TRY(search_seeds(&self->rules, index, self->tasks, lists->count, 2 * trials > lists->count,
+                     error));
+    TRY(workers_run(pool, parts, make_lists, self, error));
+    return keep_unlisted(self, lists, error);
+}
+
+adiag_status list_by_seeds(const call *owner, adiag_index *index, shortlists *lists, seeded_aim aim,
+                           adiag_error *error)
+{
+    seeded_lists self = {.lists = *lists, .aim = aim};
+    if (owner->scoring->values.alphabet != ADIAG_ALPHABET_DNA || owner->batch.pairs ||
+        !context_shortcuts(owner->context)->kernels || owner->options.hits == ADIAG_HITS_SPLIT ||
+        owner->options.strand == ADIAG_STRAND_AUTO || owner->options.sites ||
+        !seed_rules_init(&self.rules, owner))
+        return ADIAG_OK;
+    self.tasks = allocate_zeroed(lists->count, sizeof *self.tasks, error);
+    if (!self.tasks)
+        return ADIAG_ERROR_MEMORY;
+    const adiag_status status = plan_and_list(&self, index, lists, error);
+    for (size_t at = 0; at < self.lists.count; at++)
+        free(self.tasks[at].regions.at);
+    free(self.tasks);
+    return status;
+}

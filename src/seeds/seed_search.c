@@ -1,0 +1,216 @@
+#include "seeds/seed_search.h"
+
+#include "base/status.h"
+
+#include <stdlib.h>
+
+enum {
+    BUDGET_DIVISOR = 2,
+    LONGEST_TEXT = 1 << 30,
+    /* Few queries have at most so many letters, and their words a table of at most this length. */
+    FEW_LETTERS = 1 << 18,
+    LONGEST_WANTED_WORD = 11,
+    LETTERS_PER_TASK = 1 << 14
+};
+/* Nanoseconds for a letter of the targets, and the share of the gain that they may take. */
+static const double index_time = 8, scan_time = 3;
+static const double sure_share = 0.7, guessed_share = 0.2;
+
+typedef struct seed_pass {
+    const seed_rules *rules;
+    const word_index *words;
+    seeded_query *tasks;
+    size_t count, per_task;
+    seed_counter *counters; /* for each thread */
+    uint32_t reach;         /* the most target letters in an alignment that a plan must find */
+    size_t target, start;   /* where the next part begins */
+} seed_pass;
+
+static size_t part_letters(const call *owner)
+{
+    const size_t forced = context_shortcuts(owner->context)->forced.part_letters;
+    return forced ? forced
+                  : MIN(context_budget(owner->context) / BUDGET_DIVISOR / INDEX_BYTES_PER_LETTER,
+                        LONGEST_TEXT);
+}
+
+static bool is_built_for(const adiag_index *index, const call *owner)
+{
+    return index->targets == owner->batch.targets &&
+           index->target_count == owner->batch.target_count;
+}
+
+void index_clear(adiag_index *self)
+{
+    word_index_clear(&self->words);
+}
+
+void choose_index(seed_rules *rules, const adiag_index *index, double query_letters)
+{
+    const call *owner = rules->owner;
+    rules->word_length = word_length_for(fmin(owner->target_letters, (double)part_letters(owner)));
+    rules->few_queries = !is_built_for(index, owner) && query_letters < FEW_LETTERS &&
+                         index->forgone_time < index_time * owner->target_letters;
+    if (rules->few_queries)
+        rules->word_length = MIN(rules->word_length, LONGEST_WANTED_WORD);
+}
+
+static size_t indexed_length(const call *owner, size_t target, size_t lap)
+{
+    const size_t length = owner->batch.targets[target].length;
+    return length + (is_circle(owner, target) ? MIN(length, lap) : 0);
+}
+
+/* Parts overlap by the reach, so that each alignment lies whole in one. */
+static adiag_status list_segments(seed_pass *self, word_index *words, adiag_error *error)
+{
+    const call *owner = self->rules->owner;
+    const size_t most = MAX(part_letters(owner), 2 * (size_t)self->reach);
+    words->word_length = self->rules->word_length;
+    for (; self->target < owner->batch.target_count; self->target++, self->start = 0) {
+        const size_t left = indexed_length(owner, self->target, self->reach) - self->start;
+        const size_t length = MIN(left, most - words->text_length);
+        if (length < left && words->text_length)
+            break;
+        TRY(RESERVE(words->segments, words->segment_count + 1, error));
+        words->segments.at[words->segment_count] = (text_segment){
+            self->target, (uint32_t)self->start, (uint32_t)length, words->text_length};
+        words->segment_count += length > 0;
+        words->text_length += (uint32_t)length;
+        if (length < left) {
+            self->start += length - self->reach;
+            break;
+        }
+    }
+    return ADIAG_OK;
+}
+
+static adiag_status count_some(void *shared, size_t task, int worker, adiag_error *error)
+{
+    const seed_pass *self = shared;
+    for (size_t at = task * self->per_task; at < MIN((task + 1) * self->per_task, self->count);
+         at++) {
+        if (self->words->has_bad_letter) /* which an engine then reports */
+            self->tasks[at].plan.length = 0;
+        if (self->tasks[at].plan.length)
+            TRY(count_seeds(&self->counters[worker], self->rules, self->words, &self->tasks[at],
+                            error));
+    }
+    return monitor_advance(self->rules->owner->monitor, 0, error);
+}
+
+static adiag_status count_all(seed_pass *self, const word_index *words, adiag_error *error)
+{
+    self->words = words;
+    return workers_run(context_workers(self->rules->owner->context),
+                       DIVIDE_UP(self->count, self->per_task), count_some, self, error);
+}
+
+/* Whether a kept index has the circles that this call has. */
+static bool has_same_laps(const adiag_index *index, const call *owner, uint32_t reach)
+{
+    if (!has_circles(owner) && index->words.text_length == owner->target_letters)
+        return true;
+    bool same = index->lap >= reach;
+    for (size_t at = 0; same && at < index->words.segment_count; at++) {
+        const text_segment *segment = &index->words.segments.at[at];
+        same = segment->length == indexed_length(owner, segment->target, index->lap);
+    }
+    return same;
+}
+
+static adiag_status count_in_parts(seed_pass *self, adiag_index *index, const uint64_t *wanted,
+                                   adiag_error *error)
+{
+    const call *owner = self->rules->owner;
+    index->targets = NULL;
+    for (bool first = true; self->target < owner->batch.target_count; first = false) {
+        word_index_clear(&index->words);
+        TRY(list_segments(self, &index->words, error));
+        if (index->words.text_length == 0)
+            continue;
+        TRY(word_index_build(&index->words, owner, wanted, error));
+        TRY(count_all(self, &index->words, error));
+        if (first && !wanted && self->target == owner->batch.target_count) {
+            *index = (adiag_index){index->words, owner->batch.targets, owner->batch.target_count,
+                                   self->reach, index->forgone_time};
+            return ADIAG_OK;
+        }
+    }
+    word_index_clear(&index->words);
+    return ADIAG_OK;
+}
+
+static adiag_status count_with_index(seed_pass *self, adiag_index *index, adiag_error *error)
+{
+    const seed_rules *rules = self->rules;
+    if (is_built_for(index, rules->owner) && index->words.word_length == rules->word_length &&
+        has_same_laps(index, rules->owner, self->reach))
+        return count_all(self, &index->words, error);
+    if (!rules->few_queries)
+        return count_in_parts(self, index, NULL, error);
+    uint64_t *wanted =
+        allocate_zeroed((size_t)1 << 2 * rules->word_length >> 6, sizeof *wanted, error);
+    adiag_status status = wanted ? ADIAG_OK : ADIAG_ERROR_MEMORY;
+    for (size_t at = 0; status == ADIAG_OK && at < self->count; at++)
+        if (self->tasks[at].plan.length)
+            status = mark_seeds(self->counters, rules, &self->tasks[at], wanted, error);
+    if (status == ADIAG_OK)
+        status = count_in_parts(self, index, wanted, error);
+    free(wanted);
+    return status;
+}
+
+/* Returns the time that the plans are to save. The reach is rounded up, so that a kept index serves
+ * longer queries too. */
+static double survey_tasks(seed_pass *self)
+{
+    const seed_rules *rules = self->rules;
+    double gain = 0, letters = 1;
+    self->reach = 1;
+    for (const seeded_query *task = self->tasks; task < self->tasks + self->count; task++) {
+        const int32_t m = (int32_t)rules->owner->batch.queries[task->query].length;
+        if (!task->plan.length)
+            continue;
+        gain += fill_time_of(rules, m) - task->plan.time;
+        letters += m;
+        while (self->reach < (uint32_t)(m + widest_band(rules, task->plan, m)))
+            self->reach *= 2;
+    }
+    self->per_task = (size_t)(LETTERS_PER_TASK * (double)self->count / letters) + 1;
+    return gain;
+}
+
+adiag_status search_seeds(const seed_rules *rules, adiag_index *index, seeded_query *tasks,
+                          size_t count, bool guessing, adiag_error *error)
+{
+    const call *owner = rules->owner;
+    shortcut_tools *tools = context_shortcuts(owner->context);
+    seed_pass self = {rules, .tasks = tasks, .count = count};
+    const double gain = survey_tasks(&self) * (guessing ? guessed_share : sure_share);
+    const double cost = is_built_for(index, owner)
+                            ? 0
+                            : (rules->few_queries ? scan_time : index_time) * owner->target_letters;
+    const bool repays =
+        gain > 0 &&
+        (gain > cost || index->forgone_time > 2 * cost + index_time * owner->target_letters ||
+         tools->forced.seed_count);
+    index->forgone_time += fmin(gain, cost);
+    for (size_t at = 0; !repays && at < count; at++)
+        tasks[at].plan.length = 0;
+    if (!repays)
+        return ADIAG_OK;
+    const size_t threads = (size_t)workers_count(context_workers(owner->context));
+    self.counters = allocate_zeroed(threads, sizeof *self.counters, error);
+    if (!self.counters)
+        return ADIAG_ERROR_MEMORY;
+    const adiag_status status = count_with_index(&self, index, error);
+    for (seed_counter *counter = self.counters; counter < self.counters + threads; counter++) {
+        tools->seeds.hits += counter->looked_up;
+        tools->seeds.counted_regions += counter->counted;
+        tools->seeds.chained_regions += counter->chained;
+        seed_counter_free(counter);
+    }
+    free(self.counters);
+    return status;
+}

@@ -1,0 +1,33 @@
+/* Counts the seeds of many queries in a call's targets, on all threads. It decides whether an index
+ * repays its building, and of what:
+ *
+ *     all words           kept for later calls, if it fits the budget
+ *     the queries' words  for few queries: two quick scans of the targets, and little memory
+ *
+ * Either is made for a part of the targets at a time if need be. */
+#ifndef SEEDS_SEED_SEARCH_H
+#define SEEDS_SEED_SEARCH_H
+
+#include "seeds/seed_count.h"
+
+/* Starts as {0}. */
+struct adiag_index {
+    word_index words;
+    const adiag_sequence *targets; /* that it was built for, or NULL */
+    size_t target_count;
+    uint32_t lap;        /* letters of a circle's second lap that it has */
+    double forgone_time; /* that it would have saved so far */
+};
+
+/* Frees what it holds. */
+void index_clear(adiag_index *self);
+
+/* A task whose plan has a length of 0 afterwards has to be filled. `guessing` tells that most plans
+ * are trials, whose gain is in doubt. */
+adiag_status search_seeds(const seed_rules *rules, adiag_index *index, seeded_query *tasks,
+                          size_t count, bool guessing, adiag_error *error);
+
+/* Sets the rules' word length for so many letters of queries. Call it before planning. */
+void choose_index(seed_rules *rules, const adiag_index *index, double query_letters);
+
+#endif

@@ -1,0 +1,177 @@
+/* A counting sort in two steps, each within the cache: places go to partitions by their word's
+ * first letters, and then each partition is sorted by the rest. */
+#include "seeds/word_index.h"
+
+#include "base/status.h"
+#include "shortcuts/encode.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    PARTITION_BITS = 10,
+    PARTITIONS = 1 << PARTITION_BITS,
+    CACHED_WORD = 10, /* a table for words up to this long costs next to nothing */
+    BLOCK = 4096,
+    FEWEST_IN_SHARE = 1 << 18,
+    MOST_SHARES = 64
+};
+
+typedef uint32_t partition_counts[PARTITIONS];
+typedef GROWABLE(uint32_t) place_list;
+
+typedef struct index_builder {
+    word_index *index;
+    const call *owner;
+    const uint64_t *wanted;
+    int rest_bits;
+    size_t shares;            /* of the text, one for each task */
+    partition_counts *counts; /* for each share; later where its next place goes */
+    uint32_t starts[PARTITIONS + 1];
+    uint16_t *rests;    /* of each place's word; NULL while the words are only counted */
+    place_list *copies; /* for each thread */
+} index_builder;
+
+int word_length_for(double letters)
+{
+    const int length = (int)(log2(fmax(letters, 1)) / 2);
+    return MIN(MAX(length, MIN(MAX(length + 2, PARTITION_BITS / 2), CACHED_WORD)), LONGEST_WORD);
+}
+
+const text_segment *segment_at(const word_index *self, uint32_t place)
+{
+    const text_segment *low = self->segments.at;
+    for (size_t count = self->segment_count; count > 1; count -= count / 2)
+        low += low[count / 2].place <= place ? count / 2 : 0;
+    return low;
+}
+
+/* Counts or deals out the words that start at so many places of a segment. */
+static void visit_block(index_builder *self, const text_segment *segment, uint32_t place,
+                        uint32_t count, uint32_t *counts)
+{
+    const uint32_t length = (uint32_t)self->index->word_length, from = place - segment->place;
+    const slice letters =
+        slice_between(&self->owner->batch.targets[segment->target], segment->start + from,
+                      segment->start + MIN(from + count + length, segment->length), false);
+    uint8_t codes[BLOCK + LONGEST_WORD];
+    memset(codes + count, 0, length);
+    if (write_codes(context_kernels(self->owner->context), &self->owner->scoring->alphabet, letters,
+                    codes) == NOT_A_LETTER)
+        __atomic_store_n(&self->index->has_bad_letter, true, __ATOMIC_RELAXED);
+
+    const uint64_t *wanted = self->wanted;
+    uint32_t *places = self->index->places;
+    uint16_t *rests = self->rests;
+    const int rest_bits = self->rest_bits;
+    const uint32_t mask = (1U << 2 * length) - 1;
+    uint32_t letters_so_far = 0;
+    for (uint32_t at = 0; at + 1 < length; at++)
+        letters_so_far = letters_so_far << 2 | (codes[at] & 3);
+    for (uint32_t at = 0; at < count; at++) {
+        letters_so_far = letters_so_far << 2 | (codes[at + length - 1] & 3);
+        const uint32_t word = letters_so_far & mask;
+        if ((wanted && !(wanted[word / 64] >> word % 64 & 1)) || codes[at] >= DNA_N)
+            continue;
+        const uint32_t slot = counts[word >> rest_bits]++;
+        if (rests) {
+            places[slot] = place + at;
+            rests[slot] = (uint16_t)word;
+        }
+    }
+}
+
+static adiag_status visit_share(void *shared, size_t share, int worker, adiag_error *error)
+{
+    (void)worker;
+    index_builder *self = shared;
+    const uint64_t length = self->index->text_length;
+    const uint32_t end = (uint32_t)(length * (share + 1) / self->shares);
+    uint32_t place = (uint32_t)(length * share / self->shares);
+    for (const text_segment *segment = segment_at(self->index, place); place < end;) {
+        const uint32_t segment_end = segment->place + segment->length;
+        const uint32_t count = MIN(MIN(end, segment_end) - place, BLOCK);
+        visit_block(self, segment, place, count, self->counts[share]);
+        place += count;
+        segment += place == segment_end;
+        if (count == BLOCK)
+            TRY(monitor_advance(self->owner->monitor, 0, error));
+    }
+    return ADIAG_OK;
+}
+
+/* Fills in the partition's part of the table with where each word's places end. */
+static adiag_status sort_partition(void *shared, size_t partition, int worker, adiag_error *error)
+{
+    const index_builder *self = shared;
+    const uint32_t start = self->starts[partition], count = self->starts[partition + 1] - start;
+    const uint32_t words = 1U << self->rest_bits;
+    const uint16_t *rests = self->rests + start;
+    uint32_t *places = self->index->places, *next = self->index->first + 1 + partition * words;
+    TRY(RESERVE(self->copies[worker], count + 1, error));
+    const uint32_t *copy = memcpy(self->copies[worker].at, places + start, count * sizeof *copy);
+    memset(next, 0, words * sizeof *next);
+    for (uint32_t at = 0; at < count; at++)
+        next[rests[at] & (words - 1)]++;
+    for (uint32_t word = 0, sum = start; word < words; word++) {
+        const uint32_t own = next[word];
+        next[word] = sum;
+        sum += own;
+    }
+    for (uint32_t at = 0; at < count; at++)
+        places[next[rests[at] & (words - 1)]++] = copy[at];
+    return ADIAG_OK;
+}
+
+static adiag_status sort_places(index_builder *self, workers *pool, adiag_error *error)
+{
+    word_index *index = self->index;
+    TRY(workers_run(pool, self->shares, visit_share, self, error));
+    uint32_t sum = 0;
+    for (size_t partition = 0; partition < PARTITIONS; partition++) {
+        for (size_t share = 0; share < self->shares; share++) {
+            const uint32_t own = self->counts[share][partition];
+            self->counts[share][partition] = sum;
+            sum += own;
+        }
+        self->starts[partition + 1] = sum;
+    }
+    index->first = allocate(((size_t)1 << 2 * index->word_length) + 1, sizeof *index->first, error);
+    index->places = allocate(sum, sizeof *index->places, error);
+    self->rests = allocate(sum, sizeof *self->rests, error);
+    if (!index->first || !index->places || !self->rests)
+        return ADIAG_ERROR_MEMORY;
+    *index->first = 0;
+    TRY(workers_run(pool, self->shares, visit_share, self, error));
+    return workers_run(pool, PARTITIONS, sort_partition, self, error);
+}
+
+adiag_status word_index_build(word_index *self, const call *owner, const uint64_t *wanted,
+                              adiag_error *error)
+{
+    workers *pool = context_workers(owner->context);
+    const size_t threads = (size_t)workers_count(pool);
+    index_builder builder = {self, owner, wanted,
+                             .rest_bits = 2 * self->word_length - PARTITION_BITS};
+    builder.shares = MIN(self->text_length / FEWEST_IN_SHARE + 1, MIN(threads, MOST_SHARES));
+    builder.counts = allocate_zeroed(builder.shares, sizeof *builder.counts, error);
+    builder.copies = allocate_zeroed(threads, sizeof *builder.copies, error);
+    const adiag_status status =
+        builder.counts && builder.copies ? sort_places(&builder, pool, error) : ADIAG_ERROR_MEMORY;
+    for (size_t at = 0; builder.copies && at < threads; at++)
+        free(builder.copies[at].at);
+    free(builder.copies);
+    free(builder.counts);
+    free(builder.rests);
+    if (status != ADIAG_OK)
+        word_index_clear(self);
+    return status;
+}
+
+void word_index_clear(word_index *self)
+{
+    free(self->segments.at);
+    free(self->first);
+    free(self->places);
+    *self = (word_index){0};
+}

@@ -1,0 +1,44 @@
+/* Every place of every word of some targets. Places are sorted by word, so those of a shorter word
+ * are one range too: all that begin with it.
+ *
+ * A word that runs past its segment's end, or holds an ambiguous letter after its first, is read as
+ * some word of bases. That only adds places, so no count of them is ever too low. */
+#ifndef SEEDS_WORD_INDEX_H
+#define SEEDS_WORD_INDEX_H
+
+#include "runtime/call.h"
+
+enum { LONGEST_WORD = 13, INDEX_BYTES_PER_LETTER = 10 }; /* the most, while it is built */
+
+/* A part of a target. The segments end to end are the text, in which places count. */
+typedef struct text_segment {
+    size_t target;
+    uint32_t start, length;
+    uint32_t place;
+} text_segment;
+
+/* The caller fills in the fields above the blank line, and zeroes the rest. */
+typedef struct word_index {
+    GROWABLE(text_segment) segments; /* none is empty */
+    size_t segment_count;
+    uint32_t text_length;
+    int word_length;
+
+    uint32_t *first; /* for each word and one more, where its places begin */
+    uint32_t *places;
+    bool has_bad_letter;
+} word_index;
+
+/* The longest that still occurs about once in so many letters. */
+int word_length_for(double letters);
+
+/* `wanted` is NULL, or has a bit for each word, and the others are left out. */
+adiag_status word_index_build(word_index *self, const call *owner, const uint64_t *wanted,
+                              adiag_error *error);
+
+const text_segment *segment_at(const word_index *self, uint32_t place);
+
+/* Leaves it as zeros. */
+void word_index_clear(word_index *self);
+
+#endif
