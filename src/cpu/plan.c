@@ -21,7 +21,7 @@ enum {
 static const double GROUP_VECTOR[] = {[ONE_QUERY] = 1, [KEYS] = 1.5, [MIXED] = 3.3};
 static const double GROUP_LETTER = 4, GROUP_START = 1000;
 static const double TILE_VECTOR = 1.5, TILE_COLUMN = 28, TILE_ROW = 4, TILE_START = 500;
-static const double EDIT_STEP = 8;
+static const double EDIT_STEP = 4; /* of a strip, and one more for each code */
 static const double WORTH_A_THREAD = 100000;
 
 /* The highest code of a sequence. The last answer is kept, since pairs often share one. */
@@ -170,7 +170,7 @@ static inline double time_singly(const plan_input *input, const plan_item *item,
     if (input->known && input->known[item->index].has_end && input->call->work->scheme->free_ends)
         columns = MIN(columns, 2 * rows);
     if (input->call->edits.unit)
-        return (1 + !!input->call->runs) * (columns + EDIT_STEP) * EDIT_STEP *
+        return (1 + !!input->call->runs) * columns * (EDIT_STEP + input->call->scores.codes) *
                (1 + live / edit_strip_rows(input->call->simd));
     return passes * columns * (live * (TILE_VECTOR / lanes) + TILE_COLUMN) + rows * TILE_ROW +
            TILE_START;

@@ -224,6 +224,16 @@ SCENARIO(edit_distances_beside_every_word_and_strip, ENGINES, ROOMY)
     }
 }
 
+/* The traceback of a strip then outgrows the scratch, and the pair goes to the tiles. */
+SCENARIO(edit_distances_in_a_tight_budget, ENGINES, TIGHT)
+{
+    sample cases = sample_of(&engines->rng, random_edit_scoring(&engines->rng));
+    add_random_pair(&cases, 200, 220);
+    add_random_pair(&cases, 1100, 1100);
+    add_random_pair(&cases, 60, 5000);
+    check_sample(engines, &cases, ALONE);
+}
+
 SCENARIO(lopsided_pairs, ENGINES, ROOMY)
 {
     for (int turn = 0; turn < 3; turn++) {
