@@ -13,7 +13,9 @@ enum {
     /* A hit that is kept is sorted by strand, segment and diagonal. */
     DIAGONAL_BITS = 32,
     STRAND_BIT = 63,
-    CELLS_PER_HIT = 500 /* with fewer, a fill costs less than the hits */
+    CELLS_PER_HIT = 500, /* with fewer, a fill costs less than the hits */
+    CELLS_PER_KEPT_HIT = 4000,
+    BUDGET_PER_KEPT_HIT = 256 /* bytes, of which it and its sorting take about a sixth */
 };
 
 static void add_seed(seed_counter *self, const uint8_t *codes, int32_t length, query_seed seed)
@@ -137,8 +139,18 @@ static uint32_t best_count(const seed_counter *self, const uint32_t *places, bin
     return best;
 }
 
+/* In a tandem repeat the bins rule nothing out, and the hits grow as the cells do. */
+static size_t most_kept_hits(const seed_rules *rules, seed_plan plan, int32_t letters)
+{
+    adiag_context *context = rules->owner->context;
+    const double threads = workers_count(context_workers(context));
+    const double repaid =
+        plan.time > 0 ? letters * rules->text_letters / CELLS_PER_KEPT_HIT : INFINITY;
+    return (size_t)fmin(repaid, (double)context_budget(context) / threads / BUDGET_PER_KEPT_HIT);
+}
+
 static adiag_status keep_hits(seed_counter *self, const word_index *index, bin_table bins,
-                              uint32_t needed, adiag_error *error)
+                              uint32_t needed, size_t most, adiag_error *error)
 {
     const uint32_t *places = index->places;
     for (size_t number = 0; number < self->seed_count; number++) {
@@ -146,6 +158,8 @@ static adiag_status keep_hits(seed_counter *self, const word_index *index, bin_t
         for (uint32_t at = seed.first; at < seed.end; at++) {
             if (count_around(&bins, bin_of(&bins, &seed, places[at])) < needed)
                 continue;
+            if (self->hit_count == most)
+                return ADIAG_OK;
             const text_segment *segment = segment_at(index, places[at]);
             const uint64_t key = (uint64_t)seed.reverse << STRAND_BIT |
                                  (uint64_t)(segment - index->segments.at) << DIAGONAL_BITS |
@@ -266,8 +280,8 @@ adiag_status count_seeds(seed_counter *self, const seed_rules *rules, const word
         return ADIAG_OK;
     seed_demand demand = demand_of(rules, task->plan, census);
     const size_t hits = look_up(self, index, task->plan.length);
-    if (demand.seeds < 1 ||
-        (task->plan.time && (double)hits * CELLS_PER_HIT > census.letters * rules->text_letters)) {
+    if (demand.seeds < 1 || (task->plan.time > 0 &&
+                             (double)hits * CELLS_PER_HIT > census.letters * rules->text_letters)) {
         task->plan.length = 0;
         return ADIAG_OK;
     }
@@ -290,7 +304,12 @@ adiag_status count_seeds(seed_counter *self, const seed_rules *rules, const word
         demand = demand_of(rules, task->plan, census);
     }
     self->hit_count = 0;
-    TRY(keep_hits(self, index, bins, (uint32_t)demand.seeds, error));
+    const size_t most = most_kept_hits(rules, task->plan, census.letters) + 2 * self->seed_count;
+    TRY(keep_hits(self, index, bins, (uint32_t)demand.seeds, most, error));
+    if (self->hit_count == most) {
+        task->plan.length = 0;
+        return ADIAG_OK;
+    }
     return list_regions(self, index, task, census.letters, &demand, error);
 }
 
