@@ -5,61 +5,39 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* One allocation: a target as a block of one record, and its bytes. */
-typedef struct target_copy {
-    sequence_block block;
-    adiag_sequence sequence;
-    const char *name, *description, *unmasked;
-    bool circular;
-    char bytes[];
-} target_copy;
-
-static adiag_status copy_target(kept_targets *self, row_side side, adiag_error *error)
+/* One allocation, which starts with the name. */
+static adiag_status copy_target(kept_targets *self, const sequence_block *piece, size_t index,
+                                adiag_error *error)
 {
-    TRY(RESERVE(self->sides, self->count + 1, error));
-    const sequence_block *piece = side.block;
-    const char *description = piece->descriptions ? piece->descriptions[side.index] : "";
-    const size_t length = side.sequence.length, unmasked = piece->unmasked ? length : 0;
-    target_copy *copy =
-        malloc(sizeof(*copy) + strlen(side.name) + strlen(description) + 2 + length + unmasked);
-    if (!copy)
+    TRY(RESERVE(self->copies, self->count + 1, error));
+    row_side side = row_side_of(piece, index);
+    const char *description = side.description ? side.description : "";
+    const size_t length = side.sequence.length, unmasked = side.unmasked ? length : 0;
+    char *name = malloc(strlen(side.name) + strlen(description) + 2 + length + unmasked);
+    if (!name)
         return OUT_OF_MEMORY(error);
-    char *after_name = stpcpy(copy->bytes, side.name) + 1;
+    char *after_name = stpcpy(name, side.name) + 1;
     char *letters = stpcpy(after_name, description) + 1;
-    copy->description = after_name;
-    copy->unmasked = letters + length;
-    if (length > 0)
-        memcpy(letters, side.sequence.letters, length);
-    if (unmasked > 0)
-        memcpy(letters + length, piece->unmasked[side.index], length);
-    copy->name = copy->bytes;
-    copy->sequence = (adiag_sequence){letters, length};
-    copy->circular = piece->circular && piece->circular[side.index];
-    copy->block = (sequence_block){.count = 1,
-                                   .circular = &copy->circular,
-                                   .sequences = &copy->sequence,
-                                   .names = &copy->name,
-                                   .descriptions = &copy->description,
-                                   .unmasked = piece->unmasked ? &copy->unmasked : NULL};
-    side.name = copy->name;
-    side.sequence = copy->sequence;
-    side.block = &copy->block;
-    side.index = 0;
-    self->sides.at[self->count++] = side;
+    side.name = name;
+    side.description = after_name;
+    side.sequence.letters = length ? memcpy(letters, side.sequence.letters, length) : letters;
+    side.unmasked = unmasked ? memcpy(letters + length, side.unmasked, length) : NULL;
+    side.block = NULL;
+    self->copies.at[self->count++] = (target_copy){side, piece->circular && piece->circular[index]};
     return ADIAG_OK;
 }
 
-static int by_number(const void *number, const void *side)
+static int by_number(const void *number, const void *copy)
 {
-    const size_t one = *(const size_t *)number, other = ((const row_side *)side)->number;
+    const size_t one = *(const size_t *)number, other = ((const target_copy *)copy)->side.number;
     return (one > other) - (one < other);
 }
 
-const row_side *kept_target(const kept_targets *self, size_t target)
+const target_copy *kept_target(const kept_targets *self, size_t target)
 {
     return self->gathered
-               ? &self->sides.at[target]
-               : bsearch(&target, self->sides.at, self->count, sizeof(row_side), by_number);
+               ? &self->copies.at[target]
+               : bsearch(&target, self->copies.at, self->count, sizeof(target_copy), by_number);
 }
 
 adiag_status keep_named_targets(kept_targets *self, const adiag_results *rows,
@@ -72,18 +50,19 @@ adiag_status keep_named_targets(kept_targets *self, const adiag_results *rows,
     for (size_t i = 0; i < adiag_results_count(rows); i++) {
         const size_t target = adiag_results_get(rows, i)->target;
         named[target >= piece->first ? old + target - piece->first
-                                     : (size_t)(kept_target(self, target) - self->sides.at)] = true;
+                                     : (size_t)(kept_target(self, target) - self->copies.at)] =
+            true;
     }
     self->count = 0;
     for (size_t i = 0; i < old; i++)
         if (named[i])
-            self->sides.at[self->count++] = self->sides.at[i];
+            self->copies.at[self->count++] = self->copies.at[i];
         else
-            free((void *)self->sides.at[i].block);
+            free((void *)self->copies.at[i].side.name);
     adiag_status status = ADIAG_OK;
     for (size_t i = 0; status == ADIAG_OK && i < piece->count; i++)
         if (named[old + i])
-            status = copy_target(self, row_side_of(piece, i), error);
+            status = copy_target(self, piece, i, error);
     free(named);
     return status;
 }
@@ -95,8 +74,8 @@ adiag_status gather_kept_targets(kept_targets *self, adiag_error *error)
         return ADIAG_ERROR_MEMORY;
     bool *circular = (bool *)(self->gathered + self->count);
     for (size_t i = 0; i < self->count; i++) {
-        self->gathered[i] = self->sides.at[i].sequence;
-        circular[i] = *self->sides.at[i].block->circular;
+        self->gathered[i] = self->copies.at[i].side.sequence;
+        circular[i] = self->copies.at[i].circular;
         self->circular = circular[i] ? circular : self->circular;
     }
     return ADIAG_OK;
@@ -107,8 +86,8 @@ void kept_targets_free(kept_targets *self)
     if (!self)
         return;
     for (size_t i = 0; i < self->count; i++)
-        free((void *)self->sides.at[i].block);
-    free(self->sides.at);
+        free((void *)self->copies.at[i].side.name);
+    free(self->copies.at);
     free(self->gathered);
     free(self);
 }

@@ -6,9 +6,14 @@
 #include "base/memory.h"
 #include "io/alignments/report.h"
 
+typedef struct target_copy {
+    row_side side; /* with no block; its name starts the memory that it owns */
+    bool circular;
+} target_copy;
+
 /* Starts as {0}. */
 typedef struct kept_targets {
-    GROWABLE(row_side) sides; /* in the database's order; each owns its block */
+    GROWABLE(target_copy) copies; /* in the database's order */
     size_t count;
     /* Once gathered, rows count targets in this list and not in the database. */
     adiag_sequence *gathered;
@@ -20,7 +25,7 @@ adiag_status keep_named_targets(kept_targets *self, const adiag_results *rows,
                                 const sequence_block *piece, adiag_error *error);
 adiag_status gather_kept_targets(kept_targets *self, adiag_error *error);
 /* The target that a row names. */
-const row_side *kept_target(const kept_targets *self, size_t target);
+const target_copy *kept_target(const kept_targets *self, size_t target);
 /* Frees the struct too. */
 void kept_targets_free(kept_targets *self);
 

@@ -49,7 +49,7 @@ static inline row_side result_query(const result_batch *self, size_t index)
 static inline row_side result_target(const result_batch *self, size_t index)
 {
     if (self->kept)
-        return *kept_target(self->kept, index);
+        return kept_target(self->kept, index)->side;
     return row_side_of(&self->sides[TARGET].block->records, self->sides[TARGET].first + index);
 }
 

@@ -18,7 +18,7 @@ static adiag_status join_rows(adiag_ranking *whole, const ranker *piece, adiag_e
     if (ranks->count < ranks->settled + ranks->settled / 2)
         return ADIAG_OK;
     TRY(ranker_settle(ranks, whole->cutoffs, error));
-    return ranker_compact(ranks, error);
+    return ranks->count < ranks->rows.count ? ranker_compact(ranks, error) : ADIAG_OK;
 }
 
 adiag_status search_piece(call *owner, bool sized, adiag_ranking *whole, adiag_error *error)

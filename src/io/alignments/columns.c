@@ -132,11 +132,6 @@ static char *put_gapped(char *out, const row_figures *self, bool query)
     return put_quote(out, self);
 }
 
-static const char *description_of(const row_side *side)
-{
-    return side->block->descriptions[side->index];
-}
-
 static inline char *put_value(char *out, const row_figures *self, report_column column)
 {
     const alignment_report *report = self->report;
@@ -180,9 +175,9 @@ static inline char *put_value(char *out, const row_figures *self, report_column 
     case COLUMN_BIT_SCORE:
         return put_bit_score(out, self->statistics.bit_score);
     case COLUMN_QUERY_DESCRIPTION:
-        return put_text(out, self, description_of(query));
+        return put_text(out, self, query->description);
     case COLUMN_TARGET_DESCRIPTION:
-        return put_text(out, self, description_of(target));
+        return put_text(out, self, target->description);
     case COLUMN_QUERY_COVERAGE:
         return put_percent(out, adiag_query_coverage(alignment, query->sequence.length));
     case COLUMN_TARGET_COVERAGE:
@@ -201,8 +196,7 @@ static char *reserve_columns(report_page *page, const row_figures *self)
     const uint32_t members = self->report->columns.members;
     size_t size = cigar_room(row->alignment) + (members & GAPPED_ROWS ? 2 * self->counts.all : 0);
     if (members & DESCRIPTIONS)
-        size += NAME_GROWTH *
-                (strlen(description_of(&row->query)) + strlen(description_of(&row->target)));
+        size += NAME_GROWTH * (strlen(row->query.description) + strlen(row->target.description));
     return row_reserve(page, row, size);
 }
 

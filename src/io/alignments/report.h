@@ -24,10 +24,11 @@ typedef struct report_format report_format;
 /* A query or a target. */
 typedef struct row_side {
     const char *name;
-    adiag_sequence sequence;     /* what was aligned: the record, or a region of it */
-    size_t offset, length;       /* where the region starts, and the whole record's length */
-    size_t number;               /* in its file, from 0 */
-    const sequence_block *block; /* for what only some formats show */
+    adiag_sequence sequence;            /* what was aligned: the record, or a region of it */
+    size_t offset, length;              /* where the region starts, and the whole record's length */
+    size_t number;                      /* in its file, from 0 */
+    const char *description, *unmasked; /* or NULL, as in a block */
+    const sequence_block *block;        /* for a query's qualities and SAM fields */
     size_t index;
 } row_side;
 
@@ -161,6 +162,8 @@ static inline row_side row_side_of(const sequence_block *block, size_t index)
                       .offset = block->offset,
                       .length = sequence_block_whole_length(block, index),
                       .number = block->first + index,
+                      .description = block->descriptions ? block->descriptions[index] : NULL,
+                      .unmasked = block->unmasked ? block->unmasked[index] : NULL,
                       .block = block,
                       .index = index};
 }

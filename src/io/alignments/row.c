@@ -45,7 +45,7 @@ adiag_status cut_into_records(const alignment_report *report, const report_row *
     const bool crosses = row->alignment->target_end > row->target.sequence.length;
     const bool recount =
         strict && (adiag_scoring_describe(report->scoring)->wildcards != ADIAG_WILDCARDS_NONE ||
-                   row->query.block->unmasked || row->target.block->unmasked);
+                   row->query.unmasked || row->target.unmasked);
     if (!crosses && !recount)
         return ADIAG_OK;
 

@@ -39,8 +39,8 @@ adiag_statistics row_statistics(const alignment_report *report, const report_row
 /* The letters as the input has them, before any was masked. */
 static inline adiag_sequence unmasked(const row_side *side)
 {
-    const char *const *letters = side->block->unmasked;
-    return letters ? (adiag_sequence){letters[side->index], side->sequence.length} : side->sequence;
+    return (adiag_sequence){side->unmasked ? side->unmasked : side->sequence.letters,
+                            side->sequence.length};
 }
 
 enum { MAX_ROW_RECORDS = 2 };
