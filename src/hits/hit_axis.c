@@ -35,7 +35,10 @@ hit_axis axis_of_job(const call *owner, length_memo *memo, const hit_job *work, 
     const adiag_sequence query = owner->batch.queries[work->query];
     const size_t first_length = owner->batch.targets[work->targets->target].length;
     hit_axis axis = {.job = work, .reverse = reverse};
-    axis.along_query = owner->options.hits == ADIAG_HITS_SPLIT;
+    /* If only the target must be covered, it is the query that may hold several copies. */
+    axis.along_query = owner->options.hits == ADIAG_HITS_SPLIT ||
+                       (scheme->local && owner->filter.min_target_coverage > 0 &&
+                        !(owner->filter.min_coverage > 0));
     if (axis.along_query) {
         axis.length = query.length;
         for (size_t place = 0; place < work->count; place++)

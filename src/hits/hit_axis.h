@@ -1,6 +1,6 @@
 /* The sequence that several hits divide, and its list of windows.
  *
- * The axis is the target under ADIAG_HITS_ALL, and the query under ADIAG_HITS_SPLIT. A window is a
+ * The axis is as a rule the target, and the query under ADIAG_HITS_SPLIT. A window is a
  * part of it that is aligned as if it were a whole sequence. */
 #ifndef HITS_HIT_AXIS_H
 #define HITS_HIT_AXIS_H

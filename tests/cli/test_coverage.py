@@ -83,6 +83,18 @@ def test_an_assembly_against_genes(tmp_path, budget):
     assert len(rows("search", "--min-coverage", 10, *files)) == 1
 
 
+@pytest.mark.parametrize("route", [[], ["--no-pruning"], ["--max-memory", "1M"]])
+def test_every_copy_of_a_gene_in_an_assembly(route):
+    words = ["search", *route, "--min-identity=80", "--min-target-coverage=80"]
+    found = rows(*words, "copies-ref.fa", "copies.fa")
+    assert [(row["target"], row["query_start"], row["strand"]) for row in found] == [
+        ("present", "4001", "+"),
+        ("present", "7861", "-"),
+    ]
+    (whole,) = rows(*words, "--top=1", "two-copies.fa", "gene.fa")
+    assert (whole["query_start"], whole["query_end"]) == ("3401", "4600")
+
+
 def test_a_summary_applies_coverage_to_its_own_row():
     words = ["search", "--all-hits", "-f", "summary", "gene.fa", "interrupted.fa"]
     (row,) = rows(*words, "--min-coverage", 80)
