@@ -187,8 +187,8 @@ class Benchmark:
         """Times the program on a task."""
         shape, files = task.workload.shape, self.files(task)
         words: list[object] = ["search" if task.search else "align", *options]
-        one_strand: Fields = {} if task.search else {"strand": "forward"}  # as the peers
-        words += [f"--{key}={value}" for key, value in (one_strand | task.workload.scoring).items()]
+        as_peers: Fields = {"max-evalue": "inf"} if task.search else {"strand": "forward"}
+        words += [f"--{key}={value}" for key, value in (as_peers | task.workload.scoring).items()]
         words += ["--paired"] * shape.paired + ["--score-only"] * (not task.cigar)
         words += ["--all-vs-all", files[0]] if shape.all_vs_all else files
         return self.run_program(

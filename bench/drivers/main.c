@@ -65,6 +65,9 @@ static void measure(const input *sequences, const command *request)
     work.options.score_only = !command_flag(request, "cigar");
     work.options.strand =
         (adiag_strand)command_choice(request, "strand", strands, COUNT_OF(strands));
+    adiag_filter every_score = ADIAG_FILTER_INIT; /* the peers list chance hits too */
+    every_score.max_evalue = INFINITY;
+    work.options.filter = work.search ? &every_score : NULL;
     aligner *subject = aligner_open(&work);
     repeat(subject, request, input_pair_count(sequences));
     aligner_close(subject);

@@ -1,5 +1,5 @@
-/* A call under a filter gives exactly the rows of the call without one that pass it, and a search
- * the best of those, whichever way the library takes. */
+/* A call under a filter gives each pair's best row that passes it, and a search the best of those,
+ * whichever way the library takes. */
 #include "api/fixture.h"
 #include "base/numbers.h"
 #include "support/oracle.h"
@@ -14,6 +14,55 @@ typedef struct filter_case {
     size_t passed, failed, outranked; /* so far; the last passed below a higher score that failed */
 } filter_case;
 
+/* The filter that a call is to apply: with the database's size, and the limit on chance hits. */
+static adiag_filter filter_in_force(const filter_case *self, const adiag_batch *batch, bool search)
+{
+    adiag_filter filter = self->filter;
+    for (size_t target = 0; search && target < batch->target_count; target++) {
+        filter.database_letters += batch->targets[target].length;
+        filter.database_sequences++;
+    }
+    if (isnan(filter.min_score) && isnan(filter.max_evalue) &&
+        (search || filter.min_identity + filter.min_coverage > 0)) {
+        filter.max_evalue = 0.001;
+        filter.enough_of_perfect = 80;
+    }
+    return filter;
+}
+
+static bool passes(const filter_case *self, adiag_filter filter, const adiag_alignment *row)
+{
+    const adiag_scoring *scoring = self->cases.scoring;
+    const adiag_sequence *query = &self->cases.queries.items[row->query];
+    const adiag_sequence *target = &self->cases.targets.items[row->target];
+    double perfect = 0;
+    for (size_t at = 0; at < query->length; at++)
+        perfect += adiag_scoring_substitution(scoring, query->letters[at], query->letters[at]);
+    if (filter.enough_of_perfect > 0 && 100 * row->score >= filter.enough_of_perfect * perfect)
+        filter.max_evalue = INFINITY;
+    const adiag_alignment bare = {.score = row->score};
+    return oracle_passes(scoring, &filter, self->options.score_only ? &bare : row, query, target);
+}
+
+/* Of each pair's rows, keeps the best that passes, or else one that fails. Ties go forward. */
+static size_t one_row_for_each_pair(const filter_case *self, adiag_filter filter,
+                                    const adiag_results *all, adiag_alignment *rows)
+{
+    size_t count = 0;
+    for (size_t index = 0; index < adiag_results_count(all); index++) {
+        const adiag_alignment *row = adiag_results_get(all, index);
+        adiag_alignment *kept = &rows[count - (count > 0)];
+        if (count == 0 || row->query != kept->query || row->target != kept->target)
+            rows[count++] = *row;
+        else if (passes(self, filter, row) &&
+                 (row->score > kept->score ||
+                  (row->score == kept->score && row->reverse < kept->reverse) ||
+                  !passes(self, filter, kept)))
+            *kept = *row;
+    }
+    return count;
+}
+
 static void compare(filter_case *self, aligning_call function)
 {
     const adiag_batch batch = batch_of(&self->cases);
@@ -21,20 +70,21 @@ static void compare(filter_case *self, aligning_call function)
     const bool search = function == adiag_search;
     adiag_align_options plain = ADIAG_ALIGN_OPTIONS_INIT;
     plain.strand = self->options.strand;
+    const adiag_filter filter = filter_in_force(self, &batch, search);
+    adiag_filter lowest = ADIAG_FILTER_INIT;
+    lowest.min_score = 1;
+    if (filter.min_identity + filter.min_coverage > 0 &&
+        (isfinite(filter.max_evalue) || !isnan(filter.min_score))) {
+        plain.hits = ADIAG_HITS_ALL;
+        plain.filter = &lowest;
+    }
     adiag_results *all = NULL;
     adiag_results *found = NULL;
     MUST((search ? adiag_align : function)(self->context, scoring, &batch, &plain, &all, &error));
     MUST(function(self->context, scoring, &batch, &self->options, &found, &error));
 
-    const size_t count = adiag_results_count(all);
-    adiag_alignment *rows = must_allocate(count, sizeof *rows);
-    for (size_t index = 0; index < count; index++)
-        rows[index] = *adiag_results_get(all, index);
-    adiag_filter filter = self->filter;
-    for (size_t target = 0; search && target < batch.target_count; target++) {
-        filter.database_letters += batch.targets[target].length;
-        filter.database_sequences++;
-    }
+    adiag_alignment *rows = must_allocate(adiag_results_count(all), sizeof *rows);
+    const size_t count = one_row_for_each_pair(self, filter, all, rows);
     if (search)
         sort_as_search(rows, count);
 
@@ -47,10 +97,7 @@ static void compare(filter_case *self, aligning_call function)
         const adiag_sequence *target = &batch.targets[row->target];
         if (row == rows || row->query != row[-1].query)
             rank = higher_failed = false;
-        const adiag_alignment bare = {.score = row->score};
-        if (!oracle_passes(scoring, &filter, self->options.score_only ? &bare : row, query,
-                           target) ||
-            (search && row->score == 0)) {
+        if (!passes(self, filter, row) || (search && row->score == 0)) {
             self->failed++;
             higher_failed = true;
         } else if (search && rank == self->options.top) {
@@ -97,8 +144,9 @@ static void make_case(filter_case *self, random_source *rng, bool dna, size_t ta
     self->filter = (adiag_filter)ADIAG_FILTER_INIT;
     const size_t limits = random_between(rng, 0, 15);
     self->filter.min_score = limits & 1 ? (double)random_between(rng, 1, 60) : ADIAG_UNSET;
-    self->filter.max_evalue =
-        limits & 2 ? pow(10, -(double)random_between(rng, 0, 8)) : ADIAG_UNSET;
+    self->filter.max_evalue = limits & 2 ? pow(10, -(double)random_between(rng, 0, 8))
+                              : random_between(rng, 0, 1) ? INFINITY
+                                                          : ADIAG_UNSET;
     self->filter.min_identity = limits & 4 ? 60 : 0;
     self->filter.identity_of = (adiag_identity_of)random_between(rng, 0, 2);
     self->filter.min_coverage = limits == 8 || limits == 14 ? 70 : 0;

@@ -84,6 +84,9 @@ static void check_batch(adiag_context *context, sample *cases, const adiag_batch
                         adiag_align_options options, bool search)
 {
     adiag_results *results = NULL;
+    adiag_filter none = ADIAG_FILTER_INIT;
+    none.max_evalue = INFINITY;
+    options.filter = &none;
     options.top = options.top ? options.top : 10;
     if (options.strand == ADIAG_STRAND_DEFAULT)
         options.strand = ADIAG_STRAND_FORWARD;

@@ -84,6 +84,7 @@ def test_top_ten_proteins(device, tmp_path):
     database = real("uniprot20k.fa.gz")
     known = table((database.parents[1] / "proteins-top10.tsv").read_text())
     words = ["search", "--device", device, write_fasta(tmp_path / "q.fa", queries), database]
+    words += ["--max-evalue", "inf"]
     whole = run(*words)
     found = [{key: row[key] for key in known[0]} for row in table(whole)]
     assert found == [row for row in known if row["query"] in queries]

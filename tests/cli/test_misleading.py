@@ -81,7 +81,7 @@ def test_a_glycine_rich_protein_is_protein():
 
 
 def test_a_degenerate_primer_is_dna():
-    output, said = with_warning("search degenerate.fa degenerate-ref.fa")
+    output, said = with_warning("search --max-evalue inf degenerate.fa degenerate-ref.fa")
     best = table(output)[0]
     assert (best["target"], best["target_start"], best["target_end"]) == ("true_site", "101", "126")
     assert "--wildcards query" in said
@@ -186,13 +186,12 @@ def test_top_counts_the_hits_that_pass(budget):
 
 
 @pytest.mark.parametrize("budget", [[], ["--max-memory", "64K"]])
-def test_the_default_top_says_when_it_cut_hits_that_passed(tmp_path, budget):
+def test_a_filter_lists_every_target_that_passes(tmp_path, budget):
     globins = read_fasta(GLOBINS)
     copies = {f"{name}.{k}": letters for k in range(5) for name, letters in globins.items()}
     words = ["search", *budget, HBA, write_fasta(tmp_path / "db.fa", copies)]
     every = table(run(*words, "--max-evalue", "1e-5", "--top", "all"))
-    output, said = warned(*words, "--max-evalue", "1e-5")
-    assert "--top all" in said and len(every) > 10 and table(output) == every[:10]
+    assert len(every) > 10 and table(run(*words, "--max-evalue", "1e-5")) == every
     assert table(run(*words)) == table(run(*words, "--max-evalue=1e-5", "--top=10")) == every[:10]
     assert table(run(*words, "--min-score", every[9]["score"])) == every[:10]
 
@@ -205,8 +204,10 @@ def test_a_biased_composition_brings_no_false_evalue(tmp_path):
         for name in "qt"
     ]
     (corrected,), (plain,) = (
-        table(run("search", "--composition", how, *files)) for how in ("auto", "off")
+        table(run("search", "--max-evalue=inf", "--composition", how, *files))
+        for how in ("auto", "off")
     )
+    assert table(run("search", *files)) == []
     assert float(plain["evalue"]) < 1e-6 and float(corrected["evalue"]) > 1e-3
     assert (corrected["score"], corrected["cigar"]) == (plain["score"], plain["cigar"])
 
@@ -267,7 +268,7 @@ def test_alpha_is_ignored_aloud():
         "align --score-only mt_human.fa.gz mt_orang.fa.gz",
         "align --all-vs-all -f identity-matrix globins45.fa.gz",
         "search --top all --max-evalue 1e-5 globins45.fa.gz globins630.fa.gz",
-        "search --top 1 --score-only uniprot500_queries.fa.gz globins45.fa.gz",
+        "search --top 1 --score-only --max-evalue inf uniprot500_queries.fa.gz globins45.fa.gz",
         "search --top 1 --score-only cudasw_queries20.fa.gz globins45.fa.gz",
         f"search --score-only {HBA} uniprot20k.fa.gz",
         "search --top 1 --part 1/20 -f sam illumina_SRR059298_10k.fq.gz illumina_ref_dwv.fa.gz",

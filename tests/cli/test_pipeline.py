@@ -32,7 +32,7 @@ JOBS = [
     "search -f sam --max-evalue 1e-12 --top 10",
     "align -f paf --strand both",
     "align -f summary --min-score 60 --strand both",
-    "align -f vcf --min-identity 92 --strand both",
+    "align -f vcf --min-identity 92 --strand both --max-evalue inf",
     "align -f sam --all-hits",
     "align -f sam --split --min-score 30",
     "align -f summary --paired --split",
@@ -109,7 +109,7 @@ def test_search_is_align_ranked(dna, budget):
     for _, rows in itertools.groupby(every, lambda row: row["query"]):
         aligned = [row for row in rows if row["cigar"] != "*"]
         expected += sorted(aligned, key=lambda row: -int(row["score"]))[:10]
-    hits = table(run("search", *budget, *dna.files))
+    hits = table(run("search", "--max-evalue=inf", *budget, *dna.files))
     assert [{key: hit[key] for key in every[0]} for hit in hits] == expected
     for option, kept in (
         ("--min-score=70", [hit for hit in hits if int(hit["score"]) >= 70]),
@@ -117,6 +117,8 @@ def test_search_is_align_ranked(dna, budget):
     ):
         assert 0 < len(kept) < len(hits)
         assert table(run("search", *budget, "--top=10", option, *dna.files)) == kept
+    kept = [hit for hit in hits if float(hit["evalue"]) <= 0.001]
+    assert len(kept) < len(hits) and table(run("search", *budget, *dna.files)) == kept
     assert table(run("search", *budget, "--min-score=9999", *dna.files)) == []
 
 
@@ -157,7 +159,7 @@ def test_one_pass_over_a_pipe_needs_no_temporary_file():
 
 @unsanitized
 @pytest.mark.parametrize(
-    "job", ["align --paired READS READS", "search READS ONE", "align ONE READS"]
+    "job", ["align --paired READS READS", "search --max-evalue=inf READS ONE", "align ONE READS"]
 )
 def test_memory_does_not_grow_with_the_input(tmp_path, job):
     """The reads and their results, if all were kept, would take twice the limit."""
@@ -182,7 +184,7 @@ def test_threads_leave_room_in_a_small_address_space():
 
 @pytest.mark.parametrize("job", ["align --strand both", "search --top all"])
 def test_identity_and_coverage_only_drop_rows(dna, job):
-    words = [*job.split(), "--columns", "+query_coverage", *dna.files]
+    words = [*job.split(), "--max-evalue=inf", "--columns", "+query_coverage", *dna.files]
     every = table(run(*words))
     for option, column in ("--min-identity", "identity"), ("--min-coverage", "query_coverage"):
         kept = [row for row in every if float(row[column]) >= 90]

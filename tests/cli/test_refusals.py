@@ -66,7 +66,7 @@ WRONG_COMMAND_LINES = [
     ("align --circular --preset needle hba.fa hbb.fa", "--circular is for the local and glocal"),
     ("align --split --mode glocal hba.fa hbb.fa", "--split is for the local mode"),
     ("align --all-hits --mode glocal --max-drop 9 hba.fa hbb.fa", "--max-drop is for the local"),
-    ("align --all-hits --preset water hba.fa hbb.fa", "--all-hits needs --min-score"),
+    ("align --all-hits --mode glocal hba.fa hbb.fa", "--all-hits needs --min-score"),
     ("align --max-drop 9 hba.fa hbb.fa", "--max-drop needs --all-hits or --split"),
     ("align --max-differences 1 --split hba.fa hbb.fa", "cannot go with --split"),
     ("align --max-differences 1 --min-score 1 hba.fa hbb.fa", "cannot go with --min-score"),

@@ -45,7 +45,7 @@ def reads_in(fastq):
     ids=["illumina", "nanopore"],
 )
 def test_real_reads_go_through_samtools(device, tmp_path, reads, reference, total, reversed_count):
-    words = ["search", "--device", device, "--top", "1", "-f", "sam"]
+    words = ["search", "--device", device, "--top", "1", "--max-evalue", "inf", "-f", "sam"]
     sam = run(*words, real(reads), real(reference))
     assert sum(int(tags(record).get("AS", 0)) for record in fields(sam)) == total
     assert sum(record[1] == "16" for record in fields(sam)) == reversed_count

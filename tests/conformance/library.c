@@ -175,6 +175,7 @@ static void search_sample(engine_list *engines, size_t mode, size_t targets, siz
         compare(engines, &cases, adiag_align, options, expected, count);
     options.top = random_between(cases.rng, 0, 4) ? random_between(cases.rng, 1, 12) : SIZE_MAX;
     adiag_filter filter = ADIAG_FILTER_INIT;
+    filter.max_evalue = INFINITY;
     options.filter = &filter;
     if (random_between(cases.rng, 0, 2) == 0)
         filter.min_score = expected[random_between(cases.rng, 0, count - 1)].score;

@@ -135,6 +135,7 @@ static adiag_align_options options_for(task kind, adiag_filter *filter)
     options.topology = kind == ALL_HITS_IN_CIRCLES ? ADIAG_CIRCULAR : ADIAG_LINEAR;
     if (kind == ALIGN_FILTERED || options.hits != ADIAG_HITS_BEST)
         filter->min_score = kind == ALIGN_FILTERED ? -15 : 13;
+    filter->max_evalue = INFINITY;
     filter->min_coverage = kind == SEARCH_BY_COVERAGE ? 50 : 0;
     return options;
 }

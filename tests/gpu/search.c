@@ -31,7 +31,8 @@ static void check_ranking(device *gpu, sample *cases, size_t keep)
                             fixture.coded.targets,
                             cases->targets.count,
                             keep,
-                            scratch(cases, cases->queries.count * keep, sizeof(hit))};
+                            scratch(cases, cases->queries.count * keep, sizeof(hit)),
+                            NULL};
     MUST(rank_targets(&fixture.call, &wanted, &error));
     for (size_t query = 0; query < wanted.query_count; query++)
         check_hits(&fixture, query, wanted.hits + query * keep, keep);

@@ -60,7 +60,7 @@ def half_way():
         (lambda a: a.all_hits(DNA, DNA, top=1), ValueError, "only to a search"),
         (lambda a: a.search(DNA, [DNA], max_drop=9), ValueError, "needs all_hits or split"),
         (lambda a: a.align_pairs(DNA, DNA, max_drop=9), ValueError, "needs all_hits or split"),
-        (lambda a: a.all_hits(DNA, DNA, preset="water"), ValueError, "needs min_score"),
+        (lambda a: a.all_hits(PROTEIN, PROTEIN, mode="glocal"), ValueError, "needs min_score"),
         (lambda a: a.split(DNA, DNA, all_hits=True), ValueError, "cannot go with"),
         (lambda a: a.search(DNA, [DNA], split=True, top=1), ValueError, "cannot go with"),
         (lambda a: a.search(DNA, [DNA], top=0), ValueError, "from 1 to"),
@@ -163,10 +163,9 @@ def test_a_doubtful_alphabet_warns_at_the_caller_s_line(call):
     assert warned[0].filename == __file__
 
 
-def test_the_default_top_warns_when_it_cuts_what_passed_a_filter(recwarn):
+def test_a_filter_lists_every_target_that_passes(recwarn):
     aligner = antidiag.Aligner()
     assert len(aligner.search(DNA, [DNA] * 11)) == 10
     assert len(aligner.search(DNA, [DNA] * 11, min_score=9, top=10)) == 10
+    assert len(aligner.search(DNA, [DNA] * 11, min_score=100)) == 11
     assert not recwarn
-    with pytest.warns(UserWarning, match='top="all"'):
-        aligner.search(DNA, [DNA] * 11, min_score=9)
