@@ -17,8 +17,8 @@ typedef struct hit_test {
     size_t context_count;
     random_source rng;
     int round;
-    bool emulated;                                      /* a GPU on the host, which is slow */
-    size_t rows, parts, cut_alignments, ended_branches; /* so far */
+    bool emulated;                                         /* a GPU on the host, which is slow */
+    size_t rows, parts, cut_alignments, failed_alignments; /* so far */
 } hit_test;
 
 /* Compares rows as they come, from the sink or at the end. */
@@ -79,7 +79,7 @@ static void compare(hit_test *self, sample *cases, adiag_align_options options, 
     }
     self->rows += expected.count;
     self->cut_alignments += expected.cut_alignments;
-    self->ended_branches += expected.ended_branches;
+    self->failed_alignments += expected.failed_alignments;
     expected_free(&expected);
     sample_free(cases);
 }
@@ -271,7 +271,7 @@ SCENARIO(pairs_of_like_length, 40, cut_alignments)
 }
 
 /* The threshold is far above the drop, so an alignment may pass and all its pieces fail. */
-SCENARIO(branches_that_end_early, 24, ended_branches)
+SCENARIO(alignments_whose_pieces_all_fail, 24, failed_alignments)
 {
     sample cases = sample_of(&self->rng, dna_scoring(MODE_LOCAL, 2, 3, 5, 2));
     cases.alphabet = "ACGT";

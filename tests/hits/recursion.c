@@ -99,7 +99,7 @@ static written_columns write_out(const recursion *self, const adiag_alignment *f
     return all;
 }
 
-/* Reports the columns from `first` up to `end`, if they pass. */
+/* Adds the columns from `first` up to `end` as a row. */
 static void add_piece(const recursion *self, const adiag_alignment *whole,
                       const written_columns *all, size_t first, size_t end)
 {
@@ -130,8 +130,6 @@ static void add_piece(const recursion *self, const adiag_alignment *whole,
         piece.unknown.inserted += all->unknown[column] && all->ops[column] == 'I';
         piece.unknown.deleted += all->unknown[column] && all->ops[column] == 'D';
     }
-    if (!passes(self, piece.target, piece.score))
-        return;
     MUST(RESERVE(self->out->rows, self->out->count + 1, &error));
     self->out->rows.at[self->out->count++] = piece;
 }
@@ -218,10 +216,16 @@ static void recurse(const recursion *self, size_t start, size_t end, size_t circ
         return;
     const size_t first = out->count;
     add_pieces(self, &best);
-    const size_t last = out->count;
-    out->ended_branches += first == last;
-    if (first == last)
-        return;
+    double highest = -INFINITY;
+    for (size_t index = first; index < out->count; index++)
+        highest = fmax(highest, out->rows.at[index].score);
+    size_t last = first;
+    for (size_t index = first; index < out->count; index++)
+        if (out->rows.at[index].score == highest ||
+            out->rows.at[index].score > self->filter.max_drop + 1e-6)
+            out->rows.at[last++] = out->rows.at[index];
+    out->count = last;
+    out->failed_alignments += !passes(self, best.target, highest);
     qsort(out->rows.at + first, last - first, sizeof best, splits ? along_query : along_target);
     if (circle) {
         const size_t lap = out->rows.at[first].target_start >= circle ? circle : 0;

@@ -11,7 +11,7 @@ typedef struct expected_rows {
     bool were_cut;
     arena memory;
     /* What the case has exercised. */
-    size_t cut_alignments, ended_branches;
+    size_t cut_alignments, failed_alignments;
 } expected_rows;
 
 /* The options must have a filter, with a threshold and a drop, and no default strand. */
