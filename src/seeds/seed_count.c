@@ -27,8 +27,8 @@ static void add_seed(seed_counter *self, const uint8_t *codes, int32_t length, q
 
 /* The reverse strand's seeds mirror the forward one's. A bad letter ends the plan, so that an
  * engine reports it. */
-static adiag_status list_seeds(seed_counter *self, const seed_rules *rules, seeded_query *task,
-                               seed_census *census, adiag_error *error)
+static adiag_status cut_query(seed_counter *self, const seed_rules *rules, seeded_query *task,
+                              seed_census *census, adiag_error *error)
 {
     const call *owner = rules->owner;
     slice query = query_slice(owner, task->query);
@@ -46,7 +46,13 @@ static adiag_status list_seeds(seed_counter *self, const seed_rules *rules, seed
             task->plan.length = 0;
             return ADIAG_OK;
         }
-        *census = (seed_census){m, 0, (int64_t)m * rules->match, highest >= DNA_N};
+        *census = (seed_census){m, 0, (int64_t)m * rules->match, highest >= DNA_N, 0};
+        bool weak[2] = {false, false};
+        for (int32_t at = 0; at < margin; at++) {
+            weak[0] |= codes[at] >= DNA_N;
+            weak[1] |= codes[m - 1 - at] >= DNA_N;
+        }
+        census->weak_margins = weak[0] + weak[1];
         for (int32_t at = 0; (census->ambiguous || rules->least_match < rules->match) && at < m;
              at++)
             census->perfect -= rules->match - rules->best[codes[at]];
@@ -66,11 +72,26 @@ static adiag_status list_seeds(seed_counter *self, const seed_rules *rules, seed
     return ADIAG_OK;
 }
 
+/* Ambiguous letters take seeds away, which shorter ones may make up for. */
+static adiag_status list_seeds(seed_counter *self, const seed_rules *rules, seeded_query *task,
+                               seed_census *census, adiag_error *error)
+{
+    for (; task->plan.length >= SHORTEST_SEED; task->plan.length--) {
+        TRY(cut_query(self, rules, task, census, error));
+        if (!task->plan.length || !census->ambiguous || plan_holds(rules, task->plan, *census))
+            return ADIAG_OK;
+    }
+    task->plan.length = 0;
+    return ADIAG_OK;
+}
+
 adiag_status mark_seeds(seed_counter *self, const seed_rules *rules, seeded_query *task,
                         uint64_t *wanted, adiag_error *error)
 {
-    const int rest_bits = 2 * (rules->word_length - task->plan.length);
     TRY(list_seeds(self, rules, task, &(seed_census){0}, error));
+    if (!task->plan.length)
+        return ADIAG_OK;
+    const int rest_bits = 2 * (rules->word_length - task->plan.length);
     for (const query_seed *seed = self->seeds.at; seed < self->seeds.at + self->seed_count; seed++)
         for (uint32_t word = seed->word << rest_bits; word < (seed->word + 1) << rest_bits; word++)
             wanted[word / 64] |= UINT64_C(1) << word % 64;

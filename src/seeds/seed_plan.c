@@ -2,7 +2,7 @@
 
 #include "core/recurrence.h"
 
-enum { SHORTEST_SEED = 5, LONGEST_QUERY = 1 << 28, TRIAL_SEED_DIVISOR = 16 };
+enum { LONGEST_QUERY = 1 << 28, TRIAL_SEED_DIVISOR = 16 };
 
 /* Nanoseconds on one thread. They only need to be right within a factor of two. */
 static const double lookup_time = 30, hit_time = 3, region_time = 1500, region_cell_time = 0.1;
@@ -93,8 +93,7 @@ seed_demand demand_of(const seed_rules *rules, seed_plan plan, seed_census query
         return demand_by_identity(rules, plan, query);
     const scoring_scheme *scheme = &rules->owner->scoring->scheme;
     const int64_t credit = rules->credit, loss = MAX(query.perfect - plan.least, 0);
-    /* An ambiguous letter may be free to leave out, so the margins fail. */
-    const int64_t unseeded = query.perfect - credit * (query.seeds - 2 * query.ambiguous);
+    const int64_t unseeded = query.perfect - credit * (query.seeds - query.weak_margins);
     const int64_t value = query.perfect - loss - unseeded;
     return (seed_demand){.seeds = value > 0 ? (int32_t)DIVIDE_UP(value, credit) : 0,
                          .width = band_for_loss(scheme, loss),
@@ -124,6 +123,15 @@ static double time_of(const seed_rules *rules, seed_census query, int32_t length
                (region_time + region_cell_time * query.letters * (query.letters + 2 * band));
 }
 
+bool plan_holds(const seed_rules *rules, seed_plan plan, seed_census query)
+{
+    const seed_demand demand = demand_of(rules, plan, query);
+    return demand.seeds >= 1 &&
+           (plan.time == 0 ||
+            time_of(rules, query, plan.length, demand) <=
+                fmax(4 * plan.time, trial_share * fill_time_of(rules, query.letters)));
+}
+
 static seed_plan choose_length(const seed_rules *rules, int32_t letters, seed_plan next)
 {
     const forced_shortcuts *forced = &context_shortcuts(rules->owner->context)->forced;
@@ -132,7 +140,7 @@ static seed_plan choose_length(const seed_rules *rules, int32_t letters, seed_pl
     for (next.length = rules->word_length; next.length >= SHORTEST_SEED && letters <= LONGEST_QUERY;
          next.length--) {
         const seed_census query = {letters, (letters - 2 * margin_of(rules, next)) / next.length,
-                                   (int64_t)letters * rules->match, false};
+                                   (int64_t)letters * rules->match, false, 0};
         const seed_demand demand = demand_of(rules, next, query);
         if (demand.seeds < 1)
             continue;

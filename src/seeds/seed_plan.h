@@ -7,6 +7,8 @@
 
 #include "runtime/call.h"
 
+enum { SHORTEST_SEED = 5 };
+
 /* What holds for all of a call's queries. */
 typedef struct seed_rules {
     const call *owner;
@@ -40,6 +42,7 @@ typedef struct seed_census {
     int32_t seeds;   /* without an ambiguous letter */
     int64_t perfect; /* no alignment scores more */
     bool ambiguous;
+    int32_t weak_margins; /* that hold an ambiguous letter, which may be free to leave out */
 } seed_census;
 
 /* Seeds have a value of `credit` each. A shift of k diagonals between two of them costs
@@ -62,6 +65,9 @@ static inline int32_t margin_of(const seed_rules *rules, seed_plan plan)
 int32_t widest_band(const seed_rules *rules, seed_plan plan, int32_t letters);
 
 seed_demand demand_of(const seed_rules *rules, seed_plan plan, seed_census query);
+
+/* Whether a plan costs about what it was meant to, with the letters that a query really has. */
+bool plan_holds(const seed_rules *rules, seed_plan plan, seed_census query);
 
 /* The cheapest plans for a least score, and for the filter's identity with such a score. */
 seed_plan plan_seeds(const seed_rules *rules, int32_t letters, int32_t least);
