@@ -30,6 +30,7 @@ class Timing:
     cpu: float
     kernel: float
     filled_cells: float
+    ruled_out_cells: float
     device_peak: int
     engine: str
     answer: Answer
@@ -150,7 +151,7 @@ class Benchmark:
         )
         strands = 2 if task.workload.scoring.get("strand") == "both" else 1
         rest = {key: runs[-1][key] for key in ("device_peak", "engine", "check")}
-        rest |= {key: runs[-1].get(key, 0) for key in ("pairs", "filled_cells")}  # not in 1.0
+        rest |= {key: runs[-1].get(key, 0) for key in ("pairs", "filled_cells", "ruled_out_cells")}
         return Timing(
             driver.cells * strands, wall=wall, cpu=cpu, kernel=kernel, answer=answers[0], **rest
         )

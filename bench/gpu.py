@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from .benchmark import Benchmark, Task, read_sequences
+from .benchmark import Benchmark, Task, Timing, read_sequences
 from .programs import FailedError, Process, time_process
 from .rows import Bar, Result, Row, figure, megabytes, milliseconds
 from .workloads import GLOBAL, WORKLOADS, Answer, Fields, Workload
@@ -17,12 +17,17 @@ MATRIX_SAMPLE = 40  # sequences whose identities are computed again
 Measure = Callable[[Benchmark, Task], tuple[float, str]]
 
 
+def shares(timing: Timing) -> str:
+    filled, ruled_out = timing.filled_cells / timing.cells, timing.ruled_out_cells / timing.cells
+    return f"{filled:.1%} of cells filled" + (f", {ruled_out:.1%} ruled out" if ruled_out else "")
+
+
 def kernel_time(unit: str, bench: Benchmark, task: Task, prune: bool = False) -> tuple[float, str]:
     timing = bench.measure(task, WARM | {"prune": prune})
     figures = {"ms": timing.kernel * 1e3, "GCUPS": timing.gcups(timing.kernel)}
     value = figures.pop(unit)
     if prune:
-        details = [f"{timing.filled_cells / timing.cells:.0%} of cells filled"]
+        details = [shares(timing)]
     else:
         details = [f"{figure(other)} {name}" for name, other in figures.items()]
     details += [f"call {milliseconds(timing.wall)}", f"card {megabytes(timing.device_peak)}"]
@@ -32,8 +37,8 @@ def kernel_time(unit: str, bench: Benchmark, task: Task, prune: bool = False) ->
 def call_time(bench: Benchmark, task: Task, hold: bool = False) -> tuple[float, str]:
     timing = bench.measure(task, WARM | {"prune": True, "hold": hold, "min_runs": 4})
     details = (
-        f"kernels {milliseconds(timing.kernel)}, {timing.filled_cells / timing.cells:.1%} of "
-        f"cells filled, card {megabytes(timing.device_peak)}, {timing.check}"
+        f"kernels {milliseconds(timing.kernel)}, {shares(timing)}, "
+        f"card {megabytes(timing.device_peak)}, {timing.check}"
     )
     return timing.wall * 1e3, details
 

@@ -46,7 +46,7 @@ struct Half {
     End end;
 };
 
-template <int R, bool LOCAL, bool TRACE>
+template <int R, bool LOCAL, bool TRACE, bool COARSE>
 class Group
 {
     using Store = Cells<Packed, R>;
@@ -228,13 +228,15 @@ class Group
         if (AT_END && at.column + k >= task.columns)
             return;
         lane.f = arriving.y;
-        if constexpr (LOCAL)
+        if constexpr (COARSE)
+            lane.advance_coarsely(arriving.x, scores, costs);
+        else if constexpr (LOCAL)
             lane.advance(arriving.x, scores, costs);
         else
             lane.advance_skewed(arriving.x, scores, costs.open);
         if constexpr (LOCAL && TRACE)
             track_peak(at.column + k);
-        else if constexpr (LOCAL)
+        else if constexpr (LOCAL && !COARSE)
             lane.peak = lane.highest();
         if constexpr (TRACE)
             Store::store(at.stored + k * Store::STEP_UNITS, lane.h);
@@ -346,7 +348,7 @@ class Group
         own.end.rank = group_max(own.end.rank, task.group);
         int score = own.end.score();
         // A sum can wrap only after some H has come this close to the top, and the peak keeps that.
-        if (LOCAL && score > MAX_PACKED - scheme.highest)
+        if (LOCAL && !COARSE && score > MAX_PACKED - scheme.highest)
             score = BATCH_OVERFLOWED;
         if constexpr (TRACE)
             score = trace(half, own, score);
@@ -398,13 +400,13 @@ public:
     }
 };
 
-template <int R, bool LOCAL, bool TRACE>
+template <int R, bool LOCAL, bool TRACE, bool COARSE = false>
 __global__ void __launch_bounds__(WARP, 12) batch(const __grid_constant__ batch_arguments arguments)
 {
     const task_slots &slots = arguments.slots;
     char *slot = slots.memory + slots.offsets[blockIdx.x];
     for (uint32_t task = blockIdx.x; task < slots.tasks; task = gridDim.x + draw_task(slots.queue))
-        Group<R, LOCAL, TRACE>(arguments, arguments.tasks[slots.first + task], slot).run();
+        Group<R, LOCAL, TRACE, COARSE>(arguments, arguments.tasks[slots.first + task], slot).run();
 }
 
 template <int R, bool LOCAL>
@@ -415,11 +417,13 @@ const void *traced_or_not(bool trace)
 
 } // namespace
 
-const void *batch_kernel(int rows, bool local, bool trace)
+const void *batch_kernel(int rows, bool local, bool trace, bool coarse)
 {
-#define VARIANT(R)   \
-    if (rows == (R)) \
-        return local ? traced_or_not<R, true>(trace) : traced_or_not<R, false>(trace);
+#define VARIANT(R)                                           \
+    if (rows == (R))                                         \
+        return coarse  ? KERNEL(batch<R, true, false, true>) \
+               : local ? traced_or_not<R, true>(trace)       \
+                       : traced_or_not<R, false>(trace);
     BATCH_ROWS(VARIANT)
     return nullptr;
 }

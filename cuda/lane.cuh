@@ -16,6 +16,7 @@
 
 using word = uint32_t;
 constexpr unsigned ALL_LANES = ~0U;
+constexpr int BLOCK = 4; // rows that share their E and F in a coarse fill
 
 __device__ inline int lane_index()
 {
@@ -84,11 +85,11 @@ __device__ inline word choose(word mask, word where_set, word elsewhere)
 // The penalties as numbers to add.
 template <class Math>
 struct Gaps {
-    word extend, open, open_extend, floor;
+    word extend, block_extend, open, open_extend, floor;
 
     __device__ explicit Gaps(const device_scheme &scheme)
-        : extend(splat<Math>(-scheme.extend)), open(splat<Math>(-scheme.open)),
-          open_extend(splat<Math>(-scheme.open - scheme.extend)),
+        : extend(splat<Math>(-scheme.extend)), block_extend(splat<Math>(-BLOCK * scheme.extend)),
+          open(splat<Math>(-scheme.open)), open_extend(splat<Math>(-scheme.open - scheme.extend)),
           floor(scheme.local ? 0 : INT32_MIN)
     {
     }
@@ -101,9 +102,11 @@ struct Gaps {
         Gaps known = *this;
         if (WORTH_COPIES && extend == splat<Math>(-1)) {
             known.extend = splat<Math>(-1);
+            known.block_extend = splat<Math>(-BLOCK);
             run(known);
         } else if (WORTH_COPIES && extend == splat<Math>(-2)) {
             known.extend = splat<Math>(-2);
+            known.block_extend = splat<Math>(-2 * BLOCK);
             run(known);
         } else {
             run(known);
@@ -166,6 +169,36 @@ struct Lane {
             h[r] = Math::largest(e[r], f, paired);
             e[r] = Math::add_max(h[r], minus_open, e[r]);
             f = Math::add_max(h[r], minus_open, f);
+        }
+    }
+
+    // The coarse fill of docs/algorithm.md, which raises `peak` to a bound on the local score. The
+    // first few of `e` are those of the blocks. Under four instructions a row.
+    template <class Scores>
+    __device__ void advance_coarsely(word up, const Scores &scores, const Gaps<Math> &gaps)
+    {
+        word corner = diagonal, earlier = peak;
+        diagonal = up;
+#pragma unroll
+        for (int block = 0; block < R / BLOCK; block++) {
+            word paired[BLOCK];
+#pragma unroll
+            for (int k = 0; k < BLOCK; k++) {
+                paired[k] = Math::add(corner, scores[block * BLOCK + k]);
+                corner = h[block * BLOCK + k];
+            }
+            const word top =
+                Math::largest(Math::largest(e[block], paired[0], paired[1]), paired[2], paired[3]);
+            const word opened = Math::add(top, gaps.open_extend);
+            const word gap = Math::floored(e[block], f, opened, gaps.floor);
+#pragma unroll
+            for (int k = 0; k < BLOCK; k++)
+                h[block * BLOCK + k] = Math::larger(paired[k], gap);
+            e[block] = Math::add_max(e[block], gaps.extend, opened);
+            f = Math::add_max(f, gaps.block_extend, opened);
+            if (block % 2 != 0 || block + 1 == R / BLOCK)
+                peak = Math::largest(peak, top, earlier);
+            earlier = top;
         }
     }
 

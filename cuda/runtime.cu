@@ -2,6 +2,8 @@
 #include "device/runtime.h"
 
 #include <cuda_runtime.h>
+#include <dlfcn.h>
+#include <initializer_list>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -23,12 +25,24 @@ struct runtime {
         }                             \
     } while (0)
 
-// The current card belongs to the thread, and a device may pass between threads.
-#define ON_CARD(self, call)                \
-    do {                                   \
-        TRY(cudaSetDevice((self)->index)); \
-        TRY(call);                         \
-    } while (0)
+// The current card belongs to the thread, and the caller's is put back. That goes through the
+// driver, since cudaSetDevice would start a context on a card that the caller may never use.
+template <class Calls>
+static int on_card(const runtime *self, Calls calls)
+{
+    static void *const driver = dlopen("libcuda.so.1", RTLD_LAZY);
+    static const auto get = reinterpret_cast<int (*)(void **)>(dlsym(driver, "cuCtxGetCurrent"));
+    static const auto set = reinterpret_cast<int (*)(void *)>(dlsym(driver, "cuCtxSetCurrent"));
+    void *callers = nullptr;
+    (void)get(&callers);
+    int status = cudaSetDevice(self->index);
+    status = status == cudaSuccess ? calls() : status;
+    (void)set(callers);
+    TRY(status);
+    return RUNTIME_OK;
+}
+
+#define ON_CARD(self, ...) on_card(self, [&]() -> int { return __VA_ARGS__; })
 
 const char *runtime_explain(int code)
 {
@@ -78,27 +92,25 @@ int runtime_describe(int index, device_facts *facts)
 // Every file is built for the same cards, so a card that can run this can run all.
 static __global__ void do_nothing() {}
 
-static int start(runtime *self, size_t *free_bytes)
+static int start(runtime *self)
 {
-    size_t total = 0;
     cudaFuncAttributes unused;
-    ON_CARD(self, cudaFuncGetAttributes(&unused, do_nothing));
-    ON_CARD(self, cudaStreamCreateWithFlags(&self->work, cudaStreamNonBlocking));
+    TRY(cudaFuncGetAttributes(&unused, do_nothing));
+    TRY(cudaStreamCreateWithFlags(&self->work, cudaStreamNonBlocking));
     TRY(cudaStreamCreateWithFlags(&self->aside, cudaStreamNonBlocking));
     for (cudaEvent_t &event : self->events)
         TRY(cudaEventCreate(&event));
-    TRY(cudaMemGetInfo(free_bytes, &total));
     return RUNTIME_OK;
 }
 
-int runtime_open(int index, const device_facts *facts, runtime **opened, size_t *free_bytes)
+int runtime_open(int index, const device_facts *facts, runtime **opened)
 {
     auto *self = static_cast<runtime *>(calloc(1, sizeof(runtime)));
     if (!self)
         return RUNTIME_OUT_OF_MEMORY;
     self->index = index;
     self->shared_memory = facts->shared_memory;
-    const int code = start(self, free_bytes);
+    const int code = ON_CARD(self, start(self));
     if (code != RUNTIME_OK)
         runtime_close(self);
     else
@@ -106,50 +118,49 @@ int runtime_open(int index, const device_facts *facts, runtime **opened, size_t 
     return code;
 }
 
+int runtime_free_bytes(runtime *self, size_t *bytes)
+{
+    size_t total = 0;
+    return ON_CARD(self, cudaMemGetInfo(bytes, &total));
+}
+
 // A card that has failed refuses these calls too, and then nothing is left to do about it.
 void runtime_close(runtime *self)
 {
-    if (self->work && cudaSetDevice(self->index) == cudaSuccess) {
-        for (cudaEvent_t event : self->events)
-            if (event)
-                (void)cudaEventDestroy(event);
-        if (self->aside)
-            (void)cudaStreamDestroy(self->aside);
-        (void)cudaStreamDestroy(self->work);
-    }
+    for (cudaEvent_t event : self->events)
+        if (event)
+            (void)ON_CARD(self, cudaEventDestroy(event));
+    for (cudaStream_t stream : {self->aside, self->work})
+        if (stream)
+            (void)ON_CARD(self, cudaStreamDestroy(stream));
     free(self);
 }
 
 int runtime_allocate(runtime *self, runtime_place place, size_t bytes, void **memory)
 {
-    ON_CARD(self,
-            place == RUNTIME_DEVICE ? cudaMalloc(memory, bytes) : cudaMallocHost(memory, bytes));
-    return RUNTIME_OK;
+    return ON_CARD(self, place == RUNTIME_DEVICE ? cudaMalloc(memory, bytes)
+                                                 : cudaMallocHost(memory, bytes));
 }
 
 void runtime_free(runtime *self, runtime_place place, void *memory)
 {
-    if (cudaSetDevice(self->index) == cudaSuccess)
-        (void)(place == RUNTIME_DEVICE ? cudaFree(memory) : cudaFreeHost(memory));
+    (void)ON_CARD(self, place == RUNTIME_DEVICE ? cudaFree(memory) : cudaFreeHost(memory));
 }
 
 int runtime_copy(runtime *self, void *to, const void *from, size_t bytes)
 {
-    ON_CARD(self, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, self->work));
-    return RUNTIME_OK;
+    return ON_CARD(self, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, self->work));
 }
 
 int runtime_copy_aside(runtime *self, void *to, const void *from, size_t bytes)
 {
-    ON_CARD(self, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, self->aside));
-    TRY(cudaStreamSynchronize(self->aside));
-    return RUNTIME_OK;
+    TRY(ON_CARD(self, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, self->aside)));
+    return ON_CARD(self, cudaStreamSynchronize(self->aside));
 }
 
 int runtime_fill(runtime *self, void *to, int byte, size_t bytes)
 {
-    ON_CARD(self, cudaMemsetAsync(to, byte, bytes, self->work));
-    return RUNTIME_OK;
+    return ON_CARD(self, cudaMemsetAsync(to, byte, bytes, self->work));
 }
 
 // The limit is a property of the kernel that all contexts share, so it is only ever set to the
@@ -157,19 +168,19 @@ int runtime_fill(runtime *self, void *to, int byte, size_t bytes)
 static int allow_shared_memory(runtime *self, const launch *what)
 {
     const size_t allowed_anyway = 48 << 10;
-    TRY(cudaSetDevice(self->index));
-    if (what->shared_bytes > allowed_anyway)
-        TRY(cudaFuncSetAttribute(what->kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                 static_cast<int>(self->shared_memory)));
-    return RUNTIME_OK;
+    if (what->shared_bytes <= allowed_anyway)
+        return RUNTIME_OK;
+    return ON_CARD(self,
+                   cudaFuncSetAttribute(what->kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                        static_cast<int>(self->shared_memory)));
 }
 
 int runtime_occupancy(runtime *self, const launch *what, int *blocks_per_multiprocessor)
 {
     TRY(allow_shared_memory(self, what));
-    TRY(cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks_per_multiprocessor, what->kernel,
-                                                      what->threads, what->shared_bytes));
-    return RUNTIME_OK;
+    return ON_CARD(self, cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks_per_multiprocessor,
+                                                                       what->kernel, what->threads,
+                                                                       what->shared_bytes));
 }
 
 int runtime_launch(runtime *self, const launch *what)
@@ -179,38 +190,33 @@ int runtime_launch(runtime *self, const launch *what)
     const dim3 block(static_cast<unsigned>(what->threads));
     TRY(allow_shared_memory(self, what));
     if (what->cooperative)
-        TRY(cudaLaunchCooperativeKernel(what->kernel, grid, block, arguments, what->shared_bytes,
-                                        self->work));
-    else
-        TRY(cudaLaunchKernel(what->kernel, grid, block, arguments, what->shared_bytes, self->work));
-    return RUNTIME_OK;
+        return ON_CARD(self, cudaLaunchCooperativeKernel(what->kernel, grid, block, arguments,
+                                                         what->shared_bytes, self->work));
+    return ON_CARD(self, cudaLaunchKernel(what->kernel, grid, block, arguments, what->shared_bytes,
+                                          self->work));
 }
 
 int runtime_record(runtime *self, int event)
 {
-    ON_CARD(self, cudaEventRecord(self->events[event], self->work));
-    return RUNTIME_OK;
+    return ON_CARD(self, cudaEventRecord(self->events[event], self->work));
 }
 
 int runtime_reached(runtime *self, int event, bool *reached)
 {
-    const cudaError_t state = cudaEventQuery(self->events[event]);
+    const int state = ON_CARD(self, cudaEventQuery(self->events[event]));
     *reached = state != cudaErrorNotReady;
-    if (*reached)
-        TRY(state);
-    return RUNTIME_OK;
+    return *reached ? state : RUNTIME_OK;
 }
 
 int runtime_wait(runtime *self, int event)
 {
-    TRY(cudaEventSynchronize(self->events[event]));
-    return RUNTIME_OK;
+    return ON_CARD(self, cudaEventSynchronize(self->events[event]));
 }
 
 int runtime_elapsed(runtime *self, const runtime *other, int from, int to, double *seconds)
 {
     float milliseconds = 0;
-    TRY(cudaEventElapsedTime(&milliseconds, other->events[from], self->events[to]));
+    TRY(ON_CARD(self, cudaEventElapsedTime(&milliseconds, other->events[from], self->events[to])));
     *seconds = milliseconds / 1e3;
     return RUNTIME_OK;
 }

@@ -22,7 +22,6 @@ namespace
 {
 
 constexpr int R = SEARCH_ROWS;
-constexpr int UNROLL = 2;
 constexpr int LOWEST = 4 * INT8_MAX - MAX_PACKED;
 
 // [letter][four rows][lane of the group]: a quarter of a warp reads 128 bytes in a row.
@@ -119,9 +118,10 @@ struct Sweep {
 
     // Gives each half's maximum, or in global mode its last cell. A lane that starts a query takes
     // the top border in place of the lane above.
-    template <bool LOCAL>
+    template <bool LOCAL, bool COARSE>
     __device__ word run(const search_lane &rows, const Gaps<Packed> &gaps, bool first_tile) const
     {
+        constexpr int UNROLL = COARSE ? 4 : 2;
         Lane<Packed, R> lane = LOCAL ? Lane<Packed, R>{} : first_column(rows);
         const word continues = rows.continues;
         const word corner = splat<Packed>(LOWEST), border = Packed::add(corner, gaps.open);
@@ -146,7 +146,9 @@ struct Sweep {
                     const int column = chunk + step - place;
                     const word top = LOCAL ? 0 : column < 0 ? corner : border;
                     lane.f = choose(continues, arriving.y, LOCAL ? 0 : Packed::add(top, gaps.open));
-                    if constexpr (LOCAL) {
+                    if constexpr (COARSE) {
+                        lane.advance_coarsely(arriving.x & continues, scores, gaps);
+                    } else if constexpr (LOCAL) {
                         lane.advance(arriving.x & continues, scores, gaps);
                         lane.peak = lane.highest();
                     } else {
@@ -162,7 +164,7 @@ struct Sweep {
     }
 };
 
-template <bool LOCAL>
+template <bool LOCAL, bool COARSE>
 __device__ void run_task(const search_arguments &arguments, uint32_t task, char *slot)
 {
     const int place = static_cast<int>(threadIdx.x % SEARCH_GROUP);
@@ -191,7 +193,7 @@ __device__ void run_task(const search_arguments &arguments, uint32_t task, char 
         __syncthreads();
         word peak = 0;
         Gaps<Packed>(arguments.scheme).specialise<LOCAL>([&](const Gaps<Packed> &gaps) {
-            peak = sweep.run<LOCAL>(rows, gaps, tile == arguments.first_tile[stacks]);
+            peak = sweep.run<LOCAL, COARSE>(rows, gaps, tile == arguments.first_tile[stacks]);
         });
 #pragma unroll
         for (int half = 0; half < 2; half++) {
@@ -203,14 +205,15 @@ __device__ void run_task(const search_arguments &arguments, uint32_t task, char 
     }
 }
 
-template <bool LOCAL>
-__global__ void __launch_bounds__(SEARCH_THREADS, 3)
+template <bool LOCAL, bool COARSE = false>
+__global__ void __launch_bounds__(SEARCH_THREADS, COARSE ? 4 : 3)
     search(const __grid_constant__ search_arguments arguments)
 {
     const task_slots &slots = arguments.slots;
     auto &drawn = *reinterpret_cast<uint32_t *>(shared_memory() + SEARCH_TARGETS * STAGE_BYTES);
     for (uint32_t task = blockIdx.x; task < slots.tasks; task = gridDim.x + drawn) {
-        run_task<LOCAL>(arguments, slots.first + task, slots.memory + slots.offsets[blockIdx.x]);
+        run_task<LOCAL, COARSE>(arguments, slots.first + task,
+                                slots.memory + slots.offsets[blockIdx.x]);
         if (threadIdx.x == 0)
             drawn = atomicAdd(slots.queue, 1U);
         __syncthreads();
@@ -219,7 +222,9 @@ __global__ void __launch_bounds__(SEARCH_THREADS, 3)
 
 } // namespace
 
-const void *search_kernel(bool local)
+const void *search_kernel(bool local, bool coarse)
 {
-    return local ? KERNEL(search<true>) : KERNEL(search<false>);
+    return coarse  ? KERNEL(search<true, true>)
+           : local ? KERNEL(search<true>)
+                   : KERNEL(search<false>);
 }

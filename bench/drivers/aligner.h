@@ -16,7 +16,7 @@ typedef struct outcome {
     double score_sum;
     size_t reversed;
     double kernel_seconds;
-    double filled_cells;
+    double filled_cells, ruled_out_cells;
     size_t device_peak;
     bool gave_up; /* for want of memory, so that the other fields mean nothing */
     const char *engine;

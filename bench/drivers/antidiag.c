@@ -79,6 +79,7 @@ outcome aligner_collect(aligner *self, bool last)
     const adiag_usage *usage = adiag_context_usage(self->context);
     outcome found = {.kernel_seconds = usage->kernel_seconds - self->before.kernel_seconds,
                      .filled_cells = usage->filled_cells - self->before.filled_cells,
+                     .ruled_out_cells = usage->ruled_out_cells - self->before.ruled_out_cells,
                      .device_peak = usage->device_peak};
     for (size_t i = 0; i < adiag_results_count(self->results); i++) {
         const adiag_alignment *alignment = adiag_results_get(self->results, i);

@@ -48,11 +48,11 @@ static void repeat(aligner *subject, const command *request, size_t pairs)
         const outcome found = aligner_collect(subject, last);
         printf("{\"pairs\": %zu, \"wall\": %.9f, \"cpu\": %.9f, \"kernel\": %.9f, \"score_sum\": "
                "%.2f, "
-               "\"reversed\": %zu, \"device_peak\": %zu, "
+               "\"reversed\": %zu, \"device_peak\": %zu, \"ruled_out_cells\": %.0f, "
                "\"filled_cells\": %.0f, \"gave_up\": %d, \"engine\": \"%s\", \"check\": \"%s\"}%s",
                pairs, end - start, cpu_end - cpu_start, found.kernel_seconds, found.score_sum,
-               found.reversed, found.device_peak, found.filled_cells, found.gave_up, found.engine,
-               found.check ? found.check : "", last ? "]\n" : ", ");
+               found.reversed, found.device_peak, found.ruled_out_cells, found.filled_cells,
+               found.gave_up, found.engine, found.check ? found.check : "", last ? "]\n" : ", ");
     }
 }
 

@@ -37,12 +37,13 @@ typedef struct adiag_context_options {
 typedef struct adiag_usage {
     const char *engine; /* such as "cpu (avx2, 16 threads)" */
     int threads;
-    double cells;          /* query letters times target letters, over all pairs and strands */
-    double pruned_cells;   /* those of them that a proof made needless */
-    double seconds;        /* inside calls, less the wait for a GPU to start */
-    double kernel_seconds; /* GPU kernels alone, by CUDA events */
-    size_t device_peak;    /* most bytes held on one GPU */
-    double filled_cells;   /* those computed, counting each pass over them */
+    double cells;           /* query letters times target letters, over all pairs and strands */
+    double pruned_cells;    /* those of them that a proof made needless */
+    double seconds;         /* inside calls, less the wait for a GPU to start */
+    double kernel_seconds;  /* GPU kernels alone, by CUDA events */
+    size_t device_peak;     /* most bytes held on one GPU */
+    double filled_cells;    /* those computed, counting each pass over them */
+    double ruled_out_cells; /* those that had only a coarse fill, which gives a bound */
     /* The seed count: the queries that it served, the hits of their seeds, and the regions that
      * were left by counting those and then by chaining them. */
     double seeded_queries, seed_hits, counted_regions, chained_regions;
@@ -65,6 +66,9 @@ typedef struct adiag_gpu {
 ADIAG_CHECKED adiag_status adiag_context_create(const adiag_context_options *options,
                                                 adiag_context **context, adiag_error *error);
 ADIAG_CHECKED adiag_status adiag_context_wait(adiag_context *context, adiag_error *error);
+/* Says that the work from the next call on is so many times that call's, or with 0 that this is
+ * unknown. ADIAG_DEVICE_AUTO then starts a GPU at once, or not at all. */
+ADIAG_API void adiag_context_expect(adiag_context *context, double calls);
 /* Valid until the context is next used. */
 ADIAG_API const adiag_usage *adiag_context_usage(adiag_context *context);
 ADIAG_API void adiag_context_free(adiag_context *context);

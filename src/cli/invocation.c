@@ -178,6 +178,7 @@ static void print_figures(const invocation *self)
         detail("cells: %.0f", cells);
         detail("pruned cells: %.0f", pruned);
         detail("filled cells: %.0f", usage->filled_cells);
+        detail("ruled-out cells: %.0f", usage->ruled_out_cells);
     }
     if (usage->seed_hits > 0) {
         detail("seeded queries: %.0f", usage->seeded_queries);

@@ -14,6 +14,11 @@ typedef struct span {
     int32_t length;
 } span;
 
+static inline bool is_same_span(span a, span b)
+{
+    return a.offset == b.offset && a.length == b.length;
+}
+
 typedef struct pair {
     span query, target;
 } pair;
@@ -125,8 +130,8 @@ struct engine {
 
     void (*destroy)(engine *self);
 
-    size_t lanes;        /* pairs that it takes to keep the engine busy */
-    double pruned_cells; /* so far */
+    size_t lanes;                         /* pairs that it takes to keep the engine busy */
+    double pruned_cells, ruled_out_cells; /* so far: skipped, and only filled coarsely */
 };
 
 #endif

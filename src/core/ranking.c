@@ -12,6 +12,7 @@ typedef struct query_rows {
     const ranking *wanted;
     size_t first, count, each; /* queries: in all, and in one task */
     pair *pairs;
+    pair_facts *known; /* or NULL */
     path *paths;
     hit *hits;
 } query_rows;
@@ -54,9 +55,12 @@ static adiag_status list_pairs(void *shared, size_t task, int worker, adiag_erro
     const query_rows *self = shared;
     const ranking *wanted = self->wanted;
     for (size_t row = task * self->each; row < MIN((task + 1) * self->each, self->count); row++)
-        for (size_t target = 0; target < wanted->target_count; target++)
-            self->pairs[row * wanted->target_count + target] =
-                (pair){wanted->queries[self->first + row], wanted->targets[target]};
+        for (size_t target = 0; target < wanted->target_count; target++) {
+            const size_t query = self->first + row, at = row * wanted->target_count + target;
+            self->pairs[at] = (pair){wanted->queries[query], wanted->targets[target]};
+            if (self->known)
+                self->known[at] = (pair_facts){.least_score = wanted->least_scores[query]};
+        }
     return ADIAG_OK;
 }
 
@@ -90,7 +94,8 @@ adiag_status rank_by_scoring(const pair_scorer *scorer, const ranking *wanted, a
     if (!wanted->keep || !wanted->query_count)
         return ADIAG_OK;
     const size_t targets = wanted->target_count;
-    const size_t affordable = scorer->budget / (sizeof(pair) + sizeof(path) + sizeof(hit));
+    const size_t affordable =
+        scorer->budget / (sizeof(pair) + sizeof(pair_facts) + sizeof(path) + sizeof(hit));
     const size_t most =
         MIN(MAX(MIN(affordable, scorer->most_pairs) / targets, 1), wanted->query_count);
     query_rows part = {.wanted = wanted,
@@ -99,14 +104,19 @@ adiag_status rank_by_scoring(const pair_scorer *scorer, const ranking *wanted, a
                        .paths = allocate(most * targets, sizeof(path), error),
                        .hits = allocate(most * targets, sizeof(hit), error)};
     adiag_status status = part.pairs && part.paths && part.hits ? ADIAG_OK : ADIAG_ERROR_MEMORY;
+    if (wanted->least_scores && !(part.known = allocate(most * targets, sizeof(pair_facts), error)))
+        status = ADIAG_ERROR_MEMORY;
     for (; status == ADIAG_OK && part.first < wanted->query_count; part.first += most) {
         part.count = MIN(most, wanted->query_count - part.first);
         share_rows(scorer->pool, list_pairs, &part);
-        status = scorer->score(scorer->user, part.pairs, part.count * targets, part.paths, error);
+        const align_request scores = {TASK_SCORE,           part.pairs, part.known,
+                                      part.count * targets, part.paths, NULL};
+        status = scorer->score(scorer->user, &scores, error);
         if (status == ADIAG_OK)
             share_rows(scorer->pool, select_hits, &part);
     }
     free(part.pairs);
+    free(part.known);
     free(part.paths);
     free(part.hits);
     return status;

@@ -6,8 +6,7 @@
 #include "core/engine.h"
 
 typedef struct pair_scorer {
-    adiag_status (*score)(void *user, const pair *pairs, size_t count, path *paths,
-                          adiag_error *error);
+    adiag_status (*score)(void *user, const align_request *wanted, adiag_error *error);
     void *user;
     workers *pool; /* for listing and selecting, or NULL */
     size_t budget, most_pairs;

@@ -81,6 +81,18 @@ edit_costs edit_costs_of(const scoring_scheme *scheme);
 
 enum { EDIT_GAIN = 12 }; /* times as many cells a second, that the CPU then fills */
 
+/* A coarse fill (docs/algorithm.md) bounds a local score from above, with one E and one F for each
+ * block of so many cells. */
+enum { FINEST_BLOCK = 4, COARSEST_BLOCK = 8 };
+enum { SAFE_GOAL = 40 }; /* matches, which such a bound next to never reaches by chance */
+
+static inline bool may_fill_coarsely(const job *work)
+{
+    const scoring_scheme *scheme = work->scheme;
+    return work->prune && scheme->local && scheme->extend > 0 && scheme->lowest > -INT8_MAX &&
+           scheme->highest + scheme->open + COARSEST_BLOCK * scheme->extend <= INT8_MAX;
+}
+
 /* Whether every H of such a pair is within SCHEME_MAX_SCORE. */
 bool scores_fit(const scoring_scheme *scheme, size_t m, size_t n);
 

@@ -118,15 +118,16 @@ double expected_hits(const statistics *self, double score, const search_size *si
     return corrected_expected_hits(self, score, score, size);
 }
 
-/* A target of over twice the needed length keeps at least half of its columns, and a shorter one at
- * least as many as an empty one. */
+/* The columns that a target keeps are convex in its length, so they are at least that length times
+ * the slope of any tangent that passes above the origin. Sampford's (1953) bound on Mills' ratio
+ * gives nearly the steepest. */
 double fewest_expected_hits(const statistics *self, double score, const search_size *size)
 {
     if (!self->ungapped)
         return expected_hits(self, score, size);
     const needed_length length = length_for_score(self, score);
-    const double kept =
-        fmin(0.5, mean_above_zero(-length.mean, length.spread) / fmax(2 * length.mean, 1));
+    const double deviations = length.mean / length.spread;
+    const double kept = normal_below((hypot(deviations, 2) - 3 * deviations) / 2);
     const double area =
         mean_above_zero(size->query - length.mean, length.spread) * kept * size->database;
     return self->values->k * area * exp(-self->values->lambda * score);

@@ -175,6 +175,25 @@ typedef interval live_row_finder(const lane_group *self, const live_test *test);
  * out as high as the floor plus the cost of opening it. */
 typedef void column_reader(const lane_group *self, boundary_cell *const lines[]);
 
+/* ---- Coarse: one query, and a target to each lane of 8 bits ---- */
+
+typedef struct coarse_group {
+    const score_tables *scores;
+    const uint8_t *query;
+    int32_t rows, block, least;
+    void *state; /* of coarse_state_bytes */
+    const uint8_t *letters[WIDEST_VECTOR];
+    _Alignas(WIDEST_VECTOR) uint8_t peak[WIDEST_VECTOR]; /* of the last stretch */
+} coarse_group;
+
+static inline size_t coarse_state_bytes(int32_t rows, int vector)
+{
+    return 2 * (size_t)rows * (size_t)vector;
+}
+
+/* Fills the stretch from `column` on, 0 at first. Returns whether any peak reaches `least`. */
+typedef bool coarse_kernel(coarse_group *self, size_t column);
+
 typedef struct instruction_set {
     const char *name;
     int vector; /* bytes */
@@ -186,6 +205,7 @@ typedef struct instruction_set {
     group_kernel *fill_group;
     live_row_finder *live_rows;
     column_reader *read_column;
+    coarse_kernel *fill_coarse;
     edit_scanner *scan_edits;
     strip_filler *fill_edit_strip;
 } instruction_set;

@@ -30,11 +30,6 @@ typedef struct highest_code {
     uint8_t code;
 } highest_code;
 
-static bool is_same_span(span a, span b)
-{
-    return a.offset == b.offset && a.length == b.length;
-}
-
 static uint8_t highest_code_of(highest_code *last, const uint8_t *codes, span letters)
 {
     if (!is_same_span(last->of, letters)) {
@@ -116,27 +111,35 @@ static uint8_t *tally_of(uint8_t *tallies, size_t size, span query)
     return &tallies[(query.offset * 0x9e3779b97f4a7c15 >> 32) * size >> 32];
 }
 
-adiag_status plan_order(const plan_input *input, size_t count, plan_item *items, adiag_error *error)
+adiag_status plan_order(const plan_input *input, size_t *pair_count, plan_item *items,
+                        adiag_error *error)
 {
     const pair *pairs = input->pairs;
+    size_t count = 0;
+    for (uint32_t k = 0; k < *pair_count; k++)
+        if (pairs[k].target.length)
+            items[count++].index = k;
+    *pair_count = count;
     sort_item *sorted = allocate(count, sizeof *sorted + 1, error);
     if (!sorted)
         return ADIAG_ERROR_MEMORY;
     highest_code last[2] = {0};
     uint8_t *tallies = memset(sorted + count, 0, count);
     for (size_t k = 0; k < count; k++) {
-        const bool keyable = is_keyable(input->call, &pairs[k], last);
+        const uint32_t at = items[k].index;
+        const bool keyable = is_keyable(input->call, &pairs[at], last);
         items[k].kind =
-            (uint8_t)((keyable ? KEYABLE : 0) | (input->known ? find_band(input, k) : 0));
-        uint8_t *tally = tally_of(tallies, count, pairs[k].query);
+            (uint8_t)((keyable ? KEYABLE : 0) | (input->known ? find_band(input, at) : 0));
+        uint8_t *tally = tally_of(tallies, count, pairs[at].query);
         if (!keyable && *tally < MANY)
             ++*tally;
     }
     for (size_t k = 0; k < count; k++) {
+        const uint32_t at = items[k].index;
         const uint8_t kind = items[k].kind;
         const bool by_query =
-            !(kind & KEYABLE) && *tally_of(tallies, count, pairs[k].query) == MANY;
-        sorted[k] = (sort_item){order_of(&pairs[k], by_query, kind), (uint32_t)k};
+            !(kind & KEYABLE) && *tally_of(tallies, count, pairs[at].query) == MANY;
+        sorted[k] = (sort_item){order_of(&pairs[at], by_query, kind), at};
     }
     const adiag_status status = radix_sort(input->pool, sorted, count, error);
     for (size_t k = 0; k < count; k++)

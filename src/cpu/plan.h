@@ -25,11 +25,16 @@ typedef struct plan_item {
     uint8_t grouped; /* items in the group that starts here, or 0 */
 } plan_item;
 
-/* What planning takes for each pair, its item and band included. */
-enum { PLAN_BYTES = 62 };
+/* What planning takes for each pair, with its item, its band and what the sieve leaves of it. */
+enum { PLAN_BYTES = 62 + sizeof(pair) };
 
-/* Makes an item for each pair, with like pairs together and the large ones early. */
-adiag_status plan_order(const plan_input *input, size_t count, plan_item *items,
+/* In sieve.c: copies the pairs with each target cut to what a coarse fill leaves of it, which may
+ * be nothing, and advances the monitor by the rest. There is a workspace for each thread. */
+adiag_status sieve_pairs(const plan_input *input, size_t count, workspace *spaces, pair *left,
+                         adiag_error *error);
+
+/* Makes and counts an item for each pair with a target left: like ones together, large first. */
+adiag_status plan_order(const plan_input *input, size_t *pair_count, plan_item *items,
                         adiag_error *error);
 
 /* Widens the shape of a group, which starts with no rows, by one more item. */

@@ -1,6 +1,7 @@
 #include "cpu/tables.h"
 
 #include "core/alphabet.h"
+#include "core/recurrence.h"
 #include "cpu/region.h"
 
 enum { KEYED_SCORES = 8 };
@@ -79,11 +80,14 @@ static void init_groups(group_tables *self, const scoring_scheme *scheme, int32_
     const int32_t above = MAX(scheme->highest, 1) + (self->period + block - 2) * scheme->extend;
     self->lanes[1] = limits_within(scheme, INT8_MAX, below, above);
     self->lanes[2] = limits_within(scheme, INT16_MAX, below, above);
+    const int32_t blocked = scheme->open + (1 + COARSEST_BLOCK) * scheme->extend;
+    self->coarse = limits_within(scheme, INT8_MAX, MAX(-scheme->lowest, blocked), scheme->highest);
     const int32_t skew = 2 * scheme->extend;
     for (int32_t code = 0; code < codes; code++) {
         for (int32_t other = 0; other < codes; other++) {
             set_score(&self->of[ROWS][code], other, scheme->table[code][other] + skew);
             set_score(&self->of[COLUMNS][code], other, scheme->table[other][code] + skew);
+            self->plain[code][other] = (uint8_t)scheme->table[code][other];
         }
         set_score(&self->of[ROWS][code], PADDING, skew - 1);
         set_score(&self->of[COLUMNS][code], PADDING, skew - 1);

@@ -32,8 +32,9 @@ typedef struct tile_tables {
 /* These scores include the skew of a diagonal move, which is two gap extensions. */
 typedef struct group_tables {
     int32_t block, period; /* powers of two */
-    lane_limits lanes[2 + 1];
-    score_planes of[2][SCHEME_CODES]; /* by a letter's axis and code */
+    lane_limits lanes[2 + 1], coarse;
+    score_planes of[2][SCHEME_CODES];          /* by a letter's axis and code */
+    uint8_t plain[SCHEME_CODES][SCHEME_CODES]; /* by query code; for the coarse fill, unskewed */
 
     /* When both letters differ from lane to lane, one shuffle can still score DNA: the exclusive or
      * of the letters' keys picks among eight scores, whose low and high bytes are in `keyed`. */

@@ -231,6 +231,7 @@ static adiag_status align_large(vector_batch *self, double all_cells, adiag_erro
 
 static adiag_status align_batch(vector_batch *self, adiag_error *error)
 {
+    TRY(plan_order(&self->input, &self->count, self->items, error));
     double cells = compact(self);
     for (self->bytes = 1; self->bytes <= 2; self->bytes++) {
         const size_t groups = plan_groups(&self->input, self->items, self->count, self->bytes,
@@ -242,6 +243,25 @@ static adiag_status align_batch(vector_batch *self, adiag_error *error)
     TRY(align_large(self, cells, error));
     cells = compact(self);
     return run_round(self, self->count, cells, error);
+}
+
+/* Aligns only what the sieve leaves of each pair. */
+static adiag_status sieve_batch(vector_batch *self, adiag_error *error)
+{
+    const plan_input whole = self->input;
+    const size_t count = self->count;
+    pair *left = allocate(count, sizeof *left, error);
+    adiag_status status =
+        left ? sieve_pairs(&whole, count, self->owner->spaces, left, error) : ADIAG_ERROR_MEMORY;
+    self->input.pairs = left;
+    path *paths = memset(self->paths, 0, count * sizeof *paths);
+    if (status == ADIAG_OK)
+        status = align_batch(self, error);
+    for (size_t k = 0; status == ADIAG_OK && k < count; k++)
+        if (paths[k].target_end)
+            paths[k].target_end += (int32_t)(left[k].target.offset - whole.pairs[k].target.offset);
+    free(left);
+    return status;
 }
 
 static adiag_status align(engine *base, const job *work, const align_request *wanted,
@@ -259,21 +279,22 @@ static adiag_status align(engine *base, const job *work, const align_request *wa
     part.call.runs = wanted->runs;
     for (int thread = 0; thread < self->threads; thread++)
         self->spaces[thread].cigars = (cigar_pool){.store = wanted->runs};
+    const bool sieves = known && !wanted->runs && may_fill_coarsely(work) &&
+                        self->threads == workers_count(self->pool);
     adiag_status status = items && (bands || !known) ? ADIAG_OK : ADIAG_ERROR_MEMORY;
     for (size_t first = 0; status == ADIAG_OK && first < wanted->count; first += most) {
         part.input = (plan_input){&part.call, self->pool, wanted->pairs + first,
                                   known ? known + first : NULL, bands};
         part.paths = wanted->paths + first;
         part.count = MIN(most, wanted->count - first);
-        status = plan_order(&part.input, part.count, items, error);
-        if (status == ADIAG_OK)
-            status = align_batch(&part, error);
+        status = (sieves ? sieve_batch : align_batch)(&part, error);
     }
     free(items);
     free(bands);
     for (workspace *space = self->spaces; space < self->spaces + self->threads; space++) {
         base->pruned_cells += space->pruned_cells;
-        space->pruned_cells = 0;
+        base->ruled_out_cells += space->ruled_out_cells;
+        space->pruned_cells = space->ruled_out_cells = 0;
     }
     return status;
 }
@@ -283,12 +304,10 @@ typedef struct scoring_call {
     const job *work;
 } scoring_call;
 
-static adiag_status score(void *user, const pair *pairs, size_t count, path *paths,
-                          adiag_error *error)
+static adiag_status score(void *user, const align_request *wanted, adiag_error *error)
 {
     const scoring_call *call = user;
-    const align_request wanted = {.pairs = pairs, .count = count, .paths = paths};
-    return align(call->base, call->work, &wanted, error);
+    return align(call->base, call->work, wanted, error);
 }
 
 static adiag_status rank(engine *base, const job *work, const ranking *wanted, adiag_error *error)

@@ -15,7 +15,7 @@ typedef struct workspace {
     growable runs;                            /* for cigar_reserve */
     cigar_pool cigars;
     int backoff; /* groups to pass over before lanes that overflowed are tried again */
-    double pruned_cells;
+    double pruned_cells, ruled_out_cells;
 } workspace;
 
 /* Frees its memory and leaves it ready for use. */

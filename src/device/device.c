@@ -66,6 +66,18 @@ static void give_back_memory(void *owner, void *memory)
     runtime_free(((device *)owner)->runtime, RUNTIME_DEVICE, memory);
 }
 
+bool device_refit(device *self)
+{
+    const size_t before = pool_available(&self->pool);
+    size_t bytes = 0;
+    if (refuse_if_forked(NULL) != ADIAG_OK ||
+        runtime_free_bytes(self->runtime, &bytes) != RUNTIME_OK)
+        return false;
+    bytes -= MIN(bytes / 2, HEADROOM + bytes / 16);
+    self->pool.ceiling = self->pool.allocated + bytes / DEVICE_GRAIN * DEVICE_GRAIN;
+    return pool_available(&self->pool) < before;
+}
+
 static adiag_status start(device *self, size_t budget, adiag_error *error)
 {
     if (self->first == self)
@@ -73,12 +85,11 @@ static adiag_status start(device *self, size_t budget, adiag_error *error)
     if (!self->facts.cooperative)
         return FAIL(error, ADIAG_ERROR_DEVICE, "GPU %d (%s) cannot launch cooperative kernels",
                     self->index, self->facts.name);
-    size_t free_bytes = 0;
-    TRY(check(self, runtime_open(self->index, &self->facts, &self->runtime, &free_bytes),
-              "starting", error));
-    const size_t usable = free_bytes - MIN(free_bytes / 2, HEADROOM + free_bytes / 16);
+    TRY(check(self, runtime_open(self->index, &self->facts, &self->runtime), "starting", error));
+    (void)device_refit(self);
     self->pool.source = (pool_source){take_memory, give_back_memory, self};
-    self->pool.budget = (budget ? MIN(budget, usable) : usable) / DEVICE_GRAIN * DEVICE_GRAIN;
+    self->pool.budget =
+        MIN(budget ? budget : SIZE_MAX, self->pool.ceiling) / DEVICE_GRAIN * DEVICE_GRAIN;
     self->whole_budget = self->pool.budget;
     void *staging = NULL;
     TRY(check(
@@ -123,7 +134,7 @@ adiag_status device_open_sibling(device *first, device **opened, adiag_error *er
 
 size_t device_lendable(const device *first)
 {
-    return first->whole_budget / 2;
+    return MIN(first->whole_budget, first->pool.ceiling) / 2;
 }
 
 void device_lend(device *first, size_t siblings)
@@ -200,7 +211,7 @@ size_t device_peak(const device *self)
 
 bool device_can_hold(const device *self, size_t bytes)
 {
-    return self->held + bytes <= self->whole_budget / 4;
+    return self->held + bytes <= device_lendable(self) / 2;
 }
 
 static void set_held(device *self, size_t held)

@@ -17,6 +17,9 @@ adiag_status device_describe(int index, device_facts *facts, adiag_error *error)
 adiag_status device_open(int index, size_t budget, device **opened, adiag_error *error);
 void device_close(device *self);
 
+/* Fits the device to what other processes now leave of the card. True if it has shrunk. */
+bool device_refit(device *self);
+
 /* Another device on the same card, for another thread, so that one's copies and host work overlap
  * the other's kernels. It starts without a budget, and is closed with `first`. */
 adiag_status device_open_sibling(device *first, device **opened, adiag_error *error);

@@ -42,8 +42,8 @@ size_t pool_spare_for(const pool *self, size_t bytes)
 
 static adiag_status add_spare(pool *self, size_t bytes, adiag_error *error)
 {
-    if (bytes > self->budget - self->allocated || self->count - self->depth >= MAX_SPARES ||
-        self->count == POOL_BLOCKS)
+    if (self->allocated + bytes > MIN(self->budget, self->ceiling) ||
+        self->count - self->depth >= MAX_SPARES || self->count == POOL_BLOCKS)
         pool_drop_spares(self);
     void *memory = NULL;
     adiag_status status = self->source.take(self->source.owner, bytes, &memory, error);
@@ -66,7 +66,8 @@ adiag_status pool_push(pool *self, size_t bytes, void **memory, adiag_error *err
     if (bytes > pool_available(self))
         return FAIL(error, ADIAG_ERROR_MEMORY,
                     "too little GPU memory: this needs at least %.0f KiB and may use %zu KiB",
-                    ceil(((double)self->used + (double)bytes) / 1024), self->budget / 1024);
+                    ceil(((double)self->used + (double)bytes) / 1024),
+                    MIN(self->budget, self->ceiling) / 1024);
     size_t found = self->depth;
     while (found < self->count && self->blocks[found].size != bytes)
         found++;

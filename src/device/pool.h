@@ -18,10 +18,11 @@ typedef struct pool_block {
 
 enum { POOL_BLOCKS = 256 };
 
-/* Starts with the source and the budget set and the rest zero. */
+/* Starts with the source, the budget and the ceiling set and the rest zero. */
 typedef struct pool {
     pool_source source;
     size_t budget;
+    size_t ceiling;               /* what other processes leave of the card */
     size_t used, allocated, peak; /* bytes: on the stack, with the spares, and the most of those */
     size_t depth, count;          /* blocks on the stack, and with the spares */
     pool_block blocks[POOL_BLOCKS]; /* the stack, then the spares */
@@ -37,7 +38,7 @@ size_t pool_spare_for(const pool *self, size_t bytes); /* as device_spare_for */
 
 static inline size_t pool_available(const pool *self)
 {
-    return self->budget - self->used;
+    return (self->ceiling < self->budget ? self->ceiling : self->budget) - self->used;
 }
 
 #endif

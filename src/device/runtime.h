@@ -18,7 +18,8 @@ const char *runtime_explain(int code);
 
 int runtime_count(int *count);
 int runtime_describe(int index, device_facts *facts);
-int runtime_open(int index, const device_facts *facts, runtime **opened, size_t *free_bytes);
+int runtime_open(int index, const device_facts *facts, runtime **opened);
+int runtime_free_bytes(runtime *self, size_t *bytes);
 void runtime_close(runtime *self);
 
 typedef enum runtime_place { RUNTIME_DEVICE, RUNTIME_PINNED } runtime_place;

@@ -3,12 +3,15 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "core/cigar.h"
+#include "core/recurrence.h"
 #include "gpu/bound.h"
 #include "gpu/long_pairs.h"
 
 enum {
     MOST_PAIRS = 1 << 22,
     MOST_POOL_RUNS = 1 << 26,
+    MOST_SAMPLED = 1024,
+    SAMPLE_STREAMS = 16, /* a sample is planned as for a shared card, which keeps it in the batch */
     /* On the device, apart from the slots and the pool. */
     PAIR_BYTES = sizeof(pair) + sizeof(batch_task) + sizeof(batch_outcome) + 2 * sizeof(uint32_t)
 };
@@ -75,7 +78,8 @@ adiag_status run_batch_plan(const gpu_call *self, const batch_plan *plan, batch_
         for (size_t at = 0; at < next->tasks; at++)
             needs[at] = batch_slot_bytes(&plan->tasks[next->first_task + at], next->rows, trace);
         arguments.tasks = tasks + next->first_task;
-        launch what = {"the batch kernel", batch_kernel(next->rows, self->scheme.local, trace),
+        launch what = {"the batch kernel",
+                       batch_kernel(next->rows, self->scheme.local, trace, self->coarse),
                        &arguments, .threads = WARP, .shared_bytes = next->shared_bytes};
         TRY(gpu_call_run_in_slots(self, &what, &arguments.slots, needs, next->tasks, next->cells,
                                   error));
@@ -119,7 +123,11 @@ static adiag_status collect(batch_part *self, adiag_error *error)
         path *result = &self->wanted.paths[index];
         if (score == BATCH_LOST)
             return lost_path(error);
-        if (score == BATCH_OVERFLOWED || score == BATCH_POOL_FULL)
+        const pair_facts *known = self->owner->coarse ? self->wanted.known : NULL;
+        const bool reaches = known && score >= MIN(known[index].least_score, HIGHEST_BOUND);
+        if (known && !reaches)
+            self->owner->ruled_out_cells += (double)cells_in_pair(&self->wanted.pairs[index]);
+        if (reaches || score == BATCH_OVERFLOWED || score == BATCH_POOL_FULL)
             self->plan.order[self->redo++] = index;
         else if (!found || found->run_count == 0)
             *result = (path){.score = score};
@@ -166,6 +174,41 @@ static adiag_status cut_at_ends(batch_part *self, adiag_error *error)
     return monitor_advance(owner->work->monitor, spared, error);
 }
 
+static bool goes_on(void *watcher, double fraction)
+{
+    (void)fraction;
+    return monitor_advance(watcher, 0, NULL) == ADIAG_OK;
+}
+
+adiag_status align_aside(const gpu_call *self, bool coarse, const align_request *wanted,
+                         adiag_error *error)
+{
+    job work = *self->work;
+    work.monitor =
+        &(monitor){.callback = work.monitor->callback ? goes_on : NULL, .user = work.monitor};
+    work.other_streams = coarse ? SAMPLE_STREAMS : work.other_streams;
+    gpu_call aside = *self;
+    aside.work = &work;
+    aside.coarse = coarse;
+    return align_any_pairs(&aside, wanted, error);
+}
+
+/* Aligns the pairs whose bounds reach their least scores. */
+static adiag_status redo_exactly(batch_part *self, adiag_error *error)
+{
+    pair *pairs = arena_take(&self->memory, self->redo, sizeof *pairs, error);
+    path *paths = arena_take(&self->memory, self->redo, sizeof *paths, error);
+    if (!pairs || !paths)
+        return ADIAG_ERROR_MEMORY;
+    for (size_t at = 0; at < self->redo; at++)
+        pairs[at] = self->wanted.pairs[self->plan.order[at]];
+    const align_request rest = {self->wanted.task, pairs, .count = self->redo, .paths = paths};
+    TRY(align_aside(self->owner, false, &rest, error));
+    for (size_t at = 0; at < self->redo; at++)
+        self->wanted.paths[self->plan.order[at]] = paths[at];
+    return ADIAG_OK;
+}
+
 static adiag_status align_part(batch_part *self, adiag_error *error)
 {
     gpu_call *owner = self->owner;
@@ -188,14 +231,14 @@ static adiag_status align_part(batch_part *self, adiag_error *error)
                              self->wanted.count - self->plan.batched, .counted = true};
     TRY(align_long_pairs(owner, &rest, error));
     const long_pairs redone = {&self->wanted, self->plan.order, self->redo, .counted = false};
-    return align_long_pairs(owner, &redone, error);
+    return owner->coarse ? redo_exactly(self, error) : align_long_pairs(owner, &redone, error);
 }
 
 adiag_status align_any_pairs(gpu_call *self, const align_request *wanted, adiag_error *error)
 {
     const size_t most = MIN(device_available(self->gpu) / 4 / PAIR_BYTES + 1, MOST_PAIRS);
     for (size_t first = 0; first < wanted->count; first += most) {
-        batch_part part = {self, *wanted, .trace = wanted->task != TASK_SCORE};
+        batch_part part = {self, *wanted, .trace = wanted->task != TASK_SCORE && !self->coarse};
         part.wanted.pairs += first;
         part.wanted.paths += first;
         part.wanted.known = wanted->known ? wanted->known + first : NULL;
@@ -205,4 +248,51 @@ adiag_status align_any_pairs(gpu_call *self, const align_request *wanted, adiag_
         TRY(status);
     }
     return ADIAG_OK;
+}
+
+adiag_status choose_coarse(gpu_call *self, const align_request *listed, const ranking *crossed,
+                           adiag_error *error)
+{
+    self->coarse = false;
+    if (!may_fill_coarsely(self->work) || (listed ? !listed->known : !crossed->least_scores))
+        return ADIAG_OK;
+    const size_t count = listed ? listed->count : crossed->query_count * crossed->target_count;
+    const size_t sampled = MIN(count / 16 + 1, MOST_SAMPLED);
+    pair drawn[MOST_SAMPLED];
+    int32_t least[MOST_SAMPLED];
+    double cells[MOST_SAMPLED], all = 0, left = 0;
+    for (uint32_t k = 0; k < sampled; k++) {
+        const size_t at = (size_t)(k * 0x9e3779b1U * (uint64_t)count >> 32);
+        const size_t query = listed ? 0 : at / crossed->target_count;
+        drawn[k] =
+            listed ? listed->pairs[at]
+                   : (pair){crossed->queries[query], crossed->targets[at % crossed->target_count]};
+        least[k] = listed ? listed->known[at].least_score : crossed->least_scores[query];
+        all += cells[k] = (double)cells_in_pair(&drawn[k]);
+        /* Of a long target only the start is tried, which then stands for all of it. */
+        const int32_t columns = MIN(drawn[k].target.length, BATCH_MAX_TARGET);
+        drawn[k].target.length = MIN(columns, MAX(columns / 32, 1024));
+        drawn[k].query.length = MIN(drawn[k].query.length, BATCH_MAX_QUERY);
+    }
+    /* Small pairs that come in a list wait for the host, and not for their cells. */
+    if (all / (double)sampled * (double)(listed ? MIN(count, 1 << 16) : count) <
+        self->fewest_coarse_cells)
+        return ADIAG_OK;
+    path bounds[MOST_SAMPLED];
+    const align_request trial = {TASK_SCORE, drawn, .count = sampled, .paths = bounds};
+    TRY(align_aside(self, true, &trial, error));
+    for (size_t k = 0; k < sampled; k++)
+        if (bounds[k].score >= MIN(least[k], SAFE_GOAL * self->scheme.highest))
+            left += cells[k] * cells[k] / (double)cells_in_pair(&drawn[k]);
+    self->coarse = left < all / 4;
+    return ADIAG_OK;
+}
+
+adiag_status sieve_any_pairs(gpu_call *self, const align_request *wanted, adiag_error *error)
+{
+    /* Fewer pairs go to the wavefront. */
+    self->coarse = false;
+    if (!wanted->runs && wanted->count >= 2 * (size_t)card_warps(&self->model))
+        TRY(choose_coarse(self, wanted, NULL, error));
+    return align_any_pairs(self, wanted, error);
 }

@@ -162,11 +162,6 @@ static uint32_t key_for_pair(batch_planner *self, int32_t m, int32_t n)
     return *known | size_key((uint32_t)n);
 }
 
-static bool same_query(const pair *one, const pair *other)
-{
-    return one->query.offset == other->query.offset && one->query.length == other->query.length;
-}
-
 static bool same_size(const pair *one, const pair *other)
 {
     return one->query.length == other->query.length && one->target.length == other->target.length;
@@ -238,7 +233,7 @@ static void start_planner(batch_planner *self, const pair *pairs, size_t count)
     for (size_t at = 0; at < count; at++) {
         letters += (uint64_t)pairs[at].query.length;
         cells += (double)cells_in_pair(&pairs[at]);
-        run = at > 0 && same_query(&pairs[at], &pairs[at - 1]) ? run + 1 : 1;
+        run = at > 0 && is_same_span(pairs[at].query, pairs[at - 1].query) ? run + 1 : 1;
         queries += run == 1;
         longest_run = MAX(longest_run, run);
     }
@@ -265,7 +260,7 @@ static size_t key_block(batch_planner *self, const pair *pairs, size_t first, si
     uint32_t key = 0;
     size_t at = first;
     for (; at < MIN(count, first + self->block) &&
-           (!self->shared_query || same_query(&pairs[at], &pairs[first]));
+           (!self->shared_query || is_same_span(pairs[at].query, pairs[first].query));
          at++) {
         if (at == first || !same_size(&pairs[at], &pairs[at - 1]))
             key = key_for_pair(self, pairs[at].query.length, pairs[at].target.length);

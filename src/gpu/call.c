@@ -6,9 +6,9 @@
 
 #include <stdlib.h>
 
-/* Bytes for the slots beside other streams. Freeing a block waits for all their kernels, so the
- * slots must leave the pool room to keep its other blocks. */
-static const size_t overlapped_slots = (size_t)4 << 30;
+/* Bytes for the slots of all streams that share a card. Their kernels share its warps too, so more
+ * would win no time. */
+static const size_t overlapped_slots = (size_t)6 << 30;
 
 /* Padding meets padding for nothing, and a letter for what the border along it would cost. */
 static void fill_table(const scoring_scheme *scheme, int32_t padding, int32_t table[][SCHEME_CODES])
@@ -36,6 +36,7 @@ adiag_status gpu_call_begin(gpu_call *self, device *gpu, const job *work, reside
                    scheme->identities, 2U << (31 - __builtin_clz((uint32_t)scheme->open | 1)),
                    scheme->free_ends, scheme->local},
     };
+    self->fewest_coarse_cells = 1e7 * card_warps(&self->model);
     int32_t table[2 * SCHEME_CODES][SCHEME_CODES] = {{0}};
     fill_table(scheme, work->codes_used, table);
     for (int code = 0; code < SCHEME_CODES; code++)
@@ -115,8 +116,9 @@ adiag_status gpu_call_run_in_slots(const gpu_call *self, launch *what, task_slot
     for (size_t task = count, later = 0; task-- > 0;)
         later = needs[task] = MAX(later, ROUND_UP(needs[task], DEVICE_GRAIN));
 
+    const size_t streams = (size_t)self->work->other_streams + 1;
     const size_t available =
-        MIN(device_available(self->gpu), self->work->other_streams ? overlapped_slots : SIZE_MAX);
+        MIN(device_available(self->gpu), streams > 1 ? overlapped_slots / streams : SIZE_MAX);
     const size_t for_offsets = rounded_within(
         ROUND_UP(MIN((size_t)capacity, count) * sizeof *offsets, DEVICE_GRAIN), available / 64);
     adiag_status status = ADIAG_OK;

@@ -14,9 +14,11 @@ typedef struct gpu_call {
     const gpu_targets *held; /* or NULL */
     card model;
     device_scheme scheme;
-    const uint8_t *codes; /* on the device */
-    uint32_t *queue;      /* on the device */
-    double pruned_cells;
+    const uint8_t *codes;       /* on the device */
+    uint32_t *queue;            /* on the device */
+    double fewest_coarse_cells; /* that repay a sample */
+    bool coarse;                /* the batch and the search give bounds, in place of local scores */
+    double pruned_cells, ruled_out_cells;
 } gpu_call;
 
 /* Takes device memory, which the caller releases to the mark, also after a failure. */

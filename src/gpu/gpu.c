@@ -13,40 +13,48 @@ typedef struct gpu_engine {
     resident_codes loaded;
 } gpu_engine;
 
-static adiag_status begin(engine *base, const job *work, gpu_call *call, adiag_error *error)
+/* One of the three kinds. */
+typedef struct gpu_request {
+    const align_request *pairs;
+    const ranking *ranks;
+    const gpu_targets *held; /* of those, or NULL */
+    const pair *dumped;
+    const rectangle *part;
+} gpu_request;
+
+/* Starts again, in less memory, if another process has taken what the call counted on. */
+static adiag_status serve(engine *base, const job *work, gpu_request wanted, adiag_error *error)
 {
     const gpu_engine *self = (gpu_engine *)base;
-    return gpu_call_begin(call, self->gpu, work, work->codes ? (resident_codes){0} : self->loaded,
-                          error);
-}
-
-static adiag_status end(engine *base, const gpu_call *call, adiag_status status)
-{
-    device_release(call->gpu, call->mark);
-    base->pruned_cells += call->pruned_cells;
+    const resident_codes resident = wanted.held   ? wanted.held->codes
+                                    : work->codes ? (resident_codes){0}
+                                                  : self->loaded;
+    gpu_call call;
+    adiag_status status;
+    do {
+        status = gpu_call_begin(&call, self->gpu, work, resident, error);
+        call.held = wanted.held;
+        if (status == ADIAG_OK)
+            status = wanted.pairs   ? sieve_any_pairs(&call, wanted.pairs, error)
+                     : wanted.ranks ? rank_targets(&call, wanted.ranks, error)
+                                    : dump_rectangle(&call, wanted.dumped, wanted.part, error);
+        device_release(call.gpu, call.mark);
+    } while (status == ADIAG_ERROR_MEMORY && device_refit(call.gpu));
+    base->pruned_cells += call.pruned_cells;
+    base->ruled_out_cells += call.ruled_out_cells;
     return status;
 }
 
 static adiag_status align(engine *base, const job *work, const align_request *wanted,
                           adiag_error *error)
 {
-    gpu_call call;
-    adiag_status status = begin(base, work, &call, error);
-    if (status == ADIAG_OK)
-        status = align_any_pairs(&call, wanted, error);
-    return end(base, &call, status);
+    return serve(base, work, (gpu_request){.pairs = wanted}, error);
 }
 
 adiag_status gpu_rank_held(engine *base, const job *work, const gpu_targets *held,
                            const ranking *wanted, adiag_error *error)
 {
-    gpu_call call;
-    adiag_status status = gpu_call_begin(&call, ((gpu_engine *)base)->gpu, work,
-                                         held ? held->codes : (resident_codes){0}, error);
-    call.held = held;
-    if (status == ADIAG_OK)
-        status = rank_targets(&call, wanted, error);
-    return end(base, &call, status);
+    return serve(base, work, (gpu_request){.ranks = wanted, .held = held}, error);
 }
 
 static adiag_status rank(engine *base, const job *work, const ranking *wanted, adiag_error *error)
@@ -57,11 +65,7 @@ static adiag_status rank(engine *base, const job *work, const ranking *wanted, a
 static adiag_status dump(engine *base, const job *work, const pair *subject, const rectangle *part,
                          adiag_error *error)
 {
-    gpu_call call;
-    adiag_status status = begin(base, work, &call, error);
-    if (status == ADIAG_OK)
-        status = dump_rectangle(&call, subject, part, error);
-    return end(base, &call, status);
+    return serve(base, work, (gpu_request){.dumped = subject, .part = part}, error);
 }
 
 adiag_status gpu_load_codes(engine *base, size_t count, host_copier write, void *user,
@@ -86,7 +90,8 @@ adiag_status gpu_engine_create(device *gpu, engine **created, adiag_error *error
     const card model = {device_about(gpu)->multiprocessors, device_about(gpu)->shared_memory};
     const size_t pairs_per_warp = 2 * WARP / BATCH_MIN_GROUP;
     *self = (gpu_engine){
-        {align, rank, dump, destroy, (size_t)card_warps(&model) * pairs_per_warp, 0}, .gpu = gpu};
+        {align, rank, dump, destroy, (size_t)card_warps(&model) * pairs_per_warp, 0, 0},
+        .gpu = gpu};
     *created = &self->base;
     return ADIAG_OK;
 }

@@ -13,7 +13,8 @@ enum {
     WARP = 32,
     CHUNK = 32,          /* columns that a warp takes in and hands on at a time */
     PACKED_ZERO = 16384, /* where a 16-bit half keeps scores that may fall as well as rise */
-    MAX_PACKED = 32767
+    MAX_PACKED = 32767,
+    HIGHEST_BOUND = MAX_PACKED - INT8_MAX /* a coarse fill that gets this far may have wrapped */
 };
 
 /* A scheme as the kernels see it. The code `padding` is a letter, on either side, that leaves the
@@ -258,7 +259,7 @@ BOTH_SIDES size_t batch_group_runs(const batch_task *task, int rows)
 
 /* The rows in a lane for which the kernel is compiled: its variants. */
 #define BATCH_ROWS(X) X(4) X(8) X(12) X(16) X(20) X(32)
-const void *batch_kernel(int rows, bool local, bool trace);
+const void *batch_kernel(int rows, bool local, bool trace, bool coarse);
 
 /* ---- The search: two stacks of queries against many targets, local or global scores only ---- */
 
@@ -304,23 +305,7 @@ BOTH_SIDES size_t search_boundary_cells(int32_t longest_target)
     return (size_t)longest_target + 2 * (size_t)SEARCH_GROUP;
 }
 
-const void *search_kernel(bool local);
-
-/* ---- Selection: the best scores of each part of each row, one block a part ---- */
-
-enum {
-    SELECT_THREADS = 256,
-    SELECT_SHARED_BYTES = SELECT_THREADS / WARP * 4,
-    NOT_SCORED = -MAX_PACKED - 1
-};
-
-typedef struct select_arguments {
-    const int32_t *scores; /* up to MAX_PACKED; any below NOT_SCORED count as that */
-    uint32_t target_count, parts, keep;
-    hit *hits;
-} select_arguments;
-
-const void *select_kernel(void);
+const void *search_kernel(bool local, bool coarse);
 
 #ifdef __cplusplus
 }

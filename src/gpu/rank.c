@@ -1,6 +1,7 @@
-/* The card scores most targets and selects among them: by the search kernel, or by the batch kernel
- * if there is only one query, which would leave half of each register empty. The few targets that
- * are too long for that, or all where neither kernel suits, are aligned as pairs and merged in. */
+/* The card scores most targets, and the host selects among them: by the search kernel, or by the
+ * batch kernel if there is only one query, which would leave half of each register empty. The few
+ * targets that are too long for that, or all where neither kernel suits, are aligned as pairs and
+ * merged in. */
 #include "gpu/rank.h"
 
 #include "base/numbers.h"
@@ -12,7 +13,7 @@
 #include <stdlib.h>
 
 enum { MOST_PAIRS = 1 << 21, MOST_SCORES = 1 << 28, MOST_ROWS = 1 << 26 };
-enum { SMALLEST_SELECTED_PART = 8192 }; /* targets */
+enum { FETCHED_SCORES = 1 << 18 };
 
 /* Below this share of its rows in use, the search kernel is slower than pairs. */
 static const double LOWEST_FILL = 0.6;
@@ -82,7 +83,7 @@ static adiag_status run_search(query_group *self, int32_t *scores, adiag_error *
     for (size_t task = 0; task < tasks; task++)
         needs[task] =
             search_slot_bytes((int32_t)searched[task / to.stack_pairs * SEARCH_TARGETS].key);
-    launch what = {"the search kernel", search_kernel(to.scheme.local), &to,
+    launch what = {"the search kernel", search_kernel(to.scheme.local, owner->coarse), &to,
                    .threads = SEARCH_THREADS,
                    .shared_bytes = SEARCH_FIXED_BYTES + search_profile_bytes(to.scheme.padding)};
     return gpu_call_run_in_slots(owner, &what, &to.slots, needs, tasks,
@@ -109,34 +110,87 @@ static adiag_status run_one_query(query_group *self, int32_t *scores, adiag_erro
     return run_batch_plan(owner, &plan, arguments, &self->memory, error);
 }
 
-/* Few queries would leave the card idle, so their rows are cut into parts that the host merges. */
-static adiag_status select_hits(query_group *self, const int32_t *scores, adiag_error *error)
+/* Replaces the bounds that reach their least scores by the scores. */
+static adiag_status settle_bounds(query_group *self, int32_t *scores, adiag_error *error)
 {
     const ranking *part = &self->part;
-    const size_t most_parts = part->target_count / MAX(SMALLEST_SELECTED_PART, 16 * part->keep);
-    const size_t parts =
-        MAX(MIN((size_t)self->owner->model.multiprocessors * 2 / part->query_count, most_parts), 1);
-    const size_t each = parts * part->keep, bytes = part->query_count * each * sizeof(hit);
-    hit *hits = parts == 1 ? part->hits : arena_take(&self->memory, bytes, 1, error);
-    if (!hits)
+    const size_t count = part->query_count * part->target_count;
+    const size_t most = MIN(count / 4 + 1, MOST_PAIRS);
+    int32_t **places = (int32_t **)arena_take(&self->memory, most, sizeof *places, error);
+    pair *pairs = arena_take(&self->memory, most, sizeof *pairs, error);
+    path *paths = arena_take(&self->memory, most, sizeof *paths, error);
+    if (!places || !pairs || !paths)
         return ADIAG_ERROR_MEMORY;
-    select_arguments arguments = {scores, (uint32_t)part->target_count, (uint32_t)parts,
-                                  (uint32_t)part->keep, NULL};
-    TRY(gpu_allocate(self->owner->gpu, bytes, (void *)&arguments.hits, error));
-    const launch what = {
-        "the selection kernel", select_kernel(),     &arguments, (int)(part->query_count * parts),
-        SELECT_THREADS,         SELECT_SHARED_BYTES, false};
-    TRY(device_run(self->owner->gpu, &what, error));
-    TRY(device_download(self->owner->gpu, hits, arguments.hits, bytes, error));
-    for (size_t query = 0; parts > 1 && query < part->query_count; query++)
-        keep_best(hits + query * each, each, part->keep, part->hits + query * part->keep);
+    align_request left = {TASK_SCORE, pairs, .paths = paths};
+    self->owner->ruled_out_cells += (double)self->letters * (double)self->plan.letters;
+    for (size_t query = 0, at = 0; query < part->query_count; query++) {
+        const int32_t least = MIN(MAX(part->least_scores[query], 0), HIGHEST_BOUND);
+        for (size_t target = 0; target < part->target_count; target++, at++) {
+            if (scores[at] >= least) {
+                places[left.count] = &scores[at];
+                pairs[left.count] = (pair){part->queries[query], part->targets[target]};
+                self->owner->ruled_out_cells -= (double)cells_in_pair(&pairs[left.count++]);
+            }
+            if (left.count < most && at + 1 < count)
+                continue;
+            TRY(align_aside(self->owner, false, &left, error));
+            for (; left.count; left.count--)
+                *places[left.count - 1] = paths[left.count - 1].score;
+        }
+    }
+    return ADIAG_OK;
+}
+
+/* Keeps a query's best in one pass, through a list that is cut back to them whenever it is full. Of
+ * the scores that fall short, any will do. */
+static void select_row(const ranking *part, size_t query, const int32_t *scores, hit *list,
+                       size_t room)
+{
+    const size_t keep = part->keep, count = part->target_count;
+    int32_t least = part->least_scores ? part->least_scores[query] : ANY_SCORE;
+    size_t listed = 0;
+    for (uint32_t target = 0; target < count; target++) {
+        if (scores[target] < least && target >= keep)
+            continue;
+        list[listed++] = (hit){scores[target], target};
+        if (listed < room)
+            continue;
+        keep_best(list, listed, keep, list);
+        int32_t lowest = INT32_MAX;
+        for (listed = 0; listed < keep; listed++)
+            lowest = MIN(lowest, list[listed].score);
+        least = MAX(least, lowest + 1);
+    }
+    keep_best(list, listed, keep, part->hits + query * keep);
+}
+
+/* Scores come a few rows at a time, into memory that stays in the cache. Bounds come all at once,
+ * so that the pairs which they leave fill the card. */
+static adiag_status select_hits(query_group *self, const int32_t *on_card, adiag_error *error)
+{
+    const ranking *part = &self->part;
+    const size_t targets = part->target_count, room = MIN(2 * part->keep + 256, targets + 1);
+    const size_t rows = self->owner->coarse ? part->query_count : FETCHED_SCORES / targets + 1;
+    int32_t *scores = arena_take(&self->memory, rows * targets, sizeof *scores, error);
+    hit *list = arena_take(&self->memory, room, sizeof *list, error);
+    if (!scores || !list)
+        return ADIAG_ERROR_MEMORY;
+    for (size_t query = 0; query < part->query_count; query++) {
+        const size_t bytes = MIN(rows, part->query_count - query) * targets * sizeof *scores;
+        if (query % rows == 0)
+            TRY(device_download(self->owner->gpu, scores, on_card + query * targets, bytes, error));
+        if (query == 0 && self->owner->coarse)
+            TRY(settle_bounds(self, scores, error));
+        select_row(part, query, scores + query % rows * targets, list, room);
+    }
     return ADIAG_OK;
 }
 
 static adiag_status score_and_select(query_group *self, adiag_error *error)
 {
-    const gpu_call *owner = self->owner;
+    gpu_call *owner = self->owner;
     const ranking *part = &self->part;
+    TRY(choose_coarse(owner, NULL, part, error));
     void *block = NULL;
     if (!owner->held) {
         TRY(gpu_allocate(owner->gpu, target_list_bytes(part->target_count), (void *)&block, error));
@@ -145,17 +199,15 @@ static adiag_status score_and_select(query_group *self, adiag_error *error)
     int32_t *scores = NULL;
     const size_t bytes = part->query_count * part->target_count * sizeof *scores;
     TRY(gpu_allocate(owner->gpu, bytes, (void *)&scores, error));
-    /* These bytes make a score below NOT_SCORED, which the targets that are too long keep. */
+    /* These bytes make DEAD_SCORE, which the targets that are too long keep. */
     TRY(device_fill(owner->gpu, scores, DEAD_BYTE, bytes, error));
     TRY((part->query_count == 1 ? run_one_query : run_search)(self, scores, error));
     return select_hits(self, scores, error);
 }
 
-static adiag_status score_pairs(void *owner, const pair *pairs, size_t count, path *paths,
-                                adiag_error *error)
+static adiag_status score_pairs(void *owner, const align_request *wanted, adiag_error *error)
 {
-    const align_request wanted = {TASK_SCORE, pairs, .count = count, .paths = paths};
-    return align_any_pairs(owner, &wanted, error);
+    return sieve_any_pairs(owner, wanted, error);
 }
 
 static adiag_status rank_as_pairs(gpu_call *owner, const ranking *wanted, adiag_error *error)
@@ -175,7 +227,7 @@ static size_t merge(const hit *selected, size_t selected_count, const hit *other
         if (other < other_count &&
             (from == selected_count || others[other].target < selected[from].target))
             merged[count++] = others[other++];
-        else if (selected[from++].score > NOT_SCORED)
+        else if (selected[from++].score > DEAD_SCORE)
             merged[count++] = selected[from - 1];
     }
     return count;
@@ -197,7 +249,8 @@ static adiag_status add_too_long(query_group *self, adiag_error *error)
     TRY(radix_sort(NULL, by_index, count, error));
     for (size_t at = 0; at < count; at++)
         targets[at] = part->targets[by_index[at].index];
-    const ranking rest = {part->queries, part->query_count, targets, count, keep, others, NULL};
+    const ranking rest = {part->queries, part->query_count, targets, count, keep,
+                          others,        part->least_scores};
     TRY(rank_as_pairs(self->owner, &rest, error));
     for (size_t at = 0; at < part->query_count * keep; at++)
         others[at].target = by_index[others[at].target].index;
@@ -213,8 +266,7 @@ static adiag_status add_too_long(query_group *self, adiag_error *error)
 static size_t query_bytes(const ranking *wanted, size_t query)
 {
     const size_t lanes = (size_t)wanted->queries[query].length / SEARCH_ROWS + 1;
-    return wanted->target_count * sizeof(int32_t) + wanted->keep * sizeof(hit) +
-           2 * lanes * sizeof(search_lane);
+    return wanted->target_count * sizeof(int32_t) + 2 * lanes * sizeof(search_lane);
 }
 
 /* The first queries that can be searched together; 0 if not even one can. */
@@ -276,6 +328,7 @@ adiag_status rank_targets(gpu_call *self, const ranking *wanted, adiag_error *er
         status = rank_group(&next, error);
         arena_free(&next.memory);
         rest.queries += next.part.query_count;
+        rest.least_scores = rest.least_scores ? rest.least_scores + next.part.query_count : NULL;
         rest.hits += next.part.query_count * rest.keep;
         rest.query_count -= next.part.query_count;
     }

@@ -114,6 +114,9 @@ adiag_status call_library(pipeline *self, const library_call *call, result_batch
         gather_advice(self, results, &batch);
     adiag_align_options how = call->how;
     how.circular = result_batch_circles(results);
+    const progress_span share = slice_share(results->sides[QUERY]);
+    const bool sized = results->paired && share.from >= 0 && share.to > share.from;
+    adiag_context_expect(run->context, sized ? (1 - share.from) / (share.to - share.from) : 0);
     const adiag_usage before = *adiag_context_usage(run->context);
     TRY(call->function(run->context, self->in.scoring, &batch, &how, &results->alignments, error));
     if (call->repeated) {

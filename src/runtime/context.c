@@ -36,6 +36,7 @@ struct adiag_context {
     const shortcut_kernels *kernels;
     shortcut_tools shortcuts;
     double forgone_seconds; /* that a running GPU would have saved */
+    double calls_left;      /* like the running one, with it; 0 if unknown */
 
     monitor monitor;
     double call_started_at;
@@ -78,15 +79,16 @@ static void await_gpus(adiag_context *self)
     self->call_started_at += seconds_now() - before;
 }
 
-/* Starts the GPUs once the time that they would have saved, this call's included, repays it. Until
- * they run, only a call that gains more than the wait for them waits. */
+/* Starts the GPUs once the time that they would have saved repays it: in this call and those that
+ * are expected, or else in all so far. Only a call that gains more than the wait for them waits. */
 static bool gpus_repay(adiag_context *self, double saving)
 {
     gpu_set *gpus = &self->gpus;
     if (saving <= gpu_call_seconds)
         return false;
     self->forgone_seconds += saving;
-    if (gpus->state == GPUS_IDLE && self->forgone_seconds > gpu_start_seconds)
+    if (gpus->state == GPUS_IDLE &&
+        self->forgone_seconds * fmax(self->calls_left, 1) > gpu_start_seconds)
         start_gpus(self);
     if (gpus->state == GPUS_STARTING) {
         const double elapsed = seconds_now() - gpus->started_at;
@@ -101,8 +103,11 @@ static adiag_status choose_engines(adiag_context *self, double saving, engine_se
                                    adiag_error *error)
 {
     TRY(adiag_context_wait(self, error));
-    const bool on_gpu = self->options.device == ADIAG_DEVICE_GPU ||
-                        (self->options.device == ADIAG_DEVICE_AUTO && gpus_repay(self, saving));
+    const bool required = self->options.device == ADIAG_DEVICE_GPU;
+    bool on_gpu =
+        required || (self->options.device == ADIAG_DEVICE_AUTO && gpus_repay(self, saving));
+    if (on_gpu && engine_set_refit(&self->gpus.engines) < MIN(GPU_LEAST_BYTES, self->budget / 2))
+        on_gpu = required;
     self->used_gpu |= on_gpu;
     self->used_cpu |= !on_gpu;
     *chosen = on_gpu ? &self->gpus.engines : &self->cpu;
@@ -133,6 +138,14 @@ double context_fill_seconds(const adiag_context *context, double cells, double p
         cpu_fill_seconds(context->thread_speed, context->options.threads, cells, traced);
     const double gpu = gpu_fill_seconds(cells, pairs, traced);
     return context->options.device == ADIAG_DEVICE_GPU ? gpu : running ? fmin(cpu, gpu) : cpu;
+}
+
+void adiag_context_expect(adiag_context *context, double calls)
+{
+    if (context && calls > 0)
+        context->forgone_seconds = 0;
+    if (context)
+        context->calls_left = calls;
 }
 
 shortcut_tools *context_shortcuts(adiag_context *context)
@@ -265,18 +278,20 @@ const adiag_usage *adiag_context_usage(adiag_context *context)
     adiag_usage *usage = &context->usage;
     const size_t open_gpus = context->gpus.state == GPUS_SETTLED ? context->gpus.engines.count : 0;
     double pruned = context->cpu.slots->engine->pruned_cells;
+    usage->ruled_out_cells = context->cpu.slots->engine->ruled_out_cells;
     usage->kernel_seconds = 0;
     for (size_t at = 0; open_gpus && at < context->gpus.engines.opened; at++) {
         const engine_slot *slot = &context->gpus.engines.slots[at];
         pruned += slot->engine->pruned_cells;
+        usage->ruled_out_cells += slot->engine->ruled_out_cells;
         usage->kernel_seconds += device_kernel_seconds(slot->gpu);
         usage->device_peak = MAX(usage->device_peak, device_peak(slot->gpu));
     }
-    usage->filled_cells =
-        MAX(context->requested_cells - pruned, 0) + context->shortcuts.filled_cells;
+    usage->filled_cells = MAX(context->requested_cells - pruned - usage->ruled_out_cells, 0) +
+                          context->shortcuts.filled_cells;
     /* An engine counts again the cells of a pair that is scored first and traced later. */
-    usage->pruned_cells =
-        MIN(pruned + context->shortcuts.skipped_cells, MAX(usage->cells - usage->filled_cells, 0));
+    usage->pruned_cells = MIN(pruned + context->shortcuts.skipped_cells,
+                              MAX(usage->cells - usage->filled_cells - usage->ruled_out_cells, 0));
     usage->seeded_queries = context->shortcuts.seeds.queries;
     usage->seed_hits = context->shortcuts.seeds.hits;
     usage->counted_regions = context->shortcuts.seeds.counted_regions;

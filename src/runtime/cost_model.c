@@ -17,6 +17,7 @@ static const struct {
     double speed;
 } thread_speeds[] = {{"avx512", 15e9}, {"avx2", 12e9}, {"sse4.1", 6e9}, {"neon", 6e9}};
 static const double scalar_speed = 0.5e9;
+static const double crowded_share = 0.6; /* of those, beside the threads that read and write */
 
 static double passes(bool traced)
 {
@@ -47,5 +48,5 @@ double gpu_fill_seconds(double cells, double pairs, bool traced)
 double gpu_saving(double cpu_speed, double cells, bool traced)
 {
     const double work = passes(traced) * cells;
-    return work / cpu_speed - work / gpu_speed;
+    return work / (cpu_speed * crowded_share) - work / gpu_speed;
 }

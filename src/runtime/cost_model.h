@@ -8,6 +8,7 @@
 
 static const double gpu_start_seconds = 0.3;
 static const double gpu_call_seconds = 0.0005;
+enum { GPU_LEAST_BYTES = 64 << 20 }; /* with less, the CPU is the safer choice */
 
 double thread_speed(const char *simd);
 

@@ -52,6 +52,7 @@ adiag_status engine_set_open_gpus(engine_set *self, const int *indices, size_t c
 {
     TRY(add_slots(self, count, MOST_SLOTS_PER_CARD * count, error));
     self->limits = limits_within(host_budget / count);
+    self->most_codes = self->limits.codes;
     self->most_per_card =
         MIN(MIN(host_budget / (2 * (size_t)MOST_CODES), (size_t)workers_count(pool)) / count,
             MOST_SLOTS_PER_CARD);
@@ -60,9 +61,19 @@ adiag_status engine_set_open_gpus(engine_set *self, const int *indices, size_t c
         TRY(device_open(indices[at], gpu_budget, &slot->gpu, error));
         device_borrow_workers(slot->gpu, pool);
         TRY(gpu_engine_create(slot->gpu, &slot->engine, error));
-        self->limits.codes = MIN(self->limits.codes, device_available(slot->gpu) / 4);
     }
     return ADIAG_OK;
+}
+
+size_t engine_set_refit(engine_set *self)
+{
+    size_t least = SIZE_MAX;
+    for (size_t at = 0; at < self->count; at++) {
+        (void)device_refit(self->slots[at].gpu);
+        least = MIN(least, device_available(self->slots[at].gpu));
+    }
+    self->limits.codes = MIN(self->most_codes, least / 4);
+    return least;
 }
 
 static size_t slots_per_card(const engine_set *self, size_t small_pairs)
@@ -126,6 +137,7 @@ void engine_set_free(engine_set *self)
         free(slot->queries.at);
         free(slot->targets.at);
         free(slot->target_indices.at);
+        free(slot->least_scores.at);
         free(slot->hits.at);
     }
     workers_free(self->drivers);

@@ -17,6 +17,7 @@ typedef struct engine_slot {
     /* Of a chunk of queries by targets. */
     GROWABLE(span) queries, targets;
     GROWABLE(size_t) target_indices; /* in the batch */
+    GROWABLE(int32_t) least_scores;
     GROWABLE(hit) hits;
 } engine_slot;
 
@@ -33,6 +34,7 @@ typedef struct engine_set {
     size_t opened;        /* those, and then any further slots on the same cards */
     size_t most_per_card; /* slots that the host has threads and memory for */
     workers *drivers;     /* a thread for each slot */
+    size_t most_codes;    /* that the host has memory for */
     chunk_limits limits;
     bool prune;
 } engine_set;
@@ -43,6 +45,9 @@ adiag_status engine_set_open_cpu(engine_set *self, const char *simd, workers *po
 adiag_status engine_set_open_gpus(engine_set *self, const int *indices, size_t count, workers *pool,
                                   size_t host_budget, size_t gpu_budget, adiag_error *error);
 void engine_set_free(engine_set *self);
+
+/* Fits the set to what other processes leave of its GPUs. Returns the least bytes available. */
+size_t engine_set_refit(engine_set *self);
 
 /* How much of some work one chunk may take, so that every engine has a part. Two chunks each let a
  * fast card make up for a slow one. */

@@ -105,7 +105,7 @@ static void consider(void *user, size_t place, const scored_target *found)
     else
         __atomic_store_n(&self->out_of_memory, true, __ATOMIC_RELAXED);
     if (heap->size == self->keep)
-        self->least_scores[place] = cutoff_of(self, heap);
+        __atomic_store_n(&self->least_scores[place], cutoff_of(self, heap), __ATOMIC_RELAXED);
 }
 
 static adiag_status fill_heaps(score_heaps *self, arena *scratch, adiag_error *error)

@@ -104,6 +104,7 @@ static adiag_status add_queries(pair_block *self, adiag_error *error)
     const bool few = self->plan->triangle || (!slot->gpu && self->keep == self->columns);
     const size_t most =
         MIN(HITS_PER_ENTRY * limit.entries / MAX(self->keep, 1), few ? FEW_ROWS : limit.entries);
+    const int32_t *least = self->plan->listener->least_scores;
     const size_t most_codes =
         self->plan->database ? MIN(limit.codes, DATABASE_QUERY_ROOM) : limit.codes;
     for (; self->end_query < self->plan->listener->query_count; self->end_query++) {
@@ -115,8 +116,12 @@ static adiag_status add_queries(pair_block *self, adiag_error *error)
             (self->rows + strands > most || slot->chunk.code_count + strands * length > most_codes))
             break;
         TRY(RESERVE(slot->queries, self->rows + strands, error));
-        for (size_t strand = 0; strand < strands; strand++, query = other_strand(query))
+        TRY(RESERVE(slot->least_scores, self->rows + strands, error));
+        for (size_t strand = 0; strand < strands; strand++, query = other_strand(query)) {
+            slot->least_scores.at[self->rows] =
+                least ? __atomic_load_n(&least[self->end_query], __ATOMIC_RELAXED) : ANY_SCORE;
             TRY(chunk_add(&slot->chunk, false, query, slot->queries.at + self->rows++, error));
+        }
     }
     return ADIAG_OK;
 }
@@ -228,8 +233,9 @@ static adiag_status perform_block(void *shared, engine_slot *slot, void *planned
     job work;
     TRY(call_encode(owner, plan->engines, slot, &work, error));
     TRY(RESERVE(slot->hits, self->rows * self->keep, error));
+    const int32_t *least = plan->listener->least_scores ? slot->least_scores.at : NULL;
     const ranking wanted = {slot->queries.at, self->rows,    self->targets, self->columns,
-                            self->keep,       slot->hits.at, NULL};
+                            self->keep,       slot->hits.at, least};
     if (plan->database)
         database_add_queries(plan->database, &work, slot->queries.at, self->rows);
     if (self->rows)

@@ -8,9 +8,9 @@ enum {
     FEWEST_OVERLAPS = 16,
     OVERLAPS_PER_STEP = 4,
     SHORTEST_STEP = 256,
-    /* Engines have slower ways for targets of twice this, so those are cut even when the lanes are
-     * full, as long as the overlaps are a negligible share. */
-    LONG_STEP = 1 << 19,
+    /* Longer targets take more of a card's memory, and more time where a coarse fill leaves them.
+     * They are cut even when the lanes are full, as long as the overlaps are a negligible share. */
+    LONG_STEP = 1 << 17,
     OVERLAPS_PER_LONG_STEP = 64,
     /* An engine spreads a longer query over several lanes by itself. */
     ROWS_PER_LANE = 1024

@@ -1,13 +1,15 @@
 // A small imaginary card, named "emulator", that runs the real kernels on the host.
 //
-// ANTIDIAG_EMULATOR_FREE=BYTES  is how much of its memory is free.
+// ANTIDIAG_EMULATOR_FREE=BYTES  is how much of its memory other processes leave, at any moment.
 // ANTIDIAG_EMULATOR_FAIL=N      makes it refuse all allocations and launches after the first N.
 #include "device/runtime.h"
 
 #include "threads.h"
 
+#include <atomic>
 #include <cstdlib>
 #include <cstring>
+#include <malloc.h>
 
 namespace
 {
@@ -17,6 +19,8 @@ constexpr int MULTIPROCESSORS = 1;
 constexpr int BLOCKS_EACH = 3; // so few that small pairs have more strips than there are warps
 constexpr size_t MEMORY = size_t{1} << 30;
 constexpr size_t SHARED_MEMORY = size_t{64} << 10; // the least of any supported card
+
+std::atomic<size_t> allocated; // of its memory
 
 size_t setting(const char *name, size_t otherwise)
 {
@@ -56,14 +60,19 @@ int runtime_describe(int /*index*/, device_facts *facts)
     return RUNTIME_OK;
 }
 
-int runtime_open(int /*index*/, const device_facts * /*facts*/, runtime **opened,
-                 size_t *free_bytes)
+int runtime_open(int /*index*/, const device_facts * /*facts*/, runtime **opened)
 {
     *opened = static_cast<runtime *>(malloc(sizeof(runtime)));
     if (!*opened)
         return RUNTIME_OUT_OF_MEMORY;
     (*opened)->chances = setting("ANTIDIAG_EMULATOR_FAIL", SIZE_MAX);
-    *free_bytes = setting("ANTIDIAG_EMULATOR_FREE", MEMORY);
+    return RUNTIME_OK;
+}
+
+int runtime_free_bytes(runtime * /*self*/, size_t *bytes)
+{
+    const size_t left = setting("ANTIDIAG_EMULATOR_FREE", MEMORY), used = allocated;
+    *bytes = left > used ? left - used : 0;
     return RUNTIME_OK;
 }
 
@@ -74,15 +83,21 @@ void runtime_close(runtime *self)
 
 int runtime_allocate(runtime *self, runtime_place place, size_t bytes, void **memory)
 {
-    if (!self->succeeds() || posix_memalign(memory, 256, bytes) != 0)
-        return RUNTIME_OUT_OF_MEMORY;
+    size_t room = SIZE_MAX;
     if (place == RUNTIME_DEVICE)
+        runtime_free_bytes(self, &room);
+    if (bytes > room || !self->succeeds() || posix_memalign(memory, 256, bytes) != 0)
+        return RUNTIME_OUT_OF_MEMORY;
+    if (place == RUNTIME_DEVICE) {
         memset(*memory, 0xa5, bytes);
+        allocated += malloc_usable_size(*memory);
+    }
     return RUNTIME_OK;
 }
 
-void runtime_free(runtime * /*self*/, runtime_place /*place*/, void *memory)
+void runtime_free(runtime * /*self*/, runtime_place place, void *memory)
 {
+    allocated -= place == RUNTIME_DEVICE ? malloc_usable_size(memory) : 0;
     free(memory);
 }
 

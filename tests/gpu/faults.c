@@ -1,6 +1,9 @@
 /* A card that fails, is nearly full, is told to stop, or was started before a fork. */
 #include "gpu/fixture.h"
+#include "gpu/gpu.h"
+#include "runtime/context.h"
 
+#include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -91,6 +94,88 @@ Test(faults, a_card_that_is_nearly_full_gives_what_it_has)
     set_number("ANTIDIAG_EMULATOR_FREE", 50 << 10);
     cr_expect_eq(attempt(options, &cases, ALIGN, &error), ADIAG_ERROR_MEMORY);
     cr_expect(strstr(error.message, "too little GPU memory"), "%s", error.message);
+    sample_free(&cases);
+}
+
+/* Its whole matrix would take 2 MB, and the call is told of no limit. */
+Test(faults, a_call_goes_on_in_what_another_process_leaves)
+{
+    need_emulator();
+    random_source rng = {27};
+    sample cases = sample_of(&rng, dna_scoring(MODE_GLOBAL, 2, 3, 5, 2));
+    add_similar_pair(&cases, 1500, 1500);
+    device *gpu = open_gpu(0);
+    engine *tested = NULL;
+    gpu_fixture fixture;
+    fixture_open(&fixture, gpu, &cases);
+    MUST(gpu_engine_create(gpu, &tested, &error));
+    set_number("ANTIDIAG_EMULATOR_FREE", 1 << 20);
+    const align_request wanted = fixture_request(&fixture, TASK_PATH);
+    MUST(tested->align(tested, &fixture.coded.job, &wanted, &error));
+    fixture_check(&fixture, &wanted);
+    cr_expect_lt(device_available(gpu), 1 << 20);
+    set_number("ANTIDIAG_EMULATOR_FREE", 1 << 30);
+    cr_expect(!device_refit(gpu));
+    cr_expect_gt(device_available(gpu), 1 << 29);
+    tested->destroy(tested);
+    fixture_close(&fixture);
+    device_close(gpu);
+}
+
+Test(faults, the_automatic_choice_leaves_a_full_card_and_comes_back)
+{
+    need_emulator();
+    adiag_context *context = NULL;
+    MUST(adiag_context_create(NULL, &context, &error));
+    for (int turn = 0; turn < 3; turn++) {
+        device *chosen = NULL;
+        set_number("ANTIDIAG_EMULATOR_FREE", turn == 1 ? 100 << 10 : 1 << 30);
+        MUST(context_device(context, 10, &chosen, &error));
+        cr_expect_eq(chosen != NULL, turn != 1, "turn %d", turn);
+    }
+    adiag_context_free(context);
+}
+
+/* A call that would save a sixth of the card's start, with few or many like it to come. */
+Test(faults, the_automatic_choice_goes_by_the_work_to_come)
+{
+    need_gpu();
+    for (int many = 0; many < 2; many++) {
+        adiag_context *context = NULL;
+        device *chosen = NULL;
+        MUST(adiag_context_create(NULL, &context, &error));
+        for (int call = 0; call < (many ? 1 : 20); call++) {
+            adiag_context_expect(context, many ? 100 : 2);
+            MUST(context_device(context, 0.05, &chosen, &error));
+        }
+        /* Once started, a card takes calls that could not have started it. */
+        adiag_context_expect(context, 1);
+        for (int wait = 0; !chosen && wait < (many ? 2000 : 20); wait++) {
+            (void)usleep(5000);
+            MUST(context_device(context, 0.001, &chosen, &error));
+        }
+        cr_expect_eq(chosen != NULL, many);
+        adiag_context_free(context);
+    }
+}
+
+Test(faults, the_callers_current_context_stays)
+{
+    need_gpu();
+    if (gpu_is_emulated())
+        cr_skip_test("the emulator has no contexts");
+    int (*get_current)(void **) = NULL;
+    *(void **)&get_current = dlsym(dlopen("libcuda.so.1", RTLD_LAZY), "cuCtxGetCurrent");
+    random_source rng = {28};
+    sample cases = sample_of(&rng, dna_scoring(MODE_LOCAL, 2, 3, 5, 2));
+    add_random_pair(&cases, 300, 300);
+    adiag_context_options options = ADIAG_CONTEXT_OPTIONS_INIT;
+    options.no_pruning = true;
+    void *before = &cases, *after = &rng;
+    cr_assert_eq(get_current(&before), 0);
+    MUST(attempt(options, &cases, ALIGN, &error));
+    cr_assert_eq(get_current(&after), 0);
+    cr_expect_eq(after, before);
     sample_free(&cases);
 }
 

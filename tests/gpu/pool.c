@@ -41,7 +41,7 @@ static void empty(pool *stack)
 Test(pool, reuses_a_released_block)
 {
     supply source = {1000, 0};
-    pool stack = {{take, give_back, &source}, .budget = 1000};
+    pool stack = {{take, give_back, &source}, .budget = 1000, .ceiling = SIZE_MAX};
     void *first = NULL;
     void *again = NULL;
     MUST(pool_push(&stack, 300, &first, &error));
@@ -58,7 +58,7 @@ Test(pool, reuses_a_released_block)
 Test(pool, never_holds_more_than_its_budget)
 {
     supply source = {SIZE_MAX, 0};
-    pool stack = {{take, give_back, &source}, .budget = 1000};
+    pool stack = {{take, give_back, &source}, .budget = 1000, .ceiling = SIZE_MAX};
     random_source rng = {1};
     for (int turn = 0; turn < 2000; turn++) {
         void *memory = NULL;
@@ -75,7 +75,7 @@ Test(pool, never_holds_more_than_its_budget)
 Test(pool, gives_up_its_spares_when_the_card_runs_out)
 {
     supply source = {500, 0};
-    pool stack = {{take, give_back, &source}, .budget = 1000};
+    pool stack = {{take, give_back, &source}, .budget = 1000, .ceiling = SIZE_MAX};
     void *memory = NULL;
     MUST(pool_push(&stack, 300, &memory, &error));
     pool_pop_to(&stack, 0);

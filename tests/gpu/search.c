@@ -78,7 +78,8 @@ Test(search, a_target_that_could_overflow_is_aligned_apart)
     device_close(gpu);
 }
 
-/* One target is too long for its turn, and the last turn has enough for selection in two parts. */
+/* One target is too long for its turn, and the last turn has enough to fill the selection's list.
+ */
 Test(search, one_query_in_any_mode)
 {
     const size_t modes[] = {MODE_LOCAL, MODE_GLOBAL, 12, MODE_LOCAL};

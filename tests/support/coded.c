@@ -1,6 +1,7 @@
 #include "support/coded.h"
 
 #include "base/numbers.h"
+#include "core/recurrence.h"
 #include "core/scoring.h"
 #include "support/harness.h"
 
@@ -44,4 +45,19 @@ void encode_sample(sample *cases, coded *result)
                         .monitor = &result->monitor};
     for (size_t at = 0; at < count; at++)
         result->job.codes_used = MAX(result->job.codes_used, codes[at] + 1);
+}
+
+sample coarse_sample_of(random_source *source, size_t turn)
+{
+    for (;;) {
+        adiag_scoring *scoring = turn % 3
+                                     ? random_scoring(source, MODE_LOCAL)
+                                     : dna_scoring(MODE_LOCAL, (double)random_between(source, 2, 5),
+                                                   40, (double)random_between(source, 6, 14), 1);
+        sample cases = sample_of(source, scoring);
+        cases.alphabet = turn % 3 ? cases.alphabet : "ACGT";
+        if (may_fill_coarsely(&(job){.scheme = &scoring->scheme, .prune = true}))
+            return cases;
+        sample_free(&cases);
+    }
 }

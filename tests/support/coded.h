@@ -13,6 +13,10 @@ typedef struct coded {
 } coded;
 void encode_sample(sample *cases, coded *result);
 
+/* An empty sample under a local scoring that allows a coarse fill. Every third turn has mismatches
+ * that cost more than two gaps. */
+sample coarse_sample_of(random_source *source, size_t turn);
+
 /* Memory that lasts as long as the sample, filled with a pattern that no engine should leave. */
 void *scratch(sample *cases, size_t count, size_t size);
 

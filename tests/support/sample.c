@@ -1,8 +1,10 @@
 #include "support/sample.h"
 
+#include "base/numbers.h"
 #include "support/harness.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 sample sample_of(random_source *source, adiag_scoring *scoring)
 {
@@ -37,6 +39,17 @@ char *add_related(sample *self, sequence_list *side, adiag_sequence model, size_
     char *letters = add_random(self, side, length);
     related_letters(self->rng, self->alphabet, model, percent, letters, length);
     return letters;
+}
+
+void add_bridged(sample *self, char *query, size_t m, size_t n)
+{
+    char *target = memset(add_random(self, &self->targets, n), self->alphabet[1], n);
+    const size_t end = MIN(m / 3, n / 2);
+    memset(query, self->alphabet[2], m / 3);
+    memset(query + m - m / 3, self->alphabet[3], m / 3);
+    memset(query + m / 3, self->alphabet[0], m - m / 3 * 2);
+    memcpy(target, query + m / 3 - end, end);
+    memcpy(target + n - end, query + m - m / 3, end);
 }
 
 void add_pair(sample *self, size_t query, size_t target)

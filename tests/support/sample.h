@@ -30,6 +30,10 @@ char *add_random(sample *self, sequence_list *side, size_t length);
 char *add_related(sample *self, sequence_list *side, adiag_sequence model, size_t percent,
                   size_t length);
 
+/* Makes the query three runs of a letter each, and adds a target with another run in the middle.
+ * Where mismatches are dear, their best alignment has an insertion next to a deletion. */
+void add_bridged(sample *self, char *query, size_t m, size_t n);
+
 void add_pair(sample *self, size_t query, size_t target);
 
 /* A new query and target, paired: related, unrelated or repetitive, by chance. */

@@ -52,7 +52,7 @@ INLINE const uint8_t *letters_of(const lane_group *self, int axis, int lane, int
 }
 
 /* Gathers a stretch of each lane's sequence: letters[k] holds those at from + k. */
-static void gather(const lane_group *self, int axis, int32_t from, vec letters[STRETCH])
+static inline void gather(const lane_group *self, int axis, int32_t from, vec letters[STRETCH])
 {
     uint8_t copies[VECTOR][STRETCH];
     const uint8_t *starts[VECTOR];
@@ -62,7 +62,7 @@ static void gather(const lane_group *self, int axis, int32_t from, vec letters[S
     transpose(starts, 0, letters, 1);
 }
 
-static void profile_lanes(const lane_group *self)
+static inline void profile_lanes(const lane_group *self)
 {
     const group_layout mix = layout_of(self);
     const score_planes *scores = self->scores->groups.of[COLUMNS];
@@ -80,7 +80,7 @@ static void profile_lanes(const lane_group *self)
     }
 }
 
-static vec *mix_scores(const lane_group *self, const vec letters[BLOCK])
+static inline vec *mix_scores(const lane_group *self, const vec letters[BLOCK])
 {
     const group_layout mix = layout_of(self);
     const size_t top = (size_t)(self->rows.first - 1) / STRETCH * STRETCH,
@@ -96,7 +96,7 @@ static vec *mix_scores(const lane_group *self, const vec letters[BLOCK])
     return mix.scores;
 }
 
-static void prepare_rows(const lane_group *self)
+static inline void prepare_rows(const lane_group *self)
 {
     const group_layout parts = layout_of(self);
     vec letters[STRETCH];

@@ -142,11 +142,6 @@ INLINE void record_gap(int bytes, skew_level *own, vec gap)
 {
     vec_raise_by_mask(bytes, &own->best_gap, gap);
 }
-
-INLINE vec spare_max(int bytes, bool spared, vec a, vec b)
-{
-    return spared ? vec_max_by_mask(bytes, a, b) : vec_max(bytes, a, b);
-}
 #else
 INLINE vec open_above_floor(int bytes, vec h, vec open, const skew_level *next)
 {
@@ -157,8 +152,6 @@ INLINE void record_gap(int bytes, skew_level *own, vec gap)
 {
     own->best_gap = vec_max(bytes, gap, own->best_gap);
 }
-
-#define spare_max(bytes, spared, a, b) vec_max(bytes, a, b)
 #endif
 
 /* A row's place in the state. */

@@ -11,5 +11,6 @@ const instruction_set KERNEL(kernels) = {SIMD_NAME,
                                          KERNEL(fill_group),
                                          KERNEL(live_rows),
                                          KERNEL(read_column),
+                                         KERNEL(fill_coarse),
                                          KERNEL(scan_edits),
                                          KERNEL(fill_edit_strip)};

@@ -44,6 +44,15 @@ live_row_finder KERNEL(live_rows);
 column_reader KERNEL(read_column);
 edit_scanner KERNEL(scan_edits);
 strip_filler KERNEL(fill_edit_strip);
+coarse_kernel KERNEL(fill_coarse);
+
+/* A maximum that, if `spared`, keeps off the port that does all others. */
+#ifdef ONE_PORT_FOR_MAXIMA
+#define spare_max(bytes, spared, a, b) \
+    ((spared) ? vec_max_by_mask(bytes, a, b) : vec_max(bytes, a, b))
+#else
+#define spare_max(bytes, spared, a, b) vec_max(bytes, a, b)
+#endif
 
 /* Looks each byte, from 0 to 31, up in a table. */
 INLINE vec vec_translate(const uint8_t table[SCHEME_CODES], vec codes)

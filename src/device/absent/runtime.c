@@ -24,6 +24,7 @@ static void unreached(void)
 
 UNREACHED(runtime_describe);
 UNREACHED(runtime_open);
+UNREACHED(runtime_free_bytes);
 UNREACHED(runtime_close);
 UNREACHED(runtime_allocate);
 UNREACHED(runtime_free);
@@ -40,7 +41,6 @@ UNREACHED(runtime_occupancy);
 UNREACHED(wave_kernel);
 UNREACHED(batch_kernel);
 UNREACHED(search_kernel);
-UNREACHED(select_kernel);
 UNREACHED(minmax_kernel);
 UNREACHED(sobel_kernel);
 UNREACHED(pi_kernel);

@@ -1,0 +1,219 @@
+/* Rules out, by a coarse fill, the columns that hold no local alignment of the least score.
+ *
+ * A query's targets mostly lie side by side in the codes, or overlap, as windows do. The coarse
+ * fill takes such a run of codes for one sequence, which can only raise its bound, and gives each
+ * lane an equal length of it. No lane is then padded, and no overlap is filled twice.
+ *
+ *     targets  |-----|--|----------------|---|------|-----|
+ *     lanes    |==========|==========|==========|=========|
+ *     marks                 x                                where the bound reaches the goal */
+#include "base/sort.h"
+#include "base/status.h"
+#include "cpu/plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    FEWEST_CELLS = 1 << 20, /* that repay waking the threads */
+    PROBE_DIVISOR = 8,      /* a block is given up only in this first part of a fill */
+    PAIRS_IN_SHARE = 8192   /* for each of which a thread gets one more share */
+};
+
+/* The share of the columns above which a block leaves too much to the exact kernels. */
+static const double MOST_LEFT[] = {[COARSEST_BLOCK] = 0.05, [FINEST_BLOCK] = 0.25};
+
+/* Sorted pairs of one query, and the codes that their targets lie in. */
+typedef struct sieve_task {
+    const sort_item *first, *end;
+    size_t offset, columns;
+    int32_t least_score;
+} sieve_task;
+
+typedef struct sieve {
+    const plan_input *input;
+    workspace *spaces;
+    pair *left;
+    sort_item *items; /* the pairs to be sieved, by query; then keyed by their equal shares */
+    size_t count;
+} sieve;
+
+/* A task's lanes and marks, counted in stretches. */
+typedef struct sieve_fill {
+    coarse_group lanes;
+    size_t starts[WIDEST_VECTOR], steps, all;
+    size_t mark_cost; /* about what a mark leaves to the exact kernels */
+    bool overlapping; /* by an alignment's span; if not, each lane's start is marked */
+    uint8_t *marks;
+} sieve_fill;
+
+/* Sets `repaid`, unless it gives up. */
+static adiag_status mark_stretches(const cpu_call *call, sieve_fill *self, bool *repaid,
+                                   adiag_error *error)
+{
+    double allowed = MOST_LEFT[self->lanes.block] * (double)self->all / PROBE_DIVISOR;
+    const int64_t range = call->scores.groups.coarse.range, highest = call->work->scheme->highest;
+    size_t paid_until[WIDEST_VECTOR] = {0};
+    memset(self->marks, 0, self->all);
+    for (size_t step = 0; step < self->steps; step++) {
+        if (step % 256 == 0)
+            TRY(monitor_advance(call->work->monitor, 0, error));
+        if (!call->simd->fill_coarse(&self->lanes, step * STRETCH))
+            continue;
+        for (int lane = 0; lane < call->simd->vector; lane++) {
+            if (self->lanes.peak[lane] < self->lanes.least)
+                continue;
+            /* Beyond the range a sum may wrap, as far on as a gap can carry such a score. */
+            const size_t at = self->starts[lane] + step, far = 2 + (size_t)highest / STRETCH;
+            memset(self->marks + at, 1,
+                   self->lanes.peak[lane] > range ? MIN(far, self->all - at) : 1);
+            if (step >= paid_until[lane]) {
+                paid_until[lane] = step + self->mark_cost;
+                allowed -= (double)self->mark_cost;
+            }
+        }
+        if (allowed < 0 && step <= self->steps / PROBE_DIVISOR)
+            return ADIAG_OK;
+    }
+    for (int lane = 1; !self->overlapping && lane < call->simd->vector; lane++)
+        self->marks[self->starts[lane]] = 1;
+    *repaid = true;
+    return ADIAG_OK;
+}
+
+/* Cuts each target to within `reach` of its marks, and returns the columns that this took. */
+static uint64_t cut_targets(const sieve *self, const sieve_task *task, const uint8_t *marks,
+                            size_t reach)
+{
+    uint64_t taken = 0;
+    for (const sort_item *item = task->first; item < task->end; item++) {
+        span *target = &self->left[item->index].target;
+        const size_t from = target->offset - task->offset, to = from + (size_t)target->length;
+        size_t first = from / STRETCH, end = DIVIDE_UP(to, STRETCH);
+        while (first < end && !marks[first])
+            first++;
+        while (first < end && !marks[end - 1])
+            end--;
+        const size_t start = MAX(from + reach, first * STRETCH) - reach;
+        const size_t length = first < end ? MIN(end * STRETCH + reach, to) - start : 0;
+        taken += to - from - length;
+        *target = (span){task->offset + start, (int32_t)length};
+    }
+    return taken;
+}
+
+/* False if the lanes would be too short to repay their overlaps or their marked starts. */
+static bool plan_fill(const cpu_call *call, const sieve_task *task, span query, sieve_fill *self)
+{
+    /* A path of the least score has reached the goal before the rows that could earn the rest. */
+    const scoring_scheme *scheme = call->work->scheme;
+    const int32_t enough =
+        MIN((int32_t)call->scores.groups.coarse.range, SAFE_GOAL * scheme->highest);
+    const int32_t goal = MIN(task->least_score, enough);
+    const int32_t rows = query.length - (task->least_score - goal) / scheme->highest;
+    *self = (sieve_fill){
+        {&call->scores, call->work->codes + query.offset, rows, COARSEST_BLOCK, .least = goal},
+        .all = DIVIDE_UP(task->columns, STRETCH)};
+    const size_t lanes = (size_t)call->simd->vector, share = DIVIDE_UP(self->all, lanes);
+    const size_t overlap = longest_span(scheme, (size_t)rows) / STRETCH + 1;
+    const size_t target = self->all / (size_t)(task->end - task->first) + 1;
+    self->overlapping = overlap <= 2 * target;
+    self->steps = share + (self->overlapping ? overlap : 0);
+    self->mark_cost = MIN(MAX(2 * overlap, target / 8), target);
+    for (size_t lane = 0; lane < lanes; lane++) {
+        self->starts[lane] = MIN(lane * share, self->all - MIN(self->steps, self->all));
+        self->lanes.letters[lane] = call->work->codes + task->offset + self->starts[lane] * STRETCH;
+    }
+    return share >= (self->overlapping ? 2 * overlap : 8 * target) &&
+           coarse_state_bytes(rows, call->simd->vector) + self->all <= call->scratch / 2;
+}
+
+static adiag_status run_task(const sieve *self, const sieve_task *task, workspace *space,
+                             adiag_error *error)
+{
+    const cpu_call *call = self->input->call;
+    const span query = self->left[task->first->index].query;
+    sieve_fill fill;
+    if (task->columns < (size_t)STRETCH * WIDEST_VECTOR || !plan_fill(call, task, query, &fill))
+        return ADIAG_OK;
+    const size_t state = coarse_state_bytes(fill.lanes.rows, call->simd->vector);
+    TRY(growable_renew(&space->scratch, state + fill.all, error));
+    fill.lanes.state = space->scratch.data;
+    fill.marks = (uint8_t *)space->scratch.data + state;
+    bool repaid = false;
+    for (; !repaid && fill.lanes.block >= FINEST_BLOCK; fill.lanes.block /= 2)
+        TRY(mark_stretches(call, &fill, &repaid, error));
+    if (!repaid)
+        return ADIAG_OK;
+    const uint64_t taken =
+        cut_targets(self, task, fill.marks, longest_span(call->work->scheme, (size_t)query.length));
+    space->ruled_out_cells += (double)taken * fill.lanes.rows;
+    space->pruned_cells += (double)taken * (query.length - fill.lanes.rows);
+    return monitor_advance(call->work->monitor, taken * (uint64_t)query.length, error);
+}
+
+/* Takes the pairs from `first` on that have one share and query, like least scores, and few codes
+ * between their targets. */
+static sieve_task next_task(const sieve *self, const sort_item *first)
+{
+    const pair *head = &self->input->pairs[first->index];
+    sieve_task task = {first, first, head->target.offset, 0,
+                       self->input->known[first->index].least_score};
+    for (size_t letters = 0; task.end < self->items + self->count; task.end++) {
+        const pair *next = &self->input->pairs[task.end->index];
+        const int32_t least = self->input->known[task.end->index].least_score;
+        const size_t columns = next->target.offset + (size_t)next->target.length - task.offset;
+        letters += (size_t)next->target.length;
+        const bool alike = task.end->key == first->key && is_same_span(next->query, head->query) &&
+                           abs(least - task.least_score) <= least / 4;
+        const bool near = next->target.offset >= task.offset &&
+                          columns <= MIN(letters + letters / 4, 4 * self->input->call->scratch);
+        if (task.end > first && !(alike && near))
+            break;
+        task.columns = MAX(task.columns, columns);
+        task.least_score = MIN(task.least_score, least);
+    }
+    return task;
+}
+
+static adiag_status run_share(void *shared, size_t share, int worker, adiag_error *error)
+{
+    const sieve *self = shared;
+    for (const sort_item *next = self->items; next < self->items + self->count; next++) {
+        if (next->key != share)
+            continue;
+        const sieve_task task = next_task(self, next);
+        TRY(run_task(self, &task, &self->spaces[worker], error));
+        next = task.end - 1;
+    }
+    return ADIAG_OK;
+}
+
+adiag_status sieve_pairs(const plan_input *input, size_t count, workspace *spaces, pair *left,
+                         adiag_error *error)
+{
+    sieve self = {input, spaces, left, allocate(count, sizeof(sort_item), error), 0};
+    if (!self.items)
+        return ADIAG_ERROR_MEMORY;
+    double cells = 0, before = 0;
+    for (uint32_t at = 0; at < count; at++) {
+        const int64_t least = input->known[at].has_end ? 0 : input->known[at].least_score;
+        left[at] = input->pairs[at];
+        if (least > 0 &&
+            least <= (int64_t)input->call->work->scheme->highest * left[at].query.length) {
+            self.items[self.count++] = (sort_item){left[at].query.offset, at};
+            cells += (double)cells_in_pair(&left[at]);
+        }
+    }
+    adiag_status status = radix_sort(input->pool, self.items, self.count, error);
+    const size_t threads = (size_t)workers_count(input->pool);
+    const size_t shares = threads * MIN(self.count / threads / PAIRS_IN_SHARE + 1, threads);
+    for (sort_item *item = self.items; item < self.items + self.count; item++) {
+        item->key = MIN((size_t)(before / cells * (double)shares), shares - 1);
+        before += (double)cells_in_pair(&left[item->index]);
+    }
+    if (status == ADIAG_OK && cells >= FEWEST_CELLS)
+        status = workers_run(input->pool, shares, run_share, &self, error);
+    free(self.items);
+    return status;
+}
