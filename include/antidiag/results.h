@@ -207,7 +207,8 @@ typedef struct adiag_filter {
     uint64_t database_letters, database_sequences;
     double min_identity, min_coverage; /* in percent; the coverage is the query's */
     /* Under ADIAG_HITS_ALL and ADIAG_HITS_SPLIT, a local alignment is cut where its score falls by
-     * more than this. ADIAG_UNSET: 200 times the highest substitution score. */
+     * more than this. ADIAG_UNSET: 200 times the highest substitution score, and a split on both
+     * strands is cut at shorter inversions too. */
     double max_drop;
     adiag_identity_of identity_of;
     double min_target_coverage; /* in percent */

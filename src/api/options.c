@@ -9,7 +9,6 @@
 
 /* The limit against chance hits. The percentage keeps primers and peptides. */
 static const double default_max_evalue = 0.001, enough_of_perfect = 80;
-enum { DEFAULT_DROP_MATCHES = 200 };
 
 /* Refuses two options together. Either is NULL if it is not in use. */
 static adiag_status refuse(const char *option, const char *other, adiag_error *error)
@@ -125,8 +124,6 @@ static adiag_status settle_several_hits(call *self, adiag_error *error)
                     "%s needs --min-score, since nothing tells a hit from chance under this "
                     "scoring (%.300s)",
                     option, scoring->values.description);
-    if (isnan(filter->max_drop))
-        filter->max_drop = DEFAULT_DROP_MATCHES * unscaled(scoring, scoring->scheme.highest);
     return ADIAG_OK;
 }
 

@@ -1,8 +1,12 @@
 #include "core/cutting.h"
 
+#include "base/numbers.h"
 #include "base/status.h"
 #include "core/recurrence.h"
 #include "core/wildcards.h"
+
+/* A valley that is worth a look for an inversion, and the net matches that show one. */
+enum { VALLEY_MATCHES = 8, VALLEY_MARGIN = 100, WIDEST_VALLEY = 1500, INVERTED_MATCHES = 25 };
 
 /* A place between two columns, and the same as a place in the CIGAR. */
 typedef struct cigar_cursor {
@@ -49,19 +53,53 @@ static adiag_status add_piece(const aligned_pair *aligned, cigar_cursor from, ci
     return ADIAG_OK;
 }
 
-adiag_status cut_at_drops(const aligned_pair *aligned, int64_t max_drop, adiag_results *pieces,
-                          adiag_error *error)
+/* Whether the query's letters in a valley have a gapless match on the other strand of the target
+ * around it. */
+static bool is_inverted(const aligned_pair *aligned, column_place from, column_place to)
 {
+    const size_t span_end = aligned->alignment->target_end - aligned->alignment->target_start;
+    const size_t first = from.target - MIN(from.target, VALLEY_MARGIN);
+    const size_t width = MIN(to.target + VALLEY_MARGIN, span_end) - first;
+    if (to.query - from.query < INVERTED_MATCHES || width > WIDEST_VALLEY)
+        return false;
+    uint8_t target[WIDEST_VALLEY];
+    int16_t rows[2][WIDEST_VALLEY + 1] = {{0}}, best = 0;
+    for (size_t j = 0; j < width; j++)
+        target[j] = target_code(aligned, (column_place){0, first + j});
+    for (size_t i = from.query; i < MIN(to.query, from.query + WIDEST_VALLEY); i++) {
+        const uint8_t code = query_code(aligned, (column_place){i, 0});
+        const uint8_t complement = code < DNA_N ? DNA_N - 1 - code : NOT_A_LETTER;
+        const int16_t *above = rows[i % 2];
+        int16_t *row = rows[1 - i % 2];
+        for (size_t j = 0; j < width; j++) {
+            row[j] = (int16_t)MAX(above[j + 1] + (target[j] == complement ? 1 : -2), 0);
+            best = (int16_t)MAX(best, row[j]);
+        }
+    }
+    return best >= INVERTED_MATCHES;
+}
+
+adiag_status cut_at_drops(const aligned_pair *aligned, int64_t max_drop, bool at_inversions,
+                          adiag_results *pieces, adiag_error *error)
+{
+    const int64_t depth = VALLEY_MATCHES * (int64_t)aligned->scoring->scheme.highest;
     for (cigar_cursor cursor = {0}; !at_end(aligned, &cursor);) {
         const cigar_cursor start = cursor;
-        cigar_cursor peak = cursor;
-        int64_t sum = 0;
-        int64_t highest = 0;
+        cigar_cursor peak = cursor, trough = cursor;
+        int64_t sum = 0, highest = 0, lowest = 0;
         do {
             sum += take_step(aligned, &cursor);
+            if (sum > highest && at_inversions && highest - lowest >= depth &&
+                is_inverted(aligned, peak.at, trough.at)) {
+                cursor = trough;
+                break;
+            }
             if (sum > highest) {
-                highest = sum;
+                highest = lowest = sum;
                 peak = cursor;
+            } else if (sum <= lowest) {
+                lowest = sum;
+                trough = cursor;
             }
         } while (sum > 0 && highest - sum <= max_drop && !at_end(aligned, &cursor));
         if (highest > 0)

@@ -18,11 +18,14 @@ enum {
     MOST_AXES = 1 << 16
 };
 
+enum { DEFAULT_DROP_MATCHES = 200 };
+
 typedef struct hit_finder {
     const call *owner;
     const hit_job *jobs;
     const hit_listener *listener;
     int64_t max_drop;
+    bool cuts_inversions;
     GROWABLE(hit_axis) axes;
     size_t axis_count;
     length_memo least_scores;
@@ -123,8 +126,9 @@ static adiag_status add_pieces(hit_finder *self, const hit_window *window, adiag
     const size_t first = hits->count;
     const aligned_pair aligned = {owner->scoring, best, &owner->batch.queries[best->query],
                                   &owner->batch.targets[best->target]};
-    TRY(owner->scoring->scheme.local ? cut_at_drops(&aligned, self->max_drop, hits, error)
-                                     : results_append(hits, best, error));
+    TRY(owner->scoring->scheme.local
+            ? cut_at_drops(&aligned, self->max_drop, self->cuts_inversions, hits, error)
+            : results_append(hits, best, error));
     double highest = -INFINITY;
     for (size_t at = first; at < hits->count; at++)
         highest = fmax(highest, hits->alignments[at].score);
@@ -372,12 +376,17 @@ adiag_status find_hits(const call *owner, const hit_job *jobs, size_t count,
 {
     if (owner->options.sites)
         return find_sites(owner, jobs, count, listener, error);
+    const bool by_default = isnan(owner->filter.max_drop);
     /* The margin is for the rounding of a drop with decimals. */
-    const double max_drop = fmin(owner->filter.max_drop * owner->scoring->scale + 1e-3, UINT32_MAX);
+    const double max_drop =
+        by_default ? DEFAULT_DROP_MATCHES * (double)owner->scoring->scheme.highest
+                   : fmin(owner->filter.max_drop * owner->scoring->scale + 1e-3, UINT32_MAX);
     hit_finder self = {.owner = owner,
                        .jobs = jobs,
                        .listener = listener,
                        .max_drop = (int64_t)max_drop,
+                       .cuts_inversions = by_default && owner->options.hits == ADIAG_HITS_SPLIT &&
+                                          strand_count(owner) == 2,
                        .aligner.owner = owner};
     const adiag_status status = run_jobs(&self, count, error);
     for (size_t index = 0; index < self.axis_count; index++)

@@ -214,7 +214,7 @@ Test(filters, options_that_contradict_each_other_are_refused)
 
     adiag_filter settled = ADIAG_FILTER_INIT;
     MUST(check_options(local, &options, &settled, &error));
-    cr_assert(settled.max_evalue == 0.001 && settled.max_drop == 400 && isnan(settled.min_score));
+    cr_assert(settled.max_evalue == 0.001 && isnan(settled.max_drop) && isnan(settled.min_score));
 
     options.score_only = true;
     REFUSES(local, "cannot go with --all-hits");

@@ -1,11 +1,12 @@
 """Comparing two bacterial genomes with --split, against MUMmer's dnadiff and samtools."""
 
+import random
 import re
 import shutil
 
 import pytest
 from program import attempt, fields, run, table, tool
-from sequences import EXAMPLES, only_sequence, real, write_fasta
+from sequences import EXAMPLES, only_sequence, random_dna, real, reverse_complement, write_fasta
 
 SPLIT = ["align", "--split", "--min-score", "100"]
 
@@ -72,3 +73,27 @@ def test_the_dot_plot_is_a_png(tmp_path):
     run(*SPLIT, "-o", tmp_path / "plot.png", *files)
     edges = run("sobel", tmp_path / "plot.png", "-").split()
     assert len(edges) > 100_000 and len(set(edges)) > 1
+
+
+def test_a_short_inversion_has_its_row_but_a_gap_or_noise_has_none(tmp_path):
+    genome, chance = random_dna(1, 16_000), random.Random(1)
+    queries = {}
+    for start in range(0, 14_000, 500):
+        left, right = genome[start : start + 700], genome[start + 800 : start + 1500]
+        middle = genome[start + 700 : start + 800]
+        queries[f"+-+{start}"] = left + reverse_complement(middle) + right
+        queries[f"+{start}"] = left + right
+        edits = (
+            chance.choice(("", c + "A", "G")) if chance.random() < 0.12 else c
+            for c in left + middle + right
+        )
+        queries[f"+{start}noisy"] = "".join(edits)
+    named = {f"q{name}": letters for name, letters in queries.items()}
+    files = write_fasta(tmp_path / "q.fa", named), write_fasta(tmp_path / "t.fa", {"t": genome})
+    strands = dict.fromkeys(queries, "")
+    for row in table(run("align", "--split", "-f", "tsv", *files)):
+        strands[row["query"][1:]] += row["strand"]
+    assert strands == {name: re.match("[+-]+", name)[0] for name in queries}
+    assert len(table(run("align", "--split", "--max-drop", "400", "-f", "tsv", *files))) == len(
+        queries
+    )
