@@ -182,6 +182,7 @@ static adiag_align_options any_options(hit_test *self, const sample *cases, adia
     filter->max_drop =
         fabs(match) * (double)(one_in(self, 3) ? 200 : random_between(&self->rng, 0, length / 4));
     filter->min_identity = one_in(self, 6) ? 95 : 0;
+    filter->identity_of = ADIAG_IDENTITY_OF_ALIGNMENT;
 
     adiag_align_options options = ADIAG_ALIGN_OPTIONS_INIT;
     options.hits = hits;
