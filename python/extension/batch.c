@@ -97,6 +97,8 @@ PyObject *align_lists(PyObject *module, PyObject *arguments)
         self.setup.database_sequences = self.targets->count;
     }
     adiag_pair *pairs = paired ? pair_up(&self, &call.cells) : NULL;
+    if (self.setup.settings->request.options.hits != ADIAG_HITS_BEST)
+        call.cells *= 1000; /* in a repeat, each hit has some of them filled again */
     const bool done = (pairs || !paired) && context_run(self.context, &call);
     free(pairs);
     if (done && settings_advise(self.setup.settings, &self.advice))
