@@ -90,6 +90,11 @@ JOBS = {
     "sites": Job(sites, 1000, "align --max-differences=2"),
     "circular-sites": Job(sites, 1000, "align --max-differences=2 --circular"),
     "tandem": Job(tandem, 100_000, "align --max-differences=0"),
+    "free-gaps": Job(
+        tandem,
+        10_000,
+        "align --mode=glocal --gap-extend=0 --all-hits --min-score=40 --strand=forward",
+    ),
     "clones": Job(clones, 200, "align --circular --strand=both --format=vcf", header_lines=0),
     "split": Job(chimeras, 200, "search --split --min-score=100 --format=sam", header_lines=0),
     "msa": Job(consensus, 200, "align --mode=semi-global --wildcards=query --format=msa", 2, 2),

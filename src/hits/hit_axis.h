@@ -50,7 +50,8 @@ typedef struct hit_window {
     size_t start, end;
     window_state state;
     bool same_stretch; /* no hit lies between it and the previous one */
-    bool beside_hit;   /* it is what a hit left of another window */
+    bool
+        beside_hit; /* it is what a hit left of another window; while unknown, `best` is that hit */
     bool queued;
     uint64_t
         *failed;   /* owned: a bit for each of the job's targets that cannot pass here, or NULL */

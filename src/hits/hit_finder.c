@@ -189,6 +189,8 @@ static adiag_status take_hit(hit_finder *self, hit_window *window, adiag_error *
     hit_axis *axis = window->axis;
     const size_t first_piece = self->hits.count;
     TRY(add_pieces(self, window, error));
+    adiag_alignment taken = window->best;
+    taken.cigar = NULL;
     const window_range range =
         overlapping(window, axis->closed ? whole_stretch : span_of(window->axis, &window->best));
     TRY(queue_around(self, range.first, error));
@@ -217,6 +219,7 @@ static adiag_status take_hit(hit_finder *self, hit_window *window, adiag_error *
                               &added, error));
             added->same_stretch = index == first_piece && joined_before;
             added->beside_hit = !opens;
+            added->best = taken;
             if (is_last && joined_after)
                 after->same_stretch = true;
             TRY(schedule_window(&self->schedule, added, error));

@@ -26,6 +26,7 @@ static adiag_status cut_window(hit_schedule *self, hit_window *window, size_t st
                       error));
     (*rest)->same_stretch = true;
     (*rest)->beside_hit = window->beside_hit;
+    (*rest)->best = window->best;
     window->end = start + window->axis->longest;
     return ADIAG_OK;
 }

@@ -11,7 +11,7 @@
 static const double tiny_round = 1 << 16;
 
 /* Most windows are empty, so as a rule they are scored, and only those that pass are traced. */
-typedef enum window_step { SCORE_ALL, TRACE_PASSING, TRACE_AT_ONCE } window_step;
+typedef enum window_step { PROBE, SCORE_ALL, TRACE_PASSING, TRACE_AT_ONCE } window_step;
 
 static adiag_status mark_failed(hit_window *window, size_t place, adiag_error *error)
 {
@@ -30,7 +30,11 @@ static adiag_status take_row(const window_aligner *self, window_row source, adia
                              window_step step, adiag_error *error)
 {
     hit_window *window = source.window;
-    if (step != TRACE_PASSING) {
+    if (step == PROBE) {
+        if (row.score < window->best.score ||
+            (window->axis->along_query && row.target_end != window->best.target_end))
+            return ADIAG_OK;
+    } else if (step != TRACE_PASSING) {
         if (scaled(self->owner->scoring, row.score) < window->axis->least_score ||
             !row_score_passes(self->owner, row.query, row.target, row.score))
             return mark_failed(window, source.place, error);
@@ -53,9 +57,10 @@ static adiag_status align_listed(window_aligner *self, window_step step, adiag_e
 {
     if (self->count == 0)
         return ADIAG_OK;
-    const row_knowledge known = step == TRACE_PASSING                         ? KNOWN_SCORE
-                                : self->sources.at->window->axis->along_query ? KNOWN_PAIR
-                                                                              : KNOWN_STRAND;
+    const bool both_strands = step != PROBE && self->sources.at->window->axis->along_query;
+    const row_knowledge known = step == TRACE_PASSING ? KNOWN_SCORE
+                                : both_strands        ? KNOWN_PAIR
+                                                      : KNOWN_STRAND;
     const row_request wanted = {.known = known,
                                 .traced = step != SCORE_ALL,
                                 .sliced = true,
@@ -69,16 +74,15 @@ static adiag_status align_listed(window_aligner *self, window_step step, adiag_e
     return status;
 }
 
-static adiag_status add_row(window_aligner *self, window_row source, window_step step,
-                            adiag_error *error)
+static adiag_status add_row(window_aligner *self, window_row source, adiag_alignment row,
+                            window_step step, adiag_error *error)
 {
     TRY(RESERVE(self->sources, self->count + 1, error));
     TRY(RESERVE(self->rows, self->count + 1, error));
     TRY(RESERVE(self->least_scores, self->count + 1, error));
-    const hit_window *window = source.window;
-    self->rows.at[self->count] =
-        step == TRACE_PASSING ? window->best : row_of_window(self->owner, window, source.place);
-    self->least_scores.at[self->count] = window->axis->least_score;
+    self->rows.at[self->count] = row;
+    self->least_scores.at[self->count] =
+        step == PROBE ? scaled(self->owner->scoring, row.score) : source.window->axis->least_score;
     self->sources.at[self->count++] = source;
     return self->count == rows_at_once(self->owner) ? align_listed(self, step, error) : ADIAG_OK;
 }
@@ -88,22 +92,54 @@ static adiag_status add_window(window_aligner *self, hit_window *window, window_
 {
     const size_t pairs = window->axis->job->count;
     if (((traces_lone_pairs || window->axis->region_count) && pairs == 1) !=
-        (step == TRACE_AT_ONCE))
+            (step == TRACE_AT_ONCE) ||
+        window->best.cigar)
         return ADIAG_OK;
     if (step == TRACE_PASSING)
         return window->state == WINDOW_PASSES
-                   ? add_row(self, (window_row){window, window->winner}, step, error)
+                   ? add_row(self, (window_row){window, window->winner}, window->best, step, error)
                    : ADIAG_OK;
     window->state = WINDOW_EMPTY;
     for (size_t place = 0; place < pairs; place++)
         if (!window->failed || !(window->failed[place / 64] >> place % 64 & 1))
-            TRY(add_row(self, (window_row){window, place}, step, error));
+            TRY(add_row(self, (window_row){window, place},
+                        row_of_window(self->owner, window, place), step, error));
+    return ADIAG_OK;
+}
+
+/* Nothing beside a hit comes before that hit, so its equal near a window's start is the window's
+ * best. Where gaps are cheap and windows long, this spares each copy in a row a pass over the rest.
+ */
+static adiag_status probe_starts(window_aligner *self, hit_window *const *unknown, size_t count,
+                                 adiag_error *error)
+{
+    for (size_t times = 2, probes = 1; probes; times *= 4) {
+        probes = 0;
+        for (hit_window *const *next = unknown; next < unknown + count; next++) {
+            hit_window *window = *next;
+            const hit_axis *axis = window->axis;
+            const size_t letters = times * axis->other_length;
+            if (!window->beside_hit || window->state != WINDOW_UNKNOWN ||
+                4 * letters > MIN(axis->longest, window->end - window->start))
+                continue;
+            adiag_alignment row = window->best;
+            const bool along = axis->along_query;
+            const slice start = slice_part(
+                slice_between(NULL, window->start, window->end, along && row.reverse), 0, letters);
+            set_spans(&row, along ? start : query_slice(self->owner, row.query),
+                      along ? target_slice(self->owner, row.target) : start);
+            TRY(add_row(self, (window_row){window, 0}, row, PROBE, error));
+            probes++;
+        }
+        TRY(align_listed(self, PROBE, error));
+    }
     return ADIAG_OK;
 }
 
 adiag_status align_windows(window_aligner *self, hit_window *const *unknown, size_t count,
                            adiag_error *error)
 {
+    TRY(probe_starts(self, unknown, count, error));
     double cells = 0;
     for (size_t index = 0; index < count && cells < tiny_round; index++)
         cells += (double)unknown[index]->axis->other_length *

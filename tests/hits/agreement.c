@@ -345,3 +345,32 @@ SCENARIO(ties_across_windows, 400, rows)
     options.filter = &filter;
     compare(self, &cases, options, false);
 }
+
+/* Under cheap gaps a window holds many hits, and the next is sought near the last one's end. Each
+ * half of the short sequence is a piece of the repeat, so equal hits overlap and their order tells.
+ */
+SCENARIO(repeats_under_cheap_gaps, 60, rows)
+{
+    const bool splits = one_in(self, 2);
+    const size_t mode = splits || one_in(self, 2) ? MODE_LOCAL : MODE_GLOCAL;
+    sample cases = sample_of(&self->rng, dna_scoring(mode, 20, 90, 200, !one_in(self, 2)));
+    cases.alphabet = "ACGT";
+    const size_t half = random_between(&self->rng, 5, 7), length = 100 * half,
+                 period = random_between(&self->rng, 3, 11);
+    char *halves = add_random(&cases, splits ? &cases.targets : &cases.queries, 2 * half);
+    char *repeat = add_random(&cases, splits ? &cases.queries : &cases.targets, length);
+    for (size_t at = period; at < length; at++)
+        repeat[at] = repeat[at - period];
+    for (size_t at = 0; at < 2 * half; at += half)
+        memcpy(halves + at, repeat + random_between(&self->rng, 0, period), half);
+    for (size_t changes = random_between(&self->rng, 0, 12); changes > 0; changes--)
+        random_letters(&self->rng, "ACGT", repeat + random_between(&self->rng, 0, length - 3), 3);
+    if (one_in(self, 2))
+        invert(repeat, length);
+    adiag_filter filter;
+    const adiag_hits hits = splits ? ADIAG_HITS_SPLIT : ADIAG_HITS_ALL;
+    const adiag_align_options options = any_options(self, &cases, hits, half, &filter);
+    filter.min_score = mode == MODE_LOCAL ? 80 : -300;
+    filter.max_evalue = ADIAG_UNSET;
+    compare(self, &cases, options, one_in(self, 2));
+}

@@ -66,7 +66,7 @@ def test_a_release_that_disagrees_fails_its_row(tmp_path):
 
 def test_the_options_rows_count_what_was_planted(tmp_path):
     done = bench("--share", "0.01", "options")
-    assert done.returncode == 0 and done.stdout.count("planted") == 7, done.stdout + done.stderr
+    assert done.returncode == 0 and done.stdout.count("planted") == 8, done.stdout + done.stderr
     liar = tmp_path / "antidiag"
     liar.write_text(f'#!/bin/sh\nexec "{BUILD}/antidiag" "$@" --strand=forward\n')
     liar.chmod(0o755)
