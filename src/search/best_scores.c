@@ -90,13 +90,9 @@ static int32_t cutoff_of(const score_heaps *self, const score_heap *heap)
 static void consider(void *user, size_t place, const scored_target *found)
 {
     score_heaps *self = user;
-    const call *owner = self->owner;
     score_heap *heap = &self->heaps[place];
     const bool full = heap->size == self->keep;
-    if (found->score < self->least_scores[place] || (full && !beats(found, heap->at)) ||
-        !(owner->options.mapping_quality ||
-          may_be_reported(owner, self->queries[place], found->target,
-                          unscaled(owner->scoring, found->score))))
+    if (found->score < self->least_scores[place] || (full && !beats(found, heap->at)))
         return;
     if (full)
         replace_worst(heap, *found);
@@ -122,20 +118,14 @@ static adiag_status fill_heaps(score_heaps *self, arena *scratch, adiag_error *e
         self->queries[place] = self->lists.at[place]->query;
         self->least_scores[place] = self->lists.at[place]->least;
     }
-    /* A protein's E-value depends on its target too, so any number of higher scores may fail. */
-    const bool any_rank_may_pass = isfinite(owner->filter.max_evalue) &&
-                                   owner->scoring->values.alphabet == ADIAG_ALPHABET_PROTEIN;
-    const score_listener listener = {consider,
-                                     self,
-                                     self->queries,
-                                     count,
-                                     any_rank_may_pass ? owner->batch.target_count : self->keep,
-                                     self->least_scores};
+    const score_listener listener = {consider, self,       self->queries,
+                                     count,    self->keep, self->least_scores};
     TRY(score_all(owner, &listener, error));
     return self->out_of_memory ? OUT_OF_MEMORY(error) : ADIAG_OK;
 }
 
-/* Where only a pair's best alignment is wanted, the strand that won is the only one to trace. */
+/* Leaves out the scores that fail, unless they may be rivals. Where only a pair's best alignment is
+ * wanted, the strand that won is the only one to trace. */
 static adiag_status list_heaps(const score_heaps *self, adiag_error *error)
 {
     size_t count = 0;
@@ -145,17 +135,24 @@ static adiag_status list_heaps(const score_heaps *self, adiag_error *error)
     target_region *whole = arena_take(self->lists.memory, count, sizeof *whole, error);
     if (!next || !whole)
         return ADIAG_ERROR_MEMORY;
+    const call *owner = self->owner;
     for (size_t place = 0; place < self->lists.count; place++) {
         const score_heap *heap = &self->heaps[place];
         shortlist *list = self->lists.at[place];
-        const bool all = heap->size < self->keep || self->keep == self->owner->batch.target_count;
-        set_candidates(list, next, heap->size, all ? list->least : cutoff_of(self, heap),
-                       list->least);
+        candidate *const first = next;
         for (const scored_target *found = heap->at; found < heap->at + heap->size; found++) {
-            *whole = whole_region(target_slice(self->owner, found->target).length, found->reverse);
-            *next++ = (candidate){found->target, whole++, !has_several_hits(self->owner),
-                                  found->score, true};
+            if (!owner->options.mapping_quality &&
+                !may_be_reported(owner, list->query, found->target,
+                                 unscaled(owner->scoring, found->score)))
+                continue;
+            *whole = whole_region(target_slice(owner, found->target).length, found->reverse);
+            *next++ =
+                (candidate){found->target, whole++, !has_several_hits(owner), found->score, true};
         }
+        const bool all = heap->size < self->keep || self->keep == owner->batch.target_count;
+        set_candidates(list, first, (size_t)(next - first),
+                       all ? list->least : cutoff_of(self, heap), list->least);
+        list->scored = true;
         qsort(list->at, list->count, sizeof *list->at, by_bound);
     }
     return ADIAG_OK;

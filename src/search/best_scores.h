@@ -1,5 +1,5 @@
 /* Lists candidates by their exact scores: it scores some queries against every target, and keeps in
- * a heap for each the best of those that may pass. Memory follows what is kept. */
+ * a heap for each the best of those that reach its least score. Memory follows what is kept. */
 #ifndef SEARCH_BEST_SCORES_H
 #define SEARCH_BEST_SCORES_H
 

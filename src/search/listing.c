@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { BUDGET_DIVISOR = 8, CANDIDATE_BYTES = 256, SPARE_SCORES = 256 };
+enum { BUDGET_DIVISOR = 8, CANDIDATE_BYTES = 256, SPARE_SCORES = 2048 };
 
 /* Whether a pass for the scores of all pairs leaves few enough to align to repay it. No stretch of
  * a pair scores more than the whole, so that holds for several hits too. */
@@ -91,7 +91,7 @@ static size_t scores_to_keep(const call *owner, shortlists lists, seeded_aim aim
 {
     bool scored_before = false;
     for (size_t at = 0; at < lists.count; at++)
-        scored_before |= lists.at[at]->count && lists.at[at]->at->exact;
+        scored_before |= lists.at[at]->scored;
     if (aim == AIM_RIVALS)
         return 2;
     if (scored_before || wanted == ADIAG_TOP_ALL || has_several_hits(owner) ||

@@ -21,7 +21,7 @@ typedef struct shortlist {
     int32_t floor;       /* the list has every place where a passing row can score this much */
     int32_t rival_floor; /* and the best other place, passing or not, if it scores this much */
     bool has_cutoff;     /* it has all the targets that it wants */
-    bool seeded;
+    bool seeded, scored; /* by the seed count; by a pass over all targets, ever */
 } shortlist;
 
 static inline void set_candidates(shortlist *self, candidate *at, size_t count, int32_t floor,
