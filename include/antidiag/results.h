@@ -29,6 +29,8 @@ typedef struct adiag_unknown {
     uint32_t matched, mismatched, inserted, deleted;
 } adiag_unknown;
 
+enum { ADIAG_TOP_QUALITY = 60 };
+
 /* Spans are 0-based and half-open, on the forward strand of each sequence, and the CIGAR runs
  * along the target. Both are all zero under score_only and for an alignment of no columns.
  * Across the origin of a circle, target_end is above the target's length. */
@@ -37,6 +39,7 @@ typedef struct adiag_alignment {
     double score;
     bool reverse;
     uint8_t mapping_quality; /* 0 to 60 in a primary row, if the options ask for it; else 0 */
+    uint16_t lead; /* where that gives under 60: whole points over the best rival, from 0 */
     adiag_role role;
     size_t query_start, query_end;
     size_t target_start, target_end;

@@ -31,15 +31,16 @@ if TYPE_CHECKING:
 class Aligner:
     """A way to score and a place to run. Make one and keep it: it holds threads and a GPU.
 
-    The keywords are the program's options with `_`. Each call takes those of the first three groups
-    too, for that call alone.
+    The keywords are the program's options with `_`. Each call takes all but the last group too,
+    for that call alone.
 
     scoring   preset, mode, free_ends, match, mismatch, matrix, gap_open, gap_extend, alphabet,
               wildcards, composition. A gap of k letters costs gap_open + k * gap_extend. The
               default is a local alignment with BLAST's scores, for the alphabet of the letters.
     what      strand, circular, linear, score_only, all_hits, split, max_drop, identity_of
     sites     max_differences, max_mismatches, pam
-    filters   min_score, max_evalue, min_identity, min_coverage, min_target_coverage, top
+    filters   min_score, max_evalue, min_identity, min_coverage, min_target_coverage
+    search    top, mapping_quality
     where     device ("auto", "cpu", "gpu" or "gpu:0,1"), threads, max_memory, simd, no_pruning
 
     A sequence is str, bytes, or Biopython's Seq or SeqRecord, and a list of them is any iterable.
@@ -152,7 +153,7 @@ class Aligner:
         progress: Progress = None,
         **options: Unpack[Options],
     ) -> Alignments:
-        """Every place in the target that reaches `min_score`, `max_evalue` or `max_differences`.
+        """Every place in the target that passes the filters, or by default is no chance hit.
 
         Given lists, every query meets every target. DNA is tried on both strands.
         """
@@ -166,7 +167,7 @@ class Aligner:
         progress: Progress = None,
         **options: Unpack[Options],
     ) -> Alignments:
-        """The query in pieces that each reach `min_score` or `max_evalue`, as across an inversion.
+        """The query in pieces that are each at their best place, as across an inversion.
 
         Given lists, every query meets every target. DNA is tried on both strands.
         """
@@ -203,7 +204,9 @@ class Aligner:
     ) -> Alignments:
         """The best `top` targets (10, or "all") of a query, or of each in a list, best first.
 
-        A hit's `.target` is its index. DNA is tried on both strands.
+        Chance hits are left out unless `max_evalue` is inf. With a filter and no `top`, all that
+        passes is listed, and for DNA every place. A hit's `.target` is its index, and under
+        `mapping_quality` it has `.mapq`. DNA is tried on both strands.
         """
         settings = self._for_call(options)
         queries, report = sequence_list(query), reporter(progress)
@@ -255,8 +258,9 @@ class Aligner:
         return settings
 
     def _outside_a_search(self, options: Mapping[str, Any]) -> Settings:
-        if options.get("top") is not None:
-            raise ValueError("top applies only to a search")
+        for name in ("top", "mapping_quality") if options else ():
+            if options.get(name) is not None:
+                raise ValueError(f"{name} applies only to a search")
         return self._for_call(options)
 
     def _for_every_pair(self, options: Mapping[str, Any]) -> Settings:

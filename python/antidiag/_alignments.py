@@ -21,6 +21,7 @@ TSV_COLUMNS = (
 SHOWN_COLUMNS = (
     *("query", "query_name", "query_start", "query_end", "strand"),
     *("target", "target_name", "target_start", "target_end", "score", "identity", "evalue"),
+    "mapq",
 )
 SHOWN_FORMATS = {"score": ".12g", "identity": ".2f", "evalue": ".3g"}
 SHOWN_ROWS = 10
@@ -100,8 +101,8 @@ class Alignments(Sequence[Alignment]):
     def _usual_columns(self) -> list[str]:
         if not self:
             return [*TSV_COLUMNS, "evalue", "bit_score"]
-        searched = self[0]._searched
-        return [*filter(self._has, TSV_COLUMNS), *["evalue", "bit_score"] * searched]
+        statistics = ["evalue", "bit_score"] * self[0]._searched
+        return [*filter(self._has, TSV_COLUMNS), *statistics, *["mapq"] * self._has("mapq")]
 
     def _columns(self, names: Iterable[str]) -> dict[str, NDArray[Any]]:
         names = names.split(",") if isinstance(names, str) else names

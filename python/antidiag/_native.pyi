@@ -57,6 +57,7 @@ class Alignment:
     target_coverage: Final[float]
     evalue: Final[float | None]
     bit_score: Final[float | None]
+    mapq: Final[int]
     cigar: Final[str]
     query_aligned: Final[str]
     target_aligned: Final[str]

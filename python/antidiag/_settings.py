@@ -53,6 +53,7 @@ class Options(TypedDict, total=False):
     split: bool | None
     max_drop: float | None
     top: int | Literal["all"] | None
+    mapping_quality: bool | None
 
 
 class Option(NamedTuple):

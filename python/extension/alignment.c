@@ -41,7 +41,7 @@ static const result_row *row_of(PyObject *self)
 static PyObject *get_figure(PyObject *self, void *closure)
 {
     const row_figure *figure = closure;
-    if (figure->traced && !require_traced(row_of(self)))
+    if (!require_figure(row_of(self), figure))
         return NULL;
     const double value = figure->read(row_of(self));
     if (isnan(value))
@@ -165,13 +165,13 @@ static PyObject *save_state(PyObject *self, PyObject *unused)
         if (!run || PyTuple_SetItem(runs, (Py_ssize_t)at, run) < 0)
             Py_CLEAR(runs);
     }
-    return Py_BuildValue("OOOiKKnndiinnnnN(IIII)", row->setup.settings, row->query_owner,
+    return Py_BuildValue("OOOiKKnndiinnnnN(IIII)B", row->setup.settings, row->query_owner,
                          row->target_owner, adiag_scoring_describe(row->setup.scoring)->alphabet,
                          row->setup.database_letters, row->setup.database_sequences, found->query,
                          found->target, found->score, found->reverse, found->role,
                          found->query_start, found->query_end, found->target_start,
                          found->target_end, runs, found->unknown.matched, found->unknown.mismatched,
-                         found->unknown.inserted, found->unknown.deleted);
+                         found->unknown.inserted, found->unknown.deleted, found->mapping_quality);
 }
 
 PyObject *restore_alignment(PyObject *module, PyObject *arguments)
@@ -181,13 +181,14 @@ PyObject *restore_alignment(PyObject *module, PyObject *arguments)
     adiag_alignment *found = &row.alignment;
     PyObject *kind = NULL, *saved_runs = NULL;
     int alphabet = 0, reverse = 0;
-    if (!PyArg_ParseTuple(
-            arguments, "OO!OOiKKnndpinnnnO!(IIII)", &kind, settings_type, &row.setup.settings,
-            &row.query_owner, &row.target_owner, &alphabet, &row.setup.database_letters,
-            &row.setup.database_sequences, &found->query, &found->target, &found->score, &reverse,
-            &found->role, &found->query_start, &found->query_end, &found->target_start,
-            &found->target_end, &PyTuple_Type, &saved_runs, &found->unknown.matched,
-            &found->unknown.mismatched, &found->unknown.inserted, &found->unknown.deleted) ||
+    if (!PyArg_ParseTuple(arguments, "OO!OOiKKnndpinnnnO!(IIII)B", &kind, settings_type,
+                          &row.setup.settings, &row.query_owner, &row.target_owner, &alphabet,
+                          &row.setup.database_letters, &row.setup.database_sequences, &found->query,
+                          &found->target, &found->score, &reverse, &found->role,
+                          &found->query_start, &found->query_end, &found->target_start,
+                          &found->target_end, &PyTuple_Type, &saved_runs, &found->unknown.matched,
+                          &found->unknown.mismatched, &found->unknown.inserted,
+                          &found->unknown.deleted, &found->mapping_quality) ||
         !borrow_letters(row.query_owner, &row.query) ||
         !borrow_letters(row.target_owner, &row.target))
         return NULL;

@@ -16,6 +16,16 @@ bool require_traced(const result_row *row)
     return !score_only;
 }
 
+bool require_figure(const result_row *row, const row_figure *figure)
+{
+    if (figure->rated &&
+        !(row->setup.settings->request.options.mapping_quality && row->setup.database_sequences)) {
+        PyErr_SetString(PyExc_AttributeError, "mapq needs a search with mapping_quality=True");
+        return false;
+    }
+    return !figure->traced || require_traced(row);
+}
+
 adiag_statistics statistics_of(const result_row *row)
 {
     return adiag_alignment_statistics(row->setup.scoring, &row->alignment, &row->query,
@@ -53,6 +63,7 @@ READER(query_coverage, adiag_percent(adiag_query_coverage(&row->alignment, row->
 READER(target_coverage, adiag_percent(adiag_target_coverage(&row->alignment, row->target.length)))
 READER(evalue, statistics_of(row).evalue)
 READER(bit_score, statistics_of(row).bit_score)
+READER(mapq, row->alignment.mapping_quality)
 
 #define FIGURE(id, ...)                             \
     {                                               \
@@ -81,4 +92,5 @@ const row_figure row_figures[FIGURE_COUNT] = {
     FIGURE(evalue, .meaning = "For the targets of a search, or else for this one alone. "
                               "None if the scoring has no statistics."),
     FIGURE(bit_score, .meaning = "None if the scoring has no statistics."),
+    FIGURE(mapq, .whole = true, .rated = true, .meaning = "0 to 60, and 0 in a secondary row."),
 };

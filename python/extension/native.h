@@ -183,17 +183,20 @@ typedef struct row_figure {
     const char *name;
     double (*read)(const result_row *row); /* NaN for a figure that the scoring lacks */
     bool whole;                            /* an integer */
+    bool rated;                            /* missing unless a search is asked for it */
     bool traced;                           /* missing under score_only */
     const char *meaning;
 } row_figure;
 
-enum { FIGURE_COUNT = 20 };
+enum { FIGURE_COUNT = 21 };
 extern const row_figure row_figures[FIGURE_COUNT];
 
 adiag_statistics statistics_of(const result_row *row);
 
 /* Raises for a row that has only its score. */
 bool require_traced(const result_row *row);
+/* Raises for a row that lacks it. */
+bool require_figure(const result_row *row, const row_figure *figure);
 adiag_identity_of identity_of(const result_row *row);
 
 /* ---- alignment.c ---- */

@@ -80,7 +80,7 @@ static PyObject *read_column(PyObject *rows, const row_figure *figure)
     PyObject *column = count < 0 ? NULL : new_doubles((size_t)count, 1, &values);
     for (Py_ssize_t index = 0; column && index < count; index++) {
         result_row row;
-        if (borrow_row(rows, index, &row) && (!figure->traced || require_traced(&row)))
+        if (borrow_row(rows, index, &row) && require_figure(&row, figure))
             values[index] = figure->read(&row);
         else
             Py_CLEAR(column);

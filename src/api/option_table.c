@@ -131,9 +131,14 @@ static const char *const corrections[] = {"auto", "off"};
 
 static const option_row rows[] = {
     {{"--top", "N|all", ADIAG_TOPIC_SEARCH, ADIAG_OPTION_COUNT,
-      "Keep each query's best N targets that pass the filters (default: 10)"},
+      "Keep each query's best N targets that pass, with one row for each. The default is 10, but "
+      "under a filter all of them, and for DNA every place in each"},
      as_top,
      AT(options.top)},
+    {{"--mapping-quality", NULL, ADIAG_TOPIC_SEARCH, 0,
+      "Add the column mapq, from 0 to 60, which sam, bam and paf have anyway"},
+     as_true,
+     AT(options.mapping_quality)},
     {{"--alphabet", "KIND", ADIAG_TOPIC_INPUT, ADIAG_OPTION_SCORES,
       "auto (default), dna or protein"},
      as_word,
@@ -227,8 +232,10 @@ static const option_row rows[] = {
      as_limit,
      AT(filter.min_score)},
     {{"--max-evalue", "E", FILTER,
-      "Leave out those with an E-value above E. Under --all-hits and --split it is 0.001 unless "
-      "--min-score is given"},
+      "Leave out those with an E-value above E. With neither limit, a hit needs 0.001 or 80 "
+      "percent "
+      "of the query's perfect score: in search, and under --all-hits, --split or a filter below. "
+      "inf lets chance hits through"},
      as_limit,
      AT(filter.max_evalue)},
     {{"--min-identity", "P", FILTER, "Leave out those under P percent identity"},

@@ -204,6 +204,8 @@ void adiag_allow_differences(unsigned most, adiag_scoring_options *scoring,
 
 static const char *const contradictions[][2] = {
     {"--split", "--all-hits"},
+    {"--mapping-quality", "--split"},
+    {"--mapping-quality", "--score-only"},
     {"--linear", "--circular"},
     {"--max-differences", "--max-mismatches"},
 };

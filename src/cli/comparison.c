@@ -87,7 +87,8 @@ static void parse_comparison(syntax *words, comparison_options *self, int argc, 
     add_letter(words, 'f');
     add_option(words, "--columns", "LIST", take_text, &self->column_names, columns);
     add_option(words, "--mapq", "N", take_mapq, self,
-               "The mapping quality in sam, bam and paf (default: 255, unknown)");
+               "One mapping quality for all of sam, bam or paf. By default search gives 0 to 60, "
+               "and align and --split 255, for unknown");
     parse_pair_command(words, &self->pair, &self->common, argc, argv);
 }
 
@@ -137,6 +138,23 @@ static void settle_identity_matrix(comparison_options *self)
     request->options.detail = ADIAG_DETAIL_TOTALS;
 }
 
+/* The column and the option each bring the other. */
+static void settle_columns(comparison_options *self)
+{
+    adiag_align_options *options = &self->pair.request.options;
+    if (!self->column_names && options->mapping_quality && self->format->has_columns)
+        self->column_names = "+mapq";
+    adiag_error error;
+    if (self->column_names)
+        end_on_mistake(parse_columns(self->column_names, self->search, &self->columns, &error),
+                       &error);
+    if (!has_column(&self->columns, COLUMN_MAPQ))
+        return;
+    if (!self->search || options->score_only || options->hits == ADIAG_HITS_SPLIT)
+        usage_error("the column mapq is for search, without --split or --score-only");
+    options->mapping_quality = true;
+}
+
 static void settle_format(comparison_options *self)
 {
     const bool score_only = self->pair.request.options.score_only;
@@ -153,10 +171,7 @@ static void settle_format(comparison_options *self)
         usage_error("--columns is for the tsv and json formats, not %s", format->name);
     if (self->mapq_given && !format->marks_primary)
         usage_error("--mapq is for the sam, bam and paf formats, not %s", format->name);
-    adiag_error error;
-    if (self->column_names)
-        end_on_mistake(parse_columns(self->column_names, self->search, &self->columns, &error),
-                       &error);
+    settle_columns(self);
     if (format->all_vs_all)
         settle_identity_matrix(self);
     self->pair.keep_descriptions = report_columns_need_descriptions(&self->columns);
@@ -306,10 +321,10 @@ int run_align(int argc, char **argv)
 }
 
 static const char search_help[] =
-    "Find each query's best targets in a database, by exact alignment with all of "
-    "them.\v" INPUT_HELP "Examples:\n"
+    "Find each query's best targets in a database, exactly: no hit is missed.\v" INPUT_HELP
+    "Examples:\n"
     "  antidiag search --top 3 data/examples/hba.fa data/examples/globins.fa\n"
-    "  antidiag search --top all --max-evalue 1e-5 -f blast6 \\\n"
+    "  antidiag search --max-evalue 1e-5 -f blast6 \\\n"
     "      data/examples/hba.fa data/examples/globins.fa\n"
     "  antidiag search -f paf data/examples/reads.fq data/examples/mt-human.fa";
 

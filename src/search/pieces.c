@@ -70,7 +70,7 @@ adiag_status finish_pieces(adiag_ranking *whole, adiag_results *results, adiag_e
     TRY(mark_roles(results, whole->query_count, whole->options.hits, error));
     for (size_t at = 0; whole->options.mapping_quality && at < results->count; at++)
         if (results->alignments[at].role == ADIAG_ROLE_PRIMARY)
-            results->alignments[at].mapping_quality = TOP_QUALITY;
+            results->alignments[at].mapping_quality = ADIAG_TOP_QUALITY;
     return ADIAG_OK;
 }
 
@@ -86,7 +86,7 @@ static adiag_status rate_groups(call_state *self, size_t first_target, adiag_res
             self->primaries.at[at] = NULL;
             for (; next < results->count && results->alignments[next].query == groups->first + at;
                  next++)
-                if (results->alignments[next].mapping_quality)
+                if (may_lose_more(&results->alignments[next]))
                     self->primaries.at[at] = &results->alignments[next];
         }
         TRY(weigh_rivals(groups, self->primaries.at, first_target, error));

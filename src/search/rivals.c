@@ -23,7 +23,7 @@ static int32_t mismatch_loss(const adiag_scoring *scoring)
 
 int32_t telling_lead(const adiag_scoring *scoring)
 {
-    return TOP_QUALITY / QUALITY_PER_MISMATCH * mismatch_loss(scoring) - 1;
+    return ADIAG_TOP_QUALITY / QUALITY_PER_MISMATCH * mismatch_loss(scoring) - 1;
 }
 
 static int32_t least_rival(const call *owner, const adiag_alignment *primary)
@@ -35,6 +35,11 @@ static void note_rival(const call *owner, adiag_alignment *primary, int32_t scor
 {
     const int64_t lead = MAX((int64_t)scaled(owner->scoring, primary->score) - score, 0);
     const int64_t quality = lead * QUALITY_PER_MISMATCH / mismatch_loss(owner->scoring);
+    if (quality >= ADIAG_TOP_QUALITY)
+        return;
+    const double points = fmax(round(primary->score) - round(unscaled(owner->scoring, score)), 0);
+    if (primary->mapping_quality == ADIAG_TOP_QUALITY || points < primary->lead)
+        primary->lead = (uint16_t)points;
     primary->mapping_quality = (uint8_t)MIN(primary->mapping_quality, quality);
 }
 
@@ -68,7 +73,8 @@ static adiag_status add_rival(rival_batch *self, adiag_alignment *primary, size_
         return ADIAG_OK;
     TRY(RESERVE(self->rows, self->count + 1, error));
     TRY(RESERVE(self->least_scores, self->count + 1, error));
-    TRY(growable_reserve(&self->primaries.memory, self->count + 1, sizeof primary, error));
+    TRY(growable_reserve(&self->primaries.memory, self->count + 1, sizeof(adiag_alignment *),
+                         error));
     adiag_alignment *row = &self->rows.at[self->count];
     *row = (adiag_alignment){.query = primary->query, .target = target, .reverse = region->reverse};
     set_spans(row, query, slice_between(NULL, (size_t)start, (size_t)end, false));
@@ -139,7 +145,7 @@ static adiag_status weigh_all(rival_batch *self, listing *groups, adiag_alignmen
     for (size_t at = 0; at < groups->count; at++)
         for (const candidate *next = lists[at].at;
              primaries[at] && next < lists[at].at + lists[at].count &&
-             next->bound >= lists[at].least && primaries[at]->mapping_quality;
+             next->bound >= lists[at].least && may_lose_more(primaries[at]);
              next++)
             TRY(add_candidate(self, primaries[at],
                               next->target + first_target == primaries[at]->target, next, error));

@@ -5,10 +5,14 @@
 
 #include "search/listing.h"
 
-enum { TOP_QUALITY = 60 };
-
 /* The most by which a rival may score less, and still lower the quality. */
 int32_t telling_lead(const adiag_scoring *scoring);
+
+/* Whether a further rival could change the row. Only a primary row has a quality to lose. */
+static inline bool may_lose_more(const adiag_alignment *row)
+{
+    return row->mapping_quality || row->lead;
+}
 
 /* Lowers the quality of the groups' primary rows for the rivals among the call's targets.
  * `primaries` has a row or NULL for each group in hand. The rows count targets from `first_target`

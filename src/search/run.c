@@ -39,7 +39,7 @@ static adiag_status rate_primaries(call_state *self, adiag_error *error)
     }
     for (size_t at = 0; at < groups->count; at++)
         if (self->primaries.at[at])
-            self->primaries.at[at]->mapping_quality = TOP_QUALITY;
+            self->primaries.at[at]->mapping_quality = ADIAG_TOP_QUALITY;
     return weigh_rivals(&self->groups, self->primaries.at, 0, error);
 }
 

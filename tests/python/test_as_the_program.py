@@ -114,6 +114,27 @@ def test_reads_on_both_strands(tmp_path):
     check_search(read_fastq(READS, 50), read_fasta(HUMAN), options, tmp_path)
 
 
+def test_mapping_qualities(tmp_path):
+    genome = random_dna(1, 600)
+    reads = {"unique": genome[300:400], "tied": genome[:100], "close": genome[100:200]}
+    targets = {"genome": genome, "copy": genome[:150] + "N" + genome[151:200]}
+    aligner = antidiag.Aligner()
+    for database in targets.values(), aligner.database(targets.values()):
+        found = aligner.search(reads.values(), database, mapping_quality=True)
+        assert [hit.mapq for hit in pickle.loads(pickle.dumps(found))] == [60, 0, 0, 20, 0]
+    files = write_fasta(tmp_path / "q.fa", reads), write_fasta(tmp_path / "t.fa", targets)
+    rows = table(run("search", "--mapping-quality", *files))
+    frame = found.to_pandas()
+    assert list(frame) == list(rows[0]) and list(frame.mapq) == [int(row["mapq"]) for row in rows]
+    unrated = aligner.search(reads.values(), targets.values())
+    assert "mapq" not in unrated.to_pandas()
+    for ask in (lambda: unrated[0].mapq), (lambda: unrated.to_numpy(["mapq"])):
+        with pytest.raises(AttributeError, match="mapping_quality=True"):
+            ask()
+    with pytest.raises(ValueError, match="only to a search"):
+        aligner.align(genome, genome, mapping_quality=True)
+
+
 @pytest.mark.parametrize(
     ("reads", "count", "reference"),
     [("illumina_SRR059298_10k", 300, "illumina_ref_dwv"), ("nanopore_lambda_300", 3, "lambda")],

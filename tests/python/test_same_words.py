@@ -69,6 +69,7 @@ def in_python(command, query, targets, options):
         ("align", DNA, {"max_drop": 9}, "needs all_hits or split"),
         ("align", DNA, {"all_hits": True, "split": True}, "cannot go with"),
         ("search", DNA, {"split": True, "top": 2}, "cannot go with top"),
+        ("search", DNA, {"split": True, "mapping_quality": True}, "cannot go with split"),
         ("search", DNA, {"top": 0}, "from 1 to"),
         ("align", DNA, {"max_differences": 1, "match": 2}, "counts edits"),
         ("align", DNA, {"max_differences": 1, "min_score": 2}, "cannot go with min_score"),

@@ -23,20 +23,38 @@ enum {
 
 const char *column_name(size_t index)
 {
-    static const char *const names[COLUMN_COUNT] = {
-        "query",          "query_length",    "query_start",       "query_end",
-        "strand",         "target",          "target_length",     "target_start",
-        "target_end",     "score",           "identity",          "matches",
-        "mismatches",     "gap_opens",       "gap_letters",       "cigar",
-        "evalue",         "bit_score",       "query_description", "target_description",
-        "query_coverage", "target_coverage", "similarity",        "query_aligned",
-        "target_aligned"};
+    static const char *const names[COLUMN_COUNT] = {"query",
+                                                    "query_length",
+                                                    "query_start",
+                                                    "query_end",
+                                                    "strand",
+                                                    "target",
+                                                    "target_length",
+                                                    "target_start",
+                                                    "target_end",
+                                                    "score",
+                                                    "identity",
+                                                    "matches",
+                                                    "mismatches",
+                                                    "gap_opens",
+                                                    "gap_letters",
+                                                    "cigar",
+                                                    "evalue",
+                                                    "bit_score",
+                                                    "query_description",
+                                                    "target_description",
+                                                    "query_coverage",
+                                                    "target_coverage",
+                                                    "similarity",
+                                                    "query_aligned",
+                                                    "target_aligned",
+                                                    "mapq"};
     return index < COLUMN_COUNT ? names[index] : NULL;
 }
 
 static void add_column(column_list *columns, report_column column)
 {
-    if (!(columns->members & BIT(column)))
+    if (!has_column(columns, column))
         columns->at[columns->count++] = column;
     columns->members |= BIT(column);
 }
@@ -64,7 +82,7 @@ adiag_status parse_columns(const char *names, bool search, column_list *columns,
             return FAIL(error, ADIAG_ERROR_ARGUMENT,
                         "there is no column '%.*s'; the columns are %.400s", (int)MIN(length, 40),
                         name, join_words(list_words(column_name).at, COLUMN_COUNT).text);
-        if (!adds && columns->members & BIT(column))
+        if (!adds && has_column(columns, column))
             return FAIL(error, ADIAG_ERROR_ARGUMENT, "the column %s is named twice",
                         column_name(column));
         add_column(columns, column);
@@ -185,6 +203,8 @@ static inline char *put_value(char *out, const row_figures *self, report_column 
     case COLUMN_SIMILARITY:
         return put_percent(out, adiag_similarity(report->scoring, alignment, report->identity_of,
                                                  &query->sequence, &target->sequence));
+    case COLUMN_MAPQ:
+        return put_count(out, alignment->mapping_quality);
     default:
         return put_gapped(out, self, column == COLUMN_QUERY_ALIGNED);
     }

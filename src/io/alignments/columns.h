@@ -31,6 +31,7 @@ typedef enum report_column {
     COLUMN_SIMILARITY,
     COLUMN_QUERY_ALIGNED,
     COLUMN_TARGET_ALIGNED,
+    COLUMN_MAPQ,
     COLUMN_COUNT
 } report_column;
 
@@ -47,5 +48,10 @@ const char *column_name(size_t index);
 adiag_status parse_columns(const char *names, bool search, column_list *columns,
                            adiag_error *error);
 bool report_columns_need_descriptions(const column_list *columns);
+
+static inline bool has_column(const column_list *columns, report_column column)
+{
+    return columns->members >> column & 1;
+}
 
 #endif

@@ -64,8 +64,16 @@ static char *put_differences(char *out, const report_row *row)
     return out;
 }
 
+/* 0 if none is near enough to lower the quality. paftools takes no sign here. */
+static uint64_t rival_score(const alignment_report *report, const adiag_alignment *whole)
+{
+    if (report->mapq != OWN_MAPPING_QUALITY || whole->mapping_quality == ADIAG_TOP_QUALITY)
+        return 0;
+    return (uint64_t)fmax(round(whole->score) - whole->lead, 0);
+}
+
 static bool add_record(const alignment_report *report, const report_row *row, adiag_role role,
-                       report_page *page)
+                       uint64_t rival, report_page *page)
 {
     const adiag_alignment *alignment = row->alignment;
     const adiag_columns counts = adiag_count_columns(alignment);
@@ -86,7 +94,7 @@ static bool add_record(const alignment_report *report, const report_row *row, ad
         out = put_differences(stpcpy(out, "\tcs:Z:"), row);
     /* As in minimap2, the parts of a split query are all P, and only P has s2. */
     if (role != ADIAG_ROLE_SECONDARY)
-        out = stpcpy(out, "\ts2:i:0");
+        out = put_count(stpcpy(out, "\ts2:i:"), rival);
     text_commit(&page->text,
                 stpcpy(out, role == ADIAG_ROLE_SECONDARY ? "\ttp:A:S\n" : "\ttp:A:P\n"));
     return true;
@@ -99,7 +107,8 @@ static adiag_status add_row(const alignment_report *report, const report_row *ro
     TRY(cut_into_records(report, row, false, &records, error));
     bool added = true;
     for (size_t i = 0; added && i < records.count; i++)
-        added = add_record(report, &records.at[i], records.roles[i], page);
+        added = add_record(report, &records.at[i], records.roles[i],
+                           rival_score(report, row->alignment), page);
     adiag_results_free(records.storage);
     return added ? ADIAG_OK : OUT_OF_MEMORY(error);
 }
