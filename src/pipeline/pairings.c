@@ -81,6 +81,12 @@ static adiag_status align_piece(pipeline *self, input_block *piece, void *state,
     return call_and_send(self, plain_call(self), results, error);
 }
 
+/* A header lists the targets, and the row of a query that has no alignment names an only one. */
+static bool needs_targets_first(const report_format *format)
+{
+    return format->targets || format->shows_unaligned_queries;
+}
+
 /* To mark the primary row takes a pass of its own, which finds the piece that has it. */
 static adiag_status align_lone_query(pipeline *self, block_slice query, adiag_error *error)
 {
@@ -89,7 +95,7 @@ static adiag_status align_lone_query(pipeline *self, block_slice query, adiag_er
         .owner = self, .query = query, .best_piece = SIZE_MAX, .best_score = -INFINITY};
     if (format->marks_primary)
         TRY(visit_targets(self, find_best_piece, &lone, error));
-    else if (format->targets && !self->targets_counted)
+    else if (needs_targets_first(format) && !self->targets_counted)
         TRY(visit_targets(self, NULL, NULL, error));
     if (!format->marks_primary || lone.best_piece != SIZE_MAX)
         TRY(visit_targets(self, align_piece, &lone, error));
@@ -127,7 +133,7 @@ adiag_status align_each_with_each(pipeline *self, adiag_error *error)
     if (!block)
         return visit_for_header(self, error);
     const bool several_passes = block->records.count > 1 || !reader_is_one_block(queries) ||
-                                format->marks_primary || format->targets;
+                                format->marks_primary || needs_targets_first(format);
     /* Each part of a split read names all the others, so they must come from one call. */
     if (self->how.hits == ADIAG_HITS_SPLIT && format->maps_reads)
         TRY(start_targets(self, false, whole_input, error));

@@ -151,6 +151,13 @@ def test_a_bad_letter_late_in_a_stream_fails_the_run(tmp_path, words, side):
     assert str(files[side]).encode() in done.stderr and b"200" in done.stderr
 
 
+def test_a_summary_does_not_take_the_first_piece_for_the_only_target(tmp_path):
+    query = write_fasta(tmp_path / "q.fa", {"q": random_dna(1, 40)})
+    targets = write_fasta(tmp_path / "t.fa", {n: random_dna(n, 9000) for n in "abc"})
+    words = ["align", "-f", "summary", "--min-score", "70", *SMALL, query, "-"]
+    assert [row["target"] for row in table(run(*words, input=targets.read_bytes()))] == ["*"]
+
+
 def test_one_pass_over_a_pipe_needs_no_temporary_file():
     nowhere = {**os.environ, "TMPDIR": "/nonexistent"}
     piped = run("search", HBA, "-", input=GLOBINS.read_bytes(), env=nowhere)
