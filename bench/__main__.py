@@ -23,6 +23,7 @@ from . import (
     scaling,
     similar,
     sweep,
+    variants,
 )
 from .benchmark import Benchmark
 from .programs import FailedError, SkippedError
@@ -56,7 +57,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Row]]:
     add("--json", type=Path, metavar="FILE", help="also save the results")
     arguments = parser.parse_intermixed_args()
 
-    tables = [gpu, cpu, similar, hits, dna, edits, python_calls, peers]
+    tables = [gpu, cpu, similar, hits, dna, edits, variants, python_calls, peers]
     tables += [sweep, cliffs, scaling, options]
     rows = [row for table in tables for row in table.rows()]
     if arguments.list:

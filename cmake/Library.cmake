@@ -49,7 +49,7 @@ glob_sources(sources src/base/*.c)
 add_library(base OBJECT ${sources})
 glob_sources(sources src/core/*.c src/cpu/*.c src/device/*.c src/gpu/*.c
              src/compute/*.c src/shortcuts/*.c src/runtime/*.c src/pairs/*.c
-             src/seeds/*.c src/search/*.c src/hits/*.c src/api/*.c)
+             src/seeds/*.c src/search/*.c src/hits/*.c src/variants/*.c src/api/*.c)
 add_library(host OBJECT ${sources})
 target_include_directories(host PRIVATE ${PROJECT_BINARY_DIR}/generated)
 add_compile_definitions(ANTIDIAG_VERSION="${PROJECT_VERSION}")

@@ -19,5 +19,6 @@
 #include <antidiag/results.h>
 #include <antidiag/scoring.h>
 #include <antidiag/sequence.h>
+#include <antidiag/variants.h>
 
 #endif

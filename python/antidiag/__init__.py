@@ -12,6 +12,7 @@ from ._alignment import Alignment, Difference
 from ._alignments import Alignments, Summary
 from ._machine import Usage
 from ._native import DeviceError, gpus, version
+from ._variants import Variant, Variants
 
 __version__ = version
 __all__ = [
@@ -23,6 +24,8 @@ __all__ = [
     "Difference",
     "Summary",
     "Usage",
+    "Variant",
+    "Variants",
     "align",
     "gpus",
 ]

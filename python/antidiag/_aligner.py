@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+import warnings
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -17,10 +18,12 @@ from ._sequences import (
     OneSequence,
     is_one_sequence,
     letters_of,
+    name_of,
     refuse_file_names,
     sequence_list,
 )
 from ._settings import DEFAULTS, Options, Settings, choice
+from ._variants import Variant, Variants, qualities_of
 
 if TYPE_CHECKING:
     import numpy
@@ -172,6 +175,37 @@ class Aligner:
         Given lists, every query meets every target. DNA is tried on both strands.
         """
         return self._align("product", query, target, progress, {**options, "split": True})
+
+    def variants(
+        self,
+        queries: ManySequences,
+        reference: ManySequences,
+        *,
+        paired: bool = False,
+        progress: Progress = None,
+        **options: Unpack[Options],
+    ) -> Variants:
+        """The variants of each query against the reference, which may be several sequences.
+
+        A SeqRecord's qualities and topology are used. With `paired`, query i has only target i.
+        """
+        given: Any = list(queries) if isinstance(queries, Iterator) else queries
+        ours, theirs = sequence_list(given), sequence_list(reference)
+        marks = sequence_list(map(qualities_of, [given] if is_one_sequence(given) else given))
+        settings, report = self._outside_a_search(options), reporter(progress)
+        placed = _native.place_lists(self._context, settings, ours, theirs, report, paired, marks)
+        if untold := [(at, line) for at, (line, _) in enumerate(placed) if line]:
+            at, line = untold[0]
+            share = f"{len(untold)} of {len(placed)} queries"
+            warnings.warn(
+                f"variants do not tell all of {share}: in query {at + 1}, {line}", stacklevel=2
+            )
+        found = (
+            Variant._make((*fields, name_of(ours[at]), name_of(theirs[fields[0]])))
+            for at, (_, records) in enumerate(placed)
+            for fields in records
+        )
+        return Variants(sorted(found, key=lambda record: record[:2]))
 
     def score_matrix(
         self,

@@ -70,7 +70,7 @@ class Alignment(_native.Alignment):
         return [(int(length), kind) for length, kind in re.findall(r"(\d+)(.)", self.cigar)]
 
     def differences(self) -> list[Difference]:
-        """The variants of a DNA alignment, one for each record of the program's `vcf`."""
+        """Where a DNA alignment differs. For true variants, see `Aligner.variants`."""
         return list(map(Difference._make, self._differences()))
 
     def to_biopython(self) -> Bio.Align.Alignment:

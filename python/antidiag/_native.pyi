@@ -127,6 +127,16 @@ def score_lists(
 def new_database(
     context: Context, settings: Settings, of: Sequences, encoded: bool, /
 ) -> object: ...
+def place_lists(
+    context: Context,
+    settings: Settings,
+    queries: Sequences,
+    targets: Sequences,
+    progress: _Report,
+    paired: bool,
+    qualities: Sequences,
+    /,
+) -> list[tuple[str | None, list[tuple[Any, ...]]]]: ...
 def figure_column(
     rows: Results | list[Alignment], name: str, /
 ) -> tuple[bytearray, bool] | None: ...

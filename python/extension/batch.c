@@ -11,6 +11,8 @@ typedef struct list_call {
     bool searching, all_vs_all;
     adiag_results *found;
     double *scores;
+    const char **qualities;
+    PyObject *placements;
     adiag_advice advice;
 } list_call;
 
@@ -131,4 +133,63 @@ PyObject *score_lists(PyObject *module, PyObject *arguments)
         !(context_run(self.context, &call) && settings_advise(self.setup.settings, &self.advice)))
         Py_CLEAR(scores);
     return scores;
+}
+
+static adiag_status keep_placement(void *user, const adiag_placement *placement, adiag_error *error)
+{
+    const PyGILState_STATE state = PyGILState_Ensure();
+    PyObject *records = PyList_New((Py_ssize_t)placement->variant_count);
+    for (size_t index = 0; records && index < placement->variant_count; index++) {
+        const adiag_variant *found = &placement->variants[index];
+        PyObject *fields = Py_BuildValue(
+            "nnnssNsznns", found->target, found->position, found->end, found->ref, found->alt,
+            found->quality < 0 ? Py_NewRef(Py_None) : PyLong_FromLong(found->quality),
+            found->filter, found->type, placement->query, found->query_position,
+            found->reverse ? "-" : "+");
+        if (!fields || PyList_SetItem(records, (Py_ssize_t)index, fields) < 0)
+            Py_CLEAR(records);
+    }
+    PyObject *both = Py_BuildValue("zN", placement->untold, records);
+    const bool kept = both && PyList_Append(user, both) == 0;
+    Py_XDECREF(both);
+    PyGILState_Release(state);
+    if (!kept)
+        *error = (adiag_error){"out of memory"};
+    return kept ? ADIAG_OK : ADIAG_ERROR_MEMORY;
+}
+
+static adiag_status run_place(adiag_context *context, void *arguments, adiag_error *error)
+{
+    list_call *self = arguments;
+    const adiag_align_options options = options_for(self);
+    return adiag_place(context, self->setup.scoring, &self->batch, self->qualities, &options,
+                       keep_placement, self->placements, error);
+}
+
+PyObject *place_lists(PyObject *module, PyObject *arguments)
+{
+    (void)module;
+    list_call self = {0};
+    library_call call = {.run = run_place, .arguments = &self};
+    const sequences_object *marks = NULL;
+    int paired = 0;
+    if (!PyArg_ParseTuple(arguments, "O!O!O!O!OpO!", context_type, &self.context, settings_type,
+                          &self.setup.settings, sequences_type, &self.queries, sequences_type,
+                          &self.targets, &call.progress, &paired, sequences_type, &marks) ||
+        !choose_scoring(&self) ||
+        !(self.qualities = resize_array(NULL, self.queries->count, sizeof *self.qualities)))
+        return NULL;
+    for (size_t index = 0; index < self.queries->count; index++)
+        self.qualities[index] =
+            index < marks->count && marks->items[index].length == self.queries->items[index].length
+                ? marks->items[index].letters
+                : NULL;
+    call.cells = product_cells(self.queries, self.targets);
+    adiag_pair *pairs = paired ? pair_up(&self, &call.cells) : NULL;
+    self.placements = pairs || !paired ? PyList_New(0) : NULL;
+    if (self.placements && !context_run(self.context, &call))
+        Py_CLEAR(self.placements);
+    free(pairs);
+    free(self.qualities);
+    return self.placements;
 }

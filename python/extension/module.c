@@ -34,6 +34,7 @@ static PyMethodDef functions[] = {
     {"align_lists", align_lists, METH_VARARGS, NULL},
     {"score_lists", score_lists, METH_VARARGS, NULL},
     {"new_database", new_database, METH_VARARGS, NULL},
+    {"place_lists", place_lists, METH_VARARGS, NULL},
     {"figure_column", figure_column, METH_VARARGS, NULL},
     {"summarize", summarize, METH_O, NULL},
     {"restore_alignment", restore_alignment, METH_VARARGS, NULL},

@@ -252,4 +252,8 @@ PyObject *align_lists(PyObject *module, PyObject *arguments);
 /* score_lists(...): a bytearray of doubles, query by query. */
 PyObject *score_lists(PyObject *module, PyObject *arguments);
 
+/* place_lists(..., paired, qualities): for each query, its line on what is untold or None, and a
+ * list of its variants' fields. The qualities are Sequences too, empty where a query has none. */
+PyObject *place_lists(PyObject *module, PyObject *arguments);
+
 #endif

@@ -1,9 +1,10 @@
-/* The entry points of antidiag/align.h. */
+/* The entry points of antidiag/align.h and antidiag/variants.h. */
 #include "api/batch.h"
 #include "base/status.h"
 #include "search/all_vs_all.h"
 #include "search/run.h"
 #include "search/score_all.h"
+#include "variants/placing.h"
 
 adiag_status adiag_align(adiag_context *context, const adiag_scoring *scoring,
                          const adiag_batch *batch, const adiag_align_options *options,
@@ -52,4 +53,24 @@ adiag_status adiag_search(adiag_context *context, const adiag_scoring *scoring,
     call self;
     TRY(search_prepare(&self, context, scoring, batch, NULL, options, error));
     return run_call(&self, results, error);
+}
+
+adiag_status adiag_place(adiag_context *context, const adiag_scoring *scoring,
+                         const adiag_batch *batch, const char *const *qualities,
+                         const adiag_align_options *options, adiag_placement_visitor visit,
+                         void *user, adiag_error *error)
+{
+    call self;
+    TRY(call_prepare(&self, context, scoring, batch, options, error));
+    if (scoring->values.alphabet != ADIAG_ALPHABET_DNA)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "variants are for DNA, and this is protein");
+    if (self.options.hits == ADIAG_HITS_ALL || !visit)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT,
+                    visit ? "--all-hits and sites cannot go with variants, which need one place"
+                          : "the visitor is NULL");
+    /* A placement has no need of the scoring's mode to cross an origin or to tell the strand. */
+    self.options.strand = options ? options->strand : ADIAG_STRAND_DEFAULT;
+    self.options.circular = options ? options->circular : NULL;
+    call_begin(&self);
+    return call_end(&self, place_queries(&self, qualities, visit, user, error), error);
 }

@@ -172,6 +172,8 @@ static void settle_format(comparison_options *self)
     if (self->mapq_given && !format->marks_primary)
         usage_error("--mapq is for the sam, bam and paf formats, not %s", format->name);
     settle_columns(self);
+    if (format->placement && self->all_vs_all)
+        usage_error("--all-vs-all cannot go with the %s format", format->name);
     if (format->all_vs_all)
         settle_identity_matrix(self);
     self->pair.keep_descriptions = report_columns_need_descriptions(&self->columns);
@@ -206,6 +208,12 @@ static adiag_status settle_with_scoring(const comparison_options *self,
 }
 
 /* ---- The run ---- */
+
+static bool is_placed(const comparison_options *options, const adiag_scoring *scoring)
+{
+    return options->format->placement &&
+           adiag_scoring_describe(scoring)->alphabet == ADIAG_ALPHABET_DNA;
+}
 
 static void configure(pipeline *stages, const comparison_options *options,
                       const adiag_request *settled, bool compressed)
@@ -255,7 +263,9 @@ static adiag_status prepare(pipeline *stages, const comparison_options *options,
     if (options->parts)
         TRY(sequences_keep_part(stages->in.sources[QUERY], options->part - 1, options->parts,
                                 error));
-    configure(stages, options, &settled, compressed);
+    /* A placement has defaults of its own. */
+    const bool placed = is_placed(options, stages->in.scoring);
+    configure(stages, options, placed ? &options->pair.request : &settled, compressed);
     return ADIAG_OK;
 }
 
@@ -280,6 +290,8 @@ static int run_comparison(comparison_options *options, pipeline_driver drive)
     pipeline stages = {.run = &work.run};
     adiag_error error;
     adiag_status status = prepare(&stages, options, &work, &error);
+    if (status == ADIAG_OK && is_placed(options, stages.in.scoring))
+        drive = place_on_targets;
     if (status == ADIAG_OK)
         status = pipeline_run(&stages, drive, &error);
     if (status == ADIAG_OK)
@@ -298,8 +310,7 @@ static const char align_help[] =
     "  antidiag align --preset needle data/examples/hba.fa data/examples/hbb.fa\n"
     "  antidiag align --mode glocal -f sam \\\n"
     "      data/examples/reads.fq data/examples/mt-human.fa\n"
-    "  antidiag align -f vcf \\\n"
-    "      data/examples/clone.fa data/examples/plasmid.embl\n"
+    "  antidiag align -f vcf data/examples/clone.fa data/examples/plasmid.embl\n"
     "  antidiag align --max-differences 3 -f tsv \\\n"
     "      data/examples/primers.fa data/examples/mt-human.fa\n"
     "  antidiag align --split -f summary \\\n"

@@ -1,5 +1,4 @@
-/* The variants that an alignment of DNA shows: adiag_visit_differences. */
-#include "core/columns.h"
+#include "core/differences.h"
 
 #include <string.h>
 
@@ -8,7 +7,7 @@ typedef struct difference_walk {
     adiag_difference_visitor visit;
     void *user;
     column_place start, at; /* the difference so far lies between them */
-    bool stopped;
+    bool ambiguous_too, stopped;
 } difference_walk;
 
 /* A, C, G or T, or '\0' for an ambiguous letter. */
@@ -62,20 +61,31 @@ static void walk_run(difference_walk *self, adiag_run run)
     for (uint32_t column = 0; column < run.length; column++) {
         if (run.op != 'I' && self->at.target == origin)
             end_difference(self, run.op, 0);
-        if (run.op == 'X' && !substitutes_a_base(self))
-            end_difference(self, run.op, 1);
-        else
+        if (run.op != 'X' || substitutes_a_base(self)) {
             self->at = place_after(self->at, run.op, 1);
+        } else if (self->ambiguous_too) {
+            end_difference(self, run.op, 0);
+            self->at = place_after(self->at, run.op, 1);
+            end_difference(self, run.op, 0);
+        } else {
+            end_difference(self, run.op, 1);
+        }
     }
+}
+
+bool visit_differences(aligned_pair pair, bool ambiguous_too, adiag_difference_visitor visit,
+                       void *user)
+{
+    difference_walk self = {pair, visit, user, .ambiguous_too = ambiguous_too};
+    for (size_t index = 0; pair.alignment && index < pair.alignment->cigar_length; index++)
+        walk_run(&self, pair.alignment->cigar[index]);
+    end_difference(&self, '=', 0);
+    return !self.stopped;
 }
 
 bool adiag_visit_differences(const adiag_alignment *alignment, const adiag_sequence *query,
                              const adiag_sequence *target, adiag_difference_visitor visit,
                              void *user)
 {
-    difference_walk self = {.pair = {NULL, alignment, query, target}, .visit = visit, .user = user};
-    for (size_t index = 0; alignment && index < alignment->cigar_length; index++)
-        walk_run(&self, alignment->cigar[index]);
-    end_difference(&self, '=', 0);
-    return !self.stopped;
+    return visit_differences((aligned_pair){NULL, alignment, query, target}, false, visit, user);
 }

@@ -121,8 +121,6 @@ static adiag_status align_block(pipeline *self, input_block *block, input_block 
     return ADIAG_OK;
 }
 
-static const block_limits whole_input = {SIZE_MAX, SIZE_MAX, MIN_RING, SIZE_MAX};
-
 adiag_status align_each_with_each(pipeline *self, adiag_error *error)
 {
     const report_format *format = self->report.format;

@@ -98,6 +98,13 @@ void gather_advice(pipeline *self, const result_batch *records, const adiag_batc
                               &self->advice);
 }
 
+adiag_status check_circle(const pipeline *self, row_side target, adiag_error *error)
+{
+    if (self->how.topology == ADIAG_CIRCULAR && target.length != target.sequence.length)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "--circular needs a whole target, not a stretch");
+    return ADIAG_OK;
+}
+
 adiag_status call_library(pipeline *self, const library_call *call, result_batch *results,
                           adiag_error *error)
 {
@@ -105,9 +112,8 @@ adiag_status call_library(pipeline *self, const library_call *call, result_batch
     adiag_batch batch = result_batch_input(results);
     batch.pairs = call->pairs;
     batch.pair_count = call->pair_count;
-    if (call->how.topology == ADIAG_CIRCULAR && batch.target_count == 1 &&
-        result_target(results, 0).length != batch.targets[0].length)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "--circular needs a whole target, not a stretch");
+    if (batch.target_count == 1)
+        TRY(check_circle(self, result_target(results, 0), error));
     if (call->repeated)
         progress_set_span((progress_span){0, 0});
     else

@@ -49,6 +49,8 @@ typedef struct library_call {
     bool repeated; /* its cells are counted in another call */
 } library_call;
 
+static const block_limits whole_input = {SIZE_MAX, SIZE_MAX, MIN_RING, SIZE_MAX};
+
 typedef adiag_status (*pipeline_driver)(pipeline *self, adiag_error *error);
 /* Sees one block of queries, or one piece of the targets. */
 typedef adiag_status (*block_visitor)(pipeline *self, input_block *block, void *state,
@@ -60,6 +62,8 @@ adiag_status align_each_with_each(pipeline *self, adiag_error *error);
 adiag_status align_paired(pipeline *self, adiag_error *error);
 adiag_status align_all_vs_all(pipeline *self, adiag_error *error);
 adiag_status search_database(pipeline *self, adiag_error *error);
+/* Each query of DNA on the targets together, for a format that takes placements. */
+adiag_status place_on_targets(pipeline *self, adiag_error *error);
 
 /* Lets the driver make and send its results, and ends the output. */
 adiag_status pipeline_run(pipeline *self, pipeline_driver drive, adiag_error *error);
@@ -83,6 +87,8 @@ adiag_status visit_for_header(pipeline *self, adiag_error *error);
 /* Sees every batch before it is aligned. */
 void gather_advice(pipeline *self, const result_batch *records, const adiag_batch *batch);
 
+/* Refuses --circular for a region. */
+adiag_status check_circle(const pipeline *self, row_side target, adiag_error *error);
 /* Makes a call on the batch's records, and gives the batch its alignments. */
 adiag_status call_library(pipeline *self, const library_call *call, result_batch *results,
                           adiag_error *error);

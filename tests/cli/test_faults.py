@@ -28,6 +28,7 @@ def shim(tmp_path_factory):
         "search -t 1 --max-memory 32K --top 2 -o out.json q.fa many.fa",
         "search -t 1 --max-memory 32K --split --min-score 70 -o out.sam one.fa many.fa",
         "align -t 1 --max-differences 0 -o out.summary --literal GATTACA GATTACATGTAATC",
+        "align -t 1 -q --circular -o out.vcf one.fa t.fa",
         "search -t 2 -o out.bam q.fa t.fa",
         "matrix -t 1 --verify -o out.txt --literal GATTACA GCATGCT",
         "matrix -t 1 --verify -o out.npy --literal GATTACA GCATGCT",

@@ -32,7 +32,7 @@ JOBS = [
     "search -f sam --max-evalue 1e-12 --top 10",
     "align -f paf --strand both",
     "align -f summary --min-score 60 --strand both",
-    "align -f vcf --min-identity 92 --strand both --max-evalue inf",
+    "align -f vcf --min-identity 92 --strand both --max-evalue inf -q",
     "align -f sam --all-hits",
     "align -f sam --split --min-score 30",
     "align -f summary --paired --split",

@@ -13,9 +13,10 @@ from program import (
     table,
     tags,
     tool,
+    warned,
     without_command_line,
 )
-from sequences import HUMAN, READS, read_fasta, read_text, real, write_fasta
+from sequences import HUMAN, READS, random_dna, read_fasta, read_text, real, write_fasta
 
 
 def check_with_samtools(sam, targets, folder):
@@ -112,24 +113,33 @@ def test_a_command_line_cannot_break_the_header(tmp_path):
 @pytest.mark.parametrize(
     ("query", "targets", "cause"),
     [
-        ("a@b", ["t"], "query name 'a@b' because of its '@'"),
-        ("é", ["t"], "because of its 'é'"),
         ("n" * 255, ["t"], "over 254 characters"),
         ("q", ["t", "u", "t"], "two targets named 't'"),
-        ("q", ["*t"], "target name '*t' because of its '*'"),
-        ("q", ["a,b"], "target name 'a,b' because of its ','"),
+        ("q", ["a,b", "a(b"], "two targets named 'a_b'"),
     ],
 )
 def test_names_that_sam_cannot_hold(tmp_path, query, targets, cause):
     files = write_fasta(tmp_path / "q", {query: "ACGTACGT"}), tmp_path / "t"
     files[1].write_text("".join(f">{name}\nACGTACGT\n" for name in targets))
-    assert cause in refusal(1, "align", "-o", tmp_path / "out.sam", *files)
+    assert cause in refusal(1, "align", "-q", "-o", tmp_path / "out.sam", *files)
     assert sorted(tmp_path.iterdir()) == list(files)
+
+
+def test_names_that_sam_can_hold_once_they_are_changed(tmp_path):
+    left, right = random_dna(1, 200), random_dna(2, 200)
+    queries = write_fasta(tmp_path / "q", {"a@b": left + right, "é": right})
+    targets = write_fasta(tmp_path / "t", {"empty": "", "pET-28a(+)": left, "*α": right})
+    sam, said = warned("search", "--split", "-f", "sam", queries, targets, count=2)
+    records = fields(tool("samtools", "view", input=sam.encode()))
+    names = [("a%40b", "pET-28a_+_"), ("a%40b", "_%CE%B1"), ("%C3%A9", "_%CE%B1")]
+    assert [(record[0], record[2]) for record in records] == names
+    assert tags(records[1])["SA"].startswith("pET-28a_+_,1,+")
+    assert "'pET-28a(+)'" in said and "'a@b'" in said
 
 
 @pytest.mark.parametrize("threads", [1, 3])
 def test_the_bam_of_a_failed_run_does_not_look_whole(tmp_path, threads):
-    queries = write_fasta(tmp_path / "q", {"good": "ACGTACGT", "b@d": "ACGTACGT"})
+    queries = write_fasta(tmp_path / "q", {"good": "ACGTACGT", "b" * 255: "ACGTACGT"})
     done = attempt("align", "-t", threads, "-f", "bam", queries, HUMAN)
     end_of_file = attempt("align", "-f", "bam", "--literal", "A", "A").stdout[-28:]
     assert done.returncode == 1 and not done.stdout.endswith(end_of_file)

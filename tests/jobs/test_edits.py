@@ -2,7 +2,7 @@
 
 import re
 
-from program import run, table
+from program import run, table, variants
 from sequences import EXAMPLES, only_sequence, write_fasta
 
 AMPLICON = EXAMPLES / "amplicon.fa"
@@ -15,3 +15,5 @@ def test_the_needle_preset_calls_every_deletion_up_to_100(tmp_path):
     rows = table(run("align", "--preset", "needle", "-f", "tsv", path, AMPLICON))
     called = [re.fullmatch(r"\d+=(\d+)D\d+=", row["cigar"])[1] for row in rows]
     assert called == [str(size) for size in reads]
+    found = variants(run("align", "-f", "vcf", path, AMPLICON))
+    assert sorted(len(ref) - len(alt) for _, ref, alt in found) == list(reads)

@@ -5,7 +5,7 @@ import re
 
 import pytest
 from Bio import AlignIO
-from program import run, table, variants, warned
+from program import run, variants, warned
 from sequences import EXAMPLES, only_sequence, read_fasta, real, write_fasta
 
 RECIPE = ["align", "--mode", "semi-global", "--wildcards", "query"]
@@ -25,35 +25,37 @@ def viruses(request, tmp_path):
 
 
 def test_bcftools_rebuilds_each_genome(viruses, consensus):
+    """A run of N stands for any letters, and the first and last hundred may be left out."""
     genomes, queries, reference = viruses
-    length = len(only_sequence(reference))
-    rows = table(run(*RECIPE, "-f", "tsv", queries, reference))
-    lines = run(*RECIPE, "-f", "vcf", queries, reference).splitlines(keepends=True)
-    assert [row["query"] for row in rows] == list(genomes)
-    assert len(variants("".join(lines))) > 3 * len(genomes)
-    for row in rows:
-        own = "".join(line for line in lines if line[0] == "#" or f"={row['query']};" in line)
-        rebuilt = consensus(own, reference)
-        rebuilt = rebuilt[int(row["target_start"]) - 1 :][: int(row["target_end"]) - length or None]
-        aligned = genomes[row["query"]][int(row["query_start"]) - 1 : int(row["query_end"])]
-        assert len(aligned) > 0.99 * len(genomes[row["query"]])
-        assert re.fullmatch(re.sub("[^ACGT]", ".", aligned), rebuilt), row["query"]
+    text = run("align", "-q", "-f", "vcf", queries, reference)
+    assert text == run(*RECIPE, "-q", "-f", "vcf", queries, reference)
+    assert len(variants(text)) > 3 * len(genomes)
+    for name, letters in genomes.items():
+        own = [line for line in text.splitlines(True) if line[0] == "#" or f"={name};" in line]
+        rebuilt, done = consensus("".join(own), reference), 0
+        for known in letters[100:-100].replace("N", " ").split():
+            found = re.compile(re.sub("[^ACGT]", ".", known)).search(rebuilt, done)
+            assert found, name
+            done = found.end()
 
 
 def test_the_msa_opens_in_biopython(viruses):
     genomes, queries, reference = viruses
     target, *rows = AlignIO.read(
-        io.StringIO(run(*RECIPE, "-q", "-f", "msa", queries, reference)), "fasta"
+        io.StringIO(run("align", "-q", "-f", "msa", queries, reference)), "fasta"
     )
     assert target.seq == only_sequence(reference)
     assert [row.id for row in rows] == list(genomes)
-    counts = table(run(*RECIPE, "-f", "tsv", queries, reference))
-    for row, known in zip(rows, counts, strict=True):
-        runs = re.findall(r"(\d+)[=X]", known["cigar"])
-        assert len(str(row.seq).replace("-", "")) == sum(map(int, runs))
+    for row, letters in zip(rows, genomes.values(), strict=True):
+        assert len(re.findall("[ACGT]", str(row.seq))) > 0.99 * len(re.findall("[ACGT]", letters))
+        assert sum(a != b and a in "ACGT" for a, b in zip(row, target, strict=True)) < 0.2 * len(
+            row
+        )
 
 
 def test_the_msa_counts_the_insertions_that_it_leaves_out():
     files = EXAMPLES / "viruses.fa", EXAMPLES / "virus-reference.fa"
-    insertions = sum(row["cigar"].count("I") for row in table(run(*RECIPE, "-f", "tsv", *files)))
-    assert f" {insertions} insertions" in warned(*RECIPE, "-f", "msa", *files)[1]
+    insertions = sum(
+        len(alt) > len(ref) for _, ref, alt in variants(run("align", "-f", "vcf", *files))
+    )
+    assert f" {insertions} insertions" in warned("align", "-f", "msa", *files)[1]

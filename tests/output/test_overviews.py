@@ -44,18 +44,22 @@ def test_msa_has_the_columns_of_the_target(tmp_path):
         assert "2 insertions (4 letters)" in said and said.count("\n") == 1
 
 
-def test_msa_joins_the_parts_of_a_query_and_goes_round_a_circle(tmp_path):
-    rows, said = msa("align", *SPLIT, *pair(tmp_path, INVERTED, GENOME))
-    assert (rows["q"], said) == ("--".join([GENOME[:1000], GENOME[1002:2000], GENOME[2002:]]), "")
+def test_msa_turns_an_inversion_back_and_goes_round_a_circle(tmp_path):
+    for size in 1000, 12_000:
+        genome = random_dna(1, size + 2000)
+        changed = substituted(genome, 500, 1500)
+        inverted = changed[:1000] + reverse_complement(changed[1000:-1000]) + changed[-1000:]
+        for options in (), SPLIT:
+            rows, said = msa("align", *options, *pair(tmp_path, inverted, genome))
+            assert (rows["q"], said) == (changed, "")
     rows, said = msa("align", "--circular", *pair(tmp_path, GENOME[2900:] + GENOME[:50], GENOME))
     assert (rows["q"], said) == (GENOME[:50] + "-" * 2850 + GENOME[2900:], "")
 
 
-def test_msa_gives_a_shared_column_to_the_higher_score(tmp_path):
-    worse = substituted(GENOME[:200], 100)
-    for query in worse + "NN" + GENOME[:300], GENOME[:300] + "NN" + worse:
-        rows, said = msa("align", *SPLIT, *pair(tmp_path, query, GENOME[:300]))
-        assert rows["q"] == GENOME[:300] and "200 columns" in said
+def test_msa_takes_no_letter_from_an_extra_copy(tmp_path):
+    copied = GENOME[:2000] + substituted(GENOME[500:900], 100, 200) + GENOME[2000:]
+    rows, said = msa("align", *pair(tmp_path, copied, GENOME))
+    assert rows["q"] == GENOME and "1 insertion (400 letters)" in said
 
 
 def test_msa_is_for_one_target():

@@ -5,21 +5,23 @@ import re
 
 import pytest
 from planted import GENOME, consensus, differences, pair, substituted
-from program import refusal, run, table, tool, variants, warned
+from program import refusal, run, tool, variants, warned
 from sequences import (
+    EXAMPLES,
     HBA,
     HBB,
     mutated,
-    only_sequence,
     random_dna,
-    read_fasta,
-    real,
     reverse_complement,
-    write_fasta,
 )
 
 GLOBAL = "align", "--mode", "global"
 CORE = "GATTACAGGCTTACGATCGT"
+LEFT, RIGHT = GENOME[:100], GENOME[100:200]
+
+
+def records(text):
+    return [line.split("\t") for line in text.splitlines() if not line.startswith("#")]
 
 
 @pytest.mark.parametrize(
@@ -51,27 +53,91 @@ def test_two_gaps_that_would_share_a_letter_are_one_record(tmp_path):
 
 
 @pytest.mark.parametrize("scoring", [[], ["--preset", "edit"], ["--mismatch", "20"]])
-def test_consensus_rebuilds_random_pairs(tmp_path, scoring):
+def test_consensus_rebuilds_noisy_pairs(tmp_path, scoring):
     chance = random.Random(1)
-    lengths = [chance.randint(1, 12) for _ in range(60)]
-    targets = {f"t{i}": random_dna(i, length) for i, length in enumerate(lengths)}
-    queries = {name: random_dna(name, chance.randint(1, 12)) for name in targets}
-    for i in range(5):
-        targets[f"long{i}"] = random_dna(-i - 1, 300)
-        queries[f"long{i}"] = mutated(chance, targets[f"long{i}"]).replace("N", "A")
+    targets = {f"t{i}": random_dna(i, chance.randint(100, 400)) for i in range(40)}
+    queries = {name: mutated(chance, targets[name]).replace("N", "A") for name in targets}
     assert consensus(*GLOBAL, "--paired", *scoring, *pair(tmp_path, queries, targets)) == queries
 
 
-def test_an_ambiguous_query_letter_is_no_variant(tmp_path):
-    query = CORE + "NRA" + CORE + "CYC" + CORE
-    files = pair(tmp_path, query, CORE + "CCC" + CORE + CORE)
-    assert differences(*GLOBAL, "-q", *files) == [(23, "C", "A"), (43, "T", "TCNC")]
+def test_the_scoring_decides_how_small_differences_are_aligned(tmp_path):
+    files = pair(tmp_path, LEFT + "CTTTTGC" + RIGHT, LEFT + "CGTTTTC" + RIGHT)
+    assert differences("align", *files) == [(102, "G", "T"), (106, "T", "G")]
+    assert differences("align", "--gap-open", "0", *files) == [(101, "CG", "C"), (106, "T", "TG")]
 
 
-def test_an_ambiguous_target_letter_is_replaced(tmp_path):
-    files = pair(tmp_path, CORE + "A" + CORE + "C" + CORE, CORE + "N" + CORE + "R" + CORE)
-    assert differences(*GLOBAL, "-q", *files) == [(21, "N", "A"), (42, "R", "C")]
-    assert consensus(*GLOBAL, "-q", *files, norm=False) == {"t": only_sequence(files[0])}
+def test_ambiguous_letters(tmp_path):
+    def called(query, target):
+        text = run(
+            "align", "-f", "vcf", *pair(tmp_path, LEFT + query + RIGHT, LEFT + target + RIGHT)
+        )
+        return [(int(r[1]) - 100, r[3], r[4], r[6]) for r in records(text)]
+
+    assert called("NRA", "CCC") == [(3, "C", "A", "PASS")]
+    assert called("YB", "CC") == [(1, "C", "T", "mixed")]
+    assert called("TACYCAG", "TG") == [(1, "T", "TACNCA", "PASS")]
+    assert called("AGAGC", "NGRGR") == [(5, "N", "C", "PASS")]
+
+
+@pytest.mark.parametrize("shown", [1, 30, 100, 1000])
+@pytest.mark.parametrize("side", [0, 1])
+def test_a_run_of_n_makes_no_variant_and_hides_none(tmp_path, shown, side):
+    changed = substituted(GENOME, 980, 1120)
+    both = [changed[:1000] + "N" * shown + changed[1100:], GENOME]
+    found = differences("align", "-q", *pair(tmp_path, both[side], both[not side]))
+    assert [position for position, *_ in found] == [981, 1121 + side * (shown - 100)]
+
+
+def test_qualities(tmp_path):
+    read = random_dna(1, 20) + substituted(GENOME[20:600], 5, 180, 280, 570)
+    marks = "#" * 40 + "I" * 160 + "+" + "I" * 99 + "?" + "I" * 279 + "#" * 20
+    files = tmp_path / "read.fq", pair(tmp_path, "A", GENOME)[1]
+    for letters, qualities in (read, marks), (reverse_complement(read), marks[::-1]):
+        files[0].write_text(f"@read\n{letters}\n+\n{qualities}\n")
+        found = [(r[1], r[5], r[6]) for r in records(run("align", "-f", "vcf", *files))]
+        assert found == [("201", "10", "LowQual"), ("301", "30", "PASS")]
+
+
+LONG = random_dna(8, 40_000)
+
+
+@pytest.mark.parametrize(
+    ("query", "kind", "lost", "gained"),
+    [
+        (LONG[:500] + LONG[30_000:30_500], "DEL", 29_500, 0),
+        (LONG[:20] + LONG[700:], "DEL", 680, 0),
+        (LONG[:900] + GENOME + LONG[900:], "INS", 0, 3000),
+        (LONG[:25_000] + LONG[5000:], "DUP", 0, 20_000),
+        (LONG[:30_000] + LONG[5000:25_000] + LONG[30_000:], "INS", 0, 20_000),
+        (LONG[:900] + GENOME + LONG[1900:], "INS", 1000, 3000),
+        (LONG[:900] + reverse_complement(LONG[900:9900]) + LONG[9900:], "INV", 9000, 9000),
+    ],
+    ids=["deletion", "near-end", "insertion", "tandem", "copy", "replacement", "inversion"],
+)
+def test_a_large_event_is_one_record(tmp_path, query, kind, lost, gained):
+    for letters in query, reverse_complement(query):
+        files = pair(tmp_path, letters, LONG)
+        ((_, position, _, ref, alt, _, _, info),) = records(run("align", "-f", "vcf", *files))
+        assert info.endswith(f";SVTYPE={kind};END={int(position) + len(ref) - 1}")
+        assert len(alt) - len(ref) == gained - lost and abs(len(ref) - lost) < 10
+    assert consensus("align", *files)["t"].startswith(query)
+
+
+def test_a_long_inversion_is_a_symbol_with_its_variants_inside(tmp_path):
+    changed = substituted(LONG, 100, 20_000)
+    query = changed[:3000] + reverse_complement(changed[3000:38_000]) + changed[38_000:]
+    found = records(run("align", "-f", "vcf", *pair(tmp_path, query, LONG)))
+    assert [(r[1], r[4]) for r in found[::2]] == [("101", changed[100]), ("20001", changed[20_000])]
+    start, end = int(found[1][1]), int(found[1][7].split("SVTYPE=INV;END=")[1])
+    assert (found[1][4], len(found), start + end) == ("<INV>", 3, 41_000) and abs(start - 3000) < 5
+
+
+def test_filters_choose_the_queries_that_are_heard(tmp_path):
+    queries = {"near": substituted(GENOME, 50), "far": substituted(GENOME, *range(50, 2950, 10))}
+    text, said = warned(
+        "align", "--min-identity", "95", "-f", "vcf", *pair(tmp_path, queries, GENOME)
+    )
+    assert len(variants(text)) == 1 and "in 'far', 3000 of its 3000 letters" in said
 
 
 def test_a_masked_target_keeps_its_letters(tmp_path):
@@ -135,45 +201,39 @@ def test_a_rotated_reversed_clone(tmp_path, head, tail, at_the_origin):
     assert consensus(*words) == {"t": clone}
 
 
-def test_real_viruses_come_back(tmp_path):
-    genomes = dict(list(read_fasta(real("sarscov2_200.fa.gz")).items())[:200:25])
-    reference = only_sequence(real("sarscov2_ref.fa.gz"))
-    files = pair(tmp_path, genomes, dict.fromkeys(genomes, reference))
-    words = "align", "--paired", "--wildcards", "query", *files
-    rebuilt = consensus(*words)
-    for row in table(run(*words, "-f", "tsv")):
-        aligned = genomes[row["query"]][int(row["query_start"]) - 1 : int(row["query_end"])]
-        given = rebuilt[row["query"]][int(row["target_start"]) - 1 :]
-        assert len(given) == len(aligned) + len(reference) - int(row["target_end"])
-        assert all(a == b or a not in "ACGT" for a, b in zip(aligned, given, strict=False))
-
-
 def test_what_vcf_cannot_hold(tmp_path):
     assert "is for DNA" in refusal(2, "align", "-f", "vcf", HBA, HBB)
     out = "-o", tmp_path / "calls.vcf"
-    for query, target in ("", CORE), (CORE, ""):
-        assert "all one gap" in refusal(1, *GLOBAL, *out, "--literal", query, target)
-    queries = write_fasta(tmp_path / "q", {"q": CORE})
-    for names, cause in (["t", "t"], "two targets named 't'"), (["a,b"], "the target name 'a,b'"):
-        (tmp_path / "t").write_text("".join(f">{name}\n{CORE}\n" for name in names))
-        assert f"VCF cannot hold {cause}" in refusal(1, "align", *out, queries, tmp_path / "t")
+    queries, targets = pair(tmp_path, {"q": CORE}, {"t(": CORE, "t)": CORE})
+    assert "two targets named 't_'" in refusal(1, "align", "-q", *out, queries, targets)
+    assert "--all-vs-all" in refusal(2, "align", "--all-vs-all", *out, queries)
+    assert "--all-hits" in refusal(2, "align", "--all-hits", *out, queries, queries)
+    assert "as many targets" in refusal(
+        1, "align", "-q", "--paired", *out, queries, EXAMPLES / "edited.fa"
+    )
     assert not out[1].exists()
 
 
-def test_unaligned_letters_bring_one_warning(tmp_path):
+@pytest.mark.parametrize(("name", "held"), [("pET-28a(+)", "pET-28a_+_"), ("#1=a,b", "_1_a_b")])
+def test_a_name_that_vcf_cannot_hold_is_changed(tmp_path, name, held):
+    files = pair(tmp_path, substituted(GENOME, 50), {name: GENOME})
+    text, said = warned("align", "-f", "vcf", *files)
+    assert tool("bcftools", "query", "-f", "%CHROM", input=text.encode()).strip() == held
+    assert f"'{name}'" in said and f"'{held}'" in said
+
+
+def test_what_is_not_told_brings_one_warning(tmp_path):
+    def said(queries, *options):
+        return warned("align", *options, "-f", "vcf", *pair(tmp_path, queries, GENOME))[1]
+
     queries = {
         "right": GENOME,
         "ragged": "N" * 500 + GENOME[500:] + random_dna(1, 30),
         "longer": GENOME + random_dna(2, 400),
         "wrong": random_dna(3, 3000),
     }
-    files = pair(tmp_path, queries, GENOME)
     for options in [], ["--min-score", "100"], ["--split"]:
-        _, warning = warned("align", *options, "-f", "vcf", *files)
-        assert "2 queries have many (400 of 3400 in 'longer')" in warning
-    assert differences("align", "--mode", "glocal", *files)
-
-
-def test_the_parts_of_a_split_query_cover_it_together(tmp_path):
-    inverted = GENOME[:1500] + reverse_complement(GENOME[1500:])
-    assert differences("align", "--split", *pair(tmp_path, inverted, GENOME)) == []
+        assert "2 queries: in 'longer', 400 of its 3400 letters" in said(queries, *options)
+    assert "2 parts" in said(GENOME[1000:] + GENOME[:1000])
+    assert "500 letters of the circle" in said(GENOME[250:-250], "--circular")
+    assert "1000 of its 6000" in said(GENOME + substituted(GENOME, 2000), "--circular")

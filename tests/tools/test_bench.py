@@ -86,6 +86,14 @@ def test_reads_are_checked_and_their_places_counted(tmp_path):
     assert done.returncode == 1 and "does not add up" in done.stdout
 
 
+@pytest.mark.skipif(not shutil.which("dnadiff"), reason="dnadiff is not installed")
+def test_variants_are_compared_with_dnadiffs():
+    done = bench("--share", "0.01", "variants/genomes")
+    assert done.returncode == 0 and " substitutions, with 9" in done.stdout, (
+        done.stdout + done.stderr
+    )
+
+
 def test_a_case_that_is_slower_with_shortcuts_is_named(tmp_path):
     slow = tmp_path / "antidiag"
     slow.write_text(

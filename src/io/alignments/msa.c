@@ -1,5 +1,6 @@
 /* Aligned FASTA in the coordinates of one target: the target, then a row of its length for each
  * query. Letters that have no column of their own are left out and counted. */
+#include "base/numbers.h"
 #include "base/printable.h"
 #include "base/status.h"
 #include "io/alignments/row.h"
@@ -10,8 +11,7 @@ typedef struct msa_file {
     size_t width;
     byte_buffer record; /* the header line and the row of the target, then of each query in turn */
     size_t query;       /* the number of the query in the record; SIZE_MAX for the target */
-    double *scores;     /* for each column, that of the alignment that filled it, or NaN */
-    size_t insertions, inserted_letters, overlapped_columns;
+    size_t insertions, inserted_letters;
 } msa_file;
 
 /* Returns the row, which is yet to be filled, or NULL. */
@@ -41,16 +41,14 @@ static adiag_status add_target(alignment_report *report, const sequence_block *t
         return ADIAG_ERROR_MEMORY;
     file->width = targets->sequences[0].length;
     file->query = SIZE_MAX;
-    file->scores = allocate(file->width, sizeof(*file->scores), error);
     char *row = start_record(report, targets->names[0]);
-    if (!file->scores || !row)
+    if (!row)
         return OUT_OF_MEMORY(error);
     if (file->width > 0)
         memcpy(row, targets->sequences[0].letters, file->width);
     return ADIAG_OK;
 }
 
-/* Where two alignments of a query meet one column, the higher score has it. */
 static void fill_columns(msa_file *file, const adiag_alignment *alignment, const char *gapped)
 {
     char *row = file->record.bytes + file->record.size - 1 - file->width;
@@ -62,14 +60,11 @@ static void fill_columns(msa_file *file, const adiag_alignment *alignment, const
             file->inserted_letters += run.length;
             continue;
         }
-        for (size_t k = 0; k < run.length; k++, column++) {
-            column -= column >= file->width ? file->width : 0; /* round a circle */
-            const bool filled = !isnan(file->scores[column]);
-            file->overlapped_columns += filled;
-            if (!filled || alignment->score > file->scores[column]) {
-                row[column] = gapped[k];
-                file->scores[column] = alignment->score;
-            }
+        for (size_t done = 0, count = 0; done < run.length; done += count, column += count) {
+            column %= file->width; /* round a circle */
+            count = MIN(run.length - done, file->width - column);
+            if (run.op != 'D')
+                memcpy(row + column, gapped + done, count);
         }
     }
 }
@@ -83,8 +78,6 @@ static adiag_status gather(alignment_report *report, const report_row *row, adia
         if (!letters)
             return OUT_OF_MEMORY(error);
         memset(letters, '-', file->width);
-        for (size_t i = 0; i < file->width; i++)
-            file->scores[i] = NAN;
         file->query = row->query.number;
     }
     if (!row->alignment)
@@ -95,6 +88,26 @@ static adiag_status gather(alignment_report *report, const report_row *row, adia
         return OUT_OF_MEMORY(error);
     adiag_gapped_query(row->alignment, &row->query.sequence, gapped);
     fill_columns(file, row->alignment, gapped);
+    return ADIAG_OK;
+}
+
+static adiag_status add_placement(alignment_report *report, const adiag_placement *placement,
+                                  row_side query, const sequence_block *targets, adiag_error *error)
+{
+    (void)targets;
+    msa_file *file = report->state;
+    report_row row = {.query = query};
+    row.query.sequence = placement->letters;
+    for (size_t part = 0; part == 0 || row.alignment; part++) {
+        const adiag_alignment *found = row.alignment = adiag_results_get(placement->parts, part);
+        TRY(gather(report, &row, error));
+        /* An inversion has its columns, though the part around it counted it as inserted. */
+        if (found && found->role == ADIAG_ROLE_SECONDARY && file->insertions > 0) {
+            file->insertions--;
+            file->inserted_letters -=
+                MIN(found->query_end - found->query_start, file->inserted_letters);
+        }
+    }
     return ADIAG_OK;
 }
 
@@ -112,11 +125,6 @@ static adiag_status end(alignment_report *report, adiag_error *error)
             "msa has only the target's columns, and leaves out %zu insertion%s (%zu letter%s)",
             file->insertions, plural(file->insertions), file->inserted_letters,
             plural(file->inserted_letters));
-    if (file->overlapped_columns > 0)
-        report_warn(
-            report,
-            "msa has one row for a query, and leaves out %zu column%s where its alignments overlap",
-            file->overlapped_columns, plural(file->overlapped_columns));
     return report_write(report, file->record.bytes, file->record.size, error);
 }
 
@@ -124,7 +132,6 @@ static void free_file(void *state)
 {
     msa_file *file = state;
     free(file->record.bytes);
-    free(file->scores);
     free(file);
 }
 
@@ -132,5 +139,6 @@ const report_format msa_report = {.name = "msa",
                                   .shows_unaligned_queries = true,
                                   .targets = add_target,
                                   .gather = gather,
+                                  .placement = add_placement,
                                   .end = end,
                                   .free = free_file};

@@ -157,6 +157,7 @@ void report_free(alignment_report *self)
 {
     tdestroy(self->waiting_mates, free_waiting);
     report_page_free(&self->own_page);
+    free(self->references.at);
     if (self->state)
         (self->format->free ? self->format->free : free)(self->state);
 }
@@ -170,5 +171,6 @@ void report_page_free(report_page *page)
     free(page->sam.runs.at);
     kept_records_free(&page->sam.kept);
     ks_free(&page->sam.line);
+    free(page->sam.name.bytes);
     free(page->sam.list.text.bytes);
 }

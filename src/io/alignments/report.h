@@ -73,6 +73,7 @@ typedef struct report_page {
         bam1_t *record;
         GROWABLE(uint32_t) runs;
         kstring_t line;
+        byte_buffer name;
         sa_list list;
         kept_records kept;
     } sam;
@@ -96,6 +97,8 @@ typedef struct alignment_report {
     void (*warn)(void *user, const char *message); /* may be NULL */
 
     uint64_t target_count, target_letters;
+    GROWABLE(int) references; /* by a target's number, its place in the header of SAM or VCF */
+    size_t renamed;
     bool begun;
     report_page own_page; /* for what is not a row */
     void *waiting_mates;  /* a tsearch tree of kept_records */
@@ -125,6 +128,9 @@ struct report_format {
     adiag_status (*row)(const alignment_report *, const report_row *, report_page *, adiag_error *);
     adiag_status (*gather)(alignment_report *, const report_row *, adiag_error *);
     adiag_status (*before_page)(alignment_report *, report_page *, adiag_error *); /* is written */
+    /* DNA goes here instead, a query at a time, with all the targets in one block. */
+    adiag_status (*placement)(alignment_report *, const adiag_placement *, row_side query,
+                              const sequence_block *targets, adiag_error *);
     /* Pages that can be filled only after the last row, and are then written as the others. */
     size_t (*closing_pages)(const alignment_report *);
     adiag_status (*closing_page)(const alignment_report *, size_t, report_page *, adiag_error *);

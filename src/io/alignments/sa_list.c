@@ -19,10 +19,11 @@ static bool add_entry(const alignment_report *report, const report_row *part, by
     const size_t clips[] = {span.first - 1, part->query.length - span.last};
     const size_t query = found->query_end - found->query_start,
                  target = found->target_end - found->target_start;
-    char *out = byte_buffer_room(text, strlen(part->target.name) + ROW_FIXED_ROOM);
+    const char *name = sam_hdr_tid2name(report->state, report->references.at[part->target.number]);
+    char *out = byte_buffer_room(text, strlen(name) + ROW_FIXED_ROOM);
     if (!out)
         return false;
-    out = put_count(put_char(stpcpy(out, part->target.name), ','), target_span(part).first);
+    out = put_count(put_char(stpcpy(out, name), ','), target_span(part).first);
     out = put_operation(stpcpy(out, found->reverse ? ",-," : ",+,"), clips[found->reverse], 'S');
     out = put_operation(out, MIN(query, target), 'M');
     out = query > target ? put_operation(out, query - target, 'I')

@@ -7,12 +7,15 @@
 
 enum { SAM_MAX_RUN = (1 << 28) - 1 }; /* letters in one operation of a CIGAR */
 
-/* Refuses a name that the specification bars. */
-adiag_status check_query_name(const char *name, adiag_error *error);
+/* Encodes these characters, and all but printable ASCII. Adds no terminator. */
+char *put_percent_encoded(char *out, const char *text, const char *characters);
+/* Puts a query's name in `room`, in a form that SAM can hold. */
+adiag_status set_query_name(const alignment_report *report, const char *name, byte_buffer *room,
+                            adiag_error *error);
 /* Adds an @SQ line for each target that is not empty, to a header that is made if it is NULL. VCF
  * has the same rules for names; `format` is what a message calls the output. */
-adiag_status add_references(sam_hdr_t **header, const char *format, const sequence_block *targets,
-                            adiag_error *error);
+adiag_status add_references(alignment_report *report, sam_hdr_t **header, const char *format,
+                            const sequence_block *targets, adiag_error *error);
 adiag_status add_sam_targets(alignment_report *report, const sequence_block *targets,
                              adiag_error *error);
 /* Adds the @RG and @PG lines, and gives the header's text. */

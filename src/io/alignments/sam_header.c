@@ -4,47 +4,62 @@
 #include "base/status.h"
 #include "io/alignments/sam.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 enum { MAX_QUERY_NAME = 254 };
 
-/* The first character that the specification bars from a name, or NULL. */
-static const char *find_barred(const char *name, const char *barred)
+char *put_percent_encoded(char *out, const char *text, const char *characters)
 {
-    for (; *name; name++)
-        if (*name < '!' || *name > '~' || strchr(barred, *name))
-            return name;
-    return NULL;
+    for (; *text; text++)
+        if (*text < '!' || *text > '~' || strchr(characters, *text))
+            out += sprintf(out, "%%%02X", (unsigned char)*text);
+        else
+            *out++ = *text;
+    return out;
 }
 
-static adiag_status refuse_name(const char *format, const char *role, const char *name,
-                                const char *barred, adiag_error *error)
+/* Queries pass by and are gone, so their names are changed in a way that keeps them apart. */
+adiag_status set_query_name(const alignment_report *report, const char *name, byte_buffer *room,
+                            adiag_error *error)
 {
-    return FAIL(error, ADIAG_ERROR_INPUT,
-                "%s cannot hold the %s name '%.200s' because of its '%.*s'; rename it or choose "
-                "another format",
-                format, role, name, (int)MAX(1, utf8_length(barred)), barred);
-}
-
-adiag_status check_query_name(const char *name, adiag_error *error)
-{
-    const char *barred = find_barred(name, "@");
-    if (barred)
-        return refuse_name("SAM", "query", name, barred, error);
-    if (strlen(name) > MAX_QUERY_NAME)
+    static atomic_flag warned = ATOMIC_FLAG_INIT;
+    const size_t given = strlen(name);
+    char *mended = byte_buffer_room(room, NAME_GROWTH * given + 1);
+    if (!mended)
+        return OUT_OF_MEMORY(error);
+    const size_t length = (size_t)(put_percent_encoded(mended, name, "@") - mended);
+    mended[length] = '\0';
+    if (length > MAX_QUERY_NAME)
         return FAIL(error, ADIAG_ERROR_INPUT,
                     "SAM cannot hold the query name '%.40s...' because it is over %d characters; "
                     "rename it or choose another format",
                     name, MAX_QUERY_NAME);
+    if (length > given && !atomic_flag_test_and_set(&warned))
+        report_warn(report,
+                    "SAM cannot hold the query name '%s', so it and its like are "
+                    "percent-encoded: '%s'",
+                    name, mended);
     return ADIAG_OK;
+}
+
+/* In VCF a line that starts with # is a comment, and readers take = for the end of a key. */
+static char *mend_target_name(const char *name, bool vcf)
+{
+    char *mended = malloc(NAME_GROWTH * strlen(name) + 1);
+    if (!mended)
+        return NULL;
+    *put_percent_encoded(mended, name, "") = '\0';
+    for (char *at = mended; *at; at++)
+        if (strchr("\\,\"'`()[]{}<>", *at) || (vcf && *at == '=') ||
+            (at == mended && strchr(vcf ? "*#" : "*=", *at)))
+            *at = '_';
+    return mended;
 }
 
 static adiag_status add_target(sam_hdr_t *header, const char *format, const char *name,
                                size_t length, adiag_error *error)
 {
-    const char *barred = strchr("*=", name[0]) ? name : find_barred(name, "\\,\"'`()[]{}<>");
-    if (barred)
-        return refuse_name(format, "target", name, barred, error);
     if (sam_hdr_name2tid(header, name) >= 0)
         return FAIL(error, ADIAG_ERROR_INPUT,
                     "%s cannot hold two targets named '%.200s'; rename one or choose another "
@@ -57,8 +72,8 @@ static adiag_status add_target(sam_hdr_t *header, const char *format, const char
     return ADIAG_OK;
 }
 
-adiag_status add_references(sam_hdr_t **header, const char *format, const sequence_block *targets,
-                            adiag_error *error)
+adiag_status add_references(alignment_report *report, sam_hdr_t **header, const char *format,
+                            const sequence_block *targets, adiag_error *error)
 {
     if (!*header) {
         *header = sam_hdr_init();
@@ -66,10 +81,22 @@ adiag_status add_references(sam_hdr_t **header, const char *format, const sequen
                                          "GO", "query", NULL) != 0)
             return OUT_OF_MEMORY(error);
     }
+    TRY(RESERVE(report->references, targets->first + targets->count, error));
     for (size_t i = 0; i < targets->count; i++) {
         const size_t length = sequence_block_whole_length(targets, i);
-        if (length > 0) /* SAM has no empty references, and no read is placed on one */
-            TRY(add_target(*header, format, targets->names[i], length, error));
+        if (length == 0) /* SAM has no empty references, and no read is placed on one */
+            continue;
+        report->references.at[targets->first + i] = sam_hdr_nref(*header);
+        char *name = mend_target_name(targets->names[i], *format == 'V');
+        const adiag_status status =
+            name ? add_target(*header, format, name, length, error) : OUT_OF_MEMORY(error);
+        if (status == ADIAG_OK && strcmp(name, targets->names[i]) != 0 && !report->renamed++)
+            report_warn(
+                report,
+                "%s cannot hold the target name '%.200s', so it and its like are changed: '%.200s'",
+                format, targets->names[i], name);
+        free(name);
+        TRY(status);
     }
     return ADIAG_OK;
 }
@@ -78,7 +105,7 @@ adiag_status add_sam_targets(alignment_report *report, const sequence_block *tar
                              adiag_error *error)
 {
     sam_hdr_t *header = report->state;
-    const adiag_status status = add_references(&header, "SAM", targets, error);
+    const adiag_status status = add_references(report, &header, "SAM", targets, error);
     report->state = header;
     return status;
 }

@@ -74,7 +74,7 @@ static bool set_fields(const alignment_report *report, const report_row *row, ad
         letters = room;
     }
     const char *qualities = put_qualities(room + length, &row->query, held, reverse);
-    const char *name = row->query.name;
+    const char *name = page->sam.name.bytes;
     const read_fields kept = fields_of(&row->query);
     if (!found)
         return bam_set1(page->sam.record, strlen(name), name, kept.flags | BAM_FUNMAP, -1, -1, 0, 0,
@@ -82,7 +82,7 @@ static bool set_fields(const alignment_report *report, const report_row *row, ad
     uint32_t *runs = page->sam.runs.at;
     const int flags = kept.flags | role_flags[role] | (reverse ? BAM_FREVERSE : 0);
     return bam_set1(page->sam.record, strlen(name), name, (uint16_t)flags,
-                    sam_hdr_name2tid(report->state, row->target.name),
+                    report->references.at[row->target.number],
                     (hts_pos_t)target_span(row).first - 1, row_mapq(report, row),
                     (size_t)(put_runs(runs, row, held) - runs), runs, -1, -1, 0, length, letters,
                     qualities, kept.tags_size) >= 0;
@@ -193,7 +193,7 @@ static adiag_status add_record(const alignment_report *report, const report_row 
 adiag_status add_sam_records(const alignment_report *report, const report_row *row,
                              report_page *page, adiag_error *error)
 {
-    TRY(check_query_name(row->query.name, error));
+    TRY(set_query_name(report, row->query.name, &page->sam.name, error));
     row_records records;
     adiag_status status = cut_into_records(report, row, true, &records, error);
     for (size_t i = 0; status == ADIAG_OK && i < records.count; i++)

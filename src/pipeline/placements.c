@@ -1,0 +1,98 @@
+/* The driver of the formats that show where each query of DNA lies in a reference. */
+#include "pipeline/pipeline.h"
+
+#include "base/numbers.h"
+#include "base/status.h"
+#include "io/alignments/row.h"
+
+#include <stdlib.h>
+
+typedef struct placement_run {
+    pipeline *owner;
+    const sequence_block *queries, *targets;
+    GROWABLE(adiag_sequence) unmasked; /* of the targets, since REF must be true */
+    size_t untold;                     /* queries */
+    adiag_error first_untold;
+} placement_run;
+
+static adiag_status report_placement(void *user, const adiag_placement *placement,
+                                     adiag_error *error)
+{
+    placement_run *run = user;
+    alignment_report *report = &run->owner->report;
+    const row_side query = row_side_of(run->queries, placement->query);
+    if (placement->untold && run->untold++ == 0)
+        explain(&run->first_untold, "in '%.200s', %s", query.name, placement->untold);
+    progress_pause();
+    adiag_status status = report->begun ? ADIAG_OK : report_begin(report, error);
+    if (status == ADIAG_OK)
+        status = report->format->placement(report, placement, query, run->targets, error);
+    progress_resume();
+    return status;
+}
+
+static adiag_status place_block(placement_run *run, input_block *block, adiag_error *error)
+{
+    pipeline *self = run->owner;
+    const sequence_block *queries = run->queries = &block->records, *targets = run->targets;
+    adiag_batch batch = {sizeof batch,
+                         queries->sequences,
+                         queries->count,
+                         run->unmasked.at,
+                         targets->count,
+                         NULL,
+                         0};
+    if (self->report.paired) {
+        const size_t end = queries->first + queries->count;
+        if (end > targets->count || (queries->last && end < targets->count))
+            return FAIL(error, ADIAG_ERROR_INPUT,
+                        "--paired needs as many targets as queries, but there are %s queries than "
+                        "the %zu targets",
+                        end < targets->count ? "fewer" : "more", targets->count);
+        TRY(RESERVE(self->pairs, queries->count, error));
+        for (; batch.pair_count < queries->count; batch.pair_count++)
+            self->pairs.at[batch.pair_count] =
+                (adiag_pair){batch.pair_count, queries->first + batch.pair_count};
+        batch.pairs = self->pairs.at;
+    }
+    self->how.circular = targets->circular;
+    progress_set_span(block->share);
+    return adiag_place(self->run->context, self->in.scoring, &batch, queries->qualities, &self->how,
+                       report_placement, run, error);
+}
+
+static adiag_status place_blocks(placement_run *run, adiag_error *error)
+{
+    pipeline *self = run->owner;
+    input_block *block;
+    TRY(start_targets(self, false, whole_input, error));
+    TRY(reader_next(&self->readers[TARGET], &block, error));
+    TRY(report_add_targets(&self->report, run->targets = &block->records, error));
+    TRY(RESERVE(run->unmasked, block->records.count, error));
+    for (size_t index = 0; index < block->records.count; index++) {
+        const row_side target = row_side_of(run->targets, index);
+        TRY(check_circle(self, target, error));
+        run->unmasked.at[index] = unmasked(&target);
+    }
+    /* Each call indexes the targets, so it gets queries enough to repay that. */
+    const size_t letters = MAX(self->batch.letters, 2 * run->targets->letters);
+    TRY(reader_start(&self->readers[QUERY], self->in.sources[QUERY],
+                     piece_limits(self, letters, MIN_RING), error));
+    for (;;) {
+        TRY(reader_next(&self->readers[QUERY], &block, error));
+        if (!block)
+            return ADIAG_OK;
+        TRY(place_block(run, block, error));
+    }
+}
+
+adiag_status place_on_targets(pipeline *self, adiag_error *error)
+{
+    placement_run run = {.owner = self};
+    const adiag_status status = place_blocks(&run, error);
+    free(run.unmasked.at);
+    if (status == ADIAG_OK && run.untold > 0)
+        report_warn(&self->report, "%s does not tell all of %zu %s: %s", self->report.format->name,
+                    run.untold, run.untold == 1 ? "query" : "queries", run.first_untold.message);
+    return status;
+}
