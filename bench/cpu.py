@@ -76,7 +76,7 @@ def time_antidiag(bench: Benchmark, task: Task, simd: Fields) -> Timing:
         return bench.measure(task, ONE_THREAD | simd)
     known = bench.known_answer(task)
     if known:
-        timing = Timing(bench.load(task).cells, 0, 0, 0, 0, 0, 0, "", known, "known answer")
+        timing = Timing(bench.load(task).cells, 0, 0, 0, 0, 0, 0, 0, "", known, "known answer")
     else:
         timing = bench.measure(task, simd)
     process = bench.whole(task, ON_ONE_THREAD, timing.answer, simd.get("simd"))
