@@ -339,3 +339,20 @@ void crop_to_path(const uniform_scores *scores, const quick_path *quick, const s
         part->n -= whole->j;
     }
 }
+
+bool holds_on_circle(const uniform_scores *scores, const mask_pair *whole, const quick_path *quick,
+                     const seed_list *seeds)
+{
+    const int64_t match = scores->match, cost = match * whole->m - quick->score;
+    int32_t boundary = seeds->count;
+    anchored_rectangle last = previous_rectangle(scores, whole, seeds, &boundary);
+    if (boundary == 0)
+        crop_to_path(scores, quick, seeds, &last);
+    anchored_rectangle first = last;
+    while (boundary > 0)
+        first = previous_rectangle(scores, whole, seeds, &boundary);
+    return (whole->local || whole->free_ends == TARGET_ENDS) &&
+           2 * cost < (int64_t)scores->extend * seeds->lap && first.j + first.part.n < seeds->lap &&
+           (first.j > 0 || first.least_score == match * first.part.m) &&
+           (last.j + last.part.n < whole->n || last.least_score == match * last.part.m);
+}

@@ -31,4 +31,10 @@ anchored_rectangle previous_rectangle(const uniform_scores *scores, const mask_p
 void crop_to_path(const uniform_scores *scores, const quick_path *quick, const seed_list *seeds,
                   anchored_rectangle *whole);
 
+/* On a circle the proofs hold round an endless target, in any lap. This says whether the quick
+ * path's lap is the first with the best alignment, and the real target's ends take nothing from it.
+ */
+bool holds_on_circle(const uniform_scores *scores, const mask_pair *whole, const quick_path *quick,
+                     const seed_list *seeds);
+
 #endif

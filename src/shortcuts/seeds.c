@@ -60,12 +60,14 @@ int32_t seed_length_for(const shortcut_setting *setting, int32_t n)
                                        : MIN(MAX((bits + 1) / 2, SHORTEST_SEED), LONGEST_SEED);
 }
 
-adiag_status note_occurrences(const shortcut_setting *setting, const uint8_t *target, int32_t n,
+adiag_status note_occurrences(const shortcut_setting *setting, slice letters, const uint8_t *target,
                               seed_table *table, adiag_error *error)
 {
-    const int32_t length = seed_length_for(setting, n);
+    const int32_t n = (int32_t)letters.length, length = seed_length_for(setting, n);
     const word_scan scan = {shape_of(length), table->filter, table->filter_bits};
-    table->lap = n % 2 == 0 && memcmp(target, target + n / 2, (size_t)n / 2) == 0 ? n / 2 : n;
+    table->lap = letters.whole->length + (size_t)length <= letters.length
+                     ? (int32_t)letters.whole->length
+                     : n;
     const int32_t places = MIN(n - length + 1, table->lap); /* a second lap has no other words */
     const int32_t first_seen = table->filter ? SEED_ABSENT : EMPTY_SLOT;
     for (int32_t first = 0; first < places; first += SCANNED_AT_ONCE) {
@@ -96,7 +98,7 @@ adiag_status cut_seeds(shortcut_space *space, const mask_pair *whole, seed_list 
 {
     const int32_t length = seed_length_for(space->setting, whole->n), count = whole->m / length + 1;
     TRY(RESERVE(space->seeds, (size_t)count, error));
-    *seeds = (seed_list){space->seeds.at, count, length, false};
+    *seeds = (seed_list){space->seeds.at, count, length, whole->n};
     const word_shape shape = shape_of(seeds->length);
     for (int32_t seed = 0; seed < seeds->count; seed++) {
         const uint8_t *masks = whole->query + seed * seeds->length;
@@ -124,8 +126,9 @@ void add_seeds(seed_table table, const seed_list *seeds)
 }
 
 /* Moves each place to the lap that is nearer the diagonal of the latest two seeds in a row. */
-static void choose_laps(const seed_list *seeds, int32_t lap)
+static void choose_laps(const seed_list *seeds, int32_t n)
 {
+    const int32_t lap = seeds->lap;
     bool following = false;
     int32_t diagonal = 0;
     for (int32_t at = 0; at < seeds->count; at++) {
@@ -133,7 +136,7 @@ static void choose_laps(const seed_list *seeds, int32_t lap)
         if (*place < 0)
             continue;
         if (following && *place - at * seeds->length < diagonal - lap / 2 &&
-            *place + seeds->length <= lap)
+            *place + lap + seeds->length <= n)
             *place += lap;
         if (at > 0 && seeds->at[at - 1].place == *place - seeds->length) {
             following = true;
@@ -142,8 +145,8 @@ static void choose_laps(const seed_list *seeds, int32_t lap)
     }
 }
 
-adiag_status find_seeds(shortcut_space *space, const mask_pair *whole, const seed_table *index,
-                        seed_list *found, adiag_error *error)
+adiag_status find_seeds(shortcut_space *space, const mask_pair *whole, slice target,
+                        const seed_table *index, seed_list *found, adiag_error *error)
 {
     TRY(cut_seeds(space, whole, found, error));
     seed_table table;
@@ -153,7 +156,7 @@ adiag_status find_seeds(shortcut_space *space, const mask_pair *whole, const see
         TRY(growable_renew(&space->table, seed_table_bytes(found->count), error));
         table = empty_table(space->table.data, found->count, true);
         add_seeds(table, found);
-        TRY(note_occurrences(space->setting, whole->target, whole->n, &table, error));
+        TRY(note_occurrences(space->setting, target, whole->target, &table, error));
     }
     const int32_t unlisted = table.filter ? SEED_REPEATED : SEED_ABSENT;
     for (seed_tally *seed = found->at; seed < found->at + found->count; seed++) {
@@ -161,8 +164,8 @@ adiag_status find_seeds(shortcut_space *space, const mask_pair *whole, const see
         if (seed->place != SEED_REPEATED)
             seed->place = place == EMPTY_SLOT ? unlisted : place;
     }
-    found->doubled = table.lap < whole->n;
-    if (found->doubled)
-        choose_laps(found, table.lap);
+    found->lap = table.lap;
+    if (found->lap < whole->n)
+        choose_laps(found, whole->n);
     return ADIAG_OK;
 }

@@ -4,6 +4,7 @@
 #ifndef SHORTCUTS_SEEDS_H
 #define SHORTCUTS_SEEDS_H
 
+#include "core/slice.h"
 #include "shortcuts/workspace.h"
 
 /* A seed's place, where it has no single one. One with an ambiguous letter counts as repeated. */
@@ -25,7 +26,7 @@ struct seed_tally {
 typedef struct seed_list {
     seed_tally *at;
     int32_t count, length;
-    bool doubled; /* the target is a circle written twice: a place is then one of two */
+    int32_t lap; /* as in the table; a place is the only one in each lap */
 } seed_list;
 
 /* An open-addressed hash table: of chosen seeds, which have their bits in a filter, or else of
@@ -34,7 +35,7 @@ typedef struct seed_table {
     found_word *slots;
     uint8_t *filter;
     int bits, filter_bits;
-    int32_t lap; /* the target's length, or half of it if the two halves are equal */
+    int32_t lap; /* the target's length, or that of the circle that it goes round */
 } seed_table;
 
 /* Long enough that few seeds occur by chance in so many letters. */
@@ -45,7 +46,7 @@ int32_t seed_length_for(const shortcut_setting *setting, int32_t n);
 size_t seed_table_bytes(int32_t words);
 seed_table empty_table(void *memory, int32_t words, bool filtered);
 void add_seeds(seed_table table, const seed_list *seeds);
-adiag_status note_occurrences(const shortcut_setting *setting, const uint8_t *target, int32_t n,
+adiag_status note_occurrences(const shortcut_setting *setting, slice letters, const uint8_t *target,
                               seed_table *table, adiag_error *error);
 
 /* Lists the query's seeds in the space, with no places yet. */
@@ -56,7 +57,7 @@ adiag_status cut_seeds(shortcut_space *space, const mask_pair *whole, seed_list 
 size_t seed_bytes(int32_t m, int32_t length);
 
 /* Without an index, the seeds go into a table and the target is scanned for them. */
-adiag_status find_seeds(shortcut_space *space, const mask_pair *whole, const seed_table *index,
-                        seed_list *found, adiag_error *error);
+adiag_status find_seeds(shortcut_space *space, const mask_pair *whole, slice target,
+                        const seed_table *index, seed_list *found, adiag_error *error);
 
 #endif

@@ -44,7 +44,7 @@ static adiag_status encode_and_index(shared_target *self, shortcut_space *space,
         TRY(add_query(self, space, query, n, error));
         TRY(add_query(self, space, other_strand(query), n, error));
     }
-    TRY(note_occurrences(space->setting, masks, n, &self->index, error));
+    TRY(note_occurrences(space->setting, target, masks, &self->index, error));
     __atomic_store_n(&self->ready, true, __ATOMIC_RELEASE);
     return ADIAG_OK;
 }

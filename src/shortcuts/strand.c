@@ -144,7 +144,8 @@ static adiag_status look_up_seeds(attempt *self, seed_list *seeds, bool *proves,
     shortcut_space *space = self->space;
     const shared_target *shared = self->subject->shared;
     space->time += self->seed_time;
-    TRY(find_seeds(space, &self->whole, shared ? &shared->index : NULL, seeds, error));
+    TRY(find_seeds(space, &self->whole, self->subject->target, shared ? &shared->index : NULL,
+                   seeds, error));
     *proves = is_regular(self) && !(self->marks & SEVERAL_IN_TARGET);
     if (*proves && self->least_score > ANY_SCORE &&
         score_ceiling(&space->setting->scheme.scores, &self->whole, seeds) < self->least_score)
@@ -185,9 +186,11 @@ static adiag_status follow_seeds(attempt *self, adiag_error *error)
     TRY(find_quick_path(space, whole, last, is_regular(self) ? NULL : &letters, &quick, error));
     self->least_score = MAX(self->least_score, quick.score);
     self->time_left = MIN(self->fill_time, pruned_time(setting, whole, self->least_score));
-    if (!proves || seeds.doubled || !holes_fit(self) || quick.score < -SCHEME_MAX_SCORE)
+    if (!proves || !holes_fit(self) || quick.score < -SCHEME_MAX_SCORE)
         return ADIAG_OK;
     prove_anchors(&setting->scheme.scores, whole, &quick, &seeds);
+    if (seeds.lap < whole->n && !holds_on_circle(&setting->scheme.scores, whole, &quick, &seeds))
+        return ADIAG_OK;
     return align_between_anchors(self, &quick, &seeds, error);
 }
 

@@ -129,7 +129,7 @@ Test(calls, a_quick_path_bounds_the_fill_under_any_matrix)
     }
 }
 
-Test(calls, a_rotated_circle_gets_a_bound)
+Test(calls, a_rotated_circle_is_spared_its_fill)
 {
     enum { LENGTH = 4000 };
     random_source rng = {6};
@@ -143,7 +143,8 @@ Test(calls, a_rotated_circle_gets_a_bound)
         adiag_align_options wanted = ADIAG_ALIGN_OPTIONS_INIT;
         wanted.topology = ADIAG_CIRCULAR;
         wanted.strand = ADIAG_STRAND_BOTH;
-        cr_assert_lt(check_against_a_full_fill(&cases, 0, &wanted, false), 0.5);
+        /* A difference beside the origin leaves only a bound. */
+        cr_assert_lt(check_against_a_full_fill(&cases, 0, &wanted, false), origin ? 0.01 : 0.5);
     }
 }
 

@@ -251,6 +251,38 @@ SHORTCUT_TEST(palindromes_tie_between_the_strands)
     (void)check_every_method(fixture, &cases, ADIAG_STRAND_BOTH, 5);
 }
 
+/* Whole circles and parts of them, which start or end at the origin, beside it or anywhere. */
+SHORTCUT_TEST(queries_on_circles)
+{
+    fixture->topology = ADIAG_CIRCULAR;
+    for (size_t turn = 0; turn < 4; turn++) {
+        sample cases =
+            sample_of(&fixture->rng, dna_scoring(turn % 2 ? MODE_LOCAL : MODE_GLOCAL, 2, 3, 5, 2));
+        for (size_t at = 0; at < (gpu_is_emulated() ? 4 : 60); at++) {
+            draft circle = {.length = pick(&cases, 200, 300)}, query = {0};
+            const size_t lap = circle.length,
+                         beside = lap - 12 + pick(&cases, 0, at % 8 < 4 ? 24 : 80);
+            random_letters(cases.rng, "ACGT", circle.letters, lap);
+            query.length = turn < 2 ? beside : pick(&cases, 20, 70);
+            const size_t starts[] = {0, 2 * lap - beside + pick(&cases, 0, 8), pick(&cases, 0, lap),
+                                     lap + beside - query.length};
+            for (size_t row = 0, start = starts[at % 4]; row < query.length; row++)
+                query.letters[row] = circle.letters[(start + row) % lap];
+            edit(&cases, &query, pick(&cases, 0, query.length / 50 + 1));
+            if (pick(&cases, 0, 1))
+                splice_random(&cases, &query, pick(&cases, 0, 8), pick(&cases, 0, 3), "ACGT",
+                              pick(&cases, 0, 3));
+            if (pick(&cases, 0, 3) == 0)
+                ragged_end(&cases, &query, &circle);
+            add_draft(&cases, &cases.queries, &query);
+            add_draft(&cases, &cases.targets, &circle);
+            add_pair(&cases, at, at);
+        }
+        cr_assert(check_every_method(fixture, &cases, ADIAG_STRAND_BOTH, 7) > 0.1 ||
+                  gpu_is_emulated());
+    }
+}
+
 SHORTCUT_TEST(reads_on_a_shared_target)
 {
     const size_t modes[] = {MODE_LOCAL, MODE_GLOCAL, MODE_SEMI_GLOBAL};
@@ -341,7 +373,7 @@ static void many_close_calls(shortcut_fixture *fixture)
     static const double scorings[][4] = {{2, 3, 5, 2}, {1, 4, 2, 1}, {1, 9, 10, 1},
                                          {3, 1, 0, 1}, {0, 1, 0, 1}, {1, 1, 1, 0}};
     static const size_t modes[] = {MODE_GLOBAL, MODE_LOCAL, MODE_GLOCAL, MODE_SEMI_GLOBAL};
-    shortcut_fixture one_path = {{fixture->contexts[0]}, 1, fixture->rng};
+    shortcut_fixture one_path = {{fixture->contexts[0]}, 1, .rng = fixture->rng};
     for (size_t turn = 0; turn < COUNT_OF(scorings) * COUNT_OF(modes); turn++) {
         const double *values = scorings[turn / COUNT_OF(modes)];
         for (int decoys = 0; decoys < 2; decoys++) {

@@ -70,6 +70,7 @@ double check_every_method(shortcut_fixture *fixture, sample *cases, adiag_strand
 {
     adiag_align_options options = ADIAG_ALIGN_OPTIONS_INIT;
     options.strand = strand;
+    options.topology = fixture->topology;
     adiag_results *expected = plain_results(cases, &options);
     double spared = 0;
     for (size_t at = 0; at < fixture->count; at++) {

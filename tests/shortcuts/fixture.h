@@ -10,6 +10,7 @@ typedef struct shortcut_fixture {
     adiag_context *contexts[8]; /* each vector path of this machine, or the GPU */
     size_t count;
     random_source rng;
+    adiag_topology topology;
 } shortcut_fixture;
 
 void run_with_fixture(void (*scenario)(shortcut_fixture *), const char *name, bool on_gpu);
