@@ -57,8 +57,10 @@ bool group_keeps_all(const cpu_call *call, group_shape shape)
 {
     const bool banded = shape.band.live_rows && !is_wide(shape);
     const int64_t cells = (int64_t)(banded ? shape.band.live_rows : shape.rows) * shape.columns;
-    /* A small job does not repay the memory of a large band. */
-    const int64_t repaid = banded ? (int64_t)MIN(call->work->code_count, KEPT_LIVE_CELLS) : 0;
+    /* Neither a small job nor long pairs repay the memory of a large band. */
+    const int64_t repaid = banded && shape.rows <= MOST_SLABBED_ROWS
+                               ? (int64_t)MIN(call->work->code_count, KEPT_LIVE_CELLS)
+                               : 0;
     return call->runs && cells <= MAX(repaid, KEPT_CELLS) &&
            group_scratch_bytes(call, shape, true) <= call->scratch / 2;
 }
