@@ -4,6 +4,7 @@
 #include "core/columns.h"
 #include "pairs/pairs.h"
 #include "search/best_scores.h"
+#include "shortcuts/windows.h"
 
 #include <stdlib.h>
 
@@ -64,11 +65,21 @@ static void drop_failing_scores(row_batch *self)
     self->scores_first = passing_cells < few_cells * cells;
 }
 
+/* The fill itself scores two strands, or the windows of a long target, before it traces. */
+static bool is_scored_anyway(const row_batch *self)
+{
+    const call *owner = self->owner;
+    const adiag_alignment *row = self->rows.alignments;
+    return self->rows.count == 0 || strand_count(owner) == 2 ||
+           is_lopsided(&owner->scoring->scheme, owner->batch.queries[row->query].length,
+                       owner->batch.targets[row->target].length);
+}
+
 static adiag_status align_batch(row_batch *self, bool whole_pairs, bool scored, adiag_error *error)
 {
     const call *owner = self->owner;
     const bool traced = !owner->options.score_only;
-    const bool later = traced && whole_pairs && self->scores_first;
+    const bool later = traced && whole_pairs && self->scores_first && !is_scored_anyway(self);
     row_request wanted = {.known = whole_pairs ? KNOWN_PAIR : KNOWN_STRAND,
                           .traced = traced && !later,
                           .sliced = !whole_pairs,

@@ -10,6 +10,7 @@ enum {
     BINS_PER_HIT = 8, /* at most: bins that share a counter only add to it */
     FEW_HITS = 32,
     LONGEST_CHAIN = 2048,
+    REGIONS_IN_TEXT = 200, /* with fewer, a region that proves too noisy adds much to the fill */
     /* A hit that is kept is sorted by strand, segment and diagonal. */
     DIAGONAL_BITS = 32,
     STRAND_BIT = 63,
@@ -170,6 +171,47 @@ static size_t most_kept_hits(const seed_rules *rules, seed_plan plan, int32_t le
     return (size_t)fmin(repaid, (double)context_budget(context) / threads / BUDGET_PER_KEPT_HIT);
 }
 
+/* For hits so dense that a whole band has enough by chance. A run of narrow bins must then earn the
+ * demand's value and pay for its width too. Leaves the seeds demanded in each bin of such a run,
+ * and 0 in the others. */
+static void keep_rich_runs(bin_table bins, uint32_t *before, const seed_demand *demand)
+{
+    const int64_t toll = (int64_t)(demand->drift_cost * (1 << bins.shift)), credit = demand->credit;
+    int64_t run = 0;
+    for (size_t bin = 0; bin <= bins.mask; bin++) {
+        before[bin] = (uint32_t)MIN(run, UINT32_MAX);
+        run = MAX(run + credit * bins.counts[bin] - toll, 0);
+    }
+    run = 0;
+    for (size_t bin = (size_t)bins.mask + 1; bin-- > 0;) {
+        run += credit * bins.counts[bin] - toll;
+        /* The run's first and last bins add next to nothing to its width. */
+        bins.counts[bin] =
+            before[bin] + run + 2 * toll >= demand->value ? (uint32_t)demand->seeds : 0;
+        run = MAX(run, 0);
+    }
+}
+
+/* Sizes the table for so many hits. If they are dense, its bins are narrow and each has its own
+ * counter. */
+static bin_table plan_bins(const word_index *index, int32_t letters, size_t hits,
+                           const seed_demand *demand, bool *dense)
+{
+    bin_table bins = {.mask = 7, .letters = (uint32_t)letters};
+    while (1 << bins.shift < demand->width)
+        bins.shift++;
+    const size_t diagonals = 2 * ((size_t)index->text_length + bins.letters);
+    *dense = demand->drift_cost > 0 && bins.shift > NARROW_BIN_BITS &&
+             (double)hits * (4 << bins.shift) > (double)diagonals * demand->seeds &&
+             hits > diagonals >> (NARROW_BIN_BITS + 3);
+    bins.shift = *dense ? NARROW_BIN_BITS : bins.shift;
+    const size_t most_bins = (diagonals >> bins.shift) + 8;
+    while (bins.mask < (*dense ? most_bins : MIN(BINS_PER_HIT * hits, most_bins)) &&
+           bins.mask < INT32_MAX)
+        bins.mask = 2 * bins.mask + 1;
+    return bins;
+}
+
 static adiag_status keep_hits(seed_counter *self, const word_index *index, bin_table bins,
                               uint32_t needed, size_t most, adiag_error *error)
 {
@@ -218,7 +260,8 @@ static int64_t chain_value(chained_hit *hits, size_t count, const seed_demand *d
             const int64_t shift = llabs(next->diagonal - last->diagonal);
             const int64_t spoiled = (int64_t)demand->credit * (next->number - last->number - 1);
             const int64_t excess = shift ? demand->open + shift * demand->extend - spoiled : 0;
-            before = MAX(before, last->value - MAX(excess, 0));
+            before = MAX(before,
+                         last->value - MAX(excess, (int64_t)(demand->drift_cost * (double)shift)));
         }
         next->value = before + demand->credit;
         best = MAX(best, next->value);
@@ -276,19 +319,25 @@ static adiag_status list_regions(seed_counter *self, const word_index *index, se
 }
 
 /* Guesses the best place's loss from its share of whole seeds. A close match then keeps only its
- * rivals, and a noisy one that no seeds could prove goes straight to the fill. */
+ * rivals, and a noisy one that seeds are unlikely to prove goes straight to a small fill. */
 static void follow_best_bin(const seed_rules *rules, seeded_query *task, seed_census census,
                             int32_t whole, int32_t needed)
 {
     if (whole < needed)
         return;
     const double edits = -census.seeds * log((double)MIN(whole, census.seeds) / census.seeds);
-    const double likely = (double)census.perfect - rules->credit * edits - task->lead;
-    const double safe = likely - rules->credit * (edits + 2);
+    const double ideal = (double)census.perfect - task->lead;
+    const double safe = ideal - rules->credit * (2 * edits + 2);
     if (safe > task->plan.least)
         task->plan.least = (int32_t)safe;
-    else if (likely < task->plan.least && edits > FEW_HITS &&
-             !plan_seeds(rules, census.letters, (int32_t)fmax(likely, ANY_SCORE + 1)).length)
+    /* Real errors cluster, and a gap costs more than a credit. */
+    const double likely = fmax(ideal - 1.6 * rules->credit * edits, ANY_SCORE + 1);
+    if (likely >= task->plan.least || edits <= FEW_HITS)
+        return;
+    const seed_plan proof = plan_seeds(rules, census.letters, (int32_t)likely);
+    const double region_letters =
+        census.letters + 2.0 * widest_band(rules, task->plan, census.letters);
+    if (!proof.length && rules->text_letters < REGIONS_IN_TEXT * region_letters)
         task->plan.length = 0;
 }
 
@@ -306,18 +355,16 @@ adiag_status count_seeds(seed_counter *self, const seed_rules *rules, const word
         task->plan.length = 0;
         return ADIAG_OK;
     }
-    bin_table bins = {.mask = 7, .letters = (uint32_t)census.letters};
-    while (1 << bins.shift < demand.width)
-        bins.shift++;
-    const size_t most_bins = 2 * (((size_t)index->text_length + bins.letters) >> bins.shift) + 8;
-    while (bins.mask < MIN(BINS_PER_HIT * hits, most_bins) && bins.mask < INT32_MAX)
-        bins.mask = 2 * bins.mask + 1;
-    TRY(RESERVE(self->bins, (size_t)bins.mask + 1, error));
+    bool dense = false;
+    bin_table bins = plan_bins(index, census.letters, hits, &demand, &dense);
+    TRY(RESERVE(self->bins, ((size_t)bins.mask + 1) << dense, error));
     bins.counts = self->bins.at;
     self->looked_up += (double)hits;
-    if (2 * (int64_t)count_hits(self, index->places, bins) < demand.seeds)
+    if (2 * (int64_t)count_hits(self, index->places, bins) < demand.seeds && !dense)
         return ADIAG_OK;
-    if (task->lead >= 0) {
+    if (dense)
+        keep_rich_runs(bins, bins.counts + bins.mask + 1, &demand);
+    if (task->lead >= 0 && !dense) {
         follow_best_bin(rules, task, census, (int32_t)best_count(self, index->places, bins),
                         demand.seeds);
         if (!task->plan.length)

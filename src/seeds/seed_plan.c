@@ -2,11 +2,12 @@
 
 #include "core/recurrence.h"
 
-enum { LONGEST_QUERY = 1 << 28, TRIAL_SEED_DIVISOR = 16 };
+enum { LONGEST_QUERY = 1 << 28, TRIAL_SEED_DIVISOR = 8 };
 
 /* Nanoseconds on one thread. They only need to be right within a factor of two. */
 static const double lookup_time = 30, hit_time = 3, region_time = 1500, region_cell_time = 0.1;
-static const double skew = 1.5;          /* real DNA has so many more hits than uniform letters */
+static const double skew =
+    1.08; /* for each letter of a seed: hits in real DNA, over uniform letters */
 static const double chained_share = 0.2; /* of chance regions, that their chain does not rule out */
 static const double trial_share = 0.02;  /* of a fill */
 static const double ruling_out_speed = 3; /* a fill that finds nothing, over the usual one */
@@ -41,6 +42,10 @@ static void find_credit(seed_rules *self, const scoring_scheme *scheme)
     self->credit = MIN(self->credit, SHORTEST_SEED * (match + scheme->extend));
     if (scheme->extend == 0 || self->credit < 0)
         self->credit = 0;
+    /* The least is that of a deletion, or of an insertion of one letter, of two or of very many. */
+    const double open = scheme->open, credit = self->credit;
+    const double inserted = fmin(fmin(open - credit, open / 2 - credit), -credit / SHORTEST_SEED);
+    self->drift_cost = fmax(scheme->extend + fmin(fmin(open - credit, 0), match + inserted), 0);
 }
 
 bool seed_rules_init(seed_rules *self, const call *owner)
@@ -101,7 +106,8 @@ seed_demand demand_of(const seed_rules *rules, seed_plan plan, seed_census query
                          .unseeded = unseeded,
                          .credit = rules->credit,
                          .open = scheme->open,
-                         .extend = scheme->extend};
+                         .extend = scheme->extend,
+                         .drift_cost = rules->drift_cost};
 }
 
 /* Chernoff's bound on the chance that a Poisson count reaches `least`, with Stirling's factor. */
@@ -114,10 +120,15 @@ static double poisson_tail(double mean, double least)
 static double time_of(const seed_rules *rules, seed_census query, int32_t length,
                       seed_demand demand)
 {
-    const double hits_per_letter = skew * query.seeds / (double)(1U << 2 * length);
+    const double hits_per_letter = pow(skew, length) * query.seeds / (double)(1U << 2 * length);
     const double band = demand.width + 1;
-    const double regions =
-        rules->text_letters / band * poisson_tail(hits_per_letter * band, demand.seeds);
+    /* Where drift has a cost, chance does best in a band that needs twice the seeds. */
+    const double drift = demand.drift_cost / demand.credit;
+    const double narrow = drift > 0 ? fmin(demand.seeds / drift, band) : band;
+    const double chance = fmin(poisson_tail(hits_per_letter * band, demand.seeds),
+                               poisson_tail(hits_per_letter * (narrow + (2 << NARROW_BIN_BITS)),
+                                            demand.seeds + drift * narrow));
+    const double regions = rules->text_letters / narrow * chance;
     return lookup_time * query.seeds + hit_time * hits_per_letter * rules->text_letters +
            regions * (demand.seeds > 2 ? chained_share : 1) *
                (region_time + region_cell_time * query.letters * (query.letters + 2 * band));

@@ -7,7 +7,7 @@
 
 #include "runtime/call.h"
 
-enum { SHORTEST_SEED = 5 };
+enum { SHORTEST_SEED = 5, NARROW_BIN_BITS = 5 };
 
 /* What holds for all of a call's queries. */
 typedef struct seed_rules {
@@ -16,7 +16,8 @@ typedef struct seed_rules {
     int32_t match;           /* the highest of those */
     int32_t least_match;     /* and the lowest among the bases */
     int32_t credit;          /* what it costs at least to spoil a seed; 0 if scores give no bound */
-    int32_t margin;          /* letters at each end, which cost a credit to leave out */
+    double drift_cost; /* that a gap letter costs at least, beyond the credits that it spoils */
+    int32_t margin;    /* letters at each end, which cost a credit to leave out */
     double edits_per_letter; /* that the least identity allows; negative if that gives no bound */
     double text_letters;     /* over all strands */
     int word_length;
@@ -46,13 +47,14 @@ typedef struct seed_census {
 } seed_census;
 
 /* Seeds have a value of `credit` each. A shift of k diagonals between two of them costs
- * open + k * extend, less the credits of the seeds that it spoils. */
+ * open + k * extend, less the credits of the seeds between them, and at least k * drift_cost. */
 typedef struct seed_demand {
     int32_t seeds;    /* that a passing alignment leaves whole; below 1 there is no bound */
     int32_t width;    /* the most diagonals that it strays */
     int64_t value;    /* that the chain of its whole seeds has */
     int64_t unseeded; /* with a least score: an alignment scores at most this plus that value */
     int32_t credit, open, extend;
+    double drift_cost;
 } seed_demand;
 
 /* The row at which a plan's first seed starts. As many letters are left at the other end. */

@@ -34,7 +34,7 @@ typedef struct index_builder {
 
 int word_length_for(double letters)
 {
-    const int length = (int)(log2(fmax(letters, 1)) / 2);
+    const int length = (int)(log2(fmax(letters, 1)) / 2 + 0.4);
     return MIN(MAX(length, MIN(MAX(length + 2, PARTITION_BITS / 2), CACHED_WORD)), LONGEST_WORD);
 }
 

@@ -170,6 +170,32 @@ SEED_TEST(hits_at_the_edge_of_a_filter, 600)
     sample_free(&cases);
 }
 
+/* Short seeds of a long query hit every band by chance, so that only the cost of drift tells the
+ * copy from them. Its gaps all go one way, and the filter is set to just what it scores. */
+SEED_TEST(noisy_copies_among_dense_hits, 80)
+{
+    sample cases = sample_of(&self->rng, dna_scoring(MODE_LOCAL, 2, 3, 5, 2));
+    cases.alphabet = "ACGT";
+    const size_t m = 600, n = 3000, step = random_between(&self->rng, 7, 10);
+    add_random(&cases, &cases.queries, m);
+    char *target = add_random(&cases, &cases.targets, n), copy[2 * 600];
+    const char kind = "XDIJ"[self->round % 4];
+    const size_t length =
+        spoil(cases.queries.items[0], kind, 2 + step - 1, kind == 'J' ? 2 * step : step,
+              random_between(&self->rng, 20, 70), copy);
+    paste(target, n, random_between(&self->rng, 0, n - length), copy, length);
+    adiag_filter filter = ADIAG_FILTER_INIT;
+    const adiag_batch batch = batch_of(&cases);
+    adiag_results *best = NULL;
+    MUST(adiag_search(self->filled, cases.scoring, &batch, NULL, &best, &error));
+    filter.min_score = adiag_results_get(best, 0)->score;
+    adiag_results_free(best);
+    adiag_align_options options = ADIAG_ALIGN_OPTIONS_INIT;
+    options.filter = &filter;
+    cr_assert_eq(compare(self, &cases, &options, adiag_search), 1);
+    sample_free(&cases);
+}
+
 static sample any_sample(seed_test *self)
 {
     const size_t modes[] = {MODE_LOCAL,  MODE_LOCAL,  MODE_LOCAL,
