@@ -38,12 +38,6 @@ static void add_row(row_batch *self, const chosen_candidate *chosen)
     self->sources.at[self->rows.count++] = chosen;
 }
 
-/* A region's best alignment may not be its pair's. */
-static bool is_region(const chosen_candidate *chosen)
-{
-    return chosen->source->region_count && !chosen->source->exact;
-}
-
 /* Leaves the rows whose scores pass, and notes whether they are few. */
 static void drop_failing_scores(row_batch *self)
 {
@@ -54,7 +48,7 @@ static void drop_failing_scores(row_batch *self)
         const adiag_alignment *row = &self->rows.alignments[at];
         cells += pair_cells(owner, row->query, row->target);
         if (scaled(owner->scoring, row->score) < self->least_scores.at[at] ||
-            !(is_region(self->sources.at[at]) ||
+            !(self->sources.at[at]->may_hide ||
               may_be_reported(owner, row->query, row->target, row->score)))
             continue;
         passing_cells += pair_cells(owner, row->query, row->target);
@@ -98,7 +92,7 @@ static adiag_status align_batch(row_batch *self, bool whole_pairs, bool scored, 
         if (row_columns_pass(owner, row) &&
             (row->score > 0 || may_be_reported(owner, row->query, row->target, row->score)))
             TRY(ranker_add(self->ranks, passing_row(owner, chosen->group, row), row, error));
-        else if (is_region(chosen))
+        else if (chosen->may_hide)
             TRY(ranker_add(self->ranks, (ranked_row){chosen->group, .verdict = ROW_FAILS}, row,
                            error));
     }

@@ -9,6 +9,7 @@ typedef struct chosen_candidate {
     size_t group, query;
     const candidate *source;
     int32_t least;
+    bool may_hide; /* a lesser alignment of its pair that was found in a region */
 } chosen_candidate;
 
 adiag_status add_best_rows(const call *owner, const chosen_candidate *chosen, size_t count,

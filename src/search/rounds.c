@@ -37,8 +37,9 @@ static adiag_status choose_candidates(search_round *self, adiag_error *error)
             if (next->bound < list->least || (list->next >= end && next->bound < NO_BOUND))
                 break;
             TRY(RESERVE(self->chosen, self->count + 1, error));
-            self->chosen.at[self->count++] = (chosen_candidate){
-                groups->first + at, list->query, next, least_to_align(groups->owner, list)};
+            self->chosen.at[self->count++] =
+                (chosen_candidate){groups->first + at, list->query, next,
+                                   least_to_align(groups->owner, list), list->had_regions};
         }
     }
     return ADIAG_OK;

@@ -164,6 +164,7 @@ static adiag_status keep_unlisted(const seeded_lists *self, shortlists *lists, a
             tools->seeds.queries++;
         }
         list->seeded = self->tasks[at].plan.length;
+        list->had_regions |= list->seeded;
     }
     lists->count = left;
     const uint64_t cells =

@@ -21,7 +21,9 @@ typedef struct shortlist {
     int32_t floor;       /* the list has every place where a passing row can score this much */
     int32_t rival_floor; /* and the best other place, passing or not, if it scores this much */
     bool has_cutoff;     /* it has all the targets that it wants */
-    bool seeded, scored; /* by the seed count; by a pass over all targets, ever */
+    bool seeded;         /* its list is from the seed count */
+    bool had_regions;    /* this one or an earlier one, so a row may not be its pair's best */
+    bool scored;         /* one was from a pass over all targets */
 } shortlist;
 
 static inline void set_candidates(shortlist *self, candidate *at, size_t count, int32_t floor,

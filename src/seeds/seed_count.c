@@ -280,8 +280,9 @@ static int64_t value_of(seed_counter *self, const sort_item *hits, size_t count,
         self->stamps.at[hits[at].index] = stamp;
     }
     self->counted += seeds >= demand->seeds;
-    const bool is_plain_match = seeds > 2 * demand->seeds + 4 || (seeds > FEW_HITS && 4 * (size_t)seeds > self->seed_count);
- if (seeds < demand->seeds || is_plain_match || count > LONGEST_CHAIN ||
+    const bool is_plain_match =
+        seeds > 2 * demand->seeds + 4 || (seeds > FEW_HITS && 4 * (size_t)seeds > self->seed_count);
+    if (seeds < demand->seeds || is_plain_match || count > LONGEST_CHAIN ||
         hits->key == hits[count - 1].key)
         return (int64_t)seeds * demand->credit;
     for (size_t at = 0; at < count; at++)
