@@ -95,7 +95,8 @@ function(add_pytest_suite suite)
     list(APPEND environment ${variables})
   endif()
   add_test(NAME ${suite}-python WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-           COMMAND ${ANTIDIAG_PYTHON} -B -m pytest -q -rs -p no:cacheprovider tests/${suite})
+           COMMAND ${ANTIDIAG_PYTHON} -B -m pytest -q -rs -p no:cacheprovider --capture=sys
+                   tests/${suite})
   set_tests_properties(${suite}-python PROPERTIES ENVIRONMENT "${environment}" LABELS python)
 endfunction()
 

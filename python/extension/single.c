@@ -59,6 +59,7 @@ PyObject *align_pair(PyObject *module, PyObject *const *arguments, Py_ssize_t co
         return NULL;
     PyObject *kind = arguments[4];
     self.found = NULL;
+    self.advice.coverage_in_reach = false;
     for (size_t line = 0; line < ADIAG_ADVICE_KINDS; line++)
         self.advice.lines[line][0] = '\0';
     self.options = self.row.setup.settings->request.options;

@@ -103,7 +103,7 @@ static adiag_status align_kind(row_batch *self, const chosen_candidate *chosen, 
                                bool whole_pairs, adiag_error *error)
 {
     const size_t most = MIN(count, rows_at_once(self->owner));
-    TRY(growable_reserve(&self->sources.memory, most, sizeof chosen, error));
+    TRY(growable_reserve(&self->sources.memory, most, sizeof(void *), error));
     TRY(RESERVE(self->least_scores, most, error));
     self->scores_first = limits_score(&self->owner->filter) && count >= FEWEST_TO_SAMPLE;
     size_t size = self->scores_first && whole_pairs ? MIN(most, SAMPLED_PAIRS) : most;
