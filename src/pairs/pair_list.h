@@ -12,6 +12,7 @@ typedef struct pair_list {
     size_t count;
     row_knowledge known;
     bool sliced;
+    bool one_lap;                /* as in a shortcut_setting */
     arena *runs;                 /* NULL for scores alone */
     bool totals_only;            /* as in a job */
     const int32_t *least_scores; /* as in a row_request */

@@ -4,6 +4,7 @@
 #include "base/status.h"
 #include "pairs/fill.h"
 #include "pairs/holes.h"
+#include "pairs/laps.h"
 
 #include <stdlib.h>
 
@@ -26,6 +27,7 @@ enum {
 typedef struct pass_thread {
     _Alignas(64) cigar_pool finished;
     cigar_pool partial;
+    lap_rows laps;
     size_t settled, bounded;
     double settled_cells, pruned_cells; /* of one strand */
     double spared_cells;                /* of all strands, that no engine is asked for */
@@ -117,6 +119,8 @@ static adiag_status try_pair(shortcut_pass *self, int worker, size_t index, adia
     const double cells = (double)subject.query.length * (double)subject.target.length;
     thread->settled_cells += cells;
     thread->spared_cells += cells * (double)strands_in(self->list);
+    if (result.outcome == IN_SOME_LAP)
+        return add_laps(&thread->laps, self->list, index, &result, error);
     if (result.outcome == HAS_HOLES)
         return keep_holed_pair(self, worker, index, first_hole, &result, error);
     TRY(cigar_keep(&thread->finished, &result.found, error));
@@ -232,6 +236,15 @@ static adiag_status align_all(shortcut_pass *self, double fill_time, adiag_error
         free(self->holed[at].pairs.at);
         shortcut_space_end(&self->tools->spaces[at]);
     }
+    for (pass_thread *thread = self->threads; thread < self->threads + self->thread_count;
+         thread++) {
+        const pair_list laps = list_of_laps(&thread->laps, self->list);
+        if (status == ADIAG_OK && laps.count)
+            status = align_list(&laps, error);
+        if (status == ADIAG_OK)
+            take_best_laps(&thread->laps, self->list);
+        lap_rows_free(&thread->laps);
+    }
     return status == ADIAG_OK ? fill_the_rest(self, error) : status;
 }
 
@@ -244,6 +257,7 @@ static shortcut_pass pass_over(const pair_list *list)
                                       .monitor = owner->monitor,
                                       .kernels = self.tools->kernels,
                                       .traced = list->runs,
+                                      .one_lap = list->one_lap,
                                       .few_pairs = list->count <= FEW_PAIRS,
                                       .forced = self.tools->forced};
     return self;

@@ -314,13 +314,13 @@ anchored_rectangle previous_rectangle(const uniform_scores *scores, const mask_p
 
 /* If P costs less than all the credits, every optimal path meets it. From there a path strays no
  * more diagonals than P's cost pays deletions for. */
-void crop_to_path(const uniform_scores *scores, const quick_path *quick, const seed_list *seeds,
-                  anchored_rectangle *whole)
+bool find_columns_near(const uniform_scores *scores, const mask_pair *whole,
+                       const quick_path *quick, const seed_list *seeds, int64_t *start,
+                       int64_t *end)
 {
-    mask_pair *part = &whole->part;
-    const prices each = whole_prices(scores, part, seeds->length);
-    int64_t debt =
-        clipping(&each, part, ADIAG_FREE_QUERY_START) + clipping(&each, part, ADIAG_FREE_QUERY_END);
+    const prices each = whole_prices(scores, whole, seeds->length);
+    int64_t debt = clipping(&each, whole, ADIAG_FREE_QUERY_START) +
+                   clipping(&each, whole, ADIAG_FREE_QUERY_END);
     int64_t inserted = 0, deleted = 0;
     for (const seed_tally *seed = seeds->at; seed < seeds->at + seeds->count; seed++) {
         debt += cost_in(&each, seed) - credit_of(&each, seed);
@@ -328,13 +328,25 @@ void crop_to_path(const uniform_scores *scores, const quick_path *quick, const s
         deleted += seed->deleted;
     }
     if (debt >= 0 || scores->extend == 0)
-        return;
-    const int64_t stray = ((int64_t)scores->match * part->m - quick->score) / scores->extend + 1;
+        return false;
+    const int64_t stray = ((int64_t)scores->match * whole->m - quick->score) / scores->extend + 1;
     const int64_t diagonal = quick->j - quick->i;
+    *start = diagonal - inserted - stray;
+    *end = diagonal + deleted + whole->m + stray;
+    return true;
+}
+
+void crop_to_path(const uniform_scores *scores, const quick_path *quick, const seed_list *seeds,
+                  anchored_rectangle *whole)
+{
+    mask_pair *part = &whole->part;
+    int64_t start = 0, end = 0;
+    if (!find_columns_near(scores, part, quick, seeds, &start, &end))
+        return;
     if (part->free_ends & ADIAG_FREE_TARGET_END)
-        part->n = (int32_t)MIN(part->n, diagonal + deleted + part->m + stray);
+        part->n = (int32_t)MIN(part->n, end);
     if (part->free_ends & ADIAG_FREE_TARGET_START) {
-        whole->j = (int32_t)MAX(diagonal - inserted - stray, 0);
+        whole->j = (int32_t)MAX(start, 0);
         part->target += whole->j;
         part->n -= whole->j;
     }
@@ -351,8 +363,14 @@ bool holds_on_circle(const uniform_scores *scores, const mask_pair *whole, const
     anchored_rectangle first = last;
     while (boundary > 0)
         first = previous_rectangle(scores, whole, seeds, &boundary);
-    return (whole->local || whole->free_ends == TARGET_ENDS) &&
-           2 * cost < (int64_t)scores->extend * seeds->lap && first.j + first.part.n < seeds->lap &&
+    if (!(whole->local || whole->free_ends == TARGET_ENDS) ||
+        2 * cost >= (int64_t)scores->extend * seeds->lap)
+        return false;
+    int64_t start = 0, end = 0;
+    if (find_columns_near(scores, whole, quick, seeds, &start, &end) &&
+        match * MAX(MAX(whole->n - (start + seeds->lap), end - seeds->lap), 0) < quick->score)
+        return true; /* the target has too little of any other lap */
+    return first.j + first.part.n < seeds->lap &&
            (first.j > 0 || first.least_score == match * first.part.m) &&
            (last.j + last.part.n < whole->n || last.least_score == match * last.part.m);
 }

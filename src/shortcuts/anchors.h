@@ -26,6 +26,12 @@ typedef struct anchored_rectangle {
 anchored_rectangle previous_rectangle(const uniform_scores *scores, const mask_pair *whole,
                                       const seed_list *seeds, int32_t *boundary);
 
+/* After prove_anchors: the columns that every optimal path keeps to, if it is proven to meet the
+ * quick one. They may lie outside the target. */
+bool find_columns_near(const uniform_scores *scores, const mask_pair *whole,
+                       const quick_path *quick, const seed_list *seeds, int64_t *start,
+                       int64_t *end);
+
 /* For a pair with no anchor, after prove_anchors: drops the target's free ends as far as every
  * optimal path is proven to keep near the quick one. */
 void crop_to_path(const uniform_scores *scores, const quick_path *quick, const seed_list *seeds,

@@ -30,7 +30,7 @@ static attempt begin_strand(const attempt *common, bool reverse, int64_t least_s
 
 static bool has_path(const attempt *self)
 {
-    return self->outcome == SOLVED || self->outcome == HAS_HOLES;
+    return self->outcome == SOLVED || self->outcome == HAS_HOLES || self->outcome == IN_SOME_LAP;
 }
 
 /* A strand's path stands if the other strand is proven to score less. Otherwise the engines get
@@ -139,7 +139,7 @@ static shortcut_result result_of(const attempt *self)
         result.outcome = left ? LEFT_TO_FILL : FALLS_SHORT;
         result.found =
             (path){.score = left ? (int32_t)self->least_score : self->subject->least_score - 1};
-    } else if (self->space->setting->traced) {
+    } else if (self->space->setting->traced && self->outcome != IN_SOME_LAP) {
         result.found.query_start = self->cigar.i;
         result.found.target_start = self->cigar.j;
         result.found.runs = self->cigar.first;

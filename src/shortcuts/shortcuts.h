@@ -17,6 +17,9 @@ typedef enum shortcut_outcome {
     LEFT_TO_FILL, /* the path has only a score, a least score that may be ANY_SCORE */
     FALLS_SHORT,  /* of its least score */
     HAS_HOLES,    /* the path lacks the scores and columns of the holes that it added */
+    /* On a circle. The path has a least score, and its target span holds every optimal path once it
+     * is moved by some number of laps. That span may lie partly outside the target. */
+    IN_SOME_LAP,
     SOLVED
 } shortcut_outcome;
 

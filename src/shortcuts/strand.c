@@ -161,6 +161,27 @@ static bool holes_fit(const attempt *self)
            SCHEME_MAX_SCORE;
 }
 
+/* Where the anchors do not hold on a circle, the pair is aligned again in each lap that is in
+ * doubt. The laps must lie so far apart that none can hold another's optimal path. */
+static void leave_to_laps(attempt *self, const quick_path *quick, const seed_list *seeds)
+{
+    const shortcut_setting *setting = self->space->setting;
+    const uniform_scores *scores = &setting->scheme.scores;
+    const int64_t cost = (int64_t)scores->match * self->whole.m - quick->score;
+    int64_t start = 0, end = 0;
+    if (setting->one_lap ||
+        (!setting->forced.method && self->time_left < BOUND_MUST_SAVE * self->seed_time) ||
+        !(self->whole.local || self->whole.free_ends == TARGET_ENDS) ||
+        !find_columns_near(scores, &self->whole, quick, seeds, &start, &end) ||
+        end - start - self->whole.m + cost / MAX(scores->match, 1) >= seeds->lap)
+        return;
+    self->outcome = IN_SOME_LAP;
+    self->time_left = 2 * self->seed_time;
+    self->found = (path){.score = (int32_t)self->least_score,
+                         .target_start = (int32_t)start,
+                         .target_end = (int32_t)end};
+}
+
 static adiag_status follow_seeds(attempt *self, adiag_error *error)
 {
     shortcut_space *space = self->space;
@@ -189,9 +210,10 @@ static adiag_status follow_seeds(attempt *self, adiag_error *error)
     if (!proves || !holes_fit(self) || quick.score < -SCHEME_MAX_SCORE)
         return ADIAG_OK;
     prove_anchors(&setting->scheme.scores, whole, &quick, &seeds);
-    if (seeds.lap < whole->n && !holds_on_circle(&setting->scheme.scores, whole, &quick, &seeds))
-        return ADIAG_OK;
-    return align_between_anchors(self, &quick, &seeds, error);
+    if (seeds.lap == whole->n || holds_on_circle(&setting->scheme.scores, whole, &quick, &seeds))
+        return align_between_anchors(self, &quick, &seeds, error);
+    leave_to_laps(self, &quick, &seeds);
+    return ADIAG_OK;
 }
 
 /* Diagonal transition goes first, for as long as the next method would take. */

@@ -48,6 +48,7 @@ typedef struct shortcut_setting {
     bool in_bits;     /* the scoring suits Myers' recurrence */
     size_t budget;    /* for each thread */
     bool traced;
+    bool one_lap;   /* the pairs are laps of circles already, so none is IN_SOME_LAP */
     bool few_pairs; /* too few to fill a vector's lanes */
     forced_shortcuts forced;
 } shortcut_setting;

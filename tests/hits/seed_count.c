@@ -280,7 +280,7 @@ SEED_TEST(searches_of_repeats_and_unknown_letters, 800)
     if (one_in(self, 2))
         filter.min_score =
             match * (double)cases.queries.items->length * (one_in(self, 2) ? 0.8 : 0.3);
-    else if (one_in(self, 5))
+    else if (one_in(self, 2))
         filter.max_evalue = INFINITY;
     adiag_align_options options = ADIAG_ALIGN_OPTIONS_INIT;
     options.filter = &filter;
