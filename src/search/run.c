@@ -81,7 +81,7 @@ static adiag_status run_stages(call_state *self, adiag_results *results, adiag_e
 void call_state_begin(call_state *self, call *owner)
 {
     *self = (call_state){
-        .groups = {owner, owner->options.index ? owner->options.index : &self->own_index},
+        .groups = {owner, .index = owner->options.index ? owner->options.index : &self->own_index},
         .ranks.rules = rules_of(owner)};
     /* The only target's best row is a cut-off for its other places. */
     if (self->ranks.rules.one_row && !owner->batch.pairs && owner->batch.target_count == 1)

@@ -16,8 +16,8 @@ static const double ruling_out_speed = 3; /* a fill that finds nothing, over the
  * two seeds. */
 static void find_credit(seed_rules *self, const scoring_scheme *scheme)
 {
-    for (uint8_t code = 0; code < DNA_CODES; code++)
-        for (uint8_t other = 0; other < DNA_CODES; other++) {
+    for (int32_t code = 0; code < DNA_CODES; code++)
+        for (int32_t other = 0; other < DNA_CODES; other++) {
             const uint8_t complement =
                 self->owner->scoring->alphabet.complement[(uint8_t)DNA_LETTERS[code]];
             const int32_t score =
@@ -27,7 +27,7 @@ static void find_credit(seed_rules *self, const scoring_scheme *scheme)
         }
     int32_t mismatch = INT32_MAX;
     self->least_match = INT32_MAX;
-    for (uint8_t base = 0; base < DNA_N; base++) {
+    for (int32_t base = 0; base < DNA_N; base++) {
         self->least_match = MIN(self->least_match, self->best[base]);
         for (int32_t other = 0; other < MIN(scheme->codes, DNA_CODES); other++)
             if (other != base)

@@ -106,7 +106,7 @@ static void run_rounds(void (*scenario)(seed_test *), int rounds, bool on_gpu)
 /* Writes letters at a place, round the origin if need be. */
 static void paste(char *target, size_t length, size_t at, const char *letters, size_t count)
 {
-    for (size_t done = 0; done < count; done++)
+    for (size_t done = 0; length > 0 && done < count; done++)
         target[(at + done) % length] = letters[done];
 }
 
