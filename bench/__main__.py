@@ -23,6 +23,7 @@ from . import (
     scaling,
     similar,
     sweep,
+    translated,
     variants,
 )
 from .benchmark import Benchmark
@@ -57,7 +58,7 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Row]]:
     add("--json", type=Path, metavar="FILE", help="also save the results")
     arguments = parser.parse_intermixed_args()
 
-    tables = [gpu, cpu, similar, hits, dna, edits, variants, python_calls, peers]
+    tables = [gpu, translated, cpu, similar, hits, dna, edits, variants, python_calls, peers]
     tables += [sweep, cliffs, scaling, options]
     rows = [row for table in tables for row in table.rows()]
     if arguments.list:

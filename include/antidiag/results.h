@@ -33,14 +33,20 @@ enum { ADIAG_TOP_QUALITY = 60 };
 
 /* Spans are 0-based and half-open, on the forward strand of each sequence, and the CIGAR runs
  * along the target. Both are all zero under score_only and for an alignment of no columns.
- * Across the origin of a circle, target_end is above the target's length. */
+ * Across the origin of a circle, target_end is above the target's length.
+ *
+ * Where DNA is translated, its span is in bases and `reverse` is its strand. The CIGAR is in amino
+ * acids, and runs along the protein. */
 typedef struct adiag_alignment {
     size_t query, target; /* indices into the batch */
     double score;
     bool reverse;
     uint8_t mapping_quality; /* 0 to 60 in a primary row, if the options ask for it; else 0 */
     uint16_t lead; /* where that gives under 60: whole points over the best rival, from 0 */
-    adiag_role role;
+    int8_t frame;  /* 1 to 3, or -1 to -3 counted from the end; 0 if not translated */
+    unsigned genetic_code : 7;
+    bool dna_query : 1; /* the query was translated, and not the target */
+    adiag_role role : 8;
     size_t query_start, query_end;
     size_t target_start, target_end;
     const adiag_run *cigar;
@@ -123,6 +129,10 @@ typedef struct adiag_record {
     size_t offset, length; /* where the region starts, and the whole record's length */
 } adiag_record;
 
+/* An alignment's frame, counted from the ends of the whole record of DNA. */
+ADIAG_API int adiag_frame_in_record(const adiag_alignment *alignment, const adiag_record *query,
+                                    const adiag_record *target);
+
 typedef struct adiag_pretty {
     const adiag_scoring *scoring;
     const adiag_alignment *alignment;
@@ -143,7 +153,7 @@ ADIAG_API size_t adiag_pretty_text(const adiag_pretty *shown, char *out);
 enum {
     ADIAG_STRICT_MATCHES = 1, /* in DNA, '=' for equal bases and no others, as in SAM */
     /* An alignment for each side of a circle's origin, in the CIGAR's order, with positions on the
-     * circle and a score of its own. A deletion that touches the origin is left out. The best part
+     * circle and a score of its own. A deletion or a codon on the origin is left out. The best part
      * of a primary alignment is primary, and the others are supplementary. */
     ADIAG_CUT_AT_ORIGIN = 2
 };

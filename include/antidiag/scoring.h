@@ -61,12 +61,13 @@ typedef struct adiag_scoring_options {
     double gap_open, gap_extend;
     adiag_wildcards wildcards; /* these imply DNA */
     adiag_composition composition;
+    unsigned genetic_code; /* NCBI's number, for DNA against protein */
 } adiag_scoring_options;
 #define ADIAG_SCORING_OPTIONS_INIT                                                             \
     {                                                                                          \
         sizeof(adiag_scoring_options), ADIAG_ALPHABET_AUTO, ADIAG_MODE_DEFAULT, 0, NULL, NULL, \
             NULL, ADIAG_UNSET, ADIAG_UNSET, ADIAG_UNSET, ADIAG_UNSET, ADIAG_WILDCARDS_NONE,    \
-            ADIAG_COMPOSITION_AUTO                                                             \
+            ADIAG_COMPOSITION_AUTO, 1                                                          \
     }
 
 /* The values in force. Penalties are positive. */
@@ -82,6 +83,8 @@ typedef struct adiag_scoring_values {
     adiag_wildcards wildcards;
     adiag_identity_of identity_of; /* as the tool that the preset is named for reports it */
     const char *description;       /* all of this in one line */
+    adiag_alphabet sides;          /* `alphabet`, or one of those for DNA against protein */
+    unsigned genetic_code;         /* 0 unless DNA is translated */
 } adiag_scoring_values;
 
 ADIAG_CHECKED adiag_status adiag_scoring_create(const adiag_scoring_options *options,
@@ -96,7 +99,8 @@ typedef struct adiag_statistics {
     double evalue, bit_score;
 } adiag_statistics;
 
-/* adiag_alignment_statistics for a bare score, which has no aligned stretches. */
+/* adiag_alignment_statistics for a bare score, which has no aligned stretches. NaN where DNA is
+ * translated. */
 ADIAG_API adiag_statistics adiag_pair_statistics(const adiag_scoring *scoring, double score,
                                                  const adiag_sequence *query,
                                                  const adiag_sequence *target,

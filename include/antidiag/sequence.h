@@ -17,7 +17,10 @@ typedef struct adiag_sequence {
 typedef enum adiag_alphabet {
     ADIAG_ALPHABET_AUTO, /* the matrix decides; an error without one */
     ADIAG_ALPHABET_DNA,
-    ADIAG_ALPHABET_PROTEIN
+    ADIAG_ALPHABET_PROTEIN,
+    /* The queries' and the targets'. The DNA is translated, and the scores are those of protein. */
+    ADIAG_ALPHABET_DNA_PROTEIN,
+    ADIAG_ALPHABET_PROTEIN_DNA
 } adiag_alphabet;
 
 enum { ADIAG_SAMPLE_LETTERS = 100000 };
@@ -30,9 +33,9 @@ typedef struct adiag_sample {
     adiag_alphabet known; /* AUTO, unless the input's format allows only one */
 } adiag_sample;
 
-/* Tells DNA from protein, for two inputs together; they may be the same. It is ADIAG_ERROR_INPUT if
- * one is clearly DNA and the other clearly protein. `doubtful`, which may be NULL, is set when the
- * letters could well be of the other alphabet, and the user should be told of the guess. */
+/* Tells DNA from protein, for two inputs together; they may be the same. They get different
+ * alphabets only if both are clear. `doubtful`, which may be NULL, is set when the letters could
+ * well be of the other alphabet, and the user should be told of the guess. */
 ADIAG_CHECKED adiag_status adiag_guess_alphabet(const adiag_sample *query,
                                                 const adiag_sample *target, adiag_alphabet *guess,
                                                 bool *doubtful, adiag_error *error);

@@ -38,8 +38,9 @@ class Aligner:
     for that call alone.
 
     scoring   preset, mode, free_ends, match, mismatch, matrix, gap_open, gap_extend, alphabet,
-              wildcards, composition. A gap of k letters costs gap_open + k * gap_extend. The
-              default is a local alignment with BLAST's scores, for the alphabet of the letters.
+              genetic_code, wildcards, composition. A gap of k letters costs gap_open + k *
+              gap_extend. The default is a local alignment with BLAST's scores, for the alphabet of
+              the letters. DNA against protein is translated in six frames.
     what      strand, circular, linear, score_only, all_hits, split, max_drop, identity_of
     sites     max_differences, max_mismatches, pam
     filters   min_score, max_evalue, min_identity, min_coverage, min_target_coverage

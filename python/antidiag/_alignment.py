@@ -46,7 +46,7 @@ class Alignment(_native.Alignment):
 
     @property
     def strand(self) -> Literal["+", "-"]:
-        """Minus if the query's reverse complement aligned."""
+        """Minus if the query's reverse complement aligned, or that of translated DNA."""
         return "-" if self.reverse else "+"
 
     @property
@@ -81,6 +81,8 @@ class Alignment(_native.Alignment):
         import numpy
         from Bio import Align, Seq, SeqRecord
 
+        if self.frame:
+            raise ValueError("a Biopython alignment cannot hold DNA against protein; use .aligned")
         step = -1 if self.reverse else 1
         corners = [(self.target_start, self.query_end if self.reverse else self.query_start)]
         for block in re.findall(r"(?:\d+[=X])+|\d+[ID]", self.cigar):
@@ -108,7 +110,7 @@ class Alignment(_native.Alignment):
         query, target = self._inputs
         letters = [side.encode() if isinstance(side, str) else side for side in (query, target)]
         traced = [getattr(self, name, None) for name in ("query_start", "target_start", "cigar")]
-        return self.score, self.reverse, *traced, *letters
+        return self.score, self.reverse, self.frame, *traced, *letters
 
     def __eq__(self, other: object) -> bool:
         return self._key() == other._key() if isinstance(other, Alignment) else NotImplemented

@@ -101,8 +101,8 @@ class Alignments(Sequence[Alignment]):
     def _usual_columns(self) -> list[str]:
         if not self:
             return [*TSV_COLUMNS, "evalue", "bit_score"]
-        statistics = ["evalue", "bit_score"] * self[0]._searched
-        return [*filter(self._has, TSV_COLUMNS), *statistics, *["mapq"] * self._has("mapq")]
+        further = ["evalue", "bit_score"] * self[0]._searched + ["frame"] * bool(self[0].frame)
+        return [*filter(self._has, TSV_COLUMNS), *further, *["mapq"] * self._has("mapq")]
 
     def _columns(self, names: Iterable[str]) -> dict[str, NDArray[Any]]:
         names = names.split(",") if isinstance(names, str) else names

@@ -46,6 +46,7 @@ class Alignment:
     target_start: Final[int]
     target_end: Final[int]
     reverse: Final[int]
+    frame: Final[int]
     matches: Final[int]
     mismatches: Final[int]
     gap_opens: Final[int]

@@ -26,7 +26,8 @@ class Options(TypedDict, total=False):
     """For type checkers. At run time the library's table says which there are."""
 
     preset: str | None
-    alphabet: Literal["auto", "dna", "protein"] | None
+    alphabet: Literal["auto", "dna", "protein", "dna-protein", "protein-dna"] | None
+    genetic_code: int | None
     mode: Literal["local", "global", "glocal", "semi-global"] | None
     free_ends: str | Iterable[str] | None
     match: float | None

@@ -46,7 +46,7 @@ static PyObject *get_figure(PyObject *self, void *closure)
     const double value = figure->read(row_of(self));
     if (isnan(value))
         Py_RETURN_NONE;
-    return figure->whole ? PyLong_FromSize_t((size_t)value) : PyFloat_FromDouble(value);
+    return figure->whole ? PyLong_FromDouble(value) : PyFloat_FromDouble(value);
 }
 
 typedef enum text_kind { CIGAR_TEXT, QUERY_TEXT, TARGET_TEXT, MATCH_TEXT } text_kind;
@@ -165,10 +165,10 @@ static PyObject *save_state(PyObject *self, PyObject *unused)
         if (!run || PyTuple_SetItem(runs, (Py_ssize_t)at, run) < 0)
             Py_CLEAR(runs);
     }
-    return Py_BuildValue("OOOiKKnndiinnnnN(IIII)B", row->setup.settings, row->query_owner,
-                         row->target_owner, adiag_scoring_describe(row->setup.scoring)->alphabet,
+    return Py_BuildValue("OOOiKKnndiiinnnnN(IIII)B", row->setup.settings, row->query_owner,
+                         row->target_owner, adiag_scoring_describe(row->setup.scoring)->sides,
                          row->setup.database_letters, row->setup.database_sequences, found->query,
-                         found->target, found->score, found->reverse, found->role,
+                         found->target, found->score, found->reverse, found->frame, found->role,
                          found->query_start, found->query_end, found->target_start,
                          found->target_end, runs, found->unknown.matched, found->unknown.mismatched,
                          found->unknown.inserted, found->unknown.deleted, found->mapping_quality);
@@ -180,11 +180,11 @@ PyObject *restore_alignment(PyObject *module, PyObject *arguments)
     result_row row = {0};
     adiag_alignment *found = &row.alignment;
     PyObject *kind = NULL, *saved_runs = NULL;
-    int alphabet = 0, reverse = 0;
-    if (!PyArg_ParseTuple(arguments, "OO!OOiKKnndpinnnnO!(IIII)B", &kind, settings_type,
+    int alphabet = 0, reverse = 0, frame = 0, role = 0;
+    if (!PyArg_ParseTuple(arguments, "OO!OOiKKnndpiinnnnO!(IIII)B", &kind, settings_type,
                           &row.setup.settings, &row.query_owner, &row.target_owner, &alphabet,
                           &row.setup.database_letters, &row.setup.database_sequences, &found->query,
-                          &found->target, &found->score, &reverse, &found->role,
+                          &found->target, &found->score, &reverse, &frame, &role,
                           &found->query_start, &found->query_end, &found->target_start,
                           &found->target_end, &PyTuple_Type, &saved_runs, &found->unknown.matched,
                           &found->unknown.mismatched, &found->unknown.inserted,
@@ -196,6 +196,10 @@ PyObject *restore_alignment(PyObject *module, PyObject *arguments)
     if (!row.setup.scoring)
         return NULL;
     found->reverse = reverse;
+    found->role = (adiag_role)role & 3;
+    found->frame = (int8_t)frame;
+    found->genetic_code = adiag_scoring_describe(row.setup.scoring)->genetic_code & 127;
+    found->dna_query = alphabet == ADIAG_ALPHABET_DNA_PROTEIN;
     found->cigar_length = (size_t)PyTuple_Size(saved_runs);
     adiag_run *runs = PyMem_Calloc(found->cigar_length, sizeof *runs);
     if (!runs)

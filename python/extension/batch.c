@@ -21,10 +21,14 @@ static bool choose_scoring(list_call *self)
     self->batch = batch_of(self->queries, self->targets);
     settings_object *settings = self->setup.settings;
     const adiag_alphabet known = self->database
-                                     ? adiag_scoring_describe(self->database->scoring)->alphabet
+                                     ? adiag_scoring_describe(self->database->scoring)->sides
                                      : ADIAG_ALPHABET_AUTO;
-    self->setup.scoring = settings_scoring_for(settings, &self->batch, known);
-    if (self->setup.scoring && self->database)
+    self->setup.scoring = settings_scoring_for(settings, &self->batch,
+                                               settings->alphabet ? ADIAG_ALPHABET_AUTO : known);
+    const adiag_scoring_values *values = adiag_scoring_describe(self->setup.scoring);
+    if (values && values->genetic_code && values->sides != known)
+        self->database = NULL; /* it was made for queries of its own alphabet */
+    if (values && self->database)
         self->setup.scoring = settings_scoring(settings, known);
     return self->setup.scoring &&
            settings_suit(self->setup.settings, self->setup.scoring, self->searching);

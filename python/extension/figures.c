@@ -47,6 +47,7 @@ READER(query_length, row->query.length)
 READER(target_length, row->target.length)
 READER(score, row->alignment.score)
 READER(reverse, row->alignment.reverse)
+READER(frame, row->alignment.frame)
 READER(query_start, row->alignment.query_start)
 READER(query_end, row->alignment.query_end)
 READER(target_start, row->alignment.target_start)
@@ -76,6 +77,7 @@ const row_figure row_figures[FIGURE_COUNT] = {
     FIGURE(target_length, .whole = true, .meaning = "The letters of the whole target."),
     FIGURE(score, .meaning = "The scores of the letter pairs, less the gaps."),
     FIGURE(reverse, .whole = true, .meaning = "1 if the query's reverse complement aligned."),
+    FIGURE(frame, .whole = true, .meaning = "Of translated DNA: 1 to 3, or -1 to -3. Else 0."),
     FIGURE(query_start, .whole = true, .traced = true, "From 0, on the forward strand."),
     FIGURE(query_end, .whole = true, .traced = true, "Past the last aligned letter."),
     FIGURE(target_start, .whole = true, .traced = true, "From 0."),

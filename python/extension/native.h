@@ -75,8 +75,8 @@ typedef struct settings_object {
     PyObject base;
     PyObject *keywords; /* keeps the strings of a matrix */
     adiag_request request;
-    adiag_alphabet alphabet;                             /* AUTO if each call's letters tell */
-    adiag_scoring *scorings[ADIAG_ALPHABET_PROTEIN + 1]; /* by alphabet, made at first use */
+    adiag_alphabet alphabet;                                 /* as far as the options tell */
+    adiag_scoring *scorings[ADIAG_ALPHABET_PROTEIN_DNA + 1]; /* by alphabet, made at first use */
 } settings_object;
 
 extern PyType_Spec settings_spec;
@@ -188,7 +188,7 @@ typedef struct row_figure {
     const char *meaning;
 } row_figure;
 
-enum { FIGURE_COUNT = 21 };
+enum { FIGURE_COUNT = 22 };
 extern const row_figure row_figures[FIGURE_COUNT];
 
 adiag_statistics statistics_of(const result_row *row);

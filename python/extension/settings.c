@@ -42,7 +42,7 @@ static bool settle_alphabet(settings_object *self)
     adiag_status status =
         open ? ADIAG_ERROR_ARGUMENT : adiag_scoring_create(&self->request.scoring, &fixed, &error);
     if (status == ADIAG_OK) {
-        self->alphabet = adiag_scoring_describe(fixed)->alphabet;
+        self->alphabet = adiag_scoring_describe(fixed)->sides;
         self->scorings[self->alphabet] = fixed;
     } else if (self->request.scoring.alphabet == ADIAG_ALPHABET_AUTO &&
                !self->request.scoring.matrix) {
@@ -68,8 +68,8 @@ static PyObject *settings_new(PyTypeObject *type, PyObject *arguments, PyObject 
 
 static void settings_dealloc(settings_object *self)
 {
-    adiag_scoring_free(self->scorings[ADIAG_ALPHABET_DNA]);
-    adiag_scoring_free(self->scorings[ADIAG_ALPHABET_PROTEIN]);
+    for (int alphabet = 0; alphabet <= ADIAG_ALPHABET_PROTEIN_DNA; alphabet++)
+        adiag_scoring_free(self->scorings[alphabet]);
     Py_XDECREF(self->keywords);
     object_free(self);
 }
@@ -110,7 +110,8 @@ bool settings_suit(const settings_object *self, const adiag_scoring *scoring, bo
 const adiag_scoring *settings_scoring_for(settings_object *self, const adiag_batch *batch,
                                           adiag_alphabet of_targets)
 {
-    if (self->alphabet != ADIAG_ALPHABET_AUTO)
+    /* A matrix for protein leaves open whether one side is DNA. */
+    if (self->request.scoring.alphabet || self->alphabet == ADIAG_ALPHABET_DNA)
         return self->scorings[self->alphabet];
     const adiag_sample query = {"the query", batch->queries, batch->query_count,
                                 ADIAG_ALPHABET_AUTO};
@@ -118,11 +119,10 @@ const adiag_scoring *settings_scoring_for(settings_object *self, const adiag_bat
     adiag_alphabet guess = ADIAG_ALPHABET_AUTO;
     bool doubtful = false;
     adiag_error error;
-    if (adiag_guess_alphabet(&query, &target, &guess, &doubtful, &error) != ADIAG_OK) {
-        PyErr_Format(PyExc_ValueError,
-                     "%s; if they are of one kind, say which with alphabet=", error.message);
+    if (!succeeded(adiag_guess_alphabet(&query, &target, &guess, &doubtful, &error), &error))
         return NULL;
-    }
+    if (self->alphabet && guess <= ADIAG_ALPHABET_PROTEIN)
+        return self->scorings[self->alphabet];
     if (doubtful && self->request.scoring.wildcards)
         return settings_scoring(self, ADIAG_ALPHABET_DNA);
     if (doubtful &&

@@ -78,7 +78,9 @@ static void advise_on_coverage(const adiag_filter *filter, const adiag_scoring *
     if (advice->coverage_in_reach || !(percent > 0) || !batch->query_count ||
         !batch->target_count || !(scoring->scheme.free_ends & (target ? TARGET_ENDS : QUERY_ENDS)))
         return;
-    advice->coverage_in_reach = can_cover(batch, target, percent);
+    const bool own_dna = target == (scoring->values.sides == ADIAG_ALPHABET_PROTEIN_DNA);
+    const double codons = !scoring->values.genetic_code ? 1 : own_dna ? 1 / 3.001 : 3;
+    advice->coverage_in_reach = can_cover(batch, target, percent * codons);
     ADVISE(advice, ON_COVERAGE, "%s",
            advice->coverage_in_reach ? ""
            : target ? "every target is too long for a query to reach --min-target-coverage; "

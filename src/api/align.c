@@ -17,6 +17,18 @@ adiag_status adiag_align(adiag_context *context, const adiag_scoring *scoring,
     return run_call(&self, results, error);
 }
 
+static adiag_status score_translated(call *self, double *scores, adiag_error *error)
+{
+    self->options.score_only = true;
+    self->filter = (adiag_filter)ADIAG_FILTER_INIT;
+    adiag_results *rows = NULL;
+    TRY(run_call(self, &rows, error));
+    for (size_t at = 0; at < self->pair_count; at++)
+        scores[at] = rows->alignments[at].score;
+    results_free(rows);
+    return ADIAG_OK;
+}
+
 adiag_status adiag_score_matrix(adiag_context *context, const adiag_scoring *scoring,
                                 const adiag_batch *batch, const adiag_align_options *options,
                                 double *scores, adiag_error *error)
@@ -26,6 +38,8 @@ adiag_status adiag_score_matrix(adiag_context *context, const adiag_scoring *sco
     if (self.batch.pairs || has_several_hits(&self) || (self.pair_count && !scores))
         return FAIL(error, ADIAG_ERROR_ARGUMENT,
                     "a score matrix needs room for one score of every pair");
+    if (self.translated)
+        return score_translated(&self, scores, error);
     call_begin(&self);
     return call_end(&self, self.pair_count ? score_into(&self, scores, error) : ADIAG_OK, error);
 }
@@ -38,8 +52,9 @@ adiag_status adiag_align_all_vs_all(adiag_context *context, const adiag_scoring 
     *results = NULL;
     call self;
     TRY(call_prepare(&self, context, scoring, batch, options, error));
-    if (self.batch.pairs)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "all against all takes no list of pairs");
+    if (self.batch.pairs || self.translated)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT,
+                    "all against all takes no list of pairs, and one alphabet");
     measure_triangle(&self);
     return run_call(&self, results, error);
 }

@@ -131,6 +131,9 @@ adiag_status adiag_dump(adiag_context *context, const adiag_scoring *scoring,
     TRY(require(target, "the target", error));
     TRY(require(area, "the window", error));
     TRY(require(values, "the place for the values", error));
+    if (scoring && scoring->values.genetic_code)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT,
+                    "DNA against protein has six scoring matrices: translate a frame first");
     TRY(REQUIRE_INIT(area, adiag_window, error));
     TRY(check_area(area, query->length, target->length, error));
 

@@ -100,6 +100,15 @@ static adiag_status as_differences(const option_row *row, const char *text, void
     return read_count(row->shown.name, text, 0, MOST_DIFFERENCES, field, error);
 }
 
+static adiag_status as_genetic_code(const option_row *row, const char *text, void *field,
+                                    adiag_error *error)
+{
+    size_t number = 0;
+    TRY(read_count(row->shown.name, text, 0, UINT32_MAX, &number, error));
+    *(unsigned *)field = (unsigned)number;
+    return check_genetic_code(number, error);
+}
+
 static adiag_status as_pam(const option_row *row, const char *text, void *field, adiag_error *error)
 {
     const size_t room = sizeof((adiag_align_options){0}).pam;
@@ -117,7 +126,7 @@ static adiag_status as_top(const option_row *row, const char *text, void *field,
     return ADIAG_OK;
 }
 
-static const char *const alphabets[] = {"auto", "dna", "protein"};
+static const char *const alphabets[] = {"auto", "dna", "protein", "dna-protein", "protein-dna"};
 static const char *const sides[] = {"none", "query", "target", "both"};
 static const char *const strands[] = {"forward", "reverse", "both", "auto"};
 static const char *const identities[] = {"alignment", "whole", "shorter"};
@@ -140,10 +149,15 @@ static const option_row rows[] = {
      as_true,
      AT(options.mapping_quality)},
     {{"--alphabet", "KIND", ADIAG_TOPIC_INPUT, ADIAG_OPTION_SCORES,
-      "auto (default), dna or protein"},
+      "auto (default), dna or protein; or for the query and the target, dna-protein or "
+      "protein-dna"},
      as_word,
      AT(scoring.alphabet),
      WORDS(alphabets)},
+    {{"--genetic-code", "N", ADIAG_TOPIC_INPUT, ADIAG_OPTION_COUNT | ADIAG_OPTION_SCORES,
+      "For DNA against protein: NCBI's number of the code that translates it (default: 1)"},
+     as_genetic_code,
+     AT(scoring.genetic_code)},
 
     {{"--preset", "NAME", SCORING(0),
       "blast (default), water, needle, ssearch, bwa, edit or textbook; other options override it"},

@@ -39,6 +39,10 @@ static adiag_status settle_strand(call *self, adiag_error *error)
     if ((unsigned)*strand > ADIAG_STRAND_DEFAULT)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "unknown strand");
     const bool left_open = *strand >= ADIAG_STRAND_AUTO;
+    if (self->translated) {
+        *strand = left_open ? ADIAG_STRAND_BOTH : *strand;
+        return ADIAG_OK;
+    }
     if (left_open && dna && (self->searching || has_several_hits(self)))
         *strand = ADIAG_STRAND_BOTH;
     else if (left_open &&
@@ -133,7 +137,8 @@ static bool may_be_chance(const call *self)
 {
     const scoring_scheme *scheme = &self->scoring->scheme;
     if (is_glocal(scheme))
-        return self->scoring->values.alphabet == ADIAG_ALPHABET_DNA;
+        return self->scoring->values.alphabet == ADIAG_ALPHABET_DNA ||
+               (self->translated && limits_columns(&self->filter));
     return scheme->local ||
            (may_be_empty(scheme) && self->filter.identity_of == ADIAG_IDENTITY_OF_ALIGNMENT);
 }
@@ -145,7 +150,7 @@ static void settle_what_passes(call *self)
     const adiag_scoring *scoring = self->scoring;
     adiag_align_options *chosen = &self->options;
     adiag_filter *filter = &self->filter;
-    const bool dna = scoring->values.alphabet == ADIAG_ALPHABET_DNA;
+    const bool dna = scoring->values.sides != ADIAG_ALPHABET_PROTEIN;
     const bool filtered =
         limits_score(filter) || limits_columns(filter) || chosen->hits == ADIAG_HITS_ALL;
     if (isnan(filter->min_score) && isnan(filter->max_evalue) && scoring->lambda > 0 &&
@@ -176,9 +181,12 @@ adiag_status settle_options(call *self, const adiag_align_options *options, adia
         self->filter.identity_of = self->scoring->values.identity_of;
     if (!has_places(&self->scoring->scheme))
         chosen->circular = NULL;
+    self->translated = self->scoring->values.genetic_code != 0;
     settle_what_passes(self);
     chosen->mapping_quality &=
         self->searching && chosen->hits != ADIAG_HITS_SPLIT && !chosen->score_only;
+    if (chosen->mapping_quality && self->translated)
+        return refuse("a mapping quality", "DNA against protein", error);
     /* Labelling and cutting walk the columns in their order. */
     if (self->scoring->values.wildcards || has_several_hits(self) || chosen->mapping_quality)
         chosen->detail = ADIAG_DETAIL_CIGAR;
@@ -276,6 +284,11 @@ adiag_status adiag_request_settle(const adiag_request *request, const adiag_scor
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "--max-drop needs --all-hits or --split");
     if (!isnan(request->filter.max_drop) && !scoring->scheme.local)
         return refuse_mode("--max-drop", "local mode", scoring, error);
+    if (adiag_request_has(request, "--genetic-code") && !scoring->values.genetic_code)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT,
+                    "--genetic-code is for DNA against protein, and both are read as %s (if that "
+                    "is wrong, set --alphabet to dna-protein or protein-dna)",
+                    scoring->values.alphabet == ADIAG_ALPHABET_DNA ? "DNA" : "protein");
     call self = {.scoring = scoring, .searching = searching};
     TRY(settle_options(&self, &options, error));
     *settled = *request;

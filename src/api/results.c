@@ -46,7 +46,8 @@ adiag_status adiag_restate(const adiag_scoring *scoring, const adiag_alignment *
     TRY(require(target, "the target", error));
     if (how > (ADIAG_STRICT_MATCHES | ADIAG_CUT_AT_ORIGIN))
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "unknown flags");
-    if (alignment->query_end > query->length || alignment->target_end > 2 * target->length)
+    if (alignment->query_end > query->length ||
+        (alignment->frame ? alignment->target_start : alignment->target_end) > 2 * target->length)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "the alignment is not of these sequences");
     adiag_results *made = allocate_zeroed(1, sizeof *made, error);
     if (!made)

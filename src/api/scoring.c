@@ -16,7 +16,7 @@ adiag_status adiag_scoring_create(const adiag_scoring_options *options, adiag_sc
     adiag_scoring_options chosen =
         options ? *options : (adiag_scoring_options)ADIAG_SCORING_OPTIONS_INIT;
     if (chosen.wildcards == ADIAG_WILDCARDS_AUTO)
-        chosen.wildcards = chosen.alphabet == ADIAG_ALPHABET_PROTEIN ? ADIAG_WILDCARDS_NONE
+        chosen.wildcards = chosen.alphabet >= ADIAG_ALPHABET_PROTEIN ? ADIAG_WILDCARDS_NONE
                                                                      : ADIAG_WILDCARDS_QUERY;
     adiag_scoring *self = allocate(1, sizeof *self, error);
     if (!self)
@@ -58,11 +58,13 @@ adiag_statistics adiag_alignment_statistics(const adiag_scoring *scoring,
 {
     if (!scoring || !scoring->values.has_statistics)
         return (adiag_statistics){NAN, NAN};
+    const aligned_pair aligned = {scoring, alignment, query, target};
     const search_size size =
-        search_size_of(query->length, target->length, database_letters, database_sequences);
+        search_size_of(whole_side(&aligned, true).length, whole_side(&aligned, false).length,
+                       counted_letters(scoring, database_letters), database_sequences);
     const statistics *chance = &scoring->statistics;
     const double raw = round(alignment->score * scoring->scale);
-    const double corrected = corrected_score(&(aligned_pair){scoring, alignment, query, target});
+    const double corrected = corrected_score(&aligned);
     return (adiag_statistics){corrected_expected_hits(chance, raw, corrected, &size),
                               bit_score(chance, corrected)};
 }
@@ -71,6 +73,8 @@ adiag_statistics adiag_pair_statistics(const adiag_scoring *scoring, double scor
                                        const adiag_sequence *query, const adiag_sequence *target,
                                        uint64_t database_letters, uint64_t database_sequences)
 {
+    if (scoring && scoring->values.genetic_code)
+        return (adiag_statistics){NAN, NAN};
     return adiag_alignment_statistics(scoring, &(adiag_alignment){.score = score}, query, target,
                                       database_letters, database_sequences);
 }

@@ -197,6 +197,12 @@ static adiag_status settle_with_scoring(const comparison_options *self,
     const adiag_scoring_values *values = adiag_scoring_describe(scoring);
     const report_format *format = self->format;
     TRY(adiag_request_settle(&self->pair.request, scoring, self->search, settled, error));
+    /* These formats lay the columns along the letters of a target. */
+    if (values->genetic_code && (format->targets || format->marks_primary))
+        return FAIL(error, ADIAG_ERROR_ARGUMENT,
+                    "the %s format cannot hold a translated alignment, of DNA with protein; "
+                    "pretty, tsv, json, blast6, fasta and summary can",
+                    format->name);
     if (format->dna_only && values->alphabet != ADIAG_ALPHABET_DNA)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "the %s format is for DNA, and this is protein",
                     format->name);

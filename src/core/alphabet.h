@@ -1,5 +1,5 @@
-/* The DNA and protein alphabets: which letters they take, their complements, and the small codes
- * that engines read in their place. */
+/* The DNA and protein alphabets: which letters they take, their complements, the small codes that
+ * engines read in their place, and the genetic codes that lead from one to the other. */
 #ifndef CORE_ALPHABET_H
 #define CORE_ALPHABET_H
 
@@ -38,7 +38,7 @@ static inline bool codes_match(adiag_wildcards sides, uint8_t query, uint8_t tar
 typedef struct alphabet {
     adiag_alphabet kind;
     uint8_t code[256];       /* by letter, in either case */
-    uint8_t complement[256]; /* the code of a DNA letter's complement */
+    uint8_t complement[256]; /* the code of a DNA letter's complement; an amino acid's own */
 } alphabet;
 
 /* The upper-case letter that this one stands for, or '\0' for none. */
@@ -52,5 +52,22 @@ void alphabet_init(alphabet *self, adiag_alphabet kind, int32_t codes, uint32_t 
 void encode(const alphabet *self, const char *letters, size_t length, uint8_t *codes);
 void encode_reverse_complement(const alphabet *self, const char *letters, size_t length,
                                uint8_t *codes);
+
+/* A codon has four bits for each letter, with one for each base that it stands for. */
+enum { CODONS = 1 << 12 };
+
+/* By letter, in either case; 0 for what is no letter of DNA. */
+extern const uint8_t base_bits[256];
+
+static inline unsigned codon_of(uint8_t first, uint8_t second, uint8_t third)
+{
+    return (unsigned)(base_bits[first] << 8 | base_bits[second] << 4 | base_bits[third]);
+}
+
+/* Genetic codes go by NCBI's numbers. */
+adiag_status check_genetic_code(size_t number, adiag_error *error);
+
+/* Of the codon or of its reverse complement: '*' for a stop, and X if its letters leave it open. */
+char amino_acid(unsigned genetic_code, unsigned codon, bool reverse);
 
 #endif

@@ -44,8 +44,12 @@ void add_identity_counts(identity_counts *sums, const adiag_alignment *alignment
     const adiag_columns counts = adiag_count_columns(alignment);
     sums->matches += counts.matches;
     sums->columns += counts.known;
-    sums->query_letters += adiag_query_coverage(alignment, SIZE_MAX).part;
-    sums->target_letters += adiag_target_coverage(alignment, SIZE_MAX).part;
+    sums->dna_query = alignment && alignment->dna_query;
+    sums->dna_target = alignment && translates_target(alignment);
+    sums->query_letters +=
+        adiag_query_coverage(alignment, SIZE_MAX).part / (sums->dna_query ? 3 : 1);
+    sums->target_letters +=
+        adiag_target_coverage(alignment, SIZE_MAX).part / (sums->dna_target ? 3 : 1);
     const adiag_unknown unknown = unknown_of(alignment);
     sums->query_unknown += counts.all - counts.known - unknown.deleted;
     sums->target_unknown += counts.all - counts.known - unknown.inserted;
@@ -54,6 +58,9 @@ void add_identity_counts(identity_counts *sums, const adiag_alignment *alignment
 adiag_fraction identity_of_counts(adiag_identity_of of, identity_counts counts,
                                   adiag_fraction query, adiag_fraction target)
 {
+    adiag_fraction *bases = counts.dna_query ? &query : &target;
+    if (counts.dna_query || counts.dna_target)
+        *bases = (adiag_fraction){bases->part / 3, bases->whole / 3};
     const size_t query_left = query.whole - MIN(query.part + counts.query_unknown, query.whole);
     const size_t target_left =
         target.whole - MIN(target.part + counts.target_unknown, target.whole);
@@ -131,6 +138,16 @@ size_t adiag_match_line(const adiag_scoring *scoring, const adiag_alignment *ali
     return adiag_count_columns(alignment).all;
 }
 
+int adiag_frame_in_record(const adiag_alignment *alignment, const adiag_record *query,
+                          const adiag_record *target)
+{
+    const adiag_record *dna = alignment->dna_query ? query : target;
+    const size_t before =
+        alignment->reverse ? dna->length - dna->offset - dna->sequence.length : dna->offset;
+    const int frame = (abs(alignment->frame) + 2 + (int)(before % 3)) % 3 + 1;
+    return !alignment->frame ? 0 : alignment->reverse ? -frame : frame;
+}
+
 size_t adiag_cigar_string(const adiag_alignment *alignment, char *out)
 {
     char *end = out;
@@ -143,6 +160,11 @@ size_t adiag_cigar_string(const adiag_alignment *alignment, char *out)
 
 static void copy_letters(slice part, char *out)
 {
+    if (part.genetic_code) {
+        for (size_t at = 0; at < part.length; at++)
+            out[at] = (char)slice_letter(part, at);
+        return;
+    }
     for (size_t done = 0; done < part.length;) {
         const adiag_sequence run = slice_run(part, done);
         memcpy(out + done, run.letters, run.length);

@@ -30,23 +30,60 @@ static inline bool is_gap(char op)
     return op == 'I' || op == 'D';
 }
 
+static inline bool translates_target(const adiag_alignment *found)
+{
+    return found->frame && !found->dna_query;
+}
+
+static inline slice as_codons(const adiag_alignment *found, slice bases)
+{
+    return (slice){bases.whole, bases.start, bases.length / 3, found->reverse, found->genetic_code};
+}
+
 /* The part of each sequence that lies in the alignment's span. */
 static inline slice aligned_query(const adiag_alignment *found, const adiag_sequence *query)
 {
-    return slice_between(query, found->query_start, found->query_end, found->reverse);
+    const slice part =
+        slice_between(query, found->query_start, found->query_end, found->reverse && !found->frame);
+    return found->dna_query ? as_codons(found, part) : part;
 }
 
 static inline slice aligned_target(const adiag_alignment *found, const adiag_sequence *target)
 {
-    return slice_between(target, found->target_start, found->target_end, false);
+    const slice part = slice_between(target, found->target_start, found->target_end, false);
+    return translates_target(found) ? as_codons(found, part) : part;
+}
+
+/* A whole sequence, and of translated DNA the alignment's frame. */
+static inline slice whole_side(const aligned_pair *aligned, bool query)
+{
+    const adiag_alignment *found = aligned->alignment;
+    const adiag_sequence *whole = query ? aligned->query : aligned->target;
+    if (!found->frame || found->dna_query != query)
+        return whole_slice(whole);
+    return codons_between(whole, found->frame, 0, codons_in_frame(whole->length, found->frame),
+                          found->genetic_code);
+}
+
+/* For a target of this length, which may be a circle. There a frame counts from the origin. */
+static inline void move_to_first_lap(adiag_alignment *row, size_t length)
+{
+    if (row->target_end == row->target_start)
+        return;
+    row->target_end -= row->target_start - row->target_start % length;
+    row->target_start %= length;
+    const size_t before =
+        row->reverse ? (length - row->target_end % length) % length : row->target_start;
+    if (translates_target(row))
+        row->frame = (int8_t)((row->reverse ? -1 : 1) * (int)(before % 3 + 1));
 }
 
 static inline void set_spans(adiag_alignment *row, slice query, slice target)
 {
     row->query_start = query.start;
-    row->query_end = (size_t)query.start + query.length;
+    row->query_end = (size_t)query.start + slice_step(query) * query.length;
     row->target_start = target.start;
-    row->target_end = (size_t)target.start + target.length;
+    row->target_end = (size_t)target.start + slice_step(target) * target.length;
 }
 
 /* The letters of the column that follows a place. The query's is as given, not complemented. */
@@ -106,6 +143,7 @@ typedef struct identity_counts {
     size_t matches, columns;              /* the known ones */
     size_t query_letters, target_letters; /* in those; one that is aligned twice counts twice */
     size_t query_unknown, target_unknown; /* in the others */
+    bool dna_query, dna_target;           /* translated, so that its letters are bases */
 } identity_counts;
 
 void add_identity_counts(identity_counts *sums, const adiag_alignment *alignment);

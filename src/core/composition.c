@@ -119,14 +119,13 @@ static void find_frequencies(const adiag_scoring *scoring, slice part, double *f
         frequencies[letter] = (counts[letter] + rule->pseudocounts * rule->usual[letter]) / total;
 }
 
-/* The share of a score that is left by the letters in an alignment's spans. */
-static double share_left(const aligned_pair *aligned, const adiag_alignment *spans, bool whole)
+/* The share of a score that is left by the letters of the whole sequences, or of the spans. */
+static double share_left(const adiag_scoring *scoring, slice rows, slice columns, bool whole)
 {
-    const adiag_scoring *scoring = aligned->scoring;
     const bias_rule *rule = rule_of(scoring);
     double query[AMINO_ACIDS], target[AMINO_ACIDS];
-    find_frequencies(scoring, aligned_query(spans, aligned->query), query);
-    find_frequencies(scoring, aligned_target(spans, aligned->target), target);
+    find_frequencies(scoring, rows, query);
+    find_frequencies(scoring, columns, target);
     /* A bare score has no strand, so the two count together. */
     for (int base = 0; whole && rule == &for_dna && base < DNA_N / 2; base++)
         query[base] = query[DNA_N - 1 - base] = (query[base] + query[DNA_N - 1 - base]) / 2;
@@ -144,7 +143,8 @@ double least_corrected_score(const aligned_pair *aligned)
     const double score = round(aligned->alignment->score * scoring->scale);
     if (!scoring->corrects_composition || score <= 0)
         return score;
-    const double shorter = (double)MAX(MIN(aligned->query->length, aligned->target->length), 1);
+    const double shorter =
+        (double)MAX(MIN(whole_side(aligned, true).length, whole_side(aligned, false).length), 1);
     const double dense =
         rule_of(scoring) == &for_dna ? scoring->scheme.highest : dense_protein_score;
     const double density = fmin(score / shorter / dense, 1);
@@ -157,10 +157,10 @@ double corrected_score(const aligned_pair *aligned)
     const double least = least_corrected_score(aligned);
     if (least == score)
         return score;
-    const adiag_alignment all = {.query_end = aligned->query->length,
-                                 .target_end = aligned->target->length};
     /* Spans of no letters have the usual composition. */
-    const double share =
-        fmin(share_left(aligned, &all, true), share_left(aligned, aligned->alignment, false));
+    const double share = fmin(
+        share_left(aligned->scoring, whole_side(aligned, true), whole_side(aligned, false), true),
+        share_left(aligned->scoring, aligned_query(aligned->alignment, aligned->query),
+                   aligned_target(aligned->alignment, aligned->target), false));
     return fmax(score * share, least);
 }

@@ -5,6 +5,8 @@
 #include "core/recurrence.h"
 #include "core/wildcards.h"
 
+#include <string.h>
+
 /* A valley that is worth a look for an inversion, and the net matches that show one. */
 enum { VALLEY_MATCHES = 8, VALLEY_MARGIN = 100, WIDEST_VALLEY = 1500, INVERTED_MATCHES = 25 };
 
@@ -80,15 +82,20 @@ static bool is_inverted(const aligned_pair *aligned, column_place from, column_p
 }
 
 adiag_status cut_at_drops(const aligned_pair *aligned, int64_t max_drop, bool at_inversions,
-                          adiag_results *pieces, adiag_error *error)
+                          const bool *taken, adiag_results *pieces, adiag_error *error)
 {
     const int64_t depth = VALLEY_MATCHES * (int64_t)aligned->scoring->scheme.highest;
+    const slice query = aligned_query(aligned->alignment, aligned->query);
     for (cigar_cursor cursor = {0}; !at_end(aligned, &cursor);) {
         const cigar_cursor start = cursor;
         cigar_cursor peak = cursor, trough = cursor;
         int64_t sum = 0, highest = 0, lowest = 0;
         do {
+            const size_t from = cursor.at.query;
             sum += take_step(aligned, &cursor);
+            const slice step = slice_part(query, from, cursor.at.query);
+            if (taken && memchr(taken + step.start, true, slice_step(step) * step.length))
+                break;
             if (sum > highest && at_inversions && highest - lowest >= depth &&
                 is_inverted(aligned, peak.at, trough.at)) {
                 cursor = trough;
@@ -129,18 +136,24 @@ adiag_status cut_at_origin(const aligned_pair *aligned, adiag_results *pieces, a
     if (whole->target_end <= length)
         return results_append(pieces, whole, error);
 
+    const slice target = aligned_target(whole, aligned->target);
+    const size_t ahead = target.reverse ? whole->target_end - length : length - whole->target_start;
     cigar_cursor cursor = {0};
     for (size_t lap = 0; lap < 2; lap++) {
-        while (lap && !at_end(aligned, &cursor) && whole->cigar[cursor.run].op == 'D')
+        while (
+            lap && !at_end(aligned, &cursor) &&
+            (whole->cigar[cursor.run].op == 'D' || cursor.at.target * slice_step(target) < ahead))
             (void)take_step(aligned, &cursor);
         const cigar_cursor start = cursor;
         const int64_t score =
-            walk_to(aligned, lap ? SIZE_MAX : length - whole->target_start, &cursor);
+            walk_to(aligned, lap ? SIZE_MAX : ahead / slice_step(target), &cursor);
         if (cursor.at.query == start.at.query)
             continue;
         TRY(add_piece(aligned, start, cursor, score, pieces, error));
-        pieces->alignments[pieces->count - 1].target_start -= lap * length;
-        pieces->alignments[pieces->count - 1].target_end -= lap * length;
+        adiag_alignment *piece = &pieces->alignments[pieces->count - 1];
+        const size_t laps = piece->target_start / length * length;
+        piece->target_start -= laps;
+        piece->target_end -= laps;
     }
     adiag_alignment *parts = pieces->alignments;
     if (pieces->count == 2 && whole->role == ADIAG_ROLE_PRIMARY)

@@ -14,7 +14,8 @@ static search_size size_under(const adiag_scoring *scoring, const adiag_filter *
 {
     const bool corrects_edges = scoring->values.has_statistics && !scoring->statistics.ungapped;
     return search_size_of(filter->database_grows && corrects_edges ? 1 : query_length,
-                          target_length, filter->database_letters, filter->database_sequences);
+                          target_length, counted_letters(scoring, filter->database_letters),
+                          filter->database_sequences);
 }
 
 static double chance_hits(const adiag_scoring *scoring, double score, double corrected,
@@ -49,13 +50,13 @@ static bool is_near_perfect(const adiag_filter *filter, const aligned_pair *alig
     const scoring_scheme *scheme = &aligned->scoring->scheme;
     const int32_t lowest = lowest_identity_score(scheme);
     const double share = filter->enough_of_perfect / 100;
-    if (share == 0 || known_score(aligned) <= 0 ||
-        score < share * lowest * (double)aligned->query->length)
+    const slice query = whole_side(aligned, true);
+    if (share == 0 || known_score(aligned) <= 0 || score < share * lowest * query.length)
         return false;
     double perfect = 0;
-    for (size_t at = 0; at < aligned->query->length; at++) {
+    for (size_t at = 0; at < query.length; at++) {
         const uint8_t code =
-            aligned->scoring->alphabet.code[(uint8_t)aligned->query->letters[at]] % SCHEME_CODES;
+            aligned->scoring->alphabet.code[slice_letter(query, at)] % SCHEME_CODES;
         perfect += MAX(scheme->table[code][code], lowest);
     }
     return 100 * score >= filter->enough_of_perfect * perfect;
@@ -69,8 +70,8 @@ static bool is_significant(const adiag_filter *filter, const aligned_pair *align
         return false;
     if (!isfinite(limit))
         return true;
-    const search_size size =
-        size_under(scoring, filter, aligned->query->length, aligned->target->length);
+    const search_size size = size_under(scoring, filter, whole_side(aligned, true).length,
+                                        whole_side(aligned, false).length);
     const double score = known_score(aligned);
     /* Most verdicts are known without a look at the letters. */
     return (chance_hits(scoring, score, score, &size) <= limit &&
@@ -84,8 +85,8 @@ chance_terms chance_terms_of(const adiag_filter *filter, const aligned_pair *ali
     const double score = known_score(aligned);
     if (!isfinite(filter->max_evalue) || is_near_perfect(filter, aligned))
         return (chance_terms){.score = INFINITY};
-    return (chance_terms){score, corrected_score(aligned), (uint32_t)aligned->query->length,
-                          (uint32_t)aligned->target->length};
+    return (chance_terms){score, corrected_score(aligned), whole_side(aligned, true).length,
+                          whole_side(aligned, false).length};
 }
 
 bool is_unlikely_by_chance(const adiag_scoring *scoring, const adiag_filter *filter,

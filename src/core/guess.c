@@ -121,11 +121,8 @@ adiag_status adiag_guess_alphabet(const adiag_sample *query, const adiag_sample 
     const evidence for_protein = query_is_dna ? second.strength : first.strength;
     *guess = for_dna > for_protein ? ADIAG_ALPHABET_DNA : ADIAG_ALPHABET_PROTEIN;
     if (for_dna == EVIDENCE_CLEAR && for_protein == EVIDENCE_CLEAR)
-        return FAIL(
-            error, ADIAG_ERROR_INPUT,
-            "%.200s looks like DNA but %.200s like protein, and translated search is not offered",
-            (query_is_dna ? query : target)->name, (query_is_dna ? target : query)->name);
-    /* Only a peptide as short as GATTACA is an everyday case. */
-    *doubtful = for_dna != EVIDENCE_NONE || for_protein != EVIDENCE_CLEAR;
+        *guess = query_is_dna ? ADIAG_ALPHABET_DNA_PROTEIN : ADIAG_ALPHABET_PROTEIN_DNA;
+    else /* only a peptide as short as GATTACA is an everyday case */
+        *doubtful = for_dna != EVIDENCE_NONE || for_protein != EVIDENCE_CLEAR;
     return ADIAG_OK;
 }

@@ -2,8 +2,9 @@
 #include "base/digits.h"
 #include "base/numbers.h"
 #include "base/printable.h"
-#include "core/scoring.h"
+#include "core/columns.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #define PLAIN "\033[0m"
@@ -16,7 +17,7 @@ enum { SAME = '|', SIMILAR = ':', DIFFERENT = '.', GAP = ' ' };
 /* A sequence's gapped letters, and the number of the next one to be shown. */
 typedef struct gapped_row {
     const char *label, *letters;
-    size_t next;
+    size_t next, step;
     bool backwards;
     const adiag_record *side;
 } gapped_row;
@@ -39,6 +40,14 @@ static char *put_blanks(char *out, size_t count)
     return (char *)memset(out, ' ', count) + count;
 }
 
+static gapped_row row_of(const char *label, const char *letters, const adiag_record *side,
+                         slice part)
+{
+    const size_t step = slice_step(part);
+    const size_t first = side->offset + part.start + (part.reverse ? step * part.length : 1);
+    return (gapped_row){label, letters, first, step, part.reverse, side};
+}
+
 /* `scratch` takes three bytes for each column. */
 static void lay_out_rows(pretty_rows *self, const adiag_pretty *shown, char *scratch)
 {
@@ -49,11 +58,8 @@ static void lay_out_rows(pretty_rows *self, const adiag_pretty *shown, char *scr
         target_letters + adiag_gapped_target(alignment, &target->sequence, target_letters);
     for (char *letter = scratch; letter < marks; letter++)
         *letter = (char)(*letter >= 'a' ? *letter - 'a' + 'A' : *letter);
-    const size_t first = alignment->reverse ? alignment->query_end : alignment->query_start + 1;
-    self->query =
-        (gapped_row){"Query  ", scratch, query->offset + first, alignment->reverse, query};
-    self->target = (gapped_row){"Target ", target_letters,
-                                target->offset + alignment->target_start + 1, false, target};
+    self->query = row_of("Query  ", scratch, query, aligned_query(alignment, NULL));
+    self->target = row_of("Target ", target_letters, target, aligned_target(alignment, NULL));
     self->marks = marks;
     adiag_match_line(shown->scoring, alignment, &query->sequence, &target->sequence, marks);
     self->number_width = digits_in(
@@ -81,9 +87,11 @@ static char *put_coloured(char *out, const char *letters, const char *marks, siz
 }
 
 /* Past the end of a circle, the numbers start again. */
-static size_t on_circle(const adiag_record *side, size_t number)
+static size_t wrapped(const adiag_record *side, size_t number)
 {
-    return number > side->offset + side->sequence.length ? number - side->sequence.length : number;
+    return number > side->offset + side->sequence.length
+               ? side->offset + (number - side->offset - 1) % MAX(side->sequence.length, 1) + 1
+               : number;
 }
 
 static char *put_line(char *out, const pretty_rows *self, gapped_row *side, size_t start,
@@ -92,8 +100,8 @@ static char *put_line(char *out, const pretty_rows *self, gapped_row *side, size
     const char *letters = side->letters + start;
     size_t shown = 0;
     for (size_t i = 0; i < count; i++)
-        shown += letters[i] != '-';
-    const size_t first = on_circle(side->side, side->next);
+        shown += letters[i] == '-' ? 0 : side->step;
+    const size_t first = wrapped(side->side, side->next);
     side->next = side->backwards ? side->next - shown : side->next + shown;
 
     /* A line that is all gap has no numbers. */
@@ -103,7 +111,7 @@ static char *put_line(char *out, const pretty_rows *self, gapped_row *side, size
                  : mempcpy(out, letters, count);
     if (shown)
         out = put_count(put_char(out, ' '),
-                        side->backwards ? side->next + 1 : on_circle(side->side, side->next - 1));
+                        wrapped(side->side, side->backwards ? side->next + 1 : side->next - 1));
     return put_char(out, '\n');
 }
 
@@ -150,9 +158,12 @@ static char *put_summary(char *out, const adiag_pretty *row, const pretty_rows *
     const adiag_alignment *found = row->alignment;
     out = put_side(out, "Query:      ", &row->query, found->query_start, found->query_end,
                    row->colour);
-    out = stpcpy(out, found->reverse ? ", reverse strand\n" : "\n");
+    const int frame = adiag_frame_in_record(found, &row->query, &row->target);
+    out += found->dna_query ? sprintf(out, ", frame %+d", frame) : 0;
+    out = stpcpy(out, found->reverse && !frame ? ", reverse strand\n" : "\n");
     out = put_side(out, "Target:     ", &row->target, found->target_start, found->target_end,
                    row->colour);
+    out += translates_target(found) ? sprintf(out, ", frame %+d", frame) : 0;
     if (row->alignment->target_end > row->target.sequence.length)
         out = stpcpy(out, ", across the origin");
     out = put_printable(stpcpy(out, "\nScoring:    "), row->scoring->values.description);

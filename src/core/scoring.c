@@ -113,8 +113,13 @@ static adiag_status load_matrix(adiag_scoring *self, scoring_draft *draft, const
 static adiag_status choose_alphabet(adiag_scoring *self, scoring_draft *draft, adiag_error *error)
 {
     adiag_alphabet kind = draft->options->alphabet;
-    if ((unsigned)kind > ADIAG_ALPHABET_PROTEIN)
+    if ((unsigned)kind > ADIAG_ALPHABET_PROTEIN_DNA)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "unknown alphabet");
+    if (kind > ADIAG_ALPHABET_PROTEIN) {
+        TRY(check_genetic_code(draft->options->genetic_code, error));
+        self->values.genetic_code = draft->options->genetic_code;
+        kind = ADIAG_ALPHABET_PROTEIN;
+    }
     if (self->values.matrix) {
         if (kind != ADIAG_ALPHABET_AUTO && kind != draft->table.alphabet)
             return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s is a matrix for %s, not for %s",
@@ -129,6 +134,7 @@ static adiag_status choose_alphabet(adiag_scoring *self, scoring_draft *draft, a
     if (kind == ADIAG_ALPHABET_AUTO)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "give an alphabet, or a matrix that implies one");
     self->values.alphabet = kind;
+    self->values.sides = self->values.genetic_code ? draft->options->alphabet : kind;
     self->values.letters = kind == ADIAG_ALPHABET_DNA ? DNA_LETTERS : PROTEIN_LETTERS;
     draft->defaults = kind == ADIAG_ALPHABET_DNA ? &draft->preset->dna : &draft->preset->protein;
     if (!draft->defaults->matrix && draft->defaults->mismatch == 0)
@@ -278,6 +284,8 @@ static void describe(adiag_scoring *self)
             joint = " and ";
         }
     APPEND(", %s", alphabet_name(values->alphabet));
+    if (values->genetic_code)
+        APPEND(" and DNA in genetic code %u", values->genetic_code);
     if (values->wildcards)
         APPEND(" with wildcards in %s", wildcard_sides[values->wildcards]);
     if (values->matrix)
@@ -318,6 +326,9 @@ adiag_status scoring_init(adiag_scoring *self, const adiag_scoring_options *opti
     self->lambda = ungapped_lambda(self);
     self->keeps_strand = self->lambda == 0 || strcmp(draft.preset->name, "textbook") == 0 ||
                          strcmp(draft.preset->name, "edit") == 0;
+    for (unsigned at = 0; self->values.genetic_code && at < 2 * CODONS; at++)
+        self->amino_acids[at / CODONS][at % CODONS] =
+            amino_acid(self->values.genetic_code, at % CODONS, at >= CODONS);
     find_statistics(self, &draft);
     describe(self);
     return ADIAG_OK;

@@ -19,6 +19,7 @@ struct adiag_scoring {
     bool keeps_strand; /* by default a pair is never turned */
     adiag_scoring_values values;
     char matrix_name[256], description[512];
+    char amino_acids[2][CODONS]; /* where DNA is translated: forward, and in reverse */
 };
 
 adiag_status scoring_init(adiag_scoring *self, const adiag_scoring_options *options,
@@ -33,6 +34,12 @@ static inline double unscaled(const adiag_scoring *self, int32_t score)
 static inline int32_t scaled(const adiag_scoring *self, double score)
 {
     return (int32_t)lround(score * self->scale);
+}
+
+/* As in tblastn, a database of DNA counts for E-values as one frame of it. */
+static inline uint64_t counted_letters(const adiag_scoring *self, uint64_t database_letters)
+{
+    return database_letters / (self->values.sides == ADIAG_ALPHABET_PROTEIN_DNA ? 3 : 1);
 }
 
 /* From ADIAG_MODE_LOCAL on, and by the bits of the flags. */

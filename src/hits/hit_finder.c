@@ -127,7 +127,7 @@ static adiag_status add_pieces(hit_finder *self, const hit_window *window, adiag
     const aligned_pair aligned = {owner->scoring, best, &owner->batch.queries[best->query],
                                   &owner->batch.targets[best->target]};
     TRY(owner->scoring->scheme.local
-            ? cut_at_drops(&aligned, self->max_drop, self->cuts_inversions, hits, error)
+            ? cut_at_drops(&aligned, self->max_drop, self->cuts_inversions, NULL, hits, error)
             : results_append(hits, best, error));
     double highest = -INFINITY;
     for (size_t at = first; at < hits->count; at++)

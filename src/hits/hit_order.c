@@ -28,24 +28,14 @@ static int along_target(const void *left, const void *right)
                                           : compare(one->query_start, other->query_start);
 }
 
-static void move_to_first_lap(const call *owner, adiag_results *hits)
-{
-    for (size_t index = 0; index < hits->count; index++) {
-        adiag_alignment *found = &hits->alignments[index];
-        const size_t length = owner->batch.targets[found->target].length;
-        const size_t lap = found->target_start >= length ? length : 0;
-        found->target_start -= lap;
-        found->target_end -= lap;
-    }
-}
-
 adiag_status tell_hits(const call *owner, const hit_axis *kind, const hit_job *jobs,
                        adiag_results *hits, size_t limit, const hit_listener *listener,
                        adiag_error *error)
 {
     if (hits->count == 0)
         return ADIAG_OK;
-    move_to_first_lap(owner, hits);
+    for (adiag_alignment *found = hits->alignments; found < hits->alignments + hits->count; found++)
+        move_to_first_lap(found, owner->batch.targets[found->target].length);
     adiag_results all = *hits;
     *hits = (adiag_results){0};
     qsort(all.alignments, all.count, sizeof *all.alignments,

@@ -26,6 +26,7 @@ typedef struct pair_planner {
     size_t next;
     size_t range; /* pairs that a slot takes at a time, or 0 to go by their cells */
     int other_streams;
+    bool whole_targets; /* are encoded, for all the slices of them to share */
 } pair_planner;
 
 typedef struct chunk_plan {
@@ -40,13 +41,22 @@ static size_t index_at(const pair_planner *self, size_t place)
     return self->chosen ? self->chosen[place] : place;
 }
 
+static slice encoded_target(const pair_planner *self, slice part)
+{
+    const bool within = part.start + part.length <= part.whole->length;
+    return self->whole_targets && within ? whole_slice(part.whole) : part;
+}
+
 static adiag_status add_pair(chunk_plan *self, slice_pair both, int32_t least_score,
                              adiag_error *error)
 {
     chunk *held = &self->slot->chunk;
     pair strands[2];
     TRY(chunk_add(held, false, both.query, &strands->query, error));
-    TRY(chunk_add(held, true, both.target, &strands->target, error));
+    const slice encoded = encoded_target(self->plan, both.target);
+    TRY(chunk_add(held, true, encoded, &strands->target, error));
+    strands->target = (span){strands->target.offset + both.target.start - encoded.start,
+                             (int32_t)both.target.length};
     if (self->plan->strands == 2) {
         strands[1].target = strands->target;
         TRY(chunk_add(held, false, other_strand(both.query), &strands[1].query, error));
@@ -59,6 +69,7 @@ static bool has_room(const chunk_plan *self, slice_pair both, size_t code_limit)
 {
     const chunk *held = &self->slot->chunk;
     const size_t strands = self->plan->strands;
+    both.target = encoded_target(self->plan, both.target);
     return held->code_count + strands * both.query.length + both.target.length <= code_limit ||
            held->code_count + strands * chunk_growth(held, false, both.query) +
                    chunk_growth(held, true, both.target) <=
@@ -220,6 +231,16 @@ static size_t range_size(const engine_set *overlapped, size_t pairs)
     return MIN(even < 2 * lanes ? even : ROUND_UP(even, lanes), MOST_PAIRS);
 }
 
+/* Whether those of one chunk would take more codes than all targets, as many queries' windows do.
+ */
+static bool slices_outgrow_targets(const pair_planner *self, chunk_limits limit)
+{
+    double letters = 0;
+    for (size_t at = 0; at < MIN(MIN(self->list->count, FEWEST_IN_RANGE), limit.entries); at++)
+        letters += slices_at(self->list, index_at(self, at)).target.length;
+    return self->list->owner->target_letters < fmin(letters, (double)limit.codes / 2);
+}
+
 adiag_status fill_pairs(const pair_list *list, const size_t *chosen, adiag_error *error)
 {
     adiag_context *context = list->owner->context;
@@ -239,6 +260,7 @@ adiag_status fill_pairs(const pair_list *list, const size_t *chosen, adiag_error
                                   .longest_step = engines->limits.codes / 4,
                                   .most = engines->limits.entries / strands,
                                   .upkeep_cells = engines->slots->gpu ? GPU_WINDOW_CELLS : 0};
+    plan.whole_targets = list->sliced && slices_outgrow_targets(&plan, engines->limits);
     const bool small = list->cells * (double)strands < SMALL_PAIR * (double)list->count;
     if (list->count >= FEWEST_OVERLAPPED * engines->count)
         TRY(engine_set_overlapped(engines, context_workers(context), small ? list->count : 0,

@@ -55,11 +55,13 @@ static adiag_status score_by_content(inputs *self, const input_settings *setting
 {
     const sequence_source *query = self->sources[QUERY], *target = self->sources[TARGET];
     const char *preset = settings->request.scoring.preset;
-    adiag_alphabet alphabet = ADIAG_ALPHABET_PROTEIN;
+    const bool has_matrix = settings->request.scoring.matrix != NULL;
+    adiag_alphabet alphabet = has_matrix ? ADIAG_ALPHABET_AUTO : ADIAG_ALPHABET_PROTEIN;
     const bool expects_dna = settings->request.scoring.wildcards != ADIAG_WILDCARDS_NONE;
     if (query)
-        TRY(sequences_judge(query, target ? target : query, expects_dna, &alphabet, error));
-    else if (preset && strcmp(preset, "bwa") == 0)
+        TRY(sequences_judge(query, target ? target : query, expects_dna, has_matrix, &alphabet,
+                            error));
+    else if (!has_matrix && preset && strcmp(preset, "bwa") == 0)
         alphabet = ADIAG_ALPHABET_DNA;
     return create_scoring(settings, alphabet, &self->scoring, error);
 }
@@ -67,8 +69,7 @@ static adiag_status score_by_content(inputs *self, const input_settings *setting
 adiag_status inputs_open(inputs *self, const input_settings *settings,
                          const run_resources *resources, bool rewindable_target, adiag_error *error)
 {
-    if (settings->request.scoring.matrix ||
-        settings->request.scoring.alphabet != ADIAG_ALPHABET_AUTO)
+    if (settings->request.scoring.alphabet != ADIAG_ALPHABET_AUTO)
         TRY(create_scoring(settings, settings->request.scoring.alphabet, &self->scoring, error));
     for (int side = QUERY; side <= TARGET && settings->arguments[side]; side++) {
         const unsigned wild = settings->request.scoring.wildcards;
@@ -85,9 +86,12 @@ adiag_status inputs_open(inputs *self, const input_settings *settings,
     }
     if (!self->scoring)
         TRY(score_by_content(self, settings, error));
+    const adiag_scoring_values *values = adiag_scoring_describe(self->scoring);
+    const adiag_alphabet translated[] = {ADIAG_ALPHABET_DNA_PROTEIN, ADIAG_ALPHABET_PROTEIN_DNA};
     for (int side = QUERY; side <= TARGET && self->sources[side]; side++)
-        sequences_set_alphabet(self->sources[side],
-                               adiag_scoring_describe(self->scoring)->alphabet);
+        sequences_set_alphabet(self->sources[side], values->sides == translated[side]
+                                                        ? ADIAG_ALPHABET_DNA
+                                                        : values->alphabet);
     return ADIAG_OK;
 }
 

@@ -15,8 +15,9 @@ typedef struct call {
     adiag_align_options options; /* with the strand settled */
     adiag_filter filter;         /* in force, with its defaults */
     bool searching;
-    bool triangle;                   /* query i meets only the targets after i */
-    bool lone_pairs;                 /* no query is in two pairs */
+    bool translated; /* one side is DNA, which search/frames.h has yet to translate */
+    bool triangle;   /* query i meets only the targets after i */
+    bool lone_pairs; /* no query is in two pairs */
     struct adiag_database *database; /* that holds the batch's targets, or NULL */
     size_t pair_count;
     size_t second_lap; /* the most letters of it that an alignment on a circle can use */

@@ -2,6 +2,7 @@
 
 #include "base/status.h"
 #include "search/all_vs_all.h"
+#include "search/frames.h"
 #include "search/hit_rows.h"
 #include "search/rivals.h"
 #include "search/roles.h"
@@ -43,7 +44,7 @@ static adiag_status rate_primaries(call_state *self, adiag_error *error)
     return weigh_rivals(&self->groups, self->primaries.at, 0, error);
 }
 
-adiag_status rank_all_groups(call_state *self, adiag_error *error)
+static adiag_status rank_listed_groups(call_state *self, adiag_error *error)
 {
     while (listing_has_more(&self->groups)) {
         TRY(listing_advance(&self->groups, error));
@@ -70,7 +71,7 @@ static adiag_status run_stages(call_state *self, adiag_results *results, adiag_e
     } else {
         /* Candidates are listed, aligned in rounds and ranked, and the best is weighed against its
          * rivals. */
-        TRY(rank_all_groups(self, error));
+        TRY(rank_listed_groups(self, error));
         TRY(ranker_finish(&self->ranks, results, error));
         if (self->ranks.hits_dropped)
             return stream_hits(owner, &self->ranks, results, error);
@@ -78,7 +79,7 @@ static adiag_status run_stages(call_state *self, adiag_results *results, adiag_e
     return has_roles(owner) ? mark_roles(results, owner->batch.query_count, hits, error) : ADIAG_OK;
 }
 
-void call_state_begin(call_state *self, call *owner)
+static void state_init(call_state *self, const call *owner)
 {
     *self = (call_state){
         .groups = {owner, .index = owner->options.index ? owner->options.index : &self->own_index},
@@ -86,16 +87,59 @@ void call_state_begin(call_state *self, call *owner)
     /* The only target's best row is a cut-off for its other places. */
     if (self->ranks.rules.one_row && !owner->batch.pairs && owner->batch.target_count == 1)
         self->ranks.rules.top = 1;
+}
+
+static void state_free(call_state *self)
+{
+    listing_free(&self->groups);
+    ranker_free(&self->ranks);
+    index_clear(&self->own_index);
+    free(self->primaries.at);
+}
+
+static adiag_status run_frames(call_state *self, adiag_results *results, adiag_error *error)
+{
+    framed_call frames;
+    call_state proteins;
+    adiag_status status = translate_call(self->groups.owner, &frames, error);
+    state_init(&proteins, &frames.proteins);
+    if (status == ADIAG_OK)
+        status = run_stages(&proteins, &frames.found, error);
+    state_free(&proteins);
+    if (status == ADIAG_OK)
+        status = gather_frames(&frames, &self->ranks, results, error);
+    results_clear(&frames.found);
+    free(frames.rows.at);
+    arena_free(&frames.memory);
+    return status;
+}
+
+static adiag_status run_translated(call_state *self, adiag_results *results, adiag_error *error)
+{
+    const call *owner = self->groups.owner;
+    const adiag_hits hits = owner->options.hits;
+    TRY(run_frames(self, results, error));
+    if (hits != ADIAG_HITS_SPLIT)
+        TRY(ranker_finish(&self->ranks, results, error));
+    return has_roles(owner) ? mark_roles(results, owner->batch.query_count, hits, error) : ADIAG_OK;
+}
+
+adiag_status rank_all_groups(call_state *self, adiag_error *error)
+{
+    return self->groups.owner->translated ? run_frames(self, NULL, error)
+                                          : rank_listed_groups(self, error);
+}
+
+void call_state_begin(call_state *self, call *owner)
+{
+    state_init(self, owner);
     owner->lead = owner->options.mapping_quality ? telling_lead(owner->scoring) : 0;
     call_begin(owner);
 }
 
 adiag_status call_state_end(call_state *self, adiag_status status, adiag_error *error)
 {
-    listing_free(&self->groups);
-    ranker_free(&self->ranks);
-    index_clear(&self->own_index);
-    free(self->primaries.at);
+    state_free(self);
     return call_end(self->groups.owner, status, error);
 }
 
@@ -106,7 +150,8 @@ adiag_status run_call(call *owner, adiag_results **results, adiag_error *error)
         return ADIAG_ERROR_MEMORY;
     call_state self;
     call_state_begin(&self, owner);
-    const adiag_status status = call_state_end(&self, run_stages(&self, made, error), error);
+    const adiag_status status = call_state_end(
+        &self, (owner->translated ? run_translated : run_stages)(&self, made, error), error);
     if (status == ADIAG_OK)
         *results = made;
     else

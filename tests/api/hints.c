@@ -19,9 +19,11 @@ static void expect_guess(const char *one, const char *other, const char *expecte
         adiag_error error = {{0}};
         const adiag_status status =
             adiag_guess_alphabet(&query, &target, &guess, &doubtful, &error);
+        cr_assert_eq(status, ADIAG_OK);
         const char *const names[2][2] = {{"protein", "protein?"}, {"DNA", "DNA?"}};
-        const char *found = status ? strstr(error.message, "translated search is not offered")
-                                   : names[guess == ADIAG_ALPHABET_DNA][doubtful];
+        const char *found = guess > ADIAG_ALPHABET_PROTEIN
+                                ? "translated"
+                                : names[guess == ADIAG_ALPHABET_DNA][doubtful];
         cr_assert_str_eq(found, expected, "%s and %s: %s", one, other, found);
     }
 }
@@ -36,7 +38,7 @@ Test(hints, clear_alphabets_are_told_in_silence)
     expect_guess(GLYCINES, GLYCINES, "protein");
     expect_guess("", RESIDUES, "protein");
     expect_guess("", "", "DNA");
-    expect_guess(BASES, RESIDUES, "translated search is not offered");
+    expect_guess(BASES, RESIDUES, "translated");
 }
 
 Test(hints, a_clear_input_settles_an_unclear_one)

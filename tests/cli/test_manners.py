@@ -31,7 +31,7 @@ def test_an_output_file_replaces_the_old_one_and_keeps_its_mode_and_links(tmp_pa
     old.write_text("before")
     old.chmod(0o640)
     link.symlink_to("old.txt")
-    refusal(1, "align", "-o", link, HBA, HUMAN)
+    refusal(1, "align", "-o", link, "--alphabet", "dna", HBA, HUMAN)
     assert old.read_text() == "before"
     run("align", "-o", link, HBA, HBB)
     assert old.read_text() == run("align", "-o", "-", HBA, HBB)

@@ -11,7 +11,6 @@ from sequences import (
     FAULTS,
     GLOBINS,
     HBA,
-    HUMAN,
     only_sequence,
     read_fasta,
     real,
@@ -96,10 +95,6 @@ def test_a_doubtful_alphabet_is_named():
     words = ["align", "--literal", "MKRSHWDVAGTC", "MKRSHWDVAGTC"]
     assert "--alphabet" in warned(*words)[1]
     assert run(*words, "--alphabet", "protein")
-
-
-def test_protein_against_dna():
-    assert "translated search" in refusal(1, "search", HBA, HUMAN)
 
 
 def test_inosine():

@@ -91,7 +91,6 @@ BAD_INPUTS = [
     ("align 'two\nlines\x1b[2J' hbb.fa", "two\\x0alines\\x1b[2J"),
     ("align --matrix ./absent hba.fa hbb.fa", "./absent: No such file"),
     ("align --matrix hba.fa hba.fa hbb.fa", "hba.fa"),
-    ("align hba.fa mt-human.fa", "mt-human.fa"),
     ("align --alphabet dna hba.fa hbb.fa", "--alphabet protein"),
     ("align --literal AC?T ACGT", "'?'"),
     ("align --query-region absent hba.fa hbb.fa", "absent"),

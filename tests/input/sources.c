@@ -14,12 +14,13 @@ static const char *judge(const char *query_text, const char *target_text)
         open_or_fail(file_with("t", target_text, strlen(target_text)), false, NULL);
     adiag_alphabet alphabet;
     adiag_error error;
-    const adiag_status status = sequences_judge(query, target, false, &alphabet, &error);
+    const adiag_status status = sequences_judge(query, target, false, false, &alphabet, &error);
     sequences_close(query);
     sequences_close(target);
     if (status != ADIAG_OK)
         return formatted("error: %s", error.message);
-    return alphabet == ADIAG_ALPHABET_DNA ? "dna" : "protein";
+    static const char *const names[] = {"auto", "dna", "protein", "dna-protein", "protein-dna"};
+    return names[alphabet];
 }
 
 Test(sources, the_first_100000_letters_are_judged)
@@ -38,13 +39,13 @@ Test(sources, the_sample_reaches_past_long_headers)
     cr_expect_str_eq(judge(text, text), "dna");
 }
 
-Test(sources, dna_against_protein_is_refused_with_advice)
+Test(sources, dna_against_protein_is_told_by_side)
 {
     const char *dna = repeated("ACGT", 30);
     cr_expect_str_eq(judge("GATTACA", "MEL"), "protein");
-    expect_refusal(judge(dna, "MEL"), "/q looks like DNA but /");
-    expect_refusal(judge("MEL", dna), "say which with --alphabet");
-    expect_refusal(judge("LOCUS p 4 aa\nORIGIN\nacgt\n//\n", dna), "/q like protein");
+    cr_expect_str_eq(judge(dna, "MEL"), "dna-protein");
+    cr_expect_str_eq(judge("MEL", dna), "protein-dna");
+    cr_expect_str_eq(judge("LOCUS p 4 aa\nORIGIN\nacgt\n//\n", dna), "protein-dna");
 }
 
 Test(sources, blocks_keep_to_their_bounds_and_outlive_the_source)

@@ -109,6 +109,42 @@ def test_a_search_of_proteins(options, tmp_path):
     check_search(read_fasta(HBA) | read_fasta(HBB), read_fasta(GLOBINS), options, tmp_path)
 
 
+@pytest.mark.parametrize("dna_query", [False, True])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"genetic_code": 2, "matrix": "PAM70", "min_identity": 50},
+        {"genetic_code": 2, "split": True, "identity_of": "whole"},
+        {"alphabet": None, "top": 1},
+    ],
+)
+def test_dna_against_protein(dna_query, options, tmp_path):
+    genome = only_sequence(HUMAN)[5900:8400]
+    dna = {"forward": genome, "reverse": reverse_complement(genome[1:])}
+    proteins = {"COX1": "MFADRWLFSTNHKDIGTLYLLFGAWAGVLGTALSLLIRAELGQPG", **read_fasta(HBA)}
+    proteins["COX2"] = "MAHAAQVGLQDATSPIMEELITFHDHALMIIFLICFLVLYALFLTLTTKL"
+    if "alphabet" in options:
+        options = options | {"alphabet": "dna-protein" if dna_query else "protein-dna"}
+    queries, targets = (dna, proteins) if dna_query else (proteins, dna)
+    check_search(queries, targets, options, tmp_path)
+
+
+def test_a_translated_alignment():
+    dna, protein = "CC" + reverse_complement("ATGGAATTTCTGCCGCAGTGGTAATGGCAT") + "G", "MEFLPQW*WH"
+    aligner = antidiag.Aligner()
+    for query, target in (dna, protein), (protein, dna):
+        found = pickle.loads(pickle.dumps(aligner.align(query, target)))
+        assert (found.frame, found.strand, found.aligned) == (-2, "-", (protein, protein))
+        assert f"{found}\n" == run("align", "--literal", query, target)
+        assert aligner.score_matrix([query] * 2, [target] * 3).tolist() == [[found.score] * 3] * 2
+        assert (
+            aligner.align_pairs([query] * 2, [target] * 2).to_numpy()["frame"].tolist() == [-2] * 2
+        )
+    with pytest.raises(ValueError, match="target 1, letter 34 is not one of DNA"):
+        aligner.align(protein, dna + "E", alphabet="protein-dna")
+
+
 def test_reads_on_both_strands(tmp_path):
     options = {"top": 1, "min_score": 60}
     check_search(read_fastq(READS, 50), read_fasta(HUMAN), options, tmp_path)

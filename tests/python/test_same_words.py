@@ -56,6 +56,8 @@ def in_python(command, query, targets, options):
         ("align", PRIMER, {"max_mismatches": 1, "max_differences": 1}, "cannot go with"),
         ("align", PRIMER, {"max_mismatches": 1, "pam": "NG?"}, "letter 3 is not"),
         ("align", PRIMER, {"max_mismatches": 1, "pam": "N" * 20}, "1 to 19 letters"),
+        ("search", PROTEIN, {"genetic_code": 7}, "one of NCBI's numbers"),
+        ("search", DNA, {"genetic_code": 11}, "both are read as DNA"),
         ("align", PRIMER, {"pam": "NGG"}, "pam needs max_differences"),
         ("search", DNA, {"min_score": 50}, None),
         ("search", DNA, {"all_hits": True}, None),

@@ -16,9 +16,12 @@ static adiag_status add_row(const alignment_report *report, const report_row *ro
     char *out = row_reserve(page, row, 2 * adiag_count_columns(row->alignment).all);
     if (!out)
         return OUT_OF_MEMORY(error);
-    out = put_header(out, report, &row->query, query_span(row), row->alignment->reverse);
+    const bool in_target = row->alignment->frame && !row->alignment->dna_query;
+    out = put_header(out, report, &row->query, query_span(row),
+                     row->alignment->reverse && !in_target);
     out = put_char(out + adiag_gapped_query(row->alignment, &row->query.sequence, out), '\n');
-    out = put_header(out, report, &row->target, target_span(row), false);
+    out = put_header(out, report, &row->target, target_span(row),
+                     row->alignment->reverse && in_target);
     out = put_char(out + adiag_gapped_target(row->alignment, &row->target.sequence, out), '\n');
     text_commit(&page->text, out);
     return ADIAG_OK;

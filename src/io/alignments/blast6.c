@@ -24,7 +24,10 @@ static bool add_record(const alignment_report *report, const report_row *row,
 {
     const adiag_alignment *alignment = row->alignment;
     const adiag_columns counts = adiag_count_columns(alignment);
-    const row_span query = query_span(row), target = target_span(row);
+    row_span query = query_span(row), target = target_span(row);
+    row_span *stranded = alignment->dna_query ? &query : &target;
+    if (alignment->reverse)
+        *stranded = (row_span){stranded->last, stranded->first};
     char *out = row_reserve(page, row, 0);
     if (!out)
         return false;
@@ -36,8 +39,8 @@ static bool add_record(const alignment_report *report, const report_row *row,
     out = put_field(out, counts.gap_opens);
     out = put_field(out, query.first);
     out = put_field(out, query.last);
-    out = put_field(out, alignment->reverse ? target.last : target.first);
-    out = put_field(out, alignment->reverse ? target.first : target.last);
+    out = put_field(out, target.first);
+    out = put_field(out, target.last);
     out = put_blast_evalue(put_char(out, '\t'), statistics.evalue);
     out = put_blast_bits(put_char(out, '\t'), statistics.bit_score);
     text_commit(&page->text, put_char(out, '\n'));

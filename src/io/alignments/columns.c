@@ -16,39 +16,42 @@ enum {
     /* All the others need a traceback. */
     KNOWN_FROM_SCORE = BIT(COLUMN_QUERY) | BIT(COLUMN_QUERY_LENGTH) | BIT(COLUMN_STRAND) |
                        BIT(COLUMN_TARGET) | BIT(COLUMN_TARGET_LENGTH) | BIT(COLUMN_SCORE) |
-                       STATISTICS | DESCRIPTIONS
+                       BIT(COLUMN_FRAME) | STATISTICS | DESCRIPTIONS
 };
 
 /* ---- The choice ---- */
 
 const char *column_name(size_t index)
 {
-    static const char *const names[COLUMN_COUNT] = {"query",
-                                                    "query_length",
-                                                    "query_start",
-                                                    "query_end",
-                                                    "strand",
-                                                    "target",
-                                                    "target_length",
-                                                    "target_start",
-                                                    "target_end",
-                                                    "score",
-                                                    "identity",
-                                                    "matches",
-                                                    "mismatches",
-                                                    "gap_opens",
-                                                    "gap_letters",
-                                                    "cigar",
-                                                    "evalue",
-                                                    "bit_score",
-                                                    "query_description",
-                                                    "target_description",
-                                                    "query_coverage",
-                                                    "target_coverage",
-                                                    "similarity",
-                                                    "query_aligned",
-                                                    "target_aligned",
-                                                    "mapq"};
+    static const char *const names[COLUMN_COUNT] = {
+        "query",
+        "query_length",
+        "query_start",
+        "query_end",
+        "strand",
+        "target",
+        "target_length",
+        "target_start",
+        "target_end",
+        "score",
+        "identity",
+        "matches",
+        "mismatches",
+        "gap_opens",
+        "gap_letters",
+        "cigar",
+        "evalue",
+        "bit_score",
+        "query_description",
+        "target_description",
+        "query_coverage",
+        "target_coverage",
+        "similarity",
+        "query_aligned",
+        "target_aligned",
+        "mapq",
+        "frame",
+    };
     return index < COLUMN_COUNT ? names[index] : NULL;
 }
 
@@ -67,8 +70,8 @@ static void add_default_columns(column_list *columns, bool search)
 
 adiag_status parse_columns(const char *names, bool search, column_list *columns, adiag_error *error)
 {
-    *columns = (column_list){0};
     const bool adds = *names == '+';
+    *columns = (column_list){.replaces = !adds};
     if (adds)
         add_default_columns(columns, search);
     for (const char *name = names + adds;;) {
@@ -150,6 +153,12 @@ static char *put_gapped(char *out, const row_figures *self, bool query)
     return put_quote(out, self);
 }
 
+static char *put_frame(char *out, const report_row *row)
+{
+    const adiag_record query = record_of(&row->query), target = record_of(&row->target);
+    return put_score(out, adiag_frame_in_record(row->alignment, &query, &target));
+}
+
 static inline char *put_value(char *out, const row_figures *self, report_column column)
 {
     const alignment_report *report = self->report;
@@ -205,6 +214,8 @@ static inline char *put_value(char *out, const row_figures *self, report_column 
                                                  &query->sequence, &target->sequence));
     case COLUMN_MAPQ:
         return put_count(out, alignment->mapping_quality);
+    case COLUMN_FRAME:
+        return put_frame(out, self->row);
     default:
         return put_gapped(out, self, column == COLUMN_QUERY_ALIGNED);
     }
@@ -276,6 +287,8 @@ static adiag_status begin(alignment_report *report, adiag_error *error)
     column_list *columns = &report->columns;
     if (columns->count == 0)
         add_default_columns(columns, report->search);
+    if (!columns->replaces && adiag_scoring_describe(report->scoring)->genetic_code)
+        add_column(columns, COLUMN_FRAME);
     char header[ROW_FIXED_ROOM], *out = header;
     for (size_t i = 0; report->format == &tsv_report && i < columns->count; i++)
         out = put_char(stpcpy(out, column_name(columns->at[i])),

@@ -32,6 +32,7 @@ typedef enum report_column {
     COLUMN_QUERY_ALIGNED,
     COLUMN_TARGET_ALIGNED,
     COLUMN_MAPQ,
+    COLUMN_FRAME, /* by default where DNA is translated */
     COLUMN_COUNT
 } report_column;
 
@@ -40,6 +41,7 @@ typedef struct column_list {
     size_t count;
     report_column at[COLUMN_COUNT];
     uint32_t members; /* a bit for each column in the list */
+    bool replaces;    /* the default ones */
 } column_list;
 
 /* NULL past the last. */

@@ -2,11 +2,6 @@
 #include "base/status.h"
 #include "io/alignments/row.h"
 
-static adiag_record record_of(const row_side *side)
-{
-    return (adiag_record){side->name, side->sequence, side->offset, side->length};
-}
-
 static adiag_status add_row(const alignment_report *report, const report_row *row,
                             report_page *page, adiag_error *error)
 {

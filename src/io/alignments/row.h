@@ -25,6 +25,11 @@ static inline adiag_fraction row_identity(const alignment_report *report, const 
                           row->target.sequence.length);
 }
 
+static inline adiag_record record_of(const row_side *side)
+{
+    return (adiag_record){side->name, side->sequence, side->offset, side->length};
+}
+
 static inline uint8_t row_mapq(const alignment_report *report, const report_row *row)
 {
     return report->mapq == OWN_MAPPING_QUALITY ? row->alignment->mapping_quality

@@ -215,21 +215,17 @@ const char *sequences_read_groups(const sequence_source *self)
 }
 
 adiag_status sequences_judge(const sequence_source *query, const sequence_source *target,
-                             bool expects_dna, adiag_alphabet *alphabet, adiag_error *error)
+                             bool expects_dna, bool has_matrix, adiag_alphabet *alphabet,
+                             adiag_error *error)
 {
     bool doubtful;
-    adiag_error cause;
-    const adiag_status status =
-        adiag_guess_alphabet(&query->sample, &target->sample, alphabet, &doubtful, &cause);
-    if (status != ADIAG_OK)
-        return FAIL(error, status, "%s; if they are of one kind, say which with --alphabet",
-                    cause.message);
-    if (doubtful && expects_dna) {
-        *alphabet = ADIAG_ALPHABET_DNA;
+    adiag_alphabet guess;
+    TRY(adiag_guess_alphabet(&query->sample, &target->sample, &guess, &doubtful, error));
+    if (has_matrix && guess <= ADIAG_ALPHABET_PROTEIN)
         return ADIAG_OK;
-    }
+    *alphabet = doubtful && expects_dna ? ADIAG_ALPHABET_DNA : guess;
     const bool is_dna = *alphabet == ADIAG_ALPHABET_DNA;
-    if (doubtful)
+    if (doubtful && !expects_dna)
         parser_warn(&query->parser,
                     "the letters could be DNA or protein, and are read as %s; if that is wrong, "
                     "give --alphabet %s",

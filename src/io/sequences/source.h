@@ -37,9 +37,11 @@ const char *sequences_name(const sequence_source *self);
 const char *sequences_read_groups(const sequence_source *self);
 
 /* The alphabet of both inputs, by adiag_guess_alphabet. They may be the same source. A doubtful
- * guess brings a warning, unless the options expect DNA, which then settles it. */
+ * guess brings a warning, unless the options expect DNA, which then settles it. A matrix settles
+ * all but a translation, and `alphabet` then stays as it is. */
 adiag_status sequences_judge(const sequence_source *query, const sequence_source *target,
-                             bool expects_dna, adiag_alphabet *alphabet, adiag_error *error);
+                             bool expects_dna, bool has_matrix, adiag_alphabet *alphabet,
+                             adiag_error *error);
 /* Call before the first read, which otherwise takes the source's own judged alphabet. */
 void sequences_set_alphabet(sequence_source *self, adiag_alphabet alphabet);
 

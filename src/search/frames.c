@@ -1,0 +1,252 @@
+#include "search/frames.h"
+
+#include "base/status.h"
+#include "core/cutting.h"
+
+#include <string.h>
+
+/* ---- To the frames ---- */
+
+static const adiag_sequence *dna_list(const framed_call *self)
+{
+    return self->dna_query ? self->owner->batch.queries : self->owner->batch.targets;
+}
+
+static int frame_of(const framed_call *self, size_t translation)
+{
+    const int place = (int)(translation % self->frames);
+    return place > 2 || self->owner->options.strand == ADIAG_STRAND_REVERSE ? -(place % 3 + 1)
+                                                                            : place + 1;
+}
+
+/* Unless its length is a multiple of three, a circle's frames run into each other. The first then
+ * goes round three times, and the others are empty. */
+static size_t codons_in(const framed_call *self, size_t translation)
+{
+    const size_t index = translation / self->frames, length = dna_list(self)[index].length;
+    if (self->dna_query || !is_circle(self->owner, index))
+        return codons_in_frame(length, frame_of(self, translation));
+    return length % 3 == 0 ? length / 3 : translation % 3 == 0 ? length : 0;
+}
+
+static adiag_status translate_frame(void *shared, size_t translation, int worker,
+                                    adiag_error *error)
+{
+    (void)worker;
+    const framed_call *self = shared;
+    const adiag_scoring *scoring = self->owner->scoring;
+    const size_t index = translation / self->frames;
+    const adiag_sequence *dna = &dna_list(self)[index], *out = &self->translations[translation];
+    for (size_t at = 0; translation % self->frames == 0 && at < dna->length; at++)
+        if (!base_bits[(uint8_t)dna->letters[at]])
+            return FAIL(error, ADIAG_ERROR_INPUT, "%s %zu, letter %zu is not one of DNA",
+                        self->dna_query ? "query" : "target", index + 1, at + 1);
+    const slice frame = codons_between(dna, frame_of(self, translation), 0, out->length,
+                                       scoring->values.genetic_code);
+    char *letters = (char *)out->letters;
+    for (size_t at = 0; at < frame.length; at++)
+        letters[at] = scoring->amino_acids[frame.reverse][slice_codon(frame, at)];
+    return ADIAG_OK;
+}
+
+static adiag_status translate_all(framed_call *self, size_t count, adiag_error *error)
+{
+    size_t letters = 0;
+    for (size_t at = 0; at < count; at++)
+        letters += codons_in(self, at);
+    self->proteins.target_letters = self->dna_query ? self->owner->target_letters : (double)letters;
+    self->translations = arena_take(&self->memory, count, sizeof *self->translations, error);
+    char *next = arena_take(&self->memory, letters, 1, error);
+    if (!self->translations || !next)
+        return ADIAG_ERROR_MEMORY;
+    for (size_t at = 0; at < count; next += self->translations[at++].length)
+        self->translations[at] = (adiag_sequence){next, codons_in(self, at)};
+    return workers_run(context_workers(self->owner->context), count, translate_frame, self, error);
+}
+
+/* Each pair gets an entry of its own for its protein, by which a row tells its pair. */
+static adiag_status list_pairs(framed_call *self, adiag_error *error)
+{
+    const adiag_batch *given = &self->owner->batch;
+    adiag_batch *batch = &self->proteins.batch;
+    batch->pair_count *= self->frames;
+    adiag_pair *pairs = arena_take(&self->memory, batch->pair_count, sizeof *pairs, error);
+    adiag_sequence *proteins =
+        arena_take(&self->memory, given->pair_count, sizeof *proteins, error);
+    if (!pairs || !proteins)
+        return ADIAG_ERROR_MEMORY;
+    for (size_t at = 0; at < batch->pair_count; at++) {
+        const size_t number = at / self->frames, frame = at % self->frames;
+        const adiag_pair one = given->pairs[number];
+        proteins[number] = self->dna_query ? given->targets[one.target] : given->queries[one.query];
+        pairs[at] = self->dna_query ? (adiag_pair){one.query * self->frames + frame, number}
+                                    : (adiag_pair){number, one.target * self->frames + frame};
+    }
+    batch->pairs = pairs;
+    *(self->dna_query ? &batch->targets : &batch->queries) = proteins;
+    *(self->dna_query ? &batch->target_count : &batch->query_count) = given->pair_count;
+    return ADIAG_OK;
+}
+
+static adiag_status mark_circles(framed_call *self, adiag_error *error)
+{
+    const size_t count = self->proteins.batch.target_count;
+    bool *circular = arena_take(&self->memory, count, sizeof *circular, error);
+    for (size_t at = 0; circular && at < count; at++)
+        circular[at] = is_circle(self->owner, at / self->frames);
+    self->proteins.options.circular = circular;
+    /* Only the spans tell the frame, and what share of the circle is covered. */
+    self->proteins.options.score_only = false;
+    self->proteins.filter.min_target_coverage = 0;
+    return circular ? ADIAG_OK : ADIAG_ERROR_MEMORY;
+}
+
+adiag_status translate_call(const call *owner, framed_call *self, adiag_error *error)
+{
+    const bool dna_query = owner->scoring->values.sides == ADIAG_ALPHABET_DNA_PROTEIN;
+    *self = (framed_call){owner, dna_query, 3 * strand_count(owner), .proteins = *owner};
+    call *proteins = &self->proteins;
+    adiag_batch *batch = &proteins->batch;
+    size_t *count = dna_query ? &batch->query_count : &batch->target_count;
+    *count *= self->frames;
+    TRY(translate_all(self, *count, error));
+    *(dna_query ? &batch->queries : &batch->targets) = self->translations;
+    proteins->translated = false;
+    proteins->pair_count *= self->frames;
+    proteins->cells *= (double)strand_count(owner);
+    proteins->database = dna_query ? owner->database : NULL;
+
+    adiag_align_options *options = &proteins->options;
+    options->strand = ADIAG_STRAND_FORWARD;
+    options->sink = NULL;
+    options->circular = NULL;
+    /* Enough for the best targets and one more, whichever of their frames pass. */
+    const bool by_best_row = options->hits == ADIAG_HITS_BEST && !limits_columns(&owner->filter);
+    options->top = by_best_row && options->top < owner->batch.target_count
+                       ? options->top * (dna_query ? 1 : self->frames) + 1
+                       : ADIAG_TOP_ALL;
+    if (batch->pairs)
+        TRY(list_pairs(self, error));
+    return !dna_query && has_circles(owner) ? mark_circles(self, error) : ADIAG_OK;
+}
+
+/* ---- And back ---- */
+
+typedef struct placed_row {
+    size_t group;
+    size_t rivalry; /* a group's split rows compete for the query's letters if this is the same */
+    size_t place;
+    adiag_alignment row;
+} placed_row;
+
+static int by_place(const void *left, const void *right)
+{
+    const placed_row *one = left, *other = right;
+    const size_t keys[][2] = {
+        {one->group, other->group},
+        {one->rivalry, other->rivalry},
+        {one->place, other->place},
+        {goes_before(&other->row, &one->row), goes_before(&one->row, &other->row)},
+        {one->row.query_start, other->row.query_start}};
+    for (size_t at = 0; at < COUNT_OF(keys); at++)
+        if (keys[at][0] != keys[at][1])
+            return keys[at][0] < keys[at][1] ? -1 : 1;
+    return 0;
+}
+
+/* Returns the row's group. */
+static size_t map_to_bases(const framed_call *self, adiag_alignment *row)
+{
+    const call *owner = self->owner;
+    size_t *dna = self->dna_query ? &row->query : &row->target;
+    const size_t protein = self->dna_query ? row->target : row->query;
+    const int frame = frame_of(self, *dna);
+    *dna /= self->frames;
+    if (owner->batch.pairs) {
+        row->query = owner->batch.pairs[protein].query;
+        row->target = owner->batch.pairs[protein].target;
+    }
+    slice query = aligned_query(row, NULL), target = aligned_target(row, NULL);
+    slice *part = self->dna_query ? &query : &target;
+    *part = codons_between(&dna_list(self)[*dna], frame, part->start, part->start + part->length,
+                           owner->scoring->values.genetic_code);
+    row->frame = (int8_t)frame;
+    row->reverse = frame < 0;
+    row->genetic_code = owner->scoring->values.genetic_code & 127;
+    row->dna_query = self->dna_query;
+    row->role = ADIAG_ROLE_PRIMARY;
+    if (row->cigar_length)
+        set_spans(row, query, target);
+    move_to_first_lap(row, owner->batch.targets[row->target].length);
+    if (owner->options.score_only) {
+        set_spans(row, (slice){0}, (slice){0});
+        row->cigar_length = 0;
+    }
+    return owner->batch.pairs ? protein : row->query;
+}
+
+static adiag_status add_if_passing(framed_call *self, placed_row next, adiag_error *error)
+{
+    TRY(RESERVE(self->rows, self->row_count + 1, error));
+    self->rows.at[self->row_count] = next;
+    self->row_count += row_columns_pass(self->owner, &next.row);
+    return ADIAG_OK;
+}
+
+/* Each frame was split by itself. From the best row down, each keeps what the others have left, and
+ * that is added behind them all. */
+static adiag_status cut_overlaps(framed_call *self, size_t count, adiag_error *error)
+{
+    const adiag_batch *batch = &self->owner->batch;
+    bool *taken = NULL;
+    for (size_t at = 0; at < count; at++) {
+        const placed_row whole = self->rows.at[at], *before = &self->rows.at[at - (at > 0)];
+        const aligned_pair aligned = {self->owner->scoring, &whole.row,
+                                      &batch->queries[whole.row.query],
+                                      &batch->targets[whole.row.target]};
+        if (!at || whole.group != before->group || whole.rivalry != before->rivalry) {
+            arena_free(&self->memory);
+            if (!(taken = arena_take(&self->memory, aligned.query->length, 1, error)))
+                return ADIAG_ERROR_MEMORY;
+            memset(taken, false, aligned.query->length);
+        }
+        self->found.count = 0;
+        TRY(cut_at_drops(&aligned, INT64_MAX, false, taken, &self->found, error));
+        for (size_t index = 0, kept = self->row_count; index < self->found.count; index++) {
+            adiag_alignment piece = self->found.alignments[index];
+            move_to_first_lap(&piece, aligned.target->length);
+            TRY(add_if_passing(
+                self, (placed_row){whole.group, whole.rivalry, piece.query_start, piece}, error));
+            for (; kept < self->row_count; kept++)
+                memset(taken + piece.query_start, true, piece.query_end - piece.query_start);
+        }
+    }
+    qsort(self->rows.at + count, self->row_count - count, sizeof(placed_row), by_place);
+    return ADIAG_OK;
+}
+
+adiag_status gather_frames(framed_call *self, ranker *ranks, adiag_results *results,
+                           adiag_error *error)
+{
+    const call *owner = self->owner;
+    const bool split = owner->options.hits == ADIAG_HITS_SPLIT;
+    for (size_t at = 0; at < self->found.count; at++) {
+        placed_row next = {.row = self->found.alignments[at]};
+        next.group = map_to_bases(self, &next.row);
+        next.rivalry = split && owner->searching ? 0 : next.row.target;
+        next.place = split ? 0 : 2 * next.row.target_start + next.row.reverse;
+        TRY(add_if_passing(self, next, error));
+    }
+    const size_t count = self->row_count;
+    if (count == 0)
+        return ADIAG_OK;
+    qsort(self->rows.at, count, sizeof(placed_row), by_place);
+    if (split)
+        TRY(cut_overlaps(self, count, error));
+    for (const placed_row *next = self->rows.at + (split ? count : 0);
+         next < self->rows.at + self->row_count; next++)
+        TRY(split ? results_append(results, &next->row, error)
+                  : ranker_add(ranks, passing_row(owner, next->group, &next->row), &next->row,
+                               error));
+    return ADIAG_OK;
+}
