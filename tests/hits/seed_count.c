@@ -106,7 +106,7 @@ static void run_rounds(void (*scenario)(seed_test *), int rounds, bool on_gpu)
 /* Writes letters at a place, round the origin if need be. */
 static void paste(char *target, size_t length, size_t at, const char *letters, size_t count)
 {
-    for (size_t done = 0; length > 0 && done < count; done++)
+    for (size_t done = 0; done < count; done++)
         target[(at + done) % length] = letters[done];
 }
 
@@ -117,7 +117,7 @@ static size_t spoil(adiag_sequence query, char kind, size_t first, size_t step, 
 {
     size_t length = 0;
     for (size_t at = 0; at < query.length; at++) {
-        const bool edited = at >= first && (at - first) % step == 0 && (at - first) / step < edits;
+        const bool edited = step > 0 && at >= first && (at - first) % step == 0 && (at - first) / step < edits;
         const char other = query.letters[at] == 'A' ? 'C' : 'A';
         if (edited && (kind == 'X' || kind == 'D'))
             out[length++] = other;
