@@ -21,6 +21,7 @@ from . import (
     peers,
     python_calls,
     scaling,
+    searches,
     similar,
     sweep,
     translated,
@@ -58,7 +59,19 @@ def parse_arguments() -> tuple[argparse.Namespace, list[Row]]:
     add("--json", type=Path, metavar="FILE", help="also save the results")
     arguments = parser.parse_intermixed_args()
 
-    tables = [gpu, translated, cpu, similar, hits, dna, edits, variants, python_calls, peers]
+    tables = [
+        gpu,
+        searches,
+        translated,
+        cpu,
+        similar,
+        hits,
+        dna,
+        edits,
+        variants,
+        python_calls,
+        peers,
+    ]
     tables += [sweep, cliffs, scaling, options]
     rows = [row for table in tables for row in table.rows()]
     if arguments.list:

@@ -67,7 +67,7 @@ static void measure(const input *sequences, const command *request)
         (adiag_strand)command_choice(request, "strand", strands, COUNT_OF(strands));
     adiag_filter every_score = ADIAG_FILTER_INIT; /* the peers list chance hits too */
     every_score.max_evalue = INFINITY;
-    work.options.filter = work.search ? &every_score : NULL;
+    work.options.filter = work.search && !command_flag(request, "by_default") ? &every_score : NULL;
     aligner *subject = aligner_open(&work);
     repeat(subject, request, input_pair_count(sequences));
     aligner_close(subject);

@@ -117,7 +117,8 @@ static size_t spoil(adiag_sequence query, char kind, size_t first, size_t step, 
 {
     size_t length = 0;
     for (size_t at = 0; at < query.length; at++) {
-        const bool edited = step > 0 && at >= first && (at - first) % step == 0 && (at - first) / step < edits;
+        const bool edited =
+            step > 0 && at >= first && (at - first) % step == 0 && (at - first) / step < edits;
         const char other = query.letters[at] == 'A' ? 'C' : 'A';
         if (edited && (kind == 'X' || kind == 'D'))
             out[length++] = other;
