@@ -4,7 +4,8 @@
 
 #include <antidiag/antidiag.h>
 
-/* A range of a target, for one strand of the query. On a circle it starts in the first lap. */
+/* A range of a target, for one strand of the query. On a circle it starts in the first lap.
+ * Where hits divide the query, it is a range of that instead, for all strands. */
 typedef struct target_region {
     uint32_t start, end;
     /* An alignment there has a step on a diagonal (column less row) between these. */

@@ -139,7 +139,7 @@ size_t fewest_query_letters(const adiag_scoring *scoring, const adiag_filter *fi
 
 /* With p the identity, l letters hold at least p l matches, and each match pays for its edits. */
 static int32_t least_for_columns(const adiag_scoring *scoring, const adiag_filter *filter,
-                                 size_t query_length)
+                                 size_t query_length, size_t target_length)
 {
     const scoring_scheme *scheme = &scoring->scheme;
     const double edits = edits_per_letter(scoring, filter);
@@ -147,9 +147,12 @@ static int32_t least_for_columns(const adiag_scoring *scoring, const adiag_filte
         lowest_identity_score(scheme) - edits * MAX(-scheme->lowest, scheme->open + scheme->extend);
     if (edits < 0 || each <= 0 || scoring->values.alphabet != ADIAG_ALPHABET_DNA)
         return ANY_SCORE;
-    return (int32_t)fmin((double)fewest_query_letters(scoring, filter, query_length) * each /
-                             (1 + edits),
-                         SCHEME_MAX_SCORE);
+    const double covered =
+        target_length == ANY_LENGTH ? 0 : (double)target_length * filter->min_target_coverage / 100;
+    return (int32_t)fmin(
+        fmax((double)fewest_query_letters(scoring, filter, query_length), covered) * each /
+            (1 + edits),
+        SCHEME_MAX_SCORE);
 }
 
 static bool may_be_unlikely(const adiag_scoring *scoring, const adiag_filter *filter, int32_t score,
@@ -192,6 +195,6 @@ int32_t least_passing_score(const adiag_scoring *scoring, const adiag_filter *fi
     const int32_t least =
         by_score > -SCHEME_MAX_SCORE ? (int32_t)fmin(by_score, SCHEME_MAX_SCORE) : ANY_SCORE;
     const int32_t by_evalue = least_for_evalue(scoring, filter, query_length, target_length);
-    const int32_t by_columns = least_for_columns(scoring, filter, query_length);
+    const int32_t by_columns = least_for_columns(scoring, filter, query_length, target_length);
     return MAX(least, MAX(by_evalue, by_columns));
 }

@@ -35,10 +35,7 @@ hit_axis axis_of_job(const call *owner, length_memo *memo, const hit_job *work, 
     const adiag_sequence query = owner->batch.queries[work->query];
     const size_t first_length = owner->batch.targets[work->targets->target].length;
     hit_axis axis = {.job = work, .reverse = reverse};
-    /* If only the target must be covered, it is the query that may hold several copies. */
-    axis.along_query = owner->options.hits == ADIAG_HITS_SPLIT ||
-                       (scheme->local && owner->filter.min_target_coverage > 0 &&
-                        !(owner->filter.min_coverage > 0));
+    axis.along_query = divides_query(owner);
     if (axis.along_query) {
         axis.length = query.length;
         for (size_t place = 0; place < work->count; place++)
@@ -63,11 +60,11 @@ bool take_regions(hit_axis *axis)
 {
     const candidate *source = axis->job->targets;
     const target_region *first = source->regions, *end = first + source->region_count;
-    if (axis->along_query || source->region_count == 0)
+    if (source->region_count == 0)
         return true;
-    while (first < end && first->reverse != axis->reverse)
+    while (!axis->along_query && first < end && first->reverse != axis->reverse)
         first++;
-    while (first < end && end[-1].reverse != axis->reverse)
+    while (!axis->along_query && first < end && end[-1].reverse != axis->reverse)
         end--;
     if (first == end || (axis->closed && end[-1].end > axis->length / 2))
         return first < end;

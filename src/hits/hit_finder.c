@@ -325,8 +325,8 @@ static adiag_status run_axes(hit_finder *self, size_t letters, adiag_error *erro
 static double hit_bytes(const hit_axis *axis)
 {
     const candidate *source = axis->job->targets;
-    size_t letters = source->region_count && !axis->along_query ? 0 : axis->length;
-    for (size_t at = 0; !axis->along_query && at < source->region_count; at++)
+    size_t letters = source->region_count ? 0 : axis->length;
+    for (size_t at = 0; at < source->region_count; at++)
         letters += source->regions[at].end - source->regions[at].start;
     const size_t most_hits = letters / axis->shortest + 1;
     return (double)most_hits * (HIT_BYTES + (double)axis->job->count / CHAR_BIT);

@@ -46,7 +46,8 @@ int32_t least_score_for(const call *self, length_memo *memo, size_t query_length
                         size_t target_length)
 {
     /* In a database, the E-values of DNA do not depend on the target. */
-    if (self->filter.database_sequences && self->scoring->values.alphabet == ADIAG_ALPHABET_DNA)
+    if (self->filter.database_sequences && !(self->filter.min_target_coverage > 0) &&
+        self->scoring->values.alphabet == ADIAG_ALPHABET_DNA)
         target_length = ANY_LENGTH;
     const size_t at = (query_length + 31 * target_length) % COUNT_OF(memo->slots);
     if (memo->slots[at].query != query_length + 1 || memo->slots[at].target != target_length) {

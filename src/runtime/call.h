@@ -41,6 +41,15 @@ static inline bool has_several_hits(const call *self)
             has_places(&self->scoring->scheme));
 }
 
+/* Whether several hits lie side by side in the query. If only the target must be covered, it is the
+ * query that may hold several copies. */
+static inline bool divides_query(const call *self)
+{
+    return self->options.hits == ADIAG_HITS_SPLIT ||
+           (has_several_hits(self) && self->scoring->scheme.local &&
+            self->filter.min_target_coverage > 0 && !(self->filter.min_coverage > 0));
+}
+
 /* A query on the first of the call's strands. */
 static inline slice query_slice(const call *self, size_t query)
 {

@@ -1,7 +1,7 @@
 #include "search/seeded_lists.h"
 
 #include "base/status.h"
-#include "core/recurrence.h"
+#include "search/seeded_targets.h"
 #include "seeds/seed_search.h"
 
 #include <stdlib.h>
@@ -61,47 +61,6 @@ static adiag_status plan_tasks(void *shared, size_t task, int worker, adiag_erro
         last = list;
     }
     return ADIAG_OK;
-}
-
-static int by_place(const void *left, const void *right)
-{
-    const seeded_region *one = left, *other = right;
-    if (one->target != other->target)
-        return one->target < other->target ? -1 : 1;
-    if (one->region.reverse != other->region.reverse)
-        return one->region.reverse - other->region.reverse;
-    return (one->region.start > other->region.start) - (one->region.start < other->region.start);
-}
-
-/* Joins the regions that overlap, so that one holds every optimal path to an end. Where the
- * target's ends are not free, a region is all of it. One in a circle's second lap is in the first
- * too. */
-static void merge_regions(const call *owner, seeded_query *task)
-{
-    const bool sliced = has_places(&owner->scoring->scheme);
-    seeded_region *all = task->regions.at;
-    if (task->count > 1)
-        qsort(all, task->count, sizeof *all, by_place);
-    size_t kept = 0;
-    for (size_t at = 0; at < task->count; at++) {
-        seeded_region next = all[at], *last = &all[kept ? kept - 1 : 0];
-        if (next.region.start >= owner->batch.targets[next.target].length ||
-            (owner->triangle && next.target <= task->query))
-            continue;
-        next.region.start = sliced ? next.region.start : 0;
-        next.region.end =
-            MIN(sliced ? next.region.end : UINT32_MAX, target_slice(owner, next.target).length);
-        if (!kept || last->target != next.target || last->region.reverse != next.region.reverse ||
-            last->region.end <= next.region.start) {
-            all[kept++] = next;
-            continue;
-        }
-        last->region.end = MAX(last->region.end, next.region.end);
-        last->region.lowest = MIN(last->region.lowest, next.region.lowest);
-        last->region.highest = MAX(last->region.highest, next.region.highest);
-        last->bound = MAX(last->bound, next.bound);
-    }
-    task->count = kept;
 }
 
 /* For several hits a target's regions are one candidate, and otherwise each is its own. */
@@ -167,11 +126,8 @@ static adiag_status keep_unlisted(const seeded_lists *self, shortlists *lists, a
         list->had_regions |= list->seeded;
     }
     lists->count = left;
-    const uint64_t cells =
-        (uint64_t)(letters * self->rules.text_letters / (owner->triangle ? 2 : 1));
-    tools->skipped_cells += (double)cells;
-    context_count_cells(owner->context, 0, -(double)cells);
-    return monitor_advance(owner->monitor, cells, error);
+    return count_as_skipped(owner, letters * self->rules.text_letters / (owner->triangle ? 2 : 1),
+                            error);
 }
 
 static adiag_status plan_and_list(seeded_lists *self, adiag_index *index, shortlists *lists,
@@ -201,8 +157,11 @@ adiag_status list_by_seeds(const call *owner, adiag_index *index, shortlists *li
     seeded_lists self = {.lists = *lists, .aim = aim};
     if (owner->scoring->values.alphabet != ADIAG_ALPHABET_DNA || owner->batch.pairs ||
         !context_shortcuts(owner->context)->kernels || owner->options.hits == ADIAG_HITS_SPLIT ||
-        owner->options.strand == ADIAG_STRAND_AUTO || owner->options.sites ||
-        !seed_rules_init(&self.rules, owner))
+        owner->options.strand == ADIAG_STRAND_AUTO || owner->options.sites)
+        return ADIAG_OK;
+    if (divides_query(owner) && aim != AIM_RIVALS)
+        return list_by_seeds_of_targets(owner, lists, error);
+    if (!seed_rules_init(&self.rules, owner))
         return ADIAG_OK;
     self.tasks = allocate_zeroed(lists->count, sizeof *self.tasks, error);
     if (!self.tasks)

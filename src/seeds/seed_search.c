@@ -214,3 +214,48 @@ adiag_status search_seeds(const seed_rules *rules, adiag_index *index, seeded_qu
     free(self.counters);
     return status;
 }
+
+static int by_place(const void *left, const void *right)
+{
+    const seeded_region *one = left, *other = right;
+    if (one->target != other->target)
+        return one->target < other->target ? -1 : 1;
+    if (one->region.reverse != other->region.reverse)
+        return one->region.reverse - other->region.reverse;
+    return (one->region.start > other->region.start) - (one->region.start < other->region.start);
+}
+
+void merge_regions(const call *owner, seeded_query *task)
+{
+    const bool sliced = has_places(&owner->scoring->scheme);
+    seeded_region *all = task->regions.at;
+    if (task->count > 1)
+        qsort(all, task->count, sizeof *all, by_place);
+    size_t kept = 0;
+    for (size_t at = 0; at < task->count; at++) {
+        seeded_region next = all[at], *last = &all[kept ? kept - 1 : 0];
+        if (next.region.start >= owner->batch.targets[next.target].length ||
+            (owner->triangle && next.target <= task->query))
+            continue;
+        next.region.start = sliced ? next.region.start : 0;
+        next.region.end =
+            MIN(sliced ? next.region.end : UINT32_MAX, target_slice(owner, next.target).length);
+        if (!kept || last->target != next.target || last->region.reverse != next.region.reverse ||
+            last->region.end <= next.region.start) {
+            all[kept++] = next;
+            continue;
+        }
+        last->region.end = MAX(last->region.end, next.region.end);
+        last->region.lowest = MIN(last->region.lowest, next.region.lowest);
+        last->region.highest = MAX(last->region.highest, next.region.highest);
+        last->bound = MAX(last->bound, next.bound);
+    }
+    task->count = kept;
+}
+
+adiag_status count_as_skipped(const call *owner, double cells, adiag_error *error)
+{
+    context_shortcuts(owner->context)->skipped_cells += floor(cells);
+    context_count_cells(owner->context, 0, -floor(cells));
+    return monitor_advance(owner->monitor, (uint64_t)cells, error);
+}

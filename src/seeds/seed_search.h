@@ -30,4 +30,12 @@ adiag_status search_seeds(const seed_rules *rules, adiag_index *index, seeded_qu
 /* Sets the rules' word length for so many letters of queries. Call it before planning. */
 void choose_index(seed_rules *rules, const adiag_index *index, double query_letters);
 
+/* Joins the regions that overlap, so that one holds every optimal path to an end. Where the
+ * target's ends are not free, a region is all of it. One in a circle's second lap is in the first
+ * too. */
+void merge_regions(const call *owner, seeded_query *task);
+
+/* Advances the call by cells that no engine is asked for. */
+adiag_status count_as_skipped(const call *owner, double cells, adiag_error *error);
+
 #endif

@@ -265,6 +265,27 @@ static void add_sequences(seed_test *self, sample *cases)
     }
 }
 
+SEED_TEST(assemblies_against_genes, 200)
+{
+    sample cases = sample_of(&self->rng, dna_scoring(MODE_LOCAL, 2, 3, 5, 2));
+    cases.alphabet = "ACGT";
+    add_sequences(self, &cases);
+    const sequence_list genes = cases.queries;
+    cases.queries = cases.targets;
+    cases.targets = genes;
+    adiag_filter filter = ADIAG_FILTER_INIT;
+    filter.min_identity = (double)random_between(&self->rng, 90, 100);
+    filter.min_target_coverage = (double)random_between(&self->rng, 50, 100);
+    adiag_align_options options = ADIAG_ALIGN_OPTIONS_INIT;
+    options.filter = &filter;
+    options.top = random_between(&self->rng, 0, 2);
+    options.strand =
+        one_in(self, 4) ? (adiag_strand)random_between(&self->rng, 0, 1) : ADIAG_STRAND_BOTH;
+    options.mapping_quality = one_in(self, 4);
+    compare(self, &cases, &options, one_in(self, 5) ? adiag_align : adiag_search);
+    sample_free(&cases);
+}
+
 SEED_TEST(searches_of_repeats_and_unknown_letters, 800)
 {
     sample cases = any_sample(self);
