@@ -19,6 +19,13 @@ ADIAG_CHECKED adiag_status adiag_ranking_add(adiag_context *context, const adiag
                                              const adiag_batch *piece,
                                              const adiag_align_options *options,
                                              adiag_ranking *self, adiag_error *error);
+/* An optional pass before the first piece is added, which changes no row. Where `top` is 1, it
+ * finds close matches of DNA by seeds alone, so that a read is not aligned with the pieces before
+ * its own. */
+ADIAG_CHECKED adiag_status adiag_ranking_scout(adiag_context *context, const adiag_scoring *scoring,
+                                               const adiag_batch *piece,
+                                               const adiag_align_options *options,
+                                               adiag_ranking *self, adiag_error *error);
 /* The rows that may still be among the best, in no order, so that the caller can drop every other
  * target. Valid until the ranking is next used. */
 ADIAG_API const adiag_results *adiag_ranking_rows(const adiag_ranking *self);

@@ -13,9 +13,9 @@ adiag_status adiag_ranking_create(adiag_ranking **self, adiag_error *error)
     return *self ? ADIAG_OK : ADIAG_ERROR_MEMORY;
 }
 
-adiag_status adiag_ranking_add(adiag_context *context, const adiag_scoring *scoring,
+static adiag_status take_piece(adiag_context *context, const adiag_scoring *scoring,
                                const adiag_batch *piece, const adiag_align_options *options,
-                               adiag_ranking *self, adiag_error *error)
+                               bool scouting, adiag_ranking *self, adiag_error *error)
 {
     TRY(require(self, "the ranking", error));
     call search;
@@ -25,7 +25,21 @@ adiag_status adiag_ranking_add(adiag_context *context, const adiag_scoring *scor
     if (self->cutoffs && self->query_count != search.batch.query_count)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "every piece must have the same queries");
     return search_piece(&search, options && options->filter && options->filter->database_sequences,
-                        self, error);
+                        scouting, self, error);
+}
+
+adiag_status adiag_ranking_scout(adiag_context *context, const adiag_scoring *scoring,
+                                 const adiag_batch *piece, const adiag_align_options *options,
+                                 adiag_ranking *self, adiag_error *error)
+{
+    return take_piece(context, scoring, piece, options, true, self, error);
+}
+
+adiag_status adiag_ranking_add(adiag_context *context, const adiag_scoring *scoring,
+                               const adiag_batch *piece, const adiag_align_options *options,
+                               adiag_ranking *self, adiag_error *error)
+{
+    return take_piece(context, scoring, piece, options, false, self, error);
 }
 
 const adiag_results *adiag_ranking_rows(const adiag_ranking *self)

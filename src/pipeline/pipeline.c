@@ -44,8 +44,7 @@ adiag_status start_targets(pipeline *self, bool several_passes, block_limits sin
                            adiag_error *error)
 {
     sequence_source *source = self->in.sources[TARGET];
-    if (!several_passes)
-        sequences_forgo_rewind(source);
+    self->targets_rewind = several_passes || !sequences_forgo_rewind(source);
     return reader_start(&self->readers[TARGET], source,
                         several_passes ? piece_limits(self, KEPT_LETTERS, MIN_RING) : single,
                         error);
@@ -105,6 +104,13 @@ adiag_status check_circle(const pipeline *self, row_side target, adiag_error *er
     return ADIAG_OK;
 }
 
+void note_repeated_cells(run_resources *run, const adiag_usage *before)
+{
+    const adiag_usage *after = adiag_context_usage(run->context);
+    run->repeated_cells += after->cells - before->cells;
+    run->repeated_pruned_cells += after->pruned_cells - before->pruned_cells;
+}
+
 adiag_status call_library(pipeline *self, const library_call *call, result_batch *results,
                           adiag_error *error)
 {
@@ -125,11 +131,8 @@ adiag_status call_library(pipeline *self, const library_call *call, result_batch
     adiag_context_expect(run->context, sized ? (1 - share.from) / (share.to - share.from) : 0);
     const adiag_usage before = *adiag_context_usage(run->context);
     TRY(call->function(run->context, self->in.scoring, &batch, &how, &results->alignments, error));
-    if (call->repeated) {
-        const adiag_usage *after = adiag_context_usage(run->context);
-        run->repeated_cells += after->cells - before.cells;
-        run->repeated_pruned_cells += after->pruned_cells - before.pruned_cells;
-    }
+    if (call->repeated)
+        note_repeated_cells(run, &before);
     return ADIAG_OK;
 }
 

@@ -35,6 +35,7 @@ typedef struct pipeline {
     block_reader readers[2];
     block_limits batch; /* what one library call gets */
     bool targets_counted;
+    bool targets_rewind; /* they can be read again */
     writer writer;
     size_t rows_sent;
     GROWABLE(adiag_pair) pairs; /* a driver's list for its next call */
@@ -89,6 +90,8 @@ void gather_advice(pipeline *self, const result_batch *records, const adiag_batc
 
 /* Refuses --circular for a region. */
 adiag_status check_circle(const pipeline *self, row_side target, adiag_error *error);
+/* Leaves the cells since `before` out of the run's figures. */
+void note_repeated_cells(run_resources *run, const adiag_usage *before);
 /* Makes a call on the batch's records, and gives the batch its alignments. */
 adiag_status call_library(pipeline *self, const library_call *call, result_batch *results,
                           adiag_error *error);

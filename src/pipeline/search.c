@@ -6,6 +6,8 @@
 
 /* A piece must hold enough targets of every length to fill the lanes. */
 enum { MIN_PIECE_LETTERS = 1 << 25 };
+/* An index that the budget cannot keep is built again for each block of queries. */
+enum { BUDGETED_QUERY_LETTERS = 1 << 24 };
 /* A call's hits may be this many for each record of a batch. */
 enum { HITS_PER_RECORD = 16 };
 /* A call gets at most this many times the queries of the one before. */
@@ -15,9 +17,20 @@ enum { MOST_GROWTH = 16 };
 
 typedef struct piecewise_search {
     adiag_align_options how;
+    bool scouts;
     adiag_ranking *ranking;
     result_batch results;
 } piecewise_search;
+
+static adiag_status scout_piece(pipeline *self, input_block *piece, void *state, adiag_error *error)
+{
+    piecewise_search *search = state;
+    const result_batch records = {.sides = {search->results.sides[QUERY], whole_block(piece)}};
+    const adiag_batch batch = result_batch_input(&records);
+    search->how.circular = result_batch_circles(&records);
+    return adiag_ranking_scout(self->run->context, self->in.scoring, &batch, &search->how,
+                               search->ranking, error);
+}
 
 static adiag_status rank_piece(pipeline *self, input_block *piece, void *state, adiag_error *error)
 {
@@ -43,26 +56,43 @@ static adiag_status rate_piece(pipeline *self, input_block *piece, void *state, 
                               &search->how, search->results.alignments, error);
 }
 
+/* A pass whose cells are counted in another. */
+static adiag_status revisit_targets(pipeline *self, block_visitor visit, piecewise_search *search,
+                                    adiag_error *error)
+{
+    const adiag_usage before = *adiag_context_usage(self->run->context);
+    progress_set_span((progress_span){0, 0});
+    TRY(visit_targets(self, visit, search, error));
+    note_repeated_cells(self->run, &before);
+    return ADIAG_OK;
+}
+
 static adiag_status rank_pieces(pipeline *self, piecewise_search *search, adiag_error *error)
 {
     search->results.kept = allocate_zeroed(1, sizeof(kept_targets), error);
     if (!search->results.kept)
         return ADIAG_ERROR_MEMORY;
     TRY(adiag_ranking_create(&search->ranking, error));
-    adiag_status status = visit_targets(self, rank_piece, search, error);
+    adiag_status status =
+        search->scouts ? revisit_targets(self, scout_piece, search, error) : ADIAG_OK;
+    if (status == ADIAG_OK)
+        status = visit_targets(self, rank_piece, search, error);
     if (status == ADIAG_OK)
         status = adiag_ranking_finish(search->ranking, &search->results.alignments, error);
     adiag_ranking_free(search->ranking);
     self->filter.database_letters = self->report.target_letters;
     self->filter.database_sequences = self->report.target_count;
     if (status == ADIAG_OK && search->how.mapping_quality)
-        status = visit_targets(self, rate_piece, search, error);
+        status = revisit_targets(self, rate_piece, search, error);
     return status;
 }
 
 static adiag_status search_pieces(pipeline *self, block_slice queries, adiag_error *error)
 {
     piecewise_search search = {.how = self->how, .results.sides = {queries}};
+    search.scouts = self->targets_rewind && self->how.top == 1 &&
+                    self->how.hits == ADIAG_HITS_BEST &&
+                    adiag_scoring_describe(self->in.scoring)->alphabet == ADIAG_ALPHABET_DNA;
     if (self->how.hits != ADIAG_HITS_SPLIT)
         return send_results(self, &search.results, rank_pieces(self, &search, error), error);
     /* Targets compete for a query's letters, so they must meet in one call. No stretch scores more
@@ -119,7 +149,11 @@ static adiag_status search_block(pipeline *self, input_block *block, input_block
 adiag_status search_database(pipeline *self, adiag_error *error)
 {
     block_reader *queries = &self->readers[QUERY];
-    TRY(reader_start(queries, self->in.sources[QUERY], self->batch, error));
+    const bool enlarged = self->run->max_memory && self->batch.letters < BUDGETED_QUERY_LETTERS;
+    TRY(reader_start(queries, self->in.sources[QUERY],
+                     enlarged ? piece_limits(self, BUDGETED_QUERY_LETTERS, self->batch.ring)
+                              : self->batch,
+                     error));
     input_block *block, *whole;
     TRY(reader_next(queries, &block, error));
     if (!block)

@@ -110,11 +110,12 @@ adiag_status list_candidates(listing *self, seeded_aim aim, size_t wanted, adiag
     shortlists lists = {self->chosen.at, 0, &self->memory};
     for (shortlist *list = self->lists.at; list < self->lists.at + self->count; list++)
         if (list->floor > list->least &&
+            (!self->scouting || list->floor == NOT_LISTED || list->has_cutoff) &&
             (list->next == list->count || list->at[list->next].bound < list->least))
             lists.at[lists.count++] = list;
     if (lists.count)
         TRY(list_by_seeds(owner, self->index, &lists, aim, error));
-    if (lists.count == 0)
+    if (lists.count == 0 || self->scouting)
         return ADIAG_OK;
     return scores_first(owner, wanted)
                ? list_best_scores(owner, lists, scores_to_keep(owner, lists, aim, wanted), error)

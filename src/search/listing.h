@@ -16,6 +16,8 @@ typedef struct listing {
     adiag_index *index;
     const double *cutoffs; /* for each group, from earlier pieces of a database; or NULL */
     size_t first, count;   /* of the call's groups */
+    /* Only seeds list a group, and again only if it has a cut-off. Lists may stay incomplete. */
+    bool scouting;
     GROWABLE(shortlist) lists;
     GROWABLE(shortlist *) chosen;
     arena memory;

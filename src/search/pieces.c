@@ -3,6 +3,7 @@
 #include "base/status.h"
 #include "search/rivals.h"
 #include "search/roles.h"
+#include "search/rounds.h"
 #include "search/run.h"
 
 static adiag_status join_rows(adiag_ranking *whole, const ranker *piece, adiag_error *error)
@@ -21,7 +22,24 @@ static adiag_status join_rows(adiag_ranking *whole, const ranker *piece, adiag_e
     return ranks->count < ranks->rows.count ? ranker_compact(ranks, error) : ADIAG_OK;
 }
 
-adiag_status search_piece(call *owner, bool sized, adiag_ranking *whole, adiag_error *error)
+/* A list that is complete down to its cut-off has shown that so good a row exists. */
+static adiag_status scout_groups(call_state *self, double *cutoffs, adiag_error *error)
+{
+    listing *groups = &self->groups;
+    groups->scouting = true;
+    while (groups->cutoffs && groups->owner->options.top == 1 && listing_has_more(groups)) {
+        TRY(listing_advance(groups, error));
+        TRY(rank_in_rounds(groups, &self->ranks, error));
+        for (const shortlist *list = groups->lists.at; list < groups->lists.at + groups->count;
+             list++)
+            if (list->has_cutoff && list->floor <= list->least)
+                cutoffs[list->query] = unscaled(groups->owner->scoring, list->least);
+    }
+    return ADIAG_OK;
+}
+
+adiag_status search_piece(call *owner, bool sized, bool scouting, adiag_ranking *whole,
+                          adiag_error *error)
 {
     if (!whole->cutoffs) {
         whole->query_count = owner->batch.query_count;
@@ -47,6 +65,8 @@ adiag_status search_piece(call *owner, bool sized, adiag_ranking *whole, adiag_e
     call_state self;
     call_state_begin(&self, owner);
     self.groups.cutoffs = whole->ranks.rules.one_row ? whole->cutoffs : NULL;
+    if (scouting)
+        return call_state_end(&self, scout_groups(&self, whole->cutoffs, error), error);
     adiag_status status = rank_all_groups(&self, error);
     if (status == ADIAG_OK)
         status = join_rows(whole, &self.ranks, error);

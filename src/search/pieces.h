@@ -18,8 +18,9 @@ struct adiag_ranking {
     adiag_align_options options;
 };
 
-/* `sized` tells that the caller gave the whole database's size. */
-adiag_status search_piece(call *owner, bool sized, adiag_ranking *whole, adiag_error *error);
+/* `sized` tells that the caller gave the whole database's size. Scouting only raises cut-offs. */
+adiag_status search_piece(call *owner, bool sized, bool scouting, adiag_ranking *whole,
+                          adiag_error *error);
 adiag_status finish_pieces(adiag_ranking *whole, adiag_results *results, adiag_error *error);
 adiag_status rate_in_piece(call *owner, size_t first_target, adiag_results *results,
                            adiag_error *error);

@@ -77,7 +77,7 @@ static adiag_status run_rounds(search_round *self, adiag_error *error)
         TRY(list_candidates(self->groups, seeks_best ? AIM_BEST_ROWS : AIM_ALL_ROWS,
                             targets_wanted(rules), error));
         TRY(choose_candidates(self, error));
-        if (self->count == 0 && listing_is_complete(self->groups))
+        if (self->count == 0 && (self->groups->scouting || listing_is_complete(self->groups)))
             break;
         TRY((has_several_hits(owner) ? add_hit_rows : add_best_rows)(
             owner, self->chosen.at, self->count, self->ranks, error));

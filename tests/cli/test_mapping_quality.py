@@ -4,7 +4,7 @@ import json
 import random
 
 import pytest
-from program import fields, refusal, run, table, tags
+from program import attempt, fields, refusal, run, table, tags
 from sequences import random_dna, reverse_complement, write_fasta
 
 READ = random_dna(1, 100)
@@ -120,3 +120,27 @@ def test_the_column_is_refused_there(tmp_path, job):
     assert "mapq is for search" in refusal(
         2, *job.split(), "--columns=+mapq", *files_of(tmp_path, READ)
     )
+
+
+@pytest.mark.parametrize("job", ["", "--mapping-quality", "--min-identity=90", "--circular"])
+def test_a_read_is_not_aligned_with_the_pieces_before_its_own(tmp_path, job):
+    """Each read also has a copy with up to four mismatches, in an earlier or a later contig."""
+    chance = random.Random(3)
+    contigs = [random_dna(at + 10, 20_000) for at in range(24)]
+    reads = {}
+    for at in range(40):
+        source, other = chance.sample(range(len(contigs)), 2)
+        letters = list(reads.setdefault(f"r{at}", contigs[source][400 * at :][:150]))
+        for place in chance.sample(range(150), at % 5):
+            letters[place] = "ACGT"[("ACGT".index(letters[place]) + 1) % 4]
+        contigs[other] += "".join(letters)
+    queries = write_fasta(tmp_path / "q", reads)
+    database = write_fasta(tmp_path / "t", {f"t{at}": one for at, one in enumerate(contigs)})
+    words = "search", "-v", "--device=cpu", "--top=1", *job.split(), queries, database
+    whole, pieces = attempt(*words), attempt(*words, "--max-memory=1M")
+    assert pieces.stdout == whole.stdout
+    assert [row["cigar"] for row in table(pieces.stdout.decode())] == ["150="] * len(reads)
+    figures = dict(line.split(": ", 1) for line in pieces.stderr.decode().splitlines())
+    assert f"\ncells: {figures['cells']}\n" in whole.stderr.decode()
+    computed = int(figures["filled cells"]) + int(figures["ruled-out cells"])
+    assert computed < int(figures["cells"]) / 50

@@ -370,10 +370,11 @@ static adiag_status skip_to(sequence_source *self, size_t letters, adiag_error *
     return status;
 }
 
-void sequences_forgo_rewind(sequence_source *self)
+bool sequences_forgo_rewind(sequence_source *self)
 {
     if (self->input)
         stream_drop_copy(self->input);
+    return is_pipe(self);
 }
 
 /* total * index / count, without overflow. */

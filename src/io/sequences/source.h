@@ -52,8 +52,9 @@ adiag_status sequences_read(sequence_source *self, size_t max_records, size_t ma
                             sequence_block *block, adiag_error *error);
 /* Goes back to the first record. A pipe must have been opened as rewindable. */
 adiag_status sequences_rewind(sequence_source *self, adiag_error *error);
-/* Stops keeping a copy of a pipe, once it is known that one pass will do. */
-void sequences_forgo_rewind(sequence_source *self);
+/* Stops keeping a copy of a pipe, once it is known that one pass will do. False for any other
+ * input, which can still be rewound. */
+bool sequences_forgo_rewind(sequence_source *self);
 
 /* Before the first read, narrows a file to part `index`, from 0, of `count`: runs of whole records
  * with about as many letters each, which may be empty. It takes a pass over the file to count
