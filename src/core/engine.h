@@ -80,6 +80,8 @@ typedef struct align_request {
 } align_request;
 
 enum { SHORT_PAIR = 64 * 64 }; /* cells, up to which a list of pairs costs more than they do */
+/* Letters on each side in a scan for edits; beyond that, a band saves more than lanes. */
+enum { MOST_SCANNED = 1 << 13 };
 
 /* Every query against every target. Each query's best `keep` (at most target_count; on a tie the
  * earlier target) go into hits[query * keep ...], in target order. */

@@ -10,8 +10,7 @@
 enum {
     SCAN_ROWS = 16,    /* in a word */
     SCAN_COLUMNS = 16, /* in a stretch */
-    MOST_SCAN_LANES = 128,
-    MOST_SCANNED = 1 << 13 /* letters on each side; beyond that, a band saves more than lanes */
+    MOST_SCAN_LANES = 128
 };
 
 /* The kernel's own memory for a word of the query. */

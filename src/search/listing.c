@@ -8,16 +8,35 @@
 
 enum { BUDGET_DIVISOR = 8, CANDIDATE_BYTES = 256, SPARE_SCORES = 2048 };
 
+/* The search for sites scans a target in windows. A pass for the scores is faster for short
+ * targets, but far slower once one is too long for its scan. */
+static bool prefers_windows(const call *owner)
+{
+    enum { LEAST_MEAN = 2048 };
+    const adiag_batch *batch = &owner->batch;
+    if (!owner->options.sites || owner->target_letters < LEAST_MEAN * (double)batch->target_count)
+        return false;
+    for (size_t at = 0; at < batch->target_count; at++)
+        if (batch->targets[at].length > MOST_SCANNED)
+            return true;
+    return false;
+}
+
 /* Whether a pass for the scores of all pairs leaves few enough to align to repay it. No stretch of
  * a pair scores more than the whole, so that holds for several hits too. */
 static bool scores_first(const call *owner, size_t wanted)
 {
     const size_t targets = owner->batch.target_count;
-    if (owner->batch.pairs || owner->triangle)
+    if (owner->batch.pairs || owner->triangle || prefers_windows(owner))
         return false;
     if (targets >= MANY_TARGETS && (limits_score(&owner->filter) || owner->options.score_only))
         return true;
     return !has_several_hits(owner) && wanted < targets;
+}
+
+size_t candidates_at_once(const call *owner)
+{
+    return context_budget(owner->context) / BUDGET_DIVISOR / CANDIDATE_BYTES;
 }
 
 /* A query may list every target, unless they are many and only the best or those above some score
@@ -29,7 +48,7 @@ static size_t groups_at_once(const call *owner)
                           (limits_score(&owner->filter) || !limits_columns(&owner->filter));
     if (few_pass || owner->options.hits == ADIAG_HITS_ALL)
         return SIZE_MAX;
-    return context_budget(owner->context) / BUDGET_DIVISOR / CANDIDATE_BYTES / targets + 1;
+    return candidates_at_once(owner) / targets + 1;
 }
 
 adiag_status listing_advance(listing *self, adiag_error *error)
@@ -68,19 +87,22 @@ static size_t targets_of(const listing *self, const shortlist *list, size_t *fir
     return batch->pairs ? 1 : batch->target_count - MIN(*first, batch->target_count);
 }
 
+/* Unless pairs are named, each list is a stretch of one that has all targets. */
 static adiag_status list_whole_pairs(const listing *self, shortlists lists, adiag_error *error)
 {
-    size_t count = 0, first = 0;
-    for (size_t at = 0; at < lists.count; at++)
-        count += targets_of(self, lists.at[at], &first);
-    candidate *next = arena_take(lists.memory, count, sizeof *next, error);
-    if (!next)
+    const bool named = self->owner->batch.pairs;
+    const size_t size = named ? lists.count : self->owner->batch.target_count;
+    candidate *all = arena_take(lists.memory, size, sizeof *all, error);
+    if (!all)
         return ADIAG_ERROR_MEMORY;
-    for (size_t at = 0; at < lists.count; at++) {
-        shortlist *list = lists.at[at];
-        set_candidates(list, next, targets_of(self, list, &first), ANY_SCORE, ANY_SCORE);
-        for (size_t target = first; target < first + list->count; target++)
-            *next++ = (candidate){.target = target, .bound = NO_BOUND};
+    for (size_t at = 0; at < size; at++)
+        all[at] = (candidate){.target = at, .bound = NO_BOUND};
+    for (size_t at = 0, first = 0; at < lists.count; at++) {
+        const size_t count = targets_of(self, lists.at[at], &first);
+        if (named)
+            all[at].target = first;
+        set_candidates(lists.at[at], all + (named ? at : size - count), count, ANY_SCORE,
+                       ANY_SCORE);
     }
     return ADIAG_OK;
 }

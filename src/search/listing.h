@@ -28,6 +28,9 @@ static inline bool listing_has_more(const listing *self)
     return self->owner->pair_count && self->first + self->count < group_count(self->owner);
 }
 
+/* As many as the budget allows to be aligned together. */
+size_t candidates_at_once(const call *owner);
+
 /* Goes on to as many further groups as the budget allows. They are not listed yet. */
 adiag_status listing_advance(listing *self, adiag_error *error);
 

@@ -23,13 +23,14 @@ static int32_t least_to_align(const call *owner, const shortlist *list)
 }
 
 /* Each round takes twice as many as all before it, and every candidate that has no bound to wait
- * by. */
+ * by. The groups that do not fit wait for the next. */
 static adiag_status choose_candidates(search_round *self, adiag_error *error)
 {
     const listing *groups = self->groups;
     const size_t wanted = targets_wanted(self->ranks->rules);
+    const size_t most = candidates_at_once(groups->owner);
     self->count = 0;
-    for (size_t at = 0; at < groups->count; at++) {
+    for (size_t at = 0; at < groups->count && self->count <= most; at++) {
         shortlist *list = &groups->lists.at[at];
         const size_t end = list->next + MIN(MAX(wanted, 2 * list->next), list->count - list->next);
         for (; list->next < list->count; list->next++) {

@@ -196,3 +196,19 @@ def test_identity_and_coverage_only_drop_rows(dna, job):
     for option, column in ("--min-identity", "identity"), ("--min-coverage", "query_coverage"):
         kept = [row for row in every if float(row[column]) >= 90]
         assert 0 < len(kept) < len(every) and table(run(*words, option, "90")) == kept
+
+
+@pytest.mark.parametrize("budget", ["1G", "8M"])
+def test_sites_in_many_contigs_take_one_pass(tmp_path, budget):
+    """The small budget takes the guides in two rounds."""
+    guides = {f"g{at}": random_dna(1000 + at, 20) for at in range(20)}
+    sites = "".join(one[:10] + "CA"[one[10] == "C"] + one[11:] for one in guides.values())
+    contigs = {f"t{at}": sites + random_dna(at, 2000 if at else 9000) for at in range(260)}
+    files = write_fasta(tmp_path / "q", guides), write_fasta(tmp_path / "t", contigs)
+    words = "search", "-v", "--device=cpu", "--max-mismatches=1", "--max-memory", budget
+    done = attempt(*words, *files)
+    assert [
+        (row["query"], row["target"], row["target_start"]) for row in table(done.stdout.decode())
+    ] == [(f"g{at}", name, str(20 * at + 1)) for at in range(20) for name in contigs]
+    figures = dict(line.split(": ", 1) for line in done.stderr.decode().splitlines())
+    assert int(figures["filled cells"]) < 1.5 * int(figures["cells"])
