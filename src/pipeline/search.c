@@ -6,8 +6,9 @@
 
 /* A piece must hold enough targets of every length to fill the lanes. */
 enum { MIN_PIECE_LETTERS = 1 << 25 };
-/* An index that the budget cannot keep is built again for each block of queries. */
-enum { BUDGETED_QUERY_LETTERS = 1 << 24 };
+/* An index that the budget cannot keep is built again for each block of queries, so a block
+ * may have one for so many bytes of it. */
+enum { BUDGET_PER_QUERY = 8192 };
 /* A call's hits may be this many for each record of a batch. */
 enum { HITS_PER_RECORD = 16 };
 /* A call gets at most this many times the queries of the one before. */
@@ -149,11 +150,9 @@ static adiag_status search_block(pipeline *self, input_block *block, input_block
 adiag_status search_database(pipeline *self, adiag_error *error)
 {
     block_reader *queries = &self->readers[QUERY];
-    const bool enlarged = self->run->max_memory && self->batch.letters < BUDGETED_QUERY_LETTERS;
-    TRY(reader_start(queries, self->in.sources[QUERY],
-                     enlarged ? piece_limits(self, BUDGETED_QUERY_LETTERS, self->batch.ring)
-                              : self->batch,
-                     error));
+    block_limits limits = self->batch;
+    limits.records = MAX(limits.records, self->run->max_memory / BUDGET_PER_QUERY);
+    TRY(reader_start(queries, self->in.sources[QUERY], limits, error));
     input_block *block, *whole;
     TRY(reader_next(queries, &block, error));
     if (!block)
