@@ -2,7 +2,8 @@
 #ifndef CORE_CANDIDATE_H
 #define CORE_CANDIDATE_H
 
-#include <antidiag/antidiag.h>
+#include "base/status.h"
+#include "core/engine.h"
 
 /* A range of a target, for one strand of the query. On a circle it starts in the first lap.
  * Where hits divide the query, it is a range of that instead, for all strands. */
@@ -28,5 +29,31 @@ typedef struct candidate {
     int32_t bound; /* no alignment there scores more */
     bool exact;    /* and one scores that */
 } candidate;
+
+/* A range of a target. The best local alignment of any part of the query, if it reaches the least
+ * score, lies whole in one of a pair's islands. */
+typedef struct island {
+    uint32_t start, end, place; /* the target's, among those that compete */
+    bool reverse;
+} island;
+
+typedef struct island_list {
+    GROWABLE(island) all;
+    size_t count;
+} island_list;
+
+static inline adiag_status append_island(island_list *list, island added, adiag_error *error)
+{
+    TRY(RESERVE(list->all, list->count + 1, error));
+    list->all.at[list->count++] = added;
+    return ADIAG_OK;
+}
+
+typedef struct sifting {
+    island_list *found;
+    int32_t least_score, known_score; /* the second is what a fill could prune by */
+    pair whole;
+    island label; /* the place and strand for those that are added */
+} sifting;
 
 #endif

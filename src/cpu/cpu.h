@@ -3,7 +3,7 @@
 #define CPU_CPU_H
 
 #include "base/workers.h"
-#include "core/engine.h"
+#include "core/candidate.h"
 
 /* A context keeps one part in so many of its budget for the pairs that it hands to these engines.
  * The scalar engine allows for that when it names a budget that would do. */
@@ -19,5 +19,9 @@ const char *cpu_simd_name(size_t index);
 /* The engine for one of those names. Borrows the workers. */
 adiag_status cpu_engine_create(const char *simd, workers *pool, size_t budget, engine **created,
                                adiag_error *error);
+
+/* Finds a pair's islands and sets `done`, if this is a vector engine and that pays. */
+adiag_status cpu_sift(engine *base, const job *work, const sifting *wanted, bool *done,
+                      adiag_error *error);
 
 #endif

@@ -181,7 +181,8 @@ typedef struct coarse_group {
     const score_tables *scores;
     const uint8_t *query;
     int32_t rows, block, least;
-    void *state; /* of coarse_state_bytes */
+    int32_t bonus; /* that a path earns as it enters a stretch; at most a gap's extension */
+    void *state;   /* of coarse_state_bytes */
     const uint8_t *letters[WIDEST_VECTOR];
     _Alignas(WIDEST_VECTOR) uint8_t peak[WIDEST_VECTOR]; /* of the last stretch */
 } coarse_group;

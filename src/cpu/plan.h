@@ -3,6 +3,7 @@
 #ifndef CPU_PLAN_H
 #define CPU_PLAN_H
 
+#include "core/candidate.h"
 #include "cpu/group_shape.h"
 
 /* The pairs of a call that are planned together. */
@@ -32,6 +33,10 @@ enum { PLAN_BYTES = 62 + sizeof(pair) };
  * be nothing, and advances the monitor by the rest. There is a workspace for each thread. */
 adiag_status sieve_pairs(const plan_input *input, size_t count, workspace *spaces, pair *left,
                          adiag_error *error);
+
+/* There too: the work of cpu_sift. */
+adiag_status find_islands(const cpu_call *call, workers *pool, workspace *spaces,
+                          const sifting *wanted, bool *done, adiag_error *error);
 
 /* Makes and counts an item for each pair with a target left: like ones together, large first. */
 adiag_status plan_order(const plan_input *input, size_t *pair_count, plan_item *items,

@@ -17,7 +17,10 @@
 enum {
     FEWEST_CELLS = 1 << 20, /* that repay waking the threads */
     PROBE_DIVISOR = 8,      /* a block is given up only in this first part of a fill */
-    PAIRS_IN_SHARE = 8192   /* for each of which a thread gets one more share */
+    PAIRS_IN_SHARE = 8192,  /* for each of which a thread gets one more share */
+    ROWS_EACH = 512,   /* for each thread and one more, repay the work on islands that is serial */
+    FEWEST_STEPS = 64, /* stretches in a lane, for islands */
+    NEAR = 16          /* stretches, within which two islands are cheaper as one */
 };
 
 /* The share of the columns above which a block leaves too much to the exact kernels. */
@@ -216,4 +219,127 @@ adiag_status sieve_pairs(const plan_input *input, size_t count, workspace *space
         status = workers_run(input->pool, shares, run_share, &self, error);
     free(self.items);
     return status;
+}
+
+/* For islands, a path earns a bonus for each stretch that it enters, so a peak bounds its length
+ * too. That holds within a segment: from a lane's start, or a stretch whose sums may have wrapped,
+ * to the next. An alignment has a piece in each segment that it crosses; their bounds add up. */
+typedef struct stretch_bound {
+    int16_t peak;
+    bool wraps, starts_segment;
+    int32_t before; /* there: no path arrives with more */
+} stretch_bound;
+
+typedef struct island_search {
+    coarse_group lanes;
+    const cpu_call *call;
+    workspace *spaces;
+    const sifting *wanted;
+    size_t bytes, count, steps; /* of the lanes' state; stretches in all, and in a lane */
+    stretch_bound *bounds;      /* after the first thread's state */
+    int64_t allowed;            /* atomic: stretches that the probe may still leave */
+} island_search;
+
+static adiag_status fill_part(void *shared, size_t part, int worker, adiag_error *error)
+{
+    island_search *self = shared;
+    const cpu_call *call = self->call;
+    const scoring_scheme *scheme = call->work->scheme;
+    coarse_group lanes = self->lanes;
+    TRY(growable_renew(&self->spaces[worker].scratch, self->bytes, error));
+    lanes.state = self->spaces[worker].scratch.data;
+    const size_t width = (size_t)call->simd->vector, steps = self->steps,
+                 first = part * width * steps;
+    const int32_t limit = (int32_t)call->scores.groups.coarse.range - lanes.bonus;
+    const int32_t goal = MIN(self->wanted->least_score, limit), most = STRETCH * scheme->highest;
+    int32_t levels[WIDEST_VECTOR] = {0}; /* the peak, or what a deletion may still carry */
+    const uint8_t *target = call->work->codes + self->wanted->whole.target.offset;
+    for (size_t lane = 0; lane < width; lane++)
+        lanes.letters[lane] = target + MIN(first + lane * steps, self->count - steps) * STRETCH;
+    for (size_t step = 0, left = 0; step < steps; step++, left = 0) {
+        TRY(monitor_advance(call->work->monitor, 0, error));
+        (void)call->simd->fill_coarse(&lanes, step * STRETCH);
+        for (size_t lane = 0; lane < width; lane++) {
+            const size_t own = first + lane * steps, at = MIN(own, self->count - steps) + step;
+            const int32_t last = levels[lane];
+            levels[lane] = MAX(last + lanes.bonus - STRETCH * scheme->extend, lanes.peak[lane]);
+            left += levels[lane] < goal ? 0 : last < goal ? NEAR : 1;
+            const bool wraps = MAX(last, levels[lane]) > limit;
+            stretch_bound *bound = &self->bounds[at];
+            if (at >= own)
+                *bound = (stretch_bound){(int16_t)(wraps ? most : levels[lane]), wraps,
+                                         wraps || at == own || bound[-1].wraps, 0};
+        }
+        if (step <= steps / PROBE_DIVISOR &&
+            __atomic_sub_fetch(&self->allowed, (int64_t)left, __ATOMIC_RELAXED) < 0)
+            break;
+    }
+    return ADIAG_OK;
+}
+
+/* Goes from right to left. Every prefix and every suffix of an alignment scores above 0. */
+static adiag_status join_segments(const island_search *self, adiag_error *error)
+{
+    stretch_bound *bounds = self->bounds;
+    const int64_t bonus = self->lanes.bonus;
+    for (size_t first = 0, at = 1; at < self->count; at++)
+        if (bounds[at].starts_segment) {
+            const int64_t carried = bounds[first].before - bonus * (int64_t)(at - 1 - first);
+            bounds[at].before = (int32_t)MIN(MAX(carried, 0) + bounds[at - 1].peak, INT32_MAX);
+            first = at;
+        }
+    island_list *found = self->wanted->found;
+    island next = self->wanted->label, *open = NULL;
+    int64_t best = 0; /* no path gains more from the segment's start on */
+    for (size_t first = self->count, at = first; at-- > 0;) {
+        const int64_t rest = at < first ? best : 0,
+                      needed = MAX(self->wanted->least_score - rest, 1);
+        for (; at < first || !bounds[first].starts_segment; best = 0)
+            first--;
+        const int64_t peak = bounds[at].peak, whole = peak - bonus * (int64_t)(at - first);
+        const bool crosses = whole + rest > 0 && bounds[first].before + whole >= needed;
+        best = MAX(best, whole + rest);
+        if (!crosses && peak < needed)
+            continue;
+        const size_t back = crosses ? at : (size_t)((peak - needed) / bonus);
+        next.start = (uint32_t)((at - MIN(back, at - first)) * STRETCH);
+        next.end = (uint32_t)MIN((at + 1) * STRETCH, (size_t)self->wanted->whole.target.length);
+        if (!open || next.end + NEAR * STRETCH < open->start)
+            TRY(append_island(found, next, error));
+        open = &found->all.at[found->count - 1];
+        open->start = MIN(open->start, next.start);
+    }
+    return ADIAG_OK;
+}
+
+adiag_status find_islands(const cpu_call *call, workers *pool, workspace *spaces,
+                          const sifting *wanted, bool *done, adiag_error *error)
+{
+    const scoring_scheme *scheme = call->work->scheme;
+    const span query = wanted->whole.query, target = wanted->whole.target;
+    const size_t parts = (size_t)workers_count(pool), lanes = parts * (size_t)call->simd->vector;
+    const size_t bytes = coarse_state_bytes(query.length, call->simd->vector),
+                 count = DIVIDE_UP((size_t)target.length, STRETCH), steps = DIVIDE_UP(count, lanes);
+    const coarse_group group = {&call->scores, call->work->codes + query.offset, query.length,
+                                COARSEST_BLOCK, .bonus = MIN(scheme->highest, scheme->extend)};
+    /* A known score spares a fill its last rows, but the sieve's lanes overlap, or it declines. */
+    const size_t rows = (size_t)MAX(query.length - wanted->known_score / scheme->highest, 0);
+    const double overlaps = (double)(longest_span(scheme, rows) * lanes) / target.length;
+    if ((size_t)query.length < ROWS_EACH * (parts + 1) || steps < FEWEST_STEPS ||
+        (double)rows * (1 + MIN(overlaps, 1)) < 0.75 * query.length ||
+        bytes + count * sizeof(stretch_bound) > call->scratch / 2)
+        return ADIAG_OK;
+    TRY(growable_renew(&spaces->scratch, bytes + count * sizeof(stretch_bound), error));
+    stretch_bound *bounds = (stretch_bound *)((uint8_t *)spaces->scratch.data + bytes);
+    island_search self = {group, call, spaces, wanted, bytes, count, steps, bounds, -1};
+    for (; self.allowed < 0; self.lanes.block /= 2) {
+        if (self.lanes.block < FINEST_BLOCK)
+            return ADIAG_OK;
+        self.allowed = (int64_t)(3 * MOST_LEFT[self.lanes.block] * (double)count) / PROBE_DIVISOR;
+        TRY(workers_run(pool, parts, fill_part, &self, error));
+    }
+    *done = true;
+    spaces->ruled_out_cells += (double)cells_in_pair(&wanted->whole);
+    spaces->pruned_cells -= (double)cells_in_pair(&wanted->whole); /* as its windows will be */
+    return join_segments(&self, error);
 }

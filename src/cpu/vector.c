@@ -324,6 +324,19 @@ static adiag_status rank(engine *base, const job *work, const ranking *wanted, a
     return done ? ADIAG_OK : rank_by_scoring(&scorer, wanted, error);
 }
 
+adiag_status cpu_sift(engine *base, const job *work, const sifting *wanted, bool *done,
+                      adiag_error *error)
+{
+    vector_engine *self = (vector_engine *)base;
+    *done = false;
+    if (base->align != align || !may_fill_coarsely(work) || work->scheme->highest < 1 ||
+        self->threads != workers_count(self->pool))
+        return ADIAG_OK;
+    cpu_call call;
+    call_init(&call, self, work);
+    return find_islands(&call, self->pool, self->spaces, wanted, done, error);
+}
+
 static adiag_status dump(engine *base, const job *work, const pair *subject, const rectangle *part,
                          adiag_error *error)
 {

@@ -129,6 +129,7 @@ void reuse_removed(window_pool *pool)
     while (pool->removed) {
         hit_window *window = pool->removed;
         pool->removed = window->next;
+        free(window->islands.all.at);
         window->next = pool->unused;
         pool->unused = window;
     }

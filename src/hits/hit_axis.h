@@ -53,9 +53,9 @@ typedef struct hit_window {
     bool
         beside_hit; /* it is what a hit left of another window; while unknown, `best` is that hit */
     bool queued;
-    uint64_t
-        *failed;   /* owned: a bit for each of the job's targets that cannot pass here, or NULL */
-    size_t winner; /* of the job's targets */
+    uint64_t *failed;     /* owned: a bit for each of the job's targets that cannot pass, or NULL */
+    island_list islands;  /* owned: what is left of sifted targets, which count as failed */
+    size_t winner;        /* of the job's targets */
     adiag_alignment best; /* in the coordinates of whole sequences; its CIGAR is owned */
 } hit_window;
 

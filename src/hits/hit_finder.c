@@ -220,6 +220,8 @@ static adiag_status take_hit(hit_finder *self, hit_window *window, adiag_error *
             added->same_stretch = index == first_piece && joined_before;
             added->beside_hit = !opens;
             added->best = taken;
+            for (size_t at = 0; at < window->islands.count; at++)
+                TRY(append_island(&added->islands, window->islands.all.at[at], error));
             if (is_last && joined_after)
                 after->same_stretch = true;
             TRY(schedule_window(&self->schedule, added, error));
@@ -394,6 +396,7 @@ adiag_status find_hits(const call *owner, const hit_job *jobs, size_t count,
     const adiag_status status = run_jobs(&self, count, error);
     for (size_t index = 0; index < self.axis_count; index++)
         clear_axis(&self, &self.axes.at[index]);
+    reuse_removed(&self.schedule.pool);
     arena_free(&self.schedule.pool.blocks);
     window_aligner_free(&self.aligner);
     results_clear(&self.hits);

@@ -7,7 +7,8 @@
 /* Where a row of the list came from. */
 typedef struct window_row {
     hit_window *window;
-    size_t place; /* among its job's targets */
+    size_t place;       /* among its job's targets */
+    const island *area; /* of that target, or NULL */
 } window_row;
 
 /* Starts as zeros but for the owner, and keeps its memory from round to round. */
@@ -17,6 +18,7 @@ typedef struct window_aligner {
     GROWABLE(window_row) sources;
     GROWABLE(adiag_alignment) rows;
     GROWABLE(int32_t) least_scores;
+    GROWABLE(sifting) siftings;
 } window_aligner;
 
 /* Aligns unknown windows, and leaves each either empty or with its best alignment. */

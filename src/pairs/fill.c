@@ -178,6 +178,9 @@ static adiag_status align_chunk(chunk_plan *self, workers *pool, adiag_error *er
     TRY(slot->gpu
             ? chunk_encode_to_gpu(&slot->chunk, list->scoring, slot->engine, &self->work, error)
             : chunk_encode(&slot->chunk, list->scoring, pool, &self->work, error));
+    for (size_t at = 0; list->siftings && !slot->gpu && at < slot->windows.count; at++)
+        TRY(window_set_sift(&slot->windows, at, slot->engine, &self->work,
+                            list->siftings[index_at(self->plan, self->first + at)], error));
     TRY(window_set_settle(&slot->windows, &aligner, error));
     return workers_run(aligner.pool, DIVIDE_UP(slot->windows.count, PAIRS_PER_TASK), deliver, self,
                        error);

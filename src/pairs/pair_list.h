@@ -16,6 +16,7 @@ typedef struct pair_list {
     arena *runs;                 /* NULL for scores alone */
     bool totals_only;            /* as in a job */
     const int32_t *least_scores; /* as in a row_request */
+    const sifting *siftings;     /* likewise */
     double cells;                /* of one strand */
     double pruned_share;         /* of them, that the least scores are expected to save */
 } pair_list;

@@ -34,6 +34,7 @@ adiag_status align_rows(const call *owner, adiag_results *rows, row_request want
                       .runs = wanted.traced ? &rows->runs : NULL,
                       .totals_only = owner->options.detail == ADIAG_DETAIL_TOTALS,
                       .least_scores = wanted.least_scores,
+                      .siftings = wanted.siftings,
                       .cells = wanted.cells};
     for (size_t index = 0; wanted.cells == 0 && index < rows->count; index++)
         list.cells += cells_in_slices(slices_at(&list, index));

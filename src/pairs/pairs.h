@@ -21,6 +21,8 @@ typedef struct row_request {
     /* For each row, in the scheme's units, or NULL. A pair that does not reach its least score
      * comes back with some lower one and no CIGAR. */
     const int32_t *least_scores;
+    /* For each row, or NULL. One with a list may get its islands there, and a score of 0. */
+    const sifting *siftings;
     const adiag_scoring *scoring; /* NULL for the call's */
     double cells;                 /* of one strand, or 0 to have them counted */
 } row_request;

@@ -2,11 +2,14 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
+#include "cpu/cpu.h"
 
 #include <stdlib.h>
 
 enum {
     PAIRS_PER_TASK = 4096,
+    SHORTEST_SIFTED = 1 << 16, /* target, which also has so many letters for each of the query */
+    SIFTED_RATIO = 8,
     CELLS_WORTH_AN_END = 1 << 22 /* in a smaller pair, finding the end costs more than it saves */
 };
 
@@ -72,6 +75,27 @@ adiag_status window_set_add(window_set *self, const window_policy *policy, const
     added->count = (uint32_t)(cut.count * self->strands);
     for (size_t strand = 0; strand < self->strands; strand++)
         TRY(add_windows(list, transpose_if(transposed, strands[strand]), &cut, error));
+    return ADIAG_OK;
+}
+
+adiag_status window_set_sift(window_set *self, size_t index, engine *cpu, const job *work,
+                             sifting wanted, adiag_error *error)
+{
+    chunk_pair *one = &self->pairs.at[index];
+    if (!wanted.found || !one->count || one->transposed)
+        return ADIAG_OK;
+    const pair *windows = self->windows[false].all.at + one->first, last = windows[one->count - 1];
+    const size_t start = windows->target.offset, before = wanted.found->count;
+    const int32_t n = (int32_t)(last.target.offset - start) + last.target.length;
+    one->empty = n >= SHORTEST_SIFTED && n / SIFTED_RATIO >= last.query.length;
+    wanted.known_score = one->least_score;
+    for (size_t strand = 0; one->empty && strand < self->strands; strand++) {
+        wanted.whole = (pair){strand ? last.query : windows->query, {start, n}};
+        wanted.label.reverse = one->reverse != strand;
+        TRY(cpu_sift(cpu, work, &wanted, &one->empty, error));
+    }
+    one->least_score = one->empty ? INT32_MAX : one->least_score; /* so no window is filled */
+    wanted.found->count = one->empty ? wanted.found->count : before;
     return ADIAG_OK;
 }
 

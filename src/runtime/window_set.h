@@ -11,6 +11,7 @@
 #define RUNTIME_WINDOW_SET_H
 
 #include "base/workers.h"
+#include "core/candidate.h"
 #include "core/scoring.h"
 #include "shortcuts/windows.h"
 
@@ -54,6 +55,10 @@ static inline size_t window_count(const window_set *self)
 {
     return self->windows[false].count + self->windows[true].count;
 }
+
+/* A pair whose strands all get their islands counts as empty from then on. */
+adiag_status window_set_sift(window_set *self, size_t index, engine *cpu, const job *work,
+                             sifting wanted, adiag_error *error);
 
 /* Passes a request to an engine. */
 typedef struct pair_aligner {

@@ -39,12 +39,15 @@ INLINE vec fill_block(int width, coarse_block *self, row_state *left, const vec 
 INLINE vec fill_stretch(int width, const coarse_group *self, const vec letters[STRETCH], vec floor)
 {
     const int32_t open = self->scores->scheme->open, extend = self->scores->scheme->extend;
+    const vec bonus = vec_splat(1, self->bonus);
     vec profile[SCHEME_CODES][STRETCH], peak = floor;
     coarse_block blocks[STRETCH / FINEST_BLOCK];
     UNROLL(16)
     for (int k = 0; k < STRETCH; k++) {
         for (int32_t code = 0; code < self->scores->codes; code++)
-            profile[code][k] = vec_translate(self->scores->groups.plain[code], letters[k]);
+            profile[code][k] =
+                vec_plus(1, vec_translate(self->scores->groups.plain[code], letters[k]),
+                         k ? vec_splat(1, 0) : bonus);
         coarse_block *own = &blocks[k / width];
         own->diagonals[k % width] = own->gap = own->down = floor;
     }
@@ -58,7 +61,7 @@ INLINE vec fill_stretch(int width, const coarse_group *self, const vec letters[S
             peak = vec_max(
                 1, peak,
                 fill_block(width, &blocks[k / width], &left, scores + k, open, extend, floor));
-        *state = left;
+        *state = (row_state){.corner = left.corner, .gap = vec_plus(1, left.gap, bonus)};
     }
     return peak;
 }
