@@ -7,7 +7,8 @@
 #include <stdlib.h>
 
 /* What diagonal transition may spend between two links, in nanoseconds. */
-static const double bridge_time = 5000, bridge_letter_time = 150;
+static const double bridge_time = 5000, bridge_letter_time = 150, unrelated_letter_time = 5000;
+enum { UNRELATED_PIECE = 256 }; /* the most letters that this pays for */
 
 /* The best path across a rectangle with at most one gap. */
 typedef struct one_gap_path {
@@ -43,11 +44,19 @@ static adiag_status bridge(shortcut_space *space, const mask_pair *whole, int32_
     const wave_costs *costs = &space->setting->scheme.costs;
     const int32_t length = MIN(part.m, part.n), gap = abs(part.m - part.n);
     const one_gap_path simple = find_one_gap_path(&part);
+    /* Each point that the path gains narrows a fill's band along the whole pair. */
+    const double saving = space->setting->cell_time * MIN(whole->m, whole->n) / 8;
+    const bool thorough = simple.mismatches - simple.ambiguous > length / 2 &&
+                          (saving > unrelated_letter_time || space->setting->forced.method);
+    if (thorough && length > UNRELATED_PIECE) {
+        TRY(bridge(space, whole, i + part.m / 2, j + part.n / 2, cigar, error));
+        return bridge(space, whole, i, j, cigar, error);
+    }
     if (simple.mismatches - simple.ambiguous > (gap ? 1 : 2)) {
         const int64_t cost = (int64_t)simple.mismatches * costs->mismatch +
                              (gap ? costs->open + (int64_t)gap * costs->extend : 0);
-        const int32_t most =
-            affordable_cost(costs, &part, bridge_time + bridge_letter_time * length);
+        const double each = thorough ? unrelated_letter_time : bridge_letter_time;
+        const int32_t most = affordable_cost(costs, &part, bridge_time + each * length);
         transition_result found;
         TRY(transition_search(space, &part, (int32_t)MIN(cost - 1, most), most < cost, &found,
                               error));
