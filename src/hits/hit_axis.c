@@ -14,7 +14,7 @@ enum { FIRST_BLOCK = 8, LARGEST_BLOCK = 4096 };
 /* With a the highest substitution score, s letters of the axis against m others score at most
  *     s a - open - (m - s) extend    for s < m, where the other sequence must be aligned whole,
  *     m a - open - (s - m) extend    for s > m. */
-static void bound_spans(hit_axis *axis, const scoring_scheme *scheme)
+static void bound_spans(hit_axis *axis, const scoring_scheme *scheme, int64_t earnings)
 {
     const int64_t m = (int64_t)axis->other_length;
     const int64_t least = axis->least_score;
@@ -24,9 +24,27 @@ static void bound_spans(hit_axis *axis, const scoring_scheme *scheme)
                               MAX(scheme->highest + scheme->extend, 1));
     axis->shortest = (size_t)MAX(shortest, 1);
 
-    const int64_t spare = MAX(m * scheme->highest - least - scheme->open, 0);
+    const int64_t spare = MAX(earnings - least - scheme->open, 0);
     const size_t longest = scheme->extend ? (size_t)(m + spare / scheme->extend) : axis->length;
     axis->longest = ROUND_UP(MAX(MIN(longest, axis->length), 1), SPAN_MULTIPLE);
+}
+
+/* The most that the other sequence can earn: m a, or for a protein, whose letters differ much in
+ * what they can, half of that or so. */
+static int64_t most_earnings(const call *owner, const hit_axis *axis)
+{
+    const adiag_scoring *scoring = owner->scoring;
+    if (axis->along_query || scoring->alphabet.kind == ADIAG_ALPHABET_DNA)
+        return (int64_t)axis->other_length * scoring->scheme.highest;
+    int32_t best[SCHEME_CODES] = {0};
+    for (int32_t code = 0; code < scoring->scheme.codes; code++)
+        for (int32_t other = 0; other < scoring->scheme.codes; other++)
+            best[code] = MAX(best[code], scoring->scheme.table[code][other]);
+    const adiag_sequence *query = &owner->batch.queries[axis->job->query];
+    int64_t sum = 0;
+    for (size_t at = 0; at < query->length; at++)
+        sum += best[scoring->alphabet.code[(uint8_t)query->letters[at]] % SCHEME_CODES];
+    return sum;
 }
 
 hit_axis axis_of_job(const call *owner, length_memo *memo, const hit_job *work, bool reverse)
@@ -52,7 +70,7 @@ hit_axis axis_of_job(const call *owner, length_memo *memo, const hit_job *work, 
     const int32_t least =
         least_score_for(owner, memo, query.length, work->count == 1 ? first_length : ANY_LENGTH);
     axis.least_score = MAX(MAX(least, work->least_score), without_target + 1);
-    bound_spans(&axis, scheme);
+    bound_spans(&axis, scheme, most_earnings(owner, &axis));
     return axis;
 }
 

@@ -392,6 +392,7 @@ adiag_status find_hits(const call *owner, const hit_job *jobs, size_t count,
                        .max_drop = (int64_t)max_drop,
                        .cuts_inversions = by_default && owner->options.hits == ADIAG_HITS_SPLIT &&
                                           strand_count(owner) == 2,
+                       .schedule.protein = owner->scoring->alphabet.kind == ADIAG_ALPHABET_PROTEIN,
                        .aligner.owner = owner};
     const adiag_status status = run_jobs(&self, count, error);
     for (size_t index = 0; index < self.axis_count; index++)

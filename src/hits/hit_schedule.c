@@ -34,7 +34,8 @@ static adiag_status cut_window(hit_schedule *self, hit_window *window, size_t st
 static adiag_status schedule_all(hit_schedule *self, hit_window *window, adiag_error *error)
 {
     const size_t overlap = window->axis->longest;
-    size_t step = MAX(OVERLAPS_PER_FIRST_STEP * overlap, SHORTEST_FIRST_STEP);
+    size_t step = MAX((self->protein ? OVERLAPS_PER_STEP : OVERLAPS_PER_FIRST_STEP) * overlap,
+                      SHORTEST_FIRST_STEP);
     if (window->beside_hit)
         step = MAX(MIN(step, (window->end - window->start) / PARTS_BESIDE_HIT),
                    OVERLAPS_PER_STEP * overlap);

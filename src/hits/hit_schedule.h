@@ -19,11 +19,12 @@ typedef struct window_list {
 
 adiag_status append_window(window_list *list, hit_window *window, adiag_error *error);
 
-/* Starts as {0}. */
+/* Starts as zeros but for `protein`. */
 typedef struct hit_schedule {
     window_pool pool;
     window_list unknown; /* to be aligned in the next round */
     size_t horizon;      /* windows that start from here on are left for later */
+    bool protein;        /* whose windows often pass a coarse fill by chance, and so start short */
 } hit_schedule;
 
 adiag_status schedule_window(hit_schedule *self, hit_window *window, adiag_error *error);

@@ -124,8 +124,7 @@ static adiag_status fill_heaps(score_heaps *self, arena *scratch, adiag_error *e
     return self->out_of_memory ? OUT_OF_MEMORY(error) : ADIAG_OK;
 }
 
-/* Leaves out the scores that fail, unless they may be rivals. Where only a pair's best alignment is
- * wanted, the strand that won is the only one to trace. */
+/* Where only a pair's best alignment is wanted, the strand that won is the only one to trace. */
 static adiag_status list_heaps(const score_heaps *self, adiag_error *error)
 {
     size_t count = 0;
@@ -141,10 +140,6 @@ static adiag_status list_heaps(const score_heaps *self, adiag_error *error)
         shortlist *list = self->lists.at[place];
         candidate *const first = next;
         for (const scored_target *found = heap->at; found < heap->at + heap->size; found++) {
-            if (!owner->options.mapping_quality &&
-                !may_be_reported(owner, list->query, found->target,
-                                 unscaled(owner->scoring, found->score)))
-                continue;
             *whole = whole_region(target_slice(owner, found->target).length, found->reverse);
             *next++ =
                 (candidate){found->target, whole++, !has_several_hits(owner), found->score, true};

@@ -12,4 +12,10 @@ adiag_status list_best_scores(const call *owner, shortlists lists, size_t keep, 
  * aligns. It goes by the score alone, so that a search without tracing keeps the same hits. */
 bool may_be_reported(const call *owner, size_t query, size_t target, double score);
 
+static inline bool may_have_rows(const call *owner, size_t query, const candidate *source)
+{
+    return !source->exact ||
+           may_be_reported(owner, query, source->target, unscaled(owner->scoring, source->bound));
+}
+
 #endif

@@ -2,6 +2,7 @@
 
 #include "base/status.h"
 #include "hits/hit_finder.h"
+#include "search/best_scores.h"
 #include "search/roles.h"
 
 #include <stdlib.h>
@@ -122,7 +123,12 @@ adiag_status add_split_rows(listing *groups, adiag_results *results, adiag_error
     hit_job *jobs = arena_take(&groups->memory, count, sizeof *jobs, error), *next = jobs;
     if (!jobs)
         return ADIAG_ERROR_MEMORY;
-    for (const shortlist *list = lists; list < lists + groups->count; list++) {
+    for (shortlist *list = lists; list < lists + groups->count; list++) {
+        size_t kept = 0;
+        for (size_t at = 0; at < list->count; at++)
+            if (may_have_rows(owner, list->query, &list->at[at]))
+                list->at[kept++] = list->at[at];
+        list->count = kept;
         if (list->count > 1)
             qsort(list->at, list->count, sizeof *list->at, by_target);
         const size_t each = owner->searching ? list->count : 1;

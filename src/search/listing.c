@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { BUDGET_DIVISOR = 8, CANDIDATE_BYTES = 256, SPARE_SCORES = 2048 };
+enum { BUDGET_DIVISOR = 8, CANDIDATE_BYTES = 256, SPARE_SCORES = 2048, SPARE_IN_ALL = 1 << 22 };
 
 /* The search for sites scans a target in windows. A pass for the scores is faster for short
  * targets, but far slower once one is too long for its scan. */
@@ -121,7 +121,7 @@ static size_t scores_to_keep(const call *owner, shortlists lists, seeded_aim aim
         return ADIAG_TOP_ALL;
     if (isfinite(owner->filter.max_evalue) &&
         (owner->filter.database_grows || owner->scoring->values.alphabet == ADIAG_ALPHABET_PROTEIN))
-        return wanted + SPARE_SCORES;
+        return wanted + MAX(SPARE_SCORES, lists.count > 1 ? SPARE_IN_ALL / lists.count : 0);
     return MAX(wanted, 1U + owner->options.mapping_quality);
 }
 

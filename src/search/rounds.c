@@ -1,6 +1,7 @@
 #include "search/rounds.h"
 
 #include "base/status.h"
+#include "search/best_scores.h"
 #include "search/hit_rows.h"
 
 #include <stdlib.h>
@@ -32,11 +33,14 @@ static adiag_status choose_candidates(search_round *self, adiag_error *error)
     self->count = 0;
     for (size_t at = 0; at < groups->count && self->count <= most; at++) {
         shortlist *list = &groups->lists.at[at];
-        const size_t end = list->next + MIN(MAX(wanted, 2 * list->next), list->count - list->next);
+        const size_t before = self->count, share = MAX(wanted, 2 * list->next);
         for (; list->next < list->count; list->next++) {
             const candidate *next = &list->at[list->next];
-            if (next->bound < list->least || (list->next >= end && next->bound < NO_BOUND))
+            if (next->bound < list->least ||
+                (self->count - before >= share && next->bound < NO_BOUND))
                 break;
+            if (!may_have_rows(groups->owner, list->query, next))
+                continue;
             TRY(RESERVE(self->chosen, self->count + 1, error));
             self->chosen.at[self->count++] =
                 (chosen_candidate){groups->first + at, list->query, next,
