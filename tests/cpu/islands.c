@@ -119,7 +119,7 @@ Test(islands, hold_every_alignment_that_passes)
         cases.alphabet = turn % 2 ? cases.alphabet : "ACGT";
         check_sample(&cases, 1 + (int)(turn / 2 % 2), &tally);
     }
-    cr_expect(tally.declined && tally.narrow > tally.sifted / 4 && tally.held > 20 * tally.sifted,
+    cr_assert(tally.declined && tally.narrow > tally.sifted / 4 && tally.held > 20 * tally.sifted,
               "%zu sifted, %zu declined, %zu narrow, %zu held", tally.sifted, tally.declined,
               tally.narrow, tally.held);
 }

@@ -60,7 +60,7 @@ Test(sieve, no_bound_is_below_the_score)
                 check_bounds(&cases, &work, instruction_set_at(set), block, scores);
         sample_free(&cases);
     }
-    cr_expect_gt(saturated, 100);
+    cr_assert_gt(saturated, 100);
 }
 
 /* Returns the share of the cells that the bound ruled out. */
@@ -153,7 +153,7 @@ Test(sieve, what_reaches_its_least_score_is_exact_under_any_scoring)
         const size_t step = turn % 2 ? random_between(&rng, 70, 120) : 3000;
         sieved += check_planted(&cases, turn % 2 ? step : step + 400, step, true) > 0;
     }
-    cr_expect(sieved > turns / 4 && sieved < turns, "%zu of %zu", sieved, turns);
+    cr_assert(sieved > turns / 4 && sieved < turns, "%zu of %zu", sieved, turns);
 }
 
 Test(sieve, most_cells_are_ruled_out_unless_pruning_is_off)
@@ -164,6 +164,6 @@ Test(sieve, most_cells_are_ruled_out_unless_pruning_is_off)
         sample cases = sample_of(&rng, dna_scoring(MODE_LOCAL, 2, 3, 5, 2));
         cases.alphabet = "ACGT";
         const double share = check_planted(&cases, 3400, 3000, prune);
-        cr_expect(prune ? share > 0.3 : share == 0, "%g", share);
+        cr_assert(prune ? share > 0.3 : share == 0, "%g", share);
     }
 }

@@ -85,8 +85,8 @@ Test(cpu, stretches_meet_a_long_target_once)
                             true);
         }
         if (turn == 0) {
-            cr_expect_geq(adiag_results_count(right), 4);
-            cr_expect_lt(cells, 1.5 * 2 * QUERY * TARGET);
+            cr_assert_gt(adiag_results_count(right), 3);
+            cr_assert(cells < 1.5 * 2 * QUERY * TARGET, "%g cells", cells);
         }
         adiag_results_free(found);
         adiag_results_free(right);
