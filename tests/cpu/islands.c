@@ -54,7 +54,7 @@ static void check_islands(const sifting *wanted, const align_request *right, isl
     size_t columns = 0;
     for (size_t at = 0; at < wanted->found->count; at++)
         columns += first[at].end - first[at].start;
-    tally->narrow += columns < COLUMNS / 2;
+    tally->narrow += columns < COLUMNS - COLUMNS / 8;
     for (size_t part = 0; part < right->count; part++) {
         const path *best = &right->paths[part];
         const size_t left = right->pairs[part].target.offset - ROWS;

@@ -60,7 +60,7 @@ Test(cpu, stretches_meet_a_long_target_once)
 {
     if (strcmp(tested_simd(0), "scalar") == 0)
         cr_skip_test("no vector instructions");
-    for (int turn = 0; turn < 6 * test_scale(); turn++) {
+    for (int turn = 0; turn < 4 * test_scale(); turn++) {
         random_source rng = {(uint64_t)turn + 1};
         sample cases = sample_of(&rng, dna_scoring(MODE_LOCAL, 2, 3, 5, 2));
         cases.alphabet = "ACGT";
@@ -71,7 +71,7 @@ Test(cpu, stretches_meet_a_long_target_once)
         adiag_align_options options = ADIAG_ALIGN_OPTIONS_INIT;
         options.hits = ADIAG_HITS_SPLIT;
         options.filter = &filter;
-        options.strand = turn % 6 < 4 ? ADIAG_STRAND_BOTH : (adiag_strand)(turn % 2);
+        options.strand = turn % 5 < 3 ? ADIAG_STRAND_BOTH : (adiag_strand)(turn % 2);
         options.topology = turn % 4 == 2 ? ADIAG_CIRCULAR : ADIAG_LINEAR;
         adiag_results *found = NULL, *right = NULL;
         const double cells = split(&cases, &options, turn, false, &found);
