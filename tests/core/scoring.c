@@ -183,23 +183,23 @@ static adiag_statistics statistics_of(const adiag_scoring *scoring, double score
     return adiag_pair_statistics(scoring, score, &letters, &letters, 100000, 10);
 }
 
+static bool lacks_statistics(adiag_scoring_options options)
+{
+    const adiag_statistics none = statistics_of(make(options), 50);
+    return isnan(none.bit_score) && isnan(none.evalue);
+}
+
 Test(statistics, exist_only_for_tabulated_local_schemes)
 {
     cr_assert(make(OPTIONS(PROTEIN))->values.has_statistics);
-    const adiag_scoring_options without[] = {
-        OPTIONS(PROTEIN, .mode = ADIAG_MODE_GLOBAL),
-        OPTIONS(PROTEIN, .gap_open = 30),
-        OPTIONS(PROTEIN, .gap_open = 5.5, .gap_extend = 0.5),
-        OPTIONS(PROTEIN, .match = 2, .mismatch = 3, .gap_open = 5, .gap_extend = 2),
-        OPTIONS(.matrix = "BLOSUM62", .matrix_text = "W\nW 1"),
-        OPTIONS(DNA, .preset = "water"),
-        OPTIONS(DNA, .preset = "bwa"),
-    };
-    for (size_t at = 0; at < COUNT_OF(without); at++) {
-        const adiag_scoring *scoring = make(without[at]);
-        const adiag_statistics none = statistics_of(scoring, 50);
-        cr_assert(isnan(none.bit_score) && isnan(none.evalue), "scheme %zu", at);
-    }
+    cr_assert(lacks_statistics(OPTIONS(PROTEIN, .mode = ADIAG_MODE_GLOBAL)));
+    cr_assert(lacks_statistics(OPTIONS(PROTEIN, .gap_open = 30)));
+    cr_assert(lacks_statistics(OPTIONS(PROTEIN, .gap_open = 5.5, .gap_extend = 0.5)));
+    cr_assert(lacks_statistics(
+        OPTIONS(PROTEIN, .match = 2, .mismatch = 3, .gap_open = 5, .gap_extend = 2)));
+    cr_assert(lacks_statistics(OPTIONS(.matrix = "BLOSUM62", .matrix_text = "W\nW 1")));
+    cr_assert(lacks_statistics(OPTIONS(DNA, .preset = "water")));
+    cr_assert(lacks_statistics(OPTIONS(DNA, .preset = "bwa")));
 }
 
 Test(statistics, do_not_depend_on_the_unit_of_the_scores)

@@ -147,7 +147,8 @@ SEED_TEST(hits_at_the_edge_of_a_filter, 600)
     if (one_in(self, 2))
         adiag_reverse_complement(copy, length, copy);
     const size_t places[] = {0, n - length, n - length / 2, random_between(&self->rng, 0, n)};
-    paste(target, n, places[MIN(random_between(&self->rng, 0, 5), 3)], copy, length);
+    const size_t place = random_between(&self->rng, 0, 5);
+    paste(target, n, places[MIN(place, 3)], copy, length);
 
     adiag_filter filter = ADIAG_FILTER_INIT;
     filter.min_score = 20;
