@@ -14,6 +14,8 @@ class Record(Protocol):
     def seq(self) -> Any: ...
 
 
+CIRCLE_MARKS = " circular=true", " circular=True", "[topology=circular]"  # in a FASTA header
+
 OneSequence = str | bytes | bytearray | SupportsBytes | Record
 ManySequences = OneSequence | Iterable[OneSequence]
 
@@ -54,7 +56,9 @@ def letters_of(given: Any) -> str | bytes:
     letters = letters_of(given.seq)
     named = NamedLetters(letters.encode() if isinstance(letters, str) else letters)
     named.name = getattr(given, "id", None)
-    if getattr(given, "annotations", {}).get("topology") == "circular":
+    topology = getattr(given, "annotations", {}).get("topology")
+    description = getattr(given, "description", None) or ""
+    if topology == "circular" or any(mark in description for mark in CIRCLE_MARKS):
         named.circular = True
     return named
 

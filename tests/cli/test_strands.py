@@ -149,6 +149,25 @@ def test_a_record_that_says_circular_is_a_circle():
     assert "cannot go with" in refusal(2, "align", "--linear", "--circular", *CLONE)
 
 
+@pytest.mark.parametrize(
+    "mark", ["length=600 circular=true", "circular=True", "[topology=circular]"]
+)
+@pytest.mark.parametrize("first", [0, 2])
+def test_a_fasta_header_can_say_circular(tmp_path, mark, first):
+    letters = "".join((FAULTS / CLONE[0]).read_text().splitlines()[1:])
+    others = ["a circular=false", "b a circular plasmid", "c noncircular=true", "d"]
+    headers = [*others[:first], f"ring {mark}", *others[first:]]
+    path = tmp_path / "assembly.fa"
+    path.write_text("".join(f">{one}\n{letters[200:]}{letters[:200]}\n" for one in headers))
+
+    def whole(*options):
+        found = table(run("align", "-f", "tsv", *options, FAULTS / CLONE[0], path))
+        return [row["target"] for row in found if row["cigar"] == "600="]
+
+    assert whole() == ["ring"]
+    assert whole("--linear") == []
+
+
 def test_a_stretch_of_a_circle_is_linear():
     name = rows(*CLONE)[0]["target"]
     assert spans(rows("--target-region", name, *CLONE)) == [(name, "301", "900")]

@@ -260,6 +260,7 @@ def test_a_record_that_says_circular_is_a_circle():
     targets, read = [PLASMID, ring, records.SeqRecord(letters)], PLASMID[-60:] + PLASMID[:40]
     aligner = antidiag.Aligner()
     assert aligner.align(read, ring).cigar == "100="
+    assert aligner.score(read, records.SeqRecord(letters, description="1 circular=true")) == 200
     assert (
         aligner.score(read, ring, linear=True) == aligner.score(read, ring, circular=False) == 120
     )

@@ -17,10 +17,10 @@ static inline bool take_header(record_cursor *at, char marker)
     if (*at->in != marker)
         return false;
     const size_t length = copy_visible(at->name, at->in + 1);
-    const char *end = at->in + 1 + length;
-    if (is_blank(*end))
-        end = strchrnul(end, '\n');
-    if (length == 0 || *end != '\n' || end - at->in > HEADER_LIMIT)
+    const char *description = at->in + 1 + length;
+    const char *end = is_blank(*description) ? strchrnul(description, '\n') : description;
+    if (length == 0 || *end != '\n' || end - at->in > HEADER_LIMIT ||
+        (marker == '>' && end > description && says_circular(description, end)))
         return false;
     at->name[length] = '\0';
     at->name += length + 1;

@@ -122,6 +122,18 @@ adiag_status parser_skip_space(parser *self, adiag_error *error)
     }
 }
 
+bool says_circular(const char *description, const char *end)
+{
+    static const char *const marks[] = {" circular=true", " circular=True", "[topology=circular]"};
+    const size_t size = (size_t)(end - description);
+    if (!memmem(description, size, "circular", strlen("circular"))) /* one look for most headers */
+        return false;
+    for (size_t at = 0; at < COUNT_OF(marks); at++)
+        if (memmem(description, size, marks[at], strlen(marks[at])))
+            return true;
+    return false;
+}
+
 adiag_status parser_header(parser *self, adiag_error *error)
 {
     const uint64_t number = self->text.line;
@@ -137,6 +149,7 @@ adiag_status parser_header(parser *self, adiag_error *error)
     if (stop < end && memchr(stop, '\0', (size_t)(end - stop)))
         return parser_refuse(self, number, error, "a NUL byte in the header: is the file damaged?");
     TRY(record_begin(self, name, (size_t)(stop - name), error));
+    self->circular = *line == '>' && !self->options->linear && says_circular(stop, end);
     return record_describe(self, stop, (size_t)(end - stop), error);
 }
 
