@@ -39,6 +39,7 @@ configure_file(packaging/antidiag.pc.in antidiag.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/antidiag.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 install(FILES LICENSE TYPE DOC RENAME copyright)
+install(FILES ${runtime_notice} TYPE DOC)
 if(TARGET antidiag)
   configure_file(packaging/antidiag.1.in frame.1 @ONLY)
   add_custom_command(OUTPUT antidiag.1 DEPENDS antidiag frame.1 packaging/manual.sh VERBATIM

@@ -49,6 +49,7 @@ set_target_properties(python-library PROPERTIES LINKER_LANGUAGE C)
 if(SKBUILD)
   set_target_properties(python-module PROPERTIES SUFFIX .${SKBUILD_SOABI}.so)
   install(TARGETS python-library python-module DESTINATION antidiag)
+  install(FILES ${runtime_notice} DESTINATION ${SKBUILD_METADATA_DIR}/licenses)
 endif()
 
 if(SKBUILD AND ANTIDIAG_PROGRAM)
