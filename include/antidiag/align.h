@@ -5,10 +5,6 @@
 #include <antidiag/context.h>
 #include <antidiag/results.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 typedef struct adiag_pair {
     size_t query, target; /* indices into a batch */
 } adiag_pair;
@@ -139,7 +135,4 @@ ADIAG_CHECKED adiag_status adiag_search(adiag_context *context, const adiag_scor
                                         const adiag_align_options *options, adiag_results **results,
                                         adiag_error *error);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -8,11 +8,11 @@
 #include <stdint.h>
 
 #ifdef __cplusplus
-extern "C" {
-#endif
-
+#define ADIAG_API extern "C" __attribute__((visibility("default")))
+#else
 #define ADIAG_API __attribute__((visibility("default")))
-#define ADIAG_CHECKED __attribute__((visibility("default"), warn_unused_result))
+#endif
+#define ADIAG_CHECKED ADIAG_API __attribute__((warn_unused_result))
 
 #define ADIAG_MAX_LENGTH 2000000000 /* letters in one sequence */
 #define ADIAG_UNSET ((double)NAN)   /* a number left to its default */
@@ -36,7 +36,4 @@ typedef struct adiag_error {
 
 ADIAG_API const char *adiag_version(void);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -8,10 +8,6 @@
 
 #include <antidiag/antidiag.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 #define ADIAG_MAX_PIXELS 2147483648U /* in one picture */
 #define ADIAG_NOWHERE SIZE_MAX       /* the index of a value that does not exist */
 
@@ -62,7 +58,4 @@ ADIAG_CHECKED adiag_status adiag_sobel(adiag_context *context, const adiag_array
 ADIAG_CHECKED adiag_status adiag_pi(adiag_context *context, uint64_t seed, uint64_t first,
                                     uint64_t count, uint64_t *hits, adiag_error *error);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -4,10 +4,6 @@
 
 #include <antidiag/base.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 typedef struct adiag_context adiag_context;
 
 typedef enum adiag_device { ADIAG_DEVICE_AUTO, ADIAG_DEVICE_CPU, ADIAG_DEVICE_GPU } adiag_device;
@@ -79,7 +75,4 @@ ADIAG_API const char *adiag_simd_name(size_t index);
 ADIAG_CHECKED adiag_status adiag_gpu_count(int *count, adiag_error *error);
 ADIAG_CHECKED adiag_status adiag_gpu_describe(int index, adiag_gpu *gpu, adiag_error *error);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -5,10 +5,6 @@
 
 #include <antidiag/align.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /* To use or free one is to use its context. Free it before the context and the scoring. */
 typedef struct adiag_database adiag_database;
 
@@ -24,7 +20,4 @@ ADIAG_CHECKED adiag_status adiag_database_search(adiag_database *database,
                                                  adiag_results **results, adiag_error *error);
 ADIAG_API void adiag_database_free(adiag_database *database);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

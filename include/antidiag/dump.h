@@ -5,10 +5,6 @@
 #include <antidiag/context.h>
 #include <antidiag/scoring.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 typedef enum adiag_show {
     ADIAG_SHOW_H,
     ADIAG_SHOW_E,
@@ -39,7 +35,4 @@ ADIAG_CHECKED adiag_status adiag_dump(adiag_context *context, const adiag_scorin
                                       const adiag_window *window, double *values,
                                       adiag_error *error);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -4,10 +4,6 @@
 
 #include <antidiag/align.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /* The best hits so far. Its rows count targets from the first of the first piece. */
 typedef struct adiag_ranking adiag_ranking;
 
@@ -40,7 +36,4 @@ ADIAG_CHECKED adiag_status adiag_ranking_rate(adiag_context *context, const adia
                                               adiag_results *results, adiag_error *error);
 ADIAG_API void adiag_ranking_free(adiag_ranking *self);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -6,10 +6,6 @@
 
 #include <antidiag/align.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /* In the order of the program's help. */
 typedef enum adiag_topic {
     ADIAG_TOPIC_SEARCH,
@@ -34,8 +30,6 @@ typedef struct adiag_option {
     unsigned traits; /* ADIAG_OPTION_ flags */
     const char *help;
 } adiag_option;
-
-enum { ADIAG_MOST_OPTIONS = 64 };
 
 /* NULL past the last. */
 ADIAG_API const adiag_option *adiag_option_at(size_t index);
@@ -66,7 +60,6 @@ typedef struct adiag_advice {
 /* A switch ignores its value. No pointer to the text is kept. */
 ADIAG_CHECKED adiag_status adiag_request_set(adiag_request *request, const char *name,
                                              const char *value, adiag_error *error);
-ADIAG_API bool adiag_request_has(const adiag_request *request, const char *name);
 /* Once, after the last option: refuses contradictions, and sets what one option implies. */
 ADIAG_CHECKED adiag_status adiag_request_finish(adiag_request *request, adiag_error *error);
 /* Makes the checks that need the scoring, and gives a copy with every default filled in, whose
@@ -88,7 +81,4 @@ ADIAG_API void adiag_advise_on_batch(const adiag_request *request, const adiag_s
                                      const adiag_batch *batch, adiag_namer name, void *user,
                                      adiag_advice *advice);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

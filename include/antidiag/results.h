@@ -5,10 +5,6 @@
 
 #include <antidiag/scoring.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /* One element of a CIGAR. */
 typedef struct adiag_run {
     uint32_t length;
@@ -236,7 +232,4 @@ typedef struct adiag_filter {
             ADIAG_IDENTITY_OF_DEFAULT, 0, 0, false                               \
     }
 
-#ifdef __cplusplus
-}
-#endif
 #endif

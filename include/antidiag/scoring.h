@@ -4,10 +4,6 @@
 
 #include <antidiag/sequence.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 typedef struct adiag_scoring adiag_scoring;
 
 typedef enum adiag_mode {
@@ -111,7 +107,4 @@ ADIAG_API adiag_statistics adiag_pair_statistics(const adiag_scoring *scoring, d
 ADIAG_API const char *adiag_preset_name(size_t index);
 ADIAG_API const char *adiag_matrix_name(size_t index);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

@@ -4,10 +4,6 @@
 
 #include <antidiag/base.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 /* Letters in either case; no terminator is needed. */
 typedef struct adiag_sequence {
     const char *letters;
@@ -47,7 +43,4 @@ ADIAG_API bool adiag_has_ambiguity_codes(const adiag_sequence *dna);
  * as it is. `out` may be `letters`, but may not overlap it otherwise. */
 ADIAG_API void adiag_reverse_complement(const char *letters, size_t length, char *out);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

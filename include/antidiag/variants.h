@@ -4,10 +4,6 @@
 
 #include <antidiag/align.h>
 
-#ifdef __cplusplus
-extern "C" {
-#endif
-
 typedef struct adiag_variant {
     size_t target;
     size_t position, end; /* VCF's POS and END: from 1, and inclusive */
@@ -44,7 +40,4 @@ ADIAG_CHECKED adiag_status adiag_place(adiag_context *context, const adiag_scori
                                        adiag_placement_visitor visit, void *user,
                                        adiag_error *error);
 
-#ifdef __cplusplus
-}
-#endif
 #endif

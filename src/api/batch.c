@@ -1,163 +1,130 @@
-#include "api/batch.h"
-
 #include "api/options.h"
+
 #include "base/numbers.h"
 #include "base/status.h"
 #include "core/recurrence.h"
+#include "search/all_vs_all.h"
+#include "search/database.h"
 
 /* A million pairs are aligned in tens of milliseconds, so even checking them is shared out. */
 enum { FEWEST_IN_PART = 1 << 15, MOST_PARTS = 32 };
 
-typedef struct list_totals {
-    double sum; /* of the sequences' letters, or of the pairs' cells */
+typedef struct length_totals {
     size_t longest;
+    double letters;
+} length_totals;
+
+typedef struct batch_totals {
+    length_totals queries, targets;
+    double cells; /* of the listed pairs */
     bool shares_queries;
-} list_totals;
+} batch_totals;
 
-/* A list of sequences or of pairs, checked and summed in parts. */
-typedef struct measured_list {
-    size_t count, part_size;
-    const adiag_sequence *sequences;
-    const char *side;
-    const call *owner; /* of the pairs */
-    bool all_fit;
-    list_totals *parts;
-} measured_list;
+/* Each part has an equal share of the queries, the targets and the pairs. */
+typedef struct batch_in_parts {
+    const call *owner;
+    size_t count;
+    batch_totals *totals;
+} batch_in_parts;
 
-/* The first fault in the list is the one reported. */
-static adiag_status measure_list(adiag_context *context, measured_list *list,
-                                 worker_task measure_part, list_totals *found, adiag_error *error)
+static adiag_status measure_sequences(const adiag_sequence *list, size_t first, size_t end,
+                                      const char *side, length_totals *found, adiag_error *error)
 {
-    list_totals parts[MOST_PARTS];
-    const size_t count = MAX(MIN(list->count / FEWEST_IN_PART, MOST_PARTS), 1);
-    list->parts = parts;
-    list->part_size = DIVIDE_UP(list->count, count);
-    const adiag_status status =
-        count == 1 ? measure_part(list, 0, 0, error)
-                   : workers_run(context_workers(context), count, measure_part, list, error);
-    list->parts = NULL;
-    *found = (list_totals){0};
-    for (size_t part = 0; status == ADIAG_OK && part < count; part++)
-        *found =
-            (list_totals){found->sum + parts[part].sum, MAX(found->longest, parts[part].longest),
-                          found->shares_queries || parts[part].shares_queries};
-    return status;
-}
-
-static adiag_status measure_some_sequences(void *shared, size_t part, int worker,
-                                           adiag_error *error)
-{
-    (void)worker;
-    const measured_list *list = shared;
-    size_t longest = 0;
-    uint64_t letters = 0;
-    const size_t end = MIN((part + 1) * list->part_size, list->count);
-    for (size_t index = part * list->part_size; index < end; index++) {
-        const size_t length = list->sequences[index].length;
+    if (first < end && !list)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "the batch's %s list is NULL", side);
+    size_t longest = 0, letters = 0;
+    for (size_t index = first; index < end; index++) {
+        const size_t length = list[index].length;
         if (length > ADIAG_MAX_LENGTH)
-            return FAIL(error, ADIAG_ERROR_LIMIT, "%s %zu has %zu letters; the limit is %d",
-                        list->side, index + 1, length, ADIAG_MAX_LENGTH);
-        if (length && !list->sequences[index].letters)
-            return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s %zu has a length but no letters",
-                        list->side, index + 1);
+            return FAIL(error, ADIAG_ERROR_LIMIT, "%s %zu has %zu letters; the limit is %d", side,
+                        index + 1, length, ADIAG_MAX_LENGTH);
+        if (length && !list[index].letters)
+            return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s %zu has a length but no letters", side,
+                        index + 1);
         longest = MAX(longest, length);
         letters += length;
     }
-    list->parts[part] = (list_totals){(double)letters, .longest = longest};
+    *found = (length_totals){longest, (double)letters};
     return ADIAG_OK;
 }
 
-adiag_status measure_sequences(adiag_context *context, const adiag_sequence *sequences,
-                               size_t count, const char *side, length_totals *found,
-                               adiag_error *error)
-{
-    if (count && !sequences)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "the batch's %s list is NULL", side);
-    measured_list list = {.count = count, .sequences = sequences, .side = side};
-    list_totals totals;
-    TRY(measure_list(context, &list, measure_some_sequences, &totals, error));
-    *found = (length_totals){totals.longest, totals.sum};
-    return ADIAG_OK;
-}
-
-/* How many times over a target is aligned. */
-static size_t laps(const call *self)
-{
-    return has_circles(self) ? 2 : 1;
-}
-
-static adiag_status check_scores(const call *self, size_t m, size_t n, adiag_error *error)
-{
-    n *= laps(self);
-    if (scores_fit(&self->scoring->scheme, m, n))
-        return ADIAG_OK;
-    return FAIL(error, ADIAG_ERROR_LIMIT,
-                "the score of %zu letters against %zu could leave 32 bits: "
-                "use smaller scores and penalties, or fewer decimals",
-                m, n);
-}
-
-static adiag_status measure_some_pairs(void *shared, size_t part, int worker, adiag_error *error)
+static adiag_status measure_part(void *shared, size_t part, int worker, adiag_error *error)
 {
     (void)worker;
-    const measured_list *list = shared;
-    const adiag_batch *batch = &list->owner->batch;
-    double cells = 0;
-    bool shares_queries = false;
-    const size_t end = MIN((part + 1) * list->part_size, list->count);
-    for (size_t index = part * list->part_size; index < end; index++) {
+    const batch_in_parts *parts = shared;
+    const adiag_batch *batch = &parts->owner->batch;
+    const size_t count = parts->count;
+    batch_totals found = {0};
+    if (!parts->owner->database)
+        TRY(measure_sequences(batch->targets, batch->target_count * part / count,
+                              batch->target_count * (part + 1) / count, "target", &found.targets,
+                              error));
+    TRY(measure_sequences(batch->queries, batch->query_count * part / count,
+                          batch->query_count * (part + 1) / count, "query", &found.queries, error));
+    const size_t end = batch->pair_count * (part + 1) / count;
+    for (size_t index = batch->pair_count * part / count; index < end; index++) {
         const adiag_pair next = batch->pairs[index];
         if (next.query >= batch->query_count || next.target >= batch->target_count)
             return FAIL(error, ADIAG_ERROR_ARGUMENT, "pair %zu names a sequence outside the batch",
                         index + 1);
-        const size_t m = batch->queries[next.query].length;
-        const size_t n = batch->targets[next.target].length;
-        if (!list->all_fit)
-            TRY(check_scores(list->owner, m, n, error));
-        cells += (double)(int64_t)(m * n);
-        shares_queries |= index && next.query <= batch->pairs[index - 1].query;
+        found.cells += (double)(int64_t)(batch->queries[next.query].length *
+                                         batch->targets[next.target].length);
+        found.shares_queries |= index && next.query <= batch->pairs[index - 1].query;
     }
-    list->parts[part] = (list_totals){cells, .shares_queries = shares_queries};
+    parts->totals[part] = found;
     return ADIAG_OK;
 }
 
-static adiag_status measure_pairs(call *self, bool all_fit, adiag_error *error)
+static length_totals together(length_totals one, length_totals other)
 {
-    measured_list list = {.count = self->batch.pair_count, .owner = self, .all_fit = all_fit};
-    list_totals totals;
-    TRY(measure_list(self->context, &list, measure_some_pairs, &totals, error));
-    self->pair_count = list.count;
-    self->cells = totals.sum;
-    self->lone_pairs = !totals.shares_queries;
-    return ADIAG_OK;
+    return (length_totals){MAX(one.longest, other.longest), one.letters + other.letters};
 }
 
-static adiag_status measure_batch(call *self, length_totals targets, adiag_error *error)
+static adiag_status measure_batch(const call *self, batch_totals *found, adiag_error *error)
 {
     const adiag_batch *batch = &self->batch;
-    length_totals queries;
-    TRY(measure_sequences(self->context, batch->queries, batch->query_count, "query", &queries,
-                          error));
-    if (targets.longest * laps(self) > ADIAG_MAX_LENGTH)
-        return FAIL(error, ADIAG_ERROR_LIMIT, "a circle has %zu letters; the limit is %d",
-                    targets.longest, ADIAG_MAX_LENGTH / 2);
-    if (batch->pairs)
-        return measure_pairs(
-            self, scores_fit(&self->scoring->scheme, queries.longest, targets.longest * laps(self)),
-            error);
-    if (batch->pair_count)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "the batch has a count of pairs but no list");
-    if (__builtin_mul_overflow(batch->query_count, batch->target_count, &self->pair_count))
-        return FAIL(error, ADIAG_ERROR_LIMIT, "the batch has too many pairs to count");
-    self->cells = queries.letters * targets.letters;
-    self->lone_pairs = batch->target_count <= 1;
-    return self->pair_count ? check_scores(self, queries.longest, targets.longest, error)
-                            : ADIAG_OK;
+    const size_t most =
+        MAX(MAX(batch->query_count, batch->pair_count), self->database ? 0 : batch->target_count);
+    batch_totals totals[MOST_PARTS];
+    batch_in_parts parts = {self, MAX(MIN(most / FEWEST_IN_PART, MOST_PARTS), 1), totals};
+    TRY(parts.count == 1 ? measure_part(&parts, 0, 0, error)
+                         : workers_run(context_workers(self->context), parts.count, measure_part,
+                                       &parts, error));
+    *found = totals[0];
+    for (const batch_totals *part = totals + 1; part < totals + parts.count; part++)
+        *found = (batch_totals){together(found->queries, part->queries),
+                                together(found->targets, part->targets), found->cells + part->cells,
+                                found->shares_queries || part->shares_queries};
+    if (self->database)
+        found->targets = (length_totals){self->database->longest, self->database->letters};
+    return ADIAG_OK;
 }
 
-/* `self` has its context, its scoring and `searching`. */
-static adiag_status prepare(call *self, const adiag_batch *batch, const length_totals *known,
-                            const adiag_align_options *options, adiag_error *error)
+/* `m` and `n` are the longest query and target, which a list of pairs need not bring together. */
+static adiag_status check_scores(const call *self, size_t m, size_t n, adiag_error *error)
+{
+    const adiag_batch *batch = &self->batch;
+    const size_t laps = has_circles(self) ? 2 : 1;
+    if (n * laps > ADIAG_MAX_LENGTH)
+        return FAIL(error, ADIAG_ERROR_LIMIT, "a circle has %zu letters; the limit is %d", n,
+                    ADIAG_MAX_LENGTH / 2);
+    if (self->pair_count == 0 || scores_fit(&self->scoring->scheme, m, n * laps))
+        return ADIAG_OK;
+    bool fits = batch->pairs != NULL;
+    for (size_t index = 0; fits && index < batch->pair_count; index++) {
+        m = batch->queries[batch->pairs[index].query].length;
+        n = batch->targets[batch->pairs[index].target].length;
+        fits = scores_fit(&self->scoring->scheme, m, n * laps);
+    }
+    return fits ? ADIAG_OK
+                : FAIL(error, ADIAG_ERROR_LIMIT,
+                       "the score of %zu letters against %zu could leave 32 bits: "
+                       "use smaller scores and penalties, or fewer decimals",
+                       m, n * laps);
+}
+
+adiag_status call_prepare(call *self, const adiag_batch *batch, const adiag_align_options *options,
+                          adiag_error *error)
 {
     TRY(require(self->context, "the context", error));
     TRY(require(self->scoring, "the scoring", error));
@@ -165,34 +132,31 @@ static adiag_status prepare(call *self, const adiag_batch *batch, const length_t
     TRY(REQUIRE_INIT(batch, adiag_batch, error));
     self->batch = *batch;
     TRY(settle_options(self, options, error));
-
-    length_totals targets = known ? *known : (length_totals){0};
-    if (!known)
-        TRY(measure_sequences(self->context, self->batch.targets, self->batch.target_count,
-                              "target", &targets, error));
-    self->target_letters = targets.letters;
-    if (self->searching && self->filter.database_sequences == 0) {
-        self->filter.database_letters = (uint64_t)targets.letters;
-        self->filter.database_sequences = self->batch.target_count;
-    }
-    return measure_batch(self, targets, error);
-}
-
-adiag_status call_prepare(call *self, adiag_context *context, const adiag_scoring *scoring,
-                          const adiag_batch *batch, const adiag_align_options *options,
-                          adiag_error *error)
-{
-    *self = (call){.context = context, .scoring = scoring};
-    return prepare(self, batch, NULL, options, error);
-}
-
-adiag_status search_prepare(call *self, adiag_context *context, const adiag_scoring *scoring,
-                            const adiag_batch *batch, const length_totals *targets,
-                            const adiag_align_options *options, adiag_error *error)
-{
-    *self = (call){.context = context, .scoring = scoring, .searching = true};
-    TRY(prepare(self, batch, targets, options, error));
-    if (self->batch.pairs)
+    if (self->database)
+        self->options.index = &self->database->index;
+    if (batch->pairs && self->searching)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "a search takes no list of pairs");
+    if (self->triangle && (batch->pairs || self->translated))
+        return FAIL(error, ADIAG_ERROR_ARGUMENT,
+                    "all against all takes no list of pairs, and one alphabet");
+    if (batch->pair_count && (!batch->pairs || !batch->queries || !batch->targets))
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "the batch has a count of pairs but no list");
+    self->pair_count = batch->pair_count;
+    if (!batch->pairs &&
+        __builtin_mul_overflow(batch->query_count, batch->target_count, &self->pair_count))
+        return FAIL(error, ADIAG_ERROR_LIMIT, "the batch has too many pairs to count");
+
+    batch_totals found;
+    TRY(measure_batch(self, &found, error));
+    TRY(check_scores(self, found.queries.longest, found.targets.longest, error));
+    self->target_letters = found.targets.letters;
+    self->cells = batch->pairs ? found.cells : found.queries.letters * found.targets.letters;
+    self->lone_pairs = batch->pairs ? !found.shares_queries : batch->target_count <= 1;
+    if (self->searching && self->filter.database_sequences == 0) {
+        self->filter.database_letters = (uint64_t)found.targets.letters;
+        self->filter.database_sequences = batch->target_count;
+    }
+    if (self->triangle)
+        measure_triangle(self);
     return ADIAG_OK;
 }

@@ -1,5 +1,5 @@
 /* A rectangle of a scoring matrix: the borders come from the rules, and the rest from an engine. */
-#include "api/batch.h"
+#include "api/options.h"
 #include "base/status.h"
 #include "core/rectangle.h"
 #include "core/recurrence.h"
@@ -141,8 +141,8 @@ adiag_status adiag_dump(adiag_context *context, const adiag_scoring *scoring,
     const adiag_sequence rows = {query->letters, area->last_row};
     const adiag_sequence columns = {target->letters, area->last_column};
     const adiag_batch batch = {sizeof batch, &rows, 1, &columns, 1, NULL, 0};
-    call self;
-    TRY(call_prepare(&self, context, scoring, &batch, NULL, error));
+    call self = {.context = context, .scoring = scoring};
+    TRY(call_prepare(&self, &batch, NULL, error));
     rectangle part = rectangle_of(area);
     part.values = allocate(part.count, sizeof *part.values, error);
     if (!part.values)

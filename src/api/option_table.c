@@ -278,7 +278,7 @@ static const option_row rows[] = {
      as_true,
      AT(options.score_only)},
 };
-_Static_assert(COUNT_OF(rows) <= ADIAG_MOST_OPTIONS, "a request has a bit for each option");
+_Static_assert(COUNT_OF(rows) <= 64, "a request has a bit for each option");
 
 const adiag_option *adiag_option_at(size_t index)
 {
@@ -296,12 +296,12 @@ adiag_status adiag_request_set(adiag_request *request, const char *name, const c
     return FAIL(error, ADIAG_ERROR_ARGUMENT, "there is no option %s", name);
 }
 
-bool adiag_request_has(const adiag_request *request, const char *name)
+const char *if_given(const adiag_request *request, const char *name)
 {
     for (uint64_t rest = request->given; rest; rest &= rest - 1)
         if (strcmp(name, rows[__builtin_ctzll(rest)].shown.name) == 0)
-            return true;
-    return false;
+            return name;
+    return NULL;
 }
 
 static double limit_of(const option_row *row, const adiag_filter *filter)

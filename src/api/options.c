@@ -218,11 +218,6 @@ static const char *const contradictions[][2] = {
     {"--max-differences", "--max-mismatches"},
 };
 
-static const char *if_given(const adiag_request *self, const char *name)
-{
-    return adiag_request_has(self, name) ? name : NULL;
-}
-
 static const char *sites_option(const adiag_request *self)
 {
     return if_given(self, "--max-mismatches") ? "--max-mismatches"
@@ -258,9 +253,9 @@ static adiag_status expand_sites(adiag_request *self, const char *option, adiag_
     const adiag_wildcards wildcards = scoring->wildcards;
     adiag_allow_differences((unsigned)self->max_differences, scoring, &self->options,
                             &self->filter);
-    if (adiag_request_has(self, "--max-mismatches"))
+    if (if_given(self, "--max-mismatches"))
         self->options.sites = ADIAG_SITES_MISMATCHES;
-    if (adiag_request_has(self, "--wildcards"))
+    if (if_given(self, "--wildcards"))
         scoring->wildcards = wildcards;
     return ADIAG_OK;
 }
@@ -284,7 +279,7 @@ adiag_status adiag_request_settle(const adiag_request *request, const adiag_scor
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "--max-drop needs --all-hits or --split");
     if (!isnan(request->filter.max_drop) && !scoring->scheme.local)
         return refuse_mode("--max-drop", "local mode", scoring, error);
-    if (adiag_request_has(request, "--genetic-code") && !scoring->values.genetic_code)
+    if (if_given(request, "--genetic-code") && !scoring->values.genetic_code)
         return FAIL(error, ADIAG_ERROR_ARGUMENT,
                     "--genetic-code is for DNA against protein, and both are read as %s (if that "
                     "is wrong, set --alphabet to dna-protein or protein-dna)",

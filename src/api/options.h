@@ -1,4 +1,4 @@
-/* The options of a call that aligns: their defaults, and which of them go together. */
+/* The arguments of a call that aligns: their checks, and the defaults of its options. */
 #ifndef API_OPTIONS_H
 #define API_OPTIONS_H
 
@@ -6,9 +6,15 @@
 
 enum { DEFAULT_TOP = 10 };
 
+/* Checks a call's arguments, and the limits on its sequences and scores. `self` comes with its
+ * context and scoring, and with `searching`, `triangle` and `database` if they apply. */
+adiag_status call_prepare(call *self, const adiag_batch *batch, const adiag_align_options *options,
+                          adiag_error *error);
 /* Sets the call's options and filter, from its scoring and whether it is searching. */
 adiag_status settle_options(call *self, const adiag_align_options *options, adiag_error *error);
 
+/* The name, if that option was given, or NULL. */
+const char *if_given(const adiag_request *request, const char *name);
 /* The name of the first limit that a filter sets, or NULL. */
 const char *limit_in_use(const adiag_filter *filter);
 /* The same for those in percent, which are read off the columns, above 0 and below `under`. */

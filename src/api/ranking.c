@@ -1,5 +1,5 @@
 /* The entry points of antidiag/ranking.h, and of the index that a series of calls keeps. */
-#include "api/batch.h"
+#include "api/options.h"
 #include "base/status.h"
 #include "search/pieces.h"
 #include "seeds/seed_search.h"
@@ -18,8 +18,8 @@ static adiag_status take_piece(adiag_context *context, const adiag_scoring *scor
                                bool scouting, adiag_ranking *self, adiag_error *error)
 {
     TRY(require(self, "the ranking", error));
-    call search;
-    TRY(search_prepare(&search, context, scoring, piece, NULL, options, error));
+    call search = {context, scoring, .searching = true};
+    TRY(call_prepare(&search, piece, options, error));
     if (search.options.hits == ADIAG_HITS_SPLIT)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "split alignment needs all targets at once");
     if (self->cutoffs && self->query_count != search.batch.query_count)
@@ -67,8 +67,8 @@ adiag_status adiag_ranking_rate(adiag_context *context, const adiag_scoring *sco
                                 adiag_error *error)
 {
     TRY(require(results, "the results", error));
-    call search;
-    TRY(search_prepare(&search, context, scoring, piece, NULL, options, error));
+    call search = {context, scoring, .searching = true};
+    TRY(call_prepare(&search, piece, options, error));
     return rate_in_piece(&search, first_target, results, error);
 }
 

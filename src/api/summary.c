@@ -6,20 +6,17 @@
 
 #include <stdlib.h>
 
-enum { FEWEST_TO_MERGE = 1024, WORD_BITS = 64 };
+enum { FEWEST_TO_MERGE = 1024 };
 
 typedef struct covered_span {
-    size_t start, end;
+    uint32_t start, end;
 } covered_span;
 
-/* A list of spans, until that would be larger than a bit for each letter. */
 typedef struct covered_spans {
     GROWABLE(covered_span) spans;
     size_t count;
-    size_t merged;  /* how many were left when those that overlap were last joined */
-    size_t length;  /* of the sequence */
-    uint64_t *bits; /* NULL while there is a list */
-    size_t bits_set;
+    size_t merged; /* how many were left when those that overlap were last joined */
+    size_t length; /* of the sequence */
 } covered_spans;
 
 struct adiag_summary {
@@ -39,8 +36,6 @@ static int by_start(const void *left, const void *right)
 /* Joins the spans that touch, and returns the share that they cover. */
 static adiag_fraction merge_spans(covered_spans *self)
 {
-    if (self->bits)
-        return (adiag_fraction){self->bits_set, self->length};
     covered_span *spans = self->spans.at;
     if (self->count > 1)
         qsort(spans, self->count, sizeof *spans, by_start);
@@ -57,47 +52,19 @@ static adiag_fraction merge_spans(covered_spans *self)
     return covered;
 }
 
-static void add_span(covered_spans *self, covered_span span)
+/* A span across the origin of a circle is two. */
+static adiag_status cover(covered_spans *self, size_t start, size_t end, adiag_error *error)
 {
-    if (!self->bits) {
-        self->spans.at[self->count++] = span;
-        return;
-    }
-    for (size_t at = span.start, run; at < span.end; at += run) {
-        run = MIN(span.end - at, WORD_BITS - at % WORD_BITS);
-        const uint64_t mask = UINT64_MAX >> (WORD_BITS - run) << at % WORD_BITS;
-        self->bits_set += (size_t)__builtin_popcountll(mask & ~self->bits[at / WORD_BITS]);
-        self->bits[at / WORD_BITS] |= mask;
-    }
-}
-
-/* For two spans more, as one across the origin of a circle is two. */
-static adiag_status make_room(covered_spans *self, adiag_error *error)
-{
-    if (self->bits)
-        return ADIAG_OK;
     if (self->count > 2 * self->merged + FEWEST_TO_MERGE)
         (void)merge_spans(self);
-    const size_t words = self->length / WORD_BITS + 1;
-    if (self->count < FEWEST_TO_MERGE ||
-        self->count * sizeof(covered_span) < words * sizeof *self->bits)
-        return RESERVE(self->spans, self->count + 2, error);
-    self->bits = allocate_zeroed(words, sizeof *self->bits, error);
-    if (!self->bits)
-        return ADIAG_ERROR_MEMORY;
-    for (size_t index = 0; index < self->count; index++)
-        add_span(self, self->spans.at[index]);
-    free(self->spans.at);
-    self->spans.memory = (growable){0};
+    TRY(RESERVE(self->spans, self->count + 2, error));
+    const size_t length = self->length;
+    self->spans.at[self->count++] =
+        (covered_span){(uint32_t)MIN(start, length), (uint32_t)MIN(end, length)};
+    if (end > length)
+        self->spans.at[self->count++] = (covered_span){(uint32_t)(MAX(start, length) - length),
+                                                       (uint32_t)MIN(end - length, length)};
     return ADIAG_OK;
-}
-
-static void cover(covered_spans *self, size_t start, size_t end)
-{
-    add_span(self, (covered_span){MIN(start, self->length), MIN(end, self->length)});
-    if (end > self->length)
-        add_span(self, (covered_span){MAX(start, self->length) - self->length,
-                                      MIN(end - self->length, self->length)});
 }
 
 adiag_status adiag_summary_create(size_t query_length, size_t target_length, adiag_identity_of of,
@@ -114,11 +81,8 @@ adiag_status adiag_summary_create(size_t query_length, size_t target_length, adi
 
 static adiag_status cover_both(adiag_summary *self, adiag_alignment part, adiag_error *error)
 {
-    TRY(make_room(&self->query, error));
-    TRY(make_room(&self->target, error));
-    cover(&self->query, part.query_start, part.query_end);
-    cover(&self->target, part.target_start, part.target_end);
-    return ADIAG_OK;
+    TRY(cover(&self->query, part.query_start, part.query_end, error));
+    return cover(&self->target, part.target_start, part.target_end, error);
 }
 
 static adiag_status cover_known(adiag_summary *self, const aligned_pair *aligned,
@@ -177,7 +141,5 @@ void adiag_summary_free(adiag_summary *summary)
         return;
     free(summary->query.spans.at);
     free(summary->target.spans.at);
-    free(summary->query.bits);
-    free(summary->target.bits);
     free(summary);
 }
