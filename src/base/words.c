@@ -50,6 +50,24 @@ adiag_status read_count(const char *option, const char *text, uint64_t lowest, u
     return ADIAG_OK;
 }
 
+adiag_status read_size(const char *option, const char *text, size_t *size, adiag_error *error)
+{
+    static const char units[] = "KMGT";
+    long double bytes;
+    const char *rest = scan_number(text, &bytes);
+    rest = rest && *rest == ' ' ? rest + 1 : rest;
+    const char *unit = rest && *rest ? strchr(units, toupper((unsigned char)*rest)) : NULL;
+    if (unit) {
+        bytes = ldexpl(bytes, 10 * (int)(unit - units + 1));
+        rest += toupper((unsigned char)rest[1]) == 'I' ? 2 : 1;
+    }
+    if (!rest || (*rest && strcasecmp(rest, "B") != 0) || bytes < 1 || bytes > SIZE_MAX / 2)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s needs a size such as 512M or 8G, not '%s'",
+                    option, text);
+    *size = (size_t)bytes;
+    return ADIAG_OK;
+}
+
 static bool same_letter(char a, char b)
 {
     return tolower((unsigned char)a) == tolower((unsigned char)b);
@@ -127,4 +145,37 @@ adiag_status read_word(const char *what, const char *text, const char *const *wo
                     guess);
     return FAIL(error, ADIAG_ERROR_ARGUMENT, "unknown %s '%.100s'; choose from %.300s", what, text,
                 join_words(words, count).text);
+}
+
+adiag_status read_device(const char *text, device_choice *device, adiag_error *error)
+{
+    static const char *const names[] = {
+        [ADIAG_DEVICE_AUTO] = "auto", [ADIAG_DEVICE_CPU] = "cpu", [ADIAG_DEVICE_GPU] = "gpu"};
+    const bool numbered = strncasecmp(text, "gpu:", 4) == 0;
+    size_t kind = 0;
+    TRY(read_word("device", numbered ? "gpu" : text, names, COUNT_OF(names), &kind, error));
+    *device = (device_choice){.kind = (adiag_device)kind};
+    for (const char *next = numbered ? text + 3 : ""; *next;) {
+        const size_t digits = strspn(++next, "0123456789");
+        if (digits == 0 || digits > 4 || (next[digits] && next[digits] != ',') ||
+            device->gpu_count == MOST_NAMED_GPUS)
+            return FAIL(error, ADIAG_ERROR_ARGUMENT,
+                        "--device needs up to %d GPU numbers, as in gpu:0,1, not '%s'",
+                        MOST_NAMED_GPUS, text);
+        device->gpus[device->gpu_count++] = (int)strtol(next, NULL, 10);
+        next += digits;
+    }
+    return ADIAG_OK;
+}
+
+bool says_circular(const char *description, const char *end)
+{
+    static const char *const marks[] = {" circular=true", " circular=True", "[topology=circular]"};
+    const size_t size = (size_t)(end - description);
+    if (!memmem(description, size, "circular", strlen("circular"))) /* one look for most headers */
+        return false;
+    for (size_t at = 0; at < COUNT_OF(marks); at++)
+        if (memmem(description, size, marks[at], strlen(marks[at])))
+            return true;
+    return false;
 }

@@ -1,4 +1,4 @@
-/* The values of options, read from what a user typed. */
+/* What users type, read alike for the program and for Python: the values of options above all. */
 #ifndef BASE_WORDS_H
 #define BASE_WORDS_H
 
@@ -34,5 +34,21 @@ adiag_status read_number(const char *option, const char *text, double *number, a
 /* A whole number, which may be written like 1e12. */
 adiag_status read_count(const char *option, const char *text, uint64_t lowest, uint64_t highest,
                         uint64_t *count, adiag_error *error);
+/* Bytes, or K, M, G or T of them in powers of 1024. */
+adiag_status read_size(const char *option, const char *text, size_t *size, adiag_error *error);
+
+enum { MOST_NAMED_GPUS = 64 };
+
+typedef struct device_choice {
+    adiag_device kind;
+    int gpus[MOST_NAMED_GPUS];
+    size_t gpu_count;
+} device_choice;
+
+/* auto, cpu, gpu or gpu:N[,N...] */
+adiag_status read_device(const char *text, device_choice *device, adiag_error *error);
+
+/* Whether a FASTA description has Unicycler's mark of a circle, or NCBI's. */
+bool says_circular(const char *description, const char *end);
 
 #endif

@@ -5,7 +5,6 @@
 #include "io/arrays/table.h"
 
 #include <assert.h>
-#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
@@ -130,17 +129,8 @@ void take_positive(const char *option, const char *text, void *field)
 
 void take_size(const char *option, const char *text, void *field)
 {
-    static const char units[] = "KMGT";
-    long double bytes;
-    const char *rest = scan_number(text, &bytes);
-    const char *unit = rest && *rest ? strchr(units, toupper((unsigned char)*rest)) : NULL;
-    if (unit) {
-        bytes = ldexpl(bytes, 10 * (int)(unit - units + 1));
-        rest += strcasecmp(rest + 1, "iB") == 0 ? 2 : 1;
-    }
-    if (!rest || (*rest && strcasecmp(rest, "B") != 0) || bytes < 1 || bytes > SIZE_MAX / 2)
-        usage_error("%s needs a size such as 512M or 8G, not '%s'", option, text);
-    *(size_t *)field = (size_t)bytes;
+    adiag_error error;
+    end_on_mistake(read_size(option, text, field, &error), &error);
 }
 
 void take_decimal_mark(const char *option, const char *text, void *field)

@@ -1,11 +1,8 @@
 /* antidiag align and antidiag search, which compare two sets of sequences: their options, the
  * checks of those, and the run of the pipeline with the driver that each needs. */
 #include "base/status.h"
-#include "cli/command_line.h"
-#include "cli/commands.h"
 #include "cli/invocation.h"
 #include "cli/messages.h"
-#include "cli/pair_options.h"
 #include "io/alignments/report.h"
 #include "pipeline/pipeline.h"
 
@@ -180,16 +177,7 @@ static void settle_format(comparison_options *self)
     self->pair.keep_sam_fields = format->maps_reads;
 }
 
-/* Before anything is open. Returns only if the options agree. */
-static void settle_comparison(comparison_options *self)
-{
-    check_arguments(self);
-    adiag_error error;
-    end_on_mistake(adiag_request_finish(&self->pair.request, &error), &error);
-    settle_format(self);
-}
-
-/* The rest, once the inputs have told their alphabet. */
+/* The other checks, once the inputs have told their alphabet. */
 static adiag_status settle_with_scoring(const comparison_options *self,
                                         const adiag_scoring *scoring, adiag_request *settled,
                                         adiag_error *error)
@@ -289,17 +277,23 @@ static void advise(pipeline *stages, const comparison_options *options)
         warning("no alignment passes %s", limit ? limit : "the limit against chance hits");
 }
 
-static int run_comparison(comparison_options *options, pipeline_driver drive)
+static int run_comparison(syntax *words, comparison_options *options, int argc, char **argv)
 {
-    settle_comparison(options);
+    adiag_error error;
+    parse_comparison(words, options, argc, argv);
+    check_arguments(options);
+    end_on_mistake(adiag_request_finish(&options->pair.request, &error), &error);
+    settle_format(options);
     invocation work = {0};
     pipeline stages = {.run = &work.run};
-    adiag_error error;
     adiag_status status = prepare(&stages, options, &work, &error);
-    if (status == ADIAG_OK && is_placed(options, stages.in.scoring))
-        drive = place_on_targets;
     if (status == ADIAG_OK)
-        status = pipeline_run(&stages, drive, &error);
+        status = pipeline_run(&stages,
+                              is_placed(options, stages.in.scoring) ? place_on_targets
+                              : options->paired                     ? align_paired
+                              : options->all_vs_all                 ? align_all_vs_all
+                                                                    : compare_each_with_each,
+                              &error);
     if (status == ADIAG_OK)
         advise(&stages, options);
     const int exit_status = invocation_finish(&work, status, &error);
@@ -331,10 +325,7 @@ int run_align(int argc, char **argv)
                "Align record i of QUERY with record i of TARGET only");
     add_option(&words, "--all-vs-all", NULL, take_switch, &chosen.all_vs_all,
                "Align each pair of records in one file, once");
-    parse_comparison(&words, &chosen, argc, argv);
-    return run_comparison(&chosen, chosen.paired       ? align_paired
-                                   : chosen.all_vs_all ? align_all_vs_all
-                                                       : align_each_with_each);
+    return run_comparison(&words, &chosen, argc, argv);
 }
 
 static const char search_help[] =
@@ -350,6 +341,5 @@ int run_search(int argc, char **argv)
     comparison_options chosen = {.search = true};
     syntax words = {"QUERY DATABASE", .help = search_help};
     add_topic(&words, ADIAG_TOPIC_SEARCH, &chosen.pair);
-    parse_comparison(&words, &chosen, argc, argv);
-    return run_comparison(&chosen, search_database);
+    return run_comparison(&words, &chosen, argc, argv);
 }

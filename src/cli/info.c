@@ -1,6 +1,5 @@
 /* antidiag info: the version, and what this machine offers the engines. */
 #include "base/status.h"
-#include "cli/commands.h"
 #include "cli/invocation.h"
 
 #include <htslib/hts.h>
@@ -14,7 +13,7 @@ static const char help[] =
 /* Only starting a card shows whether it can be used. */
 static adiag_status try_gpu(int index, adiag_error *error)
 {
-    const common_options options = {.gpus = {index}, .gpu_count = 1, .threads = 1};
+    const common_options options = {{ADIAG_DEVICE_GPU, {index}, 1}, .threads = 1};
     adiag_context *context;
     TRY(create_context(&options, ADIAG_DEVICE_GPU, &context, error));
     const adiag_status status = adiag_context_wait(context, error);
@@ -47,7 +46,7 @@ static adiag_status print_gpus(FILE *out, adiag_error *error)
 static adiag_status print_info(invocation *work, adiag_error *error)
 {
     FILE *out = work->out.file;
-    if (work->options->device == ADIAG_DEVICE_GPU)
+    if (work->options->device.kind == ADIAG_DEVICE_GPU)
         TRY(adiag_context_wait(work->run.context, error));
     fprintf(out, "antidiag %s\nhtslib: %s\nvector instructions:", adiag_version(), hts_version());
     for (size_t i = 0; adiag_simd_name(i); i++)

@@ -13,24 +13,9 @@ enum { MAX_THREADS = 1024 };
 
 static void take_device(const char *option, const char *text, void *field)
 {
-    common_options *self = field;
-    static const char *const names[] = {
-        [ADIAG_DEVICE_AUTO] = "auto", [ADIAG_DEVICE_CPU] = "cpu", [ADIAG_DEVICE_GPU] = "gpu"};
-    self->gpu_count = 0;
-    if (strncasecmp(text, "gpu:", 4) != 0) {
-        self->device = (adiag_device)parse_choice("device", text, names, COUNT_OF(names));
-        return;
-    }
-    self->device = ADIAG_DEVICE_GPU;
-    for (const char *next = text + 3; *next;) {
-        const size_t digits = strspn(++next, "0123456789");
-        if (digits == 0 || digits > 4 || (next[digits] && next[digits] != ',') ||
-            self->gpu_count == MAX_GPUS)
-            usage_error("%s needs up to %d GPU numbers, as in gpu:0,1, not '%s'", option, MAX_GPUS,
-                        text);
-        self->gpus[self->gpu_count++] = (int)strtol(next, NULL, 10);
-        next += digits;
-    }
+    (void)option;
+    adiag_error error;
+    end_on_mistake(read_device(text, field, &error), &error);
 }
 
 static void take_threads(const char *option, const char *text, void *field)
@@ -42,7 +27,7 @@ void parse_command(syntax *words, common_options *self, int argc, char **argv)
 {
     add_heading(words, 9, "Options of every command:");
     add_option(
-        words, "--device", "WHERE", take_device, self,
+        words, "--device", "WHERE", take_device, &self->device,
         "auto (default), cpu, gpu or gpu:N[,N...]; auto takes a GPU if the job repays its start");
     add_option(words, "--threads", "N", take_threads, &self->threads,
                "CPU threads (default: the cores this process may use)");
@@ -106,8 +91,8 @@ adiag_status create_context(const common_options *options, adiag_device device,
     wanted.device = device;
     wanted.threads = options->threads;
     wanted.max_memory = options->max_memory;
-    wanted.gpus = options->gpus;
-    wanted.gpu_count = device == ADIAG_DEVICE_CPU ? 0 : options->gpu_count;
+    wanted.gpus = options->device.gpus;
+    wanted.gpu_count = device == ADIAG_DEVICE_CPU ? 0 : options->device.gpu_count;
     wanted.simd = simd && *simd ? simd : NULL;
     wanted.progress = progress_callback;
     wanted.no_pruning = options->no_pruning;
@@ -138,14 +123,14 @@ adiag_status invocation_start(invocation *self, const common_options *options,
     self->options = options;
     self->run = (run_resources){.out = &self->out,
                                 .max_memory = options->max_memory,
-                                .gpu_required = options->device == ADIAG_DEVICE_GPU,
+                                .gpu_required = options->device.kind == ADIAG_DEVICE_GPU,
                                 .warn = options->quiet ? NULL : warning_callback};
     TRY(refuse_false_name(self, error));
     open_output = &self->out;
     catch_signals();
     if (!options->quiet)
         progress_enable();
-    TRY(create_context(options, options->device, &self->run.context, error));
+    TRY(create_context(options, options->device.kind, &self->run.context, error));
     self->run.threads = adiag_context_usage(self->run.context)->threads;
     return output_open(&self->out, options->output, paths, path_count, error);
 }

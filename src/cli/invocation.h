@@ -13,13 +13,13 @@
 #include "cli/command_line.h"
 #include "pipeline/inputs.h"
 
-enum { MAX_GPUS = 64 };
+/* Takes its own arguments, with "antidiag NAME" first, and returns the exit status. */
+typedef int subcommand(int argc, char **argv);
+subcommand run_align, run_search, run_matrix, run_minmax, run_sobel, run_pi, run_info;
 
 /* Starts as {0}. */
 typedef struct common_options {
-    adiag_device device;
-    int gpus[MAX_GPUS];
-    size_t gpu_count;
+    device_choice device;
     int threads;
     size_t max_memory;
     const char *output;
@@ -28,6 +28,11 @@ typedef struct common_options {
 
 /* Adds these options to the command's own, and reads the command line. */
 void parse_command(syntax *words, common_options *self, int argc, char **argv);
+/* The same for a command that compares sequences, with the options for those. It sets up `self`. */
+void parse_pair_command(syntax *words, input_settings *self, common_options *common, int argc,
+                        char **argv);
+/* The library's options on one topic. */
+void add_topic(syntax *words, adiag_topic topic, input_settings *self);
 
 typedef struct invocation {
     const common_options *options;

@@ -1,7 +1,6 @@
 /* Hands the command line to a subcommand. */
 #include "base/numbers.h"
-#include "cli/command_line.h"
-#include "cli/commands.h"
+#include "cli/invocation.h"
 #include "cli/messages.h"
 
 #include <fcntl.h>
@@ -15,7 +14,7 @@
 
 static const struct command {
     const char *name, *arguments, *summary;
-    int (*run)(int argc, char **argv);
+    subcommand *run;
 } commands[] = {
     {"align", "QUERY TARGET", "align sequences and show the alignments", run_align},
     {"search", "QUERY DATABASE", "the best hits of each query", run_search},

@@ -1,9 +1,7 @@
 /* antidiag matrix: the cells of one pair's DP matrices, as text, numbers or a heat map. */
 #include "base/status.h"
-#include "cli/commands.h"
 #include "cli/invocation.h"
 #include "cli/messages.h"
-#include "cli/pair_options.h"
 #include "io/arrays/table.h"
 #include "io/plots/shown_matrix.h"
 #include "pipeline/progress.h"

@@ -4,24 +4,24 @@
 #define CLI_MESSAGES_H
 
 #include <antidiag/antidiag.h>
-
-#define PRINTF_LIKE __attribute__((format(printf, 1, 2)))
+#include <stdlib.h>
 
 enum { EXIT_USAGE = 2 };
 
 typedef enum verbosity { QUIET = -1, NORMAL, VERBOSE } verbosity;
 
 void set_verbosity(verbosity level);
+/* Prints a line, unless the run is quieter than `level`. */
+void say(verbosity level, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
-/* Silent under --quiet. */
-void warning(const char *format, ...) PRINTF_LIKE;
+#define warning(...) say(NORMAL, "antidiag: warning: " __VA_ARGS__)
 /* The same, as a reader's callback. */
 void warning_callback(void *user, const char *message);
-/* A "name: value" line, under --verbose only. */
-void detail(const char *format, ...) PRINTF_LIKE;
+/* A "name: value" line. */
+#define detail(...) say(VERBOSE, __VA_ARGS__)
 
 /* Ends the program over a wrong command line; for use before anything is open. */
-_Noreturn void usage_error(const char *format, ...) PRINTF_LIKE;
+#define usage_error(...) (say(QUIET, "antidiag: " __VA_ARGS__), exit(EXIT_USAGE))
 /* The same, if the status is a failure. */
 void end_on_mistake(adiag_status status, const adiag_error *error);
 /* Prints the error, if the status is one, and returns the exit status that goes with it. */

@@ -2,7 +2,6 @@
  * in one piece and end in a later one. */
 #include "base/numbers.h"
 #include "base/status.h"
-#include "cli/commands.h"
 #include "cli/invocation.h"
 #include "cli/messages.h"
 #include "io/arrays/numeral.h"

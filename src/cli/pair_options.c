@@ -1,4 +1,6 @@
-#include "cli/pair_options.h"
+/* The options of the commands that compare sequences: scoring, mode, regions, --literal and the
+ * two arguments. */
+#include "cli/invocation.h"
 
 #include "base/numbers.h"
 #include "cli/messages.h"

@@ -1,6 +1,5 @@
 /* antidiag pi: a Monte Carlo estimate of pi, on one device or on both side by side. */
 #include "base/status.h"
-#include "cli/commands.h"
 #include "cli/invocation.h"
 #include "cli/messages.h"
 
@@ -74,10 +73,10 @@ int run_pi(int argc, char **argv)
     add_option(&words, "--compare", NULL, take_switch, &given.compare,
                "Run on the CPU and on the GPU, and time both");
     parse_command(&words, &given.common, argc, argv);
-    if (given.compare && given.common.device == ADIAG_DEVICE_CPU)
+    if (given.compare && given.common.device.kind == ADIAG_DEVICE_CPU)
         usage_error("--compare runs the GPU too, which contradicts --device cpu");
     if (given.compare)
-        given.common.device = ADIAG_DEVICE_GPU;
+        given.common.device.kind = ADIAG_DEVICE_GPU;
 
     invocation work = {0};
     adiag_error error;

@@ -2,7 +2,6 @@
 #include "base/memory.h"
 #include "base/numbers.h"
 #include "base/status.h"
-#include "cli/commands.h"
 #include "cli/invocation.h"
 #include "cli/messages.h"
 #include "io/arrays/picture.h"

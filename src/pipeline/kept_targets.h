@@ -6,27 +6,21 @@
 #include "base/memory.h"
 #include "io/alignments/report.h"
 
-typedef struct target_copy {
-    row_side side; /* with no block; its name starts the memory that it owns */
-    bool circular;
-} target_copy;
-
-/* Starts as {0}. */
+/* Starts as {0}. The arrays are in the database's order. */
 typedef struct kept_targets {
-    GROWABLE(target_copy) copies; /* in the database's order */
+    GROWABLE(row_side) sides; /* with no block; a name starts the memory that its target owns */
+    GROWABLE(adiag_sequence) sequences;
+    GROWABLE(bool) circular;
     size_t count;
-    /* Once gathered, rows count targets in this list and not in the database. */
-    adiag_sequence *gathered;
-    const bool *circular; /* of those; NULL if none is */
+    bool has_circles;
+    bool renumbered; /* rows count targets in these arrays, and not in the database */
 } kept_targets;
 
 /* Copies the piece's targets that the rows name, and drops the earlier ones that they do not. */
 adiag_status keep_named_targets(kept_targets *self, const adiag_results *rows,
                                 const sequence_block *piece, adiag_error *error);
-adiag_status gather_kept_targets(kept_targets *self, adiag_error *error);
 /* The target that a row names. */
-const target_copy *kept_target(const kept_targets *self, size_t target);
-/* Frees the struct too. */
+const row_side *kept_target(const kept_targets *self, size_t target);
 void kept_targets_free(kept_targets *self);
 
 #endif

@@ -1,161 +1,126 @@
-/* The drivers of align. */
+/* The drivers of align and search. */
 #include "pipeline/pipeline.h"
 
 #include "base/numbers.h"
 #include "base/status.h"
 
-/* A row without a CIGAR is small, and a GPU wants about a million such pairs at a time. */
-enum { SMALL_ROWS_PER_RECORD = 8 };
-enum { FIRST_BLOCK_DIVISOR = 8 };
+enum {
+    /* A row without a CIGAR is small, and a GPU wants about a million such pairs at a time. */
+    SMALL_ROWS_PER_RECORD = 8,
+    FIRST_BLOCK_DIVISOR = 8,
+    /* A piece of a database must hold enough targets of every length to fill the lanes. */
+    MIN_PIECE_LETTERS = 1 << 25,
+    /* An index that the budget cannot keep is built again for each block of a search's queries, so
+     * a block may have one for so many bytes of it. */
+    BUDGET_PER_QUERY = 8192,
+    /* A search's hits may be this many for each record of a batch. */
+    HITS_PER_RECORD = 16,
+    /* A search gets at most this many times the queries of the one before. */
+    MOST_GROWTH = 16
+};
 
-static library_call plain_call(const pipeline *self)
-{
-    return (library_call){.function = adiag_align, .how = self->how};
-}
-
-/* The queries from `first` on whose rows make up one batch. Each meets `targets` targets, or in a
+/* How many of these queries make up one batch of rows. Each meets `targets` targets, or in a
  * triangle one fewer than the query before. Letters bound the size of the CIGARs. */
-static block_slice next_queries(const pipeline *self, input_block *block, size_t first,
-                                size_t targets, bool triangle)
+static size_t queries_to_align(const pipeline *self, block_slice rest, size_t targets,
+                               bool triangle)
 {
     const bool small_rows = has_small_rows(&self->how) || self->how.sites; /* or few */
     const size_t most_pairs =
         self->batch.records * (small_rows && !self->run->max_memory ? SMALL_ROWS_PER_RECORD : 1);
-    block_slice queries = {block, first, 0};
-    size_t letters = 0, pairs = 0;
-    while (first + queries.count < block->records.count && pairs < most_pairs &&
+    size_t count = 0, letters = 0, pairs = 0;
+    while (count < rest.count && pairs < most_pairs &&
            (small_rows || letters < self->batch.letters)) {
-        letters += block->records.sequences[first + queries.count++].length * targets;
+        letters += rest.block->records.sequences[rest.first + count++].length * targets;
         pairs += targets;
         targets -= triangle;
     }
-    return queries;
+    return count;
+}
+
+/* How many queries one search may get, if each has this many hits. */
+static size_t queries_to_search(const pipeline *self, size_t hits)
+{
+    return MAX(1, self->batch.records * HITS_PER_RECORD / MAX(1, hits));
 }
 
 /* ---- Every query with every target ---- */
 
-/* A query that goes over the targets by itself, because they come in pieces. */
-typedef struct lone_query {
-    const pipeline *owner;
-    block_slice query;
-    size_t piece;      /* the one in hand, by its first record */
-    size_t best_piece; /* SIZE_MAX while there is no row, or if the format marks no primary one */
-    double best_score;
-} lone_query;
-
-static adiag_status note_best_score(void *user, adiag_results *rows, adiag_error *error)
-{
-    (void)error;
-    lone_query *lone = user;
-    for (size_t i = 0; i < adiag_results_count(rows); i++) {
-        const adiag_alignment *found = adiag_results_get(rows, i);
-        if (found->score > lone->best_score && report_shows(&lone->owner->report, found)) {
-            lone->best_score = found->score;
-            lone->best_piece = lone->piece;
-        }
-    }
-    adiag_results_free(rows);
-    return ADIAG_OK;
-}
-
-static adiag_status find_best_piece(pipeline *self, input_block *piece, void *state,
-                                    adiag_error *error)
-{
-    lone_query *lone = state;
-    lone->piece = piece->records.first;
-    library_call call = plain_call(self);
-    call.repeated = true;
-    call.how.sink = note_best_score;
-    call.how.user = lone;
-    result_batch results = {.sides = {lone->query, whole_block(piece)}};
-    TRY(call_library(self, &call, &results, error));
-    return note_best_score(lone, results.alignments, error);
-}
-
-static adiag_status align_piece(pipeline *self, input_block *piece, void *state, adiag_error *error)
-{
-    const lone_query *lone = state;
-    const result_batch results = {.sides = {lone->query, whole_block(piece)},
-                                  .lacks_primary = piece->records.first != lone->best_piece};
-    progress_set_span(span_within(slice_share(lone->query), piece->share));
-    return call_and_send(self, plain_call(self), results, error);
-}
-
-/* A header lists the targets, and the row of a query that has no alignment names an only one. */
-static bool needs_targets_first(const report_format *format)
-{
-    return format->targets || format->shows_unaligned_queries;
-}
-
-/* To mark the primary row takes a pass of its own, which finds the piece that has it. */
-static adiag_status align_lone_query(pipeline *self, block_slice query, adiag_error *error)
-{
-    const report_format *format = self->report.format;
-    lone_query lone = {
-        .owner = self, .query = query, .best_piece = SIZE_MAX, .best_score = -INFINITY};
-    if (format->marks_primary)
-        TRY(visit_targets(self, find_best_piece, &lone, error));
-    else if (needs_targets_first(format) && !self->targets_counted)
-        TRY(visit_targets(self, NULL, NULL, error));
-    if (!format->marks_primary || lone.best_piece != SIZE_MAX)
-        TRY(visit_targets(self, align_piece, &lone, error));
-    /* A batch of no alignments gives the query its unaligned row, if it has had no other. */
-    return send_results(self, &(result_batch){.sides = {query}}, ADIAG_OK, error);
-}
-
-/* `targets` holds them all, or is NULL. */
-static adiag_status align_block(pipeline *self, input_block *block, input_block *targets,
+/* `whole` has all the targets, or none if they come in pieces. */
+static adiag_status align_block(pipeline *self, block_slice rest, block_slice whole,
                                 adiag_error *error)
 {
-    for (block_slice queries = {block, 0, 1}; queries.first < block->records.count;
-         queries.first += queries.count) {
-        if (!targets) {
-            TRY(align_lone_query(self, queries, error));
-            continue;
-        }
-        queries = next_queries(self, block, queries.first, targets->records.count, false);
-        progress_set_span(slice_share(queries));
-        const result_batch results = {.sides = {queries, whole_block(targets)}};
-        TRY(call_and_send(self, plain_call(self), results, error));
+    while (rest.count > 0) {
+        const block_slice queries =
+            take_first(&rest, whole.block ? queries_to_align(self, rest, whole.count, false) : 1);
+        TRY(whole.block ? call_and_send(self, (result_batch){.sides = {queries, whole}}, error)
+                        : align_in_pieces(self, queries, error));
     }
     return ADIAG_OK;
 }
 
-adiag_status align_each_with_each(pipeline *self, adiag_error *error)
+static adiag_status search_block(pipeline *self, block_slice rest, block_slice whole, size_t *size,
+                                 adiag_error *error)
+{
+    while (rest.count > 0) {
+        const block_slice queries = take_first(&rest, MIN(*size, rest.count));
+        const size_t before = self->rows_sent;
+        TRY(whole.block ? call_and_send(self, (result_batch){.sides = {queries, whole}}, error)
+                        : search_in_pieces(self, queries, error));
+        /* Under a filter a query has far fewer hits than `top` allows, and a call of few queries
+         * is slow. So the hits of one call size the next. */
+        const size_t hits = DIVIDE_UP(self->rows_sent - before, queries.count);
+        *size = MIN(queries_to_search(self, hits), *size * MOST_GROWTH);
+    }
+    return ADIAG_OK;
+}
+
+/* `queries` is the count in their first block. */
+static adiag_status start_targets_for(pipeline *self, size_t queries, adiag_error *error)
 {
     const report_format *format = self->report.format;
-    block_reader *queries = &self->readers[QUERY];
-    TRY(reader_start(queries, self->in.sources[QUERY], self->batch, error));
-    input_block *block, *targets;
-    TRY(reader_next(queries, &block, error));
-    if (!block)
-        return visit_for_header(self, error);
-    const bool several_passes = block->records.count > 1 || !reader_is_one_block(queries) ||
-                                format->marks_primary || needs_targets_first(format);
+    const bool search = self->report.search;
     /* Each part of a split read names all the others, so they must come from one call. */
-    if (self->how.hits == ADIAG_HITS_SPLIT && format->maps_reads)
-        TRY(start_targets(self, false, whole_input, error));
-    else
-        TRY(start_targets(self, several_passes, self->batch, error));
-    TRY(take_whole_targets(self, &targets, error));
+    if (!search && self->how.hits == ADIAG_HITS_SPLIT && format->maps_reads)
+        return start_targets(self, false, whole_input, error);
+    const bool several_passes =
+        (search ? self->how.mapping_quality || queries > queries_to_search(self, self->how.top)
+                : format->marks_primary || needs_targets_first(format) || queries > 1) ||
+        !reader_is_one_block(&self->readers[QUERY]);
+    const block_limits pieces =
+        piece_limits(self, MAX(self->batch.letters, MIN_PIECE_LETTERS), self->batch.ring);
+    return start_targets(self, several_passes, search ? pieces : self->batch, error);
+}
+
+adiag_status compare_each_with_each(pipeline *self, adiag_error *error)
+{
+    block_reader *queries = &self->readers[QUERY], *targets = &self->readers[TARGET];
+    block_limits limits = self->batch;
+    if (self->report.search)
+        limits.records = MAX(limits.records, self->run->max_memory / BUDGET_PER_QUERY);
+    TRY(reader_start(queries, self->in.sources[QUERY], limits, error));
+    input_block *block, *all = NULL;
+    TRY(reader_next(queries, &block, error));
+    if (!block) { /* a --part may have no queries, and its SAM header must still list the targets */
+        TRY(start_targets(self, false, self->batch, error));
+        return visit_targets(self, NULL, NULL, error);
+    }
+    TRY(start_targets_for(self, block->records.count, error));
+    if (reader_is_one_block(targets)) {
+        TRY(reader_next(targets, &all, error));
+        TRY(adiag_index_create(&self->how.index, error));
+        TRY(report_add_targets(&self->report, &all->records, error));
+    }
+    const block_slice whole = whole_block(all);
+    size_t size = queries_to_search(self, all ? MIN(self->how.top, whole.count) : self->how.top);
     while (block) {
-        TRY(align_block(self, block, targets, error));
+        TRY(self->report.search ? search_block(self, whole_block(block), whole, &size, error)
+                                : align_block(self, whole_block(block), whole, error));
         TRY(reader_next(queries, &block, error));
     }
     return ADIAG_OK;
 }
 
 /* ---- Record i with record i ---- */
-
-static adiag_status refuse_counts(const pipeline *self, int shorter, size_t count,
-                                  adiag_error *error)
-{
-    return FAIL(error, ADIAG_ERROR_INPUT,
-                "--paired needs as many targets as queries, but %.200s ends after %zu and %.200s "
-                "has more",
-                sequences_name(self->in.sources[shorter]), count,
-                sequences_name(self->in.sources[!shorter]));
-}
 
 static size_t records_through(const input_block *block)
 {
@@ -168,14 +133,18 @@ static adiag_status refill(pipeline *self, block_slice rest[2], size_t done, adi
     for (int side = QUERY; side <= TARGET; side++)
         if (rest[side].count == 0) {
             TRY(reader_next(&self->readers[side], &rest[side].block, error));
-            if (rest[side].block)
-                rest[side] = whole_block(rest[side].block);
+            rest[side] = whole_block(rest[side].block);
         }
     for (int side = QUERY; side <= TARGET; side++) {
         const input_block *mine = rest[side].block, *other = rest[!side].block;
         const size_t count = mine ? records_through(mine) : done;
         if ((!mine || mine->records.last) && other && records_through(other) > count)
-            return refuse_counts(self, side, count, error);
+            return FAIL(
+                error, ADIAG_ERROR_INPUT,
+                "--paired needs as many targets as queries, but %.200s ends after %zu and %.200s "
+                "has more",
+                sequences_name(self->in.sources[side]), count,
+                sequences_name(self->in.sources[!side]));
     }
     return ADIAG_OK;
 }
@@ -205,29 +174,18 @@ adiag_status align_paired(pipeline *self, adiag_error *error)
         TRY(RESERVE(self->pairs, count, error));
         for (size_t i = 0; i < count; i++)
             self->pairs.at[i] = (adiag_pair){i, i};
-        library_call call = plain_call(self);
-        call.pairs = self->pairs.at;
-        call.pair_count = count;
-        result_batch results = {.paired = true};
-        for (int side = QUERY; side <= TARGET; side++) {
-            results.sides[side] = (block_slice){rest[side].block, rest[side].first, count};
-            rest[side].first += count;
-            rest[side].count -= count;
-        }
-        progress_set_span(slice_share(results.sides[QUERY]));
-        TRY(call_and_send(self, call, results, error));
+        const result_batch records = {
+            {take_first(&rest[QUERY], count), take_first(&rest[TARGET], count)}, .paired = true};
+        const progress_span share = slice_share(records.sides[QUERY]);
+        const bool sized = share.from >= 0 && share.to > share.from;
+        adiag_context_expect(self->run->context,
+                             sized ? (1 - share.from) / (share.to - share.from) : 0);
+        TRY(call_and_send(self, records, error));
         done += count;
     }
 }
 
 /* ---- Each pair in one file ---- */
-
-/* The share of a triangle's pairs that lie in its first rows. */
-static double triangle_share(size_t rows, size_t side)
-{
-    const double left = (double)(side - rows) / (double)side;
-    return 1 - left * left;
-}
 
 adiag_status align_all_vs_all(pipeline *self, adiag_error *error)
 {
@@ -235,18 +193,13 @@ adiag_status align_all_vs_all(pipeline *self, adiag_error *error)
     input_block *all;
     TRY(reader_next(&self->readers[QUERY], &all, error));
     TRY(report_add_targets(&self->report, &all->records, error));
-    const size_t total = all->records.count;
-    const library_call call = {.function = adiag_align_all_vs_all, .how = self->how};
     /* The last record has no target, which only a format of reads has a row for. */
-    const size_t rows = total - !self->report.format->maps_reads;
-    for (size_t first = 0; first < rows;) {
-        const block_slice targets = {all, first, total - first};
-        block_slice queries = next_queries(self, all, first, targets.count - 1, true);
-        queries.count = MIN(queries.count, rows - first);
-        progress_set_span((progress_span){triangle_share(first, total),
-                                          triangle_share(first + queries.count, total)});
-        TRY(call_and_send(self, call, (result_batch){.sides = {queries, targets}}, error));
-        first += queries.count;
+    const size_t spare = !self->report.format->maps_reads;
+    for (block_slice rest = whole_block(all); rest.count > spare;) {
+        const block_slice targets = rest;
+        const size_t count = queries_to_align(self, rest, rest.count - 1, true);
+        const block_slice queries = take_first(&rest, MIN(count, rest.count - spare));
+        TRY(call_and_send(self, (result_batch){.sides = {queries, targets}}, error));
     }
     return ADIAG_OK;
 }

@@ -1,6 +1,5 @@
 #include "pipeline/pipeline.h"
 
-#include "base/memory.h"
 #include "base/numbers.h"
 #include "base/status.h"
 
@@ -50,17 +49,7 @@ adiag_status start_targets(pipeline *self, bool several_passes, block_limits sin
                         error);
 }
 
-adiag_status take_whole_targets(pipeline *self, input_block **whole, adiag_error *error)
-{
-    *whole = NULL;
-    if (!reader_is_one_block(&self->readers[TARGET]))
-        return ADIAG_OK;
-    TRY(reader_next(&self->readers[TARGET], whole, error));
-    TRY(adiag_index_create(&self->how.index, error));
-    return report_add_targets(&self->report, &(*whole)->records, error);
-}
-
-adiag_status visit_targets(pipeline *self, block_visitor visit, void *state, adiag_error *error)
+adiag_status visit_targets(pipeline *self, piece_visitor *visit, void *state, adiag_error *error)
 {
     block_reader *targets = &self->readers[TARGET];
     if (self->targets_counted)
@@ -73,28 +62,10 @@ adiag_status visit_targets(pipeline *self, block_visitor visit, void *state, adi
         if (!self->targets_counted)
             TRY(report_add_targets(&self->report, &piece->records, error));
         if (visit)
-            TRY(visit(self, piece, state, error));
+            TRY(visit(self, whole_block(piece), state, error));
     }
     self->targets_counted = true;
     return ADIAG_OK;
-}
-
-adiag_status visit_for_header(pipeline *self, adiag_error *error)
-{
-    TRY(start_targets(self, false, self->batch, error));
-    return visit_targets(self, NULL, NULL, error);
-}
-
-static const char *name_of(void *records, bool target, size_t index)
-{
-    return (target ? result_target(records, index) : result_query(records, index)).name;
-}
-
-void gather_advice(pipeline *self, const result_batch *records, const adiag_batch *batch)
-{
-    if (self->request)
-        adiag_advise_on_batch(self->request, self->in.scoring, batch, name_of, (void *)records,
-                              &self->advice);
 }
 
 adiag_status check_circle(const pipeline *self, row_side target, adiag_error *error)
@@ -104,110 +75,88 @@ adiag_status check_circle(const pipeline *self, row_side target, adiag_error *er
     return ADIAG_OK;
 }
 
-void note_repeated_cells(run_resources *run, const adiag_usage *before)
+void repeat_cells(pipeline *self, bool begin)
 {
-    const adiag_usage *after = adiag_context_usage(run->context);
-    run->repeated_cells += after->cells - before->cells;
-    run->repeated_pruned_cells += after->pruned_cells - before->pruned_cells;
+    const adiag_usage *usage = adiag_context_usage(self->run->context);
+    self->run->repeated_cells += begin ? -usage->cells : usage->cells;
+    self->run->repeated_pruned_cells += begin ? -usage->pruned_cells : usage->pruned_cells;
+    self->repeating = begin;
 }
 
-adiag_status call_library(pipeline *self, const library_call *call, result_batch *results,
-                          adiag_error *error)
+static bool is_all_vs_all(const result_batch *records)
 {
-    run_resources *run = self->run;
-    adiag_batch batch = result_batch_input(results);
-    batch.pairs = call->pairs;
-    batch.pair_count = call->pair_count;
-    if (batch.target_count == 1)
-        TRY(check_circle(self, result_target(results, 0), error));
-    if (call->repeated)
-        progress_set_span((progress_span){0, 0});
-    else
-        gather_advice(self, results, &batch);
-    adiag_align_options how = call->how;
-    how.circular = result_batch_circles(results);
-    const progress_span share = slice_share(results->sides[QUERY]);
-    const bool sized = results->paired && share.from >= 0 && share.to > share.from;
-    adiag_context_expect(run->context, sized ? (1 - share.from) / (share.to - share.from) : 0);
-    const adiag_usage before = *adiag_context_usage(run->context);
-    TRY(call->function(run->context, self->in.scoring, &batch, &how, &results->alignments, error));
-    if (call->repeated)
-        note_repeated_cells(run, &before);
-    return ADIAG_OK;
+    return records->sides[QUERY].block == records->sides[TARGET].block;
 }
 
-static void *deliver(void *argument)
+/* Of the whole run. */
+static progress_span share_of(const result_batch *records)
 {
-    writer *self = argument;
-    self->status = format_and_write(&self->formatter, &self->results, &self->error);
-    block_release(self->results.sides[QUERY].block);
-    block_release(self->results.sides[TARGET].block);
-    result_batch_free(&self->results);
-    return NULL;
+    const progress_span rows = slice_share(records->sides[QUERY]);
+    if (is_all_vs_all(records)) /* the first rows of a triangle are the longest */
+        return (progress_span){rows.from * (2 - rows.from), rows.to * (2 - rows.to)};
+    return records->paired ? rows : span_within(rows, records->sides[TARGET].block->share);
 }
 
-/* Waits until all that was sent has been written. */
-static adiag_status writer_wait(writer *self, adiag_error *error)
+static const char *name_of(void *records, bool target, size_t index)
 {
-    if (self->busy)
-        pthread_join(self->thread, NULL);
-    self->busy = false;
-    if (self->status != ADIAG_OK)
-        *error = self->error;
-    return self->status;
+    return result_side(records, target ? TARGET : QUERY, index).name;
 }
 
-/* Takes the batch over and holds its blocks. After a failure it is still the caller's. */
-static adiag_status writer_send(writer *self, result_batch *results, adiag_error *error)
+adiag_batch begin_call(pipeline *self, const result_batch *records, adiag_align_options *how)
 {
-    TRY(writer_wait(self, error));
-    self->results = *results;
-    block_hold(results->sides[QUERY].block);
-    block_hold(results->sides[TARGET].block);
-    TRY(start_thread(&self->thread, deliver, self, error));
-    self->busy = true;
-    *results = (result_batch){0};
-    return ADIAG_OK;
-}
-
-adiag_status send_results(pipeline *self, result_batch *results, adiag_status status,
-                          adiag_error *error)
-{
-    if (status == ADIAG_OK) {
-        self->rows_sent += adiag_results_count(results->alignments);
-        status = writer_send(&self->writer, results, error);
+    const block_slice queries = records->sides[QUERY], targets = records->sides[TARGET];
+    adiag_batch batch = {sizeof batch, queries.block->records.sequences + queries.first,
+                         .query_count = queries.count};
+    if (records->kept) {
+        batch.targets = records->kept->sequences.at;
+        batch.target_count = records->kept->count;
+        how->circular = records->kept->has_circles ? records->kept->circular.at : NULL;
+    } else {
+        const sequence_block *block = &targets.block->records;
+        batch.targets = block->sequences + targets.first;
+        batch.target_count = targets.count;
+        how->circular = block->circular ? block->circular + targets.first : NULL;
     }
-    /* The writer may have a part that borrows from this batch. */
-    if (status != ADIAG_OK)
-        (void)writer_wait(&self->writer, &(adiag_error){0});
-    result_batch_free(results);
-    return status;
+    if (records->paired) {
+        batch.pairs = self->pairs.at;
+        batch.pair_count = queries.count;
+    }
+    progress_set_span(self->repeating ? (progress_span){0, 0} : share_of(records));
+    if (self->request && !self->repeating)
+        adiag_advise_on_batch(self->request, self->in.scoring, &batch, name_of, (void *)records,
+                              &self->advice);
+    return batch;
 }
 
-typedef struct running_call {
-    pipeline *owner;
-    result_batch *results;
-} running_call;
+adiag_status send_results(pipeline *self, result_batch results, adiag_error *error)
+{
+    self->rows_sent += adiag_results_count(results.alignments);
+    return writer_send(&self->writer, results, error);
+}
 
 static adiag_status send_part(void *user, adiag_results *rows, adiag_error *error)
 {
-    const running_call *call = user;
-    result_batch part = *call->results;
+    pipeline *self = user;
+    result_batch part = self->in_hand;
     part.alignments = rows;
     part.unfinished = true;
-    const size_t count = adiag_results_count(rows);
-    if (count > 0)
-        call->results->first_query = adiag_results_get(rows, count - 1)->query + 1;
-    return send_results(call->owner, &part, ADIAG_OK, error);
+    return send_results(self, part, error);
 }
 
-adiag_status call_and_send(pipeline *self, library_call call, result_batch results,
-                           adiag_error *error)
+adiag_status call_and_send(pipeline *self, result_batch records, adiag_error *error)
 {
-    running_call running = {self, &results};
-    call.how.sink = send_part;
-    call.how.user = &running;
-    return send_results(self, &results, call_library(self, &call, &results, error), error);
+    adiag_align_options how = self->how;
+    how.sink = send_part;
+    how.user = self;
+    self->in_hand = records;
+    const adiag_batch batch = begin_call(self, &records, &how);
+    if (batch.target_count == 1)
+        TRY(check_circle(self, result_side(&records, TARGET, 0), error));
+    TRY((self->report.search       ? adiag_search
+         : is_all_vs_all(&records) ? adiag_align_all_vs_all
+                                   : adiag_align)(self->run->context, self->in.scoring, &batch,
+                                                  &how, &records.alignments, error));
+    return send_results(self, records, error);
 }
 
 /* Rows that were sent before a failure are still written, and a failure of theirs came first. */
@@ -218,18 +167,17 @@ static adiag_status end_output(pipeline *self, adiag_status status, adiag_error 
     if (self->run->gpu_required)
         TRY(adiag_context_wait(self->run->context, error));
     progress_erase();
-    return formatter_end(&self->writer.formatter, error);
+    return writer_end(&self->writer, error);
 }
 
-adiag_status pipeline_run(pipeline *self, pipeline_driver drive, adiag_error *error)
+adiag_status pipeline_run(pipeline *self, pipeline_driver *drive, adiag_error *error)
 {
     self->batch = batch_limits(self);
-    formatter *rows = &self->writer.formatter;
     adiag_status status =
-        formatter_start(rows, &self->report, &self->how, self->run->threads, error);
+        writer_start(&self->writer, &self->report, &self->how, self->run->threads, error);
     if (status == ADIAG_OK)
         status = end_output(self, drive(self, error), error);
-    formatter_free(rows);
+    writer_free(&self->writer);
     report_free(&self->report);
     return status;
 }
@@ -240,6 +188,7 @@ bool pipeline_close(pipeline *self)
         return false;
     inputs_close(&self->in);
     adiag_index_free(self->how.index);
+    kept_targets_free(&self->kept);
     free(self->pairs.at);
     return true;
 }

@@ -4,23 +4,13 @@
  *                    > a driver, calling the library  >  writer  >  formatting threads  >  output
  *     target reader /
  *
- * A driver (pairings.c, search.c) cuts the readers' blocks into batches. This file has what the
- * drivers share. A piece is one block of targets that do not all fit in one.
+ * A driver (pairings.c, placements.c) cuts the readers' blocks into batches. A piece is one block
+ * of targets that do not all fit in one.
  */
 #ifndef PIPELINE_PIPELINE_H
 #define PIPELINE_PIPELINE_H
 
-#include "pipeline/formatter.h"
-
-/* Writes a batch of results on a thread of its own, while the next one is being aligned. */
-typedef struct writer {
-    formatter formatter;
-    result_batch results;
-    pthread_t thread;
-    bool busy;
-    adiag_status status;
-    adiag_error error;
-} writer;
+#include "pipeline/writer.h"
 
 /* The caller fills in the fields above the blank line and zeroes the rest. */
 typedef struct pipeline {
@@ -36,40 +26,29 @@ typedef struct pipeline {
     block_limits batch; /* what one library call gets */
     bool targets_counted;
     bool targets_rewind; /* they can be read again */
+    bool repeating;      /* see repeat_cells */
     writer writer;
+    result_batch in_hand; /* that of the running call */
     size_t rows_sent;
     GROWABLE(adiag_pair) pairs; /* a driver's list for its next call */
+    kept_targets kept;
 } pipeline;
-
-typedef struct library_call {
-    adiag_status (*function)(adiag_context *, const adiag_scoring *, const adiag_batch *,
-                             const adiag_align_options *, adiag_results **, adiag_error *);
-    adiag_align_options how;
-    const adiag_pair *pairs; /* may be NULL */
-    size_t pair_count;
-    bool repeated; /* its cells are counted in another call */
-} library_call;
 
 static const block_limits whole_input = {SIZE_MAX, SIZE_MAX, MIN_RING, SIZE_MAX};
 
-typedef adiag_status (*pipeline_driver)(pipeline *self, adiag_error *error);
-/* Sees one block of queries, or one piece of the targets. */
-typedef adiag_status (*block_visitor)(pipeline *self, input_block *block, void *state,
-                                      adiag_error *error);
+typedef adiag_status pipeline_driver(pipeline *self, adiag_error *error);
 
-/* The drivers, one for each way in which a command pairs its sequences: every query with every
- * target, record i with record i, each pair in one file, and the best targets of each query. */
-adiag_status align_each_with_each(pipeline *self, adiag_error *error);
-adiag_status align_paired(pipeline *self, adiag_error *error);
-adiag_status align_all_vs_all(pipeline *self, adiag_error *error);
-adiag_status search_database(pipeline *self, adiag_error *error);
-/* Each query of DNA on the targets together, for a format that takes placements. */
-adiag_status place_on_targets(pipeline *self, adiag_error *error);
+/* One for each way in which a command pairs its sequences: every query with every target, as in a
+ * search too; record i with record i; each pair in one file; and each query of DNA with the targets
+ * together, for a format that takes placements. */
+pipeline_driver compare_each_with_each, align_paired, align_all_vs_all, place_on_targets;
 
 /* Lets the driver make and send its results, and ends the output. */
-adiag_status pipeline_run(pipeline *self, pipeline_driver drive, adiag_error *error);
-/* Closes the inputs too. False if a reader is stuck in a read, and the process must end. */
+adiag_status pipeline_run(pipeline *self, pipeline_driver *drive, adiag_error *error);
+/* Closes the inputs too. False if a reader is still at work, and the process must end. */
 bool pipeline_close(pipeline *self);
+
+/* ---- For the drivers ---- */
 
 /* Limits for pieces of about this many letters, or as many as the memory budget allows. */
 block_limits piece_limits(const pipeline *self, size_t letters, size_t ring);
@@ -77,29 +56,32 @@ block_limits piece_limits(const pipeline *self, size_t letters, size_t ring);
  * for a single pass they come in pieces within `single`. */
 adiag_status start_targets(pipeline *self, bool several_passes, block_limits single,
                            adiag_error *error);
-/* After start_targets: all the targets, which the report is told of, or NULL if they come in
- * pieces. */
-adiag_status take_whole_targets(pipeline *self, input_block **whole, adiag_error *error);
-/* One pass over the targets; the first also tells the report of them. The visitor may be NULL. */
-adiag_status visit_targets(pipeline *self, block_visitor visit, void *state, adiag_error *error);
-/* A --part may have no queries, and its SAM header must still list the targets. */
-adiag_status visit_for_header(pipeline *self, adiag_error *error);
 
-/* Sees every batch before it is aligned. */
-void gather_advice(pipeline *self, const result_batch *records, const adiag_batch *batch);
+typedef adiag_status piece_visitor(pipeline *self, block_slice piece, void *state,
+                                   adiag_error *error);
+
+/* One pass over the targets; the first also tells the report of them. The visitor may be NULL. */
+adiag_status visit_targets(pipeline *self, piece_visitor *visit, void *state, adiag_error *error);
 
 /* Refuses --circular for a region. */
 adiag_status check_circle(const pipeline *self, row_side target, adiag_error *error);
-/* Leaves the cells since `before` out of the run's figures. */
-void note_repeated_cells(run_resources *run, const adiag_usage *before);
-/* Makes a call on the batch's records, and gives the batch its alignments. */
-adiag_status call_library(pipeline *self, const library_call *call, result_batch *results,
-                          adiag_error *error);
-/* The same, and sends them to the writer, in parts if there are very many. */
-adiag_status call_and_send(pipeline *self, library_call call, result_batch results,
-                           adiag_error *error);
-/* Sends the batch to the writer if `status` is OK, and else frees it. */
-adiag_status send_results(pipeline *self, result_batch *results, adiag_status status,
-                          adiag_error *error);
+/* Begins or ends some calls whose cells are counted in others. They are left out of the run's
+ * figures, its progress and its advice. */
+void repeat_cells(pipeline *self, bool begin);
+/* What the library is to get of these records. It marks their circles in `how`. */
+adiag_batch begin_call(pipeline *self, const result_batch *records, adiag_align_options *how);
+/* Aligns or searches the records, and sends the rows to the writer, in parts if they are many. */
+adiag_status call_and_send(pipeline *self, result_batch records, adiag_error *error);
+adiag_status send_results(pipeline *self, result_batch results, adiag_error *error);
+
+/* The same where the targets come in pieces (pieces.c). align then takes one query at a time. */
+adiag_status align_in_pieces(pipeline *self, block_slice query, adiag_error *error);
+adiag_status search_in_pieces(pipeline *self, block_slice queries, adiag_error *error);
+
+/* A header lists the targets, and the row of a query that has no alignment names an only one. */
+static inline bool needs_targets_first(const report_format *format)
+{
+    return format->targets || format->shows_unaligned_queries;
+}
 
 #endif

@@ -4,9 +4,14 @@
 #include "base/status.h"
 
 #include <string.h>
-#include <time.h>
 
-enum { CLOSE_PATIENCE_NANOSECONDS = 200000000, SECOND = 1000000000 };
+progress_span slice_share(block_slice slice)
+{
+    const double count = (double)slice.block->records.count;
+    return span_within(
+        slice.block->share,
+        (progress_span){(double)slice.first / count, (double)(slice.first + slice.count) / count});
+}
 
 adiag_status start_thread(pthread_t *thread, void *(*run)(void *), void *argument,
                           adiag_error *error)
@@ -28,23 +33,20 @@ static input_block *slot(block_reader *self, size_t number)
     return &self->ring[number % self->limits.ring];
 }
 
-/* NULL when the reader has been stopped. */
 static input_block *await_free_slot(block_reader *self, bool *waited)
 {
     pthread_mutex_lock(&self->lock);
     input_block *block = slot(self, self->filled);
     /* The slot holds block `filled - ring`. That is free once the driver has gone on to a later one
      * and the writer has released it. */
-    while (!self->stopped &&
-           (block->users > 0 || (self->filled >= self->limits.ring &&
-                                 self->filled - self->limits.ring + 1 >= self->taken))) {
+    while (block->users > 0 || (self->filled >= self->limits.ring &&
+                                self->filled - self->limits.ring + 1 >= self->taken)) {
         *waited = true;
         pthread_cond_wait(&self->changed, &self->lock);
     }
     self->overwritten = self->filled >= self->limits.ring;
-    const bool stopped = self->stopped;
     pthread_mutex_unlock(&self->lock);
-    return stopped ? NULL : block;
+    return block;
 }
 
 static void *read_blocks(void *argument)
@@ -56,8 +58,6 @@ static void *read_blocks(void *argument)
     for (bool ended = false; !ended;) {
         bool waited = false;
         input_block *block = await_free_slot(self, &waited);
-        if (!block)
-            break;
         if (waited)
             letters += MIN(letters, limits->letters - letters);
         sequence_block *records = &block->records;
@@ -137,48 +137,27 @@ adiag_status reader_rewind(block_reader *self, adiag_error *error)
     return start_pass(self, error);
 }
 
-static void count_user(input_block *block, bool arriving)
+void block_hold(input_block *block, bool hold)
 {
     if (!block)
         return;
     block_reader *owner = block->owner;
     pthread_mutex_lock(&owner->lock);
-    block->users = arriving ? block->users + 1 : block->users - 1;
+    block->users = hold ? block->users + 1 : block->users - 1;
     pthread_cond_broadcast(&owner->changed);
     pthread_mutex_unlock(&owner->lock);
 }
 
-void block_hold(input_block *block)
-{
-    count_user(block, true);
-}
-
-void block_release(input_block *block)
-{
-    count_user(block, false);
-}
-
-static bool stop_thread(block_reader *self)
-{
-    pthread_mutex_lock(&self->lock);
-    self->stopped = true;
-    const bool ended = self->ended;
-    pthread_cond_broadcast(&self->changed);
-    pthread_mutex_unlock(&self->lock);
-    if (ended)
-        return pthread_join(self->thread, NULL) == 0;
-    struct timespec deadline;
-    clock_gettime(CLOCK_REALTIME, &deadline);
-    deadline.tv_nsec += CLOSE_PATIENCE_NANOSECONDS;
-    deadline.tv_sec += deadline.tv_nsec / SECOND;
-    deadline.tv_nsec %= SECOND;
-    return pthread_timedjoin_np(self->thread, NULL, &deadline) == 0;
-}
-
 bool reader_close(block_reader *self)
 {
-    if (self->running && !stop_thread(self))
-        return false;
+    if (self->running) {
+        pthread_mutex_lock(&self->lock);
+        const bool ended = self->ended;
+        pthread_mutex_unlock(&self->lock);
+        if (!ended)
+            return false;
+        pthread_join(self->thread, NULL);
+    }
     for (size_t i = 0; i < self->limits.ring; i++)
         sequence_block_free(&self->ring[i].records);
     return true;

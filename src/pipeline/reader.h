@@ -25,6 +25,27 @@ typedef struct input_block {
     size_t users;
 } input_block;
 
+/* Some consecutive records of a block. */
+typedef struct block_slice {
+    input_block *block;
+    size_t first, count;
+} block_slice;
+
+/* NULL has no records. */
+static inline block_slice whole_block(input_block *block)
+{
+    return (block_slice){block, 0, block ? block->records.count : 0};
+}
+
+static inline block_slice take_first(block_slice *rest, size_t count)
+{
+    *rest = (block_slice){rest->block, rest->first + count, rest->count - count};
+    return (block_slice){rest->block, rest->first - count, count};
+}
+
+/* Of its whole input. */
+progress_span slice_share(block_slice slice);
+
 /* Starts as {0}. */
 typedef struct block_reader {
     sequence_source *source;
@@ -34,7 +55,7 @@ typedef struct block_reader {
     pthread_mutex_t lock; /* guards all below, and each block's users */
     pthread_cond_t changed;
     size_t filled, taken; /* blocks, in this pass */
-    bool ended, stopped;
+    bool ended;
     bool overwritten; /* the ring no longer starts with the input's first block */
     adiag_status status;
     adiag_error error;
@@ -50,12 +71,11 @@ bool reader_is_one_block(block_reader *self);
 /* After the end, starts another pass. An input that fits in the ring is not read again. */
 adiag_status reader_rewind(block_reader *self, adiag_error *error);
 
-/* Keeps a block from being reused until it is released. Both let NULL pass. */
-void block_hold(input_block *block);
-void block_release(input_block *block);
+/* Keeps a block from being reused, or lets it go again. NULL passes. */
+void block_hold(input_block *block, bool hold);
 
-/* False if the thread is stuck in a read, as on a silent pipe. Nothing has been freed then, and the
- * process must end. */
+/* False if the input was not read to its end, as after a failure. The thread may then be stuck in a
+ * read of a silent pipe, so nothing is freed, and the process must end. */
 bool reader_close(block_reader *self);
 
 /* For a stage of the pipeline: a reader or the writer. */

@@ -1,6 +1,7 @@
 /* The fast path for FASTA and FASTQ as programs write them. It never fails and never refills the
  * window: on anything else, the zeros after the window included, it gives up the record, which
  * fasta.c or fastq.c then reads from its start. */
+#include "base/words.h"
 #include "io/sequences/letters.h"
 #include "io/sequences/mistakes.h"
 #include "io/sequences/parser.h"

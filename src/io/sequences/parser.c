@@ -1,7 +1,7 @@
 #include "io/sequences/parser.h"
 
 #include "base/numbers.h"
-#include "base/status.h"
+#include "base/words.h"
 #include "io/sequences/letters.h"
 
 #include <htslib/sam.h>
@@ -120,18 +120,6 @@ adiag_status parser_skip_space(parser *self, adiag_error *error)
         in->line += *in->next == '\n';
         in->next += size;
     }
-}
-
-bool says_circular(const char *description, const char *end)
-{
-    static const char *const marks[] = {" circular=true", " circular=True", "[topology=circular]"};
-    const size_t size = (size_t)(end - description);
-    if (!memmem(description, size, "circular", strlen("circular"))) /* one look for most headers */
-        return false;
-    for (size_t at = 0; at < COUNT_OF(marks); at++)
-        if (memmem(description, size, marks[at], strlen(marks[at])))
-            return true;
-    return false;
 }
 
 adiag_status parser_header(parser *self, adiag_error *error)

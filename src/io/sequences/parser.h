@@ -91,8 +91,6 @@ adiag_status parser_fill_scratch(parser *self, size_t size, adiag_error *error);
 
 /* Skips white space, blank lines included, so that the text is at its end or at something. */
 adiag_status parser_skip_space(parser *self, adiag_error *error);
-/* Whether a FASTA description has Unicycler's mark of a circle, or NCBI's. */
-bool says_circular(const char *description, const char *end);
 /* Takes the line that starts at a '>' or '@', and begins the record that it names. */
 adiag_status parser_header(parser *self, adiag_error *error);
 adiag_status record_begin(parser *self, const char *name, size_t length, adiag_error *error);
