@@ -9,9 +9,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#define INPUT_HELP                                                                            \
-    "Inputs are FASTA, FASTQ, GenBank, EMBL, ABIF, SAM or BAM, plain or gzip; - is standard " \
-    "input.\n\n"
+#define INPUT_HELP                                                                                 \
+    "Inputs are FASTA, FASTQ, GenBank, EMBL, ABIF, SAM or BAM, plain or under gzip, xz, bzip2 or " \
+    "zstd; - is standard input.\n\n"
 
 typedef struct comparison_options {
     bool search;
