@@ -71,6 +71,12 @@ ADIAG_CHECKED adiag_status adiag_request_settle(const adiag_request *request,
 ADIAG_API const char *adiag_request_filter(const adiag_request *request);
 ADIAG_API const char *adiag_request_hits(const adiag_request *request);
 
+/* The wildcards for a scoring of these inputs of DNA: the request's, or if it leaves them open,
+ * each side that is a list of oligos, some of them degenerate. */
+ADIAG_API adiag_wildcards adiag_guess_wildcards(const adiag_request *request,
+                                                const adiag_sample *query,
+                                                const adiag_sample *target);
+
 /* The name of a batch's query or target, valid until the next one of that side is asked for. */
 typedef const char *(*adiag_namer)(void *user, bool target, size_t index);
 

@@ -19,8 +19,10 @@ typedef enum adiag_role {
     ADIAG_ROLE_SUPPLEMENTARY /* a place for other letters of the query */
 } adiag_role;
 
-/* Under wildcards, the columns that hold an N, by their op. They count in neither the matches, the
- * identity nor the coverage. */
+/* The columns that say nothing of their bases, by their op. They count in neither the matches, the
+ * identity nor the coverage. They are mismatches of letters that may be the same base, and under
+ * wildcards any with an N. Without wildcards, only a row that would miss the least identity has
+ * them. */
 typedef struct adiag_unknown {
     uint32_t matched, mismatched, inserted, deleted;
 } adiag_unknown;
@@ -195,8 +197,7 @@ ADIAG_CHECKED adiag_status adiag_summary_create(size_t query_length, size_t targ
 /* In any order. */
 ADIAG_CHECKED adiag_status adiag_summary_add(adiag_summary *summary,
                                              const adiag_alignment *alignment, adiag_error *error);
-/* The same under wildcards, where the letters tell which of them a column with N leaves uncovered.
- */
+/* The same with the letters, which tell which of them the unknown columns leave uncovered. */
 ADIAG_CHECKED adiag_status adiag_summary_add_known(adiag_summary *summary,
                                                    const adiag_alignment *alignment,
                                                    const adiag_sequence *query,

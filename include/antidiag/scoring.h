@@ -22,7 +22,7 @@ enum {
 };
 
 /* The side on which an ambiguity code of DNA scores as the best of the bases that it stands for,
- * and against one of them is a match; N matches any letter. There are no statistics then. */
+ * and against one of them is a match; N matches any letter. */
 typedef enum adiag_wildcards {
     ADIAG_WILDCARDS_NONE,
     ADIAG_WILDCARDS_QUERY,

@@ -159,14 +159,15 @@ static PyObject *save_state(PyObject *self, PyObject *unused)
     (void)unused;
     const result_row *row = row_of(self);
     const adiag_alignment *found = &row->alignment;
+    const adiag_scoring_values *scoring = adiag_scoring_describe(row->setup.scoring);
     PyObject *runs = PyTuple_New((Py_ssize_t)found->cigar_length);
     for (size_t at = 0; runs && at < found->cigar_length; at++) {
         PyObject *run = PyLong_FromLongLong(found->cigar[at].length * 256LL + found->cigar[at].op);
         if (!run || PyTuple_SetItem(runs, (Py_ssize_t)at, run) < 0)
             Py_CLEAR(runs);
     }
-    return Py_BuildValue("OOOiKKnndiiinnnnN(IIII)B", row->setup.settings, row->query_owner,
-                         row->target_owner, adiag_scoring_describe(row->setup.scoring)->sides,
+    return Py_BuildValue("OOOiiKKnndiiinnnnN(IIII)B", row->setup.settings, row->query_owner,
+                         row->target_owner, scoring->sides, scoring->wildcards,
                          row->setup.database_letters, row->setup.database_sequences, found->query,
                          found->target, found->score, found->reverse, found->frame, found->role,
                          found->query_start, found->query_end, found->target_start,
@@ -180,11 +181,11 @@ PyObject *restore_alignment(PyObject *module, PyObject *arguments)
     result_row row = {0};
     adiag_alignment *found = &row.alignment;
     PyObject *kind = NULL, *saved_runs = NULL;
-    int alphabet = 0, reverse = 0, frame = 0, role = 0;
-    if (!PyArg_ParseTuple(arguments, "OO!OOiKKnndpiinnnnO!(IIII)B", &kind, settings_type,
+    int alphabet = 0, wildcards = 0, reverse = 0, frame = 0, role = 0;
+    if (!PyArg_ParseTuple(arguments, "OO!OOiiKKnndpiinnnnO!(IIII)B", &kind, settings_type,
                           &row.setup.settings, &row.query_owner, &row.target_owner, &alphabet,
-                          &row.setup.database_letters, &row.setup.database_sequences, &found->query,
-                          &found->target, &found->score, &reverse, &frame, &role,
+                          &wildcards, &row.setup.database_letters, &row.setup.database_sequences,
+                          &found->query, &found->target, &found->score, &reverse, &frame, &role,
                           &found->query_start, &found->query_end, &found->target_start,
                           &found->target_end, &PyTuple_Type, &saved_runs, &found->unknown.matched,
                           &found->unknown.mismatched, &found->unknown.inserted,
@@ -192,7 +193,8 @@ PyObject *restore_alignment(PyObject *module, PyObject *arguments)
         !borrow_letters(row.query_owner, &row.query) ||
         !borrow_letters(row.target_owner, &row.target))
         return NULL;
-    row.setup.scoring = settings_scoring(row.setup.settings, (adiag_alphabet)alphabet);
+    row.setup.scoring =
+        settings_scoring(row.setup.settings, (adiag_alphabet)alphabet, (adiag_wildcards)wildcards);
     if (!row.setup.scoring)
         return NULL;
     found->reverse = reverse;

@@ -26,10 +26,12 @@ static bool choose_scoring(list_call *self)
     self->setup.scoring = settings_scoring_for(settings, &self->batch,
                                                settings->alphabet ? ADIAG_ALPHABET_AUTO : known);
     const adiag_scoring_values *values = adiag_scoring_describe(self->setup.scoring);
-    if (values && values->genetic_code && values->sides != known)
-        self->database = NULL; /* it was made for queries of its own alphabet */
-    if (values && self->database)
-        self->setup.scoring = settings_scoring(settings, known);
+    const adiag_scoring_values *held =
+        self->database ? adiag_scoring_describe(self->database->scoring) : NULL;
+    if (values && held && values->sides != known && !values->genetic_code)
+        self->setup.scoring = settings_scoring(settings, known, held->wildcards);
+    else if (values && held && (values->sides != known || values->wildcards != held->wildcards))
+        self->database = NULL; /* it was made for queries like its own sequences */
     return self->setup.scoring &&
            settings_suit(self->setup.settings, self->setup.scoring, self->searching);
 }

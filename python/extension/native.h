@@ -75,15 +75,17 @@ typedef struct settings_object {
     PyObject base;
     PyObject *keywords; /* keeps the strings of a matrix */
     adiag_request request;
-    adiag_alphabet alphabet;                                 /* as far as the options tell */
-    adiag_scoring *scorings[ADIAG_ALPHABET_PROTEIN_DNA + 1]; /* by alphabet, made at first use */
+    adiag_alphabet alphabet; /* as far as the options tell */
+    /* By alphabet and wildcards, made at first use. */
+    adiag_scoring *scorings[ADIAG_ALPHABET_PROTEIN_DNA + 1][ADIAG_WILDCARDS_AUTO + 1];
 } settings_object;
 
 extern PyType_Spec settings_spec;
 extern PyTypeObject *settings_type;
 
 /* Valid while the settings live. */
-const adiag_scoring *settings_scoring(settings_object *self, adiag_alphabet alphabet);
+const adiag_scoring *settings_scoring(settings_object *self, adiag_alphabet alphabet,
+                                      adiag_wildcards wildcards);
 
 /* The scoring for these inputs, whose alphabet the library guesses unless the settings fix it. */
 const adiag_scoring *settings_scoring_for(settings_object *self, const adiag_batch *batch,

@@ -25,11 +25,13 @@ static bool take_keywords(settings_object *self)
     return succeeded(adiag_request_finish(request, &error), &error);
 }
 
-static adiag_status make_scoring(settings_object *self, adiag_alphabet alphabet, adiag_error *error)
+static adiag_status make_scoring(settings_object *self, adiag_alphabet alphabet,
+                                 adiag_wildcards wildcards, adiag_error *error)
 {
     adiag_scoring_options options = self->request.scoring;
     options.alphabet = alphabet;
-    return adiag_scoring_create(&options, &self->scorings[alphabet], error);
+    options.wildcards = wildcards;
+    return adiag_scoring_create(&options, &self->scorings[alphabet][wildcards], error);
 }
 
 /* Options that make a scoring as they stand fix the alphabet. Others must suit at least one. */
@@ -37,17 +39,19 @@ static bool settle_alphabet(settings_object *self)
 {
     adiag_scoring *fixed = NULL;
     adiag_error error;
-    const bool open = self->request.scoring.wildcards == ADIAG_WILDCARDS_AUTO &&
-                      self->request.scoring.alphabet == ADIAG_ALPHABET_AUTO;
+    const adiag_wildcards wildcards = self->request.scoring.wildcards;
+    const bool open =
+        wildcards == ADIAG_WILDCARDS_AUTO && self->request.scoring.alphabet == ADIAG_ALPHABET_AUTO;
     adiag_status status =
         open ? ADIAG_ERROR_ARGUMENT : adiag_scoring_create(&self->request.scoring, &fixed, &error);
     if (status == ADIAG_OK) {
         self->alphabet = adiag_scoring_describe(fixed)->sides;
-        self->scorings[self->alphabet] = fixed;
+        self->scorings[self->alphabet][wildcards] = fixed;
     } else if (self->request.scoring.alphabet == ADIAG_ALPHABET_AUTO &&
                !self->request.scoring.matrix) {
-        status = make_scoring(self, ADIAG_ALPHABET_DNA, &error);
-        if (status != ADIAG_OK && make_scoring(self, ADIAG_ALPHABET_PROTEIN, NULL) == ADIAG_OK)
+        status = make_scoring(self, ADIAG_ALPHABET_DNA, wildcards, &error);
+        if (status != ADIAG_OK &&
+            make_scoring(self, ADIAG_ALPHABET_PROTEIN, wildcards, NULL) == ADIAG_OK)
             status = ADIAG_OK;
     }
     return succeeded(status, &error);
@@ -69,17 +73,20 @@ static PyObject *settings_new(PyTypeObject *type, PyObject *arguments, PyObject 
 static void settings_dealloc(settings_object *self)
 {
     for (int alphabet = 0; alphabet <= ADIAG_ALPHABET_PROTEIN_DNA; alphabet++)
-        adiag_scoring_free(self->scorings[alphabet]);
+        for (int wildcards = 0; wildcards <= ADIAG_WILDCARDS_AUTO; wildcards++)
+            adiag_scoring_free(self->scorings[alphabet][wildcards]);
     Py_XDECREF(self->keywords);
     object_free(self);
 }
 
-const adiag_scoring *settings_scoring(settings_object *self, adiag_alphabet alphabet)
+const adiag_scoring *settings_scoring(settings_object *self, adiag_alphabet alphabet,
+                                      adiag_wildcards wildcards)
 {
     adiag_error error;
-    if (!self->scorings[alphabet] && !succeeded(make_scoring(self, alphabet, &error), &error))
+    if (!self->scorings[alphabet][wildcards] &&
+        !succeeded(make_scoring(self, alphabet, wildcards, &error), &error))
         return NULL;
-    return self->scorings[alphabet];
+    return self->scorings[alphabet][wildcards];
 }
 
 /* The package's subclass does it, since it can tell which frame is the user's. */
@@ -107,30 +114,41 @@ bool settings_suit(const settings_object *self, const adiag_scoring *scoring, bo
                      &error);
 }
 
-const adiag_scoring *settings_scoring_for(settings_object *self, const adiag_batch *batch,
-                                          adiag_alphabet of_targets)
+/* AUTO after an exception. */
+static adiag_alphabet alphabet_for(settings_object *self, const adiag_sample *query,
+                                   const adiag_sample *target)
 {
     /* A matrix for protein leaves open whether one side is DNA. */
     if (self->request.scoring.alphabet || self->alphabet == ADIAG_ALPHABET_DNA)
-        return self->scorings[self->alphabet];
-    const adiag_sample query = {"the query", batch->queries, batch->query_count,
-                                ADIAG_ALPHABET_AUTO};
-    const adiag_sample target = {"the target", batch->targets, batch->target_count, of_targets};
+        return self->alphabet;
     adiag_alphabet guess = ADIAG_ALPHABET_AUTO;
     bool doubtful = false;
     adiag_error error;
-    if (!succeeded(adiag_guess_alphabet(&query, &target, &guess, &doubtful, &error), &error))
-        return NULL;
+    if (!succeeded(adiag_guess_alphabet(query, target, &guess, &doubtful, &error), &error))
+        return ADIAG_ALPHABET_AUTO;
     if (self->alphabet && guess <= ADIAG_ALPHABET_PROTEIN)
-        return self->scorings[self->alphabet];
+        return self->alphabet;
     if (doubtful && self->request.scoring.wildcards)
-        return settings_scoring(self, ADIAG_ALPHABET_DNA);
+        return ADIAG_ALPHABET_DNA;
     if (doubtful &&
         !warn(self, PyUnicode_FromFormat("the letters may be DNA or protein, and were taken for "
                                          "%s; say which with alphabet=",
                                          guess == ADIAG_ALPHABET_DNA ? "DNA" : "protein")))
-        return NULL;
-    return settings_scoring(self, guess);
+        return ADIAG_ALPHABET_AUTO;
+    return guess;
+}
+
+const adiag_scoring *settings_scoring_for(settings_object *self, const adiag_batch *batch,
+                                          adiag_alphabet of_targets)
+{
+    const adiag_sample query = {"the query", batch->queries, batch->query_count,
+                                ADIAG_ALPHABET_AUTO};
+    const adiag_sample target = {"the target", batch->targets, batch->target_count, of_targets};
+    const adiag_alphabet alphabet = alphabet_for(self, &query, &target);
+    if (alphabet == ADIAG_ALPHABET_DNA)
+        return settings_scoring(self, alphabet,
+                                adiag_guess_wildcards(&self->request, &query, &target));
+    return alphabet ? settings_scoring(self, alphabet, self->request.scoring.wildcards) : NULL;
 }
 
 PyType_Spec settings_spec = {

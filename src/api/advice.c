@@ -1,17 +1,53 @@
-/* The advice of antidiag/request.h: what is no error, but is likely a mistake. */
+/* What antidiag/request.h reads off the input: the wildcards that it calls for, and the advice on
+ * what is no error, but is likely a mistake. */
 #include "api/options.h"
 #include "base/numbers.h"
 #include "base/status.h"
 #include "core/recurrence.h"
 
 #include <stdio.h>
+#include <strings.h>
 
 enum { ON_FRACTION, ON_CODES, ON_COVERAGE };
 /* In a longer sequence a few codes hardly change the alignment. */
-enum { LONGEST_PROBE = 120, SAMPLED_RECORDS = 1000 };
+enum { LONGEST_OLIGO = 120, SAMPLED_RECORDS = 1000 };
 
 #define ADVISE(advice, kind, ...) \
     (void)snprintf((advice)->lines[kind], sizeof(advice)->lines[kind], __VA_ARGS__)
+
+/* A matrix scores the codes itself, and these presets are defined letter by letter. */
+static bool leaves_wildcards_open(const adiag_request *request)
+{
+    const adiag_scoring_options *scoring = &request->scoring;
+    static const char *const presets[] = {"water", "needle", "textbook", "edit"};
+    for (size_t at = 0; scoring->preset && at < COUNT_OF(presets); at++)
+        if (strcasecmp(scoring->preset, presets[at]) == 0)
+            return false;
+    return !scoring->matrix && !scoring->matrix_text && !scoring->wildcards &&
+           !adiag_request_has(request, "--wildcards");
+}
+
+static bool are_degenerate_oligos(const adiag_sample *sample)
+{
+    bool degenerate = false;
+    for (size_t at = 0, letters = 0; at < sample->count && letters < ADIAG_SAMPLE_LETTERS; at++) {
+        const adiag_sequence *next = &sample->sequences[at];
+        if (next->length > LONGEST_OLIGO)
+            return false;
+        degenerate |= next->letters && adiag_has_ambiguity_codes(next);
+        letters += next->length;
+    }
+    return degenerate;
+}
+
+adiag_wildcards adiag_guess_wildcards(const adiag_request *request, const adiag_sample *query,
+                                      const adiag_sample *target)
+{
+    const unsigned sides = (are_degenerate_oligos(query) ? ADIAG_WILDCARDS_QUERY : 0) |
+                           (are_degenerate_oligos(target) ? ADIAG_WILDCARDS_TARGET : 0);
+    return sides && leaves_wildcards_open(request) ? (adiag_wildcards)sides
+                                                   : request->scoring.wildcards;
+}
 
 void adiag_advise_on_request(const adiag_request *request, adiag_advice *advice)
 {
@@ -44,10 +80,10 @@ static void advise_on_codes(const adiag_batch *batch, bool target, adiag_namer n
     const adiag_sequence *list = target ? batch->targets : batch->queries;
     const size_t count = MIN(target ? batch->target_count : batch->query_count, SAMPLED_RECORDS);
     for (size_t i = 0; i < count && !*advice->lines[ON_CODES]; i++)
-        if (list[i].length <= LONGEST_PROBE && adiag_has_ambiguity_codes(&list[i]))
+        if (list[i].length <= LONGEST_OLIGO && adiag_has_ambiguity_codes(&list[i]))
             ADVISE(advice, ON_CODES,
-                   "%s has ambiguity codes, which count as mismatches; --wildcards %s lets each "
-                   "match the bases that it stands for",
+                   "%s may be a degenerate primer, but its input is no list of primers; "
+                   "--wildcards %s lets each code match the bases that it stands for",
                    label_of(name, user, target, i).text, target ? "target" : "query");
 }
 
@@ -94,7 +130,8 @@ void adiag_advise_on_batch(const adiag_request *request, const adiag_scoring *sc
                            adiag_advice *advice)
 {
     advise_on_coverage(&request->filter, scoring, batch, advice);
-    if (scoring->values.alphabet == ADIAG_ALPHABET_DNA && !scoring->values.wildcards) {
+    if (scoring->values.alphabet == ADIAG_ALPHABET_DNA && !scoring->values.wildcards &&
+        leaves_wildcards_open(request)) {
         advise_on_codes(batch, false, name, user, advice);
         advise_on_codes(batch, true, name, user, advice);
     }

@@ -27,8 +27,10 @@ static adiag_status restate(aligned_pair aligned, unsigned how, adiag_results *p
                             adiag_error *error)
 {
     adiag_alignment row = *aligned.alignment;
-    if ((how & ADIAG_STRICT_MATCHES) && aligned.scoring->values.alphabet == ADIAG_ALPHABET_DNA)
+    if ((how & ADIAG_STRICT_MATCHES) && aligned.scoring->values.alphabet == ADIAG_ALPHABET_DNA) {
         TRY(label_matches(&aligned, ADIAG_WILDCARDS_NONE, parts, &row, error));
+        row.unknown = (adiag_unknown){0};
+    }
     aligned.alignment = &row;
     return how & ADIAG_CUT_AT_ORIGIN ? cut_at_origin(&aligned, parts, error)
                                      : results_append(parts, &row, error);

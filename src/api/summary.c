@@ -92,7 +92,8 @@ static adiag_status cover_known(adiag_summary *self, const aligned_pair *aligned
     column_place from = {0}, at = {0};
     for (const adiag_run *run = added->cigar; run < added->cigar + added->cigar_length; run++)
         for (uint32_t step = 0; step < run->length; step++, at = place_after(at, run->op, 1)) {
-            if (!is_unknown(aligned, at, run->op))
+            if ((is_gap(run->op) && !added->unknown.inserted && !added->unknown.deleted) ||
+                !is_unknown(aligned, at, run->op))
                 continue;
             if (at.query > from.query || at.target > from.target)
                 TRY(cover_both(self, narrowed(added, from, at), error));

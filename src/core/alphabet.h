@@ -59,6 +59,11 @@ enum { CODONS = 1 << 12 };
 /* By letter, in either case; 0 for what is no letter of DNA. */
 extern const uint8_t base_bits[256];
 
+static inline unsigned complement_of_bases(unsigned bits)
+{
+    return (bits & 1) << 3 | (bits & 2) << 1 | (bits & 4) >> 1 | bits >> 3;
+}
+
 static inline unsigned codon_of(uint8_t first, uint8_t second, uint8_t third)
 {
     return (unsigned)(base_bits[first] << 8 | base_bits[second] << 4 | base_bits[third]);

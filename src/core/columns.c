@@ -109,7 +109,8 @@ static size_t mark_columns(const aligned_pair *aligned, char *out)
             memset(out, run.op == '=' ? '|' : run.op == 'X' ? '.' : ' ', run.length);
         for (size_t step = 0; run.op == 'X' && step < run.length; step++)
             if (column_score(aligned, place_after(at, 'X', step)) > 0) {
-                similar++;
+                similar += !has_unknown(aligned->alignment) ||
+                           !is_unknown(aligned, place_after(at, 'X', step), 'X');
                 if (out)
                     out[step] = ':';
             }

@@ -125,15 +125,29 @@ static inline adiag_alignment narrowed(const adiag_alignment *whole, column_plac
     return part;
 }
 
+/* In the scheme's units, less what a wildcard N earns, which is no evidence. */
+static inline double known_score(const aligned_pair *aligned)
+{
+    const adiag_alignment *found = aligned->alignment;
+    return round(found->score * aligned->scoring->scale) -
+           (double)found->unknown.matched * aligned->scoring->scheme.highest;
+}
+
 static inline bool has_unknown(const adiag_alignment *alignment)
 {
     const adiag_unknown *counts = &alignment->unknown;
     return counts->matched || counts->mismatched || counts->inserted || counts->deleted;
 }
 
-/* Whether the column that follows a place holds an N. For DNA. */
+/* Whether the column that follows a place says nothing of its two bases: it is a mismatch of
+ * letters that may be the same base, or it holds an N. For DNA. */
 static inline bool is_unknown(const aligned_pair *aligned, column_place at, char op)
 {
+    if (op == 'X') {
+        const unsigned bases = base_bits[query_letter(aligned, at)];
+        return (aligned->alignment->reverse ? complement_of_bases(bases) : bases) &
+               base_bits[target_letter(aligned, at)];
+    }
     return (op != 'D' && stands_for_any_base(query_letter(aligned, at))) ||
            (op != 'I' && stands_for_any_base(target_letter(aligned, at)));
 }

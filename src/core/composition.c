@@ -40,6 +40,12 @@ static const bias_rule *rule_of(const adiag_scoring *scoring)
     return scoring->alphabet.kind == ADIAG_ALPHABET_DNA ? &for_dna : &for_protein;
 }
 
+/* A wildcard matches more often by chance, which is a bias like any other. */
+static int counted_codes(const adiag_scoring *scoring)
+{
+    return scoring->values.wildcards ? DNA_CODES : rule_of(scoring)->letters;
+}
+
 /* The chance of each score, from the lowest up, in the units of the statistics. */
 typedef struct score_chances {
     double of[MOST_SCORES];
@@ -53,7 +59,7 @@ static score_chances chances_of(const adiag_scoring *scoring, const double *quer
     const int32_t unit = scoring->statistics.unit;
     score_chances chances = {.lowest = scheme->lowest / unit,
                              .count = (scheme->highest - scheme->lowest) / unit + 1};
-    const int letters = rule_of(scoring)->letters;
+    const int letters = counted_codes(scoring);
     for (int row = 0; row < letters; row++)
         for (int column = 0; column < letters; column++) {
             const int32_t above = scheme->table[row][column] - scheme->lowest;
@@ -112,10 +118,12 @@ static void find_frequencies(const adiag_scoring *scoring, slice part, double *f
     for (size_t piece = 0; piece < part.length; piece += step)
         for (size_t at = piece; at < MIN(piece + PIECE_LETTERS, part.length); at++)
             counts[code[slice_letter(part, at)] % SCHEME_CODES]++;
+    if (rule == &for_dna)
+        counts[DNA_N] = 0;
     double total = rule->pseudocounts;
-    for (int letter = 0; letter < rule->letters; letter++)
+    for (int letter = 0; letter < counted_codes(scoring); letter++)
         total += counts[letter];
-    for (int letter = 0; letter < rule->letters; letter++)
+    for (int letter = 0; letter < counted_codes(scoring); letter++)
         frequencies[letter] = (counts[letter] + rule->pseudocounts * rule->usual[letter]) / total;
 }
 
@@ -140,7 +148,7 @@ static double share_left(const adiag_scoring *scoring, slice rows, slice columns
 double least_corrected_score(const aligned_pair *aligned)
 {
     const adiag_scoring *scoring = aligned->scoring;
-    const double score = round(aligned->alignment->score * scoring->scale);
+    const double score = known_score(aligned);
     if (!scoring->corrects_composition || score <= 0)
         return score;
     const double shorter =
@@ -153,7 +161,7 @@ double least_corrected_score(const aligned_pair *aligned)
 
 double corrected_score(const aligned_pair *aligned)
 {
-    const double score = round(aligned->alignment->score * aligned->scoring->scale);
+    const double score = known_score(aligned);
     const double least = least_corrected_score(aligned);
     if (least == score)
         return score;

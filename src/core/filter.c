@@ -6,6 +6,8 @@
 
 /* A scoring without E-values is judged by the formula for alignments without gaps, with this K. */
 static const double usual_k = 0.3;
+/* The gap costs of the default for DNA, times its lambda. */
+static const double dear_open = 3.1, dear_extend = 1.2;
 
 /* The edge correction of DNA can lower an E-value as the database grows, but never below that of a
  * query of one letter. */
@@ -34,12 +36,40 @@ static int32_t lowest_identity_score(const scoring_scheme *scheme)
     return lowest;
 }
 
-/* What a wildcard N earns is no evidence. */
-static double known_score(const aligned_pair *aligned)
+/* The best stretch of an alignment, with gaps that cost no less than those of the default for DNA.
+ * Under cheaper ones, chance strings short matches together without end. */
+static double score_under_dear_gaps(const aligned_pair *aligned)
 {
-    const adiag_alignment *found = aligned->alignment;
-    return round(found->score * aligned->scoring->scale) -
-           (double)found->unknown.matched * aligned->scoring->scheme.highest;
+    const adiag_scoring *scoring = aligned->scoring;
+    const double open = fmax(scoring->scheme.open, dear_open / scoring->lambda);
+    const double extend = fmax(scoring->scheme.extend, dear_extend / scoring->lambda);
+    double sum = 0, best = 0;
+    column_place at = {0};
+    for (size_t index = 0; index < aligned->alignment->cigar_length; index++) {
+        const adiag_run run = aligned->alignment->cigar[index];
+        if (is_gap(run.op))
+            sum = fmax(sum - open - extend * run.length, 0);
+        for (size_t step = 0; !is_gap(run.op) && step < run.length; step++) {
+            sum = fmax(sum + column_score(aligned, place_after(at, run.op, step)), 0);
+            best = fmax(best, sum);
+        }
+        at = place_after(at, run.op, run.length);
+    }
+    return best;
+}
+
+/* What speaks against chance. */
+static double evidence_of(const aligned_pair *aligned)
+{
+    const adiag_scoring *scoring = aligned->scoring;
+    const bool has_cheap_gaps =
+        scoring->values.alphabet == ADIAG_ALPHABET_DNA && !scoring->values.has_statistics &&
+        (scoring->scheme.open + scoring->scheme.extend) * scoring->lambda < dear_open + dear_extend;
+    const double score = known_score(aligned);
+    if (!has_cheap_gaps || aligned->alignment->cigar_length < 2)
+        return score;
+    return score -
+           fmax(scaled(scoring, aligned->alignment->score) - score_under_dear_gaps(aligned), 0);
 }
 
 /* An unknown letter counts as an ordinary one, so that a read of N is not perfect on a few bases.
@@ -72,7 +102,7 @@ static bool is_significant(const adiag_filter *filter, const aligned_pair *align
         return true;
     const search_size size = size_under(scoring, filter, whole_side(aligned, true).length,
                                         whole_side(aligned, false).length);
-    const double score = known_score(aligned);
+    const double score = evidence_of(aligned);
     /* Most verdicts are known without a look at the letters. */
     return (chance_hits(scoring, score, score, &size) <= limit &&
             (chance_hits(scoring, score, least_corrected_score(aligned), &size) <= limit ||
@@ -82,11 +112,10 @@ static bool is_significant(const adiag_filter *filter, const aligned_pair *align
 
 chance_terms chance_terms_of(const adiag_filter *filter, const aligned_pair *aligned)
 {
-    const double score = known_score(aligned);
     if (!isfinite(filter->max_evalue) || is_near_perfect(filter, aligned))
         return (chance_terms){.score = INFINITY};
-    return (chance_terms){score, corrected_score(aligned), whole_side(aligned, true).length,
-                          whole_side(aligned, false).length};
+    return (chance_terms){evidence_of(aligned), corrected_score(aligned),
+                          whole_side(aligned, true).length, whole_side(aligned, false).length};
 }
 
 bool is_unlikely_by_chance(const adiag_scoring *scoring, const adiag_filter *filter,
@@ -137,7 +166,8 @@ size_t fewest_query_letters(const adiag_scoring *scoring, const adiag_filter *fi
     return (size_t)fmax(ceil((double)query_length * percent / 100 - 1e-6), 0);
 }
 
-/* With p the identity, l letters hold at least p l matches, and each match pays for its edits. */
+/* With p the identity, l letters hold at least p l matches, and each match pays for its edits.
+ * An unknown column takes a letter of each sequence that is not covered. */
 static int32_t least_for_columns(const adiag_scoring *scoring, const adiag_filter *filter,
                                  size_t query_length, size_t target_length)
 {
@@ -149,10 +179,12 @@ static int32_t least_for_columns(const adiag_scoring *scoring, const adiag_filte
         return ANY_SCORE;
     const double covered =
         target_length == ANY_LENGTH ? 0 : (double)target_length * filter->min_target_coverage / 100;
-    return (int32_t)fmin(
-        fmax((double)fewest_query_letters(scoring, filter, query_length), covered) * each /
-            (1 + edits),
-        SCHEME_MAX_SCORE);
+    const double letters = (double)fewest_query_letters(scoring, filter, query_length);
+    const double unknown = forgives_codes(scoring, filter) ? fmin((double)query_length - letters,
+                                                                  (double)target_length - covered)
+                                                           : 0;
+    const double least = fmax(letters, covered) * each / (1 + edits) + unknown * scheme->lowest;
+    return least > 0 ? (int32_t)fmin(least, SCHEME_MAX_SCORE) : ANY_SCORE;
 }
 
 static bool may_be_unlikely(const adiag_scoring *scoring, const adiag_filter *filter, int32_t score,

@@ -16,6 +16,15 @@ static inline bool limits_columns(const adiag_filter *filter)
     return filter->min_identity > 0 || filter->min_coverage > 0 || filter->min_target_coverage > 0;
 }
 
+/* Whether an alignment may pass by leaving out its unknown columns, even without wildcards. So a
+ * read is not lost for its uncalled bases. */
+static inline bool forgives_codes(const adiag_scoring *scoring, const adiag_filter *filter)
+{
+    return filter->min_identity > 0 && filter->identity_of == ADIAG_IDENTITY_OF_ALIGNMENT &&
+           scoring->values.alphabet == ADIAG_ALPHABET_DNA && !scoring->values.matrix &&
+           scoring->scheme.local;
+}
+
 /* A first sieve, and the only one under score_only. */
 bool score_passes(const adiag_scoring *scoring, const adiag_filter *filter, double score,
                   const adiag_sequence *query, const adiag_sequence *target);

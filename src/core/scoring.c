@@ -257,7 +257,7 @@ static void scale_to_integers(adiag_scoring *self, const scoring_draft *draft)
 static void find_statistics(adiag_scoring *self, const scoring_draft *draft)
 {
     adiag_scoring_values *values = &self->values;
-    if ((!self->scheme.local && !is_glocal(&self->scheme)) || values->wildcards)
+    if (!self->scheme.local && !is_glocal(&self->scheme))
         return;
     if (draft->builtin && self->scale == 1)
         values->has_statistics =

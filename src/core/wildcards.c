@@ -36,7 +36,8 @@ adiag_unknown count_unknown(const aligned_pair *aligned)
     for (size_t index = 0; index < aligned->alignment->cigar_length; index++) {
         const adiag_run run = aligned->alignment->cigar[index];
         uint32_t found = 0;
-        for (uint32_t step = 0; step < run.length; step++)
+        const bool counted = run.op == 'X' || aligned->scoring->values.wildcards;
+        for (uint32_t step = 0; counted && step < run.length; step++)
             found += is_unknown(aligned, place_after(at, run.op, step), run.op);
         *(run.op == '='   ? &counts.matched
           : run.op == 'X' ? &counts.mismatched
@@ -58,7 +59,5 @@ adiag_status label_matches(const aligned_pair *aligned, adiag_wildcards sides,
         row->cigar_length = label_runs(aligned, sides, runs);
         row->cigar = runs;
     }
-    const aligned_pair labelled = {aligned->scoring, row, aligned->query, aligned->target};
-    row->unknown = sides ? count_unknown(&labelled) : (adiag_unknown){0};
     return ADIAG_OK;
 }

@@ -7,11 +7,12 @@
 #include "core/results.h"
 
 /* Gives `row`, the pair's alignment of DNA or a copy of it, the CIGAR that has wildcards on these
- * sides, and its unknown columns. New runs go into `keeper`. */
+ * sides. New runs go into `keeper`. */
 adiag_status label_matches(const aligned_pair *aligned, adiag_wildcards sides,
                            adiag_results *keeper, adiag_alignment *row, adiag_error *error);
 
-/* Of a labelled alignment under wildcards. */
+/* Of a labelled alignment. Without wildcards only mismatches count, so that a gap is always an
+ * edit. */
 adiag_unknown count_unknown(const aligned_pair *aligned);
 
 #endif

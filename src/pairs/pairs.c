@@ -16,6 +16,7 @@ static adiag_status label_rows(const pair_list *list, adiag_results *rows, adiag
         const aligned_pair aligned = {list->scoring, row, &batch->queries[row->query],
                                       &batch->targets[row->target]};
         TRY(label_matches(&aligned, sides, rows, row, error));
+        row->unknown = count_unknown(&aligned);
     }
     return ADIAG_OK;
 }

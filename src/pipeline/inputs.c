@@ -66,6 +66,18 @@ static adiag_status score_by_content(inputs *self, const input_settings *setting
     return create_scoring(settings, alphabet, &self->scoring, error);
 }
 
+static adiag_status take_wildcards(inputs *self, const input_settings *settings, adiag_error *error)
+{
+    const sequence_source *query = self->sources[QUERY], *target = self->sources[TARGET];
+    adiag_scoring_options wanted = settings->request.scoring;
+    wanted.wildcards = adiag_guess_wildcards(&settings->request, sequences_sample(query),
+                                             sequences_sample(target ? target : query));
+    if (wanted.wildcards == settings->request.scoring.wildcards)
+        return ADIAG_OK;
+    adiag_scoring_free(self->scoring);
+    return adiag_scoring_create(&wanted, &self->scoring, error);
+}
+
 adiag_status inputs_open(inputs *self, const input_settings *settings,
                          const run_resources *resources, bool rewindable_target, adiag_error *error)
 {
@@ -86,6 +98,8 @@ adiag_status inputs_open(inputs *self, const input_settings *settings,
     }
     if (!self->scoring)
         TRY(score_by_content(self, settings, error));
+    if (self->sources[QUERY] && adiag_scoring_describe(self->scoring)->sides == ADIAG_ALPHABET_DNA)
+        TRY(take_wildcards(self, settings, error));
     const adiag_scoring_values *values = adiag_scoring_describe(self->scoring);
     const adiag_alphabet translated[] = {ADIAG_ALPHABET_DNA_PROTEIN, ADIAG_ALPHABET_PROTEIN_DNA};
     for (int side = QUERY; side <= TARGET && self->sources[side]; side++)

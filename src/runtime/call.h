@@ -6,6 +6,7 @@
 #include "core/recurrence.h"
 #include "core/results.h"
 #include "core/slice.h"
+#include "core/wildcards.h"
 #include "runtime/context.h"
 
 typedef struct call {
@@ -94,11 +95,17 @@ static inline bool row_score_passes(const call *self, size_t query, size_t targe
                         &self->batch.targets[target]);
 }
 
-static inline bool row_columns_pass(const call *self, const adiag_alignment *row)
+/* A row that fails gets its unknown columns, and is judged again without them. */
+static inline bool row_columns_pass(const call *self, adiag_alignment *row)
 {
-    return alignment_passes(&self->filter,
-                            &(aligned_pair){self->scoring, row, &self->batch.queries[row->query],
-                                            &self->batch.targets[row->target]});
+    const aligned_pair aligned = {self->scoring, row, &self->batch.queries[row->query],
+                                  &self->batch.targets[row->target]};
+    if (alignment_passes(&self->filter, &aligned))
+        return true;
+    if (!forgives_codes(self->scoring, &self->filter))
+        return false;
+    row->unknown = count_unknown(&aligned);
+    return has_unknown(row) && alignment_passes(&self->filter, &aligned);
 }
 
 /* The least passing scores for the latest lengths, which take some time to find. Starts as {0}. */

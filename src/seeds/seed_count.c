@@ -109,12 +109,42 @@ static size_t look_up(seed_counter *self, const word_index *index, int32_t lengt
         __builtin_prefetch(&index->first[seed->word << rest_bits]);
     size_t hits = 0;
     for (query_seed *seed = self->seeds.at; seed < end; seed++) {
-        seed->first = index->first[seed->word << rest_bits];
-        seed->end = index->first[(seed->word + 1) << rest_bits];
-        __builtin_prefetch(&index->places[seed->first]);
-        hits += seed->end - seed->first;
+        seed->first = index->places + index->first[seed->word << rest_bits];
+        seed->end = index->places + index->first[(seed->word + 1) << rest_bits];
+        __builtin_prefetch(seed->first);
+        hits += (size_t)(seed->end - seed->first);
     }
     return hits;
+}
+
+/* Lists a seed once more for each blurred word whose bases it has, up to `most` times in all. Most
+ * words have a head or a tail of bases alone, which no seed shares. One with no base needs no hit,
+ * since its letters add nothing to the coverage. */
+static adiag_status look_up_blurred(seed_counter *self, const word_index *index, int32_t length,
+                                    size_t most, adiag_error *error)
+{
+    enum { PART = (1 << 2 * SHORTEST_SEED) - 1 };
+    const int rest_bits = 2 * (index->word_length - length), head = 2 * (length - SHORTEST_SEED);
+    const size_t count = self->seed_count;
+    bool heads[PART + 1] = {false}, tails[PART + 1] = {false};
+    for (const query_seed *seed = self->seeds.at; seed < self->seeds.at + count; seed++)
+        heads[seed->word >> head] = tails[seed->word & PART] = true;
+    for (const blurred_word *next = index->blurred;
+         next < index->blurred + index->blurred_count && self->seed_count < count + most; next++) {
+        const uint32_t word = next->word >> rest_bits, known = next->known >> rest_bits;
+        const bool may_fit = ((known >> head != PART) | heads[word >> head]) &
+                             (((known & PART) != PART) | tails[word & PART]) & (known != 0);
+        for (size_t at = 0; may_fit && at < count; at++) {
+            if ((self->seeds.at[at].word ^ word) & known)
+                continue;
+            TRY(RESERVE(self->seeds, self->seed_count + 1, error));
+            query_seed *added = &self->seeds.at[self->seed_count++];
+            *added = self->seeds.at[at];
+            added->first = &next->place;
+            added->end = added->first + 1;
+        }
+    }
+    return ADIAG_OK;
 }
 
 /* ---- The first test: bins at least as wide as the band, of which two neighbours hold it ---- */
@@ -138,26 +168,26 @@ static uint32_t count_around(const bin_table *bins, uint32_t bin)
 }
 
 /* Returns the highest count of one bin. */
-static uint32_t count_hits(const seed_counter *self, const uint32_t *places, bin_table bins)
+static uint32_t count_hits(const seed_counter *self, bin_table bins)
 {
     uint32_t highest = 0;
     memset(bins.counts, 0, ((size_t)bins.mask + 1) * sizeof *bins.counts);
     for (size_t number = 0; number < self->seed_count; number++) {
         const query_seed seed = self->seeds.at[number];
-        for (uint32_t at = seed.first; at < seed.end; at++) {
-            const uint32_t count = ++bins.counts[bin_of(&bins, &seed, places[at]) & bins.mask];
+        for (const uint32_t *at = seed.first; at < seed.end; at++) {
+            const uint32_t count = ++bins.counts[bin_of(&bins, &seed, *at) & bins.mask];
             highest = MAX(highest, count);
         }
     }
     return highest;
 }
 
-static uint32_t best_count(const seed_counter *self, const uint32_t *places, bin_table bins)
+static uint32_t best_count(const seed_counter *self, bin_table bins)
 {
     uint32_t best = 0;
     for (const query_seed *seed = self->seeds.at; seed < self->seeds.at + self->seed_count; seed++)
-        for (uint32_t at = seed->first; at < seed->end; at++)
-            best = MAX(best, count_around(&bins, bin_of(&bins, seed, places[at])));
+        for (const uint32_t *at = seed->first; at < seed->end; at++)
+            best = MAX(best, count_around(&bins, bin_of(&bins, seed, *at)));
     return best;
 }
 
@@ -215,18 +245,17 @@ static bin_table plan_bins(const word_index *index, int32_t letters, size_t hits
 static adiag_status keep_hits(seed_counter *self, const word_index *index, bin_table bins,
                               uint32_t needed, size_t most, adiag_error *error)
 {
-    const uint32_t *places = index->places;
     for (size_t number = 0; number < self->seed_count; number++) {
         const query_seed seed = self->seeds.at[number];
-        for (uint32_t at = seed.first; at < seed.end; at++) {
-            if (count_around(&bins, bin_of(&bins, &seed, places[at])) < needed)
+        for (const uint32_t *at = seed.first; at < seed.end; at++) {
+            if (count_around(&bins, bin_of(&bins, &seed, *at)) < needed)
                 continue;
             if (self->hit_count == most)
                 return ADIAG_OK;
-            const text_segment *segment = segment_at(index, places[at]);
+            const text_segment *segment = segment_at(index, *at);
             const uint64_t key = (uint64_t)seed.reverse << STRAND_BIT |
                                  (uint64_t)(segment - index->segments.at) << DIAGONAL_BITS |
-                                 (places[at] - segment->place + bins.letters - (uint32_t)seed.row);
+                                 (*at - segment->place + bins.letters - (uint32_t)seed.row);
             TRY(RESERVE(self->hits, self->hit_count + 1, error));
             self->hits.at[self->hit_count++] = (sort_item){key, (uint32_t)seed.number};
         }
@@ -351,9 +380,18 @@ adiag_status count_seeds(seed_counter *self, const seed_rules *rules, const word
     if (!task->plan.length)
         return ADIAG_OK;
     seed_demand demand = demand_of(rules, task->plan, census);
-    const size_t hits = look_up(self, index, task->plan.length);
-    if (demand.seeds < 1 || (task->plan.time > 0 &&
-                             (double)hits * CELLS_PER_HIT > census.letters * rules->text_letters)) {
+    size_t hits = look_up(self, index, task->plan.length);
+    const size_t seeds = self->seed_count;
+    const size_t most = most_kept_hits(rules, task->plan, census.letters) + 2 * seeds;
+    const bool blurs = task->plan.least == ANY_SCORE &&
+                       forgives_codes(rules->owner->scoring, &rules->owner->filter) &&
+                       index->blurred_count;
+    if (blurs && index->blurred)
+        TRY(look_up_blurred(self, index, task->plan.length, most, error));
+    hits += self->seed_count - seeds;
+    if (demand.seeds < 1 || (blurs && (!index->blurred || self->seed_count >= seeds + most)) ||
+        (task->plan.time > 0 &&
+         (double)hits * CELLS_PER_HIT > census.letters * rules->text_letters)) {
         task->plan.length = 0;
         return ADIAG_OK;
     }
@@ -362,19 +400,17 @@ adiag_status count_seeds(seed_counter *self, const seed_rules *rules, const word
     TRY(RESERVE(self->bins, ((size_t)bins.mask + 1) << dense, error));
     bins.counts = self->bins.at;
     self->looked_up += (double)hits;
-    if (2 * (int64_t)count_hits(self, index->places, bins) < demand.seeds && !dense)
+    if (2 * (int64_t)count_hits(self, bins) < demand.seeds && !dense)
         return ADIAG_OK;
     if (dense)
         keep_rich_runs(bins, bins.counts + bins.mask + 1, &demand);
     if (task->lead >= 0 && !dense) {
-        follow_best_bin(rules, task, census, (int32_t)best_count(self, index->places, bins),
-                        demand.seeds);
+        follow_best_bin(rules, task, census, (int32_t)best_count(self, bins), demand.seeds);
         if (!task->plan.length)
             return ADIAG_OK;
         demand = demand_of(rules, task->plan, census);
     }
     self->hit_count = 0;
-    const size_t most = most_kept_hits(rules, task->plan, census.letters) + 2 * self->seed_count;
     TRY(keep_hits(self, index, bins, (uint32_t)demand.seeds, most, error));
     if (self->hit_count == most) {
         task->plan.length = 0;

@@ -29,7 +29,7 @@ typedef struct query_seed {
     uint32_t word;
     int32_t number, row; /* along its strand */
     bool reverse;
-    uint32_t first, end; /* of its places */
+    const uint32_t *first, *end; /* its places */
 } query_seed;
 
 typedef struct chained_hit {

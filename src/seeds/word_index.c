@@ -14,10 +14,11 @@ enum {
     CACHED_WORD = 10, /* a table for words up to this long costs next to nothing */
     BLOCK = 4096,
     FEWEST_IN_SHARE = 1 << 18,
-    MOST_SHARES = 64
+    MOST_SHARES = 64,
+    LETTERS_PER_BLURRED = 16 /* at least, or none is kept */
 };
 
-typedef uint32_t partition_counts[PARTITIONS];
+typedef uint32_t partition_counts[PARTITIONS + 1]; /* the last is for the blurred words */
 typedef GROWABLE(uint32_t) place_list;
 
 typedef struct index_builder {
@@ -46,6 +47,22 @@ const text_segment *segment_at(const word_index *self, uint32_t place)
     return low;
 }
 
+static void visit_blurred(word_index *index, const uint8_t *codes, uint32_t place, uint32_t count,
+                          uint32_t *next)
+{
+    const uint32_t length = (uint32_t)index->word_length, mask = (1U << 2 * length) - 1;
+    uint32_t word = 0, known = 0;
+    for (uint32_t at = 0; at + 1 < count + length; at++) {
+        word = (word << 2 | (codes[at] & 3)) & mask;
+        known = (known << 2 | (codes[at] < DNA_N ? 3 : 0)) & mask;
+        if (at + 1 < length || known == 0 || known == mask)
+            continue;
+        if (index->blurred)
+            index->blurred[*next] = (blurred_word){place + at + 1 - length, word, known};
+        ++*next;
+    }
+}
+
 /* Counts or deals out the words that start at so many places of a segment. */
 static void visit_block(index_builder *self, const text_segment *segment, uint32_t place,
                         uint32_t count, uint32_t *counts)
@@ -56,9 +73,12 @@ static void visit_block(index_builder *self, const text_segment *segment, uint32
                       segment->start + MIN(from + count + length, segment->length), false);
     uint8_t codes[BLOCK + LONGEST_WORD];
     memset(codes + count, 0, length);
-    if (write_codes(context_kernels(self->owner->context), &self->owner->scoring->alphabet, letters,
-                    codes) == NOT_A_LETTER)
+    const uint8_t highest = write_codes(context_kernels(self->owner->context),
+                                        &self->owner->scoring->alphabet, letters, codes);
+    if (highest == NOT_A_LETTER)
         __atomic_store_n(&self->index->has_bad_letter, true, __ATOMIC_RELAXED);
+    if (highest >= DNA_N)
+        visit_blurred(self->index, codes, place, count, &counts[PARTITIONS]);
 
     const uint64_t *wanted = self->wanted;
     uint32_t *places = self->index->places;
@@ -136,6 +156,13 @@ static adiag_status sort_places(index_builder *self, workers *pool, adiag_error 
         }
         self->starts[partition + 1] = sum;
     }
+    for (size_t share = 0; share < self->shares; share++) {
+        index->blurred_count += self->counts[share][PARTITIONS];
+        self->counts[share][PARTITIONS] =
+            (uint32_t)index->blurred_count - self->counts[share][PARTITIONS];
+    }
+    if (index->blurred_count <= index->text_length / LETTERS_PER_BLURRED + BLOCK)
+        index->blurred = allocate(index->blurred_count, sizeof *index->blurred, NULL);
     index->first = allocate(((size_t)1 << 2 * index->word_length) + 1, sizeof *index->first, error);
     index->places = allocate(sum, sizeof *index->places, error);
     self->rests = allocate(sum, sizeof *self->rests, error);
@@ -173,5 +200,6 @@ void word_index_clear(word_index *self)
     free(self->segments.at);
     free(self->first);
     free(self->places);
+    free(self->blurred);
     *self = (word_index){0};
 }

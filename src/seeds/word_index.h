@@ -2,13 +2,14 @@
  * are one range too: all that begin with it.
  *
  * A word that runs past its segment's end, or holds an ambiguous letter after its first, is read as
- * some word of bases. That only adds places, so no count of them is ever too low. */
+ * some word of bases. That only adds places, so no count of them is ever too low. Where such a
+ * letter may stand for a match, its words are listed again, as blurred ones. */
 #ifndef SEEDS_WORD_INDEX_H
 #define SEEDS_WORD_INDEX_H
 
 #include "runtime/call.h"
 
-enum { LONGEST_WORD = 13, INDEX_BYTES_PER_LETTER = 10 }; /* the most, while it is built */
+enum { LONGEST_WORD = 13, INDEX_BYTES_PER_LETTER = 11 }; /* the most, while it is built */
 
 /* A part of a target. The segments end to end are the text, in which places count. */
 typedef struct text_segment {
@@ -16,6 +17,12 @@ typedef struct text_segment {
     uint32_t start, length;
     uint32_t place;
 } text_segment;
+
+/* A word with both bases and ambiguous letters. */
+typedef struct blurred_word {
+    uint32_t place, word;
+    uint32_t known; /* both bits of each base */
+} blurred_word;
 
 /* The caller fills in the fields above the blank line, and zeroes the rest. */
 typedef struct word_index {
@@ -27,6 +34,8 @@ typedef struct word_index {
     uint32_t *first; /* for each word and one more, where its places begin */
     uint32_t *places;
     bool has_bad_letter;
+    blurred_word *blurred; /* NULL if they are too many to keep */
+    size_t blurred_count;
 } word_index;
 
 /* The longest that still occurs about once in so many letters. */

@@ -150,7 +150,7 @@ Test(variants, a_wildcard_matches_its_bases_on_its_own_side)
     align(degenerate, "GATTCCAGTCCAGGCNTACG", ADIAG_WILDCARDS_QUERY, ADIAG_LINEAR);
     cr_assert_str_eq(rows_of(results), "+ 0-20 0-20 10=1X4=1X4= 30;");
     cr_assert_str_eq(restated(ADIAG_STRICT_MATCHES), "+ 0-20 0-20 3=1X2=1X3=1X4=1X4= 30;");
-    cr_assert_not(adiag_scoring_describe(scoring)->has_statistics);
+    cr_assert(adiag_scoring_describe(scoring)->has_statistics);
     align(degenerate, "GATTCCAGTCCAGGCNTACG", ADIAG_WILDCARDS_TARGET, ADIAG_LINEAR);
     cr_assert_str_eq(rows_of(results), "+ 0-20 0-20 3=1X2=1X3=1X9= 25;");
     align(degenerate, "GATTCCAGTCCAGGCNTACG", ADIAG_WILDCARDS_BOTH, ADIAG_LINEAR);

@@ -22,7 +22,9 @@ def test_an_absent_gene_is_not_found():
     assert "absent" in {place[0] for place in places("--max-evalue", "inf", *words)}
 
 
-@pytest.mark.parametrize("scoring", [[], ["--preset", "bwa"], ["--mode", "glocal"]])
+@pytest.mark.parametrize(
+    "scoring", [[], ["--preset", "bwa"], ["--mode", "glocal"], ["--wildcards", "query"]]
+)
 def test_foreign_reads_are_unmapped(scoring):
     words = "search", *scoring, "--top", 1, "-f", "sam", "foreign-reads.fa", "copies-ref.fa"
     records = [(record[0], record[1], record[4]) for record in fields(run(*words, cwd=FAULTS))]
@@ -129,7 +131,9 @@ def test_the_limit_is_an_evalue_of_a_thousandth(tmp_path, alphabet):
 
 
 @pytest.mark.parametrize(
-    "scoring", ["--preset ssearch", "--preset bwa", "--wildcards query", "--match 3 --mismatch 7"]
+    "scoring",
+    [f"--preset {name}" for name in ("ssearch", "bwa", "water", "textbook")]
+    + ["--matrix EDNAFULL --wildcards query", "--match 3 --mismatch 7"],
 )
 def test_a_scoring_without_evalues_has_a_limit_too(scoring):
     words = "search", *scoring.split(), "--top", 1, "foreign-reads.fa", "copies-ref.fa"

@@ -79,16 +79,50 @@ def test_a_glycine_rich_protein_is_protein():
     assert table(quietly("align -f tsv glycine-a.faa glycine-b.faa"))[0]["score"] == "1835"
 
 
-def test_a_degenerate_primer_is_dna():
-    output, said = with_warning("search --max-evalue inf degenerate.fa degenerate-ref.fa")
-    best = table(output)[0]
-    assert (best["target"], best["target_start"], best["target_end"]) == ("true_site", "101", "126")
-    assert "--wildcards query" in said
-    line = "align -f tsv --literal GGWACWGGWTGRACWGTWTAYCCYCC GGAACAGGTTGAACTGTATATCCTCC"
-    output, said = with_warning(line)
-    assert table(output)[0]["score"] == "12" and "--wildcards query" in said
-    assert table(quietly(f"{line} --wildcards query"))[0]["cigar"] == "26="
-    assert "--wildcards target" in with_warning("search degenerate-ref.fa degenerate.fa")[1]
+PRIMER, SITE = "GGWACWGGWTGRACWGTWTAYCCYCC", "GGAACAGGTTGAACTGTATATCCTCC"
+
+
+def test_a_degenerate_primer_finds_its_site():
+    (row,) = table(quietly("search degenerate.fa degenerate-ref.fa"))
+    assert (row["target"], row["target_start"], row["cigar"]) == ("true_site", "101", "26=")
+    (row,) = table(quietly("search degenerate-ref.fa degenerate.fa"))
+    assert (row["query"], row["query_start"], row["cigar"]) == ("true_site", "101", "26=")
+    line = f"align -f tsv --literal {PRIMER} {SITE}"
+    assert table(quietly(line))[0]["cigar"] == "26="
+    assert table(quietly(f"{line} --alphabet dna"))[0]["cigar"] == "26="
+    assert table(quietly(f"{line} --wildcards none"))[0]["score"] == "12"
+    assert table(quietly(f"{line} --preset edit"))[0]["score"] == "-8"
+
+
+def test_wildcards_are_weaker_evidence_than_bases():
+    def bits(query):
+        return float(table(quietly(f"search --literal {query} {SITE}"))[0]["bit_score"])
+
+    assert bits(PRIMER) < bits(SITE) - 4
+    assert bits(PRIMER.replace("W", "N")) < bits(PRIMER) - 2
+
+
+def test_codes_among_long_sequences_are_no_wildcards(tmp_path):
+    path = tmp_path / "mixed.fa"
+    path.write_text(f">gene\n{SITE * 5}\n>primer\n{PRIMER}\n")
+    output, said = with_warning(f"align -f tsv {path} degenerate-ref.fa")
+    assert table(output)[2]["score"] == "12" and "primer" in said and "--wildcards query" in said
+
+
+@pytest.mark.parametrize("blurred_query", [False, True])
+def test_an_uncalled_base_counts_against_no_least_identity(blurred_query):
+    gene = read_fasta(FAULTS / "degenerate-ref.fa")["true_site"][:200]
+    assert gene[100:103] == "GGA"
+    read = gene[:50] + "N" * 8 + gene[58:100] + "RY" + gene[102:]
+    pair = f"{read} {gene}" if blurred_query else f"{gene} {read}"
+    line = f"--columns score,identity,query_coverage --literal {pair}"
+    expected = {"score": "350", "identity": "99.48", "query_coverage": "95.50"}
+    for command in "search", "align":
+        assert table(quietly(f"{command} --min-identity 99 --min-coverage 95 {line}")) == [expected]
+    assert table(quietly(f"search --min-identity 99 --min-coverage 96 {line}")) == []
+    plain = {"score": "350", "identity": "95.00", "query_coverage": "100.00"}
+    for limits in "", "--min-identity 95 --min-coverage 100":
+        assert table(quietly(f"search {limits} {line}")) == [plain]
 
 
 def test_a_doubtful_alphabet_is_named():

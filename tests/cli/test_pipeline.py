@@ -190,8 +190,15 @@ def test_threads_leave_room_in_a_small_address_space():
 
 
 @pytest.mark.parametrize("job", ["align --strand both", "search --top all"])
-def test_identity_and_coverage_only_drop_rows(dna, job):
-    words = [*job.split(), "--max-evalue=inf", "--columns", "+query_coverage", *dna.files]
+def test_identity_and_coverage_only_drop_rows(dna, job, tmp_path):
+    """On bases alone, since an N may be left out of the identity."""
+    files = [
+        write_fasta(
+            tmp_path / side, {name: text.replace("N", "A") for name, text in records.items()}
+        )
+        for side, records in (("q", dna.queries), ("t", dna.targets))
+    ]
+    words = [*job.split(), "--max-evalue=inf", "--columns", "+query_coverage", *files]
     every = table(run(*words))
     for option, column in ("--min-identity", "identity"), ("--min-coverage", "query_coverage"):
         kept = [row for row in every if float(row[column]) >= 90]

@@ -74,7 +74,7 @@ WRONG_COMMAND_LINES = [
     ("align --max-differences 1 --gap-open 3 hba.fa hbb.fa", "it counts edits"),
     ("align --max-differences -1 hba.fa hbb.fa", "needs a whole number from 0"),
     ("align --wildcards query hba.fa hbb.fa", "DNA"),
-    ("search --wildcards both --max-evalue 1 reads.fq mt-human.fa", "needs E-values"),
+    ("search --preset water --max-evalue 1 reads.fq mt-human.fa", "needs E-values"),
     ("align --circular --target-region MT_human:1-99 reads.fq mt-human.fa", "a whole target"),
     ("align --min-coverage 101 hba.fa hbb.fa", "from 0 to 100"),
     ("align --columns score -f paf hba.fa hbb.fa", "--columns is for the tsv and json"),

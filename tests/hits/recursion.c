@@ -90,8 +90,11 @@ static written_columns write_out(const recursion *self, const adiag_alignment *f
                 matches_by_wildcard(values->wildcards, *query, *target))
                 all.ops[all.count] = '=';
             all.scores[all.count] = lround(score * 100);
-            all.unknown[all.count] = values->wildcards && ((run->op != 'D' && *query == 'N') ||
-                                                           (run->op != 'I' && *target == 'N'));
+            all.unknown[all.count] =
+                values->wildcards &&
+                ((run->op != 'D' && *query == 'N') || (run->op != 'I' && *target == 'N') ||
+                 (all.ops[all.count] == 'X' &&
+                  matches_by_wildcard(ADIAG_WILDCARDS_BOTH, *query, *target)));
             query += run->op != 'D';
             target += run->op != 'I';
         }

@@ -129,6 +129,15 @@ static size_t spoil(adiag_sequence query, char kind, size_t first, size_t step, 
     return length;
 }
 
+/* Makes so many letters N: a run of them, or one in each of a few seeds. */
+static void blur(seed_test *self, char *letters, size_t length, size_t count)
+{
+    const size_t step = one_in(self, 3) ? 1 : random_between(&self->rng, 7, 12);
+    for (size_t at = random_between(&self->rng, 10, length / 2); at < length && count-- > 0;
+         at += step)
+        letters[at] = 'N';
+}
+
 /* The filter is set to just what the spoiled copy has. */
 SEED_TEST(hits_at_the_edge_of_a_filter, 600)
 {
@@ -138,12 +147,16 @@ SEED_TEST(hits_at_the_edge_of_a_filter, 600)
                         : dna_scoring(one_in(self, 4) ? MODE_GLOCAL : MODE_LOCAL, 2, 3, 5, 2));
     cases.alphabet = "ACGT";
     const size_t m = random_between(&self->rng, 40, 120), n = 1500, step = one_in(self, 3) ? 6 : 7;
-    add_random(&cases, &cases.queries, m);
+    char *query = add_random(&cases, &cases.queries, m);
     char *target = add_random(&cases, &cases.targets, n), copy[256];
     const char kind = "XXDIJ"[random_between(&self->rng, 0, 4)];
     const size_t length =
         spoil(cases.queries.items[0], kind, random_between(&self->rng, 3, 12),
               kind == 'J' ? 2 * step : step, random_between(&self->rng, 1, m / step - 1), copy);
+    if (one_in(self, 3))
+        blur(self, copy, length, random_between(&self->rng, 1, 14));
+    else if (one_in(self, 4))
+        blur(self, query, m, random_between(&self->rng, 1, 8));
     if (one_in(self, 2))
         adiag_reverse_complement(copy, length, copy);
     const size_t places[] = {0, n - length, n - length / 2, random_between(&self->rng, 0, n)};
@@ -152,6 +165,7 @@ SEED_TEST(hits_at_the_edge_of_a_filter, 600)
 
     adiag_filter filter = ADIAG_FILTER_INIT;
     filter.min_score = 20;
+    filter.min_identity = one_in(self, 2) ? 90 : 0; /* which may leave out the unknown columns */
     adiag_align_options options = ADIAG_ALIGN_OPTIONS_INIT;
     options.filter = &filter;
     options.top = 1;

@@ -295,3 +295,14 @@ def test_a_window_on_a_dump_takes_the_maximum_of_blocks():
     aligner, pair = antidiag.Aligner(), (PLASMID[:37], PLASMID[10:70])
     window = aligner.dump(*pair, rows=range(2, 38, 4), columns=range(5, 20))
     assert (window == aligner.dump(*pair)[2:, 5:20].reshape(9, 4, 15).max(axis=1)).all()
+
+
+def test_a_degenerate_primer_has_wildcards_in_a_database_and_after_pickling():
+    primer, site = "GGWACWGGWTGRACWGTWTAYCCYCC", "GGAACAGGTTGAACTGTATATCCTCC"
+    targets = [random_dna(1, 100) + site + random_dna(2, 100)]
+    aligner = antidiag.Aligner()
+    (found,) = aligner.search(primer, aligner.database(targets))
+    for row in found, pickle.loads(pickle.dumps(found)), aligner.align(primer, targets[0]):
+        assert (row.target_start, row.cigar) == (100, "26=") and row.evalue < 1e-6
+    assert pickle.loads(pickle.dumps(found)).evalue == found.evalue
+    assert len(antidiag.Aligner(wildcards="none").search(primer, targets)) == 0

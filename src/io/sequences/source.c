@@ -20,9 +20,8 @@ struct sequence_source {
     byte_buffer literal;
     sequence_options options;
     sequence_region region;
-    adiag_sample
-        sample; /* for the guess of the alphabet; of no letters if the format declares it */
-    adiag_sequence sampled;
+    adiag_sample sample; /* of no letters if the format declares the alphabet */
+    GROWABLE(adiag_sequence) sampled;
     char first_letters[ADIAG_SAMPLE_LETTERS]; /* as they are written, never masked */
     parser parser;
     sam_keeper keeper;
@@ -77,52 +76,51 @@ adiag_status sequences_rewind(sequence_source *self, adiag_error *error)
 enum { ENOUGH_TEXT = 1 << 20, MOST_TEXT = 64 << 20 };
 
 /* Parses the window alone, with a copy of the parser, so that nothing is used up. */
-static adiag_status sample_window(const parser *original, bool is_whole, sequence_block *sample,
+static adiag_status sample_window(sequence_source *self, bool is_whole, size_t *taken,
                                   adiag_error *error)
 {
     const sequence_options silent = {0};
-    parser copy = *original;
+    sequence_block block = {0};
+    parser copy = self->parser;
     copy.text.decoder = NULL;
     copy.options = &silent;
     copy.region = NULL;
     copy.keeper = NULL;
-    parser_open_block(&copy, sample);
+    parser_open_block(&copy, &block);
     adiag_status status = ADIAG_OK;
-    while (status == ADIAG_OK && !copy.ended && sample->letters < ADIAG_SAMPLE_LETTERS) {
-        sample->count = sample->storage.names.size = 0; /* only the letters are wanted */
-        status = copy.read_record(&copy, error);
+    *taken = self->sample.count = 0;
+    while (status == ADIAG_OK && !copy.ended && *taken < ADIAG_SAMPLE_LETTERS) {
+        block.count = block.storage.names.size = 0; /* only the letters are wanted */
+        status = RESERVE(self->sampled, self->sample.count + 1, error);
+        if (status == ADIAG_OK)
+            status = copy.read_record(&copy, error);
+        const size_t added = MIN(block.storage.letters.size, ADIAG_SAMPLE_LETTERS) - *taken;
+        if (added)
+            self->sampled.at[self->sample.count++] = (adiag_sequence){
+                memcpy(self->first_letters + *taken, block.storage.letters.bytes + *taken, added),
+                added};
+        *taken += added;
     }
     const bool cut_by_window = !is_whole && copy.text.end - copy.text.next < LONGEST_BLANK;
     parser_stop(&copy);
+    sequence_block_free(&block);
     return cut_by_window && status == ADIAG_ERROR_FORMAT ? ADIAG_OK : status;
 }
 
-/* Looks ahead of a parser that is at its first record, and uses nothing up. */
-static adiag_status read_ahead(parser *from, sequence_block *sample, adiag_error *error)
-{
-    for (size_t bytes = ADIAG_SAMPLE_LETTERS;; bytes *= 2) {
-        TRY(text_need(&from->text, bytes, error));
-        const bool is_whole = (size_t)(from->text.end - from->text.next) < bytes;
-        TRY(sample_window(from, is_whole, sample, error));
-        const size_t letters = sample->storage.letters.size;
-        if (is_whole || letters >= ADIAG_SAMPLE_LETTERS ||
-            bytes >= (letters ? ENOUGH_TEXT : MOST_TEXT))
-            return ADIAG_OK;
-    }
-}
-
+/* Looks ahead of a parser that is at its first record. */
 static adiag_status take_sample(sequence_source *self, adiag_error *error)
 {
-    sequence_block first = {0};
-    const adiag_status status =
-        self->parser.declared ? ADIAG_OK : read_ahead(&self->parser, &first, error);
-    const byte_buffer *letters = &first.storage.letters;
-    self->sampled = (adiag_sequence){self->first_letters, MIN(letters->size, ADIAG_SAMPLE_LETTERS)};
-    self->sample = (adiag_sample){self->name, &self->sampled, 1, self->parser.declared};
-    if (letters->size)
-        memcpy(self->first_letters, letters->bytes, self->sampled.length);
-    sequence_block_free(&first);
-    TRY(status);
+    text *ahead = &self->parser.text;
+    self->sample = (adiag_sample){self->name, .known = self->parser.declared};
+    for (size_t bytes = ADIAG_SAMPLE_LETTERS, letters; !self->parser.declared; bytes *= 2) {
+        TRY(text_need(ahead, bytes, error));
+        const bool is_whole = (size_t)(ahead->end - ahead->next) < bytes;
+        TRY(sample_window(self, is_whole, &letters, error));
+        if (is_whole || letters == ADIAG_SAMPLE_LETTERS ||
+            bytes >= (letters ? ENOUGH_TEXT : MOST_TEXT))
+            break;
+    }
+    self->sample.sequences = self->sampled.at;
     return adiag_guess_alphabet(&self->sample, &self->sample, &self->parser.in_force, NULL, error);
 }
 
@@ -201,6 +199,7 @@ void sequences_close(sequence_source *self)
     sam_keeper_free(&self->keeper);
     stream_close(self->input);
     free(self->literal.bytes);
+    free(self->sampled.at);
     free(self);
 }
 
@@ -231,6 +230,11 @@ adiag_status sequences_judge(const sequence_source *query, const sequence_source
                     "give --alphabet %s",
                     is_dna ? "DNA" : "protein", is_dna ? "protein" : "dna");
     return ADIAG_OK;
+}
+
+const adiag_sample *sequences_sample(const sequence_source *self)
+{
+    return &self->sample;
 }
 
 void sequences_set_alphabet(sequence_source *self, adiag_alphabet alphabet)

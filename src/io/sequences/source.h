@@ -42,6 +42,8 @@ const char *sequences_read_groups(const sequence_source *self);
 adiag_status sequences_judge(const sequence_source *query, const sequence_source *target,
                              bool expects_dna, bool has_matrix, adiag_alphabet *alphabet,
                              adiag_error *error);
+/* Its first letters. */
+const adiag_sample *sequences_sample(const sequence_source *self);
 /* Call before the first read, which otherwise takes the source's own judged alphabet. */
 void sequences_set_alphabet(sequence_source *self, adiag_alphabet alphabet);
 
