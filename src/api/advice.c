@@ -24,7 +24,7 @@ static bool leaves_wildcards_open(const adiag_request *request)
         if (strcasecmp(scoring->preset, presets[at]) == 0)
             return false;
     return !scoring->matrix && !scoring->matrix_text && !scoring->wildcards &&
-           !adiag_request_has(request, "--wildcards");
+           !if_given(request, "--wildcards");
 }
 
 static bool are_degenerate_oligos(const adiag_sample *sample)
