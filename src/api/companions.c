@@ -40,7 +40,7 @@ typedef struct companion_call {
 static adiag_status begin(adiag_context *context, double units, double thread_seconds,
                           companion_call *call, adiag_error *error)
 {
-    workers *pool = context_workers(context);
+    workers *pool = context->pool;
     *call = (companion_call){{NULL, pool, context_begin(context, units)}, 0};
     TRY(context_device(context, thread_seconds / workers_count(pool), &call->where.gpu, error));
     call->mark = call->where.gpu ? device_mark(call->where.gpu) : 0;

@@ -69,24 +69,26 @@ static adiag_status fill_plainly(const job *work, const pair *subject, const rec
 static adiag_status fill_inside(call *self, bool by_reference, const rectangle *part,
                                 adiag_error *error)
 {
-    if (!by_reference)
-        context_count_cells(self->context, self->cells, self->cells);
+    if (!by_reference) {
+        self->context->usage.cells += self->cells;
+        self->context->requested_cells += self->cells;
+    }
     engine_set *engines = NULL;
     TRY(context_engines(self->context, self->cells, 1, true, &engines, error));
     engine_slot *slot = engines->slots;
     pair subject;
     job work;
-    TRY(call_begin_chunk(self, slot, 2, error));
+    TRY(chunk_begin(&slot->chunk, self, 2, error));
     TRY(chunk_add(&slot->chunk, false, whole_slice(self->batch.queries), &subject.query, error));
     TRY(chunk_add(&slot->chunk, true, whole_slice(self->batch.targets), &subject.target, error));
-    TRY(call_encode(self, engines, slot, &work, error));
+    TRY(chunk_encode(&slot->chunk, self->scoring, self->context->pool, &work, error));
     work.prune = false;
     if (part->last_row == 0 || part->last_column == 0)
         return ADIAG_OK;
     if (!by_reference)
         return slot->engine->dump(slot->engine, &work, &subject, part, error);
     const size_t rows = (size_t)part->last_row + 1;
-    if (2 * rows * sizeof(int32_t) > context_budget(self->context))
+    if (2 * rows * sizeof(int32_t) > self->context->budget)
         return FAIL(error, ADIAG_ERROR_MEMORY, "the memory budget is too small for %zu rows", rows);
     int32_t *column = allocate(2 * rows, sizeof *column, error);
     const adiag_status status =

@@ -360,7 +360,7 @@ static adiag_status list_axes(hit_finder *self, size_t *next, size_t count, doub
 
 static adiag_status run_jobs(hit_finder *self, size_t count, adiag_error *error)
 {
-    const double allowed = (double)context_budget(self->owner->context) / BUDGET_DIVISOR;
+    const double allowed = (double)self->owner->context->budget / BUDGET_DIVISOR;
     for (size_t next = 0; next < count;) {
         double bytes = 0;
         TRY(list_axes(self, &next, count, allowed, &bytes, error));

@@ -103,9 +103,8 @@ static size_t circle_margin(const site_search *self, job_range range)
 
 static adiag_status encode_spans(site_search *self, adiag_error *error)
 {
-    self->work = (job){.prune = true, .monitor = self->owner->monitor};
-    return chunk_encode(&self->codes, self->owner->scoring, context_workers(self->owner->context),
-                        &self->work, error);
+    return chunk_encode(&self->codes, self->owner->scoring, self->owner->context->pool, &self->work,
+                        error);
 }
 
 /* ---- Stretches ---- */
@@ -117,8 +116,7 @@ static adiag_status rank_windows(site_search *self, engine *ranker, const job_ra
 {
     const size_t step = self->step, length = piece.end - piece.start;
     const size_t windows = DIVIDE_UP(length - self->reach, step);
-    TRY(chunk_begin(&self->codes, &self->owner->batch, context_kernels(self->owner->context), count,
-                    error));
+    TRY(chunk_begin(&self->codes, self->owner, count, error));
     TRY(RESERVE(self->spans, count + windows, error));
     TRY(RESERVE(self->hits, count * windows, error));
     span *queries = self->spans.at, *targets = queries + count, all;
@@ -150,7 +148,7 @@ static adiag_status rank_windows(site_search *self, engine *ranker, const job_ra
 /* Leaves them in order, with those that touch joined. */
 static adiag_status list_stretches(site_search *self, engine *ranker, adiag_error *error)
 {
-    const size_t step = self->step, budget = context_budget(self->owner->context) / 16;
+    const size_t step = self->step, budget = self->owner->context->budget / 16;
     const size_t each = step * MIN(budget / (step + MOST_QUERIES * sizeof(hit)) + 1, MOST_WINDOWS);
     job_range *wholes = self->wholes.ranges.at;
     qsort(wholes, self->wholes.count, sizeof *wholes, by_target);
@@ -300,8 +298,7 @@ static adiag_status find_some(site_search *self, const job_range *end, const hit
 {
     const call *owner = self->owner;
     const size_t most = rows_at_once(owner);
-    TRY(chunk_begin(&self->codes, &owner->batch, context_kernels(owner->context),
-                    MIN(most, (size_t)(end - self->in_hand)), error));
+    TRY(chunk_begin(&self->codes, owner, MIN(most, (size_t)(end - self->in_hand)), error));
     size_t count = 0;
     for (const job_range *next = self->in_hand; next < end; next++, count++) {
         if (count && next->job != next[-1].job && self->codes.code_count > WINDOW * most)
@@ -313,7 +310,7 @@ static adiag_status find_some(site_search *self, const job_range *end, const hit
     }
     TRY(encode_spans(self, error));
     self->sites.count = 0;
-    TRY(workers_run(context_workers(owner->context), count, scan_stretch, self, error));
+    TRY(workers_run(owner->context->pool, count, scan_stretch, self, error));
     self->in_hand += count;
     qsort(self->sites.ranges.at, self->sites.count, sizeof(job_range), by_place);
     for (size_t first = 0; first < self->sites.count; first += most)
@@ -366,7 +363,7 @@ static adiag_status find_all(site_search *self, size_t count, const hit_listener
     self->reach = longest + (size_t)self->most + strlen(owner->options.pam);
     self->step = MAX(WINDOW, 2 * self->reach);
     TRY(set_tracing(self, longest, error));
-    const size_t threads = (size_t)workers_count(context_workers(owner->context));
+    const size_t threads = (size_t)owner->context->options.threads;
     TRY(RESERVE(self->stretches.ranges, 1, error));
     TRY(RESERVE(self->sites.ranges, 1, error));
     TRY(RESERVE(self->columns, threads * (self->reach + APART), error));

@@ -101,7 +101,7 @@ static adiag_status plan_chunk(chunk_plan *self, adiag_error *error)
     engine_slot *slot = self->slot;
     const chunk_limits limit = plan->engines->limits;
     const size_t most = MIN(self->end - self->first, MIN(limit.entries, MOST_PAIRS));
-    TRY(call_begin_chunk(list->owner, slot, 2 * most, error));
+    TRY(chunk_begin(&slot->chunk, list->owner, 2 * most, error));
     window_set *set = &slot->windows;
     TRY(window_set_begin(set, list->scoring, plan->strands, list->runs, most, error));
 
@@ -171,13 +171,11 @@ static adiag_status align_chunk(chunk_plan *self, workers *pool, adiag_error *er
     const pair_list *list = self->plan->list;
     engine_slot *slot = self->slot;
     const pair_aligner aligner = {run_engine, self, pool};
-    self->work = (job){.prune = self->plan->engines->prune,
-                       .totals_only = list->totals_only,
-                       .monitor = list->owner->monitor,
-                       .other_streams = self->plan->other_streams};
     TRY(slot->gpu
             ? chunk_encode_to_gpu(&slot->chunk, list->scoring, slot->engine, &self->work, error)
             : chunk_encode(&slot->chunk, list->scoring, pool, &self->work, error));
+    self->work.totals_only = list->totals_only;
+    self->work.other_streams = self->plan->other_streams;
     for (size_t at = 0; list->siftings && !slot->gpu && at < slot->windows.count; at++)
         TRY(window_set_sift(&slot->windows, at, slot->engine, &self->work,
                             list->siftings[index_at(self->plan, self->first + at)], error));
@@ -217,7 +215,7 @@ static adiag_status align_chunk_on_gpu(chunk_plan *self, workers *all, adiag_err
 
 static adiag_status align_range(void *shared, engine_slot *slot, void *taken, adiag_error *error)
 {
-    workers *all = context_workers(((const pair_planner *)shared)->list->owner->context);
+    workers *all = ((const pair_planner *)shared)->list->owner->context->pool;
     for (chunk_plan *self = taken; self->first < self->end; self->first += slot->windows.count) {
         TRY(plan_chunk(self, error));
         TRY((slot->gpu ? align_chunk_on_gpu : align_chunk)(self, all, error));
@@ -266,8 +264,8 @@ adiag_status fill_pairs(const pair_list *list, const size_t *chosen, adiag_error
     plan.whole_targets = list->sliced && slices_outgrow_targets(&plan, engines->limits);
     const bool small = list->cells * (double)strands < SMALL_PAIR * (double)list->count;
     if (list->count >= FEWEST_OVERLAPPED * engines->count)
-        TRY(engine_set_overlapped(engines, context_workers(context), small ? list->count : 0,
-                                  &overlapped, error));
+        TRY(engine_set_overlapped(engines, context->pool, small ? list->count : 0, &overlapped,
+                                  error));
     plan.other_streams = (int)(overlapped.count / engines->count) - 1;
     plan.range = plan.other_streams ? range_size(&overlapped, list->count) : 0;
     const chunk_operations work = {take_range, align_range, &plan, sizeof(chunk_plan)};

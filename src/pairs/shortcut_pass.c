@@ -66,7 +66,7 @@ static adiag_status share_targets(shortcut_pass *self, double fill_time, adiag_e
         bytes += sizeof *shared + shared[at].bytes;
     }
     time /= (double)MIN(self->thread_count, batch->target_count);
-    if (bytes > context_budget(self->owner->context) / 2 ||
+    if (bytes > self->owner->context->budget / 2 ||
         (time > 4 * WASTED_SHARE * fill_time && !self->setting.forced.method))
         return ADIAG_OK;
     self->shared = shared;
@@ -156,16 +156,14 @@ static adiag_status run_pass(shortcut_pass *self, adiag_error *error)
         shortcut_space_begin(&spaces[at], &self->setting);
     }
     const uint64_t done = self->setting.monitor->done;
-    const adiag_status status =
-        workers_run(context_workers(self->owner->context), DIVIDE_UP(list->count, self->per_task),
-                    try_pairs, self, error);
-    context_count_cells(self->owner->context, 0, -(double)(self->setting.monitor->done - done));
+    const adiag_status status = workers_run(
+        self->owner->context->pool, DIVIDE_UP(list->count, self->per_task), try_pairs, self, error);
+    self->owner->context->requested_cells -= (double)(self->setting.monitor->done - done);
     for (size_t at = 0; self->shared && at < self->owner->batch.target_count; at++)
         free(self->shared[at].memory.data);
     for (size_t at = 0; at < self->thread_count; at++) {
-        shortcut_space_trim(&spaces[at],
-                            context_budget(self->owner->context) / KEPT_DIVISOR /
-                                (size_t)workers_count(context_workers(self->owner->context)));
+        shortcut_space_trim(&spaces[at], self->owner->context->budget / KEPT_DIVISOR /
+                                             (size_t)self->owner->context->options.threads);
         self->holed[at].holes = spaces[at].holes.at;
         self->holed[at].hole_count = spaces[at].hole_count;
         self->tools->filled_cells += spaces[at].filled_cells;
@@ -214,7 +212,7 @@ static double plan_pass(shortcut_pass *self)
                  count = (double)list->count;
     const double fill_time = 1e9 * context_fill_seconds(context, cells, count, list->runs);
     const double least_time = count * (ATTEMPT_TIME + SEED_TIME * sqrt(cells / count));
-    const size_t threads = (size_t)workers_count(context_workers(context));
+    const size_t threads = (size_t)context->options.threads;
     const size_t useful = (size_t)fmin(least_time / THREAD_TIME + 1, count);
     self->thread_count = MIN(threads, useful);
     self->per_task = self->thread_count < threads || threads == 1
@@ -222,7 +220,7 @@ static double plan_pass(shortcut_pass *self)
                          : MIN(DIVIDE_UP(list->count, threads * TASKS_PER_THREAD), MOST_PER_TASK);
     self->setting.cell_time = fill_time * (double)self->thread_count / cells;
     self->setting.in_bits = edit_costs_of(&list->scoring->scheme).unit;
-    self->setting.budget = context_budget(context) / 4 * 3 / self->thread_count;
+    self->setting.budget = context->budget / 4 * 3 / self->thread_count;
     return fill_time;
 }
 
@@ -251,7 +249,7 @@ static adiag_status align_all(shortcut_pass *self, double fill_time, adiag_error
 static shortcut_pass pass_over(const pair_list *list)
 {
     const call *owner = list->owner;
-    shortcut_pass self = {.owner = owner, .list = list, .tools = context_shortcuts(owner->context)};
+    shortcut_pass self = {.owner = owner, .list = list, .tools = &owner->context->shortcuts};
     self.setting = (shortcut_setting){.scoring = list->scoring,
                                       .scheme = list->scoring->masks,
                                       .monitor = owner->monitor,
@@ -291,7 +289,7 @@ static adiag_status try_sample(shortcut_pass *self, bool *suit, adiag_error *err
 
 adiag_status align_list(const pair_list *list, adiag_error *error)
 {
-    if (!context_shortcuts(list->owner->context)->kernels)
+    if (!list->owner->context->shortcuts.kernels)
         return fill_pairs(list, NULL, error);
     shortcut_pass self = pass_over(list);
     const double fill_time = plan_pass(&self);
@@ -322,8 +320,8 @@ adiag_status shortcuts_suit(const call *owner, bool *suit, adiag_error *error)
                             .count = owner->pair_count,
                             .cells = owner->cells};
     *suit = false;
-    if (!context_shortcuts(owner->context)->kernels ||
-        owner->scoring->alphabet.kind != ADIAG_ALPHABET_DNA || list.count == 0)
+    if (!owner->context->shortcuts.kernels || owner->scoring->alphabet.kind != ADIAG_ALPHABET_DNA ||
+        list.count == 0)
         return ADIAG_OK;
     shortcut_pass self = pass_over(&list);
     (void)plan_pass(&self);

@@ -24,12 +24,12 @@ void call_begin(call *self)
         self->second_lap = second_lap_letters(self);
     self->monitor = context_begin(self->context, cells);
     self->monitor->may_overrun = true;
-    context_count_cells(self->context, cells, 0);
+    self->context->usage.cells += cells;
 }
 
 adiag_status call_end(const call *self, adiag_status status, adiag_error *error)
 {
-    context_count_cells(self->context, 0, (double)self->monitor->done);
+    self->context->requested_cells += (double)self->monitor->done;
     /* A GPU that was asked for must have started, even if the work never came to need it. */
     if (status == ADIAG_OK)
         status = adiag_context_wait(self->context, error);
@@ -38,7 +38,7 @@ adiag_status call_end(const call *self, adiag_status status, adiag_error *error)
 
 double cpu_gain(const call *self, const adiag_scoring *scoring, size_t pairs)
 {
-    const double busy = fmin((double)pairs / workers_count(context_workers(self->context)), 1);
+    const double busy = fmin((double)pairs / self->context->options.threads, 1);
     return edit_costs_of(&scoring->scheme).unit ? fmax(EDIT_GAIN * busy, 1) : 1;
 }
 
@@ -61,19 +61,6 @@ int32_t least_score_for(const call *self, length_memo *memo, size_t query_length
 
 size_t rows_at_once(const call *self)
 {
-    const size_t affordable = context_budget(self->context) / BUDGET_PER_ROW;
+    const size_t affordable = self->context->budget / BUDGET_PER_ROW;
     return MAX(MIN(affordable, MOST_ROWS), FEWEST_ROWS);
-}
-
-adiag_status call_begin_chunk(const call *self, engine_slot *slot, size_t expected,
-                              adiag_error *error)
-{
-    return chunk_begin(&slot->chunk, &self->batch, context_kernels(self->context), expected, error);
-}
-
-adiag_status call_encode(const call *self, const engine_set *engines, engine_slot *slot, job *work,
-                         adiag_error *error)
-{
-    *work = (job){.prune = engines->prune, .monitor = self->monitor};
-    return chunk_encode(&slot->chunk, self->scoring, context_workers(self->context), work, error);
 }

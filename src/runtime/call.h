@@ -131,12 +131,4 @@ double cpu_gain(const call *self, const adiag_scoring *scoring, size_t pairs);
 /* How many rows a step should have in hand at once, for the budget. */
 size_t rows_at_once(const call *self);
 
-/* Empties the slot's chunk, which is to take about `expected` slices of the call's sequences. */
-adiag_status call_begin_chunk(const call *self, engine_slot *slot, size_t expected,
-                              adiag_error *error);
-
-/* Encodes the slot's chunk as a job for one of these engines. */
-adiag_status call_encode(const call *self, const engine_set *engines, engine_slot *slot, job *work,
-                         adiag_error *error);
-
 #endif

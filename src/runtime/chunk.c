@@ -3,6 +3,7 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "gpu/gpu.h"
+#include "runtime/call.h"
 #include "shortcuts/encode.h"
 
 #include <stdlib.h>
@@ -16,11 +17,9 @@ typedef struct chunk_member {
     bool target;
 } chunk_member;
 
-adiag_status chunk_begin(chunk *self, const adiag_batch *batch, const shortcut_kernels *kernels,
-                         size_t expected, adiag_error *error)
+adiag_status chunk_begin(chunk *self, const call *owner, size_t expected, adiag_error *error)
 {
-    self->batch = batch;
-    self->kernels = kernels;
+    self->owner = owner;
     self->code_count = self->member_count = 0;
     size_t slots = 1;
     while (slots < SLOTS_PER_MEMBER * expected)
@@ -35,13 +34,14 @@ adiag_status chunk_begin(chunk *self, const adiag_batch *batch, const shortcut_k
 
 static size_t index_of(const chunk *self, bool target, slice letters)
 {
-    return (size_t)(letters.whole - (target ? self->batch->targets : self->batch->queries));
+    return (size_t)(letters.whole -
+                    (target ? self->owner->batch.targets : self->owner->batch.queries));
 }
 
 /* Where the queries are the targets, the two sides share their slots and so their codes. */
 static uint32_t *slot_of(const chunk *self, bool target, slice letters)
 {
-    const adiag_batch *batch = self->batch;
+    const adiag_batch *batch = &self->owner->batch;
     size_t index = index_of(self, target, letters);
     if (letters.reverse)
         index += batch->target_count + batch->query_count;
@@ -136,8 +136,9 @@ static adiag_status encode_stretch(void *shared, void *to, size_t first, size_t 
     for (size_t at = 0; at < bytes; next++) {
         const size_t done = first + at - next->offset;
         const size_t count = MIN(next->letters.length - done, bytes - at);
-        const uint8_t own = write_codes(work->chunk->kernels, &work->scoring->alphabet,
-                                        slice_part(next->letters, done, done + count), codes + at);
+        const uint8_t own =
+            write_codes(work->chunk->owner->context->kernels, &work->scoring->alphabet,
+                        slice_part(next->letters, done, done + count), codes + at);
         highest = MAX(highest, own);
         at += count;
     }
@@ -159,12 +160,15 @@ static adiag_status encode_task(void *shared, size_t task, int worker, adiag_err
                           MIN(whole->code_count - first, CODES_PER_TASK), error);
 }
 
-static void describe_codes(const encoding *done, const uint8_t *codes, job *work)
+static job job_of(const encoding *done, const uint8_t *codes)
 {
-    work->scheme = &done->scoring->scheme;
-    work->codes = codes;
-    work->code_count = done->chunk->code_count;
-    work->codes_used = SCHEME_CODES - __builtin_clz(done->highest_codes);
+    const call *owner = done->chunk->owner;
+    return (job){.scheme = &done->scoring->scheme,
+                 .codes = codes,
+                 .code_count = done->chunk->code_count,
+                 .codes_used = SCHEME_CODES - __builtin_clz(done->highest_codes),
+                 .prune = !owner->context->options.no_pruning,
+                 .monitor = owner->monitor};
 }
 
 adiag_status chunk_encode(chunk *self, const adiag_scoring *scoring, workers *pool, job *work,
@@ -176,7 +180,7 @@ adiag_status chunk_encode(chunk *self, const adiag_scoring *scoring, workers *po
     memset(self->codes.at + self->code_count, 0, CHUNK_READABLE_PAST_END);
     encoding all = {self, scoring, 1};
     TRY(workers_run(pool, DIVIDE_UP(self->code_count, CODES_PER_TASK), encode_task, &all, error));
-    describe_codes(&all, self->codes.at, work);
+    *work = job_of(&all, self->codes.at);
     return ADIAG_OK;
 }
 
@@ -185,7 +189,7 @@ adiag_status chunk_encode_to_gpu(const chunk *self, const adiag_scoring *scoring
 {
     encoding all = {self, scoring, 1};
     TRY(gpu_load_codes(gpu, self->code_count, encode_stretch, &all, error));
-    describe_codes(&all, NULL, work);
+    *work = job_of(&all, NULL);
     return ADIAG_OK;
 }
 

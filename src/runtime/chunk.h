@@ -6,12 +6,10 @@
 #include "core/engine.h"
 #include "core/scoring.h"
 #include "core/slice.h"
-#include "shortcuts/kernels.h"
 
 /* Starts as {0} and keeps its memory from one use to the next. */
 typedef struct chunk {
-    const adiag_batch *batch;
-    const shortcut_kernels *kernels; /* that encode it, or NULL */
+    const struct call *owner;
     size_t code_count, member_count;
     GROWABLE(struct chunk_member) members;
     GROWABLE(uint8_t) codes;
@@ -24,15 +22,15 @@ enum { CHUNK_MEMBER_BYTES = 48 };
 
 enum { CHUNK_READABLE_PAST_END = 64 }; /* as a job promises */
 
-/* Empties the chunk, which is to take about `expected` sequences of the batch. */
-adiag_status chunk_begin(chunk *self, const adiag_batch *batch, const shortcut_kernels *kernels,
-                         size_t expected, adiag_error *error);
+/* Empties the chunk, which is to take about `expected` slices of the call's sequences. */
+adiag_status chunk_begin(chunk *self, const struct call *owner, size_t expected,
+                         adiag_error *error);
 
 /* The codes that adding a slice of a query or a target would add: none if it is there already. */
 size_t chunk_growth(const chunk *self, bool target, slice letters);
 adiag_status chunk_add(chunk *self, bool target, slice letters, span *place, adiag_error *error);
 
-/* Encodes the members and fills in the job's scheme and codes. A bad letter is an error. */
+/* Encodes the members as a job. A bad letter is an error. */
 adiag_status chunk_encode(chunk *self, const adiag_scoring *scoring, workers *pool, job *work,
                           adiag_error *error);
 

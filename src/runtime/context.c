@@ -3,56 +3,47 @@
 #include "base/machine.h"
 #include "base/numbers.h"
 #include "base/status.h"
-#include "runtime/cost_model.h"
 #include "shortcuts/shortcuts.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-typedef enum gpu_state { GPUS_IDLE, GPUS_STARTING, GPUS_SETTLED } gpu_state;
+/* What a fill costs on each device, in seconds and cells a second. The GPU is an H100. The model
+ * only has to be right within a small factor: where the choice turns, both choices cost about the
+ * same. */
+static const double gpu_start_seconds = 0.3;
+static const double gpu_call_seconds = 0.0005;
+static const double gpu_speed = 4000e9;
+static const double gpu_letter_seconds = 0.05e-9; /* to encode and copy it */
+static const double gpu_step_seconds = 45e-9;     /* an anti-diagonal of one pair */
+static const double cpu_call_seconds = 4e-6;
+static const double cells_for_a_thread = 2e6;
+static const double tracing_cost = 2;
+/* The first two are a thread's with all cores busy; the others are scaled by vector width. */
+static const struct {
+    const char *simd;
+    double speed;
+} thread_speeds[] = {{"avx512", 15e9}, {"avx2", 12e9}, {"sse4.1", 6e9}, {"neon", 6e9}};
+static const double scalar_speed = 0.5e9;
+static const double crowded_share = 0.6; /* of those, beside the threads that read and write */
 
-/* While the GPUs are starting, the starter owns `engines`, `status` and `error`. */
-typedef struct gpu_set {
-    gpu_state state;
-    int indices[MOST_GPUS];
-    size_t count;
-    pthread_t starter;
-    double started_at;
-    bool finished; /* atomic */
-    engine_set engines;
-    adiag_status status;
-    adiag_error error;
-} gpu_set;
+enum { GPU_LEAST_BYTES = 64 << 20 }; /* with less, the CPU is the safer choice */
 
-struct adiag_context {
-    adiag_context_options options;
-    size_t budget;
-    workers *pool;
-    engine_set cpu;
-    double thread_speed;
-    gpu_set gpus;
-    const shortcut_kernels *kernels;
-    shortcut_tools shortcuts;
-    double forgone_seconds; /* that a running GPU would have saved */
-    double calls_left;      /* like the running one, with it; 0 if unknown */
-
-    monitor monitor;
-    double call_started_at;
-    bool used_cpu, used_gpu;
-    double requested_cells;
-    adiag_usage usage;
-    char engine_name[384];
-};
+static double thread_speed(const char *simd)
+{
+    for (size_t at = 0; at < COUNT_OF(thread_speeds); at++)
+        if (strcmp(simd, thread_speeds[at].simd) == 0)
+            return thread_speeds[at].speed;
+    return scalar_speed;
+}
 
 static void *open_gpus(void *argument)
 {
     adiag_context *self = argument;
     gpu_set *gpus = &self->gpus;
-    gpus->status =
-        engine_set_open_gpus(&gpus->engines, gpus->indices, gpus->count, context_workers(self),
-                             self->budget, self->options.max_memory, &gpus->error);
+    gpus->status = engine_set_open_gpus(&gpus->engines, gpus->indices, gpus->count, self->pool,
+                                        self->budget, self->options.max_memory, &gpus->error);
     if (gpus->status != ADIAG_OK)
         engine_set_free(&gpus->engines);
     __atomic_store_n(&gpus->finished, true, __ATOMIC_RELAXED);
@@ -111,7 +102,6 @@ static adiag_status choose_engines(adiag_context *self, double saving, engine_se
     self->used_gpu |= on_gpu;
     self->used_cpu |= !on_gpu;
     *chosen = on_gpu ? &self->gpus.engines : &self->cpu;
-    (*chosen)->prune = !self->options.no_pruning;
     return ADIAG_OK;
 }
 
@@ -128,15 +118,20 @@ adiag_status context_engines(adiag_context *context, double cells, double cpu_ga
                              engine_set **chosen, adiag_error *error)
 {
     const double cpu_speed = cpu_gain * context->thread_speed * context->options.threads;
-    return choose_engines(context, gpu_saving(cpu_speed, cells, traced), chosen, error);
+    const double work = (traced ? tracing_cost : 1) * cells;
+    return choose_engines(context, work / (cpu_speed * crowded_share) - work / gpu_speed, chosen,
+                          error);
 }
 
 double context_fill_seconds(const adiag_context *context, double cells, double pairs, bool traced)
 {
+    const double passes = traced ? tracing_cost : 1;
+    const double busy = fmin(context->options.threads, 1 + cells / cells_for_a_thread);
+    const double cpu = cpu_call_seconds + passes * cells / (context->thread_speed * busy);
+    const double letters = 2 * sqrt(cells / pairs);
+    const double gpu = gpu_call_seconds + pairs * letters * gpu_letter_seconds +
+                       passes * (cells / gpu_speed + letters * gpu_step_seconds);
     const bool running = context->gpus.state == GPUS_SETTLED && context->gpus.status == ADIAG_OK;
-    const double cpu =
-        cpu_fill_seconds(context->thread_speed, context->options.threads, cells, traced);
-    const double gpu = gpu_fill_seconds(cells, pairs, traced);
     return context->options.device == ADIAG_DEVICE_GPU ? gpu : running ? fmin(cpu, gpu) : cpu;
 }
 
@@ -146,32 +141,6 @@ void adiag_context_expect(adiag_context *context, double calls)
         context->forgone_seconds = 0;
     if (context)
         context->calls_left = calls;
-}
-
-shortcut_tools *context_shortcuts(adiag_context *context)
-{
-    return &context->shortcuts;
-}
-
-void context_count_cells(adiag_context *context, double cells, double requested)
-{
-    context->usage.cells += cells;
-    context->requested_cells += requested;
-}
-
-workers *context_workers(const adiag_context *context)
-{
-    return context->pool;
-}
-
-const shortcut_kernels *context_kernels(const adiag_context *context)
-{
-    return context->kernels;
-}
-
-size_t context_budget(const adiag_context *context)
-{
-    return context->budget;
 }
 
 monitor *context_begin(adiag_context *context, double units)
@@ -292,10 +261,6 @@ const adiag_usage *adiag_context_usage(adiag_context *context)
     /* An engine counts again the cells of a pair that is scored first and traced later. */
     usage->pruned_cells = MIN(pruned + context->shortcuts.skipped_cells,
                               MAX(usage->cells - usage->filled_cells - usage->ruled_out_cells, 0));
-    usage->seeded_queries = context->shortcuts.seeds.queries;
-    usage->seed_hits = context->shortcuts.seeds.hits;
-    usage->counted_regions = context->shortcuts.seeds.counted_regions;
-    usage->chained_regions = context->shortcuts.seeds.chained_regions;
     usage->threads = context->options.threads;
     name_engine(context, open_gpus);
     usage->engine = context->engine_name;

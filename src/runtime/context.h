@@ -1,35 +1,61 @@
 /* A context owns the threads and the engines, starts its GPUs in the background, and chooses the
- * device for each fill by what it would cost (cost_model.h). */
+ * device for each fill by what it would cost. */
 #ifndef RUNTIME_CONTEXT_H
 #define RUNTIME_CONTEXT_H
 
 #include "runtime/engine_set.h"
 #include "shortcuts/workspace.h"
 
+#include <pthread.h>
+
 enum { MOST_GPUS = 64 };
 
-/* The options have been checked. */
-adiag_status context_create(const adiag_context_options *options, adiag_context **created,
-                            adiag_error *error);
+typedef enum gpu_state { GPUS_IDLE, GPUS_STARTING, GPUS_SETTLED } gpu_state;
 
-workers *context_workers(const adiag_context *context);
-
-/* The vector kernels, also where shortcuts are off; NULL for the scalar engine. */
-const shortcut_kernels *context_kernels(const adiag_context *context);
-
-/* Bytes of work space on the host. */
-size_t context_budget(const adiag_context *context);
+/* While the GPUs are starting, the starter owns `engines`, `status` and `error`. */
+typedef struct gpu_set {
+    gpu_state state;
+    int indices[MOST_GPUS];
+    size_t count;
+    pthread_t starter;
+    double started_at;
+    bool finished; /* atomic */
+    engine_set engines;
+    adiag_status status;
+    adiag_error error;
+} gpu_set;
 
 typedef struct shortcut_tools {
     const shortcut_kernels *kernels; /* NULL if shortcuts are off */
     shortcut_space *spaces;          /* one for each thread */
     forced_shortcuts forced;
     double skipped_cells, filled_cells; /* so far */
-    struct {
-        double queries, hits, counted_regions, chained_regions;
-    } seeds; /* as in adiag_usage */
 } shortcut_tools;
-shortcut_tools *context_shortcuts(adiag_context *context);
+
+struct adiag_context {
+    adiag_context_options options; /* with the threads settled */
+    size_t budget;                 /* bytes of work space on the host */
+    workers *pool;
+    const shortcut_kernels *kernels; /* also where shortcuts are off; NULL for the scalar engine */
+    shortcut_tools shortcuts;
+    adiag_usage usage;      /* a call adds its cells and its seeds' figures */
+    double requested_cells; /* of the engines, so far */
+
+    /* The rest is for context.c alone. */
+    engine_set cpu;
+    gpu_set gpus;
+    double thread_speed;
+    double forgone_seconds; /* that a running GPU would have saved */
+    double calls_left;      /* like the running one, with it; 0 if unknown */
+    monitor monitor;
+    double call_started_at;
+    bool used_cpu, used_gpu;
+    char engine_name[384];
+};
+
+/* The options have been checked. */
+adiag_status context_create(const adiag_context_options *options, adiag_context **created,
+                            adiag_error *error);
 
 /* How long the engines that run now, or that were asked for, would take over so much work. */
 double context_fill_seconds(const adiag_context *context, double cells, double pairs, bool traced);
@@ -47,9 +73,6 @@ adiag_status context_device(adiag_context *context, double cpu_seconds, device *
  * usual. */
 adiag_status context_engines(adiag_context *context, double cells, double cpu_gain, bool traced,
                              engine_set **chosen, adiag_error *error);
-
-/* Adds to adiag_usage: cells of the work, and cells that were asked of the engines. */
-void context_count_cells(adiag_context *context, double cells, double requested);
 
 /* Stops the clock and returns `status`, the call's outcome. */
 adiag_status context_end(adiag_context *context, adiag_status status);

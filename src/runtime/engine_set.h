@@ -36,7 +36,6 @@ typedef struct engine_set {
     workers *drivers;     /* a thread for each slot */
     size_t most_codes;    /* that the host has memory for */
     chunk_limits limits;
-    bool prune;
 } engine_set;
 
 /* The budget is for the host, and for each GPU where there is one, 0 being what it has free. */

@@ -89,8 +89,8 @@ adiag_status align_triangle(const call *self, adiag_results *results, adiag_erro
     triangle_list list = {batch, results->alignments,
                           PAIRS_PER_TASK / (batch->target_count + 1) + 1};
     const size_t rows = MIN(batch->query_count, batch->target_count);
-    TRY(workers_run(context_workers(self->context), DIVIDE_UP(rows, list.rows_per_task), list_pairs,
-                    &list, error));
+    TRY(workers_run(self->context->pool, DIVIDE_UP(rows, list.rows_per_task), list_pairs, &list,
+                    error));
     return align_rows(self, results,
                       (row_request){.known = KNOWN_PAIR,
                                     .traced = !self->options.score_only,

@@ -29,14 +29,14 @@ static adiag_status copy_targets(struct adiag_database *self, const adiag_sequen
 }
 
 /* The database takes over the chunk's codes. */
-static adiag_status encode_targets(struct adiag_database *self, chunk *all,
-                                   const adiag_batch *batch, adiag_error *error)
+static adiag_status encode_targets(struct adiag_database *self, chunk *all, adiag_error *error)
 {
     self->spans = arena_take(&self->memory, self->target_count, sizeof *self->spans, error);
     self->indices = arena_take(&self->memory, self->target_count, sizeof *self->indices, error);
     if (!self->spans || !self->indices)
         return ADIAG_ERROR_MEMORY;
-    TRY(chunk_begin(all, batch, context_kernels(self->context), self->target_count, error));
+    const call owner = {self->context, .batch = {.targets = self->targets, self->target_count}};
+    TRY(chunk_begin(all, &owner, self->target_count, error));
     for (size_t index = 0; index < self->target_count; index++) {
         TRY(chunk_add(all, true, whole_slice(&self->targets[index]),
                       &self->spans[self->ranked_count], error));
@@ -48,7 +48,7 @@ static adiag_status encode_targets(struct adiag_database *self, chunk *all,
     TRY(growable_renew(&all->codes.memory,
                        all->code_count + DATABASE_QUERY_ROOM + CHUNK_READABLE_PAST_END, error));
     job work;
-    TRY(chunk_encode(all, self->scoring, context_workers(self->context), &work, error));
+    TRY(chunk_encode(all, self->scoring, self->context->pool, &work, error));
     self->codes = all->codes.at;
     self->code_count = work.code_count;
     self->codes_used = work.codes_used;
@@ -65,11 +65,9 @@ adiag_status database_create(adiag_context *context, const adiag_scoring *scorin
         return ADIAG_ERROR_MEMORY;
     *self = (struct adiag_database){context, scoring, .target_count = count};
     adiag_status status = copy_targets(self, targets, error);
-    const adiag_batch batch = {
-        .size = sizeof batch, .targets = self->targets, .target_count = count};
     chunk all = {0};
     if (status == ADIAG_OK)
-        status = encode_targets(self, &all, &batch, error);
+        status = encode_targets(self, &all, error);
     chunk_free(&all);
     if (status == ADIAG_OK)
         *made = self;

@@ -61,7 +61,7 @@ static adiag_status translate_all(framed_call *self, size_t count, adiag_error *
         return ADIAG_ERROR_MEMORY;
     for (size_t at = 0; at < count; next += self->translations[at++].length)
         self->translations[at] = (adiag_sequence){next, codons_in(self, at)};
-    return workers_run(context_workers(self->owner->context), count, translate_frame, self, error);
+    return workers_run(self->owner->context->pool, count, translate_frame, self, error);
 }
 
 /* Each pair gets an entry of its own for its protein, by which a row tells its pair. */

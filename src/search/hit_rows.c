@@ -13,7 +13,7 @@ enum { HELD_DIVISOR = 8, PART_DIVISOR = 32 };
 static bool outgrows(const call *owner, const adiag_results *rows, size_t divisor)
 {
     return rows->count * sizeof *rows->alignments + rows->pool.used * sizeof(adiag_run) >
-           context_budget(owner->context) / divisor;
+           owner->context->budget / divisor;
 }
 
 typedef struct ranked_hits {

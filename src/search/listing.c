@@ -36,7 +36,7 @@ static bool scores_first(const call *owner, size_t wanted)
 
 size_t candidates_at_once(const call *owner)
 {
-    return context_budget(owner->context) / BUDGET_DIVISOR / CANDIDATE_BYTES;
+    return owner->context->budget / BUDGET_DIVISOR / CANDIDATE_BYTES;
 }
 
 /* A query may list every target, unless they are many and only the best or those above some score

@@ -57,7 +57,7 @@ static adiag_status add_targets(pair_block *self, size_t *end, adiag_error *erro
     engine_slot *slot = self->slot;
     size_t index = self->plan->next_target;
     const size_t most = MIN(owner->batch.target_count - index, limit.entries);
-    TRY(call_begin_chunk(owner, slot, most + 1, error));
+    TRY(chunk_begin(&slot->chunk, owner, most + 1, error));
     TRY(RESERVE(slot->targets, most, error));
     TRY(RESERVE(slot->target_indices, most, error));
     const double fair = self->plan->triangle
@@ -91,7 +91,7 @@ static adiag_status point_at_targets(pair_block *self, size_t *end, adiag_error 
     self->target_indices = plan->database->indices + plan->next_target;
     self->columns = plan->held ? left : MIN(left, plan->engines->limits.entries);
     *end = plan->next_target + self->columns;
-    return call_begin_chunk(plan->owner, self->slot, 1, error);
+    return chunk_begin(&self->slot->chunk, plan->owner, 1, error);
 }
 
 static adiag_status add_queries(pair_block *self, adiag_error *error)
@@ -231,7 +231,7 @@ static adiag_status perform_block(void *shared, engine_slot *slot, void *planned
     const pair_block *self = planned;
     const call *owner = plan->owner;
     job work;
-    TRY(call_encode(owner, plan->engines, slot, &work, error));
+    TRY(chunk_encode(&slot->chunk, owner->scoring, owner->context->pool, &work, error));
     TRY(RESERVE(slot->hits, self->rows * self->keep, error));
     const int32_t *least = plan->listener->least_scores ? slot->least_scores.at : NULL;
     const ranking wanted = {slot->queries.at, self->rows,    self->targets, self->columns,
@@ -241,7 +241,7 @@ static adiag_status perform_block(void *shared, engine_slot *slot, void *planned
     if (self->rows)
         TRY(plan->held ? gpu_rank_held(slot->engine, &work, plan->held, &wanted, error)
                        : slot->engine->rank(slot->engine, &work, &wanted, error));
-    workers *pool = context_workers(owner->context);
+    workers *pool = owner->context->pool;
     reporting all = {self,
                      MIN(1 + self->rows * self->keep / HITS_PER_TASK, (size_t)workers_count(pool))};
     return workers_run(pool, all.tasks, report_queries, &all, error);
@@ -294,7 +294,7 @@ adiag_status score_triangle(const call *owner, const score_listener *listener, b
         owner->target_letters > 0.25 * (double)limit.codes)
         return ADIAG_OK;
     engine_set overlapped;
-    TRY(engine_set_overlapped(engines, context_workers(owner->context), 0, &overlapped, error));
+    TRY(engine_set_overlapped(engines, owner->context->pool, 0, &overlapped, error));
     block_planner plan = {owner, listener, &overlapped, .triangle = true, .next_target = 1};
     const chunk_operations work = {plan_block, perform_block, &plan, sizeof(pair_block)};
     *scored = true;

@@ -110,17 +110,16 @@ static adiag_status make_lists(void *shared, size_t part, int worker, adiag_erro
 static adiag_status keep_unlisted(const seeded_lists *self, shortlists *lists, adiag_error *error)
 {
     const call *owner = self->rules.owner;
-    shortcut_tools *tools = context_shortcuts(owner->context);
     double letters = 0;
     size_t left = 0;
     for (size_t at = 0; at < lists->count; at++) {
         shortlist *list = lists->at[at];
         if (!self->tasks[at].plan.length) {
             lists->at[left++] = list;
-            tools->seeds.queries -= list->seeded;
+            owner->context->usage.seeded_queries -= list->seeded;
         } else if (!list->seeded) {
             letters += (double)owner->batch.queries[list->query].length;
-            tools->seeds.queries++;
+            owner->context->usage.seeded_queries++;
         }
         list->seeded = self->tasks[at].plan.length;
         list->had_regions |= list->seeded;
@@ -134,7 +133,7 @@ static adiag_status plan_and_list(seeded_lists *self, adiag_index *index, shortl
                                   adiag_error *error)
 {
     const call *owner = self->rules.owner;
-    workers *pool = context_workers(owner->context);
+    workers *pool = owner->context->pool;
     const size_t parts = DIVIDE_UP(lists->count, LISTS_PER_TASK);
     double letters = 0;
     for (size_t at = 0; at < lists->count; at++)
@@ -156,7 +155,7 @@ adiag_status list_by_seeds(const call *owner, adiag_index *index, shortlists *li
 {
     seeded_lists self = {.lists = *lists, .aim = aim};
     if (owner->scoring->values.alphabet != ADIAG_ALPHABET_DNA || owner->batch.pairs ||
-        !context_shortcuts(owner->context)->kernels || owner->options.hits == ADIAG_HITS_SPLIT ||
+        !owner->context->shortcuts.kernels || owner->options.hits == ADIAG_HITS_SPLIT ||
         owner->options.strand == ADIAG_STRAND_AUTO || owner->options.sites)
         return ADIAG_OK;
     if (divides_query(owner) && aim != AIM_RIVALS)

@@ -91,7 +91,7 @@ static adiag_status seed_and_list(const call *other, const seed_rules *rules, ad
     }
     deal_regions(*lists, tasks, count, regions);
     lists->count = 0;
-    context_shortcuts(other->context)->seeds.queries += (double)seeded;
+    other->context->usage.seeded_queries += (double)seeded;
     return count_as_skipped(other, letters * rules->text_letters, error);
 }
 

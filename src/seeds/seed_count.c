@@ -41,8 +41,8 @@ static adiag_status cut_query(seed_counter *self, const seed_rules *rules, seede
     const uint8_t *codes = self->codes.at;
     self->seed_count = 0;
     for (size_t strand = 0; strand < strand_count(owner); strand++, query = other_strand(query)) {
-        const uint8_t highest = write_codes(context_kernels(owner->context),
-                                            &owner->scoring->alphabet, query, self->codes.at);
+        const uint8_t highest =
+            write_codes(owner->context->kernels, &owner->scoring->alphabet, query, self->codes.at);
         if (highest == NOT_A_LETTER) {
             task->plan.length = 0;
             return ADIAG_OK;
@@ -195,10 +195,10 @@ static uint32_t best_count(const seed_counter *self, bin_table bins)
 static size_t most_kept_hits(const seed_rules *rules, seed_plan plan, int32_t letters)
 {
     adiag_context *context = rules->owner->context;
-    const double threads = workers_count(context_workers(context));
+    const double threads = context->options.threads;
     const double repaid =
         plan.time > 0 ? letters * rules->text_letters / CELLS_PER_KEPT_HIT : INFINITY;
-    return (size_t)fmin(repaid, (double)context_budget(context) / threads / BUDGET_PER_KEPT_HIT);
+    return (size_t)fmin(repaid, (double)context->budget / threads / BUDGET_PER_KEPT_HIT);
 }
 
 /* For hits so dense that a whole band has enough by chance. A run of narrow bins must then earn the

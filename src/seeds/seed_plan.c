@@ -53,12 +53,11 @@ bool seed_rules_init(seed_rules *self, const call *owner)
     const double strands = (double)strand_count(owner), cells = fmax(owner->cells * strands, 1);
     const double seconds =
         context_fill_seconds(owner->context, cells, (double)owner->pair_count, false);
-    *self =
-        (seed_rules){.owner = owner,
-                     .edits_per_letter = edits_per_letter(owner->scoring, &owner->filter),
-                     .text_letters = owner->target_letters * strands,
-                     .cell_time = 1e9 * seconds * workers_count(context_workers(owner->context)) /
-                                  cells / ruling_out_speed};
+    *self = (seed_rules){.owner = owner,
+                         .edits_per_letter = edits_per_letter(owner->scoring, &owner->filter),
+                         .text_letters = owner->target_letters * strands,
+                         .cell_time = 1e9 * seconds * owner->context->options.threads / cells /
+                                      ruling_out_speed};
     find_credit(self, &owner->scoring->scheme);
     return self->credit > 0 || self->edits_per_letter >= 0;
 }
@@ -145,7 +144,7 @@ bool plan_holds(const seed_rules *rules, seed_plan plan, seed_census query)
 
 static seed_plan choose_length(const seed_rules *rules, int32_t letters, seed_plan next)
 {
-    const forced_shortcuts *forced = &context_shortcuts(rules->owner->context)->forced;
+    const forced_shortcuts *forced = &rules->owner->context->shortcuts.forced;
     seed_plan best = {.time = forced->seed_count ? INFINITY
                                                  : (float)(fill_time_of(rules, letters) / 2)};
     for (next.length = rules->word_length; next.length >= SHORTEST_SEED && letters <= LONGEST_QUERY;

@@ -28,9 +28,9 @@ typedef struct seed_pass {
 
 static size_t part_letters(const call *owner)
 {
-    const size_t forced = context_shortcuts(owner->context)->forced.part_letters;
+    const size_t forced = owner->context->shortcuts.forced.part_letters;
     return forced ? forced
-                  : MIN(context_budget(owner->context) / BUDGET_DIVISOR / INDEX_BYTES_PER_LETTER,
+                  : MIN(owner->context->budget / BUDGET_DIVISOR / INDEX_BYTES_PER_LETTER,
                         LONGEST_TEXT);
 }
 
@@ -102,8 +102,8 @@ static adiag_status count_some(void *shared, size_t task, int worker, adiag_erro
 static adiag_status count_all(seed_pass *self, const word_index *words, adiag_error *error)
 {
     self->words = words;
-    return workers_run(context_workers(self->rules->owner->context),
-                       DIVIDE_UP(self->count, self->per_task), count_some, self, error);
+    return workers_run(self->rules->owner->context->pool, DIVIDE_UP(self->count, self->per_task),
+                       count_some, self, error);
 }
 
 /* Whether a kept index has the circles that this call has. */
@@ -185,7 +185,6 @@ adiag_status search_seeds(const seed_rules *rules, adiag_index *index, seeded_qu
                           size_t count, bool guessing, adiag_error *error)
 {
     const call *owner = rules->owner;
-    shortcut_tools *tools = context_shortcuts(owner->context);
     seed_pass self = {rules, .tasks = tasks, .count = count};
     const double gain = survey_tasks(&self) * (guessing ? guessed_share : sure_share);
     const double cost = is_built_for(index, owner)
@@ -194,21 +193,21 @@ adiag_status search_seeds(const seed_rules *rules, adiag_index *index, seeded_qu
     const bool repays =
         gain > 0 &&
         (gain > cost || index->forgone_time > 2 * cost + index_time * owner->target_letters ||
-         tools->forced.seed_count);
+         owner->context->shortcuts.forced.seed_count);
     index->forgone_time += fmin(gain, cost);
     for (size_t at = 0; !repays && at < count; at++)
         tasks[at].plan.length = 0;
     if (!repays)
         return ADIAG_OK;
-    const size_t threads = (size_t)workers_count(context_workers(owner->context));
+    const size_t threads = (size_t)owner->context->options.threads;
     self.counters = allocate_zeroed(threads, sizeof *self.counters, error);
     if (!self.counters)
         return ADIAG_ERROR_MEMORY;
     const adiag_status status = count_with_index(&self, index, error);
     for (seed_counter *counter = self.counters; counter < self.counters + threads; counter++) {
-        tools->seeds.hits += counter->looked_up;
-        tools->seeds.counted_regions += counter->counted;
-        tools->seeds.chained_regions += counter->chained;
+        owner->context->usage.seed_hits += counter->looked_up;
+        owner->context->usage.counted_regions += counter->counted;
+        owner->context->usage.chained_regions += counter->chained;
         seed_counter_free(counter);
     }
     free(self.counters);
@@ -255,7 +254,7 @@ void merge_regions(const call *owner, seeded_query *task)
 
 adiag_status count_as_skipped(const call *owner, double cells, adiag_error *error)
 {
-    context_shortcuts(owner->context)->skipped_cells += floor(cells);
-    context_count_cells(owner->context, 0, -floor(cells));
+    owner->context->shortcuts.skipped_cells += floor(cells);
+    owner->context->requested_cells -= floor(cells);
     return monitor_advance(owner->monitor, (uint64_t)cells, error);
 }

@@ -73,8 +73,8 @@ static void visit_block(index_builder *self, const text_segment *segment, uint32
                       segment->start + MIN(from + count + length, segment->length), false);
     uint8_t codes[BLOCK + LONGEST_WORD];
     memset(codes + count, 0, length);
-    const uint8_t highest = write_codes(context_kernels(self->owner->context),
-                                        &self->owner->scoring->alphabet, letters, codes);
+    const uint8_t highest =
+        write_codes(self->owner->context->kernels, &self->owner->scoring->alphabet, letters, codes);
     if (highest == NOT_A_LETTER)
         __atomic_store_n(&self->index->has_bad_letter, true, __ATOMIC_RELAXED);
     if (highest >= DNA_N)
@@ -176,7 +176,7 @@ static adiag_status sort_places(index_builder *self, workers *pool, adiag_error 
 adiag_status word_index_build(word_index *self, const call *owner, const uint64_t *wanted,
                               adiag_error *error)
 {
-    workers *pool = context_workers(owner->context);
+    workers *pool = owner->context->pool;
     const size_t threads = (size_t)workers_count(pool);
     index_builder builder = {self, owner, wanted,
                              .rest_bits = 2 * self->word_length - PARTITION_BITS};

@@ -174,7 +174,7 @@ static void placing_free(placing *self)
 static adiag_status place_some(placing_job *work, size_t count, adiag_placement_visitor visit,
                                void *user, adiag_error *error)
 {
-    workers *pool = context_workers(work->owner->context);
+    workers *pool = work->owner->context->pool;
     adiag_results paths = {0};
     work->queries = allocate_zeroed(count, sizeof *work->queries, error);
     if (!work->queries)
@@ -199,7 +199,7 @@ adiag_status place_queries(const call *owner, const char *const *qualities,
 {
     const adiag_batch *batch = &owner->batch;
     const size_t total = batch->pairs ? batch->pair_count : batch->query_count;
-    const size_t most = LETTERS_AT_ONCE * (size_t)workers_count(context_workers(owner->context));
+    const size_t most = LETTERS_AT_ONCE * (size_t)owner->context->options.threads;
     placing_job work = {.owner = owner, .qualities = qualities};
     adiag_status status = batch->pairs
                               ? ADIAG_OK

@@ -45,7 +45,7 @@ static size_t compare(seed_test *self, const sample *cases, const adiag_align_op
                               batch.query_count,
                               NULL,
                               0};
-    forced_shortcuts *forced = &context_shortcuts(self->seeded)->forced;
+    forced_shortcuts *forced = &self->seeded->shortcuts.forced;
     *forced = (forced_shortcuts){.seed_count = true, .part_letters = one_in(self, 4) ? 700 : 0};
     adiag_results *found = NULL, *wanted = NULL;
     MUST(function(self->seeded, cases->scoring, &batch, options, &found, &error));

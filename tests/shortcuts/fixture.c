@@ -32,7 +32,7 @@ static void check_call(adiag_context *context, sample *cases, const adiag_align_
                        const adiag_results *expected)
 {
     const adiag_batch batch = batch_of(cases);
-    const forced_shortcuts forced = context_shortcuts(context)->forced;
+    const forced_shortcuts forced = context->shortcuts.forced;
     adiag_results *results = NULL;
     MUST(adiag_align(context, cases->scoring, &batch, options, &results, &error));
     cr_assert_eq(adiag_results_count(results), adiag_results_count(expected));
@@ -75,7 +75,7 @@ double check_every_method(shortcut_fixture *fixture, sample *cases, adiag_strand
     double spared = 0;
     for (size_t at = 0; at < fixture->count; at++) {
         adiag_context *context = fixture->contexts[at];
-        shortcut_tools *tools = context_shortcuts(context);
+        shortcut_tools *tools = &context->shortcuts;
         /* Only holes reach a GPU, and the emulator is slow. */
         const bool on_gpu = strncmp(adiag_context_usage(context)->engine, "gpu", 3) == 0;
         for (unsigned method = on_gpu ? FORCE_HOLES : BY_TIME; method <= FORCE_HOLES; method++) {
