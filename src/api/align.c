@@ -3,7 +3,6 @@
 #include "base/status.h"
 #include "search/database.h"
 #include "search/run.h"
-#include "search/score_all.h"
 #include "variants/placing.h"
 
 static adiag_status find_rows(call *self, const adiag_batch *batch,

@@ -3,8 +3,8 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "core/recurrence.h"
-#include "search/all_vs_all.h"
 #include "search/database.h"
+#include "search/run.h"
 
 /* A million pairs are aligned in tens of milliseconds, so even checking them is shared out. */
 enum { FEWEST_IN_PART = 1 << 15, MOST_PARTS = 32 };

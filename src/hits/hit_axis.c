@@ -1,15 +1,7 @@
 #include "hits/hit_axis.h"
 
-#include "base/numbers.h"
-#include "base/status.h"
-#include "core/recurrence.h"
-
-#include <stdlib.h>
-#include <string.h>
-
 /* Queries of nearly one length then have the same windows in a target, and share their codes. */
 enum { SPAN_MULTIPLE = 8 };
-enum { FIRST_BLOCK = 8, LARGEST_BLOCK = 4096 };
 
 /* With a the highest substitution score, s letters of the axis against m others score at most
  *     s a - open - (m - s) extend    for s < m, where the other sequence must be aligned whole,
@@ -92,63 +84,4 @@ bool take_regions(hit_axis *axis)
     axis->length /= axis->closed ? 2 : 1;
     axis->closed = false;
     return true;
-}
-
-static adiag_status add_block(window_pool *pool, adiag_error *error)
-{
-    pool->block_size = MAX(MIN(2 * pool->block_size, LARGEST_BLOCK), FIRST_BLOCK);
-    hit_window *block = arena_take(&pool->blocks, pool->block_size, sizeof *block, error);
-    if (!block)
-        return ADIAG_ERROR_MEMORY;
-    for (size_t index = 0; index < pool->block_size; index++)
-        block[index].next = index + 1 < pool->block_size ? &block[index + 1] : NULL;
-    pool->unused = block;
-    return ADIAG_OK;
-}
-
-adiag_status insert_window(window_pool *pool, hit_axis *axis, hit_window *previous, size_t start,
-                           size_t end, const uint64_t *failed, hit_window **added,
-                           adiag_error *error)
-{
-    if (!pool->unused)
-        TRY(add_block(pool, error));
-    uint64_t *copy = failed ? allocate(failed_words(axis), sizeof *copy, error) : NULL;
-    if (failed && !copy)
-        return ADIAG_ERROR_MEMORY;
-    if (failed)
-        memcpy(copy, failed, failed_words(axis) * sizeof *copy);
-
-    hit_window *window = pool->unused;
-    pool->unused = window->next;
-    hit_window **link = previous ? &previous->next : &axis->first;
-    *window = (hit_window){previous, *link, axis, start, end, .failed = copy};
-    if (window->next)
-        window->next->previous = window;
-    *added = *link = window;
-    return ADIAG_OK;
-}
-
-void remove_window(window_pool *pool, hit_window *window)
-{
-    *(window->previous ? &window->previous->next : &window->axis->first) = window->next;
-    if (window->next) {
-        window->next->previous = window->previous;
-        window->next->same_stretch &= window->same_stretch;
-    }
-    free(window->failed);
-    free((adiag_run *)window->best.cigar);
-    window->state = WINDOW_REMOVED;
-    window->next = pool->removed;
-    pool->removed = window;
-}
-
-void reuse_removed(window_pool *pool)
-{
-    while (pool->removed) {
-        hit_window *window = pool->removed;
-        pool->removed = window->next;
-        free(window->islands.all.at);
-        window->next = pool->unused;
-        pool->unused = window;
-    }
 }

@@ -5,18 +5,7 @@
 #ifndef HITS_HIT_AXIS_H
 #define HITS_HIT_AXIS_H
 
-#include "core/candidate.h"
-#include "core/columns.h"
-#include "runtime/call.h"
-
-/* The targets that compete for one axis: a split search has all of a query's, in their order, and
- * any other call has one. */
-typedef struct hit_job {
-    size_t query;
-    const candidate *targets;
-    size_t count;
-    int32_t least_score; /* below which no hit is wanted, or ANY_SCORE */
-} hit_job;
+#include "hits/hit_finder.h"
 
 typedef struct hit_axis {
     const hit_job *job;
@@ -50,13 +39,11 @@ typedef struct hit_window {
     size_t start, end;
     window_state state;
     bool same_stretch; /* no hit lies between it and the previous one */
-    bool
-        beside_hit; /* it is what a hit left of another window; while unknown, `best` is that hit */
+    bool beside_hit;   /* a hit left it of another window; while unknown, `best` is that hit */
     bool queued;
-    uint64_t *failed;     /* owned: a bit for each of the job's targets that cannot pass, or NULL */
     island_list islands;  /* owned: what is left of sifted targets, which count as failed */
-    size_t winner;        /* of the job's targets */
     adiag_alignment best; /* in the coordinates of whole sequences; its CIGAR is owned */
+    uint64_t failed[];    /* a bit for each of the job's targets that cannot pass */
 } hit_window;
 
 typedef struct axis_span {
@@ -67,20 +54,6 @@ static inline axis_span span_of(const hit_axis *axis, const adiag_alignment *fou
 {
     return axis->along_query ? (axis_span){found->query_start, found->query_end}
                              : (axis_span){found->target_start, found->target_end};
-}
-
-/* A row that names the slices which a window aligns with one of its job's targets. */
-static inline adiag_alignment row_of_window(const call *owner, const hit_window *window,
-                                            size_t place)
-{
-    const hit_axis *axis = window->axis;
-    adiag_alignment row = {.query = axis->job->query,
-                           .target = axis->job->targets[place].target,
-                           .reverse = axis->reverse};
-    const slice part = slice_between(NULL, window->start, window->end, false);
-    set_spans(&row, axis->along_query ? part : query_slice(owner, row.query),
-              axis->along_query ? target_slice(owner, row.target) : part);
-    return row;
 }
 
 static inline size_t failed_words(const hit_axis *axis)
@@ -94,20 +67,39 @@ hit_axis axis_of_job(const call *owner, length_memo *memo, const hit_job *work, 
 /* Narrows it to its job's regions on its strand, if the job has any. False if it has none there. */
 bool take_regions(hit_axis *axis);
 
-/* Windows are taken from blocks, and used again. Starts as {0}. */
-typedef struct window_pool {
-    arena blocks;
-    size_t block_size;
-    hit_window *unused, *removed; /* lists through `next` */
-} window_pool;
+typedef struct window_list {
+    GROWABLE(hit_window *) windows;
+    size_t count;
+} window_list;
 
-/* Adds an unknown window after `previous`, or with NULL first. It gets a copy of `failed`. */
-adiag_status insert_window(window_pool *pool, hit_axis *axis, hit_window *previous, size_t start,
-                           size_t end, const uint64_t *failed, hit_window **added,
+/* Starts as zeros but for `protein`. */
+typedef struct hit_schedule {
+    window_list unknown; /* to be aligned in the next round */
+    hit_window *removed; /* a list through `next` */
+    size_t horizon;      /* windows that start from here on are left for later */
+    bool protein;        /* whose windows often pass a coarse fill by chance, and so start short */
+} hit_schedule;
+
+adiag_status append_window(window_list *list, hit_window *window, adiag_error *error);
+
+/* Adds an unknown window after `previous`, or with NULL first. It knows what `parent`, which may be
+ * NULL, did of its targets. */
+adiag_status insert_window(hit_axis *axis, hit_window *previous, const hit_window *parent,
+                           axis_span part, hit_window **added, adiag_error *error);
+
+/* The window stays readable, as WINDOW_REMOVED, until the next free_removed. */
+void remove_window(hit_schedule *self, hit_window *window);
+void free_removed(hit_schedule *self);
+
+/* Cuts an unknown window into the overlapping ones that the next round aligns. */
+adiag_status schedule_window(hit_schedule *self, hit_window *window, adiag_error *error);
+
+/* Schedules the part of a dormant window that holds all that overlaps this span. */
+adiag_status wake_window(hit_schedule *self, hit_window *window, axis_span part,
+                         adiag_error *error);
+
+/* Aligns unknown windows, and leaves each either empty or with its best alignment. */
+adiag_status align_windows(const call *owner, hit_window *const *unknown, size_t count,
                            adiag_error *error);
-
-/* The window stays readable, as WINDOW_REMOVED, until the next reuse_removed. */
-void remove_window(window_pool *pool, hit_window *window);
-void reuse_removed(window_pool *pool);
 
 #endif

@@ -1,11 +1,7 @@
 #include "hits/hit_finder.h"
 
-#include "base/numbers.h"
-#include "base/status.h"
 #include "core/cutting.h"
-#include "hits/hit_schedule.h"
-#include "hits/hit_windows.h"
-#include "hits/sites.h"
+#include "hits/hit_axis.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -18,7 +14,7 @@ enum {
     MOST_AXES = 1 << 16
 };
 
-enum { DEFAULT_DROP_MATCHES = 200 };
+enum { DEFAULT_DROP_MATCHES = 200, SAMPLED_PAIRS = 128 };
 
 typedef struct hit_finder {
     const call *owner;
@@ -30,10 +26,10 @@ typedef struct hit_finder {
     size_t axis_count;
     length_memo least_scores;
     hit_schedule schedule;
-    window_aligner aligner;
     window_list queue;  /* whose best may have become a hit */
     adiag_results hits; /* not yet told; each has its job's number for its query */
-    GROWABLE(uint64_t) failed;
+    size_t unsettled;   /* jobs whose best alignment was tried in vain */
+    bool *settled;      /* for each job, or NULL */
 } hit_finder;
 
 /* The windows from one to another, both included. */
@@ -116,6 +112,14 @@ static adiag_status queue_around(hit_finder *self, hit_window *window, adiag_err
 
 /* ---- Taking a hit ---- */
 
+static adiag_status cut_into_hits(hit_finder *self, const adiag_alignment *best, adiag_error *error)
+{
+    const aligned_pair aligned = aligned_in(self->owner, best);
+    if (!aligned.scoring->scheme.local)
+        return results_append(&self->hits, best, error);
+    return cut_at_drops(&aligned, self->max_drop, self->cuts_inversions, NULL, &self->hits, error);
+}
+
 /* Adds the pieces to the hits, in their order along the axis. One that scores no more than the drop
  * may be chance within a poor part, so unless it is the best its letters are aligned again. */
 static adiag_status add_pieces(hit_finder *self, const hit_window *window, adiag_error *error)
@@ -124,11 +128,7 @@ static adiag_status add_pieces(hit_finder *self, const hit_window *window, adiag
     const adiag_alignment *best = &window->best;
     adiag_results *hits = &self->hits;
     const size_t first = hits->count;
-    const aligned_pair aligned = {owner->scoring, best, &owner->batch.queries[best->query],
-                                  &owner->batch.targets[best->target]};
-    TRY(owner->scoring->scheme.local
-            ? cut_at_drops(&aligned, self->max_drop, self->cuts_inversions, NULL, hits, error)
-            : results_append(hits, best, error));
+    TRY(cut_into_hits(self, best, error));
     double highest = -INFINITY;
     for (size_t at = first; at < hits->count; at++)
         highest = fmax(highest, hits->alignments[at].score);
@@ -145,25 +145,6 @@ static adiag_status add_pieces(hit_finder *self, const hit_window *window, adiag
         const adiag_alignment swapped = hits->alignments[left];
         hits->alignments[left] = hits->alignments[end - 1];
         hits->alignments[end - 1] = swapped;
-    }
-    return ADIAG_OK;
-}
-
-/* Removes the windows. `*failed` gets the pairs that failed in all of them, or NULL. */
-static adiag_status remove_range(hit_finder *self, window_range range, const uint64_t **failed,
-                                 adiag_error *error)
-{
-    const size_t words = range.first->failed ? failed_words(range.first->axis) : 0;
-    if (words)
-        TRY(RESERVE(self->failed, words, error));
-    *failed = words ? self->failed.at : NULL;
-    const hit_window *end = range.last->next;
-    for (hit_window *window = range.first, *next; window != end; window = next) {
-        next = window->next;
-        for (size_t word = 0; word < words; word++)
-            self->failed.at[word] = (window == range.first ? UINT64_MAX : self->failed.at[word]) &
-                                    (window->failed ? window->failed[word] : 0);
-        remove_window(&self->schedule.pool, window);
     }
     return ADIAG_OK;
 }
@@ -189,10 +170,7 @@ static adiag_status take_hit(hit_finder *self, hit_window *window, adiag_error *
     hit_axis *axis = window->axis;
     const size_t first_piece = self->hits.count;
     TRY(add_pieces(self, window, error));
-    adiag_alignment taken = window->best;
-    taken.cigar = NULL;
-    const window_range range =
-        overlapping(window, axis->closed ? whole_stretch : span_of(window->axis, &window->best));
+    const window_range range = rivals_of(window, span_of(axis, &window->best));
     TRY(queue_around(self, range.first, error));
     TRY(queue_around(self, range.last, error));
 
@@ -201,8 +179,13 @@ static adiag_status take_hit(hit_finder *self, hit_window *window, adiag_error *
     hit_window *previous = range.first->previous;
     const bool joined_before = range.first->same_stretch;
     const bool joined_after = after && after->same_stretch;
-    const uint64_t *failed = NULL;
-    TRY(remove_range(self, range, &failed, error));
+    /* What is left of them need not meet the targets that failed in all. */
+    for (hit_window *gone = range.first, *next; gone != after; gone = next) {
+        next = gone->next;
+        for (size_t word = 0; word < failed_words(axis); word++)
+            window->failed[word] &= gone->failed[word];
+        remove_window(&self->schedule, gone);
+    }
     if (after)
         after->same_stretch = false;
     const bool opens = axis->closed;
@@ -215,13 +198,10 @@ static adiag_status take_hit(hit_finder *self, hit_window *window, adiag_error *
                                         : span_of(axis, &self->hits.alignments[index]);
         if (piece.start >= left.start + axis->shortest) {
             hit_window *added = NULL;
-            TRY(insert_window(&self->schedule.pool, axis, previous, left.start, piece.start, failed,
-                              &added, error));
+            TRY(insert_window(axis, previous, window, (axis_span){left.start, piece.start}, &added,
+                              error));
             added->same_stretch = index == first_piece && joined_before;
             added->beside_hit = !opens;
-            added->best = taken;
-            for (size_t at = 0; at < window->islands.count; at++)
-                TRY(append_island(&added->islands, window->islands.all.at[at], error));
             if (is_last && joined_after)
                 after->same_stretch = true;
             TRY(schedule_window(&self->schedule, added, error));
@@ -237,7 +217,7 @@ static adiag_status run_round(hit_finder *self, adiag_error *error)
 {
     hit_window **aligned = self->schedule.unknown.windows.at;
     const size_t count = self->schedule.unknown.count;
-    TRY(align_windows(&self->aligner, aligned, count, error));
+    TRY(align_windows(self->owner, aligned, count, error));
     self->schedule.unknown.count = self->queue.count = 0;
     /* Where a whole stretch is queued, once is enough. */
     for (size_t index = 0; index < count; index++) {
@@ -249,7 +229,7 @@ static adiag_status run_round(hit_finder *self, adiag_error *error)
     }
     for (size_t index = 0; index < count; index++)
         if (aligned[index]->state == WINDOW_EMPTY)
-            remove_window(&self->schedule.pool, aligned[index]);
+            remove_window(&self->schedule, aligned[index]);
 
     for (size_t index = 0; index < self->queue.count; index++) {
         hit_window *window = self->queue.windows.at[index];
@@ -260,7 +240,7 @@ static adiag_status run_round(hit_finder *self, adiag_error *error)
         if (is_hit)
             TRY(take_hit(self, window, error));
     }
-    reuse_removed(&self->schedule.pool);
+    free_removed(&self->schedule);
     return ADIAG_OK;
 }
 
@@ -269,16 +249,15 @@ static adiag_status run_round(hit_finder *self, adiag_error *error)
 static void clear_axis(hit_finder *self, hit_axis *axis)
 {
     while (axis->first)
-        remove_window(&self->schedule.pool, axis->first);
+        remove_window(&self->schedule, axis->first);
 }
 
 /* A circle's best starts in its first lap. */
-static adiag_status start_axis(hit_finder *self, hit_axis *axis, adiag_error *error)
+static adiag_status start_axis(hit_axis *axis, adiag_error *error)
 {
     const size_t end =
         axis->closed ? MIN(axis->length, axis->length / 2 + axis->longest) : axis->length;
-    return end ? insert_window(&self->schedule.pool, axis, NULL, 0, end, NULL,
-                               &(hit_window *){NULL}, error)
+    return end ? insert_window(axis, NULL, NULL, (axis_span){0, end}, &(hit_window *){NULL}, error)
                : ADIAG_OK;
 }
 
@@ -292,7 +271,45 @@ static adiag_status close_circle(hit_finder *self, hit_axis *axis, adiag_error *
             self->hits.alignments[kept++] = *found;
     self->hits.count = kept;
     *axis = axis_of_job(self->owner, &self->least_scores, axis->job, axis->reverse);
-    return start_axis(self, axis, error);
+    return start_axis(axis, error);
+}
+
+/* Only the laps of a circle can give one strand two hits with one start. */
+static int along_axis(const void *left, const void *right, void *axis)
+{
+    const adiag_alignment *one = left, *other = right;
+    if (one->query != other->query)
+        return one->query < other->query ? -1 : 1;
+    if (span_of(axis, one).start != span_of(axis, other).start)
+        return span_of(axis, one).start < span_of(axis, other).start ? -1 : 1;
+    if (one->reverse != other->reverse)
+        return one->reverse - other->reverse;
+    return (one->query_start > other->query_start) - (one->query_start < other->query_start);
+}
+
+/* Hits are found in no order. This tells those that start before `limit`, which nothing can
+ * precede. */
+static adiag_status tell_hits(hit_finder *self, size_t limit, adiag_error *error)
+{
+    adiag_results all = self->hits;
+    if (all.count == 0)
+        return ADIAG_OK;
+    self->hits = (adiag_results){0};
+    for (adiag_alignment *found = all.alignments; found < all.alignments + all.count; found++)
+        move_to_first_lap(found, self->owner->batch.targets[found->target].length);
+    qsort_r(all.alignments, all.count, sizeof *all.alignments, along_axis, self->axes.at);
+    adiag_status status = ADIAG_OK;
+    for (size_t index = 0; status == ADIAG_OK && index < all.count; index++) {
+        adiag_alignment found = all.alignments[index];
+        const size_t number = found.query;
+        found.query = self->jobs[number].query;
+        if (span_of(self->axes.at, &found).start >= limit)
+            status = results_append(&self->hits, &all.alignments[index], error);
+        else if (row_columns_pass(self->owner, &found))
+            status = self->listener->take(self->listener->user, number, &found, error);
+    }
+    results_clear(&all);
+    return status;
 }
 
 /* Works through the axes in hand, moving the horizon by so many letters at a time. */
@@ -318,7 +335,7 @@ static adiag_status run_axes(hit_finder *self, size_t letters, adiag_error *erro
                 TRY(close_circle(self, axis, error));
             leftmost = axis->first ? MIN(leftmost, axis->first->start) : leftmost;
         }
-        TRY(tell_hits(self->owner, axes, self->jobs, &self->hits, leftmost, self->listener, error));
+        TRY(tell_hits(self, leftmost, error));
     }
     return ADIAG_OK;
 }
@@ -342,6 +359,8 @@ static adiag_status list_axes(hit_finder *self, size_t *next, size_t count, doub
     const call *owner = self->owner;
     self->axis_count = 0;
     for (*bytes = 0; *next < count && self->axis_count < MOST_AXES; ++*next) {
+        if (self->settled && self->settled[*next])
+            continue;
         hit_axis axis = axis_of_job(owner, &self->least_scores, &self->jobs[*next],
                                     owner->options.strand == ADIAG_STRAND_REVERSE);
         const size_t strands = axis.along_query ? 1 : strand_count(owner);
@@ -358,14 +377,54 @@ static adiag_status list_axes(hit_finder *self, size_t *next, size_t count, doub
     return ADIAG_OK;
 }
 
+static adiag_status take_best(void *user, row_source source, adiag_alignment *best,
+                              adiag_error *error)
+{
+    hit_finder *self = user;
+    TRY(cut_into_hits(self, best, error));
+    adiag_alignment *piece = self->hits.alignments;
+    const bool passes = self->hits.count == 1 && piece->score == best->score &&
+                        piece->target_end > piece->target_start &&
+                        row_columns_pass(self->owner, piece);
+    self->settled[source.number] = passes;
+    self->unsettled += !passes;
+    self->hits.count = 0;
+    return passes ? self->listener->take(self->listener->user, source.number, piece, error)
+                  : ADIAG_OK;
+}
+
+/* Pairs that the caller named are mostly related. If a pair's best alignment is uncut and passes,
+ * it is its one row, and the other strand need only be shown to score less. That is tried until
+ * most have failed. */
+static adiag_status try_best_alignments(hit_finder *self, size_t count, adiag_error *error)
+{
+    self->settled = allocate_zeroed(count, sizeof *self->settled, error);
+    row_queue queue = {{self->owner, KNOWN_PAIR, .keeper = &queue.cigars}, take_best, .user = self};
+    adiag_status status = self->settled ? ADIAG_OK : ADIAG_ERROR_MEMORY;
+    for (size_t number = 0; number < count && status == ADIAG_OK && 2 * self->unsettled <= number;
+         number++) {
+        const hit_job *work = &self->jobs[number];
+        self->settled[number] = true;
+        status = queue_row(&queue, (adiag_alignment){work->query, .target = work->targets->target},
+                           work->least_score, (row_source){.number = number}, error);
+        if (status == ADIAG_OK && number == SAMPLED_PAIRS)
+            status = queue_flush(&queue, error);
+    }
+    return queue_finish(&queue, status, error);
+}
+
 static adiag_status run_jobs(hit_finder *self, size_t count, adiag_error *error)
 {
-    const double allowed = (double)self->owner->context->budget / BUDGET_DIVISOR;
+    const call *owner = self->owner;
+    if (owner->batch.pairs && owner->options.hits == ADIAG_HITS_BEST && !divides_query(owner) &&
+        !has_circles(owner))
+        TRY(try_best_alignments(self, count, error));
+    const double allowed = (double)owner->context->budget / BUDGET_DIVISOR;
     for (size_t next = 0; next < count;) {
         double bytes = 0;
         TRY(list_axes(self, &next, count, allowed, &bytes, error));
         for (hit_axis *axis = self->axes.at; axis < self->axes.at + self->axis_count; axis++)
-            TRY(start_axis(self, axis, error));
+            TRY(start_axis(axis, error));
         /* A job too large for the budget goes from left to right in parts. The hits of a circle
          * cannot, as the last that are found come first. */
         size_t letters = ADIAG_MAX_LENGTH;
@@ -392,18 +451,15 @@ adiag_status find_hits(const call *owner, const hit_job *jobs, size_t count,
                        .max_drop = (int64_t)max_drop,
                        .cuts_inversions = by_default && owner->options.hits == ADIAG_HITS_SPLIT &&
                                           strand_count(owner) == 2,
-                       .schedule.protein = owner->scoring->alphabet.kind == ADIAG_ALPHABET_PROTEIN,
-                       .aligner.owner = owner};
+                       .schedule.protein = owner->scoring->alphabet.kind == ADIAG_ALPHABET_PROTEIN};
     const adiag_status status = run_jobs(&self, count, error);
     for (size_t index = 0; index < self.axis_count; index++)
         clear_axis(&self, &self.axes.at[index]);
-    reuse_removed(&self.schedule.pool);
-    arena_free(&self.schedule.pool.blocks);
-    window_aligner_free(&self.aligner);
+    free_removed(&self.schedule);
     results_clear(&self.hits);
     free(self.axes.at);
     free(self.schedule.unknown.windows.at);
     free(self.queue.windows.at);
-    free(self.failed.at);
+    free(self.settled);
     return status;
 }

@@ -18,9 +18,31 @@
 #ifndef HITS_HIT_FINDER_H
 #define HITS_HIT_FINDER_H
 
-#include "hits/hit_order.h"
+#include "pairs/pairs.h"
+
+/* The targets that compete for one axis: a split search has all of a query's, in their order, and
+ * any other call has one. */
+typedef struct hit_job {
+    size_t query;
+    const candidate *targets;
+    size_t count;
+    int32_t least_score; /* below which no hit is wanted, or ANY_SCORE */
+} hit_job;
+
+/* Hears of the hits that pass the whole filter, job by job, and along the axis with the forward
+ * strand first. A hit is valid only meanwhile. Where a job has one row, it may hear of just that,
+ * and out of turn. */
+typedef struct hit_listener {
+    adiag_status (*take)(void *user, size_t number, const adiag_alignment *found,
+                         adiag_error *error);
+    void *user;
+} hit_listener;
 
 adiag_status find_hits(const call *owner, const hit_job *jobs, size_t count,
                        const hit_listener *listener, adiag_error *error);
+
+/* The sites of primers and guides instead, as docs/library.md defines them. */
+adiag_status find_sites(const call *owner, const hit_job *jobs, size_t count,
+                        const hit_listener *listener, adiag_error *error);
 
 #endif

@@ -1,6 +1,16 @@
-#include "hits/hit_schedule.h"
+/* Cuts unknown windows into the overlapping ones that the next round aligns.
+ *
+ * Where the seed count has left regions, only their surroundings are aligned, as far as an
+ * alignment that touches a region can reach. The rest lies dormant, until a hit stands so near that
+ * a better alignment there could take its letters.
+ *
+ *     region                 ====
+ *     windows    [ dormant  ]    [ dormant          ]
+ *                       [------------] */
+#include "hits/hit_axis.h"
 
-#include "base/status.h"
+#include <stdlib.h>
+#include <string.h>
 
 enum {
     /* The first windows are long, so that their overlaps cost little. What a hit leaves of one is
@@ -18,15 +28,58 @@ adiag_status append_window(window_list *list, hit_window *window, adiag_error *e
     return ADIAG_OK;
 }
 
-/* Makes the window's part from `start` on an unknown window of its own. The two overlap. */
-static adiag_status cut_window(hit_schedule *self, hit_window *window, size_t start,
-                               hit_window **rest, adiag_error *error)
+adiag_status insert_window(hit_axis *axis, hit_window *previous, const hit_window *parent,
+                           axis_span part, hit_window **added, adiag_error *error)
 {
-    TRY(insert_window(&self->pool, window->axis, window, start, window->end, window->failed, rest,
-                      error));
+    const size_t failed_bytes = failed_words(axis) * sizeof(uint64_t);
+    hit_window *window = allocate_zeroed(1, sizeof *window + failed_bytes, error);
+    if (!window)
+        return ADIAG_ERROR_MEMORY;
+    hit_window **link = previous ? &previous->next : &axis->first;
+    *window = (hit_window){previous, *link, axis, part.start, part.end, .state = WINDOW_UNKNOWN};
+    if (window->next)
+        window->next->previous = window;
+    *added = *link = window;
+    if (!parent)
+        return ADIAG_OK;
+    window->best = parent->best;
+    window->best.cigar = NULL;
+    memcpy(window->failed, parent->failed, failed_bytes);
+    for (size_t at = 0; at < parent->islands.count; at++)
+        TRY(append_island(&window->islands, parent->islands.all.at[at], error));
+    return ADIAG_OK;
+}
+
+void remove_window(hit_schedule *self, hit_window *window)
+{
+    *(window->previous ? &window->previous->next : &window->axis->first) = window->next;
+    if (window->next) {
+        window->next->previous = window->previous;
+        window->next->same_stretch &= window->same_stretch;
+    }
+    window->state = WINDOW_REMOVED;
+    window->next = self->removed;
+    self->removed = window;
+}
+
+void free_removed(hit_schedule *self)
+{
+    while (self->removed) {
+        hit_window *window = self->removed;
+        self->removed = window->next;
+        free((adiag_run *)window->best.cigar);
+        free(window->islands.all.at);
+        free(window);
+    }
+}
+
+/* Makes the window's part from `start` on an unknown window of its own. The two overlap. */
+static adiag_status cut_window(hit_window *window, size_t start, hit_window **rest,
+                               adiag_error *error)
+{
+    TRY(insert_window(window->axis, window, window, (axis_span){start, window->end}, rest, error));
     (*rest)->same_stretch = true;
     (*rest)->beside_hit = window->beside_hit;
-    (*rest)->best = window->best;
     window->end = start + window->axis->longest;
     return ADIAG_OK;
 }
@@ -42,7 +95,7 @@ static adiag_status schedule_all(hit_schedule *self, hit_window *window, adiag_e
     for (hit_window *rest = NULL; window && window->start < self->horizon;
          window = rest, rest = NULL) {
         if (window->end - window->start > step + 2 * overlap)
-            TRY(cut_window(self, window, window->start + step, &rest, error));
+            TRY(cut_window(window, window->start + step, &rest, error));
         TRY(append_window(&self->unknown, window, error));
     }
     return ADIAG_OK;
@@ -57,10 +110,10 @@ static adiag_status schedule_part(hit_schedule *self, hit_window *window, axis_s
     *after = NULL;
     if (part.start > window->start + reach) {
         window->state = WINDOW_DORMANT;
-        TRY(cut_window(self, window, part.start - reach, &window, error));
+        TRY(cut_window(window, part.start - reach, &window, error));
     }
     if (part.end + reach < window->end) {
-        TRY(cut_window(self, window, MAX(part.end, window->start), after, error));
+        TRY(cut_window(window, MAX(part.end, window->start), after, error));
         (*after)->state = WINDOW_DORMANT;
     }
     window->state = WINDOW_UNKNOWN;

@@ -1,16 +1,11 @@
-/* An engine's rank rules out most windows of a long target. Sellers' table then gives each end in
- * the stretches that are left, and the span of its best alignment, which is traced as a global
- * pair. On either strand the table runs toward the query's 3' end.
+/* The engines rule out most short targets, and most windows of a long one. Sellers' table then
+ * gives each end in the stretches that are left, and the span of its best alignment, which is
+ * traced as a global pair. On either strand the table runs toward the query's 3' end.
  *
  *     edits    . . 3 2 1 1 2 3 . . 2 1 0 0 1 2 .      Of a level run, the site is the end with
  *     sites              ^             ^ ^            the fewest gaps, or every exact one.
  */
-#include "hits/sites.h"
-
-#include "base/status.h"
-#include "core/columns.h"
-#include "core/recurrence.h"
-#include "pairs/pairs.h"
+#include "hits/hit_finder.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -18,6 +13,7 @@
 
 enum { WINDOW = 256, MOST_QUERIES = 256, MOST_WINDOWS = 1 << 11, POLLED_COLUMNS = 1 << 12 };
 enum { APART = 16 }; /* cells between two threads' columns */
+enum { SHORTEST_PART = 1 << 14, CODES_PER_ROW = 8 };
 
 /* A cell counts a path's edits, then the gaps among them, then the deletions among those. */
 enum { GAP = 1 << 20 };
@@ -35,23 +31,35 @@ typedef struct range_list {
     size_t count;
 } range_list;
 
+/* A part of a stretch, with its margins. Its sites start from `first` to before
+ * `end`. */
+typedef struct site_scan {
+    job_range range;
+    size_t first, end;
+    span query, letters;
+} site_scan;
+
 typedef struct site_search {
     const call *owner;
     const hit_job *jobs;
+    const hit_listener *listener;
     bool gapless;
-    int32_t most; /* differences */
-    size_t reach; /* the most letters of a site with its PAM */
-    size_t step;  /* from one window to the next */
+    int32_t most;   /* differences */
+    size_t reach;   /* the most letters of a site with its PAM */
+    size_t step;    /* from one window to the next */
+    size_t margin;  /* around a part of a stretch: it must outlast any level run */
+    bool outlasted; /* atomic: it did not */
     adiag_scoring tracing;
     chunk codes;
     job work;
     GROWABLE(span) spans;
     GROWABLE(hit) hits;
+    GROWABLE(site_scan) scans;
+    size_t scan_count;
     GROWABLE(int64_t) columns; /* of the table, one for each thread */
     range_list wholes, stretches, sites;
-    const job_range *in_hand; /* the stretches whose query and letters are in `spans` */
-    pthread_mutex_t lock;     /* for the sites */
-    adiag_results rows;
+    pthread_mutex_t lock; /* for the sites */
+    row_queue traced;
 } site_search;
 
 static adiag_status add_range(range_list *list, job_range range, adiag_error *error)
@@ -78,9 +86,9 @@ static int by_target(const void *left, const void *right)
     return (one->target > other->target) - (one->target < other->target);
 }
 
-static slice query_of(const site_search *self, size_t number, bool reverse)
+static slice query_of(const site_search *self, job_range range, bool reverse)
 {
-    const adiag_sequence *query = &self->owner->batch.queries[self->jobs[number].query];
+    const adiag_sequence *query = &self->owner->batch.queries[self->jobs[range.job].query];
     return slice_between(query, 0, query->length, reverse);
 }
 
@@ -94,17 +102,16 @@ static slice letters_of(const site_search *self, job_range range, bool reverse)
  * then met with all that lies around them. */
 static size_t circle_margin(const site_search *self, job_range range)
 {
-    const size_t reach =
-        2 * query_of(self, range.job, false).length + strlen(self->owner->options.pam);
+    const size_t reach = 2 * query_of(self, range, false).length + strlen(self->owner->options.pam);
     return is_circle(self->owner, range.target)
                ? MIN(reach, letters_of(self, range, false).whole->length / 3)
                : 0;
 }
 
-static adiag_status encode_spans(site_search *self, adiag_error *error)
+static adiag_alignment row_of_range(const site_search *self, job_range range)
 {
-    return chunk_encode(&self->codes, self->owner->scoring, self->owner->context->pool, &self->work,
-                        error);
+    return row_of_slices(self->owner, query_of(self, range, range.reverse),
+                         letters_of(self, range, false));
 }
 
 /* ---- Stretches ---- */
@@ -122,7 +129,7 @@ static adiag_status rank_windows(site_search *self, engine *ranker, const job_ra
     span *queries = self->spans.at, *targets = queries + count, all;
     int32_t least_scores[MOST_QUERIES];
     for (size_t at = 0; at < count; at++) {
-        TRY(chunk_add(&self->codes, false, query_of(self, wholes[at].job, wholes[at].reverse),
+        TRY(chunk_add(&self->codes, false, query_of(self, wholes[at], wholes[at].reverse),
                       &queries[at], error));
         least_scores[at] = -self->most;
     }
@@ -130,7 +137,8 @@ static adiag_status rank_windows(site_search *self, engine *ranker, const job_ra
     for (size_t at = 0; at < windows; at++)
         targets[at] =
             (span){all.offset + at * step, (int32_t)MIN(step + self->reach, length - at * step)};
-    TRY(encode_spans(self, error));
+    TRY(chunk_encode(&self->codes, self->owner->scoring, self->owner->context->pool, &self->work,
+                     error));
     const ranking wanted = {queries, count, targets, windows, windows, self->hits.at, least_scores};
     TRY(ranker->rank(ranker, &self->work, &wanted, error));
     for (size_t at = 0; at < count * windows; at++) {
@@ -138,20 +146,29 @@ static adiag_status rank_windows(site_search *self, engine *ranker, const job_ra
             continue;
         job_range window = wholes[at / windows];
         window.start = piece.start + (uint32_t)(at % windows * step);
-        window.end = MIN(window.start + (uint32_t)targets[at % windows].length, window.end);
+        while ((at + 1) % windows && self->hits.at[at + 1].score >= -self->most)
+            at++;
+        window.end = MIN(piece.start + (uint32_t)(at % windows * step) +
+                             (uint32_t)targets[at % windows].length,
+                         window.end);
         if (window.start < window.end)
             TRY(add_range(&self->stretches, window, error));
     }
     return ADIAG_OK;
 }
 
-/* Leaves them in order, with those that touch joined. */
-static adiag_status list_stretches(site_search *self, engine *ranker, adiag_error *error)
+static adiag_status rank_long_targets(site_search *self, adiag_error *error)
 {
     const size_t step = self->step, budget = self->owner->context->budget / 16;
     const size_t each = step * MIN(budget / (step + MOST_QUERIES * sizeof(hit)) + 1, MOST_WINDOWS);
     job_range *wholes = self->wholes.ranges.at;
     qsort(wholes, self->wholes.count, sizeof *wholes, by_target);
+    double cells = 0;
+    for (size_t at = 0; at < self->wholes.count; at++)
+        cells += (double)query_of(self, wholes[at], false).length * wholes[at].end;
+    engine_set *engines = NULL;
+    TRY(context_engines(self->owner->context, cells, 2 * EDIT_GAIN, false, &engines, error));
+    engine *ranker = engines->slots->engine;
     for (size_t first = 0, end = 0; first < self->wholes.count; first = end) {
         job_range piece = wholes[first];
         size_t length = 0;
@@ -159,25 +176,66 @@ static adiag_status list_stretches(site_search *self, engine *ranker, adiag_erro
                wholes[end].target == piece.target;
              end++)
             length = MAX(length, wholes[end].end);
-        const bool ranks = ranker->rank && length > 2 * step;
-        for (size_t at = first; !ranks && at < end; at++)
-            TRY(add_range(&self->stretches, wholes[at], error));
-        for (size_t start = 0; ranks && start + self->reach < length; start += each) {
-            piece.start = (uint32_t)start,
+        for (size_t start = 0; start + self->reach < length; start += each) {
+            piece.start = (uint32_t)start;
             piece.end = (uint32_t)MIN(start + each + self->reach, length);
             TRY(rank_windows(self, ranker, wholes + first, end - first, piece, error));
         }
     }
-    job_range *all = self->stretches.ranges.at, *kept = all, *last[2] = {NULL, NULL};
-    qsort(all, self->stretches.count, sizeof *all, by_place);
-    for (size_t at = 0; at < self->stretches.count; at++) {
-        job_range *open = last[all[at].reverse];
-        if (open && open->job == all[at].job && open->end >= all[at].start)
-            open->end = all[at].end;
+    return ADIAG_OK;
+}
+
+static adiag_status take_short_target(void *stretches, row_source source, adiag_alignment *row,
+                                      adiag_error *error)
+{
+    const job_range whole = {source.number, row->target, 0, (uint32_t)row->target_end,
+                             row->reverse};
+    return add_range(stretches, whole, error);
+}
+
+static adiag_status add_job(site_search *self, size_t number, row_queue *short_targets,
+                            adiag_error *error)
+{
+    const call *owner = self->owner;
+    const slice query = query_slice(owner, self->jobs[number].query);
+    job_range whole = {number, self->jobs[number].targets->target, .reverse = query.reverse};
+    whole.end =
+        (uint32_t)(owner->batch.targets[whole.target].length + 3 * circle_margin(self, whole));
+    for (size_t strand = 0; query.length && whole.end && strand < strand_count(owner); strand++) {
+        if (!owner->context->kernels) /* the scalar engine is no faster than the table */
+            TRY(add_range(&self->stretches, whole, error));
+        else if (whole.end > 2 * self->step)
+            TRY(add_range(&self->wholes, whole, error));
         else
-            *(last[all[at].reverse] = kept++) = all[at];
+            TRY(queue_row(short_targets, row_of_range(self, whole), -self->most,
+                          (row_source){.number = number}, error));
+        whole.reverse = true;
     }
-    self->stretches.count = (size_t)(kept - all);
+    return ADIAG_OK;
+}
+
+/* Leaves them in order, with those that touch joined. */
+static adiag_status list_stretches(site_search *self, size_t count, adiag_error *error)
+{
+    range_list *all = &self->stretches;
+    row_queue short_targets = {
+        {self->owner, KNOWN_STRAND, .sliced = true}, take_short_target, .user = all};
+    adiag_status status = RESERVE(all->ranges, 1, error);
+    for (size_t number = 0; number < count && status == ADIAG_OK; number++)
+        status = add_job(self, number, &short_targets, error);
+    TRY(queue_finish(&short_targets, status, error));
+    if (self->wholes.count)
+        TRY(rank_long_targets(self, error));
+    qsort(all->ranges.at, all->count, sizeof(job_range), by_place);
+    job_range *kept = all->ranges.at, *last[2] = {NULL, NULL};
+    for (const job_range *next = kept; next < all->ranges.at + all->count; next++) {
+        job_range *open = last[next->reverse];
+        if (open && open->job == next->job && open->end >= next->start)
+            open->end = next->end;
+        else
+            *(last[next->reverse] = kept++) = *next;
+    }
+    all->count = (size_t)(kept - all->ranges.at);
     return ADIAG_OK;
 }
 
@@ -195,20 +253,20 @@ static bool pam_follows(const site_search *self, const uint8_t *codes, size_t co
     return true;
 }
 
-/* The site that ends after so many letters of a stretch, as it is read. */
-static adiag_status add_site(site_search *self, job_range stretch, int32_t rows, int32_t end,
-                             int64_t cell, adiag_error *error)
+/* The site that ends after so many letters of a scan, as it is read. */
+static adiag_status add_site(site_search *self, const site_scan *scan, int32_t end, int64_t cell,
+                             adiag_error *error)
 {
-    const int64_t letters = rows - cell / GAP % GAP + 2 * (cell % GAP);
-    const slice site = slice_part(letters_of(self, stretch, stretch.reverse),
-                                  (size_t)(end - letters), (size_t)end);
-    if (site.start - circle_margin(self, stretch) >= site.whole->length ||
-        site.length > site.whole->length)
+    const int64_t letters = scan->query.length - cell / GAP % GAP + 2 * (cell % GAP);
+    job_range range = scan->range;
+    const slice site =
+        slice_part(letters_of(self, range, range.reverse), (size_t)(end - letters), (size_t)end);
+    if (site.start < scan->first || site.start >= scan->end || site.length > site.whole->length)
         return ADIAG_OK;
-    stretch.start = (uint32_t)on_circle(site.start, site.whole->length);
-    stretch.end = stretch.start + site.length;
+    range.start = (uint32_t)on_circle(site.start, site.whole->length);
+    range.end = range.start + site.length;
     pthread_mutex_lock(&self->lock);
-    const adiag_status status = add_range(&self->sites, stretch, error);
+    const adiag_status status = add_range(&self->sites, range, error);
     pthread_mutex_unlock(&self->lock);
     return status;
 }
@@ -226,10 +284,11 @@ static inline void fill_column(const job *work, const uint8_t *query, uint8_t le
 }
 
 /* The rows after `last` are over the limit (Ukkonen). It stays below those that chance reaches. */
-static adiag_status scan_stretch(void *shared, size_t index, int worker, adiag_error *error)
+static adiag_status scan_part(void *shared, size_t index, int worker, adiag_error *error)
 {
     site_search *self = shared;
-    const span query = self->spans.at[2 * index], target = self->spans.at[2 * index + 1];
+    const site_scan *scan = &self->scans.at[index];
+    const span query = scan->query, target = scan->letters;
     const uint8_t *letters = self->work.codes + target.offset;
     const int32_t rows = query.length, most = MIN(self->most, rows - !self->gapless);
     const int64_t limit = (most + 1) * EDIT, gap = self->gapless ? limit : EDIT + GAP;
@@ -237,6 +296,7 @@ static adiag_status scan_stretch(void *shared, size_t index, int worker, adiag_e
     for (int32_t row = 0; row <= rows; row++)
         cells[row] = row ? MIN(cells[row - 1] + gap, limit) : 0;
     int64_t before = limit, best = limit; /* the last end, and the best of a run that fell to it */
+    size_t level = 0;                     /* the ends of that run so far */
     for (int32_t end = 1, best_end = 0, last = rows; end <= target.length + 1; end++) {
         while (last > 2 * most + 1 && cells[last] == limit)
             last--;
@@ -254,13 +314,16 @@ static adiag_status scan_stretch(void *shared, size_t index, int worker, adiag_e
         const int64_t cell = ends ? cells[rows] : limit;
         const bool stands_alone = ends && (self->gapless || cell == 0);
         if (stands_alone)
-            TRY(add_site(self, self->in_hand[index], rows, end, cell, error));
+            TRY(add_site(self, scan, end, cell, error));
         else if (best < limit && cell / EDIT > best / EDIT)
-            TRY(add_site(self, self->in_hand[index], rows, best_end, best, error));
+            TRY(add_site(self, scan, best_end, best, error));
         if (stands_alone || cell / EDIT > before / EDIT)
             best = limit;
         else if (cell / EDIT < before / EDIT || (best < limit && cell / GAP < best / GAP))
             best = cell, best_end = end;
+        level = !stands_alone && cell / EDIT == before / EDIT ? level + 1 : 1;
+        if (level + 2 * self->reach + 2 > self->margin)
+            __atomic_store_n(&self->outlasted, true, __ATOMIC_RELAXED);
         before = cell;
     }
     return ADIAG_OK;
@@ -268,55 +331,63 @@ static adiag_status scan_stretch(void *shared, size_t index, int worker, adiag_e
 
 /* ---- Rows ---- */
 
-static adiag_status tell_sites(site_search *self, const job_range *sites, size_t count,
-                               const hit_listener *listener, adiag_error *error)
-{
-    const call *owner = self->owner;
-    adiag_results *rows = &self->rows;
-    results_clear(rows);
-    TRY(results_renew(rows, count, error));
-    for (size_t at = 0; at < count; at++) {
-        rows->alignments[at] = (adiag_alignment){self->jobs[sites[at].job].query, sites[at].target,
-                                                 .reverse = sites[at].reverse};
-        set_spans(&rows->alignments[at], query_of(self, sites[at].job, false),
-                  letters_of(self, sites[at], false));
-    }
-    TRY(align_rows(owner, rows, (row_request){KNOWN_STRAND, true, true, .scoring = &self->tracing},
-                   error));
-    for (size_t at = 0; at < count; at++) {
-        adiag_alignment *row = &rows->alignments[at];
-        row->score = unscaled(owner->scoring, (int32_t)row->score / -self->tracing.scheme.lowest);
-        if (row_columns_pass(owner, row))
-            TRY(listener->take(listener->user, sites[at].job, row, error));
-    }
-    return ADIAG_OK;
-}
-
-/* Takes the stretches of some whole jobs, from `in_hand` on. */
-static adiag_status find_some(site_search *self, const job_range *end, const hit_listener *listener,
+static adiag_status tell_site(void *user, row_source source, adiag_alignment *row,
                               adiag_error *error)
 {
+    const site_search *self = user;
+    row->score = unscaled(self->owner->scoring, (int32_t)row->score / -self->tracing.scheme.lowest);
+    return row_columns_pass(self->owner, row)
+               ? self->listener->take(self->listener->user, source.number, row, error)
+               : ADIAG_OK;
+}
+
+/* Adds what a stretch has between two letters of its target. */
+static adiag_status add_scan(site_search *self, job_range stretch, size_t first, size_t end,
+                             adiag_error *error)
+{
+    const size_t lap_start = circle_margin(self, stretch);
+    const size_t lap_end = lap_start + self->owner->batch.targets[stretch.target].length;
+    stretch.start = (uint32_t)MAX(first - MIN(self->margin, first), stretch.start);
+    stretch.end = (uint32_t)MIN(end + self->margin, stretch.end);
+    TRY(RESERVE(self->scans, self->scan_count + 1, error));
+    site_scan *scan = &self->scans.at[self->scan_count++];
+    *scan = (site_scan){stretch, MAX(first, lap_start), .end = MIN(end, lap_end)};
+    TRY(chunk_add(&self->codes, false, query_of(self, stretch, false), &scan->query, error));
+    return chunk_add(&self->codes, true, letters_of(self, stretch, stretch.reverse), &scan->letters,
+                     error);
+}
+
+/* The first stretch that is not done, and the letter of its target before which all is. */
+typedef struct scan_place {
+    const job_range *stretch;
+    size_t letter;
+} scan_place;
+
+/* Scans from a place on, as far as the budget allows, and moves it. In a circle the first sites are
+ * found last, so it is scanned whole. */
+static adiag_status scan_some(site_search *self, scan_place *next, adiag_error *error)
+{
     const call *owner = self->owner;
-    const size_t most = rows_at_once(owner);
-    TRY(chunk_begin(&self->codes, owner, MIN(most, (size_t)(end - self->in_hand)), error));
-    size_t count = 0;
-    for (const job_range *next = self->in_hand; next < end; next++, count++) {
-        if (count && next->job != next[-1].job && self->codes.code_count > WINDOW * most)
-            break;
-        TRY(RESERVE(self->spans, 2 * count + 2, error));
-        span *both = self->spans.at + 2 * count;
-        TRY(chunk_add(&self->codes, false, query_of(self, next->job, false), both, error));
-        TRY(chunk_add(&self->codes, true, letters_of(self, *next, next->reverse), both + 1, error));
+    const job_range *const last = self->stretches.ranges.at + self->stretches.count;
+    const size_t most = CODES_PER_ROW * rows_at_once(owner);
+    TRY(chunk_begin(&self->codes, owner, MIN(most / WINDOW, self->stretches.count), error));
+    self->scan_count = 0;
+    while (next->stretch < last && (self->codes.code_count <= most ||
+                                    (next->letter && is_circle(owner, next->stretch->target)))) {
+        const size_t number = next->stretch->job, first = MAX(next->letter, next->stretch->start);
+        const size_t end = first + MAX(SHORTEST_PART, 4 * self->margin);
+        for (const job_range *one = next->stretch;
+             one < last && one->job == number && one->start < end; one++)
+            if (one->end > first)
+                TRY(add_scan(self, *one, first, end, error));
+        while (next->stretch < last && next->stretch->job == number && next->stretch->end <= end)
+            next->stretch++;
+        next->letter = next->stretch < last && next->stretch->job == number ? end : 0;
     }
-    TRY(encode_spans(self, error));
+    TRY(chunk_encode(&self->codes, owner->scoring, owner->context->pool, &self->work, error));
     self->sites.count = 0;
-    TRY(workers_run(owner->context->pool, count, scan_stretch, self, error));
-    self->in_hand += count;
-    qsort(self->sites.ranges.at, self->sites.count, sizeof(job_range), by_place);
-    for (size_t first = 0; first < self->sites.count; first += most)
-        TRY(tell_sites(self, self->sites.ranges.at + first, MIN(most, self->sites.count - first),
-                       listener, error));
-    return ADIAG_OK;
+    self->outlasted = false;
+    return workers_run(owner->context->pool, self->scan_count, scan_part, self, error);
 }
 
 /* A gap costs a little more than a mismatch, or more than all differences together. */
@@ -337,57 +408,51 @@ static adiag_status set_tracing(site_search *self, size_t longest, adiag_error *
     return ADIAG_OK;
 }
 
-static adiag_status find_all(site_search *self, size_t count, const hit_listener *listener,
-                             adiag_error *error)
+static adiag_status find_all(site_search *self, size_t count, adiag_error *error)
 {
     const call *owner = self->owner;
     size_t longest = 0;
-    double cells = 0;
-    for (size_t number = 0; number < count; number++) {
-        const slice query = query_slice(owner, self->jobs[number].query);
-        job_range whole = {number, self->jobs[number].targets->target, .reverse = query.reverse};
-        whole.end =
-            (uint32_t)(owner->batch.targets[whole.target].length + 3 * circle_margin(self, whole));
-        for (size_t strand = 0; query.length && whole.end && strand < strand_count(owner);
-             strand++) {
-            TRY(add_range(&self->wholes, whole, error));
-            cells += (double)query.length * whole.end;
-            whole.reverse = true;
-        }
-        longest = MAX(longest, query.length);
-    }
-    if (self->wholes.count == 0)
-        return ADIAG_OK;
+    for (size_t number = 0; number < count; number++)
+        longest = MAX(longest, owner->batch.queries[self->jobs[number].query].length);
     self->gapless = owner->options.sites == ADIAG_SITES_MISMATCHES;
     self->most = (int32_t)fmin(-owner->filter.min_score, (double)longest);
     self->reach = longest + (size_t)self->most + strlen(owner->options.pam);
     self->step = MAX(WINDOW, 2 * self->reach);
+    self->margin = MAX(WINDOW, 4 * self->reach);
     TRY(set_tracing(self, longest, error));
-    const size_t threads = (size_t)owner->context->options.threads;
-    TRY(RESERVE(self->stretches.ranges, 1, error));
-    TRY(RESERVE(self->sites.ranges, 1, error));
-    TRY(RESERVE(self->columns, threads * (self->reach + APART), error));
-    engine_set *engines = NULL;
-    TRY(context_engines(owner->context, cells, 2 * EDIT_GAIN, false, &engines, error));
-    TRY(list_stretches(self, engines->slots->engine, error));
-    self->in_hand = self->stretches.ranges.at;
-    for (const job_range *end = self->in_hand + self->stretches.count; self->in_hand < end;)
-        TRY(find_some(self, end, listener, error));
+    TRY(RESERVE(self->columns, (size_t)owner->context->options.threads * (self->reach + APART),
+                error));
+    TRY(list_stretches(self, count, error));
+    const job_range *const stretches = self->stretches.ranges.at;
+    for (scan_place next = {stretches, 0}; next.stretch < stretches + self->stretches.count;) {
+        const scan_place done = next;
+        TRY(scan_some(self, &next, error));
+        if (self->outlasted) {
+            self->margin *= 4;
+            next = done;
+        } else if (self->sites.count) {
+            const job_range *sites = self->sites.ranges.at;
+            qsort(self->sites.ranges.at, self->sites.count, sizeof *sites, by_place);
+            for (size_t at = 0; at < self->sites.count; at++)
+                TRY(queue_row(&self->traced, row_of_range(self, sites[at]), ANY_SCORE,
+                              (row_source){.number = sites[at].job}, error));
+        }
+    }
     return ADIAG_OK;
 }
 
 adiag_status find_sites(const call *owner, const hit_job *jobs, size_t count,
                         const hit_listener *listener, adiag_error *error)
 {
-    site_search self = {.owner = owner, .jobs = jobs, .lock = PTHREAD_MUTEX_INITIALIZER};
-    const adiag_status status = find_all(&self, count, listener, error);
+    site_search self = {owner, jobs, listener, .lock = PTHREAD_MUTEX_INITIALIZER};
+    self.traced = (row_queue){
+        {owner, KNOWN_STRAND, &self.traced.cigars, .sliced = true, .scoring = &self.tracing},
+        tell_site,
+        .user = &self};
+    const adiag_status status = queue_finish(&self.traced, find_all(&self, count, error), error);
     chunk_free(&self.codes);
-    results_clear(&self.rows);
-    void *const held[] = {self.spans.at,
-                          self.hits.at,
-                          self.columns.at,
-                          self.wholes.ranges.at,
-                          self.stretches.ranges.at,
+    void *const held[] = {self.spans.at,       self.hits.at,          self.scans.at,
+                          self.columns.at,     self.wholes.ranges.at, self.stretches.ranges.at,
                           self.sites.ranges.at};
     for (size_t at = 0; at < COUNT_OF(held); at++)
         free(held[at]);

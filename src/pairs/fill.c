@@ -1,9 +1,10 @@
-#include "pairs/fill.h"
-
+/* Aligns a list of pairs on the engines: picks the device, cuts the list into chunks that fit the
+ * budget, and writes the results. */
 #include "base/numbers.h"
 #include "base/status.h"
 #include "core/recurrence.h"
 #include "gpu/gpu.h"
+#include "pairs/stages.h"
 
 enum {
     PAIRS_PER_TASK = 4096,
@@ -33,7 +34,6 @@ typedef struct chunk_plan {
     const pair_planner *plan;
     engine_slot *slot;
     size_t first, end; /* of the list's pairs: the chunk's, and the last that the slot has taken */
-    job work;
 } chunk_plan;
 
 static size_t index_at(const pair_planner *self, size_t place)
@@ -103,7 +103,7 @@ static adiag_status plan_chunk(chunk_plan *self, adiag_error *error)
     const size_t most = MIN(self->end - self->first, MIN(limit.entries, MOST_PAIRS));
     TRY(chunk_begin(&slot->chunk, list->owner, 2 * most, error));
     window_set *set = &slot->windows;
-    TRY(window_set_begin(set, list->scoring, plan->strands, list->runs, most, error));
+    TRY(window_set_begin(set, list->scoring, plan->strands, runs_of(list), most, error));
 
     size_t code_limit = SIZE_MAX;
     while (set->count < most && window_count(set) < limit.entries) {
@@ -111,7 +111,7 @@ static adiag_status plan_chunk(chunk_plan *self, adiag_error *error)
         const slice_pair both = slices_at(list, index_at(plan, next));
         if (!has_room(self, both, code_limit))
             break;
-        TRY(add_pair(self, both, list->least_scores ? list->least_scores[next] : ANY_SCORE, error));
+        TRY(add_pair(self, both, least_score_at(list, next), error));
         /* A genome that alone overfills a chunk still takes many reads along. */
         if (set->count == 1)
             code_limit = MAX(limit.codes, slot->chunk.code_count + limit.codes / 8);
@@ -125,11 +125,11 @@ static adiag_status path_of_empty(const pair_planner *plan, slice_pair both, pat
     adiag_run gap;
     *found = border_path(&plan->list->scoring->scheme, (int32_t)both.query.length,
                          (int32_t)both.target.length, &gap);
-    if (!plan->list->runs || found->run_count == 0) {
+    if (!plan->list->keeper || found->run_count == 0) {
         *found = (path){.score = found->score};
         return ADIAG_OK;
     }
-    adiag_run *kept = arena_take(plan->list->runs, 1, sizeof *kept, error);
+    adiag_run *kept = arena_take(runs_of(plan->list), 1, sizeof *kept, error);
     found->runs = kept;
     if (!kept)
         return ADIAG_ERROR_MEMORY;
@@ -157,31 +157,23 @@ static adiag_status deliver(void *shared, size_t task, int worker, adiag_error *
     return ADIAG_OK;
 }
 
-static adiag_status run_engine(void *user, const scoring_scheme *scheme,
-                               const align_request *wanted, adiag_error *error)
-{
-    const chunk_plan *self = user;
-    job work = self->work;
-    work.scheme = scheme;
-    return self->slot->engine->align(self->slot->engine, &work, wanted, error);
-}
-
 static adiag_status align_chunk(chunk_plan *self, workers *pool, adiag_error *error)
 {
     const pair_list *list = self->plan->list;
     engine_slot *slot = self->slot;
-    const pair_aligner aligner = {run_engine, self, pool};
+    window_set *set = &slot->windows;
+    set->engine = slot->engine;
+    set->pool = pool;
     TRY(slot->gpu
-            ? chunk_encode_to_gpu(&slot->chunk, list->scoring, slot->engine, &self->work, error)
-            : chunk_encode(&slot->chunk, list->scoring, pool, &self->work, error));
-    self->work.totals_only = list->totals_only;
-    self->work.other_streams = self->plan->other_streams;
-    for (size_t at = 0; list->siftings && !slot->gpu && at < slot->windows.count; at++)
-        TRY(window_set_sift(&slot->windows, at, slot->engine, &self->work,
-                            list->siftings[index_at(self->plan, self->first + at)], error));
-    TRY(window_set_settle(&slot->windows, &aligner, error));
-    return workers_run(aligner.pool, DIVIDE_UP(slot->windows.count, PAIRS_PER_TASK), deliver, self,
-                       error);
+            ? chunk_encode_to_gpu(&slot->chunk, list->scoring, slot->engine, &set->work, error)
+            : chunk_encode(&slot->chunk, list->scoring, pool, &set->work, error));
+    set->work.totals_only = list->totals_only;
+    set->work.other_streams = self->plan->other_streams;
+    for (size_t at = 0; list->siftings && !slot->gpu && at < set->count; at++)
+        TRY(window_set_sift(set, at, list->siftings[index_at(self->plan, self->first + at)],
+                            error));
+    TRY(window_set_settle(set, error));
+    return workers_run(pool, DIVIDE_UP(set->count, PAIRS_PER_TASK), deliver, self, error);
 }
 
 /* The allocation that failed is seldom the last, so it cannot say what budget would do. */
@@ -192,7 +184,7 @@ static void name_gpu_budget(const pair_planner *plan, const device *gpu, adiag_e
         const slice_pair both = slices_at(plan->list, index_at(plan, place));
         letters = MAX(letters, plan->strands * both.query.length + both.target.length);
     }
-    const size_t enough = gpu_budget_for(letters, plan->list->runs != NULL);
+    const size_t enough = gpu_budget_for(letters, plan->list->keeper != NULL);
     if (device_available(gpu) < enough)
         explain(error, "too little GPU memory: this pair needs a budget of at least %zu bytes",
                 enough);
@@ -244,11 +236,13 @@ static bool slices_outgrow_targets(const pair_planner *self, chunk_limits limit)
 
 adiag_status fill_pairs(const pair_list *list, const size_t *chosen, adiag_error *error)
 {
+    if (list->count == 0)
+        return ADIAG_OK;
     adiag_context *context = list->owner->context;
     const size_t strands = strands_in(list);
     engine_set *engines = NULL;
     TRY(context_engines(context, list->cells * (double)strands * (1 - list->pruned_share),
-                        cpu_gain(list->owner, list->scoring, list->count), list->runs, &engines,
+                        cpu_gain(list->owner, list->scoring, list->count), list->keeper, &engines,
                         error));
     engine_set overlapped = *engines;
     /* One pair's windows all go to one engine, so only its lanes count. */
@@ -256,7 +250,7 @@ adiag_status fill_pairs(const pair_list *list, const size_t *chosen, adiag_error
     pair_planner plan = {
         .list = list, .engines = &overlapped, .strands = strands, .chosen = chosen};
     plan.policy = (window_policy){.lane_cells = list->cells * (double)strands / fmax(lanes, 1),
-                                  .traced = list->runs != NULL,
+                                  .traced = list->keeper != NULL,
                                   /* An engine keeps a row of scores as long as a window. */
                                   .longest_step = engines->limits.codes / 4,
                                   .most = engines->limits.entries / strands,

@@ -1,12 +1,7 @@
 /* The holes become rows of their own, each a pair of slices. They go to the engines in up to three
  * lists, as the first and last of a pair keep its mode at their outer end. */
-#include "pairs/holes.h"
-
-#include "base/numbers.h"
 #include "base/status.h"
-#include "pairs/fill.h"
-
-#include <stdlib.h>
+#include "pairs/stages.h"
 
 typedef struct hole_batch {
     const pair_list *list;
@@ -15,31 +10,19 @@ typedef struct hole_batch {
     adiag_alignment *alignments;
     size_t *chosen;
     int32_t *least_scores;
-    arena memory;
+    adiag_results cigars;
 } hole_batch;
 
-static size_t end_of_holes(const holed_pairs *thread, size_t number)
+static void list_holes(hole_batch *self, const narrowed_pair *one)
 {
-    return number + 1 < thread->count ? thread->pairs.at[number + 1].first_hole
-                                      : thread->hole_count;
-}
-
-static void list_holes(hole_batch *self, const holed_pairs *thread)
-{
-    const adiag_batch *batch = &self->list->owner->batch;
-    for (size_t number = 0; number < thread->count; number++) {
-        const holed_pair *one = &thread->pairs.at[number];
-        slice_pair both = slices_at(self->list, one->index);
-        both.query.reverse = one->partial.reverse;
-        for (size_t at = one->first_hole; at < end_of_holes(thread, number); at++, self->count++) {
-            const hole area = self->holes[self->count] = thread->holes[at];
-            adiag_alignment *row = &self->alignments[self->count];
-            *row = (adiag_alignment){.query = (size_t)(both.query.whole - batch->queries),
-                                     .target = (size_t)(both.target.whole - batch->targets),
-                                     .reverse = both.query.reverse};
-            set_spans(row, slice_part(both.query, (size_t)area.i, (size_t)area.i + (size_t)area.m),
-                      slice_part(both.target, (size_t)area.j, (size_t)area.j + (size_t)area.n));
-        }
+    slice_pair both = slices_at(self->list, one->index);
+    both.query.reverse = one->result.reverse;
+    for (const hole *area = one->holes; area < one->holes + one->hole_count; area++) {
+        const size_t i = (size_t)area->i, j = (size_t)area->j;
+        self->holes[self->count] = *area;
+        self->alignments[self->count++] =
+            row_of_slices(self->list->owner, slice_part(both.query, i, i + (size_t)area->m),
+                          slice_part(both.target, j, j + (size_t)area->n));
     }
 }
 
@@ -57,7 +40,7 @@ static adiag_status fill_those_with(hole_batch *self, uint32_t free_ends, adiag_
                       .rows = self->alignments,
                       .known = KNOWN_STRAND,
                       .sliced = true,
-                      .runs = self->list->runs ? &self->memory : NULL,
+                      .keeper = self->list->keeper ? &self->cigars : NULL,
                       .least_scores = self->least_scores};
     double live_cells = 0;
     for (size_t at = 0; at < self->count; at++) {
@@ -109,7 +92,7 @@ static adiag_status join_cigar(const hole_batch *self, slice_pair both, size_t f
     size_t most = whole->run_count;
     for (size_t at = first; at < end; at++)
         most += self->alignments[at].cigar_length;
-    adiag_run *runs = arena_take(self->list->runs, most, sizeof *runs, error);
+    adiag_run *runs = arena_take(runs_of(self->list), most, sizeof *runs, error);
     if (!runs)
         return ADIAG_ERROR_MEMORY;
     cigar_builder cigar = {whole->query_end, whole->target_end, runs + most, runs + most};
@@ -128,54 +111,47 @@ static adiag_status join_cigar(const hole_batch *self, slice_pair both, size_t f
     return ADIAG_OK;
 }
 
-static adiag_status join_pair(const hole_batch *self, const holed_pair *one, size_t first,
-                              size_t end, adiag_error *error)
+static adiag_status join_pair(const hole_batch *self, const narrowed_pair *one, size_t first,
+                              adiag_error *error)
 {
     const pair_list *list = self->list;
-    path whole = one->partial.found;
+    const size_t end = first + one->hole_count;
+    path whole = one->result.found;
     for (size_t at = first; at < end; at++)
         whole.score += scaled(list->scoring, self->alignments[at].score);
-    if (list->runs && !(list->least_scores && whole.score < list->least_scores[one->index]))
+    if (list->keeper && whole.score >= least_score_at(list, one->index))
         TRY(join_cigar(self, slices_at(list, one->index), first, end, &whole, error));
     else
         whole.run_count = 0;
-    complete_row(list, one->index, one->partial.reverse, &whole);
+    complete_row(list, one->index, one->result.reverse, &whole);
     return ADIAG_OK;
 }
 
-static adiag_status fill_and_join(hole_batch *self, const holed_pairs *threads, size_t thread_count,
-                                  size_t count, adiag_error *error)
+static adiag_status fill_and_join(hole_batch *self, const narrowed_pair *holed, adiag_error *error)
 {
-    self->holes = arena_take(&self->memory, count, sizeof *self->holes, error);
-    self->alignments = arena_take(&self->memory, count, sizeof *self->alignments, error);
-    self->chosen = arena_take(&self->memory, count, sizeof *self->chosen, error);
-    self->least_scores = arena_take(&self->memory, count, sizeof *self->least_scores, error);
+    size_t count = 0, first = 0;
+    for (const narrowed_pair *one = holed; one; one = one->next)
+        count += one->hole_count;
+    arena *memory = &self->cigars.runs;
+    self->holes = arena_take(memory, count, sizeof *self->holes, error);
+    self->alignments = arena_take(memory, count, sizeof *self->alignments, error);
+    self->chosen = arena_take(memory, count, sizeof *self->chosen, error);
+    self->least_scores = arena_take(memory, count, sizeof *self->least_scores, error);
     if (!self->holes || !self->alignments || !self->chosen || !self->least_scores)
         return ADIAG_ERROR_MEMORY;
-    for (size_t thread = 0; thread < thread_count; thread++)
-        list_holes(self, &threads[thread]);
+    for (const narrowed_pair *one = holed; one; one = one->next)
+        list_holes(self, one);
     for (uint32_t free_ends = 0; free_ends <= (FREE_STARTS | FREE_ENDS); free_ends++)
         TRY(fill_those_with(self, free_ends, error));
-    size_t before = 0;
-    for (const holed_pairs *thread = threads; thread < threads + thread_count;
-         before += thread++->hole_count)
-        for (size_t number = 0; number < thread->count; number++)
-            TRY(join_pair(self, &thread->pairs.at[number],
-                          before + thread->pairs.at[number].first_hole,
-                          before + end_of_holes(thread, number), error));
+    for (const narrowed_pair *one = holed; one; first += one->hole_count, one = one->next)
+        TRY(join_pair(self, one, first, error));
     return ADIAG_OK;
 }
 
-adiag_status fill_holes(const pair_list *list, const holed_pairs *threads, size_t thread_count,
-                        adiag_error *error)
+adiag_status fill_holes(const pair_list *list, const narrowed_pair *holed, adiag_error *error)
 {
-    size_t count = 0;
-    for (size_t thread = 0; thread < thread_count; thread++)
-        count += threads[thread].hole_count;
-    if (count == 0)
-        return ADIAG_OK;
     hole_batch self = {.list = list};
-    const adiag_status status = fill_and_join(&self, threads, thread_count, count, error);
-    arena_free(&self.memory);
+    const adiag_status status = holed ? fill_and_join(&self, holed, error) : ADIAG_OK;
+    results_clear(&self.cigars);
     return status;
 }

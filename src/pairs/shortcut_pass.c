@@ -1,10 +1,7 @@
-#include "pairs/shortcut_pass.h"
-
+/* Tries the shortcuts on a list of pairs, on all threads. */
 #include "base/numbers.h"
 #include "base/status.h"
-#include "pairs/fill.h"
-#include "pairs/holes.h"
-#include "pairs/laps.h"
+#include "pairs/stages.h"
 
 #include <stdlib.h>
 
@@ -27,7 +24,6 @@ enum {
 typedef struct pass_thread {
     _Alignas(64) cigar_pool finished;
     cigar_pool partial;
-    lap_rows laps;
     size_t settled, bounded;
     double settled_cells, pruned_cells; /* of one strand */
     double spared_cells;                /* of all strands, that no engine is asked for */
@@ -38,16 +34,16 @@ typedef struct shortcut_pass {
     const pair_list *list;
     shortcut_tools *tools;
     shortcut_setting setting;
+    double fill_time; /* that the engines would take over the list, in nanoseconds */
     size_t thread_count, per_task;
     pass_thread *threads;
-    holed_pairs *holed;
     int32_t *least_scores;
     shared_target *shared; /* for each target, or NULL */
-    arena memory;
+    leftovers *left;
 } shortcut_pass;
 
 /* An index is built by one thread while the others wait, so it must cost little beside the fill. */
-static adiag_status share_targets(shortcut_pass *self, double fill_time, adiag_error *error)
+static adiag_status share_targets(shortcut_pass *self, adiag_error *error)
 {
     const adiag_batch *batch = &self->owner->batch;
     if (self->list->sliced || self->list->count / PAIRS_TO_SHARE < batch->target_count)
@@ -55,7 +51,8 @@ static adiag_status share_targets(shortcut_pass *self, double fill_time, adiag_e
     size_t letters = 0, bytes = 0;
     for (size_t query = 0; query < batch->query_count; query++)
         letters += batch->queries[query].length;
-    shared_target *shared = arena_take(&self->memory, batch->target_count, sizeof *shared, error);
+    shared_target *shared =
+        arena_take(&self->left->memory, batch->target_count, sizeof *shared, error);
     if (!shared)
         return ADIAG_ERROR_MEMORY;
     double time = 0;
@@ -67,23 +64,31 @@ static adiag_status share_targets(shortcut_pass *self, double fill_time, adiag_e
     }
     time /= (double)MIN(self->thread_count, batch->target_count);
     if (bytes > self->owner->context->budget / 2 ||
-        (time > 4 * WASTED_SHARE * fill_time && !self->setting.forced.method))
+        (time > 4 * WASTED_SHARE * self->fill_time && !self->setting.forced.method))
         return ADIAG_OK;
     self->shared = shared;
     self->setting.budget -= bytes / self->thread_count;
     return ADIAG_OK;
 }
 
-static adiag_status keep_holed_pair(shortcut_pass *self, int worker, size_t index,
-                                    size_t first_hole, shortcut_result *result, adiag_error *error)
+static adiag_status keep_narrowed(shortcut_pass *self, int worker, size_t index,
+                                  shortcut_result result, adiag_error *error)
 {
     const shortcut_space *space = &self->tools->spaces[worker];
-    holed_pairs *holed = &self->holed[worker];
-    TRY(cigar_keep(&self->threads[worker].partial, &result->found, error));
-    TRY(RESERVE(holed->pairs, holed->count + 1, error));
-    holed->pairs.at[holed->count++] = (holed_pair){index, first_hole, *result};
-    for (size_t at = first_hole; at < space->hole_count; at++)
-        self->threads[worker].spared_cells -= (double)space->holes.at[at].m * space->holes.at[at].n;
+    pass_thread *thread = &self->threads[worker];
+    const bool holed = result.outcome == HAS_HOLES;
+    TRY(cigar_keep(&thread->partial, &result.found, error));
+    narrowed_pair *kept =
+        arena_take(&self->left->memory, 1, sizeof *kept + space->hole_count * sizeof(hole), error);
+    if (!kept)
+        return ADIAG_ERROR_MEMORY;
+    *kept = (narrowed_pair){NULL, index, result, holed ? space->hole_count : 0};
+    kept->next = __atomic_exchange_n(holed ? &self->left->holed : &self->left->lapped, kept,
+                                     __ATOMIC_RELAXED);
+    for (size_t at = 0; at < kept->hole_count; at++) {
+        kept->holes[at] = space->holes.at[at];
+        thread->spared_cells -= (double)kept->holes[at].m * kept->holes[at].n;
+    }
     return ADIAG_OK;
 }
 
@@ -97,7 +102,7 @@ static shortcut_pair pair_of(const shortcut_pass *self, size_t index)
         self->shared ? &self->shared[both.target.whole - self->owner->batch.targets] : NULL,
         strands_in(list) == 2,
         may_turn(list),
-        list->least_scores ? list->least_scores[index] : ANY_SCORE};
+        least_score_at(list, index)};
 }
 
 static adiag_status try_pair(shortcut_pass *self, int worker, size_t index, adiag_error *error)
@@ -105,7 +110,7 @@ static adiag_status try_pair(shortcut_pass *self, int worker, size_t index, adia
     pass_thread *thread = &self->threads[worker];
     shortcut_space *space = &self->tools->spaces[worker];
     const shortcut_pair subject = pair_of(self, index);
-    const size_t first_hole = space->hole_count;
+    space->hole_count = 0;
     shortcut_result result;
     TRY(try_shortcuts(space, &subject, &result, error));
     if (result.outcome == LEFT_TO_FILL) {
@@ -119,10 +124,8 @@ static adiag_status try_pair(shortcut_pass *self, int worker, size_t index, adia
     const double cells = (double)subject.query.length * (double)subject.target.length;
     thread->settled_cells += cells;
     thread->spared_cells += cells * (double)strands_in(self->list);
-    if (result.outcome == IN_SOME_LAP)
-        return add_laps(&thread->laps, self->list, index, &result, error);
-    if (result.outcome == HAS_HOLES)
-        return keep_holed_pair(self, worker, index, first_hole, &result, error);
+    if (result.outcome == HAS_HOLES || result.outcome == IN_SOME_LAP)
+        return keep_narrowed(self, worker, index, result, error);
     TRY(cigar_keep(&thread->finished, &result.found, error));
     complete_row(self->list, index, result.reverse, &result.found);
     return ADIAG_OK;
@@ -144,15 +147,14 @@ static adiag_status try_pairs(void *shared, size_t task, int worker, adiag_error
     return ADIAG_OK;
 }
 
-/* Runs the pass, and leaves in the spaces only the holes and a little memory. */
+/* Runs the pass, and leaves in the spaces only a little memory. */
 static adiag_status run_pass(shortcut_pass *self, adiag_error *error)
 {
     const pair_list *list = self->list;
     shortcut_space *spaces = self->tools->spaces;
     for (size_t at = 0; at < self->thread_count; at++) {
         self->threads[at] =
-            (pass_thread){.finished.store = list->runs, .partial.store = &self->memory};
-        self->holed[at] = (holed_pairs){0};
+            (pass_thread){.finished.store = runs_of(list), .partial.store = &self->left->memory};
         shortcut_space_begin(&spaces[at], &self->setting);
     }
     const uint64_t done = self->setting.monitor->done;
@@ -164,8 +166,6 @@ static adiag_status run_pass(shortcut_pass *self, adiag_error *error)
     for (size_t at = 0; at < self->thread_count; at++) {
         shortcut_space_trim(&spaces[at], self->owner->context->budget / KEPT_DIVISOR /
                                              (size_t)self->owner->context->options.threads);
-        self->holed[at].holes = spaces[at].holes.at;
-        self->holed[at].hole_count = spaces[at].hole_count;
         self->tools->filled_cells += spaces[at].filled_cells;
         self->tools->skipped_cells +=
             fmax(self->threads[at].spared_cells - spaces[at].filled_cells, 0);
@@ -173,88 +173,58 @@ static adiag_status run_pass(shortcut_pass *self, adiag_error *error)
     return status;
 }
 
-static adiag_status fill_the_rest(shortcut_pass *self, adiag_error *error)
+static adiag_status list_the_rest(shortcut_pass *self, adiag_error *error)
 {
-    pair_list rest = *self->list;
+    pair_list *rest = &self->left->rest;
     size_t bounded = 0;
     double pruned_cells = 0;
     for (const pass_thread *thread = self->threads; thread < self->threads + self->thread_count;
          thread++) {
-        rest.count -= thread->settled;
-        rest.cells -= thread->settled_cells;
+        rest->count -= thread->settled;
+        rest->cells -= thread->settled_cells;
         bounded += thread->bounded;
         pruned_cells += thread->pruned_cells;
     }
-    if (rest.count == 0)
+    rest->cells = fmax(rest->cells, 1);
+    rest->pruned_share = fmin(pruned_cells / rest->cells, 1);
+    rest->least_scores = bounded ? self->least_scores : NULL;
+    if (rest->count == 0 || rest->count == self->list->count)
         return ADIAG_OK;
-    rest.cells = fmax(rest.cells, 1);
-    rest.pruned_share = fmin(pruned_cells / rest.cells, 1);
-    rest.least_scores = bounded ? self->least_scores : NULL;
-    if (rest.count == self->list->count)
-        return fill_pairs(&rest, NULL, error);
-    size_t *chosen = arena_take(&self->memory, rest.count, sizeof *chosen, error);
+    size_t *chosen = arena_take(&self->left->memory, rest->count, sizeof *chosen, error);
     if (!chosen)
         return ADIAG_ERROR_MEMORY;
-    for (size_t index = 0, place = 0; place < rest.count; index++) {
+    for (size_t index = 0, place = 0; place < rest->count; index++) {
         chosen[place] = index;
         self->least_scores[place] = self->least_scores[index];
         place += self->least_scores[index] != SETTLED;
     }
-    return fill_pairs(&rest, chosen, error);
+    self->left->chosen = chosen;
+    return ADIAG_OK;
 }
 
 /* The shortcuts take a thread for each pair, where an engine may spread one pair over all. */
-static double plan_pass(shortcut_pass *self)
+static shortcut_pass plan_pass(const pair_list *list)
 {
-    const pair_list *list = self->list;
-    adiag_context *context = self->owner->context;
+    adiag_context *context = list->owner->context;
     const double cells = fmax(list->cells * (double)strands_in(list), 1),
                  count = (double)list->count;
-    const double fill_time = 1e9 * context_fill_seconds(context, cells, count, list->runs);
+    const double fill_time = 1e9 * context_fill_seconds(context, cells, count, list->keeper);
     const double least_time = count * (ATTEMPT_TIME + SEED_TIME * sqrt(cells / count));
     const size_t threads = (size_t)context->options.threads;
     const size_t useful = (size_t)fmin(least_time / THREAD_TIME + 1, count);
-    self->thread_count = MIN(threads, useful);
-    self->per_task = self->thread_count < threads || threads == 1
-                         ? DIVIDE_UP(list->count, self->thread_count)
-                         : MIN(DIVIDE_UP(list->count, threads * TASKS_PER_THREAD), MOST_PER_TASK);
-    self->setting.cell_time = fill_time * (double)self->thread_count / cells;
-    self->setting.in_bits = edit_costs_of(&list->scoring->scheme).unit;
-    self->setting.budget = context->budget / 4 * 3 / self->thread_count;
-    return fill_time;
-}
-
-static adiag_status align_all(shortcut_pass *self, double fill_time, adiag_error *error)
-{
-    TRY(share_targets(self, fill_time, error));
-    adiag_status status = run_pass(self, error);
-    if (status == ADIAG_OK)
-        status = fill_holes(self->list, self->holed, self->thread_count, error);
-    for (size_t at = 0; at < self->thread_count; at++) {
-        free(self->holed[at].pairs.at);
-        shortcut_space_end(&self->tools->spaces[at]);
-    }
-    for (pass_thread *thread = self->threads; thread < self->threads + self->thread_count;
-         thread++) {
-        const pair_list laps = list_of_laps(&thread->laps, self->list);
-        if (status == ADIAG_OK && laps.count)
-            status = align_list(&laps, error);
-        if (status == ADIAG_OK)
-            take_best_laps(&thread->laps, self->list);
-        lap_rows_free(&thread->laps);
-    }
-    return status == ADIAG_OK ? fill_the_rest(self, error) : status;
-}
-
-static shortcut_pass pass_over(const pair_list *list)
-{
-    const call *owner = list->owner;
-    shortcut_pass self = {.owner = owner, .list = list, .tools = &owner->context->shortcuts};
+    shortcut_pass self = {list->owner, list, &context->shortcuts, .fill_time = fill_time,
+                          .thread_count = MIN(threads, useful)};
+    self.per_task = self.thread_count < threads || threads == 1
+                        ? DIVIDE_UP(list->count, self.thread_count)
+                        : MIN(DIVIDE_UP(list->count, threads * TASKS_PER_THREAD), MOST_PER_TASK);
     self.setting = (shortcut_setting){.scoring = list->scoring,
                                       .scheme = list->scoring->masks,
-                                      .monitor = owner->monitor,
                                       .kernels = self.tools->kernels,
-                                      .traced = list->runs,
+                                      .monitor = list->owner->monitor,
+                                      .cell_time = fill_time * (double)self.thread_count / cells,
+                                      .in_bits = edit_costs_of(&list->scoring->scheme).unit,
+                                      .budget = context->budget / 4 * 3 / self.thread_count,
+                                      .traced = list->keeper,
                                       .one_lap = list->one_lap,
                                       .few_pairs = list->count <= FEW_PAIRS,
                                       .forced = self.tools->forced};
@@ -278,39 +248,34 @@ static adiag_status try_sample(shortcut_pass *self, bool *suit, adiag_error *err
         status = try_shortcuts(space, &subject, &result, error);
         settled += space->allowance > 0 &&
                    (result.outcome != LEFT_TO_FILL ||
-                    result.pruned_cells >
-                        0.5 * (double)subject.query.length * (double)subject.target.length);
+                    result.pruned_cells > 0.5 * cells_in_slices(slices_at(self->list, index)));
     }
-    shortcut_space_end(space);
     shortcut_space_trim(space, 0);
     *suit = settled > SAMPLED / 2;
     return status;
 }
 
-adiag_status align_list(const pair_list *list, adiag_error *error)
+adiag_status pass_shortcuts(const pair_list *list, leftovers *left, adiag_error *error)
 {
     if (!list->owner->context->shortcuts.kernels)
-        return fill_pairs(list, NULL, error);
-    shortcut_pass self = pass_over(list);
-    const double fill_time = plan_pass(&self);
+        return ADIAG_OK;
+    shortcut_pass self = plan_pass(list);
     const bool protein = list->scoring->alphabet.kind == ADIAG_ALPHABET_PROTEIN;
     const double quick = protein ? QUICK_PROTEIN_FILL_TIME : QUICK_FILL_TIME;
     bool suit = true;
     if (list->count >= MANY_PAIRS &&
-        fill_time * (double)self.thread_count < quick * (double)list->count)
+        self.fill_time * (double)self.thread_count < quick * (double)list->count)
         TRY(try_sample(&self, &suit, error));
     if (!suit)
-        return fill_pairs(list, NULL, error);
-    const size_t thread_bytes = self.thread_count * (sizeof *self.threads + sizeof *self.holed);
-    self.threads =
-        arena_take(&self.memory, 1, thread_bytes + list->count * sizeof *self.least_scores, error);
-    if (!self.threads)
+        return ADIAG_OK;
+    self.left = left;
+    self.threads = arena_take(&left->memory, self.thread_count, sizeof *self.threads, error);
+    self.least_scores = arena_take(&left->memory, list->count, sizeof *self.least_scores, error);
+    if (!self.threads || !self.least_scores)
         return ADIAG_ERROR_MEMORY;
-    self.holed = (holed_pairs *)(self.threads + self.thread_count);
-    self.least_scores = (int32_t *)(self.holed + self.thread_count);
-    const adiag_status status = align_all(&self, fill_time, error);
-    arena_free(&self.memory);
-    return status;
+    TRY(share_targets(&self, error));
+    TRY(run_pass(&self, error));
+    return list_the_rest(&self, error);
 }
 
 adiag_status shortcuts_suit(const call *owner, bool *suit, adiag_error *error)
@@ -323,7 +288,6 @@ adiag_status shortcuts_suit(const call *owner, bool *suit, adiag_error *error)
     if (!owner->context->shortcuts.kernels || owner->scoring->alphabet.kind != ADIAG_ALPHABET_DNA ||
         list.count == 0)
         return ADIAG_OK;
-    shortcut_pass self = pass_over(&list);
-    (void)plan_pass(&self);
+    shortcut_pass self = plan_pass(&list);
     return try_sample(&self, suit, error);
 }

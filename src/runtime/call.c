@@ -1,9 +1,5 @@
 #include "runtime/call.h"
 
-#include "core/recurrence.h"
-
-enum { BUDGET_PER_ROW = 2048, FEWEST_ROWS = 64, MOST_ROWS = 1 << 18 };
-
 /* Of equal alignments the leftmost wins, so the best starts in a circle's first lap, and needs only
  * as much of the second as it can reach. */
 static size_t second_lap_letters(const call *self)
@@ -57,10 +53,4 @@ int32_t least_score_for(const call *self, length_memo *memo, size_t query_length
             least_passing_score(self->scoring, &self->filter, query_length, target_length);
     }
     return memo->slots[at].least;
-}
-
-size_t rows_at_once(const call *self)
-{
-    const size_t affordable = self->context->budget / BUDGET_PER_ROW;
-    return MAX(MIN(affordable, MOST_ROWS), FEWEST_ROWS);
 }

@@ -16,7 +16,7 @@ typedef struct call {
     adiag_align_options options; /* with the strand settled */
     adiag_filter filter;         /* in force, with its defaults */
     bool searching;
-    bool translated; /* one side is DNA, which search/frames.h has yet to translate */
+    bool translated; /* one side is DNA, which search/frames.c has yet to translate */
     bool triangle;   /* query i meets only the targets after i */
     bool lone_pairs; /* no query is in two pairs */
     struct adiag_database *database; /* that holds the batch's targets, or NULL */
@@ -95,11 +95,16 @@ static inline bool row_score_passes(const call *self, size_t query, size_t targe
                         &self->batch.targets[target]);
 }
 
+static inline aligned_pair aligned_in(const call *self, const adiag_alignment *row)
+{
+    return (aligned_pair){self->scoring, row, &self->batch.queries[row->query],
+                          &self->batch.targets[row->target]};
+}
+
 /* A row that fails gets its unknown columns, and is judged again without them. */
 static inline bool row_columns_pass(const call *self, adiag_alignment *row)
 {
-    const aligned_pair aligned = {self->scoring, row, &self->batch.queries[row->query],
-                                  &self->batch.targets[row->target]};
+    const aligned_pair aligned = aligned_in(self, row);
     if (alignment_passes(&self->filter, &aligned))
         return true;
     if (!forgives_codes(self->scoring, &self->filter))
@@ -129,6 +134,10 @@ adiag_status call_end(const call *self, adiag_status status, adiag_error *error)
 double cpu_gain(const call *self, const adiag_scoring *scoring, size_t pairs);
 
 /* How many rows a step should have in hand at once, for the budget. */
-size_t rows_at_once(const call *self);
+static inline size_t rows_at_once(const call *self)
+{
+    enum { BUDGET_PER_ROW = 2048, FEWEST_ROWS = 64, MOST_ROWS = 1 << 18 };
+    return MAX(MIN(self->context->budget / BUDGET_PER_ROW, MOST_ROWS), FEWEST_ROWS);
+}
 
 #endif

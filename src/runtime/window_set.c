@@ -78,8 +78,7 @@ adiag_status window_set_add(window_set *self, const window_policy *policy, const
     return ADIAG_OK;
 }
 
-adiag_status window_set_sift(window_set *self, size_t index, engine *cpu, const job *work,
-                             sifting wanted, adiag_error *error)
+adiag_status window_set_sift(window_set *self, size_t index, sifting wanted, adiag_error *error)
 {
     chunk_pair *one = &self->pairs.at[index];
     if (!wanted.found || !one->count || one->transposed)
@@ -92,7 +91,7 @@ adiag_status window_set_sift(window_set *self, size_t index, engine *cpu, const 
     for (size_t strand = 0; one->empty && strand < self->strands; strand++) {
         wanted.whole = (pair){strand ? last.query : windows->query, {start, n}};
         wanted.label.reverse = one->reverse != strand;
-        TRY(cpu_sift(cpu, work, &wanted, &one->empty, error));
+        TRY(cpu_sift(self->engine, &self->work, &wanted, &one->empty, error));
     }
     one->least_score = one->empty ? INT32_MAX : one->least_score; /* so no window is filled */
     wanted.found->count = one->empty ? wanted.found->count : before;
@@ -134,18 +133,18 @@ static adiag_status choose_winners(void *shared, size_t task, int worker, adiag_
     return ADIAG_OK;
 }
 
-static adiag_status request(window_set *self, const pair_aligner *aligner, bool transposed,
-                            align_request wanted, adiag_error *error)
+static adiag_status request(window_set *self, bool transposed, align_request wanted,
+                            adiag_error *error)
 {
     if (wanted.count == 0)
         return ADIAG_OK;
     TRY(RESERVE(self->paths, wanted.count, error));
     wanted.paths = self->paths.at;
-    return aligner->align(aligner->user, scheme_for(self, transposed), &wanted, error);
+    self->work.scheme = scheme_for(self, transposed);
+    return self->engine->align(self->engine, &self->work, &wanted, error);
 }
 
-static adiag_status score_windows(window_set *self, const pair_aligner *aligner, bool transposed,
-                                  adiag_error *error)
+static adiag_status score_windows(window_set *self, bool transposed, adiag_error *error)
 {
     const pair_array *list = &self->windows[transposed];
     if (list->count == 0)
@@ -161,8 +160,8 @@ static adiag_status score_windows(window_set *self, const pair_aligner *aligner,
             for (uint32_t next = 0; one->transposed == transposed && next < one->count; next++)
                 self->known.at[one->first + next] = (pair_facts){.least_score = one->least_score};
     }
-    TRY(request(self, aligner, transposed, wanted, error));
-    return workers_run(aligner->pool, DIVIDE_UP(self->count, PAIRS_PER_TASK), choose_winners,
+    TRY(request(self, transposed, wanted, error));
+    return workers_run(self->pool, DIVIDE_UP(self->count, PAIRS_PER_TASK), choose_winners,
                        &(scored_windows){self, transposed, has_ends}, error);
 }
 
@@ -206,13 +205,13 @@ static void choose_tied_window(const window_set *self, chunk_pair *one)
 }
 
 /* Outside local mode all ends lie in the last column. */
-static adiag_status break_ties(window_set *self, const pair_aligner *aligner, adiag_error *error)
+static adiag_status break_ties(window_set *self, adiag_error *error)
 {
     if (self->windows[true].count == 0 || !self->scoring->scheme.local)
         return ADIAG_OK;
     const pair_array tied = gather_tied_windows(self);
     const align_request wanted = {.task = TASK_END_CELL, .pairs = tied.all.at, .count = tied.count};
-    TRY(request(self, aligner, false, wanted, error));
+    TRY(request(self, false, wanted, error));
     for (chunk_pair *one = self->pairs.at; one < self->pairs.at + self->count; one++)
         if (one->transposed && one->count)
             choose_tied_window(self, one);
@@ -236,20 +235,20 @@ static adiag_status list_facts(window_set *self, align_request *wanted, adiag_er
     return ADIAG_OK;
 }
 
-adiag_status window_set_settle(window_set *self, const pair_aligner *aligner, adiag_error *error)
+adiag_status window_set_settle(window_set *self, adiag_error *error)
 {
-    TRY(score_windows(self, aligner, false, error));
-    TRY(score_windows(self, aligner, true, error));
+    TRY(score_windows(self, false, error));
+    TRY(score_windows(self, true, error));
     if (!self->runs)
         return ADIAG_OK;
-    TRY(break_ties(self, aligner, error));
+    TRY(break_ties(self, error));
     align_request wanted = {.task = TASK_PATH,
                             .pairs = self->winners.all.at,
                             .count = self->winners.count,
                             .runs = self->runs};
     if (self->bounded || window_count(self))
         TRY(list_facts(self, &wanted, error));
-    return request(self, aligner, false, wanted, error);
+    return request(self, false, wanted, error);
 }
 
 path window_set_path(const window_set *self, const chunk_pair *one)

@@ -41,6 +41,11 @@ typedef struct window_set {
     bool bounded;               /* some pair has a least score */
     GROWABLE(pair_facts) known; /* for the next request */
     GROWABLE(path) paths;       /* from the last request */
+
+    /* The caller sets these once the pairs are added. */
+    engine *engine;
+    workers *pool;
+    job work;
 } window_set;
 
 /* Empties the set, and makes room for `most` pairs. */
@@ -56,20 +61,11 @@ static inline size_t window_count(const window_set *self)
     return self->windows[false].count + self->windows[true].count;
 }
 
-/* A pair whose strands all get their islands counts as empty from then on. */
-adiag_status window_set_sift(window_set *self, size_t index, engine *cpu, const job *work,
-                             sifting wanted, adiag_error *error);
-
-/* Passes a request to an engine. */
-typedef struct pair_aligner {
-    adiag_status (*align)(void *user, const scoring_scheme *scheme, const align_request *wanted,
-                          adiag_error *error);
-    void *user;
-    workers *pool;
-} pair_aligner;
+/* On the CPU. A pair whose strands all get their islands counts as empty from then on. */
+adiag_status window_set_sift(window_set *self, size_t index, sifting wanted, adiag_error *error);
 
 /* Chooses the winners, and traces them if CIGARs are wanted. */
-adiag_status window_set_settle(window_set *self, const pair_aligner *aligner, adiag_error *error);
+adiag_status window_set_settle(window_set *self, adiag_error *error);
 
 /* Then: a pair's path, in its whole sequences. Not for an empty pair. */
 path window_set_path(const window_set *self, const chunk_pair *one);

@@ -1,135 +1,122 @@
 #include "search/best_rows.h"
 
 #include "base/status.h"
-#include "core/columns.h"
 #include "pairs/pairs.h"
 #include "search/best_scores.h"
 #include "shortcuts/windows.h"
-
-#include <stdlib.h>
 
 /* Scores alone take a third to all of the time of tracing, so a pass for them pays only if it
  * leaves few cells to trace. The first whole pairs are scored to find that out. */
 static const double few_cells = 0.25;
 enum { SAMPLED_PAIRS = 256, FEWEST_TO_SAMPLE = 16 };
 
-typedef struct row_batch {
+typedef struct best_rows {
     const call *owner;
+    const chosen_candidate *chosen;
     ranker *ranks;
-    adiag_results rows;
-    GROWABLE(const chosen_candidate *) sources;
-    GROWABLE(int32_t) least_scores;
-    bool scores_first;
-} row_batch;
+    row_queue pairs, regions;
+    row_queue passing;    /* pairs that were scored first */
+    double passing_cells; /* in one batch of pairs */
+} best_rows;
 
-static void add_row(row_batch *self, const chosen_candidate *chosen)
+static adiag_status rank_row(void *user, row_source source, adiag_alignment *row,
+                             adiag_error *error)
 {
-    const candidate *source = chosen->source;
-    adiag_alignment *row = &self->rows.alignments[self->rows.count];
-    *row = (adiag_alignment){.query = chosen->query, .target = source->target};
-    if (source->region_count) {
-        row->reverse = source->regions->reverse;
-        set_spans(row, query_slice(self->owner, row->query),
-                  slice_between(NULL, source->regions->start, source->regions->end, false));
-    }
-    if (source->exact)
-        row->score = unscaled(self->owner->scoring, source->bound);
-    self->least_scores.at[self->rows.count] = source->exact ? source->bound : chosen->least;
-    self->sources.at[self->rows.count++] = chosen;
+    const best_rows *self = user;
+    const call *owner = self->owner;
+    const chosen_candidate *chosen = &self->chosen[source.number];
+    if (owner->options.score_only)
+        set_spans(row, (slice){0}, (slice){0});
+    if (row_columns_pass(owner, row) &&
+        (row->score > 0 || may_be_reported(owner, row->query, row->target, row->score)))
+        return ranker_add(self->ranks, passing_row(owner, chosen->group, row), row, error);
+    if (chosen->may_hide)
+        return ranker_add(self->ranks, (ranked_row){chosen->group, .verdict = ROW_FAILS}, row,
+                          error);
+    return ADIAG_OK;
 }
 
-/* Leaves the rows whose scores pass, and notes whether they are few. */
-static void drop_failing_scores(row_batch *self)
+static adiag_status take_pair(void *user, row_source source, adiag_alignment *row,
+                              adiag_error *error)
 {
+    best_rows *self = user;
     const call *owner = self->owner;
-    double cells = 0, passing_cells = 0;
-    size_t kept = 0;
-    for (size_t at = 0; at < self->rows.count; at++) {
-        const adiag_alignment *row = &self->rows.alignments[at];
-        cells += pair_cells(owner, row->query, row->target);
-        if (scaled(owner->scoring, row->score) < self->least_scores.at[at] ||
-            !(self->sources.at[at]->may_hide ||
-              may_be_reported(owner, row->query, row->target, row->score)))
-            continue;
-        passing_cells += pair_cells(owner, row->query, row->target);
-        self->sources.at[kept] = self->sources.at[at];
-        self->rows.alignments[kept++] = *row;
-    }
-    self->rows.count = kept;
-    self->scores_first = passing_cells < few_cells * cells;
+    if (!self->chosen[source.number].may_hide &&
+        !may_be_reported(owner, row->query, row->target, row->score))
+        return ADIAG_OK;
+    self->passing_cells += pair_cells(owner, row->query, row->target);
+    if (self->pairs.list.keeper || owner->options.score_only)
+        return rank_row(self, source, row, error);
+    return queue_row(&self->passing, *row, scaled(owner->scoring, row->score), source, error);
 }
 
 /* The fill itself scores two strands, or the windows of a long target, before it traces. */
-static bool is_scored_anyway(const row_batch *self)
+static bool is_scored_anyway(const call *owner, const chosen_candidate *first)
 {
-    const call *owner = self->owner;
-    const adiag_alignment *row = self->rows.alignments;
-    return self->rows.count == 0 || strand_count(owner) == 2 ||
-           is_lopsided(&owner->scoring->scheme, owner->batch.queries[row->query].length,
-                       owner->batch.targets[row->target].length);
+    return strand_count(owner) == 2 ||
+           is_lopsided(&owner->scoring->scheme, owner->batch.queries[first->query].length,
+                       owner->batch.targets[first->source->target].length);
 }
 
-static adiag_status align_batch(row_batch *self, bool whole_pairs, bool scored, adiag_error *error)
+static adiag_status add_whole_pairs(best_rows *self, size_t count, adiag_error *error)
 {
     const call *owner = self->owner;
-    const bool traced = !owner->options.score_only;
-    const bool later = traced && whole_pairs && self->scores_first && !is_scored_anyway(self);
-    row_request wanted = {.known = whole_pairs ? KNOWN_PAIR : KNOWN_STRAND,
-                          .traced = traced && !later,
-                          .sliced = !whole_pairs,
-                          .least_scores = self->least_scores.at};
-    if (traced || !scored)
-        TRY(align_rows(owner, &self->rows, wanted, error));
-    drop_failing_scores(self);
-    if (later)
-        TRY(align_rows(owner, &self->rows, (row_request){.known = KNOWN_SCORE, .traced = true},
-                       error));
-    for (size_t at = 0; at < self->rows.count; at++) {
-        adiag_alignment *row = &self->rows.alignments[at];
-        if (!traced)
-            set_spans(row, (slice){0}, (slice){0});
-        const chosen_candidate *chosen = self->sources.at[at];
-        if (row_columns_pass(owner, row) &&
-            (row->score > 0 || may_be_reported(owner, row->query, row->target, row->score)))
-            TRY(ranker_add(self->ranks, passing_row(owner, chosen->group, row), row, error));
-        else if (chosen->may_hide)
-            TRY(ranker_add(self->ranks, (ranked_row){chosen->group, .verdict = ROW_FAILS}, row,
-                           error));
+    bool scores_first = limits_score(&owner->filter) && count >= FEWEST_TO_SAMPLE;
+    size_t size = MIN(scores_first ? SAMPLED_PAIRS : count, rows_at_once(owner));
+    for (size_t next = 0; next < count; size = rows_at_once(owner)) {
+        const bool traced = !owner->options.score_only &&
+                            (!scores_first || is_scored_anyway(owner, &self->chosen[next]));
+        self->pairs.list.keeper = traced ? &self->pairs.cigars : NULL;
+        double cells = 0;
+        self->passing_cells = 0;
+        for (; next < count && size > 0; next++) {
+            const chosen_candidate *one = &self->chosen[next];
+            if (one->source->region_count)
+                continue;
+            const adiag_alignment row = {.query = one->query, .target = one->source->target};
+            cells += pair_cells(owner, row.query, row.target);
+            TRY(queue_row(&self->pairs, row, one->least, (row_source){.number = next}, error));
+            size--;
+        }
+        TRY(queue_flush(&self->pairs, error));
+        scores_first = self->passing_cells < few_cells * cells;
     }
     return ADIAG_OK;
 }
 
-static adiag_status align_kind(row_batch *self, const chosen_candidate *chosen, size_t count,
-                               bool whole_pairs, adiag_error *error)
+/* An exact candidate has one region, on the strand that won. */
+static adiag_status add_region(best_rows *self, size_t number, adiag_error *error)
 {
-    const size_t most = MIN(count, rows_at_once(self->owner));
-    TRY(growable_reserve(&self->sources.memory, most, sizeof(void *), error));
-    TRY(RESERVE(self->least_scores, most, error));
-    self->scores_first = limits_score(&self->owner->filter) && count >= FEWEST_TO_SAMPLE;
-    size_t size = self->scores_first && whole_pairs ? MIN(most, SAMPLED_PAIRS) : most;
-    for (size_t next = 0; next < count; size = most) {
-        results_clear(&self->rows);
-        TRY(results_renew(&self->rows, size, error));
-        bool scored = true;
-        for (self->rows.count = 0; next < count && self->rows.count < size; next++)
-            if ((chosen[next].source->region_count == 0) == whole_pairs) {
-                scored &= chosen[next].source->exact;
-                add_row(self, &chosen[next]);
-            }
-        TRY(align_batch(self, whole_pairs, scored, error));
-    }
-    return ADIAG_OK;
+    const call *owner = self->owner;
+    const chosen_candidate *one = &self->chosen[number];
+    const candidate *source = one->source;
+    slice query = query_slice(owner, one->query);
+    query.reverse = source->regions->reverse;
+    adiag_alignment row = row_of_slices(owner, query,
+                                        slice_part(target_slice(owner, source->target),
+                                                   source->regions->start, source->regions->end));
+    row.score = unscaled(owner->scoring, source->bound);
+    if (source->exact && owner->options.score_only)
+        return rank_row(self, (row_source){.number = number}, &row, error);
+    return queue_row(&self->regions, row, source->exact ? source->bound : one->least,
+                     (row_source){.number = number}, error);
 }
 
 adiag_status add_best_rows(const call *owner, const chosen_candidate *chosen, size_t count,
                            ranker *ranks, adiag_error *error)
 {
-    row_batch self = {.owner = owner, .ranks = ranks};
-    adiag_status status = align_kind(&self, chosen, count, true, error);
-    if (status == ADIAG_OK)
-        status = align_kind(&self, chosen, count, false, error);
-    results_clear(&self.rows);
-    free(self.sources.at);
-    free(self.least_scores.at);
-    return status;
+    best_rows self = {
+        owner,
+        chosen,
+        ranks,
+        .pairs = {{owner, .known = KNOWN_PAIR}, take_pair, .user = &self},
+        .passing = {{owner, KNOWN_STRAND, .keeper = &self.passing.cigars}, rank_row, .user = &self},
+        .regions = {{owner, KNOWN_STRAND, .sliced = true}, rank_row, .user = &self}};
+    self.regions.list.keeper = owner->options.score_only ? NULL : &self.regions.cigars;
+    adiag_status status = queue_finish(&self.pairs, add_whole_pairs(&self, count, error), error);
+    status = queue_finish(&self.passing, status, error);
+    for (size_t number = 0; number < count && status == ADIAG_OK; number++)
+        if (chosen[number].source->region_count)
+            status = add_region(&self, number, error);
+    return queue_finish(&self.regions, status, error);
 }

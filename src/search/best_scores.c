@@ -118,8 +118,14 @@ static adiag_status fill_heaps(score_heaps *self, arena *scratch, adiag_error *e
         self->queries[place] = self->lists.at[place]->query;
         self->least_scores[place] = self->lists.at[place]->least;
     }
-    const score_listener listener = {consider, self,       self->queries,
-                                     count,    self->keep, self->least_scores};
+    const score_listener listener = {consider,
+                                     self,
+                                     self->queries,
+                                     count,
+                                     self->keep,
+                                     self->least_scores,
+                                     .short_only = owner->options.sites &&
+                                                   self->keep == owner->batch.target_count};
     TRY(score_all(owner, &listener, error));
     return self->out_of_memory ? OUT_OF_MEMORY(error) : ADIAG_OK;
 }

@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
-#include "search/score_listener.h"
+#include "search/score_all.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -35,12 +35,13 @@ static adiag_status encode_targets(struct adiag_database *self, chunk *all, adia
     self->indices = arena_take(&self->memory, self->target_count, sizeof *self->indices, error);
     if (!self->spans || !self->indices)
         return ADIAG_ERROR_MEMORY;
-    const call owner = {self->context, .batch = {.targets = self->targets, self->target_count}};
+    const call owner = {self->context, self->scoring,
+                        .batch = {.targets = self->targets, self->target_count}};
     TRY(chunk_begin(all, &owner, self->target_count, error));
     for (size_t index = 0; index < self->target_count; index++) {
         TRY(chunk_add(all, true, whole_slice(&self->targets[index]),
                       &self->spans[self->ranked_count], error));
-        if (is_ranked(&self->targets[index])) {
+        if (is_ranked(&owner, index)) {
             self->indices[self->ranked_count++] = index;
             self->ranked_letters += self->targets[index].length;
         }

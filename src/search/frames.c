@@ -1,9 +1,25 @@
-#include "search/frames.h"
-
-#include "base/status.h"
+/* DNA against protein. Each frame becomes a protein of its own in a second call, whose stages know
+ * nothing of frames. Its rows are mapped back to the bases, and then compete as those of one pair.
+ * Frames that would outgrow the budget together get a call each. */
 #include "core/cutting.h"
+#include "search/run.h"
 
 #include <string.h>
+
+enum { MOST_FRAMES = 6, BUDGET_DIVISOR = 4 };
+
+typedef struct framed_call {
+    const call *owner;
+    bool dna_query;
+    size_t first,
+        frames; /* in hand, of each sequence of DNA; they follow each other in the batch */
+    call proteins;
+    adiag_sequence *translations;
+    adiag_results found[MOST_FRAMES]; /* by each call on proteins */
+    GROWABLE(struct placed_row) rows;
+    size_t row_count;
+    arena memory;
+} framed_call;
 
 /* ---- To the frames ---- */
 
@@ -14,7 +30,7 @@ static const adiag_sequence *dna_list(const framed_call *self)
 
 static int frame_of(const framed_call *self, size_t translation)
 {
-    const int place = (int)(translation % self->frames);
+    const int place = (int)(self->first + translation % self->frames);
     return place > 2 || self->owner->options.strand == ADIAG_STRAND_REVERSE ? -(place % 3 + 1)
                                                                             : place + 1;
 }
@@ -24,9 +40,10 @@ static int frame_of(const framed_call *self, size_t translation)
 static size_t codons_in(const framed_call *self, size_t translation)
 {
     const size_t index = translation / self->frames, length = dna_list(self)[index].length;
+    const int frame = frame_of(self, translation);
     if (self->dna_query || !is_circle(self->owner, index))
-        return codons_in_frame(length, frame_of(self, translation));
-    return length % 3 == 0 ? length / 3 : translation % 3 == 0 ? length : 0;
+        return codons_in_frame(length, frame);
+    return length % 3 == 0 ? length / 3 : abs(frame) == 1 ? length : 0;
 }
 
 static adiag_status translate_frame(void *shared, size_t translation, int worker,
@@ -37,7 +54,7 @@ static adiag_status translate_frame(void *shared, size_t translation, int worker
     const adiag_scoring *scoring = self->owner->scoring;
     const size_t index = translation / self->frames;
     const adiag_sequence *dna = &dna_list(self)[index], *out = &self->translations[translation];
-    for (size_t at = 0; translation % self->frames == 0 && at < dna->length; at++)
+    for (size_t at = 0; self->first + translation % self->frames == 0 && at < dna->length; at++)
         if (!base_bits[(uint8_t)dna->letters[at]])
             return FAIL(error, ADIAG_ERROR_INPUT, "%s %zu, letter %zu is not one of DNA",
                         self->dna_query ? "query" : "target", index + 1, at + 1);
@@ -101,10 +118,11 @@ static adiag_status mark_circles(framed_call *self, adiag_error *error)
     return circular ? ADIAG_OK : ADIAG_ERROR_MEMORY;
 }
 
-adiag_status translate_call(const call *owner, framed_call *self, adiag_error *error)
+static adiag_status translate_call(framed_call *self, adiag_error *error)
 {
-    const bool dna_query = owner->scoring->values.sides == ADIAG_ALPHABET_DNA_PROTEIN;
-    *self = (framed_call){owner, dna_query, 3 * strand_count(owner), .proteins = *owner};
+    const call *owner = self->owner;
+    const bool dna_query = self->dna_query;
+    self->proteins = *owner;
     call *proteins = &self->proteins;
     adiag_batch *batch = &proteins->batch;
     size_t *count = dna_query ? &batch->query_count : &batch->target_count;
@@ -113,7 +131,7 @@ adiag_status translate_call(const call *owner, framed_call *self, adiag_error *e
     *(dna_query ? &batch->queries : &batch->targets) = self->translations;
     proteins->translated = false;
     proteins->pair_count *= self->frames;
-    proteins->cells *= (double)strand_count(owner);
+    proteins->cells *= (double)self->frames / 3;
     proteins->database = dna_query ? owner->database : NULL;
 
     adiag_align_options *options = &proteins->options;
@@ -197,23 +215,21 @@ static adiag_status add_if_passing(framed_call *self, placed_row next, adiag_err
  * that is added behind them all. */
 static adiag_status cut_overlaps(framed_call *self, size_t count, adiag_error *error)
 {
-    const adiag_batch *batch = &self->owner->batch;
+    adiag_results *pieces = self->found;
     bool *taken = NULL;
     for (size_t at = 0; at < count; at++) {
         const placed_row whole = self->rows.at[at], *before = &self->rows.at[at - (at > 0)];
-        const aligned_pair aligned = {self->owner->scoring, &whole.row,
-                                      &batch->queries[whole.row.query],
-                                      &batch->targets[whole.row.target]};
+        const aligned_pair aligned = aligned_in(self->owner, &whole.row);
         if (!at || whole.group != before->group || whole.rivalry != before->rivalry) {
             arena_free(&self->memory);
             if (!(taken = arena_take(&self->memory, aligned.query->length, 1, error)))
                 return ADIAG_ERROR_MEMORY;
             memset(taken, false, aligned.query->length);
         }
-        self->found.count = 0;
-        TRY(cut_at_drops(&aligned, INT64_MAX, false, taken, &self->found, error));
-        for (size_t index = 0, kept = self->row_count; index < self->found.count; index++) {
-            adiag_alignment piece = self->found.alignments[index];
+        pieces->count = 0;
+        TRY(cut_at_drops(&aligned, INT64_MAX, false, taken, pieces, error));
+        for (size_t index = 0, kept = self->row_count; index < pieces->count; index++) {
+            adiag_alignment piece = pieces->alignments[index];
             move_to_first_lap(&piece, aligned.target->length);
             TRY(add_if_passing(
                 self, (placed_row){whole.group, whole.rivalry, piece.query_start, piece}, error));
@@ -225,18 +241,45 @@ static adiag_status cut_overlaps(framed_call *self, size_t count, adiag_error *e
     return ADIAG_OK;
 }
 
-adiag_status gather_frames(framed_call *self, ranker *ranks, adiag_results *results,
-                           adiag_error *error)
+static adiag_status run_in_hand(framed_call *self, call_runner run, adiag_error *error)
 {
-    const call *owner = self->owner;
-    const bool split = owner->options.hits == ADIAG_HITS_SPLIT;
-    for (size_t at = 0; at < self->found.count; at++) {
-        placed_row next = {.row = self->found.alignments[at]};
+    const bool split = self->owner->options.hits == ADIAG_HITS_SPLIT;
+    adiag_results *found = &self->found[self->first];
+    TRY(translate_call(self, error));
+    TRY(run(&self->proteins, found, error));
+    arena_free(&self->memory);
+    for (size_t at = 0; at < found->count; at++) {
+        placed_row next = {.row = found->alignments[at]};
         next.group = map_to_bases(self, &next.row);
-        next.rivalry = split && owner->searching ? 0 : next.row.target;
+        next.rivalry = split && self->owner->searching ? 0 : next.row.target;
         next.place = split ? 0 : 2 * next.row.target_start + next.row.reverse;
         TRY(add_if_passing(self, next, error));
     }
+    return ADIAG_OK;
+}
+
+/* In a split search the targets' frames compete for a query's letters, so they must meet. */
+static size_t frames_at_once(const framed_call *self)
+{
+    const call *owner = self->owner;
+    const size_t count = self->dna_query ? owner->batch.query_count : owner->batch.target_count;
+    size_t letters = 0;
+    for (size_t at = 0; at < count; at++)
+        letters += strand_count(owner) * dna_list(self)[at].length;
+    const bool compete =
+        owner->options.hits == ADIAG_HITS_SPLIT && owner->searching && !self->dna_query;
+    return compete || letters <= owner->context->budget / BUDGET_DIVISOR ? 3 * strand_count(owner)
+                                                                         : 1;
+}
+
+static adiag_status gather_frames(framed_call *self, call_runner run, ranker *ranks,
+                                  adiag_results *results, adiag_error *error)
+{
+    const call *owner = self->owner;
+    const bool split = owner->options.hits == ADIAG_HITS_SPLIT;
+    for (self->frames = frames_at_once(self); self->first < 3 * strand_count(owner);
+         self->first += self->frames)
+        TRY(run_in_hand(self, run, error));
     const size_t count = self->row_count;
     if (count == 0)
         return ADIAG_OK;
@@ -249,4 +292,17 @@ adiag_status gather_frames(framed_call *self, ranker *ranks, adiag_results *resu
                   : ranker_add(ranks, passing_row(owner, next->group, &next->row), &next->row,
                                error));
     return ADIAG_OK;
+}
+
+adiag_status run_frames(const call *owner, call_runner run, ranker *ranks, adiag_results *split,
+                        adiag_error *error)
+{
+    framed_call self = {owner,
+                        .dna_query = owner->scoring->values.sides == ADIAG_ALPHABET_DNA_PROTEIN};
+    const adiag_status status = gather_frames(&self, run, ranks, split, error);
+    for (size_t at = 0; at < MOST_FRAMES; at++)
+        results_clear(&self.found[at]);
+    free(self.rows.at);
+    arena_free(&self.memory);
+    return status;
 }

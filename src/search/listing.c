@@ -2,32 +2,18 @@
 
 #include "base/status.h"
 #include "search/best_scores.h"
-#include "search/score_listener.h"
+#include "search/score_all.h"
 
 #include <stdlib.h>
 
 enum { BUDGET_DIVISOR = 8, CANDIDATE_BYTES = 256, SPARE_SCORES = 2048, SPARE_IN_ALL = 1 << 22 };
-
-/* The search for sites scans a target in windows. A pass for the scores is faster for short
- * targets, but far slower once one is too long for its scan. */
-static bool prefers_windows(const call *owner)
-{
-    enum { LEAST_MEAN = 2048 };
-    const adiag_batch *batch = &owner->batch;
-    if (!owner->options.sites || owner->target_letters < LEAST_MEAN * (double)batch->target_count)
-        return false;
-    for (size_t at = 0; at < batch->target_count; at++)
-        if (batch->targets[at].length > MOST_SCANNED)
-            return true;
-    return false;
-}
 
 /* Whether a pass for the scores of all pairs leaves few enough to align to repay it. No stretch of
  * a pair scores more than the whole, so that holds for several hits too. */
 static bool scores_first(const call *owner, size_t wanted)
 {
     const size_t targets = owner->batch.target_count;
-    if (owner->batch.pairs || owner->triangle || prefers_windows(owner))
+    if (owner->batch.pairs || owner->triangle)
         return false;
     if (targets >= MANY_TARGETS && (limits_score(&owner->filter) || owner->options.score_only))
         return true;
@@ -107,6 +93,32 @@ static adiag_status list_whole_pairs(const listing *self, shortlists lists, adia
     return ADIAG_OK;
 }
 
+/* The search for sites scans a long target far faster than a pass would score it. So those are
+ * listed first, and once they are done a pass lists the short ones. Neither list has all the
+ * rivals. */
+static adiag_status list_for_sites(const call *owner, shortlists lists, adiag_error *error)
+{
+    const adiag_batch *batch = &owner->batch;
+    size_t count = 0;
+    for (size_t at = 0; at < batch->target_count; at++)
+        count += batch->targets[at].length > MOST_SCANNED;
+    if (count == 0 || lists.at[0]->floor != NOT_LISTED) {
+        TRY(list_best_scores(owner, lists, ADIAG_TOP_ALL, error));
+        for (size_t at = 0; count && at < lists.count; at++)
+            lists.at[at]->rival_floor = NOT_LISTED;
+        return ADIAG_OK;
+    }
+    candidate *all = arena_take(lists.memory, count, sizeof *all, error), *next = all;
+    if (!all)
+        return ADIAG_ERROR_MEMORY;
+    for (size_t at = 0; at < batch->target_count; at++)
+        if (batch->targets[at].length > MOST_SCANNED)
+            *next++ = (candidate){.target = at, .bound = NO_BOUND};
+    for (size_t at = 0; at < lists.count; at++)
+        set_candidates(lists.at[at], all, count, NOT_LISTED - 1, NOT_LISTED);
+    return ADIAG_OK;
+}
+
 /* A listing costs a pass over all targets, so it keeps more scores where some are likely to fail.
  */
 static size_t scores_to_keep(const call *owner, shortlists lists, seeded_aim aim, size_t wanted)
@@ -139,9 +151,11 @@ adiag_status list_candidates(listing *self, seeded_aim aim, size_t wanted, adiag
         TRY(list_by_seeds(owner, self->index, &lists, aim, error));
     if (lists.count == 0 || self->scouting)
         return ADIAG_OK;
-    return scores_first(owner, wanted)
-               ? list_best_scores(owner, lists, scores_to_keep(owner, lists, aim, wanted), error)
-               : list_whole_pairs(self, lists, error);
+    if (!scores_first(owner, wanted))
+        return list_whole_pairs(self, lists, error);
+    if (owner->options.sites && aim != AIM_RIVALS)
+        return list_for_sites(owner, lists, error);
+    return list_best_scores(owner, lists, scores_to_keep(owner, lists, aim, wanted), error);
 }
 
 bool listing_is_complete(const listing *self)

@@ -67,7 +67,7 @@ adiag_status search_piece(call *owner, bool sized, bool scouting, adiag_ranking 
     self.groups.cutoffs = whole->ranks.rules.one_row ? whole->cutoffs : NULL;
     if (scouting)
         return call_state_end(&self, scout_groups(&self, whole->cutoffs, error), error);
-    adiag_status status = rank_all_groups(&self, error);
+    adiag_status status = rank_all_groups(&self, NULL, error);
     if (status == ADIAG_OK)
         status = join_rows(whole, &self.ranks, error);
     whole->target_count += owner->batch.target_count;
@@ -100,16 +100,14 @@ static adiag_status rate_groups(call_state *self, size_t first_target, adiag_res
     listing *groups = &self->groups;
     for (size_t next = 0; listing_has_more(groups);) {
         TRY(listing_advance(groups, error));
-        TRY(growable_reserve(&self->primaries.memory, groups->count, sizeof(adiag_alignment *),
-                             error));
-        for (size_t at = 0; at < groups->count; at++) {
-            self->primaries.at[at] = NULL;
-            for (; next < results->count && results->alignments[next].query == groups->first + at;
-                 next++)
-                if (may_lose_more(&results->alignments[next]))
-                    self->primaries.at[at] = &results->alignments[next];
+        for (; next < results->count; next++) {
+            adiag_alignment *row = &results->alignments[next];
+            if (row->query >= groups->first + groups->count)
+                break;
+            if (may_lose_more(row))
+                groups->lists.at[row->query - groups->first].primary = row;
         }
-        TRY(weigh_rivals(groups, self->primaries.at, first_target, error));
+        TRY(weigh_rivals(groups, first_target, error));
     }
     return ADIAG_OK;
 }

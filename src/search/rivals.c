@@ -3,18 +3,8 @@
 #include "base/status.h"
 #include "pairs/pairs.h"
 
-#include <stdlib.h>
-
 /* A lead of one mismatch leaves odds of about a hundred to one. */
 enum { QUALITY_PER_MISMATCH = 20 };
-
-typedef struct rival_batch {
-    const call *owner;
-    size_t count;
-    GROWABLE(adiag_alignment) rows;
-    GROWABLE(int32_t) least_scores;
-    GROWABLE(adiag_alignment *) primaries;
-} rival_batch;
 
 static int32_t mismatch_loss(const adiag_scoring *scoring)
 {
@@ -43,27 +33,24 @@ static void note_rival(const call *owner, adiag_alignment *primary, int32_t scor
     primary->mapping_quality = (uint8_t)MIN(primary->mapping_quality, quality);
 }
 
-static adiag_status score_rivals(rival_batch *self, adiag_error *error)
+static adiag_status take_rival(void *queue, row_source source, adiag_alignment *row,
+                               adiag_error *error)
 {
-    adiag_results rows = {.alignments = self->rows.at, .count = self->count};
-    const row_request wanted = {
-        .known = KNOWN_STRAND, .sliced = true, .least_scores = self->least_scores.at};
-    TRY(align_rows(self->owner, &rows, wanted, error));
-    for (size_t at = 0; at < self->count; at++)
-        note_rival(self->owner, self->primaries.at[at],
-                   scaled(self->owner->scoring, rows.alignments[at].score));
-    self->count = 0;
+    (void)error;
+    const call *owner = ((const row_queue *)queue)->list.owner;
+    note_rival(owner, source.item, scaled(owner->scoring, row->score));
     return ADIAG_OK;
 }
 
 /* Adds the part of a region between two columns, unless its diagonals leave too few letters there.
  */
-static adiag_status add_rival(rival_batch *self, adiag_alignment *primary, size_t target,
+static adiag_status add_rival(row_queue *self, adiag_alignment *primary, size_t target,
                               const target_region *region, int64_t start, int64_t end,
                               adiag_error *error)
 {
-    const call *owner = self->owner;
-    const slice query = query_slice(owner, primary->query);
+    const call *owner = self->list.owner;
+    slice query = query_slice(owner, primary->query);
+    query.reverse = region->reverse;
     const int32_t least = least_rival(owner, primary);
     start = MAX(start, region->start);
     end = MIN(end, region->end);
@@ -71,24 +58,17 @@ static adiag_status add_rival(rival_batch *self, adiag_alignment *primary, size_
         end - start, MIN(end - region->lowest, (int64_t)region->highest + query.length - start));
     if (end <= start || MAX(letters, 0) * owner->scoring->scheme.highest < least)
         return ADIAG_OK;
-    TRY(RESERVE(self->rows, self->count + 1, error));
-    TRY(RESERVE(self->least_scores, self->count + 1, error));
-    TRY(growable_reserve(&self->primaries.memory, self->count + 1, sizeof(adiag_alignment *),
-                         error));
-    adiag_alignment *row = &self->rows.at[self->count];
-    *row = (adiag_alignment){.query = primary->query, .target = target, .reverse = region->reverse};
-    set_spans(row, query, slice_between(NULL, (size_t)start, (size_t)end, false));
-    self->least_scores.at[self->count] = least;
-    self->primaries.at[self->count++] = primary;
-    return self->count == rows_at_once(owner) ? score_rivals(self, error) : ADIAG_OK;
+    const slice part = slice_part(target_slice(owner, target), (size_t)start, (size_t)end);
+    return queue_row(self, row_of_slices(owner, query, part), least, (row_source){.item = primary},
+                     error);
 }
 
 /* A rival to the left ends where the primary's diagonals cannot yet have earned a rival's score,
  * and one to the right likewise. So a copy in tandem counts although it overlaps. */
-static adiag_status add_sides(rival_batch *self, adiag_alignment *primary, size_t target,
+static adiag_status add_sides(row_queue *self, adiag_alignment *primary, size_t target,
                               const target_region *region, adiag_error *error)
 {
-    const call *owner = self->owner;
+    const call *owner = self->list.owner;
     const int64_t m = (int64_t)owner->batch.queries[primary->query].length;
     int64_t diagonal =
         (int64_t)primary->target_start -
@@ -110,10 +90,10 @@ static adiag_status add_sides(rival_batch *self, adiag_alignment *primary, size_
     return add_rival(self, primary, target, region, right, left + lap, error);
 }
 
-static adiag_status add_candidate(rival_batch *self, adiag_alignment *primary, bool own_target,
+static adiag_status add_candidate(row_queue *self, adiag_alignment *primary, bool own_target,
                                   const candidate *source, adiag_error *error)
 {
-    const call *owner = self->owner;
+    const call *owner = self->list.owner;
     if (source->exact && !own_target) {
         note_rival(owner, primary, source->bound);
         return ADIAG_OK;
@@ -132,33 +112,30 @@ static adiag_status add_candidate(rival_batch *self, adiag_alignment *primary, b
     return ADIAG_OK;
 }
 
-static adiag_status weigh_all(rival_batch *self, listing *groups, adiag_alignment *const *primaries,
-                              size_t first_target, adiag_error *error)
+static adiag_status queue_rivals(row_queue *self, const shortlist *list, size_t first_target,
+                                 adiag_error *error)
 {
-    shortlist *const lists = groups->lists.at;
-    for (size_t at = 0; at < groups->count; at++) {
-        lists[at].least = primaries[at] ? least_rival(self->owner, primaries[at]) : NOT_LISTED;
-        lists[at].floor = lists[at].rival_floor;
-        lists[at].next = lists[at].count;
-    }
-    TRY(list_candidates(groups, AIM_RIVALS, 2, error));
-    for (size_t at = 0; at < groups->count; at++)
-        for (const candidate *next = lists[at].at;
-             primaries[at] && next < lists[at].at + lists[at].count &&
-             next->bound >= lists[at].least && may_lose_more(primaries[at]);
-             next++)
-            TRY(add_candidate(self, primaries[at],
-                              next->target + first_target == primaries[at]->target, next, error));
-    return score_rivals(self, error);
+    adiag_alignment *primary = list->primary;
+    for (const candidate *next = list->at;
+         next < list->at + list->count && next->bound >= list->least && may_lose_more(primary);
+         next++)
+        TRY(add_candidate(self, primary, next->target + first_target == primary->target, next,
+                          error));
+    return ADIAG_OK;
 }
 
-adiag_status weigh_rivals(listing *groups, adiag_alignment *const *primaries, size_t first_target,
-                          adiag_error *error)
+adiag_status weigh_rivals(listing *groups, size_t first_target, adiag_error *error)
 {
-    rival_batch self = {.owner = groups->owner};
-    const adiag_status status = weigh_all(&self, groups, primaries, first_target, error);
-    free(self.rows.at);
-    free(self.least_scores.at);
-    free(self.primaries.at);
-    return status;
+    shortlist *const lists = groups->lists.at;
+    for (shortlist *list = lists; list < lists + groups->count; list++) {
+        list->least = list->primary ? least_rival(groups->owner, list->primary) : NOT_LISTED;
+        list->floor = list->rival_floor;
+        list->next = list->count;
+    }
+    adiag_status status = list_candidates(groups, AIM_RIVALS, 2, error);
+    row_queue rivals = {{groups->owner, KNOWN_STRAND, .sliced = true}, take_rival, .user = &rivals};
+    for (size_t at = 0; at < groups->count && status == ADIAG_OK; at++)
+        if (lists[at].primary)
+            status = queue_rivals(&rivals, &lists[at], first_target, error);
+    return queue_finish(&rivals, status, error);
 }

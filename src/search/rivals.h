@@ -14,10 +14,8 @@ static inline bool may_lose_more(const adiag_alignment *row)
     return row->mapping_quality || row->lead;
 }
 
-/* Lowers the quality of the groups' primary rows for the rivals among the call's targets.
- * `primaries` has a row or NULL for each group in hand. The rows count targets from `first_target`
- * before them. */
-adiag_status weigh_rivals(listing *groups, adiag_alignment *const *primaries, size_t first_target,
-                          adiag_error *error);
+/* Lowers the quality of each list's primary row for the rivals among the call's targets. The rows
+ * count targets from `first_target` before them. */
+adiag_status weigh_rivals(listing *groups, size_t first_target, adiag_error *error);
 
 #endif

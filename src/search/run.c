@@ -1,20 +1,18 @@
 #include "search/run.h"
 
 #include "base/status.h"
-#include "search/all_vs_all.h"
-#include "search/frames.h"
 #include "search/hit_rows.h"
 #include "search/rivals.h"
 #include "search/roles.h"
 #include "search/rounds.h"
-#include "search/score_all.h"
 
 #include <stdlib.h>
 
+/* Nothing is left out, so there is nothing to rule out or to rank. */
 static bool has_row_for_each_pair(const call *self)
 {
-    return !self->searching && !has_several_hits(self) && !limits_score(&self->filter) &&
-           !limits_columns(&self->filter);
+    return !self->searching && !self->translated && !has_several_hits(self) &&
+           !limits_score(&self->filter) && !limits_columns(&self->filter);
 }
 
 /* A table of scores or totals has no roles, and neither has a pair that stands alone. */
@@ -30,53 +28,16 @@ static adiag_status rate_primaries(call_state *self, adiag_error *error)
 {
     const listing *groups = &self->groups;
     const ranker *ranks = &self->ranks;
-    TRY(growable_reserve(&self->primaries.memory, groups->count, sizeof(adiag_alignment *), error));
-    for (size_t at = 0; at < groups->count; at++)
-        self->primaries.at[at] = NULL;
     for (size_t at = ranks->count; at-- > 0 && ranks->order.at[at].group >= groups->first;) {
-        adiag_alignment **primary = &self->primaries.at[ranks->order.at[at].group - groups->first];
+        shortlist *list = &groups->lists.at[ranks->order.at[at].group - groups->first];
         adiag_alignment *row = &ranks->rows.alignments[ranks->order.at[at].index];
-        *primary = !*primary || row->score >= (*primary)->score ? row : *primary;
+        if (!list->primary || row->score >= list->primary->score)
+            list->primary = row;
     }
     for (size_t at = 0; at < groups->count; at++)
-        if (self->primaries.at[at])
-            self->primaries.at[at]->mapping_quality = ADIAG_TOP_QUALITY;
-    return weigh_rivals(&self->groups, self->primaries.at, 0, error);
-}
-
-static adiag_status rank_listed_groups(call_state *self, adiag_error *error)
-{
-    while (listing_has_more(&self->groups)) {
-        TRY(listing_advance(&self->groups, error));
-        TRY(rank_in_rounds(&self->groups, &self->ranks, error));
-        if (self->groups.owner->options.mapping_quality)
-            TRY(rate_primaries(self, error));
-    }
-    return ADIAG_OK;
-}
-
-static adiag_status run_stages(call_state *self, adiag_results *results, adiag_error *error)
-{
-    const call *owner = self->groups.owner;
-    const adiag_hits hits = owner->options.hits;
-    if (has_row_for_each_pair(owner)) {
-        /* Nothing is left out, so there is nothing to rule out or to rank. */
-        TRY((owner->triangle ? align_triangle : align_every_pair)(owner, results, error));
-    } else if (hits == ADIAG_HITS_SPLIT) {
-        /* Targets compete for each stretch of a query, and not for a rank. */
-        while (listing_has_more(&self->groups)) {
-            TRY(listing_advance(&self->groups, error));
-            TRY(add_split_rows(&self->groups, results, error));
-        }
-    } else {
-        /* Candidates are listed, aligned in rounds and ranked, and the best is weighed against its
-         * rivals. */
-        TRY(rank_listed_groups(self, error));
-        TRY(ranker_finish(&self->ranks, results, error));
-        if (self->ranks.hits_dropped)
-            return stream_hits(owner, &self->ranks, results, error);
-    }
-    return has_roles(owner) ? mark_roles(results, owner->batch.query_count, hits, error) : ADIAG_OK;
+        if (groups->lists.at[at].primary)
+            groups->lists.at[at].primary->mapping_quality = ADIAG_TOP_QUALITY;
+    return weigh_rivals(&self->groups, 0, error);
 }
 
 static void state_init(call_state *self, const call *owner)
@@ -94,40 +55,54 @@ static void state_free(call_state *self)
     listing_free(&self->groups);
     ranker_free(&self->ranks);
     index_clear(&self->own_index);
-    free(self->primaries.at);
 }
 
-static adiag_status run_frames(call_state *self, adiag_results *results, adiag_error *error)
+static adiag_status run_proteins(const call *owner, adiag_results *results, adiag_error *error);
+
+adiag_status rank_all_groups(call_state *self, adiag_results *split, adiag_error *error)
 {
-    framed_call frames;
-    call_state proteins;
-    adiag_status status = translate_call(self->groups.owner, &frames, error);
-    state_init(&proteins, &frames.proteins);
-    if (status == ADIAG_OK)
-        status = run_stages(&proteins, &frames.found, error);
-    state_free(&proteins);
-    if (status == ADIAG_OK)
-        status = gather_frames(&frames, &self->ranks, results, error);
-    results_clear(&frames.found);
-    free(frames.rows.at);
-    arena_free(&frames.memory);
-    return status;
+    const call *owner = self->groups.owner;
+    if (owner->translated)
+        return run_frames(owner, run_proteins, &self->ranks, split, error);
+    while (listing_has_more(&self->groups)) {
+        TRY(listing_advance(&self->groups, error));
+        /* Split targets compete for each stretch of a query, and not for a rank. Otherwise
+         * candidates are aligned in rounds and ranked, and the best is weighed against its rivals.
+         */
+        if (owner->options.hits == ADIAG_HITS_SPLIT) {
+            TRY(add_split_rows(&self->groups, split, error));
+            continue;
+        }
+        TRY(rank_in_rounds(&self->groups, &self->ranks, error));
+        if (owner->options.mapping_quality)
+            TRY(rate_primaries(self, error));
+    }
+    return ADIAG_OK;
 }
 
-static adiag_status run_translated(call_state *self, adiag_results *results, adiag_error *error)
+static adiag_status run_stages(call_state *self, adiag_results *results, adiag_error *error)
 {
     const call *owner = self->groups.owner;
     const adiag_hits hits = owner->options.hits;
-    TRY(run_frames(self, results, error));
-    if (hits != ADIAG_HITS_SPLIT)
-        TRY(ranker_finish(&self->ranks, results, error));
+    if (has_row_for_each_pair(owner)) {
+        TRY(align_every_pair(owner, results, error));
+    } else {
+        TRY(rank_all_groups(self, results, error));
+        if (hits != ADIAG_HITS_SPLIT)
+            TRY(ranker_finish(&self->ranks, results, error));
+        if (self->ranks.hits_dropped)
+            return stream_hits(owner, &self->ranks, results, error);
+    }
     return has_roles(owner) ? mark_roles(results, owner->batch.query_count, hits, error) : ADIAG_OK;
 }
 
-adiag_status rank_all_groups(call_state *self, adiag_error *error)
+static adiag_status run_proteins(const call *owner, adiag_results *results, adiag_error *error)
 {
-    return self->groups.owner->translated ? run_frames(self, NULL, error)
-                                          : rank_listed_groups(self, error);
+    call_state self;
+    state_init(&self, owner);
+    const adiag_status status = run_stages(&self, results, error);
+    state_free(&self);
+    return status;
 }
 
 void call_state_begin(call_state *self, call *owner)
@@ -150,8 +125,7 @@ adiag_status run_call(call *owner, adiag_results **results, adiag_error *error)
         return ADIAG_ERROR_MEMORY;
     call_state self;
     call_state_begin(&self, owner);
-    const adiag_status status = call_state_end(
-        &self, (owner->translated ? run_translated : run_stages)(&self, made, error), error);
+    const adiag_status status = call_state_end(&self, run_stages(&self, made, error), error);
     if (status == ADIAG_OK)
         *results = made;
     else

@@ -3,10 +3,7 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "pairs/pairs.h"
-#include "pairs/shortcut_pass.h"
 #include "search/database.h"
-#include "search/pair_queue.h"
-#include "search/score_blocks.h"
 
 static size_t mean_ranked_length(const call *owner)
 {
@@ -16,19 +13,68 @@ static size_t mean_ranked_length(const call *owner)
     size_t letters = 0;
     size_t count = 0;
     for (size_t index = 0; index < batch->target_count; index++) {
-        const bool ranked = is_ranked(&batch->targets[index]);
+        const bool ranked = is_ranked(owner, index);
         letters += ranked ? batch->targets[index].length : 0;
         count += ranked;
     }
     return letters / MAX(count, 1);
 }
 
-static bool has_many_ranked(const call *owner)
+bool has_many_ranked(const call *owner)
 {
     size_t count = 0;
     for (size_t index = 0; index < owner->batch.target_count && count < MANY_TARGETS; index++)
-        count += is_ranked(&owner->batch.targets[index]);
+        count += is_ranked(owner, index);
     return count == MANY_TARGETS;
+}
+
+/* A search's cut-off is a known score: a pair that cannot reach it need not be finished. The
+ * cut-off rises as the listener hears of pairs, so where that can pay, the batches start small and
+ * double. */
+typedef struct pair_queue {
+    const call *owner;
+    const score_listener *listener;
+    size_t batch_size;
+    row_queue rows;
+} pair_queue;
+
+static size_t first_batch_size(const call *owner, const score_listener *listener)
+{
+    /* It is this part of the pairs, so that there are few batches, and wide. */
+    enum { FIRST_BATCH_DIVISOR = 16, TARGETS_PER_KEPT = 4 };
+    /* A smaller pair is filled whole whatever is known of it. */
+    const double prunable_cells = 1e6;
+    const size_t targets = owner->batch.target_count;
+    if (!listener->least_scores || owner->scoring->values.alphabet != ADIAG_ALPHABET_DNA ||
+        listener->keep > targets / TARGETS_PER_KEPT ||
+        owner->cells < prunable_cells * (double)owner->pair_count)
+        return SIZE_MAX;
+    return MAX(listener->keep, targets / FIRST_BATCH_DIVISOR) * listener->query_count;
+}
+
+static adiag_status tell_score(void *user, row_source source, adiag_alignment *row,
+                               adiag_error *error)
+{
+    (void)error;
+    const pair_queue *self = user;
+    const scored_target found = {row->target, scaled(self->owner->scoring, row->score),
+                                 row->reverse};
+    self->listener->take(self->listener->user, source.number, &found);
+    return ADIAG_OK;
+}
+
+static adiag_status pair_queue_add(pair_queue *self, size_t place, size_t target,
+                                   adiag_error *error)
+{
+    const score_listener *listener = self->listener;
+    if (self->rows.list.count == self->batch_size) {
+        TRY(queue_flush(&self->rows, error));
+        self->batch_size *= 2;
+    }
+    return queue_row(&self->rows,
+                     (adiag_alignment){.query = query_at(listener, place), .target = target},
+                     listener->least_scores ? listener->least_scores[place] : ANY_SCORE,
+                     (row_source){.number = place}, error);
 }
 
 /* A long sequence's pairs stay together, so that it is encoded once for many of them. */
@@ -41,7 +87,8 @@ static adiag_status score_as_pairs(pair_queue *queue, bool ranked, size_t usual_
     const bool all_ranked =
         ranked && owner->database && owner->database->ranked_count == batch->target_count;
     for (size_t target = 0; !all_ranked && target < batch->target_count; target++) {
-        if (ranked && is_ranked(&batch->targets[target]))
+        if ((ranked && is_ranked(owner, target)) ||
+            (listener->short_only && batch->targets[target].length > MOST_SCANNED))
             continue;
         for (size_t place = 0; place < listener->query_count; place++)
             TRY(pair_queue_add(queue, place, target, error));
@@ -50,10 +97,10 @@ static adiag_status score_as_pairs(pair_queue *queue, bool ranked, size_t usual_
         if (!is_long_query(owner, usual_target, batch->queries[query_at(listener, place)].length))
             continue;
         for (size_t target = 0; target < batch->target_count; target++)
-            if (is_ranked(&batch->targets[target]))
+            if (is_ranked(owner, target))
                 TRY(pair_queue_add(queue, place, target, error));
     }
-    return pair_queue_flush(queue, error);
+    return ADIAG_OK;
 }
 
 adiag_status score_all(const call *owner, const score_listener *listener, adiag_error *error)
@@ -78,48 +125,7 @@ adiag_status score_all(const call *owner, const score_listener *listener, adiag_
     const size_t usual_target = ranked ? mean_ranked_length(owner) : 0;
     if (ranked)
         TRY(score_blocks(owner, engines, listener, usual_target, error));
-    pair_queue queue = pair_queue_for(owner, listener);
-    const adiag_status status = score_as_pairs(&queue, ranked, usual_target, error);
-    pair_queue_free(&queue);
-    return status;
-}
-
-typedef struct score_table {
-    const call *owner;
-    adiag_alignment *alignments;
-    double *scores; /* or NULL, for alignments */
-} score_table;
-
-static void enter_score(void *user, size_t query, const scored_target *found)
-{
-    const score_table *self = user;
-    const size_t at = query * self->owner->batch.target_count + found->target;
-    if (self->scores)
-        self->scores[at] = unscaled(self->owner->scoring, found->score);
-    else
-        self->alignments[at] = row_of_score(self->owner, query, found);
-}
-
-static adiag_status fill_table(score_table all, adiag_error *error)
-{
-    const adiag_batch *batch = &all.owner->batch;
-    const score_listener listener = {enter_score, &all, .query_count = batch->query_count,
-                                     .keep = batch->target_count};
-    return score_all(all.owner, &listener, error);
-}
-
-adiag_status score_into(const call *owner, double *scores, adiag_error *error)
-{
-    return fill_table((score_table){owner, NULL, scores}, error);
-}
-
-adiag_status align_every_pair(const call *self, adiag_results *results, adiag_error *error)
-{
-    TRY(results_renew(results, self->pair_count, error));
-    if (!self->options.score_only || self->batch.pairs || !self->pair_count ||
-        !has_many_ranked(self))
-        return align_rows(self, results,
-                          (row_request){.traced = !self->options.score_only, .cells = self->cells},
-                          error);
-    return fill_table((score_table){self, results->alignments, NULL}, error);
+    pair_queue queue = {owner, listener, first_batch_size(owner, listener),
+                        .rows = {{owner, .known = KNOWN_PAIR}, tell_score, .user = &queue}};
+    return queue_finish(&queue.rows, score_as_pairs(&queue, ranked, usual_target, error), error);
 }

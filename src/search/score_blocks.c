@@ -1,11 +1,12 @@
-#include "search/score_blocks.h"
-
+/* Gives a batch to the engines' `rank` in blocks, each of some queries by some targets, and tells a
+ * listener the scores. */
 #include "base/numbers.h"
 #include "base/status.h"
 #include "core/recurrence.h"
 #include "core/turning.h"
 #include "gpu/gpu.h"
 #include "search/database.h"
+#include "search/score_all.h"
 #include "shortcuts/windows.h"
 
 enum { HITS_PER_ENTRY = 4, HITS_PER_TASK = 1 << 14 };
@@ -65,7 +66,7 @@ static adiag_status add_targets(pair_block *self, size_t *end, adiag_error *erro
                             : chunk_share(self->plan->engines, (double)owner->batch.target_count);
     for (; index < owner->batch.target_count && self->columns < most; index++) {
         const adiag_sequence *target = &owner->batch.targets[index];
-        if (!is_ranked(target))
+        if (!is_ranked(owner, index))
             continue;
         if (self->columns &&
             (self->target_letters + (double)target->length > 0.75 * (double)limit.codes ||
@@ -282,8 +283,9 @@ adiag_status score_triangle(const call *owner, const score_listener *listener, b
     const adiag_batch *batch = &owner->batch;
     *scored = false;
     for (size_t index = 0; index < batch->target_count; index++)
-        if (!is_ranked(&batch->targets[index]) ||
-            (index < batch->query_count && !is_ranked(&batch->queries[index])))
+        if (!is_ranked(owner, index) ||
+            (index < batch->query_count &&
+             (batch->queries[index].length == 0 || batch->queries[index].length > LONGEST_RANKED)))
             return ADIAG_OK;
     engine_set *engines = NULL;
     TRY(context_engines(owner->context, owner->cells,

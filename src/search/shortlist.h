@@ -16,14 +16,15 @@ typedef struct shortlist {
     size_t query;
     candidate *at; /* from the highest bound down, and on a tie by target */
     size_t count, next;
-    int32_t passing;     /* no row that scores less passes the filter */
-    int32_t least;       /* or is wanted */
-    int32_t floor;       /* the list has every place where a passing row can score this much */
-    int32_t rival_floor; /* and the best other place, passing or not, if it scores this much */
-    bool has_cutoff;     /* it has all the targets that it wants */
-    bool seeded;         /* its list is from the seed count */
-    bool had_regions;    /* this one or an earlier one, so a row may not be its pair's best */
-    bool scored;         /* one was from a pass over all targets */
+    int32_t passing;          /* no row that scores less passes the filter */
+    int32_t least;            /* or is wanted */
+    int32_t floor;            /* the list has every place where a passing row can score this much */
+    int32_t rival_floor;      /* and the best other place, passing or not, if it scores this much */
+    bool has_cutoff;          /* it has all the targets that it wants */
+    bool seeded;              /* its list is from the seed count */
+    bool had_regions;         /* this one or an earlier one, so a row may not be its pair's best */
+    bool scored;              /* one was from a pass over all targets */
+    adiag_alignment *primary; /* that is to be weighed against its rivals, or NULL */
 } shortlist;
 
 static inline void set_candidates(shortlist *self, candidate *at, size_t count, int32_t floor,

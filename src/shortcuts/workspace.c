@@ -19,6 +19,7 @@ void shortcut_space_trim(shortcut_space *space, size_t kept)
                               &space->seeds.memory,
                               &space->table,
                               &space->links.memory,
+                              &space->holes.memory,
                               &space->quick_runs,
                               &space->runs};
     size_t bytes = 0;
@@ -28,11 +29,4 @@ void shortcut_space_trim(shortcut_space *space, size_t kept)
         free(held[at]->data);
         *held[at] = (growable){0};
     }
-}
-
-void shortcut_space_end(shortcut_space *space)
-{
-    free(space->holes.at);
-    space->holes.memory = (growable){0};
-    space->hole_count = 0;
 }

@@ -89,10 +89,7 @@ typedef struct shortcut_space {
 /* The allowance carries over, so that a loop of calls on single pairs learns as a batch does. */
 void shortcut_space_begin(shortcut_space *space, const shortcut_setting *setting);
 
-/* Frees all but the holes, unless that is at most `kept` bytes. */
+/* Frees its memory, unless that is at most `kept` bytes. */
 void shortcut_space_trim(shortcut_space *space, size_t kept);
-
-/* Frees the holes. */
-void shortcut_space_end(shortcut_space *space);
 
 #endif

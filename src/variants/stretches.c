@@ -193,8 +193,9 @@ static adiag_status align_kind(const call *owner, adiag_scoring scoring, stretch
     inner.batch =
         (adiag_batch){sizeof inner.batch, letters, total, letters + total, total, NULL, 0};
     inner.lone_pairs = true;
-    return align_rows(&inner, paths,
-                      (row_request){KNOWN_STRAND, .traced = true, .scoring = &scoring}, error);
+    return align_rows((pair_list){&inner, KNOWN_STRAND, paths, .rows = paths->alignments, total,
+                                  .scoring = &scoring},
+                      error);
 }
 
 /* A place between two runs of a path. */

@@ -15,7 +15,16 @@ from program import (
     unsanitized,
     without_command_line,
 )
-from sequences import GLOBINS, HBA, HUMAN, ORANGUTAN, random_dna, related_dna, write_fasta
+from sequences import (
+    GLOBINS,
+    HBA,
+    HUMAN,
+    ORANGUTAN,
+    random_dna,
+    related_dna,
+    reverse_complement,
+    write_fasta,
+)
 
 # The reader's blocks then hold a few records each, so every input is streamed.
 SMALL = ["--max-memory", "32K"]
@@ -205,9 +214,34 @@ def test_identity_and_coverage_only_drop_rows(dna, job, tmp_path):
         assert 0 < len(kept) < len(every) and table(run(*words, option, "90")) == kept
 
 
+@pytest.mark.parametrize("mode", ["local", "glocal"])
+@pytest.mark.parametrize("copies", [1, 20])
+def test_a_filter_gives_a_named_pair_the_row_that_it_has_alone(tmp_path, mode, copies):
+    """With many copies, the best alignments fail often enough to be tried no more."""
+    gene, filler = random_dna(1, 2400), random_dna(2, 800)
+    noisy = "".join(gene[at : at + 9] + "CA"[gene[at + 9] == "C"] for at in range(0, 2400, 10))
+    targets = {
+        "forward": filler + gene,
+        "reverse": reverse_complement(gene) + filler,
+        "tied": reverse_complement(gene) + filler + gene,
+        "cut": gene[:800] + filler + gene[1600:],
+        "lesser": noisy + filler + gene[:100],
+        "failing": noisy,
+        "failing_too": reverse_complement(noisy),
+    }
+    targets = {f"{name}{at}": one for at in range(copies) for name, one in targets.items()}
+    words = ["align", "-q", "-f", "tsv", "--mode", mode, "--min-identity", "95"]
+    path = write_fasta(tmp_path / "t.fa", targets)
+    alone = table(run(*words, write_fasta(tmp_path / "q.fa", {"q": gene}), path))
+    queries = write_fasta(tmp_path / "qs.fa", {f"q{at}": gene for at in range(len(targets))})
+    paired = table(run(*words, "--paired", queries, path))
+    assert len(alone) == copies * (5 if mode == "local" else 3)
+    assert [row | {"query": "q"} for row in paired] == alone
+
+
 @pytest.mark.parametrize("budget", ["1G", "8M"])
-def test_sites_in_many_contigs_take_one_pass(tmp_path, budget):
-    """The small budget takes the guides in two rounds."""
+def test_sites_in_many_contigs_take_a_pass_and_a_scan(tmp_path, budget):
+    """Every pair passes, so all are scanned too. The small budget takes them in two rounds."""
     guides = {f"g{at}": random_dna(1000 + at, 20) for at in range(20)}
     sites = "".join(one[:10] + "CA"[one[10] == "C"] + one[11:] for one in guides.values())
     contigs = {f"t{at}": sites + random_dna(at, 2000 if at else 9000) for at in range(260)}
@@ -218,4 +252,4 @@ def test_sites_in_many_contigs_take_one_pass(tmp_path, budget):
         (row["query"], row["target"], row["target_start"]) for row in table(done.stdout.decode())
     ] == [(f"g{at}", name, str(20 * at + 1)) for at in range(20) for name in contigs]
     figures = dict(line.split(": ", 1) for line in done.stderr.decode().splitlines())
-    assert int(figures["filled cells"]) < 1.5 * int(figures["cells"])
+    assert int(figures["filled cells"]) < 2.2 * int(figures["cells"])

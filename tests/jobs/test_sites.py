@@ -155,6 +155,23 @@ def test_sites_in_many_reads(tmp_path, job):
     check(tmp_path, {name: queries[name] for name in ("q3", "q4")}, targets, 2, job)
 
 
+def test_sites_in_a_draft_assembly(tmp_path):
+    """Many short contigs are scored together, and the long ones in windows."""
+    queries, targets = repeats(4, [60] * 130 + [9000] + [60] * 130 + [8200])
+    check(tmp_path, {name: queries[name] for name in ("q3", "q4")}, targets, 2, "search")
+
+
+@pytest.mark.parametrize("circular", [False, True])
+def test_level_runs_that_outlast_the_parts_of_a_scan(tmp_path, circular):
+    """A run of A is one level run of ends, which is a site only if nothing better follows it."""
+    filler = repeats(5, [15_000])[1]["t0"]
+    runs = ["G" + "A" * 20_000 + "G", "G" + "A" * 20_000 + "C", "G" + "T" * 20_000 + "G"]
+    target = filler + "ACGTTGCA" * 3000 + filler[:999].join(runs) + "C" + "T" * 20_000 + filler
+    queries = {"run": "AAAAAAAAAC", "period": "ACGTTGCAACGTTGCT"}
+    words, output = check(tmp_path, queries, {"t": target}, 1, circular=circular)
+    assert run(*words, "--threads=3", "--max-memory=1M") == output
+
+
 def test_every_device_and_budget_gives_the_same_sites(tmp_path):
     words, output = check(tmp_path, *repeats(3, [200, 4000]), 3, circular=True)
     assert run(*words, "--threads=3", "--max-memory=2M") == output

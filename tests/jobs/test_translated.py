@@ -177,6 +177,26 @@ def test_a_database_in_pieces_gives_the_same_bytes(tmp_path, side, options):
 
 
 @SIDES
+@pytest.mark.parametrize(
+    "job",
+    [
+        "search",
+        "search --min-score 60 --circular",
+        "search --split --strand reverse",
+        "align --score-only",
+        "align --paired",
+    ],
+)
+def test_the_frames_of_a_record_that_outgrows_the_budget(tmp_path, side, job):
+    dna, proteins = contigs(5, 5)
+    dna["d0"] = dna["d1"] + random_dna(1, 270_001) + dna["d2"]
+    words = [*job.split(), "--quiet", "-f", "tsv", *files(tmp_path, side, dna, proteins)]
+    whole = run(*words)
+    assert len(table(whole)) > 3
+    assert run(*words, "--max-memory", "1M") == whole
+
+
+@SIDES
 @pytest.mark.parametrize("command", ["align", "search"])
 @pytest.mark.parametrize("seed", range(4))
 def test_a_frameshift_gives_two_rows(tmp_path, side, command, seed):
