@@ -1,5 +1,5 @@
 # libantidiag. Its parts are object libraries, so that tests can reach their insides:
-#   base     what the program uses too; it has no state, so a second copy is harmless
+#   base     what the front ends use too; it has no state, so a second copy is harmless
 #   host     everything else in C
 #   backend  the CUDA kernels and runtime, or the stand-in that reports their absence
 

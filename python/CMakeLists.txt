@@ -28,7 +28,7 @@ function(add_python_package name parts)
   set(folder ${PROJECT_BINARY_DIR}/${name}/antidiag)
   add_shared_library(${name}-library ${parts})
   add_library(${name}-module MODULE $<TARGET_OBJECTS:extension>)
-  target_link_libraries(${name}-module PRIVATE ${name}-library Threads::Threads m)
+  target_link_libraries(${name}-module PRIVATE base ${name}-library Threads::Threads m)
   set_target_properties(${name}-library PROPERTIES OUTPUT_NAME antidiag-python)
   set_target_properties(${name}-module PROPERTIES OUTPUT_NAME _native PREFIX "" SUFFIX .abi3.so
                                                   INSTALL_RPATH $ORIGIN)

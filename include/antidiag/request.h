@@ -62,6 +62,14 @@ ADIAG_CHECKED adiag_status adiag_request_set(adiag_request *request, const char 
                                              const char *value, adiag_error *error);
 /* Once, after the last option: refuses contradictions, and sets what one option implies. */
 ADIAG_CHECKED adiag_status adiag_request_finish(adiag_request *request, adiag_error *error);
+/* The options for a scoring of two inputs: the request's, with what it leaves open told from their
+ * letters. That is the alphabet, and wildcards for each side that is a list of oligos, some of them
+ * degenerate. `doubt` gets a warning for the user, or NULL. */
+ADIAG_CHECKED adiag_status adiag_request_scoring(const adiag_request *request,
+                                                 const adiag_sample *query,
+                                                 const adiag_sample *target,
+                                                 adiag_scoring_options *chosen, const char **doubt,
+                                                 adiag_error *error);
 /* Makes the checks that need the scoring, and gives a copy with every default filled in, whose
  * options point at its filter. */
 ADIAG_CHECKED adiag_status adiag_request_settle(const adiag_request *request,
@@ -70,12 +78,6 @@ ADIAG_CHECKED adiag_status adiag_request_settle(const adiag_request *request,
 /* The name of a given option that leaves out rows, or that asks for several of a pair; or NULL. */
 ADIAG_API const char *adiag_request_filter(const adiag_request *request);
 ADIAG_API const char *adiag_request_hits(const adiag_request *request);
-
-/* The wildcards for a scoring of these inputs of DNA: the request's, or if it leaves them open,
- * each side that is a list of oligos, some of them degenerate. */
-ADIAG_API adiag_wildcards adiag_guess_wildcards(const adiag_request *request,
-                                                const adiag_sample *query,
-                                                const adiag_sample *target);
 
 /* The name of a batch's query or target, valid until the next one of that side is asked for. */
 typedef const char *(*adiag_namer)(void *user, bool target, size_t index);

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
-from . import _native
 from ._alignment import Alignment
 from ._alignments import Alignments
 from ._machine import Machine, Usage
-from ._native import align_pair
-from ._progress import Progress, reporter
+from ._native import call
+from ._progress import Report, reporter
 from ._sequences import (
     ManySequences,
     OneSequence,
@@ -22,7 +21,7 @@ from ._sequences import (
     refuse_file_names,
     sequence_list,
 )
-from ._settings import DEFAULTS, Options, Settings, choice
+from ._settings import DEFAULTS, CallOptions, Options, Settings
 from ._variants import Variant, Variants, qualities_of
 
 if TYPE_CHECKING:
@@ -89,93 +88,60 @@ class Aligner:
         return Usage(*self._context.usage())
 
     def align(
-        self,
-        query: OneSequence,
-        target: OneSequence,
-        *,
-        progress: Progress = None,
-        **options: Unpack[Options],
+        self, query: OneSequence, target: OneSequence, **options: Unpack[CallOptions]
     ) -> Alignment:
         """The best alignment of one pair."""
         # The usual case is spelled out: on a short pair, each further Python call would show.
-        settings = self._settings
+        settings, report = self._settings, None
         if options or settings.selecting:
-            settings = self._for_every_pair(options)
+            settings, report = self._for_task("align", options)
+        ours = query if type(query) is str else letters_of(query)
+        theirs = target if type(target) is str else letters_of(target)
         try:
-            return align_pair(
-                self._context,
-                settings,
-                query if type(query) is str else letters_of(query),
-                target if type(target) is str else letters_of(target),
-                Alignment,
-                None if progress is None else reporter(progress),
-            )
+            found: Alignment = call("align", self._context, settings, ours, theirs, report, None)
         except ValueError:
             refuse_file_names(query, target)
             raise
+        return found
 
     def score(
-        self,
-        query: OneSequence,
-        target: OneSequence,
-        *,
-        progress: Progress = None,
-        **options: Unpack[Options],
+        self, query: OneSequence, target: OneSequence, **options: Unpack[CallOptions]
     ) -> float:
         """The best score of one pair, which needs no traceback."""
-        settings = self._for_every_pair(options)
-        pair = letters_of(query), letters_of(target)
-        return align_pair(self._context, settings, *pair, None, reporter(progress))
+        return float(self._call("score", letters_of(query), letters_of(target), options))
 
     def align_pairs(
-        self,
-        queries: ManySequences,
-        targets: ManySequences,
-        *,
-        progress: Progress = None,
-        **options: Unpack[Options],
+        self, queries: ManySequences, targets: ManySequences, **options: Unpack[CallOptions]
     ) -> Alignments:
         """Query i with target i, or each with a single sequence that stands for the other list.
 
         Pairs that fail a filter are left out; `.query` and `.target` tell the rest apart.
         """
         single = is_one_sequence(queries) or is_one_sequence(targets)
-        return self._align("product" if single else "paired", queries, targets, progress, options)
+        return self._align("product" if single else "paired", queries, targets, options)
 
-    def all_vs_all(
-        self, sequences: ManySequences, *, progress: Progress = None, **options: Unpack[Options]
-    ) -> Alignments:
+    def all_vs_all(self, sequences: ManySequences, **options: Unpack[CallOptions]) -> Alignments:
         """Each pair of the list once, with the earlier sequence as the query."""
         listed = sequence_list(sequences)
-        return self._align("all-vs-all", listed, listed, progress, options)
+        return self._align("all-vs-all", listed, listed, options)
 
     def all_hits(
-        self,
-        query: ManySequences,
-        target: ManySequences,
-        *,
-        progress: Progress = None,
-        **options: Unpack[Options],
+        self, query: ManySequences, target: ManySequences, **options: Unpack[CallOptions]
     ) -> Alignments:
         """Every place in the target that passes the filters, or by default is no chance hit.
 
         Given lists, every query meets every target. DNA is tried on both strands.
         """
-        return self._align("product", query, target, progress, {**options, "all_hits": True})
+        return self._align("product", query, target, {**options, "all_hits": True})
 
     def split(
-        self,
-        query: ManySequences,
-        target: ManySequences,
-        *,
-        progress: Progress = None,
-        **options: Unpack[Options],
+        self, query: ManySequences, target: ManySequences, **options: Unpack[CallOptions]
     ) -> Alignments:
         """The query in pieces that are each at their best place, as across an inversion.
 
         Given lists, every query meets every target. DNA is tried on both strands.
         """
-        return self._align("product", query, target, progress, {**options, "split": True})
+        return self._align("product", query, target, {**options, "split": True})
 
     def variants(
         self,
@@ -183,8 +149,7 @@ class Aligner:
         reference: ManySequences,
         *,
         paired: bool = False,
-        progress: Progress = None,
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> Variants:
         """The variants of each query against the reference, which may be several sequences.
 
@@ -193,8 +158,8 @@ class Aligner:
         given: Any = list(queries) if isinstance(queries, Iterator) else queries
         ours, theirs = sequence_list(given), sequence_list(reference)
         marks = sequence_list(map(qualities_of, [given] if is_one_sequence(given) else given))
-        settings, report = self._outside_a_search(options), reporter(progress)
-        placed = _native.place_lists(self._context, settings, ours, theirs, report, paired, marks)
+        task = "paired variants" if paired else "variants"
+        placed = self._call(task, ours, theirs, options, marks)
         if untold := [(at, line) for at, (line, _) in enumerate(placed) if line]:
             at, line = untold[0]
             share = f"{len(untold)} of {len(placed)} queries"
@@ -209,20 +174,14 @@ class Aligner:
         return Variants(sorted(found, key=lambda record: record[:2]))
 
     def score_matrix(
-        self,
-        queries: ManySequences,
-        targets: ManySequences,
-        *,
-        progress: Progress = None,
-        **options: Unpack[Options],
+        self, queries: ManySequences, targets: ManySequences, **options: Unpack[CallOptions]
     ) -> NDArray[numpy.float64]:
         """The score of every pair, with a row for each query."""
         import numpy
 
-        settings = self._for_every_pair(options)
         rows = sequence_list(queries)
         columns = rows if targets is queries else sequence_list(targets)
-        scores = _native.score_lists(self._context, settings, rows, columns, reporter(progress))
+        scores = self._call("scores", rows, columns, options)
         return numpy.frombuffer(scores).reshape(len(rows), len(columns))
 
     def database(self, targets: ManySequences) -> Database:
@@ -233,9 +192,7 @@ class Aligner:
         self,
         query: ManySequences,
         database: Database | ManySequences,
-        *,
-        progress: Progress = None,
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> Alignments:
         """The best `top` targets (10, or "all") of a query, or of each in a list, best first.
 
@@ -243,18 +200,13 @@ class Aligner:
         passes is listed, and for DNA every place. A hit's `.target` is its index, and under
         `mapping_quality` it has `.mapq`. DNA is tried on both strands.
         """
-        settings = self._for_call(options)
-        queries, report = sequence_list(query), reporter(progress)
-        context, held = self._context, []
-        if isinstance(database, Database):
-            if settings.scoring() != database._aligner._settings.scoring():
-                raise ValueError("the database was made for another scoring")
-            context, targets = database._aligner._context, database._targets
-            held = [database._native]
-        else:
-            targets = sequence_list(database)
-        call = context, settings, queries, targets, report
-        return Alignments(_native.align_lists(*call, "search", Alignment, *held))
+        if not isinstance(database, Database):
+            return self._align("search", query, database, options)
+        settings, report = self._for_task("search", options)
+        owner, lists = database._aligner, (sequence_list(query), database._targets)
+        if settings.scoring() != owner._settings.scoring():
+            raise ValueError("the database was made for another scoring")
+        return Alignments(call("search", owner._context, settings, *lists, report, database._held))
 
     def dump(
         self,
@@ -264,8 +216,7 @@ class Aligner:
         *,
         rows: range | None = None,
         columns: range | None = None,
-        progress: Progress = None,
-        **options: Unpack[Options],
+        **options: Unpack[CallOptions],
     ) -> NDArray[numpy.float64]:
         """The scoring matrix: rows are query letters, and row and column 0 are the border.
 
@@ -273,48 +224,40 @@ class Aligner:
         """
         import numpy
 
-        settings = self._for_every_pair(options)
-        if settings.options.get("strand", "forward") != "forward" or "circular" in settings.options:
-            raise ValueError("a scoring matrix is that of the forward strand and a linear target")
         pair = letters_of(query), letters_of(target)
         rows = range(len(pair[0]) + 1) if rows is None else rows
         columns = range(len(pair[1]) + 1) if columns is None else columns
-        sides = bounds_of(rows), bounds_of(columns)
-        kind = choice("show", show, ["h", "e", "f", "trace", "diagonal"])
-        values = _native.dump_pair(self._context, settings, *pair, kind, *sides, reporter(progress))
+        values = self._call("dump", *pair, options, (show, bounds_of(rows), bounds_of(columns)))
         return numpy.frombuffer(values).reshape(len(rows), len(columns))
 
-    def _for_call(self, options: Mapping[str, Any]) -> Settings:
+    def _for_task(self, task: str, options: CallOptions) -> tuple[Settings, Report | None]:
         """An aligner may hold an option for only some calls, but a call must use what it gets."""
-        settings = self._settings.changed(options) if options else self._settings
-        held = "max_drop" in settings.options and "max_drop" not in options
-        if held and not {"all_hits", "split"} & settings.options.keys():
-            return settings.changed({"max_drop": None})
-        return settings
-
-    def _outside_a_search(self, options: Mapping[str, Any]) -> Settings:
-        for name in ("top", "mapping_quality") if options else ():
+        report = reporter(options.pop("progress", None))
+        for name in ("top", "mapping_quality") if options and task != "search" else ():
             if options.get(name) is not None:
                 raise ValueError(f"{name} applies only to a search")
-        return self._for_call(options)
-
-    def _for_every_pair(self, options: Mapping[str, Any]) -> Settings:
-        settings = self._outside_a_search(options)
-        if settings.selecting:
+        settings = self._settings.changed(options) if options else self._settings
+        given = settings.options
+        held = "max_drop" in given and "max_drop" not in options
+        if held and not {"all_hits", "split"} & given.keys():
+            settings = settings.changed({"max_drop": None})
+        if settings.selecting and task in ("align", "score", "scores", "dump"):
             raise ValueError(
                 f"this call gives exactly one result for a pair, so it takes no "
                 f"{settings.selecting[0]}: use align_pairs, all_hits, split or search"
             )
-        return settings
+        if task == "dump" and (given.get("strand", "forward") != "forward" or "circular" in given):
+            raise ValueError("a scoring matrix is that of the forward strand and a linear target")
+        return settings, report
 
-    def _align(
-        self, pairing: str, queries: Any, targets: Any, progress: Any, options: Mapping[str, Any]
-    ) -> Alignments:
-        settings, report = self._outside_a_search(options), reporter(progress)
-        lists = sequence_list(queries), sequence_list(targets)
-        return Alignments(
-            _native.align_lists(self._context, settings, *lists, report, pairing, Alignment)
-        )
+    def _call(
+        self, task: str, queries: Any, targets: Any, options: CallOptions, extra: object = None
+    ) -> Any:
+        settings, report = self._for_task(task, options)
+        return call(task, self._context, settings, queries, targets, report, extra)
+
+    def _align(self, task: str, queries: Any, targets: Any, options: CallOptions) -> Alignments:
+        return Alignments(self._call(task, sequence_list(queries), sequence_list(targets), options))
 
 
 def bounds_of(side: range) -> tuple[int, int, int]:
@@ -334,9 +277,9 @@ class Database:
 
     def __init__(self, aligner: Aligner, targets: ManySequences, _encoded: bool = False) -> None:
         self._aligner = aligner
-        self._targets = sequence_list(targets)
-        self._native = _native.new_database(
-            aligner._context, aligner._settings, self._targets, _encoded
+        self._targets = both = sequence_list(targets)
+        self._held = call(
+            "database", aligner._context, aligner._settings, both, both, None, _encoded
         )
 
     def __len__(self) -> int:
@@ -360,8 +303,7 @@ def align(
     *,
     device: str = "auto",
     threads: int | None = None,
-    progress: Progress = None,
-    **options: Unpack[Options],
+    **options: Unpack[CallOptions],
 ) -> Alignment:
     """The best alignment of one pair, as by `Aligner(device=..., threads=...).align`."""
-    return shared_aligner(device, threads).align(query, target, progress=progress, **options)
+    return shared_aligner(device, threads).align(query, target, **options)

@@ -57,12 +57,12 @@ class Alignment(_native.Alignment):
     @property
     def query_name(self) -> str | None:
         """The id of a query that was given as a record."""
-        return name_of(self._inputs[0])
+        return name_of(self._query)
 
     @property
     def target_name(self) -> str | None:
         """The id of a target that was given as a record."""
-        return name_of(self._inputs[1])
+        return name_of(self._target)
 
     @property
     def runs(self) -> list[tuple[int, str]]:
@@ -97,18 +97,18 @@ class Alignment(_native.Alignment):
             name = name_of(given)
             return SeqRecord.SeqRecord(letters, name, description="") if name else letters
 
-        query, target = self._inputs
         laps = 2 if self.target_end > self.target_length else 1
         converted: Bio.Align.Alignment = Align.Alignment(
-            [sequence(target, laps), sequence(query, 1)], numpy.array(corners).T.copy()
+            [sequence(self._target, laps), sequence(self._query, 1)], numpy.array(corners).T.copy()
         )
         converted.score = self.score
         return converted
 
     def _key(self) -> tuple[object, ...]:
         """The letters, the score and the path, but not how they were found."""
-        query, target = self._inputs
-        letters = [side.encode() if isinstance(side, str) else side for side in (query, target)]
+        letters = [
+            one.encode() if isinstance(one, str) else one for one in (self._query, self._target)
+        ]
         traced = [getattr(self, name, None) for name in ("query_start", "target_start", "cigar")]
         return self.score, self.reverse, self.frame, *traced, *letters
 
@@ -119,7 +119,7 @@ class Alignment(_native.Alignment):
         return hash(self._key())
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _native.restore_alignment, (type(self), *self._state())
+        return _native.restore_alignment, self._state()
 
     def __repr__(self) -> str:
         words = f"score={self.score:.12g} strand={self.strand}"

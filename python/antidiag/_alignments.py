@@ -43,6 +43,8 @@ class Alignments(Sequence[Alignment]):
 
     def __init__(self, rows: Iterable[Alignment] | _native.Results = ()) -> None:
         self._rows: Any = rows if isinstance(rows, _native.Results) else list(rows)
+        if isinstance(self._rows, list) and not all(isinstance(r, Alignment) for r in self._rows):
+            raise TypeError("Alignments can hold only alignments")
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -69,9 +71,10 @@ class Alignments(Sequence[Alignment]):
     def summary(self) -> list[Summary]:
         """For each pair, how much of each sequence its alignments cover, and their identity."""
         # Alignments that were gathered from several calls share indices, so the letters count too.
-        pairs: dict[tuple[int, int, object], list[Alignment]] = {}
+        pairs: dict[tuple[int, int, object, object], list[Alignment]] = {}
         for found in self:
-            pairs.setdefault((found.query, found.target, found._inputs), []).append(found)
+            pair = found.query, found.target, found._query, found._target
+            pairs.setdefault(pair, []).append(found)
         return [Summary._make(pair[:2] + _native.summarize(rows)) for pair, rows in pairs.items()]
 
     def to_numpy(self, columns: Iterable[str] | None = None) -> NDArray[Any]:
@@ -101,8 +104,9 @@ class Alignments(Sequence[Alignment]):
     def _usual_columns(self) -> list[str]:
         if not self:
             return [*TSV_COLUMNS, "evalue", "bit_score"]
-        further = ["evalue", "bit_score"] * self[0]._searched + ["frame"] * bool(self[0].frame)
-        return [*filter(self._has, TSV_COLUMNS), *further, *["mapq"] * self._has("mapq")]
+        further = ["evalue", "bit_score"] * bool(self[0]._searched)
+        further += ["frame"] * bool(self[0].frame) + ["mapq"] * self._has("mapq")
+        return [*filter(self._has, TSV_COLUMNS), *further]
 
     def _columns(self, names: Iterable[str]) -> dict[str, NDArray[Any]]:
         names = names.split(",") if isinstance(names, str) else names

@@ -1,11 +1,9 @@
-from collections.abc import Callable, Iterable
-from typing import Any, Final, Literal, TypeVar, final, overload
+from collections.abc import Callable
+from typing import Any, Final, Literal, final
 
 from typing_extensions import Self, disjoint_base
 
-_Kind = TypeVar("_Kind", bound=Alignment)
 _Letters = str | bytes
-_Report = Callable[[float], object] | None
 
 version: str
 
@@ -13,25 +11,18 @@ class DeviceError(RuntimeError): ...
 
 @final
 class Sequences:
-    def __new__(cls, source: Iterable[Any], convert: Callable[[Any], _Letters], /) -> Self: ...
+    def __new__(cls, source: list[Any], convert: Callable[[Any], _Letters], /) -> Self: ...
     def __len__(self) -> int: ...
     def __getitem__(self, index: int, /) -> _Letters: ...
 
 @disjoint_base
 class Settings:
-    def __new__(cls, **keywords: str) -> Self: ...
+    def __new__(cls, matrix: str | None, text: str | None, options: dict[str, str], /) -> Self: ...
 
 @final
 class Context:
     def __new__(
-        cls,
-        device: int,
-        gpus: bytes,
-        threads: int,
-        max_memory: int,
-        simd: str | None,
-        no_pruning: bool,
-        /,
+        cls, device: str, threads: int, size: str | None, simd: str | None, no_pruning: bool, /
     ) -> Self: ...
     def usage(self) -> tuple[str, int, float, float, float, float, float, int]: ...
 
@@ -64,9 +55,10 @@ class Alignment:
     target_aligned: Final[str]
     match_line: Final[str]
     role: Final[Literal["primary", "secondary", "supplementary"]]
-    _inputs: Final[tuple[_Letters, _Letters]]
+    _query: Final[_Letters]
+    _target: Final[_Letters]
+    _searched: Final[int]  # the targets of its search, or 0
     def _differences(self) -> list[tuple[int, int, int, int]]: ...
-    _searched: Final[bool]
     def _pretty(self, query_name: str, target_name: str, colour: bool, /) -> str: ...
     def _state(self) -> tuple[Any, ...]: ...
 
@@ -75,73 +67,24 @@ class Results:
     def __len__(self) -> int: ...
     def __getitem__(self, index: int, /) -> Alignment: ...
 
-@overload
-def align_pair(
+# calls.c has the tasks, with what each takes and gives.
+def call(
+    task: str,
     context: Context,
     settings: Settings,
-    query: _Letters,
-    target: _Letters,
-    kind: type[_Kind],
-    progress: _Report,
+    queries: _Letters | Sequences,
+    targets: _Letters | Sequences,
+    progress: Callable[[float], object] | None,
+    extra: object,
     /,
-) -> _Kind: ...
-@overload
-def align_pair(
-    context: Context,
-    settings: Settings,
-    query: _Letters,
-    target: _Letters,
-    kind: None,
-    progress: _Report,
-    /,
-) -> float: ...
-def dump_pair(
-    context: Context,
-    settings: Settings,
-    query: _Letters,
-    target: _Letters,
-    show: int,
-    rows: tuple[int, int, int],
-    columns: tuple[int, int, int],
-    progress: _Report,
-    /,
-) -> bytearray: ...
-def align_lists(
-    context: Context,
-    settings: Settings,
-    queries: Sequences,
-    targets: Sequences,
-    progress: _Report,
-    pairing: str,
-    kind: type[Alignment],
-    database: object = ...,
-    /,
-) -> Results: ...
-def score_lists(
-    context: Context,
-    settings: Settings,
-    queries: Sequences,
-    targets: Sequences,
-    progress: _Report,
-    /,
-) -> bytearray: ...
-def new_database(
-    context: Context, settings: Settings, of: Sequences, encoded: bool, /
-) -> object: ...
-def place_lists(
-    context: Context,
-    settings: Settings,
-    queries: Sequences,
-    targets: Sequences,
-    progress: _Report,
-    paired: bool,
-    qualities: Sequences,
-    /,
-) -> list[tuple[str | None, list[tuple[Any, ...]]]]: ...
-def figure_column(
-    rows: Results | list[Alignment], name: str, /
-) -> tuple[bytearray, bool] | None: ...
-def summarize(alignments: list[_Kind], /) -> tuple[int, float, float, float]: ...
-def restore_alignment(kind: type[_Kind], /, *state: Any) -> _Kind: ...
+) -> Any: ...
+
+# Doubles, and whether they are whole; None if the name is no figure's.
+def figure_column(rows: Results | list[Any], name: str, /) -> tuple[bytearray, bool] | None: ...
+
+# The count, the two coverages and the identity of one pair's alignments.
+def summarize(alignments: list[Any], /) -> tuple[int, float, float, float]: ...
+def restore_alignment(*state: Any) -> Alignment: ...
+def says_circular(description: bytes, /) -> bool: ...
 def option_at(index: int, /) -> tuple[str, str | None, int] | None: ...
 def gpus() -> list[str]: ...

@@ -14,8 +14,6 @@ class Record(Protocol):
     def seq(self) -> Any: ...
 
 
-CIRCLE_MARKS = " circular=true", " circular=True", "[topology=circular]"  # in a FASTA header
-
 OneSequence = str | bytes | bytearray | SupportsBytes | Record
 ManySequences = OneSequence | Iterable[OneSequence]
 
@@ -58,7 +56,7 @@ def letters_of(given: Any) -> str | bytes:
     named.name = getattr(given, "id", None)
     topology = getattr(given, "annotations", {}).get("topology")
     description = getattr(given, "description", None) or ""
-    if topology == "circular" or any(mark in description for mark in CIRCLE_MARKS):
+    if topology == "circular" or _native.says_circular(description.encode(errors="replace")):
         named.circular = True
     return named
 
@@ -78,6 +76,9 @@ def sequence_list(given: Any) -> _native.Sequences:
     elif isinstance(given, Mapping) or hasattr(given, "columns"):
         # Going through these gives names, which may well pass for peptides.
         raise TypeError(f"give the sequences in the {type(given).__name__}, not the whole of it")
-    listed = _native.Sequences(given, letters_of)
-    refuse_file_names(listed[0])
-    return listed
+    elif type(given) is not list:
+        given = [one if type(one) is str else letters_of(one) for one in given]
+    if not given:
+        raise ValueError("the list of sequences is empty")
+    refuse_file_names(given[0])
+    return _native.Sequences(given, letters_of)

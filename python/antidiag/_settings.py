@@ -2,6 +2,7 @@
 
 import operator
 import os
+import re
 import sys
 import warnings
 from collections.abc import Iterable, Mapping
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple, Protocol, TypedDict
 
 from . import _native
+from ._progress import Progress
 
 
 class SubstitutionMatrix(Protocol):
@@ -55,6 +57,10 @@ class Options(TypedDict, total=False):
     max_drop: float | None
     top: int | Literal["all"] | None
     mapping_quality: bool | None
+
+
+class CallOptions(Options, total=False):
+    progress: Progress
 
 
 class Option(NamedTuple):
@@ -104,15 +110,26 @@ class Settings(_native.Settings):
     def scoring(self) -> dict[str, Any]:
         return {name: value for name, value in self.options.items() if name in SCORING}
 
-    def warn(self, message: str) -> None:
-        """Called by the extension. The warning names the first line outside this package."""
-        level, frame = 1, sys._getframe()
-        while frame.f_back and frame.f_globals.get("__package__") == __package__:
-            level, frame = level + 1, frame.f_back
-        warnings.warn(message, stacklevel=level)
-
     def __reduce__(self) -> tuple[Any, ...]:
         return settings_of, (frozenset(self.options.items()),)
+
+
+def with_keywords(message: bytes) -> str:
+    """A message of the library, with min_score for --min-score.
+
+    An option after a semicolon is a remedy with its value, so "; --top all" becomes top="all".
+    """
+    cause, semicolon, remedy = message.decode(errors="replace").partition(";")
+    text = cause + semicolon + re.sub(r"( --[a-z-]+) (\S*)", r'\1="\2"', remedy)
+    return re.sub(r"(?<!\S)--([a-z-]+)", lambda option: option[1].replace("-", "_"), text)
+
+
+def warn(message: bytes) -> None:
+    """For the extension. The warning names the first line outside this package."""
+    level, frame = 1, sys._getframe()
+    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+        level, frame = level + 1, frame.f_back
+    warnings.warn(with_keywords(message), stacklevel=level)
 
 
 def whole_number(name: str, value: Any, least: int) -> int:
@@ -121,14 +138,6 @@ def whole_number(name: str, value: Any, least: int) -> int:
     if value < least:
         raise ValueError(f"{name} must be at least {least}, not {value}")
     return operator.index(value)
-
-
-def choice(name: str, word: Any, words: list[str]) -> int:
-    if not isinstance(word, str):
-        raise TypeError(f"{name} must be a str, not {word!r}")
-    if word.lower() not in words:
-        raise ValueError(f"unknown {name} '{word}'; choose from {', '.join(words)}")
-    return words.index(word.lower())
 
 
 def plain_value(name: str, value: Any) -> Any:
@@ -175,9 +184,9 @@ def settings_of(keywords: Keywords) -> Settings:
     if given.get("free_ends") == "":  # no free end, which the program has no way to say
         del given["free_ends"]
         given.setdefault("mode", "global")
-    settings = Settings(
-        **{OPTIONS[key].name if key in OPTIONS else key: str(given[key]) for key in sorted(given)}
-    )
+    text = given.pop("matrix_text", None)
+    matrix = None if text is None else given.pop("matrix")
+    settings = Settings(matrix, text, {OPTIONS[key].name: str(given[key]) for key in sorted(given)})
     settings.options = options
     settings.selecting = sorted(SELECTING & options.keys())
     return settings

@@ -1,30 +1,67 @@
-/* Context: the library's context, made safe for Python's threads and for fork.
+/* Context: the library's context, made safe for Python's threads, its signals and fork.
  *
  * Calls take turns. A forked child has none of the context's threads, so it leaves what it
- * inherited untouched, even unfreed, and makes its own at first use. */
+ * inherited untouched, even unfreed, and makes its own at first use.
+ *
+ * The library reports progress from any of its threads, but Python handles signals only on its main
+ * one. So a long call runs on a thread of its own, and the caller wakes now and then to look for
+ * Ctrl-C and to pass the progress on. */
 #include "native.h"
 
 #include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
 
-PyTypeObject *context_type;
+/* Below the first, getting the GIL back could take far longer than the call. Below the second, a
+ * call is over in a fraction of a second, and on similar sequences sooner than a thread starts. */
+static const double fewest_cells_without_gil = 1e5, fewest_watched_cells = 1e9;
+enum { WAKE_NANOSECONDS = 50000000, SECOND_NANOSECONDS = 1000000000 };
+
+struct context_object {
+    PyObject base;
+    PyObject *arguments; /* keeps the name of the CPU path */
+    device_choice device;
+    adiag_context_options options;
+    adiag_context *handle;
+    unsigned long generation; /* the forks that led to the process which owns the handle */
+    pthread_mutex_t turn;
+    held_database *dropped; /* to be freed when the present turn ends */
+
+    /* The call that has the turn. */
+    library_work *work;
+    void *work_arguments;
+    pthread_t thread;
+    bool joined;
+    _Atomic double done;
+    atomic_bool cancelled;
+    adiag_status status;
+    adiag_error error;
+};
 
 static unsigned long forks;
 
-static void count_fork(void)
+void count_fork(void)
 {
     forks++;
 }
 
-bool start_counting_forks(void)
+static struct timespec next_wake(void)
 {
-    return pthread_atfork(NULL, NULL, count_fork) == 0 || PyErr_NoMemory();
+    struct timespec time;
+    (void)clock_gettime(CLOCK_REALTIME, &time);
+    time.tv_nsec += WAKE_NANOSECONDS;
+    time.tv_sec += time.tv_nsec / SECOND_NANOSECONDS;
+    time.tv_nsec %= SECOND_NANOSECONDS;
+    return time;
 }
+
+/* ---- Turns ---- */
 
 static void start_afresh(context_object *self)
 {
     self->handle = NULL;
     self->generation = forks;
-    self->watch.cancelled = false;
+    self->cancelled = false;
     pthread_mutexattr_t kind;
     pthread_mutexattr_init(&kind);
     pthread_mutexattr_settype(&kind, PTHREAD_MUTEX_ERRORCHECK);
@@ -62,34 +99,19 @@ static void end_turn(context_object *self)
     while (self->dropped) {
         held_database *database = self->dropped;
         self->dropped = database->next;
-        if (database->generation == forks)
+        if (database->made_by == self->handle && self->generation == forks)
             adiag_database_free(database->handle);
-        Py_DECREF(database->arguments);
+        Py_DECREF((PyObject *)database->setup.settings);
         free(database);
     }
     pthread_mutex_unlock(&self->turn);
 }
 
-static bool open_handle(context_object *self)
+/* It never waits, since the garbage collector calls it. */
+static void drop_database(PyObject *capsule)
 {
-    adiag_error error;
-    return self->handle ||
-           succeeded(adiag_context_create(&self->options, &self->handle, &error), &error);
-}
-
-bool context_run(context_object *self, const library_call *call)
-{
-    if (!await_turn(self))
-        return false;
-    const bool done = open_handle(self) && watch_run(&self->watch, self->handle, call);
-    end_turn(self);
-    return done;
-}
-
-void context_drop_database(held_database *database)
-{
+    held_database *database = PyCapsule_GetPointer(capsule, NULL);
     context_object *self = database->context;
-    Py_INCREF((PyObject *)self); /* the database may be its last owner */
     database->next = self->dropped;
     self->dropped = database;
     if (try_turn(self))
@@ -97,26 +119,149 @@ void context_drop_database(held_database *database)
     Py_DECREF((PyObject *)self);
 }
 
-/* Context(device, gpus, threads, max_memory, simd, no_pruning): `gpus` is bytes of C ints. */
+PyObject *hold_database(context_object *context, call_setup setup)
+{
+    held_database *database = new_array(1, sizeof *database);
+    PyObject *capsule = database ? PyCapsule_New(database, NULL, drop_database) : NULL;
+    if (!capsule) {
+        free(database);
+        return NULL;
+    }
+    *database = (held_database){.context = context, .setup = setup};
+    Py_INCREF((PyObject *)context);
+    Py_INCREF((PyObject *)setup.settings);
+    return capsule;
+}
+
+/* ---- A call ---- */
+
+static bool note_progress(void *context, double fraction)
+{
+    context_object *self = context;
+    atomic_store_explicit(&self->done, fraction, memory_order_relaxed);
+    return !self->cancelled;
+}
+
+static bool report_progress(PyObject *progress, double done)
+{
+    if (progress == Py_None)
+        return true;
+    PyObject *returned = PyObject_CallFunction(progress, "d", done);
+    Py_XDECREF(returned);
+    return returned != NULL;
+}
+
+static void *do_work(void *context)
+{
+    context_object *self = context;
+    self->status = self->work(self->handle, self->work_arguments, &self->error);
+    return NULL;
+}
+
+static void cancel_and_join(void *context)
+{
+    context_object *self = context;
+    self->cancelled = true;
+    if (!self->joined)
+        pthread_join(self->thread, NULL);
+    self->cancelled = false;
+}
+
+static bool await_work(context_object *self, PyObject *progress)
+{
+    const unsigned long generation = forks;
+    bool going = true;
+    for (self->joined = false; going && !self->joined;) {
+        const struct timespec wake = next_wake();
+        PyThreadState *python = PyEval_SaveThread();
+        self->joined = pthread_timedjoin_np(self->thread, NULL, &wake) != ETIMEDOUT;
+        PyEval_RestoreThread(python);
+        going =
+            PyErr_CheckSignals() == 0 && (self->joined || report_progress(progress, self->done));
+        /* A handler or the callback forked, and this is the child, which has no such thread. */
+        if (forks != generation) {
+            self->joined = true;
+            PyErr_SetString(PyExc_RuntimeError, "the process was forked during this call");
+            return false;
+        }
+    }
+    return going;
+}
+
+/* At exit Python ends a daemon thread that asks for the GIL, and with it the stack that the call
+ * works from. The clean-up handler stops the call first. */
+static bool watch_work(context_object *self, PyObject *progress)
+{
+    volatile bool finished = false;
+    pthread_cleanup_push(cancel_and_join, self);
+    finished = await_work(self, progress);
+    pthread_cleanup_pop(0);
+    PyThreadState *python = PyEval_SaveThread();
+    cancel_and_join(self);
+    PyEval_RestoreThread(python);
+    return finished;
+}
+
+static bool open_handle(context_object *self)
+{
+    return self->handle ||
+           succeeded(adiag_context_create(&self->options, &self->handle, &self->error),
+                     &self->error);
+}
+
+static bool run_in_turn(context_object *self, double cells, PyObject *progress)
+{
+    (void)note_progress(self, 0);
+    if (cells < fewest_cells_without_gil) {
+        do_work(self);
+    } else if (cells < fewest_watched_cells ||
+               pthread_create(&self->thread, NULL, do_work, self) != 0) {
+        PyThreadState *python = PyEval_SaveThread();
+        do_work(self);
+        PyEval_RestoreThread(python);
+    } else if (!watch_work(self, progress)) {
+        return false;
+    }
+    return succeeded(self->status, &self->error) && report_progress(progress, 1);
+}
+
+bool context_run(context_object *self, library_work *work, void *arguments, double cells,
+                 PyObject *progress)
+{
+    if (!await_turn(self))
+        return false;
+    self->work = work;
+    self->work_arguments = arguments;
+    const bool done = open_handle(self) && run_in_turn(self, cells, progress);
+    end_turn(self);
+    return done;
+}
+
+/* ---- The type ---- */
+
 static PyObject *context_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords)
 {
     (void)keywords;
     adiag_context_options options = ADIAG_CONTEXT_OPTIONS_INIT;
-    PyObject *gpus = NULL;
-    Py_ssize_t max_memory = 0;
+    const char *device = NULL, *size = NULL;
     int no_pruning = 0;
-    if (!PyArg_ParseTuple(arguments, "iSinzp", &options.device, &gpus, &options.threads,
-                          &max_memory, &options.simd, &no_pruning))
+    device_choice chosen;
+    adiag_error error;
+    if (!PyArg_ParseTuple(arguments, "sizzp", &device, &options.threads, &size, &options.simd,
+                          &no_pruning) ||
+        !succeeded(read_device(device, &chosen, &error), &error) ||
+        (size && !succeeded(read_size("--max-memory", size, &options.max_memory, &error), &error)))
         return NULL;
-    context_object *self = object_new(type);
+    context_object *self = (context_object *)PyType_GenericAlloc(type, 0);
     if (!self)
         return NULL;
-    options.gpus = (const int *)PyBytes_AsString(gpus);
-    options.gpu_count = (size_t)PyBytes_Size(gpus) / sizeof(int);
-    options.max_memory = (size_t)max_memory;
+    self->device = chosen;
+    options.device = chosen.kind;
+    options.gpus = self->device.gpus;
+    options.gpu_count = chosen.gpu_count;
     options.no_pruning = no_pruning;
-    options.progress = watch_progress;
-    options.user = &self->watch;
+    options.progress = note_progress;
+    options.user = self;
     self->options = options;
     self->arguments = Py_NewRef(arguments);
     start_afresh(self);
@@ -138,13 +283,12 @@ static PyObject *context_usage(context_object *self, PyObject *unused)
     (void)unused;
     if (!await_turn(self))
         return NULL;
-    PyObject *figures = NULL;
-    if (open_handle(self)) {
-        const adiag_usage *usage = adiag_context_usage(self->handle);
-        figures = Py_BuildValue("sidddddn", usage->engine, usage->threads, usage->cells,
-                                usage->pruned_cells, usage->filled_cells, usage->seconds,
-                                usage->kernel_seconds, (Py_ssize_t)usage->device_peak);
-    }
+    const adiag_usage *usage = open_handle(self) ? adiag_context_usage(self->handle) : NULL;
+    PyObject *figures =
+        usage ? Py_BuildValue("sidddddn", usage->engine, usage->threads, usage->cells,
+                              usage->pruned_cells, usage->filled_cells, usage->seconds,
+                              usage->kernel_seconds, (Py_ssize_t)usage->device_peak)
+              : NULL;
     end_turn(self);
     return figures;
 }

@@ -1,6 +1,69 @@
-/* antidiag._native, the C half of the Python package: its functions and types. It uses only the
+/* antidiag._native, the C half of the Python package, which _native.pyi describes. It uses the
  * library's public API and Python's stable ABI. */
 #include "native.h"
+
+#include <pthread.h>
+
+PyTypeObject *results_type;
+static PyObject *device_error;
+
+PyObject *import_from(const char *module, const char *name)
+{
+    PyObject *imported = PyImport_ImportModule(module);
+    PyObject *found = imported ? PyObject_GetAttrString(imported, name) : NULL;
+    Py_XDECREF(imported);
+    return found;
+}
+
+bool succeeded(adiag_status status, const adiag_error *error)
+{
+    if (status == ADIAG_OK)
+        return true;
+    PyObject *kind = status <= ADIAG_ERROR_LIMIT    ? PyExc_ValueError
+                     : status == ADIAG_ERROR_MEMORY ? PyExc_MemoryError
+                     : status == ADIAG_ERROR_DEVICE ? device_error
+                                                    : PyExc_RuntimeError;
+    PyObject *reword = import_from("antidiag._settings", "with_keywords");
+    PyObject *message = reword ? PyObject_CallFunction(reword, "y", error->message) : NULL;
+    if (message)
+        PyErr_SetObject(kind, message);
+    Py_XDECREF(message);
+    Py_XDECREF(reword);
+    return false;
+}
+
+bool warn(const char *message)
+{
+    PyObject *function = import_from("antidiag._settings", "warn");
+    PyObject *returned = function ? PyObject_CallFunction(function, "y", message) : NULL;
+    Py_XDECREF(returned);
+    Py_XDECREF(function);
+    return returned != NULL;
+}
+
+void *new_array(size_t count, size_t size)
+{
+    void *array = allocate(count, size, NULL);
+    return array ? array : PyErr_NoMemory();
+}
+
+PyObject *new_doubles(size_t rows, size_t columns, double **values)
+{
+    if (columns && rows > PY_SSIZE_T_MAX / sizeof(double) / columns)
+        return PyErr_NoMemory();
+    PyObject *bytes = PyByteArray_FromStringAndSize(NULL, 0);
+    if (bytes && PyByteArray_Resize(bytes, (Py_ssize_t)(rows * columns * sizeof(double))) < 0)
+        Py_CLEAR(bytes);
+    *values = bytes ? (double *)PyByteArray_AsString(bytes) : NULL;
+    return bytes;
+}
+
+void object_free(void *object)
+{
+    PyTypeObject *type = Py_TYPE((PyObject *)object);
+    ((freefunc)PyType_GetSlot(type, Py_tp_free))(object);
+    Py_DECREF(type);
+}
 
 static PyObject *list_gpus(PyObject *module, PyObject *unused)
 {
@@ -24,29 +87,34 @@ static PyObject *option_at(PyObject *module, PyObject *index)
     (void)module;
     const adiag_option *option = adiag_option_at(PyLong_AsSize_t(index));
     if (!option)
-        return PyErr_Occurred() ? NULL : Py_NewRef(Py_None);
+        Py_RETURN_NONE;
     return Py_BuildValue("szi", option->name, option->value, option->traits);
 }
 
+static PyObject *marks_circle(PyObject *module, PyObject *description)
+{
+    (void)module;
+    adiag_sequence text;
+    if (!borrow_letters(description, &text))
+        return NULL;
+    return PyBool_FromLong(says_circular(text.letters, text.letters + text.length));
+}
+
 static PyMethodDef functions[] = {
-    {"align_pair", (PyCFunction)(void (*)(void))align_pair, METH_FASTCALL, NULL},
-    {"dump_pair", dump_pair, METH_VARARGS, NULL},
-    {"align_lists", align_lists, METH_VARARGS, NULL},
-    {"score_lists", score_lists, METH_VARARGS, NULL},
-    {"new_database", new_database, METH_VARARGS, NULL},
-    {"place_lists", place_lists, METH_VARARGS, NULL},
+    {"call", (PyCFunction)(void (*)(void))make_call, METH_FASTCALL, NULL},
     {"figure_column", figure_column, METH_VARARGS, NULL},
     {"summarize", summarize, METH_O, NULL},
     {"restore_alignment", restore_alignment, METH_VARARGS, NULL},
     {"option_at", option_at, METH_O, NULL},
+    {"says_circular", marks_circle, METH_O, NULL},
     {"gpus", list_gpus, METH_NOARGS,
      "gpus()\n--\n\nThe names of the GPUs. Raises DeviceError, with the cause, if there is none."},
     {0}};
 
-static bool add_type(PyObject *module, PyType_Spec *spec, PyTypeObject **type)
+static PyTypeObject *add_type(PyObject *module, PyType_Spec *spec)
 {
-    *type = (PyTypeObject *)PyType_FromSpec(spec);
-    return *type && PyModule_AddType(module, *type) == 0;
+    PyTypeObject *type = (PyTypeObject *)PyType_FromSpec(spec);
+    return type && PyModule_AddType(module, type) == 0 ? type : NULL;
 }
 
 static bool fill_module(PyObject *module)
@@ -56,11 +124,10 @@ static bool fill_module(PyObject *module)
         "antidiag.DeviceError", "There is no usable GPU, or it failed.", PyExc_RuntimeError, NULL);
     return PyModule_AddObjectRef(module, "DeviceError", device_error) == 0 &&
            PyModule_AddStringConstant(module, "version", adiag_version()) == 0 &&
-           add_type(module, &sequences_spec, &sequences_type) &&
-           add_type(module, &settings_spec, &settings_type) &&
-           add_type(module, &context_spec, &context_type) &&
-           add_type(module, &alignment_spec, &alignment_type) &&
-           add_type(module, &results_spec, &results_type) && start_counting_forks();
+           add_type(module, &sequences_spec) && add_type(module, &context_spec) &&
+           add_type(module, &alignment_spec) && (results_type = add_type(module, &results_spec)) &&
+           add_type(module, &settings_spec) &&
+           (pthread_atfork(NULL, NULL, count_fork) == 0 || PyErr_NoMemory());
 }
 
 PyMODINIT_FUNC PyInit__native(void)

@@ -1,8 +1,6 @@
 /* Sequences: a list of Python's strings as the library takes it. No letter is copied. */
 #include "native.h"
 
-PyTypeObject *sequences_type;
-
 bool borrow_letters(PyObject *owner, adiag_sequence *letters)
 {
     Py_ssize_t length = 0;
@@ -15,127 +13,69 @@ bool borrow_letters(PyObject *owner, adiag_sequence *letters)
     return letters->letters != NULL;
 }
 
-adiag_batch batch_of(const sequences_object *queries, const sequences_object *targets)
-{
-    return (adiag_batch){.size = sizeof(adiag_batch),
-                         .queries = queries->items,
-                         .query_count = queries->count,
-                         .targets = targets->items,
-                         .target_count = targets->count};
-}
-
-double product_cells(const sequences_object *queries, const sequences_object *targets)
-{
-    return (double)(queries->letters + queries->count * OVERHEAD_LETTERS) *
-           (double)(targets->letters + targets->count * OVERHEAD_LETTERS);
-}
-
-static bool reserve(sequences_object *self, size_t capacity)
-{
-    adiag_sequence *items = resize_array(self->items, capacity, sizeof *items);
-    if (!items)
-        return false;
-    self->items = items;
-    PyObject **owners = resize_array(self->owners, capacity, sizeof(PyObject *));
-    if (!owners)
-        return false;
-    self->owners = owners;
-    self->capacity = capacity;
-    return true;
-}
-
 static bool is_plain(PyObject *item)
 {
     return Py_IS_TYPE(item, &PyUnicode_Type) || Py_IS_TYPE(item, &PyBytes_Type);
 }
 
-bool is_circular(PyObject *owner)
+bool add_sequence(sequences_object *self, PyObject *owner)
 {
-    return !is_plain(owner) && PyObject_HasAttrString(owner, "circular");
-}
-
-/* Takes over the reference to `owner`, for which there must be room. */
-static bool append(sequences_object *self, PyObject *owner)
-{
-    adiag_sequence *item = &self->items[self->count];
-    self->owners[self->count++] = owner;
-    if (!borrow_letters(owner, item))
+    const size_t index = self->count++;
+    self->owners[index] = owner;
+    if (!borrow_letters(owner, &self->items[index]))
         return false;
-    self->letters += item->length;
-    self->longest = Py_MAX(self->longest, item->length);
+    self->letters += self->items[index].length;
+    self->longest = MAX(self->longest, self->items[index].length);
+    if (!is_plain(owner) && PyObject_HasAttrString(owner, "circular"))
+        self->has_circles = self->circular[index] = true;
     return true;
 }
 
-/* Takes a list's items as far as they are str or bytes, for which no Python runs that could change
- * it. Reading a string's header is a cache miss, so the headers are fetched some items ahead. */
-static bool take_plain_items(sequences_object *self, PyObject *list)
+/* Reading a string's header is a cache miss, so the headers are fetched some items ahead. */
+static bool take_items(sequences_object *self, PyObject *list, size_t count, PyObject *convert)
 {
     enum { AHEAD = 32, HEADER_BYTES = 40 };
-    const size_t count = (size_t)PyList_Size(list);
-    if (!reserve(self, count + 1))
-        return false;
-    for (size_t next = 0; self->count < count;) {
-        for (; next < count && next < self->count + AHEAD; next++) {
-            self->owners[next] = PyList_GetItem(list, (Py_ssize_t)next);
-            __builtin_prefetch(self->owners[next], 1);
-            __builtin_prefetch((char *)self->owners[next] + HEADER_BYTES - 1);
+    PyObject **owners = self->owners;
+    for (size_t index = 0, next = 0; index < count; index++) {
+        for (; next < count && next < index + AHEAD; next++) {
+            if (!(owners[next] = PyList_GetItem(list, (Py_ssize_t)next)))
+                return false;
+            __builtin_prefetch(owners[next], 1);
+            __builtin_prefetch((char *)owners[next] + HEADER_BYTES - 1);
         }
-        PyObject *item = self->owners[self->count];
-        if (!is_plain(item))
-            break;
+        PyObject *item = owners[index], *owner = item;
         Py_INCREF(item);
-        if (!append(self, item))
+        if (!is_plain(item)) {
+            owner = PyObject_CallFunctionObjArgs(convert, item, NULL);
+            Py_DECREF(item);
+            next = index + 1; /* the Python that ran may have changed the list */
+        }
+        if (!owner || !add_sequence(self, owner))
             return false;
     }
     return true;
 }
 
-static void take_items(sequences_object *self, PyObject *source, PyObject *convert)
-{
-    const size_t first = self->count;
-    PyObject *iterator = PyObject_GetIter(source);
-    for (PyObject *item; iterator && (item = PyIter_Next(iterator));) {
-        PyObject *owner = NULL;
-        if (self->count < self->capacity || reserve(self, 2 * self->count + 1))
-            owner = is_plain(item) ? Py_NewRef(item)
-                                   : PyObject_CallFunctionObjArgs(convert, item, NULL);
-        Py_DECREF(item);
-        if (!owner || !append(self, owner))
-            break;
-    }
-    Py_XDECREF(iterator);
-    for (size_t index = first; !PyErr_Occurred() && index < self->count; index++) {
-        if (!is_circular(self->owners[index]))
-            continue;
-        if (self->circular || (self->circular = calloc(self->count, sizeof(bool))))
-            self->circular[index] = true;
-        else
-            PyErr_NoMemory();
-    }
-}
-
-/* Sequences(iterable, convert): `convert` makes a str or bytes of an item that is neither. */
+/* Sequences(list, convert): `convert` makes a str or bytes of an item that is neither. */
 static PyObject *sequences_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords)
 {
     (void)keywords;
-    PyObject *source, *convert;
-    sequences_object *self =
-        PyArg_ParseTuple(arguments, "OO", &source, &convert) ? object_new(type) : NULL;
+    PyObject *list, *convert;
+    sequences_object *self = PyArg_ParseTuple(arguments, "O!O", &PyList_Type, &list, &convert)
+                                 ? (sequences_object *)PyType_GenericAlloc(type, 0)
+                                 : NULL;
     if (!self)
         return NULL;
-    if (!PyList_CheckExact(source)) {
-        take_items(self, source, convert);
-    } else if (take_plain_items(self, source)) {
-        PyObject *rest = PyList_GetSlice(source, (Py_ssize_t)self->count, PY_SSIZE_T_MAX);
-        if (rest)
-            take_items(self, rest, convert);
-        Py_XDECREF(rest);
-    }
-    if (self->count == 0 && !PyErr_Occurred())
-        PyErr_SetString(PyExc_ValueError, "the list of sequences is empty");
-    if (PyErr_Occurred())
-        Py_CLEAR(self);
-    return (PyObject *)self;
+    const size_t count = (size_t)PyList_Size(list);
+    self->items = allocate(count, sizeof *self->items, NULL);
+    self->owners = allocate(count, sizeof(PyObject *), NULL);
+    self->circular = calloc(count, sizeof *self->circular);
+    if (!self->items || !self->owners || !self->circular)
+        PyErr_NoMemory();
+    else if (take_items(self, list, count, convert))
+        return (PyObject *)self;
+    Py_DECREF((PyObject *)self);
+    return NULL;
 }
 
 static void sequences_dealloc(sequences_object *self)

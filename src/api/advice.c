@@ -1,4 +1,4 @@
-/* What antidiag/request.h reads off the input: the wildcards that it calls for, and the advice on
+/* What antidiag/request.h reads off the input: the scoring that it calls for, and the advice on
  * what is no error, but is likely a mistake. */
 #include "api/options.h"
 #include "base/numbers.h"
@@ -14,6 +14,9 @@ enum { LONGEST_OLIGO = 120, SAMPLED_RECORDS = 1000 };
 
 #define ADVISE(advice, kind, ...) \
     (void)snprintf((advice)->lines[kind], sizeof(advice)->lines[kind], __VA_ARGS__)
+#define DOUBT(taken, other)                                       \
+    "the letters could be DNA or protein, and are read as " taken \
+    "; if that is wrong, give --alphabet " other
 
 /* A matrix scores the codes itself, and these presets are defined letter by letter. */
 static bool leaves_wildcards_open(const adiag_request *request)
@@ -40,13 +43,28 @@ static bool are_degenerate_oligos(const adiag_sample *sample)
     return degenerate;
 }
 
-adiag_wildcards adiag_guess_wildcards(const adiag_request *request, const adiag_sample *query,
-                                      const adiag_sample *target)
+adiag_status adiag_request_scoring(const adiag_request *request, const adiag_sample *query,
+                                   const adiag_sample *target, adiag_scoring_options *chosen,
+                                   const char **doubt, adiag_error *error)
 {
+    *chosen = request->scoring;
+    *doubt = NULL;
+    adiag_alphabet guess = chosen->alphabet;
+    bool doubtful = false;
+    if (guess == ADIAG_ALPHABET_AUTO)
+        TRY(adiag_guess_alphabet(query, target, &guess, &doubtful, error));
+    if (chosen->matrix && guess <= ADIAG_ALPHABET_PROTEIN) /* it settles all but a translation */
+        return ADIAG_OK;
+    chosen->alphabet = doubtful && chosen->wildcards ? ADIAG_ALPHABET_DNA : guess;
+    if (doubtful && !chosen->wildcards)
+        *doubt = guess == ADIAG_ALPHABET_DNA ? DOUBT("DNA", "protein") : DOUBT("protein", "dna");
+    if (chosen->alphabet != ADIAG_ALPHABET_DNA)
+        return ADIAG_OK;
     const unsigned sides = (are_degenerate_oligos(query) ? ADIAG_WILDCARDS_QUERY : 0) |
                            (are_degenerate_oligos(target) ? ADIAG_WILDCARDS_TARGET : 0);
-    return sides && leaves_wildcards_open(request) ? (adiag_wildcards)sides
-                                                   : request->scoring.wildcards;
+    if (sides && leaves_wildcards_open(request))
+        chosen->wildcards = (adiag_wildcards)sides;
+    return ADIAG_OK;
 }
 
 void adiag_advise_on_request(const adiag_request *request, adiag_advice *advice)

@@ -14,7 +14,8 @@ static const char *judge(const char *query_text, const char *target_text)
         open_or_fail(file_with("t", target_text, strlen(target_text)), false, NULL);
     adiag_alphabet alphabet;
     adiag_error error;
-    const adiag_status status = sequences_judge(query, target, false, false, &alphabet, &error);
+    const adiag_status status = adiag_guess_alphabet(
+        sequences_sample(query), sequences_sample(target), &alphabet, NULL, &error);
     sequences_close(query);
     sequences_close(target);
     if (status != ADIAG_OK)

@@ -65,6 +65,7 @@ def half_way():
         (lambda a: a.search(DNA, [DNA], split=True, top=1), ValueError, "cannot go with"),
         (lambda a: a.search(DNA, [DNA], top=0), ValueError, "from 1 to"),
         (lambda a: a.search(DNA, a.database([DNA]), match=1), ValueError, "another scoring"),
+        (lambda a: antidiag.Alignments([DNA]), TypeError, "only alignments"),
         (lambda a: a.search(DNA, [DNA])[1], IndexError, "out of range"),
         (lambda a: a.search(DNA, [DNA])[-2], IndexError, "out of range"),
     ],
@@ -93,9 +94,10 @@ def test_a_bad_call(call, kind, message):
         ({"top": -1}, ValueError, "from 1 to"),
         ({"top": 1.5}, TypeError, "whole number"),
         ({"max_differences": 1, "preset": "blast"}, ValueError, "cannot go with"),
-        ({"device": "tpu"}, ValueError, "choose from auto, cpu, gpu"),
+        ({"device": "cloud"}, ValueError, "choose from auto, cpu, gpu"),
+        ({"device": "gpu:0,x"}, ValueError, "device needs up to 64 GPU numbers"),
         ({"threads": 0}, ValueError, "at least 1"),
-        ({"max_memory": "lots"}, ValueError, "such as '512M'"),
+        ({"max_memory": "lots"}, ValueError, "max_memory needs a size such as 512M"),
         ({"simd": "mmx"}, ValueError, "no CPU path"),
         ({"gapopen": 1}, TypeError, "gapopen"),
     ],
@@ -108,7 +110,7 @@ def test_a_bad_option(options, kind, message):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"show": "g"}, "choose from h, e, f"),
+        ({"show": "gaps"}, "choose from h, e, f"),
         ({"rows": range(122)}, "window|row"),
         ({"rows": range(0)}, "upwards"),
         ({"strand": "reverse"}, "forward strand"),
@@ -139,6 +141,17 @@ def test_a_card_that_is_not_there_fails_the_first_call(tmp_path):
 def test_an_empty_record_in_a_list_has_a_row_as_in_the_program():
     found = antidiag.Aligner(mode="global").align_pairs(["", "ACGT"], ["ACGT", "ACGT"])
     assert [(row.score, row.cigar) for row in found] == [(-13, "4D"), (8, "4=")]
+
+
+def test_a_list_that_shrinks_while_it_is_read():
+    class Shrinking:
+        def __bytes__(self):
+            listed.clear()
+            return b"ACGT"
+
+    listed = [Shrinking(), *(DNA[at:] for at in range(50))]
+    with pytest.raises(IndexError):
+        antidiag.Aligner().align_pairs(listed, DNA)
 
 
 def test_a_list_may_mix_the_kinds_of_sequence():

@@ -213,25 +213,6 @@ const char *sequences_read_groups(const sequence_source *self)
     return self->keeper.read_groups.size ? self->keeper.read_groups.bytes : "";
 }
 
-adiag_status sequences_judge(const sequence_source *query, const sequence_source *target,
-                             bool expects_dna, bool has_matrix, adiag_alphabet *alphabet,
-                             adiag_error *error)
-{
-    bool doubtful;
-    adiag_alphabet guess;
-    TRY(adiag_guess_alphabet(&query->sample, &target->sample, &guess, &doubtful, error));
-    if (has_matrix && guess <= ADIAG_ALPHABET_PROTEIN)
-        return ADIAG_OK;
-    *alphabet = doubtful && expects_dna ? ADIAG_ALPHABET_DNA : guess;
-    const bool is_dna = *alphabet == ADIAG_ALPHABET_DNA;
-    if (doubtful && !expects_dna)
-        parser_warn(&query->parser,
-                    "the letters could be DNA or protein, and are read as %s; if that is wrong, "
-                    "give --alphabet %s",
-                    is_dna ? "DNA" : "protein", is_dna ? "protein" : "dna");
-    return ADIAG_OK;
-}
-
 const adiag_sample *sequences_sample(const sequence_source *self)
 {
     return &self->sample;

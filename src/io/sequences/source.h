@@ -36,12 +36,6 @@ const char *sequences_name(const sequence_source *self);
 /* Under keep_sam_fields, the @RG lines of the header, each with its newline. Else "". */
 const char *sequences_read_groups(const sequence_source *self);
 
-/* The alphabet of both inputs, by adiag_guess_alphabet. They may be the same source. A doubtful
- * guess brings a warning, unless the options expect DNA, which then settles it. A matrix settles
- * all but a translation, and `alphabet` then stays as it is. */
-adiag_status sequences_judge(const sequence_source *query, const sequence_source *target,
-                             bool expects_dna, bool has_matrix, adiag_alphabet *alphabet,
-                             adiag_error *error);
 /* Its first letters. */
 const adiag_sample *sequences_sample(const sequence_source *self);
 /* Call before the first read, which otherwise takes the source's own judged alphabet. */
