@@ -169,7 +169,7 @@ size_t fewest_query_letters(const adiag_scoring *scoring, const adiag_filter *fi
 /* With p the identity, l letters hold at least p l matches, and each match pays for its edits.
  * An unknown column takes a letter of each sequence that is not covered. */
 static int32_t least_for_columns(const adiag_scoring *scoring, const adiag_filter *filter,
-                                 size_t query_length, size_t target_length)
+                                 size_t most_unknown, size_t query_length, size_t target_length)
 {
     const scoring_scheme *scheme = &scoring->scheme;
     const double edits = edits_per_letter(scoring, filter);
@@ -180,9 +180,8 @@ static int32_t least_for_columns(const adiag_scoring *scoring, const adiag_filte
     const double covered =
         target_length == ANY_LENGTH ? 0 : (double)target_length * filter->min_target_coverage / 100;
     const double letters = (double)fewest_query_letters(scoring, filter, query_length);
-    const double unknown = forgives_codes(scoring, filter) ? fmin((double)query_length - letters,
-                                                                  (double)target_length - covered)
-                                                           : 0;
+    const double unknown = fmin((double)most_unknown, fmin((double)query_length - letters,
+                                                           (double)target_length - covered));
     const double least = fmax(letters, covered) * each / (1 + edits) + unknown * scheme->lowest;
     return least > 0 ? (int32_t)fmin(least, SCHEME_MAX_SCORE) : ANY_SCORE;
 }
@@ -220,13 +219,14 @@ static int32_t least_for_evalue(const adiag_scoring *scoring, const adiag_filter
 }
 
 int32_t least_passing_score(const adiag_scoring *scoring, const adiag_filter *filter,
-                            size_t query_length, size_t target_length)
+                            size_t most_unknown, size_t query_length, size_t target_length)
 {
     /* The margin is for the rounding of a score with decimals. */
     const double by_score = ceil(filter->min_score * scoring->scale - 1e-3);
     const int32_t least =
         by_score > -SCHEME_MAX_SCORE ? (int32_t)fmin(by_score, SCHEME_MAX_SCORE) : ANY_SCORE;
     const int32_t by_evalue = least_for_evalue(scoring, filter, query_length, target_length);
-    const int32_t by_columns = least_for_columns(scoring, filter, query_length, target_length);
+    const int32_t by_columns =
+        least_for_columns(scoring, filter, most_unknown, query_length, target_length);
     return MAX(least, MAX(by_evalue, by_columns));
 }

@@ -50,8 +50,8 @@ size_t fewest_query_letters(const adiag_scoring *scoring, const adiag_filter *fi
 #define ANY_LENGTH SIZE_MAX
 
 /* A score of the scheme below which no pair of these lengths passes, or ANY_SCORE. The target's
- * length may be ANY_LENGTH. */
+ * length may be ANY_LENGTH. `most_unknown` bounds the columns that its identity may leave out. */
 int32_t least_passing_score(const adiag_scoring *scoring, const adiag_filter *filter,
-                            size_t query_length, size_t target_length);
+                            size_t most_unknown, size_t query_length, size_t target_length);
 
 #endif

@@ -48,6 +48,14 @@ adiag_unknown count_unknown(const aligned_pair *aligned)
     return counts;
 }
 
+bool has_missing_piece(slice dna)
+{
+    size_t in_a_row = 0;
+    for (size_t at = 0; at < dna.length && in_a_row < MISSING_RUN; at++)
+        in_a_row = __builtin_popcount(base_bits[slice_letter(dna, at)]) > 1 ? in_a_row + 1 : 0;
+    return in_a_row == MISSING_RUN;
+}
+
 adiag_status label_matches(const aligned_pair *aligned, adiag_wildcards sides,
                            adiag_results *keeper, adiag_alignment *row, adiag_error *error)
 {

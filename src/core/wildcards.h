@@ -15,4 +15,8 @@ adiag_status label_matches(const aligned_pair *aligned, adiag_wildcards sides,
  * edit. */
 adiag_unknown count_unknown(const aligned_pair *aligned);
 
+/* So many ambiguous letters in a row are a gap in an assembly, and no slip of a base call. */
+enum { MISSING_RUN = 4 };
+bool has_missing_piece(slice dna);
+
 #endif

@@ -13,11 +13,40 @@ static size_t second_lap_letters(const call *self)
     return longest_span(scheme, longest);
 }
 
+static size_t most_codes_in_one(const adiag_sequence *list, size_t count)
+{
+    size_t most = 0;
+    for (const adiag_sequence *next = list; next < list + count; next++) {
+        uint32_t bases = 0;
+        for (size_t at = 0; at < next->length; at++) {
+            const char letter = (char)(next->letters[at] | ' ');
+            bases +=
+                (uint8_t)((letter == 'a') + (letter == 'c') + (letter == 'g') + (letter == 't'));
+        }
+        most = MAX(most, next->length - bases);
+    }
+    return most;
+}
+
+/* Few queries do not repay a look at the targets. */
+static size_t most_unknown_columns(const call *self)
+{
+    enum { MANY_QUERIES = 16 };
+    const adiag_batch *batch = &self->batch;
+    if (!forgives_codes(self->scoring, &self->filter))
+        return 0;
+    return !self->searching || batch->query_count < MANY_QUERIES
+               ? SIZE_MAX
+               : most_codes_in_one(batch->queries, batch->query_count) +
+                     most_codes_in_one(batch->targets, batch->target_count);
+}
+
 void call_begin(call *self)
 {
     const double cells = self->cells * (double)strand_count(self);
     if (has_circles(self))
         self->second_lap = second_lap_letters(self);
+    self->most_unknown = most_unknown_columns(self);
     self->monitor = context_begin(self->context, cells);
     self->monitor->may_overrun = true;
     self->context->usage.cells += cells;
@@ -49,8 +78,8 @@ int32_t least_score_for(const call *self, length_memo *memo, size_t query_length
     if (memo->slots[at].query != query_length + 1 || memo->slots[at].target != target_length) {
         memo->slots[at].query = query_length + 1;
         memo->slots[at].target = target_length;
-        memo->slots[at].least =
-            least_passing_score(self->scoring, &self->filter, query_length, target_length);
+        memo->slots[at].least = least_passing_score(
+            self->scoring, &self->filter, self->most_unknown, query_length, target_length);
     }
     return memo->slots[at].least;
 }

@@ -21,8 +21,9 @@ typedef struct call {
     bool lone_pairs; /* no query is in two pairs */
     struct adiag_database *database; /* that holds the batch's targets, or NULL */
     size_t pair_count;
-    size_t second_lap; /* the most letters of it that an alignment on a circle can use */
-    int32_t lead;      /* for a mapping quality: a rival matters within so much of the best score */
+    size_t second_lap;   /* the most letters of it that an alignment on a circle can use */
+    size_t most_unknown; /* columns that an identity may leave out */
+    int32_t lead; /* for a mapping quality: a rival matters within so much of the best score */
     double target_letters;
     double cells;     /* of one strand */
     monitor *monitor; /* counts cells, whether they are filled or ruled out */
@@ -101,7 +102,8 @@ static inline aligned_pair aligned_in(const call *self, const adiag_alignment *r
                           &self->batch.targets[row->target]};
 }
 
-/* A row that fails gets its unknown columns, and is judged again without them. */
+/* A row that fails gets its unknown columns, and is judged again without them. The seed count
+ * would not find one with a piece missing from the side that it indexes. */
 static inline bool row_columns_pass(const call *self, adiag_alignment *row)
 {
     const aligned_pair aligned = aligned_in(self, row);
@@ -110,7 +112,9 @@ static inline bool row_columns_pass(const call *self, adiag_alignment *row)
     if (!forgives_codes(self->scoring, &self->filter))
         return false;
     row->unknown = count_unknown(&aligned);
-    return has_unknown(row) && alignment_passes(&self->filter, &aligned);
+    return has_unknown(row) && alignment_passes(&self->filter, &aligned) &&
+           !has_missing_piece(divides_query(self) ? aligned_query(row, aligned.query)
+                                                  : aligned_target(row, aligned.target));
 }
 
 /* The least passing scores for the latest lengths, which take some time to find. Starts as {0}. */

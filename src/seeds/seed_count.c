@@ -117,9 +117,15 @@ static size_t look_up(seed_counter *self, const word_index *index, int32_t lengt
     return hits;
 }
 
+static bool has_missing_run(uint32_t unknown)
+{
+    for (int letters = 1; letters < MISSING_RUN; letters++)
+        unknown &= unknown >> 2;
+    return unknown;
+}
+
 /* Lists a seed once more for each blurred word whose bases it has, up to `most` times in all. Most
- * words have a head or a tail of bases alone, which no seed shares. One with no base needs no hit,
- * since its letters add nothing to the coverage. */
+ * words have a head or a tail of bases alone, which no seed shares. */
 static adiag_status look_up_blurred(seed_counter *self, const word_index *index, int32_t length,
                                     size_t most, adiag_error *error)
 {
@@ -133,8 +139,10 @@ static adiag_status look_up_blurred(seed_counter *self, const word_index *index,
          next < index->blurred + index->blurred_count && self->seed_count < count + most; next++) {
         const uint32_t word = next->word >> rest_bits, known = next->known >> rest_bits;
         const bool may_fit = ((known >> head != PART) | heads[word >> head]) &
-                             (((known & PART) != PART) | tails[word & PART]) & (known != 0);
-        for (size_t at = 0; may_fit && at < count; at++) {
+                             (((known & PART) != PART) | tails[word & PART]);
+        if (!may_fit || has_missing_run(known ^ ((1U << 2 * length) - 1)))
+            continue;
+        for (size_t at = 0; at < count; at++) {
             if ((self->seeds.at[at].word ^ word) & known)
                 continue;
             TRY(RESERVE(self->seeds, self->seed_count + 1, error));

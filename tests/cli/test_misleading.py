@@ -113,13 +113,16 @@ def test_codes_among_long_sequences_are_no_wildcards(tmp_path):
 def test_an_uncalled_base_counts_against_no_least_identity(blurred_query):
     gene = read_fasta(FAULTS / "degenerate-ref.fa")["true_site"][:200]
     assert gene[100:103] == "GGA"
-    read = gene[:50] + "N" * 8 + gene[58:100] + "RY" + gene[102:]
+    read = gene[:50] + "NNN" + gene[53:60] + "NNN" + gene[63:70] + "NN" + gene[72:100] + "RY" + gene[102:]
     pair = f"{read} {gene}" if blurred_query else f"{gene} {read}"
     line = f"--columns score,identity,query_coverage --literal {pair}"
     expected = {"score": "350", "identity": "99.48", "query_coverage": "95.50"}
     for command in "search", "align":
         assert table(quietly(f"{command} --min-identity 99 --min-coverage 95 {line}")) == [expected]
     assert table(quietly(f"search --min-identity 99 --min-coverage 96 {line}")) == []
+    gapped = line.replace(read, gene[:50] + "NNNNN" + gene[55:])
+    found = table(quietly(f"search --min-identity 99 --min-coverage 95 {gapped}"))
+    assert len(found) == blurred_query
     plain = {"score": "350", "identity": "95.00", "query_coverage": "100.00"}
     for limits in "", "--min-identity 95 --min-coverage 100":
         assert table(quietly(f"search {limits} {line}")) == [plain]

@@ -154,7 +154,7 @@ SEED_TEST(hits_at_the_edge_of_a_filter, 600)
         spoil(cases.queries.items[0], kind, random_between(&self->rng, 3, 12),
               kind == 'J' ? 2 * step : step, random_between(&self->rng, 1, m / step - 1), copy);
     if (one_in(self, 3))
-        blur(self, copy, length, random_between(&self->rng, 1, 14));
+        blur(self, copy, length, random_between(&self->rng, 1, 8));
     else if (one_in(self, 4))
         blur(self, query, m, random_between(&self->rng, 1, 8));
     if (one_in(self, 2))
@@ -260,7 +260,7 @@ static void sprinkle_codes(seed_test *self, char *letters, size_t length)
 
 static void add_sequences(seed_test *self, sample *cases)
 {
-    for (size_t count = random_between(&self->rng, 1, 4); count-- > 0;) {
+    for (size_t count = one_in(self, 40) ? 16 : random_between(&self->rng, 1, 4); count-- > 0;) {
         const size_t m = random_between(&self->rng, 20, 150),
                      period = random_between(&self->rng, 3, 60);
         char *query = cases->queries.count && one_in(self, 3)
