@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(antidiag VERSION 1.1.0 LANGUAGES C
+project(antidiag VERSION 2.0.0 LANGUAGES C
         DESCRIPTION "Exact pairwise sequence alignment on a CPU or a GPU")
 
 option(ANTIDIAG_TESTS "Build the tests, if Criterion and Random123 are installed" ON)

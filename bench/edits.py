@@ -97,22 +97,26 @@ def matrix(count: int, length: int, bar: Bar, bench: Benchmark) -> Result:
     return Result(theirs / ours, "times", details, bar)
 
 
-def long_pairs(workload: Workload, letters: int, bench: Benchmark) -> Result:
-    """With CIGARs, over the release that had no bit-parallel kernels."""
+def long_pairs(workload: Workload, letters: int, peer: str, bench: Benchmark) -> Result:
+    """With CIGARs, over edlib or the release that had no bit-parallel kernels."""
     share = bench.share * min(letters / workload.shape.query_length, 1)
     shape = replace(workload.shape, paired=True)  # so that the share cuts both sides
     task = Task(Workload(workload.name, shape, {"preset": "edit"}), cigar=True, share=share)
-    then, now = bench.time(task, ONE_THREAD, "release"), bench.time(task, ONE_THREAD)
+    then, now = bench.time(task, ONE_THREAD, peer), bench.time(task, ONE_THREAD)
     expect(now.answer, then.answer)
     details = f"{milliseconds(now.cpu)} against {milliseconds(then.cpu)}, as the peer"
-    return Result(then.cpu / now.cpu, "times", details, Bar(3, 8))
+    return Result(then.cpu / now.cpu, "times", details, Bar(3, 8) if peer == "release" else None)
 
 
 def rows() -> list[Row]:
     pairs = [(Workload(f"similar-{n}-15", similar_pairs(n, 15)), n) for n in (10_000, 100_000)]
     pairs += [(WORKLOADS["genomes"], 300_000), (WORKLOADS["strains"], 500_000)]
     return [
-        *(Row(f"edit/long/{w.name}", partial(long_pairs, w, letters)) for w, letters in pairs),
+        *(
+            Row(f"edit/long/{peer}/{w.name}", partial(long_pairs, w, letters, peer))
+            for peer in ("edlib", "release")
+            for w, letters in pairs
+        ),
         Row("edit/guides/3", partial(sites, guides, 3, Bar(2, 5))),
         Row("edit/guides/1", partial(sites, guides, 1, Bar(1.3, 5))),
         Row("edit/barcodes", partial(sites, barcodes, 3, Bar(2, 4))),

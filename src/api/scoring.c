@@ -65,7 +65,7 @@ adiag_statistics adiag_alignment_statistics(const adiag_scoring *scoring,
     const statistics *chance = &scoring->statistics;
     const double raw = round(alignment->score * scoring->scale);
     const double corrected = corrected_score(&aligned);
-    return (adiag_statistics){corrected_expected_hits(chance, raw, corrected, &size),
+    return (adiag_statistics){expected_hits(chance, raw, corrected, &size),
                               bit_score(chance, corrected)};
 }
 

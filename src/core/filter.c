@@ -24,7 +24,7 @@ static double chance_hits(const adiag_scoring *scoring, double score, double cor
                           const search_size *size)
 {
     if (scoring->values.has_statistics)
-        return corrected_expected_hits(&scoring->statistics, score, corrected, size);
+        return expected_hits(&scoring->statistics, score, corrected, size);
     return usual_k * size->query * size->database * exp(-scoring->lambda * score);
 }
 

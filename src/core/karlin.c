@@ -1,5 +1,5 @@
 /* The figures are NCBI's, found by simulation and used by BLAST. */
-#include "core/karlin.h"
+#include "core/statistics.h"
 
 #include "base/numbers.h"
 

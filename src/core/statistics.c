@@ -102,8 +102,8 @@ static double area_for_score(const statistics *self, double score, const search_
     return area * size->database / fmax(size->target, 1);
 }
 
-double corrected_expected_hits(const statistics *self, double score, double corrected,
-                               const search_size *size)
+double expected_hits(const statistics *self, double score, double corrected,
+                     const search_size *size)
 {
     if (self->ungapped)
         return self->values->k * area_for_score(self, fmax(score, 0), size) *
@@ -113,18 +113,13 @@ double corrected_expected_hits(const statistics *self, double score, double corr
            exp(-self->values->lambda * counted);
 }
 
-double expected_hits(const statistics *self, double score, const search_size *size)
-{
-    return corrected_expected_hits(self, score, score, size);
-}
-
 /* The columns that a target keeps are convex in its length, so they are at least that length times
  * the slope of any tangent that passes above the origin. Sampford's (1953) bound on Mills' ratio
  * gives nearly the steepest. */
 double fewest_expected_hits(const statistics *self, double score, const search_size *size)
 {
     if (!self->ungapped)
-        return expected_hits(self, score, size);
+        return expected_hits(self, score, score, size);
     const needed_length length = length_for_score(self, score);
     const double deviations = length.mean / length.spread;
     const double kept = normal_below((hypot(deviations, 2) - 3 * deviations) / 2);

@@ -4,8 +4,21 @@
 #ifndef CORE_STATISTICS_H
 #define CORE_STATISTICS_H
 
-#include "core/karlin.h"
 #include "core/scheme.h"
+
+/* The Karlin-Altschul parameters that NCBI tabulates for a scheme, in karlin.c. */
+typedef struct karlin {
+    double lambda, k;
+    /* A chance alignment of score y is about a * y + b letters long. Only DNA's b is tabulated. */
+    double a, b;
+    /* For matrices: how fast that length's variance, and the two sequences' covariance, grow. */
+    double alpha, sigma;
+} karlin;
+
+/* `scores` is a matrix's name, or such as "+2/-3". NULL for a scheme that is not tabulated. Without
+ * gaps, a matrix has only a and alpha. */
+const karlin *karlin_gapped(const char *scores, int32_t open, int32_t extend);
+const karlin *karlin_ungapped(const char *scores, int32_t open, int32_t extend);
 
 typedef struct statistics {
     const karlin *values;
@@ -34,11 +47,10 @@ static inline search_size search_size_of(size_t query, size_t target, uint64_t l
 
 /* Scores are the scheme's. */
 double bit_score(const statistics *self, double score);
-double expected_hits(const statistics *self, double score, const search_size *size);
 /* Of a score that counts as `corrected`, or as 0 if that is negative. The alignment still takes the
  * letters that its real score needs. */
-double corrected_expected_hits(const statistics *self, double score, double corrected,
-                               const search_size *size);
+double expected_hits(const statistics *self, double score, double corrected,
+                     const search_size *size);
 /* No more than expected_hits gives for a target of any length. */
 double fewest_expected_hits(const statistics *self, double score, const search_size *size);
 

@@ -143,7 +143,7 @@ def test_the_example_builds_with_cmake(prefix, libraries, example, tmp_path):
     (tmp_path / "CMakeLists.txt").write_text(
         "cmake_minimum_required(VERSION 3.16)\n"
         "project(example C)\n"
-        "find_package(antidiag 1.0 REQUIRED)\n"
+        "find_package(antidiag 2.0 REQUIRED)\n"
         "foreach(library antidiag antidiag_static)\n"
         "  add_executable(with_${library} example.c)\n"
         "  target_link_libraries(with_${library} antidiag::${library})\n"
