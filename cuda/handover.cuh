@@ -94,7 +94,8 @@ struct Handover {
     {
         const bool saved =
             job.saved_rows && (strip + 1) % job.tile_strips == 0 && strip + 1 < job.order.strips;
-        return saved ? job.saved_rows + static_cast<size_t>(strip / job.tile_strips) * job.row_pitch
+        return saved ? job.saved_rows +
+                           static_cast<size_t>(strip / job.tile_strips) * job.tiles.row_pitch
                      : nullptr;
     }
 
@@ -103,7 +104,7 @@ struct Handover {
         const bool saved = job.saved_columns && (segment + 1) % job.tile_segments == 0 &&
                            job.area.columns - segment * job.order.segment > job.order.segment;
         return saved ? job.saved_columns +
-                           static_cast<size_t>(segment / job.tile_segments) * job.column_pitch
+                           static_cast<size_t>(segment / job.tile_segments) * job.tiles.column_pitch
                      : nullptr;
     }
 

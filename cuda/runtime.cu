@@ -85,37 +85,26 @@ int runtime_describe(int index, device_facts *facts)
     facts->multiprocessors = card.multiProcessorCount;
     facts->memory = card.totalGlobalMem;
     facts->shared_memory = card.sharedMemPerBlockOptin;
-    facts->cooperative = card.cooperativeLaunch != 0;
     return RUNTIME_OK;
 }
 
 // Every file is built for the same cards, so a card that can run this can run all.
 static __global__ void do_nothing() {}
 
-static int start(runtime *self)
-{
-    cudaFuncAttributes unused;
-    TRY(cudaFuncGetAttributes(&unused, do_nothing));
-    TRY(cudaStreamCreateWithFlags(&self->work, cudaStreamNonBlocking));
-    TRY(cudaStreamCreateWithFlags(&self->aside, cudaStreamNonBlocking));
-    for (cudaEvent_t &event : self->events)
-        TRY(cudaEventCreate(&event));
-    return RUNTIME_OK;
-}
-
 int runtime_open(int index, const device_facts *facts, runtime **opened)
 {
-    auto *self = static_cast<runtime *>(calloc(1, sizeof(runtime)));
+    runtime *self = *opened = static_cast<runtime *>(calloc(1, sizeof(runtime)));
     if (!self)
         return RUNTIME_OUT_OF_MEMORY;
     self->index = index;
     self->shared_memory = facts->shared_memory;
-    const int code = ON_CARD(self, start(self));
-    if (code != RUNTIME_OK)
-        runtime_close(self);
-    else
-        *opened = self;
-    return code;
+    cudaFuncAttributes unused;
+    TRY(ON_CARD(self, cudaFuncGetAttributes(&unused, do_nothing)));
+    for (cudaStream_t *stream : {&self->work, &self->aside})
+        TRY(ON_CARD(self, cudaStreamCreateWithFlags(stream, cudaStreamNonBlocking)));
+    for (cudaEvent_t &event : self->events)
+        TRY(ON_CARD(self, cudaEventCreate(&event)));
+    return RUNTIME_OK;
 }
 
 int runtime_free_bytes(runtime *self, size_t *bytes)
@@ -147,9 +136,10 @@ void runtime_free(runtime *self, runtime_place place, void *memory)
     (void)ON_CARD(self, place == RUNTIME_DEVICE ? cudaFree(memory) : cudaFreeHost(memory));
 }
 
-int runtime_copy(runtime *self, void *to, const void *from, size_t bytes)
+int runtime_copy(runtime *self, void *to, const void *from, size_t bytes, int event)
 {
-    return ON_CARD(self, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, self->work));
+    TRY(ON_CARD(self, cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, self->work)));
+    return runtime_record(self, event);
 }
 
 int runtime_copy_aside(runtime *self, void *to, const void *from, size_t bytes)
@@ -163,37 +153,35 @@ int runtime_fill(runtime *self, void *to, int byte, size_t bytes)
     return ON_CARD(self, cudaMemsetAsync(to, byte, bytes, self->work));
 }
 
-// The limit is a property of the kernel that all contexts share, so it is only ever set to the
-// card's maximum: a smaller value could undercut another thread's launch.
-static int allow_shared_memory(runtime *self, const launch *what)
-{
-    const size_t allowed_anyway = 48 << 10;
-    if (what->shared_bytes <= allowed_anyway)
-        return RUNTIME_OK;
-    return ON_CARD(self,
-                   cudaFuncSetAttribute(what->kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                        static_cast<int>(self->shared_memory)));
-}
-
 int runtime_occupancy(runtime *self, const launch *what, int *blocks_per_multiprocessor)
 {
-    TRY(allow_shared_memory(self, what));
+    // The limit is a property of the kernel that all contexts share, so it is only ever set to the
+    // card's maximum: a smaller value could undercut another thread's launch.
+    const size_t allowed_anyway = 48 << 10;
+    if (what->shared_bytes > allowed_anyway)
+        TRY(ON_CARD(self,
+                    cudaFuncSetAttribute(what->kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                         static_cast<int>(self->shared_memory))));
     return ON_CARD(self, cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks_per_multiprocessor,
                                                                        what->kernel, what->threads,
                                                                        what->shared_bytes));
 }
 
+// An idle card reaches the first event at once, so whatever the host does before it has queued the
+// second counts as the kernel's time. It does not change cards in between.
 int runtime_launch(runtime *self, const launch *what)
 {
     void *arguments[] = {const_cast<void *>(what->arguments)};
     const dim3 grid(static_cast<unsigned>(what->blocks));
     const dim3 block(static_cast<unsigned>(what->threads));
-    TRY(allow_shared_memory(self, what));
-    if (what->cooperative)
-        return ON_CARD(self, cudaLaunchCooperativeKernel(what->kernel, grid, block, arguments,
-                                                         what->shared_bytes, self->work));
-    return ON_CARD(self, cudaLaunchKernel(what->kernel, grid, block, arguments, what->shared_bytes,
-                                          self->work));
+    return on_card(self, [&]() -> int {
+        TRY(cudaEventRecord(self->events[KERNEL_START], self->work));
+        TRY(what->cooperative ? cudaLaunchCooperativeKernel(what->kernel, grid, block, arguments,
+                                                            what->shared_bytes, self->work)
+                              : cudaLaunchKernel(what->kernel, grid, block, arguments,
+                                                 what->shared_bytes, self->work));
+        return cudaEventRecord(self->events[KERNEL_END], self->work);
+    });
 }
 
 int runtime_record(runtime *self, int event)
@@ -213,10 +201,16 @@ int runtime_wait(runtime *self, int event)
     return ON_CARD(self, cudaEventSynchronize(self->events[event]));
 }
 
-int runtime_elapsed(runtime *self, const runtime *other, int from, int to, double *seconds)
+int runtime_await_kernel(runtime *self, const runtime *zero, double *start, double *end)
 {
-    float milliseconds = 0;
-    TRY(ON_CARD(self, cudaEventElapsedTime(&milliseconds, other->events[from], self->events[to])));
-    *seconds = milliseconds / 1e3;
-    return RUNTIME_OK;
+    return on_card(self, [&]() -> int {
+        TRY(cudaEventSynchronize(self->events[KERNEL_END]));
+        TRY(cudaEventSynchronize(zero->events[CLOCK_ZERO]));
+        for (int event : {KERNEL_START, KERNEL_END}) {
+            float milliseconds = 0;
+            TRY(cudaEventElapsedTime(&milliseconds, zero->events[CLOCK_ZERO], self->events[event]));
+            *(event == KERNEL_START ? start : end) = milliseconds / 1e3;
+        }
+        return RUNTIME_OK;
+    });
 }

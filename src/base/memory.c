@@ -72,11 +72,16 @@ void *arena_take(arena *self, size_t count, size_t size, adiag_error *error)
     return (char *)block + ALIGNMENT;
 }
 
-void arena_free(arena *self)
+void arena_rewind(arena *self, arena earlier)
 {
-    while (self->blocks) {
+    while (self->blocks != earlier.blocks) {
         struct arena_block *next = self->blocks->next;
         free(self->blocks);
         self->blocks = next;
     }
+}
+
+void arena_free(arena *self)
+{
+    arena_rewind(self, (arena){0});
 }

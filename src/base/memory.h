@@ -46,6 +46,8 @@ typedef struct arena {
 
 /* Like allocate, and as costly: take room for many small things at a time. */
 void *arena_take(arena *self, size_t count, size_t size, adiag_error *error);
+/* Frees what was taken since `earlier` was copied from it. */
+void arena_rewind(arena *self, arena earlier);
 void arena_free(arena *self);
 
 #endif

@@ -1,5 +1,4 @@
 /* Copies between the host and a card, through the pinned stages. */
-#include "base/numbers.h"
 #include "device/state.h"
 
 #include <string.h>
@@ -11,19 +10,11 @@ typedef struct transfer {
     char *on_device;
     size_t bytes;
     bool upload;
-    host_copier copy;
+    host_copier write; /* or NULL, and then `user` is the host's memory */
     void *user;
     size_t first_stage, threads;
     size_t stages_each; /* with two, a thread fills one while the other is on its way */
 } transfer;
-
-/* Queues a copy that occupies the stage until its event is reached. */
-static adiag_status copy_staged(const device *self, int stage, void *to, const void *from,
-                                size_t bytes, adiag_error *error)
-{
-    TRY(check(self, runtime_copy(self->runtime, to, from, bytes), "a copy", error));
-    return check(self, runtime_record(self->runtime, stage), "a copy", error);
-}
 
 /* Copies one thread's share, piece by piece. */
 static adiag_status copy_pieces(void *shared, size_t task, int worker, adiag_error *error)
@@ -38,13 +29,21 @@ static adiag_status copy_pieces(void *shared, size_t task, int worker, adiag_err
         const size_t piece = MIN(end - at, PINNED_BYTES);
         const int stage =
             (int)((first_stage + at / PINNED_BYTES % all->stages_each) % stage_count(self));
-        char *pinned = self->staging + (size_t)stage * PINNED_BYTES;
+        char *pinned = (char *)self->staging + (size_t)stage * PINNED_BYTES;
+        char *on_device = all->on_device + at;
         if (!all->upload)
-            TRY(copy_staged(self, stage, pinned, all->on_device + at, piece, error));
+            TRY(check(self, runtime_copy(self->runtime, pinned, on_device, piece, stage), "a copy",
+                      error));
         TRY(check(self, runtime_wait(self->runtime, stage), "a copy", error));
-        TRY(all->copy(all->user, pinned, at, piece, error));
+        if (all->write)
+            TRY(all->write(all->user, pinned, at, piece, error));
+        else if (all->upload)
+            memcpy(pinned, (char *)all->user + at, piece);
+        else
+            memcpy((char *)all->user + at, pinned, piece);
         if (all->upload)
-            TRY(copy_staged(self, stage, all->on_device + at, pinned, piece, error));
+            TRY(check(self, runtime_copy(self->runtime, on_device, pinned, piece, stage), "a copy",
+                      error));
     }
     return ADIAG_OK;
 }
@@ -61,48 +60,34 @@ static adiag_status copy(device *self, transfer all, adiag_error *error)
                            : copy_pieces(&all, 0, 0, error);
 }
 
+void device_borrow_workers(device *self, workers *copiers)
+{
+    self->copiers = copiers;
+}
+
 adiag_status device_upload_from(device *self, void *to, size_t bytes, host_copier write, void *user,
                                 adiag_error *error)
 {
     return copy(self, (transfer){self, to, bytes, true, write, .user = user}, error);
 }
 
-static adiag_status copy_to_stage(void *from, void *pinned, size_t offset, size_t bytes,
-                                  adiag_error *error)
-{
-    (void)error;
-    memcpy(pinned, (const char *)from + offset, bytes);
-    return ADIAG_OK;
-}
-
-static adiag_status copy_from_stage(void *to, void *pinned, size_t offset, size_t bytes,
-                                    adiag_error *error)
-{
-    (void)error;
-    memcpy((char *)to + offset, pinned, bytes);
-    return ADIAG_OK;
-}
-
 adiag_status device_upload(device *self, void *to, const void *from, size_t bytes,
                            adiag_error *error)
 {
-    return device_upload_from(self, to, bytes, copy_to_stage, (void *)from, error);
+    return device_upload_from(self, to, bytes, NULL, (void *)from, error);
 }
 
 adiag_status device_download(device *self, void *to, const void *from, size_t bytes,
                              adiag_error *error)
 {
-    return copy(self, (transfer){self, (void *)from, bytes, false, copy_from_stage, .user = to},
-                error);
+    return copy(self, (transfer){self, (void *)from, bytes, false, .user = to}, error);
 }
 
 adiag_status device_put(device *self, const void *from, size_t bytes, void *pointer,
                         adiag_error *error)
 {
-    void *memory = NULL;
-    TRY(device_allocate(self, bytes, (void *)&memory, error));
-    memcpy(pointer, (const void *)&memory, sizeof memory);
-    return device_upload(self, memory, from, bytes, error);
+    TRY(device_allocate(self, bytes, pointer, error));
+    return device_upload(self, *(void **)pointer, from, bytes, error);
 }
 
 adiag_status device_fill(device *self, void *to, int byte, size_t bytes, adiag_error *error)

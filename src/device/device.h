@@ -5,9 +5,16 @@
 
 #include "base/monitor.h"
 #include "base/workers.h"
-#include "device/launch.h"
 
 typedef struct device device;
+
+typedef struct device_facts {
+    char name[256];
+    int major, minor;
+    int multiprocessors;
+    size_t memory;
+    size_t shared_memory; /* the most that one block may ask for */
+} device_facts;
 
 /* Fails with the cause when there is no usable GPU. */
 adiag_status device_count(int *count, adiag_error *error);
@@ -45,11 +52,10 @@ size_t device_available(const device *self); /* what is left of the budget */
 /* The size of the smallest released block that holds so many bytes, or 0. Allocating it costs
  * nothing. */
 size_t device_spare_for(const device *self, size_t bytes);
-size_t device_peak(const device *self); /* with its siblings' */
+size_t device_peak(const device *first); /* with its siblings' */
 
 /* Memory that outlasts calls, taken and given back between them. It may add up to a quarter of the
- * budget. */
-bool device_can_hold(const device *self, size_t bytes);
+ * budget, and beyond that `memory` is left as it was. */
 adiag_status device_hold(device *self, size_t bytes, void **memory, adiag_error *error);
 void device_let_go(device *self, void *memory, size_t bytes);
 
@@ -69,27 +75,34 @@ adiag_status device_put(device *self, const void *from, size_t bytes, void *poin
                         adiag_error *error);
 adiag_status device_fill(device *self, void *to, int byte, size_t bytes, adiag_error *error);
 
+/* A counter on the device from which a kernel's threads draw task numbers below `tasks`. The
+ * monitor advances by `units` in step with it, and cancelling moves it past DEVICE_MAX_TASKS. */
+enum { DEVICE_MAX_TASKS = 0x70000000 };
+typedef struct task_queue {
+    uint32_t *counter;
+    uint32_t tasks;
+    uint64_t units;
+    struct monitor *monitor;
+} task_queue;
+
+/* Every kernel takes one struct by value, and only dynamic shared memory. */
+typedef struct launch {
+    const char *name;   /* for error messages */
+    const void *kernel; /* from KERNEL() in cuda/kernel.cuh */
+    const void *arguments;
+    int blocks, threads;
+    size_t shared_bytes; /* more than 48 KiB only after device_capacity */
+    bool cooperative;
+    task_queue queue; /* or zeros */
+} launch;
+
 /* The blocks of this kernel, thread count and shared memory that the card holds at once. */
 adiag_status device_capacity(device *self, const launch *what, int *blocks, adiag_error *error);
 
-/* Runs a kernel to its end and adds its time to device_kernel_seconds. */
+/* Runs a kernel to its end, from the start of its queue. */
 adiag_status device_run(device *self, const launch *what, adiag_error *error);
 
-/* The same for a kernel whose threads draw task numbers below `tasks` from the counter `queue`,
- * which this zeroes. The monitor advances by `units` in step with the counter, and cancelling
- * moves the counter past DEVICE_MAX_TASKS. */
-enum { DEVICE_MAX_TASKS = 0x70000000 };
-typedef struct task_queue {
-    uint32_t *counter; /* on the device */
-    uint32_t tasks;
-    uint64_t units;
-    monitor *monitor;
-} task_queue;
-adiag_status device_run_queue(device *self, const launch *what, const task_queue *queue,
-                              adiag_error *error);
-
-/* Time during which any kernel ran, with its launch if the stream was idle. Siblings' kernels count
- * for their first device. */
-double device_kernel_seconds(const device *self);
+/* Time during which any kernel of the siblings ran, with its launch if the stream was idle. */
+double device_kernel_seconds(const device *first);
 
 #endif

@@ -1,5 +1,4 @@
 /* Runs kernels: times them, reports their progress and stops them on request. */
-#include "base/numbers.h"
 #include "device/state.h"
 
 #include <time.h>
@@ -15,65 +14,52 @@ adiag_status device_capacity(device *self, const launch *what, int *blocks, adia
     return ADIAG_OK;
 }
 
+void count_once(kernel_clock *clock, time_interval added)
+{
+    size_t kept = 0;
+    for (size_t at = 0; at < clock->count; at++) {
+        const time_interval old = clock->recent[at];
+        if (old.start <= added.end && added.start <= old.end) {
+            added = (time_interval){MIN(old.start, added.start), MAX(old.end, added.end)};
+            clock->seconds -= old.end - old.start;
+        } else if (at > 0 || clock->count < COUNT_OF(clock->recent)) {
+            clock->recent[kept++] = old;
+        }
+    }
+    clock->recent[kept] = added;
+    clock->count = kept + 1;
+    clock->seconds += added.end - added.start;
+}
+
 static int start_clock(const device *self)
 {
     kernel_clock *clock = &self->first->clock;
     int code = RUNTIME_OK;
-    pthread_mutex_lock(&clock->lock);
+    pthread_mutex_lock(&self->first->lock);
     if (clock->running++ == 0) {
         clock->zero = self->runtime;
-        clock->busy.count = 0;
+        clock->count = 0;
         code = runtime_record(self->runtime, CLOCK_ZERO);
     }
-    pthread_mutex_unlock(&clock->lock);
+    pthread_mutex_unlock(&self->first->lock);
     return code;
 }
 
 static void stop_clock(const device *self, time_interval ran)
 {
-    kernel_clock *clock = &self->first->clock;
-    pthread_mutex_lock(&clock->lock);
-    busy_time_add(&clock->busy, ran);
-    clock->running--;
-    pthread_mutex_unlock(&clock->lock);
-}
-
-static adiag_status begin_kernel(device *self, const launch *what, adiag_error *error)
-{
-    int code = start_clock(self);
-    code = code != RUNTIME_OK ? code : runtime_record(self->runtime, KERNEL_START);
-    code = code != RUNTIME_OK ? code : runtime_launch(self->runtime, what);
-    code = code != RUNTIME_OK ? code : runtime_record(self->runtime, KERNEL_END);
-    if (code != RUNTIME_OK)
-        stop_clock(self, (time_interval){0, 0});
-    return check(self, code, what->name, error);
-}
-
-static adiag_status end_kernel(device *self, const launch *what, adiag_error *error)
-{
-    runtime *own = self->runtime, *zero = self->first->clock.zero;
-    time_interval ran = {0, 0};
-    int code = runtime_wait(own, KERNEL_END);
-    code = code != RUNTIME_OK ? code : runtime_wait(zero, CLOCK_ZERO);
-    code = code != RUNTIME_OK ? code : runtime_elapsed(own, zero, CLOCK_ZERO, KERNEL_END, &ran.end);
-    code = code != RUNTIME_OK ? code
-                              : runtime_elapsed(own, zero, CLOCK_ZERO, KERNEL_START, &ran.start);
-    stop_clock(self, ran);
-    return check(self, code, what->name, error);
-}
-
-adiag_status device_run(device *self, const launch *what, adiag_error *error)
-{
-    TRY(begin_kernel(self, what, error));
-    return end_kernel(self, what, error);
+    pthread_mutex_lock(&self->first->lock);
+    count_once(&self->first->clock, ran);
+    self->first->clock.running--;
+    pthread_mutex_unlock(&self->first->lock);
 }
 
 /* Passes on how far the counter has come, and stops the queue if the answer is to cancel. */
-static adiag_status poll_queue(device *self, const launch *what, const task_queue *queue,
-                               uint64_t *reported, adiag_error *error)
+static adiag_status poll_queue(device *self, const launch *what, uint64_t *reported,
+                               adiag_error *error)
 {
+    const task_queue *queue = &what->queue;
     TRY(check(self, runtime_wait(self->runtime, KERNEL_START), what->name, error));
-    uint32_t *drawn = (uint32_t *)(void *)self->staging;
+    uint32_t *drawn = self->staging;
     TRY(check(self, runtime_copy_aside(self->runtime, drawn, queue->counter, sizeof *drawn),
               what->name, error));
     const double share = (double)MIN(*drawn, queue->tasks) / ((double)queue->tasks + 1);
@@ -88,8 +74,7 @@ static adiag_status poll_queue(device *self, const launch *what, const task_queu
     return status;
 }
 
-static adiag_status watch(device *self, const launch *what, const task_queue *queue,
-                          uint64_t *reported, adiag_error *error)
+static adiag_status watch(device *self, const launch *what, uint64_t *reported, adiag_error *error)
 {
     const double look_every = 0.05;
     const struct timespec nap = {.tv_nsec = 100000};
@@ -104,7 +89,7 @@ static adiag_status watch(device *self, const launch *what, const task_queue *qu
         if (now - looked > look_every) {
             looked = now;
             /* A cancel is written at every look, as nothing orders it with the kernel's atomics. */
-            const adiag_status status = poll_queue(self, what, queue, reported, error);
+            const adiag_status status = poll_queue(self, what, reported, error);
             if (status != ADIAG_ERROR_CANCELLED)
                 TRY(status);
         } else if (now - started > look_every || self->first->next) {
@@ -114,20 +99,28 @@ static adiag_status watch(device *self, const launch *what, const task_queue *qu
     }
 }
 
-adiag_status device_run_queue(device *self, const launch *what, const task_queue *queue,
-                              adiag_error *error)
+adiag_status device_run(device *self, const launch *what, adiag_error *error)
 {
+    const task_queue *queue = &what->queue;
+    if (queue->counter)
+        TRY(device_fill(self, queue->counter, 0, sizeof *queue->counter, error));
     uint64_t reported = 0;
-    TRY(device_fill(self, queue->counter, 0, sizeof *queue->counter, error));
-    TRY(begin_kernel(self, what, error));
-    const adiag_status watched =
-        queue->monitor->callback ? watch(self, what, queue, &reported, error) : ADIAG_OK;
-    TRY(end_kernel(self, what, error));
-    TRY(watched);
-    return monitor_advance(queue->monitor, queue->units - reported, error);
+    time_interval ran = {0, 0};
+    int code = start_clock(self);
+    if (code == RUNTIME_OK)
+        code = runtime_launch(self->runtime, what);
+    const bool watched = code == RUNTIME_OK && queue->counter && queue->monitor->callback;
+    const adiag_status seen = watched ? watch(self, what, &reported, error) : ADIAG_OK;
+    if (code == RUNTIME_OK)
+        code = runtime_await_kernel(self->runtime, self->first->clock.zero, &ran.start, &ran.end);
+    stop_clock(self, ran);
+    TRY(check(self, code, what->name, error));
+    TRY(seen);
+    return queue->counter ? monitor_advance(queue->monitor, queue->units - reported, error)
+                          : ADIAG_OK;
 }
 
-double device_kernel_seconds(const device *self)
+double device_kernel_seconds(const device *first)
 {
-    return self->clock.busy.seconds;
+    return first->clock.seconds;
 }

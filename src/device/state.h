@@ -2,44 +2,58 @@
 #ifndef DEVICE_STATE_H
 #define DEVICE_STATE_H
 
+#include "base/numbers.h"
 #include "base/status.h"
-#include "device/busy_time.h"
-#include "device/device.h"
-#include "device/pool.h"
 #include "device/runtime.h"
 
 #include <pthread.h>
 
-/* Copies pass through small pinned buffers, the stages. One thread copies at a fifth of the speed
- * of the bus, so each stage has a thread of its own. Pinning costs 0.6 ms a MiB, which larger
- * stages would not repay. */
-enum { STAGES = RUNTIME_EVENTS - 3, SIBLING_STAGES = 3, PINNED_BYTES = 1 << 20 };
+/* Copies pass through small pinned buffers, the stages, and stage k has event k. One thread copies
+ * at a fifth of the speed of the bus, so each stage has a thread of its own. Pinning costs 0.6 ms a
+ * MiB, which larger stages would not repay. */
+enum { STAGES = KERNEL_START, SIBLING_STAGES = 3, PINNED_BYTES = 1 << 20 };
 
-/* The events. Stage k has event k, and these come after. */
-enum { KERNEL_START = STAGES, KERNEL_END, CLOCK_ZERO };
+typedef struct time_interval {
+    double start, end;
+} time_interval;
 
 /* Siblings' kernels overlap, and the time that they share must count once. So all their starts and
  * ends are measured from one event, CLOCK_ZERO, which is recorded afresh when none runs. */
 typedef struct kernel_clock {
-    pthread_mutex_t lock;
     int running;
     runtime *zero; /* whose CLOCK_ZERO that is */
-    busy_time busy;
+    double seconds;
+    size_t count;
+    time_interval recent[16]; /* disjoint; older ones are taken to overlap nothing more */
 } kernel_clock;
+
+/* Adds what the clock lacks of an interval. They must come in nearly the order of their ends. */
+void count_once(kernel_clock *clock, time_interval added);
+
+typedef struct device_block {
+    void *memory;
+    size_t size;
+} device_block;
 
 struct device {
     device *first; /* of its siblings, or itself */
+    device *next;  /* sibling, in the order of their opening */
     int index;
-    device *next; /* sibling, in the order of their opening */
     device_facts facts;
     runtime *runtime;
-    pool pool;
     workers *copiers;
-    char *staging;
-    size_t next_stage;   /* counts on, and is taken modulo their number */
-    size_t whole_budget; /* the pool's, before siblings and device_hold took their parts */
-    size_t held;         /* by device_hold */
-    size_t peak;         /* of that and all siblings' pools, until a budget last changed */
+    void *staging;
+    size_t next_stage; /* counts on, and is taken modulo their number */
+
+    size_t budget, held;      /* its share of the whole, and what device_hold has of that */
+    size_t ceiling;           /* what other processes leave of the card */
+    size_t used, kept;        /* bytes: on the stack, and with the spares */
+    size_t depth, count;      /* blocks, likewise */
+    device_block blocks[256]; /* the stack, then the spares, which wait for the next call */
+
+    /* The first has these for all, under the lock. */
+    pthread_mutex_t lock;
+    size_t whole_budget, taken, peak;
     kernel_clock clock;
 };
 

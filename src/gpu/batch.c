@@ -1,11 +1,6 @@
 #include "gpu/batch.h"
 
-#include "base/numbers.h"
-#include "base/status.h"
-#include "core/cigar.h"
-#include "core/recurrence.h"
-#include "gpu/bound.h"
-#include "gpu/long_pairs.h"
+#include "gpu/wave.h"
 
 enum {
     MOST_PAIRS = 1 << 22,
@@ -16,122 +11,80 @@ enum {
     PAIR_BYTES = sizeof(pair) + sizeof(batch_task) + sizeof(batch_outcome) + 2 * sizeof(uint32_t)
 };
 
-/* As many pairs as go to the device at once. */
-typedef struct batch_part {
-    gpu_call *owner;
-    align_request wanted;
-    bool trace; /* also for an end cell, whose row in local mode only the stored cells tell */
-    arena memory;
-    batch_plan plan;
-    batch_arguments arguments;
-    size_t redo; /* pairs, at the front of the order, that the batch kernel could not finish */
-} batch_part;
-
-static adiag_status make_pool(batch_part *self, adiag_error *error)
+adiag_status run_batch_plan(const gpu_call *self, const batch_plan *plan, batch_arguments to)
 {
-    const gpu_call *owner = self->owner;
-    run_pool *pool = &self->arguments.pool;
-    pool->totals_only = owner->work->totals_only || self->wanted.task == TASK_END_CELL;
-    pool->capacity = pool->totals_only ? 4 * self->plan.batched : 0;
-    for (size_t at = 0; at < self->plan.batched && !pool->totals_only; at++) {
-        const pair *subject = &self->wanted.pairs[self->plan.order[at]];
-        pool->capacity += most_runs(subject->query.length, subject->target.length);
-    }
-    pool->capacity = MIN(pool->capacity, MOST_POOL_RUNS);
-    pool->capacity = MIN(pool->capacity, device_available(owner->gpu) / 4 / sizeof *pool->runs);
-    TRY(gpu_allocate(owner->gpu, pool->capacity * sizeof *pool->runs, (void *)&pool->runs, error));
-    /* A fill would have to wait for a sibling's kernel, and hold up the copies after it. */
-    const unsigned long long none = 0;
-    return device_put(owner->gpu, &none, sizeof none, (void *)&pool->used, error);
-}
-
-static adiag_status send_plan(batch_part *self, adiag_error *error)
-{
-    const gpu_call *owner = self->owner;
-    const batch_plan *plan = &self->plan;
-    batch_arguments *to = &self->arguments;
-    *to = (batch_arguments){
-        .scheme = owner->scheme, .codes = owner->codes, .shared_query = plan->shared_query};
-    TRY(gpu_call_put(owner, self->wanted.pairs, self->wanted.count * sizeof *to->pairs,
-                     (void *)&to->pairs, error));
-    TRY(gpu_call_put(owner, plan->order, plan->batched * sizeof *to->order, (void *)&to->order,
-                     error));
-    TRY(gpu_allocate(owner->gpu, plan->batched * sizeof *to->scores, (void *)&to->scores, error));
-    if (!self->trace)
-        return ADIAG_OK;
-    TRY(gpu_allocate(owner->gpu, plan->batched * sizeof *to->outcomes, (void *)&to->outcomes,
-                     error));
-    return make_pool(self, error);
-}
-
-adiag_status run_batch_plan(const gpu_call *self, const batch_plan *plan, batch_arguments arguments,
-                            arena *memory, adiag_error *error)
-{
-    const bool trace = arguments.outcomes != NULL;
-    size_t *needs = arena_take(memory, plan->task_count, sizeof *needs, error);
+    const bool trace = to.outcomes != NULL;
+    size_t *needs = take_on_host(self, plan->task_count, sizeof *needs);
     if (!needs)
         return ADIAG_ERROR_MEMORY;
-    const batch_task *tasks = NULL;
-    TRY(gpu_call_put(self, plan->tasks, plan->task_count * sizeof *tasks, (void *)&tasks, error));
-    for (const batch_launch *next = plan->launches; next < plan->launches + plan->launch_count;
-         next++) {
+    to.scheme = self->scheme;
+    to.codes = self->codes;
+    to.shared_query = plan->shared_query;
+    TRY(gpu_put(self, plan->tasks, plan->task_count * sizeof *to.tasks, (void *)&to.tasks));
+    const batch_task *task = plan->tasks;
+    for (const batch_launch *next = plan->launches; task < plan->tasks + plan->task_count; next++) {
         for (size_t at = 0; at < next->tasks; at++)
-            needs[at] = batch_slot_bytes(&plan->tasks[next->first_task + at], next->rows, trace);
-        arguments.tasks = tasks + next->first_task;
-        launch what = {"the batch kernel",
-                       batch_kernel(next->rows, self->scheme.local, trace, self->coarse),
-                       &arguments, .threads = WARP, .shared_bytes = next->shared_bytes};
-        TRY(gpu_call_run_in_slots(self, &what, &arguments.slots, needs, next->tasks, next->cells,
-                                  error));
+            needs[at] = batch_slot_bytes(task++, next->rows, trace);
+        const launch what = {"the batch kernel",
+                             batch_kernel(next->rows, self->scheme.local, trace, self->coarse), &to,
+                             .threads = WARP, .shared_bytes = next->shared_bytes};
+        if (next->tasks)
+            TRY(gpu_run_in_slots(self, what, &to.slots, needs, next->tasks, next->cells));
+        to.tasks += next->tasks;
     }
     return ADIAG_OK;
 }
 
-static adiag_status fetch(const batch_part *self, arena *into, const void *from, size_t bytes,
-                          void **fetched, adiag_error *error)
+static adiag_status make_pool(const gpu_call *self, const align_request *wanted,
+                              const batch_plan *plan, run_pool *pool)
 {
-    *fetched = arena_take(into, bytes, 1, error);
-    if (!*fetched)
-        return ADIAG_ERROR_MEMORY;
-    return device_download(self->owner->gpu, *fetched, from, bytes, error);
+    pool->totals_only = self->work->totals_only || wanted->task == TASK_END_CELL;
+    for (size_t at = 0; at < plan->batched; at++) {
+        const pair *subject = &wanted->pairs[plan->order[at]];
+        pool->capacity +=
+            pool->totals_only ? 4 : most_runs(subject->query.length, subject->target.length);
+    }
+    pool->capacity = MIN(pool->capacity, MOST_POOL_RUNS);
+    pool->capacity = MIN(pool->capacity, device_available(self->gpu) / 4 / sizeof *pool->runs);
+    TRY(gpu_allocate(self, pool->capacity * sizeof *pool->runs, (void *)&pool->runs));
+    /* A fill would have to wait for a sibling's kernel, and hold up the copies after it. */
+    const unsigned long long none = 0;
+    return gpu_put(self, &none, sizeof none, (void *)&pool->used);
 }
 
-static adiag_status fetch_traces(batch_part *self, void **outcomes, void **runs, adiag_error *error)
+/* Moves the pairs that the kernel could not finish to the front of the order, and counts them. */
+static adiag_status collect(gpu_call *self, const align_request *wanted, const batch_plan *plan,
+                            const batch_arguments *from, size_t *unfinished)
 {
-    const run_pool *pool = &self->arguments.pool;
-    unsigned long long used = 0;
-    TRY(device_download(self->owner->gpu, &used, pool->used, sizeof used, error));
-    TRY(fetch(self, self->wanted.runs ? self->wanted.runs : &self->memory, pool->runs,
-              MIN(used, pool->capacity) * sizeof *pool->runs, runs, error));
-    return fetch(self, &self->memory, self->arguments.outcomes,
-                 self->plan.batched * sizeof(batch_outcome), outcomes, error);
-}
-
-static adiag_status collect(batch_part *self, adiag_error *error)
-{
-    void *scores = NULL;
-    void *outcomes = NULL;
-    void *runs = NULL;
-    TRY(fetch(self, &self->memory, self->arguments.scores, self->plan.batched * sizeof(int32_t),
-              &scores, error));
-    if (self->trace)
-        TRY(fetch_traces(self, &outcomes, &runs, error));
-    for (size_t at = 0; at < self->plan.batched; at++) {
-        const uint32_t index = self->plan.order[at];
-        const int32_t score = ((const int32_t *)scores)[at];
-        const batch_outcome *found = outcomes ? (const batch_outcome *)outcomes + at : NULL;
-        path *result = &self->wanted.paths[index];
+    const int32_t *scores = NULL;
+    const batch_outcome *outcomes = NULL;
+    const adiag_run *runs = NULL;
+    TRY(gpu_fetch(self, self->memory, from->scores, plan->batched * sizeof *scores,
+                  (void *)&scores));
+    if (from->outcomes) {
+        unsigned long long used = 0;
+        TRY(device_download(self->gpu, &used, from->pool.used, sizeof used, self->error));
+        TRY(gpu_fetch(self, wanted->runs ? wanted->runs : self->memory, from->pool.runs,
+                      MIN(used, from->pool.capacity) * sizeof *runs, (void *)&runs));
+        TRY(gpu_fetch(self, self->memory, from->outcomes, plan->batched * sizeof *outcomes,
+                      (void *)&outcomes));
+    }
+    const pair_facts *known = self->coarse ? wanted->known : NULL;
+    for (size_t at = 0; at < plan->batched; at++) {
+        const uint32_t index = plan->order[at];
+        const int32_t score = scores[at];
+        const batch_outcome *found = outcomes ? &outcomes[at] : NULL;
+        path *result = &wanted->paths[index];
         if (score == BATCH_LOST)
-            return lost_path(error);
-        const pair_facts *known = self->owner->coarse ? self->wanted.known : NULL;
+            return lost_path(self->error);
         const bool reaches = known && score >= MIN(known[index].least_score, HIGHEST_BOUND);
         if (known && !reaches)
-            self->owner->ruled_out_cells += (double)cells_in_pair(&self->wanted.pairs[index]);
+            self->ruled_out_cells += (double)cells_in_pair(&wanted->pairs[index]);
         if (reaches || score == BATCH_OVERFLOWED || score == BATCH_POOL_FULL)
-            self->plan.order[self->redo++] = index;
+            plan->order[(*unfinished)++] = index;
         else if (!found || found->run_count == 0)
             *result = (path){.score = score};
-        else if (self->wanted.task == TASK_END_CELL)
+        else if (wanted->task == TASK_END_CELL)
             *result = (path){score, .query_end = found->query_end, .target_end = found->target_end};
         else
             *result = (path){score,
@@ -140,118 +93,109 @@ static adiag_status collect(batch_part *self, adiag_error *error)
                              found->target_start,
                              found->target_end,
                              found->run_count,
-                             (const adiag_run *)runs + found->first_run};
+                             runs + found->first_run};
     }
     return ADIAG_OK;
 }
 
-static adiag_status run_batched(batch_part *self, adiag_error *error)
+static adiag_status run_batched(gpu_call *self, const align_request *wanted, const batch_plan *plan,
+                                bool trace, size_t *unfinished)
 {
-    TRY(send_plan(self, error));
-    TRY(run_batch_plan(self->owner, &self->plan, self->arguments, &self->memory, error));
-    return collect(self, error);
+    const gpu_mark mark = gpu_mark_now(self);
+    batch_arguments to = {0};
+    TRY(gpu_put(self, wanted->pairs, wanted->count * sizeof *to.pairs, (void *)&to.pairs));
+    TRY(gpu_put(self, plan->order, plan->batched * sizeof *to.order, (void *)&to.order));
+    TRY(gpu_allocate(self, plan->batched * sizeof *to.scores, (void *)&to.scores));
+    if (trace) {
+        TRY(gpu_allocate(self, plan->batched * sizeof *to.outcomes, (void *)&to.outcomes));
+        TRY(make_pool(self, wanted, plan, &to.pool));
+    }
+    TRY(run_batch_plan(self, plan, to));
+    TRY(collect(self, wanted, plan, &to, unfinished));
+    gpu_release(self, mark);
+    return ADIAG_OK;
 }
 
 /* Cuts off what lies beyond known end cells. With free ends on both sides a cut would make a new
  * last row or column, in which a better alignment could end. */
-static adiag_status cut_at_ends(batch_part *self, adiag_error *error)
+static adiag_status cut_at_ends(gpu_call *self, align_request *wanted)
 {
-    gpu_call *owner = self->owner;
-    const scoring_scheme *scheme = owner->work->scheme;
-    if (!self->wanted.known ||
+    const scoring_scheme *scheme = self->work->scheme;
+    if (!wanted->known ||
         (!scheme->local && is_free(scheme, ADIAG_FREE_QUERY_END | ADIAG_FREE_TARGET_END)))
         return ADIAG_OK;
-    pair *cut = arena_take(&self->memory, self->wanted.count, sizeof *cut, error);
+    pair *cut = take_on_host(self, wanted->count, sizeof *cut);
     if (!cut)
         return ADIAG_ERROR_MEMORY;
     uint64_t spared = 0;
-    for (size_t at = 0; at < self->wanted.count; at++) {
-        cut[at] = cut_at_end(self->wanted.pairs[at], &self->wanted.known[at]);
-        spared += (uint64_t)(cells_in_pair(&self->wanted.pairs[at]) - cells_in_pair(&cut[at]));
+    for (size_t at = 0; at < wanted->count; at++) {
+        cut[at] = cut_at_end(wanted->pairs[at], &wanted->known[at]);
+        spared += (uint64_t)(cells_in_pair(&wanted->pairs[at]) - cells_in_pair(&cut[at]));
     }
-    self->wanted.pairs = cut;
-    owner->pruned_cells += owner->work->prune ? (double)spared : 0;
-    return monitor_advance(owner->work->monitor, spared, error);
+    wanted->pairs = cut;
+    self->pruned_cells += self->work->prune ? (double)spared : 0;
+    return monitor_advance(self->work->monitor, spared, self->error);
 }
 
-static bool goes_on(void *watcher, double fraction)
+adiag_status align_aside(const gpu_call *self, bool coarse, const align_request *wanted)
 {
-    (void)fraction;
-    return monitor_advance(watcher, 0, NULL) == ADIAG_OK;
-}
-
-adiag_status align_aside(const gpu_call *self, bool coarse, const align_request *wanted,
-                         adiag_error *error)
-{
-    job work = *self->work;
-    work.monitor =
-        &(monitor){.callback = work.monitor->callback ? goes_on : NULL, .user = work.monitor};
-    work.other_streams = coarse ? SAMPLE_STREAMS : work.other_streams;
     gpu_call aside = *self;
-    aside.work = &work;
+    aside.aside = true;
     aside.coarse = coarse;
-    return align_any_pairs(&aside, wanted, error);
+    aside.other_streams = coarse ? SAMPLE_STREAMS : self->other_streams;
+    return align_any_pairs(&aside, wanted);
 }
 
 /* Aligns the pairs whose bounds reach their least scores. */
-static adiag_status redo_exactly(batch_part *self, adiag_error *error)
+static adiag_status redo_exactly(const gpu_call *self, const align_request *wanted,
+                                 const uint32_t *chosen, size_t count)
 {
-    pair *pairs = arena_take(&self->memory, self->redo, sizeof *pairs, error);
-    path *paths = arena_take(&self->memory, self->redo, sizeof *paths, error);
+    pair *pairs = take_on_host(self, count, sizeof *pairs);
+    path *paths = take_on_host(self, count, sizeof *paths);
     if (!pairs || !paths)
         return ADIAG_ERROR_MEMORY;
-    for (size_t at = 0; at < self->redo; at++)
-        pairs[at] = self->wanted.pairs[self->plan.order[at]];
-    const align_request rest = {self->wanted.task, pairs, .count = self->redo, .paths = paths};
-    TRY(align_aside(self->owner, false, &rest, error));
-    for (size_t at = 0; at < self->redo; at++)
-        self->wanted.paths[self->plan.order[at]] = paths[at];
+    for (size_t at = 0; at < count; at++)
+        pairs[at] = wanted->pairs[chosen[at]];
+    TRY(align_aside(self, false, &(align_request){wanted->task, pairs, NULL, count, paths, NULL}));
+    for (size_t at = 0; at < count; at++)
+        wanted->paths[chosen[at]] = paths[at];
     return ADIAG_OK;
 }
 
-static adiag_status align_part(batch_part *self, adiag_error *error)
+/* For as many pairs as go to the device at once. */
+static adiag_status align_part(gpu_call *self, align_request part)
 {
-    gpu_call *owner = self->owner;
-    const batch_request request = {owner->work->scheme,
-                                   owner->scheme.padding,
-                                   owner->model,
-                                   self->trace,
-                                   .room = device_available(owner->gpu) / 2,
-                                   .other_streams = owner->work->other_streams};
-    TRY(cut_at_ends(self, error));
-    TRY(plan_batch(&request, self->wanted.pairs, self->wanted.count, &self->memory, &self->plan,
-                   error));
-    if (self->plan.batched > 0) {
-        const size_t mark = device_mark(owner->gpu);
-        const adiag_status status = run_batched(self, error);
-        device_release(owner->gpu, mark);
-        TRY(status);
-    }
-    const long_pairs rest = {&self->wanted, self->plan.order + self->plan.batched,
-                             self->wanted.count - self->plan.batched, .counted = true};
-    TRY(align_long_pairs(owner, &rest, error));
-    const long_pairs redone = {&self->wanted, self->plan.order, self->redo, .counted = false};
-    return owner->coarse ? redo_exactly(self, error) : align_long_pairs(owner, &redone, error);
+    /* An end cell is traced too, since in local mode only the stored cells tell its row. */
+    const bool trace = part.task != TASK_SCORE && !self->coarse;
+    batch_plan plan;
+    size_t unfinished = 0;
+    TRY(cut_at_ends(self, &part));
+    TRY(plan_batch(self, part.pairs, part.count, trace, device_available(self->gpu) / 2, &plan));
+    if (plan.batched > 0)
+        TRY(run_batched(self, &part, &plan, trace, &unfinished));
+    TRY(align_long_pairs(self, &part, plan.order + plan.batched, part.count - plan.batched));
+    if (self->coarse)
+        return redo_exactly(self, &part, plan.order, unfinished);
+    gpu_call again = *self;
+    again.aside = true;
+    return align_long_pairs(&again, &part, plan.order, unfinished);
 }
 
-adiag_status align_any_pairs(gpu_call *self, const align_request *wanted, adiag_error *error)
+adiag_status align_any_pairs(gpu_call *self, const align_request *wanted)
 {
     const size_t most = MIN(device_available(self->gpu) / 4 / PAIR_BYTES + 1, MOST_PAIRS);
+    const gpu_mark mark = gpu_mark_now(self);
     for (size_t first = 0; first < wanted->count; first += most) {
-        batch_part part = {self, *wanted, .trace = wanted->task != TASK_SCORE && !self->coarse};
-        part.wanted.pairs += first;
-        part.wanted.paths += first;
-        part.wanted.known = wanted->known ? wanted->known + first : NULL;
-        part.wanted.count = MIN(most, wanted->count - first);
-        const adiag_status status = align_part(&part, error);
-        arena_free(&part.memory);
-        TRY(status);
+        TRY(align_part(self, (align_request){wanted->task, wanted->pairs + first,
+                                             wanted->known ? wanted->known + first : NULL,
+                                             MIN(most, wanted->count - first),
+                                             wanted->paths + first, wanted->runs}));
+        gpu_release(self, mark);
     }
     return ADIAG_OK;
 }
 
-adiag_status choose_coarse(gpu_call *self, const align_request *listed, const ranking *crossed,
-                           adiag_error *error)
+adiag_status choose_coarse(gpu_call *self, const align_request *listed, const ranking *crossed)
 {
     self->coarse = false;
     if (!may_fill_coarsely(self->work) || (listed ? !listed->known : !crossed->least_scores))
@@ -280,7 +224,7 @@ adiag_status choose_coarse(gpu_call *self, const align_request *listed, const ra
         return ADIAG_OK;
     path bounds[MOST_SAMPLED];
     const align_request trial = {TASK_SCORE, drawn, .count = sampled, .paths = bounds};
-    TRY(align_aside(self, true, &trial, error));
+    TRY(align_aside(self, true, &trial));
     for (size_t k = 0; k < sampled; k++)
         if (bounds[k].score >= MIN(least[k], SAFE_GOAL * self->scheme.highest))
             left += cells[k] * cells[k] / (double)cells_in_pair(&drawn[k]);
@@ -288,11 +232,11 @@ adiag_status choose_coarse(gpu_call *self, const align_request *listed, const ra
     return ADIAG_OK;
 }
 
-adiag_status sieve_any_pairs(gpu_call *self, const align_request *wanted, adiag_error *error)
+adiag_status sieve_any_pairs(gpu_call *self, const align_request *wanted)
 {
     /* Fewer pairs go to the wavefront. */
     self->coarse = false;
-    if (!wanted->runs && wanted->count >= 2 * (size_t)card_warps(&self->model))
-        TRY(choose_coarse(self, wanted, NULL, error));
-    return align_any_pairs(self, wanted, error);
+    if (!wanted->runs && wanted->count >= 2 * (size_t)card_warps(&self->card))
+        TRY(choose_coarse(self, wanted, NULL));
+    return align_any_pairs(self, wanted);
 }

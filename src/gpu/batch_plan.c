@@ -1,8 +1,7 @@
-#include "gpu/batch_plan.h"
-
-#include "base/numbers.h"
-#include "base/status.h"
+/* Sorts any mix of pairs into warps' tasks for the batch kernel, and picks out the pairs that suit
+ * the wavefront better. */
 #include "core/recurrence.h"
+#include "gpu/batch.h"
 
 #include <string.h>
 
@@ -69,9 +68,10 @@ static int group_of(batch_shape shape)
 }
 
 typedef struct batch_planner {
-    const batch_request *request;
+    const gpu_call *owner;
     unsigned variants; /* a bit for each that may be used */
-    bool shared_query;
+    bool shared_query, trace;
+    size_t room;
     double typical_columns, mean_cells;
     size_t block;        /* the most pairs that are sorted together */
     double widen_above;  /* a task of more cells takes wider groups, and so fewer pairs */
@@ -81,7 +81,7 @@ typedef struct batch_planner {
 
 static size_t shared_bytes(const batch_planner *self, int rows, int group)
 {
-    const size_t profile = profile_bytes(rows, true, self->request->padding);
+    const size_t profile = profile_bytes(rows, true, self->owner->scheme.padding);
     return (size_t)WARP / BATCH_MIN_GROUP * STAGE_BYTES +
            (self->shared_query ? profile / (size_t)(2 * WARP / group) : profile);
 }
@@ -97,13 +97,12 @@ size_t batch_slot_bytes(const batch_task *task, int rows, bool trace)
  * more while the group's lanes start and finish in turn, and a set-up that builds the profile. */
 static double pair_clocks(const batch_planner *self, batch_shape shape)
 {
-    const batch_request *request = self->request;
     const int rows = variant_rows[shape.variant];
     const int group = group_of(shape);
-    const double depth = card_depth(&request->model, shared_bytes(self, rows, group));
+    const double depth = card_depth(&self->owner->card, shared_bytes(self, rows, group));
     const double steps = self->typical_columns + 1.3 * group;
     const double built = self->shared_query ? group / (2.0 * WARP) : 1;
-    const double setup = 600 + 8.0 * rows * (request->padding + 1) * built;
+    const double setup = 600 + 8.0 * rows * (self->owner->scheme.padding + 1) * built;
     return depth == 0 ? (double)INFINITY
                       : shape.tiles *
                             (steps * step_clocks(rows, (int)ceil(depth)) / depth + setup) * group;
@@ -146,7 +145,7 @@ bool in_batch_range(const scoring_scheme *scheme, int64_t m, int64_t n)
 static uint32_t key_for_pair(batch_planner *self, int32_t m, int32_t n)
 {
     const double cells = (double)m * n;
-    if (!in_batch_range(self->request->scheme, m, n) ||
+    if (!in_batch_range(self->owner->work->scheme, m, n) ||
         (cells > SMALL_PAIR && 2 * cells > self->spread_above))
         return 0;
     /* A warp holds eight pairs in the smallest groups, four in the next, and two in the widest. */
@@ -156,8 +155,7 @@ static uint32_t key_for_pair(batch_planner *self, int32_t m, int32_t n)
         *known = choose_shape(self, ROUND_UP(m, ROW_GRAIN), smallest_group);
     const batch_shape shape = shape_of(*known);
     const batch_task alone = {0, 1, group_of(shape), shape.tiles, n};
-    if (batch_slot_bytes(&alone, variant_rows[shape.variant], self->request->trace) >
-        self->request->room)
+    if (batch_slot_bytes(&alone, variant_rows[shape.variant], self->trace) > self->room)
         return 0;
     return *known | size_key((uint32_t)n);
 }
@@ -195,8 +193,8 @@ static batch_census take_census(batch_planner *self, const pair *pairs, size_t c
         found.sizes += !*known;
         *known = true;
     }
-    const size_t enough = (size_t)card_warps(&self->request->model) * TASKS_PER_LAUNCH * WARP /
-                          (size_t)(1 + self->request->other_streams);
+    const size_t enough = (size_t)card_warps(&self->owner->card) * TASKS_PER_LAUNCH * WARP /
+                          (size_t)(1 + self->owner->other_streams);
     int busiest = 0;
     for (int variant = 0; variant < BATCH_VARIANTS; variant++) {
         found.worthwhile |= (lanes[variant] >= enough ? 1U : 0) << variant;
@@ -212,16 +210,14 @@ static batch_census take_census(batch_planner *self, const pair *pairs, size_t c
  * busy, a rare large pair takes the room of many warps, rather than the wavefront's two fills. */
 static void share_out(batch_planner *self, double cells)
 {
-    const batch_request *request = self->request;
-    const double warps = card_warps(&request->model);
+    const double warps = card_warps(&self->owner->card);
     self->widen_above = cells / warps;
-    self->spread_above = cells / warps * (1 + request->other_streams);
-    if (!request->trace)
+    self->spread_above = cells / warps * (1 + self->owner->other_streams);
+    if (!self->trace)
         return;
-    const double store = fmin(LARGEST_STORE, (double)request->room) / warps;
-    const bool rare = request->other_streams && RARE_ABOVE_MEAN * self->mean_cells < store;
-    self->widen_above =
-        fmin(self->widen_above, fmin(PREFERRED_STORE, (double)request->room) / warps);
+    const double store = fmin(LARGEST_STORE, (double)self->room) / warps;
+    const bool rare = self->owner->other_streams && RARE_ABOVE_MEAN * self->mean_cells < store;
+    self->widen_above = fmin(self->widen_above, fmin(PREFERRED_STORE, (double)self->room) / warps);
     self->spread_above = fmin(self->spread_above, rare ? WARPS_FOR_RARE_PAIR * store : store);
 }
 
@@ -291,39 +287,22 @@ static uint32_t form_task(const batch_planner *self, const pair *pairs, const so
            size_key((uint32_t)task->tiles * (uint32_t)(task->columns + task->group));
 }
 
-static adiag_status order_tasks(const batch_task *formed, sort_item *sizes, arena *memory,
-                                batch_plan *plan, adiag_error *error)
+adiag_status plan_batch(const gpu_call *owner, const pair *pairs, size_t count, bool trace,
+                        size_t room, batch_plan *plan)
 {
-    TRY(radix_sort(NULL, sizes, plan->task_count, error));
-    plan->tasks = arena_take(memory, plan->task_count, sizeof *plan->tasks, error);
-    if (!plan->tasks)
-        return ADIAG_ERROR_MEMORY;
-    for (size_t at = 0; at < plan->task_count; at++)
-        plan->tasks[at] = formed[sizes[at].index];
-    for (size_t at = 0, first = 0; at < BATCH_VARIANTS; first += plan->launches[at++].tasks) {
-        plan->launches[at].first_task = first;
-        if (plan->launches[at].tasks > 0)
-            plan->launches[plan->launch_count++] = plan->launches[at];
-    }
-    return ADIAG_OK;
-}
-
-adiag_status plan_batch(const batch_request *request, const pair *pairs, size_t count,
-                        arena *memory, batch_plan *plan, adiag_error *error)
-{
-    batch_planner self = {request, ALL_VARIANTS, .shared_query = false};
+    batch_planner self = {owner, ALL_VARIANTS, .trace = trace, .room = room};
     start_planner(&self, pairs, count);
-    *plan = (batch_plan){arena_take(memory, count, sizeof *plan->order, error),
+    *plan = (batch_plan){take_on_host(owner, count, sizeof *plan->order),
                          .shared_query = self.shared_query};
-    sort_item *keys = arena_take(memory, self.block, sizeof *keys, error);
-    batch_task *formed = arena_take(memory, count, sizeof *formed, error);
-    sort_item *sizes = arena_take(memory, count, sizeof *sizes, error);
+    sort_item *keys = take_on_host(owner, self.block, sizeof *keys);
+    batch_task *formed = take_on_host(owner, count, sizeof *formed);
+    sort_item *sizes = take_on_host(owner, count, sizeof *sizes);
     if (!plan->order || !keys || !formed || !sizes)
         return ADIAG_ERROR_MEMORY;
     uint32_t *unbatched = plan->order + count;
     for (size_t first = 0, keyed = 0; first < count; first += keyed) {
         keyed = key_block(&self, pairs, first, count, keys);
-        TRY(radix_sort(NULL, keys, keyed, error));
+        TRY(radix_sort(NULL, keys, keyed, owner->error));
         size_t at = 0;
         for (; at < keyed && keys[at].key != 0; at += formed[plan->task_count++].count)
             sizes[plan->task_count] = (sort_item){
@@ -332,26 +311,26 @@ adiag_status plan_batch(const batch_request *request, const pair *pairs, size_t 
         for (; at < keyed; at++)
             *--unbatched = keys[at].index;
     }
-    return order_tasks(formed, sizes, memory, plan, error);
+    TRY(radix_sort(NULL, sizes, plan->task_count, owner->error));
+    plan->tasks = take_on_host(owner, plan->task_count, sizeof *plan->tasks);
+    for (size_t at = 0; plan->tasks && at < plan->task_count; at++)
+        plan->tasks[at] = formed[sizes[at].index];
+    return plan->tasks ? ADIAG_OK : ADIAG_ERROR_MEMORY;
 }
 
-adiag_status plan_one_query(const batch_request *request, int32_t rows, const sort_item *targets,
-                            size_t count, uint64_t letters, arena *memory, batch_plan *plan,
-                            adiag_error *error)
+adiag_status plan_one_query(const gpu_call *owner, int32_t rows, const sort_item *targets,
+                            size_t count, uint64_t letters, batch_plan *plan)
 {
-    const batch_planner self = {request, ALL_VARIANTS, true,
+    const batch_planner self = {owner, ALL_VARIANTS, true,
                                 .typical_columns = (double)letters / (double)count};
     const batch_shape shape = shape_of(choose_shape(&self, rows, 0));
     const int group = group_of(shape), lane_rows = variant_rows[shape.variant];
     const size_t each = (size_t)(2 * WARP / group), tasks = DIVIDE_UP(count, each);
-    *plan = (batch_plan){
-        NULL,
-        count,
-        true,
-        arena_take(memory, tasks, sizeof *plan->tasks, error),
-        tasks,
-        {{lane_rows, shared_bytes(&self, lane_rows, group), 0, tasks, letters * (uint64_t)rows}},
-        1};
+    *plan = (batch_plan){.shared_query = true,
+                         .tasks = take_on_host(owner, tasks, sizeof *plan->tasks),
+                         .task_count = tasks};
+    *plan->launches = (batch_launch){lane_rows, shared_bytes(&self, lane_rows, group), tasks,
+                                     letters * (uint64_t)rows};
     if (!plan->tasks)
         return ADIAG_ERROR_MEMORY;
     for (size_t first = 0; first < count; first += each)

@@ -1,6 +1,5 @@
-#include "gpu/bound.h"
-
-#include "base/numbers.h"
+/* Turns what is known of a pair into the bound by which the wavefront prunes it. */
+#include "gpu/wave.h"
 
 /* What a letter costs that lies beyond the alignment's diagonals at this end. */
 static int32_t cost_at(const device_scheme *scheme, uint32_t end)

@@ -4,33 +4,29 @@
 #define GPU_CARD_H
 
 #include "core/scheme.h"
+#include "device/device.h"
 
 #include <math.h>
-
-typedef struct card {
-    int multiprocessors;
-    size_t shared_memory;
-} card;
 
 /* Three warps keep a scheduler full, and the kernels' registers are sized for that many. */
 enum { SCHEDULERS_PER_MULTIPROCESSOR = 4, WARPS_PER_SCHEDULER = 3 };
 
-static inline int card_schedulers(const card *self)
+static inline int card_schedulers(const device_facts *card)
 {
-    return self->multiprocessors * SCHEDULERS_PER_MULTIPROCESSOR;
+    return card->multiprocessors * SCHEDULERS_PER_MULTIPROCESSOR;
 }
 
-static inline int card_warps(const card *self)
+static inline int card_warps(const device_facts *card)
 {
-    return card_schedulers(self) * WARPS_PER_SCHEDULER;
+    return card_schedulers(card) * WARPS_PER_SCHEDULER;
 }
 
 /* The warps on each scheduler that shared memory has room for: a whole number, or a fraction if it
  * leaves some schedulers idle. */
-static inline double card_depth(const card *self, size_t shared_bytes_per_warp)
+static inline double card_depth(const device_facts *card, size_t shared_bytes_per_warp)
 {
     const size_t reserved_per_block = 1024;
-    const size_t warps = self->shared_memory / (shared_bytes_per_warp + reserved_per_block);
+    const size_t warps = card->shared_memory / (shared_bytes_per_warp + reserved_per_block);
     const double depth = (double)warps / SCHEDULERS_PER_MULTIPROCESSOR;
     return depth < 1 ? depth : fmin(floor(depth), WARPS_PER_SCHEDULER);
 }

@@ -1,9 +1,6 @@
-#include "gpu/gpu.h"
-
-#include "base/status.h"
 #include "gpu/batch.h"
-#include "gpu/dump.h"
-#include "gpu/rank.h"
+#include "gpu/search.h"
+#include "gpu/wave.h"
 
 #include <stdlib.h>
 
@@ -29,19 +26,19 @@ static adiag_status serve(engine *base, const job *work, gpu_request wanted, adi
     const resident_codes resident = wanted.held   ? wanted.held->codes
                                     : work->codes ? (resident_codes){0}
                                                   : self->loaded;
-    gpu_call call;
     adiag_status status;
     do {
-        status = gpu_call_begin(&call, self->gpu, work, resident, error);
-        call.held = wanted.held;
+        gpu_call call = {self->gpu, work, &(arena){0}, .error = error};
+        const gpu_mark start = gpu_mark_now(&call);
+        status = gpu_call_begin(&call, resident);
         if (status == ADIAG_OK)
-            status = wanted.pairs   ? sieve_any_pairs(&call, wanted.pairs, error)
-                     : wanted.ranks ? rank_targets(&call, wanted.ranks, error)
-                                    : dump_rectangle(&call, wanted.dumped, wanted.part, error);
-        device_release(call.gpu, call.mark);
-    } while (status == ADIAG_ERROR_MEMORY && device_refit(call.gpu));
-    base->pruned_cells += call.pruned_cells;
-    base->ruled_out_cells += call.ruled_out_cells;
+            status = wanted.pairs   ? sieve_any_pairs(&call, wanted.pairs)
+                     : wanted.ranks ? rank_targets(&call, wanted.ranks, wanted.held)
+                                    : dump_rectangle(&call, wanted.dumped, wanted.part);
+        gpu_release(&call, start);
+        base->pruned_cells += status == ADIAG_OK ? call.pruned_cells : 0;
+        base->ruled_out_cells += status == ADIAG_OK ? call.ruled_out_cells : 0;
+    } while (status == ADIAG_ERROR_MEMORY && device_refit(self->gpu));
     return status;
 }
 
@@ -73,7 +70,7 @@ adiag_status gpu_load_codes(engine *base, size_t count, host_copier write, void 
 {
     gpu_engine *self = (gpu_engine *)base;
     self->loaded.count = count;
-    TRY(gpu_allocate(self->gpu, count, (void *)&self->loaded.at, error));
+    TRY(gpu_allocate(&(gpu_call){self->gpu, .error = error}, count, (void *)&self->loaded.at));
     return device_upload_from(self->gpu, self->loaded.at, count, write, user, error);
 }
 
@@ -87,11 +84,8 @@ adiag_status gpu_engine_create(device *gpu, engine **created, adiag_error *error
     gpu_engine *self = allocate(1, sizeof *self, error);
     if (!self)
         return ADIAG_ERROR_MEMORY;
-    const card model = {device_about(gpu)->multiprocessors, device_about(gpu)->shared_memory};
-    const size_t pairs_per_warp = 2 * WARP / BATCH_MIN_GROUP;
-    *self = (gpu_engine){
-        {align, rank, dump, destroy, (size_t)card_warps(&model) * pairs_per_warp, 0, 0},
-        .gpu = gpu};
+    const int lanes = card_warps(device_about(gpu)) * 2 * WARP / BATCH_MIN_GROUP;
+    *self = (gpu_engine){{align, rank, dump, destroy, .lanes = (size_t)lanes}, .gpu = gpu};
     *created = &self->base;
     return ADIAG_OK;
 }

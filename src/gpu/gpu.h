@@ -3,7 +3,7 @@
 #define GPU_GPU_H
 
 #include "core/engine.h"
-#include "gpu/targets.h"
+#include "device/device.h"
 
 /* The engine borrows the device. It copies each job's codes there whole, so they should take no
  * more than a quarter of device_available unless they are a single pair. */
@@ -20,6 +20,15 @@ static inline size_t gpu_budget_for(size_t letters, bool traced)
  * NULL, until the caller releases the device's memory. */
 adiag_status gpu_load_codes(engine *base, size_t count, host_copier write, void *user,
                             adiag_error *error);
+
+/* A search's targets, which stay on the card with their codes from call to call. */
+typedef struct gpu_targets gpu_targets;
+
+/* Holds the targets and the job's codes, with room for so many more codes. `held` stays NULL if the
+ * device cannot spare the memory. */
+adiag_status hold_targets(device *gpu, const job *work, const span *spans, size_t count,
+                          size_t room, gpu_targets **held, adiag_error *error);
+void free_held_targets(device *gpu, gpu_targets *held);
 
 /* engine.rank, for targets held on the engine's device. The job's codes begin with theirs. */
 adiag_status gpu_rank_held(engine *base, const job *work, const gpu_targets *held,

@@ -1,5 +1,5 @@
 /* The contract between the planners here and the alignment kernels in cuda/: what each kernel is
- * given, and how much memory it touches. Every pointer in these structs is a device pointer. */
+ * given, and how much memory it touches. The kernels follow only device pointers. */
 #ifndef GPU_KERNELS_H
 #define GPU_KERNELS_H
 
@@ -141,6 +141,15 @@ typedef enum wave_goal {
     WAVE_SPECULATIVE
 } wave_goal;
 
+/* Checkpoints cut a region into tiles that can each be filled again alone. Cell j of saved row k is
+ * at k * row_pitch + j, and the columns' likewise. In a band the pitch is less than a whole row, so
+ * that the rows overlap where they are dead. */
+typedef struct tiling {
+    int32_t rows, columns;
+    int32_t row_pitch, column_pitch;
+    size_t saved_rows, saved_columns; /* boundary words */
+} tiling;
+
 typedef struct wave_job {
     const uint8_t *query, *target;
     wave_region area;    /* a whole number of strips high */
@@ -154,10 +163,11 @@ typedef struct wave_job {
     boundary_word *row_states, *column_states; /* what of it was skipped, by segment and by strip */
     unsigned long long *strip_best; /* local mode: each strip's best cell, by rank_cell() */
     boundary_word *saved_rows, *saved_columns; /* checkpoints, or NULL */
-    int32_t row_pitch, column_pitch;           /* from one checkpoint to the next */
+    tiling tiles;                              /* that they make, or zeros */
     int32_t tile_strips, tile_segments;        /* between two checkpoints */
     void *cells;                               /* WAVE_STORE */
-    adiag_run *scratch_runs; /* WAVE_STORE: the CIGAR, until it moves to the pool */
+    adiag_run *scratch_runs;          /* WAVE_STORE: the CIGAR, until it moves to the pool */
+    struct wave_traceback *traceback; /* on the host: the one that is in this region, or NULL */
 } wave_job;
 
 typedef enum wave_kind {

@@ -1,8 +1,4 @@
-#include "gpu/search_plan.h"
-
-#include "base/numbers.h"
-#include "base/sort.h"
-#include "base/status.h"
+#include "gpu/search.h"
 
 #include <string.h>
 
@@ -53,47 +49,38 @@ static void place_query(const job *work, span query, int32_t index, lane_slot pl
     plan->highest_score = MAX(plan->highest_score, highest);
 }
 
-static adiag_status lay_out_tiles(const uint32_t *heights, int32_t padding, arena *memory,
-                                  search_plan *plan, adiag_error *error)
+adiag_status plan_search(const gpu_call *self, const span *queries, size_t count, search_plan *plan)
 {
-    plan->first_tile = arena_take(memory, plan->stack_pairs + 1, sizeof *plan->first_tile, error);
-    if (!plan->first_tile)
-        return ADIAG_ERROR_MEMORY;
-    plan->first_tile[0] = 0;
-    for (size_t at = 0; at < plan->stack_pairs; at++) {
-        const uint32_t tiles = DIVIDE_UP(MAX(heights[2 * at], heights[2 * at + 1]), SEARCH_GROUP);
-        plan->tallest = MAX(plan->tallest, tiles);
-        plan->first_tile[at + 1] = plan->tiles += tiles;
-    }
-    plan->lanes = arena_take(memory, plan->tiles, SEARCH_GROUP * sizeof *plan->lanes, error);
-    if (!plan->lanes)
-        return ADIAG_ERROR_MEMORY;
-    search_lane empty = {.query = {-1, -1}};
-    memset(empty.codes, padding, sizeof empty.codes);
-    for (size_t at = 0; at < (size_t)plan->tiles * SEARCH_GROUP; at++)
-        plan->lanes[at] = empty;
-    return ADIAG_OK;
-}
-
-adiag_status plan_search(const job *work, const span *queries, size_t count, arena *memory,
-                         search_plan *plan, adiag_error *error)
-{
-    sort_item *sizes = arena_take(memory, count, sizeof *sizes, error);
-    lane_slot *slots = arena_take(memory, count, sizeof *slots, error);
-    uint32_t *heights = arena_take(memory, count + 1, sizeof *heights, error);
-    if (!sizes || !slots || !heights)
+    sort_item *sizes = take_on_host(self, count, sizeof *sizes);
+    lane_slot *slots = take_on_host(self, count, sizeof *slots);
+    uint32_t *heights = take_on_host(self, count + 1, sizeof *heights);
+    *plan = (search_plan){.first_tile = take_on_host(self, count + 1, sizeof *plan->first_tile)};
+    if (!sizes || !slots || !heights || !plan->first_tile)
         return ADIAG_ERROR_MEMORY;
     uint64_t lanes = 0;
     for (size_t at = 0; at < count; at++) {
         sizes[at] = (sort_item){(uint32_t)DIVIDE_UP(queries[at].length, SEARCH_ROWS), (uint32_t)at};
         lanes += sizes[at].key;
     }
-    TRY(radix_sort(NULL, sizes, count, error));
+    TRY(radix_sort(NULL, sizes, count, self->error));
     const uint64_t height = MAX(sizes[0].key, LOWEST_STACK);
-    *plan = (search_plan){.stack_pairs = (uint32_t)MAX((lanes + height) / (2 * height), 1)};
+    plan->stack_pairs = (uint32_t)MAX((lanes + height) / (2 * height), 1);
     pile_up(sizes, count, heights, 2 * (size_t)plan->stack_pairs, slots);
-    TRY(lay_out_tiles(heights, work->codes_used, memory, plan, error));
+
+    plan->first_tile[0] = 0;
+    for (size_t at = 0; at < plan->stack_pairs; at++) {
+        const uint32_t tiles = DIVIDE_UP(MAX(heights[2 * at], heights[2 * at + 1]), SEARCH_GROUP);
+        plan->tallest = MAX(plan->tallest, tiles);
+        plan->first_tile[at + 1] = plan->tiles += tiles;
+    }
+    plan->lanes = take_on_host(self, plan->tiles, SEARCH_GROUP * sizeof *plan->lanes);
+    if (!plan->lanes)
+        return ADIAG_ERROR_MEMORY;
+    search_lane empty = {.query = {-1, -1}};
+    memset(empty.codes, self->scheme.padding, sizeof empty.codes);
+    for (size_t at = 0; at < (size_t)plan->tiles * SEARCH_GROUP; at++)
+        plan->lanes[at] = empty;
     for (size_t at = 0; at < count; at++)
-        place_query(work, queries[at], (int32_t)at, slots[at], plan);
+        place_query(self->work, queries[at], (int32_t)at, slots[at], plan);
     return ADIAG_OK;
 }

@@ -1,61 +1,57 @@
-#include "gpu/targets.h"
-
-#include "base/status.h"
+/* A search's targets: sorted by length, and on the card. */
+#include "gpu/search.h"
 
 #include <stdlib.h>
 
-adiag_status sort_targets(gpu_targets *self, const span *spans, size_t count, adiag_error *error)
+adiag_status sort_targets(const gpu_call *owner, const span *spans, size_t count, gpu_targets *self)
 {
-    *self = (gpu_targets){allocate(count, sizeof *self->by_length, error), .count = count};
-    if (!self->by_length)
+    self->by_length = take_on_host(owner, count, sizeof *self->by_length);
+    self->indices = take_on_host(owner, count, sizeof *self->indices);
+    self->count = count;
+    if (!self->by_length || !self->indices)
         return ADIAG_ERROR_MEMORY;
     for (size_t at = 0; at < count; at++) {
         self->by_length[at] = (sort_item){(uint32_t)spans[at].length, (uint32_t)at};
         self->letters += (uint32_t)spans[at].length;
     }
-    return radix_sort(NULL, self->by_length, count, error);
+    TRY(radix_sort(NULL, self->by_length, count, owner->error));
+    for (size_t at = 0; at < count; at++)
+        self->indices[at] = self->by_length[at].index;
+    return ADIAG_OK;
 }
 
-adiag_status send_targets(gpu_targets *self, device *gpu, const span *spans, void *block,
-                          adiag_error *error)
+adiag_status send_targets(const gpu_call *owner, const span *spans, gpu_targets *self)
 {
-    self->spans = block;
     self->order = (const void *)(self->spans + self->count);
-    TRY(device_upload(gpu, block, spans, self->count * sizeof *spans, error));
-    uint32_t *order = allocate(self->count, sizeof *order, error);
-    if (!order)
-        return ADIAG_ERROR_MEMORY;
-    for (size_t at = 0; at < self->count; at++)
-        order[at] = self->by_length[at].index;
-    const adiag_status status =
-        device_upload(gpu, (void *)self->order, order, self->count * sizeof *order, error);
-    free(order);
-    return status;
+    TRY(device_upload(owner->gpu, (void *)self->spans, spans, self->count * sizeof *spans,
+                      owner->error));
+    return device_upload(owner->gpu, (void *)self->order, self->indices,
+                         self->count * sizeof *self->order, owner->error);
 }
 
-static adiag_status fill_held(gpu_targets *self, device *gpu, const job *work, const span *spans,
-                              size_t count, size_t bytes, adiag_error *error)
+static adiag_status fill_held(const gpu_call *owner, const span *spans, size_t count,
+                              gpu_targets *self)
 {
-    TRY(sort_targets(self, spans, count, error));
-    void *block = NULL;
-    TRY(device_hold(gpu, bytes, &block, error));
-    self->bytes = bytes;
-    self->codes = (resident_codes){(uint8_t *)block + target_list_bytes(count), work->code_count};
-    TRY(send_targets(self, gpu, spans, block, error));
-    return device_upload(gpu, self->codes.at, work->codes, work->code_count, error);
+    const job *work = owner->work;
+    self->codes =
+        (resident_codes){(uint8_t *)self->spans + target_list_bytes(count), work->code_count};
+    TRY(sort_targets(owner, spans, count, self));
+    TRY(send_targets(owner, spans, self));
+    return device_upload(owner->gpu, self->codes.at, work->codes, work->code_count, owner->error);
 }
 
 adiag_status hold_targets(device *gpu, const job *work, const span *spans, size_t count,
                           size_t room, gpu_targets **held, adiag_error *error)
 {
-    const size_t bytes = target_list_bytes(count) + work->code_count + room;
-    if (!device_can_hold(gpu, bytes))
-        return ADIAG_OK;
-    gpu_targets *self = allocate(1, sizeof *self, error);
+    gpu_targets *self = allocate_zeroed(1, sizeof *self, error);
     if (!self)
         return ADIAG_ERROR_MEMORY;
-    const adiag_status status = fill_held(self, gpu, work, spans, count, bytes, error);
-    if (status == ADIAG_OK)
+    self->bytes = target_list_bytes(count) + work->code_count + room;
+    adiag_status status = device_hold(gpu, self->bytes, (void **)&self->spans, error);
+    if (status == ADIAG_OK && self->spans)
+        status =
+            fill_held(&(gpu_call){gpu, work, &self->memory, .error = error}, spans, count, self);
+    if (status == ADIAG_OK && self->spans)
         *held = self;
     else
         free_held_targets(gpu, self);
@@ -64,8 +60,8 @@ adiag_status hold_targets(device *gpu, const job *work, const span *spans, size_
 
 void free_held_targets(device *gpu, gpu_targets *held)
 {
-    if (held->bytes)
+    if (held->spans)
         device_let_go(gpu, (void *)held->spans, held->bytes);
-    free(held->by_length);
+    arena_free(&held->memory);
     free(held);
 }

@@ -1,7 +1,6 @@
-#include "gpu/wave_plan.h"
-
-#include "base/numbers.h"
+/* The shape of a wavefront launch: rows in a lane, warps, panels and checkpoints. */
 #include "gpu/schedule.h"
+#include "gpu/wave.h"
 
 enum {
     LAG = 144,        /* steps from one strip's start to the next one's */
@@ -32,15 +31,10 @@ static bool spread_fits(const scoring_scheme *scheme, int rows)
            distance * (scheme->highest + scheme->extend) + 2 * scheme->open <= PACKED_ZERO - margin;
 }
 
-size_t wave_shared_bytes(const wave_shape *shape, int32_t padding)
+wave_shape base_wave_shape(const gpu_call *self)
 {
-    return WAVE_STAGE_BYTES + profile_bytes(shape->rows, shape->packed, padding);
-}
-
-wave_shape base_wave_shape(const wave_request *request)
-{
-    return (wave_shape){WAVE_BASE_ROWS, spread_fits(request->scheme, WAVE_BASE_ROWS),
-                        card_warps(&request->model)};
+    return (wave_shape){WAVE_BASE_ROWS, spread_fits(self->work->scheme, WAVE_BASE_ROWS),
+                        card_warps(&self->card)};
 }
 
 /* Whether pruning leaves each strip so little that it should be a single task. */
@@ -68,17 +62,18 @@ static double fill_steps(const wave_shape *shape, const wave_job *jobs, size_t c
     return fmax(longest, total / shape->warps);
 }
 
-wave_shape plan_wave_shape(const wave_request *request, const wave_job *jobs, size_t count)
+wave_shape plan_wave_shape(const gpu_call *self, const wave_job *jobs, size_t count)
 {
 #define LIST_ROWS(R) R,
     static const int choices[] = {WAVE_ROWS(LIST_ROWS)};
-    wave_shape best = base_wave_shape(request);
+    wave_shape best = base_wave_shape(self);
     double lowest = INFINITY;
-    for (size_t at = 0; at < COUNT_OF(choices) && spread_fits(request->scheme, choices[at]); at++) {
+    for (size_t at = 0; at < COUNT_OF(choices) && spread_fits(self->work->scheme, choices[at]);
+         at++) {
         wave_shape shape = {choices[at], true, 0};
-        const size_t shared = wave_shared_bytes(&shape, request->padding);
-        for (int depth = 1; depth <= card_depth(&request->model, shared); depth++) {
-            shape.warps = depth * card_schedulers(&request->model);
+        const size_t shared = wave_shared_bytes(&shape, self->scheme.padding);
+        for (int depth = 1; depth <= card_depth(&self->card, shared); depth++) {
+            shape.warps = depth * card_schedulers(&self->card);
             const double clocks = fill_steps(&shape, jobs, count) * step_clocks(shape.rows, depth);
             best = clocks < lowest ? shape : best;
             lowest = fmin(lowest, clocks);
@@ -154,13 +149,15 @@ tiling plan_tiling(const wave_shape *shape, const wave_region *area, size_t room
     }
 }
 
-wave_sharing plan_sharing(const wave_shape *shape, const wave_job *jobs, size_t count)
+/* Where the jobs' strips would take only a few turns of the warps, the last turn would leave many
+ * idle, so all strips go through one short panel before any starts the next. */
+static bool goes_by_panel(const wave_shape *shape, const wave_job *jobs, size_t count)
 {
     size_t strips = 0, most = 0;
     int32_t widest = 0;
     for (const wave_job *work = jobs; work < jobs + count; work++) {
-        if (is_banded(&work->area) || count == 1)
-            return count == 1 ? WAVE_ALONE : WAVE_SHARED;
+        if (is_banded(&work->area))
+            return false;
         strips += strips_in(shape, &work->area);
         most = MAX(most, strips_in(shape, &work->area));
         widest = MAX(widest, work->area.columns);
@@ -171,63 +168,66 @@ wave_sharing plan_sharing(const wave_shape *shape, const wave_job *jobs, size_t 
     const double tasks = (double)strips * widest / EVEN_PANEL;
     const size_t warps = (size_t)shape->warps;
     return strips > warps && strips < MOST_UNEVEN_TURNS * warps && widest >= 2 * EVEN_PANEL &&
-                   most * LAG < 2 * (size_t)EVEN_PANEL &&
-                   numbers < fmin(16 * tasks, MOST_TASKS / 64.0)
-               ? WAVE_BY_PANEL
-               : WAVE_SHARED;
+           most * LAG < 2 * (size_t)EVEN_PANEL && numbers < fmin(16 * tasks, MOST_TASKS / 64.0);
 }
 
-void plan_schedule(const wave_shape *shape, wave_kind kind, const tiling *tiles,
-                   wave_sharing sharing, wave_job *work)
+static schedule plan_schedule(const wave_launch *planned, bool by_panel, const wave_job *work)
 {
+    const wave_shape *shape = &planned->shape;
     const int32_t columns = work->area.columns;
     const int32_t strips = work->area.rows / strip_height(shape);
-    const bool alone = sharing == WAVE_ALONE;
+    const bool alone = planned->count == 1;
     const bool crowded = strips > shape->warps / (alone ? 1 : 2);
     const bool banded = is_banded(&work->area);
-    int32_t longest = sharing == WAVE_BY_PANEL ? EVEN_PANEL : crowded ? SEGMENT : 4 * SEGMENT;
+    int32_t longest = by_panel ? EVEN_PANEL : crowded ? SEGMENT : 4 * SEGMENT;
     /* A strip computes on to the end of its last live segment. */
     while (banded && longest > MAX(work->area.band / 8, SHORTEST_BANDED_SEGMENT))
         longest /= 2;
     int32_t segment = columns;
-    if (tiles && tiles->saved_columns > 0)
-        segment = MIN(tiles->columns, longest); /* both are powers of two */
-    else if (kind != WAVE_STORE)
+    if (work->tiles.saved_columns > 0)
+        segment = MIN(work->tiles.columns, longest); /* both are powers of two */
+    else if (planned->kind != WAVE_STORE)
         segment = ROUND_UP(DIVIDE_UP(columns, MAX(columns / longest, 1)), CHUNK);
     const int32_t segments = (columns - 1) / segment + 1;
 
-    const int32_t panel = sharing == WAVE_BY_PANEL ? EVEN_PANEL
-                          : crowded                ? segment
-                          : alone                  ? LONE_PANEL
-                                                   : SHARED_PANEL;
+    const int32_t panel = by_panel  ? EVEN_PANEL
+                          : crowded ? segment
+                          : alone   ? LONE_PANEL
+                                    : SHARED_PANEL;
     int32_t per_panel = banded ? segments : MIN(MAX(panel / segment, 1), segments);
     while ((int64_t)strips * DIVIDE_UP(segments, per_panel) > MOST_TASKS)
         per_panel *= 2;
-    work->order =
-        (schedule){strips, DIVIDE_UP(segments, per_panel),
-                   (int32_t)MAX((int64_t)per_panel * segment / LAG, 1), segment, per_panel};
-    work->row_pitch = tiles ? tiles->row_pitch : 0;
-    work->column_pitch = tiles ? tiles->column_pitch : 0;
-    work->tile_strips = tiles ? tiles->rows / strip_height(shape) : strips;
-    work->tile_segments = tiles ? DIVIDE_UP(tiles->columns, segment) : segments;
+    return (schedule){strips, DIVIDE_UP(segments, per_panel),
+                      (int32_t)MAX((int64_t)per_panel * segment / LAG, 1), segment, per_panel};
 }
 
 /* If the jobs go one after another, the warps crowd onto one and wait for each other, worst of all
  * on a tall and narrow one. Interleaved, a small job beside a large one costs an empty task for
  * each that it lacks. */
-uint32_t interleaved_tasks(const wave_shape *shape, const wave_job *jobs, size_t count)
+void plan_tasks(wave_launch *planned)
 {
     const double empty_task_steps = 20;
-    double most = 0;
-    double tasks = 0;
+    const wave_shape *shape = &planned->shape;
+    const size_t count = planned->count;
+    const bool by_panel =
+        planned->kind == WAVE_FILL && count > 1 && goes_by_panel(shape, planned->jobs, count);
+    wave_arguments *to = &planned->arguments;
+    uint32_t tallest = 0, panels = 0, most = 0;
     double waits = 0;
-    for (const wave_job *work = jobs; work < jobs + count; work++) {
-        most = fmax(most, tasks_in(&work->order));
-        tasks += tasks_in(&work->order);
-        waits += LAG * (double)work->order.strips * MIN(work->order.strips - 1, shape->warps) / 2;
+    for (wave_job *work = planned->jobs; work < planned->jobs + count; work++) {
+        const schedule order = work->order = plan_schedule(planned, by_panel, work);
+        work->tile_strips = work->tiles.rows / strip_height(shape);
+        work->tile_segments = DIVIDE_UP(work->tiles.columns, order.segment);
+        work->first_task = to->tasks;
+        to->tasks += tasks_in(&order);
+        tallest = MAX(tallest, (uint32_t)order.strips);
+        panels = MAX(panels, (uint32_t)order.panels);
+        most = MAX(most, tasks_in(&order));
+        waits += LAG * (double)order.strips * MIN(order.strips - 1, shape->warps) / 2;
     }
-    const double all = most * (double)count;
-    return count > 1 && all <= MOST_TASKS && (all - tasks) * empty_task_steps <= waits
-               ? (uint32_t)all
-               : 0;
+    const double all = (double)(by_panel ? tallest * panels : most) * (double)count;
+    to->panel_tasks = by_panel ? tallest : 0;
+    to->interleaved = by_panel || (count > 1 && all <= MOST_TASKS &&
+                                   (all - to->tasks) * empty_task_steps <= waits);
+    to->tasks = to->interleaved ? (uint32_t)all : to->tasks;
 }

@@ -3,7 +3,7 @@
 #ifndef SEARCH_DATABASE_H
 #define SEARCH_DATABASE_H
 
-#include "gpu/targets.h"
+#include "gpu/gpu.h"
 #include "seeds/seed_search.h"
 
 enum { DATABASE_QUERY_ROOM = 4 << 20 }; /* codes */

@@ -56,7 +56,7 @@ int runtime_count(int *count)
 
 int runtime_describe(int /*index*/, device_facts *facts)
 {
-    *facts = {"emulator", 7, 5, MULTIPROCESSORS, MEMORY, SHARED_MEMORY, true};
+    *facts = {"emulator", 7, 5, MULTIPROCESSORS, MEMORY, SHARED_MEMORY};
     return RUNTIME_OK;
 }
 
@@ -101,7 +101,7 @@ void runtime_free(runtime * /*self*/, runtime_place place, void *memory)
     free(memory);
 }
 
-int runtime_copy(runtime * /*self*/, void *to, const void *from, size_t bytes)
+int runtime_copy(runtime * /*self*/, void *to, const void *from, size_t bytes, int /*event*/)
 {
     memcpy(to, from, bytes);
     return RUNTIME_OK;
@@ -109,7 +109,7 @@ int runtime_copy(runtime * /*self*/, void *to, const void *from, size_t bytes)
 
 int runtime_copy_aside(runtime *self, void *to, const void *from, size_t bytes)
 {
-    return runtime_copy(self, to, from, bytes);
+    return runtime_copy(self, to, from, bytes, 0);
 }
 
 int runtime_fill(runtime * /*self*/, void *to, int byte, size_t bytes)
@@ -153,9 +153,8 @@ int runtime_wait(runtime * /*self*/, int /*event*/)
     return RUNTIME_OK;
 }
 
-int runtime_elapsed(runtime * /*self*/, const runtime * /*other*/, int /*from*/, int /*to*/,
-                    double *seconds)
+int runtime_await_kernel(runtime * /*self*/, const runtime * /*zero*/, double *start, double *end)
 {
-    *seconds = 0;
+    *start = *end = 0;
     return RUNTIME_OK;
 }

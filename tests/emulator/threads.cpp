@@ -4,6 +4,8 @@
 #undef _FORTIFY_SOURCE // its longjmp refuses to change stacks
 #include "threads.h"
 
+#include "device/runtime.h"
+
 #include <csetjmp>
 #include <cstdlib>
 #include <cstring>

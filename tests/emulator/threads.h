@@ -2,9 +2,9 @@
 #ifndef EMULATOR_THREADS_H
 #define EMULATOR_THREADS_H
 
-#include "device/launch.h"
-
 #include <cstdint>
+
+struct launch;
 
 namespace emulator
 {

@@ -2,7 +2,6 @@
 #include "gpu/batch.h"
 
 #include "core/scoring.h"
-#include "gpu/batch_plan.h"
 #include "gpu/fixture.h"
 
 #include <string.h>
@@ -11,7 +10,7 @@ static void check_each_task(gpu_fixture *fixture)
 {
     for (engine_task task = TASK_SCORE; task <= TASK_PATH; task++) {
         const align_request wanted = fixture_request(fixture, task);
-        MUST(align_any_pairs(&fixture->call, &wanted, &error));
+        MUST_ON_GPU(align_any_pairs(&fixture->call, &wanted));
         fixture_check(fixture, &wanted);
     }
 }
@@ -37,12 +36,12 @@ Test(batch, every_lane_height_in_every_group)
                             random_between(&rng, 60, 70));
         gpu_fixture fixture;
         fixture_open(&fixture, gpu, &cases);
-        const batch_request request = {fixture.coded.job.scheme, 4, fixture.call.model, true,
-                                       .room = SIZE_MAX};
         batch_plan plan;
-        MUST(plan_batch(&request, fixture.pairs, cases.pair_count, &cases.memory, &plan, &error));
+        MUST_ON_GPU(
+            plan_batch(&fixture.call, fixture.pairs, cases.pair_count, true, SIZE_MAX, &plan));
         groups_seen |= (unsigned)plan.tasks->group;
-        rows_seen |= 1ULL << plan.launches->rows;
+        for (size_t at = 0; at < BATCH_VARIANTS; at++)
+            rows_seen |= plan.launches[at].tasks ? 1ULL << plan.launches[at].rows : 0;
         check_each_task(&fixture);
         fixture_close(&fixture);
     }
@@ -74,10 +73,9 @@ Test(batch, pairs_of_one_query_share_its_profile)
         }
         gpu_fixture fixture;
         fixture_open(&fixture, gpu, &cases);
-        const batch_request request = {fixture.coded.job.scheme, fixture.call.scheme.padding,
-                                       fixture.call.model, false, .room = SIZE_MAX};
         batch_plan plan;
-        MUST(plan_batch(&request, fixture.pairs, cases.pair_count, &cases.memory, &plan, &error));
+        MUST_ON_GPU(
+            plan_batch(&fixture.call, fixture.pairs, cases.pair_count, false, SIZE_MAX, &plan));
         cr_assert(plan.shared_query);
         check_each_task(&fixture);
         fixture_close(&fixture);
@@ -129,7 +127,7 @@ Test(batch, totals_stand_in_for_cigars)
         fixture_open(&fixture, gpu, &cases);
         fixture.coded.job.totals_only = true;
         const align_request wanted = fixture_request(&fixture, TASK_PATH);
-        MUST(align_any_pairs(&fixture.call, &wanted, &error));
+        MUST_ON_GPU(align_any_pairs(&fixture.call, &wanted));
         for (size_t at = 0; at < cases.pair_count; at++) {
             const adiag_alignment expected = fixture_expected(&fixture, at, at);
             const path *found = &wanted.paths[at];

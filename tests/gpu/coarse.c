@@ -3,7 +3,7 @@
 #include "core/scoring.h"
 #include "gpu/batch.h"
 #include "gpu/fixture.h"
-#include "gpu/rank.h"
+#include "gpu/search.h"
 
 #include <string.h>
 
@@ -33,7 +33,7 @@ Test(coarse, no_bound_is_below_the_score)
         gpu_fixture fixture;
         fixture_open(&fixture, gpu, &cases);
         const align_request wanted = fixture_request(&fixture, TASK_SCORE);
-        MUST(align_aside(&fixture.call, true, &wanted, &error));
+        MUST_ON_GPU(align_aside(&fixture.call, true, &wanted));
         for (size_t at = 0; at < wanted.count; at++) {
             const int32_t score = right_score(&fixture, at, at);
             cr_assert_geq(wanted.paths[at].score, score, "turn %zu, pair %zu", turn, at);
@@ -67,7 +67,7 @@ static double check_ranking(device *gpu, sample *cases, size_t queries, bool pru
     hit *hits = scratch(cases, queries * TARGETS, sizeof *hits);
     ranking wanted = {
         fixture.coded.queries, queries, fixture.coded.targets, TARGETS, TARGETS, hits, least};
-    MUST(rank_targets(&fixture.call, &wanted, &error));
+    MUST_ON_GPU(rank_targets(&fixture.call, &wanted, NULL));
     uint64_t cells = 0;
     for (size_t at = 0; at < queries * TARGETS; at++) {
         const size_t query = at / TARGETS, target = at % TARGETS;
@@ -80,7 +80,7 @@ static double check_ranking(device *gpu, sample *cases, size_t queries, bool pru
     wanted.keep = 1;
     wanted.hits = scratch(cases, queries, sizeof *hits);
     const double share = fixture.call.ruled_out_cells / (double)cells;
-    MUST(rank_targets(&fixture.call, &wanted, &error));
+    MUST_ON_GPU(rank_targets(&fixture.call, &wanted, NULL));
     for (size_t query = 0; query < queries; query++) {
         const hit *best = &hits[query * TARGETS];
         for (const hit *next = best; next < hits + (query + 1) * TARGETS; next++)
@@ -129,7 +129,7 @@ Test(coarse, pairs_that_reach_their_least_scores_are_aligned_again)
             known[at] = (pair_facts){.least_score = turn == 2 ? 2 : 33000};
         known[9].least_score = ANY_SCORE;
         wanted.known = known;
-        MUST(sieve_any_pairs(&fixture.call, &wanted, &error));
+        MUST_ON_GPU(sieve_any_pairs(&fixture.call, &wanted));
         cr_expect_eq(fixture.call.ruled_out_cells, turn == 2 ? 0 : 298 * 50 * 30);
         for (size_t at = 0; at < wanted.count; at++) {
             const adiag_alignment right = fixture_expected(&fixture, at, at);

@@ -1,6 +1,5 @@
 /* A card that fails, is nearly full, is told to stop, or was started before a fork. */
 #include "gpu/fixture.h"
-#include "gpu/gpu.h"
 #include "runtime/context.h"
 
 #include <dlfcn.h>
@@ -95,6 +94,20 @@ Test(faults, a_card_that_is_nearly_full_gives_what_it_has)
     cr_expect_eq(attempt(options, &cases, ALIGN, &error), ADIAG_ERROR_MEMORY);
     cr_expect(strstr(error.message, "too little GPU memory"), "%s", error.message);
     sample_free(&cases);
+}
+
+Test(faults, a_device_gives_up_its_spares_when_the_card_runs_out)
+{
+    need_emulator();
+    device *gpu = open_gpu(0);
+    set_number("ANTIDIAG_EMULATOR_FREE", 500 << 10);
+    void *memory = NULL;
+    MUST(device_allocate(gpu, 300 << 10, (void *)&memory, &error));
+    device_release(gpu, 0);
+    MUST(device_allocate(gpu, 400 << 10, (void *)&memory, &error));
+    cr_expect_eq(device_allocate(gpu, 200 << 10, (void *)&memory, NULL), ADIAG_ERROR_MEMORY);
+    cr_expect_eq(device_mark(gpu), 1);
+    device_close(gpu);
 }
 
 /* Its whole matrix would take 2 MB, and the call is told of no limit. */

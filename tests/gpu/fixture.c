@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+adiag_error gpu_error;
+
 device *open_gpu(size_t budget)
 {
     device *gpu = NULL;
@@ -20,13 +22,15 @@ void fixture_open(gpu_fixture *self, device *gpu, sample *cases)
     for (size_t at = 0; at < batch.pair_count; at++)
         self->pairs[at] = (pair){self->coded.queries[batch.pairs[at].query],
                                  self->coded.targets[batch.pairs[at].target]};
-    MUST(gpu_call_begin(&self->call, gpu, &self->coded.job, (resident_codes){0}, &error));
-    self->call.model = (card){1, 227 << 10};
+    self->call = (gpu_call){gpu, &self->coded.job, &self->memory, .error = &gpu_error};
+    self->start = gpu_mark_now(&self->call);
+    MUST_ON_GPU(gpu_call_begin(&self->call, (resident_codes){0}));
+    self->call.card = (device_facts){.multiprocessors = 1, .shared_memory = 227 << 10};
 }
 
 void fixture_close(gpu_fixture *self)
 {
-    device_release(self->call.gpu, self->call.mark);
+    gpu_release(&self->call, self->start);
     free(self->pairs);
     sample_free(self->cases);
 }

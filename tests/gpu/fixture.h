@@ -2,7 +2,6 @@
 #ifndef GPU_FIXTURE_H
 #define GPU_FIXTURE_H
 
-#include "base/numbers.h"
 #include "gpu/call.h"
 #include "support/coded.h"
 #include "support/harness.h"
@@ -13,8 +12,14 @@ typedef struct gpu_fixture {
     sample *cases;
     coded coded;
     pair *pairs;
+    arena memory;
+    gpu_mark start;
     gpu_call call; /* plans for one multiprocessor, so that a small sample counts as a full load */
 } gpu_fixture;
+
+/* The error of every call that the tests make. */
+extern adiag_error gpu_error;
+#define MUST_ON_GPU(call) cr_assert_eq(call, ADIAG_OK, "%s", gpu_error.message)
 
 /* The caller closes the device. */
 device *open_gpu(size_t budget);

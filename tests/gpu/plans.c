@@ -1,11 +1,18 @@
 /* The planners, which need no card. */
 #include "core/scoring.h"
-#include "gpu/batch_plan.h"
+#include "gpu/batch.h"
 #include "gpu/fixture.h"
 #include "gpu/schedule.h"
-#include "gpu/wave_plan.h"
+#include "gpu/wave.h"
 
-static const card large_card = {132, 227 << 10};
+static const device_facts large_card = {.multiprocessors = 132, .shared_memory = 227 << 10};
+
+/* As much of a call as the planners read. The caller frees its memory. */
+#define CALL_FOR(scoring, letters, model)                                                         \
+    {                                                                                             \
+        .work = &(job){.scheme = &(scoring)->scheme}, .memory = &(arena){0}, .error = &gpu_error, \
+        .card = model, .scheme.padding = letters                                                  \
+    }
 
 static void check_schedule(schedule order)
 {
@@ -34,7 +41,7 @@ Test(plans, the_longest_sequences_have_a_schedule)
 {
     const wave_shape shape = {WAVE_BASE_ROWS, false, 1584};
     wave_job work = {.area = {.rows = ADIAG_MAX_LENGTH, .columns = ADIAG_MAX_LENGTH}};
-    plan_schedule(&shape, WAVE_FILL, NULL, WAVE_ALONE, &work);
+    plan_tasks(&(wave_launch){WAVE_FILL, shape, &work, .count = 1});
     const int64_t tasks = (int64_t)work.order.strips * work.order.panels;
     cr_assert_lt(tasks, DEVICE_MAX_TASKS);
     const task_place last = place_of_task(&work.order, (uint32_t)tasks - 1);
@@ -53,11 +60,13 @@ Test(plans, checkpoints_leave_room_for_the_fill)
     }
 }
 
-static void check_tasks(const batch_plan *plan, const batch_launch *planned, const pair *pairs,
-                        int *seen)
+static void check_tasks(const batch_plan *plan, const pair *pairs, int *seen)
 {
-    for (size_t at = 0; at < planned->tasks; at++) {
-        const batch_task *task = &plan->tasks[planned->first_task + at];
+    const batch_launch *planned = plan->launches;
+    for (size_t at = 0, end = planned->tasks; at < plan->task_count; at++) {
+        while (at == end)
+            end += (++planned)->tasks;
+        const batch_task *task = &plan->tasks[at];
         cr_assert_leq(task->count * (uint32_t)task->group, 2 * WARP);
         for (uint32_t member = task->first; member < task->first + task->count; member++) {
             const pair *subject = &pairs[plan->order[member]];
@@ -80,17 +89,15 @@ Test(plans, a_genome_leaves_the_batch_and_all_else_has_one_place_in_it)
     pairs[0] = (pair){{0, 8}, {0, 35000}};
     pairs[GENOME] = (pair){{0, 2000000}, {0, 2000000}};
     adiag_scoring *scoring = dna_scoring(MODE_LOCAL, 2, 3, 5, 2);
-    const batch_request request = {&scoring->scheme, 4, large_card, true, .room = (size_t)1 << 34};
-    arena memory = {0};
+    const gpu_call planning = CALL_FOR(scoring, 4, large_card);
     batch_plan plan;
-    MUST(plan_batch(&request, pairs, COUNT, &memory, &plan, &error));
+    MUST_ON_GPU(plan_batch(&planning, pairs, COUNT, true, (size_t)1 << 34, &plan));
     cr_assert_eq(plan.batched, COUNT - 1);
     cr_expect_eq(plan.order[COUNT - 1], GENOME);
-    for (size_t at = 0; at < plan.launch_count; at++)
-        check_tasks(&plan, &plan.launches[at], pairs, seen);
+    check_tasks(&plan, pairs, seen);
     for (size_t at = 0; at < COUNT; at++)
         cr_assert_eq(seen[at], at != GENOME);
-    arena_free(&memory);
+    arena_free(planning.memory);
     adiag_scoring_free(scoring);
 }
 
@@ -102,16 +109,11 @@ static size_t left_to_wavefront(size_t every, int other_streams)
     for (size_t at = 0; at < COUNT; at++)
         pairs[at] = at % every ? (pair){{0, 400}, {0, 400}} : (pair){{0, 3000}, {0, 3000}};
     adiag_scoring *scoring = dna_scoring(MODE_LOCAL, 2, 3, 5, 2);
-    const batch_request request = {&scoring->scheme,
-                                   4,
-                                   large_card,
-                                   true,
-                                   .room = (size_t)3 << 30,
-                                   .other_streams = other_streams};
-    arena memory = {0};
+    gpu_call planning = CALL_FOR(scoring, 4, large_card);
+    planning.other_streams = other_streams;
     batch_plan plan;
-    MUST(plan_batch(&request, pairs, COUNT, &memory, &plan, &error));
-    arena_free(&memory);
+    MUST_ON_GPU(plan_batch(&planning, pairs, COUNT, true, (size_t)3 << 30, &plan));
+    arena_free(planning.memory);
     adiag_scoring_free(scoring);
     return COUNT - plan.batched;
 }
@@ -124,42 +126,44 @@ Test(plans, rare_large_pairs_stay_in_the_batch_beside_other_streams)
 }
 
 /* The warps that a multiprocessor holds, if each needs so much shared memory. */
-static double resident_warps(const card *model, size_t shared_bytes)
+static double resident_warps(const device_facts *model, size_t shared_bytes)
 {
     return card_depth(model, shared_bytes) * SCHEDULERS_PER_MULTIPROCESSOR;
 }
 
-static void check_batch_fits(const card *model, const scoring_scheme *scheme, int32_t length,
-                             size_t queries)
+static void check_batch_fits(const gpu_call *planning, int32_t length, size_t queries)
 {
     enum { COUNT = 20000 };
     static pair pairs[COUNT];
     for (size_t at = 0; at < COUNT; at++)
         pairs[at] = (pair){{at * queries / COUNT, length}, {0, 400}};
-    const batch_request request = {scheme, scheme->codes, *model, false, .room = SIZE_MAX};
-    arena memory = {0};
     batch_plan plan;
-    MUST(plan_batch(&request, pairs, COUNT, &memory, &plan, &error));
-    cr_assert_eq(plan.launch_count, 1);
-    cr_expect_geq(resident_warps(model, plan.launches->shared_bytes), plan.shared_query ? 4 : 3,
-                  "%d letters in %zu KiB", length, model->shared_memory >> 10);
-    arena_free(&memory);
+    MUST_ON_GPU(plan_batch(planning, pairs, COUNT, false, SIZE_MAX, &plan));
+    const batch_launch *only = plan.launches;
+    while (only->tasks == 0)
+        only++;
+    cr_assert_eq(only->tasks, plan.task_count);
+    cr_expect_geq(resident_warps(&planning->card, only->shared_bytes), plan.shared_query ? 4 : 3,
+                  "%d letters in %zu KiB", length, planning->card.shared_memory >> 10);
+    arena_free(planning->memory);
 }
 
 Test(plans, proteins_keep_a_t4_an_a100_and_an_rtx_4090_busy)
 {
-    const card models[] = {{40, 64 << 10}, {108, 163 << 10}, {128, 99 << 10}};
+    const device_facts models[] = {{.multiprocessors = 40, .shared_memory = 64 << 10},
+                                   {.multiprocessors = 108, .shared_memory = 163 << 10},
+                                   {.multiprocessors = 128, .shared_memory = 99 << 10}};
     adiag_scoring_options protein = ADIAG_SCORING_OPTIONS_INIT;
     protein.alphabet = ADIAG_ALPHABET_PROTEIN;
     adiag_scoring *scoring = scoring_in_mode(protein, MODE_LOCAL);
     const int32_t padding = scoring->scheme.codes;
-    for (const card *model = models; model < models + COUNT_OF(models); model++) {
+    for (const device_facts *model = models; model < models + COUNT_OF(models); model++) {
+        const gpu_call planning = CALL_FOR(scoring, padding, *model);
         for (int32_t length = 32; length <= 2048; length *= 2) {
-            check_batch_fits(model, &scoring->scheme, length, 10);
-            check_batch_fits(model, &scoring->scheme, length, 20000);
-            const wave_request request = {&scoring->scheme, padding, *model};
+            check_batch_fits(&planning, length, 10);
+            check_batch_fits(&planning, length, 20000);
             const wave_job work = {.area = {.rows = 1024 * length, .columns = 1000 * length}};
-            const wave_shape shape = plan_wave_shape(&request, &work, 1);
+            const wave_shape shape = plan_wave_shape(&planning, &work, 1);
             cr_expect_leq(shape.warps,
                           model->multiprocessors *
                               resident_warps(model, wave_shared_bytes(&shape, padding)));

@@ -1,8 +1,6 @@
 /* The wavefront, told a score that a pair reaches or must reach, or also its end cell. */
 #include "core/scoring.h"
-#include "gpu/bound.h"
 #include "gpu/fixture.h"
-#include "gpu/long_pairs.h"
 #include "gpu/wave.h"
 
 #include <string.h>
@@ -14,8 +12,7 @@ static double align_knowing(gpu_fixture *fixture, pair_facts known, align_reques
     *wanted = fixture_request(fixture, TASK_PATH);
     wanted->known = &known;
     fixture->call.pruned_cells = 0;
-    const long_pairs list = {wanted, &chosen, 1, true};
-    MUST(align_long_pairs(&fixture->call, &list, &error));
+    MUST_ON_GPU(align_long_pairs(&fixture->call, wanted, &chosen, 1));
     wanted->known = NULL;
     return fixture->call.pruned_cells / (double)cells_in_pair(fixture->pairs);
 }

@@ -1,7 +1,6 @@
 /* Ranking as a full card does it: by the search kernel, or for one query by the batch kernel. */
+#include "gpu/search.h"
 #include "gpu/fixture.h"
-#include "gpu/gpu.h"
-#include "gpu/rank.h"
 
 #include <string.h>
 
@@ -33,7 +32,7 @@ static void check_ranking(device *gpu, sample *cases, size_t keep)
                             keep,
                             scratch(cases, cases->queries.count * keep, sizeof(hit)),
                             NULL};
-    MUST(rank_targets(&fixture.call, &wanted, &error));
+    MUST_ON_GPU(rank_targets(&fixture.call, &wanted, NULL));
     for (size_t query = 0; query < wanted.query_count; query++)
         check_hits(&fixture, query, wanted.hits + query * keep, keep);
     fixture_close(&fixture);

@@ -1,7 +1,5 @@
 /* The wavefront in shapes that the planner picks only for pairs too large to check. */
-#include "gpu/bound.h"
 #include "gpu/fixture.h"
-#include "gpu/long_pairs.h"
 #include "gpu/wave.h"
 
 #include <string.h>
@@ -13,21 +11,21 @@ static uint64_t check_fill(const gpu_fixture *self, wave_shape shape, int32_t le
     wave_job work = whole_wave_job(&self->call, self->pairs, &shape);
     work.goal = WAVE_FIND_END;
     set_bound(&self->call.scheme, least, &work);
-    plan_schedule(&shape, WAVE_FILL, NULL, WAVE_ALONE, &work);
+    wave_launch planned = {WAVE_FILL, shape, &work, 1, .arguments.prune = true};
+    plan_tasks(&planned);
     work.order =
         (schedule){work.order.strips, DIVIDE_UP(work.area.columns, segment * segments_per_panel), 1,
                    segment, segments_per_panel};
-    const wave_launch planned = {WAVE_FILL, shape, &work, 1, .prune = true};
-    wave_results results;
-    MUST(run_wave(&self->call, &planned, &self->cases->memory, &results, &error));
+    planned.arguments.tasks = (uint32_t)(work.order.strips * work.order.panels);
+    MUST_ON_GPU(run_wave(&self->call, &planned));
     const adiag_alignment expected = fixture_expected(self, 0, 0);
-    const path_cursor end = results.outcomes->at;
+    const path_cursor end = planned.outcomes->at;
     const int32_t row = (int32_t)expected.query_end + work.padded_rows;
     cr_expect_eq(end.h, (int32_t)expected.score, "%d rows", shape.rows);
     cr_expect_eq(end.column, (int32_t)expected.target_end);
     cr_expect_eq(end.row, self->call.scheme.local ? ROUND_UP(row, strip_height(&shape)) : row,
                  "%d rows: row %d for %d", shape.rows, end.row, row);
-    return results.outcomes->pruned_cells;
+    return planned.outcomes->pruned_cells;
 }
 
 /* The scores leave 16 bits, upward, so the base has to follow them. */
@@ -65,8 +63,7 @@ static void check_traced(device *gpu, sample *cases)
         chosen[at] = at;
     for (engine_task task = TASK_END_CELL; task <= TASK_PATH; task++) {
         const align_request wanted = fixture_request(&fixture, task);
-        const long_pairs list = {&wanted, chosen, cases->pair_count, true};
-        MUST(align_long_pairs(&fixture.call, &list, &error));
+        MUST_ON_GPU(align_long_pairs(&fixture.call, &wanted, chosen, cases->pair_count));
         fixture_check(&fixture, &wanted);
     }
     fixture_close(&fixture);
@@ -98,10 +95,13 @@ Test(wavefront, a_few_turns_of_strips_go_panel_by_panel)
         for (size_t at = 0; at < COUNT_OF(jobs); at++) {
             const size_t m = 100 + 70 * at, n = at % 2 ? 8300 : 900 * at + 50;
             add_random_pair(&cases, m, n);
-            jobs[at] = (wave_job){.area = {.rows = (int32_t)m, .columns = (int32_t)n}};
+            jobs[at] =
+                (wave_job){.area = {.rows = (int32_t)ROUND_UP(m, 128), .columns = (int32_t)n}};
         }
-        cr_assert_eq(plan_sharing(&(wave_shape){WAVE_BASE_ROWS, false, 12}, jobs, COUNT_OF(jobs)),
-                     WAVE_BY_PANEL);
+        wave_launch planned = {
+            WAVE_FILL, {WAVE_BASE_ROWS, false, 12}, jobs, .count = COUNT_OF(jobs)};
+        plan_tasks(&planned);
+        cr_assert_gt(planned.arguments.panel_tasks, 0);
         check_traced(gpu, &cases);
     }
     device_close(gpu);

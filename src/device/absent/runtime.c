@@ -35,7 +35,7 @@ UNREACHED(runtime_copy_aside);
 UNREACHED(runtime_record);
 UNREACHED(runtime_reached);
 UNREACHED(runtime_wait);
-UNREACHED(runtime_elapsed);
+UNREACHED(runtime_await_kernel);
 UNREACHED(runtime_occupancy);
 
 UNREACHED(wave_kernel);
