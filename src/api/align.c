@@ -61,11 +61,6 @@ adiag_status adiag_database_search(adiag_database *database, const adiag_sequenc
     return find_rows(&self, &batch, options, results, error);
 }
 
-void adiag_database_free(adiag_database *database)
-{
-    database_free(database);
-}
-
 static adiag_status score_translated(call *self, double *scores, adiag_error *error)
 {
     self->options.score_only = true;

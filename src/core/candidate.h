@@ -16,19 +16,20 @@ typedef struct target_region {
 
 enum { NO_BOUND = INT32_MAX };
 
-static inline target_region whole_region(uint32_t length, bool reverse)
-{
-    return (target_region){0, length, INT32_MIN, INT32_MAX, reverse};
-}
-
 typedef struct candidate {
     size_t target;
     /* Those of one strand ascend, the forward ones first. With none, it is the whole pair. */
     const target_region *regions;
     uint32_t region_count;
     int32_t bound; /* no alignment there scores more */
-    bool exact;    /* and one scores that */
+    bool exact;    /* and one scores that, */
+    bool reverse;  /* on this strand */
 } candidate;
+
+static inline candidate exact_candidate(size_t target, int32_t score, bool reverse)
+{
+    return (candidate){target, .bound = score, .exact = true, .reverse = reverse};
+}
 
 /* A range of a target. The best local alignment of any part of the query, if it reaches the least
  * score, lies whole in one of a pair's islands. */

@@ -33,7 +33,6 @@ typedef struct pair_planner {
 typedef struct chunk_plan {
     const pair_planner *plan;
     engine_slot *slot;
-    size_t first, end; /* of the list's pairs: the chunk's, and the last that the slot has taken */
 } chunk_plan;
 
 static size_t index_at(const pair_planner *self, size_t place)
@@ -77,8 +76,7 @@ static bool has_room(const chunk_plan *self, slice_pair both, size_t code_limit)
 }
 
 /* Slots take their ranges in turn, so this must be quick. */
-static adiag_status take_range(void *shared, engine_slot *slot, void *blank, bool *more,
-                               adiag_error *error)
+static adiag_status take_range(void *shared, engine_slot *slot, bool *more, adiag_error *error)
 {
     (void)error;
     pair_planner *plan = shared;
@@ -88,7 +86,8 @@ static adiag_status take_range(void *shared, engine_slot *slot, void *blank, boo
     plan->next = isinf(most) ? list->count : MIN(first + plan->range, list->count);
     for (double cells = 0; !plan->range && plan->next < list->count && cells <= most; plan->next++)
         cells += cells_in_slices(slices_at(list, index_at(plan, plan->next)));
-    *(chunk_plan *)blank = (chunk_plan){plan, slot, first, .end = plan->next};
+    slot->first = first;
+    slot->end = plan->next;
     *more = plan->next > first;
     return ADIAG_OK;
 }
@@ -100,14 +99,14 @@ static adiag_status plan_chunk(chunk_plan *self, adiag_error *error)
     const pair_list *list = plan->list;
     engine_slot *slot = self->slot;
     const chunk_limits limit = plan->engines->limits;
-    const size_t most = MIN(self->end - self->first, MIN(limit.entries, MOST_PAIRS));
+    const size_t most = MIN(slot->end - slot->first, MIN(limit.entries, MOST_PAIRS));
     TRY(chunk_begin(&slot->chunk, list->owner, 2 * most, error));
     window_set *set = &slot->windows;
     TRY(window_set_begin(set, list->scoring, plan->strands, runs_of(list), most, error));
 
     size_t code_limit = SIZE_MAX;
     while (set->count < most && window_count(set) < limit.entries) {
-        const size_t next = self->first + set->count;
+        const size_t next = slot->first + set->count;
         const slice_pair both = slices_at(list, index_at(plan, next));
         if (!has_room(self, both, code_limit))
             break;
@@ -119,21 +118,16 @@ static adiag_status plan_chunk(chunk_plan *self, adiag_error *error)
     return ADIAG_OK;
 }
 
-static adiag_status path_of_empty(const pair_planner *plan, slice_pair both, path *found,
-                                  adiag_error *error)
+static adiag_status complete_empty(const pair_list *list, size_t index, bool reverse,
+                                   adiag_error *error)
 {
+    const slice_pair both = slices_at(list, index);
     adiag_run gap;
-    *found = border_path(&plan->list->scoring->scheme, (int32_t)both.query.length,
-                         (int32_t)both.target.length, &gap);
-    if (!plan->list->keeper || found->run_count == 0) {
-        *found = (path){.score = found->score};
-        return ADIAG_OK;
-    }
-    adiag_run *kept = arena_take(runs_of(plan->list), 1, sizeof *kept, error);
-    found->runs = kept;
-    if (!kept)
-        return ADIAG_ERROR_MEMORY;
-    *kept = gap;
+    path found = border_path(&list->scoring->scheme, (int32_t)both.query.length,
+                             (int32_t)both.target.length, &gap);
+    found.run_count = list->keeper ? found.run_count : 0;
+    TRY(cigar_keep(&(cigar_pool){.store = runs_of(list)}, &found, error));
+    complete_row(list, index, reverse, found);
     return ADIAG_OK;
 }
 
@@ -146,13 +140,11 @@ static adiag_status deliver(void *shared, size_t task, int worker, adiag_error *
     const size_t end = MIN((task + 1) * PAIRS_PER_TASK, set->count);
     for (size_t index = task * PAIRS_PER_TASK; index < end; index++) {
         const chunk_pair *one = &set->pairs.at[index];
-        const size_t place = index_at(plan, self->first + index);
-        path found;
+        const size_t place = index_at(plan, self->slot->first + index);
         if (one->empty)
-            TRY(path_of_empty(plan, slices_at(plan->list, place), &found, error));
+            TRY(complete_empty(plan->list, place, one->reverse, error));
         else
-            found = window_set_path(set, one);
-        complete_row(plan->list, place, one->reverse, &found);
+            complete_row(plan->list, place, one->reverse, window_set_path(set, one));
     }
     return ADIAG_OK;
 }
@@ -170,7 +162,7 @@ static adiag_status align_chunk(chunk_plan *self, workers *pool, adiag_error *er
     set->work.totals_only = list->totals_only;
     set->work.other_streams = self->plan->other_streams;
     for (size_t at = 0; list->siftings && !slot->gpu && at < set->count; at++)
-        TRY(window_set_sift(set, at, list->siftings[index_at(self->plan, self->first + at)],
+        TRY(window_set_sift(set, at, list->siftings[index_at(self->plan, slot->first + at)],
                             error));
     TRY(window_set_settle(set, error));
     return workers_run(pool, DIVIDE_UP(set->count, PAIRS_PER_TASK), deliver, self, error);
@@ -205,12 +197,13 @@ static adiag_status align_chunk_on_gpu(chunk_plan *self, workers *all, adiag_err
     return status;
 }
 
-static adiag_status align_range(void *shared, engine_slot *slot, void *taken, adiag_error *error)
+static adiag_status align_range(void *shared, engine_slot *slot, adiag_error *error)
 {
-    workers *all = ((const pair_planner *)shared)->list->owner->context->pool;
-    for (chunk_plan *self = taken; self->first < self->end; self->first += slot->windows.count) {
-        TRY(plan_chunk(self, error));
-        TRY((slot->gpu ? align_chunk_on_gpu : align_chunk)(self, all, error));
+    chunk_plan self = {shared, slot};
+    workers *all = self.plan->list->owner->context->pool;
+    for (; slot->first < slot->end; slot->first += slot->windows.count) {
+        TRY(plan_chunk(&self, error));
+        TRY((slot->gpu ? align_chunk_on_gpu : align_chunk)(&self, all, error));
     }
     return ADIAG_OK;
 }
@@ -262,6 +255,6 @@ adiag_status fill_pairs(const pair_list *list, const size_t *chosen, adiag_error
                                   error));
     plan.other_streams = (int)(overlapped.count / engines->count) - 1;
     plan.range = plan.other_streams ? range_size(&overlapped, list->count) : 0;
-    const chunk_operations work = {take_range, align_range, &plan, sizeof(chunk_plan)};
-    return engine_set_share_out(&overlapped, &work, error);
+    return engine_set_share_out(&overlapped, (chunk_operations){take_range, align_range, &plan},
+                                error);
 }

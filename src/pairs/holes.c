@@ -123,7 +123,7 @@ static adiag_status join_pair(const hole_batch *self, const narrowed_pair *one, 
         TRY(join_cigar(self, slices_at(list, one->index), first, end, &whole, error));
     else
         whole.run_count = 0;
-    complete_row(list, one->index, one->result.reverse, &whole);
+    complete_row(list, one->index, one->result.reverse, whole);
     return ADIAG_OK;
 }
 

@@ -69,7 +69,7 @@ static adiag_status queue_laps(row_queue *laps, const pair_list *list, const nar
     slice_pair both = slices_at(list, one->index);
     both.query.reverse = one->result.reverse;
     /* This stands if no lap reaches the least score. */
-    complete_row(list, one->index, both.query.reverse, &(path){.score = found->score - 1});
+    complete_row(list, one->index, both.query.reverse, (path){.score = found->score - 1});
     const int64_t lap = (int64_t)both.target.whole->length, length = both.target.length;
     for (int64_t moved = -lap * (found->target_end / lap); found->target_start + moved < length;
          moved += lap) {
@@ -160,10 +160,11 @@ static adiag_status take_reversed(void *user, row_source source, adiag_alignment
 static adiag_status turn_rows(const pair_list *list, adiag_error *error)
 {
     const pair_list scored = {list->owner, .known = KNOWN_STRAND};
-    row_turning self = {
-        list, .reversed = {scored, take_reversed, .user = &self},
-        .doubtful = {scored, take_forward, .user = &self},
-        .turned = {{list->owner, KNOWN_STRAND, .keeper = list->keeper}, take_turned, list->rows}};
+    row_turning self = {list, .reversed = {scored, take_reversed, .user = &self},
+                        .doubtful = {scored, take_forward, .user = &self},
+                        .turned = {{list->owner, KNOWN_STRAND, .keeper = list->keeper},
+                                   take_turned,
+                                   .user = list->rows}};
     adiag_status status = ADIAG_OK;
     for (size_t index = 0; index < list->count && status == ADIAG_OK; index++) {
         const adiag_alignment *row = &list->rows[index];

@@ -127,7 +127,7 @@ static adiag_status try_pair(shortcut_pass *self, int worker, size_t index, adia
     if (result.outcome == HAS_HOLES || result.outcome == IN_SOME_LAP)
         return keep_narrowed(self, worker, index, result, error);
     TRY(cigar_keep(&thread->finished, &result.found, error));
-    complete_row(self->list, index, result.reverse, &result.found);
+    complete_row(self->list, index, result.reverse, result.found);
     return ADIAG_OK;
 }
 
@@ -213,7 +213,7 @@ static shortcut_pass plan_pass(const pair_list *list)
     const size_t threads = (size_t)context->options.threads;
     const size_t useful = (size_t)fmin(least_time / THREAD_TIME + 1, count);
     shortcut_pass self = {list->owner, list, &context->shortcuts, .fill_time = fill_time,
-                          .thread_count = MIN(threads, useful)};
+                          .thread_count = MAX(MIN(threads, useful), 1)};
     self.per_task = self.thread_count < threads || threads == 1
                         ? DIVIDE_UP(list->count, self.thread_count)
                         : MIN(DIVIDE_UP(list->count, threads * TASKS_PER_THREAD), MOST_PER_TASK);

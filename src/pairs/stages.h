@@ -80,18 +80,17 @@ static inline arena *runs_of(const pair_list *list)
 }
 
 /* Writes a row from the path that its slices have, on one strand. */
-static inline void complete_row(const pair_list *list, size_t index, bool reverse,
-                                const path *found)
+static inline void complete_row(const pair_list *list, size_t index, bool reverse, path found)
 {
     slice_pair both = slices_at(list, index);
     both.query.reverse = reverse;
     adiag_alignment made = row_of_slices(
-        list->owner, slice_part(both.query, (size_t)found->query_start, (size_t)found->query_end),
-        slice_part(both.target, (size_t)found->target_start, (size_t)found->target_end));
-    made.score = unscaled(list->scoring, found->score);
-    if (found->run_count) {
-        made.cigar = found->runs;
-        made.cigar_length = found->run_count;
+        list->owner, slice_part(both.query, (size_t)found.query_start, (size_t)found.query_end),
+        slice_part(both.target, (size_t)found.target_start, (size_t)found.target_end));
+    made.score = unscaled(list->scoring, found.score);
+    if (found.run_count) {
+        made.cigar = found.runs;
+        made.cigar_length = found.run_count;
     } else if (list->sliced && !list->keeper) {
         set_spans(&made, both.query, both.target);
     } else {

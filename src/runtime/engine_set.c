@@ -136,6 +136,7 @@ void engine_set_free(engine_set *self)
         window_set_free(&slot->windows);
         free(slot->queries.at);
         free(slot->targets.at);
+        free(slot->query_places.at);
         free(slot->target_indices.at);
         free(slot->least_scores.at);
         free(slot->hits.at);
@@ -146,9 +147,8 @@ void engine_set_free(engine_set *self)
 }
 
 typedef struct shared_run {
-    const chunk_operations *work;
+    chunk_operations work;
     engine_slot *slots;
-    char *plans;
     pthread_mutex_t planning;
     /* Under that lock: */
     size_t chunks, failed_chunk;
@@ -160,16 +160,15 @@ static adiag_status run_slot(void *shared, size_t index, int worker, adiag_error
 {
     (void)worker, (void)unused;
     shared_run *self = shared;
-    const chunk_operations *work = self->work;
-    void *plan = self->plans + index * work->plan_size;
     adiag_error error = {{0}};
     pthread_mutex_lock(&self->planning);
     for (bool more = true; more && self->status == ADIAG_OK;) {
         const size_t number = self->chunks++;
-        adiag_status status = work->plan(work->shared, &self->slots[index], plan, &more, &error);
+        adiag_status status =
+            self->work.plan(self->work.shared, &self->slots[index], &more, &error);
         pthread_mutex_unlock(&self->planning);
         if (status == ADIAG_OK && more)
-            status = work->perform(work->shared, &self->slots[index], plan, &error);
+            status = self->work.perform(self->work.shared, &self->slots[index], &error);
         pthread_mutex_lock(&self->planning);
         if (status != ADIAG_OK && number < self->failed_chunk) {
             self->failed_chunk = number;
@@ -180,21 +179,11 @@ static adiag_status run_slot(void *shared, size_t index, int worker, adiag_error
     return ADIAG_OK;
 }
 
-adiag_status engine_set_share_out(const engine_set *engines, const chunk_operations *work,
+adiag_status engine_set_share_out(const engine_set *engines, chunk_operations work,
                                   adiag_error *error)
 {
-    shared_run all = {work,
-                      engines->slots,
-                      allocate(engines->count, work->plan_size, error),
-                      PTHREAD_MUTEX_INITIALIZER,
-                      0,
-                      SIZE_MAX,
-                      ADIAG_OK,
-                      error};
-    if (!all.plans)
-        return ADIAG_ERROR_MEMORY;
-    const adiag_status status =
-        workers_run(engines->drivers, engines->count, run_slot, &all, error);
-    free(all.plans);
-    return status == ADIAG_OK ? all.status : status;
+    shared_run all = {work, engines->slots, PTHREAD_MUTEX_INITIALIZER, .failed_chunk = SIZE_MAX,
+                      .error = error};
+    TRY(workers_run(engines->drivers, engines->count, run_slot, &all, error));
+    return all.status;
 }

@@ -12,11 +12,16 @@ typedef struct engine_slot {
     device *gpu;    /* NULL for the CPU */
     workers *share; /* of the context's threads, for when slots overlap */
     chunk chunk;
-    window_set windows; /* of a chunk of pairs */
 
-    /* Of a chunk of queries by targets. */
+    /* Of a list of pairs: the range that it has yet to align, and the chunk's. */
+    size_t first, end;
+    window_set windows;
+
+    /* Of queries by targets. */
+    ranking block;
+    const size_t *columns; /* the targets' indices in the batch */
     GROWABLE(span) queries, targets;
-    GROWABLE(size_t) target_indices; /* in the batch */
+    GROWABLE(size_t) query_places, target_indices;
     GROWABLE(int32_t) least_scores;
     GROWABLE(hit) hits;
 } engine_slot;
@@ -62,16 +67,14 @@ adiag_status engine_set_overlapped(engine_set *self, workers *pool, size_t small
                                    engine_set *overlapped, adiag_error *error);
 
 /* Has every engine take chunks until none is left. `plan` runs for one slot at a time, and sets
- * `more` if it has made a chunk, which it describes for `perform` in `plan_size` bytes. If several
- * chunks fail, the earliest one's error is returned. */
+ * `more` if it has left work in the slot for `perform`. If several chunks fail, the earliest one's
+ * error is returned. */
 typedef struct chunk_operations {
-    adiag_status (*plan)(void *shared, engine_slot *slot, void *plan, bool *more,
-                         adiag_error *error);
-    adiag_status (*perform)(void *shared, engine_slot *slot, void *plan, adiag_error *error);
+    adiag_status (*plan)(void *shared, engine_slot *slot, bool *more, adiag_error *error);
+    adiag_status (*perform)(void *shared, engine_slot *slot, adiag_error *error);
     void *shared;
-    size_t plan_size;
 } chunk_operations;
-adiag_status engine_set_share_out(const engine_set *engines, const chunk_operations *work,
+adiag_status engine_set_share_out(const engine_set *engines, chunk_operations work,
                                   adiag_error *error);
 
 #endif

@@ -1,8 +1,7 @@
-#include "search/best_rows.h"
-
+/* Aligns candidates for the best alignment of each, many at a time, and ranks those that pass. */
 #include "base/status.h"
 #include "pairs/pairs.h"
-#include "search/best_scores.h"
+#include "search/rounds.h"
 #include "shortcuts/windows.h"
 
 /* Scores alone take a third to all of the time of tracing, so a pass for them pays only if it
@@ -58,6 +57,12 @@ static bool is_scored_anyway(const call *owner, const chosen_candidate *first)
                        owner->batch.targets[first->source->target].length);
 }
 
+/* In one region, or by its exact score on one strand. */
+static bool is_located(const candidate *source)
+{
+    return source->region_count || source->exact;
+}
+
 static adiag_status add_whole_pairs(best_rows *self, size_t count, adiag_error *error)
 {
     const call *owner = self->owner;
@@ -71,7 +76,7 @@ static adiag_status add_whole_pairs(best_rows *self, size_t count, adiag_error *
         self->passing_cells = 0;
         for (; next < count && size > 0; next++) {
             const chosen_candidate *one = &self->chosen[next];
-            if (one->source->region_count)
+            if (is_located(one->source))
                 continue;
             const adiag_alignment row = {.query = one->query, .target = one->source->target};
             cells += pair_cells(owner, row.query, row.target);
@@ -84,17 +89,17 @@ static adiag_status add_whole_pairs(best_rows *self, size_t count, adiag_error *
     return ADIAG_OK;
 }
 
-/* An exact candidate has one region, on the strand that won. */
 static adiag_status add_region(best_rows *self, size_t number, adiag_error *error)
 {
     const call *owner = self->owner;
     const chosen_candidate *one = &self->chosen[number];
     const candidate *source = one->source;
     slice query = query_slice(owner, one->query);
-    query.reverse = source->regions->reverse;
-    adiag_alignment row = row_of_slices(owner, query,
-                                        slice_part(target_slice(owner, source->target),
-                                                   source->regions->start, source->regions->end));
+    slice target = target_slice(owner, source->target);
+    query.reverse = source->exact ? source->reverse : source->regions->reverse;
+    if (!source->exact)
+        target = slice_part(target, source->regions->start, source->regions->end);
+    adiag_alignment row = row_of_slices(owner, query, target);
     row.score = unscaled(owner->scoring, source->bound);
     if (source->exact && owner->options.score_only)
         return rank_row(self, (row_source){.number = number}, &row, error);
@@ -116,7 +121,7 @@ adiag_status add_best_rows(const call *owner, const chosen_candidate *chosen, si
     adiag_status status = queue_finish(&self.pairs, add_whole_pairs(&self, count, error), error);
     status = queue_finish(&self.passing, status, error);
     for (size_t number = 0; number < count && status == ADIAG_OK; number++)
-        if (chosen[number].source->region_count)
+        if (is_located(chosen[number].source))
             status = add_region(&self, number, error);
     return queue_finish(&self.regions, status, error);
 }

@@ -2,7 +2,6 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
-#include "search/score_all.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,8 +27,7 @@ static adiag_status copy_targets(struct adiag_database *self, const adiag_sequen
     return ADIAG_OK;
 }
 
-/* The database takes over the chunk's codes. */
-static adiag_status encode_targets(struct adiag_database *self, chunk *all, adiag_error *error)
+static adiag_status encode_targets(struct adiag_database *self, adiag_error *error)
 {
     self->spans = arena_take(&self->memory, self->target_count, sizeof *self->spans, error);
     self->indices = arena_take(&self->memory, self->target_count, sizeof *self->indices, error);
@@ -37,23 +35,21 @@ static adiag_status encode_targets(struct adiag_database *self, chunk *all, adia
         return ADIAG_ERROR_MEMORY;
     const call owner = {self->context, self->scoring,
                         .batch = {.targets = self->targets, self->target_count}};
+    chunk *all = &self->encoded;
     TRY(chunk_begin(all, &owner, self->target_count, error));
     for (size_t index = 0; index < self->target_count; index++) {
         TRY(chunk_add(all, true, whole_slice(&self->targets[index]),
-                      &self->spans[self->ranked_count], error));
+                      &self->spans[self->ranked.count], error));
         if (is_ranked(&owner, index)) {
-            self->indices[self->ranked_count++] = index;
-            self->ranked_letters += self->targets[index].length;
+            self->indices[self->ranked.count++] = index;
+            self->ranked.letters += self->targets[index].length;
         }
     }
     TRY(growable_renew(&all->codes.memory,
                        all->code_count + DATABASE_QUERY_ROOM + CHUNK_READABLE_PAST_END, error));
     job work;
     TRY(chunk_encode(all, self->scoring, self->context->pool, &work, error));
-    self->codes = all->codes.at;
-    self->code_count = work.code_count;
     self->codes_used = work.codes_used;
-    all->codes.at = NULL;
     return ADIAG_OK;
 }
 
@@ -66,45 +62,23 @@ adiag_status database_create(adiag_context *context, const adiag_scoring *scorin
         return ADIAG_ERROR_MEMORY;
     *self = (struct adiag_database){context, scoring, .target_count = count};
     adiag_status status = copy_targets(self, targets, error);
-    chunk all = {0};
     if (status == ADIAG_OK)
-        status = encode_targets(self, &all, error);
-    chunk_free(&all);
+        status = encode_targets(self, error);
     if (status == ADIAG_OK)
         *made = self;
     else
-        database_free(self);
+        adiag_database_free(self);
     return status;
 }
 
-void database_free(struct adiag_database *self)
+void adiag_database_free(struct adiag_database *self)
 {
     if (!self)
         return;
     if (self->held)
         free_held_targets(self->gpu, self->held);
     index_clear(&self->index);
-    free(self->codes);
+    chunk_free(&self->encoded);
     arena_free(&self->memory);
     free(self);
-}
-
-adiag_status database_hold(struct adiag_database *self, device *gpu, adiag_error *error)
-{
-    if (self->held)
-        return ADIAG_OK;
-    self->gpu = gpu;
-    const job targets = {.codes = self->codes, .code_count = self->code_count};
-    return hold_targets(gpu, &targets, self->spans, self->ranked_count, DATABASE_QUERY_ROOM,
-                        &self->held, error);
-}
-
-void database_add_queries(const struct adiag_database *self, job *work, span *queries, size_t count)
-{
-    memcpy(self->codes + self->code_count, work->codes, work->code_count + CHUNK_READABLE_PAST_END);
-    for (size_t at = 0; at < count; at++)
-        queries[at].offset += self->code_count;
-    work->codes = self->codes;
-    work->code_count += self->code_count;
-    work->codes_used = MAX(work->codes_used, self->codes_used);
 }

@@ -4,6 +4,7 @@
 #define SEARCH_DATABASE_H
 
 #include "gpu/gpu.h"
+#include "search/score_all.h"
 #include "seeds/seed_search.h"
 
 enum { DATABASE_QUERY_ROOM = 4 << 20 }; /* codes */
@@ -19,10 +20,9 @@ struct adiag_database {
     /* The targets that engines rank (is_ranked), and their indices among all. */
     span *spans;
     size_t *indices;
-    size_t ranked_count, ranked_letters;
+    ranked_totals ranked;
 
-    uint8_t *codes; /* `code_count` of the targets', then room for the queries' */
-    size_t code_count;
+    chunk encoded; /* the targets' codes, then room for the queries' */
     int32_t codes_used;
     adiag_index index;
     device *gpu;
@@ -34,15 +34,5 @@ struct adiag_database {
 adiag_status database_create(adiag_context *context, const adiag_scoring *scoring,
                              const adiag_sequence *targets, size_t count,
                              struct adiag_database **made, adiag_error *error);
-
-/* Takes NULL. The context must still exist. */
-void database_free(struct adiag_database *self);
-
-/* Sets `held`, unless it is set or the card cannot spare the memory. */
-adiag_status database_hold(struct adiag_database *self, device *gpu, adiag_error *error);
-
-/* Moves a job's codes, at most DATABASE_QUERY_ROOM, and the queries in them behind the targets'. */
-void database_add_queries(const struct adiag_database *self, job *work, span *queries,
-                          size_t count);
 
 #endif

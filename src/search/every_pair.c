@@ -34,11 +34,11 @@ static size_t place_of(const call *owner, size_t query, size_t target)
     return query * owner->batch.target_count + target - left_out;
 }
 
-static void enter_score(void *user, size_t query, const scored_target *found)
+static void enter_score(void *user, size_t query, const candidate *found)
 {
     const score_table *self = user;
     const size_t at = place_of(self->owner, query, found->target);
-    const double score = unscaled(self->owner->scoring, found->score);
+    const double score = unscaled(self->owner->scoring, found->bound);
     if (self->scores)
         self->scores[at] = score;
     else if (!self->owner->triangle || found->target > query)
@@ -94,7 +94,7 @@ adiag_status align_every_pair(const call *self, adiag_results *results, adiag_er
     score_table table = {self, .rows = results->alignments};
     const score_listener listener = listener_for(&table);
     const bool may_rank = self->options.score_only && !self->batch.pairs && self->pair_count;
-    if (may_rank && !self->triangle && has_many_ranked(self))
+    if (may_rank && !self->triangle && count_ranked(self).count >= MANY_TARGETS)
         return score_all(self, &listener, error);
     bool scored = false;
     if (may_rank && self->triangle && triangle_suits_ranking(self))

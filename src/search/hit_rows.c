@@ -1,9 +1,11 @@
-#include "search/hit_rows.h"
-
+/* The rows that come from the recursion of hits/: all hits of candidates, and split alignments.
+ *
+ * A hit's place and role depend on the best hit of every pair of its query, which is known only at
+ * the end. So where the caller has a sink and hits outgrow the budget, only each pair's best is
+ * ranked, and the hits are found a second time, in their final order. */
 #include "base/status.h"
 #include "hits/hit_finder.h"
-#include "search/best_scores.h"
-#include "search/roles.h"
+#include "search/rounds.h"
 
 #include <stdlib.h>
 
@@ -34,7 +36,7 @@ static adiag_status rank_hit(void *user, size_t number, const adiag_alignment *f
         ranks->count < 2 * ranks->settled || !outgrows(self->owner, &ranks->rows, HELD_DIVISOR))
         return ADIAG_OK;
     ranks->rules.one_row = ranks->hits_dropped = true;
-    TRY(ranker_settle(ranks, NULL, error));
+    ranker_settle(ranks, NULL);
     return ranker_compact(ranks, error);
 }
 
@@ -55,8 +57,7 @@ adiag_status add_hit_rows(const call *owner, const chosen_candidate *chosen, siz
 typedef struct hit_stream {
     const call *owner;
     adiag_results *results;
-    role_marker roles;
-    const adiag_alignment *bests; /* of each job */
+    adiag_results bests; /* of each job, with their roles */
 } hit_stream;
 
 static adiag_status stream_hit(void *user, size_t number, const adiag_alignment *found,
@@ -71,31 +72,32 @@ static adiag_status stream_hit(void *user, size_t number, const adiag_alignment 
         *self->results = (adiag_results){0};
         TRY(self->owner->options.sink(self->owner->options.user, part, error));
     }
-    adiag_alignment row = *found;
-    row.role = next_role(&self->roles, found);
-    row.mapping_quality = row.role == ADIAG_ROLE_PRIMARY ? self->bests[number].mapping_quality : 0;
+    adiag_alignment row = *found, *best = &self->bests.alignments[number];
+    row.role = ADIAG_ROLE_SECONDARY;
+    if (best->role == ADIAG_ROLE_PRIMARY && row.score == best->score) {
+        row.role = ADIAG_ROLE_PRIMARY;
+        row.mapping_quality = best->mapping_quality;
+        row.lead = best->lead;
+        best->role = ADIAG_ROLE_SECONDARY;
+    }
     return results_append(self->results, &row, error);
 }
 
 adiag_status stream_hits(const call *owner, const ranker *ranks, adiag_results *results,
                          adiag_error *error)
 {
-    hit_stream self = {.owner = owner, .results = results};
-    TRY(role_marker_init(&self.roles, results, owner->batch.query_count, ADIAG_HITS_ALL, error));
-    hit_job *jobs = allocate(ranks->count, sizeof *jobs, error);
-    for (size_t at = 0; jobs && at < ranks->count; at++)
+    hit_job *jobs = arena_take(&results->runs, ranks->count, sizeof *jobs, error);
+    if (!jobs)
+        return ADIAG_ERROR_MEMORY;
+    for (size_t at = 0; at < ranks->count; at++)
         jobs[at] =
             (hit_job){results->alignments[at].query, ranks->order.at[at].source, 1, ANY_SCORE};
-    adiag_results bests = *results;
-    self.bests = bests.alignments;
+    hit_stream self = {owner, results, *results};
     *results = (adiag_results){0};
     const adiag_status status =
-        jobs ? find_hits(owner, jobs, ranks->count, &(hit_listener){stream_hit, &self}, error)
-             : ADIAG_ERROR_MEMORY;
-    results->were_cut = bests.were_cut;
-    results_clear(&bests);
-    free(jobs);
-    free(self.roles.best);
+        find_hits(owner, jobs, ranks->count, &(hit_listener){stream_hit, &self}, error);
+    results->were_cut = self.bests.were_cut;
+    results_clear(&self.bests);
     return status;
 }
 

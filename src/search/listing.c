@@ -1,7 +1,6 @@
 #include "search/listing.h"
 
 #include "base/status.h"
-#include "search/best_scores.h"
 #include "search/score_all.h"
 
 #include <stdlib.h>
@@ -156,14 +155,6 @@ adiag_status list_candidates(listing *self, seeded_aim aim, size_t wanted, adiag
     if (owner->options.sites && aim != AIM_RIVALS)
         return list_for_sites(owner, lists, error);
     return list_best_scores(owner, lists, scores_to_keep(owner, lists, aim, wanted), error);
-}
-
-bool listing_is_complete(const listing *self)
-{
-    for (size_t at = 0; at < self->count; at++)
-        if (self->lists.at[at].floor > self->lists.at[at].least)
-            return false;
-    return true;
 }
 
 void listing_free(listing *self)

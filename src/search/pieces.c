@@ -1,8 +1,6 @@
 #include "search/pieces.h"
 
 #include "base/status.h"
-#include "search/rivals.h"
-#include "search/roles.h"
 #include "search/rounds.h"
 #include "search/run.h"
 
@@ -18,7 +16,7 @@ static adiag_status join_rows(adiag_ranking *whole, const ranker *piece, adiag_e
     /* Ranking after every piece would take time quadratic in their number. */
     if (ranks->count < ranks->settled + ranks->settled / 2)
         return ADIAG_OK;
-    TRY(ranker_settle(ranks, whole->cutoffs, error));
+    ranker_settle(ranks, whole->cutoffs);
     return ranks->count < ranks->rows.count ? ranker_compact(ranks, error) : ADIAG_OK;
 }
 
@@ -85,7 +83,7 @@ adiag_status finish_pieces(adiag_ranking *whole, adiag_results *results, adiag_e
                                  ? ROW_PASSES
                                  : ROW_FAILS;
     ranker_drop_failing(ranks);
-    TRY(ranker_finish(ranks, results, error));
+    ranker_finish(ranks, results);
     ranks->count = 0;
     TRY(mark_roles(results, whole->query_count, whole->options.hits, error));
     for (size_t at = 0; whole->options.mapping_quality && at < results->count; at++)

@@ -1,6 +1,5 @@
 #include "search/ranker.h"
 
-#include "base/sort.h"
 #include "base/status.h"
 
 #include <stdlib.h>
@@ -61,6 +60,13 @@ static int by_target(const void *left, const void *right, void *user)
     return (one < other) != self->rules.one_row ? -1 : 1;
 }
 
+static int by_group(const void *left, const void *right, void *user)
+{
+    (void)user;
+    const ranked_row *one = left, *other = right;
+    return (one->group > other->group) - (one->group < other->group);
+}
+
 static int by_best_row(const void *left, const void *right, void *user)
 {
     const double one = ((const ranked_row *)left)->pair_best;
@@ -75,28 +81,6 @@ static void sort_rows(ranker *self, ranked_row *rows, size_t count, row_order *o
             qsort_r(rows, count, sizeof *rows, order, self);
             return;
         }
-}
-
-static adiag_status sort_by_group(ranker *self, adiag_error *error)
-{
-    size_t sorted = 1;
-    while (sorted < self->count && self->order.at[sorted - 1].group <= self->order.at[sorted].group)
-        sorted++;
-    if (sorted >= self->count)
-        return ADIAG_OK;
-    sort_item *items = allocate(self->count, sizeof *items, error);
-    ranked_row *moved = allocate(self->count, sizeof *moved, error);
-    for (size_t at = 0; items && at < self->count; at++)
-        items[at] = (sort_item){~self->order.at[at].group, (uint32_t)at};
-    const adiag_status status =
-        items && moved ? radix_sort(NULL, items, self->count, error) : ADIAG_ERROR_MEMORY;
-    for (size_t at = 0; status == ADIAG_OK && at < self->count; at++)
-        moved[at] = self->order.at[items[at].index];
-    free(items);
-    free(status == ADIAG_OK ? self->order.at : moved);
-    if (status == ADIAG_OK)
-        self->order.memory = (growable){moved, self->count * sizeof *moved};
-    return status;
 }
 
 /* Where the rows of the target at `first` end. */
@@ -131,10 +115,10 @@ static size_t order_group(ranker *self, ranked_row *rows, size_t count)
     return kept;
 }
 
-static adiag_status keep_targets(ranker *self, size_t most, double *cutoffs, adiag_error *error)
+static void keep_targets(ranker *self, size_t most, double *cutoffs)
 {
-    TRY(sort_by_group(self, error));
     ranked_row *const all = self->order.at;
+    sort_rows(self, all, self->count, by_group);
     size_t kept = 0;
     for (size_t first = 0, end = 0; first < self->count; first = end) {
         while (end < self->count && all[end].group == all[first].group)
@@ -158,12 +142,11 @@ static adiag_status keep_targets(ranker *self, size_t most, double *cutoffs, adi
             all[kept++] = rows[at];
     }
     self->count = self->settled = kept;
-    return ADIAG_OK;
 }
 
-adiag_status ranker_settle(ranker *self, double *cutoffs, adiag_error *error)
+void ranker_settle(ranker *self, double *cutoffs)
 {
-    return keep_targets(self, targets_wanted(self->rules), cutoffs, error);
+    keep_targets(self, targets_wanted(self->rules), cutoffs);
 }
 
 void ranker_drop_failing(ranker *self)
@@ -175,17 +158,23 @@ void ranker_drop_failing(ranker *self)
     self->count = kept;
 }
 
-adiag_status ranker_finish(ranker *self, adiag_results *results, adiag_error *error)
+/* The rows are swapped into place, since they may be very many. Each index is left to tell where
+ * the row that stood in its place has gone. */
+void ranker_finish(ranker *self, adiag_results *results)
 {
-    TRY(keep_targets(self, self->rules.top, NULL, error));
-    TRY(results_renew(results, self->count, error));
-    for (size_t at = 0; at < self->count; at++)
-        results->alignments[at] = *row_at(self, &self->order.at[at]);
-    results->were_cut = self->rows.were_cut;
-    results->runs = self->rows.runs;
-    self->rows.runs = (arena){0};
-    results_clear(&self->rows);
-    return ADIAG_OK;
+    keep_targets(self, self->rules.top, NULL);
+    adiag_alignment *rows = self->rows.alignments;
+    for (size_t at = 0; at < self->count; at++) {
+        size_t *index = &self->order.at[at].index;
+        while (*index < at)
+            *index = self->order.at[*index].index;
+        const adiag_alignment displaced = rows[at];
+        rows[at] = rows[*index];
+        rows[*index] = displaced;
+    }
+    *results = self->rows;
+    results->count = self->count;
+    self->rows = (adiag_results){0};
 }
 
 adiag_status ranker_compact(ranker *self, adiag_error *error)
@@ -205,4 +194,35 @@ void ranker_free(ranker *self)
 {
     results_clear(&self->rows);
     free(self->order.at);
+}
+
+/* A read that is all one gap, or has no columns, yields to any that has a place on a target. */
+static double standing(const adiag_alignment *row)
+{
+    const bool placed = row->query_end > row->query_start && row->target_end > row->target_start;
+    return placed ? row->score : row->score - UINT32_MAX;
+}
+
+adiag_status mark_roles(adiag_results *rows, size_t query_count, adiag_hits hits,
+                        adiag_error *error)
+{
+    double *best = allocate(query_count, sizeof *best, error);
+    if (!best)
+        return ADIAG_ERROR_MEMORY;
+    for (size_t query = 0; query < query_count; query++)
+        best[query] = -INFINITY;
+    for (size_t at = 0; at < rows->count; at++) {
+        const adiag_alignment *row = &rows->alignments[at];
+        best[row->query] = fmax(best[row->query], standing(row));
+    }
+    for (size_t at = 0; at < rows->count; at++) {
+        adiag_alignment *row = &rows->alignments[at];
+        row->role = hits == ADIAG_HITS_SPLIT ? ADIAG_ROLE_SUPPLEMENTARY : ADIAG_ROLE_SECONDARY;
+        if (standing(row) == best[row->query]) {
+            row->role = ADIAG_ROLE_PRIMARY;
+            best[row->query] = NAN;
+        }
+    }
+    free(best);
+    return ADIAG_OK;
 }

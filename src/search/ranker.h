@@ -58,16 +58,21 @@ adiag_status ranker_add(ranker *self, ranked_row entry, const adiag_alignment *r
 /* Puts the rows in their final order, and drops those of targets that are not wanted. Each group
  * that has all the targets wanted gets the score to reach its `top` in `cutoffs`, which may be
  * NULL. */
-adiag_status ranker_settle(ranker *self, double *cutoffs, adiag_error *error);
+void ranker_settle(ranker *self, double *cutoffs);
 
 void ranker_drop_failing(ranker *self);
 
-/* Settles, and cuts to `top`. The results take over the CIGARs, and `order` still matches them. */
-adiag_status ranker_finish(ranker *self, adiag_results *results, adiag_error *error);
+/* Settles, and cuts to `top`. Empty results take over the rows, and `order` still has their
+ * sources. */
+void ranker_finish(ranker *self, adiag_results *results);
 
 /* Frees the memory of the rows that were dropped. */
 adiag_status ranker_compact(ranker *self, adiag_error *error);
 
 void ranker_free(ranker *self);
+
+/* SAM's roles, for rows in their final order: a query's first with its highest score is primary. */
+adiag_status mark_roles(adiag_results *rows, size_t query_count, adiag_hits hits,
+                        adiag_error *error);
 
 #endif

@@ -1,7 +1,8 @@
-#include "search/rivals.h"
-
+/* The mapping quality of a query's primary row, from the exact score of its best rival: an
+ * alignment on another target or strand, or too far to one side to be a variant of the row. */
 #include "base/status.h"
 #include "pairs/pairs.h"
+#include "search/rounds.h"
 
 /* A lead of one mismatch leaves odds of about a hundred to one. */
 enum { QUALITY_PER_MISMATCH = 20 };
@@ -98,11 +99,11 @@ static adiag_status add_candidate(row_queue *self, adiag_alignment *primary, boo
         note_rival(owner, primary, source->bound);
         return ADIAG_OK;
     }
-    const bool whole = source->exact || source->region_count == 0;
+    const bool whole = source->region_count == 0;
     for (size_t at = 0; at < (whole ? strand_count(owner) : source->region_count); at++) {
         const target_region region =
-            whole ? whole_region(target_slice(owner, source->target).length,
-                                 at || owner->options.strand == ADIAG_STRAND_REVERSE)
+            whole ? (target_region){0, target_slice(owner, source->target).length, INT32_MIN,
+                                    INT32_MAX, at || owner->options.strand == ADIAG_STRAND_REVERSE}
                   : source->regions[at];
         if (!own_target || region.reverse != primary->reverse)
             TRY(add_rival(self, primary, source->target, &region, 0, UINT32_MAX, error));

@@ -1,8 +1,6 @@
 #include "search/rounds.h"
 
 #include "base/status.h"
-#include "search/best_scores.h"
-#include "search/hit_rows.h"
 
 #include <stdlib.h>
 
@@ -52,14 +50,14 @@ static adiag_status choose_candidates(search_round *self, adiag_error *error)
 
 /* A cut-off falls again only if a better alignment of its pair has failed. What was passed over for
  * it is then tried anew. */
-static adiag_status follow_cutoffs(search_round *self, adiag_error *error)
+static void follow_cutoffs(search_round *self)
 {
     const listing *groups = self->groups;
     const call *owner = groups->owner;
     double *cutoffs = self->cutoffs + groups->first;
     for (size_t at = 0; at < groups->count; at++)
         cutoffs[at] = NAN;
-    TRY(ranker_settle(self->ranks, self->cutoffs, error));
+    ranker_settle(self->ranks, self->cutoffs);
     for (size_t at = 0; at < groups->count; at++) {
         shortlist *list = &groups->lists.at[at];
         list->has_cutoff = !isnan(cutoffs[at]);
@@ -69,7 +67,15 @@ static adiag_status follow_cutoffs(search_round *self, adiag_error *error)
         list->next = least < list->least ? 0 : list->next;
         list->least = least;
     }
-    return ADIAG_OK;
+}
+
+/* Whether every list goes down to its least score. */
+static bool listing_is_complete(const listing *self)
+{
+    for (size_t at = 0; at < self->count; at++)
+        if (self->lists.at[at].floor > self->lists.at[at].least)
+            return false;
+    return true;
 }
 
 static adiag_status run_rounds(search_round *self, adiag_error *error)
@@ -87,9 +93,9 @@ static adiag_status run_rounds(search_round *self, adiag_error *error)
         TRY((has_several_hits(owner) ? add_hit_rows : add_best_rows)(
             owner, self->chosen.at, self->count, self->ranks, error));
         if (rules.top < ADIAG_TOP_ALL)
-            TRY(follow_cutoffs(self, error));
+            follow_cutoffs(self);
     }
-    TRY(ranker_settle(self->ranks, NULL, error));
+    ranker_settle(self->ranks, NULL);
     ranker_drop_failing(self->ranks);
     return ADIAG_OK;
 }
@@ -97,9 +103,9 @@ static adiag_status run_rounds(search_round *self, adiag_error *error)
 adiag_status rank_in_rounds(listing *groups, ranker *ranks, adiag_error *error)
 {
     search_round self = {.groups = groups, .ranks = ranks};
-    self.cutoffs = allocate(groups->first + groups->count, sizeof *self.cutoffs, error);
+    self.cutoffs =
+        arena_take(&groups->memory, groups->first + groups->count, sizeof(double), error);
     const adiag_status status = self.cutoffs ? run_rounds(&self, error) : ADIAG_ERROR_MEMORY;
-    free(self.cutoffs);
     free(self.chosen.at);
     return status;
 }

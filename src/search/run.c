@@ -1,12 +1,7 @@
 #include "search/run.h"
 
 #include "base/status.h"
-#include "search/hit_rows.h"
-#include "search/rivals.h"
-#include "search/roles.h"
 #include "search/rounds.h"
-
-#include <stdlib.h>
 
 /* Nothing is left out, so there is nothing to rule out or to rank. */
 static bool has_row_for_each_pair(const call *self)
@@ -89,11 +84,11 @@ static adiag_status run_stages(call_state *self, adiag_results *results, adiag_e
     } else {
         TRY(rank_all_groups(self, results, error));
         if (hits != ADIAG_HITS_SPLIT)
-            TRY(ranker_finish(&self->ranks, results, error));
-        if (self->ranks.hits_dropped)
-            return stream_hits(owner, &self->ranks, results, error);
+            ranker_finish(&self->ranks, results);
     }
-    return has_roles(owner) ? mark_roles(results, owner->batch.query_count, hits, error) : ADIAG_OK;
+    if (has_roles(owner))
+        TRY(mark_roles(results, owner->batch.query_count, hits, error));
+    return self->ranks.hits_dropped ? stream_hits(owner, &self->ranks, results, error) : ADIAG_OK;
 }
 
 static adiag_status run_proteins(const call *owner, adiag_results *results, adiag_error *error)

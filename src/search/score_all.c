@@ -5,27 +5,14 @@
 #include "pairs/pairs.h"
 #include "search/database.h"
 
-static size_t mean_ranked_length(const call *owner)
+ranked_totals count_ranked(const call *owner)
 {
-    if (owner->database)
-        return owner->database->ranked_letters / owner->database->ranked_count;
-    const adiag_batch *batch = &owner->batch;
-    size_t letters = 0;
-    size_t count = 0;
-    for (size_t index = 0; index < batch->target_count; index++) {
-        const bool ranked = is_ranked(owner, index);
-        letters += ranked ? batch->targets[index].length : 0;
-        count += ranked;
+    ranked_totals ranked = {0};
+    for (size_t index = 0; !owner->database && index < owner->batch.target_count; index++) {
+        ranked.count += is_ranked(owner, index);
+        ranked.letters += is_ranked(owner, index) ? owner->batch.targets[index].length : 0;
     }
-    return letters / MAX(count, 1);
-}
-
-bool has_many_ranked(const call *owner)
-{
-    size_t count = 0;
-    for (size_t index = 0; index < owner->batch.target_count && count < MANY_TARGETS; index++)
-        count += is_ranked(owner, index);
-    return count == MANY_TARGETS;
+    return owner->database ? owner->database->ranked : ranked;
 }
 
 /* A search's cut-off is a known score: a pair that cannot reach it need not be finished. The
@@ -57,8 +44,8 @@ static adiag_status tell_score(void *user, row_source source, adiag_alignment *r
 {
     (void)error;
     const pair_queue *self = user;
-    const scored_target found = {row->target, scaled(self->owner->scoring, row->score),
-                                 row->reverse};
+    const candidate found =
+        exact_candidate(row->target, scaled(self->owner->scoring, row->score), row->reverse);
     self->listener->take(self->listener->user, source.number, &found);
     return ADIAG_OK;
 }
@@ -85,7 +72,7 @@ static adiag_status score_as_pairs(pair_queue *queue, bool ranked, size_t usual_
     const adiag_batch *batch = &owner->batch;
     const score_listener *listener = queue->listener;
     const bool all_ranked =
-        ranked && owner->database && owner->database->ranked_count == batch->target_count;
+        ranked && owner->database && owner->database->ranked.count == batch->target_count;
     for (size_t target = 0; !all_ranked && target < batch->target_count; target++) {
         if ((ranked && is_ranked(owner, target)) ||
             (listener->short_only && batch->targets[target].length > MOST_SCANNED))
@@ -94,7 +81,7 @@ static adiag_status score_as_pairs(pair_queue *queue, bool ranked, size_t usual_
             TRY(pair_queue_add(queue, place, target, error));
     }
     for (size_t place = 0; ranked && place < listener->query_count; place++) {
-        if (!is_long_query(owner, usual_target, batch->queries[query_at(listener, place)].length))
+        if (is_ranked_query(owner, usual_target, query_at(listener, place)))
             continue;
         for (size_t target = 0; target < batch->target_count; target++)
             if (is_ranked(owner, target))
@@ -109,8 +96,9 @@ adiag_status score_all(const call *owner, const score_listener *listener, adiag_
     const bool short_pairs = listener->keep == owner->batch.target_count &&
                              !listener->least_scores &&
                              owner->cells <= SHORT_PAIR * (double)owner->pair_count;
+    const ranked_totals totals = count_ranked(owner);
     bool ranked =
-        (owner->options.strand != ADIAG_STRAND_AUTO || short_pairs) && has_many_ranked(owner);
+        (owner->options.strand != ADIAG_STRAND_AUTO || short_pairs) && totals.count >= MANY_TARGETS;
     bool alike = false;
     if (ranked)
         TRY(shortcuts_suit(owner, &alike, error));
@@ -122,7 +110,7 @@ adiag_status score_all(const call *owner, const score_listener *listener, adiag_
                             cpu_gain(owner, owner->scoring, owner->pair_count), false, &engines,
                             error));
     ranked = engines && engines->slots->engine->rank;
-    const size_t usual_target = ranked ? mean_ranked_length(owner) : 0;
+    const size_t usual_target = ranked ? totals.letters / totals.count : 0;
     if (ranked)
         TRY(score_blocks(owner, engines, listener, usual_target, error));
     pair_queue queue = {owner, listener, first_batch_size(owner, listener),

@@ -6,6 +6,7 @@
 #ifndef SEARCH_SCORE_ALL_H
 #define SEARCH_SCORE_ALL_H
 
+#include "core/candidate.h"
 #include "runtime/call.h"
 
 /* With fewer targets than this, the engines score them no faster than as a list of pairs. */
@@ -21,16 +22,17 @@ static inline bool is_ranked(const call *owner, size_t target)
     return length > 0 && length <= (edits ? MOST_SCANNED : LONGEST_RANKED);
 }
 
-typedef struct scored_target {
-    size_t target;
-    int32_t score;
-    bool reverse;
-} scored_target;
+typedef struct ranked_totals {
+    size_t count, letters;
+} ranked_totals;
 
-/* `take` hears of each pair at most once, in no order, and surely of each query's best `keep`. One
- * query's findings never come from two threads at once. */
+/* Of those targets. */
+ranked_totals count_ranked(const call *owner);
+
+/* `take` hears of each pair's exact score at most once, in no order, and surely of each query's
+ * best `keep`. One query's findings never come from two threads at once. */
 typedef struct score_listener {
-    void (*take)(void *user, size_t place, const scored_target *found);
+    void (*take)(void *user, size_t place, const candidate *found);
     void *user;
     const size_t *queries; /* those to be scored, in which `place` counts; NULL for the batch's */
     size_t query_count;
@@ -46,17 +48,15 @@ static inline size_t query_at(const score_listener *self, size_t place)
     return self->queries ? self->queries[place] : place;
 }
 
-bool has_many_ranked(const call *owner);
-
 adiag_status score_all(const call *owner, const score_listener *listener, adiag_error *error);
 
 /* ---- In blocks ---- */
 
-/* Whether a query so dwarfs the targets, by their mean length, that it is better cut in windows. */
-bool is_long_query(const call *owner, size_t usual_target, size_t length);
+/* An empty query is not ranked, nor one that so dwarfs the targets, by their mean length, that it
+ * is better cut in windows. */
+bool is_ranked_query(const call *owner, size_t usual_target, size_t query);
 
-/* Scores the targets that is_ranked names against the queries that are not long, on these
- * engines. */
+/* Scores the ranked targets against the ranked queries, on these engines. */
 adiag_status score_blocks(const call *owner, const engine_set *engines,
                           const score_listener *listener, size_t usual_target, adiag_error *error);
 

@@ -1,7 +1,6 @@
-#include "search/seeded_lists.h"
-
+/* Lists candidates by the seed-count bound, for the queries where that is cheaper than a fill. */
 #include "base/status.h"
-#include "search/seeded_targets.h"
+#include "search/listing.h"
 #include "seeds/seed_search.h"
 
 #include <stdlib.h>

@@ -1,6 +1,7 @@
-#include "search/seeded_targets.h"
-
+/* The seed count the other way round, for an assembly against a database of genes: the queries are
+ * indexed, and each target, which must be covered, is cut into seeds. */
 #include "base/status.h"
+#include "search/listing.h"
 #include "seeds/seed_search.h"
 
 #include <stdlib.h>
@@ -29,30 +30,18 @@ static void join_strands(const call *other, seeded_query *task)
     merge_regions(other, task);
 }
 
-/* Deals each target's regions out to the queries, or with `regions` NULL only counts their
- * candidates. A target without seeds is a candidate of all. */
-static void deal_regions(shortlists lists, const seeded_query *tasks, size_t count,
-                         target_region *regions)
+/* Deals a target's regions out to the queries. Without seeds it is a candidate of all. */
+static void deal_regions(shortlists lists, const seeded_query *task, target_region *regions)
 {
-    for (const seeded_query *task = tasks; task < tasks + count; task++) {
-        for (size_t query = 0; !task->plan.length && query < lists.count; query++) {
-            shortlist *list = lists.at[query];
-            if (regions)
-                list->at[list->count] = (candidate){task->query, .bound = NO_BOUND};
-            list->count++;
-        }
-        for (size_t at = 0; at < task->count; at++) {
-            shortlist *list = lists.at[task->regions.at[at].target];
-            const bool first =
-                at == 0 || task->regions.at[at - 1].target != task->regions.at[at].target;
-            list->count += first;
-            if (!regions)
-                continue;
-            if (first)
-                list->at[list->count - 1] = (candidate){task->query, regions, .bound = NO_BOUND};
-            list->at[list->count - 1].region_count++;
-            *regions++ = task->regions.at[at].region;
-        }
+    const candidate whole = {task->query, .bound = NO_BOUND};
+    for (size_t query = 0; !task->plan.length && query < lists.count; query++)
+        lists.at[query]->at[lists.at[query]->count++] = whole;
+    for (size_t at = 0; at < task->count; at++) {
+        shortlist *list = lists.at[task->regions.at[at].target];
+        if (at == 0 || task->regions.at[at - 1].target != task->regions.at[at].target)
+            list->at[list->count++] = (candidate){task->query, regions + at, .bound = NO_BOUND};
+        list->at[list->count - 1].region_count++;
+        regions[at] = task->regions.at[at].region;
     }
 }
 
@@ -76,20 +65,22 @@ static adiag_status seed_and_list(const call *other, const seed_rules *rules, ad
     }
     if (2 * seeded <= count)
         return ADIAG_OK;
-    deal_regions(*lists, tasks, count, NULL);
-    size_t candidate_count = 0;
-    for (size_t at = 0; at < lists->count; at++)
-        candidate_count += lists->at[at]->count;
-    candidate *next = arena_take(lists->memory, candidate_count, sizeof *next, error);
+    const size_t most = region_count + (count - seeded) * lists->count;
+    candidate *next = arena_take(lists->memory, most, sizeof *next, error);
     target_region *regions = arena_take(lists->memory, region_count, sizeof *regions, error);
     if (!next || !regions)
         return ADIAG_ERROR_MEMORY;
+    /* Each list gets room for a candidate from every region that lies in its query. */
+    for (const seeded_query *task = tasks; task < tasks + count; task++)
+        for (size_t at = 0; at < task->count; at++)
+            lists->at[task->regions.at[at].target]->count++;
     for (size_t at = 0; at < lists->count; at++) {
-        const size_t own = lists->at[at]->count;
+        const size_t room = lists->at[at]->count + count - seeded;
         set_candidates(lists->at[at], next, 0, ANY_SCORE, NOT_LISTED);
-        next += own;
+        next += room;
     }
-    deal_regions(*lists, tasks, count, regions);
+    for (size_t at = 0; at < count; regions += tasks[at++].count)
+        deal_regions(*lists, &tasks[at], regions);
     lists->count = 0;
     other->context->usage.seeded_queries += (double)seeded;
     return count_as_skipped(other, letters * rules->text_letters, error);

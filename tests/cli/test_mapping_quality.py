@@ -144,3 +144,10 @@ def test_a_read_is_not_aligned_with_the_pieces_before_its_own(tmp_path, job):
     assert f"\ncells: {figures['cells']}\n" in whole.stderr.decode()
     computed = int(figures["filled cells"]) + int(figures["ruled-out cells"])
     assert computed < int(figures["cells"]) / 50
+
+
+def test_hits_that_outgrow_the_budget_keep_their_rivals_score(tmp_path):
+    copies = [with_mismatches(1 + at % 2) + random_dna(at, 50) for at in range(2000)]
+    files = files_of(tmp_path, "".join([*copies[:900], READ, *copies[900:]]))
+    words = "--all-hits", "--min-score=100", *files
+    assert ratings(*words, "--max-memory=1M") == ratings(*words) == [(20, 195)]
