@@ -55,14 +55,25 @@ void parse_command(syntax *words, common_options *self, int argc, char **argv)
 
 static output *_Atomic open_output;
 
-static void clean_up_and_die(int number)
+static void clean_up(void)
 {
     output *unfinished = open_output;
     if (unfinished)
         output_remove_temporary(unfinished);
     progress_erase();
+}
+
+static void clean_up_and_die(int number)
+{
+    clean_up();
     signal(number, SIG_DFL);
     raise(number);
+}
+
+static void die_for_lack_of_memory(void)
+{
+    clean_up();
+    _Exit(print_failure(ADIAG_ERROR_MEMORY, &(adiag_error){"out of memory"}));
 }
 
 /* Dying by the signal needs no help from a kernel that is still running, and tells the shell why.
@@ -128,6 +139,7 @@ adiag_status invocation_start(invocation *self, const common_options *options,
     TRY(refuse_false_name(self, error));
     open_output = &self->out;
     catch_signals();
+    on_out_of_memory = die_for_lack_of_memory;
     if (!options->quiet)
         progress_enable();
     TRY(create_context(options, options->device.kind, &self->run.context, error));

@@ -197,8 +197,8 @@ static adiag_status write_whole(matrix_run *self, adiag_error *error)
     progress_erase();
     matrix.values = self->values.at;
     matrix.path = adiag_results_get(self->path, 0);
-    return (given->format == AS_PNG ? heat_map_write : matrix_write_text)(self->work.out.file,
-                                                                          &matrix, error);
+    (given->format == AS_PNG ? heat_map_write : matrix_write_text)(self->work.out.file, &matrix);
+    return ADIAG_OK;
 }
 
 static adiag_status read_side(matrix_run *self, int side, matrix_side *shown, adiag_error *error)

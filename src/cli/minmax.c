@@ -33,7 +33,6 @@ typedef struct extreme {
 
 typedef struct table_scan {
     invocation work;
-    stream *input;
     size_t segment;
     table piece;
     size_t piece_start; /* values before the piece */
@@ -79,10 +78,8 @@ static void close_segment(table_scan *self)
 static extreme exact_extreme(const table_scan *self, size_t index, size_t end, int sign)
 {
     const table *piece = &self->piece;
-    const double *values = piece->values;
-    for (size_t later = index + 1; piece->residues && later < end; later++)
-        if (values[later] == values[index] &&
-            sign * piece->residues[later] > sign * piece->residues[index])
+    for (size_t later = index + 1; piece->residues.size && later < end; later++)
+        if (sign * table_value(piece, later) > sign * table_value(piece, index))
             index = later;
     return (extreme){table_value(piece, index), self->piece_start + index};
 }
@@ -114,7 +111,7 @@ static adiag_status scan_piece(void *scan, const table *piece, adiag_error *erro
         /* A segment that is under way is finished first, so that the next run starts with one. */
         const size_t begun = (self->piece_start + start) % self->segment;
         const size_t step = MIN(self->segment - begun, total - start);
-        run.values = (const char *)piece->values + start * adiag_type_size(run.type);
+        run.values = piece->values.bytes + start * adiag_type_size(run.type);
         run.columns = begun ? step : MIN(step * SEGMENTS_AT_ONCE, total - start);
         TRY(adiag_minmax(self->work.run.context, &run, step, self->results.at, error));
         for (size_t k = 0; k * step < run.columns; k++)
@@ -127,27 +124,29 @@ static adiag_status scan_piece(void *scan, const table *piece, adiag_error *erro
 static adiag_status scan_table(table_scan *self, const minmax_options *given, adiag_error *error)
 {
     TRY(invocation_start(&self->work, &given->common, &given->path, 1, error));
-    TRY(stream_open(given->path, self->work.run.threads, &self->input, error));
-    TRY(RESERVE(self->results, SEGMENTS_AT_ONCE, error));
+    GROW(self->results, SEGMENTS_AT_ONCE);
     const size_t budget = given->common.max_memory;
-    const table_options options = {
-        given->decimal,
-        SIZE_MAX,
-        warning_callback,
-        self,
-        scan_piece,
-        budget ? MIN(budget / (2 * sizeof(double)) + 1, PIECE_VALUES) : PIECE_VALUES};
+    const table_options options = {given->decimal,
+                                   SIZE_MAX,
+                                   .threads = self->work.run.threads,
+                                   .warn = warning_callback,
+                                   .user = self,
+                                   .take = scan_piece,
+                                   .piece_values =
+                                       budget ? MIN(budget / (2 * sizeof(double)) + 1, PIECE_VALUES)
+                                              : PIECE_VALUES};
     progress_set_span((progress_span){0, -1});
-    TRY(table_read(self->input, &options, &self->piece, error));
-    const char *name = stream_name(self->input);
+    TRY(table_read(given->path, &options, &self->piece, error));
+    const short_path name = input_name(given->path);
     if (self->numbers == 0)
         return FAIL(error, ADIAG_ERROR_INPUT, "%s: no numbers: every value is NaN or missing",
-                    name);
+                    name.text);
     if (self->piece_start % self->segment != 0)
         close_segment(self);
     const size_t skipped = self->piece_start - self->numbers;
     if (skipped > 0)
-        warning("%s: skipped %zu NaN or missing value%s", name, skipped, skipped == 1 ? "" : "s");
+        warning("%s: skipped %zu NaN or missing value%s", name.text, skipped,
+                skipped == 1 ? "" : "s");
     return ADIAG_OK;
 }
 
@@ -166,6 +165,5 @@ int run_minmax(int argc, char **argv)
     const adiag_status status = scan_table(&scan, &given, &error);
     free(scan.results.at);
     table_free(&scan.piece);
-    stream_close(scan.input);
     return invocation_finish(&scan.work, status, &error);
 }

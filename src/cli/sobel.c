@@ -1,10 +1,10 @@
 /* antidiag sobel: reads a picture or a table, and writes its edges. */
-#include "base/memory.h"
 #include "base/numbers.h"
 #include "base/status.h"
 #include "cli/invocation.h"
 #include "cli/messages.h"
 #include "io/arrays/picture.h"
+#include "io/arrays/table.h"
 
 #include <stdlib.h>
 
@@ -82,8 +82,10 @@ static adiag_status apply_width(table *picture, size_t width, const char *name, 
 
 static void warn_of_gaps(const table *picture, const char *name)
 {
-    const double *doubles = picture->type == ADIAG_TYPE_FLOAT64 ? picture->values : NULL;
-    const float *floats = picture->type == ADIAG_TYPE_FLOAT32 ? picture->values : NULL;
+    const double *doubles =
+        picture->type == ADIAG_TYPE_FLOAT64 ? (void *)picture->values.bytes : NULL;
+    const float *floats =
+        picture->type == ADIAG_TYPE_FLOAT32 ? (void *)picture->values.bytes : NULL;
     for (size_t k = 0; (doubles || floats) && k < picture->rows * picture->columns; k++) {
         if (!isfinite(doubles ? doubles[k] : floats[k])) {
             warning("%s: row %zu, column %zu: a NaN, missing or infinite value gives its "
@@ -96,12 +98,11 @@ static void warn_of_gaps(const table *picture, const char *name)
 
 typedef struct sobel_run {
     invocation work;
-    stream *input;
     table picture;
     uint8_t *edges;
 } sobel_run;
 
-static adiag_status find_edges(sobel_run *self, const sobel_options *given, picture_format format,
+static adiag_status find_edges(sobel_run *self, sobel_options *given, picture_format format,
                                adiag_error *error)
 {
     invocation *work = &self->work;
@@ -109,28 +110,27 @@ static adiag_status find_edges(sobel_run *self, const sobel_options *given, pict
     TRY(invocation_start(work, &given->common, given->paths, 1, error));
     if (format >= PICTURE_NPY)
         TRY(expect_binary_output(work, "a binary picture", error));
-    TRY(stream_open(given->paths[0], work->run.threads, &self->input, error));
-    TRY(picture_read(self->input, &given->table, picture, error));
-    TRY(apply_width(picture, given->width, stream_name(self->input), error));
-    warn_of_gaps(picture, stream_name(self->input));
+    given->table.threads = work->run.threads;
+    TRY(table_read(given->paths[0], &given->table, picture, error));
+    TRY(apply_width(picture, given->width, input_name(given->paths[0]).text, error));
+    warn_of_gaps(picture, input_name(given->paths[0]).text);
 
     const size_t count = picture->rows * picture->columns;
-    uint8_t *edges = self->edges = allocate(count, 1, error);
-    if (!edges)
-        return ADIAG_ERROR_MEMORY;
+    uint8_t *edges = self->edges = must_have(allocate(count, 1, NULL));
     const adiag_array array = table_array(picture);
     TRY(adiag_sobel(work->run.context, &array, edges, error));
     const double threshold = given->threshold;
     for (size_t k = 0; !isnan(threshold) && k < count; k++)
         edges[k] = edges[k] >= threshold ? UINT8_MAX : 0;
-    return picture_write(work->out.file, &(raster){edges, picture->columns, picture->rows, false},
-                         format, error);
+    picture_write(work->out.file, &(raster){edges, picture->columns, picture->rows, false}, format);
+    return ADIAG_OK;
 }
 
 int run_sobel(int argc, char **argv)
 {
-    sobel_options given = {.table = {.max_values = ADIAG_MAX_PIXELS, .warn = warning_callback},
-                           .threshold = NAN};
+    sobel_options given = {
+        .table = {.max_values = ADIAG_MAX_PIXELS, .takes_pictures = true, .warn = warning_callback},
+        .threshold = NAN};
     syntax words = {"INPUT OUTPUT", .help = help, .arguments = given.paths, .most_arguments = 2};
     add_option(&words, "--width", "N", take_width, &given.width,
                "Shape a flat list of numbers into rows of N");
@@ -154,6 +154,5 @@ int run_sobel(int argc, char **argv)
     const adiag_status status = find_edges(&self, &given, format, &error);
     free(self.edges);
     table_free(&self.picture);
-    stream_close(self.input);
     return invocation_finish(&self.work, status, &error);
 }

@@ -1,15 +1,15 @@
-#include "io/decompressor.h"
-
+/* gzip, xz, bzip2 and zstd, each by its own library. Members may follow one another, and zeros may
+ * follow a member, as tape and some servers pad it. Anything else there is damage, which zlib's
+ * gzread and libarchive would pass over. */
 #include "base/numbers.h"
+#include "io/byte_buffer.h"
+#include "io/stream.h"
 
 #include <bzlib.h>
 #include <lzma.h>
 #include <stdlib.h>
-#include <string.h>
 #include <zlib.h>
 #include <zstd.h>
-
-enum { MOST_OUTPUT = 1 << 30 }; /* in one step, since zlib and libbz2 count in 32 bits */
 
 typedef enum step_result { DAMAGED, IN_MEMBER, MEMBER_ENDED } step_result;
 
@@ -70,10 +70,10 @@ static step_result step_bzip2(decompressor *self)
 static step_result step_zstd(decompressor *self)
 {
     enum { LONGEST_WINDOW = 31 }; /* genome collections are packed with --long=31 */
-    if (!self->zstd && !(self->zstd = ZSTD_createDCtx()))
-        return DAMAGED;
-    if (!self->in_member)
+    if (!self->zstd) {
+        self->zstd = must_have(ZSTD_createDCtx());
         ZSTD_DCtx_setParameter(self->zstd, ZSTD_d_windowLogMax, LONGEST_WINDOW);
+    }
     ZSTD_inBuffer in = {self->in, (size_t)(self->in_end - self->in), 0};
     ZSTD_outBuffer out = {self->out, (size_t)(self->out_end - self->out), 0};
     const size_t result = ZSTD_decompressStream(self->zstd, &out, &in);
@@ -104,11 +104,9 @@ bool is_compressed(const char *magic)
 
 decompressor *decompressor_open(hFILE *file, const char *magic)
 {
-    decompressor *self = calloc(1, sizeof *self);
-    if (self) {
-        self->file = file;
-        self->step = find_codec(magic);
-    }
+    decompressor *self = must_have(calloc(1, sizeof *self));
+    self->file = file;
+    self->step = find_codec(magic);
     return self;
 }
 
@@ -125,8 +123,8 @@ void decompressor_close(decompressor *self)
 
 ssize_t decompressor_read(decompressor *self, void *buffer, size_t size)
 {
-    uint8_t *const start = buffer, *const end = start + size;
-    for (self->out = start; self->out < end;) {
+    uint8_t *const start = buffer;
+    for (self->out = start, self->out_end = start + size; self->out < self->out_end;) {
         if (self->in == self->in_end) {
             const ssize_t count = hread(self->file, self->input, sizeof self->input);
             if (count < 0)
@@ -140,7 +138,6 @@ ssize_t decompressor_read(decompressor *self, void *buffer, size_t size)
             continue;
         }
         const uint8_t *in = self->in, *out = self->out;
-        self->out_end = self->out + MIN(end - self->out, MOST_OUTPUT);
         const step_result result = self->step(self);
         self->in_member = result == IN_MEMBER;
         if (result == DAMAGED || (self->in_member && in == self->in && out == self->out))

@@ -1,18 +1,13 @@
 #include "io/stream.h"
 
 #include "base/numbers.h"
-#include "base/printable.h"
 #include "base/status.h"
-#include "io/decompressor.h"
+#include "io/byte_buffer.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <htslib/bgzf.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -25,33 +20,14 @@ static const char bgzf_end[] = "\x1F\x8B\x08\x04\0\0\0\0\0\xFF\x06\0"
                                "BC\x02\0\x1B\0\x03\0\0\0\0\0\0\0\0\0";
 enum { BGZF_END_SIZE = sizeof bgzf_end - 1, AT_EXTRA = 10, AT_SUBFIELD = 12, AT_BLOCK_SIZE = 16 };
 
-/* htslib inflates BGZF blocks, which it does faster than zlib and on threads. From the first member
- * that is not one, the decompressor takes the rest. */
-struct stream {
-    int descriptor; /* `file` owns a duplicate, so this one survives a restart */
-    int threads;
-    struct stat opened;
-    off_t origin; /* standard input may be a file that is partly read */
-    hFILE *file;
-    off_t file_start; /* where it was opened */
-    BGZF *blocks;     /* owns `file`, once there is one */
-    decompressor *rest;
-    size_t block_size, block_read;
-    off_t after_block; /* while threads read ahead: the place in `file` after the block in hand */
-    size_t head_size, head_read;
-    char head[STREAM_PEEK + 1];
-    char magic[AT_SUBFIELD + sizeof "RAZF"];
-    bool may_thread;
-    bool lacks_end; /* no end-of-file block has followed the last block */
-    FILE *copy;
-    int copy_failure; /* an errno, reported only if the copy turns out to be needed */
-    short_path name;
-};
+short_path input_name(const char *path)
+{
+    return shorten_path(strcmp(path, "-") == 0 ? "standard input" : path);
+}
 
 static adiag_status refuse_errno(const stream *self, adiag_error *error)
 {
-    if (errno == ENOMEM)
-        return OUT_OF_MEMORY(error);
+    must(errno != ENOMEM);
     return FAIL(error, ADIAG_ERROR_INPUT, "%s: %s", self->name.text, strerror(errno));
 }
 
@@ -88,15 +64,13 @@ static adiag_status open_file(stream *self, off_t offset, adiag_error *error)
 {
     close_file(self);
     self->file_start = offset;
-    if (stream_is_file(self) && lseek(self->descriptor, offset, SEEK_SET) < 0)
+    if (self->is_file && lseek(self->descriptor, offset, SEEK_SET) < 0)
         return refuse_errno(self, error);
     const int duplicate = fcntl(self->descriptor, F_DUPFD_CLOEXEC, 3);
     if (duplicate < 0)
         return refuse_errno(self, error);
-    self->file = hdopen(duplicate, "r");
-    if (!self->file)
-        close(duplicate);
-    return self->file ? ADIAG_OK : OUT_OF_MEMORY(error);
+    self->file = must_have(hdopen(duplicate, "r"));
+    return ADIAG_OK;
 }
 
 /* The threads stop at the end, at damage and at plain gzip, and what htslib does then depends on
@@ -113,8 +87,8 @@ static adiag_status next_threaded_block(stream *self, adiag_error *error)
 
 static adiag_status inflate_block(stream *self, adiag_error *error)
 {
-    if (!self->blocks && !(self->blocks = bgzf_hopen(self->file, "r")))
-        return OUT_OF_MEMORY(error);
+    if (!self->blocks)
+        self->blocks = must_have(bgzf_hopen(self->file, "r"));
     self->lacks_end = true;
     self->after_block = htell(self->file);
     if (self->may_thread && self->after_block > WORTH_THREADS) {
@@ -151,13 +125,13 @@ static adiag_status next_member(stream *self, adiag_error *error)
     if (self->lacks_end && head[0] == 0)
         return refuse_damage(self, "truncated: BGZF's end-of-file block is missing", error);
     self->rest = decompressor_open(self->file, self->magic);
-    return self->rest ? ADIAG_OK : OUT_OF_MEMORY(error);
+    return ADIAG_OK;
 }
 
-static adiag_status read_compressed(stream *self, char *buffer, size_t size, size_t *count,
-                                    adiag_error *error)
+static adiag_status read_blocks(stream *self, char *buffer, size_t size, size_t *count,
+                                adiag_error *error)
 {
-    for (*count = 0; *count < size && !self->rest;) {
+    while (*count < size && !self->rest) {
         const size_t part = MIN(size - *count, self->block_size - self->block_read);
         if (part == 0) {
             TRY(next_member(self, error));
@@ -168,24 +142,26 @@ static adiag_status read_compressed(stream *self, char *buffer, size_t size, siz
         self->block_read += part;
         *count += part;
     }
-    errno = 0;
-    const ssize_t rest =
-        self->rest ? decompressor_read(self->rest, buffer + *count, size - *count) : 0;
-    if (rest < 0)
-        return refuse_inflating(self, error);
-    *count += (size_t)rest;
     return ADIAG_OK;
 }
 
-static adiag_status read_fresh(stream *self, char *buffer, size_t size, size_t *count,
-                               adiag_error *error)
+adiag_status stream_read(stream *self, char *buffer, size_t size, size_t *count, adiag_error *error)
 {
-    if (stream_is_compressed(self))
-        return read_compressed(self, buffer, size, count, error);
-    const ssize_t got = hread(self->file, buffer, size);
-    if (got < 0)
-        return refuse_errno(self, error);
-    *count = (size_t)got;
+    *count = 0;
+    if (self->is_compressed)
+        TRY(read_blocks(self, buffer, size, count, error));
+    errno = 0;
+    const ssize_t rest = !self->is_compressed ? hread(self->file, buffer, size)
+                         : self->rest
+                             ? decompressor_read(self->rest, buffer + *count, size - *count)
+                             : 0;
+    if (rest < 0)
+        return (self->rest ? refuse_inflating : refuse_errno)(self, error);
+    *count += (size_t)rest;
+    if (self->copy && fwrite(buffer, 1, *count, self->copy) != *count) {
+        self->copy_failure = errno;
+        stream_drop_copy(self); /* gives the space back */
+    }
     return ADIAG_OK;
 }
 
@@ -195,19 +171,19 @@ static adiag_status start(stream *self, uint64_t offset, adiag_error *error)
     memset(self->magic, 0, sizeof self->magic);
     if (hpeek(self->file, self->magic, sizeof self->magic - 1) < 0)
         return refuse_errno(self, error);
-    if (stream_is_compressed(self) && strcmp(self->magic + AT_SUBFIELD, "RAZF") == 0)
+    self->is_compressed = is_compressed(self->magic);
+    if (self->is_compressed && strcmp(self->magic + AT_SUBFIELD, "RAZF") == 0)
         return refuse_damage(self, "RAZF; pipe it in with `zcat FILE | antidiag ... -`", error);
     /* Not on a pipe, where a thread that waits for input would hold up the close. */
-    self->may_thread = self->threads > 1 && stream_is_file(self);
+    self->may_thread = self->threads > 1 && self->is_file;
     self->lacks_end = false;
-    self->block_size = self->block_read = self->head_read = 0;
-    TRY(read_fresh(self, self->head, STREAM_PEEK, &self->head_size, error));
-    self->head[self->head_size] = '\0';
+    self->block_size = self->block_read = 0;
     return ADIAG_OK;
 }
 
-static adiag_status open_descriptor(stream *self, const char *path, adiag_error *error)
+adiag_status stream_open(stream *self, const char *path, int threads, adiag_error *error)
 {
+    *self = (stream){input_name(path), .threads = MIN(threads, MOST_THREADS)};
     self->descriptor = strcmp(path, "-") == 0 ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3)
                                               : open(path, O_RDONLY | O_CLOEXEC);
     if (self->descriptor < 0 && errno == ENOENT && strstr(path, "://"))
@@ -215,77 +191,17 @@ static adiag_status open_descriptor(stream *self, const char *path, adiag_error 
                     self->name.text);
     if (self->descriptor < 0 || fstat(self->descriptor, &self->opened) != 0)
         return refuse_errno(self, error);
-    self->origin = stream_is_file(self) ? lseek(self->descriptor, 0, SEEK_CUR) : 0;
+    self->is_file = S_ISREG(self->opened.st_mode);
+    self->origin = self->is_file ? lseek(self->descriptor, 0, SEEK_CUR) : 0;
     return start(self, 0, error);
-}
-
-adiag_status stream_open(const char *path, int threads, stream **opened, adiag_error *error)
-{
-    stream *self = calloc(1, sizeof *self);
-    *opened = NULL;
-    if (!self)
-        return OUT_OF_MEMORY(error);
-    self->name = shorten_path(strcmp(path, "-") == 0 ? "standard input" : path);
-    self->threads = MIN(threads, MOST_THREADS);
-    const adiag_status status = open_descriptor(self, path, error);
-    if (status == ADIAG_OK)
-        *opened = self;
-    else
-        stream_close(self);
-    return status;
 }
 
 void stream_close(stream *self)
 {
-    if (!self)
-        return;
     close_file(self);
     stream_drop_copy(self);
     if (self->descriptor >= 0)
         close(self->descriptor);
-    free(self);
-}
-
-const char *stream_name(const stream *self)
-{
-    return self->name.text;
-}
-
-const char *stream_peek(const stream *self, size_t *count)
-{
-    *count = self->head_size;
-    return self->head;
-}
-
-static void add_to_copy(stream *self, const void *bytes, size_t size)
-{
-    if (self->copy && fwrite(bytes, 1, size, self->copy) != size) {
-        self->copy_failure = errno;
-        stream_drop_copy(self); /* gives the space back */
-    }
-}
-
-adiag_status stream_read(stream *self, void *buffer, size_t size, size_t *count, adiag_error *error)
-{
-    const size_t peeked = MIN(size, self->head_size - self->head_read);
-    memcpy(buffer, self->head + self->head_read, peeked);
-    self->head_read += peeked;
-    size_t fresh = 0;
-    if (peeked < size)
-        TRY(read_fresh(self, (char *)buffer + peeked, size - peeked, &fresh, error));
-    *count = peeked + fresh;
-    add_to_copy(self, buffer, *count);
-    return ADIAG_OK;
-}
-
-bool stream_is_file(const stream *self)
-{
-    return S_ISREG(self->opened.st_mode);
-}
-
-bool stream_is_compressed(const stream *self)
-{
-    return is_compressed(self->magic);
 }
 
 static const char *temporary_folder(void)
@@ -314,7 +230,7 @@ void stream_drop_copy(stream *self)
 
 static adiag_status change_to_copy(stream *self, adiag_error *error)
 {
-    char rest[STREAM_PEEK];
+    char rest[1 << 16];
     for (size_t count = 1; count && self->copy;)
         TRY(stream_read(self, rest, sizeof rest, &count, error));
     if (!self->copy && !self->copy_failure)
@@ -329,18 +245,19 @@ static adiag_status change_to_copy(stream *self, adiag_error *error)
             "or give a file",
             self->name.text, temporary_folder(), strerror(self->copy ? errno : self->copy_failure));
     stream_drop_copy(self);
+    self->is_file = true;
     return ADIAG_OK;
 }
 
 adiag_status stream_restart(stream *self, uint64_t offset, adiag_error *error)
 {
-    if (!stream_is_file(self))
+    if (!self->is_file)
         TRY(change_to_copy(self, error));
     struct stat now;
     if (fstat(self->descriptor, &now) != 0)
         return refuse_errno(self, error);
-    if (now.st_size != self->opened.st_size || now.st_mtim.tv_sec != self->opened.st_mtim.tv_sec ||
-        now.st_mtim.tv_nsec != self->opened.st_mtim.tv_nsec)
+    if (now.st_size != self->opened.st_size ||
+        memcmp(&now.st_mtim, &self->opened.st_mtim, sizeof now.st_mtim) != 0)
         return FAIL(error, ADIAG_ERROR_INPUT, "%s: the file changed while it was being read",
                     self->name.text);
     return start(self, offset, error);

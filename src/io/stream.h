@@ -1,30 +1,52 @@
 /* The bytes of a local file or of standard input, decompressed. A cut or corrupt stream is an
- * error, never an early end. io/text.h reads a stream as text. */
+ * error, never an early end. io/scanner.h reads one. */
 #ifndef IO_STREAM_H
 #define IO_STREAM_H
 
+#include "base/printable.h"
+
 #include <antidiag/antidiag.h>
+#include <htslib/bgzf.h>
+#include <htslib/hfile.h>
+#include <stdio.h>
+#include <sys/stat.h>
 
-typedef struct stream stream;
+typedef struct decompressor decompressor;
 
-enum { STREAM_PEEK = 4096 };
+/* htslib inflates BGZF blocks, which it does faster than zlib and on threads. From the first member
+ * that is not one, the decompressor takes the rest. */
+typedef struct stream {
+    short_path name;
+    bool is_file, is_compressed;
 
-/* "-" is standard input, and any other path is a local one. BGZF is decompressed on up to `threads`
- * threads. */
-adiag_status stream_open(const char *path, int threads, stream **opened, adiag_error *error);
+    int descriptor; /* `file` owns a duplicate, so this one survives a restart */
+    int threads;
+    struct stat opened;
+    off_t origin; /* standard input may be a file that is partly read */
+    hFILE *file;
+    off_t file_start; /* where it was opened */
+    BGZF *blocks;     /* owns `file`, once there is one */
+    decompressor *rest;
+    size_t block_size, block_read;
+    off_t after_block; /* while threads read ahead: the place in `file` after the block in hand */
+    char magic[17];    /* the first bytes as they are stored, and a zero */
+    bool may_thread;
+    bool lacks_end; /* no end-of-file block has followed the last block */
+    FILE *copy;
+    int copy_failure; /* an errno, reported only if the copy turns out to be needed */
+} stream;
+
+/* What messages call an input: its path, shortened if need be, or "standard input" for "-". */
+short_path input_name(const char *path);
+
+/* BGZF is decompressed on up to `threads` threads. Close the stream after a failure too. */
+adiag_status stream_open(stream *self, const char *path, int threads, adiag_error *error);
 void stream_close(stream *self);
 
-/* What messages call it: the path, shortened if need be, or "standard input". */
-const char *stream_name(const stream *self);
-/* The first STREAM_PEEK bytes, or all of a shorter stream, to tell the format by. A zero follows
- * them. They are still to be read, and stay valid until the stream is closed. */
-const char *stream_peek(const stream *self, size_t *count);
-/* Gives fewer bytes than asked for only at the end. */
-adiag_status stream_read(stream *self, void *buffer, size_t size, size_t *count,
+/* Gives fewer bytes than asked for only at the end. The size must fit in 32 bits. */
+adiag_status stream_read(stream *self, char *buffer, size_t size, size_t *count,
                          adiag_error *error);
 
-bool stream_is_file(const stream *self);
-bool stream_is_compressed(const stream *self);
 /* Before the first read: copies what a pipe gives to a nameless file, until stream_drop_copy. */
 void stream_keep_copy(stream *self);
 void stream_drop_copy(stream *self);
@@ -32,5 +54,14 @@ void stream_drop_copy(stream *self);
 adiag_status stream_restart(stream *self, uint64_t offset, adiag_error *error);
 /* The share of a regular file that has been taken from the disk. */
 double stream_progress(const stream *self);
+
+/* ---- decompressor.c ---- */
+
+bool is_compressed(const char *magic);
+/* The file stays the caller's. */
+decompressor *decompressor_open(hFILE *file, const char *magic);
+void decompressor_close(decompressor *self);
+/* Gives fewer bytes than asked for only at the end, and -1 after a failure. */
+ssize_t decompressor_read(decompressor *self, void *buffer, size_t size);
 
 #endif

@@ -1,7 +1,7 @@
 #include "pipeline/inputs.h"
 
 #include "base/status.h"
-#include "io/text.h"
+#include "io/scanner.h"
 
 #include <string.h>
 
@@ -9,15 +9,15 @@ enum { MAX_MATRIX_BYTES = 1 << 20 };
 
 static const char *const roles[] = {"query", "target"};
 
-static adiag_status parse_matrix(text *file, adiag_scoring_options wanted, adiag_scoring **scoring,
-                                 adiag_error *error)
+static adiag_status parse_matrix(scanner *file, adiag_scoring_options wanted,
+                                 adiag_scoring **scoring, adiag_error *error)
 {
-    TRY(text_need(file, MAX_MATRIX_BYTES + 1, error));
-    const size_t size = (size_t)(file->end - file->next);
+    scanner_start_text(file);
+    const size_t size = scanner_need(file, MAX_MATRIX_BYTES + 1);
     if (size > MAX_MATRIX_BYTES || strlen(file->next) != size)
-        return FAIL(error, ADIAG_ERROR_INPUT, "%s: not a matrix, which is a text of under 1 MiB",
-                    file->name);
-    wanted.matrix = file->name;
+        scanner_refuse(file, 0, "not a matrix, which is a text of under 1 MiB");
+    TRY(scanner_status(file, error));
+    wanted.matrix = file->file.name.text;
     wanted.matrix_text = file->next;
     return adiag_scoring_create(&wanted, scoring, error);
 }
@@ -25,14 +25,10 @@ static adiag_status parse_matrix(text *file, adiag_scoring_options wanted, adiag
 static adiag_status score_by_file(adiag_scoring_options wanted, adiag_scoring **scoring,
                                   adiag_error *error)
 {
-    stream *bytes;
-    TRY(stream_open(wanted.matrix, 1, &bytes, error));
-    text file = {0};
-    adiag_status status = text_open(&file, bytes, error);
-    if (status == ADIAG_OK)
-        status = parse_matrix(&file, wanted, scoring, error);
-    text_close(&file);
-    stream_close(bytes);
+    scanner file = {0};
+    scanner_open(&file, wanted.matrix, 1);
+    const adiag_status status = parse_matrix(&file, wanted, scoring, error);
+    scanner_close(&file);
     return status;
 }
 

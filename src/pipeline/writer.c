@@ -103,19 +103,14 @@ static adiag_status plan_pages(writer *self, size_t *pages, adiag_error *error)
     return ADIAG_OK;
 }
 
-static adiag_status fill_page(const writer *self, size_t number, report_page *page,
-                              adiag_error *error)
+static void fill_page(const writer *self, size_t number, report_page *page)
 {
-    if (self->closing)
-        return self->report->format->closing_page(self->report, number, page, error);
     report_row row = {0};
     row_cursor at = self->cuts.at[number];
     while (at.rows < self->cuts.at[number + 1].rows && next_row(self, &at)) {
         set_row(&row, self, &at);
-        TRY(report_add_row(self->report, is_split(self) ? &self->parts.at[at.rows - 1] : &row, page,
-                           error));
+        report_add_row(self->report, is_split(self) ? &self->parts.at[at.rows - 1] : &row, page);
     }
-    return ADIAG_OK;
 }
 
 static adiag_status write_page(alignment_report *report, report_page *page, adiag_error *error)
@@ -132,9 +127,11 @@ static adiag_status format_page(void *shared, size_t number, int worker, adiag_e
 {
     writer *self = shared;
     report_page *page = &self->pages[worker];
-    adiag_status status = fill_page(self, number, page, error);
-    if (status == ADIAG_OK)
-        status = report_seal_page(self->report, page, error);
+    if (self->closing)
+        self->report->format->closing_page(self->report, number, page);
+    else
+        fill_page(self, number, page);
+    adiag_status status = report_seal_page(self->report, page, error);
     pthread_mutex_lock(&self->lock);
     while (self->turn != number)
         pthread_cond_wait(&self->turned, &self->lock);

@@ -1,5 +1,5 @@
 /* Beyond surviving any bytes, a sequence reader must give the same records however it comes to read
- * them: by the fast path or one at a time, with all that can be kept or without, or as a region. */
+ * them: in one block or one at a time, with all that can be kept or without, or as a region. */
 #ifndef FUZZ_SEQUENCE_CHECKS_H
 #define FUZZ_SEQUENCE_CHECKS_H
 

@@ -1,7 +1,7 @@
 /* Beyond surviving any bytes as a table or a picture, the reader must give the same values row by
  * row as all at once, and each value must survive being printed and read again. */
+#include "io/arrays/table.h"
 #include "io/arrays/numeral.h"
-#include "io/arrays/picture.h"
 #include "memory_file.h"
 #include "require.h"
 
@@ -48,13 +48,13 @@ static adiag_status compare_rows(void *reading, const table *rows, adiag_error *
     return ADIAG_OK;
 }
 
-static void check_rows(stream *input, table_options options)
+static void check_rows(table_options options)
 {
     const second_reading *reading = options.user;
     options.take = compare_rows;
     options.piece_values = 1;
     table rows = {0};
-    REQUIRE(table_read(input, &options, &rows, &(adiag_error){0}) == ADIAG_OK);
+    REQUIRE(table_read(reading->path, &options, &rows, &(adiag_error){0}) == ADIAG_OK);
     REQUIRE(reading->at == reading->whole->rows * reading->whole->columns);
     table_free(&rows);
 }
@@ -65,27 +65,21 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     memory_file file = memory_file_create(data, size);
     table whole = {0};
     second_reading reading = {file.path, &whole, 0};
-    const table_options options = {(decimal_mark)(size % 3), MAX_VALUES, check_warning,
-                                   .user = &reading};
+    const table_options options = {(decimal_mark)(size % 3), MAX_VALUES, .takes_pictures = true,
+                                   .warn = check_warning, .user = &reading};
     adiag_error error;
-    stream *input = NULL, *again = NULL;
-    adiag_status status = stream_open(file.path, 1, &input, &error);
-    if (status == ADIAG_OK)
-        status = picture_read(input, &options, &whole, &error);
+    const adiag_status status = table_read(file.path, &options, &whole, &error);
     if (status == ADIAG_OK) {
         REQUIRE(whole.rows > 0 && whole.columns > 0 && whole.rows * whole.columns <= MAX_VALUES);
         check_printing(&whole, 0);
         check_printing(&whole, whole.rows * whole.columns - 1);
-        REQUIRE(stream_open(file.path, 1, &again, &error) == ADIAG_OK);
         if (whole.type != ADIAG_TYPE_UINT8 ||
-            strncmp(stream_peek(again, &size), NPY_MAGIC, strlen(NPY_MAGIC)) == 0)
-            check_rows(again, options);
+            (size > strlen(NPY_MAGIC) && memcmp(data, NPY_MAGIC, strlen(NPY_MAGIC)) == 0))
+            check_rows(options);
     } else {
-        REQUIRE(status == ADIAG_ERROR_MEMORY || strstr(error.message, file.path));
+        REQUIRE(strstr(error.message, file.path));
     }
     table_free(&whole);
-    stream_close(input);
-    stream_close(again);
     close(file.descriptor);
     return 0;
 }

@@ -178,7 +178,7 @@ Test(formats, reads_keep_their_mates_groups_and_own_tags)
                   "a\t1699\tt\t1\t9\t2M1H\t=\t1\t3\tCC\t*\tMM:Z:C+m?,2;\tML:B:C,9\tCB:Z:AC-1\tSA:Z:"
                   "t,1,+,1M,0,0;\n"
                   "b\t4\t*\t0\t0\t*\t*\t0\t0\tGT\t*\tXM:i:2\tts:A:+\tOQ:Z:AB\tqs:f:1.5\n"
-                  "c\t4\t*\t0\t0\t*\t*\t0\t0\tGT\t*\tXM:Z:ACGT\tts:i:70000\n",
+                  "c\t4\t*\t0\t0\t*\t*\t0\t0\tGT\t*\tXM:Z:ACGT\tZS:Z:R\tts:i:70000\n",
                   groups);
     const char *reads = formatted("%sa{65 RG:Z:one MM:Z:C+m?,0; ML:B:C,250}:GTT a{1665 "
                                   "CB:Z:AC-1}:CC b{0 qs:f:1.5}:GT c{0 XM:Z:ACGT ts:i:70000}:GT ",

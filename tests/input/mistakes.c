@@ -7,7 +7,7 @@ TestSuite(mistakes, .fini = forget_files);
 
 #define FIRST ">a\nMKVLEF\n"
 
-/* As a second record too, where the fast path meets it. */
+/* In two records, of which only the first is named. */
 static void expect_warning(const char *lines, const char *warning, const char *letters)
 {
     const char *result = read_text(formatted(FIRST ">b\n%s\n>c\n%s\n>d\nE\n", lines, lines));

@@ -17,7 +17,8 @@ static byte_buffer kept;
 
 static void *keep(void *memory)
 {
-    cr_assert(memory && byte_buffer_append(&kept, &memory, sizeof memory));
+    cr_assert(memory);
+    byte_buffer_append(&kept, &memory, sizeof memory);
     return memory;
 }
 

@@ -72,7 +72,7 @@ static const char *joined_file(const char *text, const char *parts)
         if (*parts == '-')
             joined.size -= BGZF_END;
         else
-            cr_assert(byte_buffer_append(&joined, bytes, size));
+            byte_buffer_append(&joined, bytes, size);
     }
     const char *path = file_with("joined", joined.bytes, joined.size);
     free(joined.bytes);

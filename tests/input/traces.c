@@ -1,6 +1,6 @@
 /* ABIF. */
 #include "base/numbers.h"
-#include "io/stream.h"
+#include "io/scanner.h"
 #include "reading.h"
 
 #include <stdlib.h>
@@ -13,22 +13,17 @@ typedef struct trace_item {
     const char *data;
 } trace_item;
 
-static void add_bytes(byte_buffer *trace, const void *bytes, size_t size)
-{
-    cr_assert(byte_buffer_append(trace, bytes, size));
-}
-
 static void add_number(byte_buffer *trace, size_t number)
 {
     const uint32_t swapped = __builtin_bswap32((uint32_t)number);
-    add_bytes(trace, &swapped, sizeof swapped);
+    byte_buffer_append(trace, &swapped, sizeof swapped);
 }
 
 /* Up to its offset. */
 static void add_entry(byte_buffer *trace, const char *name, size_t number, size_t count,
                       size_t size)
 {
-    add_bytes(trace, name, 4);
+    byte_buffer_append(trace, name, 4);
     add_number(trace, number);
     add_number(trace, 2 << 16 | size / MAX(count, 1));
     add_number(trace, count);
@@ -42,17 +37,17 @@ static void add_trace(byte_buffer *trace, const trace_item *items, size_t count)
     size_t data_size = 0;
     for (size_t i = 0; i < count; i++)
         data_size += strlen(items[i].data);
-    add_bytes(trace, "ABIF\0\x65", 6);
+    byte_buffer_append(trace, "ABIF\0\x65", 6);
     add_entry(trace, "tdir", 1, count, count * ENTRY);
     add_number(trace, HEADER + data_size);
     add_number(trace, 0);
     for (size_t i = 0; i < count; i++)
-        add_bytes(trace, items[i].data, strlen(items[i].data));
+        byte_buffer_append(trace, items[i].data, strlen(items[i].data));
     for (size_t i = 0, offset = HEADER; i < count; i++) {
         const size_t size = strlen(items[i].data);
         add_entry(trace, items[i].name, items[i].number, size, size);
         if (size <= 4)
-            add_bytes(trace, formatted("%-4s", items[i].data), 4);
+            byte_buffer_append(trace, formatted("%-4s", items[i].data), 4);
         else
             add_number(trace, offset);
         add_number(trace, 0);
@@ -94,11 +89,11 @@ Test(traces, give_the_called_bases_and_their_qualities)
 
 Test(traces, may_be_joined)
 {
-    for (size_t padding = STREAM_PEEK - 6; padding < STREAM_PEEK + 6; padding++) {
+    for (size_t padding = HEAD_SIZE - 6; padding < HEAD_SIZE + 6; padding++) {
         byte_buffer trace = {0};
         for (int copy = 0; copy < 3; copy++) {
             add_trace(&trace, usual, COUNT_OF(usual));
-            add_bytes(&trace, repeated("A", padding), copy ? padding : 0);
+            byte_buffer_append(&trace, repeated("A", padding), copy ? padding : 0);
         }
         cr_expect_str_eq(read_and_free(&trace), USUAL USUAL USUAL);
     }

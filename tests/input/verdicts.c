@@ -135,8 +135,8 @@ Test(verdicts, real_files_bring_no_warning)
     glob_t found;
     cr_assert_eq(glob(formatted("%s/*.gz", data_folder("real")), 0, NULL, &found), 0);
     for (size_t i = 0; i < found.gl_pathc; i++) {
-        /* Keeping descriptions turns the fast path off, so that each record meets every check. */
-        const char *result = read_path(found.gl_pathv[i], (reading){.descriptions = true});
+        /* Under masking, each record meets every check. */
+        const char *result = read_path(found.gl_pathv[i], (reading){.mask = true});
         cr_expect(*result != '[' && strncmp(result, "error: ", 7) != 0, "%s: %.200s",
                   found.gl_pathv[i], result);
     }

@@ -1,5 +1,4 @@
 /* Aligned FASTA: two records for each pair, each on one line. */
-#include "base/status.h"
 #include "io/alignments/row.h"
 
 static char *put_header(char *out, const alignment_report *report, const row_side *side,
@@ -10,12 +9,9 @@ static char *put_header(char *out, const alignment_report *report, const row_sid
     return stpcpy(out, reverse ? " -\n" : " +\n");
 }
 
-static adiag_status add_row(const alignment_report *report, const report_row *row,
-                            report_page *page, adiag_error *error)
+static void add_row(const alignment_report *report, const report_row *row, report_page *page)
 {
-    char *out = row_reserve(page, row, 2 * adiag_count_columns(row->alignment).all);
-    if (!out)
-        return OUT_OF_MEMORY(error);
+    char *out = row_reserve(&page->text, row, 2 * adiag_count_columns(row->alignment).all);
     const bool in_target = row->alignment->frame && !row->alignment->dna_query;
     out = put_header(out, report, &row->query, query_span(row),
                      row->alignment->reverse && !in_target);
@@ -24,7 +20,6 @@ static adiag_status add_row(const alignment_report *report, const report_row *ro
                      row->alignment->reverse && in_target);
     out = put_char(out + adiag_gapped_target(row->alignment, &row->target.sequence, out), '\n');
     text_commit(&page->text, out);
-    return ADIAG_OK;
 }
 
 const report_format fasta_report = {

@@ -1,5 +1,4 @@
 /* BLAST's tabular format, with its way of rounding. */
-#include "base/status.h"
 #include "io/alignments/row.h"
 
 static char *put_blast_evalue(char *out, double evalue)
@@ -19,18 +18,18 @@ static char *put_blast_bits(char *out, double bits)
     return bits > 99.9 ? put_count(out, (uint64_t)bits) : put_bit_score(out, bits);
 }
 
-static bool add_record(const alignment_report *report, const report_row *row,
-                       adiag_statistics statistics, report_page *page)
+/* Both records of an alignment across the origin have its statistics, as it is one hit. */
+static void add_record(const alignment_report *report, const row_record *record, report_page *page)
 {
+    const report_row *row = &record->row;
     const adiag_alignment *alignment = row->alignment;
+    const adiag_statistics statistics = row_statistics(report, record->whole);
     const adiag_columns counts = adiag_count_columns(alignment);
     row_span query = query_span(row), target = target_span(row);
     row_span *stranded = alignment->dna_query ? &query : &target;
     if (alignment->reverse)
         *stranded = (row_span){stranded->last, stranded->first};
-    char *out = row_reserve(page, row, 0);
-    if (!out)
-        return false;
+    char *out = row_reserve(&page->text, row, 0);
     out = put_char(put_name(out, report, row->query.name), '\t');
     out = put_name(out, report, row->target.name);
     out += sprintf(out, "\t%.3f", adiag_percent(row_identity(report, row)));
@@ -44,25 +43,10 @@ static bool add_record(const alignment_report *report, const report_row *row,
     out = put_blast_evalue(put_char(out, '\t'), statistics.evalue);
     out = put_blast_bits(put_char(out, '\t'), statistics.bit_score);
     text_commit(&page->text, put_char(out, '\n'));
-    return true;
-}
-
-/* Both records of an alignment across the origin have its statistics, as it is one hit. */
-static adiag_status add_row(const alignment_report *report, const report_row *row,
-                            report_page *page, adiag_error *error)
-{
-    const adiag_statistics statistics = row_statistics(report, row);
-    row_records records;
-    TRY(cut_into_records(report, row, false, &records, error));
-    bool added = true;
-    for (size_t i = 0; added && i < records.count; i++)
-        added = add_record(report, &records.at[i], statistics, page);
-    adiag_results_free(records.storage);
-    return added ? ADIAG_OK : OUT_OF_MEMORY(error);
 }
 
 const report_format blast6_report = {.name = "blast6",
                                      .extensions = {"m8"},
                                      .omits_empty = true,
                                      .needs_statistics = true,
-                                     .row = add_row};
+                                     .record = add_record};

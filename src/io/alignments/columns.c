@@ -221,21 +221,9 @@ static inline char *put_value(char *out, const row_figures *self, report_column 
     }
 }
 
-static char *reserve_columns(report_page *page, const row_figures *self)
-{
-    const report_row *row = self->row;
-    const uint32_t members = self->report->columns.members;
-    size_t size = cigar_room(row->alignment) + (members & GAPPED_ROWS ? 2 * self->counts.all : 0);
-    if (members & DESCRIPTIONS)
-        size += NAME_GROWTH * (strlen(row->query.description) + strlen(row->target.description));
-    return row_reserve(page, row, size);
-}
-
 /* Inlined into each format's function, so that neither asks which it is at every column. */
-static inline __attribute__((always_inline)) adiag_status add_row(const alignment_report *report,
-                                                                  const report_row *row,
-                                                                  report_page *page, bool json,
-                                                                  adiag_error *error)
+static inline __attribute__((always_inline)) void
+add_row(const alignment_report *report, const report_row *row, report_page *page, bool json)
 {
     const column_list *columns = &report->columns;
     row_figures self = {.report = report, .row = row, .json = json};
@@ -250,9 +238,11 @@ static inline __attribute__((always_inline)) adiag_status add_row(const alignmen
         self.statistics = row_statistics(report, row);
         missing |= isnan(self.statistics.bit_score) ? STATISTICS : 0;
     }
-    char *out = reserve_columns(page, &self);
-    if (!out)
-        return OUT_OF_MEMORY(error);
+    size_t size =
+        cigar_room(row->alignment) + (columns->members & GAPPED_ROWS ? 2 * self.counts.all : 0);
+    if (columns->members & DESCRIPTIONS)
+        size += NAME_GROWTH * (strlen(row->query.description) + strlen(row->target.description));
+    char *out = row_reserve(&page->text, row, size);
     for (size_t i = 0, count = columns->count; i < count; i++) {
         const report_column column = columns->at[i];
         if (json)
@@ -267,19 +257,16 @@ static inline __attribute__((always_inline)) adiag_status add_row(const alignmen
             out = BIT(column) & STATISTICS ? stpcpy(out, "NA") : put_char(out, '*');
     }
     text_commit(&page->text, put_char(json ? put_char(out, '}') : out, '\n'));
-    return ADIAG_OK;
 }
 
-static adiag_status add_tsv_row(const alignment_report *report, const report_row *row,
-                                report_page *page, adiag_error *error)
+static void add_tsv_row(const alignment_report *report, const report_row *row, report_page *page)
 {
-    return add_row(report, row, page, false, error);
+    add_row(report, row, page, false);
 }
 
-static adiag_status add_json_row(const alignment_report *report, const report_row *row,
-                                 report_page *page, adiag_error *error)
+static void add_json_row(const alignment_report *report, const report_row *row, report_page *page)
 {
-    return add_row(report, row, page, true, error);
+    add_row(report, row, page, true);
 }
 
 static adiag_status begin(alignment_report *report, adiag_error *error)

@@ -22,12 +22,9 @@ static size_t cell_of(size_t count, size_t line, size_t column)
     return line * (2 * count - line - 1) / 2 + column - line - 1;
 }
 
-static adiag_status warn_of_equal_names(alignment_report *report, adiag_error *error)
+static void warn_of_equal_names(const alignment_report *report, const sequence_block *records)
 {
-    const sequence_block *records = ((const identity_table *)report->state)->records;
-    void *names = khash_str2int_init();
-    if (!names)
-        return OUT_OF_MEMORY(error);
+    void *names = must_have(khash_str2int_init());
     size_t i = 0;
     while (i < records->count && !khash_str2int_has_key(names, records->names[i]))
         khash_str2int_inc(names, records->names[i++]);
@@ -37,7 +34,6 @@ static adiag_status warn_of_equal_names(alignment_report *report, adiag_error *e
                     "blank, so write _ for any blank in them",
                     records->names[i]);
     khash_str2int_destroy(names);
-    return ADIAG_OK;
 }
 
 static adiag_status make_table(alignment_report *report, const sequence_block *records,
@@ -49,48 +45,23 @@ static adiag_status make_table(alignment_report *report, const sequence_block *r
         return FAIL(error, ADIAG_ERROR_MEMORY,
                     "out of memory for the identity matrix of %zu sequences", records->count);
     table->records = records;
+    warn_of_equal_names(report, records);
     return ADIAG_OK;
 }
 
-static adiag_status fill_cell(const alignment_report *report, const report_row *row,
-                              report_page *page, adiag_error *error)
+static void fill_cell(const alignment_report *report, const report_row *row, report_page *page)
 {
-    (void)page, (void)error;
+    (void)page;
     identity_table *table = report->state;
     table->hundredths[cell_of(table->records->count, row->query.number, row->target.number)] =
         (uint16_t)percent_hundredths(row_identity(report, row));
-    return ADIAG_OK;
 }
 
-static bool add_names(const alignment_report *report, byte_buffer *text)
+static void add_name(const alignment_report *report, const char *before, const char *name,
+                     byte_buffer *text)
 {
-    const sequence_block *records = ((const identity_table *)report->state)->records;
-    for (size_t i = 0; i < records->count; i++) {
-        char *out = byte_buffer_room(text, strlen(records->names[i]) * ESCAPE_GROWTH + 2);
-        if (!out)
-            return false;
-        text_commit(text, put_cell(put_char(out, '\t'), report, records->names[i]));
-    }
-    return byte_buffer_append(text, "\n", 1);
-}
-
-static bool add_line(const alignment_report *report, size_t line, byte_buffer *text)
-{
-    const identity_table *table = report->state;
-    const size_t count = table->records->count;
-    const char *name = table->records->names[line];
-    char *out = byte_buffer_room(text, strlen(name) * ESCAPE_GROWTH + count * sizeof("\t100.00"));
-    if (!out)
-        return false;
-    out = put_cell(out, report, name);
-    for (size_t column = 0; column < count; column++)
-        out = put_hundredths(
-            put_char(out, '\t'),
-            column == line
-                ? 10000
-                : table->hundredths[cell_of(count, MIN(line, column), MAX(line, column))]);
-    text_commit(text, put_char(out, '\n'));
-    return true;
+    char *out = byte_buffer_room(text, strlen(name) * ESCAPE_GROWTH + ROW_FIXED_ROOM);
+    text_commit(text, put_cell(stpcpy(out, before), report, name));
 }
 
 static size_t count_pages(const alignment_report *report)
@@ -98,14 +69,22 @@ static size_t count_pages(const alignment_report *report)
     return DIVIDE_UP(report->target_count, PAGE_LINES);
 }
 
-static adiag_status fill_page(const alignment_report *report, size_t number, report_page *page,
-                              adiag_error *error)
+static void fill_page(const alignment_report *report, size_t number, report_page *page)
 {
-    bool added = number > 0 || add_names(report, &page->text);
-    const size_t end = MIN((number + 1) * PAGE_LINES, report->target_count);
-    for (size_t line = number * PAGE_LINES; added && line < end; line++)
-        added = add_line(report, line, &page->text);
-    return added ? ADIAG_OK : OUT_OF_MEMORY(error);
+    const identity_table *table = report->state;
+    const size_t count = table->records->count;
+    for (size_t column = 0; number == 0 && column < count; column++)
+        add_name(report, "\t", table->records->names[column], &page->text);
+    for (size_t line = number * PAGE_LINES; line < MIN((number + 1) * PAGE_LINES, count); line++) {
+        add_name(report, line == 0 ? "\n" : "", table->records->names[line], &page->text);
+        char *out = byte_buffer_room(&page->text, count * sizeof "\t100.00");
+        for (size_t column = 0; column < count; column++) {
+            const size_t cell = cell_of(count, MIN(line, column), MAX(line, column));
+            out = put_hundredths(put_char(out, '\t'),
+                                 column == line ? 10000 : table->hundredths[cell]);
+        }
+        text_commit(&page->text, put_char(out, '\n'));
+    }
 }
 
 const report_format identity_matrix_report = {.name = "identity-matrix",
@@ -113,5 +92,4 @@ const report_format identity_matrix_report = {.name = "identity-matrix",
                                               .targets = make_table,
                                               .row = fill_cell,
                                               .closing_pages = count_pages,
-                                              .closing_page = fill_page,
-                                              .end = warn_of_equal_names};
+                                              .closing_page = fill_page};

@@ -1,5 +1,6 @@
 /* Brings the two reads of a pair together, and tells each where the other is. They are aligned
  * apart, and in a sorted BAM they lie apart too, so the first one's records wait for the second. */
+#include "base/numbers.h"
 #include "base/status.h"
 #include "io/alignments/sam.h"
 
@@ -8,18 +9,50 @@
 
 enum { LONGEST_PROPER_TEMPLATE = 2000, WHICH_READ = BAM_FREAD1 | BAM_FREAD2 };
 
-static int compare_names(const void *one, const void *other)
+/* These lie end to end in a byte_buffer, which may move. */
+typedef struct kept_record {
+    bam1_t fields;
+    double score;
+    size_t query; /* its number */
+    uint8_t data[];
+} kept_record;
+
+static size_t size_kept(const bam1_t *record)
 {
-    return strcmp(bam_get_qname(((const kept_records *)one)->records.at[0].record),
-                  bam_get_qname(((const kept_records *)other)->records.at[0].record));
+    return sizeof(kept_record) + ROUND_UP((size_t)record->l_data, _Alignof(kept_record));
 }
 
-static bam1_t *primary_of(const kept_records *read)
+void keep_record(const bam1_t *record, double score, size_t query, byte_buffer *records)
 {
-    size_t i = read->count - 1;
-    while (i > 0 && read->records.at[i].record->core.flag & (BAM_FSECONDARY | BAM_FSUPPLEMENTARY))
-        i--;
-    return read->records.at[i].record;
+    kept_record *kept = (void *)byte_buffer_room(records, size_kept(record));
+    *kept = (kept_record){*record, score, query};
+    memcpy(kept->data, record->data, (size_t)record->l_data);
+    records->size += size_kept(record);
+}
+
+/* The first after NULL, and NULL after the last. */
+static kept_record *next_record(const byte_buffer *records, const kept_record *last)
+{
+    const size_t at =
+        last ? (size_t)((const char *)last - records->bytes) + size_kept(&last->fields) : 0;
+    kept_record *next = at < records->size ? (void *)(records->bytes + at) : NULL;
+    if (next)
+        next->fields.data = next->data;
+    return next;
+}
+
+static bam1_t *primary_of(const byte_buffer *read)
+{
+    for (kept_record *kept = NULL; (kept = next_record(read, kept));)
+        if (!(kept->fields.core.flag & (BAM_FSECONDARY | BAM_FSUPPLEMENTARY)))
+            return &kept->fields;
+    return &next_record(read, NULL)->fields;
+}
+
+static int compare_names(const void *one, const void *other)
+{
+    return strcmp(bam_get_qname(&next_record(one, NULL)->fields),
+                  bam_get_qname(&next_record(other, NULL)->fields));
 }
 
 static hts_pos_t five_prime_end(const bam1_t *record)
@@ -37,10 +70,10 @@ static void place_beside(bam1_core_t *read, const bam1_core_t *mate)
     read->bin = (uint16_t)hts_reg2bin(read->pos, read->pos + 1, 14, 5);
 }
 
-static void tell_of_mate(const kept_records *read, const bam1_t *mate)
+static void tell_of_mate(const byte_buffer *read, const bam1_t *mate)
 {
-    for (size_t i = 0; i < read->count; i++) {
-        bam1_t *record = read->records.at[i].record;
+    for (kept_record *kept = NULL; (kept = next_record(read, kept));) {
+        bam1_t *record = &kept->fields;
         bam1_core_t *own = &record->core;
         own->mtid = mate->core.tid;
         own->mpos = mate->core.pos;
@@ -56,79 +89,70 @@ static void tell_of_mate(const kept_records *read, const bam1_t *mate)
     }
 }
 
-/* Frees the read. Writing no bytes lets the report pass a full page on. */
-static adiag_status write_read(alignment_report *report, kept_records *read, adiag_error *error)
+/* Empties the read. */
+static void write_read(alignment_report *report, byte_buffer *read)
 {
-    adiag_status status = ADIAG_OK;
-    for (size_t i = 0; status == ADIAG_OK && i < read->count; i++)
-        status = encode_record(report, read->records.at[i], &report->own_page, error);
-    kept_records_free(read);
-    return status == ADIAG_OK ? report_write(report, NULL, 0, error) : status;
+    for (kept_record *kept = NULL; (kept = next_record(read, kept));)
+        encode_record(report, &kept->fields, kept->score, &report->own_page);
+    read->size = 0;
 }
 
-/* Takes the read of a node out of those that wait. */
-static kept_records stop_waiting(alignment_report *report, void *node)
+static void write_waiting(alignment_report *report, sam_file *file, byte_buffer *read)
 {
-    kept_records *waiting = *(kept_records **)node, read = *waiting;
-    tdelete(waiting, &report->waiting_mates, compare_names);
-    free(waiting);
-    return read;
+    tdelete(read, &file->waiting, compare_names);
+    write_read(report, read);
+    free(read->bytes);
+    free(read);
 }
 
 /* The read in hand has all its records. */
-static adiag_status end_read(alignment_report *report, adiag_error *error)
+static void end_read(alignment_report *report)
 {
-    kept_records *read = &report->own_page.sam.kept;
-    if (read->count == 0 || !(primary_of(read)->core.flag & BAM_FPAIRED))
-        return write_read(report, read, error);
-    void *node = tfind(read, &report->waiting_mates, compare_names);
-    if (node) {
-        kept_records earlier = stop_waiting(report, node);
-        bam1_t *first = primary_of(&earlier), *second = primary_of(read);
-        const bool are_mates = ((first->core.flag ^ second->core.flag) & WHICH_READ) == WHICH_READ;
-        if (are_mates) {
+    sam_file *file = report->state;
+    byte_buffer *read = &file->read;
+    bool waits = read->size > 0 && primary_of(read)->core.flag & BAM_FPAIRED;
+    byte_buffer **earlier = waits ? tfind(read, &file->waiting, compare_names) : NULL;
+    if (earlier) {
+        bam1_t *first = primary_of(*earlier), *second = primary_of(read);
+        if (((first->core.flag ^ second->core.flag) & WHICH_READ) == WHICH_READ) {
             place_beside(&first->core, &second->core);
             place_beside(&second->core, &first->core);
-            tell_of_mate(&earlier, second);
+            tell_of_mate(*earlier, second);
             tell_of_mate(read, first);
+            waits = false;
         }
-        TRY(write_read(report, &earlier, error));
-        if (are_mates)
-            return write_read(report, read, error);
+        write_waiting(report, file, *earlier);
     }
-    kept_records *waiting = malloc(sizeof *waiting);
-    if (waiting)
+    if (waits) {
+        byte_buffer *waiting = must_have(malloc(sizeof *waiting));
         *waiting = *read;
-    if (!waiting || !tsearch(waiting, &report->waiting_mates, compare_names)) {
-        free(waiting);
-        return OUT_OF_MEMORY(error);
+        *read = (byte_buffer){0};
+        must_have(tsearch(waiting, &file->waiting, compare_names));
     }
-    *read = (kept_records){0};
-    return ADIAG_OK;
+    write_read(report, read);
 }
 
-adiag_status join_mates(alignment_report *report, report_page *page, adiag_error *error)
+void join_mates(alignment_report *report, report_page *page)
 {
-    kept_records *read = &report->own_page.sam.kept, *arrived = &page->sam.kept;
-    for (size_t i = 0; i < arrived->count; i++) {
-        kept_record *next = &arrived->records.at[i];
-        if (read->count > 0 && read->records.at[0].query != next->query)
-            TRY(end_read(report, error));
-        TRY(RESERVE(read->records, read->count + 1, error));
-        read->records.at[read->count++] = *next;
-        next->record = NULL;
+    byte_buffer *read = &((sam_file *)report->state)->read;
+    for (kept_record *kept = NULL; (kept = next_record(&page->sam.kept, kept));) {
+        if (read->size > 0 && next_record(read, NULL)->query != kept->query)
+            end_read(report);
+        keep_record(&kept->fields, kept->score, kept->query, read);
     }
-    arrived->count = 0;
-    return page->text.size > 0 ? end_read(report, error) : ADIAG_OK;
+    page->sam.kept.size = 0;
+    if (page->text.size > 0)
+        end_read(report);
 }
 
 adiag_status write_lone_mates(alignment_report *report, adiag_error *error)
 {
-    TRY(end_read(report, error));
+    sam_file *file = report->state;
+    end_read(report);
     size_t count = 0;
-    for (; report->waiting_mates; count++) {
-        kept_records read = stop_waiting(report, report->waiting_mates);
-        TRY(write_read(report, &read, error));
+    for (; file->waiting; count++) {
+        write_waiting(report, file, *(byte_buffer **)file->waiting);
+        TRY(report_write(report, NULL, 0, error)); /* passes a full page on */
     }
     if (count > 0)
         report_warn(report,

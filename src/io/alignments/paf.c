@@ -1,5 +1,4 @@
 /* minimap2's pairwise mapping format. */
-#include "base/status.h"
 #include "io/alignments/row.h"
 
 static char *put_side(char *out, const alignment_report *report, const row_side *side,
@@ -72,15 +71,13 @@ static uint64_t rival_score(const alignment_report *report, const adiag_alignmen
     return (uint64_t)fmax(round(whole->score) - whole->lead, 0);
 }
 
-static bool add_record(const alignment_report *report, const report_row *row, adiag_role role,
-                       uint64_t rival, report_page *page)
+static void add_record(const alignment_report *report, const row_record *record, report_page *page)
 {
+    const report_row *row = &record->row;
     const adiag_alignment *alignment = row->alignment;
     const adiag_columns counts = adiag_count_columns(alignment);
-    char *out =
-        row_reserve(page, row, 2 * cigar_room(alignment) + 3 * (counts.all - counts.matches));
-    if (!out)
-        return false;
+    char *out = row_reserve(&page->text, row,
+                            2 * cigar_room(alignment) + 3 * (counts.all - counts.matches));
     out = put_side(out, report, &row->query, query_span(row));
     out = stpcpy(out, alignment->reverse ? "\t-\t" : "\t+\t");
     out = put_side(out, report, &row->target, target_span(row));
@@ -93,25 +90,11 @@ static bool add_record(const alignment_report *report, const report_row *row, ad
     if (adiag_scoring_describe(report->scoring)->alphabet == ADIAG_ALPHABET_DNA)
         out = put_differences(stpcpy(out, "\tcs:Z:"), row);
     /* As in minimap2, the parts of a split query are all P, and only P has s2. */
-    if (role != ADIAG_ROLE_SECONDARY)
-        out = put_count(stpcpy(out, "\ts2:i:"), rival);
+    if (record->role != ADIAG_ROLE_SECONDARY)
+        out = put_count(stpcpy(out, "\ts2:i:"), rival_score(report, record->whole->alignment));
     text_commit(&page->text,
-                stpcpy(out, role == ADIAG_ROLE_SECONDARY ? "\ttp:A:S\n" : "\ttp:A:P\n"));
-    return true;
-}
-
-static adiag_status add_row(const alignment_report *report, const report_row *row,
-                            report_page *page, adiag_error *error)
-{
-    row_records records;
-    TRY(cut_into_records(report, row, false, &records, error));
-    bool added = true;
-    for (size_t i = 0; added && i < records.count; i++)
-        added = add_record(report, &records.at[i], records.roles[i],
-                           rival_score(report, row->alignment), page);
-    adiag_results_free(records.storage);
-    return added ? ADIAG_OK : OUT_OF_MEMORY(error);
+                stpcpy(out, record->role == ADIAG_ROLE_SECONDARY ? "\ttp:A:S\n" : "\ttp:A:P\n"));
 }
 
 const report_format paf_report = {
-    .name = "paf", .marks_primary = true, .omits_empty = true, .row = add_row};
+    .name = "paf", .marks_primary = true, .omits_empty = true, .record = add_record};

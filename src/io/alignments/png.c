@@ -13,137 +13,118 @@ enum { STRAY_DIVISOR = 2000 };
 
 typedef struct gathered_plot {
     dot_plot plot;
-    void *target_by_name; /* htslib's table; its keys belong to the plot */
-    size_t query;         /* the number in its file of the last query on the plot */
+    void *target_names; /* htslib's table; its keys belong to the plot */
+    size_t query;       /* the number in its file of the last query on the plot */
 } gathered_plot;
 
-static adiag_status add_sequence(plot_axis *axis, const row_side *side, bool shown,
-                                 adiag_error *error)
+static const char *add_sequence(plot_axis *axis, const row_side *side, bool shown)
 {
-    TRY(RESERVE(axis->sequences, axis->count + 1, error));
-    char *name = strdup(side->name);
-    if (!name)
-        return OUT_OF_MEMORY(error);
+    char *name = must_have(strdup(side->name));
+    GROW(axis->sequences, axis->count + 1);
     axis->sequences.at[axis->count++] = (plot_sequence){
         .name = name, .offset = side->offset, .length = side->sequence.length, .shown = shown};
-    return ADIAG_OK;
+    return name;
 }
 
 /* Of a database, only the targets with a hit are shown. */
 static adiag_status add_targets(alignment_report *report, const sequence_block *targets,
                                 adiag_error *error)
 {
-    if (!report->state)
-        report->state = allocate_zeroed(1, sizeof(gathered_plot), error);
     gathered_plot *file = report->state;
-    if (file && !file->target_by_name)
-        file->target_by_name = khash_str2int_init();
-    if (!file || !file->target_by_name)
-        return OUT_OF_MEMORY(error);
-    plot_axis *axis = &file->plot.targets;
+    if (!file) {
+        file = report->state = must_have(calloc(1, sizeof *file));
+        file->target_names = must_have(khash_str2int_init());
+    }
     for (size_t i = 0; i < targets->count; i++) {
         const row_side target = row_side_of(targets, i);
-        if (khash_str2int_has_key(file->target_by_name, target.name))
+        if (khash_str2int_has_key(file->target_names, target.name))
             return FAIL(error, ADIAG_ERROR_INPUT,
                         "a dot plot cannot tell apart two targets named '%.200s'; rename one or "
                         "choose another format",
                         target.name);
-        TRY(add_sequence(axis, &target, !report->search, error));
-        if (khash_str2int_inc(file->target_by_name, axis->sequences.at[axis->count - 1].name) < 0)
-            return OUT_OF_MEMORY(error);
+        must(khash_str2int_inc(file->target_names,
+                               add_sequence(&file->plot.targets, &target, !report->search)) >= 0);
     }
     return ADIAG_OK;
 }
 
-/* Adds the segment that ends at `to`, and starts the next there. */
-static adiag_status end_segment(dot_plot *plot, plot_segment *segment, plot_point to,
-                                adiag_error *error)
+static void add_segment(dot_plot *plot, plot_segment segment)
 {
-    segment->to = to;
-    if (!byte_buffer_append(&plot->segments, segment, sizeof *segment))
-        return OUT_OF_MEMORY(error);
-    segment->from = to;
-    return ADIAG_OK;
+    if (segment.to.target > segment.from.target)
+        byte_buffer_append(&plot->segments, &segment, sizeof segment);
 }
 
 /* A gap that is too long to hide in a segment shows as a break. */
-static adiag_status add_path(dot_plot *plot, const report_row *row, uint32_t target,
-                             adiag_error *error)
+static void add_path(const alignment_report *report, const row_record *record, report_page *page)
 {
+    (void)page;
+    dot_plot *plot = &((gathered_plot *)report->state)->plot;
+    const report_row *row = &record->row;
     const adiag_alignment *found = row->alignment;
     const int64_t most_stray =
         (int64_t)(MIN(row->query.sequence.length, row->target.sequence.length) / STRAY_DIVISOR);
     const int32_t direction = found->reverse ? -1 : 1;
-    plot_point at = {(int32_t)found->target_start,
-                     (int32_t)(found->reverse ? found->query_end : found->query_start)};
-    plot_segment segment = {.query = (uint32_t)(plot->queries.count - 1),
-                            .target = target & INT32_MAX,
-                            .reverse = found->reverse,
-                            .from = at};
+    const plot_point start = {(int32_t)found->target_start,
+                              (int32_t)(found->reverse ? found->query_end : found->query_start)};
+    plot_segment segment = {(uint32_t)(plot->queries.count - 1), row->target.number & INT32_MAX,
+                            found->reverse, start, start};
     int64_t stray = 0;
     for (size_t i = 0; i < found->cigar_length; i++) {
         const adiag_run run = found->cigar[i];
         const int32_t across = run.op == 'I' ? 0 : (int32_t)run.length;
         const int32_t up = run.op == 'D' ? 0 : (int32_t)run.length;
-        const plot_point next = {at.target + across, at.query + direction * up};
+        const plot_point next = {segment.to.target + across, segment.to.query + direction * up};
         stray += across - up;
         if (llabs(stray) > most_stray) {
-            if (at.target > segment.from.target)
-                TRY(end_segment(plot, &segment, at, error));
+            add_segment(plot, segment);
             segment.from = next;
             stray = 0;
         }
-        at = next;
+        segment.to = next;
     }
-    return at.target > segment.from.target ? end_segment(plot, &segment, at, error) : ADIAG_OK;
+    add_segment(plot, segment);
 }
 
 static adiag_status gather(alignment_report *report, const report_row *row, adiag_error *error)
 {
+    (void)error;
     gathered_plot *file = report->state;
     dot_plot *plot = &file->plot;
     if (plot->queries.count == 0 || row->query.number != file->query)
-        TRY(add_sequence(&plot->queries, &row->query, true, error));
+        add_sequence(&plot->queries, &row->query, true);
     file->query = row->query.number;
-    int target = 0;
-    if (!row->target.name ||
-        khash_str2int_get(file->target_by_name, row->target.name, &target) != 0)
-        return ADIAG_OK;
-    plot->targets.sequences.at[target].shown = true;
-    if (!row->alignment)
-        return ADIAG_OK;
-    plot->alignments[row->alignment->reverse]++;
-    row_records records;
-    adiag_status status = cut_into_records(report, row, false, &records, error);
-    for (size_t i = 0; status == ADIAG_OK && i < records.count; i++)
-        status = add_path(plot, &records.at[i], (uint32_t)target, error);
-    adiag_results_free(records.storage);
-    return status;
+    if (row->target.name)
+        plot->targets.sequences.at[row->target.number].shown = true;
+    if (row->alignment) {
+        plot->alignments[row->alignment->reverse]++;
+        for_each_record(report, row, add_path, NULL);
+    }
+    return ADIAG_OK;
 }
 
 static adiag_status write_plot(alignment_report *report, adiag_error *error)
 {
-    gathered_plot *file = report->state;
-    char *bytes = NULL;
-    size_t size;
-    FILE *out = open_memstream(&bytes, &size);
-    if (!out)
-        return OUT_OF_MEMORY(error);
-    adiag_status status = dot_plot_write(out, &file->plot, report->scoring, error);
-    const bool failed = ferror(out);
-    if (fclose(out) != 0 || failed || !bytes)
-        status = OUT_OF_MEMORY(error);
-    if (status == ADIAG_OK)
-        status = report_write(report, bytes, size, error);
-    free(bytes);
-    return status;
+    (void)error;
+    const raster image = dot_plot_draw(&((gathered_plot *)report->state)->plot, report->scoring);
+    png_file_encode(&image, &report->own_page.text);
+    free(image.bytes);
+    return ADIAG_OK;
+}
+
+static void free_axis(plot_axis *axis)
+{
+    for (size_t i = 0; i < axis->count; i++)
+        free(axis->sequences.at[i].name);
+    free(axis->sequences.at);
 }
 
 static void free_file(void *state)
 {
     gathered_plot *file = state;
-    khash_str2int_destroy(file->target_by_name);
-    dot_plot_free(&file->plot);
+    khash_str2int_destroy(file->target_names);
+    free_axis(&file->plot.queries);
+    free_axis(&file->plot.targets);
+    free(file->plot.segments.bytes);
     free(file);
 }
 

@@ -1,9 +1,7 @@
 /* For reading: the library's layout, in colour on a terminal. */
-#include "base/status.h"
 #include "io/alignments/row.h"
 
-static adiag_status add_row(const alignment_report *report, const report_row *row,
-                            report_page *page, adiag_error *error)
+static void add_row(const alignment_report *report, const report_row *row, report_page *page)
 {
     const adiag_pretty shown = {.scoring = report->scoring,
                                 .alignment = row->alignment,
@@ -15,10 +13,7 @@ static adiag_status add_row(const alignment_report *report, const report_row *ro
                                 .score_only = report->score_only,
                                 .colour = report->out->colour};
     char *out = byte_buffer_room(&page->text, adiag_pretty_room(&shown));
-    if (!out)
-        return OUT_OF_MEMORY(error);
     text_commit(&page->text, out + adiag_pretty_text(&shown, out));
-    return ADIAG_OK;
 }
 
 const report_format pretty_report = {.name = "pretty", .allows_score_only = true, .row = add_row};

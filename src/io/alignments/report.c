@@ -1,10 +1,9 @@
-#include "io/alignments/report.h"
+#include "io/alignments/row.h"
 
 #include "base/numbers.h"
 #include "base/status.h"
 
 #include <htslib/bgzf.h>
-#include <search.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -28,28 +27,26 @@ adiag_status report_add_targets(alignment_report *self, const sequence_block *ta
 }
 
 /* No bytes give the block that ends a file. */
-static bool add_bgzf_block(byte_buffer *blocks, const char *bytes, size_t size)
+static void add_bgzf_block(byte_buffer *blocks, const char *bytes, size_t size)
 {
     size_t packed = BGZF_MAX_BLOCK_SIZE;
-    char *room = byte_buffer_room(blocks, packed);
-    if (!room || bgzf_compress(room, &packed, bytes, size, -1) != 0)
-        return false;
+    must(bgzf_compress(byte_buffer_room(blocks, packed), &packed, bytes, size, -1) == 0);
     blocks->size += packed;
-    return true;
 }
 
 /* A BGZF handle is of no use here: its threads hang after a failure, and closing it marks even a
  * failed run's stream as whole. */
 adiag_status report_seal_page(const alignment_report *self, report_page *page, adiag_error *error)
 {
-    if (!self->compressed)
-        return ADIAG_OK;
+    if (page->status != ADIAG_OK)
+        *error = page->error;
+    if (page->status != ADIAG_OK || !self->compressed)
+        return page->status;
     const byte_buffer plain = page->text;
     page->text = page->scratch;
     page->scratch = (byte_buffer){plain.bytes, 0, plain.capacity};
     for (size_t at = 0; at < plain.size; at += BGZF_BLOCK_SIZE)
-        if (!add_bgzf_block(&page->text, plain.bytes + at, MIN(BGZF_BLOCK_SIZE, plain.size - at)))
-            return OUT_OF_MEMORY(error);
+        add_bgzf_block(&page->text, plain.bytes + at, MIN(BGZF_BLOCK_SIZE, plain.size - at));
     return ADIAG_OK;
 }
 
@@ -69,8 +66,8 @@ static adiag_status write_own_page(alignment_report *self, adiag_error *error)
 adiag_status report_write(alignment_report *self, const void *bytes, size_t size,
                           adiag_error *error)
 {
-    if (size > 0 && !byte_buffer_append(&self->own_page.text, bytes, size))
-        return OUT_OF_MEMORY(error);
+    if (size > 0)
+        byte_buffer_append(&self->own_page.text, bytes, size);
     return self->own_page.text.size < OWN_PAGE_BYTES ? ADIAG_OK : write_own_page(self, error);
 }
 
@@ -81,8 +78,7 @@ adiag_status report_print(alignment_report *self, adiag_error *error, const char
     va_start(values, format);
     const int size = vasprintf(&text, format, values);
     va_end(values);
-    if (size < 0)
-        return OUT_OF_MEMORY(error);
+    must(size >= 0);
     const adiag_status status = report_write(self, text, (size_t)size, error);
     free(text);
     return status;
@@ -96,24 +92,23 @@ adiag_status report_begin(alignment_report *self, adiag_error *error)
     return write_own_page(self, error);
 }
 
-adiag_status report_add_row(const alignment_report *self, const report_row *row, report_page *page,
-                            adiag_error *error)
+void report_add_row(const alignment_report *self, const report_row *row, report_page *page)
 {
     if (self->format->row)
-        return self->format->row(self, row, page, error);
-    TRY(RESERVE(page->held, page->held_count + 1, error));
-    page->held.at[page->held_count++] = *row;
-    return ADIAG_OK;
+        self->format->row(self, row, page);
+    else if (self->format->record)
+        for_each_record(self, row, self->format->record, page);
+    else
+        byte_buffer_append(&page->held, row, sizeof *row);
 }
 
 adiag_status report_write_page(alignment_report *self, report_page *page, adiag_error *error)
 {
     if (self->format->before_page)
-        TRY(self->format->before_page(self, page, error));
-    const size_t count = page->held_count;
-    page->held_count = 0;
-    for (size_t i = 0; i < count; i++)
-        TRY(self->format->gather(self, &page->held.at[i], error));
+        self->format->before_page(self, page);
+    for (size_t at = 0; at < page->held.size; at += sizeof(report_row))
+        TRY(self->format->gather(self, (const void *)(page->held.bytes + at), error));
+    page->held.size = 0;
     TRY(write_own_page(self, error));
     return write_text(self, page, error);
 }
@@ -122,9 +117,9 @@ adiag_status report_end(alignment_report *self, adiag_error *error)
 {
     if (self->format->end)
         TRY(self->format->end(self, error));
-    TRY(report_seal_page(self, &self->own_page, error));
-    if (self->compressed && !add_bgzf_block(&self->own_page.text, "", 0))
-        return OUT_OF_MEMORY(error);
+    TRY(write_own_page(self, error));
+    if (self->compressed)
+        add_bgzf_block(&self->own_page.text, "", 0);
     return write_text(self, &self->own_page, error);
 }
 
@@ -139,23 +134,8 @@ void report_warn(const alignment_report *self, const char *format, ...)
         self->warn(NULL, warning.message);
 }
 
-void kept_records_free(kept_records *self)
-{
-    while (self->count > 0)
-        bam_destroy1(self->records.at[--self->count].record);
-    free(self->records.at);
-    *self = (kept_records){0};
-}
-
-static void free_waiting(void *read)
-{
-    kept_records_free(read);
-    free(read);
-}
-
 void report_free(alignment_report *self)
 {
-    tdestroy(self->waiting_mates, free_waiting);
     report_page_free(&self->own_page);
     free(self->references.at);
     if (self->state)
@@ -166,11 +146,10 @@ void report_page_free(report_page *page)
 {
     free(page->text.bytes);
     free(page->scratch.bytes);
-    free(page->held.at);
+    free(page->held.bytes);
     bam_destroy1(page->sam.record);
-    free(page->sam.runs.at);
-    kept_records_free(&page->sam.kept);
     ks_free(&page->sam.line);
     free(page->sam.name.bytes);
-    free(page->sam.list.text.bytes);
+    free(page->sam.parts.bytes);
+    free(page->sam.kept.bytes);
 }

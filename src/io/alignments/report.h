@@ -10,7 +10,6 @@
 #ifndef IO_ALIGNMENTS_REPORT_H
 #define IO_ALIGNMENTS_REPORT_H
 
-#include "base/memory.h"
 #include "io/alignments/columns.h"
 #include "io/output.h"
 #include "io/sequences/source.h"
@@ -43,39 +42,19 @@ typedef struct report_row {
     size_t part_count;
 } report_row;
 
-/* For SAM's SA tag: an entry for each primary or supplementary record of one query. */
-typedef struct sa_list {
-    bool complete;
-    size_t query; /* its number */
-    byte_buffer text;
-} sa_list;
-
-/* SAM records that are not yet encoded, since their mates are still to be filled in. */
-typedef struct kept_record {
-    bam1_t *record;
-    double score;
-    size_t query; /* its number */
-} kept_record;
-
-typedef struct kept_records {
-    GROWABLE(kept_record) records;
-    size_t count;
-} kept_records;
-
-void kept_records_free(kept_records *self);
-
 /* One thread's formatted rows and scratch space. Starts as {0}. */
 typedef struct report_page {
     byte_buffer text, scratch;
-    GROWABLE(report_row) held; /* for a format that gathers */
-    size_t held_count;
+    byte_buffer held;    /* an array of rows, for a format that gathers */
+    adiag_status status; /* of a row that the format cannot hold */
+    adiag_error error;
     struct {
         bam1_t *record;
-        GROWABLE(uint32_t) runs;
         kstring_t line;
         byte_buffer name;
-        sa_list list;
-        kept_records kept;
+        byte_buffer parts; /* the entries for the SA tags of one query, */
+        size_t next_query; /* whose number is one less than this */
+        byte_buffer kept;  /* the records that wait for their mates */
     } sam;
 } report_page;
 
@@ -101,9 +80,20 @@ typedef struct alignment_report {
     size_t renamed;
     bool begun;
     report_page own_page; /* for what is not a row */
-    void *waiting_mates;  /* a tsearch tree of kept_records */
     void *state;          /* the format's own */
 } alignment_report;
+
+/* A row as a format that knows no circles has it: two records if it crosses the origin, else one.
+ */
+typedef struct row_record {
+    report_row row;
+    const report_row *whole;
+    adiag_role role;
+    bool is_half;
+} row_record;
+
+typedef void record_taker(const alignment_report *report, const row_record *record,
+                          report_page *page);
 
 struct report_format {
     const char *name;          /* also an extension */
@@ -121,19 +111,20 @@ struct report_format {
     bool maps_reads;              /* a query has one primary row, or else an unmapped one */
     bool shows_unaligned_queries; /* a query with no alignment gets a row without one */
 
-    /* A format has `row` or `gather`, and the rest may be NULL. One with `targets` needs them all
-     * before its first row. */
+    /* A format has `row`, `record` or `gather`, and the rest may be NULL. One with `targets` needs
+     * them all before its first row. */
     adiag_status (*targets)(alignment_report *, const sequence_block *, adiag_error *);
     adiag_status (*begin)(alignment_report *, adiag_error *);
-    adiag_status (*row)(const alignment_report *, const report_row *, report_page *, adiag_error *);
+    void (*row)(const alignment_report *, const report_row *, report_page *);
+    record_taker *record;
     adiag_status (*gather)(alignment_report *, const report_row *, adiag_error *);
-    adiag_status (*before_page)(alignment_report *, report_page *, adiag_error *); /* is written */
+    void (*before_page)(alignment_report *, report_page *); /* is written */
     /* DNA goes here instead, a query at a time, with all the targets in one block. */
     adiag_status (*placement)(alignment_report *, const adiag_placement *, row_side query,
                               const sequence_block *targets, adiag_error *);
     /* Pages that can be filled only after the last row, and are then written as the others. */
     size_t (*closing_pages)(const alignment_report *);
-    adiag_status (*closing_page)(const alignment_report *, size_t, report_page *, adiag_error *);
+    void (*closing_page)(const alignment_report *, size_t, report_page *);
     adiag_status (*end)(alignment_report *, adiag_error *);
     void (*free)(void *state); /* NULL: free() */
 };
@@ -183,9 +174,8 @@ adiag_status report_add_targets(alignment_report *self, const sequence_block *ta
 /* Writes what stands above the rows. */
 adiag_status report_begin(alignment_report *self, adiag_error *error);
 
-adiag_status report_add_row(const alignment_report *self, const report_row *row, report_page *page,
-                            adiag_error *error);
-/* Makes a full page ready to be written, on the thread that formatted it. */
+void report_add_row(const alignment_report *self, const report_row *row, report_page *page);
+/* Makes a full page ready to be written, on the thread that formatted it. Fails if a row did. */
 adiag_status report_seal_page(const alignment_report *self, report_page *page, adiag_error *error);
 /* Writes a sealed page and empties it. */
 adiag_status report_write_page(alignment_report *self, report_page *page, adiag_error *error);

@@ -1,10 +1,6 @@
 #include "io/alignments/row.h"
 
-#include "base/numbers.h"
 #include "base/printable.h"
-#include "base/status.h"
-
-#include <stdlib.h>
 
 static row_span span_in(const report_row *row, const row_side *side, size_t start, size_t end)
 {
@@ -30,44 +26,39 @@ adiag_statistics row_statistics(const alignment_report *report, const report_row
         report->search ? report->target_letters : 0, report->search ? report->target_count : 0);
 }
 
-adiag_status cut_into_records(const alignment_report *report, const report_row *row, bool strict,
-                              row_records *records, adiag_error *error)
+void for_each_record(const alignment_report *report, const report_row *row, record_taker *take,
+                     report_page *page)
 {
-    const adiag_role role = !row->secondary ? ADIAG_ROLE_PRIMARY
-                            : row->parts    ? ADIAG_ROLE_SUPPLEMENTARY
-                                            : ADIAG_ROLE_SECONDARY;
-    records->count = 1;
-    records->at[0] = *row;
-    records->roles[0] = role;
-    records->storage = NULL;
-    if (!row->alignment)
-        return ADIAG_OK;
-    const bool crosses = row->alignment->target_end > row->target.sequence.length;
+    const adiag_role other = row->parts ? ADIAG_ROLE_SUPPLEMENTARY : ADIAG_ROLE_SECONDARY;
+    row_record record = {*row, row, .role = row->secondary ? other : ADIAG_ROLE_PRIMARY};
+    const bool crosses = row->alignment && row->alignment->target_end > row->target.sequence.length;
     const bool recount =
-        strict && (adiag_scoring_describe(report->scoring)->wildcards != ADIAG_WILDCARDS_NONE ||
-                   row->query.unmasked || row->target.unmasked);
-    if (!crosses && !recount)
-        return ADIAG_OK;
-
+        row->alignment && report->format->maps_reads &&
+        (adiag_scoring_describe(report->scoring)->wildcards != ADIAG_WILDCARDS_NONE ||
+         row->query.unmasked || row->target.unmasked);
+    if (!crosses && !recount) {
+        take(report, &record, page);
+        return;
+    }
     adiag_alignment whole = *row->alignment;
-    whole.role = role;
+    whole.role = record.role;
     const adiag_sequence query = recount ? unmasked(&row->query) : row->query.sequence;
     const adiag_sequence target = recount ? unmasked(&row->target) : row->target.sequence;
     const unsigned how = (crosses ? ADIAG_CUT_AT_ORIGIN : 0) | (recount ? ADIAG_STRICT_MATCHES : 0);
-    TRY(adiag_restate(report->scoring, &whole, &query, &target, how, &records->storage, error));
-    records->count = MIN(adiag_results_count(records->storage), MAX_ROW_RECORDS);
-    for (size_t i = 0; i < records->count; i++) {
-        records->at[i] = *row;
-        records->at[i].alignment = adiag_results_get(records->storage, i);
-        records->roles[i] = records->at[i].alignment->role;
+    adiag_results *parts;
+    must(adiag_restate(report->scoring, &whole, &query, &target, how, &parts, NULL) == ADIAG_OK);
+    record.is_half = adiag_results_count(parts) > 1;
+    for (size_t i = 0; (record.row.alignment = adiag_results_get(parts, i)); i++) {
+        record.role = record.row.alignment->role;
+        take(report, &record, page);
     }
-    return ADIAG_OK;
+    adiag_results_free(parts);
 }
 
-char *row_reserve(report_page *page, const report_row *row, size_t size)
+char *row_reserve(byte_buffer *text, const report_row *row, size_t size)
 {
     const size_t names = strlen(row->query.name) + strlen(row->target.name);
-    return byte_buffer_room(&page->text, ROW_FIXED_ROOM + names * NAME_GROWTH + size);
+    return byte_buffer_room(text, ROW_FIXED_ROOM + names * NAME_GROWTH + size);
 }
 
 char *put_name(char *out, const alignment_report *report, const char *name)
@@ -89,6 +80,16 @@ char *put_cell(char *out, const alignment_report *report, const char *text)
     for (; *text; text++)
         out = *text == '"' ? stpcpy(out, "\"\"") : put_char(out, *text);
     return put_char(out, '"');
+}
+
+char *put_percent_encoded(char *out, const char *text, const char *characters)
+{
+    for (; *text; text++)
+        if (*text < '!' || *text > '~' || strchr(characters, *text))
+            out += sprintf(out, "%%%02X", (unsigned char)*text);
+        else
+            *out++ = *text;
+    return out;
 }
 
 char *put_cigar(char *out, const adiag_alignment *alignment)

@@ -7,8 +7,6 @@
 #include "base/digits.h"
 #include "io/alignments/report.h"
 
-#include <string.h>
-
 /* Room for any row's numbers and labels. */
 enum { ROW_FIXED_ROOM = 1024 };
 /* The most bytes that a byte of a name takes once it is escaped. */
@@ -48,29 +46,13 @@ static inline adiag_sequence unmasked(const row_side *side)
                             side->sequence.length};
 }
 
-enum { MAX_ROW_RECORDS = 2 };
+/* Hands each record of a row over. A format that maps reads gets them by SAM's rule: the letters
+ * are unmasked, and only equal bases match. */
+void for_each_record(const alignment_report *report, const report_row *row, record_taker *take,
+                     report_page *page);
 
-/* A row as the records of a format that knows no circles: two if it crosses the origin, else one.
- * Give `storage` to adiag_results_free. */
-typedef struct row_records {
-    size_t count;
-    report_row at[MAX_ROW_RECORDS];
-    adiag_role roles[MAX_ROW_RECORDS];
-    adiag_results *storage;
-} row_records;
-
-/* `strict` is SAM's rule: the letters are unmasked, and only equal bases match. */
-adiag_status cut_into_records(const alignment_report *report, const report_row *row, bool strict,
-                              row_records *records, adiag_error *error);
-
-/* Room on the page for the row's numbers, its escaped names and `size` bytes more, or NULL.
- * text_commit then sets the new end. */
-char *row_reserve(report_page *page, const report_row *row, size_t size);
-
-static inline void text_commit(byte_buffer *text, const char *end)
-{
-    text->size = (size_t)(end - text->bytes);
-}
+/* Room for the row's numbers, its escaped names and `size` bytes more. */
+char *row_reserve(byte_buffer *text, const report_row *row, size_t size);
 
 static inline size_t cigar_room(const adiag_alignment *alignment)
 {
@@ -94,6 +76,8 @@ char *put_name(char *out, const alignment_report *report, const char *name);
 /* The same in a table, where no reader may take it for a formula or for the start of a quotation.
  */
 char *put_cell(char *out, const alignment_report *report, const char *text);
+/* Encodes these characters, and all but printable ASCII. */
+char *put_percent_encoded(char *out, const char *text, const char *characters);
 /* "*" for an alignment of no columns. */
 char *put_cigar(char *out, const adiag_alignment *alignment);
 /* A tab and the ZS tag of SAM and PAF, if the score has decimals. */

@@ -1,7 +1,6 @@
 /* The SA tag of SAM. Every primary or supplementary record of a query lists all the others, so the
  * list is made once, and each record copies it without its own entry. */
 #include "base/numbers.h"
-#include "base/status.h"
 #include "io/alignments/sam.h"
 
 static char *put_operation(char *out, size_t length, char op)
@@ -11,7 +10,7 @@ static char *put_operation(char *out, size_t length, char op)
 
 /* An entry's CIGAR gives the spans alone, as minimap2's does: full ones would make each
  * record as long as all of them together. */
-static bool add_entry(const alignment_report *report, const report_row *part, byte_buffer *text)
+static void add_entry(const alignment_report *report, const report_row *part, byte_buffer *text)
 {
     const adiag_alignment *found = part->alignment;
     const adiag_columns counts = adiag_count_columns(found);
@@ -19,10 +18,9 @@ static bool add_entry(const alignment_report *report, const report_row *part, by
     const size_t clips[] = {span.first - 1, part->query.length - span.last};
     const size_t query = found->query_end - found->query_start,
                  target = found->target_end - found->target_start;
-    const char *name = sam_hdr_tid2name(report->state, report->references.at[part->target.number]);
+    const sam_file *file = report->state;
+    const char *name = sam_hdr_tid2name(file->header, report->references.at[part->target.number]);
     char *out = byte_buffer_room(text, strlen(name) + ROW_FIXED_ROOM);
-    if (!out)
-        return false;
     out = put_count(put_char(stpcpy(out, name), ','), target_span(part).first);
     out = put_operation(stpcpy(out, found->reverse ? ",-," : ",+,"), clips[found->reverse], 'S');
     out = put_operation(out, MIN(query, target), 'M');
@@ -32,54 +30,48 @@ static bool add_entry(const alignment_report *report, const report_row *part, by
     out = put_count(put_char(out, ','), row_mapq(report, part));
     out = put_count(put_char(out, ','), counts.all - counts.matches);
     text_commit(text, put_char(out, ';'));
-    return true;
 }
 
-/* Adds the row's records that have this role. */
-static adiag_status add_entries(sa_list *self, const alignment_report *report,
-                                const report_row *row, adiag_role role, adiag_error *error)
+static void list_primary(const alignment_report *report, const row_record *record,
+                         report_page *page)
 {
-    row_records records;
-    TRY(cut_into_records(report, row, true, &records, error));
-    bool added = true;
-    for (size_t i = 0; added && i < records.count; i++)
-        added = records.roles[i] != role || add_entry(report, &records.at[i], &self->text);
-    adiag_results_free(records.storage);
-    return added ? ADIAG_OK : OUT_OF_MEMORY(error);
+    if (record->role == ADIAG_ROLE_PRIMARY)
+        add_entry(report, &record->row, &page->sam.parts);
 }
 
-static adiag_status update_list(sa_list *self, const alignment_report *report,
-                                const report_row *row, adiag_error *error)
+static void list_supplementary(const alignment_report *report, const row_record *record,
+                               report_page *page)
 {
-    if (row->parts && self->complete && self->query == row->query.number)
-        return ADIAG_OK;
+    if (record->role == ADIAG_ROLE_SUPPLEMENTARY)
+        add_entry(report, &record->row, &page->sam.parts);
+}
+
+static void list_all_parts(const alignment_report *report, const report_row *row, report_page *page)
+{
     const report_row *parts = row->parts ? row->parts : row;
     const size_t count = row->parts ? row->part_count : 1;
-    self->complete = false;
-    self->text.size = 0;
+    page->sam.parts.size = 0;
+    page->sam.next_query = row->query.number + 1;
     for (size_t i = 0; i < count; i++)
         if (!parts[i].secondary)
-            TRY(add_entries(self, report, &parts[i], ADIAG_ROLE_PRIMARY, error));
+            for_each_record(report, &parts[i], list_primary, page);
     for (size_t i = 0; i < count; i++)
-        TRY(add_entries(self, report, &parts[i], ADIAG_ROLE_SUPPLEMENTARY, error));
-    self->complete = true;
-    self->query = row->query.number;
-    return ADIAG_OK;
+        for_each_record(report, &parts[i], list_supplementary, page);
 }
 
 /* Parts do not overlap on the query, so no two have the same entry. */
-adiag_status list_other_parts(const alignment_report *report, const report_row *row,
-                              const report_row *record, report_page *page, adiag_error *error)
+const char *list_other_parts(const alignment_report *report, const row_record *record,
+                             report_page *page)
 {
-    TRY(update_list(&page->sam.list, report, row, error));
-    const byte_buffer all = page->sam.list.text;
+    if (!record->whole->parts || page->sam.next_query != record->whole->query.number + 1)
+        list_all_parts(report, record->whole, page);
+    const byte_buffer all = page->sam.parts;
     byte_buffer *others = &page->scratch;
-    if (!add_entry(report, record, others) || !byte_buffer_room(others, all.size))
-        return OUT_OF_MEMORY(error);
+    add_entry(report, &record->row, others);
     const char *own = memmem(all.bytes, all.size, others->bytes, others->size);
     const size_t before = (size_t)(own - all.bytes), after = all.size - before - others->size;
-    memcpy(mempcpy(others->bytes, all.bytes, before), own + others->size, after);
-    others->bytes[before + after] = '\0';
     others->size = 0;
-    return ADIAG_OK;
+    char *out = mempcpy(byte_buffer_room(others, all.size), all.bytes, before);
+    *(char *)mempcpy(out, all.bytes + all.size - after, after) = '\0';
+    return others->bytes;
 }

@@ -1,44 +1,38 @@
-/* What SAM and BAM share: sam_header.c and sam_record.c build htslib's header and records, which
- * htslib writes as text and bam.c in binary. The report's state is the header. */
+/* What SAM and BAM share. sam.c builds htslib's header and sam_record.c its records, mates.c tells
+ * those of each other, and sam_encoding.c writes them. */
 #ifndef IO_ALIGNMENTS_SAM_H
 #define IO_ALIGNMENTS_SAM_H
 
 #include "io/alignments/row.h"
 
 enum { SAM_MAX_RUN = (1 << 28) - 1 }; /* letters in one operation of a CIGAR */
+enum { BAM_MAX_RUNS = 65535 };
 
-/* Encodes these characters, and all but printable ASCII. Adds no terminator. */
-char *put_percent_encoded(char *out, const char *text, const char *characters);
-/* Puts a query's name in `room`, in a form that SAM can hold. */
-adiag_status set_query_name(const alignment_report *report, const char *name, byte_buffer *room,
-                            adiag_error *error);
+/* The report's state. */
+typedef struct sam_file {
+    sam_hdr_t *header;
+    byte_buffer read; /* the records so far of the paired read in hand */
+    void *waiting;    /* a tsearch tree of such buffers, whose mates are still to come */
+} sam_file;
+
 /* Adds an @SQ line for each target that is not empty, to a header that is made if it is NULL. VCF
  * has the same rules for names; `format` is what a message calls the output. */
 adiag_status add_references(alignment_report *report, sam_hdr_t **header, const char *format,
                             const sequence_block *targets, adiag_error *error);
-adiag_status add_sam_targets(alignment_report *report, const sequence_block *targets,
-                             adiag_error *error);
-/* Adds the @RG and @PG lines, and gives the header's text. */
-adiag_status finish_sam_header(const alignment_report *report, const char **text,
-                               adiag_error *error);
-void free_sam_header(void *header);
 
-/* The SA tag of a record of the row, in page->scratch: the other records of its query. */
-adiag_status list_other_parts(const alignment_report *report, const report_row *row,
-                              const report_row *record, report_page *page, adiag_error *error);
+record_taker add_sam_record;
+/* The SA tag of a record, in page->scratch: the other records of its query. */
+const char *list_other_parts(const alignment_report *report, const row_record *record,
+                             report_page *page);
 
-/* Makes each record of a row. Among paired reads it is kept in the page, and otherwise encoded. */
-adiag_status add_sam_records(const alignment_report *report, const report_row *row,
-                             report_page *page, adiag_error *error);
-
-adiag_status write_bam_header(alignment_report *report, adiag_error *error);
-/* These append the record to the page, with the tag ZS if the score has decimals. */
-adiag_status encode_record(const alignment_report *report, kept_record made, report_page *page,
-                           adiag_error *error);
-adiag_status encode_bam(bam1_t *record, double score, report_page *page, adiag_error *error);
-
+/* Adds a copy of a record to those that a page keeps. */
+void keep_record(const bam1_t *record, double score, size_t query, byte_buffer *records);
 /* Takes the records that a page has kept, and writes the pairs that they complete. */
-adiag_status join_mates(alignment_report *report, report_page *page, adiag_error *error);
+void join_mates(alignment_report *report, report_page *page);
 adiag_status write_lone_mates(alignment_report *report, adiag_error *error);
+
+void encode_header(const alignment_report *report, const char *text, byte_buffer *bytes);
+void encode_record(const alignment_report *report, const bam1_t *record, double score,
+                   report_page *page);
 
 #endif

@@ -3,6 +3,9 @@
 #include "base/status.h"
 #include "io/alignments/sam.h"
 
+#include <stdatomic.h>
+
+enum { MAX_QUERY_NAME = 254 };
 enum { MAX_RUN_PARTS = ADIAG_MAX_LENGTH / SAM_MAX_RUN + 1, QUALITY_ZERO = '!' };
 
 /* The letters of the query that a record holds, on their forward strand. */
@@ -11,6 +14,24 @@ typedef struct held_letters {
 } held_letters;
 
 /* ---- The fields ---- */
+
+/* Queries pass by and are gone, so their names are changed in a way that keeps them apart. NULL
+ * if the name is too long. */
+static const char *mend_query_name(const alignment_report *report, const char *name,
+                                   byte_buffer *room)
+{
+    static atomic_flag warned = ATOMIC_FLAG_INIT;
+    char *mended = byte_buffer_room(room, NAME_GROWTH * strlen(name) + 1);
+    *put_percent_encoded(mended, name, "@") = '\0';
+    if (strlen(mended) > MAX_QUERY_NAME)
+        return NULL;
+    if (strcmp(mended, name) != 0 && !atomic_flag_test_and_set(&warned))
+        report_warn(
+            report,
+            "SAM cannot hold the query name '%s', so it and its like are percent-encoded: '%s'",
+            name, mended);
+    return mended;
+}
 
 static uint32_t *put_run(uint32_t *out, size_t length, uint32_t op)
 {
@@ -54,7 +75,7 @@ static read_fields fields_of(const row_side *query)
 /* A supplementary record holds only its aligned letters, or a genome in many parts would be
  * written as many times. */
 static bool set_fields(const alignment_report *report, const report_row *row, adiag_role role,
-                       report_page *page)
+                       const char *name, report_page *page)
 {
     static const uint16_t role_flags[] = {
         [ADIAG_ROLE_SECONDARY] = BAM_FSECONDARY, [ADIAG_ROLE_SUPPLEMENTARY] = BAM_FSUPPLEMENTARY};
@@ -64,9 +85,9 @@ static bool set_fields(const alignment_report *report, const report_row *row, ad
                                   : (held_letters){0, row->query.sequence.length};
     const size_t length = held.end - held.start;
     const size_t most_runs = found ? found->cigar_length + 4 * MAX_RUN_PARTS : 0;
-    char *room = byte_buffer_room(&page->scratch, 2 * length);
-    if (!room || RESERVE(page->sam.runs, most_runs, NULL) != ADIAG_OK)
-        return false;
+    uint32_t *runs =
+        (void *)byte_buffer_room(&page->scratch, most_runs * sizeof *runs + 2 * length);
+    char *room = (char *)(runs + most_runs);
     const bool reverse = found && found->reverse;
     const char *letters = length ? unmasked(&row->query).letters + held.start : "";
     if (reverse) {
@@ -74,12 +95,10 @@ static bool set_fields(const alignment_report *report, const report_row *row, ad
         letters = room;
     }
     const char *qualities = put_qualities(room + length, &row->query, held, reverse);
-    const char *name = page->sam.name.bytes;
     const read_fields kept = fields_of(&row->query);
     if (!found)
         return bam_set1(page->sam.record, strlen(name), name, kept.flags | BAM_FUNMAP, -1, -1, 0, 0,
                         NULL, -1, -1, 0, length, letters, qualities, kept.tags_size) >= 0;
-    uint32_t *runs = page->sam.runs.at;
     const int flags = kept.flags | role_flags[role] | (reverse ? BAM_FREVERSE : 0);
     return bam_set1(page->sam.record, strlen(name), name, (uint16_t)flags,
                     report->references.at[row->target.number],
@@ -130,74 +149,63 @@ static const char *spell_differences(char *text, const report_row *row)
     return text;
 }
 
-static bool add_alignment_tags(const report_row *row, double score, report_page *page)
+static bool add_alignment_tags(const alignment_report *report, const row_record *record,
+                               double score, report_page *page)
 {
-    const adiag_columns counts = adiag_count_columns(row->alignment);
+    const adiag_alignment *found = record->row.alignment;
+    const adiag_columns counts = adiag_count_columns(found);
     const size_t edits = counts.all - counts.matches;
-    char *differences =
-        byte_buffer_room(&page->scratch, cigar_room(row->alignment) + 2 * edits + ROW_FIXED_ROOM);
-    return differences && bam_aux_update_int(page->sam.record, "AS", llround(score)) == 0 &&
-           bam_aux_update_int(page->sam.record, "NM", (int64_t)edits) == 0 &&
-           bam_aux_update_str(page->sam.record, "MD", -1, spell_differences(differences, row)) == 0;
+    char *room = byte_buffer_room(&page->scratch, cigar_room(found) + 2 * edits + ROW_FIXED_ROOM);
+    bam1_t *made = page->sam.record;
+    const bool has_others =
+        record->role != ADIAG_ROLE_SECONDARY && (record->is_half || record->row.part_count > 1);
+    return bam_aux_update_int(made, "AS", llround(score)) == 0 &&
+           bam_aux_update_int(made, "NM", (int64_t)edits) == 0 &&
+           bam_aux_update_str(made, "MD", -1, spell_differences(room, &record->row)) == 0 &&
+           (!has_others ||
+            bam_aux_update_str(made, "SA", -1, list_other_parts(report, record, page)) == 0) &&
+           (!report->format->binary || score == trunc(score) ||
+            bam_aux_update_float(made, "ZS", (float)score) == 0);
 }
 
 /* ---- Records ---- */
 
-adiag_status encode_record(const alignment_report *report, kept_record made, report_page *page,
-                           adiag_error *error)
+/* Among paired reads it is kept in the page, and otherwise encoded. */
+static adiag_status add_record(const alignment_report *report, const row_record *record,
+                               report_page *page, adiag_error *error)
 {
-    if (report->format->binary)
-        return encode_bam(made.record, made.score, page, error);
-    const int length = sam_format1(report->state, made.record, &page->sam.line);
-    char *out = length < 0 ? NULL : byte_buffer_room(&page->text, (size_t)length + ROW_FIXED_ROOM);
-    if (!out)
-        return OUT_OF_MEMORY(error);
-    out = mempcpy(out, page->sam.line.s, (size_t)length);
-    out = put_exact_score_tag(out, made.score); /* htslib would print only six digits of it */
-    text_commit(&page->text, put_char(out, '\n'));
-    return ADIAG_OK;
-}
-
-static adiag_status add_record(const alignment_report *report, const report_row *row,
-                               const row_records *records, size_t index, report_page *page,
-                               adiag_error *error)
-{
-    const report_row *record = &records->at[index];
-    const adiag_role role = records->roles[index];
+    const report_row *row = &record->row;
+    const char *name = mend_query_name(report, row->query.name, &page->sam.name);
+    if (!name)
+        return FAIL(error, ADIAG_ERROR_INPUT,
+                    "SAM cannot hold the query name '%.40s...' because it is over %d characters; "
+                    "rename it or choose another format",
+                    row->query.name, MAX_QUERY_NAME);
     /* An alignment that is whole keeps its score, even if its letters were unmasked. */
     const double score =
-        !row->alignment ? 0 : (records->count > 1 ? record : row)->alignment->score;
+        !row->alignment ? 0 : (record->is_half ? row : record->whole)->alignment->score;
     if (!page->sam.record)
-        page->sam.record = bam_init1();
-    const bool set = page->sam.record && set_fields(report, record, role, page);
+        page->sam.record = must_have(bam_init1());
+    bam1_t *made = page->sam.record;
+    const bool set = set_fields(report, row, record->role, name, page);
     if (set)
-        keep_tags(&row->query, page->sam.record);
-    if (!set || (row->alignment && !add_alignment_tags(record, score, page)))
+        keep_tags(&row->query, made);
+    if (!set || (row->alignment && !add_alignment_tags(report, record, score, page)))
         return FAIL(error, ADIAG_ERROR_MEMORY,
-                    "out of memory for the SAM record of %s, or it is over 2 GiB", row->query.name);
-    if (role != ADIAG_ROLE_SECONDARY && (records->count > 1 || row->part_count > 1)) {
-        TRY(list_other_parts(report, row, record, page, error));
-        if (bam_aux_update_str(page->sam.record, "SA", -1, page->scratch.bytes) != 0)
-            return OUT_OF_MEMORY(error);
-    }
-    const kept_record made = {page->sam.record, score, row->query.number};
-    if (!row->query.block->has_mates)
-        return encode_record(report, made, page, error);
-    kept_records *kept = &page->sam.kept;
-    TRY(RESERVE(kept->records, kept->count + 1, error));
-    kept->records.at[kept->count++] = made;
-    page->sam.record = NULL;
+                    "out of memory for the SAM record of %s, or it is over 2 GiB", name);
+    if (report->format->binary && made->core.n_cigar > BAM_MAX_RUNS &&
+        MAX(made->core.l_qseq, bam_endpos(made) - made->core.pos) > SAM_MAX_RUN)
+        return FAIL(error, ADIAG_ERROR_LIMIT, "the alignment of %s is too long for BAM; use SAM",
+                    name);
+    if (row->query.block->has_mates)
+        keep_record(made, score, row->query.number, &page->sam.kept);
+    else
+        encode_record(report, made, score, page);
     return ADIAG_OK;
 }
 
-adiag_status add_sam_records(const alignment_report *report, const report_row *row,
-                             report_page *page, adiag_error *error)
+void add_sam_record(const alignment_report *report, const row_record *record, report_page *page)
 {
-    TRY(set_query_name(report, row->query.name, &page->sam.name, error));
-    row_records records;
-    adiag_status status = cut_into_records(report, row, true, &records, error);
-    for (size_t i = 0; status == ADIAG_OK && i < records.count; i++)
-        status = add_record(report, row, &records, i, page, error);
-    adiag_results_free(records.storage);
-    return status;
+    if (page->status == ADIAG_OK)
+        page->status = add_record(report, record, page, &page->error);
 }

@@ -49,6 +49,7 @@ static adiag_status write_header(alignment_report *report, adiag_error *error)
 static adiag_status hold_records(alignment_report *report, const adiag_placement *placement,
                                  row_side query, const sequence_block *targets, adiag_error *error)
 {
+    (void)error;
     vcf_file *file = report->state;
     for (size_t index = 0; index < placement->variant_count; index++) {
         const adiag_variant *found = &placement->variants[index];
@@ -57,8 +58,7 @@ static adiag_status hold_records(alignment_report *report, const adiag_placement
         char *out = byte_buffer_room(&file->lines, ROW_FIXED_ROOM + strlen(found->ref) +
                                                        strlen(found->alt) +
                                                        NAME_GROWTH * strlen(query.name));
-        if (!out || !byte_buffer_append(&file->keys, &key, sizeof key))
-            return OUT_OF_MEMORY(error);
+        byte_buffer_append(&file->keys, &key, sizeof key);
         out = stpcpy(stpcpy(put_field(out, key.position), "\t.\t"), found->ref);
         out = stpcpy(put_char(out, '\t'), found->alt);
         out = found->quality < 0 ? stpcpy(out, "\t.") : put_field(out, (uint64_t)found->quality);

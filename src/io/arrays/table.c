@@ -1,67 +1,53 @@
 #include "io/arrays/table.h"
 
-#include "base/numbers.h"
-#include "base/status.h"
-
-#include <inttypes.h>
 #include <stdlib.h>
-
-adiag_status table_reserve(table *self, size_t count, adiag_error *error)
-{
-    if (count <= self->capacity)
-        return ADIAG_OK;
-    const size_t capacity = MAX(count, self->capacity + self->capacity / 2 + 1024);
-    void *values = reallocarray(self->values, capacity, adiag_type_size(self->type));
-    if (!values)
-        return OUT_OF_MEMORY(error);
-    self->values = values;
-    if (self->residues) {
-        int16_t *residues = reallocarray(self->residues, capacity, sizeof *residues);
-        if (!residues)
-            return OUT_OF_MEMORY(error);
-        self->residues = residues;
-    }
-    self->capacity = capacity;
-    return ADIAG_OK;
-}
 
 void table_free(table *self)
 {
-    free(self->values);
-    free(self->residues);
+    free(self->values.bytes);
+    free(self->residues.bytes);
     *self = (table){0};
 }
 
 adiag_array table_array(const table *self)
 {
-    return (adiag_array){sizeof(adiag_array), self->type, self->values, self->rows, self->columns};
+    return (adiag_array){sizeof(adiag_array), self->type, self->values.bytes, self->rows,
+                         self->columns};
 }
 
 long double table_value(const table *self, size_t index)
 {
+    const void *values = self->values.bytes;
+    const int16_t *residues = (const void *)self->residues.bytes;
     switch (self->type) {
     case ADIAG_TYPE_FLOAT32:
-        return ((const float *)self->values)[index];
+        return ((const float *)values)[index];
     case ADIAG_TYPE_INT64:
-        return (long double)((const int64_t *)self->values)[index];
+        return (long double)((const int64_t *)values)[index];
     case ADIAG_TYPE_UINT64:
-        return (long double)((const uint64_t *)self->values)[index];
+        return (long double)((const uint64_t *)values)[index];
     case ADIAG_TYPE_UINT8:
-        return ((const uint8_t *)self->values)[index];
+        return ((const uint8_t *)values)[index];
     default:
-        return (long double)((const double *)self->values)[index] +
-               (self->residues ? self->residues[index] : 0);
+        return (long double)((const double *)values)[index] +
+               (index < self->residues.size / sizeof *residues ? residues[index] : 0);
     }
 }
 
-adiag_status table_check_size(const stream *input, uint64_t rows, uint64_t columns,
-                              const table_options *options, adiag_error *error)
+bool table_check_size(scanner *in, const table *claimed, const table_options *options)
 {
-    if (rows == 0 || columns == 0)
-        return FAIL(error, ADIAG_ERROR_FORMAT, "%s: no numbers", stream_name(input));
-    if (rows > options->max_values / columns)
-        return FAIL(error, ADIAG_ERROR_LIMIT,
-                    "%s: %" PRIu64 " rows of %" PRIu64 " are over the limit of %zu values",
-                    stream_name(input), rows, columns, options->max_values);
-    return ADIAG_OK;
+    if (claimed->rows == 0 || claimed->columns == 0)
+        scanner_refuse(in, 0, "no numbers");
+    else if (claimed->rows > options->max_values / claimed->columns)
+        scanner_refuse(in, 0, "%zu rows of %zu are over the limit of %zu values", claimed->rows,
+                       claimed->columns, options->max_values);
+    return in->status == ADIAG_OK;
+}
+
+void table_hand_over(scanner *in, const table_options *options, table *rows)
+{
+    if (!options->take || in->status != ADIAG_OK)
+        return;
+    in->status = options->take(options->user, rows, &in->error);
+    rows->rows = rows->values.size = rows->residues.size = 0;
 }

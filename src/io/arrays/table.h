@@ -1,25 +1,22 @@
-/* Reads tables of numbers for minmax and sobel, from text or .npy, some rows at a time. */
+/* Reads tables of numbers for minmax and sobel, from text, .npy or a picture, some rows at a time.
+ */
 #ifndef IO_ARRAYS_TABLE_H
 #define IO_ARRAYS_TABLE_H
 
-#include "io/stream.h"
+#include "io/scanner.h"
 
 #include <antidiag/compute.h>
-#include <stdio.h>
 
-/* Starts as {0}. Reading into a used table reuses its memory. */
+/* Starts as {0}. */
 typedef struct table {
     adiag_type type;
     size_t rows, columns;
-    void *values;
-    /* Text is read as doubles, and an integer past 2^53 is its value plus its residue. NULL until
-     * one needs it. */
-    int16_t *residues;
-    size_t capacity; /* values */
+    byte_buffer values;
+    /* Text is read as doubles, and an integer past 2^53 is its value plus its residue. These are
+     * int16_t, up to the last value that has one. */
+    byte_buffer residues;
 } table;
 
-/* Makes room for `count` values of the table's type, which must not change afterwards. */
-adiag_status table_reserve(table *self, size_t count, adiag_error *error);
 void table_free(table *self);
 adiag_array table_array(const table *self);
 /* Exact for every type. */
@@ -29,7 +26,9 @@ typedef enum decimal_mark { DECIMAL_AUTO, DECIMAL_POINT, DECIMAL_COMMA } decimal
 
 typedef struct table_options {
     decimal_mark decimal;
-    size_t max_values; /* more are refused, by the header where there is one */
+    size_t max_values;   /* more are refused, by the header where there is one */
+    bool takes_pictures; /* PNG and PGM, as grey levels */
+    int threads;         /* for BGZF */
     void (*warn)(void *user, const char *message);
     void *user;
     /* NULL to read the table whole. Else it is given whole rows of at least `piece_values` values,
@@ -38,24 +37,24 @@ typedef struct table_options {
     size_t piece_values;
 } table_options;
 
-/* A file with no values is an error. The caller frees the rows, also after a failure. */
-typedef adiag_status table_reader(stream *input, const table_options *options, table *rows,
-                                  adiag_error *error);
-
-/* Text or .npy, told from the content. */
-table_reader table_read;
+/* The format is told from the content. A file with no values is an error. The caller frees the
+ * rows, also after a failure. */
+adiag_status table_read(const char *path, const table_options *options, table *rows,
+                        adiag_error *error);
 
 /* ---- The formats behind that ---- */
 
 #define NPY_MAGIC "\x93NUMPY"
 
-table_reader table_text_read, npy_read;
+typedef void table_reader(scanner *in, const table_options *options, table *rows);
+table_reader table_text_read, npy_read, pgm_read, png_file_read;
+
+/* Refuses a header that claims no values, or more than max_values. False after any failure. */
+bool table_check_size(scanner *in, const table *claimed, const table_options *options);
+/* Gives the rows so far to `take`, and forgets them. */
+void table_hand_over(scanner *in, const table_options *options, table *rows);
 
 /* The values follow row by row, as they lie in memory. `kind` is a code such as "f8" or "u1". */
 void npy_write_header(FILE *out, const char *kind, size_t rows, size_t columns);
-
-/* The refusal of a header that claims more than max_values. */
-adiag_status table_check_size(const stream *input, uint64_t rows, uint64_t columns,
-                              const table_options *options, adiag_error *error);
 
 #endif

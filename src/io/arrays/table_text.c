@@ -2,18 +2,12 @@
 #include "io/arrays/table.h"
 
 #include "base/numbers.h"
-#include "base/status.h"
 #include "io/arrays/numeral.h"
-#include "io/text.h"
 
 #include <inttypes.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { BLANKS = ' ' }; /* as a separator: any run of spaces and tabs */
 enum { QUOTED_BYTES = 40 };
-#define MAX_LINE (SIZE_MAX / 4)
 
 typedef struct text_span {
     const char *start, *end;
@@ -36,7 +30,7 @@ typedef struct cell_counts {
 
 typedef struct text_reader {
     const table_options *options;
-    text input;
+    scanner *in;
     int separator;
     uint64_t first_line; /* of the numbers; 0 until it is found */
     size_t columns, values_read;
@@ -154,13 +148,6 @@ static bool is_comment(text_span line)
 
 /* ---- The top of the file ---- */
 
-static void warn(const text_reader *self, uint64_t line, const char *what)
-{
-    char message[sizeof(adiag_error)];
-    snprintf(message, sizeof message, "%s: line %" PRIu64 ": %s", self->input.name, line, what);
-    self->options->warn(self->options->user, message);
-}
-
 static int guess_separator(const text_reader *self, text_span line)
 {
     if (contains(line, ";"))
@@ -186,11 +173,12 @@ static int settle_lone_comma(const text_reader *self, text_span line)
         return ',';
     const bool decimal = self->header_separator == BLANKS ||
                          (self->header_separator == '\t' && contains(line, "\t"));
-    warn(self, self->first_line,
-         decimal ? "the comma is read as a decimal comma, since the header has none; if it "
-                   "separates columns, give --decimal point"
-                 : "the comma is read as separating two columns; if it is a decimal comma, give "
-                   "--decimal comma");
+    scanner_warn(
+        self->in, self->first_line, "%s",
+        decimal ? "the comma is read as a decimal comma, since the header has none; if it "
+                  "separates columns, give --decimal point"
+                : "the comma is read as separating two columns; if it is a decimal comma, give "
+                  "--decimal comma");
     return decimal ? BLANKS : ',';
 }
 
@@ -211,9 +199,9 @@ static size_t columns_nearby(const text_reader *self, size_t most)
     if (self->header_lines > 0)
         return self->header.used;
     size_t found = 0;
-    for (text_span line = {.start = self->input.next};
+    for (text_span line = {.start = self->in->next};
          found < most &&
-         (line.end = memchr(line.start, '\n', (size_t)(self->input.end - line.start)));
+         (line.end = memchr(line.start, '\n', (size_t)(self->in->end - line.start)));
          line.start = line.end + 1) {
         const size_t used = is_comment(line) ? 0 : count_cells(line, self->separator).used;
         found = used <= most ? MAX(found, used) : found;
@@ -223,7 +211,7 @@ static size_t columns_nearby(const text_reader *self, size_t most)
 
 static void take_shape(text_reader *self, text_span line, int separator)
 {
-    self->first_line = self->input.line - 1;
+    self->first_line = self->in->line - 1;
     self->separator = separator == ',' ? settle_lone_comma(self, line) : separator;
     if (self->separator == BLANKS && contains(trim(line), "\t\t") && !contains(trim(line), " "))
         self->separator = '\t';
@@ -235,11 +223,13 @@ static void take_shape(text_reader *self, text_span line, int separator)
     const size_t nearby = most > least ? columns_nearby(self, most) : 0;
     self->columns = nearby > least && nearby <= most ? nearby : least;
     if (self->header_lines > 1)
-        warn(self, self->first_line, "the numbers start here; the text above is skipped");
+        scanner_warn(self->in, self->first_line,
+                     "the numbers start here; the text above is skipped");
     else if (self->header_lines == 1 && self->header.fields < self->columns)
-        warn(self, self->first_line,
-             "the rows have more columns than the line above names; if that is no title, check "
-             "for row labels, decimal commas and thousands separators");
+        scanner_warn(
+            self->in, self->first_line,
+            "the rows have more columns than the line above names; if that is no title, check "
+            "for row labels, decimal commas and thousands separators");
 }
 
 /* pandas and R leave the cell above the row labels empty, and pandas, having read such a file,
@@ -257,8 +247,7 @@ static bool has_corner(text_span line, int separator)
 static bool is_numbered_header(const text_reader *self, text_span line, int separator)
 {
     text_span field;
-    if (self->input.next[0] != '0' || self->input.next[1] != separator ||
-        !has_corner(line, separator))
+    if (self->in->next[0] != '0' || self->in->next[1] != separator || !has_corner(line, separator))
         return false;
     next_field(&line, separator, &field);
     numeral number;
@@ -279,22 +268,21 @@ static bool starts_with_label(const text_reader *self, text_span line)
 
 /* A line with words and no number is a header or a title. Any other is the first row, so a slip in
  * that row is reported like one in the others. */
-static adiag_status look_at_top(text_reader *self, text_span line, adiag_error *error)
+static void look_at_top(text_reader *self, text_span line)
 {
     if (memchr(line.start, '\0', span_length(line)))
-        return FAIL(error, ADIAG_ERROR_FORMAT, "%s: line %" PRIu64 ": this is not a text table",
-                    self->input.name, self->input.line - 1);
+        scanner_refuse(self->in, self->in->line - 1, "this is not a text table");
     const int separator = guess_separator(self, line);
     const cell_counts cells = count_cells(line, separator);
     const int strict = separator == BLANKS && *line.start == '\t' ? '\t' : separator;
     const bool numbered = self->header_lines == 0 && is_numbered_header(self, line, strict);
     if (numbered)
-        warn(
-            self, self->input.line - 1,
+        scanner_warn(
+            self->in, self->in->line - 1,
             "this is read as a header, and the first column as row labels, as pandas numbers them");
     if (starts_with_label(self, line)) {
         self->labelled = true;
-        self->first_line = self->input.line - 1;
+        self->first_line = self->in->line - 1;
         self->separator = self->header_separator;
         self->columns = self->header.used - 1;
     } else if (!numbered && (cells.figures > 0 || cells.words == 0)) {
@@ -305,23 +293,21 @@ static adiag_status look_at_top(text_reader *self, text_span line, adiag_error *
         self->header = count_cells(line, self->header_separator);
         self->header_has_corner = self->header.used > 1 && has_corner(line, self->header_separator);
     }
-    return ADIAG_OK;
 }
 
 /* ---- Rows ---- */
 
 static cell_place place_of(const text_reader *self, size_t column, text_span field)
 {
-    cell_place where = {self->input.line - 1, column + 1 + self->labelled, ""};
+    cell_place where = {self->in->line - 1, column + 1 + self->labelled, ""};
     memcpy(where.text, field.start, MIN(span_length(field), QUOTED_BYTES));
     return where;
 }
 
-static adiag_status refuse_cell(const text_reader *self, cell_place where, const char *cause,
-                                adiag_error *error)
+static void refuse_cell(const text_reader *self, cell_place where, const char *cause)
 {
-    return FAIL(error, ADIAG_ERROR_FORMAT, "%s: line %" PRIu64 ", column %zu: '%s' %s",
-                self->input.name, where.line, where.column, where.text, cause);
+    scanner_refuse(self->in, 0, "line %" PRIu64 ", column %zu: '%s' %s", where.line, where.column,
+                   where.text, cause);
 }
 
 /* Notes the decimal mark. Returns what is wrong with it, or NULL. */
@@ -341,16 +327,14 @@ static const char *note_mark(text_reader *self, numeral_mark mark)
 
 static const char *why_no_number(const text_reader *self, text_span field)
 {
-    if (self->input.line - 1 == self->first_line && self->header_lines == 0 &&
-        !contains(field, ","))
+    if (self->in->line - 1 == self->first_line && self->header_lines == 0 && !contains(field, ","))
         return "is not a number; if this line is a header, start it with #";
     return contains(field, ",") ? "is not a number; a decimal comma is read only without "
                                   "thousands separators, and with ; or blanks between columns"
                                 : "is not a number";
 }
 
-static adiag_status read_cell(text_reader *self, size_t column, text_span field, table *rows,
-                              adiag_error *error)
+static void read_cell(text_reader *self, size_t column, text_span field, table *rows)
 {
     numeral number;
     const char *fault = !numeral_parse(field.start, span_length(field), &number)
@@ -358,63 +342,53 @@ static adiag_status read_cell(text_reader *self, size_t column, text_span field,
                         : number.too_large ? "is too large for a double"
                                            : note_mark(self, number.mark);
     if (fault)
-        return refuse_cell(self, place_of(self, column, field), fault, error);
+        refuse_cell(self, place_of(self, column, field), fault);
     if (number.mark == MARK_UNSURE_COMMA && !self->unsure.line)
         self->unsure = place_of(self, column, field);
-
-    if (number.residue && !rows->residues) {
-        rows->residues = calloc(rows->capacity, sizeof *rows->residues);
-        if (!rows->residues)
-            return OUT_OF_MEMORY(error);
-    }
-    const size_t index = rows->rows * self->columns + column;
-    ((double *)rows->values)[index] = number.value;
-    if (rows->residues)
-        rows->residues[index] = number.residue;
-    return ADIAG_OK;
+    const size_t index = rows->values.size / sizeof number.value;
+    for (size_t k = rows->residues.size / sizeof number.residue; number.residue && k <= index; k++)
+        byte_buffer_append(&rows->residues, k < index ? &(int16_t){0} : &number.residue,
+                           sizeof number.residue);
+    byte_buffer_append(&rows->values, &number.value, sizeof number.value);
 }
 
-static adiag_status refuse_ragged(const text_reader *self, text_span line, int separator,
-                                  adiag_error *error)
+static void refuse_ragged(const text_reader *self, text_span line, int separator)
 {
     const cell_counts cells = count_cells(line, separator);
     const size_t count = cells.used > self->columns ? cells.used : cells.fields;
     const bool maybe_decimal = separator == ',' && !self->points && !contains(line, ".");
-    return FAIL(
-        error, ADIAG_ERROR_FORMAT,
-        "%s: line %" PRIu64 ", column %zu: the row has %zu value%s, but line %" PRIu64 " has %zu%s",
-        self->input.name, self->input.line - 1, MIN(count, self->columns) + 1 + self->labelled,
-        count, count == 1 ? "" : "s", self->first_line, self->columns,
-        maybe_decimal ? "; if these are decimal commas, give --decimal comma" : "");
+    scanner_refuse(self->in, 0,
+                   "line %" PRIu64 ", column %zu: the row has %zu value%s, but line %" PRIu64
+                   " has %zu%s",
+                   self->in->line - 1, MIN(count, self->columns) + 1 + self->labelled, count,
+                   count == 1 ? "" : "s", self->first_line, self->columns,
+                   maybe_decimal ? "; if these are decimal commas, give --decimal comma" : "");
 }
 
-static adiag_status read_row(text_reader *self, text_span line, table *rows, adiag_error *error)
+static void read_row(text_reader *self, text_span line, table *rows)
 {
     if (self->columns > self->options->max_values - self->values_read)
-        return FAIL(error, ADIAG_ERROR_LIMIT, "%s: line %" PRIu64 ": over the limit of %zu values",
-                    self->input.name, self->input.line - 1, self->options->max_values);
-    TRY(table_reserve(rows, (rows->rows + 1) * self->columns, error));
-    text_span label;
-    if (self->labelled)
-        next_field(&line, self->separator, &label);
-    if (!line.start)
-        return FAIL(error, ADIAG_ERROR_FORMAT,
-                    "%s: line %" PRIu64 ": the row has nothing but a label", self->input.name,
-                    self->input.line - 1);
+        scanner_refuse(self->in, self->in->line - 1, "over the limit of %zu values",
+                       self->options->max_values);
+    if (self->labelled && next_field(&line, self->separator, &(text_span){0}) && !line.start) {
+        scanner_refuse(self->in, self->in->line - 1, "the row has nothing but a label");
+        return;
+    }
     const int separator =
         self->labelled ? self->separator : row_separator(self, line, self->columns);
     size_t column = 0;
+    bool overlong = false;
     for (text_span rest = line, field; next_field(&rest, separator, &field); column++) {
         if (column < self->columns)
-            TRY(read_cell(self, column, field, rows, error));
-        else if (field.start < field.end)
-            return refuse_ragged(self, line, separator, error);
+            read_cell(self, column, field, rows);
+        else
+            overlong |= field.start < field.end;
     }
-    if (column < self->columns)
-        return refuse_ragged(self, line, separator, error);
+    if (overlong || column < self->columns)
+        refuse_ragged(self, line, separator);
     rows->rows++;
+    rows->columns = self->columns;
     self->values_read += self->columns;
-    return ADIAG_OK;
 }
 
 /* No row is given out while a later one may yet show what its commas mean. */
@@ -423,49 +397,29 @@ static bool in_doubt(const text_reader *self)
     return self->unsure.line && !self->commas;
 }
 
-static adiag_status read_rows(text_reader *self, table *rows, adiag_error *error)
+void table_text_read(scanner *in, const table_options *options, table *rows)
 {
-    const table_options *options = self->options;
-    const text_span top = {self->input.next, self->input.end};
-    self->quoted_csv = contains(top, "\",") || contains(top, ",\"");
+    scanner_start_text(in);
+    const text_span top = {in->next, in->end};
+    text_reader self = {options, in, .quoted_csv = contains(top, "\",") || contains(top, ",\"")};
     rows->type = ADIAG_TYPE_FLOAT64;
-    for (;;) {
-        char *start;
-        size_t length;
-        TRY(text_line(&self->input, MAX_LINE, &start, &length, error));
-        if (!start)
-            break;
+    size_t length;
+    for (const char *start; (start = scanner_line_within(in, SIZE_MAX, "line", &length));) {
         const text_span line = {start, start + length};
         if (holds_nothing(line) || is_comment(line))
             continue;
-        if (!self->first_line)
-            TRY(look_at_top(self, line, error));
-        if (self->first_line)
-            TRY(read_row(self, line, rows, error));
-        rows->columns = self->columns;
-        if (options->take && rows->rows * rows->columns >= options->piece_values &&
-            !in_doubt(self)) {
-            TRY(options->take(options->user, rows, error));
-            rows->rows = 0;
-        }
+        if (!self.first_line)
+            look_at_top(&self, line);
+        if (self.first_line)
+            read_row(&self, line, rows);
+        if (rows->rows * rows->columns >= options->piece_values && !in_doubt(&self))
+            table_hand_over(in, options, rows);
     }
-    if (self->values_read == 0)
-        return FAIL(error, ADIAG_ERROR_FORMAT, "%s: no numbers", self->input.name);
-    if (in_doubt(self))
-        return refuse_cell(self, self->unsure,
-                           "may have a decimal comma or a thousands separator; give --decimal "
-                           "comma, or save the numbers without separators",
-                           error);
-    return options->take ? options->take(options->user, rows, error) : ADIAG_OK;
-}
-
-adiag_status table_text_read(stream *input, const table_options *options, table *rows,
-                             adiag_error *error)
-{
-    text_reader self = {.options = options};
-    adiag_status status = text_open(&self.input, input, error);
-    if (status == ADIAG_OK)
-        status = read_rows(&self, rows, error);
-    text_close(&self.input);
-    return status;
+    if (self.values_read == 0)
+        scanner_refuse(in, 0, "no numbers");
+    if (in_doubt(&self))
+        refuse_cell(&self, self.unsure,
+                    "may have a decimal comma or a thousands separator; give --decimal "
+                    "comma, or save the numbers without separators");
+    table_hand_over(in, options, rows);
 }

@@ -1,7 +1,6 @@
 #include "io/plots/canvas.h"
 
 #include "base/numbers.h"
-#include "base/status.h"
 
 #include <float.h>
 #include <stdlib.h>
@@ -52,35 +51,30 @@ int64_t round_interval(double least)
                 return leads[k] * power;
 }
 
-adiag_status canvas_create(raster *self, int width, int height, adiag_error *error)
+raster canvas_create(int width, int height)
 {
     const size_t size = (size_t)width * (size_t)height * 3;
-    *self = (raster){malloc(size), (size_t)width, (size_t)height, true};
-    if (!self->bytes)
-        return OUT_OF_MEMORY(error);
-    memset(self->bytes, UINT8_MAX, size);
-    return ADIAG_OK;
+    return (raster){memset(must_have(malloc(size)), UINT8_MAX, size), (size_t)width, (size_t)height,
+                    true};
 }
 
-adiag_status canvas_finish(FILE *out, raster *self, adiag_error *error)
+/* Moves a pixel so far towards a colour. */
+static void blend(const raster *self, int x, int y, rgb colour, double share)
 {
-    const adiag_status status = picture_write(out, self, PICTURE_PNG, error);
-    free(self->bytes);
-    return status;
+    if (share <= 0 || x < 0 || y < 0 || x >= (int)self->width || y >= (int)self->height)
+        return;
+    uint8_t *pixel = self->bytes + 3 * ((size_t)y * self->width + (size_t)x);
+    for (int k = 0; k < 3; k++) {
+        const uint8_t level = (uint8_t)(colour >> (16 - 8 * k));
+        pixel[k] = share >= 1 ? level : (uint8_t)lround(pixel[k] + (level - pixel[k]) * share);
+    }
 }
 
 void canvas_fill(const raster *self, pixel_box area, rgb colour)
 {
-    const int right = MIN(area.x + area.width, (int)self->width);
-    const int bottom = MIN(area.y + area.height, (int)self->height);
-    for (int y = MAX(area.y, 0); y < bottom; y++) {
-        for (int x = MAX(area.x, 0); x < right; x++) {
-            uint8_t *pixel = self->bytes + 3 * ((size_t)y * self->width + (size_t)x);
-            pixel[0] = (uint8_t)(colour >> 16);
-            pixel[1] = (uint8_t)(colour >> 8);
-            pixel[2] = (uint8_t)colour;
-        }
-    }
+    for (int y = area.y; y < area.y + area.height; y++)
+        for (int x = area.x; x < area.x + area.width; x++)
+            blend(self, x, y, colour, 1);
 }
 
 void canvas_line(const raster *self, int from_x, int from_y, int to_x, int to_y, int pen,
@@ -91,17 +85,6 @@ void canvas_line(const raster *self, int from_x, int from_y, int to_x, int to_y,
     for (int k = 0; k <= steps; k++) {
         const int x = from_x + across * k / steps, y = from_y + down * k / steps;
         canvas_fill(self, (pixel_box){x - pen / 2, y - pen / 2, pen, pen}, colour);
-    }
-}
-
-static void blend(const raster *self, int x, int y, rgb colour, double share)
-{
-    if (share <= 0 || x < 0 || y < 0 || x >= (int)self->width || y >= (int)self->height)
-        return;
-    uint8_t *pixel = self->bytes + 3 * ((size_t)y * self->width + (size_t)x);
-    for (int k = 0; k < 3; k++) {
-        const double level = colour >> (16 - 8 * k) & 0xff;
-        pixel[k] = (uint8_t)lround(pixel[k] + (level - pixel[k]) * fmin(share, 1));
     }
 }
 
@@ -137,13 +120,17 @@ static bool is_ink(char character, int row, int column)
     return (digit <= '9' ? digit - '0' : digit - 'a' + 10) >> (3 - column % 4) & 1;
 }
 
-void canvas_text(const raster *self, int x, int y, const char *text, bool upwards, rgb colour)
+void canvas_text(const raster *self, int x, int y, text_anchor anchor, const char *text)
 {
-    for (int along = 0; text[along / GLYPH_WIDTH]; along++)
-        for (int row = 0; row < GLYPH_HEIGHT; row++)
-            if (is_ink(text[along / GLYPH_WIDTH], row, along % GLYPH_WIDTH))
-                canvas_fill(self,
-                            upwards ? (pixel_box){x + row, y - along, 1, 1}
-                                    : (pixel_box){x + along, y + row, 1, 1},
-                            colour);
+    const int width = text_width(text);
+    const int left = anchor == TOP_LEFT ? 0 : anchor == RIGHT_CENTRE ? -width : -width / 2;
+    const int top = anchor == RIGHT_CENTRE ? -GLYPH_HEIGHT / 2 : 0;
+    for (int along = 0; along < width; along++) {
+        for (int row = 0; row < GLYPH_HEIGHT; row++) {
+            const int right = left + along, down = top + row;
+            blend(self, x + (anchor == UPWARDS ? down : right),
+                  y + (anchor == UPWARDS ? -right : down), INK,
+                  is_ink(text[along / GLYPH_WIDTH], row, along % GLYPH_WIDTH));
+        }
+    }
 }

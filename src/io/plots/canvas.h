@@ -5,8 +5,6 @@
 
 #include "io/arrays/picture.h"
 
-#include <string.h>
-
 enum { GLYPH_WIDTH = 8, GLYPH_HEIGHT = 13, PAD = 12, LINE = 18, TICK = 5 }; /* pixels */
 enum { INK = 0x202020 };
 enum { CAPTION_CHARACTERS = 100 };
@@ -35,10 +33,8 @@ static inline int text_width(const char *text)
 /* For ticks: the least of 1, 2, 5, 10, 20, ... that is at least `least`. */
 int64_t round_interval(double least);
 
-/* All white. */
-adiag_status canvas_create(raster *self, int width, int height, adiag_error *error);
-/* Writes it as PNG and frees it. */
-adiag_status canvas_finish(FILE *out, raster *self, adiag_error *error);
+/* All white. Free its bytes. */
+raster canvas_create(int width, int height);
 
 void canvas_fill(const raster *self, pixel_box area, rgb colour);
 
@@ -49,7 +45,15 @@ void canvas_line(const raster *self, int from_x, int from_y, int to_x, int to_y,
 /* A line with smooth edges and round ends, so that even the shortest shows as a dot. */
 void canvas_stroke(const raster *self, canvas_point from, canvas_point to, rgb colour);
 
-/* (x, y) is the top left of the first glyph as it is read. Anything but ASCII is drawn as '?'. */
-void canvas_text(const raster *self, int x, int y, const char *text, bool upwards, rgb colour);
+/* The point of a text's box that is given. Text that runs upwards is turned about it. */
+typedef enum text_anchor {
+    TOP_LEFT,
+    TOP_CENTRE,
+    RIGHT_CENTRE,
+    UPWARDS /* by the top centre */
+} text_anchor;
+
+/* In ink. Anything but ASCII is drawn as '?'. */
+void canvas_text(const raster *self, int x, int y, text_anchor anchor, const char *text);
 
 #endif

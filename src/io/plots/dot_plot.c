@@ -13,11 +13,7 @@
 #include "io/plots/dot_plot.h"
 
 #include "base/numbers.h"
-#include "base/status.h"
 #include "io/plots/canvas.h"
-
-#include <stdlib.h>
-#include <string.h>
 
 enum { SIDE_MAX = 720, SIDE_MIN = 240, TICK_SPACING = 80 }; /* pixels */
 enum { LEGEND_STROKE = 28 };
@@ -124,11 +120,9 @@ static void draw_label(const plot_layout *self, const plot_side *side, int at, c
 {
     const pixel_box frame = self->frame;
     if (side->vertical)
-        canvas_text(&self->image, frame.x - 2 * TICK - text_width(text), at - GLYPH_HEIGHT / 2,
-                    text, false, INK);
+        canvas_text(&self->image, frame.x - 2 * TICK, at, RIGHT_CENTRE, text);
     else
-        canvas_text(&self->image, at - text_width(text) / 2, frame.y + frame.height + TICK + 4,
-                    text, false, INK);
+        canvas_text(&self->image, at, frame.y + frame.height + TICK + 4, TOP_CENTRE, text);
 }
 
 /* Ticks count letters of the whole record. */
@@ -200,11 +194,10 @@ static void draw_title(const plot_layout *self, const plot_side *side)
                 side->letters);
     const pixel_box frame = self->frame;
     if (side->vertical)
-        canvas_text(&self->image, PAD, frame.y + (frame.height + text_width(title.text)) / 2,
-                    title.text, true, INK);
+        canvas_text(&self->image, PAD, frame.y + frame.height / 2, UPWARDS, title.text);
     else
-        canvas_text(&self->image, frame.x + (frame.width - text_width(title.text)) / 2,
-                    frame.y + frame.height + PAD + LINE, title.text, false, INK);
+        canvas_text(&self->image, frame.x + frame.width / 2, frame.y + frame.height + PAD + LINE,
+                    TOP_CENTRE, title.text);
 }
 
 static void draw_axes(const plot_layout *self)
@@ -252,33 +245,27 @@ static void draw_segments(const plot_layout *self, const dot_plot *plot)
     }
 }
 
-static caption legend_entry(const dot_plot *plot, bool protein, bool reverse)
-{
-    const size_t count = plot->alignments[reverse];
-    caption entry;
-    CAPTION(entry, "%zu %s", count,
-            !protein     ? reverse ? "reverse" : "forward"
-            : count == 1 ? "alignment"
-                         : "alignments");
-    return entry;
-}
-
 static void draw_legend(const plot_layout *self, const dot_plot *plot, int y)
 {
     int x = self->frame.x;
     for (int reverse = 0; reverse <= !self->protein; reverse++) {
-        const caption entry = legend_entry(plot, self->protein, reverse);
+        const size_t count = plot->alignments[reverse];
+        const char *strand = reverse ? "reverse" : "forward";
+        caption entry;
+        CAPTION(entry, "%zu %s", count,
+                !self->protein ? strand
+                : count == 1   ? "alignment"
+                               : "alignments");
         const double middle = y + GLYPH_HEIGHT / 2.0;
         canvas_stroke(&self->image, (canvas_point){x, middle},
                       (canvas_point){x + LEGEND_STROKE, middle}, strand_colours[reverse]);
         x += LEGEND_STROKE + GLYPH_WIDTH;
-        canvas_text(&self->image, x, y, entry.text, false, INK);
+        canvas_text(&self->image, x, y, TOP_LEFT, entry.text);
         x += text_width(entry.text) + 2 * PAD;
     }
 }
 
-adiag_status dot_plot_write(FILE *out, dot_plot *plot, const adiag_scoring *scoring,
-                            adiag_error *error)
+raster dot_plot_draw(dot_plot *plot, const adiag_scoring *scoring)
 {
     const adiag_scoring_values *values = adiag_scoring_describe(scoring);
     plot_layout self = lay_out(plot);
@@ -287,24 +274,10 @@ adiag_status dot_plot_write(FILE *out, dot_plot *plot, const adiag_scoring *scor
     const int legend = self.frame.y + self.frame.height + PAD + 2 * LINE + PAD / 2;
     const int width =
         self.frame.x + MAX(self.frame.width + 3 * PAD, text_width(heading.text) + PAD);
-    TRY(canvas_create(&self.image, width, legend + GLYPH_HEIGHT + PAD, error));
-    canvas_text(&self.image, self.frame.x, PAD, heading.text, false, INK);
+    self.image = canvas_create(width, legend + GLYPH_HEIGHT + PAD);
+    canvas_text(&self.image, self.frame.x, PAD, TOP_LEFT, heading.text);
     draw_axes(&self);
     draw_legend(&self, plot, legend);
     draw_segments(&self, plot);
-    return canvas_finish(out, &self.image, error);
-}
-
-static void free_axis(plot_axis *axis)
-{
-    for (size_t i = 0; i < axis->count; i++)
-        free(axis->sequences.at[i].name);
-    free(axis->sequences.at);
-}
-
-void dot_plot_free(dot_plot *plot)
-{
-    free_axis(&plot->queries);
-    free_axis(&plot->targets);
-    free(plot->segments.bytes);
+    return self.image;
 }

@@ -3,16 +3,13 @@
 #ifndef IO_PLOTS_DOT_PLOT_H
 #define IO_PLOTS_DOT_PLOT_H
 
-#include "base/memory.h"
-#include "io/byte_buffer.h"
-
-#include <stdio.h>
+#include "io/arrays/picture.h"
 
 typedef struct plot_sequence {
     char *name;            /* the plot's own */
     size_t offset, length; /* of a region in its record, or 0 and the whole */
     bool shown;
-    size_t start; /* on its axis; dot_plot_write sets it */
+    size_t start; /* on its axis; dot_plot_draw sets it */
 } plot_sequence;
 
 typedef struct plot_axis {
@@ -39,9 +36,7 @@ typedef struct dot_plot {
     size_t alignments[2]; /* forward and reverse */
 } dot_plot;
 
-/* As PNG. A failure to write is left in the state of the file. */
-adiag_status dot_plot_write(FILE *out, dot_plot *plot, const adiag_scoring *scoring,
-                            adiag_error *error);
-void dot_plot_free(dot_plot *plot);
+/* Free its bytes. */
+raster dot_plot_draw(dot_plot *plot, const adiag_scoring *scoring);
 
 #endif

@@ -9,10 +9,10 @@
  *       .  -- +--------------+  +-+ --
  *             legend
  */
-#include "base/status.h"
-
 #include "io/plots/canvas.h"
 #include "io/plots/shown_matrix.h"
+
+#include <stdlib.h>
 
 enum { PLOT_MAX = 720, PLOT_MIN = 200, CELL_MAX = 40 }; /* pixels */
 enum { SCALE_WIDTH = 16 };
@@ -33,7 +33,6 @@ typedef struct heat_map {
     axis down, across;
     pixel_box plot;
     double lowest, highest;
-    int pen_x, pen_y; /* the end of the path so far; 0 before its start */
 } heat_map;
 
 void heat_map_fit(adiag_window *area)
@@ -133,26 +132,28 @@ static void draw_cells(const heat_map *self)
                             : UNREACHED);
 }
 
-static void extend_path(void *user, size_t row, size_t column)
+static void draw_path(const heat_map *self)
 {
-    heat_map *self = user;
-    const int x = centre_of(&self->across, column), y = centre_of(&self->down, row);
-    if (x != self->pen_x || y != self->pen_y)
-        canvas_line(&self->image, self->pen_x ? self->pen_x : x, self->pen_y ? self->pen_y : y, x,
-                    y, 2, PATH);
-    self->pen_x = x;
-    self->pen_y = y;
+    path_crossing *crossings = matrix_cross_rows(self->matrix);
+    int last_x = 0, last_y = 0; /* 0 before the path's start */
+    for (size_t row = 0; row < (size_t)self->down.cells; row++) {
+        for (size_t column = crossings[row].start; column < crossings[row].end; column++) {
+            const int x = centre_of(&self->across, column), y = centre_of(&self->down, row);
+            canvas_line(&self->image, last_x ? last_x : x, last_y ? last_y : y, x, y, 2, PATH);
+            last_x = x;
+            last_y = y;
+        }
+    }
+    free(crossings);
 }
 
 /* Writes a label `gap` pixels outside the plot, centred on a place along the axis. */
 static void label_axis(const heat_map *self, const axis *along, int at, int gap, const char *text)
 {
     if (along->vertical)
-        canvas_text(&self->image, self->plot.x - gap - text_width(text), at - GLYPH_HEIGHT / 2,
-                    text, false, INK);
+        canvas_text(&self->image, self->plot.x - gap, at, RIGHT_CENTRE, text);
     else
-        canvas_text(&self->image, at - text_width(text) / 2, self->plot.y - gap - GLYPH_HEIGHT,
-                    text, false, INK);
+        canvas_text(&self->image, at, self->plot.y - gap - GLYPH_HEIGHT, TOP_CENTRE, text);
 }
 
 /* Ticks count letters of the whole record. */
@@ -182,11 +183,9 @@ static void draw_names(const heat_map *self)
     const pixel_box plot = self->plot;
     caption name;
     CAPTION(name, "%.*s", plot.width / GLYPH_WIDTH, self->across.side->name);
-    canvas_text(&self->image, plot.x + (plot.width - text_width(name.text)) / 2, PAD + 5 * LINE / 2,
-                name.text, false, INK);
+    canvas_text(&self->image, plot.x + plot.width / 2, PAD + 5 * LINE / 2, TOP_CENTRE, name.text);
     CAPTION(name, "%.*s", plot.height / GLYPH_WIDTH, self->down.side->name);
-    canvas_text(&self->image, PAD, plot.y + (plot.height + text_width(name.text)) / 2, name.text,
-                true, INK);
+    canvas_text(&self->image, PAD, plot.y + plot.height / 2, UPWARDS, name.text);
 }
 
 static cell_text scale_label(const heat_map *self, double value)
@@ -219,8 +218,8 @@ static void draw_scale(const heat_map *self)
          (double)value <= self->highest; value += interval) {
         const int y = bottom - (int)lround(((double)value - self->lowest) / range * span);
         canvas_fill(&self->image, (pixel_box){x + SCALE_WIDTH, y, TICK, 1}, INK);
-        canvas_text(&self->image, x + SCALE_WIDTH + 2 * TICK, y - GLYPH_HEIGHT / 2,
-                    scale_label(self, (double)value).digits, false, INK);
+        canvas_text(&self->image, x + SCALE_WIDTH + 2 * TICK, y - GLYPH_HEIGHT / 2, TOP_LEFT,
+                    scale_label(self, (double)value).digits);
     }
 }
 
@@ -240,7 +239,7 @@ static void write_captions(const heat_map *self, caption *lines)
                 self->across.step);
 }
 
-adiag_status heat_map_write(FILE *out, const shown_matrix *matrix, adiag_error *error)
+void heat_map_write(FILE *out, const shown_matrix *matrix)
 {
     heat_map self = {.matrix = matrix};
     caption lines[CAPTIONS] = {0};
@@ -251,16 +250,17 @@ adiag_status heat_map_write(FILE *out, const shown_matrix *matrix, adiag_error *
     int width = self.plot.x + self.plot.width + scale_room(&self);
     for (int k = 0; k < CAPTIONS; k++)
         width = MAX(width, text_width(lines[k].text) + 2 * PAD);
-    TRY(canvas_create(&self.image, width, height, error));
+    self.image = canvas_create(width, height);
     for (int k = 0; k < CAPTIONS; k++)
         canvas_text(&self.image, PAD,
-                    k < PATH_LEGEND ? PAD + k * LINE : bottom + (k - PATH_LEGEND) * LINE,
-                    lines[k].text, false, INK);
+                    k < PATH_LEGEND ? PAD + k * LINE : bottom + (k - PATH_LEGEND) * LINE, TOP_LEFT,
+                    lines[k].text);
     draw_cells(&self);
-    matrix_walk_path(matrix, extend_path, &self);
+    draw_path(&self);
     draw_axis(&self, &self.down);
     draw_axis(&self, &self.across);
     draw_names(&self);
     draw_scale(&self);
-    return canvas_finish(out, &self.image, error);
+    picture_write(out, &self.image, PICTURE_PNG);
+    free(self.image.bytes);
 }

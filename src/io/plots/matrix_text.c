@@ -1,11 +1,8 @@
 /* A DP matrix as a labelled grid or as TSV, and the substitution scores in NCBI format. */
-#include "base/status.h"
-
 #include "base/printable.h"
 #include "io/plots/shown_matrix.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { MAX_SPELLED_COLUMNS = 100 }; /* a longer alignment is left to the align command */
 
@@ -50,18 +47,6 @@ static void print_heading(FILE *out, const shown_matrix *matrix)
     }
 }
 
-/* The path crosses each row in one run of columns. */
-typedef struct path_crossing {
-    size_t start, end;
-} path_crossing;
-
-static void note_path_cell(void *user, size_t row, size_t column)
-{
-    path_crossing *crossing = (path_crossing *)user + row;
-    crossing->start = crossing->end ? crossing->start : column;
-    crossing->end = column + 1;
-}
-
 static int letter_at(const matrix_side *side, size_t index)
 {
     return index == 0 ? '-' : side->sequence.letters[index - 1];
@@ -91,7 +76,7 @@ static void print_cell(FILE *out, const shown_matrix *matrix, double value, int 
         fprintf(out, "%*s", width, matrix_cell_text(value).digits);
 }
 
-static void print_grid(FILE *out, const shown_matrix *matrix, const path_crossing *crossings)
+static void print_grid(FILE *out, const shown_matrix *matrix)
 {
     const adiag_window *area = &matrix->area;
     const size_t columns = value_columns(area);
@@ -104,6 +89,7 @@ static void print_grid(FILE *out, const shown_matrix *matrix, const path_crossin
         fprintf(out, "%*c", width + 2, letter_at(&matrix->target, j));
     fputc('\n', out);
 
+    path_crossing *crossings = matrix_cross_rows(matrix);
     for (size_t row = 0; row < value_rows(area); row++) {
         const size_t i = area->first_row + row;
         fprintf(out, "%*zu %c ", margin, i, letter_at(&matrix->query, i));
@@ -115,6 +101,7 @@ static void print_grid(FILE *out, const shown_matrix *matrix, const path_crossin
         }
         fputc('\n', out);
     }
+    free(crossings);
 }
 
 static void print_short_alignment(FILE *out, const shown_matrix *matrix)
@@ -148,17 +135,11 @@ static void print_legend(FILE *out, const shown_matrix *matrix)
     }
 }
 
-adiag_status matrix_write_text(FILE *out, const shown_matrix *matrix, adiag_error *error)
+void matrix_write_text(FILE *out, const shown_matrix *matrix)
 {
-    path_crossing *crossings = calloc(value_rows(&matrix->area), sizeof *crossings);
-    if (!crossings)
-        return OUT_OF_MEMORY(error);
-    matrix_walk_path(matrix, note_path_cell, crossings);
     print_heading(out, matrix);
-    print_grid(out, matrix, crossings);
+    print_grid(out, matrix);
     print_legend(out, matrix);
-    free(crossings);
-    return ADIAG_OK;
 }
 
 void matrix_write_tsv(FILE *out, const double *values, size_t count, size_t written, size_t columns)

@@ -2,6 +2,8 @@
 
 #include "base/digits.h"
 
+#include <stdlib.h>
+
 const char *matrix_title(adiag_show show)
 {
     static const char *const titles[] = {
@@ -21,26 +23,26 @@ cell_text matrix_cell_text(double value)
     return text;
 }
 
-static void visit_cell(const adiag_window *area, size_t i, size_t j, path_visitor visit, void *user)
+static void cross_cell(const adiag_window *area, size_t i, size_t j, path_crossing *crossings)
 {
-    if (i >= area->first_row && i <= area->last_row && j >= area->first_column &&
-        j <= area->last_column)
-        visit(user, (i - area->first_row) / area->row_step,
-              (j - area->first_column) / area->column_step);
+    if (i < area->first_row || i > area->last_row || j < area->first_column ||
+        j > area->last_column)
+        return;
+    path_crossing *crossing = &crossings[(i - area->first_row) / area->row_step];
+    const size_t column = (j - area->first_column) / area->column_step;
+    *crossing = (path_crossing){crossing->end ? crossing->start : column, column + 1};
 }
 
-void matrix_walk_path(const shown_matrix *matrix, path_visitor visit, void *user)
+path_crossing *matrix_cross_rows(const shown_matrix *matrix)
 {
+    path_crossing *crossings = must_have(calloc(value_rows(&matrix->area), sizeof *crossings));
     const adiag_alignment *path = matrix->path;
     if (!path || path->cigar_length == 0)
-        return;
+        return crossings;
     size_t i = path->query_start, j = path->target_start;
-    visit_cell(&matrix->area, i, j, visit, user);
-    for (const adiag_run *run = path->cigar; run < path->cigar + path->cigar_length; run++) {
-        for (uint32_t k = 0; k < run->length; k++) {
-            i += run->op == 'D' ? 0 : 1;
-            j += run->op == 'I' ? 0 : 1;
-            visit_cell(&matrix->area, i, j, visit, user);
-        }
-    }
+    cross_cell(&matrix->area, i, j, crossings);
+    for (const adiag_run *run = path->cigar; run < path->cigar + path->cigar_length; run++)
+        for (uint32_t k = 0; k < run->length; k++)
+            cross_cell(&matrix->area, i += run->op != 'D', j += run->op != 'I', crossings);
+    return crossings;
 }

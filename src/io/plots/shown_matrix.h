@@ -4,9 +4,7 @@
 #define IO_PLOTS_SHOWN_MATRIX_H
 
 #include "base/numbers.h"
-
-#include <antidiag/antidiag.h>
-#include <stdio.h>
+#include "io/arrays/picture.h"
 
 typedef struct matrix_side {
     const char *name;
@@ -47,13 +45,16 @@ typedef struct cell_text {
 
 cell_text matrix_cell_text(double value);
 
-/* Visits the cells of the path that lie in the rectangle, from its start, by their place among the
- * rectangle's values. */
-typedef void (*path_visitor)(void *user, size_t row, size_t column);
-void matrix_walk_path(const shown_matrix *matrix, path_visitor visit, void *user);
+/* The path crosses each row of the values in one run of columns, which is empty if it misses it. */
+typedef struct path_crossing {
+    size_t start, end;
+} path_crossing;
+
+/* One for each row, to be freed. */
+path_crossing *matrix_cross_rows(const shown_matrix *matrix);
 
 /* Lined up and labelled. The rectangle must not be pooled. */
-adiag_status matrix_write_text(FILE *out, const shown_matrix *matrix, adiag_error *error);
+void matrix_write_text(FILE *out, const shown_matrix *matrix);
 /* Goes on with a table of so many columns, of which `written` values are out. */
 void matrix_write_tsv(FILE *out, const double *values, size_t count, size_t written,
                       size_t columns);
@@ -62,6 +63,6 @@ void matrix_write_substitution(FILE *out, const adiag_scoring *scoring);
 
 /* Sets the steps with which the rectangle fits a heat map. */
 void heat_map_fit(adiag_window *area);
-adiag_status heat_map_write(FILE *out, const shown_matrix *matrix, adiag_error *error);
+void heat_map_write(FILE *out, const shown_matrix *matrix);
 
 #endif

@@ -2,7 +2,6 @@
 #ifndef IO_SEQUENCES_BLOCK_H
 #define IO_SEQUENCES_BLOCK_H
 
-#include "base/memory.h"
 #include "io/byte_buffer.h"
 
 /* The tags of base modifications, which hold only while a read keeps its first base. Each name is
@@ -45,11 +44,8 @@ typedef struct sequence_block {
     size_t offset, whole_length;
     struct block_storage {
         byte_buffer letters, qualities, names, tags, unmasked;
-        GROWABLE(record_entry) entries;
-        GROWABLE(adiag_sequence) sequences;
-        GROWABLE(const char *) name_views, quality_views, description_views, unmasked_views;
-        GROWABLE(read_fields) sam;
-        GROWABLE(bool) circular;
+        byte_buffer entries;  /* an array of record_entry */
+        byte_buffer views[7]; /* the arrays above */
     } storage;
 } sequence_block;
 
@@ -61,31 +57,17 @@ static inline size_t sequence_block_whole_length(const sequence_block *block, si
 
 void sequence_block_free(sequence_block *block);
 
-/* For the readers. They empty a block, append each record's bytes to its storage and add the
- * record, and close it, which points its arrays there. */
+/* For the readers. They empty a block, append each record's bytes and its entry to the storage, and
+ * close it, which points its arrays there. */
 void sequence_block_empty(sequence_block *block);
-adiag_status sequence_block_add(sequence_block *block, record_entry entry, adiag_error *error);
-adiag_status sequence_block_close(sequence_block *block, bool descriptions, bool sam,
-                                  adiag_error *error);
+void sequence_block_close(sequence_block *block, bool descriptions, bool sam);
 /* After closing: replaces the lower-case letters by `unknown`, and counts them. */
-adiag_status sequence_block_mask(sequence_block *block, char unknown, size_t *masked,
-                                 adiag_error *error);
+size_t sequence_block_mask(sequence_block *block, char unknown);
 
 /* The bytes of its names, descriptions and tags. */
 static inline size_t sequence_block_text_size(const sequence_block *block)
 {
     return block->storage.names.size + block->storage.tags.size;
-}
-
-/* A block is full once it reaches any of these. */
-typedef struct fill_limits {
-    size_t records, letters, text_size;
-} fill_limits;
-
-static inline bool sequence_block_is_full(const sequence_block *block, const fill_limits *limits)
-{
-    return block->count >= limits->records || block->letters >= limits->letters ||
-           sequence_block_text_size(block) >= limits->text_size;
 }
 
 #endif

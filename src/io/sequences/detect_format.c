@@ -1,13 +1,9 @@
 /* Detects a sequence file's format from its first bytes. Unknown text is read as bare letters, so
  * the formats that are not supported must be detected too, and are refused by name. */
 #include "base/numbers.h"
-#include "base/status.h"
-#include "io/sequences/letters.h"
-#include "io/sequences/mistakes.h"
 #include "io/sequences/parser.h"
 
 #include <fnmatch.h>
-#include <inttypes.h>
 
 enum {
     TAR_MAGIC_AT = 257,
@@ -52,27 +48,23 @@ static const struct foreign_format {
     {"version https://git-lfs*", "a Git LFS pointer", "fetch the data with `git lfs pull`"},
 };
 
-static adiag_status refuse_foreign(const parser *self, adiag_error *error)
+static void refuse_foreign(scanner *in)
 {
-    const text *in = &self->text;
-    char start[STREAM_PEEK + 1];
-    const size_t size = MIN((size_t)(in->end - in->next), STREAM_PEEK);
-    memcpy(start, in->next, size);
-    start[size] = '\0';
+    char start[HEAD_SIZE + 1];
+    const size_t held = scanner_need(in, HEAD_SIZE), size = MIN(held, HEAD_SIZE);
+    *(char *)mempcpy(start, in->next, size) = '\0';
     for (size_t i = 0; i < COUNT_OF(foreign_formats); i++) {
         const struct foreign_format *format = &foreign_formats[i];
         if (fnmatch(format->pattern, start, 0) == 0)
-            return parser_refuse(self, in->line, error, "this is %s, which is not supported; %s",
-                                 format->name, format->advice);
+            scanner_refuse(in, in->line, "this is %s, which is not supported; %s", format->name,
+                           format->advice);
     }
     const char *tar_magic = start + MIN(size, TAR_MAGIC_AT);
     if (strcmp(tar_magic, "ustar") == 0 || strcmp(tar_magic, "ustar  ") == 0)
-        return parser_refuse(self, in->line, error, "this is a tar archive; unpack it first");
+        scanner_refuse(in, in->line, "this is a tar archive; unpack it first");
     if (strlen(start) < size && *start != '>' && *start != '@')
-        return parser_refuse(
-            self, in->line, error,
-            "this is binary data, or UTF-16 without a byte order mark; " WRONG_FILE);
-    return ADIAG_OK;
+        scanner_refuse(in, in->line,
+                       "this is binary data, or UTF-16 without a byte order mark; " WRONG_FILE);
 }
 
 /* Its first line is the count of sequences and their length. */
@@ -91,13 +83,13 @@ static bool is_sam(const char *line)
     return *line != '@' && *line != '>' && is_sam_record(line);
 }
 
-static const char *next_line(const text *in, const char *line)
+static const char *next_line(const scanner *in, const char *line)
 {
     const char *stop = memchr(line, '\n', (size_t)(in->end - line));
     return stop ? stop + 1 : in->end;
 }
 
-static bool is_header(const text *in, const char *line)
+static bool is_header(const scanner *in, const char *line)
 {
     adiag_alphabet stated;
     return *line == '>' || (*line == '@' && *next_line(in, next_line(in, line)) == '+') ||
@@ -113,10 +105,9 @@ static bool is_sequence_line(const char *line)
 }
 
 /* Moves to the first header, if there is one. */
-static adiag_status skip_title(parser *self, bool *found, adiag_error *error)
+static bool skip_title(scanner *in)
 {
-    text *in = &self->text;
-    TRY(text_need(in, HEADER_SEARCH, error));
+    scanner_need(in, HEADER_SEARCH);
     const char *line = in->next;
     uint64_t number = in->line, sequence_line = 0;
     for (; line < in->end && !is_header(in, line); number++) {
@@ -124,99 +115,89 @@ static adiag_status skip_title(parser *self, bool *found, adiag_error *error)
             sequence_line = number;
         line = skip_blanks(next_line(in, line));
     }
-    *found = line < in->end;
-    if (!*found)
-        return ADIAG_OK;
+    if (line >= in->end)
+        return false;
     if (sequence_line && !is_letter(*line))
-        return parser_refuse(self, sequence_line, error,
-                             "sequence above the first header: its own '%c' line is missing",
-                             *line);
+        scanner_refuse(in, sequence_line,
+                       "sequence above the first header: its own '%c' line is missing", *line);
     /* The files of GenBank's releases open with a title, but a file that has lost its top has a
      * record's end there. */
     if (is_letter(*line) && memmem(in->next, (size_t)(line - in->next), "\n//", 3))
-        return parser_refuse(self, in->line, error,
-                             "the first record has lost its LOCUS or ID line");
-    parser_warn(self, "%s: line %" PRIu64 ": skipping the text above the first header", in->name,
-                in->line);
+        scanner_refuse(in, in->line, "the first record has lost its LOCUS or ID line");
+    scanner_warn(in, in->line, "skipping the text above the first header");
     in->next += line - in->next;
     in->line = number;
-    return ADIAG_OK;
+    return true;
 }
 
 /* Any text passes for bare letters, so here alone the file's name is asked. */
-static adiag_status check_bare_letters(const parser *self, adiag_error *error)
+static void check_bare_letters(scanner *in, const char *file_name)
 {
     static const char *const extensions[][2] = {{"*.ab[1i]", "an ABIF trace"},
                                                 {"*.gb", "GenBank"},
                                                 {"*.gbk", "GenBank"},
                                                 {"*.embl", "EMBL"}};
-    const text *in = &self->text;
     for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        if (fnmatch(extensions[i][0], self->bare_name, FNM_CASEFOLD) == 0)
-            return parser_refuse(
-                self, in->line, error,
+        if (fnmatch(extensions[i][0], file_name, FNM_CASEFOLD) == 0)
+            scanner_refuse(
+                in, in->line,
                 "the file is named like %s but does not start like it; is it damaged or truncated?",
                 extensions[i][1]);
     const char *after_word = in->next + strcspn(in->next, " \t\n");
     if (after_word[strspn(after_word, " \t\n")])
-        parser_warn(
-            self, "%s: there is no '>' header, so its lines and words are joined into one sequence",
-            in->name);
-    return ADIAG_OK;
+        scanner_warn(in, 0,
+                     "there is no '>' header, so its lines and words are joined into one sequence");
 }
 
 /* Some foreign formats, and a read's name in SAM, may open with what would be a comment. */
-static adiag_status skip_comments(parser *self, adiag_error *error)
+static void skip_comments(scanner *in)
 {
-    text *in = &self->text;
-    for (;;) {
-        TRY(parser_skip_space(self, error));
-        TRY(text_need(in, STREAM_PEEK, error));
-        TRY(refuse_foreign(self, error));
-        if ((*in->next != ';' && *in->next != '#') || is_sam_record(in->next))
-            return ADIAG_OK;
-        TRY(text_skip_line(in, error));
-    }
+    do {
+        skip_space(in);
+        refuse_foreign(in);
+    } while ((*in->next == ';' || *in->next == '#') && !is_sam_record(in->next) &&
+             scanner_line(in, &(size_t){0}));
 }
 
-adiag_status parser_start(parser *self, adiag_error *error)
+static record_reader *start_text(parser *self)
 {
-    text *in = &self->text;
-    size_t size;
-    const char *head = stream_peek(self->input, &size);
-    if (size >= 4 && memcmp(head, "BAM\1", 4) == 0) {
-        self->read_record = read_bam;
-        self->declared = ADIAG_ALPHABET_DNA;
-        return read_bam_header(self, error);
-    }
-    if (memmem(head, MIN(size, SNAPGENE_MAGIC_END), "SnapGene", strlen("SnapGene")) &&
-        head[1] == '\0')
-        return FAIL(error, ADIAG_ERROR_FORMAT,
-                    "%s: this is a SnapGene file, which is not supported; export it as GenBank",
-                    in->name);
-    if (is_abif(head)) {
-        self->read_record = read_abif;
-        self->declared = ADIAG_ALPHABET_DNA;
-        return ADIAG_OK;
-    }
-    TRY(text_open(in, self->input, error));
-    TRY(skip_comments(self, error));
+    scanner *in = &self->in;
+    scanner_start_text(in);
+    skip_comments(in);
     if (in->next == in->end)
-        return FAIL(error, ADIAG_ERROR_FORMAT, "%s: no sequences: the input is empty", in->name);
+        scanner_refuse(in, 0, "no sequences: the input is empty");
     if (is_phylip(in->next))
-        return parser_refuse(self, in->line, error,
-                             "this is a PHYLIP alignment, which is not supported; " CONVERT);
+        scanner_refuse(in, in->line,
+                       "this is a PHYLIP alignment, which is not supported; " CONVERT);
     if (is_sam(in->next)) {
-        self->read_record = read_sam;
-        return read_sam_header(self, error);
+        read_sam_header(self);
+        return read_sam;
     }
-    bool has_header =
-        *in->next == '>' || *in->next == '@' || is_flat_file_record(in->next, &self->declared);
-    if (!has_header)
-        TRY(skip_title(self, &has_header, error));
-    self->read_record = !has_header                                      ? read_bare
-                        : is_flat_file_record(in->next, &self->declared) ? read_flat_file
-                        : *in->next == '>'                               ? read_fasta
-                                                                         : read_fastq;
-    return has_header ? ADIAG_OK : check_bare_letters(self, error);
+    if (*in->next != '>' && *in->next != '@' && !is_flat_file_record(in->next, &self->declared) &&
+        !skip_title(in)) {
+        check_bare_letters(in, self->bare_name);
+        return read_bare;
+    }
+    return is_flat_file_record(in->next, &self->declared) ? read_flat_file
+           : *in->next == '>'                             ? read_fasta
+                                                          : read_fastq;
+}
+
+void parser_start(parser *self)
+{
+    scanner *in = &self->in;
+    scanner_need(in, HEAD_SIZE);
+    if (memmem(in->next, SNAPGENE_MAGIC_END, "SnapGene", strlen("SnapGene")) && in->next[1] == '\0')
+        scanner_refuse(in, 0,
+                       "this is a SnapGene file, which is not supported; export it as GenBank");
+    const bool is_bam = strncmp(in->next, "BAM\1", 4) == 0;
+    if (is_bam || strcmp(in->next, ABIF_MAGIC) == 0) {
+        self->read_record = is_bam ? read_bam : read_abif;
+        self->declared = ADIAG_ALPHABET_DNA;
+        in->unit = "record";
+    } else {
+        self->read_record = start_text(self);
+    }
+    if (is_bam)
+        read_bam_header(self);
 }

@@ -6,10 +6,7 @@
 
 #include <htslib/hts_endian.h>
 #include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
 
 static FILE *open_index(const char *path, const char *extension)
 {
@@ -47,20 +44,17 @@ static bool find_block(const char *path, uint64_t offset, uint64_t *stored, uint
     return has_count;
 }
 
-static bool seek_text(stream *input, const char *path, uint64_t offset)
+static bool seek_text(scanner *in, const char *path, uint64_t offset)
 {
-    adiag_error ignored;
     uint64_t stored = offset, start = offset;
-    if (stream_is_compressed(input) && !find_block(path, offset, &stored, &start))
+    if ((in->file.is_compressed && !find_block(path, offset, &stored, &start)) ||
+        stored > INT64_MAX / 2 || offset - start > BGZF_MAX_BLOCK_SIZE)
         return false;
-    if (stored > INT64_MAX / 2 || stream_restart(input, stored, &ignored) != ADIAG_OK)
+    scanner_restart(in, stored);
+    if (scanner_need(in, offset - start + 1) <= offset - start)
         return false;
-    char skipped[STREAM_PEEK];
-    for (size_t count = 1; start < offset && count; start += count)
-        if (stream_read(input, skipped, MIN(offset - start, sizeof skipped), &count, &ignored) !=
-            ADIAG_OK)
-            return false;
-    return start == offset;
+    in->next += offset - start;
+    return true;
 }
 
 /* A line of the index. */
@@ -85,17 +79,12 @@ static index_entry parse_entry(char *line)
 
 /* Whether the entry's header, and no other, lies between `from` and its letters. If so, `from`
  * moves to it. */
-static bool find_header(stream *input, const char *path, const index_entry *entry, uint64_t *from)
+static bool find_header(scanner *in, const char *path, const index_entry *entry, uint64_t *from)
 {
-    char between[STREAM_PEEK + 1];
     const uint64_t size = entry->start - *from;
-    size_t count;
-    adiag_error ignored;
-    if (size > STREAM_PEEK || !seek_text(input, path, *from) ||
-        stream_read(input, between, size, &count, &ignored) != ADIAG_OK || count < size)
+    if (size > HEAD_SIZE || !seek_text(in, path, *from) || scanner_need(in, size) < size)
         return false;
-    between[size] = '\0';
-    const char *header = between + strspn(between, " \t\r\n");
+    const char *between = in->next, *header = between + strspn(between, " \t\r\n");
     if (*header != '>' || strchr(header, '\n') != between + size - 1)
         return false;
     const char *name = header + 1 + strspn(header + 1, " \t");
@@ -106,7 +95,7 @@ static bool find_header(stream *input, const char *path, const index_entry *entr
 
 /* A record of the same name may have come in above since the index was made. The headers above are
  * therefore checked, up to a number that keeps the index quicker than reading the file. */
-bool faidx_seek(const sequence_region *region, const char *path, stream *input)
+bool faidx_seek(const sequence_region *region, const char *path, scanner *in)
 {
     enum { MOST_CHECKED = 64 };
     FILE *index = open_index(path, "fai");
@@ -120,12 +109,12 @@ bool faidx_seek(const sequence_region *region, const char *path, stream *input)
         const index_entry entry = parse_entry(line);
         const bool is_match = region_matches(region, entry.name) != REGION_OTHER;
         if (matches == 0 && (is_match || number < MOST_CHECKED))
-            agrees = find_header(input, path, &entry, &header);
+            agrees = find_header(in, path, &entry, &header);
         matches += is_match;
         header = matches ? header : entry.end;
     }
     const bool complete = feof(index);
     free(line);
     fclose(index);
-    return agrees && complete && matches == 1 && seek_text(input, path, header);
+    return agrees && complete && matches == 1 && seek_text(in, path, header);
 }

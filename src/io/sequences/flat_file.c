@@ -10,12 +10,9 @@
  *
  * The letters are in lower case by convention, so they are never masked. */
 #include "base/numbers.h"
-#include "base/status.h"
-#include "io/sequences/letters.h"
 #include "io/sequences/parser.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 typedef struct flat_format {
     const char *name;
@@ -97,7 +94,7 @@ bool is_flat_file_record(const char *line, adiag_alphabet *stated)
 }
 
 /* What follows a key near the start of the record that opens at `from`, or "". */
-static const char *find_key(const text *in, const char *from, const char *key)
+static const char *find_key(const scanner *in, const char *from, const char *key)
 {
     const size_t most = (size_t)MIN(in->end - from, LOOK_AHEAD);
     const char *stop = memmem(from, most, "\n//", 3);
@@ -121,185 +118,140 @@ static bool has_version(adiag_sequence word)
 }
 
 /* Prokka leaves no blank between a long name and the length, which its source feature repeats. */
-static adiag_status part_name_and_length(const parser *self, const char *line,
-                                         opening_line *opening, adiag_error *error)
+static void part_name_and_length(parser *self, const char *line, opening_line *opening)
 {
-    const char *source = find_key(&self->text, line, "\n     source ");
+    const char *source = find_key(&self->in, line, "\n     source ");
     const adiag_sequence digits = word_at(strncmp(source, "1..", 3) == 0 ? source + 3 : "");
     adiag_sequence *name = &opening->name;
     if (digits.length == 0 || digits.length >= name->length ||
         memcmp(name->letters + name->length - digits.length, digits.letters, digits.length) != 0)
-        return parser_refuse(self, self->text.line - 1, error,
-                             "the name has run into the length; put a blank between them");
-    name->length -= digits.length;
+        scanner_refuse(&self->in, self->in.line - 1,
+                       "the name has run into the length; put a blank between them");
+    else
+        name->length -= digits.length;
     opening->length = strtoull(digits.letters, NULL, 10);
-    return ADIAG_OK;
 }
 
 /* The name is the accession and its version, as in BLAST and Biopython; else the name that an entry
  * has before it is submitted to ENA; else that of the opening line, with _ for blanks. */
-static adiag_status begin_record(parser *self, const char *line, opening_line *opening,
-                                 adiag_error *error)
+static void begin_record(parser *self, const char *line, opening_line *opening)
 {
-    const text *in = &self->text;
+    const scanner *in = &self->in;
     if (opening->length == SIZE_MAX)
-        TRY(part_name_and_length(self, line, opening, error));
+        part_name_and_length(self, line, opening);
     const bool is_embl = opening->format == &embl;
     const adiag_sequence versioned = word_at(find_key(in, line, is_embl ? "\nSV" : "\nVERSION"));
-    if (has_version(versioned))
-        return record_begin(self, versioned.letters, versioned.length, error);
     const adiag_sequence entry = word_at(is_embl ? find_key(in, line, "\nAC * _") : "");
     const adiag_sequence version = word_at(is_embl ? find_key(in, line, "; SV ") : "");
-    const bool numbered = after_number(version.letters);
-    const adiag_sequence name = entry.length && !numbered ? entry : opening->name;
+    const bool numbered = !has_version(versioned) && after_number(version.letters);
+    const adiag_sequence name = has_version(versioned)      ? versioned
+                                : entry.length && !numbered ? entry
+                                                            : opening->name;
 
-    char *const start = byte_buffer_room(&self->scratch, name.length + 1 + version.length),
-                *out = start;
-    if (!start)
-        return OUT_OF_MEMORY(error);
+    char *const start = field_room(&self->scratch, name.length + version.length), *out = start;
     for (const char *at = name.letters; at < name.letters + name.length;) {
         *out++ = (char)(blank_size(at) ? '_' : *at);
         at = blank_size(at) ? skip_blanks(at) : at + 1;
     }
     if (numbered)
         out = mempcpy(stpcpy(out, "."), version.letters, version.length);
-    return record_begin(self, start, (size_t)(out - start), error);
+    record_begin(self, start, (size_t)(out - start));
+    self->record.entry.circular = opening->circular;
 }
 
 /* Gives the record's next line, or NULL after its "//". What follows that in its line is left, for
  * it is the next record if two files were joined without a newline. */
-static adiag_status next_line(parser *self, char **line, size_t *length, adiag_error *error)
+static const char *next_line(parser *self, size_t *length)
 {
-    text *in = &self->text;
-    *line = NULL;
-    TRY(text_need(in, 2, error));
-    if (strncmp(in->next, "//", 2) == 0) {
+    scanner *in = &self->in;
+    if (scanner_need(in, 2) && strncmp(in->next, "//", 2) == 0) {
         in->next += 2;
-        return ADIAG_OK;
+        return NULL;
     }
-    TRY(text_line(in, LINE_LIMIT, line, length, error));
-    if (!*line || (*length == 1 && **line == '/'))
-        return parser_refuse(self, in->line - 1, error,
-                             "the file is truncated: it ends before the '//' of %.100s; or else "
-                             "its lines are indented",
-                             record_name(self));
-    if (parse_opening(*line).format)
-        return parser_refuse(
-            self, in->line - 1, error,
-            "a new record starts before the '//' of %.100s, which may be truncated",
-            record_name(self));
-    return ADIAG_OK;
+    const char *line = scanner_line(in, length);
+    if (!line || (*length == 1 && *line == '/'))
+        scanner_refuse(in, in->line - 1,
+                       "the file is truncated: it ends before the '//' of %.100s; or else "
+                       "its lines are indented",
+                       record_name(self));
+    else if (parse_opening(line).format)
+        scanner_refuse(in, in->line - 1,
+                       "a new record starts before the '//' of %.100s, which may be truncated",
+                       record_name(self));
+    return line;
 }
 
-/* GenBank ends a definition with a full stop, which its own FASTA leaves out. */
-static void drop_full_stop(parser *self)
+/* Reads up to the letters, or else to the record's end, and says which. */
+static bool read_annotation(parser *self, const flat_format *format)
 {
-    byte_buffer *names = &self->block->storage.names;
-    if (self->options->keep_descriptions && names->bytes[names->size - 2] == '.')
-        names->bytes[--names->size - 1] = '\0';
-}
-
-/* Reads up to the letters, if there are any, or else to the record's end. */
-static adiag_status read_annotation(parser *self, const flat_format *format, bool *has_letters,
-                                    adiag_error *error)
-{
-    for (bool describing = false;;) {
-        char *line;
-        size_t length;
-        TRY(next_line(self, &line, &length, error));
-        *has_letters = line != NULL;
-        if (!line || starts_with_word(line, format->letters))
-            return ADIAG_OK;
+    const char *line;
+    size_t length;
+    for (bool describing = false;
+         (line = next_line(self, &length)) && !starts_with_word(line, format->letters);) {
         const size_t keyword =
             starts_with_word(line, format->description) ? strlen(format->description) : 0;
         describing = keyword || (describing && (blank_size(line) || length == 0));
         if (describing)
-            TRY(record_describe(self, line + keyword, length - keyword, error));
+            record_describe(self, line + keyword, length - keyword);
     }
+    /* GenBank ends a definition with a full stop, which its own FASTA leaves out. */
+    byte_buffer *names = &self->block->storage.names;
+    if (format == &genbank && self->options.keep_descriptions &&
+        names->bytes[names->size - 2] == '.')
+        names->bytes[--names->size - 1] = '\0';
+    return line != NULL;
 }
 
-/* `gaps` counts the dashes of an aligned sequence, which are dropped but count in its length. */
-static adiag_status add_letters(parser *self, const char *line, size_t length, size_t *gaps,
-                                adiag_error *error)
+/* Counts the dashes of an aligned sequence, which are dropped but count in its length. */
+static size_t read_letters(parser *self)
 {
-    char *room = field_room(&self->letters, length), *out = room;
-    if (!room)
-        return OUT_OF_MEMORY(error);
-    for (const char *at = line;;) {
-        const size_t run = copy_letters(out, at, self->alphabet);
-        out += run;
-        at += run;
-        if (at >= line + length)
-            return record_commit_letters(self, (size_t)(out - room), error);
-        *out = normal_letter(*at, self->alphabet, false);
-        if (!*out && !is_digit(*at) && *at != '-' && !blank_size(at)) {
-            self->letters.seen += (size_t)(out - room);
-            return parser_refuse_letter(self, self->text.line - 1, *at, error);
+    size_t gaps = 0, length;
+    for (const char *line; (line = next_line(self, &length));) {
+        for (const char *at = line; (at = skip_blanks(at)) < line + length;) {
+            const size_t count =
+                is_digit(*at) || *at == '-' ? 1 : record_add_letters(self, at, (letter_rules){0});
+            if (count == 0) {
+                parser_refuse_letter(self, self->in.line - 1, *at);
+                break;
+            }
+            gaps += *at == '-';
+            at += count;
         }
-        out += *out != '\0';
-        *gaps += *at == '-';
-        at += blank_size(at) ? blank_size(at) : 1;
     }
+    return gaps;
 }
 
-static adiag_status read_letters(parser *self, size_t *gaps, adiag_error *error)
+static void check_length(parser *self, const opening_line *opening, size_t gaps, uint64_t line)
 {
-    for (;;) {
-        char *line;
-        size_t length;
-        TRY(next_line(self, &line, &length, error));
-        if (!line)
-            return ADIAG_OK;
-        TRY(add_letters(self, line, length, gaps, error));
-    }
-}
-
-static adiag_status check_length(const parser *self, const opening_line *opening, size_t gaps,
-                                 uint64_t line, adiag_error *error)
-{
-    const size_t letters = self->letters.seen;
-    if (self->match == REGION_OTHER)
-        return ADIAG_OK;
+    const size_t letters = self->record.seen;
     if (letters == 0)
-        return parser_refuse(self, line, error,
-                             "the %s record %.100s has no letters; one that only lists its contigs "
-                             "must be downloaded with its sequence, or as FASTA",
-                             opening->format->name, record_name(self));
-    if (opening->alphabet && opening->length != letters + gaps && opening->length != letters)
-        return parser_refuse(self, line, error,
-                             "%.100s has %zu letters, but its %s line says %zu: lines were lost, "
-                             "or if it was edited, correct that number",
-                             record_name(self), letters, opening->format->opening, opening->length);
-    return ADIAG_OK;
+        scanner_refuse(&self->in, line,
+                       "the %s record %.100s has no letters; one that only lists its contigs "
+                       "must be downloaded with its sequence, or as FASTA",
+                       opening->format->name, record_name(self));
+    else if (opening->alphabet && opening->length != letters + gaps && opening->length != letters)
+        scanner_refuse(&self->in, line,
+                       "%.100s has %zu letters, but its %s line says %zu: lines were lost, "
+                       "or if it was edited, correct that number",
+                       record_name(self), letters, opening->format->opening, opening->length);
 }
 
-adiag_status read_flat_file(parser *self, adiag_error *error)
+void read_flat_file(parser *self)
 {
-    text *in = &self->text;
-    TRY(parser_skip_space(self, error));
+    scanner *in = &self->in;
     const uint64_t number = in->line;
-    char *line;
-    size_t length;
-    TRY(text_need(in, LOOK_AHEAD + TEXT_PADDING, error));
-    TRY(text_line(in, HEADER_LIMIT, &line, &length, error));
-    self->ended = !line;
-    if (self->ended)
-        return ADIAG_OK;
-    opening_line opening = parse_opening(line);
-    if (!opening.format)
-        return parser_refuse(
-            self, number, error,
-            "after '//', a record must start with LOCUS or ID; is the file truncated?");
-    TRY(begin_record(self, line, &opening, error));
-
-    bool has_letters;
-    size_t gaps = 0;
-    TRY(read_annotation(self, opening.format, &has_letters, error));
-    if (opening.format == &genbank)
-        drop_full_stop(self);
-    if (has_letters)
-        TRY(read_letters(self, &gaps, error));
-    TRY(check_length(self, &opening, gaps, number, error));
-    self->circular = opening.circular && !self->options->linear;
-    return record_end(self, false, error);
+    scanner_need(in, LOOK_AHEAD + WINDOW_PADDING);
+    const char *line = scanner_line_within(in, HEADER_LIMIT, "header", &(size_t){0});
+    opening_line opening = line ? parse_opening(line) : (opening_line){0};
+    if (!opening.format) {
+        scanner_refuse(in, number,
+                       "after '//', a record must start with LOCUS or ID; is the file truncated?");
+        return;
+    }
+    begin_record(self, line, &opening);
+    const size_t gaps = read_annotation(self, opening.format) ? read_letters(self) : 0;
+    if (self->record.match != REGION_OTHER)
+        check_length(self, &opening, gaps, number);
+    record_end(self, false);
+    skip_space(in);
 }

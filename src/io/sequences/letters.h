@@ -31,7 +31,7 @@ static inline size_t leading_lanes(byte_mask mask)
 }
 
 /* Copies a run of the common letters as normal_letter gives them, and returns its length. */
-static inline size_t copy_letters(char *out, const char *in, adiag_alphabet alphabet)
+static inline size_t copy_common_letters(char *out, const char *in, adiag_alphabet alphabet)
 {
     for (size_t done = 0;; done += sizeof(byte_vector)) {
         byte_vector letters;
@@ -97,11 +97,21 @@ static inline bool is_digit(char byte)
     return byte >= '0' && byte <= '9';
 }
 
-/* Gives normal letters back the case that they were written in, for masking. */
-static inline void restore_case(char *normal, const char *written, size_t count)
+typedef struct letter_rules {
+    bool in_read;    /* as for normal_letter */
+    bool keeps_case; /* for masking */
+} letter_rules;
+
+/* Copies a run of any letters as normal_letter gives them, and returns its length. */
+static inline size_t copy_letters(char *out, const char *in, adiag_alphabet alphabet,
+                                  letter_rules rules)
 {
-    for (size_t i = 0; i < count; i++)
-        normal[i] = (char)(normal[i] | (is_lower(written[i]) ? CASE_BIT : 0));
+    size_t count = copy_common_letters(out, in, alphabet);
+    while (in[count] > ' ' && (out[count] = normal_letter(in[count], alphabet, rules.in_read)))
+        count += 1 + copy_common_letters(out + count + 1, in + count + 1, alphabet);
+    for (size_t i = 0; rules.keeps_case && i < count; i++)
+        out[i] = (char)(out[i] | (is_lower(in[i]) ? CASE_BIT : 0));
+    return count;
 }
 
 static inline bool is_blank(char byte)

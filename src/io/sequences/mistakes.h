@@ -18,7 +18,7 @@ const char *find_oligo_note(const char *line, adiag_alphabet alphabet);
 /* Whether the header line that ends at `end` has a sequence as its last word. */
 bool ends_in_sequence(const char *end);
 
-/* For the fast path: false if a line of nothing but letters can be none of those three. */
+/* False if a line of nothing but the common letters can be none of the first four. */
 static inline bool may_be_words(const char *line)
 {
     return is_lower(line[1]) && (!is_lower(line[0]) || line[0] == 'n');

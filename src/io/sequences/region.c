@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <htslib/hts.h>
-#include <string.h>
 
 /* Takes 1,000,000 and 1.5M too. A number that is absent leaves the value alone. htslib would let a
  * large one overflow, and drop a fraction: it reads the 1.000 of some languages as 1. */
@@ -43,7 +42,7 @@ static const char *parse_range(sequence_region *self, const char *range)
 
 void region_parse(sequence_region *self, const char *text)
 {
-    *self = (sequence_region){.text = text, .whole = {text, strlen(text)}};
+    *self = (sequence_region){.whole = {text, strlen(text)}};
     const char *brace = *text == '{' ? strrchr(text, '}') : NULL;
     const char *colon = strrchr(text, ':');
     if (brace && !brace[1]) {

@@ -2,11 +2,10 @@
 #ifndef IO_SEQUENCES_REGION_H
 #define IO_SEQUENCES_REGION_H
 
-#include "io/stream.h"
+#include "io/scanner.h"
 
 /* A name may itself hold a colon, so it takes the records to tell what NAME:FROM-TO means. */
 typedef struct sequence_region {
-    const char *text;
     adiag_sequence whole; /* the name of a record to take whole; its letters are NULL for none */
     adiag_sequence part;  /* the name of a record to cut, likewise */
     size_t from, to;      /* from 0 and half-open; `to` is SIZE_MAX for the end */
@@ -22,9 +21,9 @@ region_match region_matches(const sequence_region *self, const char *name);
 
 /* Whether PATH.fai exists, and is no older than the file. */
 bool faidx_is_current(const char *path);
-/* Restarts the stream where PATH.fai, with PATH.gzi for BGZF, says that the region's record has
+/* Restarts the input where PATH.fai, with PATH.gzi for BGZF, says that the region's record has
  * its header. That is only a hint: an index can be stale. False when the index does not help,
- * and the stream may then be anywhere. */
-bool faidx_seek(const sequence_region *region, const char *path, stream *input);
+ * and the input may then be anywhere. */
+bool faidx_seek(const sequence_region *region, const char *path, scanner *in);
 
 #endif

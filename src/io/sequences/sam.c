@@ -1,13 +1,10 @@
 /* SAM and BAM as reads: the primary records, turned back to the strand that was sequenced.
  * htslib's SAM reader is not used: it gives no cause for a bad record, and needs a header, which
  * `samtools view` leaves out. */
-#include "base/numbers.h"
-#include "base/status.h"
-#include "io/sequences/letters.h"
-#include "io/sequences/sam_keeper.h"
+#define HTS_ALLOW_UNALIGNED 0 /* a count lies at any address */
+#include "io/sequences/parser.h"
 
 #include <errno.h>
-#include <htslib/bgzf.h>
 #include <htslib/hts_endian.h>
 #include <htslib/sam.h>
 #include <stdlib.h>
@@ -18,58 +15,59 @@ enum { READ_FLAGS = BAM_FPAIRED | BAM_FREAD1 | BAM_FREAD2 | BAM_FQCFAIL | BAM_FD
 
 #define WORD sizeof(uint32_t)
 
-/* A read as it is stored, in memory that may be changed. */
-typedef struct stored_read {
-    char *letters, *qualities;
-    size_t length;
-    unsigned flags;
-    uint64_t line;
-} stored_read;
-
-static void reverse(char *bytes, size_t count)
-{
-    for (size_t i = 0; i < count / 2; i++) {
-        const char first = bytes[i];
-        bytes[i] = bytes[count - 1 - i];
-        bytes[count - 1 - i] = first;
-    }
-}
-
-static adiag_status add_read(parser *self, const stored_read *read, adiag_error *error)
-{
-    const bool reversed = read->flags & BAM_FREVERSE;
-    const bool masking = self->options->mask_lowercase;
-    self->flags = read->flags & READ_FLAGS;
-    self->block->has_mates |= read->flags & BAM_FPAIRED;
-    self->mate_due = read->flags & BAM_FREAD1 && !self->mate_due;
-    for (size_t i = 0; i < read->length; i++) {
-        const char letter = normal_letter(read->letters[i], self->alphabet, true);
-        if (read->letters[i] == '=')
-            return parser_refuse(self, read->line, error,
-                                 "%.100s has '=' for the bases that match its reference",
-                                 record_name(self));
-        if (!letter) {
-            self->letters.seen = i;
-            return parser_refuse_letter(self, read->line, read->letters[i], error);
-        }
-        if (read->qualities && (read->qualities[i] < '!' || read->qualities[i] > '~'))
-            return parser_refuse(self, read->line, error, "%.100s has a quality outside 0 to 93",
-                                 record_name(self));
-        read->letters[i] =
-            (char)(masking && is_lower(read->letters[i]) ? letter | CASE_BIT : letter);
-    }
-    if (reversed)
-        adiag_reverse_complement(read->letters, read->length, read->letters);
-    if (reversed && read->qualities)
-        reverse(read->qualities, read->length);
-    return record_fill(self, read->letters, read->qualities, read->length, error);
-}
-
-static adiag_status begin_read(parser *self, const char *name, adiag_error *error)
+static void begin_read(parser *self, const char *name, unsigned flags)
 {
     const size_t word = strcspn(name, " \t\v\f\r\n");
-    return record_begin(self, name, word == 1 && *name == '*' ? 0 : word, error);
+    record_begin(self, name, word == 1 && *name == '*' ? 0 : word);
+    self->record.entry.flags = flags & READ_FLAGS;
+    self->block->has_mates |= flags & BAM_FPAIRED;
+    self->mate_due = flags & BAM_FREAD1 && !self->mate_due;
 }
+
+/* White space or a zero follows the letters and the qualities, which may be NULL. */
+static void end_read(parser *self, adiag_sequence read, const char *qualities, bool reversed)
+{
+    scanner *in = &self->in;
+    struct block_storage *kept = &self->block->storage;
+    const letter_rules rules = {.in_read = true, .keeps_case = self->options.mask_lowercase};
+    char *letters = field_room(&kept->letters, read.length);
+    const size_t count =
+        read.length ? copy_letters(letters, read.letters, self->record.alphabet, rules) : 0;
+    if (reversed)
+        adiag_reverse_complement(letters, count, letters);
+    record_commit_letters(self, count);
+    if (count < read.length && read.letters[count] == '=')
+        scanner_refuse(in, in->line - 1, "%.100s has '=' for the bases that match its reference",
+                       record_name(self));
+    else if (count < read.length)
+        parser_refuse_letter(self, in->line - 1, read.letters[count]);
+    if (qualities) {
+        char *marks = field_room(&kept->qualities, read.length);
+        if (copy_visible(marks, qualities) < read.length)
+            scanner_refuse(in, in->line - 1, "%.100s has a quality outside 0 to 93",
+                           record_name(self));
+        for (size_t i = 0; reversed && i < read.length; i++)
+            marks[i] = qualities[read.length - 1 - i];
+        kept->qualities.size += read.length;
+    }
+    record_end(self, qualities != NULL);
+}
+
+/* Takes the @RG lines among some lines of a header, and keeps them terminated. */
+static void keep_read_groups(byte_buffer *groups, const char *lines, size_t size)
+{
+    const char *end = lines + strnlen(lines, size);
+    for (const char *stop; groups && lines < end; lines = stop + 1) {
+        stop = memchr(lines, '\n', (size_t)(end - lines));
+        stop = stop ? stop : end;
+        if (strncmp(lines, "@RG\t", 4) == 0) {
+            byte_buffer_append(groups, lines, (size_t)(stop - lines));
+            text_commit(groups, stpcpy(byte_buffer_room(groups, sizeof "\n"), "\n"));
+        }
+    }
+}
+
+/* ---- SAM ---- */
 
 static const char *after_field(const char *at)
 {
@@ -100,40 +98,35 @@ static bool is_absent(adiag_sequence field)
     return field.length == 1 && *field.letters == '*';
 }
 
-static adiag_status add_line(parser *self, const char *line, size_t length, adiag_error *error)
+static void add_line(parser *self, const char *line, size_t length)
 {
-    stored_read read = {.line = self->text.line - 1};
+    scanner *in = &self->in;
     adiag_sequence fields[FIELDS];
     const size_t count = split_fields(line, length, fields);
-    if (count < FIELDS)
-        return parser_refuse(self, read.line, error,
-                             "a SAM record has 11 tab-separated fields or more, and this has %zu",
-                             count);
-    const size_t digits = strspn(fields[FLAG].letters, "0123456789");
-    const unsigned long flags = strtoul(fields[FLAG].letters, NULL, 10);
-    if (digits == 0 || digits != fields[FLAG].length || flags > UINT16_MAX)
-        return parser_refuse(self, read.line, error, "the SAM flag is not a number of 16 bits");
-    read.flags = (unsigned)flags;
-    if (read.flags & NOT_PRIMARY)
-        return ADIAG_OK;
-
-    TRY(begin_read(self, fields[NAME].letters, error));
-    read.length = is_absent(fields[LETTERS]) ? 0 : fields[LETTERS].length;
-    const bool has_qualities = !is_absent(fields[QUALITIES]);
-    if (has_qualities && fields[QUALITIES].length != read.length)
-        return parser_refuse(self, read.line, error, "%.100s has %zu letters but %zu qualities",
-                             record_name(self), read.length, fields[QUALITIES].length);
-    if (!(read.letters = byte_buffer_room(&self->scratch, 2 * read.length)))
-        return OUT_OF_MEMORY(error);
-    memcpy(read.letters, fields[LETTERS].letters, read.length);
-    if (has_qualities)
-        read.qualities = memcpy(read.letters + read.length, fields[QUALITIES].letters, read.length);
-    if (self->keeper) {
-        const char *tags = fields[QUALITIES].letters + fields[QUALITIES].length;
-        const bool clipped = memchr(fields[CIGAR].letters, 'H', fields[CIGAR].length) != NULL;
-        TRY(keep_sam_tags(self, tags, (size_t)(line + length - tags), clipped, error));
+    if (count < FIELDS) {
+        scanner_refuse(in, in->line - 1,
+                       "a SAM record has 11 tab-separated fields or more, and this has %zu", count);
+        return;
     }
-    return add_read(self, &read, error);
+    const unsigned long flags = strtoul(fields[FLAG].letters, NULL, 10);
+    if (after_number(fields[FLAG].letters) != fields[FLAG].letters + fields[FLAG].length ||
+        flags > UINT16_MAX)
+        scanner_refuse(in, in->line - 1, "the SAM flag is not a number of 16 bits");
+    if (flags & NOT_PRIMARY)
+        return;
+
+    begin_read(self, fields[NAME].letters, (unsigned)flags);
+    const adiag_sequence read = is_absent(fields[LETTERS]) ? (adiag_sequence){0} : fields[LETTERS];
+    const adiag_sequence qualities = fields[QUALITIES];
+    if (!is_absent(qualities) && qualities.length != read.length) {
+        scanner_refuse(in, in->line - 1, "%.100s has %zu letters but %zu qualities",
+                       record_name(self), read.length, qualities.length);
+        return;
+    }
+    if (self->options.keep_sam_fields)
+        keep_sam_tags(self, qualities.letters + qualities.length, line + length,
+                      memchr(fields[CIGAR].letters, 'H', fields[CIGAR].length) != NULL);
+    end_read(self, read, is_absent(qualities) ? NULL : qualities.letters, flags & BAM_FREVERSE);
 }
 
 /* Careless conversions from FASTQ leave the '@' on a name, which makes no header of it. */
@@ -142,110 +135,90 @@ static bool is_header_line(const char *line)
     return *line == '@' && !is_sam_record(line);
 }
 
-adiag_status read_sam_header(parser *self, adiag_error *error)
+void read_sam_header(parser *self)
 {
-    for (;;) {
-        TRY(parser_skip_space(self, error));
-        TRY(text_need(&self->text, STREAM_PEEK, error));
-        if (!is_header_line(self->text.next))
-            return ADIAG_OK;
-        char *line;
-        size_t length;
-        TRY(text_line(&self->text, LINE_LIMIT, &line, &length, error));
-        if (self->keeper)
-            TRY(keep_read_groups(self->keeper, line, length, error));
+    scanner *in = &self->in;
+    const char *line;
+    size_t length;
+    while (scanner_need(in, HEAD_SIZE) && is_header_line(in->next) &&
+           (line = scanner_line(in, &length))) {
+        keep_read_groups(self->read_groups, line, length);
+        skip_space(in);
     }
 }
 
-adiag_status read_sam(parser *self, adiag_error *error)
+void read_sam(parser *self)
 {
-    char *line;
     size_t length;
-    TRY(text_line(&self->text, LINE_LIMIT, &line, &length, error));
-    self->ended = !line;
-    if (!line || is_header_line(line) || skip_blanks(line) == line + length)
-        return ADIAG_OK;
-    return add_line(self, line, length, error);
+    const char *line = scanner_line(&self->in, &length);
+    if (line && !is_header_line(line) && skip_blanks(line) != line + length)
+        add_line(self, line, length);
 }
 
-static adiag_status refuse_bam(const parser *self, const char *damage, adiag_error *error)
+/* ---- BAM ---- */
+
+static char *take_bytes(parser *self, size_t size)
 {
-    return FAIL(error, ADIAG_ERROR_FORMAT, "%s: the BAM data is %s, after %zu reads",
-                self->text.name, damage, self->records);
+    char *bytes = scanner_take(&self->in, size);
+    if (!bytes)
+        scanner_refuse(&self->in, 0, "the BAM data is truncated, after %zu reads", self->records);
+    return bytes;
 }
 
-/* Reads on until the scratch buffer has so many bytes. */
-static adiag_status take_bytes(parser *self, size_t size, adiag_error *error)
+static size_t take_count(parser *self)
 {
-    TRY(parser_fill_scratch(self, size, error));
-    return self->scratch.size < size ? refuse_bam(self, "truncated", error) : ADIAG_OK;
-}
-
-static size_t count_at(const parser *self, size_t offset)
-{
-    return le_to_u32((const uint8_t *)self->scratch.bytes + offset);
+    const char *word = take_bytes(self, WORD);
+    return word ? le_to_u32((const uint8_t *)word) : 0;
 }
 
 /* The magic bytes, a counted text, and a count of references: each a counted name and a length. */
-adiag_status read_bam_header(parser *self, adiag_error *error)
+void read_bam_header(parser *self)
 {
-    TRY(take_bytes(self, 2 * WORD, error));
-    const size_t text_size = count_at(self, WORD);
-    TRY(take_bytes(self, 3 * WORD + text_size, error));
-    if (self->keeper)
-        TRY(keep_read_groups(self->keeper, self->scratch.bytes + 2 * WORD, text_size, error));
-    for (size_t left = count_at(self, 2 * WORD + text_size); left > 0; left--) {
-        self->scratch.size = 0;
-        TRY(take_bytes(self, WORD, error));
-        TRY(take_bytes(self, 2 * WORD + count_at(self, 0), error));
-    }
-    return ADIAG_OK;
+    take_bytes(self, WORD);
+    const size_t text_size = take_count(self);
+    const char *text = take_bytes(self, text_size);
+    if (text)
+        keep_read_groups(self->read_groups, text, text_size);
+    for (size_t left = take_count(self); left > 0 && self->in.status == ADIAG_OK; left--)
+        take_bytes(self, take_count(self) + WORD);
 }
 
-/* bam_read1 is given the record as the block in hand, which the buffer's spare byte keeps from
- * running out. So BAM is opened, checked and copied as any other stream is. */
-static adiag_status take_record(parser *self, adiag_error *error)
+/* bam_read1 is given the record as the block in hand, which the window's padding keeps from running
+ * out. So BAM is opened, checked and copied as any other input is. */
+static bool take_record(parser *self)
 {
-    TRY(take_bytes(self, WORD, error));
-    TRY(take_bytes(self, WORD + count_at(self, 0), error));
-    if (!self->bam && !(self->bam = bam_init1()))
-        return OUT_OF_MEMORY(error);
-    BGZF block = {.uncompressed_block = self->scratch.bytes,
-                  .block_length = (int)(self->scratch.size + 1)};
+    scanner *in = &self->in;
+    scanner_need(in, WORD);
+    const size_t size = WORD + le_to_u32((const uint8_t *)in->next);
+    BGZF block = {.uncompressed_block = take_bytes(self, size), .block_length = (int)(size + 1)};
+    if (!self->bam)
+        self->bam = must_have(bam_init1());
     errno = 0;
-    if (self->scratch.size < INT_MAX && bam_read1(&block, self->bam) >= 0)
-        return ADIAG_OK;
-    return errno == ENOMEM ? OUT_OF_MEMORY(error) : refuse_bam(self, "corrupt", error);
+    if (!block.uncompressed_block || size >= INT_MAX || bam_read1(&block, self->bam) < 0)
+        scanner_refuse(in, 0, "the BAM data is corrupt, after %zu reads", self->records);
+    must(errno != ENOMEM);
+    return in->status == ADIAG_OK;
 }
 
-adiag_status read_bam(parser *self, adiag_error *error)
+void read_bam(parser *self)
 {
-    self->scratch.size = 0;
-    TRY(parser_fill_scratch(self, WORD, error));
-    self->ended = self->scratch.size == 0;
-    if (self->ended)
-        return ADIAG_OK;
-    TRY(take_record(self, error));
-    bam1_t *record = self->bam;
-    stored_read read = {.letters = self->scratch.bytes, /* the record was longer than they are */
-                        .length = (size_t)record->core.l_qseq,
-                        .flags = record->core.flag};
-    if (read.flags & NOT_PRIMARY)
-        return ADIAG_OK;
-
-    TRY(begin_read(self, bam_get_qname(record), error));
-    if (self->keeper) {
-        const uint32_t *runs = bam_get_cigar(record), count = record->core.n_cigar;
-        const bool clipped = count && (bam_cigar_op(runs[0]) == BAM_CHARD_CLIP ||
-                                       bam_cigar_op(runs[count - 1]) == BAM_CHARD_CLIP);
-        TRY(keep_bam_tags(self, record, clipped, error));
+    if (!take_record(self) || self->bam->core.flag & NOT_PRIMARY)
+        return;
+    const bam1_t *record = self->bam;
+    begin_read(self, bam_get_qname(record), record->core.flag);
+    self->in.line++;
+    const uint32_t *runs = bam_get_cigar(record), count = record->core.n_cigar;
+    if (self->options.keep_sam_fields)
+        keep_bam_tags(self, count && (bam_cigar_op(runs[0]) == BAM_CHARD_CLIP ||
+                                      bam_cigar_op(runs[count - 1]) == BAM_CHARD_CLIP));
+    const size_t length = (size_t)record->core.l_qseq;
+    const uint8_t *bases = bam_get_seq(record), *stored = bam_get_qual(record);
+    char *letters = field_room(&self->scratch, 2 * length), *qualities = letters + length + 1;
+    for (size_t i = 0; i < length; i++) {
+        letters[i] = seq_nt16_str[bam_seqi(bases, i)];
+        qualities[i] = (char)(stored[i] + '!');
     }
-    const uint8_t *bases = bam_get_seq(record);
-    uint8_t *qualities = bam_get_qual(record);
-    read.qualities = read.length && qualities[0] != NO_QUALITY ? (char *)qualities : NULL;
-    for (size_t i = 0; i < read.length; i++) {
-        read.letters[i] = seq_nt16_str[bam_seqi(bases, i)];
-        qualities[i] += '!';
-    }
-    return add_read(self, &read, error);
+    letters[length] = qualities[length] = '\0';
+    end_read(self, (adiag_sequence){letters, length},
+             length && stored[0] != NO_QUALITY ? qualities : NULL, bam_is_rev(record));
 }

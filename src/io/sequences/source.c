@@ -2,8 +2,7 @@
 
 #include "base/numbers.h"
 #include "base/status.h"
-#include "io/sequences/letters.h"
-#include "io/sequences/sam_keeper.h"
+#include "io/sequences/parser.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -13,60 +12,51 @@
 enum { TEXT_PER_RECORD = 64 };
 
 struct sequence_source {
+    parser parser;
     const char *path; /* NULL for a literal */
-    const char *name;
     char bare_name[NAME_MAX + 1];
-    stream *input;
-    byte_buffer literal;
-    sequence_options options;
-    sequence_region region;
+    byte_buffer read_groups;
     adiag_sample sample; /* of no letters if the format declares the alphabet */
     GROWABLE(adiag_sequence) sampled;
     char first_letters[ADIAG_SAMPLE_LETTERS]; /* as they are written, never masked */
-    parser parser;
-    sam_keeper keeper;
-    size_t given; /* records, in this pass */
+    size_t given;                             /* records, in this pass */
     size_t letters_given, letters_masked;
     size_t part_letters; /* no record starts after so many; SIZE_MAX for the whole input */
 };
 
 static bool is_pipe(const sequence_source *self)
 {
-    return self->input && !stream_is_file(self->input);
+    return self->path && !self->parser.in.file.is_file;
 }
 
-static void reset_parser(sequence_source *self)
+static void read_record(parser *reader)
 {
-    parser_stop(&self->parser);
-    self->parser = (parser){.text.name = self->name,
-                            .input = self->input,
-                            .in_force = self->parser.in_force,
-                            .bare_name = self->bare_name,
-                            .options = &self->options,
-                            .keeper = self->options.keep_sam_fields ? &self->keeper : NULL,
-                            .region = self->options.region ? &self->region : NULL};
+    reader->read_record(reader);
+    reader->ended = scanner_need(&reader->in, 1) == 0;
+}
+
+/* The input must be at its start. */
+static void start_pass(sequence_source *self)
+{
+    parser *reader = &self->parser;
+    reader->records = reader->warned = 0;
+    reader->mate_due = false;
+    reader->found = REGION_OTHER;
+    reader->read_record = read_bare;
+    if (self->path)
+        parser_start(reader);
+    reader->ended = self->path && scanner_need(&reader->in, 1) == 0;
+    reader->read_groups = NULL;
     self->given = self->letters_given = self->letters_masked = 0;
     self->part_letters = SIZE_MAX;
 }
 
-/* The stream must be at its start. */
-static adiag_status start_pass(sequence_source *self, adiag_error *error)
-{
-    reset_parser(self);
-    if (self->input)
-        return parser_start(&self->parser, error);
-    self->parser.read_record = read_bare;
-    self->parser.text.next = self->literal.bytes;
-    self->parser.text.end = self->literal.bytes + self->literal.size;
-    return ADIAG_OK;
-}
-
 adiag_status sequences_rewind(sequence_source *self, adiag_error *error)
 {
-    self->options.warn = NULL; /* all has been said once */
-    if (self->input)
-        TRY(stream_restart(self->input, 0, error));
-    return start_pass(self, error);
+    self->parser.in.warn = NULL; /* all has been said once */
+    scanner_restart(&self->parser.in, 0);
+    start_pass(self);
+    return scanner_status(&self->parser.in, error);
 }
 
 /* ---- Opening ---- */
@@ -75,79 +65,74 @@ adiag_status sequences_rewind(sequence_source *self, adiag_error *error)
  * stops after ENOUGH_TEXT bytes, or after MOST_TEXT if there has been no letter yet. */
 enum { ENOUGH_TEXT = 1 << 20, MOST_TEXT = 64 << 20 };
 
-/* Parses the window alone, with a copy of the parser, so that nothing is used up. */
-static adiag_status sample_window(sequence_source *self, bool is_whole, size_t *taken,
-                                  adiag_error *error)
+/* Parses the window alone, with a copy of the parser, so that nothing is used up. Counts the
+ * letters. */
+static size_t sample_window(sequence_source *self)
 {
-    const sequence_options silent = {0};
+    scanner *in = &self->parser.in;
     sequence_block block = {0};
-    parser copy = self->parser;
-    copy.text.decoder = NULL;
-    copy.options = &silent;
-    copy.region = NULL;
-    copy.keeper = NULL;
-    parser_open_block(&copy, &block);
-    adiag_status status = ADIAG_OK;
-    *taken = self->sample.count = 0;
-    while (status == ADIAG_OK && !copy.ended && *taken < ADIAG_SAMPLE_LETTERS) {
-        block.count = block.storage.names.size = 0; /* only the letters are wanted */
-        status = RESERVE(self->sampled, self->sample.count + 1, error);
-        if (status == ADIAG_OK)
-            status = copy.read_record(&copy, error);
-        const size_t added = MIN(block.storage.letters.size, ADIAG_SAMPLE_LETTERS) - *taken;
+    parser copy = {self->parser.read_record, *in, self->bare_name, .block = &block};
+    copy.in.ended = true;
+    copy.in.warn = NULL;
+    size_t taken = self->sample.count = 0;
+    while (!copy.ended && taken < ADIAG_SAMPLE_LETTERS) {
+        sequence_block_empty(&block);
+        read_record(&copy);
+        const size_t added = MIN(block.storage.letters.size, ADIAG_SAMPLE_LETTERS - taken);
+        GROW(self->sampled, self->sample.count + 1);
         if (added)
             self->sampled.at[self->sample.count++] = (adiag_sequence){
-                memcpy(self->first_letters + *taken, block.storage.letters.bytes + *taken, added),
-                added};
-        *taken += added;
+                memcpy(self->first_letters + taken, block.storage.letters.bytes, added), added};
+        taken += added;
     }
-    const bool cut_by_window = !is_whole && copy.text.end - copy.text.next < LONGEST_BLANK;
+    const bool cut_by_window = !in->ended && copy.in.end - copy.in.next < LONGEST_BLANK;
+    if (!cut_by_window)
+        in->status = scanner_status(&copy.in, &in->error);
     parser_stop(&copy);
     sequence_block_free(&block);
-    return cut_by_window && status == ADIAG_ERROR_FORMAT ? ADIAG_OK : status;
+    return taken;
 }
 
 /* Looks ahead of a parser that is at its first record. */
-static adiag_status take_sample(sequence_source *self, adiag_error *error)
+static void take_sample(sequence_source *self)
 {
-    text *ahead = &self->parser.text;
-    self->sample = (adiag_sample){self->name, .known = self->parser.declared};
-    for (size_t bytes = ADIAG_SAMPLE_LETTERS, letters; !self->parser.declared; bytes *= 2) {
-        TRY(text_need(ahead, bytes, error));
-        const bool is_whole = (size_t)(ahead->end - ahead->next) < bytes;
-        TRY(sample_window(self, is_whole, &letters, error));
-        if (is_whole || letters == ADIAG_SAMPLE_LETTERS ||
+    scanner *in = &self->parser.in;
+    self->sample = (adiag_sample){sequences_name(self), .known = self->parser.declared};
+    for (size_t bytes = ADIAG_SAMPLE_LETTERS; !self->sample.known && scanner_need(in, bytes);
+         bytes *= 2) {
+        const size_t letters = sample_window(self);
+        if (in->ended || letters == ADIAG_SAMPLE_LETTERS ||
             bytes >= (letters ? ENOUGH_TEXT : MOST_TEXT))
             break;
     }
     self->sample.sequences = self->sampled.at;
-    return adiag_guess_alphabet(&self->sample, &self->sample, &self->parser.in_force, NULL, error);
 }
 
 static sequence_source *create(const char *bare_name, const sequence_options *options)
 {
-    sequence_source *self = calloc(1, sizeof *self);
-    if (!self)
-        return NULL;
+    sequence_source *self = must_have(calloc(1, sizeof *self));
     for (size_t i = 0; bare_name[i] && i < NAME_MAX; i++)
         self->bare_name[i] = (char)((uint8_t)bare_name[i] <= ' ' ? '_' : bare_name[i]);
-    self->options = *options;
+    self->parser = (parser){.in = {.warn = options->warn, .user = options->user},
+                            .bare_name = self->bare_name,
+                            .options = *options,
+                            .read_groups = options->keep_sam_fields ? &self->read_groups : NULL};
     if (options->region)
-        region_parse(&self->region, options->region);
+        region_parse(&self->parser.region, options->region);
     return self;
 }
 
-static adiag_status finish_opening(sequence_source *self, adiag_status status,
-                                   sequence_source **source, adiag_error *error)
+static adiag_status finish_opening(sequence_source *self, sequence_source **source,
+                                   adiag_error *error)
 {
+    start_pass(self);
+    take_sample(self);
+    adiag_status status = scanner_status(&self->parser.in, error);
     if (status == ADIAG_OK)
-        status = start_pass(self, error);
-    if (status == ADIAG_OK)
-        status = take_sample(self, error);
-    self->keeper.has_header = true;
-    if (status == ADIAG_OK)
-        *source = self;
-    else
+        status =
+            adiag_guess_alphabet(&self->sample, &self->sample, &self->parser.in_force, NULL, error);
+    *source = status == ADIAG_OK ? self : NULL;
+    if (status != ADIAG_OK)
         sequences_close(self);
     return status;
 }
@@ -160,35 +145,20 @@ adiag_status sequences_open(const char *path, const sequence_options *options,
         return FAIL(error, ADIAG_ERROR_INPUT,
                     "%.200s: no such file; if this is a sequence, add --literal", path);
     sequence_source *self = create(strcmp(path, "-") == 0 ? "stdin" : basename(path), options);
-    if (!self)
-        return OUT_OF_MEMORY(error);
     self->path = path;
-    const adiag_status status = stream_open(path, options->threads, &self->input, error);
-    if (status == ADIAG_OK)
-        self->name = stream_name(self->input);
+    scanner_open(&self->parser.in, path, options->threads);
     if (is_pipe(self) && options->rewindable && !options->region)
-        stream_keep_copy(self->input);
-    return finish_opening(self, status, source, error);
+        stream_keep_copy(&self->parser.in.file);
+    return finish_opening(self, source, error);
 }
 
 adiag_status sequences_literal(const char *name, const char *letters,
                                const sequence_options *options, sequence_source **source,
                                adiag_error *error)
 {
-    *source = NULL;
     sequence_source *self = create(name, options);
-    if (!self)
-        return OUT_OF_MEMORY(error);
-    self->name = name;
-    const size_t length = strlen(letters);
-    char *copy = byte_buffer_room(&self->literal, length + TEXT_PADDING);
-    if (copy) {
-        memset(copy + length, 0, TEXT_PADDING);
-        for (size_t i = 0; i < length; i++)
-            copy[i] = (char)(letters[i] == '\r' ? '\n' : letters[i]);
-        self->literal.size = length;
-    }
-    return finish_opening(self, copy ? ADIAG_OK : OUT_OF_MEMORY(error), source, error);
+    scanner_open_literal(&self->parser.in, name, letters);
+    return finish_opening(self, source, error);
 }
 
 void sequences_close(sequence_source *self)
@@ -196,21 +166,20 @@ void sequences_close(sequence_source *self)
     if (!self)
         return;
     parser_stop(&self->parser);
-    sam_keeper_free(&self->keeper);
-    stream_close(self->input);
-    free(self->literal.bytes);
+    scanner_close(&self->parser.in);
+    free(self->read_groups.bytes);
     free(self->sampled.at);
     free(self);
 }
 
 const char *sequences_name(const sequence_source *self)
 {
-    return self->name;
+    return self->parser.in.file.name.text;
 }
 
 const char *sequences_read_groups(const sequence_source *self)
 {
-    return self->keeper.read_groups.size ? self->keeper.read_groups.bytes : "";
+    return self->read_groups.size ? self->read_groups.bytes : "";
 }
 
 const adiag_sample *sequences_sample(const sequence_source *self)
@@ -225,93 +194,64 @@ void sequences_set_alphabet(sequence_source *self, adiag_alphabet alphabet)
 
 /* ---- Reading ---- */
 
-/* Whether the region's record was read from where the index points. The parser counts the letters
- * itself, so gaps in the record or a stale index cannot change the result. */
-static bool read_indexed(sequence_source *self, sequence_block *block)
+/* Reads the region's record from where the index points, or else goes back to the start. The parser
+ * counts the letters itself, so gaps in the record or a stale index cannot change the result. */
+static void read_indexed(sequence_source *self)
 {
-    adiag_error ignored;
     parser *reader = &self->parser;
-    reset_parser(self);
-    parser_open_block(&self->parser, block);
-    reader->read_record = read_fasta;
-    reader->ended = faidx_seek(&self->region, self->path, self->input) &&
-                    text_open(&reader->text, self->input, &ignored) == ADIAG_OK &&
-                    *reader->text.next == '>' && read_fasta(reader, &ignored) == ADIAG_OK &&
-                    block->count == 1;
-    return reader->ended;
+    if (faidx_seek(&reader->region, self->path, &reader->in)) {
+        scanner_start_text(&reader->in);
+        if (*reader->in.next == '>')
+            read_fasta(reader);
+    }
+    reader->ended = reader->block->count == 1 && reader->in.status == ADIAG_OK;
+    if (!reader->ended) {
+        sequence_block_empty(reader->block);
+        sequences_rewind(self, &(adiag_error){0});
+        reader->in.warn = reader->options.warn;
+    }
 }
 
 /* Without an index all of the input is read, so that damage or a second match is noticed. */
-static adiag_status read_region(sequence_source *self, sequence_block *block, adiag_error *error)
+static void read_region(sequence_source *self)
 {
     parser *reader = &self->parser;
-    if (reader->read_record == read_fasta && !is_pipe(self) && faidx_is_current(self->path)) {
-        if (read_indexed(self, block))
-            return ADIAG_OK;
-        const sequence_options options = self->options;
-        TRY(sequences_rewind(self, error));
-        self->options = options;
-        parser_open_block(&self->parser, block);
-    }
+    if (reader->read_record == read_fasta && !is_pipe(self) && faidx_is_current(self->path))
+        read_indexed(self);
     while (!reader->ended)
-        TRY(reader->read_record(reader, error));
-    if (block->count)
-        return ADIAG_OK;
-    const sequence_region *region = &self->region;
+        read_record(reader);
+    const sequence_region *region = &reader->region;
     const adiag_sequence name = region->part.letters ? region->part : region->whole;
-    return FAIL(error, ADIAG_ERROR_INPUT, "%s: no sequence is named '%.*s'%s%s", self->name,
-                (int)MIN(name.length, 200), name.letters, region->flaw ? ", and " : "",
-                region->flaw ? region->flaw : "");
+    if (reader->block->count == 0)
+        scanner_refuse(&reader->in, 0, "no sequence is named '%.*s'%s%s",
+                       (int)MIN(name.length, 200), name.letters, region->flaw ? ", and " : "",
+                       region->flaw ? region->flaw : "");
 }
 
-static adiag_status read_records(sequence_source *self, const fill_limits *limits,
-                                 adiag_error *error)
+static void read_records(parser *reader, size_t max_records, size_t max_letters, size_t max_text)
 {
-    parser *reader = &self->parser;
-    const bool has_fast_path =
-        (reader->read_record == read_fasta || reader->read_record == read_fastq) &&
-        !self->options.mask_lowercase && !self->options.keep_descriptions;
-    while (!reader->ended && !sequence_block_is_full(reader->block, limits)) {
-        TRY(reader->read_record(reader, error));
-        if (has_fast_path)
-            read_fast_path(reader, limits);
-    }
+    const sequence_block *block = reader->block;
+    while (!reader->ended && block->count < max_records && block->letters < max_letters &&
+           sequence_block_text_size(block) < max_text)
+        read_record(reader);
     if (reader->ended && reader->records == 0)
-        return FAIL(error, ADIAG_ERROR_FORMAT, "%s: no sequences", self->name);
-    return ADIAG_OK;
-}
-
-static adiag_status read_block(sequence_source *self, const fill_limits *limits,
-                               sequence_block *block, adiag_error *error)
-{
-    parser_open_block(&self->parser, block);
-    TRY(self->parser.region && !self->parser.ended ? read_region(self, block, error)
-                                                   : read_records(self, limits, error));
-    const bool is_sam =
-        self->parser.read_record == read_sam || self->parser.read_record == read_bam;
-    TRY(sequence_block_close(block, self->options.keep_descriptions,
-                             self->options.keep_sam_fields && is_sam, error));
-    if (!self->options.mask_lowercase)
-        return ADIAG_OK;
-    return sequence_block_mask(block, self->parser.in_force == ADIAG_ALPHABET_DNA ? 'N' : 'X',
-                               &self->letters_masked, error);
+        scanner_refuse(&reader->in, 0, "no sequences");
 }
 
 /* At the end of a pass. FASTA drops digits, so a file of qualities would pass for empty records. */
 static void warn_if_blank(const sequence_source *self)
 {
-    if (self->letters_given == 0 && self->input && !self->options.region)
-        parser_warn(&self->parser, "%s: none of its records has any letters", self->name);
+    const parser *reader = &self->parser;
+    if (self->letters_given == 0 && self->path && !reader->options.region)
+        scanner_warn(&reader->in, 0, "none of its records has any letters");
     if (self->letters_given > 0 && self->letters_masked == self->letters_given)
-        parser_warn(
-            &self->parser,
-            "%s: all of its letters are in lower case, so --mask lowercase leaves none to align",
-            self->name);
-    else if (self->letters_masked && self->options.wildcards)
-        parser_warn(&self->parser,
-                    "%s: --mask turns its lower-case letters into N, and as a wildcard N matches "
-                    "every base",
-                    self->name);
+        scanner_warn(
+            &reader->in, 0,
+            "all of its letters are in lower case, so --mask lowercase leaves none to align");
+    else if (self->letters_masked && reader->options.wildcards)
+        scanner_warn(
+            &reader->in, 0,
+            "--mask turns its lower-case letters into N, and as a wildcard N matches every base");
 }
 
 /* What must still be read to get past so many letters, without parting a read from its mate. */
@@ -323,23 +263,33 @@ static size_t letters_before(const sequence_source *self, size_t end)
 adiag_status sequences_read(sequence_source *self, size_t max_records, size_t max_letters,
                             sequence_block *block, adiag_error *error)
 {
+    parser *reader = &self->parser;
     const size_t left = letters_before(self, self->part_letters);
-    const bool had_ended = self->parser.ended;
+    const bool had_ended = reader->ended;
     const bool unbounded =
         max_records > SIZE_MAX / 2 / TEXT_PER_RECORD || max_letters > SIZE_MAX / 2;
-    const fill_limits limits = {max_records, MIN(max_letters, left),
-                                unbounded ? SIZE_MAX : max_letters + max_records * TEXT_PER_RECORD};
-    const adiag_status status = read_block(self, &limits, block, error);
-    if (status != ADIAG_OK) {
-        block->count = block->letters = 0;
-        return status;
+    sequence_block_empty(reader->block = block);
+    if (reader->options.region && !reader->ended)
+        read_region(self);
+    else
+        read_records(reader, max_records, MIN(max_letters, left),
+                     unbounded ? SIZE_MAX : max_letters + max_records * TEXT_PER_RECORD);
+    if (reader->in.status != ADIAG_OK) {
+        sequence_block_empty(block);
+        return scanner_status(&reader->in, error);
     }
+    const bool is_sam = reader->read_record == read_sam || reader->read_record == read_bam;
+    sequence_block_close(block, reader->options.keep_descriptions,
+                         reader->options.keep_sam_fields && is_sam);
+    if (reader->options.mask_lowercase)
+        self->letters_masked +=
+            sequence_block_mask(block, reader->in_force == ADIAG_ALPHABET_DNA ? 'N' : 'X');
     block->first = self->given;
     self->given += block->count;
     self->letters_given += block->letters;
-    if (self->parser.ended && !had_ended)
+    if (reader->ended && !had_ended)
         warn_if_blank(self);
-    block->last = self->parser.ended || !letters_before(self, self->part_letters);
+    block->last = reader->ended || !letters_before(self, self->part_letters);
     return ADIAG_OK;
 }
 
@@ -357,8 +307,7 @@ static adiag_status skip_to(sequence_source *self, size_t letters, adiag_error *
 
 bool sequences_forgo_rewind(sequence_source *self)
 {
-    if (self->input)
-        stream_drop_copy(self->input);
+    stream_drop_copy(&self->parser.in.file);
     return is_pipe(self);
 }
 
@@ -371,9 +320,9 @@ static size_t part_start(size_t total, uint32_t index, uint32_t count)
 adiag_status sequences_keep_part(sequence_source *self, uint32_t index, uint32_t count,
                                  adiag_error *error)
 {
-    if (is_pipe(self) || self->options.region)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s: a %s cannot be taken in parts", self->name,
-                    is_pipe(self) ? "pipe" : "region");
+    if (is_pipe(self) || self->parser.options.region)
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s: a %s cannot be taken in parts",
+                    sequences_name(self), is_pipe(self) ? "pipe" : "region");
     TRY(skip_to(self, SIZE_MAX, error));
     const size_t total = self->letters_given + 1; /* empty records may start at the very end */
     TRY(sequences_rewind(self, error));
@@ -390,7 +339,5 @@ double sequences_progress(const sequence_source *self)
         return 1;
     if (self->part_letters != SIZE_MAX)
         return (double)self->letters_given / (double)self->part_letters;
-    if (!self->input || is_pipe(self))
-        return self->input ? -1 : 0;
-    return stream_progress(self->input) * text_progress(&self->parser.text);
+    return !self->path ? 0 : is_pipe(self) ? -1 : scanner_progress(&self->parser.in);
 }
