@@ -151,7 +151,7 @@ static adiag_status fill_and_join(hole_batch *self, const narrowed_pair *holed, 
 adiag_status fill_holes(const pair_list *list, const narrowed_pair *holed, adiag_error *error)
 {
     hole_batch self = {.list = list};
-    const adiag_status status = holed ? fill_and_join(&self, holed, error) : ADIAG_OK;
+    const adiag_status status = fill_and_join(&self, holed, error);
     results_clear(&self.cigars);
     return status;
 }

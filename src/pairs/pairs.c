@@ -199,8 +199,10 @@ static adiag_status label_rows(const pair_list *list, adiag_error *error)
 static adiag_status run_stages(pair_list *list, leftovers *left, adiag_error *error)
 {
     TRY(pass_shortcuts(list, left, error));
-    TRY(fill_holes(list, left->holed, error));
-    TRY(align_laps(list, left->lapped, error));
+    if (left->holed)
+        TRY(fill_holes(list, left->holed, error));
+    if (left->lapped)
+        TRY(align_laps(list, left->lapped, error));
     TRY(fill_pairs(&left->rest, left->chosen, error));
     if (may_turn(list))
         TRY(turn_rows(list, error));

@@ -269,10 +269,12 @@ adiag_status pass_shortcuts(const pair_list *list, leftovers *left, adiag_error 
     if (!suit)
         return ADIAG_OK;
     self.left = left;
-    self.threads = arena_take(&left->memory, self.thread_count, sizeof *self.threads, error);
-    self.least_scores = arena_take(&left->memory, list->count, sizeof *self.least_scores, error);
-    if (!self.threads || !self.least_scores)
+    const size_t bytes =
+        self.thread_count * sizeof *self.threads + list->count * sizeof *self.least_scores;
+    self.threads = arena_take(&left->memory, 1, bytes, error);
+    if (!self.threads)
         return ADIAG_ERROR_MEMORY;
+    self.least_scores = (int32_t *)(self.threads + self.thread_count);
     TRY(share_targets(&self, error));
     TRY(run_pass(&self, error));
     return list_the_rest(&self, error);

@@ -37,12 +37,11 @@ static size_t place_of(const call *owner, size_t query, size_t target)
 static void enter_score(void *user, size_t query, const candidate *found)
 {
     const score_table *self = user;
-    const size_t at = place_of(self->owner, query, found->target);
     const double score = unscaled(self->owner->scoring, found->bound);
     if (self->scores)
-        self->scores[at] = score;
+        self->scores[query * self->owner->batch.target_count + found->target] = score;
     else if (!self->owner->triangle || found->target > query)
-        self->rows[at] =
+        self->rows[place_of(self->owner, query, found->target)] =
             (adiag_alignment){query, found->target, .score = score, .reverse = found->reverse};
 }
 

@@ -150,11 +150,12 @@ static void report_query(const scored_block *self, size_t row)
     const ranking *block = &self->slot->block;
     const hit *first = block->hits + row * block->keep, *const first_end = first + block->keep;
     const hit *second = first_end, *const second_end = first + ranked_strands(owner) * block->keep;
+    const size_t *const columns = self->slot->columns, place = self->slot->query_places.at[row];
+    const bool reverse = owner->options.strand == ADIAG_STRAND_REVERSE;
     while (first < first_end || second < second_end) {
         const uint32_t target = MIN(first < first_end ? first->target : UINT32_MAX,
                                     second < second_end ? second->target : UINT32_MAX);
-        candidate found = exact_candidate(self->slot->columns[target], INT32_MIN,
-                                          owner->options.strand == ADIAG_STRAND_REVERSE);
+        candidate found = exact_candidate(columns[target], INT32_MIN, reverse);
         if (first < first_end && first->target == target)
             found.bound = first++->score;
         if (second < second_end && second->target == target) {
@@ -166,7 +167,7 @@ static void report_query(const scored_block *self, size_t row)
             found.bound = found.reverse ? second->score : found.bound;
             second++;
         }
-        listener->take(listener->user, self->slot->query_places.at[row], &found);
+        listener->take(listener->user, place, &found);
     }
 }
 
