@@ -19,12 +19,9 @@ function(embed_matrices output)
   file(CONFIGURE OUTPUT ${output} CONTENT "@rows@" @ONLY)
 endfunction()
 
-# Compiles the vector kernels for one instruction set. Only the fills have a form for Intel.
+# Compiles the vector kernels for one instruction set.
 function(add_instruction_set name)
-  glob_sources(sources src/cpu/kernels/*.c src/shortcuts/kernels/*.c)
-  if(name STREQUAL avx512_intel)
-    glob_sources(sources src/cpu/kernels/*.c)
-  endif()
+  glob_sources(sources src/cpu/kernels/*.c)
   string(TOUPPER ${name} macro)
   add_library(${name} OBJECT ${sources})
   target_compile_definitions(${name} PRIVATE SIMD_${macro})

@@ -1,4 +1,4 @@
-/* The CPU engines. `budget` is bytes of work space, over all threads. */
+/* The CPU engines, vector and scalar. `budget` is bytes of work space, over all threads. */
 #ifndef CPU_CPU_H
 #define CPU_CPU_H
 
@@ -9,12 +9,13 @@
  * The scalar engine allows for that when it names a budget that would do. */
 enum { CPU_CALLER_DIVISOR = 8 };
 
-/* The scalar engine: the oracle's recurrence, traced within the budget. Borrows the workers. */
-adiag_status scalar_engine_create(workers *pool, size_t budget, engine **created,
-                                  adiag_error *error);
+typedef struct instruction_set instruction_set;
 
 /* The instruction sets that this machine runs, best first and "scalar" last; NULL past that. */
 const char *cpu_simd_name(size_t index);
+
+/* The kernels for one of those names; NULL for "scalar". */
+const instruction_set *instruction_set_named(const char *simd);
 
 /* The engine for one of those names. Borrows the workers. */
 adiag_status cpu_engine_create(const char *simd, workers *pool, size_t budget, engine **created,

@@ -1,21 +1,9 @@
-/* The tiles keep H, and E follows from it along a row. F is the E of the transposed matrix, since
+/* Reads a rectangle of H, E, F or the moves out of the striped kernel's tiles, for adiag_dump.
+ *
+ * The tiles keep H, and E follows from it along a row. F is the E of the transposed matrix, since
  * the vertical gaps that tiles hand down leave out those that no alignment needs. */
-#include "cpu/dump.h"
-
 #include "core/rectangle.h"
-#include "core/recurrence.h"
 #include "cpu/sweep.h"
-
-typedef struct rectangle_reader {
-    const dp_pair *dp;
-    const rectangle *part;
-    int32_t shown[2]; /* as in the sweep */
-} rectangle_reader;
-
-size_t dump_budget(const rectangle *part)
-{
-    return line_bytes(part->show == ADIAG_SHOW_F ? part->last_row : part->last_column);
-}
 
 /* Tiles on other threads may share a block. */
 static void raise_slot(const rectangle *part, int32_t row, int32_t column, int32_t value)
@@ -50,9 +38,9 @@ static inline int32_t derive(const dp_pair *dp, adiag_show show, int32_t row, in
 }
 
 /* Takes the grid by value, so that no store can alias it. */
-static void read_column(const rectangle_reader *self, const h_grid kept, int32_t column)
+static void read_column(const sweep *self, const h_grid kept, int32_t column)
 {
-    const rectangle *part = self->part;
+    const rectangle *part = self->context;
     const adiag_show show = part->show;
     const bool transposed = show == ADIAG_SHOW_F;
     const int32_t top = kept.part.start[ROWS], end = kept.part.end[ROWS];
@@ -83,11 +71,11 @@ static void read_column(const rectangle_reader *self, const h_grid kept, int32_t
 }
 
 /* H itself is first pooled across a block's columns, in the kernel's vectors. */
-static adiag_status read_grid(void *context, const h_grid *kept, end_cell best, adiag_error *error)
+static adiag_status read_grid(const sweep *self, const h_grid *kept, end_cell best,
+                              adiag_error *error)
 {
     (void)best, (void)error;
-    const rectangle_reader *self = context;
-    const rectangle *part = self->part;
+    const rectangle *part = self->context;
     const int32_t start = kept->part.start[COLUMNS], end = kept->part.end[COLUMNS];
     for (int32_t done = start; done < end;) {
         const int32_t first = done + 1;
@@ -100,27 +88,25 @@ static adiag_status read_grid(void *context, const h_grid *kept, end_cell best, 
     return ADIAG_OK;
 }
 
-static adiag_status read_rectangle(const dp_pair *dp, const rectangle *part, int rows,
-                                   adiag_error *error)
+static adiag_status read_rectangle(const dp_pair *dp, rectangle part, int rows, adiag_error *error)
 {
-    rectangle_reader self = {.dp = dp, .part = part};
     sweep pass = {.dp = dp,
                   .part = dp->whole,
                   .goal = {.score = ANY_SCORE},
                   .counted = true,
                   .visit = read_grid,
-                  .context = &self};
-    pass.part.end[rows] = part->last_row;
-    pass.part.end[!rows] = part->last_column;
-    pass.shown[rows] = self.shown[rows] = part->first_row - 1;
-    pass.shown[!rows] = self.shown[!rows] = part->first_column - 1;
+                  .context = &part};
+    pass.part.end[rows] = part.last_row;
+    pass.part.end[!rows] = part.last_column;
+    pass.shown[rows] = part.first_row - 1;
+    pass.shown[!rows] = part.first_column - 1;
     return sweep_run(&pass, error);
 }
 
 adiag_status dump_tiles(const dp_pair *dp, const rectangle *part, adiag_error *error)
 {
     if (part->show != ADIAG_SHOW_F)
-        return read_rectangle(dp, part, ROWS, error);
+        return read_rectangle(dp, *part, ROWS, error);
     const scoring_scheme scheme = mirror_of(dp->call->work->scheme);
     job work = *dp->call->work;
     work.scheme = &scheme;
@@ -133,5 +119,5 @@ adiag_status dump_tiles(const dp_pair *dp, const rectangle *part, adiag_error *e
         transposed.letters[axis] = dp->letters[!axis];
         transposed.whole.sides[axis] = dp->whole.sides[!axis];
     }
-    return read_rectangle(&transposed, part, COLUMNS, error);
+    return read_rectangle(&transposed, *part, COLUMNS, error);
 }

@@ -8,9 +8,7 @@
  *
  * The traceback fills each strip again, in just the columns from which its own cell can be reached.
  */
-#include "cpu/edit_pair.h"
-
-#include "base/status.h"
+#include "cpu/call.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -183,7 +181,6 @@ static adiag_status trace(edit_pair *self, edit_cell end, path *result, adiag_er
     const cpu_call *call = self->dp->call;
     workspace *space = self->dp->spaces;
     cigar_builder cigar = {.i = self->rows, .j = end.column};
-    *result = (path){-end.edits * self->costs->unit, .query_end = cigar.i, .target_end = cigar.j};
     for (const saved_row *top = self->saved; top; top = top->above) {
         const int32_t rows = cigar.i - top->row;
         self->first = top->first, self->last = top->last;
@@ -224,14 +221,10 @@ static adiag_status align(edit_pair *self, path *result, adiag_error *error)
     TRY(sweep_strips(self, most, false, &end, error));
     if (self->outgrown)
         return ADIAG_OK;
-    if (end.edits > most)
-        *result = failed_path(dp);
-    else if (dp->call->runs)
-        return trace(self, end, result, error);
-    else
-        report_end(dp->call, &(end_cell){-end.edits * self->costs->unit, {self->rows, end.column}},
-                   result);
-    return ADIAG_OK;
+    const int32_t score = end.edits > most ? ANY_SCORE : -end.edits * self->costs->unit;
+    return report_end(dp, (end_cell){score, {self->rows, end.column}}, result)
+               ? trace(self, end, result, error)
+               : ADIAG_OK;
 }
 
 adiag_status edit_align(const dp_pair *dp, path *result, bool *done, adiag_error *error)

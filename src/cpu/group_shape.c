@@ -1,6 +1,4 @@
-#include "cpu/group_shape.h"
-
-#include "cpu/intra_sequence.h"
+#include "cpu/group.h"
 
 enum {
     MOST_ROWS = 16384,         /* beyond which a group's column leaves the second cache */
@@ -65,31 +63,25 @@ bool group_keeps_all(const cpu_call *call, group_shape shape)
            group_scratch_bytes(call, shape, true) <= call->scratch / 2;
 }
 
-size_t group_line_budget(const cpu_call *call)
-{
-    return call->runs ? call->scratch / 4 : 0;
-}
-
 int32_t group_line_spacing(const cpu_call *call, group_shape shape)
 {
     /* A wide pair's path lies in a window, or else passes through most slabs in a gap. */
     const bool wide = is_wide(shape), banded = shape.band.live_rows;
     const scoring_scheme *scheme = call->work->scheme;
     const int64_t cells = (int64_t)shape.rows * shape.columns;
-    if (shape.rows > (banded ? MOST_SLABBED_BAND : MOST_SLABBED_ROWS) ||
+    if (!call->runs || shape.rows > (banded ? MOST_SLABBED_BAND : MOST_SLABBED_ROWS) ||
         shape.columns < FEWEST_SLABS * THINNEST_SLAB ||
         (wide ? banded || cells <= KEPT_CELLS ||
                     (starts_free(scheme, COLUMNS) && ends_free(scheme, COLUMNS))
          : banded ? group_keeps_all(call, shape)
                   : cells < FEWEST_SLABBED_CELLS))
-        return 0;
+        return NO_LINES;
     const int32_t apart =
         wide ? DIVIDE_UP(shape.columns, MOST_SLABS) : shape.columns / SQUARE_SLABS;
     const int32_t spacing = ROUND_UP(MAX(apart, THINNEST_SLAB), STRETCH);
     const size_t lanes = (size_t)(call->simd->vector / shape.bytes);
-    return lanes * lane_cells(shape, spacing) * sizeof(boundary_cell) <= group_line_budget(call)
-               ? spacing
-               : 0;
+    const size_t budget = call->line_share - group_pair_budget(call);
+    return lanes * checkpoint_bytes(shape, spacing) <= budget ? spacing : NO_LINES;
 }
 
 bool group_is_possible(const cpu_call *call, group_shape shape)
@@ -100,10 +92,10 @@ bool group_is_possible(const cpu_call *call, group_shape shape)
                                                                              : MOST_ROWS;
     if (shape.rows > most_rows ||
         MAX(scheme->highest, shape.band.least_score) - group_floor(scheme, shape) >
-            call->scores.groups.lanes[shape.bytes].range)
+            call->scores.groups[shape.bytes].range)
         return false;
     return group_keeps_all(call, shape) ||
-           ((!call->runs || is_wide(shape) || group_line_spacing(call, shape)) &&
+           ((!call->runs || is_wide(shape) || group_line_spacing(call, shape) != NO_LINES) &&
             group_scratch_bytes(call, shape, false) <= call->scratch / 2);
 }
 
@@ -111,5 +103,5 @@ bool group_is_safe(const cpu_call *call, group_shape shape)
 {
     const scoring_scheme *scheme = call->work->scheme;
     const int64_t highest = (int64_t)scheme->highest * MIN(shape.rows, shape.columns);
-    return highest - group_floor(scheme, shape) <= call->scores.groups.lanes[shape.bytes].range;
+    return highest - group_floor(scheme, shape) <= call->scores.groups[shape.bytes].range;
 }

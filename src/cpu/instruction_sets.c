@@ -1,8 +1,10 @@
 /* Which builds of the kernels this processor can run. */
-#include "cpu/cpu.h"
 #include "cpu/kernels.h"
 
-const instruction_set *instruction_set_at(size_t index)
+#include <string.h>
+
+/* Best first; NULL past the last. */
+static const instruction_set *instruction_set_at(size_t index)
 {
 #if defined(__x86_64__)
     const instruction_set *const sets[] = {__builtin_cpu_is("intel") ? &kernels_avx512_intel
@@ -27,4 +29,12 @@ const char *cpu_simd_name(size_t index)
     if (set)
         return set->name;
     return index == 0 || instruction_set_at(index - 1) ? "scalar" : NULL;
+}
+
+const instruction_set *instruction_set_named(const char *simd)
+{
+    const instruction_set *set = NULL;
+    for (size_t index = 0; (set = instruction_set_at(index)) && strcmp(set->name, simd) != 0;)
+        index++;
+    return set;
 }

@@ -12,9 +12,6 @@
  *     |    |    |\   |
  *     +----+----+----+
  */
-#include "cpu/intra_sequence.h"
-
-#include "base/status.h"
 #include "cpu/sweep.h"
 #include "cpu/traceback.h"
 
@@ -75,9 +72,10 @@ static void start_traceback(tracer *self, end_cell best)
     self->seeking = self->counted = false;
 }
 
-static adiag_status trace_grid(void *context, const h_grid *kept, end_cell best, adiag_error *error)
+static adiag_status trace_grid(const sweep *pass, const h_grid *kept, end_cell best,
+                               adiag_error *error)
 {
-    tracer *self = context;
+    tracer *self = pass->context;
     start_traceback(self, best);
     return traceback_cross(&self->back, kept, error);
 }
@@ -239,31 +237,26 @@ adiag_status intra_align(const dp_pair *dp, path *result, adiag_error *error)
         const sweep pass = sweep_for(&self, dp->whole);
         TRY(sweep_run(&pass, error));
     }
-    if (self.best.score < known.least_score)
-        *result = failed_path(dp);
-    else if (!dp->call->runs)
-        report_end(dp->call, &self.best, result);
-    else
-        return traceback_finish(&self.back, result, error);
-    return ADIAG_OK;
+    return report_end(dp, self.best, result) ? traceback_finish(&self.back, result, error)
+                                             : ADIAG_OK;
 }
 
 /* The part of a slab that holds every local path to an end of which only the block is known. */
-static dp_region before_end_block(const scoring_scheme *scheme, dp_region slab,
-                                  const group_findings *findings)
+static dp_region before_end_block(const cpu_call *call, dp_region slab, end_cell end)
 {
-    const int32_t last = MIN(findings->end.at[COLUMNS], slab.end[COLUMNS]);
+    const scoring_scheme *scheme = call->work->scheme;
+    const int32_t last = MIN(end.at[COLUMNS], slab.end[COLUMNS]);
     if (!slab.sides[ROWS].cells) {
         /* The last row of the first column in question lets the path start earliest. */
-        slab.end[COLUMNS] = findings->end.at[COLUMNS] - findings->column_slack;
-        const score_goal goal = goal_at_last_cell(scheme, &slab, findings->end.score);
+        slab.end[COLUMNS] = end.at[COLUMNS] - (call->simd->block - 1);
+        const score_goal goal = goal_at_last_cell(scheme, &slab, end.score);
         if (slab.end[COLUMNS] > slab.end[ROWS])
             narrow(scheme, &slab, &goal);
         slab.end[COLUMNS] = last;
         return slab;
     }
     slab.end[COLUMNS] = last;
-    const score_goal goal = goal_at_any_end(scheme, &slab, findings->end.score);
+    const score_goal goal = goal_at_any_end(scheme, &slab, end.score);
     const interval live =
         live_cells(&goal, &slab.sides[ROWS], ROWS, slab.start[COLUMNS], positions(&slab, ROWS));
     if (live.first > 1 && !is_empty(live)) {
@@ -274,27 +267,17 @@ static dp_region before_end_block(const scoring_scheme *scheme, dp_region slab,
     return slab;
 }
 
-adiag_status intra_trace(const dp_pair *dp, const group_findings *findings, path *result,
-                         adiag_error *error)
+adiag_status intra_trace(const dp_pair *dp, end_cell end, boundary *lines, int32_t spacing,
+                         path *result, adiag_error *error)
 {
-    const end_cell end = findings->end;
-    const int32_t rows = dp->whole.end[ROWS],
-                  spacing = findings->lines ? findings->spacing : INT32_MAX;
-    boundary lines[MOST_SLABS];
-    const interval all = {0, rows};
-    for (int32_t k = 0; k < (dp->whole.end[COLUMNS] - 1) / spacing; k++)
-        lines[k] = (boundary){.cells = findings->lines + (size_t)k * ((size_t)rows + 1),
-                              .stored = findings->band ? overlap(findings->band[k], all) : all,
-                              .floor = score_floor(dp->call->work->scheme)};
     const sweep filled = {.part = dp->whole, .lines = lines, .axis = COLUMNS, .spacing = spacing};
     const size_t spare = spare_budget(dp);
     tracer self = {.back = traceback_from(dp, end),
                    .least_score = end.score,
-                   .seeking = findings->column_slack && end.score};
+                   .seeking = dp->call->work->scheme->local && end.score};
     if (self.seeking) {
         const dp_region slab = slab_at(&filled, end.at[COLUMNS]);
-        TRY(trace_region(&self, before_end_block(dp->call->work->scheme, slab, findings), spare,
-                         error));
+        TRY(trace_region(&self, before_end_block(dp->call, slab, end), spare, error));
         if (self.back.end.score != end.score)
             return lost_path(error);
     }

@@ -6,7 +6,9 @@
 #ifndef CPU_KERNELS_H
 #define CPU_KERNELS_H
 
+#include "cpu/cpu.h"
 #include "cpu/edit_kernels.h"
+#include "cpu/mask_kernels.h"
 #include "cpu/pruning.h"
 #include "cpu/tables.h"
 
@@ -153,8 +155,7 @@ typedef struct lane_group {
 
 static inline size_t group_vectors(const score_tables *scores, score_source source, int32_t rows)
 {
-    const size_t each =
-        3 + (source == MIXED ? (size_t)(scores->groups.block + scores->codes + 1) : 0);
+    const size_t each = 3 + (source == MIXED ? (size_t)(scores->block + scores->codes + 1) : 0);
     return (size_t)SKEWS * VECTORS_PER_SKEW + each * ROUND_UP((size_t)rows + 1, WIDEST_VECTOR);
 }
 
@@ -195,7 +196,7 @@ static inline size_t coarse_state_bytes(int32_t rows, int vector)
 /* Fills the stretch from `column` on, 0 at first. Returns whether any peak reaches `least`. */
 typedef bool coarse_kernel(coarse_group *self, size_t column);
 
-typedef struct instruction_set {
+struct instruction_set {
     const char *name;
     int vector; /* bytes */
     bool wraps; /* in a tile's narrow lanes, which otherwise saturate */
@@ -209,12 +210,13 @@ typedef struct instruction_set {
     coarse_kernel *fill_coarse;
     edit_scanner *scan_edits;
     strip_filler *fill_edit_strip;
-} instruction_set;
+    mask_encoder *encode;
+    word_scanner *scan_words;
+    wave_filler *fill_waves;
+    match_counter *matches_before;
+};
 
 extern const instruction_set kernels_sse41, kernels_avx2, kernels_avx512, kernels_avx512_intel,
     kernels_neon;
-
-/* Those that this machine runs, best first; NULL past the last. */
-const instruction_set *instruction_set_at(size_t index);
 
 #endif

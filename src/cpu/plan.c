@@ -2,8 +2,6 @@
 
 #include "base/sort.h"
 #include "core/alphabet.h"
-#include "cpu/edit_pair.h"
-#include "cpu/intra_sequence.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -43,7 +41,7 @@ static uint8_t highest_code_of(highest_code *last, const uint8_t *codes, span le
 
 static bool is_keyable(const cpu_call *call, const pair *subject, highest_code last[2])
 {
-    const uint8_t *keyable = call->scores.groups.keyable;
+    const uint8_t *keyable = call->scores.keyable;
     const int32_t codes = call->scores.codes, highest_base = MIN(codes, DNA_N) - 1;
     if (keyable[codes - 1] == codes)
         return true;
@@ -72,14 +70,14 @@ static uint64_t order_of(const pair *subject, bool by_query, uint64_t kind)
 }
 
 /* Fills a pair's band, and returns what that adds to its kind. */
-static uint8_t find_band(const plan_input *input, size_t index)
+static uint8_t find_band(const pair_batch *self, size_t index)
 {
-    const scoring_scheme *scheme = input->call->work->scheme;
-    const pair_facts known = input->known[index];
-    const int32_t rows = input->pairs[index].query.length,
-                  columns = input->pairs[index].target.length;
-    input->bands[index] = (score_band){0};
-    if (known.has_end && !input->call->runs)
+    const scoring_scheme *scheme = self->call->work->scheme;
+    const pair_facts known = self->known[index];
+    const int32_t rows = self->pairs[index].query.length,
+                  columns = self->pairs[index].target.length;
+    self->bands[index] = (score_band){0};
+    if (known.has_end && !self->call->runs)
         return SETTLED;
     /* A search's cut-off is mostly too far from a perfect score to skip anything. */
     if (known.least_score == ANY_SCORE ||
@@ -101,7 +99,7 @@ static uint8_t find_band(const plan_input *input, size_t index)
     if (live > 0.9 * rows)
         return 0;
     band.live_rows = (int32_t)live;
-    input->bands[index] = band;
+    self->bands[index] = band;
     return BANDED;
 }
 
@@ -111,15 +109,15 @@ static uint8_t *tally_of(uint8_t *tallies, size_t size, span query)
     return &tallies[(query.offset * 0x9e3779b97f4a7c15 >> 32) * size >> 32];
 }
 
-adiag_status plan_order(const plan_input *input, size_t *pair_count, plan_item *items,
-                        adiag_error *error)
+adiag_status plan_order(pair_batch *self, adiag_error *error)
 {
-    const pair *pairs = input->pairs;
+    const pair *pairs = self->pairs;
+    plan_item *items = self->items;
     size_t count = 0;
-    for (uint32_t k = 0; k < *pair_count; k++)
+    for (uint32_t k = 0; k < self->count; k++)
         if (pairs[k].target.length)
             items[count++].index = k;
-    *pair_count = count;
+    self->count = count;
     sort_item *sorted = allocate(count, sizeof *sorted + 1, error);
     if (!sorted)
         return ADIAG_ERROR_MEMORY;
@@ -127,9 +125,9 @@ adiag_status plan_order(const plan_input *input, size_t *pair_count, plan_item *
     uint8_t *tallies = memset(sorted + count, 0, count);
     for (size_t k = 0; k < count; k++) {
         const uint32_t at = items[k].index;
-        const bool keyable = is_keyable(input->call, &pairs[at], last);
+        const bool keyable = is_keyable(self->call, &pairs[at], last);
         items[k].kind =
-            (uint8_t)((keyable ? KEYABLE : 0) | (input->known ? find_band(input, at) : 0));
+            (uint8_t)((keyable ? KEYABLE : 0) | (self->known ? find_band(self, at) : 0));
         uint8_t *tally = tally_of(tallies, count, pairs[at].query);
         if (!keyable && *tally < MANY)
             ++*tally;
@@ -141,53 +139,58 @@ adiag_status plan_order(const plan_input *input, size_t *pair_count, plan_item *
             !(kind & KEYABLE) && *tally_of(tallies, count, pairs[at].query) == MANY;
         sorted[k] = (sort_item){order_of(&pairs[at], by_query, kind), at};
     }
-    const adiag_status status = radix_sort(input->pool, sorted, count, error);
+    const adiag_status status = radix_sort(self->call->pool, sorted, count, error);
     for (size_t k = 0; k < count; k++)
         items[k] =
             (plan_item){.index = sorted[k].index, .kind = (uint8_t)(sorted[k].key >> KIND_SHIFT)};
     free(sorted);
+    plan_the_rest(self);
     return status;
 }
 
-double plan_cells(const plan_input *input, const plan_item *item)
+void plan_the_rest(pair_batch *self)
 {
-    const pair *subject = &input->pairs[item->index];
+    size_t left = 0;
+    double cells = 0;
+    for (size_t k = 0; k < self->count; k++) {
+        if (!self->items[k].done) {
+            cells += plan_cells(self, &self->items[k]);
+            self->items[left++] = self->items[k];
+        }
+    }
+    self->count = left;
+    self->cells = cells;
+}
+
+double plan_cells(const pair_batch *self, const plan_item *item)
+{
+    const pair *subject = &self->pairs[item->index];
     const int32_t rows =
-        item->kind & BANDED ? input->bands[item->index].live_rows : subject->query.length;
+        item->kind & BANDED ? self->bands[item->index].live_rows : subject->query.length;
     return item->kind & SETTLED ? 0 : (double)rows * subject->target.length;
 }
 
-static inline double time_singly(const plan_input *input, const plan_item *item, int lanes)
+static inline double time_singly(const pair_batch *self, const plan_item *item, int lanes)
 {
-    const pair *subject = &input->pairs[item->index];
+    const pair *subject = &self->pairs[item->index];
     const double rows = subject->query.length;
     double columns = subject->target.length, live = rows, passes = 1;
     if (item->kind & BANDED) {
-        const double band = input->bands[item->index].live_rows;
+        const double band = self->bands[item->index].live_rows;
         live = MIN(band + 8 * sqrt(band), rows);
-        if (input->call->work->scheme->local && columns > 2 * rows) /* mostly unrelated: 8 bits */
-            lanes = input->call->simd->vector;
+        if (self->call->work->scheme->local && columns > 2 * rows) /* mostly unrelated: 8 bits */
+            lanes = self->call->simd->vector;
         /* A group keeps its band, where tiles are filled again. */
-        passes = input->call->runs && columns < 2 * rows ? 2 : 1;
+        passes = self->call->runs && columns < 2 * rows ? 2 : 1;
     }
-    if (input->known && input->known[item->index].has_end && input->call->work->scheme->free_ends)
+    if (self->known && self->known[item->index].has_end && self->call->work->scheme->free_ends)
         columns = MIN(columns, 2 * rows);
-    if (input->call->edits.unit)
-        return (1 + !!input->call->runs) * columns * (EDIT_STEP + input->call->scores.codes) *
-               (1 + live / edit_strip_rows(input->call->simd));
+    if (self->call->edits.unit)
+        return (1 + !!self->call->runs) * columns * (EDIT_STEP + self->call->scores.codes) *
+               (1 + live / edit_strip_rows(self->call->simd));
     return passes * columns * (live * (TILE_VECTOR / lanes) + TILE_COLUMN) + rows * TILE_ROW +
            TILE_START;
 }
-
-typedef struct grouping {
-    const plan_input *input;
-    int bytes, lanes;
-    size_t budget;
-    double share;
-    plan_item *items;
-    size_t count, slices; /* each task takes a slice of the items */
-    size_t groups;        /* atomic */
-} grouping;
 
 /* Lanes whose bands lie apart fill each other's rows. */
 static score_band join_bands(score_band one, score_band other)
@@ -201,17 +204,17 @@ static score_band join_bands(score_band one, score_band other)
                         MAX(one.least_score, other.least_score), (int32_t)MIN(live, INT32_MAX)};
 }
 
-void plan_widen(group_shape *shape, const plan_input *input, const plan_item *first,
+void plan_widen(group_shape *shape, const pair_batch *self, const plan_item *first,
                 const plan_item *next)
 {
-    const pair *added = &input->pairs[next->index];
-    if (shape->source == ONE_QUERY && !is_same_span(input->pairs[first->index].query, added->query))
+    const pair *added = &self->pairs[next->index];
+    if (shape->source == ONE_QUERY && !is_same_span(self->pairs[first->index].query, added->query))
         shape->source = first->kind & KEYABLE ? KEYS : MIXED;
     shape->rows = MAX(shape->rows, added->query.length);
     shape->columns = MAX(shape->columns, added->target.length);
     if (!(next->kind & BANDED))
         return;
-    const score_band band = input->bands[next->index];
+    const score_band band = self->bands[next->index];
     shape->band = next == first ? band : join_bands(shape->band, band);
     /* Each read meets a long target in its own columns, and there all lanes fill its rows. */
     const int64_t rows = added->query.length;
@@ -231,46 +234,46 @@ static double time_together(const group_shape *shape)
 
 /* Whether the first few of a full group have targets so much longer than the rest that they are
  * better done singly, leaving their lanes to later pairs. `singly` is the time for all of them. */
-static bool leads_with_outliers(const grouping *self, const plan_item *items, group_shape shape,
-                                double singly)
+static bool leads_with_outliers(const pair_batch *self, const plan_item *items, group_shape shape,
+                                double singly, int lanes)
 {
     const double together = time_together(&shape);
     shape.columns = 0;
-    for (int outliers = self->lanes - 1; outliers > 0; outliers--) {
-        const pair *member = &self->input->pairs[items[outliers].index];
+    for (int outliers = lanes - 1; outliers > 0; outliers--) {
+        const pair *member = &self->pairs[items[outliers].index];
         shape.columns = MAX(shape.columns, member->target.length);
-        singly -= time_singly(self->input, &items[outliers], self->lanes);
-        if (singly + time_together(&shape) * (self->lanes - outliers) / self->lanes < together)
+        singly -= time_singly(self, &items[outliers], lanes);
+        if (singly + time_together(&shape) * (lanes - outliers) / lanes < together)
             return true;
     }
     return false;
 }
 
 /* How many of the first items save the most time as a group. */
-static size_t best_group(const grouping *self, const plan_item *items, size_t count)
+static size_t best_group(const pair_batch *self, const plan_item *items, size_t count)
 {
+    const int lanes = self->call->simd->vector / self->bytes;
     /* A group that outlasts a thread's share of the pairs, done singly, leaves others idle. */
-    const pair *first = &self->input->pairs[items->index];
+    const pair *first = &self->pairs[items->index];
     if (items->kind & SETTLED)
         return 0;
-    const double pairs_each = self->share / plan_cells(self->input, items);
-    const double longest =
-        WORTH_A_THREAD + pairs_each * time_singly(self->input, items, self->lanes);
+    const double pairs_each = self->cells / self->call->threads / plan_cells(self, items);
+    const double longest = WORTH_A_THREAD + pairs_each * time_singly(self, items, lanes);
     group_shape shape = {.bytes = self->bytes};
     double singly = 0, together = 0, most_saved = 0;
     size_t best = 0;
-    for (size_t size = 1; size <= MIN(count, (size_t)self->lanes); size++) {
+    for (size_t size = 1; size <= MIN(count, (size_t)lanes); size++) {
         const plan_item *next = &items[size - 1];
         if (next->kind != items->kind)
             break;
-        plan_widen(&shape, self->input, items, next);
+        plan_widen(&shape, self, items, next);
         if (time_together(&shape) > together || (next->kind & BANDED)) {
             together = time_together(&shape);
-            if (together > longest || !group_is_possible(self->input->call, shape) ||
-                intra_budget(self->input->call, shape.rows, shape.columns) > self->budget)
+            if (together > longest || !group_is_possible(self->call, shape) ||
+                intra_budget(self->call, shape.rows, shape.columns) > group_pair_budget(self->call))
                 break;
         }
-        singly += time_singly(self->input, next, self->lanes);
+        singly += time_singly(self, next, lanes);
         if (singly - together > most_saved) {
             most_saved = singly - together;
             best = size;
@@ -278,17 +281,22 @@ static size_t best_group(const grouping *self, const plan_item *items, size_t co
     }
     /* Equal targets, the usual case, are spared the search. */
     const bool ragged =
-        best == (size_t)self->lanes && best < count &&
-        self->input->pairs[items[best - 1].index].target.length < first->target.length * 0.9;
-    return ragged && leads_with_outliers(self, items, shape, singly) ? 0 : best;
+        best == (size_t)lanes && best < count &&
+        self->pairs[items[best - 1].index].target.length < first->target.length * 0.9;
+    return ragged && leads_with_outliers(self, items, shape, singly, lanes) ? 0 : best;
+}
+
+static size_t slices_of(const pair_batch *self)
+{
+    return MAX(MIN(self->count / ITEMS_EACH, (size_t)workers_count(self->call->pool)), 1);
 }
 
 static adiag_status group_slice(void *shared, size_t task, int worker, adiag_error *error)
 {
     (void)worker, (void)error;
-    grouping *self = shared;
-    plan_item *first = self->items + self->count * task / self->slices;
-    plan_item *end = self->items + self->count * (task + 1) / self->slices;
+    pair_batch *self = shared;
+    plan_item *first = self->items + self->count * task / slices_of(self);
+    plan_item *end = self->items + self->count * (task + 1) / slices_of(self);
     for (plan_item *next = first; next < end; next++)
         next->grouped = 0;
     size_t groups = 0;
@@ -300,12 +308,9 @@ static adiag_status group_slice(void *shared, size_t task, int worker, adiag_err
     return ADIAG_OK;
 }
 
-size_t plan_groups(const plan_input *input, plan_item *items, size_t count, int bytes, double share,
-                   size_t budget)
+size_t plan_groups(pair_batch *self)
 {
-    const int lanes = input->call->simd->vector / bytes;
-    const size_t slices = MAX(MIN(count / ITEMS_EACH, (size_t)workers_count(input->pool)), 1);
-    grouping self = {input, bytes, lanes, budget, share, items, count, slices, 0};
-    (void)workers_run(input->pool, slices, group_slice, &self, NULL);
-    return self.groups;
+    self->groups = 0;
+    (void)workers_run(self->call->pool, slices_of(self), group_slice, self, NULL);
+    return self->groups;
 }

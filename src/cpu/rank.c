@@ -1,9 +1,8 @@
-#include "cpu/rank.h"
-
+/* Ranks with no list of pairs and no plan, which would cost more than the cells of short sequences
+ * or of the edit distance. The targets are put in lanes once, for many queries. */
 #include "base/sort.h"
-#include "base/status.h"
 #include "core/ranking.h"
-#include "cpu/inter_sequence.h"
+#include "cpu/group.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +12,6 @@ enum { QUERIES_EACH = 256 }; /* in a task */
 typedef struct lane_ranking {
     const cpu_call *call;
     const ranking *wanted;
-    workspace *spaces;
     group_shape shape; /* holds every pair */
     size_t lanes;
     sort_item *order;  /* of the targets, by their length */
@@ -74,21 +72,17 @@ static adiag_status score_by_groups(const lane_ranking *self, size_t query, size
                                     adiag_error *error)
 {
     const ranking *wanted = self->wanted;
-    dp_pair pairs[WIDEST_VECTOR];
-    path paths[WIDEST_VECTOR], *results[WIDEST_VECTOR];
+    group_member members[WIDEST_VECTOR];
+    path paths[WIDEST_VECTOR];
     for (int lane = 0; lane < count; lane++)
-        pairs[lane] = dp_pair_of(self->call,
-                                 &(pair){.target = wanted->targets[targets[lane].index]}, space, 0);
+        members[lane] = (group_member){blank_pair(self->call, space, 0), .result = &paths[lane]};
     for (; query < end; query++) {
         const span letters = wanted->queries[query];
-        for (int lane = 0; lane < count; lane++) {
-            pairs[lane].letters[ROWS] = self->call->work->codes + letters.offset;
-            pairs[lane].whole.end[ROWS] = letters.length;
-            results[lane] = &paths[lane];
-        }
+        for (int lane = 0; lane < count; lane++)
+            dp_pair_set(&members[lane].dp, &(pair){letters, wanted->targets[targets[lane].index]});
         const group_shape shape = {self->shape.bytes, .rows = letters.length,
                                    .columns = (int32_t)targets->key};
-        TRY(inter_align(pairs, results, count, shape, error));
+        TRY(inter_align(members, count, shape, error));
         for (int lane = 0; lane < count; lane++)
             row_of(self, query)[targets[lane].index] =
                 (hit){paths[lane].score, targets[lane].index};
@@ -105,7 +99,7 @@ static adiag_status score_lanes(void *shared, size_t task, int worker, adiag_err
                  first = task % sets * self->lanes;
     return (self->call->edits.unit ? score_by_scan : score_by_groups)(
         self, query, MIN(query + QUERIES_EACH, self->end), self->order + first,
-        (int)MIN(self->lanes, targets - first), &self->spaces[worker], error);
+        (int)MIN(self->lanes, targets - first), &self->call->spaces[worker], error);
 }
 
 static adiag_status select_row(void *shared, size_t row, int worker, adiag_error *error)
@@ -136,14 +130,14 @@ static bool suits(lane_ranking *self)
            group_is_possible(call, *shape);
 }
 
-adiag_status rank_in_lanes(const cpu_call *call, const ranking *wanted, workers *pool,
-                           workspace *spaces, size_t budget, bool *done, adiag_error *error)
+adiag_status rank_in_lanes(const cpu_call *call, const ranking *wanted, bool *done,
+                           adiag_error *error)
 {
-    lane_ranking self = {call, wanted, spaces, .shape.bytes = 1};
+    lane_ranking self = {call, wanted, .shape.bytes = 1};
     const size_t targets = wanted->target_count;
     const bool selects = wanted->keep < targets;
-    const size_t rows =
-        selects ? MIN(budget / sizeof(hit) / targets, QUERIES_EACH) : wanted->query_count;
+    const size_t rows = selects ? MIN(call->budget / 16 / sizeof(hit) / targets, QUERIES_EACH)
+                                : wanted->query_count;
     *done = rows && wanted->keep && suits(&self);
     if (!*done)
         return ADIAG_OK;
@@ -153,14 +147,15 @@ adiag_status rank_in_lanes(const cpu_call *call, const ranking *wanted, workers 
     self.hits = selects ? (hit *)(self.order + targets) : wanted->hits;
     for (uint32_t target = 0; target < targets; target++)
         self.order[target] = (sort_item){(uint64_t)wanted->targets[target].length, target};
-    adiag_status status = radix_sort(pool, self.order, targets, error);
+    adiag_status status = radix_sort(call->pool, self.order, targets, error);
     for (; status == ADIAG_OK && self.first < wanted->query_count; self.first = self.end) {
         const size_t count = MIN(rows, wanted->query_count - self.first);
         self.end = self.first + count;
-        status = workers_run(pool, DIVIDE_UP(count, QUERIES_EACH) * DIVIDE_UP(targets, self.lanes),
-                             score_lanes, &self, error);
+        status =
+            workers_run(call->pool, DIVIDE_UP(count, QUERIES_EACH) * DIVIDE_UP(targets, self.lanes),
+                        score_lanes, &self, error);
         if (status == ADIAG_OK && selects)
-            status = workers_run(pool, count, select_row, &self, error);
+            status = workers_run(call->pool, count, select_row, &self, error);
     }
     free(self.order);
     return status;

@@ -3,24 +3,14 @@
  * To trace, it saves columns on a stack and recomputes from the nearest one a leaf: a few columns
  * with a byte of moves for each cell. With too few slots for a column before every leaf, it saves
  * some, and splits the last stretch again with the slots that are left. */
-#include "cpu/cpu.h"
-
-#include "base/numbers.h"
-#include "base/status.h"
-#include "core/cigar.h"
 #include "core/rectangle.h"
+#include "cpu/call.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum { MOVE_BITS = 3, E_EXTENDS = 4, F_EXTENDS = 8 };
 enum { SMALL_LEAF_BYTES = 1 << 20, CELLS_BETWEEN_REPORTS = 1 << 22 };
-
-typedef struct scalar_engine {
-    engine base;
-    workers *pool;
-    size_t budget;
-} scalar_engine;
 
 typedef struct scalar_cell {
     int32_t h, e;
@@ -32,17 +22,16 @@ typedef struct scalar_dp {
     int32_t m, n;
     scalar_cell *column; /* rows 0 to m */
     monitor *monitor;
-    uint64_t unreported; /* cells */
 } scalar_dp;
 
 typedef struct column_stack {
     int32_t leaf_width;
-    size_t slots, depth;
-    int32_t *saved_at; /* the column in each slot */
-    scalar_cell *saved;
+    size_t slots;
+    scalar_cell *saved; /* a column in each slot */
     uint8_t *moves;
     cigar_builder back;
-    int gap; /* MOVE_E or MOVE_F inside a gap, else 0 */
+    int gap;      /* MOVE_E or MOVE_F inside a gap, else 0 */
+    bool stopped; /* at the path's start */
 } column_stack;
 
 static size_t column_bytes(int32_t m)
@@ -55,13 +44,14 @@ static size_t halvings(size_t count)
     return count > 1 ? (size_t)(64 - __builtin_clzll(count - 1)) : 0;
 }
 
-static scalar_dp sweep_of(const job *work, const pair *subject)
+static scalar_dp sweep_of(const job *work, const pair *subject, scalar_cell *column)
 {
     return (scalar_dp){.scheme = work->scheme,
                        .query = work->codes + subject->query.offset,
                        .target = work->codes + subject->target.offset,
                        .m = subject->query.length,
                        .n = subject->target.length,
+                       .column = column,
                        .monitor = work->monitor};
 }
 
@@ -101,73 +91,31 @@ next_column(const scalar_dp *self, int32_t j, int32_t rows, uint8_t *moves, cons
     }
 }
 
-/* Counts a column of the first sweep. */
-static adiag_status report_column(scalar_dp *self, int32_t j, adiag_error *error)
-{
-    self->unreported += (uint64_t)self->m;
-    if (self->unreported < CELLS_BETWEEN_REPORTS && j < self->n)
-        return ADIAG_OK;
-    const uint64_t cells = self->unreported;
-    self->unreported = 0;
-    return monitor_advance(self->monitor, cells, error);
-}
-
-static adiag_status find_end(scalar_dp *self, path *best, adiag_error *error)
+/* The first sweep. It finds the end cell, and writes the rectangle unless that is NULL. */
+static adiag_status fill(const scalar_dp *self, const rectangle *part, path *best,
+                         adiag_error *error)
 {
     *best = (path){.score = UNREACHABLE};
     start_at_border(self);
-    for (int32_t j = 0; j <= self->n; j++) {
-        if (j > 0) {
+    for (int32_t j = 0, reported = 0; j <= self->n; j++) {
+        if (part && j >= part->first_column)
+            next_column(self, j, self->m, NULL, part);
+        else if (j > 0)
             next_column(self, j, self->m, NULL, NULL);
-            TRY(report_column(self, j, error));
-        }
         for (int32_t i = first_end_row(self->scheme, self->m, self->n, j); i <= self->m; i++)
             if (self->column[i].h > best->score)
                 *best = (path){.score = self->column[i].h, .query_end = i, .target_end = j};
-    }
-    return ADIAG_OK;
-}
-
-static void save_column(const scalar_dp *self, column_stack *trace, int32_t j)
-{
-    memcpy(trace->saved + trace->depth * ((size_t)self->m + 1), self->column,
-           column_bytes(trace->back.i));
-    trace->saved_at[trace->depth++] = j;
-}
-
-/* Loads the last saved column left of the traceback, and returns its number. */
-static int32_t restore_column(const scalar_dp *self, column_stack *trace)
-{
-    while (trace->saved_at[trace->depth - 1] >= trace->back.j)
-        trace->depth--;
-    memcpy(self->column, trace->saved + (trace->depth - 1) * ((size_t)self->m + 1),
-           column_bytes(trace->back.i));
-    return trace->saved_at[trace->depth - 1];
-}
-
-/* Saves columns between `from` and the traceback, keeping back enough slots to halve each part down
- * to a leaf. */
-static adiag_status split(const scalar_dp *self, column_stack *trace, int32_t from,
-                          adiag_error *error)
-{
-    const size_t width = (size_t)trace->leaf_width;
-    const size_t leaves = DIVIDE_UP((size_t)(trace->back.j - from), width);
-    const size_t spare = trace->slots - trace->depth;
-    const size_t parts = leaves <= spare + 1 ? leaves : 2 + (spare - halvings(leaves)) / 2;
-    const int32_t stride = (int32_t)(DIVIDE_UP(leaves, parts) * width);
-    for (int32_t j = from; trace->back.j - j > stride;) {
-        for (const int32_t stop = j + stride; j < stop;) {
-            next_column(self, ++j, trace->back.i, NULL, NULL);
-            if (j % trace->leaf_width == 0)
-                TRY(monitor_advance(self->monitor, 0, error));
+        const uint64_t cells = (uint64_t)self->m * (uint64_t)(j - reported);
+        if (cells >= CELLS_BETWEEN_REPORTS || j == self->n) {
+            reported = j;
+            TRY(monitor_advance(self->monitor, cells, error));
         }
-        save_column(self, trace, j);
     }
     return ADIAG_OK;
 }
 
-/* Walks to column `from` or the top border; false if the path starts before either. */
-static bool cross_leaf(const scalar_dp *self, column_stack *trace, int32_t from)
+/* Walks to column `from`, unless the path starts before it. */
+static void cross_leaf(const scalar_dp *self, column_stack *trace, int32_t from)
 {
     cigar_builder *back = &trace->back;
     const size_t rows = (size_t)back->i;
@@ -178,7 +126,7 @@ static bool cross_leaf(const scalar_dp *self, column_stack *trace, int32_t from)
             trace->moves[(size_t)(back->j - from - 1) * rows + (size_t)back->i - 1];
         const int move = trace->gap ? trace->gap : bits & MOVE_BITS;
         if (move == MOVE_STOP)
-            return false;
+            break;
         if (move == MOVE_DIAGONAL) {
             const uint8_t letter = self->target[back->j - 1];
             cigar_prepend(back, column_op(self->scheme, self->query[back->i - 1], letter), 1);
@@ -187,34 +135,44 @@ static bool cross_leaf(const scalar_dp *self, column_stack *trace, int32_t from)
             cigar_prepend(back, move == MOVE_E ? 'D' : 'I', 1);
         }
     }
-    return true;
+    trace->stopped = back->i == 0 || back->j > from;
 }
 
-static adiag_status follow(const scalar_dp *self, column_stack *trace, adiag_error *error)
+/* Takes the traceback to column `from`, which is saved in this slot. If that is more than a leaf
+ * away, it saves columns between, keeping back enough slots to halve each part down to a leaf. */
+static adiag_status walk_back(const scalar_dp *self, column_stack *trace, size_t slot, int32_t from,
+                              adiag_error *error)
 {
-    start_at_border(self);
-    save_column(self, trace, 0);
-    while (trace->back.i > 0 && trace->back.j > 0) {
-        TRY(monitor_advance(self->monitor, 0, error));
-        const int32_t from = restore_column(self, trace);
-        if (trace->back.j - from > trace->leaf_width)
-            TRY(split(self, trace, from, error));
-        else if (!cross_leaf(self, trace, from))
-            break;
+    const size_t rows = (size_t)self->m + 1, width = (size_t)trace->leaf_width;
+    const size_t leaves = DIVIDE_UP((size_t)(trace->back.j - from), width),
+                 spare = trace->slots - slot - 1;
+    TRY(monitor_advance(self->monitor, 0, error));
+    memcpy(self->column, trace->saved + slot * rows, column_bytes(trace->back.i));
+    if (leaves <= 1) {
+        cross_leaf(self, trace, from);
+        return ADIAG_OK;
     }
+    const size_t parts = leaves <= spare + 1 ? leaves : 2 + (spare - halvings(leaves)) / 2;
+    const int32_t stride = (int32_t)(DIVIDE_UP(leaves, parts) * width);
+    int32_t j = from;
+    while (trace->back.j - j > stride) {
+        for (const int32_t stop = j + stride; j < stop;) {
+            next_column(self, ++j, trace->back.i, NULL, NULL);
+            if (j % trace->leaf_width == 0)
+                TRY(monitor_advance(self->monitor, 0, error));
+        }
+        memcpy(trace->saved + ++slot * rows, self->column, column_bytes(trace->back.i));
+    }
+    for (; j >= from && !trace->stopped; j -= stride)
+        TRY(walk_back(self, trace, slot--, j, error));
     return ADIAG_OK;
-}
-
-static size_t slot_bytes(int32_t m)
-{
-    return column_bytes(m) + sizeof(int32_t);
 }
 
 /* With just enough slots to halve the target down to leaves of one column. */
 static size_t least_trace_bytes(int32_t m, int32_t n)
 {
     return most_runs(m, n) * sizeof(adiag_run) + (size_t)m +
-           (halvings((size_t)n) + 1) * slot_bytes(m);
+           (halvings((size_t)n) + 1) * column_bytes(m);
 }
 
 /* Leaves of about the square root of n take the least memory. Half of the spare budget may go to
@@ -224,7 +182,7 @@ static column_stack plan_trace(int32_t m, int32_t n, size_t budget)
     const size_t spare = (budget - least_trace_bytes(m, n)) / 2;
     const size_t ideal = MAX((size_t)sqrt(8.0 * n), SMALL_LEAF_BYTES / (size_t)m);
     const size_t width = 1 + MIN(MIN(ideal, (size_t)n - 1), spare / (size_t)m);
-    const size_t slots = halvings((size_t)n) + 1 + spare / slot_bytes(m);
+    const size_t slots = halvings((size_t)n) + 1 + spare / column_bytes(m);
     return (column_stack){.leaf_width = (int32_t)width,
                           .slots = MIN(slots, DIVIDE_UP((size_t)n, width))};
 }
@@ -234,20 +192,21 @@ static adiag_status trace_path(const scalar_dp *self, size_t budget, arena *runs
 {
     column_stack trace = plan_trace(self->m, self->n, budget);
     const size_t capacity = most_runs(self->m, self->n);
-    arena scratch = {0};
-    adiag_run *buffer = arena_take(&scratch, capacity, sizeof *buffer, error);
-    trace.saved_at = arena_take(&scratch, trace.slots, sizeof *trace.saved_at, error);
-    trace.saved = arena_take(&scratch, trace.slots, column_bytes(self->m), error);
-    trace.moves = arena_take(&scratch, (size_t)trace.leaf_width, (size_t)self->m, error);
-    adiag_status status = ADIAG_ERROR_MEMORY;
-    if (buffer && trace.saved_at && trace.saved && trace.moves) {
-        trace.back = (cigar_builder){found->query_end, found->target_end, buffer + capacity,
-                                     buffer + capacity};
-        status = follow(self, &trace, error);
-    }
+    const size_t bytes = capacity * sizeof(adiag_run) + trace.slots * column_bytes(self->m) +
+                         (size_t)trace.leaf_width * (size_t)self->m;
+    adiag_run *buffer = allocate(1, bytes, error);
+    if (!buffer)
+        return ADIAG_ERROR_MEMORY;
+    trace.back =
+        (cigar_builder){found->query_end, found->target_end, buffer + capacity, buffer + capacity};
+    trace.saved = (scalar_cell *)(buffer + capacity);
+    trace.moves = (uint8_t *)trace.saved + trace.slots * column_bytes(self->m);
+    start_at_border(self);
+    memcpy(trace.saved, self->column, column_bytes(self->m));
+    adiag_status status = walk_back(self, &trace, 0, 0, error);
     if (status == ADIAG_OK)
         status = cigar_finish(&trace.back, self->scheme, runs, found, error);
-    arena_free(&scratch);
+    free(buffer);
     return status;
 }
 
@@ -262,10 +221,9 @@ typedef struct scalar_batch {
 static adiag_status align_pair(const scalar_batch *all, size_t index, scalar_cell *column,
                                adiag_error *error)
 {
-    scalar_dp self = sweep_of(all->work, &all->wanted->pairs[index]);
-    self.column = column;
+    const scalar_dp self = sweep_of(all->work, &all->wanted->pairs[index], column);
     path found;
-    TRY(find_end(&self, &found, error));
+    TRY(fill(&self, NULL, &found, error));
     if (all->wanted->runs)
         TRY(trace_path(&self, all->budget, all->wanted->runs, &found, error));
     all->wanted->paths[index] =
@@ -300,10 +258,8 @@ static adiag_status check_budget(size_t needed, size_t enough, size_t budget, ad
                 enough + DIVIDE_UP(enough, CPU_CALLER_DIVISOR - 1));
 }
 
-static adiag_status align(engine *base, const job *work, const align_request *wanted,
-                          adiag_error *error)
+adiag_status scalar_align(const cpu_call *call, const align_request *wanted, adiag_error *error)
 {
-    const scalar_engine *self = (scalar_engine *)base;
     int32_t longest = 0;
     size_t for_tracing = 0;
     for (const pair *at = wanted->pairs; at < wanted->pairs + wanted->count; at++) {
@@ -311,51 +267,24 @@ static adiag_status align(engine *base, const job *work, const align_request *wa
         for_tracing = MAX(for_tracing, least_trace_bytes(at->query.length, at->target.length));
     }
     const size_t needed = column_bytes(longest) + (wanted->runs ? for_tracing : 0);
-    TRY(check_budget(needed, column_bytes(longest) + for_tracing, self->budget, error));
-    const size_t threads = MIN(MIN(base->lanes, wanted->count), self->budget / needed);
-    const size_t share = self->budget / MAX(threads, 1) - column_bytes(longest);
-    scalar_batch all = {work, wanted, 0, longest, share};
-    return workers_run(self->pool, threads, align_share, &all, error);
+    TRY(check_budget(needed, column_bytes(longest) + for_tracing, call->budget, error));
+    const size_t threads =
+        MIN(MIN((size_t)workers_count(call->pool), wanted->count), call->budget / needed);
+    const size_t share = call->budget / MAX(threads, 1) - column_bytes(longest);
+    scalar_batch all = {call->work, wanted, 0, longest, share};
+    return workers_run(call->pool, threads, align_share, &all, error);
 }
 
-static adiag_status dump(engine *base, const job *work, const pair *subject, const rectangle *part,
+adiag_status scalar_dump(const cpu_call *call, const pair *subject, const rectangle *part,
                          adiag_error *error)
 {
-    scalar_dp self = sweep_of(work, subject);
-    self.m = part->last_row;
-    self.n = part->last_column;
-    TRY(check_budget(column_bytes(self.m), column_bytes(self.m), ((scalar_engine *)base)->budget,
-                     error));
-    self.column = allocate(1, column_bytes(self.m), error);
-    if (!self.column)
-        return ADIAG_ERROR_MEMORY;
-    start_at_border(&self);
-    adiag_status status = ADIAG_OK;
-    for (int32_t j = 1; j <= self.n && status == ADIAG_OK; j++) {
-        if (j < part->first_column)
-            next_column(&self, j, self.m, NULL, NULL);
-        else
-            next_column(&self, j, self.m, NULL, part);
-        status = report_column(&self, j, error);
-    }
+    const size_t bytes = column_bytes(part->last_row);
+    TRY(check_budget(bytes, bytes, call->budget, error));
+    const pair corner = {{subject->query.offset, part->last_row},
+                         {subject->target.offset, part->last_column}};
+    const scalar_dp self = sweep_of(call->work, &corner, allocate(1, bytes, error));
+    const adiag_status status =
+        self.column ? fill(&self, part, &(path){0}, error) : ADIAG_ERROR_MEMORY;
     free(self.column);
     return status;
-}
-
-static void destroy(engine *base)
-{
-    free(base);
-}
-
-adiag_status scalar_engine_create(workers *pool, size_t budget, engine **created,
-                                  adiag_error *error)
-{
-    scalar_engine *self = allocate(1, sizeof *self, error);
-    if (!self)
-        return ADIAG_ERROR_MEMORY;
-    const engine base = {
-        .align = align, .dump = dump, .destroy = destroy, .lanes = (size_t)workers_count(pool)};
-    *self = (scalar_engine){base, pool, budget};
-    *created = &self->base;
-    return ADIAG_OK;
 }

@@ -8,7 +8,6 @@
  *     lanes    |==========|==========|==========|=========|
  *     marks                 x                                where the bound reaches the goal */
 #include "base/sort.h"
-#include "base/status.h"
 #include "cpu/plan.h"
 
 #include <stdlib.h>
@@ -34,8 +33,7 @@ typedef struct sieve_task {
 } sieve_task;
 
 typedef struct sieve {
-    const plan_input *input;
-    workspace *spaces;
+    const pair_batch *batch;
     pair *left;
     sort_item *items; /* the pairs to be sieved, by query; then keyed by their equal shares */
     size_t count;
@@ -55,7 +53,7 @@ static adiag_status mark_stretches(const cpu_call *call, sieve_fill *self, bool 
                                    adiag_error *error)
 {
     double allowed = MOST_LEFT[self->lanes.block] * (double)self->all / PROBE_DIVISOR;
-    const int64_t range = call->scores.groups.coarse.range, highest = call->work->scheme->highest;
+    const int64_t range = call->scores.coarse.range, highest = call->work->scheme->highest;
     size_t paid_until[WIDEST_VECTOR] = {0};
     memset(self->marks, 0, self->all);
     for (size_t step = 0; step < self->steps; step++) {
@@ -110,8 +108,7 @@ static bool plan_fill(const cpu_call *call, const sieve_task *task, span query, 
 {
     /* A path of the least score has reached the goal before the rows that could earn the rest. */
     const scoring_scheme *scheme = call->work->scheme;
-    const int32_t enough =
-        MIN((int32_t)call->scores.groups.coarse.range, SAFE_GOAL * scheme->highest);
+    const int32_t enough = MIN((int32_t)call->scores.coarse.range, SAFE_GOAL * scheme->highest);
     const int32_t goal = MIN(task->least_score, enough);
     const int32_t rows = query.length - (task->least_score - goal) / scheme->highest;
     *self = (sieve_fill){
@@ -134,7 +131,7 @@ static bool plan_fill(const cpu_call *call, const sieve_task *task, span query, 
 static adiag_status run_task(const sieve *self, const sieve_task *task, workspace *space,
                              adiag_error *error)
 {
-    const cpu_call *call = self->input->call;
+    const cpu_call *call = self->batch->call;
     const span query = self->left[task->first->index].query;
     sieve_fill fill;
     if (task->columns < (size_t)STRETCH * WIDEST_VECTOR || !plan_fill(call, task, query, &fill))
@@ -159,18 +156,18 @@ static adiag_status run_task(const sieve *self, const sieve_task *task, workspac
  * between their targets. */
 static sieve_task next_task(const sieve *self, const sort_item *first)
 {
-    const pair *head = &self->input->pairs[first->index];
+    const pair *head = &self->batch->pairs[first->index];
     sieve_task task = {first, first, head->target.offset, 0,
-                       self->input->known[first->index].least_score};
+                       self->batch->known[first->index].least_score};
     for (size_t letters = 0; task.end < self->items + self->count; task.end++) {
-        const pair *next = &self->input->pairs[task.end->index];
-        const int32_t least = self->input->known[task.end->index].least_score;
+        const pair *next = &self->batch->pairs[task.end->index];
+        const int32_t least = self->batch->known[task.end->index].least_score;
         const size_t columns = next->target.offset + (size_t)next->target.length - task.offset;
         letters += (size_t)next->target.length;
         const bool alike = task.end->key == first->key && is_same_span(next->query, head->query) &&
                            abs(least - task.least_score) <= least / 4;
         const bool near = next->target.offset >= task.offset &&
-                          columns <= MIN(letters + letters / 4, 4 * self->input->call->scratch);
+                          columns <= MIN(letters + letters / 4, 4 * self->batch->call->scratch);
         if (task.end > first && !(alike && near))
             break;
         task.columns = MAX(task.columns, columns);
@@ -186,37 +183,36 @@ static adiag_status run_share(void *shared, size_t share, int worker, adiag_erro
         if (next->key != share)
             continue;
         const sieve_task task = next_task(self, next);
-        TRY(run_task(self, &task, &self->spaces[worker], error));
+        TRY(run_task(self, &task, &self->batch->call->spaces[worker], error));
         next = task.end - 1;
     }
     return ADIAG_OK;
 }
 
-adiag_status sieve_pairs(const plan_input *input, size_t count, workspace *spaces, pair *left,
-                         adiag_error *error)
+adiag_status sieve_pairs(const pair_batch *batch, pair *left, adiag_error *error)
 {
-    sieve self = {input, spaces, left, allocate(count, sizeof(sort_item), error), 0};
+    sieve self = {batch, left, allocate(batch->count, sizeof(sort_item), error), 0};
     if (!self.items)
         return ADIAG_ERROR_MEMORY;
     double cells = 0, before = 0;
-    for (uint32_t at = 0; at < count; at++) {
-        const int64_t least = input->known[at].has_end ? 0 : input->known[at].least_score;
-        left[at] = input->pairs[at];
+    for (uint32_t at = 0; at < batch->count; at++) {
+        const int64_t least = batch->known[at].has_end ? 0 : batch->known[at].least_score;
+        left[at] = batch->pairs[at];
         if (least > 0 &&
-            least <= (int64_t)input->call->work->scheme->highest * left[at].query.length) {
+            least <= (int64_t)batch->call->work->scheme->highest * left[at].query.length) {
             self.items[self.count++] = (sort_item){left[at].query.offset, at};
             cells += (double)cells_in_pair(&left[at]);
         }
     }
-    adiag_status status = radix_sort(input->pool, self.items, self.count, error);
-    const size_t threads = (size_t)workers_count(input->pool);
+    adiag_status status = radix_sort(batch->call->pool, self.items, self.count, error);
+    const size_t threads = (size_t)batch->call->threads;
     const size_t shares = threads * MIN(self.count / threads / PAIRS_IN_SHARE + 1, threads);
     for (sort_item *item = self.items; item < self.items + self.count; item++) {
         item->key = MIN((size_t)(before / cells * (double)shares), shares - 1);
         before += (double)cells_in_pair(&left[item->index]);
     }
     if (status == ADIAG_OK && cells >= FEWEST_CELLS)
-        status = workers_run(input->pool, shares, run_share, &self, error);
+        status = workers_run(batch->call->pool, shares, run_share, &self, error);
     free(self.items);
     return status;
 }
@@ -233,7 +229,6 @@ typedef struct stretch_bound {
 typedef struct island_search {
     coarse_group lanes;
     const cpu_call *call;
-    workspace *spaces;
     const sifting *wanted;
     size_t bytes, count, steps; /* of the lanes' state; stretches in all, and in a lane */
     stretch_bound *bounds;      /* after the first thread's state */
@@ -246,11 +241,11 @@ static adiag_status fill_part(void *shared, size_t part, int worker, adiag_error
     const cpu_call *call = self->call;
     const scoring_scheme *scheme = call->work->scheme;
     coarse_group lanes = self->lanes;
-    TRY(growable_renew(&self->spaces[worker].scratch, self->bytes, error));
-    lanes.state = self->spaces[worker].scratch.data;
+    TRY(growable_renew(&call->spaces[worker].scratch, self->bytes, error));
+    lanes.state = call->spaces[worker].scratch.data;
     const size_t width = (size_t)call->simd->vector, steps = self->steps,
                  first = part * width * steps;
-    const int32_t limit = (int32_t)call->scores.groups.coarse.range - lanes.bonus;
+    const int32_t limit = (int32_t)call->scores.coarse.range - lanes.bonus;
     const int32_t goal = MIN(self->wanted->least_score, limit), most = STRETCH * scheme->highest;
     int32_t levels[WIDEST_VECTOR] = {0}; /* the peak, or what a deletion may still carry */
     const uint8_t *target = call->work->codes + self->wanted->whole.target.offset;
@@ -312,12 +307,12 @@ static adiag_status join_segments(const island_search *self, adiag_error *error)
     return ADIAG_OK;
 }
 
-adiag_status find_islands(const cpu_call *call, workers *pool, workspace *spaces,
-                          const sifting *wanted, bool *done, adiag_error *error)
+adiag_status find_islands(const cpu_call *call, const sifting *wanted, bool *done,
+                          adiag_error *error)
 {
     const scoring_scheme *scheme = call->work->scheme;
     const span query = wanted->whole.query, target = wanted->whole.target;
-    const size_t parts = (size_t)workers_count(pool), lanes = parts * (size_t)call->simd->vector;
+    const size_t parts = (size_t)call->threads, lanes = parts * (size_t)call->simd->vector;
     const size_t bytes = coarse_state_bytes(query.length, call->simd->vector),
                  count = DIVIDE_UP((size_t)target.length, STRETCH), steps = DIVIDE_UP(count, lanes);
     const coarse_group group = {&call->scores, call->work->codes + query.offset, query.length,
@@ -329,17 +324,18 @@ adiag_status find_islands(const cpu_call *call, workers *pool, workspace *spaces
         (double)rows * (1 + MIN(overlaps, 1)) < 0.75 * query.length ||
         bytes + count * sizeof(stretch_bound) > call->scratch / 2)
         return ADIAG_OK;
-    TRY(growable_renew(&spaces->scratch, bytes + count * sizeof(stretch_bound), error));
-    stretch_bound *bounds = (stretch_bound *)((uint8_t *)spaces->scratch.data + bytes);
-    island_search self = {group, call, spaces, wanted, bytes, count, steps, bounds, -1};
+    TRY(growable_renew(&call->spaces->scratch, bytes + count * sizeof(stretch_bound), error));
+    stretch_bound *bounds = (stretch_bound *)((uint8_t *)call->spaces->scratch.data + bytes);
+    island_search self = {group, call, wanted, bytes, count, steps, bounds, -1};
     for (; self.allowed < 0; self.lanes.block /= 2) {
         if (self.lanes.block < FINEST_BLOCK)
             return ADIAG_OK;
         self.allowed = (int64_t)(3 * MOST_LEFT[self.lanes.block] * (double)count) / PROBE_DIVISOR;
-        TRY(workers_run(pool, parts, fill_part, &self, error));
+        TRY(workers_run(call->pool, parts, fill_part, &self, error));
     }
     *done = true;
-    spaces->ruled_out_cells += (double)cells_in_pair(&wanted->whole);
-    spaces->pruned_cells -= (double)cells_in_pair(&wanted->whole); /* as its windows will be */
+    call->spaces->ruled_out_cells += (double)cells_in_pair(&wanted->whole);
+    call->spaces->pruned_cells -=
+        (double)cells_in_pair(&wanted->whole); /* as its windows will be */
     return join_segments(&self, error);
 }

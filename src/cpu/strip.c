@@ -10,8 +10,6 @@
  * Tiles meet in 32 bits, and each is filled in the narrowest lanes that its own values allow. */
 #include "cpu/strip.h"
 
-#include "base/status.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -53,13 +51,13 @@ static void choose_lanes(dp_tile *tile, interval sides, int32_t floor)
     const int64_t depth = MIN(tile->size[ROWS], tile->size[COLUMNS]);
     const int64_t low = MAX((int64_t)sides.first - scheme->open - depth * scheme->extend, floor);
     for (tile->bytes = 1; tile->bytes < 4; tile->bytes *= 2) {
-        const int64_t range = tile->scores->tiles.lanes[tile->bytes].range;
+        const int64_t range = tile->scores->tiles[tile->bytes].range;
         const int64_t rise = tile->keep ? depth * scheme->highest : MAX(scheme->highest, range / 8);
         if (sides.last + rise - low <= range)
             break;
     }
     tile->offset = (int32_t)((tile->bytes < 4 ? low : score_floor(scheme)) -
-                             tile->scores->tiles.lanes[tile->bytes].lowest);
+                             tile->scores->tiles[tile->bytes].lowest);
 }
 
 /* Fills the tile, or as many of its columns as its lanes and its rows can hold. */
@@ -245,8 +243,7 @@ static adiag_status do_tile(tile_strip *self, const score_goal *goal, h_grid *ke
     self->filled = (interval){tile->start[ROWS] + 1, tile->end[ROWS]};
     use_line(self, tile, ROWS, self->bottom);
     use_line(self, tile, COLUMNS, right + (tile->start[ROWS] - self->part.start[ROWS]));
-    return pass->visit && self->shown ? pass->visit(pass->context, kept, self->best, error)
-                                      : ADIAG_OK;
+    return pass->visit && self->shown ? pass->visit(pass, kept, self->best, error) : ADIAG_OK;
 }
 
 adiag_status strip_advance(tile_strip *self, adiag_error *error)

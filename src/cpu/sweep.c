@@ -11,7 +11,6 @@
  * Were each to keep a strip, all would go at the pace of the slowest. */
 #include "cpu/sweep.h"
 
-#include "base/status.h"
 #include "cpu/strip.h"
 
 #include <math.h>
@@ -298,7 +297,7 @@ adiag_status sweep_run(const sweep *self, adiag_error *error)
     const adiag_status status =
         state.threads == 1
             ? do_tiles(&state, 0, 0, error)
-            : workers_run(self->dp->pool, (size_t)state.threads, do_tiles, &state, error);
+            : workers_run(self->dp->call->pool, (size_t)state.threads, do_tiles, &state, error);
     free(state.row);
     return status;
 }

@@ -2,15 +2,17 @@
 #ifndef CPU_SWEEP_H
 #define CPU_SWEEP_H
 
-#include "cpu/workspace.h"
+#include "cpu/call.h"
+
+typedef struct sweep sweep;
 
 /* May be called from several threads at once. The grid and its sides are the visitor's for the
  * call, and `best` includes its cells. */
-typedef adiag_status (*grid_visitor)(void *context, const h_grid *kept, end_cell best,
+typedef adiag_status (*grid_visitor)(const sweep *pass, const h_grid *kept, end_cell best,
                                      adiag_error *error);
 
 /* Only `dp`, `part` and `goal` are needed; the rest says what to take from the cells. */
-typedef struct sweep {
+struct sweep {
     const dp_pair *dp;
     dp_region part;
     score_goal goal; /* without a visitor, cells that cannot reach it or `best` are skipped */
@@ -28,7 +30,7 @@ typedef struct sweep {
     grid_visitor visit;
     void *context;
     int32_t shown[2];
-} sweep;
+};
 
 adiag_status sweep_run(const sweep *self, adiag_error *error);
 

@@ -14,7 +14,7 @@ static void set_score(score_planes *scores, int32_t code, int32_t score)
 
 /* ACGT are their own keys, so 0 is a match and 1 to 3 are mismatches. Any other letter against one
  * of those gives 4 to 7, and two such letters give 1. */
-static void init_keys(group_tables *self, const scoring_scheme *scheme, int32_t codes)
+static void init_keys(score_tables *self, const scoring_scheme *scheme, int32_t codes)
 {
     for (int code = 0; code < SCHEME_CODES; code++) {
         self->keys[ROWS][code] = (uint8_t)(code < DNA_N ? code : DNA_N);
@@ -54,40 +54,37 @@ static lane_limits limits_within(const scoring_scheme *scheme, int32_t most, int
                          MAX(deepest_fall(scheme), scheme->highest) < most ? highest - lowest : -1};
 }
 
-static void init_tiles(tile_tables *self, const scoring_scheme *scheme, int32_t codes, bool wrap)
+static void init_limits(score_tables *self, const scoring_scheme *scheme, bool wrap)
 {
-    const int32_t below = wrap ? MAX(deepest_fall(scheme), CARRY_RUN * scheme->extend) : 0;
-    const int32_t above = wrap ? MAX(scheme->highest, 1) : 1;
-    self->lanes[1] = limits_within(scheme, INT8_MAX, below, above);
-    self->lanes[2] = limits_within(scheme, INT16_MAX, below, above);
-    self->lanes[4] =
+    int32_t below = wrap ? MAX(deepest_fall(scheme), CARRY_RUN * scheme->extend) : 0;
+    int32_t above = wrap ? MAX(scheme->highest, 1) : 1;
+    self->tiles[1] = limits_within(scheme, INT8_MAX, below, above);
+    self->tiles[2] = limits_within(scheme, INT16_MAX, below, above);
+    self->tiles[4] =
         (lane_limits){-SCHEME_MAX_SCORE, SCHEME_MAX_SCORE, 2 * (int64_t)SCHEME_MAX_SCORE};
-    for (int32_t code = 0; code < codes; code++) {
-        for (int32_t other = 0; other < codes; other++)
-            set_score(&self->against[code], other, scheme->table[other][code]);
-        set_score(&self->against[code], PADDING, -1);
-    }
-}
-
-static void init_groups(group_tables *self, const scoring_scheme *scheme, int32_t codes,
-                        int32_t block)
-{
-    self->block = block;
-    /* A longer period saves time, and takes from the range of 8 bits. */
-    self->period = LONGEST_PERIOD / (scheme->extend <= 1 ? 1 : scheme->extend == 2 ? 2 : 4);
     /* A gap may open from a diagonal move that led below the floor. */
-    const int32_t below = MAX(-scheme->lowest, 1) + scheme->open + scheme->extend;
-    const int32_t above = MAX(scheme->highest, 1) + (self->period + block - 2) * scheme->extend;
-    self->lanes[1] = limits_within(scheme, INT8_MAX, below, above);
-    self->lanes[2] = limits_within(scheme, INT16_MAX, below, above);
+    below = MAX(-scheme->lowest, 1) + scheme->open + scheme->extend;
+    above = MAX(scheme->highest, 1) + (self->period + self->block - 2) * scheme->extend;
+    self->groups[1] = limits_within(scheme, INT8_MAX, below, above);
+    self->groups[2] = limits_within(scheme, INT16_MAX, below, above);
     const int32_t blocked = scheme->open + (1 + COARSEST_BLOCK) * scheme->extend;
     self->coarse = limits_within(scheme, INT8_MAX, MAX(-scheme->lowest, blocked), scheme->highest);
+}
+
+void tables_init(score_tables *self, const scoring_scheme *scheme, int32_t codes, bool wrap,
+                 int32_t block)
+{
+    *self = (score_tables){.scheme = scheme, .codes = codes, .block = block};
+    for (int32_t code = 0;
+         code < scheme->identities && scheme->table[code][code] == scheme->highest; code++)
+        self->best_matches++;
+    /* A longer period saves time, and takes from the range of 8 bits. */
+    self->period = LONGEST_PERIOD / (scheme->extend <= 1 ? 1 : scheme->extend == 2 ? 2 : 4);
     const int32_t skew = 2 * scheme->extend;
     for (int32_t code = 0; code < codes; code++) {
         for (int32_t other = 0; other < codes; other++) {
             set_score(&self->of[ROWS][code], other, scheme->table[code][other] + skew);
             set_score(&self->of[COLUMNS][code], other, scheme->table[other][code] + skew);
-            self->plain[code][other] = (uint8_t)scheme->table[code][other];
         }
         set_score(&self->of[ROWS][code], PADDING, skew - 1);
         set_score(&self->of[COLUMNS][code], PADDING, skew - 1);
@@ -95,16 +92,6 @@ static void init_groups(group_tables *self, const scoring_scheme *scheme, int32_
     /* Mixed scores take the code after the last for a padded target. */
     for (int32_t other = 0; other <= PADDING; other++)
         set_score(&self->of[COLUMNS][codes], other, skew - 1);
+    init_limits(self, scheme, wrap);
     init_keys(self, scheme, codes);
-}
-
-void tables_init(score_tables *self, const scoring_scheme *scheme, int32_t codes, bool wrap,
-                 int32_t block)
-{
-    *self = (score_tables){.scheme = scheme, .codes = codes};
-    for (int32_t code = 0;
-         code < scheme->identities && scheme->table[code][code] == scheme->highest; code++)
-        self->best_matches++;
-    init_tiles(&self->tiles, scheme, codes, wrap);
-    init_groups(&self->groups, scheme, codes, block);
 }

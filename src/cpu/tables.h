@@ -24,17 +24,15 @@ typedef struct lane_limits {
     int64_t range; /* negative if the lane cannot hold the scores and costs */
 } lane_limits;
 
-typedef struct tile_tables {
-    lane_limits lanes[4 + 1];           /* by their bytes */
-    score_planes against[SCHEME_CODES]; /* by target code */
-} tile_tables;
+typedef struct score_tables {
+    const scoring_scheme *scheme;
+    int32_t codes;
+    int32_t best_matches;  /* each code below this matches itself with the highest score */
+    int32_t block, period; /* of a group; powers of two */
+    lane_limits tiles[4 + 1], groups[2 + 1], coarse; /* by the bytes of a lane */
 
-/* These scores include the skew of a diagonal move, which is two gap extensions. */
-typedef struct group_tables {
-    int32_t block, period; /* powers of two */
-    lane_limits lanes[2 + 1], coarse;
-    score_planes of[2][SCHEME_CODES];          /* by a letter's axis and code */
-    uint8_t plain[SCHEME_CODES][SCHEME_CODES]; /* by query code; for the coarse fill, unskewed */
+    /* All scores include the skew of a group's diagonal move, which is two gap extensions. */
+    score_planes of[2][SCHEME_CODES]; /* by a letter's axis and code */
 
     /* When both letters differ from lane to lane, one shuffle can still score DNA: the exclusive or
      * of the letters' keys picks among eight scores, whose low and high bytes are in `keyed`. */
@@ -42,14 +40,6 @@ typedef struct group_tables {
     uint8_t keyed[16];
     /* That is exact for query codes up to q if the target codes are below keyable[q]. */
     uint8_t keyable[SCHEME_CODES];
-} group_tables;
-
-typedef struct score_tables {
-    const scoring_scheme *scheme;
-    int32_t codes;
-    int32_t best_matches; /* each code below this matches itself with the highest score */
-    tile_tables tiles;
-    group_tables groups;
 } score_tables;
 
 /* For codes below `codes`, tiles whose narrow lanes wrap or saturate, and groups with blocks of

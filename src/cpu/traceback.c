@@ -1,7 +1,5 @@
 #include "cpu/traceback.h"
 
-#include "base/status.h"
-
 #include <string.h>
 
 static const char GAP_OPS[2] = {'I', 'D'};

@@ -4,7 +4,7 @@
 #ifndef CPU_TRACEBACK_H
 #define CPU_TRACEBACK_H
 
-#include "cpu/workspace.h"
+#include "cpu/call.h"
 
 typedef struct traceback {
     const dp_pair *dp;

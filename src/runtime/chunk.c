@@ -4,7 +4,6 @@
 #include "base/status.h"
 #include "gpu/gpu.h"
 #include "runtime/call.h"
-#include "shortcuts/encode.h"
 
 #include <stdlib.h>
 #include <string.h>

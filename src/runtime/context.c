@@ -169,7 +169,7 @@ static adiag_status set_up(adiag_context *self, adiag_error *error)
         options->threads = usable_cores();
     self->budget = options->max_memory ? options->max_memory : usable_memory() / 2;
     self->thread_speed = thread_speed(options->simd);
-    self->kernels = shortcut_kernels_for(options->simd);
+    self->kernels = instruction_set_named(options->simd);
     self->shortcuts.kernels = options->no_pruning ? NULL : self->kernels;
     self->shortcuts.spaces =
         allocate_zeroed((size_t)options->threads, sizeof(shortcut_space), error);

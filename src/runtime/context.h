@@ -26,8 +26,8 @@ typedef struct gpu_set {
 } gpu_set;
 
 typedef struct shortcut_tools {
-    const shortcut_kernels *kernels; /* NULL if shortcuts are off */
-    shortcut_space *spaces;          /* one for each thread */
+    const instruction_set *kernels; /* NULL if shortcuts are off */
+    shortcut_space *spaces;         /* one for each thread */
     forced_shortcuts forced;
     double skipped_cells, filled_cells; /* so far */
 } shortcut_tools;
@@ -36,7 +36,7 @@ struct adiag_context {
     adiag_context_options options; /* with the threads settled */
     size_t budget;                 /* bytes of work space on the host */
     workers *pool;
-    const shortcut_kernels *kernels; /* also where shortcuts are off; NULL for the scalar engine */
+    const instruction_set *kernels; /* also where shortcuts are off; NULL for the scalar engine */
     shortcut_tools shortcuts;
     adiag_usage usage;      /* a call adds its cells and its seeds' figures */
     double requested_cells; /* of the engines, so far */

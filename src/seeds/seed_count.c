@@ -1,7 +1,6 @@
 #include "seeds/seed_count.h"
 
 #include "base/status.h"
-#include "shortcuts/encode.h"
 
 #include <stdlib.h>
 #include <string.h>

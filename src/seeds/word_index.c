@@ -3,7 +3,6 @@
 #include "seeds/word_index.h"
 
 #include "base/status.h"
-#include "shortcuts/encode.h"
 
 #include <stdlib.h>
 #include <string.h>

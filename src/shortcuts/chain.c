@@ -34,10 +34,10 @@ static double end_cost(const wave_costs *costs, const mask_pair *whole, int32_t 
     return whole->local ? fmin(aligned, (double)costs->skip * (rows + columns)) : aligned;
 }
 
-static void try_predecessor(const wave_costs *costs, const chain_link *links, int32_t candidate,
+static void try_predecessor(const wave_costs *costs, const chain_link *links, int32_t earlier,
                             chain_link *link)
 {
-    const chain_link *before = &links[candidate];
+    const chain_link *before = &links[earlier];
     const int32_t columns = link->j - before->j - before->length, overlap = MAX(-columns, 0);
     if (overlap >= link->length)
         return;
@@ -46,7 +46,7 @@ static void try_predecessor(const wave_costs *costs, const chain_link *links, in
         before->cost + span_cost(costs, rows + overlap, columns + overlap, false, false);
     if (cost <= link->cost) {
         link->cost = cost;
-        link->previous = candidate;
+        link->previous = earlier;
         link->covered = before->covered + link->length;
     }
 }

@@ -1,6 +1,6 @@
-#include "shortcuts/encode.h"
-
-#include "base/numbers.h"
+/* A slice as masks or as codes, a vector at a time. */
+#include "cpu/kernels.h"
+#include "shortcuts/workspace.h"
 
 #include <string.h>
 
@@ -20,7 +20,7 @@ static void reverse_bytes(uint8_t *first, uint8_t *end)
     }
 }
 
-static uint8_t translate(const shortcut_kernels *kernels, const uint8_t table[32], slice letters,
+static uint8_t translate(const instruction_set *kernels, const uint8_t table[32], slice letters,
                          uint8_t *out)
 {
     uint8_t all = 0;
@@ -42,7 +42,7 @@ uint8_t write_masks(const shortcut_setting *setting, bool target, slice letters,
     return translate(setting->kernels, setting->scheme.masks[side], letters, masks);
 }
 
-uint8_t write_codes(const shortcut_kernels *kernels, const alphabet *table, slice letters,
+uint8_t write_codes(const instruction_set *kernels, const alphabet *table, slice letters,
                     uint8_t *codes)
 {
     const uint8_t *code = letters.reverse ? table->complement : table->code;

@@ -1,7 +1,7 @@
 #include "shortcuts/seeds.h"
 
-#include "base/numbers.h"
 #include "base/status.h"
+#include "cpu/kernels.h"
 #include "shortcuts/chain.h"
 
 #include <string.h>

@@ -1,7 +1,6 @@
 #include "shortcuts/shared_targets.h"
 
 #include "base/status.h"
-#include "shortcuts/encode.h"
 
 shared_target shared_target_for(const shortcut_setting *setting, const adiag_batch *batch,
                                 size_t query_letters, size_t length)

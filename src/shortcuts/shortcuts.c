@@ -5,7 +5,6 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "core/turning.h"
-#include "shortcuts/encode.h"
 #include "shortcuts/strand.h"
 
 enum {

@@ -1,7 +1,7 @@
 #include "shortcuts/transition.h"
 
-#include "base/numbers.h"
 #include "base/status.h"
+#include "cpu/kernels.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -4,7 +4,9 @@
 
 #include "core/cigar.h"
 #include "core/scoring.h"
-#include "shortcuts/kernels.h"
+#include "core/slice.h"
+#include "cpu/cpu.h"
+#include "cpu/mask_kernels.h"
 
 /* Times on one thread, in nanoseconds, by which a method is chosen. They were measured with
  * `./dev bench similar` under a profiler, and only need to be right within a factor of two. */
@@ -42,7 +44,7 @@ typedef struct forced_shortcuts {
 typedef struct shortcut_setting {
     const adiag_scoring *scoring;
     mask_scheme scheme; /* a copy of the scoring's */
-    const shortcut_kernels *kernels;
+    const instruction_set *kernels;
     monitor *monitor;
     double cell_time; /* what an engine takes for a cell, as time of one thread */
     bool in_bits;     /* the scoring suits Myers' recurrence */
@@ -57,6 +59,16 @@ static inline double cells_time(const shortcut_setting *setting, double cells, d
 {
     const double time = setting->cell_time * cells;
     return setting->in_bits ? fmin(time, BIT_CELL_TIME * cells + BIT_LETTER_TIME * letters) : time;
+}
+
+static inline int64_t cost_of_score(const mask_scheme *self, const mask_pair *part, int64_t score)
+{
+    return (self->scores.match * ((int64_t)part->m + part->n) - 2 * score) / self->costs.unit;
+}
+
+static inline int64_t score_of_cost(const mask_scheme *self, const mask_pair *part, int64_t cost)
+{
+    return (self->scores.match * ((int64_t)part->m + part->n) - cost * self->costs.unit) / 2;
 }
 
 /* A rectangle that is left to the engines. Its rows are those of the strand that is aligned. */
@@ -91,5 +103,13 @@ void shortcut_space_begin(shortcut_space *space, const shortcut_setting *setting
 
 /* Frees its memory, unless that is at most `kept` bytes. */
 void shortcut_space_trim(shortcut_space *space, size_t kept);
+
+/* Writes the masks of a query or a target, clears the margins, and returns the masks' union. */
+uint8_t write_masks(const shortcut_setting *setting, bool target, slice letters, uint8_t *masks);
+
+/* Writes a slice's codes, NOT_A_LETTER for a bad letter, and returns the highest. If
+ * all are below DNA_N, it returns only a bound that is below it too. `kernels` may be NULL. */
+uint8_t write_codes(const instruction_set *kernels, const alphabet *table, slice letters,
+                    uint8_t *codes);
 
 #endif

@@ -2,8 +2,8 @@
 #ifndef VARIANTS_REFERENCE_H
 #define VARIANTS_REFERENCE_H
 
+#include "core/word_hash.h"
 #include "runtime/call.h"
-#include "shortcuts/words.h"
 
 enum { WORD_PADDING = 8 }; /* a word is read eight bytes at a time */
 

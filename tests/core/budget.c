@@ -20,7 +20,7 @@ static bool traces_within(workers *pool, size_t budget, sample *cases,
     const pair whole = {{0, (int32_t)query.length}, {query.length, (int32_t)target.length}};
 
     engine *scalar = NULL;
-    MUST(scalar_engine_create(pool, budget, &scalar, &error));
+    MUST(cpu_engine_create("scalar", pool, budget, &scalar, &error));
     path traced;
     adiag_error error;
     const align_request wanted = {TASK_PATH, &whole, NULL, 1, &traced, &cases->memory};

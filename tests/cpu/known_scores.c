@@ -59,7 +59,7 @@ static void prepare(request_fixture *self, sample *cases, size_t budget)
     self->budget = budget;
 }
 
-typedef enum fact_kind { AT_OPTIMUM, BELOW, ABOVE, WITH_END, NOTHING, MIXTURE } fact_kind;
+typedef enum fact_kind { AT_OPTIMUM, BELOW, ABOVE, WITH_END, NOTHING, MIXTURE, A_THIRD } fact_kind;
 
 static pair_facts *facts_of(const request_fixture *self, fact_kind wanted)
 {
@@ -76,6 +76,8 @@ static pair_facts *facts_of(const request_fixture *self, fact_kind wanted)
                                                                              : 0)};
         if (kind == WITH_END)
             known[at] = (pair_facts){end.score, true, end.query_end, end.target_end};
+        if (kind == A_THIRD)
+            known[at].least_score = end.score / 3;
         if (kind == NOTHING)
             known[at].least_score = ANY_SCORE;
     }
@@ -204,6 +206,25 @@ Test(known_scores, groups_with_checkpoints_in_their_band)
             add_similar_pair(&cases, length + count % 9, gap);
         check_every_kind(&cases, AMPLE);
     }
+}
+
+/* The least scores fit 8 bits, and the paths go on past that and across further checkpoints. */
+Test(known_scores, a_band_with_checkpoints_outgrows_its_lanes)
+{
+    random_source source = {31};
+    sample cases = sample_of(&source, dna_scoring(MODE_LOCAL, 1, 3, 2, 1));
+    cases.alphabet = "ACGT";
+    for (size_t count = 0; count < 64; count++) {
+        const char *query = add_random(&cases, &cases.queries, 600);
+        char *target = add_random(&cases, &cases.targets, 600);
+        related_letters(&source, "ACGT", (adiag_sequence){query + count / 2, 550}, 1, target, 550);
+        add_pair(&cases, count, count);
+    }
+    request_fixture fixture;
+    prepare(&fixture, &cases, AMPLE);
+    for (size_t set = 0; vector_path(set); set++)
+        check_request(&fixture, vector_path(set), 1, TASK_PATH, A_THIRD);
+    sample_free(&cases);
 }
 
 /* A perfect score promises a thin band, but every copy keeps its rows alive. */

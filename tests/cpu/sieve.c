@@ -31,7 +31,7 @@ static void check_bounds(sample *cases, const coded *work, const instruction_set
             bounds[lane] = MAX(bounds[lane], lanes.peak[lane]);
     }
     for (int lane = 0; lane < set->vector; lane++)
-        if (bounds[lane] < MIN(scores[lane], tables.groups.coarse.range + 1))
+        if (bounds[lane] < MIN(scores[lane], tables.coarse.range + 1))
             fail_test("%s, blocks of %d: a bound of %d is below the score of %d", set->name, block,
                       bounds[lane], scores[lane]);
 }
@@ -55,9 +55,9 @@ Test(sieve, no_bound_is_below_the_score)
         }
         coded work;
         encode_sample(&cases, &work);
-        for (size_t set = 0; instruction_set_at(set); set++)
+        for (size_t set = 0; vector_path(set); set++)
             for (int block = FINEST_BLOCK; block <= COARSEST_BLOCK; block *= 2)
-                check_bounds(&cases, &work, instruction_set_at(set), block, scores);
+                check_bounds(&cases, &work, instruction_set_named(vector_path(set)), block, scores);
         sample_free(&cases);
     }
     cr_assert_gt(saturated, 100);

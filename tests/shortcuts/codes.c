@@ -1,5 +1,5 @@
 #include "base/numbers.h"
-#include "shortcuts/encode.h"
+#include "shortcuts/workspace.h"
 #include "support/harness.h"
 #include "support/random.h"
 
@@ -10,7 +10,7 @@ static void check_codes(const char *simd, const alphabet *table, bool reverse,
 {
     uint8_t codes[LONGEST + 1];
     codes[letters.length] = GUARD;
-    const uint8_t bound = write_codes(shortcut_kernels_for(simd), table,
+    const uint8_t bound = write_codes(instruction_set_named(simd), table,
                                       slice_between(&letters, 0, letters.length, reverse), codes);
     uint8_t highest = 0;
     for (size_t at = 0; at < letters.length; at++) {

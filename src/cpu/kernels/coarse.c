@@ -6,7 +6,7 @@
  *                     v          v           hide each other.
  *
  * A cell then takes a sum and two maxima, and a block nine operations more. The lanes wrap. */
-#include "cpu/kernels/inter_scores.h"
+#include "cpu/kernels/inter_state.h"
 
 /* A block of the last row filled. A cell's H is the higher of its diagonal move and the gap. */
 typedef struct coarse_block {
@@ -44,10 +44,10 @@ INLINE vec fill_stretch(int width, const coarse_group *self, const vec letters[S
     coarse_block blocks[STRETCH / FINEST_BLOCK];
     UNROLL(16)
     for (int k = 0; k < STRETCH; k++) {
+        const vec added = vec_splat(1, (k ? 0 : self->bonus) - 2 * extend);
         for (int32_t code = 0; code < self->scores->codes; code++)
             profile[code][k] =
-                vec_plus(1, vec_translate(self->scores->groups.plain[code], letters[k]),
-                         k ? vec_splat(1, 0) : bonus);
+                vec_plus(1, vec_scores(1, &self->scores->of[ROWS][code], letters[k]), added);
         coarse_block *own = &blocks[k / width];
         own->diagonals[k % width] = own->gap = own->down = floor;
     }
@@ -68,7 +68,7 @@ INLINE vec fill_stretch(int width, const coarse_group *self, const vec letters[S
 
 bool KERNEL(fill_coarse)(coarse_group *self, size_t column)
 {
-    const int32_t lowest = self->scores->groups.coarse.lowest;
+    const int32_t lowest = self->scores->coarse.lowest;
     const vec floor = vec_splat(1, lowest);
     vec letters[STRETCH];
     if (column == 0)

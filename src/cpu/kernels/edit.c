@@ -2,8 +2,6 @@
  * One step is a long chain of dependent operations, so both kernels run several chains at once. */
 #include "cpu/kernels/simd.h"
 
-#include <string.h>
-
 typedef uint16_t scan_bits __attribute__((vector_size(VECTOR)));
 typedef int16_t scan_edits __attribute__((vector_size(VECTOR)));
 typedef uint32_t strip_bits __attribute__((vector_size(VECTOR), may_alias));

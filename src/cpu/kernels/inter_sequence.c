@@ -22,9 +22,7 @@
  *
  * Lanes are padded to the longest query and target. Padding lies below and to the right of a pair's
  * own cells, so it cannot change them, and it never scores above them. */
-#include "cpu/kernels/inter_scores.h"
-
-#include <string.h>
+#include "cpu/kernels/inter_state.h"
 
 /* What a pass takes from one row to the next. */
 typedef struct block_pass {
@@ -44,14 +42,14 @@ typedef struct h_store {
 INLINE int32_t border(int bytes, const lane_group *self, int axis, int32_t position, int32_t steps)
 {
     const int64_t value = (int64_t)boundary_at(&self->whole.sides[axis], position).h - self->offset;
-    return (int32_t)MAX(value, self->scores->groups.lanes[bytes].lowest) +
+    return (int32_t)MAX(value, self->scores->groups[bytes].lowest) +
            steps * self->scores->scheme->extend;
 }
 
 /* The same for a cell that was skipped. */
 INLINE int32_t skipped(int bytes, const lane_group *self, int32_t steps)
 {
-    return self->scores->groups.lanes[bytes].lowest + steps * self->scores->scheme->extend;
+    return self->scores->groups[bytes].lowest + steps * self->scores->scheme->extend;
 }
 
 INLINE vec widen(const lane_group *self, const void *narrow)
@@ -68,7 +66,7 @@ INLINE vec widen(const lane_group *self, const void *narrow)
 INLINE int32_t false_peak(int bytes, const score_tables *scores)
 {
     const int32_t gap = scores->scheme->open + scores->scheme->extend;
-    return MIN(scores->groups.lanes[bytes].lowest + gap, bytes == 1 ? INT8_MAX : INT16_MAX);
+    return MIN(scores->groups[bytes].lowest + gap, bytes == 1 ? INT8_MAX : INT16_MAX);
 }
 
 INLINE void start_from_border(int bytes, lane_group *self)
@@ -76,14 +74,14 @@ INLINE void start_from_border(int bytes, lane_group *self)
     const score_tables *scores = self->scores;
     row_state *states = layout_of(self).states;
     for (int32_t row = 0; row < self->rows.last; row++) {
-        const int32_t steps = (row & (scores->groups.period - 1)) + BLOCK - 1;
+        const int32_t steps = (row & (scores->period - 1)) + BLOCK - 1;
         states[row].corner = vec_splat(bytes, border(bytes, self, ROWS, row, steps - 1));
         states[row].gap =
             vec_splat(bytes, border(bytes, self, ROWS, row + 1, steps) - scores->scheme->open);
     }
     /* Low peaks matter only to a local pair. */
     vec *peak = (vec *)self->peak;
-    const vec lowest = vec_splat(bytes, scores->groups.lanes[bytes].lowest);
+    const vec lowest = vec_splat(bytes, scores->groups[bytes].lowest);
     *peak = vec_splat(bytes, false_peak(bytes, scores));
     if (scores->scheme->local)
         memcpy(peak, &lowest, (size_t)self->count * (size_t)bytes);
@@ -105,7 +103,7 @@ INLINE void add_rows(int bytes, const lane_group *self)
 {
     row_state *states = layout_of(self).states;
     for (int32_t row = self->rows_before; row < self->rows.last; row++) {
-        const int32_t steps = (row & (self->scores->groups.period - 1)) + BLOCK - 1;
+        const int32_t steps = (row & (self->scores->period - 1)) + BLOCK - 1;
         if (row > self->rows_before)
             states[row].corner = vec_splat(bytes, skipped(bytes, self, steps - 1));
         states[row].gap =
@@ -119,7 +117,7 @@ INLINE void start(int bytes, lane_group *self)
     skew_level *levels = layout_of(self).levels;
     for (int32_t steps = 0; steps < SKEWS; steps++) {
         const int32_t skew = steps * scores->scheme->extend;
-        const vec floor = vec_splat(bytes, scores->groups.lanes[bytes].lowest + skew);
+        const vec floor = vec_splat(bytes, scores->groups[bytes].lowest + skew);
         levels[steps] = (skew_level){
             vec_splat(bytes, skew), floor,
             vec_saturated_plus(bytes, floor, vec_splat(bytes, scores->scheme->open)), floor};
@@ -219,7 +217,7 @@ INLINE void fill_rows(int bytes, bool keyed, const lane_group *self, size_t row,
                       block_pass *block, h_store *kept)
 {
     const group_layout parts = layout_of(self);
-    const size_t mask = (size_t)self->scores->groups.period - 1;
+    const size_t mask = (size_t)self->scores->period - 1;
     while (row < end) {
         const size_t stop = MIN(end, (row | mask) + 1);
         row_place at = {parts.levels + (row & mask), parts.states + row, parts.keys + row,
@@ -249,7 +247,7 @@ INLINE vec recorded_peak(int bytes, const lane_group *self, size_t rows, const b
 {
     const scoring_scheme *scheme = self->scores->scheme;
     const skew_level *levels = layout_of(self).levels;
-    const size_t period = (size_t)self->scores->groups.period;
+    const size_t period = (size_t)self->scores->period;
     vec best = levels->floor;
     for (size_t steps = 1; steps < MIN(rows, period) + BLOCK - 1; steps++)
         best = vec_max(bytes, best, vec_minus(bytes, levels[steps].best_gap, levels[steps].skew));
@@ -268,13 +266,13 @@ INLINE vec fill_block(int bytes, bool keyed, const lane_group *self, int32_t col
     const scoring_scheme *scheme = scores->scheme;
     const skew_level *levels = layout_of(self).levels;
     const size_t top = (size_t)self->rows.first - 1, rows = (size_t)self->rows.last;
-    const int32_t steps = (int32_t)top & (scores->groups.period - 1);
+    const int32_t steps = (int32_t)top & (scores->period - 1);
     vec by_code[SCHEME_CODES * BLOCK], unread;
     block_pass block = {.best = best,
-                        .keyed = vec_table(scores->groups.keyed),
+                        .keyed = vec_table(scores->keyed),
                         .open = vec_splat(bytes, scheme->open),
                         .over_block = vec_splat(bytes, -BLOCK * scheme->extend),
-                        .over_period = levels[scores->groups.period].skew};
+                        .over_period = levels[scores->period].skew};
     if (!keyed)
         block.profile = profile_block(bytes, self, letters, block.over_block, by_code);
     UNROLL(8)
@@ -285,8 +283,7 @@ INLINE vec fill_block(int bytes, bool keyed, const lane_group *self, int32_t col
         block.down[k] =
             vec_max(bytes, vec_minus(bytes, block.above[k], block.open), levels[steps + k].floor);
         /* A lane's second byte picks from the second half of the table. */
-        block.keys[k] =
-            vec_translate(scores->groups.keys[COLUMNS], letters[k]) ^ vec_splat(bytes, 8 << 8);
+        block.keys[k] = vec_translate(scores->keys[COLUMNS], letters[k]) ^ vec_splat(bytes, 8 << 8);
     }
     size_t first_stored = (size_t)self->first_kept;
     h_store kept = {(vec *)self->kept + (size_t)(column % STRETCH) * self->stride, 1, self->stride};
@@ -336,7 +333,7 @@ bool KERNEL(fill_group)(lane_group *self, int32_t column)
 INLINE bool is_live_row(int bytes, const lane_group *self, const live_test *test, int32_t row)
 {
     const vec *cells = &layout_of(self).states[row].corner;
-    const int32_t steps = (row & (self->scores->groups.period - 1)) + BLOCK - 2;
+    const int32_t steps = (row & (self->scores->period - 1)) + BLOCK - 2;
     const int32_t shift = self->offset - steps * self->scores->scheme->extend;
     const int32_t up = shift + row * test->rising, down = shift - row * test->falling;
     int32_t live = 0;
@@ -367,7 +364,7 @@ interval KERNEL(live_rows)(const lane_group *self, const live_test *test)
 INLINE void read_column(int bytes, const lane_group *self, boundary_cell *const lines[])
 {
     const row_state *states = layout_of(self).states;
-    const int32_t extend = self->scores->scheme->extend, period = self->scores->groups.period;
+    const int32_t extend = self->scores->scheme->extend, period = self->scores->period;
     const int32_t to_gap = self->scores->scheme->open - extend;
     for (int32_t top = (self->rows.first - 1) & -period; top <= self->rows.last; top += period) {
         for (size_t lane = 0; lane < (size_t)self->count; lane++) {

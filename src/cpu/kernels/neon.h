@@ -59,6 +59,18 @@ INLINE bool vec_any_greater(int bytes, vec a, vec b)
     return vmaxvq_u32((uint32x4_t)BY_WIDTH(vcgtq, a, b)) != 0;
 }
 
+INLINE uint64_t zero_bytes(vec v)
+{
+    const uint8x16_t weights = {1, 2, 4, 8, 16, 32, 64, 128, 1, 2, 4, 8, 16, 32, 64, 128};
+    const uint8x16_t bits = (uint8x16_t)(v == 0) & weights;
+    return vaddv_u8(vget_low_u8(bits)) | (uint64_t)vaddv_u8(vget_high_u8(bits)) << 8;
+}
+
+INLINE vec vec_sum_bytes(vec v)
+{
+    return (vec)vpaddlq_u16(vpaddlq_u8((uint8x16_t)v));
+}
+
 INLINE vec vec_shift(vec v, vec fill, int distance)
 {
     switch (distance) {

@@ -6,6 +6,8 @@
  *   vec_zip_low, vec_zip_high  interleave the bytes of each block of 16
  *   vec_join                   loads each block of 16 from the address listed for its first byte
  *   vec_table, vec_pick        look bytes up in a table of 16; a negative index gives 0
+ *   vec_sum_bytes              adds up the bytes in each lane of 4
+ *   zero_bytes                 gives a bit for each byte that is 0
  *   vec_max_by_mask, vec_raise_by_mask, vec_minus_by_mask, where ONE_PORT_FOR_MAXIMA
  *
  * `bytes` is the width of a lane. It is always a constant, so inlining leaves one instruction. */
@@ -13,6 +15,8 @@
 #define CPU_KERNELS_SIMD_H
 
 #include "cpu/kernels.h"
+
+#include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
 
@@ -34,7 +38,11 @@
 #include "cpu/kernels/x86.h"
 #endif
 
-enum { VECTOR = sizeof(vec) };
+enum { VECTOR = sizeof(vec), LANES = VECTOR / 4 };
+
+/* Both may lie at any address. A comparison gives -1 where it holds and 0 elsewhere. */
+typedef int32_t int_lanes __attribute__((vector_size(VECTOR), aligned(1), may_alias));
+typedef int8_t byte_lanes __attribute__((vector_size(VECTOR), aligned(1), may_alias));
 
 tile_kernel KERNEL(fill_tile);
 line_raiser KERNEL(raise_line);
@@ -45,6 +53,10 @@ column_reader KERNEL(read_column);
 edit_scanner KERNEL(scan_edits);
 strip_filler KERNEL(fill_edit_strip);
 coarse_kernel KERNEL(fill_coarse);
+mask_encoder KERNEL(encode_masks);
+word_scanner KERNEL(scan_words);
+wave_filler KERNEL(fill_waves);
+match_counter KERNEL(matches_before);
 
 /* A maximum that, if `spared`, keeps off the port that does all others. */
 #ifdef ONE_PORT_FOR_MAXIMA
@@ -53,6 +65,34 @@ coarse_kernel KERNEL(fill_coarse);
 #else
 #define spare_max(bytes, spared, a, b) vec_max(bytes, a, b)
 #endif
+
+INLINE int32_t last_lane(int bytes, vec lanes)
+{
+    return lane_get(bytes, &lanes, (size_t)(VECTOR / bytes - 1));
+}
+
+INLINE int32_t highest_lane(int bytes, vec lanes)
+{
+    UNROLL(6)
+    for (int distance = bytes; distance < VECTOR; distance *= 2)
+        lanes = vec_max(bytes, lanes, vec_shift(lanes, lanes, distance));
+    return last_lane(bytes, lanes);
+}
+
+/* The four bytes at each lane's offset. */
+INLINE int_lanes lanes_gather(const uint8_t *bytes, int_lanes offsets)
+{
+#if defined(SIMD_AVX512)
+    return (int_lanes)_mm512_i32gather_epi32((vec)offsets, bytes, 1);
+#elif defined(SIMD_AVX2)
+    return (int_lanes)_mm256_i32gather_epi32((const int *)bytes, (vec)offsets, 1);
+#else
+    int32_t words[LANES];
+    for (int lane = 0; lane < LANES; lane++)
+        memcpy(&words[lane], bytes + offsets[lane], sizeof *words);
+    return (int_lanes){words[0], words[1], words[2], words[3]};
+#endif
+}
 
 /* Looks each byte, from 0 to 31, up in a table. */
 INLINE vec vec_translate(const uint8_t table[SCHEME_CODES], vec codes)

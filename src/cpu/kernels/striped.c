@@ -23,7 +23,7 @@ INLINE lane_costs constants_of(int bytes, const score_tables *scores)
     const scoring_scheme *scheme = scores->scheme;
     return (lane_costs){vec_splat(bytes, scheme->open + scheme->extend),
                         vec_splat(bytes, scheme->extend),
-                        vec_splat(bytes, scores->tiles.lanes[bytes].lowest)};
+                        vec_splat(bytes, scores->tiles[bytes].lowest)};
 }
 
 INLINE bool wraps(int bytes)
@@ -85,8 +85,7 @@ typedef struct column_pass {
 
 INLINE long_cost extension_by(int bytes, const score_tables *scores, size_t rows)
 {
-    const int64_t cost =
-        MIN((int64_t)rows * scores->scheme->extend, scores->tiles.lanes[bytes].range);
+    const int64_t cost = MIN((int64_t)rows * scores->scheme->extend, scores->tiles[bytes].range);
     return (long_cost){vec_splat(bytes, (int32_t)(cost / 2)),
                        vec_splat(bytes, (int32_t)(cost - cost / 2))};
 }
@@ -113,19 +112,6 @@ INLINE void lane_set(int bytes, vec *lanes, size_t index, int32_t value)
         ((lane_16 *)lanes)[index] = (int16_t)value;
     else
         ((lane_32 *)lanes)[index] = value;
-}
-
-INLINE int32_t last_lane(int bytes, vec lanes)
-{
-    return lane_get(bytes, &lanes, (size_t)(VECTOR / bytes - 1));
-}
-
-INLINE int32_t highest_lane(int bytes, vec lanes, vec lowest)
-{
-    UNROLL(6)
-    for (int distance = bytes; distance < VECTOR; distance *= 2)
-        lanes = vec_max(bytes, lanes, vec_shift(lanes, lowest, distance));
-    return last_lane(bytes, lanes);
 }
 
 INLINE void lay_out(int bytes, const dp_tile *self, stripes *work)
@@ -188,8 +174,10 @@ INLINE const vec *scores_against(int bytes, const score_tables *scores, stripes 
     vec *profile = work->profile + code * work->height;
     if (__builtin_expect(!(work->profiled >> code & 1), 0)) {
         work->profiled |= 1U << code;
+        const vec skew = vec_splat(bytes, 2 * scores->scheme->extend);
         for (size_t step = 0; step < work->height; step++)
-            profile[step] = vec_scores(bytes, &scores->tiles.against[code], work->letters[step]);
+            profile[step] = vec_minus(
+                bytes, vec_scores(bytes, &scores->of[COLUMNS][code], work->letters[step]), skew);
     }
     return profile;
 }
@@ -307,7 +295,7 @@ INLINE int32_t fill_tile(int bytes, const dp_tile *self, end_cell *peak)
     const size_t last_row = (size_t)self->size[ROWS] - 1;
     const size_t last_step = last_row % work.height, lane = last_row / work.height;
     const int64_t last_cost = (int64_t)last_step * scheme->extend;
-    const lane_limits limits = self->scores->tiles.lanes[bytes];
+    const lane_limits limits = self->scores->tiles[bytes];
     const int32_t safe = limits.highest - (self->keep || bytes == 4 ? 0 : scheme->highest);
     const int64_t to_beat = (int64_t)peak->score - self->offset;
     int32_t record = (int32_t)MAX(MIN(to_beat, limits.highest), limits.lowest), done = 0;
@@ -330,7 +318,7 @@ INLINE int32_t fill_tile(int bytes, const dp_tile *self, end_cell *peak)
                self->bottom[done].h < live_score(&self->goal, self->size[ROWS], done);
         if (!vec_any_greater(bytes, best, alarm))
             continue;
-        const int32_t highest = highest_lane(bytes, best, work.given.lowest);
+        const int32_t highest = highest_lane(bytes, best);
         fits &= highest <= safe;
         if (highest > record) {
             record = highest;

@@ -123,6 +123,20 @@ INLINE vec vec_minus_by_mask(int bytes, vec a, vec b, vec limit, vec otherwise)
 }
 #endif
 
+INLINE uint64_t zero_bytes(vec v)
+{
+#if defined(SIMD_AVX512)
+    return _mm512_testn_epi8_mask(v, v);
+#else
+    return (uint32_t)X86(movemask_epi8)(X86(cmpeq_epi8)(v, vec_splat(1, 0)));
+#endif
+}
+
+INLINE vec vec_sum_bytes(vec v)
+{
+    return X86(madd_epi16)(X86(maddubs_epi16)(v, vec_splat(1, 1)), vec_splat(2, 1));
+}
+
 INLINE vec vec_shift(vec v, vec fill, int distance)
 {
 #if defined(SIMD_AVX512)

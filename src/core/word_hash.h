@@ -1,7 +1,7 @@
 /* The hash of a word of up to 16 letters. Each letter takes two bits, so no two words of A, C, G
  * and T share a hash. Any other letter is taken for one of these. */
-#ifndef SHORTCUTS_WORDS_H
-#define SHORTCUTS_WORDS_H
+#ifndef CORE_WORD_HASH_H
+#define CORE_WORD_HASH_H
 
 #include "base/numbers.h"
 

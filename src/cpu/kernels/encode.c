@@ -1,5 +1,5 @@
 /* Letters to masks, a vector at a time. */
-#include "shortcuts/kernels/lanes.h"
+#include "cpu/kernels/simd.h"
 
 INLINE byte_lanes translated(const uint8_t table[32], byte_lanes text)
 {

@@ -15,7 +15,7 @@
  *                    # # #
  *     most cost        #        the last cell's diagonal, n - m
  */
-#include "shortcuts/kernels/lanes.h"
+#include "cpu/kernels/simd.h"
 
 #include "base/status.h"
 
@@ -26,14 +26,10 @@ enum {
     LUCKY_GAPS = 2 /* by which the pace so far may overstate the rest */
 };
 
-typedef struct diagonal_range {
-    int32_t low, high;
-} diagonal_range;
-
 typedef struct wave_inputs {
     const int32_t *previous, *mismatched, *opened, *deletions, *insertions; /* at the wave's low */
-    diagonal_range starts; /* the diagonals on which a path may start */
-    int32_t skipped;       /* the most letters that it may leave out */
+    interval starts; /* the diagonals on which a path may start */
+    int32_t skipped; /* the most letters that it may leave out */
 } wave_inputs;
 
 /* How far from a corner's diagonal a path gets for a cost, by a free end or else by a gap. */
@@ -45,8 +41,8 @@ INLINE int32_t spread(const wave_costs *costs, bool free, int32_t cost, int32_t 
 }
 
 /* Never empty. The way to the end is counted without an opening, as a path may be inside a gap. */
-INLINE diagonal_range range_at(const mask_pair *part, const wave_costs *costs, int32_t cost,
-                               int32_t most_cost)
+INLINE interval range_at(const mask_pair *part, const wave_costs *costs, int32_t cost,
+                         int32_t most_cost)
 {
     const uint32_t ends = part->free_ends;
     const int32_t low =
@@ -56,16 +52,21 @@ INLINE diagonal_range range_at(const mask_pair *part, const wave_costs *costs, i
     const int32_t last = part->n - part->m, left = most_cost - cost;
     const int32_t below = last - spread(costs, ends & ADIAG_FREE_TARGET_END, left, 0);
     const int32_t above = last + spread(costs, ends & ADIAG_FREE_QUERY_END, left, 0);
-    return (diagonal_range){MIN(MAX(low, below), high), MAX(MIN(high, above), low)};
+    return (interval){MIN(MAX(low, below), high), MAX(MIN(high, above), low)};
+}
+
+/* A bit for each of the vector's worth of cells after (i, j), on its diagonal. */
+INLINE uint64_t mismatches_after(const mask_pair *part, int32_t i, int32_t j)
+{
+    return zero_bytes(
+        (vec)(*(const byte_lanes *)(part->query + i) & *(const byte_lanes *)(part->target + j)));
 }
 
 INLINE int32_t slide(const mask_pair *part, int32_t row, int32_t diagonal)
 {
     const int32_t limit = MIN(part->m, part->n - diagonal);
     for (; row < limit; row += VECTOR) {
-        const uint64_t mismatches =
-            zero_bytes(*(const byte_lanes *)(part->query + row) &
-                       *(const byte_lanes *)(part->target + (row + diagonal)));
+        const uint64_t mismatches = mismatches_after(part, row, row + diagonal);
         if (mismatches)
             return MIN(row + __builtin_ctzll(mismatches), limit);
     }
@@ -75,8 +76,7 @@ INLINE int32_t slide(const mask_pair *part, int32_t row, int32_t diagonal)
 int32_t KERNEL(matches_before)(const mask_pair *part, int32_t i, int32_t j, int32_t most)
 {
     for (int32_t count = VECTOR; count < most + VECTOR; count += VECTOR) {
-        const uint64_t mismatches = zero_bytes(*(const byte_lanes *)(part->query + (i - count)) &
-                                               *(const byte_lanes *)(part->target + (j - count)));
+        const uint64_t mismatches = mismatches_after(part, i - count, j - count);
         if (mismatches)
             return MIN(count - 64 + __builtin_clzll(mismatches), most);
     }
@@ -98,13 +98,23 @@ INLINE int_lanes splat(int32_t value)
     return (int_lanes){0} + value;
 }
 
+INLINE int_lanes lanes_max(int_lanes a, int_lanes b)
+{
+    return (int_lanes)vec_max(4, (vec)a, (vec)b);
+}
+
+INLINE int_lanes lanes_min(int_lanes a, int_lanes b)
+{
+    return (int_lanes)vec_min(4, (vec)a, (vec)b);
+}
+
 /* `furthest` keeps the highest i + j that each lane has seen. */
-INLINE void fill_wave(const mask_pair *part, wave_inputs from, diagonal_range range, int32_t *rows,
+INLINE void fill_wave(const mask_pair *part, wave_inputs from, interval range, int32_t *rows,
                       int32_t *gaps, int32_t stride, int_lanes *furthest, bool affine, bool starts)
 {
     static const int32_t counting[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    int_lanes diagonal = lanes_at(counting) + range.low;
-    for (int32_t at = 0; at <= range.high - range.low; at += LANES, diagonal += LANES) {
+    int_lanes diagonal = lanes_at(counting) + range.first;
+    for (int32_t at = 0; at <= range.last - range.first; at += LANES, diagonal += LANES) {
         int_lanes deletion = lanes_at(from.opened + at - 1);
         int_lanes insertion = lanes_at(from.opened + at + 1);
         if (affine) {
@@ -119,7 +129,8 @@ INLINE void fill_wave(const mask_pair *part, wave_inputs from, diagonal_range ra
             int_lanes start = lanes_max(-diagonal, splat(0));
             if (part->local)
                 start = (from.skipped - diagonal) >> 1;
-            const int_lanes outside = (diagonal < from.starts.low) | (diagonal > from.starts.high);
+            const int_lanes outside =
+                (diagonal < from.starts.first) | (diagonal > from.starts.last);
             row = lanes_max(row, start + (outside & NO_ROW) * 2);
         }
         const int_lanes limit = lanes_min(splat(part->m), part->n - diagonal);
@@ -130,17 +141,17 @@ INLINE void fill_wave(const mask_pair *part, wave_inputs from, diagonal_range ra
         const int_lanes shared = live & lanes_gather(part->query, row & live) &
                                  lanes_gather(part->target, (row + diagonal) & live);
         const int_lanes stops = (int_lanes)((byte_lanes)shared == 0);
-        row += sum_of_bytes((stops - 1) & ~stops & 0x010101);
+        row += (int_lanes)vec_sum_bytes((vec)((stops - 1) & ~stops & 0x010101));
 
         /* The wave before comes in last, so that the gathers need not wait for it. */
         const int_lanes previous = lanes_at(from.previous + at);
         const int_lanes stopped = (stops != 0) | (row >= limit) | (row <= previous);
         row = lanes_max(lanes_min(row, limit), previous);
-        for (uint64_t sliding = zero_bytes((byte_lanes)stopped) & 0x1111111111111111; sliding;
+        for (uint64_t sliding = zero_bytes((vec)stopped) & 0x1111111111111111; sliding;
              sliding &= sliding - 1) {
             const int32_t lane = __builtin_ctzll(sliding) / 4;
             const int_lanes before = row;
-            const int32_t slid = slide(part, before[lane], range.low + at + lane);
+            const int32_t slid = slide(part, before[lane], range.first + at + lane);
             row = lanes_max(row, slid + ((lanes_at(counting) != lane) & NO_ROW) * 2);
         }
         *(int_lanes *)(rows + at) = row;
@@ -149,21 +160,21 @@ INLINE void fill_wave(const mask_pair *part, wave_inputs from, diagonal_range ra
 }
 
 /* The least cost of the letters after any of the wave's cells at which an alignment may end. */
-INLINE int64_t cheapest_ending(const mask_pair *part, int32_t skip, diagonal_range range,
+INLINE int64_t cheapest_ending(const mask_pair *part, int32_t skip, interval range,
                                const int32_t *rows, int_lanes reached)
 {
     const int32_t last = part->n - part->m;
     if (!(part->free_ends & FREE_ENDS))
-        return last >= range.low && last <= range.high && rows[last - range.low] == part->m
+        return last >= range.first && last <= range.last && rows[last - range.first] == part->m
                    ? 0
                    : INT32_MAX;
-    const int32_t furthest = highest_of(reached);
+    const int32_t furthest = highest_lane(4, (vec)reached);
     if (part->local)
         return (int64_t)skip * (part->m + part->n - furthest);
     int64_t least = INT32_MAX;
-    if (furthest < MIN(2 * part->m + range.low, 2 * part->n - range.high))
+    if (furthest < MIN(2 * part->m + range.first, 2 * part->n - range.last))
         return least;
-    for (int32_t diagonal = range.low; diagonal <= range.high; diagonal++) {
+    for (int32_t diagonal = range.first; diagonal <= range.last; diagonal++) {
         const int32_t row = *rows++;
         const int64_t cost = cost_of_ending(part, skip, row, row + diagonal);
         least = cost < 0 ? least : MIN(least, cost);
@@ -223,10 +234,10 @@ INLINE wave_inputs inputs_of(const cost_wave *wave, const int32_t *cells, const 
 }
 
 /* Writes the waves before cost 0, which hold no row. Returns the cells that they take. */
-INLINE int32_t begin_waves(wave_arrays arrays, int32_t before, diagonal_range first, int32_t guard)
+INLINE int32_t begin_waves(wave_arrays arrays, int32_t before, interval starts, int32_t guard)
 {
-    const int32_t used = 2 * guard + whole_vectors(first.high - first.low + 1),
-                  origin = guard - first.low;
+    const int32_t used = 2 * guard + whole_vectors(starts.last - starts.first + 1),
+                  origin = guard - starts.first;
     for (int32_t at = 0; at < used; at += LANES)
         *(int_lanes *)(arrays.cells + at) = splat(NO_ROW);
     for (cost_wave *wave = arrays.waves - before; wave < arrays.waves; wave++)
@@ -271,16 +282,16 @@ INLINE adiag_status fill_waves(wave_search *self, const mask_pair *part, bool af
             next_pace = self->by_pace ? LUCKY_GAPS * first_gap : INT32_MAX;
     int_lanes furthest = {0};
 
-    const diagonal_range first = range_at(part, &costs, 0, most_cost);
-    TRY(make_room(self, before, 1, 3 * (int64_t)guard + first.high - first.low, error));
+    const interval starts = range_at(part, &costs, 0, most_cost);
+    TRY(make_room(self, before, 1, 3 * (int64_t)guard + starts.last - starts.first, error));
     if (self->gave_up)
         return ADIAG_OK;
     wave_arrays arrays = arrays_of(self->store);
-    int32_t used = begin_waves(arrays, before, first, guard), cost = 0, filled = 0;
+    int32_t used = begin_waves(arrays, before, starts, guard), cost = 0, filled = 0;
     gap_ring ring = {0};
     for (int32_t next_poll = CELLS_BETWEEN_POLLS; cost <= most_cost; cost++) {
-        const diagonal_range range = range_at(part, &costs, cost, most_cost);
-        const int32_t width = whole_vectors(range.high - range.low + 1), stride = width + guard;
+        const interval range = range_at(part, &costs, cost, most_cost);
+        const int32_t width = whole_vectors(range.last - range.first + 1), stride = width + guard;
         const int64_t added = affine ? turn_ring(&ring, used, stride, guard, costs.extend) : 0;
         const int64_t needed = used + added + stride;
         if (__builtin_expect(cost >= arrays.costs || needed > MIN(arrays.cell_count, next_poll),
@@ -298,16 +309,11 @@ INLINE adiag_status fill_waves(wave_search *self, const mask_pair *part, bool af
         }
         cost_wave *wave = &arrays.waves[cost];
         const bool in_gap = wave[-first_gap].moves | wave[-costs.extend].in_gap;
-        const bool starts = cost == 0 || (skips && cost % costs.skip == 0);
-        if (!(in_gap | starts | wave[-costs.mismatch].moves)) {
-            *wave = (cost_wave){wave[-1].rows,
-                                wave[-1].deletions,
-                                wave[-1].insertions,
-                                wave[-1].low,
-                                wave[-1].high,
-                                INT32_MAX,
-                                false,
-                                false};
+        const bool begins = cost == 0 || (skips && cost % costs.skip == 0);
+        if (!(in_gap | begins | wave[-costs.mismatch].moves)) {
+            *wave = wave[-1];
+            wave->total = INT32_MAX;
+            wave->moves = wave->in_gap = false;
             continue;
         }
 
@@ -317,18 +323,18 @@ INLINE adiag_status fill_waves(wave_search *self, const mask_pair *part, bool af
             fill_guard(gaps + width, guard);
             fill_guard(gaps + stride + width, guard);
         }
-        const wave_inputs from = inputs_of(wave, arrays.cells, part, &costs, cost, range.low);
-        if (starts)
+        const wave_inputs from = inputs_of(wave, arrays.cells, part, &costs, cost, range.first);
+        if (begins)
             fill_wave(part, from, range, rows, gaps, stride, &furthest, affine, true);
         else
             fill_wave(part, from, range, rows, gaps, stride, &furthest, affine, false);
         const int64_t total = cost + cheapest_ending(part, costs.skip, range, rows, furthest);
-        const int32_t origin = used - range.low,
-                      gap_origin = affine ? ring.next - range.low : origin;
+        const int32_t origin = used - range.first,
+                      gap_origin = affine ? ring.next - range.first : origin;
         ring.next += affine ? 2 * stride : 0;
-        *wave = (cost_wave){origin,    gap_origin, gap_origin + (affine ? stride : 0),
-                            range.low, range.high, (int32_t)MIN(total, INT32_MAX),
-                            true,      in_gap};
+        *wave = (cost_wave){origin,      gap_origin, gap_origin + (affine ? stride : 0),
+                            range.first, range.last, (int32_t)MIN(total, INT32_MAX),
+                            true,        in_gap};
         used = (int32_t)needed;
         filled += width;
         if (total <= most_cost) {
@@ -337,7 +343,7 @@ INLINE adiag_status fill_waves(wave_search *self, const mask_pair *part, bool af
         } else if (cost > next_pace) {
             next_pace = cost + first_gap / 2;
             self->gave_up = (int64_t)(cost - LUCKY_GAPS * first_gap) * letters >
-                            (int64_t)most_cost * highest_of(furthest);
+                            (int64_t)most_cost * highest_lane(4, (vec)furthest);
             if (self->gave_up)
                 break;
         }

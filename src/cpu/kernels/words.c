@@ -1,6 +1,6 @@
 /* Hashes the word at every place of a target, and keeps those that pass a filter of one bit a hash.
  * A lane holds four letters, so four vectors, a letter apart, cover a vector's worth of places. */
-#include "shortcuts/kernels/lanes.h"
+#include "cpu/kernels/simd.h"
 
 typedef uint32_t word_lanes __attribute__((vector_size(VECTOR), aligned(1), may_alias));
 
@@ -40,7 +40,7 @@ size_t KERNEL(scan_words)(const word_scan *scan, const uint8_t *masks, int32_t p
                 absent |= (~bytes >> (bit & 7) & 1) << 8 * phase;
             }
         }
-        passed[at / 64] |= zero_bytes((byte_lanes)absent) << at % 64;
+        passed[at / 64] |= zero_bytes((vec)absent) << at % 64;
     }
 
     size_t count = 0;

@@ -1,12 +1,34 @@
-/* What the shortcuts' vector kernels take and give. They are compiled once for each instruction
- * set. */
-#ifndef SHORTCUTS_KERNELS_H
-#define SHORTCUTS_KERNELS_H
+/* What the kernels of src/shortcuts take and give. They read letters as masks (core/masks.h). */
+#ifndef CPU_MASK_KERNELS_H
+#define CPU_MASK_KERNELS_H
 
 #include "base/memory.h"
 #include "base/monitor.h"
-#include "shortcuts/mask_pair.h"
-#include "shortcuts/words.h"
+#include "core/masks.h"
+#include "core/word_hash.h"
+
+enum { MASK_MARGIN = 80 }; /* readable bytes before and after a sequence's masks */
+
+/* Part of a pair's matrix, and the mode in which it is aligned. */
+typedef struct mask_pair {
+    const uint8_t *query, *target;
+    int32_t m, n;
+    uint32_t free_ends;
+    bool local;
+} mask_pair;
+
+/* Of the free ends, the two at the first cell and the two at the last. */
+enum {
+    FREE_STARTS = ADIAG_FREE_QUERY_START | ADIAG_FREE_TARGET_START,
+    FREE_ENDS = ADIAG_FREE_QUERY_END | ADIAG_FREE_TARGET_END
+};
+
+/* The rows after i and the columns after j, with both corners fixed. */
+static inline mask_pair mask_rectangle(const mask_pair *whole, int32_t i, int32_t j, int32_t m,
+                                       int32_t n)
+{
+    return (mask_pair){whole->query + i, whole->target + j, m, n, 0, false};
+}
 
 /* Writes each letter's mask from a table of mask_scheme, and returns the union of them all. What is
  * not a letter gets the table's first entry. */
@@ -67,19 +89,6 @@ typedef adiag_status wave_filler(wave_search *self, adiag_error *error);
 
 /* The matches that end at cell (i, j), up to `most`. */
 typedef int32_t match_counter(const mask_pair *part, int32_t i, int32_t j, int32_t most);
-
-typedef struct shortcut_kernels {
-    const char *name;
-    mask_encoder *encode;
-    word_scanner *scan_words;
-    wave_filler *fill_waves;
-    match_counter *matches_before;
-} shortcut_kernels;
-
-extern const shortcut_kernels shortcuts_sse41, shortcuts_avx2, shortcuts_avx512, shortcuts_neon;
-
-/* For one of cpu_simd_name's names; NULL for "scalar". */
-const shortcut_kernels *shortcut_kernels_for(const char *simd);
 
 /* The cost of the letters that are left out if an alignment ends at a cell; -1 if it may not. */
 static inline int64_t cost_of_ending(const mask_pair *part, int32_t skip, int32_t i, int32_t j)

@@ -1,9 +1,10 @@
-/* What follows from the sizes and bands of a group's pairs: whether they can share an
- * inter-sequence kernel's lanes, how they are traced, and the memory that it takes. */
-#ifndef CPU_GROUP_SHAPE_H
-#define CPU_GROUP_SHAPE_H
+/* Inter-sequence alignment (Rognes 2011): a group of pairs at once, one to each lane of a vector.
+ * From their sizes and bands follow whether they can share the lanes, how they are traced, and the
+ * memory that it takes. */
+#ifndef CPU_GROUP_H
+#define CPU_GROUP_H
 
-#include "cpu/workspace.h"
+#include "cpu/call.h"
 
 /* What a least score tells of a pair before it is filled, or of all in a group. */
 typedef struct score_band {
@@ -19,14 +20,30 @@ typedef struct group_shape {
     score_band band;
 } group_shape;
 
+typedef struct group_member {
+    dp_pair dp;
+    path *result;
+
+    bool overflowed; /* and so has no result */
+    end_cell end;    /* in local mode, the column is the last of the end's block */
+    uint64_t filled; /* cells, in a band */
+    boundary *lines; /* its checkpoints, and after them their cells */
+} group_member;
+
+/* Reads only `dp` and `result` of each member. */
+adiag_status inter_align(group_member *members, int count, group_shape shape, adiag_error *error);
+
 /* Whether such pairs may share a group. They may still overflow its lanes. */
 bool group_is_possible(const cpu_call *call, group_shape shape);
 
-/* What a thread may hold of groups' checkpoints, out of its budget. */
-size_t group_line_budget(const cpu_call *call);
-
 /* Whether they cannot overflow. */
 bool group_is_safe(const cpu_call *call, group_shape shape);
+
+/* What a thread has for a member's traceback, beside the group's checkpoints. */
+static inline size_t group_pair_budget(const cpu_call *call)
+{
+    return call->line_share - (call->runs ? call->scratch / 4 : 0);
+}
 
 /* The score that a lane's lowest number stands for. */
 int64_t group_floor(const scoring_scheme *scheme, group_shape shape);
@@ -41,7 +58,8 @@ static inline int64_t most_band_cells(group_shape shape)
 /* Whether every cell that is filled stays for the traceback. */
 bool group_keeps_all(const cpu_call *call, group_shape shape);
 
-/* The columns from one checkpoint to the next, or 0 if checkpoints would not pay or fit. */
+/* The columns from one checkpoint to the next, or NO_LINES if they would not pay or fit. */
+enum { NO_LINES = INT32_MAX };
 int32_t group_line_spacing(const cpu_call *call, group_shape shape);
 
 /* The scratch holds the state, then the kept cells, then the state of any wider lanes. */
@@ -55,9 +73,9 @@ static inline size_t column_stride(int32_t rows)
 }
 
 /* Of one lane's checkpoints. */
-static inline size_t lane_cells(group_shape shape, int32_t spacing)
+static inline size_t checkpoint_bytes(group_shape shape, int32_t spacing)
 {
-    return (size_t)((shape.columns - 1) / spacing) * ((size_t)shape.rows + 1);
+    return (size_t)((shape.columns - 1) / spacing) * (sizeof(boundary) + line_bytes(shape.rows));
 }
 
 #endif
