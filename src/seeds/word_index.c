@@ -46,12 +46,20 @@ const text_segment *segment_at(const word_index *self, uint32_t place)
     return low;
 }
 
+/* For a scoring with one code for all ambiguous letters, as no other has a use for these words. */
 static void visit_blurred(word_index *index, const uint8_t *codes, uint32_t place, uint32_t count,
                           uint32_t *next)
 {
     const uint32_t length = (uint32_t)index->word_length, mask = (1U << 2 * length) - 1;
-    uint32_t word = 0, known = 0;
-    for (uint32_t at = 0; at + 1 < count + length; at++) {
+    const uint32_t end = count + length - 1;
+    for (uint32_t at = 0, word = 0, known = 0, next_code = 0; at < end; at++) {
+        if (known == mask && at > next_code) {
+            const uint8_t *found = memchr(codes + at, DNA_N, end - at);
+            if (!found)
+                return;
+            next_code = (uint32_t)(found - codes);
+            at = MAX(at + length, next_code) - length;
+        }
         word = (word << 2 | (codes[at] & 3)) & mask;
         known = (known << 2 | (codes[at] < DNA_N ? 3 : 0)) & mask;
         if (at + 1 < length || known == 0 || known == mask)

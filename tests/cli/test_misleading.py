@@ -113,7 +113,17 @@ def test_codes_among_long_sequences_are_no_wildcards(tmp_path):
 def test_an_uncalled_base_counts_against_no_least_identity(blurred_query):
     gene = read_fasta(FAULTS / "degenerate-ref.fa")["true_site"][:200]
     assert gene[100:103] == "GGA"
-    read = gene[:50] + "NNN" + gene[53:60] + "NNN" + gene[63:70] + "NN" + gene[72:100] + "RY" + gene[102:]
+    read = (
+        gene[:50]
+        + "NNN"
+        + gene[53:60]
+        + "NNN"
+        + gene[63:70]
+        + "NN"
+        + gene[72:100]
+        + "RY"
+        + gene[102:]
+    )
     pair = f"{read} {gene}" if blurred_query else f"{gene} {read}"
     line = f"--columns score,identity,query_coverage --literal {pair}"
     expected = {"score": "350", "identity": "99.48", "query_coverage": "95.50"}
