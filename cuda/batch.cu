@@ -409,21 +409,15 @@ __global__ void __launch_bounds__(WARP, 12) batch(const __grid_constant__ batch_
         Group<R, LOCAL, TRACE, COARSE>(arguments, arguments.tasks[slots.first + task], slot).run();
 }
 
-template <int R, bool LOCAL>
-const void *traced_or_not(bool trace)
-{
-    return trace ? KERNEL(batch<R, LOCAL, true>) : KERNEL(batch<R, LOCAL, false>);
-}
-
 } // namespace
 
 const void *batch_kernel(int rows, bool local, bool trace, bool coarse)
 {
-#define VARIANT(R)                                           \
-    if (rows == (R))                                         \
-        return coarse  ? KERNEL(batch<R, true, false, true>) \
-               : local ? traced_or_not<R, true>(trace)       \
-                       : traced_or_not<R, false>(trace);
+#define VARIANT(R)                                                                              \
+    if (rows == (R))                                                                            \
+        return coarse  ? KERNEL(batch<R, true, false, true>)                                    \
+               : local ? (trace ? KERNEL(batch<R, true, true>) : KERNEL(batch<R, true, false>)) \
+                       : (trace ? KERNEL(batch<R, false, true>) : KERNEL(batch<R, false, false>));
     BATCH_ROWS(VARIANT)
     return nullptr;
 }

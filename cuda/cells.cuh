@@ -25,17 +25,17 @@ struct Cells {
         return memory + (static_cast<size_t>(strip) * steps + step) * STEP_UNITS;
     }
 
-    // `own` is the step's memory plus the lane's index.
+    // `own` is the step's memory plus the lane's index. These stores are first to leave the caches.
     static __device__ void store(uint2 *own, const word (&h)[R])
     {
 #pragma unroll
         for (int r = 0; r < R; r += UNIT_ROWS) {
             uint2 *unit = own + r / UNIT_ROWS * WARP;
             if constexpr (Math::PACKED)
-                store_streaming(
-                    unit, {permute(h[r], h[r + 1], 0x6420), permute(h[r + 2], h[r + 3], 0x6420)});
+                __stcs(unit,
+                       uint2{permute(h[r], h[r + 1], 0x6420), permute(h[r + 2], h[r + 3], 0x6420)});
             else
-                store_streaming(unit, {h[r], h[r + 1]});
+                __stcs(unit, uint2{h[r], h[r + 1]});
         }
     }
 

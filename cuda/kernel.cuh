@@ -15,11 +15,6 @@ __device__ inline unsigned char *shared_memory()
     return dynamic_shared;
 }
 
-__device__ inline void grid_sync()
-{
-    cooperative_groups::this_grid().sync();
-}
-
 // The same pointer, which is not null, known to the compiler to be into global memory. One that was
 // itself read from memory would otherwise take the slower loads that also serve shared memory.
 template <class T>
@@ -56,12 +51,6 @@ __device__ inline void store_relaxed(uint64_t *word, uint64_t value)
                  :
                  : "l"(__cvta_generic_to_global(word)), "l"(value)
                  : "memory");
-}
-
-// A store that is first to leave the caches.
-__device__ inline void store_streaming(uint2 *to, uint2 value)
-{
-    __stcs(to, value);
 }
 
 // Like __byte_perm, but 8 added to a nibble of the selector gives that byte's sign.

@@ -39,10 +39,7 @@ struct Packed {
     static __device__ word larger(word a, word b) { return __vmaxs2(a, b); }
     static __device__ word largest(word a, word b, word c) { return __vimax3_s16x2(a, b, c); }
     static __device__ word add_max(word a, word b, word c) { return __viaddmax_s16x2(a, b, c); }
-    static __device__ word floored(word a, word b, word c, word /*floor*/)
-    {
-        return __vimax3_s16x2_relu(a, b, c);
-    }
+    static __device__ word floored(word a, word b, word c) { return __vimax3_s16x2_relu(a, b, c); }
     static __device__ word add_max_floored(word a, word b, word c, word /*floor*/)
     {
         return __viaddmax_s16x2_relu(a, b, c);
@@ -61,10 +58,6 @@ struct Wide {
     static __device__ word larger(int a, int b) { return max(a, b); }
     static __device__ word largest(int a, int b, int c) { return __vimax3_s32(a, b, c); }
     static __device__ word add_max(int a, int b, int c) { return __viaddmax_s32(a, b, c); }
-    static __device__ word floored(int a, int b, int c, int floor)
-    {
-        return max(__vimax3_s32(a, b, c), floor);
-    }
     static __device__ word add_max_floored(int a, int b, int c, int floor)
     {
         return max(__viaddmax_s32(a, b, c), floor);
@@ -131,7 +124,7 @@ struct Lane {
         for (int r = 0; r < R; r++) {
             const word paired = Math::add(corner, scores[r]);
             corner = h[r];
-            h[r] = Math::floored(e[r], f, paired, gaps.floor);
+            h[r] = Math::floored(e[r], f, paired);
             const word opened = Math::add(h[r], gaps.open_extend);
             e[r] = Math::add_max(e[r], gaps.extend, opened);
             f = Math::add_max(f, gaps.extend, opened);
@@ -190,7 +183,7 @@ struct Lane {
             const word top =
                 Math::largest(Math::largest(e[block], paired[0], paired[1]), paired[2], paired[3]);
             const word opened = Math::add(top, gaps.open_extend);
-            const word gap = Math::floored(e[block], f, opened, gaps.floor);
+            const word gap = Math::floored(e[block], f, opened);
 #pragma unroll
             for (int k = 0; k < BLOCK; k++)
                 h[block * BLOCK + k] = Math::larger(paired[k], gap);

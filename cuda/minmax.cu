@@ -163,16 +163,13 @@ __global__ void __launch_bounds__(MINMAX_THREADS) gather(minmax_arguments job)
     reduce(found, &job.by_segment[blockIdx.x]);
 }
 
-template <typename T>
-const void *kernel_for(bool second)
-{
-    return second ? KERNEL(gather<T>) : KERNEL(scan<T>);
-}
-
 } // namespace
 
 const void *minmax_kernel(adiag_type type, bool gather)
 {
-#define CHOICE(name, T, low, high) type == name ? kernel_for<T>(gather):
-    return EACH_TYPE(CHOICE) nullptr;
+#define CHOICE(name, T, low, high) \
+    if (type == name)              \
+        return gather ? KERNEL(::gather<T>) : KERNEL(scan<T>);
+    EACH_TYPE(CHOICE)
+    return nullptr;
 }

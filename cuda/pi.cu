@@ -6,7 +6,6 @@
 // that floats can place beyond doubt.
 #include <kernel.cuh>
 
-#include "bits.cuh"
 #include "compute/pi_sample.h"
 
 namespace
@@ -48,7 +47,7 @@ struct counters {
 #pragma unroll
             for (int word = 0; word < 4; word += 2) {
                 const float beyond = beyond_circle(words.v[word], words.v[word + 1]);
-                hits += bits_as<uint32_t>(beyond) >> 31;
+                hits += __float_as_uint(beyond) >> 31;
                 nearest = fminf(nearest, fabsf(beyond));
             }
         }

@@ -140,7 +140,7 @@ struct Sweep {
             for (int k = 0; k < end; k += UNROLL) {
 #pragma unroll
                 for (int step = k; step < k + UNROLL; step++) {
-                    const auto scores = profile.load(stage.letter(place, step));
+                    const auto scores = profile.load(stage.letters[CHUNK - place + step][0]);
                     const uint2 arriving =
                         Stage::receive(lane.h[R - 1], lane.f, place, stage.in + step);
                     const int column = chunk + step - place;

@@ -8,8 +8,9 @@
 // Threads share nothing. Loads past an edge are moved onto it, and what they give is not written.
 #include <kernel.cuh>
 
-#include "bits.cuh"
 #include "compute/sobel_pixel.h"
+
+#include <type_traits>
 
 namespace
 {
@@ -44,14 +45,14 @@ __device__ uint32_t edge(double energy)
 {
     const float rounded = fmaxf(fminf(rough_root(float(energy)), 255), 1) + ROUNDER;
     const double k = rounded - ROUNDER;
-    const double before_k = bits_as<double>(bits_as<uint64_t>(k) - 1);
-    return bits_as<uint32_t>(rounded) - (fma(k, before_k, -energy) >= 0);
+    const double before_k = __longlong_as_double(__double_as_longlong(k) - 1);
+    return __float_as_uint(rounded) - (fma(k, before_k, -energy) >= 0);
 }
 
 // The same for an integer. sqrt(n + 0.5) is too far from any integer for a rough root to cross it.
 __device__ uint32_t edge(int energy)
 {
-    return bits_as<uint32_t>(fminf(rough_root(float(energy) + 0.5F), 255.25F) - 0.5F + ROUNDER);
+    return __float_as_uint(fminf(rough_root(float(energy) + 0.5F), 255.25F) - 0.5F + ROUNDER);
 }
 
 // N pixels of a row and the one at either side, as loaded and as made ready for arithmetic.
@@ -153,10 +154,9 @@ struct pixel_column {
             const uint32_t into_byte = 0x3210 + ((4 - k % 4) << k % 4 * 4);
             words.values[k / 4] = permute(words.values[k / 4], border ? 0 : value, into_byte);
         }
-        if constexpr (N >= 4)
-            *reinterpret_cast<decltype(words) *>(to) = words;
-        else
-            *reinterpret_cast<run<uint8_t, N> *>(to) = bits_as<run<uint8_t, N>>(words);
+        std::conditional_t<(N >= 4), decltype(words), run<uint8_t, N>> whole;
+        memcpy(&whole, &words, N);
+        *reinterpret_cast<decltype(whole) *>(to) = whole;
     }
 };
 
@@ -189,16 +189,13 @@ __global__ void __launch_bounds__(SOBEL_THREADS) find_edges(const sobel_argument
     }
 }
 
-template <typename T>
-const void *kernel_for(bool wide)
-{
-    return wide ? KERNEL(find_edges<T, WIDE_LOAD / sizeof(T)>) : KERNEL(find_edges<T, 1>);
-}
-
 } // namespace
 
 const void *sobel_kernel(adiag_type type, bool wide)
 {
-#define CHOICE(name, T, low, high) type == name ? kernel_for<T>(wide):
-    return EACH_TYPE(CHOICE) nullptr;
+#define CHOICE(name, T, low, high) \
+    if (type == name)              \
+        return wide ? KERNEL(find_edges<T, WIDE_LOAD / sizeof(T)>) : KERNEL(find_edges<T, 1>);
+    EACH_TYPE(CHOICE)
+    return nullptr;
 }

@@ -58,11 +58,6 @@ struct Stage {
         return arriving;
     }
 
-    __device__ int letter(int place, int step) const
-    {
-        return letters[CHUNK - place + step][0];
-    }
-
 private:
     __device__ word &both(int column)
     {

@@ -197,10 +197,10 @@ __global__ void __launch_bounds__(WARP, 12)
     for (size_t k = blockIdx.x * WARP + threadIdx.x; k < arguments.clear_count;
          k += gridDim.x * WARP)
         arguments.to_clear[k] = 0;
-    grid_sync();
+    cooperative_groups::this_grid().sync();
     for (uint32_t task; (task = draw_task(arguments.queue)) < arguments.tasks;)
         fill<Math, R, KIND>(arguments, task);
-    grid_sync();
+    cooperative_groups::this_grid().sync();
     // A cancelled fill leaves nothing to conclude from.
     if (*arguments.queue != arguments.tasks + gridDim.x)
         return;

@@ -57,7 +57,8 @@ static adiag_status count_on_gpu(const target_device *where, pi_arguments job, u
                                  adiag_error *error)
 {
     unsigned long long *on_host = job.misses;
-    TRY(device_put(where->gpu, on_host, sizeof *on_host, (void *)&job.misses, error));
+    TRY(device_allocate(where->gpu, sizeof *on_host, (void *)&job.misses, error));
+    TRY(device_upload(where->gpu, job.misses, on_host, sizeof *on_host, error));
     TRY(count_rounds(where, job, end, error));
     return device_download(where->gpu, on_host, job.misses, sizeof *on_host, error);
 }

@@ -117,6 +117,7 @@ typedef struct job {
     bool totals_only;        /* a CIGAR may be just one run of each op, which holds its total */
     struct monitor *monitor; /* an engine advances it by each pair's cells, once */
     int other_streams;       /* that run like jobs on the same card meanwhile */
+    const struct gpu_targets *held; /* a ranking's targets, whose codes come first; or NULL */
 } job;
 
 typedef struct engine engine;

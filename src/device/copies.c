@@ -83,13 +83,6 @@ adiag_status device_download(device *self, void *to, const void *from, size_t by
     return copy(self, (transfer){self, (void *)from, bytes, false, .user = to}, error);
 }
 
-adiag_status device_put(device *self, const void *from, size_t bytes, void *pointer,
-                        adiag_error *error)
-{
-    TRY(device_allocate(self, bytes, pointer, error));
-    return device_upload(self, *(void **)pointer, from, bytes, error);
-}
-
 adiag_status device_fill(device *self, void *to, int byte, size_t bytes, adiag_error *error)
 {
     return check(self, runtime_fill(self->runtime, to, byte, bytes), "a fill", error);

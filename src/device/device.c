@@ -10,9 +10,6 @@
 /* Left to the driver, which loads each kernel on first use and rounds allocations up. */
 enum { HEADROOM = 96 << 20 };
 
-/* Spares beyond this many are sizes that nobody has asked for lately. */
-enum { MOST_SPARES = 160 };
-
 static pid_t starter; /* atomic: the process that has started CUDA, or 0 */
 
 /* CUDA's threads and locks do not survive a fork, so a call in the child could wait for ever. */
@@ -197,7 +194,7 @@ size_t device_spare_for(const device *self, size_t bytes)
 static adiag_status add_spare(device *self, size_t bytes, adiag_error *error)
 {
     if (self->kept - self->used + bytes > device_available(self) ||
-        self->count - self->depth >= MOST_SPARES || self->count == COUNT_OF(self->blocks))
+        self->count == COUNT_OF(self->blocks))
         drop_spares(self);
     void *memory = NULL;
     adiag_status status = take(self, bytes, &memory, error);

@@ -70,9 +70,6 @@ typedef adiag_status (*host_copier)(void *user, void *pinned, size_t offset, siz
                                     adiag_error *error);
 adiag_status device_upload_from(device *self, void *to, size_t bytes, host_copier write, void *user,
                                 adiag_error *error);
-/* device_allocate and device_upload in one. */
-adiag_status device_put(device *self, const void *from, size_t bytes, void *pointer,
-                        adiag_error *error);
 adiag_status device_fill(device *self, void *to, int byte, size_t bytes, adiag_error *error);
 
 /* A counter on the device from which a kernel's threads draw task numbers below `tasks`. The

@@ -49,7 +49,7 @@ struct device {
     size_t ceiling;           /* what other processes leave of the card */
     size_t used, kept;        /* bytes: on the stack, and with the spares */
     size_t depth, count;      /* blocks, likewise */
-    device_block blocks[256]; /* the stack, then the spares, which wait for the next call */
+    device_block blocks[192]; /* the stack, then the spares, which wait for the next call */
 
     /* The first has these for all, under the lock. */
     pthread_mutex_t lock;

@@ -28,24 +28,19 @@ enum {
 static const double PREFERRED_STORE = 4e9;
 static const double LARGEST_STORE = 32e9;
 
-/* Pairs are sorted by a key, so that those of a task have one shape and about one target length:
- *
- *   | variant | group size | tiles | size_key(target length) |
- *
- * The wavefront's pairs have the key 0. */
-enum { LENGTH_BITS = 16, LENGTH_PRECISION = 10, TILE_BITS = 11, GROUP_BITS = 2 };
-
-typedef struct batch_shape {
-    int variant;    /* an index into variant_rows */
-    int group_size; /* a group has BATCH_MIN_GROUP << group_size lanes */
-    int tiles;
+/* Pairs are sorted by their shapes' keys, so that those of a task have one shape and about one
+ * target length. The wavefront's pairs have the key 0. */
+typedef union batch_shape {
+    uint64_t key;
+    struct {             /* from the lowest bits up */
+        uint16_t length; /* the target's size_key */
+        uint16_t tiles;
+        uint16_t group;   /* its lanes */
+        uint16_t variant; /* an index into variant_rows */
+    };
 } batch_shape;
 
-static uint32_t key_of(batch_shape shape)
-{
-    const int bits = (shape.variant << GROUP_BITS | shape.group_size) << TILE_BITS | shape.tiles;
-    return (uint32_t)bits << LENGTH_BITS;
-}
+enum { LENGTH_BITS = 16, LENGTH_PRECISION = 10 };
 
 /* A key that orders positive sizes, with LENGTH_PRECISION bits after the leading one. */
 static uint32_t size_key(uint32_t size)
@@ -53,18 +48,6 @@ static uint32_t size_key(uint32_t size)
     const int zeros = __builtin_clz(size);
     return (uint32_t)(31 - zeros) * (1 << LENGTH_PRECISION) +
            (size << zeros >> (31 - LENGTH_PRECISION));
-}
-
-static batch_shape shape_of(uint64_t key)
-{
-    const int bits = (int)(key >> LENGTH_BITS);
-    return (batch_shape){bits >> (TILE_BITS + GROUP_BITS), (bits >> TILE_BITS) % (1 << GROUP_BITS),
-                         bits % (1 << TILE_BITS)};
-}
-
-static int group_of(batch_shape shape)
-{
-    return BATCH_MIN_GROUP << shape.group_size;
 }
 
 typedef struct batch_planner {
@@ -76,7 +59,7 @@ typedef struct batch_planner {
     size_t block;        /* the most pairs that are sorted together */
     double widen_above;  /* a task of more cells takes wider groups, and so fewer pairs */
     double spread_above; /* if two pairs alone have more cells, they go to the wavefront */
-    uint32_t shapes[BATCH_MAX_QUERY / ROW_GRAIN][GROUP_SIZES]; /* as keys, once chosen */
+    batch_shape shapes[BATCH_MAX_QUERY / ROW_GRAIN][GROUP_SIZES]; /* once chosen */
 } batch_planner;
 
 static size_t shared_bytes(const batch_planner *self, int rows, int group)
@@ -98,7 +81,7 @@ size_t batch_slot_bytes(const batch_task *task, int rows, bool trace)
 static double pair_clocks(const batch_planner *self, batch_shape shape)
 {
     const int rows = variant_rows[shape.variant];
-    const int group = group_of(shape);
+    const int group = shape.group;
     const double depth = card_depth(&self->owner->card, shared_bytes(self, rows, group));
     const double steps = self->typical_columns + 1.3 * group;
     const double built = self->shared_query ? group / (2.0 * WARP) : 1;
@@ -108,22 +91,21 @@ static double pair_clocks(const batch_planner *self, batch_shape shape)
                             (steps * step_clocks(rows, (int)ceil(depth)) / depth + setup) * group;
 }
 
-static uint32_t choose_shape(const batch_planner *self, int32_t rows, int smallest_group)
+static batch_shape choose_shape(const batch_planner *self, int32_t rows, uint16_t smallest_group)
 {
     batch_shape best = {0};
     double lowest = INFINITY;
     for (batch_shape shape = {0}; shape.variant < BATCH_VARIANTS; shape.variant++) {
         if (!(self->variants >> shape.variant & 1))
             continue;
-        for (shape.group_size = smallest_group; shape.group_size < GROUP_SIZES;
-             shape.group_size++) {
-            shape.tiles = DIVIDE_UP(rows, group_of(shape) * variant_rows[shape.variant]);
+        for (shape.group = smallest_group; shape.group <= WARP; shape.group *= 2) {
+            shape.tiles = (uint16_t)DIVIDE_UP(rows, shape.group * variant_rows[shape.variant]);
             const double clocks = pair_clocks(self, shape);
             best = clocks < lowest ? shape : best;
             lowest = MIN(lowest, clocks);
         }
     }
-    return key_of(best);
+    return best;
 }
 
 bool in_batch_range(const scoring_scheme *scheme, int64_t m, int64_t n)
@@ -142,27 +124,21 @@ bool in_batch_range(const scoring_scheme *scheme, int64_t m, int64_t n)
                              2LL * scheme->open + letters * scheme->extend <= range);
 }
 
-static uint32_t key_for_pair(batch_planner *self, int32_t m, int32_t n)
+static batch_shape shape_for_pair(batch_planner *self, int32_t m, int32_t n)
 {
     const double cells = (double)m * n;
     if (!in_batch_range(self->owner->work->scheme, m, n) ||
         (cells > SMALL_PAIR && 2 * cells > self->spread_above))
-        return 0;
+        return (batch_shape){0};
     /* A warp holds eight pairs in the smallest groups, four in the next, and two in the widest. */
-    const int smallest_group = (8 * cells > self->widen_above) + (4 * cells > self->widen_above);
-    uint32_t *known = &self->shapes[(m - 1) / ROW_GRAIN][smallest_group];
-    if (*known == 0)
-        *known = choose_shape(self, ROUND_UP(m, ROW_GRAIN), smallest_group);
-    const batch_shape shape = shape_of(*known);
-    const batch_task alone = {0, 1, group_of(shape), shape.tiles, n};
-    if (batch_slot_bytes(&alone, variant_rows[shape.variant], self->trace) > self->room)
-        return 0;
-    return *known | size_key((uint32_t)n);
-}
-
-static bool same_size(const pair *one, const pair *other)
-{
-    return one->query.length == other->query.length && one->target.length == other->target.length;
+    const int widened = (8 * cells > self->widen_above) + (4 * cells > self->widen_above);
+    batch_shape *known = &self->shapes[(m - 1) / ROW_GRAIN][widened];
+    if (known->key == 0)
+        *known = choose_shape(self, ROUND_UP(m, ROW_GRAIN), (uint16_t)(BATCH_MIN_GROUP << widened));
+    const batch_task alone = {0, 1, known->group, known->tiles, n};
+    const bool fits =
+        batch_slot_bytes(&alone, variant_rows[known->variant], self->trace) <= self->room;
+    return (batch_shape){fits ? known->key | size_key((uint32_t)n) : 0};
 }
 
 /* What a sample of the pairs says of the batch. */
@@ -186,9 +162,10 @@ static batch_census take_census(batch_planner *self, const pair *pairs, size_t c
     batch_census found = {0};
     const size_t stride = count / SAMPLE | 1;
     for (size_t at = 0; at < count; at += stride) {
-        const uint32_t key = key_for_pair(self, pairs[at].query.length, pairs[at].target.length);
-        lanes[shape_of(key).variant] += key ? stride * (size_t)group_of(shape_of(key)) / 2 : 0;
-        found.cells += key ? (double)stride * (double)cells_in_pair(&pairs[at]) : 0;
+        const batch_shape shape =
+            shape_for_pair(self, pairs[at].query.length, pairs[at].target.length);
+        lanes[shape.variant] += stride * shape.group / 2;
+        found.cells += shape.key ? (double)stride * (double)cells_in_pair(&pairs[at]) : 0;
         bool *known = &seen[size_hash(&pairs[at])];
         found.sizes += !*known;
         *known = true;
@@ -253,13 +230,14 @@ static void start_planner(batch_planner *self, const pair *pairs, size_t count)
 static size_t key_block(batch_planner *self, const pair *pairs, size_t first, size_t count,
                         sort_item *keys)
 {
-    uint32_t key = 0;
+    uint64_t key = 0;
     size_t at = first;
     for (; at < MIN(count, first + self->block) &&
            (!self->shared_query || is_same_span(pairs[at].query, pairs[first].query));
          at++) {
-        if (at == first || !same_size(&pairs[at], &pairs[at - 1]))
-            key = key_for_pair(self, pairs[at].query.length, pairs[at].target.length);
+        if (at == first || pairs[at].query.length != pairs[at - 1].query.length ||
+            pairs[at].target.length != pairs[at - 1].target.length)
+            key = shape_for_pair(self, pairs[at].query.length, pairs[at].target.length).key;
         keys[at - first] = (sort_item){key, (uint32_t)at};
     }
     return at - first;
@@ -270,9 +248,9 @@ static size_t key_block(batch_planner *self, const pair *pairs, size_t first, si
 static uint32_t form_task(const batch_planner *self, const pair *pairs, const sort_item *keys,
                           size_t count, batch_plan *plan, batch_task *task)
 {
-    const batch_shape shape = shape_of(keys->key);
+    const batch_shape shape = {keys->key};
     batch_launch *own = &plan->launches[BATCH_VARIANTS - 1 - shape.variant];
-    *task = (batch_task){(uint32_t)plan->batched, 0, group_of(shape), shape.tiles, 0};
+    *task = (batch_task){(uint32_t)plan->batched, 0, shape.group, shape.tiles, 0};
     const sort_item *end = keys + MIN(count, (size_t)(2 * WARP / task->group));
     for (const sort_item *at = keys; at < end && (at->key ^ keys->key) >> LENGTH_BITS == 0; at++) {
         plan->order[plan->batched++] = at->index;
@@ -323,8 +301,8 @@ adiag_status plan_one_query(const gpu_call *owner, int32_t rows, const sort_item
 {
     const batch_planner self = {owner, ALL_VARIANTS, true,
                                 .typical_columns = (double)letters / (double)count};
-    const batch_shape shape = shape_of(choose_shape(&self, rows, 0));
-    const int group = group_of(shape), lane_rows = variant_rows[shape.variant];
+    const batch_shape shape = choose_shape(&self, rows, BATCH_MIN_GROUP);
+    const int group = shape.group, lane_rows = variant_rows[shape.variant];
     const size_t each = (size_t)(2 * WARP / group), tasks = DIVIDE_UP(count, each);
     *plan = (batch_plan){.shared_query = true,
                          .tasks = take_on_host(owner, tasks, sizeof *plan->tasks),

@@ -21,7 +21,7 @@ static adiag_status send_table(gpu_call *self)
     for (int code = 0; code < SCHEME_CODES; code++)
         for (int query = 0; query < SCHEME_CODES; query++)
             table[SCHEME_CODES + code][query] = table[code][query] + 2 * scheme->extend;
-    return device_put(self->gpu, table, sizeof table, (void *)&self->scheme.table, self->error);
+    return gpu_put(self, table, sizeof table, (void *)&self->scheme.table);
 }
 
 adiag_status gpu_call_begin(gpu_call *self, resident_codes resident)

@@ -14,7 +14,6 @@ typedef struct gpu_engine {
 typedef struct gpu_request {
     const align_request *pairs;
     const ranking *ranks;
-    const gpu_targets *held; /* of those, or NULL */
     const pair *dumped;
     const rectangle *part;
 } gpu_request;
@@ -23,7 +22,7 @@ typedef struct gpu_request {
 static adiag_status serve(engine *base, const job *work, gpu_request wanted, adiag_error *error)
 {
     const gpu_engine *self = (gpu_engine *)base;
-    const resident_codes resident = wanted.held   ? wanted.held->codes
+    const resident_codes resident = work->held    ? work->held->codes
                                     : work->codes ? (resident_codes){0}
                                                   : self->loaded;
     adiag_status status;
@@ -33,7 +32,7 @@ static adiag_status serve(engine *base, const job *work, gpu_request wanted, adi
         status = gpu_call_begin(&call, resident);
         if (status == ADIAG_OK)
             status = wanted.pairs   ? sieve_any_pairs(&call, wanted.pairs)
-                     : wanted.ranks ? rank_targets(&call, wanted.ranks, wanted.held)
+                     : wanted.ranks ? rank_targets(&call, wanted.ranks)
                                     : dump_rectangle(&call, wanted.dumped, wanted.part);
         gpu_release(&call, start);
         base->pruned_cells += status == ADIAG_OK ? call.pruned_cells : 0;
@@ -48,15 +47,9 @@ static adiag_status align(engine *base, const job *work, const align_request *wa
     return serve(base, work, (gpu_request){.pairs = wanted}, error);
 }
 
-adiag_status gpu_rank_held(engine *base, const job *work, const gpu_targets *held,
-                           const ranking *wanted, adiag_error *error)
-{
-    return serve(base, work, (gpu_request){.ranks = wanted, .held = held}, error);
-}
-
 static adiag_status rank(engine *base, const job *work, const ranking *wanted, adiag_error *error)
 {
-    return gpu_rank_held(base, work, NULL, wanted, error);
+    return serve(base, work, (gpu_request){.ranks = wanted}, error);
 }
 
 static adiag_status dump(engine *base, const job *work, const pair *subject, const rectangle *part,

@@ -30,8 +30,4 @@ adiag_status hold_targets(device *gpu, const job *work, const span *spans, size_
                           size_t room, gpu_targets **held, adiag_error *error);
 void free_held_targets(device *gpu, gpu_targets *held);
 
-/* engine.rank, for targets held on the engine's device. The job's codes begin with theirs. */
-adiag_status gpu_rank_held(engine *base, const job *work, const gpu_targets *held,
-                           const ranking *wanted, adiag_error *error);
-
 #endif

@@ -31,17 +31,11 @@ typedef struct device_scheme {
     bool local;
 } device_scheme;
 
-/* Bytes that a lane's rows take in the profile of one letter and one half. */
-BOTH_SIDES int profile_lane_bytes(int rows, bool packed)
-{
-    const int bytes = packed ? rows : 4 * rows;
-    return bytes <= 8 ? bytes : (bytes + 15) / 16 * 16;
-}
-
 BOTH_SIDES size_t profile_bytes(int rows, bool packed, int32_t padding)
 {
+    const size_t bytes = (size_t)rows * (packed ? 1 : 4); /* of a lane, for one letter and half */
     return (size_t)(padding + 1) * (packed ? 2 : 1) * WARP *
-           (size_t)profile_lane_bytes(rows, packed);
+           (bytes <= 8 ? bytes : (bytes + 15) / 16 * 16);
 }
 
 /* Bytes that one step of a warp stores for the traceback. */

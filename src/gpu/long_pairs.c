@@ -78,7 +78,8 @@ static adiag_status align_together(gpu_call *self, const align_request *wanted,
     for (size_t at = 0; at < count; at++) {
         jobs[at] = job_for(self, wanted, chosen[at].index, &planned.shape);
         if (traced)
-            jobs[at].tiles = plan_tiling(&planned.shape, &jobs[at].area, room_for_launch(self));
+            jobs[at].tiles =
+                plan_tiling(&planned.shape, &jobs[at].area, device_available(self->gpu));
         planned.cells += (uint64_t)cells_in_pair(&wanted->pairs[chosen[at].index]);
     }
     if (traced)
@@ -109,7 +110,7 @@ static size_t count_together(const gpu_call *self, const align_request *wanted,
                              const sort_item *chosen, size_t most)
 {
     const wave_shape base = base_wave_shape(self);
-    const size_t room = room_for_launch(self);
+    const size_t room = device_available(self->gpu);
     size_t bytes = 0;
     double cells = 0;
     size_t count = 0;

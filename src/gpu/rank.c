@@ -166,7 +166,7 @@ static adiag_status select_hits(query_group *self, const int32_t *on_card)
         if (query % rows == 0)
             TRY(device_download(self->owner->gpu, scores, on_card + query * targets, bytes,
                                 self->owner->error));
-        if (query == 0 && self->owner->coarse)
+        if (query == 0 && self->owner->coarse && part->least_scores)
             TRY(settle_bounds(self, scores));
         int32_t *row = scores + query % rows * targets;
         for (size_t at = 0; at < self->too_long; at++)
@@ -270,14 +270,14 @@ static adiag_status rank_group(query_group *self)
     return select_hits(self, scores);
 }
 
-adiag_status rank_targets(gpu_call *self, const ranking *wanted, const gpu_targets *held)
+adiag_status rank_targets(gpu_call *self, const ranking *wanted)
 {
-    gpu_targets sorted = {0};
-    if (!held)
+    gpu_targets sorted = self->work->held ? *self->work->held : (gpu_targets){0};
+    if (!self->work->held)
         TRY(sort_targets(self, wanted->targets, wanted->target_count, &sorted));
     const gpu_mark mark = gpu_mark_now(self);
     for (ranking rest = *wanted; rest.query_count > 0;) {
-        query_group next = {self, rest, .targets = held ? *held : sorted};
+        query_group next = {self, rest, .targets = sorted};
         TRY(rank_group(&next));
         gpu_release(self, mark);
         rest.queries += next.part.query_count;

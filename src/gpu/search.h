@@ -5,8 +5,7 @@
 #include "base/sort.h"
 #include "gpu/call.h"
 
-/* `held` has the ranking's targets, or is NULL. */
-adiag_status rank_targets(gpu_call *self, const ranking *wanted, const gpu_targets *held);
+adiag_status rank_targets(gpu_call *self, const ranking *wanted);
 
 /* Targets as the kernels want them, for one call or held. */
 struct gpu_targets {

@@ -132,7 +132,7 @@ static adiag_status launch_jobs(const gpu_call *self, wave_kind kind, wave_job *
 /* Takes the traceback through a tile that is too large to store, or to store quickly. */
 static adiag_status subdivide(const gpu_call *self, const wave_shape *base, wave_job *tile)
 {
-    const size_t room = room_for_launch(self);
+    const size_t room = device_available(self->gpu);
     tile->tiles = plan_tiling(base, &tile->area, room);
     if (tiling_bytes(&tile->tiles) == 0)
         return FAIL(self->error, ADIAG_ERROR_MEMORY,
@@ -161,7 +161,7 @@ static size_t count_storable(const wave_shape *base, const wave_job *tiles, size
 adiag_status trace_through(const gpu_call *self, const wave_job *regions, size_t count)
 {
     const wave_shape base = base_wave_shape(self);
-    const size_t room = MIN(room_for_launch(self), WAVE_LARGEST_LAUNCH);
+    const size_t room = MIN(device_available(self->gpu), WAVE_LARGEST_LAUNCH);
     wave_job *round = take_on_host(self, count + MOST_SPECULATIVE, sizeof *round);
     if (!round)
         return ADIAG_ERROR_MEMORY;

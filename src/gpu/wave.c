@@ -11,12 +11,6 @@ wave_job whole_wave_job(const gpu_call *self, const pair *subject, const wave_sh
                       .bound = {.least = ANY_SCORE}};
 }
 
-size_t room_for_launch(const gpu_call *self)
-{
-    const size_t available = device_available(self->gpu);
-    return available - MIN(available, DEVICE_GRAIN);
-}
-
 adiag_status allocate_checkpoints(const gpu_call *self, wave_job *jobs, size_t count)
 {
     size_t bytes = 0;
@@ -81,7 +75,7 @@ adiag_status run_wave(const gpu_call *self, wave_launch *planned)
 {
     const wave_shape *shape = &planned->shape;
     const size_t count = planned->count, mark = device_mark(self->gpu);
-    size_t bytes = sizeof(unsigned long long), strips = 0, runs = 0;
+    size_t bytes = 0, strips = 0, runs = 0;
     for (size_t at = 0; at < count; at++) {
         bytes += wave_job_bytes(shape, &planned->jobs[at].area, planned->kind);
         strips += (size_t)planned->jobs[at].order.strips;

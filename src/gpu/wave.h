@@ -97,9 +97,6 @@ wave_job whole_wave_job(const gpu_call *self, const pair *subject, const wave_sh
 /* Beyond so many bytes, more launches are quicker than more memory. */
 #define WAVE_LARGEST_LAUNCH ((size_t)8 << 30)
 
-/* The most that a launch's wave_job_bytes may add up to now. */
-size_t room_for_launch(const gpu_call *self);
-
 /* Gives each job room on the device for its tiling. */
 adiag_status allocate_checkpoints(const gpu_call *self, wave_job *jobs, size_t count);
 

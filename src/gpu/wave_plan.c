@@ -104,7 +104,8 @@ size_t stored_cell_bytes(const wave_shape *shape, const wave_region *area)
 size_t wave_job_bytes(const wave_shape *shape, const wave_region *area, wave_kind kind)
 {
     const size_t runs = 2 * most_runs(area->rows, area->columns) * sizeof(adiag_run);
-    return sizeof(wave_job) + sizeof(wave_outcome) + handover_bytes(shape, area) +
+    const size_t pool_count = sizeof(unsigned long long); /* which any job may be left to pay for */
+    return sizeof(wave_job) + sizeof(wave_outcome) + pool_count + handover_bytes(shape, area) +
            (kind == WAVE_STORE ? stored_cell_bytes(shape, area) + runs : 0);
 }
 

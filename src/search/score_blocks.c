@@ -207,9 +207,9 @@ static adiag_status perform_block(void *shared, engine_slot *slot, adiag_error *
     block->hits = slot->hits.at;
     if (plan->database)
         put_behind_targets(plan->database, &work, slot);
+    work.held = plan->held;
     if (block->query_count)
-        TRY(plan->held ? gpu_rank_held(slot->engine, &work, plan->held, block, error)
-                       : slot->engine->rank(slot->engine, &work, block, error));
+        TRY(slot->engine->rank(slot->engine, &work, block, error));
     const size_t each = ROUND_UP(HITS_PER_TASK / block->keep + 1, ranked_strands(owner));
     return workers_run(owner->context->pool, DIVIDE_UP(block->query_count, each), report_queries,
                        &(scored_block){plan, slot, each}, error);

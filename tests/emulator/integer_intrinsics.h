@@ -22,6 +22,21 @@ To bits_as(From from)
 } // namespace emulator
 
 // NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp)
+inline unsigned __float_as_uint(float value)
+{
+    return emulator::bits_as<unsigned>(value);
+}
+
+inline long long __double_as_longlong(double value)
+{
+    return emulator::bits_as<long long>(value);
+}
+
+inline double __longlong_as_double(long long bits)
+{
+    return emulator::bits_as<double>(bits);
+}
+
 inline int __popc(unsigned bits)
 {
     return __builtin_popcount(bits);

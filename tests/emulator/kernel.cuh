@@ -88,10 +88,12 @@ inline unsigned char *shared_memory()
     return emulator::current->shared;
 }
 
-inline void grid_sync()
+namespace cooperative_groups
 {
-    emulator::sync_grid();
-}
+struct this_grid {
+    static void sync() { emulator::sync_grid(); }
+};
+} // namespace cooperative_groups
 
 inline void __syncthreads()
 {
@@ -126,7 +128,7 @@ inline void store_relaxed(uint64_t *word, uint64_t value)
     *word = value;
 }
 
-inline void store_streaming(uint2 *to, uint2 value)
+inline void __stcs(uint2 *to, uint2 value)
 {
     *to = value;
 }

@@ -67,7 +67,7 @@ static double check_ranking(device *gpu, sample *cases, size_t queries, bool pru
     hit *hits = scratch(cases, queries * TARGETS, sizeof *hits);
     ranking wanted = {
         fixture.coded.queries, queries, fixture.coded.targets, TARGETS, TARGETS, hits, least};
-    MUST_ON_GPU(rank_targets(&fixture.call, &wanted, NULL));
+    MUST_ON_GPU(rank_targets(&fixture.call, &wanted));
     uint64_t cells = 0;
     for (size_t at = 0; at < queries * TARGETS; at++) {
         const size_t query = at / TARGETS, target = at % TARGETS;
@@ -80,7 +80,7 @@ static double check_ranking(device *gpu, sample *cases, size_t queries, bool pru
     wanted.keep = 1;
     wanted.hits = scratch(cases, queries, sizeof *hits);
     const double share = fixture.call.ruled_out_cells / (double)cells;
-    MUST_ON_GPU(rank_targets(&fixture.call, &wanted, NULL));
+    MUST_ON_GPU(rank_targets(&fixture.call, &wanted));
     for (size_t query = 0; query < queries; query++) {
         const hit *best = &hits[query * TARGETS];
         for (const hit *next = best; next < hits + (query + 1) * TARGETS; next++)

@@ -51,7 +51,8 @@ Test(device, copies_come_back_whole_across_the_stages)
         for (size_t k = 0; k < sizes[at]; k++)
             sent[k] = (uint8_t)(k % 251);
         void *memory = NULL;
-        MUST(device_put(gpu, sent, sizes[at], (void *)&memory, &error));
+        MUST(device_allocate(gpu, sizes[at], (void *)&memory, &error));
+        MUST(device_upload(gpu, memory, sent, sizes[at], &error));
         MUST(device_download(gpu, back, memory, sizes[at], &error));
         cr_expect_eq(memcmp(sent, back, sizes[at] + 1), 0);
         free(sent);

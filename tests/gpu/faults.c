@@ -261,6 +261,7 @@ Test(faults, a_forked_child_is_refused_and_the_parent_goes_on)
     cr_assert_eq(waitpid(child, &outcome, 0), child);
     cr_expect_eq(outcome, 0);
     void *memory = NULL;
-    MUST(device_put(gpu, &outcome, sizeof outcome, (void *)&memory, &error));
+    MUST(device_allocate(gpu, sizeof outcome, (void *)&memory, &error));
+    MUST(device_upload(gpu, memory, &outcome, sizeof outcome, &error));
     device_close(gpu);
 }

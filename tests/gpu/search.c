@@ -32,7 +32,7 @@ static void check_ranking(device *gpu, sample *cases, size_t keep)
                             keep,
                             scratch(cases, cases->queries.count * keep, sizeof(hit)),
                             NULL};
-    MUST_ON_GPU(rank_targets(&fixture.call, &wanted, NULL));
+    MUST_ON_GPU(rank_targets(&fixture.call, &wanted));
     for (size_t query = 0; query < wanted.query_count; query++)
         check_hits(&fixture, query, wanted.hits + query * keep, keep);
     fixture_close(&fixture);
