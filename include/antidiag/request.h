@@ -17,10 +17,9 @@ typedef enum adiag_topic {
 } adiag_topic;
 
 enum {
-    ADIAG_OPTION_NUMBER = 1,
-    ADIAG_OPTION_COUNT = 2,  /* a whole number */
-    ADIAG_OPTION_SCORES = 4, /* it changes the scoring */
-    ADIAG_OPTION_SELECTS = 8 /* under it, a pair may have no row or several */
+    ADIAG_OPTION_SCORES = 1,  /* it changes the scoring */
+    ADIAG_OPTION_FILTERS = 2, /* it leaves out rows */
+    ADIAG_OPTION_HITS = 4     /* it is for several rows of a pair */
 };
 
 typedef struct adiag_option {
@@ -75,9 +74,8 @@ ADIAG_CHECKED adiag_status adiag_request_scoring(const adiag_request *request,
 ADIAG_CHECKED adiag_status adiag_request_settle(const adiag_request *request,
                                                 const adiag_scoring *scoring, bool searching,
                                                 adiag_request *settled, adiag_error *error);
-/* The name of a given option that leaves out rows, or that asks for several of a pair; or NULL. */
-ADIAG_API const char *adiag_request_filter(const adiag_request *request);
-ADIAG_API const char *adiag_request_hits(const adiag_request *request);
+/* The name of the first option given that has one of these traits, or NULL. */
+ADIAG_API const char *adiag_request_option(const adiag_request *request, unsigned traits);
 
 /* The name of a batch's query or target, valid until the next one of that side is asked for. */
 typedef const char *(*adiag_namer)(void *user, bool target, size_t index);

@@ -1,6 +1,5 @@
 """The keywords that decide a result, and their way into the library."""
 
-import operator
 import os
 import re
 import sys
@@ -67,17 +66,17 @@ class Option(NamedTuple):
     """A row of the library's table."""
 
     name: str
-    value: str | None  # None for a switch
-    traits: int
+    switch: int
+    scores: int  # it changes the scoring
+    selects: int  # under it, a pair may have no alignment, or several
 
 
-NUMBER, COUNT, SCORES, SELECTS = 1, 2, 4, 8
 OPTIONS = {
     row[0][2:].replace("-", "_"): Option(*row)
     for row in iter(map(_native.option_at, count()).__next__, None)
 }
-SCORING = {name for name, option in OPTIONS.items() if option.traits & SCORES} | {"matrix_text"}
-SELECTING = {name for name, option in OPTIONS.items() if option.traits & SELECTS}
+SCORING = {name for name, option in OPTIONS.items() if option.scores} | {"matrix_text"}
+SELECTING = {name for name, option in OPTIONS.items() if option.selects}
 
 Keywords = frozenset[tuple[str, Any]]
 
@@ -86,7 +85,7 @@ class Settings(_native.Settings):
     """Checked options. A matrix is held as its text, so a pickle needs no file."""
 
     options: dict[str, Any]
-    selecting: list[str]  # the options by which a pair may have no alignment, or several
+    selecting: list[str]
 
     def changed(self, options: Mapping[str, Any]) -> "Settings":
         """These settings with other values, of which None means the default."""
@@ -99,12 +98,14 @@ class Settings(_native.Settings):
             if name == "circular" and "linear" not in options:  # False overrides a record's word
                 merged.pop("linear", None)
                 merged.update({"linear": True} if value is not None and not value else {})
-            if value is None or (OPTIONS[name].value is None and not value):
+            if value is None or (OPTIONS[name].switch and not value):
                 merged.pop(name, None)
             elif name == "matrix":
                 merged.update(matrix_keywords(value))
+            elif name == "free_ends" and not isinstance(value, str):
+                merged[name] = ",".join(value)
             else:
-                merged[name] = plain_value(name, value)
+                merged[name] = value  # the library gets its str, and checks that
         return settings_of(frozenset(merged.items()))
 
     def scoring(self) -> dict[str, Any]:
@@ -130,32 +131,6 @@ def warn(message: bytes) -> None:
     while frame.f_back and frame.f_globals.get("__package__") == __package__:
         level, frame = level + 1, frame.f_back
     warnings.warn(with_keywords(message), stacklevel=level)
-
-
-def whole_number(name: str, value: Any, least: int) -> int:
-    if not hasattr(value, "__index__"):
-        raise TypeError(f"{name} must be a whole number, not {value!r}")
-    if value < least:
-        raise ValueError(f"{name} must be at least {least}, not {value}")
-    return operator.index(value)
-
-
-def plain_value(name: str, value: Any) -> Any:
-    """A value whose str is what the program would be given. The library checks that."""
-    option = OPTIONS[name]
-    if option.value is None:
-        return bool(value)
-    if option.traits & COUNT:
-        return value if (name, value) == ("top", "all") else whole_number(name, value, -sys.maxsize)
-    if option.traits & NUMBER:
-        if not hasattr(value, "__float__"):
-            raise TypeError(f"{name} must be a number, not {value!r}")
-        return float(value)
-    if option.value == "LIST" and not isinstance(value, str):
-        return ",".join(value)
-    if not isinstance(value, str):
-        raise TypeError(f"{name} must be a str, not {value!r}")
-    return value
 
 
 def matrix_keywords(matrix: Any) -> dict[str, str]:

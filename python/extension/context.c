@@ -239,33 +239,40 @@ bool context_run(context_object *self, library_work *work, void *arguments, doub
 
 /* ---- The type ---- */
 
+static bool take_options(context_object *self)
+{
+    const char *device = NULL, *threads = NULL, *size = NULL, *simd = NULL;
+    int no_pruning = 0;
+    uint64_t count = 0, bytes = 0;
+    adiag_error *error = &self->error;
+    if (!PyArg_ParseTuple(self->arguments, "pszzz", &no_pruning, &device, &threads, &size, &simd) ||
+        !succeeded(read_device(device, &self->device, error), error) ||
+        (threads &&
+         !succeeded(read_count("--threads", threads, 1, INT_MAX, &count, error), error)) ||
+        (size && !succeeded(read_size("--max-memory", size, &bytes, error), error)))
+        return false;
+    self->options = (adiag_context_options){sizeof self->options,
+                                            self->device.kind,
+                                            (int)count,
+                                            bytes,
+                                            self->device.gpus,
+                                            self->device.gpu_count,
+                                            simd,
+                                            note_progress,
+                                            self,
+                                            no_pruning};
+    return true;
+}
+
 static PyObject *context_new(PyTypeObject *type, PyObject *arguments, PyObject *keywords)
 {
     (void)keywords;
-    adiag_context_options options = ADIAG_CONTEXT_OPTIONS_INIT;
-    const char *device = NULL, *size = NULL;
-    int no_pruning = 0;
-    device_choice chosen;
-    adiag_error error;
-    if (!PyArg_ParseTuple(arguments, "sizzp", &device, &options.threads, &size, &options.simd,
-                          &no_pruning) ||
-        !succeeded(read_device(device, &chosen, &error), &error) ||
-        (size && !succeeded(read_size("--max-memory", size, &options.max_memory, &error), &error)))
-        return NULL;
     context_object *self = (context_object *)PyType_GenericAlloc(type, 0);
     if (!self)
         return NULL;
-    self->device = chosen;
-    options.device = chosen.kind;
-    options.gpus = self->device.gpus;
-    options.gpu_count = chosen.gpu_count;
-    options.no_pruning = no_pruning;
-    options.progress = note_progress;
-    options.user = self;
-    self->options = options;
     self->arguments = Py_NewRef(arguments);
     start_afresh(self);
-    if (!open_handle(self))
+    if (!take_options(self) || !open_handle(self))
         Py_CLEAR(self);
     return (PyObject *)self;
 }

@@ -88,7 +88,8 @@ static PyObject *option_at(PyObject *module, PyObject *index)
     const adiag_option *option = adiag_option_at(PyLong_AsSize_t(index));
     if (!option)
         Py_RETURN_NONE;
-    return Py_BuildValue("szi", option->name, option->value, option->traits);
+    return Py_BuildValue("siii", option->name, !option->value, option->traits & ADIAG_OPTION_SCORES,
+                         option->traits & (ADIAG_OPTION_FILTERS | ADIAG_OPTION_HITS));
 }
 
 static PyObject *marks_circle(PyObject *module, PyObject *description)

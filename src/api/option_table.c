@@ -134,12 +134,13 @@ static const char *const corrections[] = {"auto", "off"};
 
 #define AT(field) .offset = offsetof(adiag_request, field)
 #define WORDS(list) .words = (list), .word_count = COUNT_OF(list)
-#define SCORING(traits) ADIAG_TOPIC_SCORING, (ADIAG_OPTION_SCORES | (traits))
+#define SCORING ADIAG_TOPIC_SCORING, ADIAG_OPTION_SCORES
 #define FINDING(traits) ADIAG_TOPIC_FINDING, (traits)
-#define FILTER ADIAG_TOPIC_FILTER, (ADIAG_OPTION_NUMBER | ADIAG_OPTION_SELECTS)
+#define SITES FINDING(ADIAG_OPTION_SCORES | ADIAG_OPTION_FILTERS | ADIAG_OPTION_HITS)
+#define FILTER ADIAG_TOPIC_FILTER, ADIAG_OPTION_FILTERS
 
 static const option_row rows[] = {
-    {{"--top", "N|all", ADIAG_TOPIC_SEARCH, ADIAG_OPTION_COUNT,
+    {{"--top", "N|all", ADIAG_TOPIC_SEARCH, 0,
       "Keep each query's best N targets that pass, with one row for each. The default is 10, but "
       "under a filter all of them, and for DNA every place in each"},
      as_top,
@@ -154,46 +155,42 @@ static const option_row rows[] = {
      as_word,
      AT(scoring.alphabet),
      WORDS(alphabets)},
-    {{"--genetic-code", "N", ADIAG_TOPIC_INPUT, ADIAG_OPTION_COUNT | ADIAG_OPTION_SCORES,
+    {{"--genetic-code", "N", ADIAG_TOPIC_INPUT, ADIAG_OPTION_SCORES,
       "For DNA against protein: NCBI's number of the code that translates it (default: 1)"},
      as_genetic_code,
      AT(scoring.genetic_code)},
 
-    {{"--preset", "NAME", SCORING(0),
+    {{"--preset", "NAME", SCORING,
       "blast (default), water, needle, ssearch, bwa, edit or textbook; other options override it"},
      as_name,
      AT(scoring.preset),
      .names = adiag_preset_name},
-    {{"--mode", "MODE", SCORING(0),
+    {{"--mode", "MODE", SCORING,
       "local (default), global, glocal (the whole query, anywhere in the target) or semi-global"},
      as_word,
      AT(scoring.mode),
      ADIAG_MODE_LOCAL,
      WORDS(mode_names)},
-    {{"--free-ends", "LIST", SCORING(0),
+    {{"--free-ends", "LIST", SCORING,
       "Global, with free overhangs at any of query-start, query-end, target-start, target-end"},
      as_ends,
      AT(scoring.free_ends),
      WORDS(free_end_names)},
-    {{"--match", "N", SCORING(ADIAG_OPTION_NUMBER), "Score of two equal letters"},
-     as_number,
-     AT(scoring.match)},
-    {{"--mismatch", "N", SCORING(ADIAG_OPTION_NUMBER), "Penalty for two different letters"},
+    {{"--match", "N", SCORING, "Score of two equal letters"}, as_number, AT(scoring.match)},
+    {{"--mismatch", "N", SCORING, "Penalty for two different letters"},
      as_number,
      AT(scoring.mismatch)},
-    {{"--matrix", "NAME|FILE", SCORING(0),
+    {{"--matrix", "NAME|FILE", SCORING,
       "BLOSUM45, 50, 62, 80 or 90, PAM30, 70 or 250, EBLOSUM62, EDNAFULL, or a file in NCBI "
       "format"},
      as_name,
      AT(scoring.matrix),
      .names = adiag_matrix_name},
-    {{"--gap-open", "N", SCORING(ADIAG_OPTION_NUMBER), "Penalty for each gap"},
-     as_number,
-     AT(scoring.gap_open)},
-    {{"--gap-extend", "N", SCORING(ADIAG_OPTION_NUMBER), "Penalty for each letter in a gap"},
+    {{"--gap-open", "N", SCORING, "Penalty for each gap"}, as_number, AT(scoring.gap_open)},
+    {{"--gap-extend", "N", SCORING, "Penalty for each letter in a gap"},
      as_number,
      AT(scoring.gap_extend)},
-    {{"--wildcards", "SIDE", SCORING(0),
+    {{"--wildcards", "SIDE", SCORING,
       "query, target or both: there an ambiguity code of DNA matches each base that it stands for"},
      as_word,
      AT(scoring.wildcards),
@@ -212,31 +209,28 @@ static const option_row rows[] = {
     {{"--linear", NULL, FINDING(0), "No target is a circle, even if its record says so"},
      as_true,
      AT(linear)},
-    {{"--all-hits", NULL, FINDING(ADIAG_OPTION_SELECTS),
+    {{"--all-hits", NULL, FINDING(ADIAG_OPTION_HITS),
       "Every place in a target where the query passes the filters, as for gene copies"},
      as_word,
      AT(options.hits),
      ADIAG_HITS_ALL},
-    {{"--split", NULL, FINDING(ADIAG_OPTION_SELECTS),
+    {{"--split", NULL, FINDING(ADIAG_OPTION_HITS),
       "Each stretch of the query at its own best place, as for genomes with inversions"},
      as_word,
      AT(options.hits),
      ADIAG_HITS_SPLIT},
-    {{"--max-differences", "K",
-      FINDING(ADIAG_OPTION_COUNT | ADIAG_OPTION_SCORES | ADIAG_OPTION_SELECTS),
+    {{"--max-differences", "K", SITES,
       "Every site of a primer or guide within K edits; its ambiguity codes are wildcards"},
      as_differences,
      AT(max_differences)},
-    {{"--max-mismatches", "K",
-      FINDING(ADIAG_OPTION_COUNT | ADIAG_OPTION_SCORES | ADIAG_OPTION_SELECTS),
-      "The same within K substitutions, with no gaps"},
+    {{"--max-mismatches", "K", SITES, "The same within K substitutions, with no gaps"},
      as_differences,
      AT(max_differences)},
-    {{"--pam", "LETTERS", FINDING(ADIAG_OPTION_SELECTS),
+    {{"--pam", "LETTERS", FINDING(ADIAG_OPTION_HITS),
       "Only the sites whose 3' end these letters follow, such as NGG"},
      as_pam,
      AT(options.pam)},
-    {{"--max-drop", "S", FINDING(ADIAG_OPTION_NUMBER | ADIAG_OPTION_SELECTS),
+    {{"--max-drop", "S", FINDING(ADIAG_OPTION_HITS),
       "Under --all-hits and --split, cut a local alignment where its score falls by more than S "
       "(default: 200 times the highest score of two letters)"},
      as_limit,
@@ -247,9 +241,8 @@ static const option_row rows[] = {
      AT(filter.min_score)},
     {{"--max-evalue", "E", FILTER,
       "Leave out those with an E-value above E. With neither limit, a hit needs 0.001 or 80 "
-      "percent "
-      "of the query's perfect score: in search, and under --all-hits, --split or a filter below. "
-      "inf lets chance hits through"},
+      "percent of the query's perfect score: in search, and under --all-hits, --split or a filter "
+      "below. inf lets chance hits through"},
      as_limit,
      AT(filter.max_evalue)},
     {{"--min-identity", "P", FILTER, "Leave out those under P percent identity"},
@@ -304,24 +297,25 @@ const char *if_given(const adiag_request *request, const char *name)
     return NULL;
 }
 
-static double limit_of(const option_row *row, const adiag_filter *filter)
+static double number_in(const adiag_filter *filter, const option_row *row)
 {
     return *(const double *)((const char *)filter + row->offset - offsetof(adiag_request, filter));
+}
+
+/* A limit of 0 percent is none. */
+const char *adiag_request_option(const adiag_request *request, unsigned traits)
+{
+    for (const option_row *row = rows; row < rows + COUNT_OF(rows); row++)
+        if ((request->given >> (row - rows) & 1) && (row->shown.traits & traits) &&
+            (row->read != as_percent || number_in(&request->filter, row) > 0))
+            return row->shown.name;
+    return NULL;
 }
 
 const char *percent_in_use(const adiag_filter *filter, double under, double *value)
 {
     for (const option_row *row = rows; row < rows + COUNT_OF(rows); row++)
-        if (row->read == as_percent && (*value = limit_of(row, filter)) > 0 && *value < under)
-            return row->shown.name;
-    return NULL;
-}
-
-const char *limit_in_use(const adiag_filter *filter)
-{
-    for (const option_row *row = rows; row < rows + COUNT_OF(rows); row++)
-        if (row->shown.topic == ADIAG_TOPIC_FILTER &&
-            (row->read == as_percent ? limit_of(row, filter) > 0 : !isnan(limit_of(row, filter))))
+        if (row->read == as_percent && (*value = number_in(filter, row)) > 0 && *value < under)
             return row->shown.name;
     return NULL;
 }

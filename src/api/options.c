@@ -219,24 +219,6 @@ static const char *const contradictions[][2] = {
     {"--max-differences", "--max-mismatches"},
 };
 
-static const char *sites_option(const adiag_request *self)
-{
-    return if_given(self, "--max-mismatches") ? "--max-mismatches"
-                                              : if_given(self, "--max-differences");
-}
-
-const char *adiag_request_filter(const adiag_request *request)
-{
-    const char *sites = sites_option(request);
-    return sites ? sites : limit_in_use(&request->filter);
-}
-
-const char *adiag_request_hits(const adiag_request *request)
-{
-    const char *sites = sites_option(request);
-    return sites ? sites : hits_name(request->options.hits);
-}
-
 static adiag_status expand_sites(adiag_request *self, const char *option, adiag_error *error)
 {
     static const char *const others[] = {"--split", "--min-score", "--max-evalue"};
@@ -266,7 +248,10 @@ adiag_status adiag_request_finish(adiag_request *request, adiag_error *error)
     for (size_t index = 0; index < COUNT_OF(contradictions); index++)
         TRY(refuse(if_given(request, contradictions[index][0]),
                    if_given(request, contradictions[index][1]), error));
-    return sites_option(request) ? expand_sites(request, sites_option(request), error) : ADIAG_OK;
+    const char *sites = if_given(request, "--max-mismatches")
+                            ? "--max-mismatches"
+                            : if_given(request, "--max-differences");
+    return sites ? expand_sites(request, sites, error) : ADIAG_OK;
 }
 
 adiag_status adiag_request_settle(const adiag_request *request, const adiag_scoring *scoring,

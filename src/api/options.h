@@ -15,9 +15,7 @@ adiag_status settle_options(call *self, const adiag_align_options *options, adia
 
 /* The name, if that option was given, or NULL. */
 const char *if_given(const adiag_request *request, const char *name);
-/* The name of the first limit that a filter sets, or NULL. */
-const char *limit_in_use(const adiag_filter *filter);
-/* The same for those in percent, which are read off the columns, above 0 and below `under`. */
+/* The name of a filter's first limit in percent that is above 0 and below `under`, or NULL. */
 const char *percent_in_use(const adiag_filter *filter, double under, double *value);
 
 #endif

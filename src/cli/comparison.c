@@ -124,10 +124,11 @@ static void settle_identity_matrix(comparison_options *self)
     adiag_scoring_options *scoring = &request->scoring;
     if (!self->all_vs_all)
         usage_error("the identity-matrix format needs align --all-vs-all");
-    refuse(adiag_request_hits(request),
+    refuse(adiag_request_option(request, ADIAG_OPTION_HITS),
            "an identity matrix, which has one alignment for each pair");
-    if (adiag_request_filter(request))
-        usage_error("%s would leave holes in an identity matrix", adiag_request_filter(request));
+    const char *filter = adiag_request_option(request, ADIAG_OPTION_FILTERS);
+    if (filter)
+        usage_error("%s would leave holes in an identity matrix", filter);
     /* needle is the one preset that is end to end already, with free overhangs. */
     const bool needle = scoring->preset && strcmp(scoring->preset, "needle") == 0;
     if (scoring->mode == ADIAG_MODE_DEFAULT && !needle)
@@ -266,7 +267,7 @@ static adiag_status prepare(pipeline *stages, const comparison_options *options,
 static void advise(pipeline *stages, const comparison_options *options)
 {
     const adiag_request *request = &options->pair.request;
-    const char *limit = adiag_request_filter(request);
+    const char *limit = adiag_request_option(request, ADIAG_OPTION_FILTERS);
     adiag_advise_on_request(request, &stages->advice);
     for (size_t kind = 0; kind < ADIAG_ADVICE_KINDS; kind++)
         if (*stages->advice.lines[kind])
