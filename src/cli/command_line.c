@@ -1,7 +1,6 @@
 #include "cli/command_line.h"
 
 #include "base/numbers.h"
-#include "cli/messages.h"
 #include "io/arrays/table.h"
 
 #include <assert.h>
@@ -94,8 +93,7 @@ void parse_command_line(syntax *self, int argc, char **argv)
     refuse_blast_options(argc, argv);
     /* argp's own help would bring its hidden --HANG, for which --H is short. */
     const error_t failure = argp_parse(&whole, argc, argv, ARGP_NO_HELP, NULL, self);
-    if (failure == ENOMEM)
-        exit(print_failure(ADIAG_ERROR_MEMORY, &(adiag_error){"out of memory"}));
+    must(failure != ENOMEM);
     if (failure)
         exit(EXIT_USAGE);
 }
@@ -105,8 +103,7 @@ void parse_command_line(syntax *self, int argc, char **argv)
 uint64_t parse_count(const char *option, const char *text, uint64_t lowest, uint64_t highest)
 {
     uint64_t count = 0;
-    adiag_error error;
-    end_on_mistake(read_count(option, text, lowest, highest, &count, &error), &error);
+    OR_QUIT(read_count(option, text, lowest, highest, &count, &error));
     return count;
 }
 
@@ -127,12 +124,6 @@ void take_positive(const char *option, const char *text, void *field)
     *(uint64_t *)field = parse_count(option, text, 1, UINT64_MAX);
 }
 
-void take_size(const char *option, const char *text, void *field)
-{
-    adiag_error error;
-    end_on_mistake(read_size(option, text, field, &error), &error);
-}
-
 void take_decimal_mark(const char *option, const char *text, void *field)
 {
     (void)option;
@@ -145,8 +136,7 @@ void take_decimal_mark(const char *option, const char *text, void *field)
 size_t parse_choice(const char *what, const char *text, const char *const *names, size_t count)
 {
     size_t index = 0;
-    adiag_error error;
-    end_on_mistake(read_word(what, text, names, count, &index, &error), &error);
+    OR_QUIT(read_word(what, text, names, count, &index, &error));
     return index;
 }
 

@@ -3,9 +3,13 @@
 #ifndef CLI_COMMAND_LINE_H
 #define CLI_COMMAND_LINE_H
 
-#include "base/words.h"
+#include "pipeline/inputs.h"
 
 #include <argp.h>
+
+/* Takes its own arguments, with "antidiag NAME" first, and returns only if all went well. */
+typedef void subcommand(int argc, char **argv);
+subcommand run_align, run_search, run_matrix, run_minmax, run_sobel, run_pi, run_info;
 
 enum { MOST_OPTIONS = 96 };
 
@@ -37,6 +41,12 @@ void add_heading(syntax *self, int group, const char *heading);
 
 /* Adds --help and --usage, and returns only if the command line is right. */
 void parse_command_line(syntax *self, int argc, char **argv);
+/* The same with the options of every command. */
+void parse_command(syntax *words, invocation *self, int argc, char **argv);
+/* The same for a command that compares sequences, with the options for those. It sets up `self`. */
+void parse_pair_command(syntax *words, inputs *self, invocation *work, int argc, char **argv);
+/* The library's options on one topic. */
+void add_topic(syntax *words, adiag_topic topic, inputs *self);
 
 /* The program's whole command line, as it was given, ending in NULL. */
 extern char *const *command_line;
@@ -46,9 +56,8 @@ extern char *const *command_line;
 /* A whole number, which may be written like 1e12. */
 uint64_t parse_count(const char *option, const char *text, uint64_t lowest, uint64_t highest);
 
-/* Into a bool, a string, a uint64_t of at least 1, a size_t of bytes (or K, M, G or T of them in
- * powers of 1024), and a decimal_mark. */
-option_taker take_switch, take_text, take_positive, take_size, take_decimal_mark;
+/* Into a bool, a string, a uint64_t of at least 1, and a decimal_mark. */
+option_taker take_switch, take_text, take_positive, take_decimal_mark;
 #define DECIMAL_HELP "The decimal mark in text: auto (default), point or comma"
 
 /* The index of a name, as read_word finds it. */

@@ -1,7 +1,6 @@
 /* Hands the command line to a subcommand. */
 #include "base/numbers.h"
-#include "cli/invocation.h"
-#include "cli/messages.h"
+#include "cli/command_line.h"
 
 #include <fcntl.h>
 #include <htslib/hts_log.h>
@@ -50,22 +49,19 @@ static void print_help(FILE *out)
 static void finish_printing(void)
 {
     if (fflush(stdout) != 0 || ferror(stdout))
-        _exit(print_failure(ADIAG_ERROR_WRITE, &(adiag_error){"cannot write standard output"}));
+        quit(ADIAG_ERROR_WRITE, "cannot write standard output");
 }
 
 /* argp reorders the arguments, so the command gets a copy. */
-static int run_command(const struct command *command, int argc, char **argv)
+static void run_command(const struct command *command, int argc, char **argv)
 {
     char name[32];
     snprintf(name, sizeof(name), "antidiag %s", command->name);
-    char **copy = calloc((size_t)argc + 1, sizeof(*copy));
-    if (!copy)
-        return print_failure(ADIAG_ERROR_MEMORY, &(adiag_error){"out of memory"});
+    char **copy = must_have(calloc((size_t)argc + 1, sizeof(*copy)));
     memcpy(copy, argv, (size_t)argc * sizeof(*copy));
     copy[0] = name;
-    const int exit_status = command->run(argc, copy);
+    command->run(argc, copy);
     free(copy);
-    return exit_status;
 }
 
 /* A file opened later would take a closed stream's number, and be read or written in its place.
@@ -91,6 +87,7 @@ int main(int argc, char **argv)
     limit_heaps();
     fill_closed_streams();
     (void)atexit(finish_printing);
+    on_out_of_memory = quit_for_lack_of_memory;
     command_line = argv;
     hts_set_log_level(HTS_LOG_OFF); /* every failure is reported once, in our own words */
     if (argc < 2) {
@@ -109,5 +106,6 @@ int main(int argc, char **argv)
     }
     if (word[0] == '-')
         usage_error("a command must come before '%s'; see 'antidiag --help'", word);
-    return run_command(&commands[parse_listed("command", word, command_name)], argc - 1, argv + 1);
+    run_command(&commands[parse_listed("command", word, command_name)], argc - 1, argv + 1);
+    return EXIT_SUCCESS;
 }

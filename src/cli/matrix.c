@@ -1,10 +1,7 @@
 /* antidiag matrix: the cells of one pair's DP matrices, as text, numbers or a heat map. */
-#include "base/status.h"
-#include "cli/invocation.h"
-#include "cli/messages.h"
+#include "cli/command_line.h"
 #include "io/arrays/table.h"
 #include "io/plots/shown_matrix.h"
-#include "pipeline/progress.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -18,19 +15,23 @@ enum { MAX_BLOCK_CELLS = 1 << 25, MIN_BLOCK_CELLS = 1 << 16 };
 typedef enum matrix_format { AS_TEXT, AS_TSV, AS_NPY, AS_PNG } matrix_format;
 static const char *const format_names[] = {"text", "tsv", "npy", "png"};
 
-typedef struct matrix_options {
-    common_options common;
-    input_settings pair;
+typedef struct matrix_run {
+    invocation work;
+    inputs files;
     size_t show;
     const char *format_name;
     matrix_format format;
     adiag_window area;
     bool has_area, verify, no_path;
-} matrix_options;
+
+    sequence_block pair[2];
+    shown_matrix matrix;
+    GROWABLE(double) values;
+} matrix_run;
 
 static void take_area(const char *option, const char *text, void *field)
 {
-    matrix_options *self = field;
+    matrix_run *self = field;
     adiag_window *area = &self->area;
     self->has_area = true;
     size_t *const bounds[] = {&area->first_row, &area->last_row, &area->first_column,
@@ -63,15 +64,15 @@ static const char help[] =
     "  antidiag matrix --verify -o h.npy --literal GATTACA GCATGCT\n"
     "  antidiag matrix --show substitution --matrix PAM250";
 
-static void settle_options(matrix_options *self)
+static void settle_options(matrix_run *self)
 {
     const size_t format =
         self->format_name
             ? parse_choice("format", self->format_name, format_names, COUNT_OF(format_names))
-            : find_word(path_extension(self->common.output, false).text, format_names,
+            : find_word(path_extension(self->work.output, false).text, format_names,
                         COUNT_OF(format_names));
     self->format = format < COUNT_OF(format_names) ? (matrix_format)format : AS_TEXT;
-    if (self->show != SHOW_SUBSTITUTION && !self->pair.arguments[TARGET])
+    if (self->show != SHOW_SUBSTITUTION && !self->files.arguments[TARGET])
         usage_error("matrix needs QUERY and TARGET; see 'antidiag matrix --help'");
     if (self->show == SHOW_SUBSTITUTION &&
         (self->format != AS_TEXT || self->has_area || self->verify))
@@ -79,85 +80,76 @@ static void settle_options(matrix_options *self)
                     "format, no --window and no --verify");
 }
 
-static adiag_status choose_area(const matrix_options *given, shown_matrix *matrix,
-                                adiag_error *error)
+static void choose_area(matrix_run *self)
 {
+    shown_matrix *matrix = &self->matrix;
     const size_t rows = matrix->query.sequence.length, columns = matrix->target.sequence.length;
-    matrix->area = given->area;
-    matrix->area.show = (adiag_show)given->show;
-    if (given->has_area && (matrix->area.last_row > rows || matrix->area.last_column > columns))
-        return FAIL(error, ADIAG_ERROR_INPUT,
-                    "--window reaches outside the matrix, which is 0-%zu,0-%zu", rows, columns);
-    if (given->has_area)
-        return ADIAG_OK;
-    if (given->format != AS_PNG && rows * columns > MAX_UNASKED_CELLS)
-        return FAIL(error, ADIAG_ERROR_LIMIT,
-                    "%zu by %zu letters make over 100,000,000 cells; choose some with --window "
-                    "I0-I1,J0-J1, or draw them all with --format png",
-                    rows, columns);
+    matrix->area = self->area;
+    matrix->area.show = (adiag_show)self->show;
+    if (self->has_area && (matrix->area.last_row > rows || matrix->area.last_column > columns))
+        quit(ADIAG_ERROR_INPUT, "--window reaches outside the matrix, which is 0-%zu,0-%zu", rows,
+             columns);
+    if (self->has_area)
+        return;
+    if (self->format != AS_PNG && rows * columns > MAX_UNASKED_CELLS)
+        quit(ADIAG_ERROR_LIMIT,
+             "%zu by %zu letters make over 100,000,000 cells; choose some with --window "
+             "I0-I1,J0-J1, or draw them all with --format png",
+             rows, columns);
     matrix->area.last_row = rows;
     matrix->area.last_column = columns;
-    return ADIAG_OK;
 }
 
-typedef struct matrix_run {
-    const matrix_options *given;
-    invocation work;
-    inputs files;
-    sequence_block pair[2];
-    shown_matrix matrix;
-    GROWABLE(double) values;
-    adiag_results *path;
-} matrix_run;
-
-static adiag_status compare(const adiag_window *area, const double *values, const double *expected,
-                            adiag_error *error)
+static void compare(const adiag_window *area, const double *values, const double *expected)
 {
     const size_t columns = value_columns(area);
     for (size_t k = 0; k < value_count(area); k++)
         if (values[k] != expected[k])
-            return FAIL(error, ADIAG_ERROR_DEVICE,
-                        "--verify: %srow %zu, column %zu is %s, but the scalar reference has %s",
-                        area->row_step * area->column_step > 1 ? "the block from " : "",
-                        area->first_row + k / columns * area->row_step,
-                        area->first_column + k % columns * area->column_step,
-                        matrix_cell_text(values[k]).digits, matrix_cell_text(expected[k]).digits);
-    return ADIAG_OK;
+            quit(ADIAG_ERROR_DEVICE,
+                 "--verify: %srow %zu, column %zu is %s, but the scalar reference has %s",
+                 area->row_step * area->column_step > 1 ? "the block from " : "",
+                 area->first_row + k / columns * area->row_step,
+                 area->first_column + k % columns * area->column_step,
+                 matrix_cell_text(values[k]).digits, matrix_cell_text(expected[k]).digits);
 }
 
 /* Gets the values of a rectangle, and under --verify those of the reference after them. */
-static adiag_status fetch(matrix_run *self, adiag_window area, adiag_error *error)
+static void fetch(matrix_run *self, adiag_window area)
 {
     const shown_matrix *matrix = &self->matrix;
-    const size_t count = value_count(&area), copies = self->given->verify ? 2 : 1;
-    TRY(RESERVE(self->values, copies * count, error));
+    const size_t count = value_count(&area), copies = self->verify ? 2 : 1;
+    GROW(self->values, copies * count);
     for (size_t copy = 0; copy < copies; copy++) {
         area.reference = copy > 0;
-        TRY(adiag_dump(self->work.run.context, matrix->scoring, &matrix->query.sequence,
-                       &matrix->target.sequence, &area, self->values.at + copy * count, error));
+        OR_QUIT(adiag_dump(self->work.context, matrix->scoring, &matrix->query.sequence,
+                           &matrix->target.sequence, &area, self->values.at + copy * count,
+                           &error));
     }
-    return copies > 1 ? compare(&area, self->values.at, self->values.at + count, error) : ADIAG_OK;
+    if (self->verify)
+        compare(&area, self->values.at, self->values.at + count);
 }
 
-static adiag_status write_numbers(matrix_run *self, size_t count, size_t before, adiag_error *error)
+static void write_numbers(matrix_run *self, size_t count, size_t before)
 {
     const adiag_window *area = &self->matrix.area;
     output *out = &self->work.out;
-    if (self->given->format == AS_NPY) {
+    if (self->format == AS_NPY) {
         if (before == 0)
             npy_write_header(out->file, "f8", value_rows(area), value_columns(area));
-        return output_write(out, self->values.at, count * sizeof(double), error);
+        OR_QUIT(output_write(out, self->values.at, count * sizeof(double), &error));
+        return;
     }
     progress_pause();
     matrix_write_tsv(out->file, self->values.at, count, before, value_columns(area));
     progress_resume();
-    return ferror(out->file) ? output_failure(out, error) : ADIAG_OK;
+    if (ferror(out->file))
+        OR_QUIT(output_failure(out, &error));
 }
 
 /* A block is whole rows, or part of one row. For a picture they are only verified. */
-static adiag_status stream_blocks(matrix_run *self, adiag_error *error)
+static void stream_blocks(matrix_run *self)
 {
-    const size_t budget = self->given->common.max_memory / (2 * sizeof(double));
+    const size_t budget = self->work.max_memory / (2 * sizeof(double));
     const size_t cells =
         budget ? MIN(MAX(budget, MIN_BLOCK_CELLS), MAX_BLOCK_CELLS) : MAX_BLOCK_CELLS;
     const adiag_window *area = &self->matrix.area;
@@ -171,95 +163,87 @@ static adiag_status stream_blocks(matrix_run *self, adiag_error *error)
         count = value_count(&block);
         progress_set_span(
             (progress_span){(double)done / (double)total, (double)(done + count) / (double)total});
-        TRY(fetch(self, block, error));
-        if (self->given->format != AS_PNG)
-            TRY(write_numbers(self, count, done, error));
+        fetch(self, block);
+        if (self->format != AS_PNG)
+            write_numbers(self, count, done);
     }
-    return ADIAG_OK;
 }
 
 /* Text and pictures need all their values and the path at once. */
-static adiag_status write_whole(matrix_run *self, adiag_error *error)
+static void write_whole(matrix_run *self)
 {
-    const matrix_options *given = self->given;
     shown_matrix matrix = self->matrix;
-    if (given->format == AS_PNG)
+    if (self->format == AS_PNG)
         heat_map_fit(&matrix.area);
-    if (given->verify && matrix.area.row_step * matrix.area.column_step > 1)
-        TRY(stream_blocks(self, error));
-    progress_set_span((progress_span){0, given->no_path ? 1 : 0.5});
-    TRY(fetch(self, matrix.area, error));
+    if (self->verify && matrix.area.row_step * matrix.area.column_step > 1)
+        stream_blocks(self);
+    progress_set_span((progress_span){0, self->no_path ? 1 : 0.5});
+    fetch(self, matrix.area);
     progress_set_span((progress_span){0.5, 1});
     const adiag_batch batch = {
         sizeof batch, &matrix.query.sequence, 1, &matrix.target.sequence, 1, NULL, 0};
-    if (!given->no_path)
-        TRY(adiag_align(self->work.run.context, matrix.scoring, &batch, NULL, &self->path, error));
+    adiag_results *path = NULL;
+    if (!self->no_path)
+        OR_QUIT(adiag_align(self->work.context, matrix.scoring, &batch, NULL, &path, &error));
     progress_erase();
     matrix.values = self->values.at;
-    matrix.path = adiag_results_get(self->path, 0);
-    (given->format == AS_PNG ? heat_map_write : matrix_write_text)(self->work.out.file, &matrix);
-    return ADIAG_OK;
+    matrix.path = adiag_results_get(path, 0);
+    (self->format == AS_PNG ? heat_map_write : matrix_write_text)(self->work.out.file, &matrix);
+    adiag_results_free(path);
 }
 
-static adiag_status read_side(matrix_run *self, int side, matrix_side *shown, adiag_error *error)
+static void read_side(matrix_run *self, int side, matrix_side *shown)
 {
     sequence_block *block = &self->pair[side];
-    TRY(sequences_read(self->files.sources[side], 2, SIZE_MAX, block, error));
+    OR_QUIT(sequences_read(self->files.sources[side], 2, SIZE_MAX, block, &error));
     if (block->count != 1)
-        return FAIL(error, ADIAG_ERROR_INPUT,
-                    "%s has more than one sequence; choose one with --%s-region NAME",
-                    sequences_name(self->files.sources[side]), side == QUERY ? "query" : "target");
+        quit(ADIAG_ERROR_INPUT, "%s has more than one sequence; choose one with --%s-region NAME",
+             sequences_name(self->files.sources[side]), side == QUERY ? "query" : "target");
     *shown = (matrix_side){block->names[0], block->sequences[0], block->offset};
-    return ADIAG_OK;
 }
 
-static adiag_status show_pair(matrix_run *self, adiag_error *error)
+static void show_pair(matrix_run *self)
 {
-    const matrix_options *given = self->given;
     invocation *work = &self->work;
-    TRY(invocation_start(work, &given->common, given->pair.paths, PAIR_PATHS, error));
-    TRY(open_inputs(work, &self->files, &given->pair, false, error));
+    work->format = format_names[self->format];
+    invocation_start(work, self->files.paths, PAIR_PATHS);
+    inputs_open(&self->files, work, false);
     self->matrix.scoring = self->files.scoring;
-    if (given->show == SHOW_SUBSTITUTION) {
+    if (self->show == SHOW_SUBSTITUTION) {
         matrix_write_substitution(work->out.file, self->files.scoring);
-        return ADIAG_OK;
+        return;
     }
-    if (given->format >= AS_NPY)
-        TRY(expect_binary_output(work, work->format, error));
-    TRY(read_side(self, QUERY, &self->matrix.query, error));
-    TRY(read_side(self, TARGET, &self->matrix.target, error));
-    TRY(choose_area(given, &self->matrix, error));
-    TRY((given->format == AS_TSV || given->format == AS_NPY ? stream_blocks : write_whole)(self,
-                                                                                           error));
-    if (given->verify)
+    if (self->format >= AS_NPY)
+        expect_binary_output(work, work->format);
+    read_side(self, QUERY, &self->matrix.query);
+    read_side(self, TARGET, &self->matrix.target);
+    choose_area(self);
+    (self->format == AS_TSV || self->format == AS_NPY ? stream_blocks : write_whole)(self);
+    if (self->verify)
         detail("verified cells: %zu", value_count(&self->matrix.area));
-    return ADIAG_OK;
 }
 
-int run_matrix(int argc, char **argv)
+void run_matrix(int argc, char **argv)
 {
-    matrix_options given = {.area = ADIAG_WINDOW_INIT};
+    matrix_run self = {.area = ADIAG_WINDOW_INIT};
     syntax words = {"QUERY TARGET\n--show substitution", .help = help};
-    add_option(&words, "--show", "WHAT", take_show, &given.show,
+    add_option(&words, "--show", "WHAT", take_show, &self.show,
                "h (default), e, f, trace, diagonal, or substitution for the score table");
-    add_option(&words, "--format", "NAME", take_text, &given.format_name,
+    add_option(&words, "--format", "NAME", take_text, &self.format_name,
                "text (default), tsv, npy or png");
     add_letter(&words, 'f');
-    add_option(&words, "--window", "I0-I1,J0-J1", take_area, &given,
+    add_option(&words, "--window", "I0-I1,J0-J1", take_area, &self,
                "Only these rows and columns, inclusive; 0 is the border");
-    add_option(&words, "--verify", NULL, take_switch, &given.verify,
+    add_option(&words, "--verify", NULL, take_switch, &self.verify,
                "Compare each cell with the scalar reference, and fail at the first that differs");
-    add_option(&words, "--no-path", NULL, take_switch, &given.no_path,
+    add_option(&words, "--no-path", NULL, take_switch, &self.no_path,
                "Leave the path out of text and png, which spares aligning the whole pair");
-    parse_pair_command(&words, &given.pair, &given.common, argc, argv);
-    settle_options(&given);
-    matrix_run self = {&given, .work.format = format_names[given.format]};
-    adiag_error error;
-    const adiag_status status = show_pair(&self, &error);
-    adiag_results_free(self.path);
+    parse_pair_command(&words, &self.files, &self.work, argc, argv);
+    settle_options(&self);
+    show_pair(&self);
     free(self.values.at);
     sequence_block_free(&self.pair[QUERY]);
     sequence_block_free(&self.pair[TARGET]);
     inputs_close(&self.files);
-    return invocation_finish(&self.work, status, &error);
+    invocation_finish(&self.work);
 }

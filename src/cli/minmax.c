@@ -1,23 +1,13 @@
 /* antidiag minmax. The table goes through the library some rows at a time, so a segment may begin
  * in one piece and end in a later one. */
 #include "base/numbers.h"
-#include "base/status.h"
-#include "cli/invocation.h"
-#include "cli/messages.h"
+#include "cli/command_line.h"
 #include "io/arrays/numeral.h"
 #include "io/arrays/table.h"
-#include "pipeline/progress.h"
 
 #include <stdlib.h>
 
 enum { PIECE_VALUES = 1 << 23, SEGMENTS_AT_ONCE = 1 << 16 };
-
-typedef struct minmax_options {
-    common_options common;
-    decimal_mark decimal;
-    const char *path;
-    size_t segment;
-} minmax_options;
 
 static const char help[] =
     "Find the minimum and the maximum of a table of numbers, and their first places. FILE "
@@ -113,7 +103,7 @@ static adiag_status scan_piece(void *scan, const table *piece, adiag_error *erro
         const size_t step = MIN(self->segment - begun, total - start);
         run.values = piece->values.bytes + start * adiag_type_size(run.type);
         run.columns = begun ? step : MIN(step * SEGMENTS_AT_ONCE, total - start);
-        TRY(adiag_minmax(self->work.run.context, &run, step, self->results.at, error));
+        TRY(adiag_minmax(self->work.context, &run, step, self->results.at, error));
         for (size_t k = 0; k * step < run.columns; k++)
             absorb(self, self->results.at[k], start, start + MIN((k + 1) * step, run.columns));
     }
@@ -121,14 +111,14 @@ static adiag_status scan_piece(void *scan, const table *piece, adiag_error *erro
     return ADIAG_OK;
 }
 
-static adiag_status scan_table(table_scan *self, const minmax_options *given, adiag_error *error)
+static void scan_table(table_scan *self, const char *path, decimal_mark decimal)
 {
-    TRY(invocation_start(&self->work, &given->common, &given->path, 1, error));
+    invocation_start(&self->work, &path, 1);
     GROW(self->results, SEGMENTS_AT_ONCE);
-    const size_t budget = given->common.max_memory;
-    const table_options options = {given->decimal,
+    const size_t budget = self->work.max_memory;
+    const table_options options = {decimal,
                                    SIZE_MAX,
-                                   .threads = self->work.run.threads,
+                                   .threads = self->work.threads,
                                    .warn = warning_callback,
                                    .user = self,
                                    .take = scan_piece,
@@ -136,34 +126,32 @@ static adiag_status scan_table(table_scan *self, const minmax_options *given, ad
                                        budget ? MIN(budget / (2 * sizeof(double)) + 1, PIECE_VALUES)
                                               : PIECE_VALUES};
     progress_set_span((progress_span){0, -1});
-    TRY(table_read(given->path, &options, &self->piece, error));
-    const short_path name = input_name(given->path);
+    OR_QUIT(table_read(path, &options, &self->piece, &error));
+    const short_path name = input_name(path);
     if (self->numbers == 0)
-        return FAIL(error, ADIAG_ERROR_INPUT, "%s: no numbers: every value is NaN or missing",
-                    name.text);
+        quit(ADIAG_ERROR_INPUT, "%s: no numbers: every value is NaN or missing", name.text);
     if (self->piece_start % self->segment != 0)
         close_segment(self);
     const size_t skipped = self->piece_start - self->numbers;
     if (skipped > 0)
         warning("%s: skipped %zu NaN or missing value%s", name.text, skipped,
                 skipped == 1 ? "" : "s");
-    return ADIAG_OK;
 }
 
-int run_minmax(int argc, char **argv)
+void run_minmax(int argc, char **argv)
 {
-    minmax_options given = {.segment = SIZE_MAX};
-    syntax words = {"FILE", .help = help, .arguments = &given.path, .most_arguments = 1};
-    add_option(&words, "--segment", "N", take_positive, &given.segment,
+    table_scan scan = {.segment = SIZE_MAX};
+    const char *path = NULL;
+    decimal_mark decimal = DECIMAL_AUTO;
+    syntax words = {"FILE", .help = help, .arguments = &path, .most_arguments = 1};
+    add_option(&words, "--segment", "N", take_positive, &scan.segment,
                "A row of output for each run of N values");
-    add_option(&words, "--decimal", "MARK", take_decimal_mark, &given.decimal, DECIMAL_HELP);
-    parse_command(&words, &given.common, argc, argv);
-    if (!given.path)
+    add_option(&words, "--decimal", "MARK", take_decimal_mark, &decimal, DECIMAL_HELP);
+    parse_command(&words, &scan.work, argc, argv);
+    if (!path)
         usage_error("minmax needs a FILE; see 'antidiag minmax --help'");
-    table_scan scan = {.segment = given.segment};
-    adiag_error error;
-    const adiag_status status = scan_table(&scan, &given, &error);
+    scan_table(&scan, path, decimal);
     free(scan.results.at);
     table_free(&scan.piece);
-    return invocation_finish(&scan.work, status, &error);
+    invocation_finish(&scan.work);
 }

@@ -1,15 +1,13 @@
 /* antidiag sobel: reads a picture or a table, and writes its edges. */
 #include "base/numbers.h"
-#include "base/status.h"
-#include "cli/invocation.h"
-#include "cli/messages.h"
+#include "cli/command_line.h"
 #include "io/arrays/picture.h"
 #include "io/arrays/table.h"
 
 #include <stdlib.h>
 
 typedef struct sobel_options {
-    common_options common;
+    invocation work;
     table_options table;
     const char *paths[2], *format;
     size_t width;
@@ -24,8 +22,7 @@ static void take_width(const char *option, const char *text, void *field)
 static void take_threshold(const char *option, const char *text, void *field)
 {
     double *threshold = field;
-    adiag_error error;
-    end_on_mistake(read_number(option, text, threshold, &error), &error);
+    OR_QUIT(read_number(option, text, threshold, &error));
     if (*threshold < 0 || *threshold > UINT8_MAX)
         usage_error("%s needs a number from 0 to 255, not '%s'", option, text);
 }
@@ -52,32 +49,31 @@ static picture_format choose_format(const sobel_options *given)
     if (given->format)
         return (picture_format)parse_choice("format", given->format, format_names,
                                             COUNT_OF(format_names));
-    const file_extension extension = path_extension(given->common.output, false);
+    const file_extension extension = path_extension(given->work.output, false);
     if (find_word(extension.text, foreign, COUNT_OF(foreign)) < COUNT_OF(foreign))
         usage_error("cannot write .%s; use .png, .pgm, .npy, .txt, .tsv or .csv", extension.text);
     const size_t named = find_word(extension.text, format_names, COUNT_OF(format_names));
     return named < COUNT_OF(format_names) ? (picture_format)named : PICTURE_TEXT;
 }
 
-static adiag_status apply_width(table *picture, size_t width, const char *name, adiag_error *error)
+static void apply_width(table *picture, size_t width, const char *name)
 {
     const size_t count = picture->rows * picture->columns;
     const bool flat = picture->rows == 1 || picture->columns == 1;
     if (width == 0 && flat && count >= 9)
         warning("%s: one row or column is all border; --width N shapes a flat list", name);
     if (width == 0)
-        return ADIAG_OK;
+        return;
     if (count % width != 0)
-        return FAIL(error, ADIAG_ERROR_INPUT,
-                    "%s: %zu values do not divide into rows of --width %zu", name, count, width);
+        quit(ADIAG_ERROR_INPUT, "%s: %zu values do not divide into rows of --width %zu", name,
+             count, width);
     if (!flat && width != picture->columns)
-        return FAIL(error, ADIAG_ERROR_INPUT,
-                    "%s: --width %zu would shear these %zu rows of %zu; it shapes only a list in "
-                    "one row or one column",
-                    name, width, picture->rows, picture->columns);
+        quit(ADIAG_ERROR_INPUT,
+             "%s: --width %zu would shear these %zu rows of %zu; it shapes only a list in "
+             "one row or one column",
+             name, width, picture->rows, picture->columns);
     picture->rows = count / width;
     picture->columns = width;
-    return ADIAG_OK;
 }
 
 static void warn_of_gaps(const table *picture, const char *name)
@@ -96,37 +92,32 @@ static void warn_of_gaps(const table *picture, const char *name)
     }
 }
 
-typedef struct sobel_run {
-    invocation work;
-    table picture;
-    uint8_t *edges;
-} sobel_run;
-
-static adiag_status find_edges(sobel_run *self, sobel_options *given, picture_format format,
-                               adiag_error *error)
+static void find_edges(sobel_options *given, picture_format format)
 {
-    invocation *work = &self->work;
-    table *picture = &self->picture;
-    TRY(invocation_start(work, &given->common, given->paths, 1, error));
+    invocation *work = &given->work;
+    work->format = format_names[format];
+    invocation_start(work, given->paths, 1);
     if (format >= PICTURE_NPY)
-        TRY(expect_binary_output(work, "a binary picture", error));
-    given->table.threads = work->run.threads;
-    TRY(table_read(given->paths[0], &given->table, picture, error));
-    TRY(apply_width(picture, given->width, input_name(given->paths[0]).text, error));
-    warn_of_gaps(picture, input_name(given->paths[0]).text);
+        expect_binary_output(work, "a binary picture");
+    given->table.threads = work->threads;
+    table picture = {0};
+    OR_QUIT(table_read(given->paths[0], &given->table, &picture, &error));
+    apply_width(&picture, given->width, input_name(given->paths[0]).text);
+    warn_of_gaps(&picture, input_name(given->paths[0]).text);
 
-    const size_t count = picture->rows * picture->columns;
-    uint8_t *edges = self->edges = must_have(allocate(count, 1, NULL));
-    const adiag_array array = table_array(picture);
-    TRY(adiag_sobel(work->run.context, &array, edges, error));
+    const size_t count = picture.rows * picture.columns;
+    uint8_t *edges = must_have(allocate(count, 1, NULL));
+    const adiag_array array = table_array(&picture);
+    OR_QUIT(adiag_sobel(work->context, &array, edges, &error));
     const double threshold = given->threshold;
     for (size_t k = 0; !isnan(threshold) && k < count; k++)
         edges[k] = edges[k] >= threshold ? UINT8_MAX : 0;
-    picture_write(work->out.file, &(raster){edges, picture->columns, picture->rows, false}, format);
-    return ADIAG_OK;
+    picture_write(work->out.file, &(raster){edges, picture.columns, picture.rows, false}, format);
+    free(edges);
+    table_free(&picture);
 }
 
-int run_sobel(int argc, char **argv)
+void run_sobel(int argc, char **argv)
 {
     sobel_options given = {
         .table = {.max_values = ADIAG_MAX_PIXELS, .takes_pictures = true, .warn = warning_callback},
@@ -140,19 +131,13 @@ int run_sobel(int argc, char **argv)
                "text, tsv, csv, npy, pgm or png (default: by OUTPUT's extension)");
     add_letter(&words, 'f');
     add_option(&words, "--decimal", "MARK", take_decimal_mark, &given.table.decimal, DECIMAL_HELP);
-    parse_command(&words, &given.common, argc, argv);
-    if (given.paths[1] && given.common.output)
+    parse_command(&words, &given.work, argc, argv);
+    if (given.paths[1] && given.work.output)
         usage_error("OUTPUT and --output both name the output; give one");
     if (given.paths[1])
-        given.common.output = given.paths[1];
-    if (!given.paths[0] || !given.common.output)
+        given.work.output = given.paths[1];
+    if (!given.paths[0] || !given.work.output)
         usage_error("sobel needs INPUT and OUTPUT; see 'antidiag sobel --help'");
-    const picture_format format = choose_format(&given);
-
-    sobel_run self = {.work.format = format_names[format]};
-    adiag_error error;
-    const adiag_status status = find_edges(&self, &given, format, &error);
-    free(self.edges);
-    table_free(&self.picture);
-    return invocation_finish(&self.work, status, &error);
+    find_edges(&given, choose_format(&given));
+    invocation_finish(&given.work);
 }

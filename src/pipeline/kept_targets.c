@@ -1,7 +1,5 @@
 #include "pipeline/kept_targets.h"
 
-#include "base/status.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,18 +12,15 @@ static void append(kept_targets *self, row_side side, bool circular)
 }
 
 /* One allocation, which starts with the name. */
-static adiag_status copy_target(kept_targets *self, const sequence_block *piece, size_t index,
-                                adiag_error *error)
+static void copy_target(kept_targets *self, const sequence_block *piece, size_t index)
 {
-    TRY(RESERVE(self->sides, self->count + 1, error));
-    TRY(RESERVE(self->sequences, self->count + 1, error));
-    TRY(RESERVE(self->circular, self->count + 1, error));
+    GROW(self->sides, self->count + 1);
+    GROW(self->sequences, self->count + 1);
+    GROW(self->circular, self->count + 1);
     row_side side = row_side_of(piece, index);
     const char *description = side.description ? side.description : "";
     const size_t length = side.sequence.length, unmasked = side.unmasked ? length : 0;
-    char *name = malloc(strlen(side.name) + strlen(description) + 2 + length + unmasked);
-    if (!name)
-        return OUT_OF_MEMORY(error);
+    char *name = must_have(malloc(strlen(side.name) + strlen(description) + 2 + length + unmasked));
     char *after_name = stpcpy(name, side.name) + 1;
     char *letters = stpcpy(after_name, description) + 1;
     side.name = name;
@@ -34,7 +29,6 @@ static adiag_status copy_target(kept_targets *self, const sequence_block *piece,
     side.unmasked = unmasked ? memcpy(letters + length, side.unmasked, length) : NULL;
     side.block = NULL;
     append(self, side, piece->circular && piece->circular[index]);
-    return ADIAG_OK;
 }
 
 static int by_number(const void *number, const void *copy)
@@ -50,14 +44,11 @@ const row_side *kept_target(const kept_targets *self, size_t target)
                : bsearch(&target, self->sides.at, self->count, sizeof(row_side), by_number);
 }
 
-adiag_status keep_named_targets(kept_targets *self, const adiag_results *rows,
-                                const sequence_block *piece, adiag_error *error)
+void keep_named_targets(kept_targets *self, const adiag_results *rows, const sequence_block *piece)
 {
     const size_t old = self->count;
     self->renumbered = false;
-    bool *named = allocate_zeroed(old + piece->count, sizeof *named, error);
-    if (!named)
-        return ADIAG_ERROR_MEMORY;
+    bool *named = must_have(calloc(old + piece->count, sizeof *named));
     for (size_t i = 0; i < adiag_results_count(rows); i++) {
         const size_t target = adiag_results_get(rows, i)->target;
         named[target >= piece->first ? old + target - piece->first
@@ -70,12 +61,10 @@ adiag_status keep_named_targets(kept_targets *self, const adiag_results *rows,
             append(self, self->sides.at[i], self->circular.at[i]);
         else
             free((void *)self->sides.at[i].name);
-    adiag_status status = ADIAG_OK;
-    for (size_t i = 0; status == ADIAG_OK && i < piece->count; i++)
+    for (size_t i = 0; i < piece->count; i++)
         if (named[old + i])
-            status = copy_target(self, piece, i, error);
+            copy_target(self, piece, i);
     free(named);
-    return status;
 }
 
 void kept_targets_free(kept_targets *self)

@@ -3,7 +3,6 @@
 #ifndef PIPELINE_KEPT_TARGETS_H
 #define PIPELINE_KEPT_TARGETS_H
 
-#include "base/memory.h"
 #include "io/alignments/report.h"
 
 /* Starts as {0}. The arrays are in the database's order. */
@@ -17,8 +16,7 @@ typedef struct kept_targets {
 } kept_targets;
 
 /* Copies the piece's targets that the rows name, and drops the earlier ones that they do not. */
-adiag_status keep_named_targets(kept_targets *self, const adiag_results *rows,
-                                const sequence_block *piece, adiag_error *error);
+void keep_named_targets(kept_targets *self, const adiag_results *rows, const sequence_block *piece);
 /* The target that a row names. */
 const row_side *kept_target(const kept_targets *self, size_t target);
 void kept_targets_free(kept_targets *self);

@@ -1,7 +1,6 @@
 #include "pipeline/pipeline.h"
 
 #include "base/numbers.h"
-#include "base/status.h"
 
 #include <stdlib.h>
 
@@ -31,7 +30,7 @@ block_limits piece_limits(const pipeline *self, size_t letters, size_t ring)
 
 static block_limits batch_limits(const pipeline *self)
 {
-    const bool gpu = self->run->gpu_required;
+    const bool gpu = self->run->device.kind == ADIAG_DEVICE_GPU;
     const size_t scale = gpu ? GPU_THREADS : MIN((size_t)self->run->threads, GPU_THREADS);
     /* A longer ring lets reading go on while the GPU starts. */
     block_limits limits = piece_limits(self, scale * THREAD_LETTERS, gpu ? MAX_RING : USUAL_RING);
@@ -39,40 +38,32 @@ static block_limits batch_limits(const pipeline *self)
     return limits;
 }
 
-adiag_status start_targets(pipeline *self, bool several_passes, block_limits single,
-                           adiag_error *error)
+void start_targets(pipeline *self, bool several_passes, block_limits single)
 {
     sequence_source *source = self->in.sources[TARGET];
     self->targets_rewind = several_passes || !sequences_forgo_rewind(source);
-    return reader_start(&self->readers[TARGET], source,
-                        several_passes ? piece_limits(self, KEPT_LETTERS, MIN_RING) : single,
-                        error);
+    reader_start(&self->readers[TARGET], source,
+                 several_passes ? piece_limits(self, KEPT_LETTERS, MIN_RING) : single);
 }
 
-adiag_status visit_targets(pipeline *self, piece_visitor *visit, void *state, adiag_error *error)
+void visit_targets(pipeline *self, piece_visitor *visit, void *state)
 {
     block_reader *targets = &self->readers[TARGET];
     if (self->targets_counted)
-        TRY(reader_rewind(targets, error));
-    for (;;) {
-        input_block *piece;
-        TRY(reader_next(targets, &piece, error));
-        if (!piece)
-            break;
+        reader_rewind(targets);
+    for (input_block *piece; (piece = reader_next(targets));) {
         if (!self->targets_counted)
-            TRY(report_add_targets(&self->report, &piece->records, error));
+            OR_QUIT(report_add_targets(&self->report, &piece->records, &error));
         if (visit)
-            TRY(visit(self, whole_block(piece), state, error));
+            visit(self, whole_block(piece), state);
     }
     self->targets_counted = true;
-    return ADIAG_OK;
 }
 
-adiag_status check_circle(const pipeline *self, row_side target, adiag_error *error)
+void check_circle(const pipeline *self, row_side target)
 {
     if (self->how.topology == ADIAG_CIRCULAR && target.length != target.sequence.length)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "--circular needs a whole target, not a stretch");
-    return ADIAG_OK;
+        usage_error("--circular needs a whole target, not a stretch");
 }
 
 void repeat_cells(pipeline *self, bool begin)
@@ -122,28 +113,30 @@ adiag_batch begin_call(pipeline *self, const result_batch *records, adiag_align_
         batch.pair_count = queries.count;
     }
     progress_set_span(self->repeating ? (progress_span){0, 0} : share_of(records));
-    if (self->request && !self->repeating)
-        adiag_advise_on_batch(self->request, self->in.scoring, &batch, name_of, (void *)records,
+    if (!self->run->quiet && !self->repeating)
+        adiag_advise_on_batch(&self->in.request, self->in.scoring, &batch, name_of, (void *)records,
                               &self->advice);
     return batch;
 }
 
-adiag_status send_results(pipeline *self, result_batch results, adiag_error *error)
+void send_results(pipeline *self, result_batch results)
 {
     self->rows_sent += adiag_results_count(results.alignments);
-    return writer_send(&self->writer, results, error);
+    writer_send(&self->writer, results);
 }
 
 static adiag_status send_part(void *user, adiag_results *rows, adiag_error *error)
 {
+    (void)error;
     pipeline *self = user;
     result_batch part = self->in_hand;
     part.alignments = rows;
     part.unfinished = true;
-    return send_results(self, part, error);
+    send_results(self, part);
+    return ADIAG_OK;
 }
 
-adiag_status call_and_send(pipeline *self, result_batch records, adiag_error *error)
+void call_and_send(pipeline *self, result_batch records)
 {
     adiag_align_options how = self->how;
     how.sink = send_part;
@@ -151,44 +144,28 @@ adiag_status call_and_send(pipeline *self, result_batch records, adiag_error *er
     self->in_hand = records;
     const adiag_batch batch = begin_call(self, &records, &how);
     if (batch.target_count == 1)
-        TRY(check_circle(self, result_side(&records, TARGET, 0), error));
-    TRY((self->report.search       ? adiag_search
-         : is_all_vs_all(&records) ? adiag_align_all_vs_all
-                                   : adiag_align)(self->run->context, self->in.scoring, &batch,
-                                                  &how, &records.alignments, error));
-    return send_results(self, records, error);
+        check_circle(self, result_side(&records, TARGET, 0));
+    OR_QUIT((self->report.search       ? adiag_search
+             : is_all_vs_all(&records) ? adiag_align_all_vs_all
+                                       : adiag_align)(self->run->context, self->in.scoring, &batch,
+                                                      &how, &records.alignments, &error));
+    send_results(self, records);
 }
 
-/* Rows that were sent before a failure are still written, and a failure of theirs came first. */
-static adiag_status end_output(pipeline *self, adiag_status status, adiag_error *error)
-{
-    TRY(writer_wait(&self->writer, error));
-    TRY(status);
-    if (self->run->gpu_required)
-        TRY(adiag_context_wait(self->run->context, error));
-    progress_erase();
-    return writer_end(&self->writer, error);
-}
-
-adiag_status pipeline_run(pipeline *self, pipeline_driver *drive, adiag_error *error)
+void pipeline_run(pipeline *self, pipeline_driver *drive)
 {
     self->batch = batch_limits(self);
-    adiag_status status =
-        writer_start(&self->writer, &self->report, &self->how, self->run->threads, error);
-    if (status == ADIAG_OK)
-        status = end_output(self, drive(self, error), error);
-    writer_free(&self->writer);
+    writer_start(&self->writer, self->run, &self->report, &self->how);
+    drive(self);
+    await_writer(self->run);
+    if (self->run->device.kind == ADIAG_DEVICE_GPU) /* a missing one must not leave a header */
+        OR_QUIT(adiag_context_wait(self->run->context, &error));
+    progress_erase();
+    writer_end(&self->writer);
     report_free(&self->report);
-    return status;
-}
-
-bool pipeline_close(pipeline *self)
-{
-    if (!reader_close(&self->readers[QUERY]) || !reader_close(&self->readers[TARGET]))
-        return false;
-    inputs_close(&self->in);
+    reader_close(&self->readers[QUERY]);
+    reader_close(&self->readers[TARGET]);
     adiag_index_free(self->how.index);
     kept_targets_free(&self->kept);
     free(self->pairs.at);
-    return true;
 }

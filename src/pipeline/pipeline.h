@@ -14,14 +14,13 @@
 
 /* The caller fills in the fields above the blank line and zeroes the rest. */
 typedef struct pipeline {
-    run_resources *run;
+    invocation *run;
     inputs in;
     adiag_align_options how; /* its filter is the one below */
     adiag_filter filter;
     alignment_report report;
-    const adiag_request *request; /* as given; NULL if no advice is wanted */
-    adiag_advice advice;
 
+    adiag_advice advice;
     block_reader readers[2];
     block_limits batch; /* what one library call gets */
     bool targets_counted;
@@ -36,7 +35,7 @@ typedef struct pipeline {
 
 static const block_limits whole_input = {SIZE_MAX, SIZE_MAX, MIN_RING, SIZE_MAX};
 
-typedef adiag_status pipeline_driver(pipeline *self, adiag_error *error);
+typedef void pipeline_driver(pipeline *self);
 
 /* One for each way in which a command pairs its sequences: every query with every target, as in a
  * search too; record i with record i; each pair in one file; and each query of DNA with the targets
@@ -44,9 +43,7 @@ typedef adiag_status pipeline_driver(pipeline *self, adiag_error *error);
 pipeline_driver compare_each_with_each, align_paired, align_all_vs_all, place_on_targets;
 
 /* Lets the driver make and send its results, and ends the output. */
-adiag_status pipeline_run(pipeline *self, pipeline_driver *drive, adiag_error *error);
-/* Closes the inputs too. False if a reader is still at work, and the process must end. */
-bool pipeline_close(pipeline *self);
+void pipeline_run(pipeline *self, pipeline_driver *drive);
 
 /* ---- For the drivers ---- */
 
@@ -54,29 +51,27 @@ bool pipeline_close(pipeline *self);
 block_limits piece_limits(const pipeline *self, size_t letters, size_t ring);
 /* Starts the target reader. Targets that several passes will need are kept in memory if they fit;
  * for a single pass they come in pieces within `single`. */
-adiag_status start_targets(pipeline *self, bool several_passes, block_limits single,
-                           adiag_error *error);
+void start_targets(pipeline *self, bool several_passes, block_limits single);
 
-typedef adiag_status piece_visitor(pipeline *self, block_slice piece, void *state,
-                                   adiag_error *error);
+typedef void piece_visitor(pipeline *self, block_slice piece, void *state);
 
 /* One pass over the targets; the first also tells the report of them. The visitor may be NULL. */
-adiag_status visit_targets(pipeline *self, piece_visitor *visit, void *state, adiag_error *error);
+void visit_targets(pipeline *self, piece_visitor *visit, void *state);
 
 /* Refuses --circular for a region. */
-adiag_status check_circle(const pipeline *self, row_side target, adiag_error *error);
+void check_circle(const pipeline *self, row_side target);
 /* Begins or ends some calls whose cells are counted in others. They are left out of the run's
  * figures, its progress and its advice. */
 void repeat_cells(pipeline *self, bool begin);
 /* What the library is to get of these records. It marks their circles in `how`. */
 adiag_batch begin_call(pipeline *self, const result_batch *records, adiag_align_options *how);
 /* Aligns or searches the records, and sends the rows to the writer, in parts if they are many. */
-adiag_status call_and_send(pipeline *self, result_batch records, adiag_error *error);
-adiag_status send_results(pipeline *self, result_batch results, adiag_error *error);
+void call_and_send(pipeline *self, result_batch records);
+void send_results(pipeline *self, result_batch results);
 
 /* The same where the targets come in pieces (pieces.c). align then takes one query at a time. */
-adiag_status align_in_pieces(pipeline *self, block_slice query, adiag_error *error);
-adiag_status search_in_pieces(pipeline *self, block_slice queries, adiag_error *error);
+void align_in_pieces(pipeline *self, block_slice query);
+void search_in_pieces(pipeline *self, block_slice queries);
 
 /* A header lists the targets, and the row of a query that has no alignment names an only one. */
 static inline bool needs_targets_first(const report_format *format)

@@ -2,7 +2,6 @@
 #include "pipeline/pipeline.h"
 
 #include "base/numbers.h"
-#include "base/status.h"
 #include "io/alignments/row.h"
 
 #include <stdlib.h>
@@ -31,7 +30,7 @@ static adiag_status report_placement(void *user, const adiag_placement *placemen
     return status;
 }
 
-static adiag_status place_block(placement_run *run, input_block *block, adiag_error *error)
+static void place_block(placement_run *run, input_block *block)
 {
     pipeline *self = run->owner;
     const sequence_block *queries = run->queries = &block->records, *targets = run->targets;
@@ -45,11 +44,11 @@ static adiag_status place_block(placement_run *run, input_block *block, adiag_er
     if (self->report.paired) {
         const size_t end = queries->first + queries->count;
         if (end > targets->count || (queries->last && end < targets->count))
-            return FAIL(error, ADIAG_ERROR_INPUT,
-                        "--paired needs as many targets as queries, but there are %s queries than "
-                        "the %zu targets",
-                        end < targets->count ? "fewer" : "more", targets->count);
-        TRY(RESERVE(self->pairs, queries->count, error));
+            quit(ADIAG_ERROR_INPUT,
+                 "--paired needs as many targets as queries, but there are %s queries than "
+                 "the %zu targets",
+                 end < targets->count ? "fewer" : "more", targets->count);
+        GROW(self->pairs, queries->count);
         for (; batch.pair_count < queries->count; batch.pair_count++)
             self->pairs.at[batch.pair_count] =
                 (adiag_pair){batch.pair_count, queries->first + batch.pair_count};
@@ -57,42 +56,36 @@ static adiag_status place_block(placement_run *run, input_block *block, adiag_er
     }
     self->how.circular = targets->circular;
     progress_set_span(block->share);
-    return adiag_place(self->run->context, self->in.scoring, &batch, queries->qualities, &self->how,
-                       report_placement, run, error);
+    OR_QUIT(adiag_place(self->run->context, self->in.scoring, &batch, queries->qualities,
+                        &self->how, report_placement, run, &error));
 }
 
-static adiag_status place_blocks(placement_run *run, adiag_error *error)
+static void place_blocks(placement_run *run)
 {
     pipeline *self = run->owner;
-    input_block *block;
-    TRY(start_targets(self, false, whole_input, error));
-    TRY(reader_next(&self->readers[TARGET], &block, error));
-    TRY(report_add_targets(&self->report, run->targets = &block->records, error));
-    TRY(RESERVE(run->unmasked, block->records.count, error));
+    start_targets(self, false, whole_input);
+    input_block *block = reader_next(&self->readers[TARGET]);
+    OR_QUIT(report_add_targets(&self->report, run->targets = &block->records, &error));
+    GROW(run->unmasked, block->records.count);
     for (size_t index = 0; index < block->records.count; index++) {
         const row_side target = row_side_of(run->targets, index);
-        TRY(check_circle(self, target, error));
+        check_circle(self, target);
         run->unmasked.at[index] = unmasked(&target);
     }
     /* Each call indexes the targets, so it gets queries enough to repay that. */
     const size_t letters = MAX(self->batch.letters, 2 * run->targets->letters);
-    TRY(reader_start(&self->readers[QUERY], self->in.sources[QUERY],
-                     piece_limits(self, letters, MIN_RING), error));
-    for (;;) {
-        TRY(reader_next(&self->readers[QUERY], &block, error));
-        if (!block)
-            return ADIAG_OK;
-        TRY(place_block(run, block, error));
-    }
+    reader_start(&self->readers[QUERY], self->in.sources[QUERY],
+                 piece_limits(self, letters, MIN_RING));
+    while ((block = reader_next(&self->readers[QUERY])))
+        place_block(run, block);
 }
 
-adiag_status place_on_targets(pipeline *self, adiag_error *error)
+void place_on_targets(pipeline *self)
 {
     placement_run run = {.owner = self};
-    const adiag_status status = place_blocks(&run, error);
+    place_blocks(&run);
     free(run.unmasked.at);
-    if (status == ADIAG_OK && run.untold > 0)
+    if (run.untold > 0)
         report_warn(&self->report, "%s does not tell all of %zu %s: %s", self->report.format->name,
                     run.untold, run.untold == 1 ? "query" : "queries", run.first_untold.message);
-    return status;
 }

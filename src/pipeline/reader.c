@@ -1,7 +1,6 @@
 #include "pipeline/reader.h"
 
 #include "base/numbers.h"
-#include "base/status.h"
 
 #include <string.h>
 
@@ -13,8 +12,7 @@ progress_span slice_share(block_slice slice)
         (progress_span){(double)slice.first / count, (double)(slice.first + slice.count) / count});
 }
 
-adiag_status start_thread(pthread_t *thread, void *(*run)(void *), void *argument,
-                          adiag_error *error)
+void start_thread(pthread_t *thread, void *(*run)(void *), void *argument)
 {
     /* The usual 8 MiB each would count against `ulimit -v`. */
     enum { STACK_BYTES = 1 << 20 };
@@ -24,8 +22,7 @@ adiag_status start_thread(pthread_t *thread, void *(*run)(void *), void *argumen
     const int failure = pthread_create(thread, &attributes, run, argument);
     pthread_attr_destroy(&attributes);
     if (failure)
-        return FAIL(error, ADIAG_ERROR_MEMORY, "cannot start a thread: %s", strerror(failure));
-    return ADIAG_OK;
+        quit(ADIAG_ERROR_MEMORY, "cannot start a thread: %s", strerror(failure));
 }
 
 static input_block *slot(block_reader *self, size_t number)
@@ -78,23 +75,21 @@ static void *read_blocks(void *argument)
     return NULL;
 }
 
-static adiag_status start_pass(block_reader *self, adiag_error *error)
+static void start_pass(block_reader *self)
 {
     self->filled = 0;
     self->ended = false;
-    TRY(start_thread(&self->thread, read_blocks, self, error));
+    start_thread(&self->thread, read_blocks, self);
     self->running = true;
-    return ADIAG_OK;
 }
 
-adiag_status reader_start(block_reader *self, sequence_source *source, block_limits limits,
-                          adiag_error *error)
+void reader_start(block_reader *self, sequence_source *source, block_limits limits)
 {
     *self = (block_reader){.source = source,
                            .limits = limits,
                            .lock = PTHREAD_MUTEX_INITIALIZER,
                            .changed = PTHREAD_COND_INITIALIZER};
-    return start_pass(self, error);
+    start_pass(self);
 }
 
 /* Waits for `count` blocks or the end, says which, and returns with the lock held. */
@@ -106,15 +101,14 @@ static bool await_blocks(block_reader *self, size_t count)
     return self->filled >= count;
 }
 
-adiag_status reader_next(block_reader *self, input_block **block, adiag_error *error)
+input_block *reader_next(block_reader *self)
 {
-    *block = await_blocks(self, self->taken + 1) ? slot(self, self->taken++) : NULL;
-    const adiag_status status = *block ? ADIAG_OK : self->status;
-    if (status != ADIAG_OK)
-        *error = self->error;
+    input_block *block = await_blocks(self, self->taken + 1) ? slot(self, self->taken++) : NULL;
     pthread_cond_broadcast(&self->changed);
     pthread_mutex_unlock(&self->lock);
-    return status;
+    if (!block && self->status != ADIAG_OK)
+        quit(self->status, "%s", self->error.message);
+    return block;
 }
 
 bool reader_is_one_block(block_reader *self)
@@ -125,16 +119,16 @@ bool reader_is_one_block(block_reader *self)
     return one;
 }
 
-adiag_status reader_rewind(block_reader *self, adiag_error *error)
+void reader_rewind(block_reader *self)
 {
     if (self->running)
         pthread_join(self->thread, NULL);
     self->running = false;
     self->taken = 0;
     if (!self->overwritten)
-        return ADIAG_OK;
-    TRY(sequences_rewind(self->source, error));
-    return start_pass(self, error);
+        return;
+    OR_QUIT(sequences_rewind(self->source, &error));
+    start_pass(self);
 }
 
 void block_hold(input_block *block, bool hold)
@@ -148,17 +142,10 @@ void block_hold(input_block *block, bool hold)
     pthread_mutex_unlock(&owner->lock);
 }
 
-bool reader_close(block_reader *self)
+void reader_close(block_reader *self)
 {
-    if (self->running) {
-        pthread_mutex_lock(&self->lock);
-        const bool ended = self->ended;
-        pthread_mutex_unlock(&self->lock);
-        if (!ended)
-            return false;
+    if (self->running)
         pthread_join(self->thread, NULL);
-    }
     for (size_t i = 0; i < self->limits.ring; i++)
         sequence_block_free(&self->ring[i].records);
-    return true;
 }

@@ -4,9 +4,7 @@
 #define PIPELINE_READER_H
 
 #include "io/sequences/source.h"
-#include "pipeline/progress.h"
-
-#include <pthread.h>
+#include "pipeline/invocation.h"
 
 enum { MIN_RING = 2, MAX_RING = 12 };
 
@@ -56,30 +54,27 @@ typedef struct block_reader {
     pthread_cond_t changed;
     size_t filled, taken; /* blocks, in this pass */
     bool ended;
-    bool overwritten; /* the ring no longer starts with the input's first block */
-    adiag_status status;
+    bool overwritten;    /* the ring no longer starts with the input's first block */
+    adiag_status status; /* is told once the blocks before the failure are taken */
     adiag_error error;
     input_block ring[MAX_RING];
 } block_reader;
 
-adiag_status reader_start(block_reader *self, sequence_source *source, block_limits limits,
-                          adiag_error *error);
+void reader_start(block_reader *self, sequence_source *source, block_limits limits);
 /* The next block, or NULL at the end. The caller holds it until it asks for another. */
-adiag_status reader_next(block_reader *self, input_block **block, adiag_error *error);
+input_block *reader_next(block_reader *self);
 /* Waits to learn whether the first block holds the whole input. */
 bool reader_is_one_block(block_reader *self);
 /* After the end, starts another pass. An input that fits in the ring is not read again. */
-adiag_status reader_rewind(block_reader *self, adiag_error *error);
+void reader_rewind(block_reader *self);
 
 /* Keeps a block from being reused, or lets it go again. NULL passes. */
 void block_hold(input_block *block, bool hold);
 
-/* False if the input was not read to its end, as after a failure. The thread may then be stuck in a
- * read of a silent pipe, so nothing is freed, and the process must end. */
-bool reader_close(block_reader *self);
+/* After the end, or if it never started. */
+void reader_close(block_reader *self);
 
 /* For a stage of the pipeline: a reader or the writer. */
-adiag_status start_thread(pthread_t *thread, void *(*run)(void *), void *argument,
-                          adiag_error *error);
+void start_thread(pthread_t *thread, void *(*run)(void *), void *argument);
 
 #endif

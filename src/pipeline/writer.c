@@ -1,7 +1,6 @@
 #include "pipeline/writer.h"
 
 #include "base/numbers.h"
-#include "base/status.h"
 
 #include <stdlib.h>
 
@@ -52,10 +51,10 @@ static void set_row(report_row *row, const writer *self, const row_cursor *after
 }
 
 /* Gives each part of a split query the list of them all. */
-static adiag_status link_parts(writer *self, row_cursor at, adiag_error *error)
+static void link_parts(writer *self, row_cursor at)
 {
     while (next_row(self, &at)) {
-        TRY(RESERVE(self->parts, at.rows, error));
+        GROW(self->parts, at.rows);
         set_row(&self->parts.at[at.rows - 1], self, &at);
     }
     report_row *rows = self->parts.at;
@@ -67,7 +66,6 @@ static adiag_status link_parts(writer *self, row_cursor at, adiag_error *error)
             rows[i].part_count = end - first;
         }
     }
-    return ADIAG_OK;
 }
 
 static size_t weight_of(const writer *self, const row_cursor *after)
@@ -81,26 +79,26 @@ static size_t weight_of(const writer *self, const row_cursor *after)
            listed * LISTED_PART_WEIGHT;
 }
 
-static adiag_status plan_pages(writer *self, size_t *pages, adiag_error *error)
+/* Returns their count. */
+static size_t plan_pages(writer *self)
 {
     const size_t count = adiag_results_count(self->results.alignments);
     const size_t first_query = result_side(&self->results, QUERY, 0).number;
     row_cursor at = {.queries = MAX(self->next_query, first_query) - first_query};
     if (is_split(self))
-        TRY(link_parts(self, at, error));
-    for (*pages = 0;; ++*pages) {
-        TRY(RESERVE(self->cuts, *pages + 1, error));
-        self->cuts.at[*pages] = at;
+        link_parts(self, at);
+    for (size_t page = 0;; page++) {
+        GROW(self->cuts, page + 1);
+        self->cuts.at[page] = at;
         if (has_small_rows(self->how)) /* there is one for each alignment, and all weigh alike */
             at.rows = at.alignments = MIN(at.rows + PAGE_WEIGHT / ROW_WEIGHT, count);
         else
             for (size_t weight = 0; weight < PAGE_WEIGHT && next_row(self, &at);)
                 weight += weight_of(self, &at);
-        if (at.rows == self->cuts.at[*pages].rows)
-            break;
+        self->next_query = first_query + at.queries;
+        if (at.rows == self->cuts.at[page].rows)
+            return page;
     }
-    self->next_query = first_query + at.queries;
-    return ADIAG_OK;
 }
 
 static void fill_page(const writer *self, size_t number, report_page *page)
@@ -113,17 +111,7 @@ static void fill_page(const writer *self, size_t number, report_page *page)
     }
 }
 
-static adiag_status write_page(alignment_report *report, report_page *page, adiag_error *error)
-{
-    if (report->out->terminal)
-        progress_pause();
-    const adiag_status status = report_write_page(report, page, error);
-    if (report->out->terminal)
-        progress_resume();
-    return status;
-}
-
-static adiag_status format_page(void *shared, size_t number, int worker, adiag_error *error)
+static adiag_status format_page(void *shared, size_t number, int worker, adiag_error *cause)
 {
     writer *self = shared;
     report_page *page = &self->pages[worker];
@@ -131,94 +119,75 @@ static adiag_status format_page(void *shared, size_t number, int worker, adiag_e
         self->report->format->closing_page(self->report, number, page);
     else
         fill_page(self, number, page);
-    adiag_status status = report_seal_page(self->report, page, error);
+    const adiag_status sealed = report_seal_page(self->report, page, cause);
     pthread_mutex_lock(&self->lock);
     while (self->turn != number)
         pthread_cond_wait(&self->turned, &self->lock);
     pthread_mutex_unlock(&self->lock);
+    if (sealed != ADIAG_OK)
+        quit(sealed, "%s", cause->message);
 
-    if (status == ADIAG_OK && !self->failed)
-        status = write_page(self->report, page, error);
-    self->failed |= status != ADIAG_OK;
+    if (self->run->out.terminal)
+        progress_pause();
+    OR_QUIT(report_write_page(self->report, page, &error));
+    if (self->run->out.terminal)
+        progress_resume();
 
     pthread_mutex_lock(&self->lock);
     self->turn++;
     pthread_cond_broadcast(&self->turned);
     pthread_mutex_unlock(&self->lock);
-    return status;
+    return ADIAG_OK;
 }
 
-static adiag_status write_pages(writer *self, size_t count, adiag_error *error)
+static void write_pages(writer *self, size_t count)
 {
     /* The header waits for the first batch, so that a run that fails at once prints nothing. */
     if (!self->report->begun) {
         progress_pause();
-        const adiag_status status = report_begin(self->report, error);
+        OR_QUIT(report_begin(self->report, &error));
         progress_resume();
-        TRY(status);
     }
     self->turn = 0;
-    return workers_run(self->pool, count, format_page, self, error);
+    OR_QUIT(workers_run(self->pool, count, format_page, self, &error));
 }
 
 static void *write_batch(void *argument)
 {
     writer *self = argument;
-    size_t pages = 0;
-    self->status = plan_pages(self, &pages, &self->error);
-    if (self->status == ADIAG_OK)
-        self->status = write_pages(self, pages, &self->error);
+    write_pages(self, plan_pages(self));
     block_hold(self->results.sides[QUERY].block, false);
     block_hold(self->results.sides[TARGET].block, false);
     adiag_results_free(self->results.alignments);
     return NULL;
 }
 
-adiag_status writer_wait(writer *self, adiag_error *error)
+void writer_start(writer *self, invocation *run, alignment_report *report,
+                  const adiag_align_options *how)
 {
-    if (self->busy)
-        pthread_join(self->thread, NULL);
-    self->busy = false;
-    if (self->status != ADIAG_OK)
-        *error = self->error;
-    return self->status;
+    *self = (writer){run, report, how, .lock = PTHREAD_MUTEX_INITIALIZER,
+                     .turned = PTHREAD_COND_INITIALIZER};
+    self->pages = must_have(calloc((size_t)run->threads, sizeof(*self->pages)));
+    OR_QUIT(workers_create(run->threads, &self->pool, &error));
 }
 
-adiag_status writer_send(writer *self, result_batch results, adiag_error *error)
+void writer_send(writer *self, result_batch results)
 {
-    adiag_status status = writer_wait(self, error);
-    if (status == ADIAG_OK) {
-        self->results = results;
-        block_hold(results.sides[QUERY].block, true);
-        block_hold(results.sides[TARGET].block, true);
-        status = start_thread(&self->thread, write_batch, self, error);
-    }
-    self->busy = status == ADIAG_OK;
-    if (!self->busy)
-        adiag_results_free(results.alignments);
-    return status;
+    await_writer(self->run);
+    self->results = results;
+    block_hold(results.sides[QUERY].block, true);
+    block_hold(results.sides[TARGET].block, true);
+    start_thread(&self->run->writer, write_batch, self);
+    self->run->writing = true;
 }
 
-adiag_status writer_end(writer *self, adiag_error *error)
+void writer_end(writer *self)
 {
     const report_format *format = self->report->format;
     self->closing = true;
-    TRY(write_pages(self, format->closing_pages ? format->closing_pages(self->report) : 0, error));
-    return report_end(self->report, error);
-}
-
-adiag_status writer_start(writer *self, alignment_report *report, const adiag_align_options *how,
-                          int threads, adiag_error *error)
-{
-    *self = (writer){report, how, .lock = PTHREAD_MUTEX_INITIALIZER,
-                     .turned = PTHREAD_COND_INITIALIZER};
-    self->pages = allocate_zeroed((size_t)threads, sizeof(*self->pages), error);
-    return self->pages ? workers_create(threads, &self->pool, error) : ADIAG_ERROR_MEMORY;
-}
-
-void writer_free(writer *self)
-{
-    for (int i = 0; self->pool && i < workers_count(self->pool); i++)
+    write_pages(self, format->closing_pages ? format->closing_pages(self->report) : 0);
+    OR_QUIT(report_end(self->report, &error));
+    for (int i = 0; i < self->run->threads; i++)
         report_page_free(&self->pages[i]);
     workers_free(self->pool);
     free(self->pages);

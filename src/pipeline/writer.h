@@ -39,6 +39,7 @@ typedef struct row_cursor {
 } row_cursor;
 
 typedef struct writer {
+    invocation *run; /* has its thread */
     alignment_report *report;
     const adiag_align_options *how;
     workers *pool;
@@ -48,26 +49,19 @@ typedef struct writer {
     result_batch results;
     GROWABLE(row_cursor) cuts;  /* page k goes from cuts[k] to cuts[k + 1] */
     GROWABLE(report_row) parts; /* all the rows, under a split */
-    pthread_t thread;
-    bool busy, closing;
-    adiag_status status;
-    adiag_error error;
+    bool closing;
 
     /* Threads take pages in order, and each writes its own when those before it are out. */
     pthread_mutex_t lock;
     pthread_cond_t turned;
     size_t turn;
-    bool failed; /* belongs to whichever thread has the turn */
 } writer;
 
-adiag_status writer_start(writer *self, alignment_report *report, const adiag_align_options *how,
-                          int threads, adiag_error *error);
-/* Takes over the alignments, also if it fails, and holds the blocks until they are written. */
-adiag_status writer_send(writer *self, result_batch results, adiag_error *error);
-/* Waits until all that was sent has been written. */
-adiag_status writer_wait(writer *self, adiag_error *error);
-/* After that, writes what follows the last row. */
-adiag_status writer_end(writer *self, adiag_error *error);
-void writer_free(writer *self);
+void writer_start(writer *self, invocation *run, alignment_report *report,
+                  const adiag_align_options *how);
+/* Takes over the alignments, and holds the blocks until they are written. */
+void writer_send(writer *self, result_batch results);
+/* After await_writer, writes what follows the last row, and frees the writer. */
+void writer_end(writer *self);
 
 #endif
