@@ -17,13 +17,14 @@ typedef struct adiag_variant {
 
 typedef struct adiag_placement {
     size_t query;
-    const adiag_variant *variants; /* by target and position */
+    const adiag_variant *variants; /* by target and position, after any mixed ones and <INV> */
     size_t variant_count;
     /* The parts that lie in order on one strand of a target; a secondary one is an inversion inside
      * another. Their spans count in `letters`, which is the query without its poor ends, or from
      * another start if it closes a circle. */
     const adiag_results *parts;
     adiag_sequence letters;
+    size_t unplaced;    /* letters other than N that neither match nor are in a variant */
     const char *untold; /* a line on what the variants leave out, or NULL */
 } adiag_placement;
 

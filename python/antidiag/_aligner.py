@@ -172,15 +172,15 @@ class Aligner:
         marks = sequence_list(map(qualities_of, [given] if is_one_sequence(given) else given))
         task = "paired variants" if paired else "variants"
         placed = self._call(task, ours, theirs, options, marks)
-        if untold := [(at, line) for at, (line, _) in enumerate(placed) if line]:
-            at, line = untold[0]
+        if untold := [(-count, at, line) for at, (count, line, _) in enumerate(placed) if line]:
+            _, at, line = min(untold)
             share = f"{len(untold)} of {len(placed)} queries"
             warnings.warn(
                 f"variants do not tell all of {share}: in query {at + 1}, {line}", stacklevel=2
             )
         found = (
             Variant._make((*fields, name_of(ours[at]), name_of(theirs[fields[0]])))
-            for at, (_, records) in enumerate(placed)
+            for at, (*_, records) in enumerate(placed)
             for fields in records
         )
         return Variants(sorted(found, key=lambda record: record[:2]))

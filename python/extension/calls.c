@@ -174,7 +174,8 @@ static adiag_status keep_placement(void *list, const adiag_placement *placement,
         if (!fields || PyList_SetItem(records, (Py_ssize_t)index, fields) < 0)
             Py_CLEAR(records);
     }
-    PyObject *both = Py_BuildValue("zN", placement->untold, records);
+    PyObject *both =
+        Py_BuildValue("nzN", (Py_ssize_t)placement->unplaced, placement->untold, records);
     const bool kept = both && PyList_Append(list, both) == 0;
     Py_XDECREF(both);
     PyErr_Clear(); /* the status stands for it */
@@ -189,8 +190,8 @@ static adiag_status find_variants(adiag_context *context, void *call, adiag_erro
                        keep_placement, self->output, error);
 }
 
-/* `extra` is Sequences of qualities, empty where a query has none. Gives for each query its line on
- * what is untold or None, and a list of its variants' fields. */
+/* `extra` is Sequences of qualities, empty where a query has none. Gives for each query its count
+ * of unplaced letters, its line on what is untold or None, and a list of its variants' fields. */
 static PyObject *place_lists(python_call *self)
 {
     const sequences_object *marks = (sequences_object *)self->extra;

@@ -10,8 +10,8 @@ typedef struct placement_run {
     pipeline *owner;
     const sequence_block *queries, *targets;
     GROWABLE(adiag_sequence) unmasked; /* of the targets, since REF must be true */
-    size_t untold;                     /* queries */
-    adiag_error first_untold;
+    size_t untold, letters, unplaced, most_unplaced;
+    adiag_error worst; /* the query that has the most */
 } placement_run;
 
 static adiag_status report_placement(void *user, const adiag_placement *placement,
@@ -20,8 +20,11 @@ static adiag_status report_placement(void *user, const adiag_placement *placemen
     placement_run *run = user;
     alignment_report *report = &run->owner->report;
     const row_side query = row_side_of(run->queries, placement->query);
-    if (placement->untold && run->untold++ == 0)
-        explain(&run->first_untold, "in '%.200s', %s", query.name, placement->untold);
+    run->letters += query.sequence.length, run->unplaced += placement->unplaced;
+    if (placement->untold && (run->untold++ == 0 || placement->unplaced > run->most_unplaced)) {
+        run->most_unplaced = placement->unplaced;
+        explain(&run->worst, "in '%.200s', %s", query.name, placement->untold);
+    }
     progress_pause();
     adiag_status status = report->begun ? ADIAG_OK : report_begin(report, error);
     if (status == ADIAG_OK)
@@ -85,7 +88,14 @@ void place_on_targets(pipeline *self)
     placement_run run = {.owner = self};
     place_blocks(&run);
     free(run.unmasked.at);
-    if (run.untold > 0)
-        report_warn(&self->report, "%s does not tell all of %zu %s: %s", self->report.format->name,
-                    run.untold, run.untold == 1 ? "query" : "queries", run.first_untold.message);
+    const char *format = self->report.format->name;
+    if (run.untold == 1)
+        report_warn(&self->report, "%s does not tell all of 1 query: %s", format,
+                    run.worst.message);
+    else if (run.untold > 1)
+        report_warn(
+            &self->report,
+            "%s does not tell all of %zu queries, and %.1f%% of all letters have no place: %s",
+            format, run.untold, 100.0 * (double)run.unplaced / (double)run.letters,
+            run.worst.message);
 }

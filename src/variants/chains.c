@@ -1,12 +1,18 @@
-#include "variants/chains.h"
-
-#include "base/numbers.h"
-#include "base/status.h"
-
-#include <stdlib.h>
+/* From a query's seeds to its parts, each of which lies in order on one strand of a contig.
+ *
+ * The best path along the query may jump anywhere, and so gives every stretch its best place. It is
+ * cut into pieces that keep near one diagonal. The best chain of pieces, with gaps of any size, is
+ * taken; the others lose the letters that it speaks for; and so on. A chain is one part, unless
+ * another lies in a gap of it. No two parts share a letter of the query or of a contig.
+ *
+ *     query       AAAAAA bbbb CCCCCC DDD EEEEEE        b is inverted, and D a second copy of A
+ *     reference   AAAAAA BBBB CCCCCC     EEEEEE        one chain, ACE, with an event in each gap
+ */
+#include "variants/placing.h"
 
 /* Scores are in half bits of evidence against chance. */
-enum { MATCH = 4, NONE = -1, LOOKBACK = 128 };
+enum { MATCH = 4, SURE_PIECE = 200 /* letters */, SURE_SCORE = MATCH * SURE_PIECE };
+enum { NONE = -1, LOOKBACK = 128, MOST_WRONG = 20 };
 
 /* A seed, and later a piece. */
 typedef struct node {
@@ -14,26 +20,17 @@ typedef struct node {
     int64_t score;
     size_t first, end; /* a piece's seeds in the path */
     enum { FREE, TAKEN, DROPPED } state;
-    bool trimmed[2]; /* at its start, and at its end */
-    /* Of the best chain that ends here: its score, this piece's shift by laps, and its start. */
-    int64_t total, lap, origin;
+    int64_t total; /* of the best chain that ends here */
     ptrdiff_t previous, next;
-    bool joined;  /* to the next, in one part */
-    bool spelled; /* as in a part */
 } node;
 
 typedef struct chainer {
+    placing *result;
     node *nodes;
     ptrdiff_t count;
     segment *path;
     int64_t least; /* a score that chance does not reach, and so the price of a jump */
-    layout *result;
 } chainer;
-
-static bool same_strand(segment a, segment b)
-{
-    return a.on == b.on && a.reverse == b.reverse;
-}
 
 static int64_t bits_of(int64_t count)
 {
@@ -45,24 +42,19 @@ static int64_t shift_between(segment a, segment b)
     return target_length(between(a, b)) - query_length(between(a, b));
 }
 
-/* The part of a seed that lies within bounds on the contig. Its length may be negative. */
-static segment clipped(segment seed, segment bounds)
+/* Its length may be negative. */
+static segment shortened(segment area, int64_t head, int64_t tail)
 {
-    const int64_t head = MAX(bounds.target - seed.target, 0);
-    const int64_t tail = MAX(seed.target_end - bounds.target_end, 0);
-    seed.query += head, seed.query_end -= tail;
-    seed.target += head, seed.target_end -= tail;
-    return seed;
+    area.query += head, area.query_end -= tail;
+    area.target += head, area.target_end -= tail;
+    return area;
 }
 
-/* The area on the strand of another, and on a circle in the lap in which it next ends. */
-static segment following(segment area, segment other)
+static segment clipped(segment seed, segment box)
 {
-    if (area.reverse != other.reverse)
-        area = (segment){area.query,   area.query_end, -area.target_end,
-                         -area.target, area.on,        other.reverse};
-    const int64_t lap = area.on->length, ahead = area.target_end - other.target_end - 1;
-    return area.on->circular ? moved(area, (ahead % lap + lap) % lap - ahead) : area;
+    const int64_t head = MAX(box.query - seed.query, box.target - seed.target);
+    const int64_t tail = MAX(seed.query_end - box.query_end, seed.target_end - box.target_end);
+    return shortened(seed, MAX(head, 0), MAX(tail, 0));
 }
 
 /* What b adds to a chain that ends with a, on the same strand; 0 or less if it cannot follow. A
@@ -102,7 +94,7 @@ static ptrdiff_t best_path(chainer *self, const segment_list *seeds)
         for (ptrdiff_t from = at - 1; from >= MAX(at - LOOKBACK, 0); from--) {
             const segment a = seeds->at[from];
             if (same_strand(a, b) && self->nodes[from].total + score > to->total)
-                offer(to, self->nodes, from, link_gain(a, following(b, a), score));
+                offer(to, self->nodes, from, link_gain(a, b, score));
         }
         if (best != NONE)
             offer(to, self->nodes, best,
@@ -134,280 +126,299 @@ static void find_pieces(chainer *self, const segment_list *seeds)
     }
 }
 
-/* The middle of a piece's longest seed, away from the letters that it shares with a tandem copy. */
-static int64_t quiet_place(const chainer *self, const node *piece)
+/* A turn ends where a piece retraces the first one, once most of the circle lies behind. A few
+ * shared letters beside a longer end without a place are only the edges of an insertion. */
+static segment find_turn(const chainer *self)
 {
-    segment own = piece->area, best = {0};
-    for (const node *other = self->nodes; other < self->nodes + self->count; other++) {
-        const int64_t start = other->area.target - piece->area.target;
-        const int64_t end = other->area.target_end - piece->area.target_end;
-        if (same_strand(other->area, own) && start < 0 && end < 0)
-            own.target = MAX(own.target, other->area.target_end);
-        if (same_strand(other->area, own) && start > 0 && end > 0)
-            own.target_end = MIN(own.target_end, other->area.target);
+    int64_t covered = 0;
+    for (const node *piece = self->nodes; piece < self->nodes + self->count; piece++) {
+        segment area = piece->area, turn = self->nodes->area;
+        const int64_t left = self->result->length - area.query_end;
+        const int64_t further = area.target_end - turn.target_end;
+        const int64_t loose = MAX(turn.query, piece + 1 < self->nodes + self->count ? 0 : left);
+        if (same_strand(area, turn) && turn.on->circular &&
+            2 * (covered + turn.target - area.target) > turn.on->length &&
+            area.target < turn.target + STRUCTURAL && further < SURE_PIECE &&
+            MIN(-further, left) < SURE_PIECE &&
+            area.target_end - turn.target >= MAX(loose, SURE_SEED)) {
+            const segment *seed = &self->path[piece->first];
+            while (seed->target_end <= turn.target)
+                seed++;
+            turn.query_end = seed->query + turn.target - seed->target;
+            return turn;
+        }
+        covered += area.on == turn.on ? target_length(area) : 0;
     }
-    for (size_t at = piece->first; at < piece->end; at++) {
-        const segment seed = clipped(self->path[at], own);
-        best = target_length(seed) > target_length(best) ? seed : best;
-    }
-    return (best.query + best.query_end) / 2;
+    return (segment){0};
 }
 
-/* Where a piece that covers the query's first one again reaches its start, or 0. A few shared
- * letters beside a longer head without a place are only the edges of an insertion. */
-static int64_t return_to_start(const chainer *self, const node *piece)
+/* Whether the letters from a piece to a near end of the query also fit in line with it, with few
+ * differences and four in five alike all the way. They then prove no jump to another copy. */
+static bool runs_on(const placing *self, segment area, bool to_the_start)
 {
-    const segment head = self->nodes->area, area = piece->area;
-    if (!same_strand(area, head) || area.target > head.target ||
-        area.target_end >= head.target_end + STRUCTURAL ||
-        area.target_end - head.target <= head.query)
-        return 0;
-    const segment *seed = &self->path[piece->first];
-    while (seed->target_end <= head.target)
-        seed++;
-    return seed->query + head.target - seed->target;
+    area = turned(self, area);
+    const bool back = to_the_start != area.reverse;
+    const int64_t count = back ? area.query : self->length - area.query_end, step = back ? 1 : -1;
+    const int64_t query = back ? 0 : self->length - 1, room = area.on->start + area.on->length;
+    const int64_t target = back ? area.target - count : area.target_end + count - 1;
+    const char *ours = self->strands[area.reverse], *theirs = area.on->letters;
+    bool fits =
+        count <= MIN(LONGEST_END, query_length(area)) && target >= area.on->start && target < room;
+    for (int64_t at = 0, wrong = 0; fits && at < count; at++) {
+        wrong += ours[query + at * step] != theirs[target + at * step];
+        fits = wrong < MOST_WRONG && 5 * wrong <= MAX(at, MIN(count, SURE_SEED));
+    }
+    return fits;
 }
 
-/* The piece of the cut will give the strand, so one at the origin is preferred. */
-static circle_turn find_turn(const chainer *self, int64_t length)
+/* Drops such ends, and each piece from the inside of a better one's letters: an extra copy. */
+static void drop_copies(chainer *self)
 {
-    const segment head = self->nodes->area;
-    const int64_t lap = head.on->length;
-    const node *best = self->nodes;
-    int64_t covered = 0, highest = 0;
-    for (const node *piece = best; piece < self->nodes + self->count; piece++) {
-        const segment area = piece->area;
-        const int64_t end = return_to_start(self, piece);
-        if (end > 0 && 2 * (covered + head.target - area.target) > lap)
-            return (circle_turn){head.query, end, quiet_place(self, best)};
-        const int64_t weight = piece->score * (area.target % lap && area.target_end % lap ? 1 : 8);
-        covered += area.on == head.on ? target_length(area) : 0;
-        if (area.on == head.on && weight > highest)
-            highest = weight, best = piece;
+    for (node *piece = self->nodes, *end = piece + self->count; piece < end; piece++) {
+        const segment inside = shortened(piece->area, 1, 1);
+        const bool first = runs_on(self->result, piece->area, true);
+        const bool last = runs_on(self->result, piece->area, false);
+        for (node *other = self->nodes; piece->state == FREE && other < end; other++) {
+            const bool copy = shared_target(other->area, inside) == target_length(other->area);
+            if (other->score < piece->score && (copy || (other < piece ? first : last)))
+                other->state = DROPPED;
+        }
     }
-    return (circle_turn){0, length, 2 * covered > lap ? quiet_place(self, best) : 0};
 }
 
 /* ---- Chains ---- */
 
-static segment unrolled(const node *piece)
+static bool is_inverted_in(const node *piece, segment gap)
 {
-    return moved(piece->area, piece->lap);
+    return piece->state == FREE && piece->area.reverse != gap.reverse &&
+           shared_query(piece->area, gap) > 0 &&
+           2 * shared_target(piece->area, gap) > target_length(piece->area);
 }
 
-/* Whether most of an area lies between two others on their contig. */
-static bool lies_between(segment area, segment a, segment b)
+/* The last piece of the best chain, or of the best one that is inverted in a gap. A chain earns the
+ * inversions in its own gaps, and passes no piece that is taken. Only a sure one breaks up a gap of
+ * the first. */
+static ptrdiff_t best_chain(chainer *self, const segment *gap)
 {
-    if (area.on != a.on)
-        return false;
-    area = following(area, a);
-    return 2 * (MIN(area.target_end, b.target) - MAX(area.target, a.target_end)) >
-           target_length(area);
-}
-
-static bool is_inverted_between(segment area, segment a, segment b)
-{
-    return area.reverse != a.reverse && lies_between(area, a, b);
-}
-
-/* A chain earns the inversions in its gaps. It goes only once round a circle. */
-static void offer_link(chainer *self, ptrdiff_t from, node *to)
-{
-    const node *last = &self->nodes[from];
-    const segment a = unrolled(last), b = following(to->area, a);
-    const int64_t excess = a.on->circular ? b.target_end - last->origin - a.on->length : 0;
-    int64_t gain = link_gain(a, b, to->score) - to->score * MAX(excess, 0) / target_length(b);
-    for (const node *inner = last + 1; gain > 0 && inner < to; inner++)
-        gain += inner->state == FREE && is_inverted_between(inner->area, a, b) ? inner->score : 0;
-    offer(to, self->nodes, from, gain);
-    if (to->previous == from)
-        to->lap = b.target - to->area.target, to->origin = last->origin;
-}
-
-/* Its last piece. No chain passes a piece that is taken. */
-static ptrdiff_t best_chain(chainer *self)
-{
+    node *nodes = self->nodes;
     ptrdiff_t best = NONE;
     for (ptrdiff_t at = 0; at < self->count; at++) {
-        node *to = &self->nodes[at];
-        if (to->state != FREE)
+        node *to = &nodes[at];
+        to->total = (gap ? is_inverted_in(to, *gap) : to->state == FREE) ? to->score : 0;
+        if (to->total == 0)
             continue;
-        to->total = to->score, to->previous = NONE, to->lap = 0, to->origin = to->area.target;
+        to->previous = NONE;
         for (ptrdiff_t from = at - 1;
-             from >= MAX(at - 2 * LOOKBACK, 0) && self->nodes[from].state != TAKEN; from--)
-            if (self->nodes[from].state == FREE && same_strand(self->nodes[from].area, to->area))
-                offer_link(self, from, to);
-        if (to->total >= self->least && (best == NONE || to->total > self->nodes[best].total))
+             from >= MAX(at - 2 * LOOKBACK, 0) && nodes[from].state != TAKEN; from--) {
+            const segment a = nodes[from].area, b = to->area;
+            int64_t gain =
+                nodes[from].total > 0 && same_strand(a, b) ? link_gain(a, b, to->score) : 0;
+            for (ptrdiff_t inner = from + 1; gain > 0 && inner < at; inner++)
+                gain += is_inverted_in(&nodes[inner], between(a, b)) ? nodes[inner].score : 0;
+            offer(to, nodes, from, gain);
+        }
+        const bool spanned = shared_target(to->area, self->result->best) > 0 && !gap;
+        if (to->total >= (spanned ? SURE_SCORE : self->least) &&
+            (best == NONE || to->total > nodes[best].total))
             best = at;
     }
     return best;
 }
 
-/* Takes from a piece the end that overlaps an area, or all of it. */
-static void trim(node *piece, segment claimed)
+/* A piece keeps the longer of its ends that lie outside some letters. */
+static void give_way(node *piece, int64_t before, int64_t after)
 {
-    segment *own = &piece->area;
-    claimed = following(claimed, (segment){.target_end = own->target, .reverse = own->reverse});
-    const int64_t length = target_length(*own);
-    const int64_t lost =
-        MIN(own->target_end, claimed.target_end) - MAX(own->target, claimed.target);
-    if (lost >= length)
+    const int64_t length = target_length(piece->area);
+    piece->area =
+        before < after ? shortened(piece->area, before, 0) : shortened(piece->area, 0, after);
+    piece->score = piece->score * target_length(piece->area) / length;
+    if (query_length(piece->area) <= 0 || target_length(piece->area) <= 0)
         piece->state = DROPPED;
-    else if (lost > 0 && claimed.target <= own->target)
-        own->target += lost, own->query += lost, piece->trimmed[0] = true;
-    else if (lost > 0 && claimed.target_end >= own->target_end)
-        own->target_end -= lost, own->query_end -= lost, piece->trimmed[1] = true;
-    piece->score = piece->score * target_length(*own) / length;
 }
 
-/* The gap after a piece is one event, unless much in it has a place of its own. What little has
- * one is then dropped, apart from an inversion. */
-static void settle_gap(chainer *self, node *from)
+/* Takes an area's letters from the free pieces. */
+static void claim(chainer *self, segment area, bool in_query, bool in_contig)
 {
-    const node *to = &self->nodes[from->next], *end = self->nodes + self->count;
-    const segment a = unrolled(from), b = unrolled(to);
-    int64_t in_query = 0, in_contig = 0;
-    for (const node *other = self->nodes; other < end; other++) {
-        const bool between = other != from && other != to && lies_between(other->area, a, b);
-        if (other->state == TAKEN && between)
-            return;
-        in_query +=
-            other->state == FREE && other > from && other < to ? target_length(other->area) : 0;
-        in_contig += other->state == FREE && between ? target_length(other->area) : 0;
+    for (node *piece = self->nodes; piece < self->nodes + self->count; piece++) {
+        const segment *own = &piece->area, taken = seen_from(area, own->reverse);
+        if (piece->state == FREE && in_contig && shared_target(*own, taken) > 0)
+            give_way(piece, taken.target_end - own->target, own->target_end - taken.target);
+        if (piece->state == FREE && in_query && shared_query(*own, taken) > 0)
+            give_way(piece, taken.query_end - own->query, own->query_end - taken.query);
     }
-    from->joined = MAX(in_query, in_contig) <= LONGEST_SPELLED;
-    for (node *other = self->nodes; from->joined && other < end; other++)
-        if (other->state == FREE &&
-            (other > from && other < to ? !is_inverted_between(other->area, a, b)
-                                        : lies_between(other->area, a, b)))
-            other->state = DROPPED;
 }
 
-/* A chain in the gap of an earlier one may be an inversion there. */
-static adiag_status note_inversion(chainer *self, node *first, segment whole, adiag_error *error)
-{
-    const node *host = NULL;
-    for (const node *earlier = self->nodes; earlier < first; earlier++)
-        host = earlier->state == TAKEN ? earlier : host;
-    if (!host || host->next == NONE)
-        return ADIAG_OK;
-    const segment a = unrolled(host), b = unrolled(&self->nodes[host->next]);
-    for (node *piece = first; piece < self->nodes + host->next; piece++)
-        piece->spelled = host->joined;
-    if (host->joined)
-        return segment_add(&self->result->inversions, whole, error);
-    const int64_t low = whole.reverse ? -whole.target_end : whole.target;
-    if (!is_inverted_between(whole, a, b) || target_length(whole) <= LONGEST_SPELLED || low < 0 ||
-        low + target_length(whole) > whole.on->length)
-        return ADIAG_OK;
-    if (target_length(between(a, b)) < target_length(whole) + STRUCTURAL &&
-        query_length(between(a, b)) < query_length(whole) + STRUCTURAL)
-        self->result->breaks -= 2;
-    return segment_add(&self->result->symbols, whole, error);
-}
-
-/* Lists the seeds of the part that starts with a piece. It may reach out to the other parts. */
-static adiag_status add_part(chainer *self, const node *piece, int64_t length, adiag_error *error)
-{
-    layout *result = self->result;
-    query_part part = {result->seeds.count, .spelled = piece->spelled};
-    const node *first = piece;
-    segment last = {.target_end = INT64_MIN / 2};
-    for (;; piece = &self->nodes[piece->next]) {
-        segment bounds = unrolled(piece);
-        bounds.target_end = MIN(bounds.target_end, piece->origin + bounds.on->length);
-        for (size_t index = piece->first; index < piece->end; index++) {
-            segment seed = clipped(moved(self->path[index], piece->lap), bounds);
-            const int64_t shared =
-                MAX(MAX(last.target_end - seed.target, last.query_end - seed.query), 0);
-            seed.query += shared, seed.target += shared;
-            if (target_length(seed) > 0)
-                TRY(segment_add(&result->seeds, last = seed, error));
-        }
-        if (!piece->joined)
-            break;
-    }
-    part.end = result->seeds.count;
-    if (part.end == part.first)
-        return ADIAG_OK;
-    const int64_t start = result->seeds.at[part.first].query;
-    part.before = first->trimmed[0] ? 0 : start;
-    part.after = piece->trimmed[1] ? 0 : length - last.query_end;
-    for (const node *other = self->nodes; other < self->nodes + self->count; other++)
-        if (other->state == TAKEN && other < first)
-            part.before = MIN(part.before, MAX(start - other->area.query_end, 0));
-        else if (other->state == TAKEN && other > piece)
-            part.after = MIN(part.after, MAX(other->area.query - last.query_end, 0));
-    result->breaks += !part.spelled && result->part_count > 0;
-    TRY(RESERVE(result->parts, result->part_count + 1, error));
-    result->parts.at[result->part_count++] = part;
-    return ADIAG_OK;
-}
-
-static adiag_status take_chain(chainer *self, ptrdiff_t last, adiag_error *error)
+/* Takes a chain's pieces. Lists its seeds within a box, and the gaps from one corner to the other
+ * that lie between the pieces. */
+static adiag_status list_chain(chainer *self, ptrdiff_t last, segment box, segment_list *gaps,
+                               adiag_error *error)
 {
     node *nodes = self->nodes;
     ptrdiff_t first = NONE;
     for (ptrdiff_t at = last; at != NONE; first = at, at = nodes[at].previous)
         nodes[at].state = TAKEN, nodes[at].next = first;
-    segment whole = unrolled(&nodes[last]);
-    whole.query = nodes[first].area.query, whole.target = nodes[first].area.target;
-
-    for (ptrdiff_t at = first; at != NONE; at = nodes[at].next)
-        for (node *other = nodes; other < nodes + self->count; other++)
-            if (other->state == FREE && other->area.on == whole.on)
-                trim(other, nodes[at].area);
-    for (ptrdiff_t at = first; at != last; at = nodes[at].next)
-        settle_gap(self, &nodes[at]);
-    return note_inversion(self, &nodes[first], whole, error);
-}
-
-/* A piece from the inside of another one's letters is an extra copy of them. */
-static void drop_copies(chainer *self)
-{
-    for (node *piece = self->nodes; piece < self->nodes + self->count; piece++)
-        for (const node *other = self->nodes; other < self->nodes + self->count; other++) {
-            if (other->area.on != piece->area.on || other->score <= piece->score)
+    for (ptrdiff_t at = first; at != NONE; at = nodes[at].next) {
+        const size_t listed = self->result->seeds.count;
+        for (size_t index = nodes[at].first; index < nodes[at].end; index++) {
+            const segment seed = clipped(clipped(self->path[index], nodes[at].area), box);
+            if (target_length(seed) <= 0)
                 continue;
-            const segment inner = following(piece->area, (segment){.target_end = other->area.target,
-                                                                   .reverse = other->area.reverse});
-            if (inner.target > other->area.target && inner.target_end < other->area.target_end)
-                piece->state = DROPPED;
+            const segment gap = {box.query,   seed.query, box.target,
+                                 seed.target, box.on,     box.reverse};
+            if (self->result->seeds.count == listed)
+                TRY(segment_add(gaps, gap, error));
+            TRY(segment_add(&self->result->seeds, seed, error));
+            box.query = seed.query_end, box.target = seed.target_end;
         }
+        claim(self, nodes[at].area, true, true);
+    }
+    return segment_add(gaps, box, error);
 }
 
-adiag_status lay_out(const reference *on, const segment_list *seeds, int64_t length, layout *result,
-                     adiag_error *error)
+/* ---- Parts ---- */
+
+static bool is_sure(const node *piece)
 {
-    chainer self = {.nodes = allocate(seeds->count, sizeof(node), error),
-                    .path = allocate(seeds->count, sizeof(segment), error),
-                    .least =
-                        2 * (bits_of(length) + bits_of((int64_t)on->letters)) + MIN(length, 32),
-                    .result = result};
-    adiag_status status = self.nodes && self.path ? ADIAG_OK : ADIAG_ERROR_MEMORY;
-    if (status == ADIAG_OK) {
-        find_pieces(&self, seeds);
-        if (self.count > 0 && self.nodes->area.on->circular)
-            result->turn = find_turn(&self, length);
-        drop_copies(&self);
+    return piece->state == FREE && piece->score >= SURE_SCORE;
+}
+
+/* Whether the query's letters in a gap are compared with their own places, and not spelled: if many
+ * have one, or if a sure piece of them lies in a gap that the best chain has left open. */
+static bool has_moved(const chainer *self, segment gap)
+{
+    int64_t placed = 0;
+    for (const node *piece = self->nodes; piece < self->nodes + self->count; piece++) {
+        const int64_t letters = piece->state == FREE ? shared_query(piece->area, gap) : 0;
+        if (letters > 0 && is_sure(piece) && shared_target(piece->area, self->result->best) > 0)
+            return true;
+        placed += letters;
     }
-    for (ptrdiff_t last; status == ADIAG_OK && (last = best_chain(&self)) != NONE;)
-        status = take_chain(&self, last, error);
-    for (const node *piece = self.nodes; status == ADIAG_OK && piece < self.nodes + self.count;
-         piece++)
-        if (piece->state == TAKEN &&
-            (piece->previous == NONE || !self.nodes[piece->previous].joined))
-            status = add_part(&self, piece, length, error);
-    free(self.nodes);
-    free(self.path);
+    return placed > LONGEST_SPELLED;
+}
+
+/* Whether another part lies in a gap, or will. */
+static bool is_occupied(const chainer *self, segment gap)
+{
+    for (const node *piece = self->nodes; piece < self->nodes + self->count; piece++)
+        if (is_sure(piece) && shared_query(piece->area, gap) + shared_target(piece->area, gap) > 0)
+            return self->result->disordered = true;
+    for (size_t index = 0; index < self->result->part_count; index++) {
+        const query_part part = self->result->parts.at[index];
+        if (!part.spelled && shared_query(part.area, gap) + shared_target(part.area, gap) > 0)
+            return true;
+    }
+    return false;
+}
+
+static adiag_status add_part(chainer *self, query_part part, adiag_error *error)
+{
+    placing *result = self->result;
+    claim(self, part.area, true, true);
+    TRY(RESERVE(result->parts, result->part_count + 1, error));
+    result->parts.at[result->part_count] = part;
+    result->part_count += query_length(part.area) > 0;
+    return ADIAG_OK;
+}
+
+static adiag_status take_chain(chainer *self, ptrdiff_t last, segment box, bool fills,
+                               adiag_error *error);
+
+/* An inversion is long, or most of its gap. Unless much else lies there too, it fills the gap,
+ * which is first centred on it, since the seeds on one side may have stopped short. */
+static adiag_status take_inversion(chainer *self, segment *gap, adiag_error *error)
+{
+    const ptrdiff_t last = best_chain(self, gap);
+    if (last == NONE)
+        return ADIAG_OK;
+    placing *result = self->result;
+    segment extent = self->nodes[last].area;
+    for (ptrdiff_t at = last; at != NONE; at = self->nodes[at].previous)
+        extent.query = self->nodes[at].area.query, extent.target = self->nodes[at].area.target;
+    const int64_t length = target_length(extent),
+                  size = MAX(query_length(*gap), target_length(*gap));
+    const bool spelled = length <= LONGEST_SPELLED, fills = size - length <= LONGEST_SPELLED;
+    if (spelled && 2 * length <= size)
+        return ADIAG_OK;
+    const segment inner = seen_from(extent, gap->reverse);
+    const int64_t head = MAX(MIN(inner.query - gap->query, inner.target - gap->target), 0);
+    const int64_t tail = MIN(gap->query_end - inner.query_end, gap->target_end - inner.target_end);
+    const int64_t skew = spelled || result->disordered ? 0 : head - MAX(tail, 0);
+    *gap = shortened(*gap, MAX(skew, 0), MAX(-skew, 0));
+    const segment box = seen_from(*gap, extent.reverse);
+    size_t part = result->part_count;
+    TRY(take_chain(self, last, box, fills, error));
+    for (; part < result->part_count; part++)
+        result->parts.at[part].spelled |= spelled;
+    result->disordered |= !fills;
+    return spelled ? ADIAG_OK : segment_add(&result->symbols, fills ? box : extent, error);
+}
+
+/* Short gaps of the contig, and gaps of the query that have not moved, are events whatever their
+ * letters match elsewhere. The chain is cut at the gaps where something else still lies. */
+static adiag_status cut_chain(chainer *self, query_part rest, segment *gaps, size_t count,
+                              adiag_error *error)
+{
+    for (segment *gap = gaps; gap < gaps + count; gap++) {
+        TRY(take_inversion(self, gap, error));
+        claim(self, *gap, false, target_length(*gap) <= LONGEST_SPELLED);
+    }
+    for (const segment *gap = gaps; gap < gaps + count; gap++)
+        claim(self, *gap, !has_moved(self, *gap), false);
+    for (const segment *gap = gaps; gap < gaps + count; gap++) {
+        if (!is_occupied(self, *gap))
+            continue;
+        query_part part = rest;
+        while (rest.first < rest.end && self->result->seeds.at[rest.first].query < gap->query)
+            rest.first++;
+        part.end = rest.first, part.area.query_end = gap->query, part.area.target_end = gap->target;
+        rest.area.query = gap->query_end, rest.area.target = gap->target_end;
+        TRY(add_part(self, part, error));
+    }
+    return add_part(self, rest, error);
+}
+
+/* A chain that fills its box has a gap at each corner too. */
+static adiag_status take_chain(chainer *self, ptrdiff_t last, segment box, bool fills,
+                               adiag_error *error)
+{
+    const segment_list *seeds = &self->result->seeds;
+    const size_t first = seeds->count, corners = fills ? 0 : 1;
+    segment_list gaps = {0};
+    adiag_status status = list_chain(self, last, box, &gaps, error);
+    if (status == ADIAG_OK && seeds->count > first) {
+        const segment area = fills ? box : between(gaps.at[0], gaps.at[gaps.count - 1]);
+        status = cut_chain(self, (query_part){area, first, .end = seeds->count}, gaps.at + corners,
+                           gaps.count - 2 * corners, error);
+        if (first == 0)
+            self->result->best = area;
+    }
+    free(gaps.at);
     return status;
 }
 
-void layout_free(layout *self)
+/* Of all seeds, leaves those of the parts. The best chain spans both sequences if the query closes
+ * a circle, or on a line in a global mode. */
+adiag_status lay_out(placing *result, adiag_error *error)
 {
-    free(self->seeds.at);
-    free(self->inversions.at);
-    free(self->symbols.at);
-    free(self->parts.at);
-    *self = (layout){0};
+    const int64_t chance = bits_of(result->length) + bits_of((int64_t)result->on->letters);
+    chainer self = {result, allocate(result->seeds.count, sizeof(node), error),
+                    .path = allocate(result->seeds.count, sizeof(segment), error),
+                    .least = 2 * chance + MIN(result->length, 32)};
+    adiag_status status = self.nodes && self.path ? ADIAG_OK : ADIAG_ERROR_MEMORY;
+    if (status == ADIAG_OK)
+        find_pieces(&self, &result->seeds);
+    result->seeds.count = result->symbols.count = result->part_count = 0;
+    result->best = (segment){0}, result->disordered = false;
+    result->turn = find_turn(&self);
+    drop_copies(&self);
+    for (ptrdiff_t last; status == ADIAG_OK && (last = best_chain(&self, NULL)) != NONE;) {
+        const segment box = whole_box(result, self.nodes[last].area);
+        const bool global = !result->owner->scoring->scheme.free_ends;
+        const bool fills = box.on->circular ? result->rotation > 0 : global;
+        result->disordered = result->part_count > 0;
+        status = take_chain(&self, last, box, fills && !result->disordered, error);
+    }
+    free(self.nodes);
+    free(self.path);
+    return status;
 }

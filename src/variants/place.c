@@ -1,21 +1,8 @@
 #include "variants/placing.h"
 
-#include "base/numbers.h"
-#include "base/status.h"
-
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-enum { QUERIES_AT_ONCE = 4096, LETTERS_AT_ONCE = 1 << 22, END_QUALITY = 20, SURE_MATCH = 8 };
-
-typedef struct placing_job {
-    const call *owner;
-    const char *const *qualities;
-    reference shared;
-    placing *queries;
-    size_t first; /* the number of the first of those */
-} placing_job;
+enum { QUERIES_AT_ONCE = 4096, LETTERS_AT_ONCE = 1 << 22, END_QUALITY = 20 };
 
 /* The stretch whose qualities most exceed half their mean, so that a read that is poor throughout
  * is kept. */
@@ -35,84 +22,96 @@ static void trim_ends(placing *self)
     }
 }
 
-static adiag_status lay_out_query(const call *owner, const reference *on, placing *self,
-                                  adiag_error *error)
+static adiag_status lay_out_query(placing *self, adiag_error *error)
 {
-    const char *letters = owner->batch.queries[self->query].letters + self->start;
+    const char *letters = self->owner->batch.queries[self->pair.query].letters + self->start;
     const size_t skipped = (size_t)self->rotation, rest = (size_t)self->length - skipped;
-    if (!copy_bases(owner->scoring, (adiag_sequence){letters + skipped, rest}, false,
-                    self->strands[0]) ||
-        !copy_bases(owner->scoring, (adiag_sequence){letters, skipped}, false,
-                    self->strands[0] + rest))
+    if (!copy_bases(self->owner, letters + skipped, rest, false, self->strands[0]) ||
+        !copy_bases(self->owner, letters, skipped, false, self->strands[0] + rest))
         return FAIL(error, ADIAG_ERROR_INPUT, "query %zu has a letter that is no base",
-                    self->query + 1);
+                    self->pair.query + 1);
     adiag_reverse_complement(self->strands[0], (size_t)self->length, self->strands[1]);
     self->strands[0][self->length] = self->strands[1][self->length] = ' ';
-    segment_list seeds = {0};
-    layout_free(&self->plan);
-    adiag_status status =
-        list_seeds(on, self->strands, self->length, owner->options.strand, &seeds, error);
-    if (status == ADIAG_OK)
-        status = lay_out(on, &seeds, self->length, &self->plan, error);
-    free(seeds.at);
-    return status;
+    self->seeds.count = 0;
+    TRY(list_seeds(self, error));
+    return lay_out(self, error);
 }
 
-/* Whether the ends of a rotated query meet, or lie inside an event. Letters of the circle that are
- * missing just there were not sequenced, and a read's extra ones are its adapters. */
-static bool ends_meet(placing *self)
+/* ---- Circles ---- */
+
+/* Whether a strand of the circle has the query's last letters just before its first. */
+static bool ends_meet(const placing *self, segment on)
 {
-    const int64_t seam = self->length - self->rotation;
-    bool spanned = false;
-    for (size_t part = 0; part < self->plan.part_count; part++) {
-        const segment *first = &self->plan.seeds.at[self->plan.parts.at[part].first];
-        const segment *last = &self->plan.seeds.at[self->plan.parts.at[part].end - 1];
-        spanned |= first->query < seam && seam < last->query_end;
-        for (const segment *a = first, *b = a + 1; a < last; a++, b++) {
-            const int64_t gained = b->query - a->query_end, lost = b->target - a->target_end;
-            const bool inside =
-                a->query_end < seam && seam < b->query && gained >= MIN(STRUCTURAL, lost / 2);
-            if (seam > a->query_end - SURE_MATCH && seam < b->query + SURE_MATCH &&
-                (self->qualities ? lost != gained
-                                 : lost > gained && (!inside || lost > LONGEST_SPELLED))) {
-                self->uncovered = lost - gained;
-                return false;
-            }
+    char bridge[SURE_SEED];
+    const int64_t half = MIN(SURE_SEED / 2, self->length);
+    memcpy(bridge, self->strands[on.reverse] + self->length - half, (size_t)half);
+    memcpy(bridge + half, self->strands[on.reverse], (size_t)half);
+    return memmem(on.on->letters, 2 * (size_t)on.on->length, bridge, 2 * (size_t)half);
+}
+
+/* Only the first turn is placed, and the others must be the same. Ends that overlap a little, and
+ * yet meet, lie in a repeat instead. */
+static bool cut_to_one_turn(placing *self)
+{
+    const segment turn = self->turn;
+    const int64_t period = query_length(turn);
+    if (period <= 0 || (2 * self->length < 3 * period && ends_meet(self, turn)))
+        return false;
+    const char *letters = self->strands[0];
+    int64_t start = turn.query, end = turn.query_end;
+    while (start > 0 && letters[start - 1] == letters[start - 1 + period])
+        start--;
+    while (end < self->length && letters[end] == letters[end - period])
+        end++;
+    self->unplaced = start + self->length - end;
+    self->start += turn.query, self->length = period;
+    return true;
+}
+
+/* From the start of the query's first part to the end of its last, on the best chain's strand. */
+static segment find_ends(const placing *self)
+{
+    segment ends = self->best;
+    for (size_t index = 0; index < self->part_count; index++) {
+        const segment area = self->parts.at[index].area;
+        if (same_strand(area, ends) && area.query < ends.query)
+            ends.query = area.query, ends.target = area.target;
+        if (same_strand(area, ends) && area.query_end > ends.query_end)
+            ends.query_end = area.query_end, ends.target_end = area.target_end;
+    }
+    return ends;
+}
+
+/* A circle is opened to a line between the query's ends. But if those meet or lie inside an event,
+ * both are cut inside one seed, and run together from end to end. Letters of the circle that are
+ * missing just at the ends were not sequenced, and a read's extra ones are its adapters. */
+static void open_circle(placing *self, bool turns)
+{
+    const segment ends = find_ends(self);
+    const int64_t size = ends.on->length, head = ends.query, tail = self->length - ends.query_end;
+    const int64_t gained = head + tail, lost = modulo(-target_length(ends), size);
+    const bool inside =
+        head > 0 && tail > 0 && gained >= MIN(STRUCTURAL, lost / 2) && lost <= LONGEST_SPELLED;
+    const bool explained = self->qualities ? lost == gained : lost <= gained || inside;
+    int64_t cut = ends.target - MIN(MAX((lost + head - tail) / 2, 0), lost), longest = 0;
+    const bool closes = turns || (2 * lost < size && (explained || ends_meet(self, ends)));
+    for (size_t index = 0; closes && index < self->seeds.count; index++) {
+        const segment seed = self->seeds.at[index];
+        if (same_strand(seed, ends) && query_length(seed) > longest) {
+            longest = query_length(seed);
+            self->rotation = seed.query + longest / 2, cut = seed.target + longest / 2;
         }
     }
-    return spanned;
+    self->circle = *ends.on;
+    self->circle.start = modulo(ends.reverse ? -cut : cut, size);
 }
 
-/* One turn of a circle is placed, from a cut that parts no event. The others must be the same. */
-static adiag_status close_circle(const call *owner, const reference *on, placing *self,
-                                 adiag_error *error)
-{
-    const circle_turn turn = self->plan.turn;
-    const char *letters = self->strands[0];
-    int64_t same = turn.end;
-    while (same < self->length && letters[same] == letters[same - turn.end + turn.start])
-        same++;
-    self->unplaced = turn.start + self->length - same;
-    self->start += turn.start;
-    self->length = turn.end - turn.start;
-    self->rotation = turn.cut - turn.start;
-    TRY(lay_out_query(owner, on, self, error));
-    if (ends_meet(self))
-        return ADIAG_OK;
-    self->rotation = 0;
-    return lay_out_query(owner, on, self, error);
-}
+/* ---- The stages ---- */
 
-static adiag_status start_query(void *shared, size_t index, int worker, adiag_error *error)
+static adiag_status start_query(void *queries, size_t index, int worker, adiag_error *error)
 {
     (void)worker;
-    const placing_job *work = shared;
-    const call *owner = work->owner;
-    const adiag_pair *listed = owner->batch.pairs ? &owner->batch.pairs[work->first + index] : NULL;
-    placing *self = &work->queries[index];
-    self->query = listed ? listed->query : work->first + index;
-    self->qualities = work->qualities ? work->qualities[self->query] : NULL;
-    self->length = (int64_t)owner->batch.queries[self->query].length;
+    placing *self = (placing *)queries + index;
     if (self->qualities)
         trim_ends(self);
     const size_t room = (size_t)self->length + WORD_PADDING;
@@ -121,76 +120,75 @@ static adiag_status start_query(void *shared, size_t index, int worker, adiag_er
         return ADIAG_ERROR_MEMORY;
     self->strands[0] = (char *)memset(letters, ' ', 2 * room + 1) + 1;
     self->strands[1] = self->strands[0] + room;
-    if (listed)
-        TRY(reference_init(&self->own, owner, listed->target, 1, error));
-    const reference *on = listed ? &self->own : &work->shared;
-    TRY(lay_out_query(owner, on, self, error));
-    if (self->plan.turn.cut > self->plan.turn.start && self->plan.turn.cut < self->plan.turn.end)
-        TRY(close_circle(owner, on, self, error));
-    TRY(monitor_advance(owner->monitor, 0, error));
-    return list_stretches(owner, self, error);
+    if (self->on == &self->own)
+        TRY(reference_init(&self->own, self->owner, self->pair.target, 1, error));
+    TRY(lay_out_query(self, error));
+    const bool turns = cut_to_one_turn(self);
+    if (turns)
+        TRY(lay_out_query(self, error));
+    if (self->part_count > 0 && self->best.on->circular) {
+        open_circle(self, turns);
+        TRY(lay_out_query(self, error));
+    }
+    for (size_t part = 0; part < self->part_count; part++)
+        TRY(list_stretches(self, &self->parts.at[part], error));
+    return monitor_advance(self->owner->monitor, 0, error);
 }
 
-static adiag_status finish_query(void *shared, size_t index, int worker, adiag_error *error)
+/* Ragged ends are no cause for a warning, except in what may be a whole circle. */
+static adiag_status visit_query(const placing *self, adiag_placement_visitor visit, void *user,
+                                adiag_error *error)
 {
-    (void)worker;
-    const placing_job *work = shared;
-    return make_records(work->owner, &work->queries[index], error);
-}
-
-static adiag_status visit_query(const call *owner, const placing *self,
-                                adiag_placement_visitor visit, void *user, adiag_error *error)
-{
-    const long long unplaced = self->unplaced;
+    const segment ends = find_ends(self);
+    const long long size = ends.on ? ends.on->length : 0, uncovered = size - target_length(ends);
+    const bool rounds = ends.on == &self->circle && 2 * uncovered < size;
+    const bool wraps = 2 * (query_length(ends) - target_length(ends)) > size && self->disordered;
+    const char *hint = wraps && ends.on && !ends.on->circular ? "; a circle needs --circular" : "";
+    const long long least = rounds && !self->qualities ? 1 : STRUCTURAL, unplaced = self->unplaced;
     char line[200] = "";
-    if (unplaced >= STRUCTURAL || 10 * unplaced > self->known)
-        snprintf(line, sizeof line, "%lld of its %lld letters have no place", unplaced,
-                 (long long)owner->batch.queries[self->query].length);
-    else if (self->plan.breaks > 0)
-        snprintf(line, sizeof line, "it lies in %lld parts that are not in order",
-                 (long long)self->plan.breaks + 1);
-    else if (self->uncovered >= STRUCTURAL)
-        snprintf(line, sizeof line, "%lld letters of the circle lie between its ends",
-                 (long long)self->uncovered);
-    const adiag_placement placement = {self->query,
-                                       self->variants.at,
-                                       self->variant_count,
-                                       &self->rows,
-                                       {self->strands[0], (size_t)self->length},
+    if (unplaced >= least || 10 * unplaced > self->known)
+        snprintf(line, sizeof line, "%lld of its %zu letters have no place%s", unplaced,
+                 self->owner->batch.queries[self->pair.query].length, hint);
+    else if (self->disordered)
+        snprintf(line, sizeof line, "its %zu parts are not in order%s", self->part_count, hint);
+    else if (rounds && uncovered >= least)
+        snprintf(line, sizeof line, "%lld letters of the circle lie between its ends", uncovered);
+    const adiag_sequence letters = {self->strands[0], (size_t)self->length};
+    const adiag_placement placement = {self->pair.query,   self->variants.at, self->variant_count,
+                                       &self->rows,        letters,           (size_t)unplaced,
                                        *line ? line : NULL};
     return visit(user, &placement, error);
 }
 
 static void placing_free(placing *self)
 {
+    for (size_t part = 0; part < self->part_count; part++)
+        free(self->parts.at[part].at);
+    free(self->parts.at);
+    free(self->seeds.at);
+    free(self->symbols.at);
+    free(self->edits.at);
+    free(self->variants.at);
+    free(self->scratch.data);
+    results_clear(&self->rows);
     arena_free(&self->own.memory);
     arena_free(&self->memory);
-    layout_free(&self->plan);
-    results_clear(&self->rows);
-    free(self->stretches.at);
-    free(self->variants.at);
 }
 
-static adiag_status place_some(placing_job *work, size_t count, adiag_placement_visitor visit,
+static adiag_status place_some(placing *queries, size_t count, adiag_placement_visitor visit,
                                void *user, adiag_error *error)
 {
-    workers *pool = work->owner->context->pool;
+    workers *pool = queries->owner->context->pool;
     adiag_results paths = {0};
-    work->queries = allocate_zeroed(count, sizeof *work->queries, error);
-    if (!work->queries)
-        return ADIAG_ERROR_MEMORY;
-    adiag_status status = workers_run(pool, count, start_query, work, error);
+    adiag_status status = workers_run(pool, count, start_query, queries, error);
     if (status == ADIAG_OK)
-        status = align_stretches(work->owner, work->queries, count, &paths, error);
+        status = align_stretches(queries, count, &paths, error);
     if (status == ADIAG_OK)
-        status = workers_run(pool, count, finish_query, work, error);
-    for (size_t index = 0; index < count; index++) {
+        status = workers_run(pool, count, make_records, queries, error);
+    for (placing *next = queries; next < queries + count; placing_free(next++))
         if (status == ADIAG_OK)
-            status = visit_query(work->owner, &work->queries[index], visit, user, error);
-        placing_free(&work->queries[index]);
-    }
+            status = visit_query(next, visit, user, error);
     results_clear(&paths);
-    free(work->queries);
     return status;
 }
 
@@ -199,19 +197,26 @@ adiag_status place_queries(const call *owner, const char *const *qualities,
 {
     const adiag_batch *batch = &owner->batch;
     const size_t total = batch->pairs ? batch->pair_count : batch->query_count;
-    const size_t most = LETTERS_AT_ONCE * (size_t)owner->context->options.threads;
-    placing_job work = {.owner = owner, .qualities = qualities};
-    adiag_status status = batch->pairs
-                              ? ADIAG_OK
-                              : reference_init(&work.shared, owner, 0, batch->target_count, error);
-    for (size_t end = 0; status == ADIAG_OK && end < total; work.first = end) {
-        for (size_t letters = 0; end < MIN(total, work.first + QUERIES_AT_ONCE) && letters < most;
-             end++)
-            letters += batch->pairs ? batch->targets[batch->pairs[end].target].length +
-                                          batch->queries[batch->pairs[end].query].length
-                                    : batch->queries[end].length;
-        status = place_some(&work, end - work.first, visit, user, error);
+    const size_t most = LETTERS_AT_ONCE * (size_t)workers_count(owner->context->pool);
+    reference shared = {0};
+    placing *queries = allocate(MIN(total, QUERIES_AT_ONCE), sizeof *queries, error);
+    adiag_status status = queries ? ADIAG_OK : ADIAG_ERROR_MEMORY;
+    if (queries && !batch->pairs)
+        status = reference_init(&shared, owner, 0, batch->target_count, error);
+    for (size_t done = 0; status == ADIAG_OK && done < total;) {
+        size_t count = 0;
+        for (size_t letters = 0; done < total && count < QUERIES_AT_ONCE && letters < most;
+             done++) {
+            const adiag_pair one = batch->pairs ? batch->pairs[done] : (adiag_pair){done, 0};
+            const size_t length = batch->queries[one.query].length;
+            placing *next = &queries[count++];
+            *next = (placing){owner, one, qualities ? qualities[one.query] : NULL,
+                              batch->pairs ? &next->own : &shared, .length = (int64_t)length};
+            letters += length + (batch->pairs ? batch->targets[one.target].length : 0);
+        }
+        status = place_some(queries, count, visit, user, error);
     }
-    arena_free(&work.shared.memory);
+    arena_free(&shared.memory);
+    free(queries);
     return status;
 }

@@ -1,81 +1,40 @@
+/* The differences of all parts are edits of the reference, of which no two share a letter. Sorting,
+ * sliding and joining them changes nothing of what they make of it. */
 #include "variants/placing.h"
 
-#include "base/numbers.h"
-#include "base/status.h"
 #include "core/differences.h"
-
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { UNKNOWN_RUN = 10, GOOD_QUALITY = 20 };
 
-/* The differences of one row, each as far left as it goes. */
-typedef struct difference_list {
-    segment_list list;
-    segment row;
-    const char *query, *target;
+/* On a circle it lies in the first lap. Its place in the query only says where it came from. */
+typedef struct edit {
+    segment area;
+    const char *letters;
+} edit;
+
+typedef struct row_reader {
     placing *owner;
+    segment area;
     adiag_error *error;
-} difference_list;
+} row_reader;
 
-static int64_t known_letters(const char *letters, int64_t start, int64_t end)
+static int64_t known_letters(const char *letters, segment area)
 {
-    int64_t count = end - start;
-    for (const char *at = letters + start; (at = memchr(at, 'N', (size_t)(letters + end - at)));
-         at++)
-        count--;
+    int64_t count = 0;
+    for (int64_t at = area.query; at < area.query_end; at++)
+        count += letters[at] != 'N';
     return count;
-}
-
-static unsigned bases_in(char letter)
-{
-    return bases_of((uint8_t)(strchr(DNA_LETTERS, toupper(letter)) - DNA_LETTERS));
 }
 
 /* Whether there is a run of N in the range, or an N at an end of it or within `margin` of one. */
 static bool meets_unknown(const char *letters, int64_t start, int64_t end, int64_t margin)
 {
     for (int64_t at = start - margin, run = 0; at < end + margin; at++) {
-        run = toupper(letters[at]) == 'N' ? run + 1 : 0;
+        run = stands_for_any_base((uint8_t)letters[at]) ? run + 1 : 0;
         if (run >= UNKNOWN_RUN || (run && (at <= start || at >= end - 1)))
             return true;
     }
     return false;
-}
-
-/* N stands for any number of letters, so it explains a gap that could slide up to it. */
-static bool is_missing_data(const difference_list *self, segment at)
-{
-    const int64_t gained = query_length(at), lost = target_length(at);
-    const char *allele = gained ? self->query + at.query : self->target + at.target;
-    const char *query = self->query + at.query_end, *target = self->target + at.target_end;
-    while ((!gained || !lost) && *query == *target && *query == *allele)
-        query++, target++, allele++;
-    const bool loose = gained != lost || lost >= UNKNOWN_RUN;
-    return (loose && (*query == 'N' || *target == 'n')) ||
-           meets_unknown(self->query, at.query, at.query_end, loose) ||
-           meets_unknown(self->target, at.target, at.target_end, loose);
-}
-
-/* Without the letters that its two sides share, and if one is then empty, moved left. */
-static segment normalised(const difference_list *self, segment at, segment limit)
-{
-    const char *query = self->query, *target = self->target;
-    while (at.query_end > limit.query_end && at.target_end > limit.target_end &&
-           query[at.query_end - 1] == target[at.target_end - 1]) {
-        if (at.query == at.query_end || at.target == at.target_end) {
-            if (at.query == limit.query_end || at.target == limit.target_end ||
-                query[at.query - 1] != target[at.target - 1])
-                break;
-            at.query--, at.target--;
-        }
-        at.query_end--, at.target_end--;
-    }
-    while (at.query < at.query_end && at.target < at.target_end &&
-           query[at.query] == target[at.target])
-        at.query++, at.target++;
-    return at;
 }
 
 static bool is_indel(segment at)
@@ -83,48 +42,22 @@ static bool is_indel(segment at)
     return query_length(at) == 0 || target_length(at) == 0;
 }
 
-static bool is_mixed(const difference_list *self, segment at)
+/* N stands for any number of letters, so it explains a gap that could slide up to it. */
+static bool is_missing_data(const char *query, segment at)
 {
-    return query_length(at) == 1 && target_length(at) == 1 &&
-           !strchr("ACGT", self->query[at.query]);
-}
-
-/* Two that would share a letter in VCF become one. An indel takes in the letter before it, or at
- * the start of a contig the one after it. */
-static bool add_difference(void *user, const adiag_difference *found)
-{
-    difference_list *self = user;
-    segment at = {(int64_t)found->query_start,
-                  (int64_t)found->query_end,
-                  (int64_t)found->target_start,
-                  (int64_t)found->target_end,
-                  self->row.on,
-                  self->row.reverse};
-    if (query_length(at) == 1 && target_length(at) == 1) {
-        const unsigned ours = bases_in(self->query[at.query]),
-                       theirs = bases_in(self->target[at.target]);
-        const bool mixed = __builtin_popcount(ours) == 2 && __builtin_popcount(theirs) == 1;
-        if (is_mixed(self, at) ? !mixed || !(ours & theirs) : ours & theirs)
-            return true;
-    }
-    while (!is_mixed(self, at)) {
-        const segment *last = self->list.count ? &self->list.at[self->list.count - 1] : NULL;
-        if (last && (is_mixed(self, *last) || last->target_end > at.target))
-            last = NULL;
-        at = normalised(self, at, last ? *last : (segment){.query_end = self->row.query});
-        if (at.query == at.query_end && at.target == at.target_end)
-            return true;
-        if (is_missing_data(self, at)) {
-            self->owner->unplaced += known_letters(self->query, at.query, at.query_end);
-            return true;
-        }
-        if (!last ||
-            at.target > last->target_end + (last->target == 0 && is_indel(*last) && is_indel(at)))
-            break;
-        at.query = last->query, at.target = last->target;
-        self->list.count--;
-    }
-    return segment_add(&self->list, at, self->error) == ADIAG_OK;
+    const char *target = at.on->letters;
+    const int64_t gained = query_length(at), lost = target_length(at);
+    const char *ahead = gained ? query + at.query : target + at.target;
+    const char *behind = ahead + gained + lost;
+    const bool slides = is_indel(at), loose = gained != lost || lost >= UNKNOWN_RUN;
+    while (slides && query[at.query - 1] == target[at.target - 1] &&
+           query[at.query - 1] == *--behind)
+        at.query--, at.target--;
+    while (slides && query[at.query_end] == target[at.target_end] &&
+           query[at.query_end] == *ahead++)
+        at.query_end++, at.target_end++;
+    return meets_unknown(query, at.query, at.query_end, loose) ||
+           meets_unknown(target, at.target, at.target_end, loose);
 }
 
 /* ---- Records ---- */
@@ -132,29 +65,28 @@ static bool add_difference(void *user, const adiag_difference *found)
 /* The place in the query as it was given of a letter of the forward strand that was placed. */
 static size_t given_place(const placing *self, int64_t at)
 {
-    return (size_t)(self->start + (self->rotation + at) % self->length);
+    at = self->rotation > 0 ? modulo(self->rotation + at, self->length) : at;
+    return (size_t)(self->start + MIN(MAX(at, 0), self->length - 1));
 }
 
-static const char *spell(placing *self, const char *letters, int64_t count, const char *before,
-                         const char *after, adiag_error *error)
+/* Two stretches as one allele, or NULL. */
+static char *spell(placing *self, const char *first, int64_t first_count, const char *second,
+                   int64_t second_count, adiag_error *error)
 {
-    char *allele = arena_take(&self->memory, (size_t)count + 2, 1, error), *out = allele;
+    char *allele = arena_take(&self->memory, (size_t)(first_count + second_count) + 1, 1, error);
     if (!allele)
         return NULL;
-    if (before)
-        *out++ = *before;
-    for (int64_t at = 0; at < count; at++)
-        *out++ = letters[at];
-    if (after)
-        *out++ = *after;
-    *out = '\0';
-    for (out = allele; *(out += strspn(out, "ACGT")); out++)
+    memcpy(allele, first, (size_t)first_count);
+    memcpy(allele + first_count, second, (size_t)second_count);
+    allele[first_count + second_count] = '\0';
+    for (char *out = allele; *(out += strspn(out, "ACGT")); out++)
         *out = 'N';
     return allele;
 }
 
-static const char *type_of(const placing *self, segment at)
+static const char *type_of(const placing *self, edit change)
 {
+    const segment at = change.area;
     const int64_t gained = query_length(at), lost = target_length(at);
     if (MAX(gained, lost) < STRUCTURAL)
         return NULL;
@@ -162,37 +94,34 @@ static const char *type_of(const placing *self, segment at)
         return "INV";
     int64_t copied = 0; /* of an insertion's letters, those that follow it too */
     for (int64_t next = 0; !lost && next < gained && at.target + next < at.on->length; next++)
-        copied += self->strands[at.reverse][at.query + next] == at.on->letters[at.target + next];
+        copied += change.letters[next] == at.on->letters[at.target + next];
     return 10 * copied > 9 * gained ? "DUP" : gained > lost ? "INS" : "DEL";
 }
 
-/* With `symbol`, the record stands for its letters without spelling them. */
-static adiag_status add_record(placing *self, segment at, const char *symbol, adiag_error *error)
+/* An indel takes in the letter before it, or at the start of a contig the one after it. An edit
+ * without letters is a long inversion. */
+static adiag_status add_record(placing *self, edit change, bool mixed, adiag_error *error)
 {
     static const char *const filters[2][2] = {{"PASS", "LowQual"}, {"mixed", "LowQual;mixed"}};
-    const char *query = self->strands[at.reverse] + at.query, *target = at.on->letters + at.target;
+    const segment at = change.area;
+    const char *query = change.letters, *target = at.on->letters + at.target;
     const int64_t gained = query_length(at), lost = target_length(at);
-    const bool mixed = gained == 1 && lost == 1 && !strchr("ACGT", *query);
-    if (mixed)
-        query = &DNA_LETTERS[__builtin_ctz(bases_in(*query) & ~bases_in(*target))];
-    const bool padded = !gained || !lost || symbol;
-    const char *before = padded && at.target > 0 ? target - 1 : NULL;
-    const char *after = padded && !before ? target + (symbol ? 0 : lost) : NULL;
+    const bool before = (is_indel(at) || !query) && at.target > 0, after = is_indel(at) && !before;
     const int64_t start = at.reverse ? self->length - at.query_end : at.query;
-    int quality = self->qualities ? INT8_MAX : -1;
-    for (int64_t next = MAX(start - !gained, 0);
-         self->qualities && !symbol && next < MIN(start + MAX(gained, 1), self->length); next++)
+    int quality = self->qualities && query ? INT8_MAX : -1;
+    for (int64_t next = start - !gained; quality >= 0 && next < start + MAX(gained, 1); next++)
         quality = MIN(quality, self->qualities[given_place(self, next)] - '!');
-    const bool poor = quality >= 0 && quality < GOOD_QUALITY;
     const adiag_variant record = {
         .target = at.on->target,
         .position = (size_t)at.target + !before,
-        .end = (size_t)at.target_end + (after && !symbol),
-        .ref = spell(self, target, symbol ? 0 : lost, before, after, error),
-        .alt = symbol ? symbol : spell(self, query, gained, before, after, error),
-        .type = symbol ? "INV" : type_of(self, at),
-        .quality = symbol ? -1 : quality,
-        .filter = filters[mixed][poor],
+        .end = (size_t)at.target_end + after,
+        .ref = spell(self, target - before, query ? before + lost + after : 1, "", 0, error),
+        .alt = !query  ? "<INV>"
+               : after ? spell(self, query, gained, target + lost, 1, error)
+                       : spell(self, target - before, before, query, gained, error),
+        .type = query ? type_of(self, change) : "INV",
+        .quality = quality,
+        .filter = filters[mixed][quality >= 0 && quality < GOOD_QUALITY],
         .query_position = start + gained ? given_place(self, start - !gained) + 1 : 0,
         .reverse = at.reverse};
     if (!record.ref || !record.alt)
@@ -202,138 +131,211 @@ static adiag_status add_record(placing *self, segment at, const char *symbol, ad
     return ADIAG_OK;
 }
 
-/* ---- Rows ---- */
+/* ---- Edits ---- */
 
-static adiag_run *add_run(adiag_run *first, adiag_run *end, char op, int64_t length)
+/* Takes off the letters that its two sides share. False if none are left. */
+static bool trim(edit *self)
 {
-    if (end > first && end[-1].op == op)
-        end[-1].length += (uint32_t)length;
-    else if (length > 0)
-        *end++ = (adiag_run){(uint32_t)length, op};
-    return end;
+    segment *at = &self->area;
+    const char *target = at->on->letters;
+    while (!is_indel(*at) && self->letters[query_length(*at) - 1] == target[at->target_end - 1])
+        at->query_end--, at->target_end--;
+    while (!is_indel(*at) && *self->letters == target[at->target])
+        self->letters++, at->query++, at->target++;
+    return query_length(*at) + target_length(*at) > 0;
 }
 
-/* Its query span is on the strand that matches. Its score leaves out the events. */
-static adiag_status join_stretches(const call *owner, placing *self, const stretch *first,
-                                   const stretch *end, adiag_alignment *row, adiag_error *error)
+static adiag_status add_edit(placing *self, segment at, adiag_error *error)
 {
-    const adiag_scoring *scoring = owner->scoring;
-    size_t most = 0;
-    for (const stretch *at = first; at < end; at++)
-        most += at->path ? at->path->cigar_length
-                         : 2 + (at->kind == STRETCH_GAPLESS ? (size_t)query_length(at->area) : 0);
-    adiag_run *runs = results_take_runs(&self->rows, most, error), *out = runs;
-    if (!runs)
-        return ADIAG_ERROR_MEMORY;
-    int64_t score = 0;
-    for (const stretch *at = first; at < end; at++) {
-        const segment area = at->area;
-        const int64_t length = query_length(area);
-        const char *query = self->strands[area.reverse] + area.query;
-        if (at->kind == STRETCH_SAME) {
-            out = add_run(runs, out, '=', length);
-            score += length * scoring->scheme.table[0][0];
-        } else if (at->kind == STRETCH_REPLACED) {
-            out = add_run(runs, add_run(runs, out, 'I', length), 'D', target_length(area));
-        } else if (at->kind == STRETCH_GAPLESS) {
-            for (int64_t next = 0; next < length; next++) {
-                const bool same = query[next] == area.on->letters[area.target + next];
-                out = add_run(runs, out, same ? '=' : 'X', 1);
-                score += query[next] == 'N' ? 0 : scoring->scheme.table[0][!same];
-            }
-        } else if (at->path) {
-            for (size_t run = 0; run < at->path->cigar_length; run++)
-                out = add_run(runs, out, at->path->cigar[run].op, at->path->cigar[run].length);
-            score += scaled(scoring, at->path->score);
-        }
+    const char *query = self->strands[at.reverse];
+    edit change = {at, query + at.query};
+    if (query_length(at) == 1 && target_length(at) == 1) {
+        const unsigned ours = base_bits[(uint8_t)query[at.query]];
+        const unsigned theirs = base_bits[(uint8_t)at.on->letters[at.target]];
+        if (__builtin_popcount(ours) == 2 && __builtin_popcount(theirs) == 1 && ours & theirs)
+            return add_record(self, (edit){at, &DNA_LETTERS[__builtin_ctz(ours ^ theirs)]}, true,
+                              error);
+        if (ours & theirs || __builtin_popcount(ours) > 1)
+            return ADIAG_OK;
     }
-    const segment from = first->area, to = end[-1].area;
-    const int64_t lap = from.target < 0 ? from.on->length : 0;
-    *row = (adiag_alignment){.query = self->query,
-                             .target = from.on->target,
-                             .score = (double)score / scoring->scale,
-                             .query_start = (size_t)from.query,
-                             .query_end = (size_t)to.query_end,
-                             .target_start = (size_t)(from.target + lap),
-                             .target_end = (size_t)(to.target_end + lap),
-                             .cigar = runs,
-                             .cigar_length = (size_t)(out - runs)};
+    TRY(RESERVE(self->edits, self->edit_count + 1, error));
+    if (trim(&change) && is_missing_data(query, change.area))
+        self->unplaced += known_letters(query, change.area);
+    else
+        self->edits.at[self->edit_count++] = change;
     return ADIAG_OK;
 }
 
-static adiag_status add_row(const call *owner, placing *self, const stretch *first,
-                            const stretch *end, adiag_error *error)
+static bool add_difference(void *user, const adiag_difference *found)
 {
-    adiag_alignment row;
-    TRY(join_stretches(owner, self, first, end, &row, error));
-    const segment area = first->area;
-    const adiag_sequence query = {self->strands[area.reverse], (size_t)self->length};
-    const adiag_sequence target = {area.on->letters, (size_t)area.on->length};
-    const aligned_pair aligned = {owner->scoring, &row, &query, &target};
-    adiag_status status = ADIAG_OK;
-    const bool spelled = self->plan.parts.at[first->part].spelled;
-    if (!spelled) {
-        if (!alignment_passes(&owner->filter, &aligned))
-            return ADIAG_OK;
-        self->unplaced -= known_letters(query.letters, area.query, end[-1].area.query_end);
-        difference_list found = {.row = area,
-                                 .query = query.letters,
-                                 .target = target.letters,
-                                 .owner = self,
-                                 .error = error};
-        if (!visit_differences(aligned, true, add_difference, &found))
-            status = ADIAG_ERROR_MEMORY;
-        for (size_t at = 0; status == ADIAG_OK && at < found.list.count; at++)
-            status = add_record(self, found.list.at[at], NULL, error);
-        free(found.list.at);
-    }
-    row.reverse = area.reverse;
-    row.role = spelled ? ADIAG_ROLE_SECONDARY : ADIAG_ROLE_PRIMARY;
-    if (row.reverse) {
-        row.query_start = query.length - row.query_end;
-        row.query_end = query.length - (size_t)area.query;
-    }
-    return status == ADIAG_OK ? results_append(&self->rows, &row, error) : status;
+    const row_reader *self = user;
+    const segment at = {(int64_t)found->query_start,
+                        (int64_t)found->query_end,
+                        (int64_t)found->target_start,
+                        (int64_t)found->target_end,
+                        self->area.on,
+                        self->area.reverse};
+    return add_edit(self->owner, at, self->error) == ADIAG_OK;
 }
 
-static int compare_records(const void *first, const void *second)
+/* Makes an edit start earlier, with the contig's letters or with those of another edit. */
+static adiag_status prepend(placing *self, edit *change, int64_t start, const edit *other,
+                            adiag_error *error)
 {
-    const adiag_variant *a = first, *b = second;
-    const size_t ours[] = {a->target, a->position, *a->alt != '<', a->query_position};
-    const size_t theirs[] = {b->target, b->position, *b->alt != '<', b->query_position};
-    for (size_t key = 0; key < COUNT_OF(ours); key++)
-        if (ours[key] != theirs[key])
-            return ours[key] < theirs[key] ? -1 : 1;
+    segment *at = &change->area;
+    const int64_t count = other ? query_length(other->area) : at->target - start;
+    const char *letters = other ? other->letters : at->on->letters + start;
+    change->letters = spell(self, letters, count, change->letters, query_length(*at), error);
+    at->query -= count, at->target = start;
+    return change->letters ? ADIAG_OK : ADIAG_ERROR_MEMORY;
+}
+
+/* How far an indel can move to the left. */
+static int64_t slack_of(edit change, int64_t limit)
+{
+    const segment at = change.area;
+    const char *target = at.on->letters + at.target;
+    const char *allele = query_length(at) ? change.letters : target;
+    const int64_t size = query_length(at) + target_length(at);
+    const int64_t room = is_indel(at) && size ? at.target - limit : 0;
+    int64_t by = 0;
+    while (by < room && target[-1 - by] == allele[size - 1 - by % size])
+        by++;
+    return by;
+}
+
+/* Moves an edit as far left as it goes, and keeps it after the others. It becomes one with the last
+ * of them if they touch, or would share a letter in VCF. */
+static adiag_status settle(placing *self, edit change, size_t *count, adiag_error *error)
+{
+    edit *kept = self->edits.at;
+    for (segment *at = &change.area; trim(&change); --*count) {
+        const edit *last = *count && kept[*count - 1].area.on == at->on ? &kept[*count - 1] : NULL;
+        const int64_t limit = last ? last->area.target_end : 0, by = slack_of(change, limit);
+        if (by > 0)
+            TRY(prepend(self, &change, at->target - by, NULL, error));
+        at->query_end -= by, at->target_end -= by;
+        const bool padded_after = last && last->area.target == 0 && is_indel(last->area);
+        if (!last || at->target > limit + (padded_after && is_indel(*at))) {
+            kept[(*count)++] = change;
+            break;
+        }
+        TRY(prepend(self, &change, limit, NULL, error));
+        TRY(prepend(self, &change, last->area.target, last, error));
+    }
+    return ADIAG_OK;
+}
+
+/* ---- Rows ---- */
+
+/* Adds a stretch's columns, and gives their score. An event has none. */
+static int64_t prepend_stretch(const placing *self, stretch next, cigar_builder *cigar)
+{
+    const adiag_scoring *scoring = self->owner->scoring;
+    const int32_t length = (int32_t)query_length(next.area);
+    const char *query = self->strands[next.area.reverse] + next.area.query;
+    int64_t score = 0;
+    if (next.kind == STRETCH_SAME) {
+        cigar_prepend(cigar, '=', length);
+        score = (int64_t)length * scoring->scheme.table[0][0];
+    } else if (next.kind == STRETCH_REPLACED) {
+        cigar_prepend(cigar, 'D', (int32_t)target_length(next.area));
+        cigar_prepend(cigar, 'I', length);
+    } else if (next.kind == STRETCH_GAPLESS) {
+        for (int32_t at = length; at-- > 0;) {
+            const bool same = query[at] == next.area.on->letters[next.area.target + at];
+            cigar_prepend(cigar, same ? '=' : 'X', 1);
+            score += query[at] == 'N' ? 0 : scoring->scheme.table[0][!same];
+        }
+    } else {
+        for (size_t run = next.path->cigar_length; run-- > 0;)
+            cigar_prepend(cigar, next.path->cigar[run].op, (int32_t)next.path->cigar[run].length);
+        score = scaled(scoring, next.path->score);
+    }
+    return score;
+}
+
+static adiag_status add_row(placing *self, const query_part *part, adiag_error *error)
+{
+    cigar_builder cigar = {0};
+    int64_t score = 0;
+    for (const stretch *next = part->at + part->count; next-- > part->at;) {
+        const size_t columns = next->kind == STRETCH_GAPLESS ? (size_t)query_length(next->area) : 2;
+        TRY(cigar_reserve(&cigar, &self->scratch, next->path ? next->path->cigar_length : columns,
+                          error));
+        score += prepend_stretch(self, *next, &cigar);
+    }
+    const segment area = turned(self, part->area);
+    const adiag_sequence query = {self->strands[area.reverse], (size_t)self->length};
+    const adiag_sequence target = {area.on->letters, (size_t)area.on->length};
+    adiag_alignment row = {.query = self->pair.query,
+                           .target = area.on->target,
+                           .score = (double)score / self->owner->scoring->scale,
+                           .query_start = (size_t)area.query,
+                           .query_end = (size_t)area.query_end,
+                           .target_start = (size_t)area.target,
+                           .target_end = (size_t)part->at[part->count - 1].area.target_end,
+                           .cigar = cigar.first,
+                           .cigar_length = (size_t)(cigar.end - cigar.first),
+                           .role = part->spelled ? ADIAG_ROLE_SECONDARY : ADIAG_ROLE_PRIMARY};
+    move_to_first_lap(&row, target.length);
+    const aligned_pair aligned = {self->owner->scoring, &row, &query, &target};
+    row_reader reader = {self, area, error};
+    if (!part->spelled && !alignment_passes(&self->owner->filter, &aligned))
+        return ADIAG_OK;
+    if (!part->spelled && !visit_differences(aligned, true, add_difference, &reader))
+        return ADIAG_ERROR_MEMORY;
+    self->unplaced -= part->spelled ? 0 : known_letters(query.letters, area);
+    row.reverse = area.reverse;
+    row.query_start = (size_t)part->area.query, row.query_end = (size_t)part->area.query_end;
+    return results_append(&self->rows, &row, error);
+}
+
+/* ---- In order ---- */
+
+/* Two insertions at one place are at the ends of an opened circle, where the last comes first. */
+static int compare_edits(const void *first, const void *second)
+{
+    const segment a = ((const edit *)first)->area, b = ((const edit *)second)->area;
+    const int64_t order[] = {a.on->letters - b.on->letters, a.target - b.target,
+                             a.target_end - b.target_end, b.query - a.query};
+    for (size_t key = 0; key < COUNT_OF(order); key++)
+        if (order[key] != 0)
+            return order[key] < 0 ? -1 : 1;
     return 0;
 }
 
-adiag_status make_records(const call *owner, placing *self, adiag_error *error)
+/* To invert an arc across the origin is to invert the rest of the circle. VCF cannot say on which
+ * side of an inversion's end an indel lies that could reach it. */
+static adiag_status add_symbol(placing *self, segment at, adiag_error *error)
 {
-    const stretch *all = self->stretches.at;
-    self->unplaced += self->known = known_letters(self->strands[0], 0, self->length);
-    for (size_t first = 0, end = 1; end <= self->stretches.count; end++)
-        if (end == self->stretches.count || all[end].part != all[first].part) {
-            TRY(add_row(owner, self, all + first, all + end, error));
-            first = end;
-        }
-    for (size_t index = 0; self->rows.count > 0 && index < self->plan.symbols.count; index++)
-        TRY(add_record(self, turned(self->plan.symbols.at[index], self->length), "<INV>", error));
-
-    /* The ends of two parts may reach the same letters. */
-    adiag_variant *records = self->variants.at;
-    const size_t count = self->variant_count;
-    if (count > 0)
-        qsort(records, count, sizeof *records, compare_records);
-    adiag_variant last = {0};
-    self->variant_count = 0;
-    for (const adiag_variant *next = records; next < records + count; next++) {
-        const bool exclusive = *next->alt != '<' && !strstr(next->filter, "mixed");
-        if (exclusive && next->target == last.target && next->position <= last.end) {
-            self->unplaced += (int64_t)(strlen(next->ref) + strlen(next->alt));
-            continue;
-        }
-        last = exclusive ? *next : last;
-        records[self->variant_count++] = *next;
+    const int64_t size = at.on->length, ends[] = {at.target % size, (at.target_end - 1) % size + 1};
+    at.target = MIN(ends[0], ends[1]), at.target_end = MAX(ends[0], ends[1]);
+    self->disordered |= at.target == 0;
+    for (const edit *next = self->edits.at; next < self->edits.at + self->edit_count; next++) {
+        const int64_t from = next->area.target - slack_of(*next, 0), to = next->area.target_end;
+        for (int side = 0; side < 2; side++)
+            self->disordered |= is_indel(next->area) && from <= ends[side] && ends[side] <= to;
     }
+    return add_record(self, (edit){at, NULL}, false, error);
+}
+
+adiag_status make_records(void *queries, size_t number, int worker, adiag_error *error)
+{
+    (void)worker;
+    placing *self = (placing *)queries + number;
+    self->known = known_letters(self->strands[0], (segment){.query_end = self->length});
+    self->unplaced += self->known;
+    for (size_t part = 0; part < self->part_count; part++)
+        TRY(add_row(self, &self->parts.at[part], error));
+    for (size_t index = 0; self->rows.count > 0 && index < self->symbols.count; index++)
+        TRY(add_symbol(self, turned(self, self->symbols.at[index]), error));
+    if (self->edit_count > 0)
+        qsort(self->edits.at, self->edit_count, sizeof(edit), compare_edits);
+    size_t count = 0;
+    for (size_t index = 0; index < self->edit_count; index++)
+        TRY(settle(self, self->edits.at[index], &count, error));
+    for (size_t index = 0; index < count; index++)
+        TRY(add_record(self, self->edits.at[index], false, error));
     return ADIAG_OK;
 }

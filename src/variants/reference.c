@@ -1,6 +1,5 @@
-#include "variants/reference.h"
-
-#include "base/status.h"
+/* The index of the targets, and the exact matches of a query in it. */
+#include "variants/placing.h"
 
 #include <ctype.h>
 
@@ -13,16 +12,15 @@ adiag_status segment_add(segment_list *list, segment added, adiag_error *error)
     return ADIAG_OK;
 }
 
-bool copy_bases(const adiag_scoring *scoring, adiag_sequence from, bool ambiguous_in_lower_case,
-                char *to)
+bool copy_bases(const call *owner, const char *from, size_t count, bool marked, char *to)
 {
-    for (size_t at = 0; at < from.length; at++) {
-        const uint8_t code = scoring->alphabet.code[(uint8_t)from.letters[at]];
+    for (size_t at = 0; at < count; at++) {
+        const uint8_t code = owner->scoring->alphabet.code[(uint8_t)from[at]];
         if (code == NOT_A_LETTER)
             return false;
-        const int letter = code < DNA_N ? DNA_LETTERS[code]
-                                        : canonical_letter(ADIAG_ALPHABET_DNA, from.letters[at]);
-        to[at] = (char)(code >= DNA_N && ambiguous_in_lower_case ? tolower(letter) : letter);
+        const int letter =
+            code < DNA_N ? DNA_LETTERS[code] : canonical_letter(ADIAG_ALPHABET_DNA, from[at]);
+        to[at] = (char)(code >= DNA_N && marked ? tolower(letter) : letter);
     }
     return true;
 }
@@ -31,9 +29,9 @@ static uint32_t *list_of(const reference *self, const char *word)
 {
     const word_shape shape = self->shape;
     const uint8_t *bytes = (const uint8_t *)word;
-    return &self->first[hash_word(half_word(shape, bytes),
-                                  half_word(shape, bytes + shape.second)) >>
-                        (32 - self->bits)];
+    const uint32_t hash =
+        hash_word(half_word(shape, bytes), half_word(shape, bytes + shape.second));
+    return &self->first[hash >> (32 - self->bits)];
 }
 
 /* Backwards, so that each list starts with its earliest place. */
@@ -60,7 +58,7 @@ adiag_status reference_init(reference *self, const call *owner, size_t first, si
     size_t size = WORD_PADDING + WORD_PADDING;
     for (size_t target = first; target < first + count; target++) {
         self->letters += targets[target].length;
-        size += targets[target].length * (is_circle(owner, target) ? 3 : 1) + 1;
+        size += targets[target].length * (is_circle(owner, target) ? 2 : 1) + 1;
     }
     /* By chance, one word of a query in 64 is found on each strand. */
     const int bits = ilogb((double)self->letters + 2);
@@ -81,10 +79,9 @@ adiag_status reference_init(reference *self, const call *owner, size_t first, si
     for (size_t target = first; target < first + count; target++, out++) {
         const size_t length = targets[target].length;
         const bool circular = length > 0 && is_circle(owner, target);
-        self->contigs[self->count++] =
-            (contig){out + (circular ? length : 0), (int64_t)length, target, circular};
-        for (int lap = 0; lap < (circular ? 3 : 1); lap++, out += length)
-            if (!copy_bases(owner->scoring, targets[target], true, out))
+        self->contigs[self->count++] = (contig){out, 0, (int64_t)length, target, circular};
+        for (int lap = 0; lap <= circular; lap++, out += length)
+            if (!copy_bases(owner, targets[target].letters, length, true, out))
                 return FAIL(error, ADIAG_ERROR_INPUT, "target %zu has a letter that is no base",
                             target + 1);
     }
@@ -100,53 +97,55 @@ static const contig *contig_at(const reference *self, const char *letter)
     return on;
 }
 
-/* The match that holds a word, on the query's forward strand. */
-static segment extend_word(const contig *on, const char *word, const char *strand, int64_t at,
-                           int64_t length, bool reverse)
+/* The match that holds a word. */
+static segment extend_word(const placing *self, const char *word, int64_t at, bool reverse)
 {
-    const int64_t diagonal = word - on->letters - at;
-    const int64_t lowest = MAX(0, -diagonal), highest = MIN(length, on->length - diagonal);
+    const contig *on = contig_at(self->on, word);
+    on = on->letters == self->circle.letters ? &self->circle : on;
+    const int64_t place = word - on->letters;
+    const int64_t diagonal = place + (place < on->start ? on->length : 0) - at;
+    const int64_t lowest = MAX(0, on->start - diagonal);
+    const int64_t highest = MIN(self->length, on->start + on->length - diagonal);
+    const char *query = self->strands[reverse], *target = on->letters;
     int64_t start = at, end = at;
     while (start - STRIDE >= lowest &&
-           memcmp(strand + start - STRIDE, on->letters + diagonal + start - STRIDE, STRIDE) == 0)
+           !memcmp(query + start - STRIDE, &target[start - STRIDE + diagonal], STRIDE))
         start -= STRIDE;
-    while (end + STRIDE <= highest &&
-           memcmp(strand + end, on->letters + diagonal + end, STRIDE) == 0)
+    while (end + STRIDE <= highest && !memcmp(query + end, &target[end + diagonal], STRIDE))
         end += STRIDE;
-    while (start > lowest && strand[start - 1] == on->letters[start - 1 + diagonal])
+    while (start > lowest && query[start - 1] == target[start - 1 + diagonal])
         start--;
-    while (end < highest && strand[end] == on->letters[end + diagonal])
+    while (end < highest && query[end] == target[end + diagonal])
         end++;
-    return reverse ? (segment){length - end, length - start, -end - diagonal, -start - diagonal, on,
-                               true}
-                   : (segment){start, end, start + diagonal, end + diagonal, on, false};
+    return turned(self, (segment){start, end, start + diagonal, end + diagonal, on, reverse});
 }
 
-/* After a match, the search goes on from its end. One word just before that is looked up too, for
- * the other copies of a repeat. */
-adiag_status list_seeds(const reference *self, char *const strands[2], int64_t length,
-                        adiag_strand allowed, segment_list *seeds, adiag_error *error)
+/* Lists matches that cannot be extended, along the query. After one, the search goes on from its
+ * end, so that the time goes by the differences and not by the repeats. One word just before that
+ * is looked up too, for the other copies of a repeat. */
+adiag_status list_seeds(placing *self, adiag_error *error)
 {
-    for (int64_t end = self->word, reach = 0, listed = -1; end <= length;) {
+    const reference *index = self->on;
+    const adiag_strand allowed = self->owner->options.strand;
+    for (int64_t end = index->word, reach = 0, listed = -1; end <= self->length;) {
         for (int reverse = allowed == ADIAG_STRAND_REVERSE;
              reverse <= (allowed != ADIAG_STRAND_FORWARD); reverse++) {
-            const int64_t at = reverse ? length - end : end - self->word;
-            uint32_t place = *list_of(self, strands[reverse] + at);
-            for (int seen = 0; place && seen < MOST_PLACES; seen++, place = self->next[place]) {
-                const char *word = self->text + place * self->step;
-                if (memcmp(word, strands[reverse] + at, (size_t)self->word) != 0)
+            const int64_t at = reverse ? self->length - end : end - index->word;
+            uint32_t place = *list_of(index, self->strands[reverse] + at);
+            for (int seen = 0; place && seen < MOST_PLACES; seen++, place = index->next[place]) {
+                const char *word = index->text + place * index->step;
+                if (memcmp(word, self->strands[reverse] + at, (size_t)index->word) != 0)
                     continue;
-                const segment found =
-                    extend_word(contig_at(self, word), word, strands[reverse], at, length, reverse);
+                const segment found = extend_word(self, word, at, reverse);
                 if (found.query <= listed)
                     continue;
                 reach = MAX(reach, found.query_end);
-                TRY(segment_add(seeds, found, error));
+                TRY(segment_add(&self->seeds, found, error));
             }
         }
-        const bool again = listed < 0 && reach - self->word > end;
-        listed = again ? end - self->word : -1;
-        end = again ? reach - self->word / 2 : MAX(reach, end) + 1;
+        const bool again = listed < 0 && reach - index->word > end;
+        listed = again ? end - index->word : -1;
+        end = again ? reach - index->word / 2 : MAX(reach, end) + 1;
     }
     return ADIAG_OK;
 }

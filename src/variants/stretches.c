@@ -2,29 +2,19 @@
  * shows which letters are related. The call's scoring then aligns those. */
 #include "variants/placing.h"
 
-#include "base/numbers.h"
-#include "base/status.h"
-#include "core/recurrence.h"
 #include "pairs/pairs.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-enum {
-    SURE_SEED = 20,       /* a shorter one only guides, where the gap can be aligned without it */
-    MOST_CELLS = 1 << 27, /* a larger gap has had its chance of a seed, and is unrelated */
-    LONGEST_END = 500
-};
+enum { MOST_CELLS = 1 << 27 }; /* a larger gap has had its chance of a seed, and is unrelated */
 
 /* What a path is read by. An event has one price whatever its size, as has leaving out an end. */
 enum { MATCH = 2, MISMATCH = 3, GAP = 7, EVENT = 14, CLIP = 4 };
 
-static adiag_status add_stretch(stretch_list *list, segment area, stretch_kind kind, size_t part,
+static adiag_status add_stretch(query_part *part, segment area, stretch_kind kind,
                                 adiag_error *error)
 {
-    TRY(RESERVE(*list, list->count + 1, error));
-    list->at[list->count] = (stretch){area, kind, part, NULL};
-    list->count += area.query_end > area.query || area.target_end > area.target;
+    TRY(RESERVE(*part, part->count + 1, error));
+    part->at[part->count] = (stretch){area, kind, NULL};
+    part->count += area.query_end > area.query || area.target_end > area.target;
     return ADIAG_OK;
 }
 
@@ -36,12 +26,9 @@ static int64_t cells_of(segment area)
 bool is_inversion(const placing *self, segment area)
 {
     const int64_t longest = MAX(query_length(area), target_length(area));
-    area = turned(area, self->length);
-    for (size_t index = 0; index < self->plan.inversions.count; index++) {
-        const segment inner = self->plan.inversions.at[index];
-        if (2 * (MIN(area.query_end, inner.query_end) - MAX(area.query, inner.query)) > longest)
+    for (const query_part *part = self->parts.at; part < self->parts.at + self->part_count; part++)
+        if (part->spelled && 2 * shared_query(turned(self, area), part->area) > longest)
             return true;
-    }
     return false;
 }
 
@@ -60,90 +47,85 @@ static stretch_kind kind_of_gap(const placing *self, segment gap)
     return unrelated || is_inversion(self, gap) ? STRETCH_REPLACED : STRETCH_INNER;
 }
 
-static segment seed_of(const placing *self, const query_part *part, size_t index, int64_t lap)
+static segment seed_of(const placing *self, const query_part *part, size_t index)
 {
-    const segment *seeds = self->plan.seeds.at;
-    const bool reverse = seeds[part->first].reverse;
-    return moved(turned(seeds[reverse ? part->end - 1 - index : part->first + index], self->length),
-                 lap);
+    const size_t at = part->area.reverse ? part->end - 1 - index : part->first + index;
+    return turned(self, self->seeds.at[at]);
 }
 
 /* Moves a bare indel between two seeds, so that it has the same columns on either strand. */
 static void slide_left(const placing *self, segment *a, segment *b)
 {
-    while (cells_of(between(*a, *b)) == 0 && query_length(*a) > 1 &&
+    const segment gap = between(*a, *b);
+    while (!query_length(gap) != !target_length(gap) && query_length(*a) > 1 &&
            self->strands[b->reverse][b->query - 1] == b->on->letters[b->target - 1]) {
         a->query_end--, a->target_end--;
         b->query--, b->target--;
     }
 }
 
-/* The letters before a part's first seed and after its last, as far as they may be related. */
-static void loose_ends(const query_part *part, segment first, segment last, segment ends[2])
+/* What lies before and after a part, turned: up to the ends of the sequences, or one share of the
+ * way to other parts. */
+static void find_room(const placing *self, segment area, int64_t shares, segment *head,
+                      segment *tail)
 {
-    const contig *on = first.on;
-    const int64_t before = MIN(first.reverse ? part->after : part->before, LONGEST_END);
-    const int64_t after = MIN(first.reverse ? part->before : part->after, LONGEST_END);
-    const int64_t spare = on->length - (last.target_end - first.target);
-    const int64_t behind =
-        MIN(on->circular ? spare : first.target, before + MIN(before, STRUCTURAL));
-    const int64_t ahead = MIN(on->circular ? spare - behind : on->length - last.target_end,
-                              after + MIN(after, STRUCTURAL));
-    ends[0].query = first.query - before, ends[0].target = first.target - behind;
-    ends[1].query_end = last.query_end + after, ends[1].target_end = last.target_end + ahead;
+    segment room = whole_box(self, area);
+    for (size_t index = 0; index < self->part_count; index++) {
+        const segment other = seen_from(self->parts.at[index].area, area.reverse);
+        const segment before = between(other, area), after = between(area, other);
+        if (query_length(before) >= 0)
+            room.query = MAX(room.query, area.query - query_length(before) / shares);
+        if (query_length(after) >= 0)
+            room.query_end = MIN(room.query_end, area.query_end + query_length(after) / shares);
+        if (other.on == area.on && target_length(before) >= 0)
+            room.target = MAX(room.target, area.target - target_length(before) / shares);
+        if (other.on == area.on && target_length(after) >= 0)
+            room.target_end = MIN(room.target_end, area.target_end + target_length(after) / shares);
+    }
+    room = turned(self, room), area = turned(self, area);
+    *head = *tail = room;
+    head->query_end = area.query, head->target_end = area.target;
+    tail->query = area.query_end, tail->target = area.target_end;
 }
 
-static adiag_status list_part(placing *self, size_t number, bool end_to_end, adiag_error *error)
+/* As far as it may be related. */
+static adiag_status add_loose_end(query_part *part, segment end, stretch_kind kind,
+                                  adiag_error *error)
 {
-    const query_part *part = &self->plan.parts.at[number];
-    const size_t count = part->end - part->first;
-    segment last = seed_of(self, part, 0, 0);
-    const int64_t size = last.on->length;
-    const int64_t lap = last.target < 0 ? size : last.target >= size ? -size : 0;
-    last = seed_of(self, part, 0, lap);
-    const segment final = seed_of(self, part, count - 1, lap);
-    const int64_t turn_start = last.query > 0 ? final.target_end - size : last.target;
-    const int64_t origin = last.on->circular ? turn_start : 0;
-    segment ends[] = {
-        {0, last.query, origin, last.target, last.on, last.reverse},
-        {final.query_end, self->length, final.target_end, origin + size, last.on, last.reverse}};
-    if (!end_to_end)
-        loose_ends(part, last, final, ends);
+    const int64_t ours = MIN(query_length(end), LONGEST_END);
+    const int64_t theirs = MIN(target_length(end), ours + MIN(ours, STRUCTURAL));
+    if (kind == STRETCH_HEAD)
+        end.query = end.query_end - ours, end.target = end.target_end - theirs;
+    else
+        end.query_end = end.query + ours, end.target_end = end.target + theirs;
+    return theirs > 0 && !part->spelled ? add_stretch(part, end, kind, error) : ADIAG_OK;
+}
 
-    stretch_list *list = &self->stretches;
-    if (end_to_end || cells_of(ends[0]) > 0)
-        TRY(add_stretch(list, ends[0], end_to_end ? kind_of_gap(self, ends[0]) : STRETCH_HEAD,
-                        number, error));
-    for (size_t index = 1; index < count; index++) {
-        segment seed = seed_of(self, part, index, lap);
-        const segment next = seed_of(self, part, MIN(index + 1, count - 1), lap);
-        const bool lone = next.query - seed.query > 250; /* and so perhaps by chance */
-        if (index + 1 < count && query_length(seed) < SURE_SEED &&
-            cells_of(between(last, next)) <= (lone ? 1 << 24 : 1 << 20))
-            continue;
+/* Cuts a part into its seeds and what lies between them. A short seed only guides, where the gap
+ * can be aligned without it. */
+adiag_status list_stretches(const placing *self, query_part *part, adiag_error *error)
+{
+    const size_t count = part->end - part->first;
+    segment head, tail;
+    find_room(self, part->area, 2, &head, &tail);
+    TRY(add_loose_end(part, head, STRETCH_HEAD, error));
+    const segment area = between(head, tail);
+    segment last = between(head, area);
+    for (size_t index = 0; index <= count; index++) {
+        segment seed = index < count ? seed_of(self, part, index) : between(area, tail);
+        if (index > 0 && index + 1 < count && query_length(seed) < SURE_SEED) {
+            const segment next = seed_of(self, part, index + 1);
+            const bool lone = next.query - seed.query > 250; /* and so perhaps by chance */
+            if (cells_of(between(last, next)) <= (lone ? 1 << 24 : 1 << 20))
+                continue;
+        }
         slide_left(self, &last, &seed);
-        const segment gap = between(last, seed);
-        TRY(add_stretch(list, last, STRETCH_SAME, number, error));
-        TRY(add_stretch(list, gap, kind_of_gap(self, gap), number, error));
+        TRY(add_stretch(part, last, STRETCH_SAME, error));
+        TRY(add_stretch(part, between(last, seed), kind_of_gap(self, between(last, seed)), error));
         last = seed;
     }
-    TRY(add_stretch(list, last, STRETCH_SAME, number, error));
-    if (end_to_end || cells_of(ends[1]) > 0)
-        TRY(add_stretch(list, ends[1], end_to_end ? kind_of_gap(self, ends[1]) : STRETCH_TAIL,
-                        number, error));
-    return ADIAG_OK;
-}
-
-/* A query in one part spans its whole contig if it closes a circle, or in a global mode. */
-adiag_status list_stretches(const call *owner, placing *self, adiag_error *error)
-{
-    const layout *plan = &self->plan;
-    const bool whole =
-        plan->part_count == 1 + plan->inversions.count &&
-        (plan->seeds.at->on->circular ? self->rotation > 0 : !owner->scoring->scheme.free_ends);
-    for (size_t part = 0; part < plan->part_count; part++)
-        TRY(list_part(self, part, whole && part == 0, error));
-    return ADIAG_OK;
+    TRY(add_stretch(part, last, STRETCH_SAME, error));
+    return add_loose_end(part, tail, STRETCH_TAIL, error);
 }
 
 /* ---- On the engines ---- */
@@ -163,32 +145,32 @@ static void restyle(adiag_scoring *scoring, uint32_t free_ends)
 }
 
 /* Gives every stretch of one kind its path. */
-static adiag_status align_kind(const call *owner, adiag_scoring scoring, stretch_kind kind,
-                               placing *queries, size_t count, adiag_results *paths,
-                               adiag_error *error)
+static adiag_status align_kind(adiag_scoring scoring, stretch_kind kind, placing *queries,
+                               size_t count, adiag_results *paths, adiag_error *error)
 {
     size_t total = 0, next = 0;
     for (const placing *one = queries; one < queries + count; one++)
-        for (size_t at = 0; at < one->stretches.count; at++)
-            total += one->stretches.at[at].kind == kind;
+        for (const query_part *part = one->parts.at; part < one->parts.at + one->part_count; part++)
+            for (size_t at = 0; at < part->count; at++)
+                total += part->at[at].kind == kind;
     TRY(results_renew(paths, total, error));
     adiag_sequence *letters = arena_take(&paths->runs, 2 * total, sizeof *letters, error);
     if (!letters)
         return ADIAG_ERROR_MEMORY;
     for (const placing *one = queries; one < queries + count; one++)
-        for (stretch *at = one->stretches.at; at < one->stretches.at + one->stretches.count; at++) {
-            const segment area = at->area;
-            if (at->kind != kind)
-                continue;
-            letters[next] = (adiag_sequence){one->strands[area.reverse] + area.query,
-                                             (size_t)query_length(area)};
-            letters[total + next] =
-                (adiag_sequence){area.on->letters + area.target, (size_t)target_length(area)};
-            paths->alignments[next] = (adiag_alignment){.query = next, .target = next};
-            at->path = &paths->alignments[next++];
-        }
+        for (const query_part *part = one->parts.at; part < one->parts.at + one->part_count; part++)
+            for (stretch *at = part->at; at < part->at + part->count; at++) {
+                if (at->kind != kind)
+                    continue;
+                letters[next].letters = one->strands[at->area.reverse] + at->area.query;
+                letters[next].length = (size_t)query_length(at->area);
+                letters[total + next].letters = at->area.on->letters + at->area.target;
+                letters[total + next].length = (size_t)target_length(at->area);
+                paths->alignments[next] = (adiag_alignment){.query = next, .target = next};
+                at->path = &paths->alignments[next++];
+            }
     restyle(&scoring, kind == STRETCH_HEAD ? FREE_STARTS : kind == STRETCH_TAIL ? FREE_ENDS : 0);
-    call inner = *owner;
+    call inner = *queries->owner;
     inner.options = (adiag_align_options)ADIAG_ALIGN_OPTIONS_INIT;
     inner.batch =
         (adiag_batch){sizeof inner.batch, letters, total, letters + total, total, NULL, 0};
@@ -247,12 +229,12 @@ static void find_events(const placing *self, const stretch *whole, joint *joints
     }
 }
 
-static adiag_status divide(const placing *self, const stretch *whole, growable *scratch,
-                           stretch_list *list, adiag_error *error)
+static adiag_status divide(placing *self, query_part *part, const stretch *whole,
+                           adiag_error *error)
 {
     const size_t runs = whole->path->cigar_length;
-    TRY(growable_reserve(scratch, runs + 1, sizeof(joint), error));
-    joint *joints = scratch->data;
+    TRY(growable_reserve(&self->scratch, runs + 1, sizeof(joint), error));
+    joint *joints = self->scratch.data;
     find_events(self, whole, joints);
     for (size_t start = 0, end = 1; end <= runs; end++) {
         const bool replaced = joints[end].replaced;
@@ -263,30 +245,44 @@ static adiag_status divide(const placing *self, const stretch *whole, growable *
         const bool outer =
             whole->kind == STRETCH_HEAD ? start == 0 : whole->kind == STRETCH_TAIL && end == runs;
         if (!replaced || !outer)
-            TRY(add_stretch(list, area, replaced ? STRETCH_REPLACED : STRETCH_RELATED, whole->part,
-                            error));
+            TRY(add_stretch(part, area, replaced ? STRETCH_REPLACED : STRETCH_RELATED, error));
         start = end;
     }
     return ADIAG_OK;
 }
 
-static adiag_status judge(placing *self, stretch_kind kind, adiag_error *error)
+/* Divides the stretches of one kind. The part's area becomes what is left of its ends. */
+static adiag_status judge(placing *self, query_part *part, stretch_kind kind, adiag_error *error)
 {
-    const stretch_list old = self->stretches;
-    growable scratch = {0};
-    self->stretches = (stretch_list){0};
+    const query_part old = *part;
+    part->memory = (growable){0}, part->count = 0;
     adiag_status status = ADIAG_OK;
     for (const stretch *at = old.at; status == ADIAG_OK && at < old.at + old.count; at++)
-        status = at->kind == kind
-                     ? divide(self, at, &scratch, &self->stretches, error)
-                     : add_stretch(&self->stretches, at->area, at->kind, at->part, error);
+        status = at->kind == kind ? divide(self, part, at, error)
+                                  : add_stretch(part, at->area, at->kind, error);
     free(old.at);
-    free(scratch.data);
-    return status;
+    TRY(status);
+    segment area = part->at[part->count - 1].area;
+    area.query = part->at->area.query, area.target = part->at->area.target;
+    part->area = turned(self, area);
+    return ADIAG_OK;
 }
 
-adiag_status align_stretches(const call *owner, placing *queries, size_t count,
-                             adiag_results *paths, adiag_error *error)
+/* Within the best chain, the letters from a part to the next are nowhere in the query. A few are
+ * only the edge of a junction. */
+static adiag_status add_loss(const placing *self, query_part *part, adiag_error *error)
+{
+    segment head, lost;
+    find_room(self, part->area, 1, &head, &lost);
+    lost.query_end = lost.query;
+    const bool deleted =
+        shared_target(self->best, turned(self, lost)) >= MAX(target_length(lost), STRUCTURAL);
+    return deleted && !part->spelled ? add_stretch(part, lost, STRETCH_REPLACED, error) : ADIAG_OK;
+}
+
+/* Tells the related letters from the others, and aligns them. Their paths lie in `paths`. */
+adiag_status align_stretches(placing *queries, size_t count, adiag_results *paths,
+                             adiag_error *error)
 {
     /* A gap is dear to open and cheap to extend, so a path finds each related island. */
     adiag_scoring_options fixed = ADIAG_SCORING_OPTIONS_INIT;
@@ -294,9 +290,13 @@ adiag_status align_stretches(const call *owner, placing *queries, size_t count,
     adiag_scoring scoring;
     TRY(scoring_init(&scoring, &fixed, error));
     for (stretch_kind kind = STRETCH_INNER; kind <= STRETCH_TAIL; kind++) {
-        TRY(align_kind(owner, scoring, kind, queries, count, paths, error));
-        for (size_t query = 0; query < count; query++)
-            TRY(judge(&queries[query], kind, error));
+        TRY(align_kind(scoring, kind, queries, count, paths, error));
+        for (placing *one = queries; one < queries + count; one++)
+            for (size_t part = 0; part < one->part_count; part++)
+                TRY(judge(one, &one->parts.at[part], kind, error));
     }
-    return align_kind(owner, *owner->scoring, STRETCH_RELATED, queries, count, paths, error);
+    for (placing *one = queries; one < queries + count; one++)
+        for (size_t part = 0; part < one->part_count; part++)
+            TRY(add_loss(one, &one->parts.at[part], error));
+    return align_kind(*queries->owner->scoring, STRETCH_RELATED, queries, count, paths, error);
 }

@@ -2,9 +2,11 @@
 
 import random
 import shutil
+from collections import Counter
 
 import events
 import pytest
+import repeats
 from program import PROGRAM, ROOT, attempt, run, talkative, variants
 from sequences import EXAMPLES, only_sequence, real, write_fasta
 
@@ -24,6 +26,12 @@ def test_planted_events_come_back(tmp_path):
         if not events.one_case(PROGRAM, random.Random(number), genome, kind, tmp_path)
     ]
     assert len(wrong) <= len(cases) // 100
+
+
+def test_among_repeats_the_records_rebuild_the_query_or_a_warning_says_so(tmp_path):
+    verdicts = sum((repeats.one_round(PROGRAM, seed, tmp_path) for seed in range(50)), Counter())
+    assert verdicts["wrong"] == 0
+    assert verdicts["rebuilt"] > 10 * verdicts["warned"]
 
 
 @pytest.mark.parametrize(

@@ -132,6 +132,53 @@ def test_a_long_inversion_is_a_symbol_with_its_variants_inside(tmp_path):
     assert (found[1][4], len(found), start + end) == ("<INV>", 3, 41_000) and abs(start - 3000) < 5
 
 
+@pytest.mark.parametrize("at", [2990, 3008, 37_990, 38_008])
+def test_a_substitution_beside_the_end_of_a_long_inversion_is_only_that(tmp_path, at):
+    changed = substituted(LONG, at)
+    query = changed[:3000] + reverse_complement(changed[3000:38_000]) + changed[38_000:]
+    found = differences("align", *pair(tmp_path, query, LONG))
+    assert len(found) == 2 and (at + 1, LONG[at], changed[at]) in found
+
+
+def test_a_long_inversion_across_the_origin_is_that_of_the_other_arc(tmp_path):
+    query = LONG[7000:34_000] + reverse_complement(LONG[34_000:] + LONG[:7000])
+    files = pair(tmp_path, query[9000:] + query[:9000], LONG)
+    ((_, position, _, _, alt, _, _, info),) = records(
+        run("align", "--circular", "-f", "vcf", *files)
+    )
+    assert alt == "<INV>" and abs(int(position) - 7000) < 5
+    assert int(position) + int(info.split("END=")[1]) == 41_000
+
+
+def test_what_has_moved_gives_its_variants_and_what_is_nowhere_is_deleted(tmp_path):
+    """One element is lost, and another has moved and taken in a gene of the first."""
+    first, second = random_dna(1, 15_000), random_dna(2, 12_000)
+    target = LONG[:9000] + first + LONG[9000:20_000] + second + LONG[20_000:]
+    mosaic = substituted(second[:7000] + first[3000:4000] + second[7000:], 100, 7500)
+    query = LONG[:35_000] + mosaic + LONG[35_000:]
+    text, said = warned("align", "-f", "vcf", *pair(tmp_path, query, target))
+    found = [(at, len(ref) - len(alt)) for at, ref, alt in variants(text)]
+    expected = [(9000, 3000), (12_501, 0), (13_000, 11_000), (35_101, 0)]
+    assert sum(found, ()) == pytest.approx(sum(expected, ()), abs=8) and "not in order" in said
+    # With no second element, the records tell all.
+    query = LONG[:35_000] + mosaic[7000:8000] + LONG[35_000:]
+    files = pair(tmp_path, query, target.replace(second, ""))
+    assert len(differences("align", *files)) == 2 and consensus("align", *files) == {"t": query}
+
+
+def test_an_end_that_fits_in_line_does_not_jump_to_another_copy(tmp_path):
+    copy = substituted(GENOME[800:1000], 110, 130, 150, 170)
+    target = GENOME[:2500] + copy + GENOME[2500:]
+    for letters in GENOME[:800] + copy, reverse_complement(GENOME[:800] + copy):
+        found = differences("align", *pair(tmp_path, letters, target))
+        assert [position for position, *_ in found] == [911, 931, 951, 971]
+    # Letters beyond the copy prove the deletion.
+    ((_, ref, alt),) = differences(
+        "align", *pair(tmp_path, GENOME[:800] + target[2500:2730], target)
+    )
+    assert len(ref) - len(alt) == 1700
+
+
 def test_filters_choose_the_queries_that_are_heard(tmp_path):
     queries = {"near": substituted(GENOME, 50), "far": substituted(GENOME, *range(50, 2950, 10))}
     text, said = warned(
@@ -233,7 +280,13 @@ def test_what_is_not_told_brings_one_warning(tmp_path):
         "wrong": random_dna(3, 3000),
     }
     for options in [], ["--min-score", "100"], ["--split"]:
-        assert "2 queries: in 'longer', 400 of its 3400 letters" in said(queries, *options)
-    assert "2 parts" in said(GENOME[1000:] + GENOME[:1000])
+        warning = said(queries, *options)
+        assert "2 queries, and 27.6% of all letters have no place: in 'wrong', 3000 of" in warning
+    assert "400 of its 3400 letters" in said(queries["longer"])
+    assert "2 parts are not in order; a circle needs --circular" in said(
+        GENOME[1000:] + GENOME[:1000]
+    )
+    assert said(GENOME[:1000] + reverse_complement(GENOME[1000:])).endswith("not in order\n")
     assert "500 letters of the circle" in said(GENOME[250:-250], "--circular")
+    assert "3 letters of the circle" in said(GENOME[503:] + GENOME[:500], "--circular")
     assert "1000 of its 6000" in said(GENOME + substituted(GENOME, 2000), "--circular")

@@ -11,17 +11,15 @@ typedef struct msa_file {
     size_t width;
     byte_buffer record; /* the header line and the row of the target, then of each query in turn */
     size_t query;       /* the number of the query in the record; SIZE_MAX for the target */
-    size_t insertions, inserted_letters;
+    long long insertions, inserted_letters;
 } msa_file;
 
-/* Returns the row, which is yet to be filled, or NULL. */
+/* Returns the row, which is yet to be filled. */
 static char *start_record(const alignment_report *report, const char *name)
 {
     msa_file *file = report->state;
     file->record.size = 0;
     char *out = byte_buffer_room(&file->record, strlen(name) * ESCAPE_GROWTH + file->width + 3);
-    if (!out)
-        return NULL;
     out = put_char(put_name(put_char(out, '>'), report, name), '\n');
     text_commit(&file->record, put_char(out + file->width, '\n'));
     return out;
@@ -36,14 +34,10 @@ static adiag_status add_target(alignment_report *report, const sequence_block *t
                     "--target-region NAME");
     if (targets->count == 0)
         return ADIAG_OK;
-    msa_file *file = report->state = allocate_zeroed(1, sizeof(*file), error);
-    if (!file)
-        return ADIAG_ERROR_MEMORY;
+    msa_file *file = report->state = must_have(calloc(1, sizeof *file));
     file->width = targets->sequences[0].length;
     file->query = SIZE_MAX;
     char *row = start_record(report, targets->names[0]);
-    if (!row)
-        return OUT_OF_MEMORY(error);
     if (file->width > 0)
         memcpy(row, targets->sequences[0].letters, file->width);
     return ADIAG_OK;
@@ -74,18 +68,13 @@ static adiag_status gather(alignment_report *report, const report_row *row, adia
     msa_file *file = report->state;
     if (row->query.number != file->query) {
         TRY(report_write(report, file->record.bytes, file->record.size, error));
-        char *letters = start_record(report, row->query.name);
-        if (!letters)
-            return OUT_OF_MEMORY(error);
-        memset(letters, '-', file->width);
+        memset(start_record(report, row->query.name), '-', file->width);
         file->query = row->query.number;
     }
     if (!row->alignment)
         return ADIAG_OK;
     char *gapped =
         byte_buffer_room(&report->own_page.scratch, adiag_count_columns(row->alignment).all);
-    if (!gapped)
-        return OUT_OF_MEMORY(error);
     adiag_gapped_query(row->alignment, &row->query.sequence, gapped);
     fill_columns(file, row->alignment, gapped);
     return ADIAG_OK;
@@ -101,30 +90,22 @@ static adiag_status add_placement(alignment_report *report, const adiag_placemen
     for (size_t part = 0; part == 0 || row.alignment; part++) {
         const adiag_alignment *found = row.alignment = adiag_results_get(placement->parts, part);
         TRY(gather(report, &row, error));
-        /* An inversion has its columns, though the part around it counted it as inserted. */
-        if (found && found->role == ADIAG_ROLE_SECONDARY && file->insertions > 0) {
+        /* An inversion has its columns, though the part around it counts it as inserted. */
+        if (found && found->role == ADIAG_ROLE_SECONDARY) {
             file->insertions--;
-            file->inserted_letters -=
-                MIN(found->query_end - found->query_start, file->inserted_letters);
+            file->inserted_letters -= (long long)(found->query_end - found->query_start);
         }
     }
     return ADIAG_OK;
 }
 
-static const char *plural(size_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 static adiag_status end(alignment_report *report, adiag_error *error)
 {
     const msa_file *file = report->state;
-    if (file->insertions > 0)
-        report_warn(
-            report,
-            "msa has only the target's columns, and leaves out %zu insertion%s (%zu letter%s)",
-            file->insertions, plural(file->insertions), file->inserted_letters,
-            plural(file->inserted_letters));
+    const long long count = file->insertions, letters = file->inserted_letters;
+    if (count > 0)
+        report_warn(report, "msa has only the target's columns, and leaves out %lld insertion%s (%lld letter%s)",
+            count, count == 1 ? "" : "s", letters, letters == 1 ? "" : "s");
     return report_write(report, file->record.bytes, file->record.size, error);
 }
 

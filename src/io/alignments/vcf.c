@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 typedef struct vcf_key {
-    uint32_t contig, position;
+    uint64_t place; /* the contig, and in the lower half the position */
     size_t line; /* in `lines` */
 } vcf_key;
 
@@ -18,9 +18,8 @@ typedef struct vcf_file {
 static adiag_status add_targets(alignment_report *report, const sequence_block *targets,
                                 adiag_error *error)
 {
-    vcf_file *file = report->state = allocate_zeroed(1, sizeof(vcf_file), error);
-    return file ? add_references(report, &file->contigs, "VCF", targets, error)
-                : ADIAG_ERROR_MEMORY;
+    vcf_file *file = report->state = must_have(calloc(1, sizeof *file));
+    return add_references(report, &file->contigs, "VCF", targets, error);
 }
 
 static adiag_status write_header(alignment_report *report, adiag_error *error)
@@ -53,13 +52,13 @@ static adiag_status hold_records(alignment_report *report, const adiag_placement
     vcf_file *file = report->state;
     for (size_t index = 0; index < placement->variant_count; index++) {
         const adiag_variant *found = &placement->variants[index];
-        const vcf_key key = {(uint32_t)report->references.at[found->target],
-                             (uint32_t)(targets->offset + found->position), file->lines.size};
+        const uint64_t contig = (uint64_t)report->references.at[found->target];
+        const vcf_key key = {contig << 32 | (targets->offset + found->position), file->lines.size};
         char *out = byte_buffer_room(&file->lines, ROW_FIXED_ROOM + strlen(found->ref) +
                                                        strlen(found->alt) +
                                                        NAME_GROWTH * strlen(query.name));
         byte_buffer_append(&file->keys, &key, sizeof key);
-        out = stpcpy(stpcpy(put_field(out, key.position), "\t.\t"), found->ref);
+        out = stpcpy(stpcpy(put_field(out, (uint32_t)key.place), "\t.\t"), found->ref);
         out = stpcpy(put_char(out, '\t'), found->alt);
         out = found->quality < 0 ? stpcpy(out, "\t.") : put_field(out, (uint64_t)found->quality);
         out = stpcpy(stpcpy(put_char(out, '\t'), found->filter), "\tQNAME=");
@@ -77,11 +76,8 @@ static adiag_status hold_records(alignment_report *report, const adiag_placement
 static int compare_keys(const void *first, const void *second)
 {
     const vcf_key *a = first, *b = second;
-    if (a->contig != b->contig)
-        return a->contig < b->contig ? -1 : 1;
-    if (a->position != b->position)
-        return a->position < b->position ? -1 : 1;
-    return (a->line > b->line) - (a->line < b->line);
+    const int order = (a->place > b->place) - (a->place < b->place);
+    return order ? order : (a->line > b->line) - (a->line < b->line);
 }
 
 static adiag_status write_records(alignment_report *report, adiag_error *error)
@@ -92,7 +88,7 @@ static adiag_status write_records(alignment_report *report, adiag_error *error)
     if (count > 0)
         qsort(keys, count, sizeof *keys, compare_keys);
     for (size_t i = 0; i < count; i++) {
-        const char *contig = sam_hdr_tid2name(file->contigs, (int)keys[i].contig);
+        const char *contig = sam_hdr_tid2name(file->contigs, (int)(keys[i].place >> 32));
         const char *line = file->lines.bytes + keys[i].line;
         TRY(report_write(report, contig, strlen(contig), error));
         TRY(report_write(report, line, strlen(line), error));
