@@ -69,7 +69,7 @@ static adiag_status score_translated(call *self, double *scores, adiag_error *er
     TRY(run_call(self, &rows, error));
     for (size_t at = 0; at < self->pair_count; at++)
         scores[at] = rows->alignments[at].score;
-    results_free(rows);
+    adiag_results_free(rows);
     return ADIAG_OK;
 }
 

@@ -1,7 +1,6 @@
 /* The entry points that make a context, and tell the version, the CPU paths and the GPUs. */
 #include "runtime/context.h"
 #include "base/status.h"
-#include "cpu/cpu.h"
 #include "device/device.h"
 
 #include <stdio.h>
@@ -11,13 +10,13 @@ enum { MOST_THREADS = 4096 };
 
 static adiag_status take_simd(adiag_context_options *options, adiag_error *error)
 {
-    for (size_t index = 0; cpu_simd_name(index); index++)
-        if (!options->simd || strcasecmp(options->simd, cpu_simd_name(index)) == 0) {
-            options->simd = cpu_simd_name(index);
+    for (size_t index = 0; adiag_simd_name(index); index++)
+        if (!options->simd || strcasecmp(options->simd, adiag_simd_name(index)) == 0) {
+            options->simd = adiag_simd_name(index);
             return ADIAG_OK;
         }
     return FAIL(error, ADIAG_ERROR_ARGUMENT, "this machine has no CPU path '%s'; its best is %s",
-                options->simd, cpu_simd_name(0));
+                options->simd, adiag_simd_name(0));
 }
 
 adiag_status adiag_context_create(const adiag_context_options *options, adiag_context **context,
@@ -44,11 +43,6 @@ adiag_status adiag_context_create(const adiag_context_options *options, adiag_co
 const char *adiag_version(void)
 {
     return ANTIDIAG_VERSION;
-}
-
-const char *adiag_simd_name(size_t index)
-{
-    return cpu_simd_name(index);
 }
 
 adiag_status adiag_gpu_count(int *count, adiag_error *error)

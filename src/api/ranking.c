@@ -53,12 +53,8 @@ adiag_status adiag_ranking_finish(adiag_ranking *self, adiag_results **results, 
     *results = NULL;
     TRY(require(self, "the ranking", error));
     adiag_results *made = allocate_zeroed(1, sizeof *made, error);
-    const adiag_status status = made ? finish_pieces(self, made, error) : ADIAG_ERROR_MEMORY;
-    if (status == ADIAG_OK)
-        *results = made;
-    else
-        results_free(made);
-    return status;
+    return results_hand_over(made, made ? finish_pieces(self, made, error) : ADIAG_ERROR_MEMORY,
+                             results);
 }
 
 adiag_status adiag_ranking_rate(adiag_context *context, const adiag_scoring *scoring,

@@ -18,11 +18,6 @@ bool adiag_results_were_cut(const adiag_results *results)
     return results && results->were_cut;
 }
 
-void adiag_results_free(adiag_results *results)
-{
-    results_free(results);
-}
-
 static adiag_status restate(aligned_pair aligned, unsigned how, adiag_results *parts,
                             adiag_error *error)
 {
@@ -52,13 +47,9 @@ adiag_status adiag_restate(const adiag_scoring *scoring, const adiag_alignment *
         (alignment->frame ? alignment->target_start : alignment->target_end) > 2 * target->length)
         return FAIL(error, ADIAG_ERROR_ARGUMENT, "the alignment is not of these sequences");
     adiag_results *made = allocate_zeroed(1, sizeof *made, error);
-    if (!made)
-        return ADIAG_ERROR_MEMORY;
-    const adiag_status status =
-        restate((aligned_pair){scoring, alignment, query, target}, how, made, error);
-    if (status == ADIAG_OK)
-        *parts = made;
-    else
-        results_free(made);
-    return status;
+    return results_hand_over(
+        made,
+        made ? restate((aligned_pair){scoring, alignment, query, target}, how, made, error)
+             : ADIAG_ERROR_MEMORY,
+        parts);
 }

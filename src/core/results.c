@@ -44,9 +44,18 @@ void results_clear(adiag_results *results)
     *results = (adiag_results){0};
 }
 
-void results_free(adiag_results *results)
+void adiag_results_free(adiag_results *results)
 {
     if (results)
         results_clear(results);
     free(results);
+}
+
+adiag_status results_hand_over(adiag_results *made, adiag_status status, adiag_results **results)
+{
+    if (status == ADIAG_OK)
+        *results = made;
+    else
+        adiag_results_free(made);
+    return status;
 }

@@ -25,6 +25,7 @@ adiag_status results_append(adiag_results *results, const adiag_alignment *row, 
 
 /* Frees what they hold, and leaves them empty. */
 void results_clear(adiag_results *results);
-void results_free(adiag_results *results);
+/* Gives them to the caller, or after a failure frees them. Returns the status. */
+adiag_status results_hand_over(adiag_results *made, adiag_status status, adiag_results **results);
 
 #endif

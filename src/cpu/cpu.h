@@ -11,10 +11,7 @@ enum { CPU_CALLER_DIVISOR = 8 };
 
 typedef struct instruction_set instruction_set;
 
-/* The instruction sets that this machine runs, best first and "scalar" last; NULL past that. */
-const char *cpu_simd_name(size_t index);
-
-/* The kernels for one of those names; NULL for "scalar". */
+/* The kernels for a name of adiag_simd_name; NULL for "scalar". */
 const instruction_set *instruction_set_named(const char *simd);
 
 /* The engine for one of those names. Borrows the workers. */

@@ -23,7 +23,7 @@ static const instruction_set *instruction_set_at(size_t index)
     return NULL;
 }
 
-const char *cpu_simd_name(size_t index)
+const char *adiag_simd_name(size_t index)
 {
     const instruction_set *set = instruction_set_at(index);
     if (set)

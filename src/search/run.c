@@ -121,9 +121,5 @@ adiag_status run_call(call *owner, adiag_results **results, adiag_error *error)
     call_state self;
     call_state_begin(&self, owner);
     const adiag_status status = call_state_end(&self, run_stages(&self, made, error), error);
-    if (status == ADIAG_OK)
-        *results = made;
-    else
-        results_free(made);
-    return status;
+    return results_hand_over(made, status, results);
 }

@@ -65,7 +65,7 @@ void run_scenario(void (*scenario)(engine_list *), const char *name, bool on_gpu
     } else if (gpu_is_emulated()) {
         cr_skip_test("the program without the emulator tests the CPU");
     } else {
-        open_cpu(&engines.all[engines.count++], kind, cpu_simd_name(0), 1, budget);
+        open_cpu(&engines.all[engines.count++], kind, adiag_simd_name(0), 1, budget);
         for (size_t set = 0; tested_simd(set); set++)
             open_cpu(&engines.all[engines.count++], kind, tested_simd(set),
                      threads[set % COUNT_OF(threads)], budget);
