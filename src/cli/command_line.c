@@ -140,6 +140,14 @@ size_t parse_choice(const char *what, const char *text, const char *const *names
     return index;
 }
 
+size_t choose_format(const char *given, const char *path, const char *const *names, size_t count)
+{
+    if (given)
+        return parse_choice("format", given, names, count);
+    const size_t named = find_word(path_extension(path, false).text, names, count);
+    return named < count ? named : 0;
+}
+
 size_t parse_listed(const char *what, const char *text, name_list list)
 {
     const word_list names = list_words(list);

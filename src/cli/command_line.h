@@ -63,5 +63,7 @@ option_taker take_switch, take_text, take_positive, take_decimal_mark;
 /* The index of a name, as read_word finds it. */
 size_t parse_choice(const char *what, const char *text, const char *const *names, size_t count);
 size_t parse_listed(const char *what, const char *text, name_list list);
+/* The format that is given, or else that of the path's extension, or else the first. */
+size_t choose_format(const char *given, const char *path, const char *const *names, size_t count);
 
 #endif

@@ -66,12 +66,8 @@ static const char help[] =
 
 static void settle_options(matrix_run *self)
 {
-    const size_t format =
-        self->format_name
-            ? parse_choice("format", self->format_name, format_names, COUNT_OF(format_names))
-            : find_word(path_extension(self->work.output, false).text, format_names,
-                        COUNT_OF(format_names));
-    self->format = format < COUNT_OF(format_names) ? (matrix_format)format : AS_TEXT;
+    self->format = (matrix_format)choose_format(self->format_name, self->work.output, format_names,
+                                                COUNT_OF(format_names));
     if (self->show != SHOW_SUBSTITUTION && !self->files.arguments[TARGET])
         usage_error("matrix needs QUERY and TARGET; see 'antidiag matrix --help'");
     if (self->show == SHOW_SUBSTITUTION &&

@@ -40,22 +40,6 @@ static const char *const format_names[] = {
     [PICTURE_TEXT] = "text", [PICTURE_TSV] = "tsv", [PICTURE_CSV] = "csv",
     [PICTURE_NPY] = "npy",   [PICTURE_PGM] = "pgm", [PICTURE_PNG] = "png"};
 
-/* An extension that promises something else is refused; any other means text. */
-static picture_format choose_format(const sobel_options *given)
-{
-    static const char *const foreign[] = {"jpg",  "jpeg", "gif",  "bmp", "tif",
-                                          "tiff", "webp", "ppm",  "pbm", "pdf",
-                                          "svg",  "npz",  "xlsx", "gz",  "zip"};
-    if (given->format)
-        return (picture_format)parse_choice("format", given->format, format_names,
-                                            COUNT_OF(format_names));
-    const file_extension extension = path_extension(given->work.output, false);
-    if (find_word(extension.text, foreign, COUNT_OF(foreign)) < COUNT_OF(foreign))
-        usage_error("cannot write .%s; use .png, .pgm, .npy, .txt, .tsv or .csv", extension.text);
-    const size_t named = find_word(extension.text, format_names, COUNT_OF(format_names));
-    return named < COUNT_OF(format_names) ? (picture_format)named : PICTURE_TEXT;
-}
-
 static void apply_width(table *picture, size_t width, const char *name)
 {
     const size_t count = picture->rows * picture->columns;
@@ -138,6 +122,7 @@ void run_sobel(int argc, char **argv)
         given.work.output = given.paths[1];
     if (!given.paths[0] || !given.work.output)
         usage_error("sobel needs INPUT and OUTPUT; see 'antidiag sobel --help'");
-    find_edges(&given, choose_format(&given));
+    find_edges(&given, (picture_format)choose_format(given.format, given.work.output, format_names,
+                                                     COUNT_OF(format_names)));
     invocation_finish(&given.work);
 }

@@ -119,9 +119,10 @@ adiag_status create_context(const invocation *self, adiag_device device, adiag_c
 static void refuse_false_name(const invocation *self)
 {
     static const char *const promises[] = {
-        "gz",  "bgz", "bz2",  "xz",    "zst", "zip",  "cram", "bcf", "npz",   "xlsx",  "pdf", "svg",
-        "jpg", "csv", "maf",  "bed",   "gff", "gff3", "gtf",  "psl", "chain", "delta", "sto", "phy",
-        "nex", "xml", "html", "fastq", "fq",  "bam",  "png",  "npy", "sam",   "vcf"};
+        "gz",  "bgz",  "bz2", "xz",  "zst",  "zip",   "cram", "bcf", "npz", "xlsx",  "pdf",
+        "svg", "jpg",  "csv", "maf", "bed",  "gff",   "gff3", "gtf", "psl", "chain", "delta",
+        "sto", "phy",  "nex", "xml", "html", "fastq", "fq",   "bam", "png", "npy",   "sam",
+        "vcf", "jpeg", "gif", "bmp", "tif",  "tiff",  "webp", "ppm", "pbm"};
     const char *given = self->output;
     const file_extension named = path_extension(given, self->compressed);
     const char *format = self->format ? self->format : "text";

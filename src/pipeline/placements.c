@@ -26,11 +26,12 @@ static adiag_status report_placement(void *user, const adiag_placement *placemen
         explain(&run->worst, "in '%.200s', %s", query.name, placement->untold);
     }
     progress_pause();
-    adiag_status status = report->begun ? ADIAG_OK : report_begin(report, error);
+    const adiag_status status = report->begun ? ADIAG_OK : report_begin(report, error);
     if (status == ADIAG_OK)
-        status = report->format->placement(report, placement, query, run->targets, error);
+        report->format->placement(report, placement, query, run->targets);
     progress_resume();
-    return status;
+    TRY(status);
+    return report_page_status(&report->own_page, error);
 }
 
 static void place_block(placement_run *run, input_block *block)

@@ -269,7 +269,7 @@ static void add_json_row(const alignment_report *report, const report_row *row, 
     add_row(report, row, page, true);
 }
 
-static adiag_status begin(alignment_report *report, adiag_error *error)
+static void begin(alignment_report *report)
 {
     column_list *columns = &report->columns;
     if (columns->count == 0)
@@ -280,7 +280,7 @@ static adiag_status begin(alignment_report *report, adiag_error *error)
     for (size_t i = 0; report->format == &tsv_report && i < columns->count; i++)
         out = put_char(stpcpy(out, column_name(columns->at[i])),
                        i + 1 < columns->count ? '\t' : '\n');
-    return report_write(report, header, (size_t)(out - header), error);
+    report_write(report, header, (size_t)(out - header));
 }
 
 const report_format tsv_report = {.name = "tsv",

@@ -1,7 +1,6 @@
 /* Brings the two reads of a pair together, and tells each where the other is. They are aligned
  * apart, and in a sorted BAM they lie apart too, so the first one's records wait for the second. */
 #include "base/numbers.h"
-#include "base/status.h"
 #include "io/alignments/sam.h"
 
 #include <search.h>
@@ -145,19 +144,18 @@ void join_mates(alignment_report *report, report_page *page)
         end_read(report);
 }
 
-adiag_status write_lone_mates(alignment_report *report, adiag_error *error)
+void write_lone_mates(alignment_report *report)
 {
     sam_file *file = report->state;
     end_read(report);
     size_t count = 0;
     for (; file->waiting; count++) {
         write_waiting(report, file, *(byte_buffer **)file->waiting);
-        TRY(report_write(report, NULL, 0, error)); /* passes a full page on */
+        report_write(report, NULL, 0); /* passes a full page on */
     }
     if (count > 0)
         report_warn(report,
                     "the mates of %zu paired reads are not among the queries, so their places are "
                     "left unset",
                     count);
-    return ADIAG_OK;
 }

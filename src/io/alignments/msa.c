@@ -63,25 +63,24 @@ static void fill_columns(msa_file *file, const adiag_alignment *alignment, const
     }
 }
 
-static adiag_status gather(alignment_report *report, const report_row *row, adiag_error *error)
+static void gather(alignment_report *report, const report_row *row)
 {
     msa_file *file = report->state;
     if (row->query.number != file->query) {
-        TRY(report_write(report, file->record.bytes, file->record.size, error));
+        report_write(report, file->record.bytes, file->record.size);
         memset(start_record(report, row->query.name), '-', file->width);
         file->query = row->query.number;
     }
     if (!row->alignment)
-        return ADIAG_OK;
+        return;
     char *gapped =
         byte_buffer_room(&report->own_page.scratch, adiag_count_columns(row->alignment).all);
     adiag_gapped_query(row->alignment, &row->query.sequence, gapped);
     fill_columns(file, row->alignment, gapped);
-    return ADIAG_OK;
 }
 
-static adiag_status add_placement(alignment_report *report, const adiag_placement *placement,
-                                  row_side query, const sequence_block *targets, adiag_error *error)
+static void add_placement(alignment_report *report, const adiag_placement *placement,
+                          row_side query, const sequence_block *targets)
 {
     (void)targets;
     msa_file *file = report->state;
@@ -89,31 +88,30 @@ static adiag_status add_placement(alignment_report *report, const adiag_placemen
     row.query.sequence = placement->letters;
     for (size_t part = 0; part == 0 || row.alignment; part++) {
         const adiag_alignment *found = row.alignment = adiag_results_get(placement->parts, part);
-        TRY(gather(report, &row, error));
+        gather(report, &row);
         /* An inversion has its columns, though the part around it counts it as inserted. */
         if (found && found->role == ADIAG_ROLE_SECONDARY) {
             file->insertions--;
             file->inserted_letters -= (long long)(found->query_end - found->query_start);
         }
     }
-    return ADIAG_OK;
 }
 
-static adiag_status end(alignment_report *report, adiag_error *error)
+static void end(alignment_report *report)
 {
     const msa_file *file = report->state;
     const long long count = file->insertions, letters = file->inserted_letters;
     if (count > 0)
-        report_warn(report, "msa has only the target's columns, and leaves out %lld insertion%s (%lld letter%s)",
+        report_warn(
+            report,
+            "msa has only the target's columns, and leaves out %lld insertion%s (%lld letter%s)",
             count, count == 1 ? "" : "s", letters, letters == 1 ? "" : "s");
-    return report_write(report, file->record.bytes, file->record.size, error);
+    report_write(report, file->record.bytes, file->record.size);
 }
 
 static void free_file(void *state)
 {
-    msa_file *file = state;
-    free(file->record.bytes);
-    free(file);
+    free(((msa_file *)state)->record.bytes);
 }
 
 const report_format msa_report = {.name = "msa",

@@ -85,9 +85,8 @@ static void add_path(const alignment_report *report, const row_record *record, r
     add_segment(plot, segment);
 }
 
-static adiag_status gather(alignment_report *report, const report_row *row, adiag_error *error)
+static void gather(alignment_report *report, const report_row *row)
 {
-    (void)error;
     gathered_plot *file = report->state;
     dot_plot *plot = &file->plot;
     if (plot->queries.count == 0 || row->query.number != file->query)
@@ -99,16 +98,13 @@ static adiag_status gather(alignment_report *report, const report_row *row, adia
         plot->alignments[row->alignment->reverse]++;
         for_each_record(report, row, add_path, NULL);
     }
-    return ADIAG_OK;
 }
 
-static adiag_status write_plot(alignment_report *report, adiag_error *error)
+static void write_plot(alignment_report *report)
 {
-    (void)error;
     const raster image = dot_plot_draw(&((gathered_plot *)report->state)->plot, report->scoring);
     png_file_encode(&image, &report->own_page.text);
     free(image.bytes);
-    return ADIAG_OK;
 }
 
 static void free_axis(plot_axis *axis)
@@ -125,7 +121,6 @@ static void free_file(void *state)
     free_axis(&file->plot.queries);
     free_axis(&file->plot.targets);
     free(file->plot.segments.bytes);
-    free(file);
 }
 
 const report_format png_report = {.name = "png",

@@ -26,6 +26,13 @@ adiag_status report_add_targets(alignment_report *self, const sequence_block *ta
     return self->format->targets ? self->format->targets(self, targets, error) : ADIAG_OK;
 }
 
+adiag_status report_page_status(const report_page *page, adiag_error *error)
+{
+    if (page->status != ADIAG_OK)
+        *error = page->error;
+    return page->status;
+}
+
 /* No bytes give the block that ends a file. */
 static void add_bgzf_block(byte_buffer *blocks, const char *bytes, size_t size)
 {
@@ -38,10 +45,8 @@ static void add_bgzf_block(byte_buffer *blocks, const char *bytes, size_t size)
  * failed run's stream as whole. */
 adiag_status report_seal_page(const alignment_report *self, report_page *page, adiag_error *error)
 {
-    if (page->status != ADIAG_OK)
-        *error = page->error;
     if (page->status != ADIAG_OK || !self->compressed)
-        return page->status;
+        return report_page_status(page, error);
     const byte_buffer plain = page->text;
     page->text = page->scratch;
     page->scratch = (byte_buffer){plain.bytes, 0, plain.capacity};
@@ -63,32 +68,31 @@ static adiag_status write_own_page(alignment_report *self, adiag_error *error)
     return write_text(self, &self->own_page, error);
 }
 
-adiag_status report_write(alignment_report *self, const void *bytes, size_t size,
-                          adiag_error *error)
+void report_write(alignment_report *self, const void *bytes, size_t size)
 {
-    if (size > 0)
-        byte_buffer_append(&self->own_page.text, bytes, size);
-    return self->own_page.text.size < OWN_PAGE_BYTES ? ADIAG_OK : write_own_page(self, error);
+    report_page *own = &self->own_page;
+    if (size > 0 && own->status == ADIAG_OK)
+        byte_buffer_append(&own->text, bytes, size);
+    if (own->text.size >= OWN_PAGE_BYTES)
+        own->status = write_own_page(self, &own->error);
 }
 
-adiag_status report_print(alignment_report *self, adiag_error *error, const char *format, ...)
+void report_print(alignment_report *self, const char *format, ...)
 {
     char *text;
     va_list values;
     va_start(values, format);
-    const int size = vasprintf(&text, format, values);
+    must(vasprintf(&text, format, values) >= 0);
     va_end(values);
-    must(size >= 0);
-    const adiag_status status = report_write(self, text, (size_t)size, error);
+    report_write(self, text, strlen(text));
     free(text);
-    return status;
 }
 
 adiag_status report_begin(alignment_report *self, adiag_error *error)
 {
     self->begun = true;
     if (self->format->begin)
-        TRY(self->format->begin(self, error));
+        self->format->begin(self);
     return write_own_page(self, error);
 }
 
@@ -107,7 +111,7 @@ adiag_status report_write_page(alignment_report *self, report_page *page, adiag_
     if (self->format->before_page)
         self->format->before_page(self, page);
     for (size_t at = 0; at < page->held.size; at += sizeof(report_row))
-        TRY(self->format->gather(self, (const void *)(page->held.bytes + at), error));
+        self->format->gather(self, (const void *)(page->held.bytes + at));
     page->held.size = 0;
     TRY(write_own_page(self, error));
     return write_text(self, page, error);
@@ -116,7 +120,7 @@ adiag_status report_write_page(alignment_report *self, report_page *page, adiag_
 adiag_status report_end(alignment_report *self, adiag_error *error)
 {
     if (self->format->end)
-        TRY(self->format->end(self, error));
+        self->format->end(self);
     TRY(write_own_page(self, error));
     if (self->compressed)
         add_bgzf_block(&self->own_page.text, "", 0);
@@ -138,8 +142,9 @@ void report_free(alignment_report *self)
 {
     report_page_free(&self->own_page);
     free(self->references.at);
-    if (self->state)
-        (self->format->free ? self->format->free : free)(self->state);
+    if (self->state && self->format->free)
+        self->format->free(self->state);
+    free(self->state);
 }
 
 void report_page_free(report_page *page)

@@ -46,7 +46,7 @@ typedef struct report_row {
 typedef struct report_page {
     byte_buffer text, scratch;
     byte_buffer held;    /* an array of rows, for a format that gathers */
-    adiag_status status; /* of a row that the format cannot hold */
+    adiag_status status; /* the first failure, such as a row that the format cannot hold */
     adiag_error error;
     struct {
         bam1_t *record;
@@ -114,19 +114,19 @@ struct report_format {
     /* A format has `row`, `record` or `gather`, and the rest may be NULL. One with `targets` needs
      * them all before its first row. */
     adiag_status (*targets)(alignment_report *, const sequence_block *, adiag_error *);
-    adiag_status (*begin)(alignment_report *, adiag_error *);
+    void (*begin)(alignment_report *);
     void (*row)(const alignment_report *, const report_row *, report_page *);
     record_taker *record;
-    adiag_status (*gather)(alignment_report *, const report_row *, adiag_error *);
+    void (*gather)(alignment_report *, const report_row *);
     void (*before_page)(alignment_report *, report_page *); /* is written */
     /* DNA goes here instead, a query at a time, with all the targets in one block. */
-    adiag_status (*placement)(alignment_report *, const adiag_placement *, row_side query,
-                              const sequence_block *targets, adiag_error *);
+    void (*placement)(alignment_report *, const adiag_placement *, row_side query,
+                      const sequence_block *targets);
     /* Pages that can be filled only after the last row, and are then written as the others. */
     size_t (*closing_pages)(const alignment_report *);
     void (*closing_page)(const alignment_report *, size_t, report_page *);
-    adiag_status (*end)(alignment_report *, adiag_error *);
-    void (*free)(void *state); /* NULL: free() */
+    void (*end)(alignment_report *);
+    void (*free)(void *state); /* what it points to */
 };
 
 /* To add a format, define NAME_report in a file of this folder and list it here. */
@@ -175,6 +175,7 @@ adiag_status report_add_targets(alignment_report *self, const sequence_block *ta
 adiag_status report_begin(alignment_report *self, adiag_error *error);
 
 void report_add_row(const alignment_report *self, const report_row *row, report_page *page);
+adiag_status report_page_status(const report_page *page, adiag_error *error);
 /* Makes a full page ready to be written, on the thread that formatted it. Fails if a row did. */
 adiag_status report_seal_page(const alignment_report *self, report_page *page, adiag_error *error);
 /* Writes a sealed page and empties it. */
@@ -187,11 +188,11 @@ void report_page_free(report_page *page);
 
 /* ---- For the formats ---- */
 
-/* Adds to the output, from `begin`, `gather` or `end`. */
-adiag_status report_write(alignment_report *self, const void *bytes, size_t size,
-                          adiag_error *error);
-adiag_status report_print(alignment_report *self, adiag_error *error, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+/* These add to the output, but not from `row` or `record`. A failure is kept in the report's own
+ * page, and told at the next one. */
+void report_write(alignment_report *self, const void *bytes, size_t size);
+void report_print(alignment_report *self, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
 void report_warn(const alignment_report *self, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 

@@ -70,22 +70,26 @@ static const char *join_command_line(char *const *words, byte_buffer *line)
     return line->bytes;
 }
 
-static adiag_status write_header(alignment_report *report, adiag_error *error)
+static void write_header(alignment_report *report)
 {
     sam_hdr_t *header = ((sam_file *)report->state)->header;
+    report_page *page = &report->own_page;
     const char *groups = report->read_groups;
-    if (groups && *groups && sam_hdr_add_lines(header, groups, 0) != 0)
-        return FAIL(error, ADIAG_ERROR_FORMAT,
-                    "an @RG line of the queries is malformed, or has no ID");
-    const char *command = join_command_line(report->command_line, &report->own_page.scratch);
+    if (groups && *groups && sam_hdr_add_lines(header, groups, 0) != 0) {
+        page->status = FAIL(&page->error, ADIAG_ERROR_FORMAT,
+                            "an @RG line of the queries is malformed, or has no ID");
+        return;
+    }
     must(sam_hdr_add_line(header, "PG", "ID", "antidiag", "PN", "antidiag", "VN", adiag_version(),
-                          "CL", command, NULL) == 0);
+                          "CL", join_command_line(report->command_line, &page->scratch),
+                          NULL) == 0);
     const char *text = sam_hdr_str(header);
     must(text != NULL);
     if (report->format->binary && sam_hdr_length(header) > INT32_MAX)
-        return FAIL(error, ADIAG_ERROR_LIMIT, "a BAM header cannot list so many targets");
-    encode_header(report, text, &report->own_page.text);
-    return ADIAG_OK;
+        page->status =
+            FAIL(&page->error, ADIAG_ERROR_LIMIT, "a BAM header cannot list so many targets");
+    else
+        encode_header(report, text, &page->text);
 }
 
 static void free_read(void *read)
@@ -100,7 +104,6 @@ static void free_file(void *state)
     sam_hdr_destroy(file->header);
     free(file->read.bytes);
     tdestroy(file->waiting, free_read);
-    free(file);
 }
 
 #define SAM_OR_BAM                                                                       \

@@ -29,7 +29,7 @@ const char *list_other_parts(const alignment_report *report, const row_record *r
 void keep_record(const bam1_t *record, double score, size_t query, byte_buffer *records);
 /* Takes the records that a page has kept, and writes the pairs that they complete. */
 void join_mates(alignment_report *report, report_page *page);
-adiag_status write_lone_mates(alignment_report *report, adiag_error *error);
+void write_lone_mates(alignment_report *report);
 
 void encode_header(const alignment_report *report, const char *text, byte_buffer *bytes);
 void encode_record(const alignment_report *report, const bam1_t *record, double score,

@@ -1,5 +1,4 @@
 /* A line for each pair: how many alignments it has, what they cover, and their identity. */
-#include "base/status.h"
 #include "io/alignments/row.h"
 
 #include <stdlib.h>
@@ -41,11 +40,11 @@ static void close_pairs(alignment_report *report)
     self->count = self->labels.size = 0;
 }
 
-static adiag_status close_query(alignment_report *report, adiag_error *error)
+static void close_query(alignment_report *report)
 {
     close_pairs(report);
     const byte_buffer *zeros = &((open_pairs *)report->state)->zeros;
-    return report_write(report, zeros->bytes, zeros->size, error);
+    report_write(report, zeros->bytes, zeros->size);
 }
 
 static void add_labels(const alignment_report *report, report_row row, bool has_target,
@@ -59,7 +58,7 @@ static void add_labels(const alignment_report *report, report_row row, bool has_
     text_commit(text, stpcpy(out, rest));
 }
 
-static adiag_status open_pair(alignment_report *report, const report_row *row, adiag_error *error)
+static void open_pair(alignment_report *report, const report_row *row)
 {
     open_pairs *self = report->state;
     GROW(self->pairs, self->count + 1);
@@ -67,15 +66,15 @@ static adiag_status open_pair(alignment_report *report, const report_row *row, a
     *pair = (summed_pair){.target = row->target.number, .start = self->labels.size};
     add_labels(report, *row, true, "", &self->labels);
     pair->end = self->labels.size;
-    return adiag_summary_create(row->query.sequence.length, row->target.sequence.length,
-                                report->identity_of, &pair->sums, error);
+    must(adiag_summary_create(row->query.sequence.length, row->target.sequence.length,
+                              report->identity_of, &pair->sums, NULL) == ADIAG_OK);
 }
 
-static adiag_status gather(alignment_report *report, const report_row *row, adiag_error *error)
+static void gather(alignment_report *report, const report_row *row)
 {
     open_pairs *self = report->state;
     if (self->count == 0 || row->query.number != self->query) {
-        TRY(close_query(report, error));
+        close_query(report);
         self->query = row->query.number;
         self->zeros.size = 0;
         const bool has_target = row->target.name && (report->paired || report->target_count == 1);
@@ -84,22 +83,21 @@ static adiag_status gather(alignment_report *report, const report_row *row, adia
         close_pairs(report);
     }
     if (!row->alignment)
-        return ADIAG_OK;
+        return;
     size_t i = 0;
     while (i < self->count && self->pairs.at[i].target != row->target.number)
         i++;
     if (i == self->count)
-        TRY(open_pair(report, row, error));
-    return adiag_summary_add_known(self->pairs.at[i].sums, row->alignment, &row->query.sequence,
-                                   &row->target.sequence, error);
+        open_pair(report, row);
+    must(adiag_summary_add_known(self->pairs.at[i].sums, row->alignment, &row->query.sequence,
+                                 &row->target.sequence, NULL) == ADIAG_OK);
 }
 
-static adiag_status begin(alignment_report *report, adiag_error *error)
+static void begin(alignment_report *report)
 {
     report->state = must_have(calloc(1, sizeof(open_pairs)));
-    return report_print(report, error,
-                        "query\tquery_length\ttarget\ttarget_length\t"
-                        "alignments\tquery_coverage\ttarget_coverage\tidentity\n");
+    report_print(report, "query\tquery_length\ttarget\ttarget_length\t"
+                         "alignments\tquery_coverage\ttarget_coverage\tidentity\n");
 }
 
 static void free_pairs(void *state)
@@ -110,7 +108,6 @@ static void free_pairs(void *state)
     free(self->pairs.at);
     free(self->labels.bytes);
     free(self->zeros.bytes);
-    free(self);
 }
 
 const report_format summary_report = {.name = "summary",

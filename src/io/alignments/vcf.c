@@ -6,7 +6,7 @@
 
 typedef struct vcf_key {
     uint64_t place; /* the contig, and in the lower half the position */
-    size_t line; /* in `lines` */
+    size_t line;    /* in `lines` */
 } vcf_key;
 
 typedef struct vcf_file {
@@ -22,16 +22,15 @@ static adiag_status add_targets(alignment_report *report, const sequence_block *
     return add_references(report, &file->contigs, "VCF", targets, error);
 }
 
-static adiag_status write_header(alignment_report *report, adiag_error *error)
+static void write_header(alignment_report *report)
 {
     const sam_hdr_t *contigs = ((const vcf_file *)report->state)->contigs;
-    TRY(report_print(report, error, "##fileformat=VCFv4.3\n##source=antidiag %s\n",
-                     adiag_version()));
+    report_print(report, "##fileformat=VCFv4.3\n##source=antidiag %s\n", adiag_version());
     for (int i = 0; i < sam_hdr_nref(contigs); i++)
-        TRY(report_print(report, error, "##contig=<ID=%s,length=%zu>\n",
-                         sam_hdr_tid2name(contigs, i), (size_t)sam_hdr_tid2len(contigs, i)));
-    return report_print(
-        report, error,
+        report_print(report, "##contig=<ID=%s,length=%zu>\n", sam_hdr_tid2name(contigs, i),
+                     (size_t)sam_hdr_tid2len(contigs, i));
+    report_print(
+        report,
         "##ALT=<ID=INV,Description=\"Inversion of over 10,000 bases\">\n"
         "##FILTER=<ID=LowQual,Description=\"A base has a quality under 20\">\n"
         "##FILTER=<ID=mixed,Description=\"The query has a code for both REF and ALT\">\n"
@@ -45,10 +44,9 @@ static adiag_status write_header(alignment_report *report, adiag_error *error)
         "#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO\n");
 }
 
-static adiag_status hold_records(alignment_report *report, const adiag_placement *placement,
-                                 row_side query, const sequence_block *targets, adiag_error *error)
+static void hold_records(alignment_report *report, const adiag_placement *placement, row_side query,
+                         const sequence_block *targets)
 {
-    (void)error;
     vcf_file *file = report->state;
     for (size_t index = 0; index < placement->variant_count; index++) {
         const adiag_variant *found = &placement->variants[index];
@@ -69,7 +67,6 @@ static adiag_status hold_records(alignment_report *report, const adiag_placement
             out += sprintf(out, ";SVTYPE=%s;END=%zu", found->type, targets->offset + found->end);
         text_commit(&file->lines, stpcpy(out, "\n") + 1);
     }
-    return ADIAG_OK;
 }
 
 /* Records at one position stay in the order of their queries. */
@@ -80,7 +77,7 @@ static int compare_keys(const void *first, const void *second)
     return order ? order : (a->line > b->line) - (a->line < b->line);
 }
 
-static adiag_status write_records(alignment_report *report, adiag_error *error)
+static void write_records(alignment_report *report)
 {
     vcf_file *file = report->state;
     vcf_key *keys = (void *)file->keys.bytes;
@@ -90,10 +87,9 @@ static adiag_status write_records(alignment_report *report, adiag_error *error)
     for (size_t i = 0; i < count; i++) {
         const char *contig = sam_hdr_tid2name(file->contigs, (int)(keys[i].place >> 32));
         const char *line = file->lines.bytes + keys[i].line;
-        TRY(report_write(report, contig, strlen(contig), error));
-        TRY(report_write(report, line, strlen(line), error));
+        report_write(report, contig, strlen(contig));
+        report_write(report, line, strlen(line));
     }
-    return ADIAG_OK;
 }
 
 static void free_file(void *state)
@@ -102,7 +98,6 @@ static void free_file(void *state)
     sam_hdr_destroy(file->contigs);
     free(file->keys.bytes);
     free(file->lines.bytes);
-    free(file);
 }
 
 const report_format vcf_report = {.name = "vcf",

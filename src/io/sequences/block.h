@@ -64,10 +64,4 @@ void sequence_block_close(sequence_block *block, bool descriptions, bool sam);
 /* After closing: replaces the lower-case letters by `unknown`, and counts them. */
 size_t sequence_block_mask(sequence_block *block, char unknown);
 
-/* The bytes of its names, descriptions and tags. */
-static inline size_t sequence_block_text_size(const sequence_block *block)
-{
-    return block->storage.names.size + block->storage.tags.size;
-}
-
 #endif

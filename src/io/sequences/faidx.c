@@ -15,16 +15,11 @@ static FILE *open_index(const char *path, const char *extension)
     return length < (int)sizeof name ? fopen(name, "re") : NULL;
 }
 
-bool faidx_is_current(const char *path)
+static bool is_older(FILE *index, struct timespec indexed)
 {
-    char name[PATH_MAX + sizeof ".fai"];
-    snprintf(name, sizeof name, "%s.fai", path);
-    struct stat indexed, made;
-    const bool known =
-        strcmp(path, "-") != 0 && stat(path, &indexed) == 0 && stat(name, &made) == 0;
-    if (!known || made.st_mtim.tv_sec != indexed.st_mtim.tv_sec)
-        return known && made.st_mtim.tv_sec > indexed.st_mtim.tv_sec;
-    return made.st_mtim.tv_nsec >= indexed.st_mtim.tv_nsec;
+    struct stat made;
+    return fstat(fileno(index), &made) != 0 || made.st_mtim.tv_sec < indexed.tv_sec ||
+           (made.st_mtim.tv_sec == indexed.tv_sec && made.st_mtim.tv_nsec < indexed.tv_nsec);
 }
 
 /* The last BGZF block that starts at or before an offset in the text. */
@@ -104,7 +99,7 @@ bool faidx_seek(const sequence_region *region, const char *path, scanner *in)
     char *line = NULL;
     size_t capacity = 0, matches = 0;
     uint64_t header = 0;
-    bool agrees = true;
+    bool agrees = !is_older(index, in->file.opened.st_mtim);
     for (size_t number = 0; agrees && getline(&line, &capacity, index) > 0; number++) {
         const index_entry entry = parse_entry(line);
         const bool is_match = region_matches(region, entry.name) != REGION_OTHER;

@@ -17,13 +17,9 @@ typedef enum region_match { REGION_OTHER, REGION_WHOLE, REGION_PART } region_mat
 void region_parse(sequence_region *self, const char *text);
 region_match region_matches(const sequence_region *self, const char *name);
 
-/* ---- Through the index of `samtools faidx` (faidx.c) ---- */
-
-/* Whether PATH.fai exists, and is no older than the file. */
-bool faidx_is_current(const char *path);
-/* Restarts the input where PATH.fai, with PATH.gzi for BGZF, says that the region's record has
- * its header. That is only a hint: an index can be stale. False when the index does not help,
- * and the input may then be anywhere. */
+/* Restarts the input where the PATH.fai of `samtools faidx`, with PATH.gzi for BGZF, says that the
+ * region's record has its header. That is only a hint: an index can be stale. False when the index
+ * does not help, and the input may then be anywhere. */
 bool faidx_seek(const sequence_region *region, const char *path, scanner *in);
 
 #endif

@@ -206,9 +206,10 @@ static void read_indexed(sequence_source *self)
     }
     reader->ended = reader->block->count == 1 && reader->in.status == ADIAG_OK;
     if (!reader->ended) {
+        void (*warn)(void *, const char *) = reader->in.warn;
         sequence_block_empty(reader->block);
         sequences_rewind(self, &(adiag_error){0});
-        reader->in.warn = reader->options.warn;
+        reader->in.warn = warn;
     }
 }
 
@@ -216,7 +217,7 @@ static void read_indexed(sequence_source *self)
 static void read_region(sequence_source *self)
 {
     parser *reader = &self->parser;
-    if (reader->read_record == read_fasta && !is_pipe(self) && faidx_is_current(self->path))
+    if (reader->read_record == read_fasta && !is_pipe(self) && strcmp(self->path, "-") != 0)
         read_indexed(self);
     while (!reader->ended)
         read_record(reader);
@@ -232,7 +233,7 @@ static void read_records(parser *reader, size_t max_records, size_t max_letters,
 {
     const sequence_block *block = reader->block;
     while (!reader->ended && block->count < max_records && block->letters < max_letters &&
-           sequence_block_text_size(block) < max_text)
+           block->storage.names.size + block->storage.tags.size < max_text)
         read_record(reader);
     if (reader->ended && reader->records == 0)
         scanner_refuse(&reader->in, 0, "no sequences");
