@@ -70,20 +70,6 @@ void alphabet_init(alphabet *self, adiag_alphabet kind, int32_t codes, uint32_t 
             self->complement[byte] = self->code[(uint8_t)complement((char)byte)];
 }
 
-void encode(const alphabet *self, const char *letters, size_t length, uint8_t *codes)
-{
-#pragma GCC unroll 8
-    for (size_t at = 0; at < length; at++)
-        codes[at] = self->code[(uint8_t)letters[at]];
-}
-
-void encode_reverse_complement(const alphabet *self, const char *letters, size_t length,
-                               uint8_t *codes)
-{
-    for (size_t at = 0; at < length; at++)
-        codes[at] = self->complement[(uint8_t)letters[length - 1 - at]];
-}
-
 /* From AAA, AAC, AAG and AAT to TTT. A codon that is a stop only at a gene's end, as in the codes
  * 27, 28 and 31, has its amino acid. */
 static const char *const genetic_codes[] = {

@@ -48,11 +48,6 @@ char canonical_letter(adiag_alphabet kind, char letter);
  * `codes` share the last code. */
 void alphabet_init(alphabet *self, adiag_alphabet kind, int32_t codes, uint32_t admitted);
 
-/* A bad letter becomes NOT_A_LETTER. */
-void encode(const alphabet *self, const char *letters, size_t length, uint8_t *codes);
-void encode_reverse_complement(const alphabet *self, const char *letters, size_t length,
-                               uint8_t *codes);
-
 /* A codon has four bits for each letter, with one for each base that it stands for. */
 enum { CODONS = 1 << 12 };
 

@@ -32,7 +32,7 @@ static inline mask_pair mask_rectangle(const mask_pair *whole, int32_t i, int32_
 
 /* Writes each letter's mask from a table of mask_scheme, and returns the union of them all. What is
  * not a letter gets the table's first entry. */
-typedef uint8_t mask_encoder(const uint8_t table[32], const char *letters, size_t length,
+typedef uint8_t mask_encoder(const uint8_t *table, const char *letters, size_t length,
                              uint8_t *masks);
 
 enum { SCANNED_AT_ONCE = 1024 };
@@ -79,8 +79,10 @@ typedef struct wave_search {
     wave_store *store;
     monitor *monitor;
 
-    int32_t total; /* of the best alignment, or INT32_MAX if none was found */
-    bool gave_up;  /* by pace or for the budget, so one may exist within most_cost all the same */
+    bool found;
+    int32_t total, end_i,
+        end_j;    /* of the best alignment, with the letters that its ends leave out */
+    bool gave_up; /* by pace or for the budget, so one may exist within most_cost all the same */
     int32_t wave_count; /* these two measure the work done */
     int64_t cell_count;
 } wave_search;

@@ -8,7 +8,7 @@
  *        +--+--+--+-----------+
  *
  * Tiles meet in 32 bits, and each is filled in the narrowest lanes that its own values allow. */
-#include "cpu/strip.h"
+#include "cpu/sweep.h"
 
 #include <math.h>
 #include <string.h>

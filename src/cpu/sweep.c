@@ -11,8 +11,6 @@
  * Were each to keep a strip, all would go at the pace of the slowest. */
 #include "cpu/sweep.h"
 
-#include "cpu/strip.h"
-
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>

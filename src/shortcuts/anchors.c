@@ -11,8 +11,6 @@
  * A boundary is an anchor if its debts from both sides are below 0. */
 #include "shortcuts/anchors.h"
 
-#include "base/numbers.h"
-
 enum {
     SCALE = 16,   /* costs are in sixteenths, so that a credit can be shared among letters */
     LONG_GAP = 32 /* in the quick path, from which it is worth trying other prices for gaps */
@@ -39,40 +37,41 @@ typedef struct prices {
 /* For paths between the same two cells. They have the same insertions less deletions, so any part
  * of a deleted letter's price may be moved to an inserted one's. An insertion can touch two seeds
  * with a letter each, so each is sure of only half of its opening. */
-static prices detour_prices(const uniform_scores *scores, int32_t length, int64_t moved)
+static prices detour_prices(const seeded_pair *self, int64_t moved)
 {
+    const uniform_scores *scores = &self->scores;
     prices each = {.mismatch = SCALE * (scores->match + scores->mismatch),
                    .open = SCALE * scores->open,
                    .insertion = SCALE * (scores->match + scores->extend) + moved,
                    .deletion = SCALE * scores->extend - moved};
     each.skip = each.ambiguous = MIN(each.mismatch, each.insertion);
     each.credit = MIN(MIN(each.mismatch, each.open + each.deletion),
-                      MIN(each.open / 2 + each.insertion, length * each.insertion));
+                      MIN(each.open / 2 + each.insertion, self->seeds.length * each.insertion));
     return each;
 }
 
 /* Makes inserting an N as dear as mismatching it, if it can, so that a run of N leaves no debt. */
-static prices usual_prices(const uniform_scores *scores, int32_t length)
+static prices usual_prices(const seeded_pair *self)
 {
-    return detour_prices(scores, length,
-                         SCALE * MIN(MAX(scores->mismatch - scores->extend, 0), scores->extend));
+    const int32_t extend = self->scores.extend;
+    return detour_prices(self, SCALE * MIN(MAX(self->scores.mismatch - extend, 0), extend));
 }
 
 /* For any paths, which may skip the query's ends if those are free. */
-static prices whole_prices(const uniform_scores *scores, const mask_pair *whole, int32_t length)
+static prices whole_prices(const seeded_pair *self)
 {
-    prices each = detour_prices(scores, length, 0);
-    if (whole->free_ends & QUERY_ENDS) {
-        each.skip = each.ambiguous = SCALE * scores->match;
-        each.credit = MIN(each.credit, length * each.skip);
+    prices each = detour_prices(self, 0);
+    if (self->whole.free_ends & QUERY_ENDS) {
+        each.skip = each.ambiguous = SCALE * self->scores.match;
+        each.credit = MIN(each.credit, self->seeds.length * each.skip);
     }
     return each;
 }
 
-/* A free end may cut one seed short, which then earns nothing. */
-static int64_t clipping(const prices *each, const mask_pair *whole, uint32_t query_end)
+/* Each of these ends of the query that is free may cut one seed short, which then earns nothing. */
+static int64_t clipping(const prices *each, const mask_pair *whole, uint32_t query_ends)
 {
-    return whole->free_ends & query_end ? each->credit : 0;
+    return each->credit * __builtin_popcount(whole->free_ends & query_ends);
 }
 
 static int64_t cost_in(const prices *each, const seed_tally *seed)
@@ -97,14 +96,13 @@ static int64_t debt_across(const prices *each, const seed_tally *seed, int64_t d
     return seed->flags & DIFFERS ? MAX(debt, 0) + cost_in(each, seed) : debt;
 }
 
-int64_t score_ceiling(const uniform_scores *scores, const mask_pair *whole, const seed_list *seeds)
+int64_t score_ceiling(const seeded_pair *self)
 {
-    const prices each = whole_prices(scores, whole, seeds->length);
-    int64_t cost = -clipping(&each, whole, ADIAG_FREE_QUERY_START) -
-                   clipping(&each, whole, ADIAG_FREE_QUERY_END);
-    for (const seed_tally *seed = seeds->at; seed < seeds->at + seeds->count; seed++)
+    const prices each = whole_prices(self);
+    int64_t cost = -clipping(&each, &self->whole, QUERY_ENDS);
+    for (const seed_tally *seed = self->seeds.at; seed < self->seeds.at + self->seeds.count; seed++)
         cost += (seed->place == SEED_ABSENT) * each.credit + seed->ambiguous * each.ambiguous;
-    return (int64_t)scores->match * whole->m - MAX(cost, 0) / SCALE;
+    return (int64_t)self->scores.match * self->whole.m - MAX(cost, 0) / SCALE;
 }
 
 /* Counts `rows` letters after row i as mismatched, inserted or, for an op of 0, skipped. A stretch
@@ -204,20 +202,18 @@ static bool mark_anchors(const prices *each, const mask_pair *whole, const seed_
 
 /* A long gap in P leaves a debt that takes many seeds to pay off. So the scans are repeated with
  * deleted letters free, and with inserted ones cheap, at the other kind's cost. */
-static void look_past_long_gaps(const uniform_scores *scores, const mask_pair *whole,
-                                const seed_list *seeds)
+static void look_past_long_gaps(const seeded_pair *self)
 {
-    const int64_t insertion = SCALE * (scores->match + scores->extend);
-    const int64_t cheap_insertion =
-        MIN(DIVIDE_UP(SCALE * scores->open / 2, seeds->length), insertion);
-    const prices tried[] = {detour_prices(scores, seeds->length, SCALE * scores->extend),
-                            detour_prices(scores, seeds->length, cheap_insertion - insertion),
-                            usual_prices(scores, seeds->length)};
+    const int64_t insertion = SCALE * (self->scores.match + self->scores.extend);
+    const int64_t cheap =
+        MIN(DIVIDE_UP(SCALE * self->scores.open / 2, self->seeds.length), insertion);
+    const prices tried[] = {detour_prices(self, SCALE * self->scores.extend),
+                            detour_prices(self, cheap - insertion), usual_prices(self)};
     bool found = true;
     for (int round = 0; found && round < 3; round++) {
         found = false;
         for (const prices *each = tried; each < tried + COUNT_OF(tried); each++)
-            found |= mark_anchors(each, whole, seeds);
+            found |= mark_anchors(each, &self->whole, &self->seeds);
     }
 }
 
@@ -233,55 +229,83 @@ static void drop_outer_anchors(const seed_list *seeds)
         high->flags &= (uint8_t)~ANCHOR;
 }
 
-void prove_anchors(const uniform_scores *scores, const mask_pair *whole, const quick_path *quick,
-                   const seed_list *seeds)
+void prove_anchors(const seeded_pair *self)
 {
-    const uint32_t longest_gap = tally_path(whole, quick, seeds);
-    const prices any = whole_prices(scores, whole, seeds->length),
-                 usual = usual_prices(scores, seeds->length);
-    if (whole->free_ends)
-        mark_meetings(&any, whole, seeds);
-    (void)mark_anchors(&usual, whole, seeds);
+    const mask_pair whole = self->whole;
+    const seed_list seeds = self->seeds;
+    const uint32_t longest_gap = tally_path(&whole, &self->quick, &seeds);
+    const prices any = whole_prices(self), usual = usual_prices(self);
+    if (whole.free_ends)
+        mark_meetings(&any, &whole, &seeds);
+    (void)mark_anchors(&usual, &whole, &seeds);
     if (longest_gap >= LONG_GAP)
-        look_past_long_gaps(scores, whole, seeds);
-    if (whole->local)
-        drop_outer_anchors(seeds);
+        look_past_long_gaps(self);
+    if (whole.local)
+        drop_outer_anchors(&seeds);
 }
 
-typedef struct rectangle_counts {
-    int64_t mismatches, opens, inserted, deleted, skipped, ambiguous;
-} rectangle_counts;
+/* If P costs less than all the credits, every optimal path meets it. From there a path strays no
+ * more diagonals than P's cost pays deletions for. */
+bool find_columns_near(const seeded_pair *self, int64_t *start, int64_t *end)
+{
+    const prices each = whole_prices(self);
+    int64_t debt = clipping(&each, &self->whole, QUERY_ENDS), inserted = 0, deleted = 0;
+    for (const seed_tally *seed = self->seeds.at; seed < self->seeds.at + self->seeds.count;
+         seed++) {
+        debt += cost_in(&each, seed) - credit_of(&each, seed);
+        inserted += seed->inserted;
+        deleted += seed->deleted;
+    }
+    if (debt >= 0 || self->scores.extend == 0)
+        return false;
+    const int64_t stray = quick_cost(self) / self->scores.extend + 1,
+                  diagonal = self->quick.j - self->quick.i;
+    *start = diagonal - inserted - stray;
+    *end = diagonal + deleted + self->whole.m + stray;
+    return true;
+}
 
-/* No optimal path deletes more letters than P's whole cost pays for, so a free end of the target
- * need not be searched further from the anchor than that. */
-static void crop(const uniform_scores *scores, int64_t cost, bool start, anchored_rectangle *found)
+/* Drops the target's free ends as far as no optimal path reaches them. From an anchor, none deletes
+ * more letters than P's `cost` in the rectangle pays for. */
+static void crop(const seeded_pair *self, int64_t cost, anchored_rectangle *found)
 {
     mask_pair *part = &found->part;
-    if (scores->extend == 0 || part->m + cost / scores->extend + 1 >= part->n)
+    int64_t start = 0, end = part->n;
+    if (!(part->free_ends & TARGET_ENDS) || self->scores.extend == 0)
         return;
-    const int32_t dropped = part->n - (int32_t)(part->m + cost / scores->extend + 1);
-    part->n -= dropped;
-    found->j += start ? dropped : 0;
-    part->target += start ? dropped : 0;
+    if (found->i == 0 && found->last) {
+        (void)find_columns_near(self, &start, &end);
+    } else {
+        end = part->m + cost / self->scores.extend + 1;
+        start = part->n - end;
+    }
+    const int32_t dropped = part->free_ends & ADIAG_FREE_TARGET_START ? (int32_t)MAX(start, 0) : 0;
+    part->n =
+        (part->free_ends & ADIAG_FREE_TARGET_END ? (int32_t)MIN(part->n, end) : part->n) - dropped;
+    part->target += dropped;
+    found->j += dropped;
 }
 
-anchored_rectangle previous_rectangle(const uniform_scores *scores, const mask_pair *whole,
-                                      const seed_list *seeds, int32_t *boundary)
+anchored_rectangle previous_rectangle(const seeded_pair *self, int32_t *boundary)
 {
+    const uniform_scores *scores = &self->scores;
+    const mask_pair *whole = &self->whole;
+    const seed_list *seeds = &self->seeds;
     const bool last = *boundary == seeds->count;
     const int32_t end_i = last ? whole->m : *boundary * seeds->length;
     const int32_t end_j = last ? whole->n : seeds->at[*boundary].column;
-    rectangle_counts sum = {0};
+    const prices real = {scores->match + scores->mismatch, scores->open,
+                         scores->match + scores->extend, scores->extend, .skip = scores->match};
     const seed_tally *seed = seeds->at + *boundary;
-    bool differs = false;
+    int64_t cost = 0, ambiguous = 0;
+    bool differs = false, gapped = false;
     do { /* a run of anchors with no difference between them is one rectangle */
         seed--;
         if (seed->flags & DIFFERS) {
             differs = true;
-            sum = (rectangle_counts){
-                sum.mismatches + seed->mismatches, sum.opens + seed->opens,
-                sum.inserted + seed->inserted,     sum.deleted + seed->deleted,
-                sum.skipped + seed->skipped,       sum.ambiguous + seed->ambiguous};
+            gapped |= seed->opens;
+            cost += cost_in(&real, seed);
+            ambiguous += seed->ambiguous;
         }
     } while (seed > seeds->at &&
              (!(seed->flags & ANCHOR) ||
@@ -289,88 +313,41 @@ anchored_rectangle previous_rectangle(const uniform_scores *scores, const mask_p
     *boundary = (int32_t)(seed - seeds->at);
 
     const bool first = *boundary == 0;
-    anchored_rectangle found = {.i = *boundary * seeds->length, .j = first ? 0 : seed->column};
+    anchored_rectangle found = {
+        .i = *boundary * seeds->length, .j = first ? 0 : seed->column, .last = last};
     found.part = mask_rectangle(whole, found.i, found.j, end_i - found.i, end_j - found.j);
     found.part.free_ends =
         whole->free_ends & ((first ? FREE_STARTS : 0U) | (last ? FREE_ENDS : 0U));
-    const int64_t cost = sum.mismatches * (scores->match + scores->mismatch) +
-                         sum.opens * scores->open + (sum.inserted + sum.deleted) * scores->extend +
-                         (sum.inserted + sum.skipped) * scores->match;
     found.least_score = (int64_t)scores->match * found.part.m - cost;
-    if (first != last && found.part.free_ends & TARGET_ENDS)
-        crop(scores, cost - sum.ambiguous * scores->match, first, &found);
+    crop(self, cost - ambiguous * scores->match, &found);
     if (whole->local && found.part.free_ends) {
         found.part.local = true;
         found.part.free_ends = whole->free_ends;
     }
-    if (!found.part.free_ends && sum.opens == 0) {
+    if (!found.part.free_ends && !gapped) {
         /* Any other path has an insertion, perhaps of an N, and a deletion. */
-        const prices each = usual_prices(scores, seeds->length);
-        found.diagonal = sum.mismatches * each.mismatch - sum.ambiguous * each.ambiguous <=
-                         2 * each.open + each.deletion + (sum.ambiguous ? 0 : each.insertion);
+        const prices each = usual_prices(self);
+        found.diagonal = SCALE * cost - ambiguous * each.ambiguous <=
+                         2 * each.open + each.deletion + (ambiguous ? 0 : each.insertion);
     }
     return found;
 }
 
-/* If P costs less than all the credits, every optimal path meets it. From there a path strays no
- * more diagonals than P's cost pays deletions for. */
-bool find_columns_near(const uniform_scores *scores, const mask_pair *whole,
-                       const quick_path *quick, const seed_list *seeds, int64_t *start,
-                       int64_t *end)
+bool holds_on_circle(const seeded_pair *self)
 {
-    const prices each = whole_prices(scores, whole, seeds->length);
-    int64_t debt = clipping(&each, whole, ADIAG_FREE_QUERY_START) +
-                   clipping(&each, whole, ADIAG_FREE_QUERY_END);
-    int64_t inserted = 0, deleted = 0;
-    for (const seed_tally *seed = seeds->at; seed < seeds->at + seeds->count; seed++) {
-        debt += cost_in(&each, seed) - credit_of(&each, seed);
-        inserted += seed->inserted;
-        deleted += seed->deleted;
-    }
-    if (debt >= 0 || scores->extend == 0)
+    const int64_t match = self->scores.match, n = self->whole.n, lap = self->seeds.lap;
+    if (2 * quick_cost(self) >= self->scores.extend * lap)
         return false;
-    const int64_t stray = ((int64_t)scores->match * whole->m - quick->score) / scores->extend + 1;
-    const int64_t diagonal = quick->j - quick->i;
-    *start = diagonal - inserted - stray;
-    *end = diagonal + deleted + whole->m + stray;
-    return true;
-}
-
-void crop_to_path(const uniform_scores *scores, const quick_path *quick, const seed_list *seeds,
-                  anchored_rectangle *whole)
-{
-    mask_pair *part = &whole->part;
     int64_t start = 0, end = 0;
-    if (!find_columns_near(scores, part, quick, seeds, &start, &end))
-        return;
-    if (part->free_ends & ADIAG_FREE_TARGET_END)
-        part->n = (int32_t)MIN(part->n, end);
-    if (part->free_ends & ADIAG_FREE_TARGET_START) {
-        whole->j = (int32_t)MAX(start, 0);
-        part->target += whole->j;
-        part->n -= whole->j;
-    }
-}
-
-bool holds_on_circle(const uniform_scores *scores, const mask_pair *whole, const quick_path *quick,
-                     const seed_list *seeds)
-{
-    const int64_t match = scores->match, cost = match * whole->m - quick->score;
-    int32_t boundary = seeds->count;
-    anchored_rectangle last = previous_rectangle(scores, whole, seeds, &boundary);
-    if (boundary == 0)
-        crop_to_path(scores, quick, seeds, &last);
+    if (find_columns_near(self, &start, &end) &&
+        match * MAX(MAX(n - (start + lap), end - lap), 0) < self->quick.score)
+        return true; /* the target has too little of any other lap */
+    int32_t boundary = self->seeds.count;
+    const anchored_rectangle last = previous_rectangle(self, &boundary);
     anchored_rectangle first = last;
     while (boundary > 0)
-        first = previous_rectangle(scores, whole, seeds, &boundary);
-    if (!(whole->local || whole->free_ends == TARGET_ENDS) ||
-        2 * cost >= (int64_t)scores->extend * seeds->lap)
-        return false;
-    int64_t start = 0, end = 0;
-    if (find_columns_near(scores, whole, quick, seeds, &start, &end) &&
-        match * MAX(MAX(whole->n - (start + seeds->lap), end - seeds->lap), 0) < quick->score)
-        return true; /* the target has too little of any other lap */
-    return first.j + first.part.n < seeds->lap &&
+        first = previous_rectangle(self, &boundary);
+    return first.j + first.part.n < lap &&
            (first.j > 0 || first.least_score == match * first.part.m) &&
-           (last.j + last.part.n < whole->n || last.least_score == match * last.part.m);
+           (last.j + last.part.n < n || last.least_score == match * last.part.m);
 }

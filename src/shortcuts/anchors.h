@@ -4,43 +4,57 @@
 #ifndef SHORTCUTS_ANCHORS_H
 #define SHORTCUTS_ANCHORS_H
 
-#include "shortcuts/quick_path.h"
+#include "shortcuts/seeds.h"
+
+typedef struct quick_path {
+    int32_t i, j; /* where it starts */
+    const adiag_run *first, *end;
+    int64_t score;
+} quick_path;
+
+typedef struct seeded_pair {
+    uniform_scores scores;
+    mask_pair whole;
+    seed_list seeds;
+    quick_path quick;
+} seeded_pair;
+
+static inline int64_t quick_cost(const seeded_pair *self)
+{
+    return (int64_t)self->scores.match * self->whole.m - self->quick.score;
+}
 
 /* A score that no alignment passes, from the seeds that do not occur. */
-int64_t score_ceiling(const uniform_scores *scores, const mask_pair *whole, const seed_list *seeds);
+int64_t score_ceiling(const seeded_pair *self);
 
-/* Marks the anchors among the seeds' boundaries. */
-void prove_anchors(const uniform_scores *scores, const mask_pair *whole, const quick_path *quick,
-                   const seed_list *seeds);
+/* Follows the chain that ends with `last`. `irregular` is the query and the target, or NULL if the
+ * masks tell every score. The runs last until the next call. */
+adiag_status find_quick_path(shortcut_space *space, seeded_pair *self, const chain_link *last,
+                             const slice *irregular, adiag_error *error);
+
+/* Marks the anchors among the seeds' boundaries. What follows needs that. */
+void prove_anchors(const seeded_pair *self);
 
 /* The part of the matrix between two anchors, or beyond the first or the last. */
 typedef struct anchored_rectangle {
     int32_t i, j; /* its top left corner */
     mask_pair part;
     int64_t least_score;
+    bool last;     /* in its pair */
     bool diagonal; /* its main diagonal is proven optimal */
 } anchored_rectangle;
 
 /* Gives the rectangles from the last to the first. `boundary` starts as the number of seeds, and is
  * 0 after the first. */
-anchored_rectangle previous_rectangle(const uniform_scores *scores, const mask_pair *whole,
-                                      const seed_list *seeds, int32_t *boundary);
+anchored_rectangle previous_rectangle(const seeded_pair *self, int32_t *boundary);
 
-/* After prove_anchors: the columns that every optimal path keeps to, if it is proven to meet the
- * quick one. They may lie outside the target. */
-bool find_columns_near(const uniform_scores *scores, const mask_pair *whole,
-                       const quick_path *quick, const seed_list *seeds, int64_t *start,
-                       int64_t *end);
-
-/* For a pair with no anchor, after prove_anchors: drops the target's free ends as far as every
- * optimal path is proven to keep near the quick one. */
-void crop_to_path(const uniform_scores *scores, const quick_path *quick, const seed_list *seeds,
-                  anchored_rectangle *whole);
+/* The columns that every optimal path keeps to, if it is proven to meet the quick one. They may lie
+ * outside the target. */
+bool find_columns_near(const seeded_pair *self, int64_t *start, int64_t *end);
 
 /* On a circle the proofs hold round an endless target, in any lap. This says whether the quick
  * path's lap is the first with the best alignment, and the real target's ends take nothing from it.
  */
-bool holds_on_circle(const uniform_scores *scores, const mask_pair *whole, const quick_path *quick,
-                     const seed_list *seeds);
+bool holds_on_circle(const seeded_pair *self);
 
 #endif

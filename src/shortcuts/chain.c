@@ -1,7 +1,6 @@
-#include "shortcuts/chain.h"
-
-#include "base/numbers.h"
-#include "base/status.h"
+/* Chains the seeds that occur once into the likeliest course of the alignment. It is a guess, on
+ * which only speed depends. */
+#include "shortcuts/seeds.h"
 
 #include <stdlib.h>
 

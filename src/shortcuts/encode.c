@@ -20,13 +20,21 @@ static void reverse_bytes(uint8_t *first, uint8_t *end)
     }
 }
 
-static uint8_t translate(const instruction_set *kernels, const uint8_t table[32], slice letters,
-                         uint8_t *out)
+/* A mask_encoder for any processor, whose table has an entry for every byte. It gives no union. */
+static uint8_t look_up(const uint8_t *table, const char *letters, size_t length, uint8_t *out)
+{
+#pragma GCC unroll 8
+    for (size_t at = 0; at < length; at++)
+        out[at] = table[(uint8_t)letters[at]];
+    return NOT_A_LETTER;
+}
+
+static uint8_t translate(mask_encoder *encode, const uint8_t *table, slice letters, uint8_t *out)
 {
     uint8_t all = 0;
     for (size_t done = 0; done < letters.length;) {
         const adiag_sequence run = slice_run(letters, done);
-        all |= kernels->encode(table, run.letters, run.length, out + done);
+        all |= encode(table, run.letters, run.length, out + done);
         done += run.length;
     }
     if (letters.reverse)
@@ -39,21 +47,17 @@ uint8_t write_masks(const shortcut_setting *setting, bool target, slice letters,
     memset(masks - MASK_MARGIN, 0, MASK_MARGIN);
     memset(masks + letters.length, 0, MASK_MARGIN);
     const int side = target ? TARGET_SIDE : letters.reverse ? REVERSED_QUERY_SIDE : QUERY_SIDE;
-    return translate(setting->kernels, setting->scheme.masks[side], letters, masks);
+    return translate(setting->kernels->encode, setting->scheme.masks[side], letters, masks);
 }
 
 uint8_t write_codes(const instruction_set *kernels, const alphabet *table, slice letters,
                     uint8_t *codes)
 {
     const uint8_t *code = letters.reverse ? table->complement : table->code;
-    const uint8_t all = kernels ? translate(kernels, &code['@'], letters, codes) : NOT_A_LETTER;
-    /* The kernels do not know a protein's '*'. */
-    for (size_t done = 0; all == NOT_A_LETTER && done < letters.length;) {
-        const adiag_sequence run = slice_run(letters, done);
-        uint8_t *out = codes + (letters.reverse ? letters.length - done - run.length : done);
-        (letters.reverse ? encode_reverse_complement : encode)(table, run.letters, run.length, out);
-        done += run.length;
-    }
+    const uint8_t all =
+        kernels ? translate(kernels->encode, &code['@'], letters, codes) : NOT_A_LETTER;
+    if (all == NOT_A_LETTER) /* the kernels do not know a protein's '*' */
+        translate(look_up, code, letters, codes);
     if (all < DNA_N)
         return all;
     uint8_t highest = 0;

@@ -1,7 +1,6 @@
-#include "shortcuts/quick_path.h"
-
-#include "base/numbers.h"
-#include "base/status.h"
+/* A real alignment along a chain of seeds, found in linear time and usually close to the best. Its
+ * score bounds the optimum, and the anchors are proven on it. */
+#include "shortcuts/anchors.h"
 #include "shortcuts/transition.h"
 
 #include <stdlib.h>
@@ -57,11 +56,11 @@ static adiag_status bridge(shortcut_space *space, const mask_pair *whole, int32_
                              (gap ? costs->open + (int64_t)gap * costs->extend : 0);
         const double each = thorough ? unrelated_letter_time : bridge_letter_time;
         const int32_t most = affordable_cost(costs, &part, bridge_time + each * length);
-        transition_result found;
-        TRY(transition_search(space, &part, (int32_t)MIN(cost - 1, most), most < cost, &found,
+        wave_search search;
+        TRY(transition_search(space, &part, (int32_t)MIN(cost - 1, most), most < cost, &search,
                               error));
-        if (found.outcome == TRANSITION_FOUND)
-            return transition_trace(space, &part, &found, cigar, &space->quick_runs, error);
+        if (search.found)
+            return transition_trace(space, &search, cigar, &space->quick_runs, error);
     }
     TRY(prepend_diagonal(space, whole, simple.after, cigar, &space->quick_runs, error));
     if (gap) {
@@ -71,8 +70,8 @@ static adiag_status bridge(shortcut_space *space, const mask_pair *whole, int32_
     return prepend_diagonal(space, whole, length - simple.after, cigar, &space->quick_runs, error);
 }
 
-static int64_t run_score(const shortcut_setting *setting, const letter_pair *irregular,
-                         adiag_run run, int32_t i, int32_t j)
+static int64_t run_score(const shortcut_setting *setting, const slice *irregular, adiag_run run,
+                         int32_t i, int32_t j)
 {
     const scoring_scheme *scheme = &setting->scoring->scheme;
     const uniform_scores *scores = &setting->scheme.scores;
@@ -82,11 +81,11 @@ static int64_t run_score(const shortcut_setting *setting, const letter_pair *irr
         return (int64_t)run.length * (run.op == '=' ? scores->match : -scores->mismatch);
     /* A bad letter is scored as some code. The engines refuse it afterwards. */
     const alphabet *letters = &setting->scoring->alphabet;
-    const uint8_t *query_codes = irregular->query.reverse ? letters->complement : letters->code;
+    const uint8_t *query_codes = irregular->reverse ? letters->complement : letters->code;
     int64_t score = 0;
     for (const int32_t end = i + (int32_t)run.length; i < end; i++, j++) {
-        const uint8_t query = query_codes[slice_letter(irregular->query, (size_t)i)];
-        const uint8_t target = letters->code[slice_letter(irregular->target, (size_t)j)];
+        const uint8_t query = query_codes[slice_letter(irregular[0], (size_t)i)];
+        const uint8_t target = letters->code[slice_letter(irregular[1], (size_t)j)];
         score += scheme->table[query % SCHEME_CODES][target % SCHEME_CODES];
     }
     return score;
@@ -94,7 +93,7 @@ static int64_t run_score(const shortcut_setting *setting, const letter_pair *irr
 
 /* Keeps the stretch with the best score that the mode lets start and end where it does. */
 static quick_path best_stretch(const shortcut_setting *setting, const mask_pair *whole,
-                               const letter_pair *irregular, const cigar_builder *cigar)
+                               const slice *irregular, const cigar_builder *cigar)
 {
     int32_t i = cigar->i, j = cigar->j;
     quick_path open = {i, j, cigar->first, cigar->first, 0}, best = {.score = INT64_MIN};
@@ -114,9 +113,10 @@ static quick_path best_stretch(const shortcut_setting *setting, const mask_pair 
     return best;
 }
 
-adiag_status find_quick_path(shortcut_space *space, const mask_pair *whole, const chain_link *last,
-                             const letter_pair *irregular, quick_path *found, adiag_error *error)
+adiag_status find_quick_path(shortcut_space *space, seeded_pair *self, const chain_link *last,
+                             const slice *irregular, adiag_error *error)
 {
+    const mask_pair *whole = &self->whole;
     /* At a free end, the path follows its diagonal to the border. */
     const uint32_t ends = whole->free_ends;
     const int32_t diagonal = last->j - last->i;
@@ -133,6 +133,6 @@ adiag_status find_quick_path(shortcut_space *space, const mask_pair *whole, cons
     }
     TRY(bridge(space, whole, ends & ADIAG_FREE_QUERY_START ? MAX(cigar.i - cigar.j, 0) : 0,
                ends & ADIAG_FREE_TARGET_START ? MAX(cigar.j - cigar.i, 0) : 0, &cigar, error));
-    *found = best_stretch(space->setting, whole, irregular, &cigar);
+    self->quick = best_stretch(space->setting, whole, irregular, &cigar);
     return ADIAG_OK;
 }

@@ -1,8 +1,6 @@
 #include "shortcuts/seeds.h"
 
-#include "base/status.h"
 #include "cpu/kernels.h"
-#include "shortcuts/chain.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "shortcuts/shared_targets.h"
-
-#include "base/status.h"
+/* Targets that many pairs of a call have in common, each encoded and indexed once. Where the
+ * queries are short beside a target, the index holds only their seeds. */
+#include "shortcuts/seeds.h"
 
 shared_target shared_target_for(const shortcut_setting *setting, const adiag_batch *batch,
                                 size_t query_letters, size_t length)

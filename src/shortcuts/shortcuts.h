@@ -3,7 +3,7 @@
 #ifndef SHORTCUTS_SHORTCUTS_H
 #define SHORTCUTS_SHORTCUTS_H
 
-#include "shortcuts/shared_targets.h"
+#include "shortcuts/seeds.h"
 
 typedef struct shortcut_pair {
     slice query, target;

@@ -1,7 +1,5 @@
 #include "shortcuts/strand.h"
 
-#include "base/numbers.h"
-#include "base/status.h"
 #include "shortcuts/anchors.h"
 #include "shortcuts/transition.h"
 
@@ -34,27 +32,26 @@ double pruned_time(const shortcut_setting *setting, const mask_pair *part, int64
 }
 
 /* Adds what a search found in a rectangle to the pair's path. */
-static adiag_status add_transition(attempt *self, const anchored_rectangle *area, bool last,
-                                   const transition_result *found, adiag_error *error)
+static adiag_status add_transition(attempt *self, const anchored_rectangle *area,
+                                   const wave_search *found, adiag_error *error)
 {
     shortcut_space *space = self->space;
-    self->found.score += (int32_t)score_of_cost(&space->setting->scheme, &area->part, found->cost);
+    self->found.score += (int32_t)score_of_cost(&space->setting->scheme, &area->part, found->total);
     if (!space->setting->traced)
         return ADIAG_OK;
-    if (last) {
+    if (area->last) {
         self->cigar.i = self->found.query_end = area->i + found->end_i;
         self->cigar.j = self->found.target_end = area->j + found->end_j;
     }
     const bool meets_below =
         self->cigar.i == area->i + found->end_i && self->cigar.j == area->j + found->end_j;
-    TRY(transition_trace(space, &area->part, found, &self->cigar, &space->runs, error));
+    TRY(transition_trace(space, found, &self->cigar, &space->runs, error));
     return meets_below && (area->i == 0 || (self->cigar.i == area->i && self->cigar.j == area->j))
                ? ADIAG_OK
                : lost_path(error);
 }
 
-static adiag_status add_hole(attempt *self, const anchored_rectangle *area, bool last,
-                             adiag_error *error)
+static adiag_status add_hole(attempt *self, const anchored_rectangle *area, adiag_error *error)
 {
     shortcut_space *space = self->space;
     TRY(RESERVE(space->holes, space->hole_count + 1, error));
@@ -66,7 +63,7 @@ static adiag_status add_hole(attempt *self, const anchored_rectangle *area, bool
                (int32_t)MAX(area->least_score, ANY_SCORE),
                live_cell_estimate(space->setting, &area->part, area->least_score),
                area->i == 0,
-               last};
+               area->last};
     self->outcome = HAS_HOLES;
     TRY(cigar_reserve(&self->cigar, &space->runs, 1, error));
     *--self->cigar.first = (adiag_run){0, HOLE_OP};
@@ -75,8 +72,7 @@ static adiag_status add_hole(attempt *self, const anchored_rectangle *area, bool
     return ADIAG_OK;
 }
 
-static adiag_status add_rectangle(attempt *self, const anchored_rectangle *area, bool last,
-                                  adiag_error *error)
+static adiag_status add_rectangle(attempt *self, const anchored_rectangle *area, adiag_error *error)
 {
     const shortcut_setting *setting = self->space->setting;
     if (area->diagonal) {
@@ -92,31 +88,27 @@ static adiag_status add_rectangle(attempt *self, const anchored_rectangle *area,
                              : affordable_cost(&setting->scheme.costs, &area->part,
                                                setting->forced.method ? FORCED_TIME : time);
     if (cost <= most) {
-        transition_result found;
-        TRY(transition_search(self->space, &area->part, (int32_t)cost, false, &found, error));
-        if (found.outcome == TRANSITION_FOUND)
-            return add_transition(self, area, last, &found, error);
-        if (found.outcome == TRANSITION_TOO_COSTLY) /* but the quick path costs no more */
+        wave_search search;
+        TRY(transition_search(self->space, &area->part, (int32_t)cost, false, &search, error));
+        if (search.found)
+            return add_transition(self, area, &search, error);
+        if (!search.gave_up) /* but the quick path costs no more */
             return lost_path(error);
     }
     self->time_left += time;
-    return add_hole(self, area, last, error);
+    return add_hole(self, area, error);
 }
 
-static adiag_status align_between_anchors(attempt *self, const quick_path *quick,
-                                          const seed_list *seeds, adiag_error *error)
+static adiag_status align_between_anchors(attempt *self, const seeded_pair *seeded,
+                                          adiag_error *error)
 {
     shortcut_space *space = self->space;
     const size_t holes_before = space->hole_count;
     self->outcome = SOLVED;
     self->time_left = 0;
-    for (int32_t boundary = seeds->count; boundary > 0;) {
-        const bool last = boundary == seeds->count;
-        anchored_rectangle area =
-            previous_rectangle(&space->setting->scheme.scores, &self->whole, seeds, &boundary);
-        if (last && boundary == 0)
-            crop_to_path(&space->setting->scheme.scores, quick, seeds, &area);
-        TRY(add_rectangle(self, &area, last, error));
+    for (int32_t boundary = seeded->seeds.count; boundary > 0;) {
+        const anchored_rectangle area = previous_rectangle(seeded, &boundary);
+        TRY(add_rectangle(self, &area, error));
         if (area.part.m == self->whole.m && area.part.n == self->whole.n &&
             self->outcome == HAS_HOLES) { /* the hole is the pair */
             self->outcome = LEFT_TO_FILL;
@@ -137,18 +129,23 @@ static bool seeds_pay(const attempt *self)
            bytes <= setting->budget / 4;
 }
 
-/* Looks the seeds up, and settles the attempt if they prove that it falls short. `proves` is set
- * if their credits hold for these letters. */
-static adiag_status look_up_seeds(attempt *self, seed_list *seeds, bool *proves, adiag_error *error)
+/* Whether the seeds' credits hold for these letters. */
+static bool seeds_prove(const attempt *self)
+{
+    return is_regular(self) && !(self->marks & SEVERAL_IN_TARGET);
+}
+
+/* Settles the attempt if the seeds prove that it falls short. */
+static adiag_status look_up_seeds(attempt *self, seeded_pair *seeded, adiag_error *error)
 {
     shortcut_space *space = self->space;
     const shared_target *shared = self->subject->shared;
     space->time += self->seed_time;
+    *seeded = (seeded_pair){space->setting->scheme.scores, .whole = self->whole};
     TRY(find_seeds(space, &self->whole, self->subject->target, shared ? &shared->index : NULL,
-                   seeds, error));
-    *proves = is_regular(self) && !(self->marks & SEVERAL_IN_TARGET);
-    if (*proves && self->least_score > ANY_SCORE &&
-        score_ceiling(&space->setting->scheme.scores, &self->whole, seeds) < self->least_score)
+                   &seeded->seeds, error));
+    if (seeds_prove(self) && self->least_score > ANY_SCORE &&
+        score_ceiling(seeded) < self->least_score)
         self->outcome = FALLS_SHORT;
     return ADIAG_OK;
 }
@@ -163,17 +160,15 @@ static bool holes_fit(const attempt *self)
 
 /* Where the anchors do not hold on a circle, the pair is aligned again in each lap that is in
  * doubt. The laps must lie so far apart that none can hold another's optimal path. */
-static void leave_to_laps(attempt *self, const quick_path *quick, const seed_list *seeds)
+static void leave_to_laps(attempt *self, const seeded_pair *seeded)
 {
     const shortcut_setting *setting = self->space->setting;
-    const uniform_scores *scores = &setting->scheme.scores;
-    const int64_t cost = (int64_t)scores->match * self->whole.m - quick->score;
+    const int64_t skipped = quick_cost(seeded) / MAX(seeded->scores.match, 1);
     int64_t start = 0, end = 0;
     if (setting->one_lap ||
         (!setting->forced.method && self->time_left < BOUND_MUST_SAVE * self->seed_time) ||
-        !(self->whole.local || self->whole.free_ends == TARGET_ENDS) ||
-        !find_columns_near(scores, &self->whole, quick, seeds, &start, &end) ||
-        end - start - self->whole.m + cost / MAX(scores->match, 1) >= seeds->lap)
+        !find_columns_near(seeded, &start, &end) ||
+        end - start - self->whole.m + skipped >= seeded->seeds.lap)
         return;
     self->outcome = IN_SOME_LAP;
     self->time_left = 2 * self->seed_time;
@@ -187,41 +182,41 @@ static adiag_status follow_seeds(attempt *self, adiag_error *error)
     shortcut_space *space = self->space;
     const shortcut_setting *setting = space->setting;
     const mask_pair *whole = &self->whole;
-    seed_list seeds;
-    bool proves = false;
-    TRY(look_up_seeds(self, &seeds, &proves, error));
+    seeded_pair seeded;
+    TRY(look_up_seeds(self, &seeded, error));
     const chain_link *last = NULL;
     if (self->outcome == LEFT_TO_FILL)
-        TRY(chain_seeds(space, whole, &seeds, &last, error));
+        TRY(chain_seeds(space, whole, &seeded.seeds, &last, error));
     if (!last)
         return ADIAG_OK;
     const int32_t shorter = MIN(whole->m, whole->n);
     const double unseeded = 1 - (double)last->covered / shorter;
     if (!setting->forced.method &&
-        (last->covered < MAX(shorter / SPARSEST_CHAIN, 2 * seeds.length) ||
+        (last->covered < MAX(shorter / SPARSEST_CHAIN, 2 * seeded.seeds.length) ||
          PATH_TIME * shorter * unseeded * unseeded > self->fill_time / 4))
         return ADIAG_OK;
 
-    const letter_pair letters = {self->query, self->subject->target};
-    quick_path quick;
-    TRY(find_quick_path(space, whole, last, is_regular(self) ? NULL : &letters, &quick, error));
-    self->least_score = MAX(self->least_score, quick.score);
+    const slice letters[] = {self->query, self->subject->target};
+    TRY(find_quick_path(space, &seeded, last, is_regular(self) ? NULL : letters, error));
+    self->least_score = MAX(self->least_score, seeded.quick.score);
     self->time_left = MIN(self->fill_time, pruned_time(setting, whole, self->least_score));
-    if (!proves || !holes_fit(self) || quick.score < -SCHEME_MAX_SCORE)
+    const bool laps = seeded.seeds.lap < whole->n;
+    if (!seeds_prove(self) || !holes_fit(self) || seeded.quick.score < -SCHEME_MAX_SCORE ||
+        (laps && !has_places(&setting->scoring->scheme)))
         return ADIAG_OK;
-    prove_anchors(&setting->scheme.scores, whole, &quick, &seeds);
-    if (seeds.lap == whole->n || holds_on_circle(&setting->scheme.scores, whole, &quick, &seeds))
-        return align_between_anchors(self, &quick, &seeds, error);
-    leave_to_laps(self, &quick, &seeds);
+    prove_anchors(&seeded);
+    if (!laps || holds_on_circle(&seeded))
+        return align_between_anchors(self, &seeded, error);
+    leave_to_laps(self, &seeded);
     return ADIAG_OK;
 }
 
 /* Diagonal transition goes first, for as long as the next method would take. */
-static adiag_status search_whole(attempt *self, transition_result *found, adiag_error *error)
+static adiag_status search_whole(attempt *self, wave_search *search, adiag_error *error)
 {
     const shortcut_setting *setting = self->space->setting;
     const forced_shortcuts *forced = &setting->forced;
-    *found = (transition_result){.outcome = TRANSITION_GAVE_UP};
+    search->found = false;
     if (!is_regular(self) || forced->method > FORCE_TRANSITION)
         return ADIAG_OK;
     const double fill_time = TRANSITION_SHARE * self->fill_time;
@@ -231,10 +226,8 @@ static adiag_status search_whole(attempt *self, transition_result *found, adiag_
     const int64_t needed = cost_of_score(&setting->scheme, &self->whole, self->least_score);
     const int32_t most = affordable_cost(&setting->scheme.costs, &self->whole, time);
     TRY(transition_search(self->space, &self->whole, (int32_t)MAX(MIN(needed, most), -1),
-                          most < needed, found, error));
-    if (found->outcome == TRANSITION_TOO_COSTLY && most < needed)
-        found->outcome = TRANSITION_GAVE_UP;
-    if (found->outcome == TRANSITION_TOO_COSTLY)
+                          most < needed, search, error));
+    if (!search->found && !search->gave_up && most >= needed)
         self->outcome = FALLS_SHORT;
     return ADIAG_OK;
 }
@@ -250,39 +243,32 @@ static bool is_diagonal(const attempt *self, anchored_rectangle *area)
         return false;
     const int32_t most = whole->free_ends ? 0 : 2 * (costs->open + costs->extend) / costs->mismatch;
     const int32_t mismatches = count_mismatches(self->space, whole, most);
-    *area = (anchored_rectangle){
-        .part = *whole,
-        .least_score = score_of_cost(scheme, whole, (int64_t)mismatches * costs->mismatch),
-        .diagonal = true};
+    area->least_score = score_of_cost(scheme, whole, (int64_t)mismatches * costs->mismatch);
     return mismatches <= most;
 }
 
 adiag_status align_strand(attempt *self, adiag_error *error)
 {
-    anchored_rectangle area;
-    if (is_diagonal(self, &area)) {
-        self->outcome = SOLVED;
-        self->time_left = 0;
-        return add_rectangle(self, &area, true, error);
-    }
-    transition_result found;
-    TRY(search_whole(self, &found, error));
-    if (found.outcome == TRANSITION_FOUND) {
-        self->outcome = SOLVED;
-        self->time_left = 0;
-        return add_transition(self, &(anchored_rectangle){.part = self->whole}, true, &found,
-                              error);
-    }
-    return self->outcome == LEFT_TO_FILL && seeds_pay(self) ? follow_seeds(self, error) : ADIAG_OK;
+    anchored_rectangle area = {.part = self->whole, .last = true};
+    area.diagonal = is_diagonal(self, &area);
+    wave_search search;
+    if (!area.diagonal)
+        TRY(search_whole(self, &search, error));
+    if (!area.diagonal && !search.found)
+        return self->outcome == LEFT_TO_FILL && seeds_pay(self) ? follow_seeds(self, error)
+                                                                : ADIAG_OK;
+    self->outcome = SOLVED;
+    self->time_left = 0;
+    return area.diagonal ? add_rectangle(self, &area, error)
+                         : add_transition(self, &area, &search, error);
 }
 
 adiag_status rule_out_strand(attempt *self, adiag_error *error)
 {
-    transition_result found;
-    TRY(search_whole(self, &found, error));
-    seed_list seeds;
-    bool proves = false;
-    return found.outcome == TRANSITION_GAVE_UP && seeds_pay(self)
-               ? look_up_seeds(self, &seeds, &proves, error)
+    wave_search search;
+    TRY(search_whole(self, &search, error));
+    seeded_pair seeded;
+    return !search.found && self->outcome == LEFT_TO_FILL && seeds_pay(self)
+               ? look_up_seeds(self, &seeded, error)
                : ADIAG_OK;
 }

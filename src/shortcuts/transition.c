@@ -1,10 +1,8 @@
 #include "shortcuts/transition.h"
 
-#include "base/status.h"
 #include "cpu/kernels.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 enum { MOST_COST = 1 << 26 };
 
@@ -25,57 +23,50 @@ int32_t affordable_cost(const wave_costs *costs, const mask_pair *part, double t
 }
 
 /* The tie rule's end: of the cells with the best total, the leftmost and then the top one. */
-static void find_end(const wave_search *search, transition_result *found)
+static void find_end(wave_search *self)
 {
-    const mask_pair *part = &search->part;
-    found->end_i = part->m;
-    found->end_j = part->n;
-    for (int32_t cost = 0; part->free_ends & FREE_ENDS && cost <= found->cost; cost++) {
-        const cost_wave *wave = &search->store->waves.at[search->store->before + cost];
-        for (int32_t d = wave->low; wave->total == found->cost && d <= wave->high; d++) {
-            const int32_t i = search->store->cells.at[wave->rows + d], j = i + d;
-            if (cost_of_ending(part, search->costs.skip, i, j) == found->cost - cost &&
-                (j < found->end_j || (j == found->end_j && i < found->end_i))) {
-                found->end_i = i;
-                found->end_j = j;
+    self->end_i = self->part.m;
+    self->end_j = self->part.n;
+    for (int32_t cost = 0; self->part.free_ends & FREE_ENDS && cost <= self->total; cost++) {
+        const cost_wave *wave = &self->store->waves.at[self->store->before + cost];
+        for (int32_t d = wave->low; wave->total == self->total && d <= wave->high; d++) {
+            const int32_t i = self->store->cells.at[wave->rows + d], j = i + d;
+            if (cost_of_ending(&self->part, self->costs.skip, i, j) == self->total - cost &&
+                (j < self->end_j || (j == self->end_j && i < self->end_i))) {
+                self->end_i = i;
+                self->end_j = j;
             }
         }
     }
 }
 
 adiag_status transition_search(shortcut_space *space, const mask_pair *part, int32_t most_cost,
-                               bool by_pace, transition_result *found, adiag_error *error)
+                               bool by_pace, wave_search *search, adiag_error *error)
 {
     const shortcut_setting *setting = space->setting;
-    *found = (transition_result){.outcome = TRANSITION_TOO_COSTLY};
+    *search = (wave_search){.part = *part,
+                            .costs = setting->scheme.costs,
+                            .most_cost = most_cost,
+                            .by_pace = by_pace,
+                            .budget = setting->budget / 2,
+                            .store = &space->waves,
+                            .monitor = setting->monitor};
     if (most_cost < 0)
         return ADIAG_OK;
-    wave_search search = {.part = *part,
-                          .costs = setting->scheme.costs,
-                          .most_cost = most_cost,
-                          .by_pace = by_pace,
-                          .budget = setting->budget / 2,
-                          .store = &space->waves,
-                          .monitor = setting->monitor,
-                          .total = INT32_MAX};
     /* A step that is too dear to take may as well be barely so. The waves look back that far. */
-    search.costs.mismatch = MIN(search.costs.mismatch, most_cost + 1);
-    search.costs.open = MIN(search.costs.open, most_cost + 1);
-    search.costs.extend = MIN(search.costs.extend, most_cost + 1);
-    TRY(setting->kernels->fill_waves(&search, error));
-    space->time += search.wave_count * WAVE_TIME + (double)search.cell_count * WAVE_CELL_TIME;
-    if (space->time > space->next_poll) {
-        space->next_poll = space->time + POLL_TIME;
-        TRY(monitor_advance(setting->monitor, 0, error));
-    }
-    space->filled_cells += (double)search.cell_count;
-    if (search.gave_up) {
-        found->outcome = TRANSITION_GAVE_UP;
-    } else if (search.total != INT32_MAX) {
-        *found = (transition_result){.outcome = TRANSITION_FOUND, .cost = search.total};
-        find_end(&search, found);
-    }
-    return ADIAG_OK;
+    search->costs.mismatch = MIN(search->costs.mismatch, most_cost + 1);
+    search->costs.open = MIN(search->costs.open, most_cost + 1);
+    search->costs.extend = MIN(search->costs.extend, most_cost + 1);
+    TRY(setting->kernels->fill_waves(search, error));
+    search->found &= !search->gave_up;
+    if (search->found)
+        find_end(search);
+    space->filled_cells += (double)search->cell_count;
+    space->time += search->wave_count * WAVE_TIME + (double)search->cell_count * WAVE_CELL_TIME;
+    if (space->time <= space->next_poll)
+        return ADIAG_OK;
+    space->next_poll = space->time + POLL_TIME;
+    return monitor_advance(setting->monitor, 0, error);
 }
 
 /* Whether C(i, j) <= cost, for a cell that an optimal path visits at that cost. */
@@ -112,13 +103,13 @@ static int32_t matches_to_zero(const wave_costs *costs, int32_t i, int32_t j, in
     return cost % costs->skip || letters % 2 ? INT32_MAX : letters / 2;
 }
 
-adiag_status transition_trace(const shortcut_space *space, const mask_pair *part,
-                              const transition_result *found, cigar_builder *cigar, growable *runs,
-                              adiag_error *error)
+adiag_status transition_trace(const shortcut_space *space, const wave_search *search,
+                              cigar_builder *cigar, growable *runs, adiag_error *error)
 {
+    const mask_pair *part = &search->part;
     const wave_costs *costs = &space->setting->scheme.costs;
-    int32_t i = found->end_i, j = found->end_j;
-    int32_t cost = found->cost - (int32_t)cost_of_ending(part, costs->skip, i, j);
+    int32_t i = search->end_i, j = search->end_j;
+    int32_t cost = search->total - (int32_t)cost_of_ending(part, costs->skip, i, j);
     const int32_t cheapest = MIN(costs->mismatch, costs->open + costs->extend);
     TRY(cigar_reserve(cigar, runs, 2 * (size_t)(cost / cheapest) + 3, error));
     while (i > 0 && j > 0) {

@@ -5,31 +5,18 @@
 
 #include "shortcuts/workspace.h"
 
-typedef enum transition_outcome {
-    TRANSITION_FOUND,
-    TRANSITION_TOO_COSTLY, /* proven: every alignment costs more than was allowed */
-    TRANSITION_GAVE_UP
-} transition_outcome;
-
-typedef struct transition_result {
-    transition_outcome outcome;
-    int32_t cost; /* with the letters that its ends leave out */
-    int32_t end_i, end_j;
-} transition_result;
-
 /* The highest cost that can be searched in so much time; negative if none. */
 int32_t affordable_cost(const wave_costs *costs, const mask_pair *part, double time);
 
 /* Looks for the best alignment among those of at most `most_cost`. With `by_pace` it gives up as
  * soon as that looks unlikely. */
 adiag_status transition_search(shortcut_space *space, const mask_pair *part, int32_t most_cost,
-                               bool by_pace, transition_result *found, adiag_error *error);
+                               bool by_pace, wave_search *search, adiag_error *error);
 
 /* Prepends the path that the last search found to a CIGAR that stands at its end. The path is
  * complete, with a gap along a border that is not free. */
-adiag_status transition_trace(const shortcut_space *space, const mask_pair *part,
-                              const transition_result *found, cigar_builder *cigar, growable *runs,
-                              adiag_error *error);
+adiag_status transition_trace(const shortcut_space *space, const wave_search *search,
+                              cigar_builder *cigar, growable *runs, adiag_error *error);
 
 /* On the main diagonal of a square; stops at one more than `most`. */
 int32_t count_mismatches(const shortcut_space *space, const mask_pair *part, int32_t most);

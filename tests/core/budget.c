@@ -1,6 +1,7 @@
 /* The scalar engine at every depth of recursion, down to the least budget that it takes. */
 #include "core/scoring.h"
 #include "cpu/cpu.h"
+#include "shortcuts/workspace.h"
 #include "support/harness.h"
 #include "support/oracle.h"
 #include "support/sample.h"
@@ -13,8 +14,8 @@ static bool traces_within(workers *pool, size_t budget, sample *cases,
     const adiag_sequence query = cases->queries.items[0];
     const adiag_sequence target = cases->targets.items[0];
     uint8_t codes[1024];
-    encode(&cases->scoring->alphabet, query.letters, query.length, codes);
-    encode(&cases->scoring->alphabet, target.letters, target.length, codes + query.length);
+    write_codes(NULL, &cases->scoring->alphabet, whole_slice(&query), codes);
+    write_codes(NULL, &cases->scoring->alphabet, whole_slice(&target), codes + query.length);
     monitor silent = {0};
     const job work = {.scheme = &cases->scoring->scheme, .codes = codes, .monitor = &silent};
     const pair whole = {{0, (int32_t)query.length}, {query.length, (int32_t)target.length}};

@@ -2,7 +2,7 @@
 
 #include "base/numbers.h"
 #include "core/recurrence.h"
-#include "core/scoring.h"
+#include "shortcuts/workspace.h"
 #include "support/harness.h"
 
 #include <string.h>
@@ -33,11 +33,11 @@ void encode_sample(sample *cases, coded *result)
     uint8_t *codes = scratch(cases, count + 64, 1);
     memset(codes + count, 0, 64);
     for (size_t at = 0; at < cases->queries.count; at++)
-        encode(&cases->scoring->alphabet, cases->queries.items[at].letters,
-               cases->queries.items[at].length, codes + result->queries[at].offset);
+        write_codes(NULL, &cases->scoring->alphabet, whole_slice(&cases->queries.items[at]),
+                    codes + result->queries[at].offset);
     for (size_t at = 0; at < cases->targets.count; at++)
-        encode(&cases->scoring->alphabet, cases->targets.items[at].letters,
-               cases->targets.items[at].length, codes + result->targets[at].offset);
+        write_codes(NULL, &cases->scoring->alphabet, whole_slice(&cases->targets.items[at]),
+                    codes + result->targets[at].offset);
     result->job = (job){.scheme = &cases->scoring->scheme,
                         .codes = codes,
                         .code_count = count,

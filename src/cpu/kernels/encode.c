@@ -27,16 +27,6 @@ INLINE uint8_t encode_few(const uint8_t table[32], const char *letters, size_t l
     _mm512_mask_storeu_epi8(masks, used, coded);
     return union_of((byte_lanes)_mm512_maskz_mov_epi8(used, coded));
 #else
-    enum { HALF = VECTOR / 2 };
-    if (length >= HALF) { /* the first and the last half vector, which overlap */
-        byte_lanes ends;
-        memcpy(&ends, letters, HALF);
-        memcpy((char *)&ends + HALF, letters + length - HALF, HALF);
-        ends = translated(table, ends);
-        memcpy(masks, &ends, HALF);
-        memcpy(masks + length - HALF, (char *)&ends + HALF, HALF);
-        return union_of(ends);
-    }
     uint8_t all = 0;
     for (size_t at = 0; at < length; at++)
         all |= masks[at] = table[(int8_t)letters[at] >= '@' ? letters[at] & 31 : 0];
@@ -44,7 +34,7 @@ INLINE uint8_t encode_few(const uint8_t table[32], const char *letters, size_t l
 #endif
 }
 
-uint8_t KERNEL(encode_masks)(const uint8_t table[32], const char *letters, size_t length,
+uint8_t KERNEL(encode_masks)(const uint8_t *table, const char *letters, size_t length,
                              uint8_t *masks)
 {
     if (length < VECTOR)

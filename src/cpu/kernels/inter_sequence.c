@@ -361,8 +361,9 @@ interval KERNEL(live_rows)(const lane_group *self, const live_test *test)
 }
 
 /* A period at a time, whose states stay in the first cache for all the lanes. */
-INLINE void read_column(int bytes, const lane_group *self, boundary_cell *const lines[])
+void KERNEL(read_column)(const lane_group *self, boundary_cell *const lines[])
 {
+    const int bytes = self->bytes;
     const row_state *states = layout_of(self).states;
     const int32_t extend = self->scores->scheme->extend, period = self->scores->period;
     const int32_t to_gap = self->scores->scheme->open - extend;
@@ -381,12 +382,4 @@ INLINE void read_column(int bytes, const lane_group *self, boundary_cell *const 
                 line->gap = line->h;
         }
     }
-}
-
-void KERNEL(read_column)(const lane_group *self, boundary_cell *const lines[])
-{
-    if (self->bytes == 1)
-        read_column(1, self, lines);
-    else
-        read_column(2, self, lines);
 }

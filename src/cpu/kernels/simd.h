@@ -10,7 +10,7 @@
  *   zero_bytes                 gives a bit for each byte that is 0
  *   vec_max_by_mask, vec_raise_by_mask, vec_minus_by_mask, where ONE_PORT_FOR_MAXIMA
  *
- * `bytes` is the width of a lane. It is always a constant, so inlining leaves one instruction. */
+ * `bytes` is the width of a lane. In the fills it is a constant, which leaves one instruction. */
 #ifndef CPU_KERNELS_SIMD_H
 #define CPU_KERNELS_SIMD_H
 

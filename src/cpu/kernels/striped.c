@@ -358,22 +358,12 @@ interval KERNEL(raise_line)(boundary_cell *cells, int32_t last, int32_t floor)
 }
 
 /* The carries are pooled like the rest, since each row takes the same cost from all of them. */
-INLINE void pool_columns(int bytes, vec *first, size_t vectors, int32_t count)
-{
-    for (const vec *column = first + vectors; column < first + (size_t)count * vectors;
-         column += vectors)
-        for (size_t step = 0; step < vectors; step++)
-            first[step] = vec_max(bytes, first[step], column[step]);
-}
-
 void KERNEL(pool_columns)(const h_grid *kept, int32_t first, int32_t count)
 {
-    vec *columns = (vec *)(kept->cells + (size_t)first * kept->stride);
+    vec *pooled = (vec *)(kept->cells + (size_t)first * kept->stride);
     const size_t vectors = kept->stride / VECTOR;
-    if (kept->bytes == 1)
-        pool_columns(1, columns, vectors, count);
-    else if (kept->bytes == 2)
-        pool_columns(2, columns, vectors, count);
-    else
-        pool_columns(4, columns, vectors, count);
+    const int bytes = kept->bytes;
+    for (size_t column = 1; column < (size_t)count; column++)
+        for (size_t step = 0; step < vectors; step++)
+            pooled[step] = vec_max(bytes, pooled[step], pooled[column * vectors + step]);
 }

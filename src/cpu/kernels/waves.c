@@ -17,8 +17,6 @@
  */
 #include "cpu/kernels/simd.h"
 
-#include "base/status.h"
-
 enum {
     NO_ROW = -(1 << 29),
     LONGEST_RING = 16, /* waves */
@@ -190,13 +188,6 @@ INLINE void fill_guard(int32_t *cells, int32_t count)
         cells[at] = NO_ROW;
 }
 
-/* The store as the loop over costs keeps it in registers. */
-typedef struct wave_arrays {
-    cost_wave *waves; /* that of cost 0 */
-    int32_t *cells;
-    int32_t costs, cell_count; /* for which there is room */
-} wave_arrays;
-
 /* `before` is the number of empty waves before cost 0. Sets `gave_up` if the budget is too small
  * for a store that may be copied as it grows. */
 static adiag_status make_room(wave_search *self, int32_t before, int32_t costs, int64_t cells,
@@ -210,13 +201,6 @@ static adiag_status make_room(wave_search *self, int32_t before, int32_t costs, 
     self->store->before = before;
     TRY(RESERVE(self->store->waves, waves, error));
     return RESERVE(self->store->cells, (size_t)cells, error);
-}
-
-INLINE wave_arrays arrays_of(const wave_store *store)
-{
-    return (wave_arrays){store->waves.at + store->before, store->cells.at,
-                         (int32_t)(store->waves.memory.bytes / sizeof(cost_wave)) - store->before,
-                         (int32_t)(store->cells.memory.bytes / sizeof(int32_t))};
 }
 
 INLINE wave_inputs inputs_of(const cost_wave *wave, const int32_t *cells, const mask_pair *part,
@@ -234,13 +218,13 @@ INLINE wave_inputs inputs_of(const cost_wave *wave, const int32_t *cells, const 
 }
 
 /* Writes the waves before cost 0, which hold no row. Returns the cells that they take. */
-INLINE int32_t begin_waves(wave_arrays arrays, int32_t before, interval starts, int32_t guard)
+INLINE int32_t begin_waves(const wave_store *store, interval starts, int32_t guard)
 {
     const int32_t used = 2 * guard + whole_vectors(starts.last - starts.first + 1),
                   origin = guard - starts.first;
     for (int32_t at = 0; at < used; at += LANES)
-        *(int_lanes *)(arrays.cells + at) = splat(NO_ROW);
-    for (cost_wave *wave = arrays.waves - before; wave < arrays.waves; wave++)
+        *(int_lanes *)(store->cells.at + at) = splat(NO_ROW);
+    for (cost_wave *wave = store->waves.at; wave < store->waves.at + store->before; wave++)
         *wave = (cost_wave){origin, origin, origin, 1, 0, INT32_MAX, false, false};
     return used;
 }
@@ -286,28 +270,30 @@ INLINE adiag_status fill_waves(wave_search *self, const mask_pair *part, bool af
     TRY(make_room(self, before, 1, 3 * (int64_t)guard + starts.last - starts.first, error));
     if (self->gave_up)
         return ADIAG_OK;
-    wave_arrays arrays = arrays_of(self->store);
-    int32_t used = begin_waves(arrays, before, starts, guard), cost = 0, filled = 0;
+    const wave_store *store = self->store;
+    int32_t used = begin_waves(store, starts, guard), cost = 0, filled = 0;
     gap_ring ring = {0};
     for (int32_t next_poll = CELLS_BETWEEN_POLLS; cost <= most_cost; cost++) {
         const interval range = range_at(part, &costs, cost, most_cost);
         const int32_t width = whole_vectors(range.last - range.first + 1), stride = width + guard;
         const int64_t added = affine ? turn_ring(&ring, used, stride, guard, costs.extend) : 0;
         const int64_t needed = used + added + stride;
-        if (__builtin_expect(cost >= arrays.costs || needed > MIN(arrays.cell_count, next_poll),
-                             0)) {
+        const bool has_room =
+            (size_t)(before + cost) < store->waves.memory.bytes / sizeof(cost_wave) &&
+            (size_t)needed <= store->cells.memory.bytes / sizeof(int32_t);
+        if (__builtin_expect(!has_room || needed > next_poll, 0)) {
             next_poll = used + CELLS_BETWEEN_POLLS;
             TRY(monitor_advance(self->monitor, 0, error));
             TRY(make_room(self, before, cost + 1, needed, error));
             if (self->gave_up)
                 break;
-            arrays = arrays_of(self->store);
         }
+        int32_t *cells = store->cells.at;
         if (added) {
-            fill_guard(arrays.cells + ring.end, guard);
+            fill_guard(cells + ring.end, guard);
             used = ring.end + guard;
         }
-        cost_wave *wave = &arrays.waves[cost];
+        cost_wave *wave = &store->waves.at[before + cost];
         const bool in_gap = wave[-first_gap].moves | wave[-costs.extend].in_gap;
         const bool begins = cost == 0 || (skips && cost % costs.skip == 0);
         if (!(in_gap | begins | wave[-costs.mismatch].moves)) {
@@ -317,13 +303,13 @@ INLINE adiag_status fill_waves(wave_search *self, const mask_pair *part, bool af
             continue;
         }
 
-        int32_t *rows = arrays.cells + used, *gaps = arrays.cells + ring.next;
+        int32_t *rows = cells + used, *gaps = cells + ring.next;
         fill_guard(rows + width, guard);
         if (affine) {
             fill_guard(gaps + width, guard);
             fill_guard(gaps + stride + width, guard);
         }
-        const wave_inputs from = inputs_of(wave, arrays.cells, part, &costs, cost, range.first);
+        const wave_inputs from = inputs_of(wave, cells, part, &costs, cost, range.first);
         if (begins)
             fill_wave(part, from, range, rows, gaps, stride, &furthest, affine, true);
         else
@@ -338,6 +324,7 @@ INLINE adiag_status fill_waves(wave_search *self, const mask_pair *part, bool af
         used = (int32_t)needed;
         filled += width;
         if (total <= most_cost) {
+            self->found = true;
             self->total = most_cost = (int32_t)total;
             next_pace = INT32_MAX;
         } else if (cost > next_pace) {
