@@ -118,13 +118,6 @@ static adiag_status cross_slabs(tracer *self, const sweep *pass, size_t spare, a
     return ADIAG_OK;
 }
 
-static adiag_status trace_slabs(tracer *self, const sweep *pass, size_t spare, adiag_error *error)
-{
-    TRY(sweep_run(pass, error));
-    start_traceback(self, self->best);
-    return cross_slabs(self, pass, spare, error);
-}
-
 /* Gives each checkpoint its share of `cells`, where the live diagonals cross it. */
 static void place_lines(const sweep *pass, size_t count, boundary_cell *cells)
 {
@@ -202,7 +195,10 @@ static adiag_status trace_region(tracer *self, dp_region part, size_t spare, adi
     if (!self->seeking && !pass.counted) /* the last slab need not be filled twice */
         pass.part.end[pass.axis] = part.start[pass.axis] + (int32_t)count * pass.spacing + 1;
     spare -= (count - 1) * line_bytes(pass.line_width);
-    const adiag_status status = trace_slabs(self, &pass, spare, error);
+    adiag_status status = sweep_run(&pass, error);
+    start_traceback(self, self->best);
+    if (status == ADIAG_OK)
+        status = cross_slabs(self, &pass, spare, error);
     free(cells);
     return status;
 }

@@ -41,8 +41,7 @@ typedef struct h_grid {
     uint8_t *cells;
     size_t vector, stride;         /* bytes to the next row, and to the next column */
     const kept_stretch *stretches; /* if not NULL, in place of the stride */
-    int32_t height;
-    bool striped;
+    int32_t height;                /* 0 in a group, whose lanes are pairs */
     int bytes;
     int32_t offset, extend;
 } h_grid;
@@ -70,7 +69,7 @@ static inline int32_t grid_inside(const h_grid *kept, int32_t row, int32_t colum
         return lane_get(kept->bytes, kept->cells + (stretch->origin + (ptrdiff_t)inside), 0) +
                kept->offset;
     }
-    if (!kept->striped)
+    if (!kept->height)
         return lane_get(kept->bytes, cells + depth * kept->vector, 0) + kept->offset;
     return striped_at(kept, cells, depth % (uint32_t)kept->height, depth / (uint32_t)kept->height);
 }

@@ -44,14 +44,15 @@ static size_t halvings(size_t count)
     return count > 1 ? (size_t)(64 - __builtin_clzll(count - 1)) : 0;
 }
 
-static scalar_dp sweep_of(const job *work, const pair *subject, scalar_cell *column)
+/* The caller frees the column, which is NULL if memory is out. */
+static scalar_dp sweep_of(const job *work, const pair *subject, adiag_error *error)
 {
     return (scalar_dp){.scheme = work->scheme,
                        .query = work->codes + subject->query.offset,
                        .target = work->codes + subject->target.offset,
                        .m = subject->query.length,
                        .n = subject->target.length,
-                       .column = column,
+                       .column = allocate(1, column_bytes(subject->query.length), error),
                        .monitor = work->monitor};
 }
 
@@ -213,38 +214,21 @@ static adiag_status trace_path(const scalar_dp *self, size_t budget, arena *runs
 typedef struct scalar_batch {
     const job *work;
     const align_request *wanted;
-    size_t next;
-    int32_t longest; /* of the queries */
-    size_t budget;   /* for one thread's tracing */
+    size_t budget; /* for one thread's tracing */
 } scalar_batch;
 
-static adiag_status align_pair(const scalar_batch *all, size_t index, scalar_cell *column,
-                               adiag_error *error)
+static adiag_status align_pair(void *shared, size_t index, int worker, adiag_error *error)
 {
-    const scalar_dp self = sweep_of(all->work, &all->wanted->pairs[index], column);
-    path found;
-    TRY(fill(&self, NULL, &found, error));
-    if (all->wanted->runs)
-        TRY(trace_path(&self, all->budget, all->wanted->runs, &found, error));
-    all->wanted->paths[index] =
-        all->wanted->task == TASK_SCORE ? (path){.score = found.score} : found;
-    return ADIAG_OK;
-}
-
-static adiag_status align_share(void *shared, size_t task, int worker, adiag_error *error)
-{
-    (void)task, (void)worker;
-    scalar_batch *all = shared;
-    scalar_cell *column = allocate(1, column_bytes(all->longest), error);
-    adiag_status status = column ? ADIAG_OK : ADIAG_ERROR_MEMORY;
-    while (status == ADIAG_OK) {
-        const size_t index = __atomic_fetch_add(&all->next, 1, __ATOMIC_RELAXED);
-        if (index >= all->wanted->count)
-            break;
-        status = align_pair(all, index, column, error);
-    }
-    free(column);
-    __atomic_store_n(&all->next, all->wanted->count, __ATOMIC_RELAXED);
+    (void)worker;
+    const scalar_batch *all = shared;
+    const scalar_dp self = sweep_of(all->work, &all->wanted->pairs[index], error);
+    path *found = &all->wanted->paths[index];
+    adiag_status status = self.column ? fill(&self, NULL, found, error) : ADIAG_ERROR_MEMORY;
+    if (status == ADIAG_OK && all->wanted->runs)
+        status = trace_path(&self, all->budget, all->wanted->runs, found, error);
+    if (all->wanted->task == TASK_SCORE)
+        found->query_end = found->target_end = 0;
+    free(self.column);
     return status;
 }
 
@@ -268,11 +252,15 @@ adiag_status scalar_align(const cpu_call *call, const align_request *wanted, adi
     }
     const size_t needed = column_bytes(longest) + (wanted->runs ? for_tracing : 0);
     TRY(check_budget(needed, column_bytes(longest) + for_tracing, call->budget, error));
-    const size_t threads =
-        MIN(MIN((size_t)workers_count(call->pool), wanted->count), call->budget / needed);
-    const size_t share = call->budget / MAX(threads, 1) - column_bytes(longest);
-    scalar_batch all = {call->work, wanted, 0, longest, share};
-    return workers_run(call->pool, threads, align_share, &all, error);
+    const size_t share =
+        call->budget / MAX(MIN((size_t)workers_count(call->pool), wanted->count), 1);
+    scalar_batch all = {call->work, wanted,
+                        (needed <= share ? share : call->budget) - column_bytes(longest)};
+    if (needed <= share)
+        return workers_run(call->pool, wanted->count, align_pair, &all, error);
+    for (size_t index = 0; index < wanted->count; index++)
+        TRY(align_pair(&all, index, 0, error));
+    return ADIAG_OK;
 }
 
 adiag_status scalar_dump(const cpu_call *call, const pair *subject, const rectangle *part,
@@ -282,7 +270,7 @@ adiag_status scalar_dump(const cpu_call *call, const pair *subject, const rectan
     TRY(check_budget(bytes, bytes, call->budget, error));
     const pair corner = {{subject->query.offset, part->last_row},
                          {subject->target.offset, part->last_column}};
-    const scalar_dp self = sweep_of(call->work, &corner, allocate(1, bytes, error));
+    const scalar_dp self = sweep_of(call->work, &corner, error);
     const adiag_status status =
         self.column ? fill(&self, part, &(path){0}, error) : ADIAG_ERROR_MEMORY;
     free(self.column);

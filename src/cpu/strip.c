@@ -19,14 +19,8 @@ enum { LEAST_MARGIN = 48 };
 static void read_boundary(const boundary *line, interval wanted, boundary_cell *cells)
 {
     const boundary copy = *line; /* which the stores cannot alias */
-    const interval held = copy.cells ? overlap(wanted, copy.stored) : EMPTY_INTERVAL;
-    if (held.first > wanted.first || held.last < wanted.last)
-        for (int32_t position = wanted.first; position <= wanted.last; position++)
-            cells[position - wanted.first] =
-                copy.cells ? (boundary_cell){copy.floor, copy.floor} : boundary_at(&copy, position);
-    if (!is_empty(held))
-        memcpy(cells + (held.first - wanted.first), copy.cells + (held.first - copy.origin),
-               line_bytes(held.last - held.first));
+    for (int32_t position = wanted.first; position <= wanted.last; position++)
+        cells[position - wanted.first] = boundary_at(&copy, position);
 }
 
 /* Adds later cells to a stored line, and marks those between as skipped. `cells` starts with the
@@ -110,7 +104,6 @@ static adiag_status fill_tile(tile_strip *self, const score_goal *goal, h_grid *
                      .vector = vector,
                      .stride = (height + 1) * vector,
                      .height = (int32_t)height,
-                     .striped = true,
                      .bytes = input.bytes,
                      .offset = input.offset,
                      .extend = scheme->extend};
