@@ -132,14 +132,13 @@ static void write_numbers(matrix_run *self, size_t count, size_t before)
     if (self->format == AS_NPY) {
         if (before == 0)
             npy_write_header(out->file, "f8", value_rows(area), value_columns(area));
-        OR_QUIT(output_write(out, self->values.at, count * sizeof(double), &error));
+        output_write(out, self->values.at, count * sizeof(double));
         return;
     }
     progress_pause();
     matrix_write_tsv(out->file, self->values.at, count, before, value_columns(area));
     progress_resume();
-    if (ferror(out->file))
-        OR_QUIT(output_failure(out, &error));
+    output_flush(out);
 }
 
 /* A block is whole rows, or part of one row. For a picture they are only verified. */

@@ -1,7 +1,5 @@
 #include "io/output.h"
 
-#include "base/status.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
@@ -10,10 +8,10 @@
 
 enum { MAX_LINKS = 40, MAX_NAMES_TRIED = 1000 };
 
-adiag_status output_failure(const output *self, adiag_error *error)
+_Noreturn static void fail(const output *self)
 {
-    return FAIL(error, ADIAG_ERROR_WRITE, "cannot write %s: %s", self->name.text,
-                strerror(errno ? errno : EIO));
+    self->quit(ADIAG_ERROR_WRITE, "cannot write %s: %s", self->name.text,
+               strerror(errno ? errno : EIO));
 }
 
 file_extension path_extension(const char *path, bool under_gzip)
@@ -108,53 +106,51 @@ static int open_descriptor(output *self, const char *path, const struct stat *ol
     return descriptor;
 }
 
-adiag_status output_open(output *self, const char *path, const char *const *inputs,
-                         size_t input_count, adiag_error *error)
+void output_open(output *self, const char *path, const char *const *inputs, size_t input_count)
 {
     const bool standard = !path || strcmp(path, "-") == 0;
     self->name = shorten_path(standard ? "standard output" : path);
     struct stat old;
     const bool exists = (standard ? fstat(STDOUT_FILENO, &old) : stat(path, &old)) == 0;
     if (!exists && (standard || errno != ENOENT || !path[0]))
-        return output_failure(self, error);
+        fail(self);
     for (size_t i = 0; exists && S_ISREG(old.st_mode) && i < input_count; i++)
         if (is_same_file(inputs[i], &old))
-            return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s is also an input; choose another output",
-                        self->name.text);
+            self->quit(ADIAG_ERROR_ARGUMENT, "%s is also an input; choose another output",
+                       self->name.text);
 
     const int descriptor =
         standard ? dup(STDOUT_FILENO) : open_descriptor(self, path, exists ? &old : NULL);
     self->file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
-    if (!self->file) {
-        const adiag_status status = output_failure(self, error);
-        if (descriptor >= 0)
-            close(descriptor);
-        output_remove_temporary(self);
-        return status;
-    }
+    if (!self->file)
+        fail(self);
     const char *no_colour = getenv("NO_COLOR");
     self->terminal = isatty(descriptor);
     self->colour = takes_escapes(self->file) && !(no_colour && *no_colour);
-    return ADIAG_OK;
 }
 
-adiag_status output_write(output *self, const void *bytes, size_t size, adiag_error *error)
+void output_flush(output *self)
 {
-    if (size > 0 && (fwrite(bytes, 1, size, self->file) != size || fflush(self->file) != 0))
-        return output_failure(self, error);
-    return ADIAG_OK;
+    if (ferror(self->file) || fflush(self->file) != 0)
+        fail(self);
 }
 
-adiag_status output_commit(output *self, adiag_error *error)
+void output_write(output *self, const void *bytes, size_t size)
+{
+    if (size > 0)
+        fwrite(bytes, 1, size, self->file);
+    output_flush(self);
+}
+
+void output_commit(output *self)
 {
     FILE *file = self->file;
     self->file = NULL;
     const bool failed = ferror(file);
     if (fclose(file) != 0 || failed ||
         (self->unfinished && rename(self->temporary, self->destination) != 0))
-        return output_failure(self, error);
+        fail(self);
     self->unfinished = false;
-    return ADIAG_OK;
 }
 
 void output_remove_temporary(output *self)

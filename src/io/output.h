@@ -11,8 +11,9 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-/* Starts as {0}. */
+/* Starts as {0}, but for `quit`, which ends the run if the output cannot be written. */
 typedef struct output {
+    __attribute__((noreturn, format(printf, 2, 3))) void (*quit)(adiag_status, const char *, ...);
     FILE *file;      /* write freely: output_commit reports any failure */
     short_path name; /* what messages call it */
     bool terminal, colour;
@@ -22,13 +23,11 @@ typedef struct output {
 
 /* NULL and "-" are standard output. Refuses to overwrite one of the inputs, which are paths, "-"
  * or NULL. */
-adiag_status output_open(output *self, const char *path, const char *const *inputs,
-                         size_t input_count, adiag_error *error);
-/* Writes through to the file, so that a failure ends a long run at once. */
-adiag_status output_write(output *self, const void *bytes, size_t size, adiag_error *error);
-/* Explains a failed write by errno. */
-adiag_status output_failure(const output *self, adiag_error *error);
-adiag_status output_commit(output *self, adiag_error *error);
+void output_open(output *self, const char *path, const char *const *inputs, size_t input_count);
+/* Passes on what has been written, so that a failure ends a long run at once. */
+void output_flush(output *self);
+void output_write(output *self, const void *bytes, size_t size);
+void output_commit(output *self);
 /* Leaves what was there before, unless the output has been committed. */
 void output_discard(output *self);
 /* The part of output_discard that is safe in a signal handler. */

@@ -144,7 +144,8 @@ void invocation_start(invocation *self, const char *const *paths, size_t path_co
         progress_enable();
     OR_QUIT(create_context(self, self->device.kind, &self->context, &error));
     self->threads = adiag_context_usage(self->context)->threads;
-    OR_QUIT(output_open(&self->out, self->output, paths, path_count, &error));
+    self->out.quit = quit;
+    output_open(&self->out, self->output, paths, path_count);
 }
 
 void expect_binary_output(const invocation *self, const char *what)
@@ -190,7 +191,7 @@ void invocation_finish(invocation *self)
     if (self->device.kind == ADIAG_DEVICE_GPU)
         OR_QUIT(adiag_context_wait(self->context, &error));
     progress_erase();
-    OR_QUIT(output_commit(&self->out, &error));
+    output_commit(&self->out);
     print_figures(self);
     running = NULL;
     adiag_context_free(self->context);

@@ -56,8 +56,8 @@ enum { EXIT_USAGE = 2 };
 
 /* Ends the program with the message, and leaves no output file. Rows that the writer was given are
  * still written, so a failure of theirs comes first. */
-_Noreturn void quit(adiag_status status, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+void quit(adiag_status status, const char *format, ...)
+    __attribute__((noreturn, format(printf, 2, 3)));
 #define usage_error(...) quit(ADIAG_ERROR_ARGUMENT, __VA_ARGS__)
 /* For on_out_of_memory. */
 _Noreturn void quit_for_lack_of_memory(void);

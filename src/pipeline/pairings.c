@@ -101,7 +101,7 @@ void compare_each_with_each(pipeline *self)
     input_block *all = reader_is_one_block(targets) ? reader_next(targets) : NULL;
     if (all) {
         OR_QUIT(adiag_index_create(&self->how.index, &error));
-        OR_QUIT(report_add_targets(&self->report, &all->records, &error));
+        report_add_targets(&self->report, &all->records);
     }
     const block_slice whole = whole_block(all);
     size_t size = queries_to_search(self, all ? MIN(self->how.top, whole.count) : self->how.top);
@@ -178,7 +178,7 @@ void align_all_vs_all(pipeline *self)
 {
     reader_start(&self->readers[QUERY], self->in.sources[QUERY], whole_input);
     input_block *all = reader_next(&self->readers[QUERY]);
-    OR_QUIT(report_add_targets(&self->report, &all->records, &error));
+    report_add_targets(&self->report, &all->records);
     /* The last record has no target, which only a format of reads has a row for. */
     const size_t spare = !self->report.format->maps_reads;
     for (block_slice rest = whole_block(all); rest.count > spare;) {

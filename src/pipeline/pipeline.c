@@ -53,7 +53,7 @@ void visit_targets(pipeline *self, piece_visitor *visit, void *state)
         reader_rewind(targets);
     for (input_block *piece; (piece = reader_next(targets));) {
         if (!self->targets_counted)
-            OR_QUIT(report_add_targets(&self->report, &piece->records, &error));
+            report_add_targets(&self->report, &piece->records);
         if (visit)
             visit(self, whole_block(piece), state);
     }

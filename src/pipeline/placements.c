@@ -17,6 +17,7 @@ typedef struct placement_run {
 static adiag_status report_placement(void *user, const adiag_placement *placement,
                                      adiag_error *error)
 {
+    (void)error;
     placement_run *run = user;
     alignment_report *report = &run->owner->report;
     const row_side query = row_side_of(run->queries, placement->query);
@@ -26,12 +27,11 @@ static adiag_status report_placement(void *user, const adiag_placement *placemen
         explain(&run->worst, "in '%.200s', %s", query.name, placement->untold);
     }
     progress_pause();
-    const adiag_status status = report->begun ? ADIAG_OK : report_begin(report, error);
-    if (status == ADIAG_OK)
-        report->format->placement(report, placement, query, run->targets);
+    if (!report->begun)
+        report_begin(report);
+    report->format->placement(report, placement, query, run->targets);
     progress_resume();
-    TRY(status);
-    return report_page_status(&report->own_page, error);
+    return ADIAG_OK;
 }
 
 static void place_block(placement_run *run, input_block *block)
@@ -69,7 +69,7 @@ static void place_blocks(placement_run *run)
     pipeline *self = run->owner;
     start_targets(self, false, whole_input);
     input_block *block = reader_next(&self->readers[TARGET]);
-    OR_QUIT(report_add_targets(&self->report, run->targets = &block->records, &error));
+    report_add_targets(&self->report, run->targets = &block->records);
     GROW(run->unmasked, block->records.count);
     for (size_t index = 0; index < block->records.count; index++) {
         const row_side target = row_side_of(run->targets, index);

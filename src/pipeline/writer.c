@@ -111,25 +111,24 @@ static void fill_page(const writer *self, size_t number, report_page *page)
     }
 }
 
-static adiag_status format_page(void *shared, size_t number, int worker, adiag_error *cause)
+static adiag_status format_page(void *shared, size_t number, int worker, adiag_error *error)
 {
+    (void)error;
     writer *self = shared;
     report_page *page = &self->pages[worker];
     if (self->closing)
         self->report->format->closing_page(self->report, number, page);
     else
         fill_page(self, number, page);
-    const adiag_status sealed = report_seal_page(self->report, page, cause);
+    report_seal_page(self->report, page);
     pthread_mutex_lock(&self->lock);
     while (self->turn != number)
         pthread_cond_wait(&self->turned, &self->lock);
     pthread_mutex_unlock(&self->lock);
-    if (sealed != ADIAG_OK)
-        quit(sealed, "%s", cause->message);
 
     if (self->run->out.terminal)
         progress_pause();
-    OR_QUIT(report_write_page(self->report, page, &error));
+    report_write_page(self->report, page);
     if (self->run->out.terminal)
         progress_resume();
 
@@ -145,7 +144,7 @@ static void write_pages(writer *self, size_t count)
     /* The header waits for the first batch, so that a run that fails at once prints nothing. */
     if (!self->report->begun) {
         progress_pause();
-        OR_QUIT(report_begin(self->report, &error));
+        report_begin(self->report);
         progress_resume();
     }
     self->turn = 0;
@@ -186,7 +185,7 @@ void writer_end(writer *self)
     const report_format *format = self->report->format;
     self->closing = true;
     write_pages(self, format->closing_pages ? format->closing_pages(self->report) : 0);
-    OR_QUIT(report_end(self->report, &error));
+    report_end(self->report);
     for (int i = 0; i < self->run->threads; i++)
         report_page_free(&self->pages[i]);
     workers_free(self->pool);

@@ -2,7 +2,6 @@
  * and the table is written in closing pages, so both steps run on all threads. */
 #include "base/numbers.h"
 #include "base/printable.h"
-#include "base/status.h"
 #include "io/alignments/row.h"
 
 #include <htslib/khash_str2int.h>
@@ -36,17 +35,15 @@ static void warn_of_equal_names(const alignment_report *report, const sequence_b
     khash_str2int_destroy(names);
 }
 
-static adiag_status make_table(alignment_report *report, const sequence_block *records,
-                               adiag_error *error)
+static void make_table(alignment_report *report, const sequence_block *records)
 {
     const size_t cells = records->count * (records->count - 1) / 2;
     identity_table *table = report->state = calloc(1, sizeof(*table) + cells * sizeof(uint16_t));
     if (!table)
-        return FAIL(error, ADIAG_ERROR_MEMORY,
-                    "out of memory for the identity matrix of %zu sequences", records->count);
+        report->out->quit(ADIAG_ERROR_MEMORY,
+                          "out of memory for the identity matrix of %zu sequences", records->count);
     table->records = records;
     warn_of_equal_names(report, records);
-    return ADIAG_OK;
 }
 
 static void fill_cell(const alignment_report *report, const report_row *row, report_page *page)

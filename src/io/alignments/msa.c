@@ -2,7 +2,6 @@
  * query. Letters that have no column of their own are left out and counted. */
 #include "base/numbers.h"
 #include "base/printable.h"
-#include "base/status.h"
 #include "io/alignments/row.h"
 
 #include <stdlib.h>
@@ -25,22 +24,20 @@ static char *start_record(const alignment_report *report, const char *name)
     return out;
 }
 
-static adiag_status add_target(alignment_report *report, const sequence_block *targets,
-                               adiag_error *error)
+static void add_target(alignment_report *report, const sequence_block *targets)
 {
     if (report->target_count > 1)
-        return FAIL(error, ADIAG_ERROR_INPUT,
-                    "the msa format is for one target, and there are more; choose one with "
-                    "--target-region NAME");
+        report->out->quit(ADIAG_ERROR_INPUT,
+                          "the msa format is for one target, and there are more; choose one with "
+                          "--target-region NAME");
     if (targets->count == 0)
-        return ADIAG_OK;
+        return;
     msa_file *file = report->state = must_have(calloc(1, sizeof *file));
     file->width = targets->sequences[0].length;
     file->query = SIZE_MAX;
     char *row = start_record(report, targets->names[0]);
     if (file->width > 0)
         memcpy(row, targets->sequences[0].letters, file->width);
-    return ADIAG_OK;
 }
 
 static void fill_columns(msa_file *file, const adiag_alignment *alignment, const char *gapped)

@@ -1,6 +1,5 @@
 /* The png format: gathers the sequences and the paths of their alignments for a dot plot. */
 #include "base/numbers.h"
-#include "base/status.h"
 #include "io/alignments/row.h"
 #include "io/plots/dot_plot.h"
 
@@ -27,8 +26,7 @@ static const char *add_sequence(plot_axis *axis, const row_side *side, bool show
 }
 
 /* Of a database, only the targets with a hit are shown. */
-static adiag_status add_targets(alignment_report *report, const sequence_block *targets,
-                                adiag_error *error)
+static void add_targets(alignment_report *report, const sequence_block *targets)
 {
     gathered_plot *file = report->state;
     if (!file) {
@@ -38,14 +36,14 @@ static adiag_status add_targets(alignment_report *report, const sequence_block *
     for (size_t i = 0; i < targets->count; i++) {
         const row_side target = row_side_of(targets, i);
         if (khash_str2int_has_key(file->target_names, target.name))
-            return FAIL(error, ADIAG_ERROR_INPUT,
-                        "a dot plot cannot tell apart two targets named '%.200s'; rename one or "
-                        "choose another format",
-                        target.name);
+            report->out->quit(
+                ADIAG_ERROR_INPUT,
+                "a dot plot cannot tell apart two targets named '%.200s'; rename one or "
+                "choose another format",
+                target.name);
         must(khash_str2int_inc(file->target_names,
                                add_sequence(&file->plot.targets, &target, !report->search)) >= 0);
     }
-    return ADIAG_OK;
 }
 
 static void add_segment(dot_plot *plot, plot_segment segment)

@@ -1,7 +1,6 @@
 #include "io/alignments/row.h"
 
 #include "base/numbers.h"
-#include "base/status.h"
 
 #include <htslib/bgzf.h>
 #include <stdarg.h>
@@ -18,19 +17,12 @@ bool report_shows(const alignment_report *self, const adiag_alignment *alignment
     return !self->format->omits_empty || alignment->cigar_length > 0;
 }
 
-adiag_status report_add_targets(alignment_report *self, const sequence_block *targets,
-                                adiag_error *error)
+void report_add_targets(alignment_report *self, const sequence_block *targets)
 {
     self->target_count += targets->count;
     self->target_letters += targets->letters;
-    return self->format->targets ? self->format->targets(self, targets, error) : ADIAG_OK;
-}
-
-adiag_status report_page_status(const report_page *page, adiag_error *error)
-{
-    if (page->status != ADIAG_OK)
-        *error = page->error;
-    return page->status;
+    if (self->format->targets)
+        self->format->targets(self, targets);
 }
 
 /* No bytes give the block that ends a file. */
@@ -43,38 +35,35 @@ static void add_bgzf_block(byte_buffer *blocks, const char *bytes, size_t size)
 
 /* A BGZF handle is of no use here: its threads hang after a failure, and closing it marks even a
  * failed run's stream as whole. */
-adiag_status report_seal_page(const alignment_report *self, report_page *page, adiag_error *error)
+void report_seal_page(const alignment_report *self, report_page *page)
 {
-    if (page->status != ADIAG_OK || !self->compressed)
-        return report_page_status(page, error);
+    if (!self->compressed)
+        return;
     const byte_buffer plain = page->text;
     page->text = page->scratch;
     page->scratch = (byte_buffer){plain.bytes, 0, plain.capacity};
     for (size_t at = 0; at < plain.size; at += BGZF_BLOCK_SIZE)
         add_bgzf_block(&page->text, plain.bytes + at, MIN(BGZF_BLOCK_SIZE, plain.size - at));
-    return ADIAG_OK;
 }
 
-static adiag_status write_text(alignment_report *self, report_page *page, adiag_error *error)
+static void write_text(alignment_report *self, report_page *page)
 {
-    const size_t size = page->text.size;
+    output_write(self->out, page->text.bytes, page->text.size);
     page->text.size = 0;
-    return output_write(self->out, page->text.bytes, size, error);
 }
 
-static adiag_status write_own_page(alignment_report *self, adiag_error *error)
+static void write_own_page(alignment_report *self)
 {
-    TRY(report_seal_page(self, &self->own_page, error));
-    return write_text(self, &self->own_page, error);
+    report_seal_page(self, &self->own_page);
+    write_text(self, &self->own_page);
 }
 
 void report_write(alignment_report *self, const void *bytes, size_t size)
 {
-    report_page *own = &self->own_page;
-    if (size > 0 && own->status == ADIAG_OK)
-        byte_buffer_append(&own->text, bytes, size);
-    if (own->text.size >= OWN_PAGE_BYTES)
-        own->status = write_own_page(self, &own->error);
+    if (size > 0)
+        byte_buffer_append(&self->own_page.text, bytes, size);
+    if (self->own_page.text.size >= OWN_PAGE_BYTES)
+        write_own_page(self);
 }
 
 void report_print(alignment_report *self, const char *format, ...)
@@ -88,12 +77,12 @@ void report_print(alignment_report *self, const char *format, ...)
     free(text);
 }
 
-adiag_status report_begin(alignment_report *self, adiag_error *error)
+void report_begin(alignment_report *self)
 {
     self->begun = true;
     if (self->format->begin)
         self->format->begin(self);
-    return write_own_page(self, error);
+    write_own_page(self);
 }
 
 void report_add_row(const alignment_report *self, const report_row *row, report_page *page)
@@ -106,25 +95,27 @@ void report_add_row(const alignment_report *self, const report_row *row, report_
         byte_buffer_append(&page->held, row, sizeof *row);
 }
 
-adiag_status report_write_page(alignment_report *self, report_page *page, adiag_error *error)
+void report_write_page(alignment_report *self, report_page *page)
 {
+    if (page->status != ADIAG_OK)
+        self->out->quit(page->status, "%s", page->error.message);
     if (self->format->before_page)
         self->format->before_page(self, page);
     for (size_t at = 0; at < page->held.size; at += sizeof(report_row))
         self->format->gather(self, (const void *)(page->held.bytes + at));
     page->held.size = 0;
-    TRY(write_own_page(self, error));
-    return write_text(self, page, error);
+    write_own_page(self);
+    write_text(self, page);
 }
 
-adiag_status report_end(alignment_report *self, adiag_error *error)
+void report_end(alignment_report *self)
 {
     if (self->format->end)
         self->format->end(self);
-    TRY(write_own_page(self, error));
+    write_own_page(self);
     if (self->compressed)
         add_bgzf_block(&self->own_page.text, "", 0);
-    return write_text(self, &self->own_page, error);
+    write_text(self, &self->own_page);
 }
 
 void report_warn(const alignment_report *self, const char *format, ...)

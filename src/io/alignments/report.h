@@ -46,7 +46,7 @@ typedef struct report_row {
 typedef struct report_page {
     byte_buffer text, scratch;
     byte_buffer held;    /* an array of rows, for a format that gathers */
-    adiag_status status; /* the first failure, such as a row that the format cannot hold */
+    adiag_status status; /* of a row that the format cannot hold; told in the page's turn */
     adiag_error error;
     struct {
         bam1_t *record;
@@ -113,7 +113,7 @@ struct report_format {
 
     /* A format has `row`, `record` or `gather`, and the rest may be NULL. One with `targets` needs
      * them all before its first row. */
-    adiag_status (*targets)(alignment_report *, const sequence_block *, adiag_error *);
+    void (*targets)(alignment_report *, const sequence_block *);
     void (*begin)(alignment_report *);
     void (*row)(const alignment_report *, const report_row *, report_page *);
     record_taker *record;
@@ -169,27 +169,24 @@ static inline row_side row_side_of(const sequence_block *block, size_t index)
 bool report_shows(const alignment_report *self, const adiag_alignment *alignment);
 
 /* Takes note of the next block of targets. */
-adiag_status report_add_targets(alignment_report *self, const sequence_block *targets,
-                                adiag_error *error);
+void report_add_targets(alignment_report *self, const sequence_block *targets);
 /* Writes what stands above the rows. */
-adiag_status report_begin(alignment_report *self, adiag_error *error);
+void report_begin(alignment_report *self);
 
 void report_add_row(const alignment_report *self, const report_row *row, report_page *page);
-adiag_status report_page_status(const report_page *page, adiag_error *error);
-/* Makes a full page ready to be written, on the thread that formatted it. Fails if a row did. */
-adiag_status report_seal_page(const alignment_report *self, report_page *page, adiag_error *error);
+/* Makes a full page ready to be written, on the thread that formatted it. */
+void report_seal_page(const alignment_report *self, report_page *page);
 /* Writes a sealed page and empties it. */
-adiag_status report_write_page(alignment_report *self, report_page *page, adiag_error *error);
+void report_write_page(alignment_report *self, report_page *page);
 
-adiag_status report_end(alignment_report *self, adiag_error *error);
+void report_end(alignment_report *self);
 
 void report_free(alignment_report *self);
 void report_page_free(report_page *page);
 
 /* ---- For the formats ---- */
 
-/* These add to the output, but not from `row` or `record`. A failure is kept in the report's own
- * page, and told at the next one. */
+/* These add to the output, but not from `row` or `record`. */
 void report_write(alignment_report *self, const void *bytes, size_t size);
 void report_print(alignment_report *self, const char *format, ...)
     __attribute__((format(printf, 2, 3)));

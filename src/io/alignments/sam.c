@@ -1,7 +1,6 @@
 /* The formats sam and bam: their header, and the names of targets that it can hold. */
 #include "io/alignments/sam.h"
 #include "base/printable.h"
-#include "base/status.h"
 
 #include <search.h>
 #include <stdlib.h>
@@ -18,8 +17,8 @@ static const char *mend_target_name(const char *name, bool vcf, byte_buffer *roo
     return mended;
 }
 
-adiag_status add_references(alignment_report *report, sam_hdr_t **header, const char *format,
-                            const sequence_block *targets, adiag_error *error)
+void add_references(alignment_report *report, sam_hdr_t **header, const char *format,
+                    const sequence_block *targets)
 {
     if (!*header) {
         *header = must_have(sam_hdr_init());
@@ -35,8 +34,8 @@ adiag_status add_references(alignment_report *report, sam_hdr_t **header, const 
         const char *name =
             mend_target_name(targets->names[i], *format == 'V', &report->own_page.scratch);
         if (sam_hdr_name2tid(*header, name) >= 0)
-            return FAIL(
-                error, ADIAG_ERROR_INPUT,
+            report->out->quit(
+                ADIAG_ERROR_INPUT,
                 "%s cannot hold two targets named '%.200s'; rename one or choose another format",
                 format, name);
         char digits[32];
@@ -48,15 +47,13 @@ adiag_status add_references(alignment_report *report, sam_hdr_t **header, const 
                 "%s cannot hold the target name '%.200s', so it and its like are changed: '%.200s'",
                 format, targets->names[i], name);
     }
-    return ADIAG_OK;
 }
 
-static adiag_status add_targets(alignment_report *report, const sequence_block *targets,
-                                adiag_error *error)
+static void add_targets(alignment_report *report, const sequence_block *targets)
 {
     if (!report->state)
         report->state = must_have(calloc(1, sizeof(sam_file)));
-    return add_references(report, &((sam_file *)report->state)->header, "SAM", targets, error);
+    add_references(report, &((sam_file *)report->state)->header, "SAM", targets);
 }
 
 static const char *join_command_line(char *const *words, byte_buffer *line)
@@ -75,21 +72,17 @@ static void write_header(alignment_report *report)
     sam_hdr_t *header = ((sam_file *)report->state)->header;
     report_page *page = &report->own_page;
     const char *groups = report->read_groups;
-    if (groups && *groups && sam_hdr_add_lines(header, groups, 0) != 0) {
-        page->status = FAIL(&page->error, ADIAG_ERROR_FORMAT,
-                            "an @RG line of the queries is malformed, or has no ID");
-        return;
-    }
+    if (groups && *groups && sam_hdr_add_lines(header, groups, 0) != 0)
+        report->out->quit(ADIAG_ERROR_FORMAT,
+                          "an @RG line of the queries is malformed, or has no ID");
     must(sam_hdr_add_line(header, "PG", "ID", "antidiag", "PN", "antidiag", "VN", adiag_version(),
                           "CL", join_command_line(report->command_line, &page->scratch),
                           NULL) == 0);
     const char *text = sam_hdr_str(header);
     must(text != NULL);
     if (report->format->binary && sam_hdr_length(header) > INT32_MAX)
-        page->status =
-            FAIL(&page->error, ADIAG_ERROR_LIMIT, "a BAM header cannot list so many targets");
-    else
-        encode_header(report, text, &page->text);
+        report->out->quit(ADIAG_ERROR_LIMIT, "a BAM header cannot list so many targets");
+    encode_header(report, text, &page->text);
 }
 
 static void free_read(void *read)

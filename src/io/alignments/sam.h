@@ -17,8 +17,8 @@ typedef struct sam_file {
 
 /* Adds an @SQ line for each target that is not empty, to a header that is made if it is NULL. VCF
  * has the same rules for names; `format` is what a message calls the output. */
-adiag_status add_references(alignment_report *report, sam_hdr_t **header, const char *format,
-                            const sequence_block *targets, adiag_error *error);
+void add_references(alignment_report *report, sam_hdr_t **header, const char *format,
+                    const sequence_block *targets);
 
 record_taker add_sam_record;
 /* The SA tag of a record, in page->scratch: the other records of its query. */

@@ -1,5 +1,4 @@
 /* VCF. Tools need records in order of position, so the lines are held and sorted at the end. */
-#include "base/status.h"
 #include "io/alignments/sam.h"
 
 #include <stdlib.h>
@@ -15,11 +14,10 @@ typedef struct vcf_file {
     byte_buffer lines; /* each from its POS on, with a terminator */
 } vcf_file;
 
-static adiag_status add_targets(alignment_report *report, const sequence_block *targets,
-                                adiag_error *error)
+static void add_targets(alignment_report *report, const sequence_block *targets)
 {
     vcf_file *file = report->state = must_have(calloc(1, sizeof *file));
-    return add_references(report, &file->contigs, "VCF", targets, error);
+    add_references(report, &file->contigs, "VCF", targets);
 }
 
 static void write_header(alignment_report *report)
