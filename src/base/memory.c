@@ -7,13 +7,14 @@
 #include <string.h>
 #include <sys/mman.h>
 
-enum { ALIGNMENT = 64, HUGE_PAGE = 2 << 20 };
+enum { PLAIN_ALIGNMENT = 16, ALIGNMENT = 64, HUGE_PAGE = 2 << 20 };
 
 struct arena_block {
     struct arena_block *next;
 };
 
-static void *allocate_with_header(size_t header, size_t count, size_t size, adiag_error *error)
+static void *allocate_with_header(size_t alignment, size_t header, size_t count, size_t size,
+                                  adiag_error *error)
 {
     size_t bytes = 0;
     void *memory = NULL;
@@ -21,7 +22,7 @@ static void *allocate_with_header(size_t header, size_t count, size_t size, adia
                            __builtin_add_overflow(bytes, header, &bytes);
     /* Faulting in a large buffer 4 KiB at a time can cost more than filling it. */
     const bool huge = bytes >= 2 * (size_t)HUGE_PAGE;
-    if (overflows || posix_memalign(&memory, huge ? HUGE_PAGE : ALIGNMENT, bytes ? bytes : 1)) {
+    if (overflows || posix_memalign(&memory, huge ? HUGE_PAGE : alignment, bytes ? bytes : 1)) {
         explain(error, "out of memory: cannot allocate %.0f bytes", (double)count * (double)size);
         return NULL;
     }
@@ -32,7 +33,12 @@ static void *allocate_with_header(size_t header, size_t count, size_t size, adia
 
 void *allocate(size_t count, size_t size, adiag_error *error)
 {
-    return allocate_with_header(0, count, size, error);
+    return allocate_with_header(ALIGNMENT, 0, count, size, error);
+}
+
+void *allocate_plain(size_t count, size_t size, adiag_error *error)
+{
+    return allocate_with_header(PLAIN_ALIGNMENT, 0, count, size, error);
 }
 
 void *allocate_zeroed(size_t count, size_t size, adiag_error *error)
@@ -65,11 +71,12 @@ adiag_status growable_renew(growable *self, size_t bytes, adiag_error *error)
 
 void *arena_take(arena *self, size_t count, size_t size, adiag_error *error)
 {
-    struct arena_block *block = allocate_with_header(ALIGNMENT, count, size, error);
+    struct arena_block *block =
+        allocate_with_header(PLAIN_ALIGNMENT, ALIGNMENT, count, size, error);
     if (!block)
         return NULL;
     block->next = __atomic_exchange_n(&self->blocks, block, __ATOMIC_RELAXED);
-    return (char *)block + ALIGNMENT;
+    return (char *)block + ALIGNMENT - (uintptr_t)block % ALIGNMENT;
 }
 
 void arena_rewind(arena *self, arena earlier)

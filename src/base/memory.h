@@ -8,6 +8,8 @@
  * on overflow or when memory is out; a count of 0 succeeds. */
 void *allocate(size_t count, size_t size, adiag_error *error);
 void *allocate_zeroed(size_t count, size_t size, adiag_error *error);
+/* With only malloc's alignment, which is so much quicker that it shows in the call for one pair. */
+void *allocate_plain(size_t count, size_t size, adiag_error *error);
 
 /* Memory that grows and is used again. Starts as {0}; free() its data. */
 typedef struct growable {

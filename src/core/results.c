@@ -8,7 +8,7 @@
 adiag_status results_renew(adiag_results *results, size_t count, adiag_error *error)
 {
     free(results->alignments);
-    results->alignments = allocate(count, sizeof *results->alignments, error);
+    results->alignments = allocate_plain(count, sizeof *results->alignments, error);
     results->count = results->capacity = results->alignments ? count : 0;
     return results->alignments ? ADIAG_OK : ADIAG_ERROR_MEMORY;
 }

@@ -115,9 +115,10 @@ adiag_status call_state_end(call_state *self, adiag_status status, adiag_error *
 
 adiag_status run_call(call *owner, adiag_results **results, adiag_error *error)
 {
-    adiag_results *made = allocate_zeroed(1, sizeof *made, error);
+    adiag_results *made = allocate_plain(1, sizeof *made, error);
     if (!made)
         return ADIAG_ERROR_MEMORY;
+    *made = (adiag_results){0};
     call_state self;
     call_state_begin(&self, owner);
     const adiag_status status = call_state_end(&self, run_stages(&self, made, error), error);
