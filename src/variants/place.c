@@ -126,7 +126,11 @@ static adiag_status start_query(void *queries, size_t index, int worker, adiag_e
     const bool turns = cut_to_one_turn(self);
     if (turns)
         TRY(lay_out_query(self, error));
-    if (self->part_count > 0 && self->best.on->circular) {
+    /* One short part that is far from the origin lies as it would on a line. */
+    const segment best = turned(self, self->best);
+    const int64_t reach = self->length + target_length(best) + STRUCTURAL;
+    if (best.on && best.on->circular &&
+        (self->part_count > 1 || MIN(best.target, best.on->length - best.target_end) < reach)) {
         open_circle(self, turns);
         TRY(lay_out_query(self, error));
     }
