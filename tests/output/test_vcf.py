@@ -66,11 +66,11 @@ def test_the_scoring_decides_how_small_differences_are_aligned(tmp_path):
     assert differences("align", "--gap-open", "0", *files) == [(101, "CG", "C"), (106, "T", "TG")]
 
 
-def test_ambiguous_letters(tmp_path):
+@pytest.mark.parametrize("wildcards", ["none", "both"])
+def test_ambiguous_letters(tmp_path, wildcards):
     def called(query, target):
-        text = run(
-            "align", "-f", "vcf", *pair(tmp_path, LEFT + query + RIGHT, LEFT + target + RIGHT)
-        )
+        files = pair(tmp_path, LEFT + query + RIGHT, LEFT + target + RIGHT)
+        text = run("align", "-f", "vcf", "--wildcards", wildcards, *files)
         return [(int(r[1]) - 100, r[3], r[4], r[6]) for r in records(text)]
 
     assert called("NRA", "CCC") == [(3, "C", "A", "PASS")]
