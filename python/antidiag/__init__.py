@@ -7,9 +7,10 @@
 For many pairs, or for a search, make an `Aligner`.
 """
 
-from ._aligner import Aligner, Database, Usage, align
+from ._aligner import Aligner, Database, align
 from ._alignment import Alignment, Difference
 from ._alignments import Alignments, Summary
+from ._machine import Usage
 from ._native import DeviceError, gpus, version
 from ._variants import Variant, Variants
 

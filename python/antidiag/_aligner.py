@@ -5,11 +5,12 @@ from __future__ import annotations
 import warnings
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal
 
 from ._alignment import Alignment
 from ._alignments import Alignments
-from ._native import Context, call
+from ._machine import Machine, Usage
+from ._native import call
 from ._progress import Report, reporter
 from ._sequences import (
     ManySequences,
@@ -27,19 +28,6 @@ if TYPE_CHECKING:
     import numpy
     from numpy.typing import NDArray
     from typing_extensions import Unpack
-
-
-class Usage(NamedTuple):
-    """What an aligner has done so far in this process."""
-
-    engine: str
-    threads: int
-    cells: float  # query letters times target letters, over all pairs and strands
-    pruned_cells: float  # those that a proof made needless
-    filled_cells: float  # those really computed, second passes included
-    seconds: float  # inside the library's calls
-    kernel_seconds: float
-    device_peak: int  # the most bytes held on one GPU
 
 
 class Aligner:
@@ -74,23 +62,21 @@ class Aligner:
         no_pruning: bool = False,
         **options: Unpack[Options],
     ) -> None:
-        where = {"device": device, "threads": threads, "max_memory": max_memory, "simd": simd}
-        self.__setstate__(({**where, "no_pruning": no_pruning}, DEFAULTS.changed(options)))
+        machine = Machine(device, threads, max_memory, simd, no_pruning)
+        self.__setstate__((machine, DEFAULTS.changed(options)))
 
-    def __getstate__(self) -> tuple[dict[str, Any], Settings]:
-        return self._where, self._settings
+    def __getstate__(self) -> tuple[Machine, Settings]:
+        return self._machine, self._settings
 
-    def __setstate__(self, state: tuple[dict[str, Any], Settings]) -> None:
+    def __setstate__(self, state: tuple[Machine, Settings]) -> None:
         # A missing GPU is raised by the first call instead. An exception here would kill a worker
         # of a multiprocessing pool as it unpickles its task, and the pool would wait for ever.
-        self._where: dict[str, Any] = state[0]
-        self._settings: Settings = state[1]
-        *words, no_pruning = self._where.values()
-        self._context = Context(no_pruning, *(None if one is None else str(one) for one in words))
+        self._machine, self._settings = state
+        self._context = self._machine.open()
 
     def __repr__(self) -> str:
         given = [*sorted(self._settings.options.items())]
-        given += [item for item in self._where.items() if item[1] and item[1] != "auto"]
+        given += [item for item in self._machine._asdict().items() if item[1] and item[1] != "auto"]
         words = (f"{name}={value!r}" for name, value in given if name != "matrix_text")
         return f"Aligner({', '.join(words)})"
 

@@ -1,6 +1,7 @@
 """What counts as a sequence, or as a list of them."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any, Protocol, SupportsBytes
 
@@ -56,7 +57,14 @@ def letters_of(given: Any) -> str | bytes:
     named.name = getattr(given, "id", None)
     topology = getattr(given, "annotations", {}).get("topology")
     description = getattr(given, "description", None) or ""
-    if topology == "circular" or _native.says_circular(description.encode(errors="replace")):
+    # A slice keeps the description of its record, in which an assembler gives the length.
+    stated = re.search(r"\blength=(\d+)", description)
+    is_whole = not stated or int(stated[1]) == len(named)
+    if (
+        topology == "circular"
+        or is_whole
+        and _native.says_circular(description.encode(errors="replace"))
+    ):
         named.circular = True
     return named
 

@@ -102,8 +102,8 @@ class Settings(_native.Settings):
                 merged.pop(name, None)
             elif name == "matrix":
                 merged.update(matrix_keywords(value))
-            elif name == "free_ends" and not isinstance(value, str):
-                merged[name] = ",".join(value)
+            elif name == "free_ends":
+                merged[name] = tuple(value.split(",") if isinstance(value, str) else value)
             else:
                 merged[name] = value  # the library gets its str, and checks that
         return settings_of(frozenset(merged.items()))
@@ -156,8 +156,9 @@ def matrix_keywords(matrix: Any) -> dict[str, str]:
 def settings_of(keywords: Keywords) -> Settings:
     options = dict(keywords)
     given = dict(options)
-    if given.get("free_ends") == "":  # no free end, which the program has no way to say
-        del given["free_ends"]
+    if ends := ",".join(given.pop("free_ends", ())):
+        given["free_ends"] = ends
+    elif "free_ends" in options:  # no free end, which the program has no way to say
         given.setdefault("mode", "global")
     text = given.pop("matrix_text", None)
     matrix = None if text is None else given.pop("matrix")

@@ -265,45 +265,63 @@ static PyObject *pretty(PyObject *self, PyObject *arguments)
     return text;
 }
 
-/* The library's struct is saved as it is, since its layout changes only with the soname. */
+/* Pickles outlive a release, so a new field goes at the end, and is optional. A run is saved as its
+ * length times 256 plus its letter. */
 static PyObject *save_state(PyObject *self, PyObject *unused)
 {
     (void)unused;
     const result_row *row = row_of(self);
-    adiag_alignment bare = row->alignment;
-    bare.cigar = NULL;
+    const adiag_alignment *found = &row->alignment;
     const adiag_scoring_values *scoring = adiag_scoring_describe(row->setup.scoring);
+    PyObject *runs = PyTuple_New((Py_ssize_t)found->cigar_length);
+    for (size_t at = 0; runs && at < found->cigar_length; at++) {
+        PyObject *run = PyLong_FromLongLong(found->cigar[at].length * 256LL + found->cigar[at].op);
+        if (!run || PyTuple_SetItem(runs, (Py_ssize_t)at, run) < 0)
+            Py_CLEAR(runs);
+    }
     return Py_BuildValue(
-        "OOOiiKKNN", row->setup.settings, row->query_owner, row->target_owner, scoring->sides,
-        scoring->wildcards, row->setup.database_letters, row->setup.database_sequences,
-        PyBytes_FromStringAndSize((char *)&bare, sizeof bare), text_of(row, CIGAR_TEXT));
+        "OOOOiKKnndiinnnnNii(IIII)B", Py_TYPE(self), row->setup.settings, row->query_owner,
+        row->target_owner, scoring->sides, row->setup.database_letters,
+        row->setup.database_sequences, found->query, found->target, found->score, found->reverse,
+        found->role, found->query_start, found->query_end, found->target_start, found->target_end,
+        runs, scoring->wildcards, found->frame, found->unknown.matched, found->unknown.mismatched,
+        found->unknown.inserted, found->unknown.deleted, found->mapping_quality);
 }
 
 PyObject *restore_alignment(PyObject *module, PyObject *arguments)
 {
     (void)module;
     result_row row = {0};
-    adiag_alphabet sides = ADIAG_ALPHABET_AUTO;
-    adiag_wildcards wildcards = ADIAG_WILDCARDS_NONE;
-    PyObject *bare = NULL;
-    char *cigar = NULL;
-    if (!PyArg_ParseTuple(arguments, "OOOiiKKSs", &row.setup.settings, &row.query_owner,
-                          &row.target_owner, &sides, &wildcards, &row.setup.database_letters,
-                          &row.setup.database_sequences, &bare, &cigar) ||
+    adiag_alignment *found = &row.alignment;
+    PyObject *kind = NULL, *saved_runs = NULL;
+    int sides = 0, reverse = 0, role = 0, wildcards = -1, frame = 0;
+    if (!PyArg_ParseTuple(
+            arguments, "OOOOiKKnndpinnnnO!|ii(IIII)B", &kind, &row.setup.settings, &row.query_owner,
+            &row.target_owner, &sides, &row.setup.database_letters, &row.setup.database_sequences,
+            &found->query, &found->target, &found->score, &reverse, &role, &found->query_start,
+            &found->query_end, &found->target_start, &found->target_end, &PyTuple_Type, &saved_runs,
+            &wildcards, &frame, &found->unknown.matched, &found->unknown.mismatched,
+            &found->unknown.inserted, &found->unknown.deleted, &found->mapping_quality) ||
         !borrow_letters(row.query_owner, &row.query) ||
         !borrow_letters(row.target_owner, &row.target) ||
-        !(row.setup.scoring = settings_scoring(row.setup.settings, sides, wildcards)))
+        !(row.setup.scoring =
+              settings_scoring(row.setup.settings, (adiag_alphabet)sides,
+                               wildcards < 0 ? row.setup.settings->request.scoring.wildcards
+                                             : (adiag_wildcards)wildcards)))
         return NULL;
-    if (PyBytes_Size(bare) != sizeof row.alignment)
-        return PyErr_Format(PyExc_ValueError, "the alignment was pickled by another release");
-    memcpy(&row.alignment, PyBytes_AsString(bare), sizeof row.alignment);
-    adiag_run *runs = new_array(row.alignment.cigar_length, sizeof *runs);
-    for (size_t at = 0; runs && at < row.alignment.cigar_length; at++) {
-        runs[at].length = (uint32_t)strtoul(cigar, &cigar, 10);
-        runs[at].op = *cigar++;
+    found->reverse = reverse;
+    found->role = (adiag_role)role & 3;
+    found->frame = (int8_t)frame;
+    found->genetic_code = adiag_scoring_describe(row.setup.scoring)->genetic_code & 127;
+    found->dna_query = sides == ADIAG_ALPHABET_DNA_PROTEIN;
+    found->cigar_length = (size_t)PyTuple_Size(saved_runs);
+    adiag_run *runs = new_array(found->cigar_length, sizeof *runs);
+    for (size_t at = 0; runs && at < found->cigar_length; at++) {
+        const long long run = PyLong_AsLongLong(PyTuple_GetItem(saved_runs, (Py_ssize_t)at));
+        runs[at] = (adiag_run){(uint32_t)(run / 256), (char)(run % 256)};
     }
-    row.alignment.cigar = runs;
-    PyObject *restored = runs ? alignment_copy(&row) : NULL;
+    found->cigar = runs;
+    PyObject *restored = PyErr_Occurred() ? NULL : alignment_copy(&row);
     free(runs);
     return restored;
 }

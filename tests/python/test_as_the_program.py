@@ -261,6 +261,8 @@ def test_a_record_that_says_circular_is_a_circle():
     aligner = antidiag.Aligner()
     assert aligner.align(read, ring).cigar == "100="
     assert aligner.score(read, records.SeqRecord(letters, description="1 circular=true")) == 200
+    contig = records.SeqRecord(letters, description=f"1 length={len(letters)} circular=true")
+    assert aligner.score(read, contig) == 200 and aligner.score(read, contig[:-1]) == 118
     assert (
         aligner.score(read, ring, linear=True) == aligner.score(read, ring, circular=False) == 120
     )

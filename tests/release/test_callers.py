@@ -21,8 +21,8 @@ def test_a_c_program(source, tmp_path, expect_record):
 
 
 @unsanitized
-def test_a_python_script(expect_record):
-    script = HERE / "callers/module.py"
+@pytest.mark.parametrize("script", sorted(HERE.glob("callers/*.py")), ids=lambda path: path.stem)
+def test_a_python_script(script, expect_record):
     environment = os.environ | {"PYTHONPATH": str(BUILD / "python")}
     printed = run("-B", script, program=sys.executable, cwd=HERE / "inputs", env=environment)
     expect_record(script.with_suffix(".txt"), printed)
