@@ -46,6 +46,7 @@ void scanner_restart(scanner *self, uint64_t offset);
  * '\n', and the last line gets the '\n' that it may lack. */
 void scanner_start_text(scanner *self);
 
+/* The slow part of scanner_need. */
 void scanner_fill(scanner *self, size_t count);
 
 /* Makes the window at least `count` bytes long, or all that is left, and gives its length. It may

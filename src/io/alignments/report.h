@@ -83,8 +83,7 @@ typedef struct alignment_report {
     void *state;          /* the format's own */
 } alignment_report;
 
-/* A row as a format that knows no circles has it: two records if it crosses the origin, else one.
- */
+/* For a format that knows no circles, a row is two records if it crosses the origin, else one. */
 typedef struct row_record {
     report_row row;
     const report_row *whole;

@@ -21,11 +21,13 @@ static const char *mend_query_name(const alignment_report *report, const char *n
                                    byte_buffer *room)
 {
     static atomic_flag warned = ATOMIC_FLAG_INIT;
-    char *mended = byte_buffer_room(room, NAME_GROWTH * strlen(name) + 1);
-    *put_percent_encoded(mended, name, "@") = '\0';
-    if (strlen(mended) > MAX_QUERY_NAME)
+    const size_t given = strlen(name);
+    char *mended = byte_buffer_room(room, NAME_GROWTH * given + 1);
+    const size_t length = (size_t)(put_percent_encoded(mended, name, "@") - mended);
+    mended[length] = '\0';
+    if (length > MAX_QUERY_NAME)
         return NULL;
-    if (strcmp(mended, name) != 0 && !atomic_flag_test_and_set(&warned))
+    if (length > given && !atomic_flag_test_and_set(&warned))
         report_warn(
             report,
             "SAM cannot hold the query name '%s', so it and its like are percent-encoded: '%s'",

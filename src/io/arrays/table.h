@@ -1,5 +1,4 @@
-/* Reads tables of numbers for minmax and sobel, from text, .npy or a picture, some rows at a time.
- */
+/* Reads tables of numbers for minmax and sobel, from text, .npy or a picture. */
 #ifndef IO_ARRAYS_TABLE_H
 #define IO_ARRAYS_TABLE_H
 
