@@ -279,7 +279,7 @@ INLINE adiag_status fill_waves(wave_search *self, const mask_pair *part, bool af
         const int64_t added = affine ? turn_ring(&ring, used, stride, guard, costs.extend) : 0;
         const int64_t needed = used + added + stride;
         const bool has_room =
-            (size_t)(before + cost) < store->waves.memory.bytes / sizeof(cost_wave) &&
+            (size_t)before + (size_t)cost < store->waves.memory.bytes / sizeof(cost_wave) &&
             (size_t)needed <= store->cells.memory.bytes / sizeof(int32_t);
         if (__builtin_expect(!has_room || needed > next_poll, 0)) {
             next_poll = used + CELLS_BETWEEN_POLLS;
