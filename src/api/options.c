@@ -188,7 +188,7 @@ adiag_status settle_options(call *self, const adiag_align_options *options, adia
     if (chosen->mapping_quality && self->translated)
         return refuse("a mapping quality", "DNA against protein", error);
     /* Labelling and cutting walk the columns in their order. */
-    if (self->scoring->values.wildcards || forgives_codes(self->scoring, &self->filter) ||
+    if (self->scoring->values.wildcards || reads_columns_in_order(self->scoring, &self->filter) ||
         has_several_hits(self) || chosen->mapping_quality)
         chosen->detail = ADIAG_DETAIL_CIGAR;
     TRY(settle_strand(self, error));

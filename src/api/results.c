@@ -1,7 +1,6 @@
 /* The entry points of antidiag/results.h that take a handle or options. */
 #include "base/status.h"
-#include "core/cutting.h"
-#include "core/wildcards.h"
+#include "core/columns.h"
 
 size_t adiag_results_count(const adiag_results *results)
 {

@@ -2,8 +2,7 @@
 #include "core/scoring.h"
 #include "base/memory.h"
 #include "base/status.h"
-#include "core/composition.h"
-#include "core/score_matrix.h"
+#include "core/filter.h"
 
 #include <stdlib.h>
 
@@ -77,10 +76,4 @@ adiag_statistics adiag_pair_statistics(const adiag_scoring *scoring, double scor
         return (adiag_statistics){NAN, NAN};
     return adiag_alignment_statistics(scoring, &(adiag_alignment){.score = score}, query, target,
                                       database_letters, database_sequences);
-}
-
-const char *adiag_matrix_name(size_t index)
-{
-    const builtin_matrix *builtin = builtin_matrix_at(index);
-    return builtin ? builtin->name : NULL;
 }

@@ -60,6 +60,11 @@ adiag_status growable_grow(growable *self, size_t count, size_t size, adiag_erro
     return ADIAG_OK;
 }
 
+void list_free(void *list)
+{
+    free(((growable *)list)->data);
+}
+
 adiag_status growable_renew(growable *self, size_t bytes, adiag_error *error)
 {
     if (bytes <= self->bytes)

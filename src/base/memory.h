@@ -11,6 +11,9 @@ void *allocate_zeroed(size_t count, size_t size, adiag_error *error);
 /* With only malloc's alignment, which is so much quicker that it shows in the call for one pair. */
 void *allocate_plain(size_t count, size_t size, adiag_error *error);
 
+/* The function gets the address of a local variable when its scope ends, so TRY leaks nothing. */
+#define FREED_BY(function) __attribute__((cleanup(function)))
+
 /* Memory that grows and is used again. Starts as {0}; free() its data. */
 typedef struct growable {
     void *data;
@@ -35,7 +38,19 @@ static inline adiag_status growable_reserve(growable *self, size_t count, size_t
         type *at;        \
     }
 #define RESERVE(array, count, error) \
-    growable_reserve(&(array).memory, count, sizeof *(array).at, error)
+    growable_reserve(&(array).memory, count, sizeof(__typeof__(*(array).at)), error)
+
+/* The same with a count of the elements in use. APPEND evaluates the list more than once. */
+#define LIST(type)      \
+    struct {            \
+        GROWABLE(type); \
+        size_t count;   \
+    }
+#define APPEND(list, element, error)                         \
+    (RESERVE(list, (list).count + 1, error) == ADIAG_OK      \
+         ? ((list).at[(list).count++] = (element), ADIAG_OK) \
+         : ADIAG_ERROR_MEMORY)
+void list_free(void *list);
 
 /* Makes room for so many bytes and no more. The contents may be lost, so the old memory and the new
  * are never held at once. */
@@ -48,6 +63,9 @@ typedef struct arena {
 
 /* Like allocate, and as costly: take room for many small things at a time. */
 void *arena_take(arena *self, size_t count, size_t size, adiag_error *error);
+#define TAKE(arena, pointer, count, error)                                       \
+    (((pointer) = arena_take(arena, count, sizeof *(pointer), error)) ? ADIAG_OK \
+                                                                      : ADIAG_ERROR_MEMORY)
 /* Frees what was taken since `earlier` was copied from it. */
 void arena_rewind(arena *self, arena earlier);
 void arena_free(arena *self);

@@ -37,8 +37,7 @@ static adiag_status do_slice(void *shared, size_t slice, int worker, adiag_error
 static void do_slices(workers *pool, sort_pass *self, bool moving)
 {
     self->moving = moving;
-    (void)(pool ? workers_run(pool, self->slices, do_slice, self, NULL)
-                : do_slice(self, 0, 0, NULL));
+    (void)workers_run(pool, self->slices, do_slice, self, NULL);
 }
 
 static void sort_by_byte(workers *pool, sort_pass *self)

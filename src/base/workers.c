@@ -3,6 +3,7 @@
 #include "base/machine.h"
 #include "base/memory.h"
 #include "base/numbers.h"
+#include "base/status.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -95,7 +96,9 @@ static void wake_threads(workers *pool, run *work)
 adiag_status workers_run(workers *pool, size_t count, worker_task task, void *shared,
                          adiag_error *error)
 {
-    if (count == 0)
+    for (size_t index = 0; !pool && index < count; index++)
+        TRY(task(shared, index, 0, error));
+    if (!pool || count == 0)
         return ADIAG_OK;
     run work = {.task = task, .shared = shared, .count = count, .failed_task = count};
     work.wanted = (int)MIN(count, (size_t)pool->count) - 1;

@@ -17,7 +17,8 @@ void workers_free(workers *pool);
 
 /* Runs tasks 0 to count - 1, on the calling thread too. They start in order, so one may wait for
  * an earlier one. After a failure no more start, and the lowest failed task's error is returned.
- * Runs from several threads take turns; a task must not start a run of its own. */
+ * Runs from several threads take turns; a task must not start a run of its own. With no pool,
+ * the calling thread runs them all. */
 adiag_status workers_run(workers *pool, size_t count, worker_task task, void *shared,
                          adiag_error *error);
 

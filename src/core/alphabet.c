@@ -30,7 +30,7 @@ static const int8_t to_complement[256] = {
     COMPLEMENT('M', 'K'), COMPLEMENT('B', 'V'), COMPLEMENT('V', 'B'), COMPLEMENT('D', 'H'),
     COMPLEMENT('H', 'D')};
 
-static char complement(char letter)
+char complement_of(char letter)
 {
     return (char)(letter + to_complement[(uint8_t)letter]);
 }
@@ -39,17 +39,16 @@ void adiag_reverse_complement(const char *letters, size_t length, char *out)
 {
     for (size_t left = 0, right = length; left < right--; left++) {
         const char first = letters[left];
-        out[left] = complement(letters[right]);
-        out[right] = complement(first);
+        out[left] = complement_of(letters[right]);
+        out[right] = complement_of(first);
     }
 }
 
 bool adiag_has_ambiguity_codes(const adiag_sequence *dna)
 {
-    static const bool is_code[256] = {['r'] = 1, ['y'] = 1, ['s'] = 1, ['w'] = 1, ['k'] = 1,
-                                      ['m'] = 1, ['b'] = 1, ['d'] = 1, ['h'] = 1, ['v'] = 1};
     for (size_t at = 0; at < dna->length; at++)
-        if (is_code[(uint8_t)dna->letters[at] | ('a' - 'A')])
+        if (is_ambiguous((uint8_t)dna->letters[at]) &&
+            base_bits[(uint8_t)dna->letters[at]] != ANY_BASE)
             return true;
     return false;
 }
@@ -67,7 +66,7 @@ void alphabet_init(alphabet *self, adiag_alphabet kind, int32_t codes, uint32_t 
     memcpy(self->complement, self->code, sizeof self->complement);
     for (int byte = 0; kind == ADIAG_ALPHABET_DNA && byte < 256; byte++)
         if (self->code[byte] != NOT_A_LETTER)
-            self->complement[byte] = self->code[(uint8_t)complement((char)byte)];
+            self->complement[byte] = self->code[(uint8_t)complement_of((char)byte)];
 }
 
 /* From AAA, AAC, AAG and AAT to TTT. A codon that is a stop only at a gene's end, as in the codes

@@ -11,17 +11,23 @@
 
 enum { DNA_N = 4, DNA_CODES = 15, AMINO_ACIDS = 20, NOT_A_LETTER = 0xff };
 
-/* The bases that a code of DNA stands for, as a bit for each one's code. */
+/* The bases that a letter stands for, in either case, as a bit for each one's code; 0 for what is
+ * no letter of DNA. */
+extern const uint8_t base_bits[256];
+enum { ANY_BASE = 15 };
+
 static inline unsigned bases_of(uint8_t code)
 {
-    static const uint8_t bases[DNA_CODES] = {1, 2, 4, 8, 15, 5, 10, 6, 9, 12, 3, 14, 13, 11, 7};
-    return bases[code];
+    return base_bits[(uint8_t)DNA_LETTERS[code]];
 }
 
-static inline bool stands_for_any_base(uint8_t letter)
+static inline bool is_ambiguous(uint8_t letter)
 {
-    return (letter | ' ') == 'n' || (letter | ' ') == 'x';
+    return base_bits[letter] & (base_bits[letter] - 1);
 }
+
+/* In the same case. Any other byte stays as it is. */
+char complement_of(char letter);
 
 /* Whether a column of DNA is '=', with wildcards on these sides. Elsewhere an ambiguity code
  * matches only a wildcard N, whatever it scores. */
@@ -37,7 +43,7 @@ static inline bool codes_match(adiag_wildcards sides, uint8_t query, uint8_t tar
 
 typedef struct alphabet {
     adiag_alphabet kind;
-    uint8_t code[256];       /* by letter, in either case */
+    uint8_t code[256];       /* by letter, in either case; NOT_A_LETTER for a bad one */
     uint8_t complement[256]; /* the code of a DNA letter's complement; an amino acid's own */
 } alphabet;
 
@@ -50,14 +56,6 @@ void alphabet_init(alphabet *self, adiag_alphabet kind, int32_t codes, uint32_t 
 
 /* A codon has four bits for each letter, with one for each base that it stands for. */
 enum { CODONS = 1 << 12 };
-
-/* By letter, in either case; 0 for what is no letter of DNA. */
-extern const uint8_t base_bits[256];
-
-static inline unsigned complement_of_bases(unsigned bits)
-{
-    return (bits & 1) << 3 | (bits & 2) << 1 | (bits & 4) >> 1 | bits >> 3;
-}
 
 static inline unsigned codon_of(uint8_t first, uint8_t second, uint8_t third)
 {

@@ -31,6 +31,16 @@ static inline candidate exact_candidate(size_t target, int32_t score, bool rever
     return (candidate){target, .bound = score, .exact = true, .reverse = reverse};
 }
 
+/* Candidates that are to be aligned with a query. A split search has all of a query's, which
+ * compete for its letters, in their order. Any other call has one. */
+typedef struct hit_job {
+    size_t query;
+    const candidate *targets;
+    size_t count;
+    int32_t least_score; /* below which no row is wanted, or ANY_SCORE */
+    size_t group;        /* in which its rows are ranked */
+} hit_job;
+
 /* A range of a target. The best local alignment of any part of the query, if it reaches the least
  * score, lies whole in one of a pair's islands. */
 typedef struct island {
@@ -38,17 +48,7 @@ typedef struct island {
     bool reverse;
 } island;
 
-typedef struct island_list {
-    GROWABLE(island) all;
-    size_t count;
-} island_list;
-
-static inline adiag_status append_island(island_list *list, island added, adiag_error *error)
-{
-    TRY(RESERVE(list->all, list->count + 1, error));
-    list->all.at[list->count++] = added;
-    return ADIAG_OK;
-}
+typedef LIST(island) island_list;
 
 typedef struct sifting {
     island_list *found;

@@ -44,8 +44,8 @@ adiag_status cigar_keep(cigar_pool *pool, path *found, adiag_error *error)
     return ADIAG_OK;
 }
 
-adiag_status cigar_finish_pooled(cigar_builder *self, const scoring_scheme *scheme,
-                                 cigar_pool *pool, path *found, adiag_error *error)
+adiag_status cigar_finish(cigar_builder *self, const scoring_scheme *scheme, cigar_pool *pool,
+                          path *found, adiag_error *error)
 {
     if (self->j == 0 && !is_free(scheme, ADIAG_FREE_QUERY_START))
         cigar_prepend(self, 'I', self->i);

@@ -41,15 +41,8 @@ adiag_status cigar_keep(cigar_pool *pool, path *found, adiag_error *error);
 
 /* Ends a traceback that has stopped or met a border, which may add one run, and completes the path
  * whose score and ends it started from. The CIGAR is copied to the pool. */
-adiag_status cigar_finish_pooled(cigar_builder *self, const scoring_scheme *scheme,
-                                 cigar_pool *pool, path *found, adiag_error *error);
-
-/* The same, with an allocation for the CIGAR. */
-static inline adiag_status cigar_finish(cigar_builder *self, const scoring_scheme *scheme,
-                                        arena *runs, path *found, adiag_error *error)
-{
-    return cigar_finish_pooled(self, scheme, &(cigar_pool){.store = runs}, found, error);
-}
+adiag_status cigar_finish(cigar_builder *self, const scoring_scheme *scheme, cigar_pool *pool,
+                          path *found, adiag_error *error);
 
 /* The error for a traceback that found no move. */
 adiag_status lost_path(adiag_error *error);

@@ -1,9 +1,9 @@
 /* The columns of a finished alignment: which letters meet in each, on either strand and round a
- * circle, and what they score. columns.c reads off them the public counts, identity, similarity and
- * coverage, the CIGAR string and the gapped rows. */
+ * circle, what they score, and all that is read off them. */
 #ifndef CORE_COLUMNS_H
 #define CORE_COLUMNS_H
 
+#include "core/results.h"
 #include "core/scoring.h"
 #include "core/slice.h"
 
@@ -144,12 +144,12 @@ static inline bool has_unknown(const adiag_alignment *alignment)
 static inline bool is_unknown(const aligned_pair *aligned, column_place at, char op)
 {
     if (op == 'X') {
-        const unsigned bases = base_bits[query_letter(aligned, at)];
-        return (aligned->alignment->reverse ? complement_of_bases(bases) : bases) &
+        const char letter = (char)query_letter(aligned, at);
+        return base_bits[(uint8_t)(aligned->alignment->reverse ? complement_of(letter) : letter)] &
                base_bits[target_letter(aligned, at)];
     }
-    return (op != 'D' && stands_for_any_base(query_letter(aligned, at))) ||
-           (op != 'I' && stands_for_any_base(target_letter(aligned, at)));
+    return (op != 'D' && base_bits[query_letter(aligned, at)] == ANY_BASE) ||
+           (op != 'I' && base_bits[target_letter(aligned, at)] == ANY_BASE);
 }
 
 /* Sums over one alignment or several. */
@@ -165,5 +165,38 @@ void add_identity_counts(identity_counts *sums, const adiag_alignment *alignment
 /* `query` and `target` are the coverage of each. */
 adiag_fraction identity_of_counts(adiag_identity_of of, identity_counts counts,
                                   adiag_fraction query, adiag_fraction target);
+
+/* ---- Wildcards and unknown bases ---- */
+
+/* Gives `row`, the pair's alignment of DNA or a copy of it, the CIGAR that has wildcards on these
+ * sides. New runs go into `keeper`. */
+adiag_status label_matches(const aligned_pair *aligned, adiag_wildcards sides,
+                           adiag_results *keeper, adiag_alignment *row, adiag_error *error);
+
+/* Of a labelled alignment. Without wildcards only mismatches count, so that a gap is always an
+ * edit. */
+adiag_unknown count_unknown(const aligned_pair *aligned);
+
+/* So many ambiguous letters in a row are a gap in an assembly, and no slip of a base call. */
+enum { MISSING_RUN = 4 };
+bool has_missing_piece(slice dna);
+
+/* As adiag_visit_differences, but a column with an ambiguous query letter may be one of its own. */
+bool visit_differences(aligned_pair aligned, bool ambiguous_too, adiag_difference_visitor visit,
+                       void *user);
+
+/* ---- Cutting: each piece is added to `pieces` with its own spans, CIGAR and score ---- */
+
+/* An optimal local alignment runs straight through an inversion if its flanks pay for it. So its
+ * columns' scores are summed from 0, a whole gap being one step. When the sum is 0 or less, or more
+ * than `max_drop` below its highest value, a piece ends where the sum first had that value, and the
+ * sum starts again after this step. A short inversion costs less than a gap or a noisy stretch may,
+ * so `at_inversions` also cuts out a shallower valley whose letters match on the other strand. No
+ * piece has a query letter that is `taken`, which may be NULL. */
+adiag_status cut_at_drops(const aligned_pair *aligned, int64_t max_drop, bool at_inversions,
+                          const bool *taken, adiag_results *pieces, adiag_error *error);
+
+/* As ADIAG_CUT_AT_ORIGIN describes. */
+adiag_status cut_at_origin(const aligned_pair *aligned, adiag_results *pieces, adiag_error *error);
 
 #endif

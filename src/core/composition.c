@@ -1,4 +1,10 @@
-#include "core/composition.h"
+/* Correcting a score for the composition of what was aligned.
+ *
+ * The tabulated statistics hold for the usual frequencies of letters. Two sequences that are rich
+ * in the same few score far higher by chance. Their bias shows in the ungapped lambda, the root of
+ * sum over a, b of  p(a) q(b) exp(lambda s(a, b)) = 1, which falls below its usual value.
+ * docs/scoring.md has the rule and how it was tested. */
+#include "core/filter.h"
 
 #include "base/numbers.h"
 

@@ -1,9 +1,8 @@
-#include "core/cutting.h"
+/* Cutting an alignment into pieces: where its score drops, or at the origin of a circle. */
 
 #include "base/numbers.h"
 #include "base/status.h"
-#include "core/recurrence.h"
-#include "core/wildcards.h"
+#include "core/columns.h"
 
 #include <string.h>
 

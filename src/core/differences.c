@@ -1,23 +1,21 @@
-#include "core/differences.h"
-
-#include <string.h>
+/* The differences that an alignment of DNA shows. */
+#include "core/columns.h"
 
 typedef struct difference_walk {
-    aligned_pair pair;
+    aligned_pair aligned;
     adiag_difference_visitor visit;
     void *user;
     column_place start, at; /* the difference so far lies between them */
     bool ambiguous_too, stopped;
 } difference_walk;
 
-/* A, C, G or T, or '\0' for an ambiguous letter. */
-static char query_base(const difference_walk *self, size_t ahead)
+/* The one bit of a base, or 0 for an ambiguous letter. */
+static unsigned query_base(const difference_walk *self, size_t ahead)
 {
-    char letter = (char)query_letter(&self->pair, place_after(self->at, 'I', ahead));
-    if (self->pair.alignment->reverse)
-        adiag_reverse_complement(&letter, 1, &letter);
-    letter = canonical_letter(ADIAG_ALPHABET_DNA, letter);
-    return (char)(strchr("ACGT", letter) ? letter : '\0');
+    const char letter = (char)query_letter(&self->aligned, place_after(self->at, 'I', ahead));
+    const uint8_t read =
+        (uint8_t)(self->aligned.alignment->reverse ? complement_of(letter) : letter);
+    return is_ambiguous(read) ? 0 : base_bits[read];
 }
 
 static bool inserts_a_base(const difference_walk *self, size_t letters)
@@ -31,9 +29,8 @@ static bool inserts_a_base(const difference_walk *self, size_t letters)
 /* The letters are compared again, since the alignment may have been of masked ones. */
 static bool substitutes_a_base(const difference_walk *self)
 {
-    const char base = query_base(self, 0);
-    return base &&
-           base != canonical_letter(ADIAG_ALPHABET_DNA, (char)target_letter(&self->pair, self->at));
+    const unsigned base = query_base(self, 0);
+    return base && base != base_bits[target_letter(&self->aligned, self->at)];
 }
 
 /* Reports the difference so far, and steps over some columns that are none. */
@@ -41,8 +38,8 @@ static void end_difference(difference_walk *self, char op, size_t columns)
 {
     if (!self->stopped &&
         (self->at.query > self->start.query || self->at.target > self->start.target)) {
-        const adiag_alignment part = narrowed(self->pair.alignment, self->start, self->at);
-        const size_t length = self->pair.target->length;
+        const adiag_alignment part = narrowed(self->aligned.alignment, self->start, self->at);
+        const size_t length = self->aligned.target->length;
         const size_t lap = part.target_end > length ? length : 0;
         const adiag_difference found = {part.target_start - lap, part.target_end - lap,
                                         part.query_start, part.query_end};
@@ -57,7 +54,7 @@ static void walk_run(difference_walk *self, adiag_run run)
         end_difference(self, run.op, run.length);
         return;
     }
-    const size_t origin = self->pair.target->length - self->pair.alignment->target_start;
+    const size_t origin = self->aligned.target->length - self->aligned.alignment->target_start;
     for (uint32_t column = 0; column < run.length; column++) {
         if (run.op != 'I' && self->at.target == origin)
             end_difference(self, run.op, 0);
@@ -73,12 +70,12 @@ static void walk_run(difference_walk *self, adiag_run run)
     }
 }
 
-bool visit_differences(aligned_pair pair, bool ambiguous_too, adiag_difference_visitor visit,
+bool visit_differences(aligned_pair aligned, bool ambiguous_too, adiag_difference_visitor visit,
                        void *user)
 {
-    difference_walk self = {pair, visit, user, .ambiguous_too = ambiguous_too};
-    for (size_t index = 0; pair.alignment && index < pair.alignment->cigar_length; index++)
-        walk_run(&self, pair.alignment->cigar[index]);
+    difference_walk self = {aligned, visit, user, .ambiguous_too = ambiguous_too};
+    for (size_t index = 0; aligned.alignment && index < aligned.alignment->cigar_length; index++)
+        walk_run(&self, aligned.alignment->cigar[index]);
     end_difference(&self, '=', 0);
     return !self.stopped;
 }

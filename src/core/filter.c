@@ -1,7 +1,6 @@
 #include "core/filter.h"
 
 #include "base/numbers.h"
-#include "core/composition.h"
 #include "core/recurrence.h"
 
 /* A scoring without E-values is judged by the formula for alignments without gaps, with this K. */
@@ -58,15 +57,25 @@ static double score_under_dear_gaps(const aligned_pair *aligned)
     return best;
 }
 
+static bool has_cheap_gaps(const adiag_scoring *scoring)
+{
+    return scoring->values.alphabet == ADIAG_ALPHABET_DNA && !scoring->values.has_statistics &&
+           (scoring->scheme.open + scoring->scheme.extend) * scoring->lambda <
+               dear_open + dear_extend;
+}
+
+bool reads_columns_in_order(const adiag_scoring *scoring, const adiag_filter *filter)
+{
+    return forgives_codes(scoring, filter) ||
+           (isfinite(filter->max_evalue) && has_cheap_gaps(scoring));
+}
+
 /* What speaks against chance. */
 static double evidence_of(const aligned_pair *aligned)
 {
     const adiag_scoring *scoring = aligned->scoring;
-    const bool has_cheap_gaps =
-        scoring->values.alphabet == ADIAG_ALPHABET_DNA && !scoring->values.has_statistics &&
-        (scoring->scheme.open + scoring->scheme.extend) * scoring->lambda < dear_open + dear_extend;
     const double score = known_score(aligned);
-    if (!has_cheap_gaps || aligned->alignment->cigar_length < 2)
+    if (!has_cheap_gaps(scoring) || aligned->alignment->cigar_length < 2)
         return score;
     return score -
            fmax(scaled(scoring, aligned->alignment->score) - score_under_dear_gaps(aligned), 0);
@@ -167,9 +176,9 @@ size_t fewest_query_letters(const adiag_scoring *scoring, const adiag_filter *fi
 }
 
 /* With p the identity, l letters hold at least p l matches, and each match pays for its edits.
- * An unknown column takes a letter of each sequence that is not covered. */
+ * An unknown column takes a query letter that is not covered. */
 static int32_t least_for_columns(const adiag_scoring *scoring, const adiag_filter *filter,
-                                 size_t most_unknown, size_t query_length, size_t target_length)
+                                 double most_unknown, size_t query_length, size_t target_length)
 {
     const scoring_scheme *scheme = &scoring->scheme;
     const double edits = edits_per_letter(scoring, filter);
@@ -180,8 +189,7 @@ static int32_t least_for_columns(const adiag_scoring *scoring, const adiag_filte
     const double covered =
         target_length == ANY_LENGTH ? 0 : (double)target_length * filter->min_target_coverage / 100;
     const double letters = (double)fewest_query_letters(scoring, filter, query_length);
-    const double unknown = fmin((double)most_unknown, fmin((double)query_length - letters,
-                                                           (double)target_length - covered));
+    const double unknown = fmin(most_unknown, (double)query_length - letters);
     const double least = fmax(letters, covered) * each / (1 + edits) + unknown * scheme->lowest;
     return least > 0 ? (int32_t)fmin(least, SCHEME_MAX_SCORE) : ANY_SCORE;
 }
@@ -219,7 +227,7 @@ static int32_t least_for_evalue(const adiag_scoring *scoring, const adiag_filter
 }
 
 int32_t least_passing_score(const adiag_scoring *scoring, const adiag_filter *filter,
-                            size_t most_unknown, size_t query_length, size_t target_length)
+                            double most_unknown, size_t query_length, size_t target_length)
 {
     /* The margin is for the rounding of a score with decimals. */
     const double by_score = ceil(filter->min_score * scoring->scale - 1e-3);

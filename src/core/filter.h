@@ -16,14 +16,17 @@ static inline bool limits_columns(const adiag_filter *filter)
     return filter->min_identity > 0 || filter->min_coverage > 0 || filter->min_target_coverage > 0;
 }
 
-/* Whether an alignment may pass by leaving out its unknown columns, even without wildcards. So a
- * read is not lost for its uncalled bases. */
+/* Whether an alignment may pass by leaving out its unknown columns, where there are no wildcards.
+ * So a read is not lost for its uncalled bases. */
 static inline bool forgives_codes(const adiag_scoring *scoring, const adiag_filter *filter)
 {
     return filter->min_identity > 0 && filter->identity_of == ADIAG_IDENTITY_OF_ALIGNMENT &&
            scoring->values.alphabet == ADIAG_ALPHABET_DNA && !scoring->values.matrix &&
-           scoring->scheme.local;
+           !scoring->values.wildcards && scoring->scheme.local;
 }
+
+/* Whether a verdict needs more of a CIGAR than its totals. */
+bool reads_columns_in_order(const adiag_scoring *scoring, const adiag_filter *filter);
 
 /* A first sieve, and the only one under score_only. */
 bool score_passes(const adiag_scoring *scoring, const adiag_filter *filter, double score,
@@ -52,6 +55,13 @@ size_t fewest_query_letters(const adiag_scoring *scoring, const adiag_filter *fi
 /* A score of the scheme below which no pair of these lengths passes, or ANY_SCORE. The target's
  * length may be ANY_LENGTH. `most_unknown` bounds the columns that its identity may leave out. */
 int32_t least_passing_score(const adiag_scoring *scoring, const adiag_filter *filter,
-                            size_t most_unknown, size_t query_length, size_t target_length);
+                            double most_unknown, size_t query_length, size_t target_length);
+
+/* What an alignment's score, in the scheme's units, counts as for its composition. It is never
+ * more. An alignment with no spans is judged by its whole sequences alone, which can only leave it
+ * higher, and the result then rises with the score. */
+double corrected_score(const aligned_pair *aligned);
+/* No more than that, and found without reading a letter. */
+double least_corrected_score(const aligned_pair *aligned);
 
 #endif

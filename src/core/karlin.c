@@ -3,6 +3,7 @@
 
 #include "base/numbers.h"
 
+#include <stdio.h>
 #include <string.h>
 
 typedef struct karlin_row {
@@ -154,7 +155,8 @@ static const karlin_row gapped[] = {
     {"+5/-4", 8, 6, {0.146, 0.039, 1.3, -29, 0, 0}},
 };
 
-/* For DNA, with the least gap costs from which blastn takes gaps not to matter. */
+/* A matrix has only a and alpha. DNA has the least gap costs from which blastn takes gaps not to
+ * matter. */
 static const karlin_row ungapped[] = {
     {"BLOSUM45", 0, 0, {.a = 0.9113, .alpha = 9.61106}},
     {"BLOSUM50", 0, 0, {.a = 0.6895, .alpha = 5.38831}},
@@ -178,18 +180,41 @@ static const karlin_row ungapped[] = {
     {"+5/-4", 25, 10, {0.191529, 0.176, 0.536, 0, 0, 0}},
 };
 
-const karlin *karlin_gapped(const char *scores, int32_t open, int32_t extend)
+/* `scores` is a matrix's name, or such as "+2/-3". NULL for a scheme that is not tabulated. */
+static const karlin *look_up(const char *scores, int32_t open, int32_t extend, bool with_gaps)
 {
-    for (const karlin_row *at = gapped; at < gapped + COUNT_OF(gapped); at++)
-        if (strcmp(at->scores, scores) == 0 && open == at->open && extend == at->extend)
+    const karlin_row *table = with_gaps ? gapped : ungapped;
+    const size_t count = with_gaps ? COUNT_OF(gapped) : COUNT_OF(ungapped);
+    for (const karlin_row *at = table; at < table + count; at++)
+        if (strcmp(at->scores, scores) == 0 &&
+            (with_gaps ? open == at->open && extend == at->extend
+                       : open >= at->open && extend >= at->extend))
             return &at->values;
     return NULL;
 }
 
-const karlin *karlin_ungapped(const char *scores, int32_t open, int32_t extend)
+bool statistics_for_matrix(const char *name, const scoring_scheme *scheme, statistics *found)
 {
-    for (const karlin_row *at = ungapped; at < ungapped + COUNT_OF(ungapped); at++)
-        if (strcmp(at->scores, scores) == 0 && open >= at->open && extend >= at->extend)
-            return &at->values;
-    return NULL;
+    *found = (statistics){.values = look_up(name, scheme->open, scheme->extend, true),
+                          .ungapped = look_up(name, 0, 0, false),
+                          .first_gap = scheme->open + scheme->extend,
+                          .unit = 1};
+    return found->values != NULL;
+}
+
+bool statistics_for_dna(const scoring_scheme *scheme, statistics *found)
+{
+    const int32_t unit = common_divisor(scheme->highest, scheme->lowest);
+    if (unit == 0)
+        return false;
+    const int32_t match = scheme->highest / unit;
+    const int32_t mismatch = scheme->lowest / unit;
+    char scores[32];
+    (void)snprintf(scores, sizeof scores, "+%d/%d", match, mismatch);
+    *found = (statistics){.unit = unit, .even = match == 2 || (match == 3 && mismatch == -4)};
+    if (scheme->open % unit == 0 && scheme->extend % unit == 0)
+        found->values = look_up(scores, scheme->open / unit, scheme->extend / unit, true);
+    if (!found->values)
+        found->values = look_up(scores, scheme->open / unit, scheme->extend / unit, false);
+    return found->values != NULL;
 }

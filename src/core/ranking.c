@@ -3,14 +3,12 @@
 #include "base/numbers.h"
 #include "base/status.h"
 
-#include <stdlib.h>
-
-enum { PAIRS_EACH = 1 << 14 /* repay a thread's waking */ };
+enum { FEWEST_SHARED = 1 << 14 /* pairs that repay a thread's waking */ };
 
 /* Some queries against every target. */
 typedef struct query_rows {
     const ranking *wanted;
-    size_t first, count, each; /* queries: in all, and in one task */
+    size_t first;
     pair *pairs;
     pair_facts *known; /* or NULL */
     path *paths;
@@ -49,44 +47,31 @@ void keep_best(const hit *hits, size_t count, size_t keep, hit *kept)
     }
 }
 
-static adiag_status list_pairs(void *shared, size_t task, int worker, adiag_error *error)
+static adiag_status list_pairs(void *shared, size_t row, int worker, adiag_error *error)
 {
     (void)worker, (void)error;
     const query_rows *self = shared;
     const ranking *wanted = self->wanted;
-    for (size_t row = task * self->each; row < MIN((task + 1) * self->each, self->count); row++)
-        for (size_t target = 0; target < wanted->target_count; target++) {
-            const size_t query = self->first + row, at = row * wanted->target_count + target;
-            self->pairs[at] = (pair){wanted->queries[query], wanted->targets[target]};
-            if (self->known)
-                self->known[at] = (pair_facts){.least_score = wanted->least_scores[query]};
-        }
+    for (size_t target = 0; target < wanted->target_count; target++) {
+        const size_t query = self->first + row, at = row * wanted->target_count + target;
+        self->pairs[at] = (pair){wanted->queries[query], wanted->targets[target]};
+        if (self->known)
+            self->known[at] = (pair_facts){.least_score = wanted->least_scores[query]};
+    }
     return ADIAG_OK;
 }
 
-static adiag_status select_hits(void *shared, size_t task, int worker, adiag_error *error)
+static adiag_status select_hits(void *shared, size_t row, int worker, adiag_error *error)
 {
     (void)worker, (void)error;
     const query_rows *self = shared;
     const ranking *wanted = self->wanted;
     const size_t targets = wanted->target_count;
-    for (size_t row = task * self->each; row < MIN((task + 1) * self->each, self->count); row++) {
-        hit *hits = self->hits + row * targets;
-        for (size_t target = 0; target < targets; target++)
-            hits[target] = (hit){self->paths[row * targets + target].score, (uint32_t)target};
-        keep_best(hits, targets, wanted->keep, wanted->hits + (self->first + row) * wanted->keep);
-    }
+    hit *hits = self->hits + row * targets;
+    for (size_t target = 0; target < targets; target++)
+        hits[target] = (hit){self->paths[row * targets + target].score, (uint32_t)target};
+    keep_best(hits, targets, wanted->keep, wanted->hits + (self->first + row) * wanted->keep);
     return ADIAG_OK;
-}
-
-static void share_rows(workers *pool, worker_task task, query_rows *part)
-{
-    const size_t tasks = DIVIDE_UP(part->count, part->each);
-    if (pool)
-        (void)workers_run(pool, tasks, task, part, NULL);
-    else
-        for (size_t index = 0; index < tasks; index++)
-            (void)task(part, index, 0, NULL);
 }
 
 adiag_status rank_by_scoring(const pair_scorer *scorer, const ranking *wanted, adiag_error *error)
@@ -98,26 +83,21 @@ adiag_status rank_by_scoring(const pair_scorer *scorer, const ranking *wanted, a
         scorer->budget / (sizeof(pair) + sizeof(pair_facts) + sizeof(path) + sizeof(hit));
     const size_t most =
         MIN(MAX(MIN(affordable, scorer->most_pairs) / targets, 1), wanted->query_count);
-    query_rows part = {.wanted = wanted,
-                       .each = DIVIDE_UP(PAIRS_EACH, targets),
-                       .pairs = allocate(most * targets, sizeof(pair), error),
-                       .paths = allocate(most * targets, sizeof(path), error),
-                       .hits = allocate(most * targets, sizeof(hit), error)};
-    adiag_status status = part.pairs && part.paths && part.hits ? ADIAG_OK : ADIAG_ERROR_MEMORY;
-    if (wanted->least_scores && !(part.known = allocate(most * targets, sizeof(pair_facts), error)))
-        status = ADIAG_ERROR_MEMORY;
-    for (; status == ADIAG_OK && part.first < wanted->query_count; part.first += most) {
-        part.count = MIN(most, wanted->query_count - part.first);
-        share_rows(scorer->pool, list_pairs, &part);
-        const align_request scores = {TASK_SCORE,           part.pairs, part.known,
-                                      part.count * targets, part.paths, NULL};
-        status = scorer->score(scorer->user, &scores, error);
-        if (status == ADIAG_OK)
-            share_rows(scorer->pool, select_hits, &part);
+    workers *pool = most * targets > FEWEST_SHARED ? scorer->pool : NULL;
+    FREED_BY(arena_free) arena memory = {0};
+    query_rows part = {.wanted = wanted};
+    TRY(TAKE(&memory, part.pairs, most * targets, error));
+    TRY(TAKE(&memory, part.paths, most * targets, error));
+    TRY(TAKE(&memory, part.hits, most * targets, error));
+    if (wanted->least_scores)
+        TRY(TAKE(&memory, part.known, most * targets, error));
+    for (; part.first < wanted->query_count; part.first += most) {
+        const size_t rows = MIN(most, wanted->query_count - part.first);
+        TRY(workers_run(pool, rows, list_pairs, &part, error));
+        const align_request scores = {TASK_SCORE,     part.pairs, part.known,
+                                      rows * targets, part.paths, NULL};
+        TRY(scorer->score(scorer->user, &scores, error));
+        TRY(workers_run(pool, rows, select_hits, &part, error));
     }
-    free(part.pairs);
-    free(part.known);
-    free(part.paths);
-    free(part.hits);
-    return status;
+    return ADIAG_OK;
 }

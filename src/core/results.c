@@ -9,7 +9,8 @@ adiag_status results_renew(adiag_results *results, size_t count, adiag_error *er
 {
     free(results->alignments);
     results->alignments = allocate_plain(count, sizeof *results->alignments, error);
-    results->count = results->capacity = results->alignments ? count : 0;
+    results->count = results->alignments ? count : 0;
+    results->memory.bytes = results->count * sizeof *results->alignments;
     return results->alignments ? ADIAG_OK : ADIAG_ERROR_MEMORY;
 }
 
@@ -21,11 +22,7 @@ adiag_run *results_take_runs(adiag_results *results, size_t count, adiag_error *
 
 adiag_status results_append(adiag_results *results, const adiag_alignment *row, adiag_error *error)
 {
-    growable rows = {results->alignments, results->capacity * sizeof *row};
-    TRY(growable_reserve(&rows, results->count + 1, sizeof *row, error));
-    results->alignments = rows.data;
-    results->capacity = rows.bytes / sizeof *row;
-
+    TRY(growable_reserve(&results->memory, results->count + 1, sizeof *row, error));
     adiag_alignment copy = *row;
     if (row->cigar_length) {
         adiag_run *runs = results_take_runs(results, row->cigar_length, error);

@@ -6,8 +6,11 @@
 
 /* Starts as {0}. */
 struct adiag_results {
-    adiag_alignment *alignments;
-    size_t count, capacity;
+    union {
+        growable memory;
+        adiag_alignment *alignments;
+    };
+    size_t count;
     arena runs;
     cigar_pool pool; /* over those, for results_take_runs */
     bool were_cut;

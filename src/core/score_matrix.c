@@ -1,7 +1,7 @@
 #include "core/score_matrix.h"
 
 #include "base/numbers.h"
-#include "base/status.h"
+#include "base/words.h"
 #include "core/alphabet.h"
 
 #include <string.h>
@@ -9,14 +9,21 @@
 /* Some matrices are longer than the strings that C11 promises. */
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Woverlength-strings"
-static const builtin_matrix builtins[] = {
+static const struct {
+    const char *name, *text;
+} builtins[] = {
 #include "matrices.inc"
 };
 #pragma GCC diagnostic pop
 
-const builtin_matrix *builtin_matrix_at(size_t index)
+const char *adiag_matrix_name(size_t index)
 {
-    return index < COUNT_OF(builtins) ? &builtins[index] : NULL;
+    return index < COUNT_OF(builtins) ? builtins[index].name : NULL;
+}
+
+const char *matrix_text(size_t index)
+{
+    return builtins[index].text;
 }
 
 bool to_hundredths(double number, int32_t *hundredths)
@@ -46,7 +53,7 @@ typedef struct matrix_parser {
 
 /* False at the end of the line, which a comment also is. Spreadsheets and R put words in quotes,
  * and a table from a paper has the typeset minus, U+2212. */
-static bool read_word(matrix_parser *self)
+static bool next_word(matrix_parser *self)
 {
     static const char typeset_minus[] = "\xe2\x88\x92";
     self->next += strspn(self->next, " \t,;\"");
@@ -68,7 +75,7 @@ static bool read_word(matrix_parser *self)
 /* Reads the first word of the next line that has one. */
 static bool start_line(matrix_parser *self)
 {
-    while (!read_word(self)) {
+    while (!next_word(self)) {
         self->next += strcspn(self->next, "\r\n");
         if (!*self->next)
             return false;
@@ -83,22 +90,11 @@ static char word_as_letter(const matrix_parser *self)
     return (char)(self->word[1] ? '\0' : canonical_letter(ADIAG_ALPHABET_PROTEIN, self->word[0]));
 }
 
-/* Not strtod, which follows the locale and takes "nan" and hexadecimal. */
 static bool word_as_score(const matrix_parser *self, int32_t *hundredths)
 {
-    const char *at = self->word + (self->word[0] == '-' || self->word[0] == '+');
     double number = 0;
-    double divisor = 1;
-    const size_t whole = strspn(at, "0123456789");
-    const size_t decimals = at[whole] == '.' ? strspn(at + whole + 1, "0123456789") : 0;
-    if (whole + decimals == 0 || strlen(at) != whole + (at[whole] == '.') + decimals)
-        return false;
-    for (; *at; at++)
-        if (*at != '.')
-            number = number * 10 + (*at - '0');
-    for (size_t place = 0; place < decimals; place++)
-        divisor *= 10;
-    return to_hundredths((self->word[0] == '-' ? -number : number) / divisor, hundredths);
+    return read_number("", self->word, &number, NULL) == ADIAG_OK &&
+           to_hundredths(number, hundredths);
 }
 
 static adiag_status read_header(matrix_parser *self)
@@ -113,7 +109,7 @@ static adiag_status read_header(matrix_parser *self)
         if (strchr(self->letters, letter))
             return FAIL_AT_LINE(self, "two columns are named %c", letter);
         self->letters[count++] = letter;
-    } while (read_word(self));
+    } while (next_word(self));
     return ADIAG_OK;
 }
 
@@ -131,7 +127,7 @@ static adiag_status read_row(matrix_parser *self)
 
     const size_t wanted = strlen(self->letters);
     size_t count = 0;
-    for (; read_word(self); count++)
+    for (; next_word(self); count++)
         if (count < wanted && !word_as_score(self, &self->scores[row][count]))
             return FAIL_AT_LINE(self, "'%s' is not a score up to 10000 with at most two decimals",
                                 self->word);

@@ -12,12 +12,8 @@ typedef struct score_matrix {
     int32_t hundredths[SCHEME_CODES][SCHEME_CODES];
 } score_matrix;
 
-typedef struct builtin_matrix {
-    const char *name, *text;
-} builtin_matrix;
-
-/* NULL past the last. */
-const builtin_matrix *builtin_matrix_at(size_t index);
+/* Of the built-in matrix that adiag_matrix_name names. */
+const char *matrix_text(size_t index);
 
 /* `name` is for error messages. */
 adiag_status matrix_parse(const char *text, const char *name, score_matrix *parsed,

@@ -1,8 +1,7 @@
 #include "core/scoring.h"
 
 #include "base/numbers.h"
-#include "base/status.h"
-#include "core/composition.h"
+#include "base/words.h"
 #include "core/recurrence.h"
 #include "core/score_matrix.h"
 
@@ -95,14 +94,13 @@ static adiag_status choose_mode(const scoring_draft *draft, adiag_scoring_values
 static adiag_status load_matrix(adiag_scoring *self, scoring_draft *draft, const char *name,
                                 const char *text, adiag_error *error)
 {
-    for (size_t index = 0; !text; index++) {
-        const builtin_matrix *builtin = builtin_matrix_at(index);
-        if (!builtin)
+    if (!text) {
+        const word_list names = list_words(adiag_matrix_name);
+        const size_t index = find_word(name, names.at, names.count);
+        if (index == names.count)
             return FAIL(error, ADIAG_ERROR_ARGUMENT, "there is no matrix named '%s'", name);
-        if (strcasecmp(name, builtin->name) == 0) {
-            name = draft->builtin = builtin->name;
-            text = builtin->text;
-        }
+        name = draft->builtin = names.at[index];
+        text = matrix_text(index);
     }
     (void)snprintf(self->matrix_name, sizeof self->matrix_name, "%s", name ? name : "matrix");
     self->values.matrix = self->matrix_name;
@@ -271,33 +269,33 @@ static void find_statistics(adiag_scoring *self, const scoring_draft *draft)
 /* Such as "local, DNA, +2/-3, a gap of k letters costs 5 + 2k". */
 static void describe(adiag_scoring *self)
 {
-#define APPEND(...) \
+#define SAY(...) \
     (void)snprintf(strchr(line, '\0'), sizeof self->description - strlen(line), __VA_ARGS__)
     static const char *const wildcard_sides[] = {NULL, "the query", "the target", "both"};
     adiag_scoring_values *values = &self->values;
     char *line = self->description;
-    APPEND("%s", mode_names[values->mode - ADIAG_MODE_LOCAL]);
+    SAY("%s", mode_names[values->mode - ADIAG_MODE_LOCAL]);
     const char *joint = " with free ";
     for (size_t end = 0; values->mode == ADIAG_MODE_GLOBAL && end < COUNT_OF(free_end_names); end++)
         if (values->free_ends >> end & 1) {
-            APPEND("%s%s", joint, free_end_names[end]);
+            SAY("%s%s", joint, free_end_names[end]);
             joint = " and ";
         }
-    APPEND(", %s", alphabet_name(values->alphabet));
+    SAY(", %s", alphabet_name(values->alphabet));
     if (values->genetic_code)
-        APPEND(" and DNA in genetic code %u", values->genetic_code);
+        SAY(" and DNA in genetic code %u", values->genetic_code);
     if (values->wildcards)
-        APPEND(" with wildcards in %s", wildcard_sides[values->wildcards]);
+        SAY(" with wildcards in %s", wildcard_sides[values->wildcards]);
     if (values->matrix)
-        APPEND(", %.200s", values->matrix);
+        SAY(", %.200s", values->matrix);
     else
-        APPEND(", %+.7g/-%.7g", values->match, values->mismatch);
-    APPEND(", a gap of k letters costs %.7g + ", values->gap_open);
+        SAY(", %+.7g/-%.7g", values->match, values->mismatch);
+    SAY(", a gap of k letters costs %.7g + ", values->gap_open);
     if (values->gap_extend != 1)
-        APPEND("%.7g", values->gap_extend);
-    APPEND("k");
+        SAY("%.7g", values->gap_extend);
+    SAY("k");
     values->description = line;
-#undef APPEND
+#undef SAY
 }
 
 adiag_status scoring_init(adiag_scoring *self, const adiag_scoring_options *options,

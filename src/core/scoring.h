@@ -14,7 +14,7 @@ struct adiag_scoring {
     alphabet alphabet;
     mask_scheme masks;
     statistics statistics;
-    double lambda; /* ungapped_lambda of core/composition.h */
+    double lambda; /* ungapped_lambda */
     bool corrects_composition;
     bool keeps_strand; /* by default a pair is never turned */
     adiag_scoring_values values;
@@ -24,6 +24,9 @@ struct adiag_scoring {
 
 adiag_status scoring_init(adiag_scoring *self, const adiag_scoring_options *options,
                           adiag_error *error);
+
+/* For the scheme's scores and the usual frequencies; 0 if there is no root. */
+double ungapped_lambda(const adiag_scoring *scoring);
 
 static inline double unscaled(const adiag_scoring *self, int32_t score)
 {
@@ -44,5 +47,16 @@ static inline uint64_t counted_letters(const adiag_scoring *self, uint64_t datab
 
 /* From ADIAG_MODE_LOCAL on, and by the bits of the flags. */
 extern const char *const mode_names[4], *const free_end_names[4];
+
+/* ---- When ADIAG_STRAND_AUTO turns a pair to its reverse strand ---- */
+
+enum { NEVER_TURNED = INT32_MAX };
+
+/* The least reverse score that is taken instead of this forward one, with which it rises. */
+int32_t turning_score(const adiag_scoring *scoring, size_t m, size_t n, int64_t forward);
+
+/* A large pair that is nearly perfect in reverse is turned if it scores no more than this forward,
+ * which seeds can show without a fill. */
+int64_t weak_forward_score(const adiag_scoring *scoring, size_t m, size_t n);
 
 #endif

@@ -2,36 +2,6 @@
  * less than the matrix, since an alignment cannot start too near a sequence's end. */
 #include "core/statistics.h"
 
-#include "base/numbers.h"
-
-#include <stdio.h>
-
-bool statistics_for_matrix(const char *name, const scoring_scheme *scheme, statistics *found)
-{
-    *found = (statistics){.values = karlin_gapped(name, scheme->open, scheme->extend),
-                          .ungapped = karlin_ungapped(name, 0, 0),
-                          .first_gap = scheme->open + scheme->extend,
-                          .unit = 1};
-    return found->values != NULL;
-}
-
-bool statistics_for_dna(const scoring_scheme *scheme, statistics *found)
-{
-    const int32_t unit = common_divisor(scheme->highest, scheme->lowest);
-    if (unit == 0)
-        return false;
-    const int32_t match = scheme->highest / unit;
-    const int32_t mismatch = scheme->lowest / unit;
-    char scores[32];
-    (void)snprintf(scores, sizeof scores, "+%d/%d", match, mismatch);
-    *found = (statistics){.unit = unit, .even = match == 2 || (match == 3 && mismatch == -4)};
-    if (scheme->open % unit == 0 && scheme->extend % unit == 0)
-        found->values = karlin_gapped(scores, scheme->open / unit, scheme->extend / unit);
-    if (!found->values)
-        found->values = karlin_ungapped(scores, scheme->open / unit, scheme->extend / unit);
-    return found->values != NULL;
-}
-
 double bit_score(const statistics *self, double score)
 {
     return (self->values->lambda * score / self->unit - log(self->values->k)) / M_LN2;

@@ -15,11 +15,6 @@ typedef struct karlin {
     double alpha, sigma;
 } karlin;
 
-/* `scores` is a matrix's name, or such as "+2/-3". NULL for a scheme that is not tabulated. Without
- * gaps, a matrix has only a and alpha. */
-const karlin *karlin_gapped(const char *scores, int32_t open, int32_t extend);
-const karlin *karlin_ungapped(const char *scores, int32_t open, int32_t extend);
-
 typedef struct statistics {
     const karlin *values;
     const karlin *ungapped; /* for a matrix; else NULL */

@@ -1,4 +1,6 @@
-#include "core/turning.h"
+/* The rule of ADIAG_STRAND_AUTO: when a pair is turned to its reverse strand. docs/scoring.md
+ * states it. Scores are the scheme's, and the lengths those of the whole sequences. */
+#include "core/scoring.h"
 
 #include "base/numbers.h"
 #include "core/recurrence.h"

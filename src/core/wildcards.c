@@ -1,4 +1,6 @@
-#include "core/wildcards.h"
+/* Engines write '=' only for equal bases. Under wildcards an ambiguity code also matches each base
+ * that it stands for, so the columns are labelled again afterwards. */
+#include "core/columns.h"
 
 static char label_of(const aligned_pair *aligned, adiag_wildcards sides, column_place at)
 {
@@ -52,7 +54,7 @@ bool has_missing_piece(slice dna)
 {
     size_t in_a_row = 0;
     for (size_t at = 0; at < dna.length && in_a_row < MISSING_RUN; at++)
-        in_a_row = __builtin_popcount(base_bits[slice_letter(dna, at)]) > 1 ? in_a_row + 1 : 0;
+        in_a_row = is_ambiguous(slice_letter(dna, at)) ? in_a_row + 1 : 0;
     return in_a_row == MISSING_RUN;
 }
 

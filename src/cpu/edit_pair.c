@@ -200,7 +200,7 @@ static adiag_status trace(edit_pair *self, edit_cell end, path *result, adiag_er
         end.edits -= cross_strip(self, top->row, &cigar);
         TRY(monitor_advance(call->work->monitor, 0, error));
     }
-    return cigar_finish_pooled(&cigar, call->work->scheme, &space->cigars, result, error);
+    return cigar_finish(&cigar, call->work->scheme, &space->cigars, result, error);
 }
 
 static adiag_status align(edit_pair *self, path *result, adiag_error *error)

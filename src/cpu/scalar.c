@@ -206,7 +206,8 @@ static adiag_status trace_path(const scalar_dp *self, size_t budget, arena *runs
     memcpy(trace.saved, self->column, column_bytes(self->m));
     adiag_status status = walk_back(self, &trace, 0, 0, error);
     if (status == ADIAG_OK)
-        status = cigar_finish(&trace.back, self->scheme, runs, found, error);
+        status =
+            cigar_finish(&trace.back, self->scheme, &(cigar_pool){.store = runs}, found, error);
     free(buffer);
     return status;
 }

@@ -300,8 +300,8 @@ static adiag_status join_segments(const island_search *self, adiag_error *error)
         next.start = (uint32_t)((at - MIN(back, at - first)) * STRETCH);
         next.end = (uint32_t)MIN((at + 1) * STRETCH, (size_t)self->wanted->whole.target.length);
         if (!open || next.end + NEAR * STRETCH < open->start)
-            TRY(append_island(found, next, error));
-        open = &found->all.at[found->count - 1];
+            TRY(APPEND(*found, next, error));
+        open = &found->at[found->count - 1];
         open->start = MIN(open->start, next.start);
     }
     return ADIAG_OK;

@@ -137,6 +137,5 @@ adiag_status traceback_finish(traceback *self, path *result, adiag_error *error)
     *result = (path){.score = self->end.score,
                      .query_end = self->end.at[ROWS],
                      .target_end = self->end.at[COLUMNS]};
-    return cigar_finish_pooled(&self->cigar, self->dp->call->work->scheme, &space->cigars, result,
-                               error);
+    return cigar_finish(&self->cigar, self->dp->call->work->scheme, &space->cigars, result, error);
 }

@@ -100,8 +100,8 @@ static adiag_status align_together(gpu_call *self, const align_request *wanted,
     cigar_pool pool = {.store = wanted->runs};
     for (const wave_job *work = jobs; work < jobs + count; work++)
         if (work->traceback && wanted->task == TASK_PATH)
-            TRY(cigar_finish_pooled(&work->traceback->cigar, self->work->scheme, &pool,
-                                    work->traceback->result, self->error));
+            TRY(cigar_finish(&work->traceback->cigar, self->work->scheme, &pool,
+                             work->traceback->result, self->error));
     return ADIAG_OK;
 }
 

@@ -67,10 +67,7 @@ hit_axis axis_of_job(const call *owner, length_memo *memo, const hit_job *work, 
 /* Narrows it to its job's regions on its strand, if the job has any. False if it has none there. */
 bool take_regions(hit_axis *axis);
 
-typedef struct window_list {
-    GROWABLE(hit_window *) windows;
-    size_t count;
-} window_list;
+typedef LIST(hit_window *) window_list;
 
 /* Starts as zeros but for `protein`. */
 typedef struct hit_schedule {
@@ -79,8 +76,6 @@ typedef struct hit_schedule {
     size_t horizon;      /* windows that start from here on are left for later */
     bool protein;        /* whose windows often pass a coarse fill by chance, and so start short */
 } hit_schedule;
-
-adiag_status append_window(window_list *list, hit_window *window, adiag_error *error);
 
 /* Adds an unknown window after `previous`, or with NULL first. It knows what `parent`, which may be
  * NULL, did of its targets. */

@@ -1,6 +1,5 @@
 #include "hits/hit_finder.h"
 
-#include "core/cutting.h"
 #include "hits/hit_axis.h"
 
 #include <limits.h>
@@ -22,8 +21,7 @@ typedef struct hit_finder {
     const hit_listener *listener;
     int64_t max_drop;
     bool cuts_inversions;
-    GROWABLE(hit_axis) axes;
-    size_t axis_count;
+    LIST(hit_axis) axes;
     length_memo least_scores;
     hit_schedule schedule;
     window_list queue;  /* whose best may have become a hit */
@@ -104,7 +102,7 @@ static adiag_status queue_around(hit_finder *self, hit_window *window, adiag_err
     const window_range around = rivals_of(window, (axis_span){window->start, window->end});
     for (hit_window *near = around.first; near != around.last->next; near = near->next)
         if (near->state == WINDOW_PASSES && !near->queued) {
-            TRY(append_window(&self->queue, near, error));
+            TRY(APPEND(self->queue, near, error));
             near->queued = true;
         }
     return ADIAG_OK;
@@ -215,7 +213,7 @@ static adiag_status take_hit(hit_finder *self, hit_window *window, adiag_error *
 
 static adiag_status run_round(hit_finder *self, adiag_error *error)
 {
-    hit_window **aligned = self->schedule.unknown.windows.at;
+    hit_window **aligned = self->schedule.unknown.at;
     const size_t count = self->schedule.unknown.count;
     TRY(align_windows(self->owner, aligned, count, error));
     self->schedule.unknown.count = self->queue.count = 0;
@@ -232,7 +230,7 @@ static adiag_status run_round(hit_finder *self, adiag_error *error)
             remove_window(&self->schedule, aligned[index]);
 
     for (size_t index = 0; index < self->queue.count; index++) {
-        hit_window *window = self->queue.windows.at[index];
+        hit_window *window = self->queue.at[index];
         window->queued = false;
         bool is_hit = false;
         if (window->state == WINDOW_PASSES)
@@ -291,25 +289,23 @@ static int along_axis(const void *left, const void *right, void *axis)
  * precede. */
 static adiag_status tell_hits(hit_finder *self, size_t limit, adiag_error *error)
 {
-    adiag_results all = self->hits;
-    if (all.count == 0)
+    if (self->hits.count == 0)
         return ADIAG_OK;
+    FREED_BY(results_clear) adiag_results all = self->hits;
     self->hits = (adiag_results){0};
     for (adiag_alignment *found = all.alignments; found < all.alignments + all.count; found++)
         move_to_first_lap(found, self->owner->batch.targets[found->target].length);
     qsort_r(all.alignments, all.count, sizeof *all.alignments, along_axis, self->axes.at);
-    adiag_status status = ADIAG_OK;
-    for (size_t index = 0; status == ADIAG_OK && index < all.count; index++) {
+    for (size_t index = 0; index < all.count; index++) {
         adiag_alignment found = all.alignments[index];
         const size_t number = found.query;
         found.query = self->jobs[number].query;
         if (span_of(self->axes.at, &found).start >= limit)
-            status = results_append(&self->hits, &all.alignments[index], error);
+            TRY(results_append(&self->hits, &all.alignments[index], error));
         else if (row_columns_pass(self->owner, &found))
-            status = self->listener->take(self->listener->user, number, &found, error);
+            TRY(self->listener->take(self->listener->user, number, &found, error));
     }
-    results_clear(&all);
-    return status;
+    return ADIAG_OK;
 }
 
 /* Works through the axes in hand, moving the horizon by so many letters at a time. */
@@ -319,7 +315,7 @@ static adiag_status run_axes(hit_finder *self, size_t letters, adiag_error *erro
     size_t leftmost = 0;
     for (self->schedule.horizon = letters; leftmost != SIZE_MAX;
          self->schedule.horizon += letters) {
-        for (hit_axis *axis = axes; axis < axes + self->axis_count; axis++)
+        for (hit_axis *axis = axes; axis < axes + self->axes.count; axis++)
             for (hit_window *window = axis->first, *next; window; window = next) {
                 next = window->next;
                 if (window->state == WINDOW_UNKNOWN)
@@ -328,7 +324,7 @@ static adiag_status run_axes(hit_finder *self, size_t letters, adiag_error *erro
         while (self->schedule.unknown.count)
             TRY(run_round(self, error));
         leftmost = SIZE_MAX;
-        for (hit_axis *axis = axes; axis < axes + self->axis_count; axis++) {
+        for (hit_axis *axis = axes; axis < axes + self->axes.count; axis++) {
             if (axis->region_count)
                 clear_axis(self, axis);
             if (axis->meets_origin)
@@ -357,21 +353,21 @@ static adiag_status list_axes(hit_finder *self, size_t *next, size_t count, doub
                               double *bytes, adiag_error *error)
 {
     const call *owner = self->owner;
-    self->axis_count = 0;
-    for (*bytes = 0; *next < count && self->axis_count < MOST_AXES; ++*next) {
+    self->axes.count = 0;
+    for (*bytes = 0; *next < count && self->axes.count < MOST_AXES; ++*next) {
         if (self->settled && self->settled[*next])
             continue;
         hit_axis axis = axis_of_job(owner, &self->least_scores, &self->jobs[*next],
                                     owner->options.strand == ADIAG_STRAND_REVERSE);
         const size_t strands = axis.along_query ? 1 : strand_count(owner);
         const double more = (double)strands * hit_bytes(&axis);
-        if (self->axis_count && *bytes + more > allowed)
+        if (self->axes.count && *bytes + more > allowed)
             break;
         *bytes += more;
-        TRY(RESERVE(self->axes, self->axis_count + strands, error));
         for (size_t strand = 0; strand < strands; strand++, axis.reverse = true) {
-            self->axes.at[self->axis_count] = axis;
-            self->axis_count += *bytes > allowed || take_regions(&self->axes.at[self->axis_count]);
+            hit_axis narrowed_axis = axis;
+            if (*bytes > allowed || take_regions(&narrowed_axis))
+                TRY(APPEND(self->axes, narrowed_axis, error));
         }
     }
     return ADIAG_OK;
@@ -423,7 +419,7 @@ static adiag_status run_jobs(hit_finder *self, size_t count, adiag_error *error)
     for (size_t next = 0; next < count;) {
         double bytes = 0;
         TRY(list_axes(self, &next, count, allowed, &bytes, error));
-        for (hit_axis *axis = self->axes.at; axis < self->axes.at + self->axis_count; axis++)
+        for (hit_axis *axis = self->axes.at; axis < self->axes.at + self->axes.count; axis++)
             TRY(start_axis(axis, error));
         /* A job too large for the budget goes from left to right in parts. The hits of a circle
          * cannot, as the last that are found come first. */
@@ -453,13 +449,13 @@ adiag_status find_hits(const call *owner, const hit_job *jobs, size_t count,
                                           strand_count(owner) == 2,
                        .schedule.protein = owner->scoring->alphabet.kind == ADIAG_ALPHABET_PROTEIN};
     const adiag_status status = run_jobs(&self, count, error);
-    for (size_t index = 0; index < self.axis_count; index++)
+    for (size_t index = 0; index < self.axes.count; index++)
         clear_axis(&self, &self.axes.at[index]);
     free_removed(&self.schedule);
     results_clear(&self.hits);
     free(self.axes.at);
-    free(self.schedule.unknown.windows.at);
-    free(self.queue.windows.at);
+    free(self.schedule.unknown.at);
+    free(self.queue.at);
     free(self.settled);
     return status;
 }

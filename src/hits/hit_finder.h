@@ -1,6 +1,6 @@
 /* Finds the hits that a recursion defines, in a few wide rounds: "take the best alignment; if it
  * passes, report its pieces, and repeat on the stretches of the axis that they leave". The pieces
- * are what is left of an alignment once its poor parts are cut out (core/cutting.h).
+ * are what is left of an alignment once its poor parts are cut out (core/cutting.c).
  *
  * The axis is covered by windows that overlap by the longest span that a passing alignment can
  * have, so each such alignment lies whole in some window. Most windows hold none and are dropped
@@ -19,15 +19,6 @@
 #define HITS_HIT_FINDER_H
 
 #include "pairs/pairs.h"
-
-/* The targets that compete for one axis: a split search has all of a query's, in their order, and
- * any other call has one. */
-typedef struct hit_job {
-    size_t query;
-    const candidate *targets;
-    size_t count;
-    int32_t least_score; /* below which no hit is wanted, or ANY_SCORE */
-} hit_job;
 
 /* Hears of the hits that pass the whole filter, job by job, and along the axis with the forward
  * strand first. A hit is valid only meanwhile. Where a job has one row, it may hear of just that,

@@ -21,13 +21,6 @@ enum {
     OVERLAPS_PER_STEP = 4
 };
 
-adiag_status append_window(window_list *list, hit_window *window, adiag_error *error)
-{
-    TRY(growable_reserve(&list->windows.memory, list->count + 1, sizeof(hit_window *), error));
-    list->windows.at[list->count++] = window;
-    return ADIAG_OK;
-}
-
 adiag_status insert_window(hit_axis *axis, hit_window *previous, const hit_window *parent,
                            axis_span part, hit_window **added, adiag_error *error)
 {
@@ -46,7 +39,7 @@ adiag_status insert_window(hit_axis *axis, hit_window *previous, const hit_windo
     window->best.cigar = NULL;
     memcpy(window->failed, parent->failed, failed_bytes);
     for (size_t at = 0; at < parent->islands.count; at++)
-        TRY(append_island(&window->islands, parent->islands.all.at[at], error));
+        TRY(APPEND(window->islands, parent->islands.at[at], error));
     return ADIAG_OK;
 }
 
@@ -68,7 +61,7 @@ void free_removed(hit_schedule *self)
         hit_window *window = self->removed;
         self->removed = window->next;
         free((adiag_run *)window->best.cigar);
-        free(window->islands.all.at);
+        free(window->islands.at);
         free(window);
     }
 }
@@ -96,7 +89,7 @@ static adiag_status schedule_all(hit_schedule *self, hit_window *window, adiag_e
          window = rest, rest = NULL) {
         if (window->end - window->start > step + 2 * overlap)
             TRY(cut_window(window, window->start + step, &rest, error));
-        TRY(append_window(&self->unknown, window, error));
+        TRY(APPEND(self->unknown, window, error));
     }
     return ADIAG_OK;
 }

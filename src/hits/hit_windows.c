@@ -30,7 +30,7 @@ static adiag_status take_row(void *user, row_source source, adiag_alignment *row
         if (!row_score_passes(self->owner, row->query, row->target, row->score))
             return ADIAG_OK;
         if (self->step == ISLANDS)
-            window->islands.all.at[window->islands.count++] =
+            window->islands.at[window->islands.count++] =
                 (island){(uint32_t)row->target_start, (uint32_t)row->target_end,
                          (uint32_t)source.number, row->reverse};
         else
@@ -87,7 +87,7 @@ static adiag_status add_islands(window_aligner *self, hit_window *window, adiag_
     const hit_axis *axis = window->axis;
     size_t left = window->islands.count;
     window->islands.count = 0;
-    for (const island *next = window->islands.all.at; left > 0; left--, next++) {
+    for (const island *next = window->islands.at; left > 0; left--, next++) {
         const slice part = slice_between(NULL, window->start, window->end, next->reverse);
         adiag_alignment row =
             row_of_part(self->owner, axis, part, axis->job->targets[next->place].target);

@@ -26,13 +26,9 @@ typedef struct job_range {
     bool reverse;
 } job_range;
 
-typedef struct range_list {
-    GROWABLE(job_range) ranges;
-    size_t count;
-} range_list;
+typedef LIST(job_range) range_list;
 
-/* A part of a stretch, with its margins. Its sites start from `first` to before
- * `end`. */
+/* A part of a stretch, with its margins. Its sites start from `first` to before `end`. */
 typedef struct site_scan {
     job_range range;
     size_t first, end;
@@ -54,20 +50,12 @@ typedef struct site_search {
     job work;
     GROWABLE(span) spans;
     GROWABLE(hit) hits;
-    GROWABLE(site_scan) scans;
-    size_t scan_count;
+    LIST(site_scan) scans;
     GROWABLE(int64_t) columns; /* of the table, one for each thread */
     range_list wholes, stretches, sites;
     pthread_mutex_t lock; /* for the sites */
     row_queue traced;
 } site_search;
-
-static adiag_status add_range(range_list *list, job_range range, adiag_error *error)
-{
-    TRY(RESERVE(list->ranges, list->count + 1, error));
-    list->ranges.at[list->count++] = range;
-    return ADIAG_OK;
-}
 
 static int by_place(const void *left, const void *right)
 {
@@ -152,7 +140,7 @@ static adiag_status rank_windows(site_search *self, engine *ranker, const job_ra
                              (uint32_t)targets[at % windows].length,
                          window.end);
         if (window.start < window.end)
-            TRY(add_range(&self->stretches, window, error));
+            TRY(APPEND(self->stretches, window, error));
     }
     return ADIAG_OK;
 }
@@ -161,7 +149,7 @@ static adiag_status rank_long_targets(site_search *self, adiag_error *error)
 {
     const size_t step = self->step, budget = self->owner->context->budget / 16;
     const size_t each = step * MIN(budget / (step + MOST_QUERIES * sizeof(hit)) + 1, MOST_WINDOWS);
-    job_range *wholes = self->wholes.ranges.at;
+    job_range *wholes = self->wholes.at;
     qsort(wholes, self->wholes.count, sizeof *wholes, by_target);
     double cells = 0;
     for (size_t at = 0; at < self->wholes.count; at++)
@@ -190,7 +178,7 @@ static adiag_status take_short_target(void *stretches, row_source source, adiag_
 {
     const job_range whole = {source.number, row->target, 0, (uint32_t)row->target_end,
                              row->reverse};
-    return add_range(stretches, whole, error);
+    return APPEND(*(range_list *)stretches, whole, error);
 }
 
 static adiag_status add_job(site_search *self, size_t number, row_queue *short_targets,
@@ -203,9 +191,9 @@ static adiag_status add_job(site_search *self, size_t number, row_queue *short_t
         (uint32_t)(owner->batch.targets[whole.target].length + 3 * circle_margin(self, whole));
     for (size_t strand = 0; query.length && whole.end && strand < strand_count(owner); strand++) {
         if (!owner->context->kernels) /* the scalar engine is no faster than the table */
-            TRY(add_range(&self->stretches, whole, error));
+            TRY(APPEND(self->stretches, whole, error));
         else if (whole.end > 2 * self->step)
-            TRY(add_range(&self->wholes, whole, error));
+            TRY(APPEND(self->wholes, whole, error));
         else
             TRY(queue_row(short_targets, row_of_range(self, whole), -self->most,
                           (row_source){.number = number}, error));
@@ -220,22 +208,22 @@ static adiag_status list_stretches(site_search *self, size_t count, adiag_error 
     range_list *all = &self->stretches;
     row_queue short_targets = {
         {self->owner, KNOWN_STRAND, .sliced = true}, take_short_target, .user = all};
-    adiag_status status = RESERVE(all->ranges, 1, error);
+    adiag_status status = RESERVE(*all, 1, error);
     for (size_t number = 0; number < count && status == ADIAG_OK; number++)
         status = add_job(self, number, &short_targets, error);
     TRY(queue_finish(&short_targets, status, error));
     if (self->wholes.count)
         TRY(rank_long_targets(self, error));
-    qsort(all->ranges.at, all->count, sizeof(job_range), by_place);
-    job_range *kept = all->ranges.at, *last[2] = {NULL, NULL};
-    for (const job_range *next = kept; next < all->ranges.at + all->count; next++) {
+    qsort(all->at, all->count, sizeof(job_range), by_place);
+    job_range *kept = all->at, *last[2] = {NULL, NULL};
+    for (const job_range *next = kept; next < all->at + all->count; next++) {
         job_range *open = last[next->reverse];
         if (open && open->job == next->job && open->end >= next->start)
             open->end = next->end;
         else
             *(last[next->reverse] = kept++) = *next;
     }
-    all->count = (size_t)(kept - all->ranges.at);
+    all->count = (size_t)(kept - all->at);
     return ADIAG_OK;
 }
 
@@ -266,7 +254,7 @@ static adiag_status add_site(site_search *self, const site_scan *scan, int32_t e
     range.start = (uint32_t)on_circle(site.start, site.whole->length);
     range.end = range.start + site.length;
     pthread_mutex_lock(&self->lock);
-    const adiag_status status = add_range(&self->sites, range, error);
+    const adiag_status status = APPEND(self->sites, range, error);
     pthread_mutex_unlock(&self->lock);
     return status;
 }
@@ -349,12 +337,11 @@ static adiag_status add_scan(site_search *self, job_range stretch, size_t first,
     const size_t lap_end = lap_start + self->owner->batch.targets[stretch.target].length;
     stretch.start = (uint32_t)MAX(first - MIN(self->margin, first), stretch.start);
     stretch.end = (uint32_t)MIN(end + self->margin, stretch.end);
-    TRY(RESERVE(self->scans, self->scan_count + 1, error));
-    site_scan *scan = &self->scans.at[self->scan_count++];
-    *scan = (site_scan){stretch, MAX(first, lap_start), .end = MIN(end, lap_end)};
-    TRY(chunk_add(&self->codes, false, query_of(self, stretch, false), &scan->query, error));
-    return chunk_add(&self->codes, true, letters_of(self, stretch, stretch.reverse), &scan->letters,
-                     error);
+    site_scan scan = {stretch, MAX(first, lap_start), .end = MIN(end, lap_end)};
+    TRY(chunk_add(&self->codes, false, query_of(self, stretch, false), &scan.query, error));
+    TRY(chunk_add(&self->codes, true, letters_of(self, stretch, stretch.reverse), &scan.letters,
+                  error));
+    return APPEND(self->scans, scan, error);
 }
 
 /* The first stretch that is not done, and the letter of its target before which all is. */
@@ -368,10 +355,10 @@ typedef struct scan_place {
 static adiag_status scan_some(site_search *self, scan_place *next, adiag_error *error)
 {
     const call *owner = self->owner;
-    const job_range *const last = self->stretches.ranges.at + self->stretches.count;
+    const job_range *const last = self->stretches.at + self->stretches.count;
     const size_t most = CODES_PER_ROW * rows_at_once(owner);
     TRY(chunk_begin(&self->codes, owner, MIN(most / WINDOW, self->stretches.count), error));
-    self->scan_count = 0;
+    self->scans.count = 0;
     while (next->stretch < last && (self->codes.code_count <= most ||
                                     (next->letter && is_circle(owner, next->stretch->target)))) {
         const size_t number = next->stretch->job, first = MAX(next->letter, next->stretch->start);
@@ -387,7 +374,7 @@ static adiag_status scan_some(site_search *self, scan_place *next, adiag_error *
     TRY(chunk_encode(&self->codes, owner->scoring, owner->context->pool, &self->work, error));
     self->sites.count = 0;
     self->outlasted = false;
-    return workers_run(owner->context->pool, self->scan_count, scan_part, self, error);
+    return workers_run(owner->context->pool, self->scans.count, scan_part, self, error);
 }
 
 /* A gap costs a little more than a mismatch, or more than all differences together. */
@@ -423,7 +410,7 @@ static adiag_status find_all(site_search *self, size_t count, adiag_error *error
     TRY(RESERVE(self->columns, (size_t)owner->context->options.threads * (self->reach + APART),
                 error));
     TRY(list_stretches(self, count, error));
-    const job_range *const stretches = self->stretches.ranges.at;
+    const job_range *const stretches = self->stretches.at;
     for (scan_place next = {stretches, 0}; next.stretch < stretches + self->stretches.count;) {
         const scan_place done = next;
         TRY(scan_some(self, &next, error));
@@ -431,8 +418,8 @@ static adiag_status find_all(site_search *self, size_t count, adiag_error *error
             self->margin *= 4;
             next = done;
         } else if (self->sites.count) {
-            const job_range *sites = self->sites.ranges.at;
-            qsort(self->sites.ranges.at, self->sites.count, sizeof *sites, by_place);
+            const job_range *sites = self->sites.at;
+            qsort(self->sites.at, self->sites.count, sizeof *sites, by_place);
             for (size_t at = 0; at < self->sites.count; at++)
                 TRY(queue_row(&self->traced, row_of_range(self, sites[at]), ANY_SCORE,
                               (row_source){.number = sites[at].job}, error));
@@ -451,9 +438,8 @@ adiag_status find_sites(const call *owner, const hit_job *jobs, size_t count,
         .user = &self};
     const adiag_status status = queue_finish(&self.traced, find_all(&self, count, error), error);
     chunk_free(&self.codes);
-    void *const held[] = {self.spans.at,       self.hits.at,          self.scans.at,
-                          self.columns.at,     self.wholes.ranges.at, self.stretches.ranges.at,
-                          self.sites.ranges.at};
+    void *const held[] = {self.spans.at,  self.hits.at,      self.scans.at, self.columns.at,
+                          self.wholes.at, self.stretches.at, self.sites.at};
     for (size_t at = 0; at < COUNT_OF(held); at++)
         free(held[at]);
     return status;

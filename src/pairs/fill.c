@@ -105,14 +105,14 @@ static adiag_status plan_chunk(chunk_plan *self, adiag_error *error)
     TRY(window_set_begin(set, list->scoring, plan->strands, runs_of(list), most, error));
 
     size_t code_limit = SIZE_MAX;
-    while (set->count < most && window_count(set) < limit.entries) {
-        const size_t next = slot->first + set->count;
+    while (set->pairs.count < most && window_count(set) < limit.entries) {
+        const size_t next = slot->first + set->pairs.count;
         const slice_pair both = slices_at(list, index_at(plan, next));
         if (!has_room(self, both, code_limit))
             break;
         TRY(add_pair(self, both, least_score_at(list, next), error));
         /* A genome that alone overfills a chunk still takes many reads along. */
-        if (set->count == 1)
+        if (set->pairs.count == 1)
             code_limit = MAX(limit.codes, slot->chunk.code_count + limit.codes / 8);
     }
     return ADIAG_OK;
@@ -137,7 +137,7 @@ static adiag_status deliver(void *shared, size_t task, int worker, adiag_error *
     const chunk_plan *self = shared;
     const pair_planner *plan = self->plan;
     const window_set *set = &self->slot->windows;
-    const size_t end = MIN((task + 1) * PAIRS_PER_TASK, set->count);
+    const size_t end = MIN((task + 1) * PAIRS_PER_TASK, set->pairs.count);
     for (size_t index = task * PAIRS_PER_TASK; index < end; index++) {
         const chunk_pair *one = &set->pairs.at[index];
         const size_t place = index_at(plan, self->slot->first + index);
@@ -161,11 +161,11 @@ static adiag_status align_chunk(chunk_plan *self, workers *pool, adiag_error *er
             : chunk_encode(&slot->chunk, list->scoring, pool, &set->work, error));
     set->work.totals_only = list->totals_only;
     set->work.other_streams = self->plan->other_streams;
-    for (size_t at = 0; list->siftings && !slot->gpu && at < set->count; at++)
+    for (size_t at = 0; list->siftings && !slot->gpu && at < set->pairs.count; at++)
         TRY(window_set_sift(set, at, list->siftings[index_at(self->plan, slot->first + at)],
                             error));
     TRY(window_set_settle(set, error));
-    return workers_run(pool, DIVIDE_UP(set->count, PAIRS_PER_TASK), deliver, self, error);
+    return workers_run(pool, DIVIDE_UP(set->pairs.count, PAIRS_PER_TASK), deliver, self, error);
 }
 
 /* The allocation that failed is seldom the last, so it cannot say what budget would do. */
@@ -201,7 +201,7 @@ static adiag_status align_range(void *shared, engine_slot *slot, adiag_error *er
 {
     chunk_plan self = {shared, slot};
     workers *all = self.plan->list->owner->context->pool;
-    for (; slot->first < slot->end; slot->first += slot->windows.count) {
+    for (; slot->first < slot->end; slot->first += slot->windows.pairs.count) {
         TRY(plan_chunk(&self, error));
         TRY((slot->gpu ? align_chunk_on_gpu : align_chunk)(&self, all, error));
     }

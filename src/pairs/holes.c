@@ -10,7 +10,7 @@ typedef struct hole_batch {
     adiag_alignment *alignments;
     size_t *chosen;
     int32_t *least_scores;
-    adiag_results cigars;
+    adiag_results *cigars;
 } hole_batch;
 
 static void list_holes(hole_batch *self, const narrowed_pair *one)
@@ -40,7 +40,7 @@ static adiag_status fill_those_with(hole_batch *self, uint32_t free_ends, adiag_
                       .rows = self->alignments,
                       .known = KNOWN_STRAND,
                       .sliced = true,
-                      .keeper = self->list->keeper ? &self->cigars : NULL,
+                      .keeper = self->list->keeper ? self->cigars : NULL,
                       .least_scores = self->least_scores};
     double live_cells = 0;
     for (size_t at = 0; at < self->count; at++) {
@@ -127,31 +127,22 @@ static adiag_status join_pair(const hole_batch *self, const narrowed_pair *one, 
     return ADIAG_OK;
 }
 
-static adiag_status fill_and_join(hole_batch *self, const narrowed_pair *holed, adiag_error *error)
+adiag_status fill_holes(const pair_list *list, const narrowed_pair *holed, adiag_error *error)
 {
     size_t count = 0, first = 0;
     for (const narrowed_pair *one = holed; one; one = one->next)
         count += one->hole_count;
-    arena *memory = &self->cigars.runs;
-    self->holes = arena_take(memory, count, sizeof *self->holes, error);
-    self->alignments = arena_take(memory, count, sizeof *self->alignments, error);
-    self->chosen = arena_take(memory, count, sizeof *self->chosen, error);
-    self->least_scores = arena_take(memory, count, sizeof *self->least_scores, error);
-    if (!self->holes || !self->alignments || !self->chosen || !self->least_scores)
-        return ADIAG_ERROR_MEMORY;
+    FREED_BY(results_clear) adiag_results cigars = {0};
+    hole_batch self = {list, .cigars = &cigars};
+    TRY(TAKE(&cigars.runs, self.holes, count, error));
+    TRY(TAKE(&cigars.runs, self.alignments, count, error));
+    TRY(TAKE(&cigars.runs, self.chosen, count, error));
+    TRY(TAKE(&cigars.runs, self.least_scores, count, error));
     for (const narrowed_pair *one = holed; one; one = one->next)
-        list_holes(self, one);
+        list_holes(&self, one);
     for (uint32_t free_ends = 0; free_ends <= (FREE_STARTS | FREE_ENDS); free_ends++)
-        TRY(fill_those_with(self, free_ends, error));
+        TRY(fill_those_with(&self, free_ends, error));
     for (const narrowed_pair *one = holed; one; first += one->hole_count, one = one->next)
-        TRY(join_pair(self, one, first, error));
+        TRY(join_pair(&self, one, first, error));
     return ADIAG_OK;
-}
-
-adiag_status fill_holes(const pair_list *list, const narrowed_pair *holed, adiag_error *error)
-{
-    hole_batch self = {.list = list};
-    const adiag_status status = fill_and_join(&self, holed, error);
-    results_clear(&self.cigars);
-    return status;
 }

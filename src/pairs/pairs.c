@@ -1,8 +1,6 @@
 #include "pairs/pairs.h"
 
 #include "base/status.h"
-#include "core/turning.h"
-#include "core/wildcards.h"
 #include "pairs/stages.h"
 
 #include <stdlib.h>
@@ -96,7 +94,7 @@ static adiag_status align_laps(pair_list *list, const narrowed_pair *lapped, adi
     return queue_finish(&laps, status, error);
 }
 
-/* ---- The second half of ADIAG_STRAND_AUTO, by the rule of core/turning.h ---- */
+/* ---- The second half of ADIAG_STRAND_AUTO, by the rule of turning_score ---- */
 
 typedef struct row_turning {
     const pair_list *list;
@@ -196,19 +194,6 @@ static adiag_status label_rows(const pair_list *list, adiag_error *error)
     return ADIAG_OK;
 }
 
-static adiag_status run_stages(pair_list *list, leftovers *left, adiag_error *error)
-{
-    TRY(pass_shortcuts(list, left, error));
-    if (left->holed)
-        TRY(fill_holes(list, left->holed, error));
-    if (left->lapped)
-        TRY(align_laps(list, left->lapped, error));
-    TRY(fill_pairs(&left->rest, left->chosen, error));
-    if (may_turn(list))
-        TRY(turn_rows(list, error));
-    return label_rows(list, error);
-}
-
 adiag_status align_rows(pair_list list, adiag_error *error)
 {
     if (list.count == 0)
@@ -218,8 +203,15 @@ adiag_status align_rows(pair_list list, adiag_error *error)
     const bool counted = list.cells > 0;
     for (size_t index = 0; !counted && index < list.count; index++)
         list.cells += cells_in_slices(slices_at(&list, index));
-    leftovers left = {.rest = list};
-    const adiag_status status = run_stages(&list, &left, error);
-    arena_free(&left.memory);
-    return status;
+    FREED_BY(arena_free) arena memory = {0};
+    leftovers left = {.rest = list, .memory = &memory};
+    TRY(pass_shortcuts(&list, &left, error));
+    if (left.holed)
+        TRY(fill_holes(&list, left.holed, error));
+    if (left.lapped)
+        TRY(align_laps(&list, left.lapped, error));
+    TRY(fill_pairs(&left.rest, left.chosen, error));
+    if (may_turn(&list))
+        TRY(turn_rows(&list, error));
+    return label_rows(&list, error);
 }

@@ -52,7 +52,7 @@ static adiag_status share_targets(shortcut_pass *self, adiag_error *error)
     for (size_t query = 0; query < batch->query_count; query++)
         letters += batch->queries[query].length;
     shared_target *shared =
-        arena_take(&self->left->memory, batch->target_count, sizeof *shared, error);
+        arena_take(self->left->memory, batch->target_count, sizeof *shared, error);
     if (!shared)
         return ADIAG_ERROR_MEMORY;
     double time = 0;
@@ -79,7 +79,7 @@ static adiag_status keep_narrowed(shortcut_pass *self, int worker, size_t index,
     const bool holed = result.outcome == HAS_HOLES;
     TRY(cigar_keep(&thread->partial, &result.found, error));
     narrowed_pair *kept =
-        arena_take(&self->left->memory, 1, sizeof *kept + space->hole_count * sizeof(hole), error);
+        arena_take(self->left->memory, 1, sizeof *kept + space->hole_count * sizeof(hole), error);
     if (!kept)
         return ADIAG_ERROR_MEMORY;
     *kept = (narrowed_pair){NULL, index, result, holed ? space->hole_count : 0};
@@ -154,7 +154,7 @@ static adiag_status run_pass(shortcut_pass *self, adiag_error *error)
     shortcut_space *spaces = self->tools->spaces;
     for (size_t at = 0; at < self->thread_count; at++) {
         self->threads[at] =
-            (pass_thread){.finished.store = runs_of(list), .partial.store = &self->left->memory};
+            (pass_thread){.finished.store = runs_of(list), .partial.store = self->left->memory};
         shortcut_space_begin(&spaces[at], &self->setting);
     }
     const uint64_t done = self->setting.monitor->done;
@@ -190,15 +190,12 @@ static adiag_status list_the_rest(shortcut_pass *self, adiag_error *error)
     rest->least_scores = bounded ? self->least_scores : NULL;
     if (rest->count == 0 || rest->count == self->list->count)
         return ADIAG_OK;
-    size_t *chosen = arena_take(&self->left->memory, rest->count, sizeof *chosen, error);
-    if (!chosen)
-        return ADIAG_ERROR_MEMORY;
+    TRY(TAKE(self->left->memory, self->left->chosen, rest->count, error));
     for (size_t index = 0, place = 0; place < rest->count; index++) {
-        chosen[place] = index;
+        self->left->chosen[place] = index;
         self->least_scores[place] = self->least_scores[index];
         place += self->least_scores[index] != SETTLED;
     }
-    self->left->chosen = chosen;
     return ADIAG_OK;
 }
 
@@ -271,7 +268,7 @@ adiag_status pass_shortcuts(const pair_list *list, leftovers *left, adiag_error 
     self.left = left;
     const size_t bytes =
         self.thread_count * sizeof *self.threads + list->count * sizeof *self.least_scores;
-    self.threads = arena_take(&left->memory, 1, bytes, error);
+    self.threads = arena_take(left->memory, 1, bytes, error);
     if (!self.threads)
         return ADIAG_ERROR_MEMORY;
     self.least_scores = (int32_t *)(self.threads + self.thread_count);

@@ -14,12 +14,12 @@ typedef struct narrowed_pair {
     hole holes[];
 } narrowed_pair;
 
-/* What the shortcuts leave of a list. Starts as zeros but for `rest`, which is all of that. */
+/* What the shortcuts leave of a list. At first `rest` is all of it. */
 typedef struct leftovers {
     pair_list rest; /* and these two are for fill_pairs */
     size_t *chosen;
     narrowed_pair *holed, *lapped;
-    arena memory;
+    arena *memory;
 } leftovers;
 
 /* Tries the shortcuts on all threads, before any engine is chosen. */
@@ -41,7 +41,10 @@ static inline slice_pair slices_at(const pair_list *list, size_t index)
 {
     const call *owner = list->owner;
     if (list->known == KNOWN_NOTHING) {
-        const adiag_pair which = pair_of_batch(&owner->batch, index);
+        const size_t targets = owner->batch.target_count;
+        const adiag_pair which = owner->batch.pairs
+                                     ? owner->batch.pairs[index]
+                                     : (adiag_pair){index / targets, index % targets};
         return (slice_pair){query_slice(owner, which.query), target_slice(owner, which.target)};
     }
     const adiag_alignment *row = &list->rows[index];

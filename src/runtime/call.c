@@ -28,17 +28,18 @@ static size_t most_codes_in_one(const adiag_sequence *list, size_t count)
     return most;
 }
 
-/* Few queries do not repay a look at the targets. */
-static size_t most_unknown_columns(const call *self)
+/* Few queries do not repay a look at the targets, unless that is the only bound, as on a circle. */
+static double most_unknown_columns(const call *self)
 {
     enum { MANY_QUERIES = 16 };
     const adiag_batch *batch = &self->batch;
     if (!forgives_codes(self->scoring, &self->filter))
         return 0;
-    return !self->searching || batch->query_count < MANY_QUERIES
-               ? SIZE_MAX
-               : most_codes_in_one(batch->queries, batch->query_count) +
-                     most_codes_in_one(batch->targets, batch->target_count);
+    if (!has_circles(self) && (!self->searching || batch->query_count < MANY_QUERIES))
+        return INFINITY;
+    return (double)(most_codes_in_one(batch->queries, batch->query_count) +
+                    most_codes_in_one(batch->targets, batch->target_count) *
+                        (has_circles(self) ? 2 : 1));
 }
 
 void call_begin(call *self)
@@ -78,8 +79,13 @@ int32_t least_score_for(const call *self, length_memo *memo, size_t query_length
     if (memo->slots[at].query != query_length + 1 || memo->slots[at].target != target_length) {
         memo->slots[at].query = query_length + 1;
         memo->slots[at].target = target_length;
-        memo->slots[at].least = least_passing_score(
-            self->scoring, &self->filter, self->most_unknown, query_length, target_length);
+        /* An unknown column takes a target letter that is not covered, or one of a second lap. */
+        const double uncovered =
+            (double)target_length * (100 - fmax(self->filter.min_target_coverage, 0)) / 100;
+        const double unknown =
+            has_circles(self) ? self->most_unknown : fmin(self->most_unknown, uncovered);
+        memo->slots[at].least =
+            least_passing_score(self->scoring, &self->filter, unknown, query_length, target_length);
     }
     return memo->slots[at].least;
 }

@@ -3,10 +3,6 @@
 #define RUNTIME_CALL_H
 
 #include "core/filter.h"
-#include "core/recurrence.h"
-#include "core/results.h"
-#include "core/slice.h"
-#include "core/wildcards.h"
 #include "runtime/context.h"
 
 typedef struct call {
@@ -22,8 +18,7 @@ typedef struct call {
     struct adiag_database *database; /* that holds the batch's targets, or NULL */
     size_t pair_count;
     size_t second_lap;   /* the most letters of it that an alignment on a circle can use */
-    size_t most_unknown; /* columns that an identity may leave out */
-    int32_t lead; /* for a mapping quality: a rival matters within so much of the best score */
+    double most_unknown; /* columns that an identity may leave out */
     double target_letters;
     double cells;     /* of one strand */
     monitor *monitor; /* counts cells, whether they are filled or ruled out */
@@ -76,13 +71,6 @@ static inline slice target_slice(const call *self, size_t target)
     const adiag_sequence *whole = &self->batch.targets[target];
     const size_t again = is_circle(self, target) ? MIN(whole->length, self->second_lap) : 0;
     return slice_between(whole, 0, whole->length + again, false);
-}
-
-static inline adiag_pair pair_of_batch(const adiag_batch *batch, size_t index)
-{
-    if (batch->pairs)
-        return batch->pairs[index];
-    return (adiag_pair){index / batch->target_count, index % batch->target_count};
 }
 
 static inline double pair_cells(const call *self, size_t query, size_t target)

@@ -19,7 +19,7 @@ typedef struct chunk_member {
 adiag_status chunk_begin(chunk *self, const call *owner, size_t expected, adiag_error *error)
 {
     self->owner = owner;
-    self->code_count = self->member_count = 0;
+    self->code_count = self->members.count = 0;
     size_t slots = 1;
     while (slots < SLOTS_PER_MEMBER * expected)
         slots *= 2;
@@ -55,7 +55,7 @@ static uint32_t *slot_of(const chunk *self, bool target, slice letters)
 static const chunk_member *find_member(const chunk *self, bool target, slice letters)
 {
     const uint32_t number = *slot_of(self, target, letters);
-    if (number >= self->member_count)
+    if (number >= self->members.count)
         return NULL;
     const slice *found = &self->members.at[number].letters;
     const bool same = found->whole == letters.whole && found->start == letters.start &&
@@ -74,11 +74,9 @@ adiag_status chunk_add(chunk *self, bool target, slice letters, span *place, adi
     *place = (span){found ? found->offset : self->code_count, (int32_t)letters.length};
     if (found)
         return ADIAG_OK;
-    TRY(RESERVE(self->members, self->member_count + 1, error));
-    *slot_of(self, target, letters) = (uint32_t)self->member_count;
-    self->members.at[self->member_count++] = (chunk_member){letters, place->offset, target};
+    *slot_of(self, target, letters) = (uint32_t)self->members.count;
     self->code_count += letters.length;
-    return ADIAG_OK;
+    return APPEND(self->members, ((chunk_member){letters, place->offset, target}), error);
 }
 
 typedef struct encoding {
@@ -89,16 +87,10 @@ typedef struct encoding {
 
 static const chunk_member *member_holding(const chunk *self, size_t offset)
 {
-    const chunk_member *members = self->members.at;
-    size_t low = 0;
-    for (size_t high = self->member_count; high - low > 1;) {
-        const size_t middle = low + (high - low) / 2;
-        if (members[middle].offset <= offset)
-            low = middle;
-        else
-            high = middle;
-    }
-    return &members[low];
+    const chunk_member *low = self->members.at;
+    for (size_t count = self->members.count; count > 1; count -= count / 2)
+        low += low[count / 2].offset <= offset ? count / 2 : 0;
+    return low;
 }
 
 static adiag_status refuse_letter(const encoding *work, size_t offset, adiag_error *error)

@@ -10,8 +10,8 @@
 /* Starts as {0} and keeps its memory from one use to the next. */
 typedef struct chunk {
     const struct call *owner;
-    size_t code_count, member_count;
-    GROWABLE(struct chunk_member) members;
+    size_t code_count;
+    LIST(struct chunk_member) members;
     GROWABLE(uint8_t) codes;
     GROWABLE(uint32_t) recent; /* for each of some sequences, the member that it last was */
     size_t recent_mask;

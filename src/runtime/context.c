@@ -3,6 +3,7 @@
 #include "base/machine.h"
 #include "base/numbers.h"
 #include "base/status.h"
+#include "cpu/kernels.h"
 #include "shortcuts/shortcuts.h"
 
 #include <stdio.h>
@@ -20,23 +21,12 @@ static const double gpu_step_seconds = 45e-9;     /* an anti-diagonal of one pai
 static const double cpu_call_seconds = 4e-6;
 static const double cells_for_a_thread = 2e6;
 static const double tracing_cost = 2;
-/* The first two are a thread's with all cores busy; the others are scaled by vector width. */
-static const struct {
-    const char *simd;
-    double speed;
-} thread_speeds[] = {{"avx512", 15e9}, {"avx2", 12e9}, {"sse4.1", 6e9}, {"neon", 6e9}};
+/* A thread's with all cores busy, by vectors of 16, 32 and 64 bytes. */
+static const double vector_speeds[] = {6e9, 12e9, 15e9};
 static const double scalar_speed = 0.5e9;
 static const double crowded_share = 0.6; /* of those, beside the threads that read and write */
 
 enum { GPU_LEAST_BYTES = 64 << 20 }; /* with less, the CPU is the safer choice */
-
-static double thread_speed(const char *simd)
-{
-    for (size_t at = 0; at < COUNT_OF(thread_speeds); at++)
-        if (strcmp(simd, thread_speeds[at].simd) == 0)
-            return thread_speeds[at].speed;
-    return scalar_speed;
-}
 
 static void *open_gpus(void *argument)
 {
@@ -168,8 +158,8 @@ static adiag_status set_up(adiag_context *self, adiag_error *error)
     if (options->threads == 0)
         options->threads = usable_cores();
     self->budget = options->max_memory ? options->max_memory : usable_memory() / 2;
-    self->thread_speed = thread_speed(options->simd);
     self->kernels = instruction_set_named(options->simd);
+    self->thread_speed = self->kernels ? vector_speeds[self->kernels->vector / 32] : scalar_speed;
     self->shortcuts.kernels = options->no_pruning ? NULL : self->kernels;
     self->shortcuts.spaces =
         allocate_zeroed((size_t)options->threads, sizeof(shortcut_space), error);

@@ -30,20 +30,20 @@ adiag_status window_set_begin(window_set *self, const adiag_scoring *scoring, si
     self->strands = strands;
     self->runs = runs;
     self->bounded = false;
-    self->count = self->winners.count = 0;
+    self->pairs.count = self->winners.count = 0;
     self->windows[false].count = self->windows[true].count = 0;
     TRY(RESERVE(self->pairs, most, error));
-    return RESERVE((runs ? &self->winners : self->windows)->all, most, error);
+    return RESERVE(*(runs ? &self->winners : self->windows), most, error);
 }
 
 static adiag_status add_windows(pair_array *list, pair whole, const window_plan *cut,
                                 adiag_error *error)
 {
-    TRY(RESERVE(list->all, list->count + cut->count, error));
+    TRY(RESERVE(*list, list->count + cut->count, error));
     for (size_t window = 0; window < cut->count; window++) {
         const size_t start = window * cut->step;
         const size_t length = MIN(cut->length, (size_t)whole.target.length - start);
-        list->all.at[list->count++] =
+        list->at[list->count++] =
             (pair){whole.query, {whole.target.offset + start, (int32_t)length}};
     }
     return ADIAG_OK;
@@ -53,7 +53,7 @@ adiag_status window_set_add(window_set *self, const window_policy *policy, const
                             bool reverse, int32_t least_score, adiag_error *error)
 {
     const size_t m = (size_t)strands->query.length, n = (size_t)strands->target.length;
-    chunk_pair *added = &self->pairs.at[self->count++];
+    chunk_pair *added = &self->pairs.at[self->pairs.count++];
     *added = (chunk_pair){.winner = (uint32_t)self->winners.count,
                           .least_score = least_score,
                           .best.least_score = least_score,
@@ -63,7 +63,7 @@ adiag_status window_set_add(window_set *self, const window_policy *policy, const
     if (added->empty)
         return ADIAG_OK;
     if (self->runs)
-        self->winners.all.at[self->winners.count++] = *strands;
+        self->winners.at[self->winners.count++] = *strands;
     const bool transposed = m > n && is_lopsided(scheme_for(self, true), n, m);
     const window_plan cut =
         plan_windows(policy, scheme_for(self, transposed), transposed ? n : m, transposed ? m : n);
@@ -83,7 +83,7 @@ adiag_status window_set_sift(window_set *self, size_t index, sifting wanted, adi
     chunk_pair *one = &self->pairs.at[index];
     if (!wanted.found || !one->count || one->transposed)
         return ADIAG_OK;
-    const pair *windows = self->windows[false].all.at + one->first, last = windows[one->count - 1];
+    const pair *windows = self->windows[false].at + one->first, last = windows[one->count - 1];
     const size_t start = windows->target.offset, before = wanted.found->count;
     const int32_t n = (int32_t)(last.target.offset - start) + last.target.length;
     one->empty = n >= SHORTEST_SIFTED && n / SIFTED_RATIO >= last.query.length;
@@ -108,9 +108,9 @@ static adiag_status choose_winners(void *shared, size_t task, int worker, adiag_
     (void)worker, (void)error;
     const scored_windows *all = shared;
     const window_set *self = all->set;
-    const pair *windows = self->windows[all->transposed].all.at;
+    const pair *windows = self->windows[all->transposed].at;
     const path *scored = self->paths.at;
-    const size_t end = MIN((task + 1) * PAIRS_PER_TASK, self->count);
+    const size_t end = MIN((task + 1) * PAIRS_PER_TASK, self->pairs.count);
     for (size_t index = task * PAIRS_PER_TASK; index < end; index++) {
         chunk_pair *one = &self->pairs.at[index];
         if (one->count == 0 || one->transposed != all->transposed)
@@ -128,7 +128,7 @@ static adiag_status choose_winners(void *shared, size_t task, int worker, adiag_
         }
         one->shift = (int32_t)(windows[best].target.offset - windows[one->first].target.offset);
         if (self->runs)
-            self->winners.all.at[one->winner] = transpose_if(one->transposed, windows[best]);
+            self->winners.at[one->winner] = transpose_if(one->transposed, windows[best]);
     }
     return ADIAG_OK;
 }
@@ -150,18 +150,19 @@ static adiag_status score_windows(window_set *self, bool transposed, adiag_error
     if (list->count == 0)
         return ADIAG_OK;
     const bool has_ends =
-        self->runs && !transposed && cells_in_pair(list->all.at) >= CELLS_WORTH_AN_END;
+        self->runs && !transposed && cells_in_pair(list->at) >= CELLS_WORTH_AN_END;
     align_request wanted = {
-        .task = has_ends ? TASK_END_CELL : TASK_SCORE, .pairs = list->all.at, .count = list->count};
+        .task = has_ends ? TASK_END_CELL : TASK_SCORE, .pairs = list->at, .count = list->count};
     if (self->bounded) {
         TRY(RESERVE(self->known, list->count, error));
         wanted.known = self->known.at;
-        for (const chunk_pair *one = self->pairs.at; one < self->pairs.at + self->count; one++)
+        for (const chunk_pair *one = self->pairs.at; one < self->pairs.at + self->pairs.count;
+             one++)
             for (uint32_t next = 0; one->transposed == transposed && next < one->count; next++)
                 self->known.at[one->first + next] = (pair_facts){.least_score = one->least_score};
     }
     TRY(request(self, transposed, wanted, error));
-    return workers_run(self->pool, DIVIDE_UP(self->count, PAIRS_PER_TASK), choose_winners,
+    return workers_run(self->pool, DIVIDE_UP(self->pairs.count, PAIRS_PER_TASK), choose_winners,
                        &(scored_windows){self, transposed, has_ends}, error);
 }
 
@@ -174,15 +175,15 @@ static bool falls_short(const chunk_pair *one)
  * nothing aligns, so any window will do. */
 static pair_array gather_tied_windows(const window_set *self)
 {
-    pair_array tied = {.all.at = self->windows[true].all.at};
-    for (chunk_pair *one = self->pairs.at; one < self->pairs.at + self->count; one++) {
+    pair_array tied = {.at = self->windows[true].at};
+    for (chunk_pair *one = self->pairs.at; one < self->pairs.at + self->pairs.count; one++) {
         if (!one->transposed)
             continue;
         const size_t first = tied.count;
         const int32_t score = one->best.least_score;
         for (uint32_t next = one->first; next < one->first + one->count; next++)
             if (score > 0 && !falls_short(one) && self->paths.at[next].score == score)
-                tied.all.at[tied.count++] = transpose_if(true, tied.all.at[next]);
+                tied.at[tied.count++] = transpose_if(true, tied.at[next]);
         tied.count = tied.count - first > 1 ? tied.count : first;
         one->first = (uint32_t)first;
         one->count = (uint32_t)(tied.count - first);
@@ -194,14 +195,14 @@ static pair_array gather_tied_windows(const window_set *self)
  * holds the top row's end and every path to it. */
 static void choose_tied_window(const window_set *self, chunk_pair *one)
 {
-    const pair *tied = self->windows[true].all.at + one->first;
+    const pair *tied = self->windows[true].at + one->first;
     const path *ends = self->paths.at + one->first;
     uint32_t best = 0;
     for (uint32_t next = 1; next < one->count; next++)
         if (ends[next].target_end < ends[best].target_end)
             best = next;
     one->shift += (int32_t)(tied[best].query.offset - tied->query.offset);
-    self->winners.all.at[one->winner] = tied[best];
+    self->winners.at[one->winner] = tied[best];
 }
 
 /* Outside local mode all ends lie in the last column. */
@@ -210,9 +211,9 @@ static adiag_status break_ties(window_set *self, adiag_error *error)
     if (self->windows[true].count == 0 || !self->scoring->scheme.local)
         return ADIAG_OK;
     const pair_array tied = gather_tied_windows(self);
-    const align_request wanted = {.task = TASK_END_CELL, .pairs = tied.all.at, .count = tied.count};
+    const align_request wanted = {.task = TASK_END_CELL, .pairs = tied.at, .count = tied.count};
     TRY(request(self, false, wanted, error));
-    for (chunk_pair *one = self->pairs.at; one < self->pairs.at + self->count; one++)
+    for (chunk_pair *one = self->pairs.at; one < self->pairs.at + self->pairs.count; one++)
         if (one->transposed && one->count)
             choose_tied_window(self, one);
     return ADIAG_OK;
@@ -223,10 +224,10 @@ static adiag_status list_facts(window_set *self, align_request *wanted, adiag_er
 {
     TRY(RESERVE(self->known, self->winners.count, error));
     uint32_t count = 0;
-    for (chunk_pair *one = self->pairs.at; one < self->pairs.at + self->count; one++) {
+    for (chunk_pair *one = self->pairs.at; one < self->pairs.at + self->pairs.count; one++) {
         if (one->empty || falls_short(one))
             continue;
-        self->winners.all.at[count] = self->winners.all.at[one->winner];
+        self->winners.at[count] = self->winners.at[one->winner];
         self->known.at[count] = one->best;
         one->winner = count++;
     }
@@ -243,7 +244,7 @@ adiag_status window_set_settle(window_set *self, adiag_error *error)
         return ADIAG_OK;
     TRY(break_ties(self, error));
     align_request wanted = {.task = TASK_PATH,
-                            .pairs = self->winners.all.at,
+                            .pairs = self->winners.at,
                             .count = self->winners.count,
                             .runs = self->runs};
     if (self->bounded || window_count(self))
@@ -268,9 +269,9 @@ path window_set_path(const window_set *self, const chunk_pair *one)
 void window_set_free(window_set *self)
 {
     free(self->pairs.at);
-    free(self->windows[false].all.at);
-    free(self->windows[true].all.at);
-    free(self->winners.all.at);
+    free(self->windows[false].at);
+    free(self->windows[true].at);
+    free(self->winners.at);
     free(self->known.at);
     free(self->paths.at);
 }

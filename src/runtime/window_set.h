@@ -24,18 +24,14 @@ typedef struct chunk_pair {
     bool reverse, empty, transposed;
 } chunk_pair;
 
-typedef struct pair_array {
-    GROWABLE(pair) all;
-    size_t count;
-} pair_array;
+typedef LIST(pair) pair_array;
 
 /* The pairs of one chunk. Starts as {0} and keeps its memory from one use to the next. */
 typedef struct window_set {
     const adiag_scoring *scoring;
     size_t strands;
     arena *runs; /* NULL for scores alone */
-    GROWABLE(chunk_pair) pairs;
-    size_t count;
+    LIST(chunk_pair) pairs;
     pair_array windows[2]; /* as they are, and transposed */
     pair_array winners;
     bool bounded;               /* some pair has a least score */

@@ -9,17 +9,14 @@
 /* One query's best so far are sorted and cut once they are too many by one part in so many. */
 enum { SPARE_DIVISOR = 8 };
 
-typedef struct best_so_far {
-    GROWABLE(candidate) all;
-    size_t count;
-} best_so_far;
+typedef LIST(candidate) best_so_far;
 
 typedef struct best_scores {
     const call *owner;
     size_t keep;
-    best_so_far *best;     /* one for each list */
-    int32_t *least_scores; /* likewise: the list's, and later the cut-off */
-    bool out_of_memory;    /* atomic */
+    LIST(best_so_far) best; /* one for each list */
+    int32_t *least_scores;  /* likewise: the list's, and later the cut-off */
+    bool out_of_memory;     /* atomic */
 } best_scores;
 
 bool may_be_reported(const call *owner, size_t query, size_t target, double score)
@@ -31,9 +28,9 @@ bool may_be_reported(const call *owner, size_t query, size_t target, double scor
 
 static void sort_and_cut(best_scores *self, size_t place)
 {
-    best_so_far *best = &self->best[place];
+    best_so_far *best = &self->best.at[place];
     if (best->count > 1)
-        qsort(best->all.at, best->count, sizeof(candidate), by_bound);
+        qsort(best->at, best->count, sizeof(candidate), by_bound);
     if (best->count < self->keep)
         return;
     best->count = self->keep;
@@ -41,72 +38,63 @@ static void sort_and_cut(best_scores *self, size_t place)
      * rest. */
     const size_t top = self->owner->options.top;
     const size_t last = self->keep == top + 1 && top > 1 ? top : self->keep;
-    __atomic_store_n(&self->least_scores[place], best->all.at[last - 1].bound, __ATOMIC_RELAXED);
+    __atomic_store_n(&self->least_scores[place], best->at[last - 1].bound, __ATOMIC_RELAXED);
 }
 
 static void consider(void *user, size_t place, const candidate *found)
 {
     best_scores *self = user;
-    best_so_far *best = &self->best[place];
+    best_so_far *best = &self->best.at[place];
     if (found->bound < self->least_scores[place] ||
-        (best->count >= self->keep && by_bound(found, &best->all.at[self->keep - 1]) > 0))
+        (best->count >= self->keep && by_bound(found, &best->at[self->keep - 1]) > 0))
         return;
-    if (RESERVE(best->all, best->count + 1, NULL) != ADIAG_OK) {
+    if (APPEND(*best, *found, NULL) != ADIAG_OK)
         __atomic_store_n(&self->out_of_memory, true, __ATOMIC_RELAXED);
-        return;
-    }
-    best->all.at[best->count++] = *found;
     if (best->count == self->keep || best->count > self->keep + self->keep / SPARE_DIVISOR)
         sort_and_cut(self, place);
 }
 
-static adiag_status score_and_list(best_scores *self, shortlists lists, adiag_error *error)
+static void free_best(best_scores *self)
 {
-    const call *owner = self->owner;
-    size_t *queries = arena_take(lists.memory, lists.count, sizeof *queries, error), count = 0;
-    self->least_scores = arena_take(lists.memory, lists.count, sizeof *self->least_scores, error);
-    if (!queries || !self->least_scores)
-        return ADIAG_ERROR_MEMORY;
-    for (size_t place = 0; place < lists.count; place++) {
-        queries[place] = lists.at[place]->query;
-        self->least_scores[place] = lists.at[place]->least;
-    }
-    const bool keeps_all = self->keep == owner->batch.target_count;
-    const score_listener listener = {consider,
-                                     self,
-                                     queries,
-                                     lists.count,
-                                     self->keep,
-                                     self->least_scores,
-                                     .short_only = owner->options.sites && keeps_all};
-    TRY(score_all(owner, &listener, error));
-    for (size_t place = 0; place < lists.count; place++)
-        count += self->best[place].count;
-    candidate *next = arena_take(lists.memory, count, sizeof *next, error);
-    if (!next || self->out_of_memory)
-        return OUT_OF_MEMORY(error);
-    for (size_t place = 0; place < lists.count; next += self->best[place++].count) {
-        const best_so_far *best = &self->best[place];
-        shortlist *list = lists.at[place];
-        sort_and_cut(self, place);
-        if (best->count)
-            memcpy(next, best->all.at, best->count * sizeof *next);
-        set_candidates(list, next, best->count, keeps_all ? list->least : self->least_scores[place],
-                       list->least);
-        list->scored = true;
-    }
-    return ADIAG_OK;
+    for (size_t place = 0; place < self->best.count; place++)
+        free(self->best.at[place].at);
+    free(self->best.at);
 }
 
 adiag_status list_best_scores(const call *owner, shortlists lists, size_t keep, adiag_error *error)
 {
-    best_scores self = {owner, .keep = MIN(keep, owner->batch.target_count)};
-    self.best = allocate_zeroed(lists.count, sizeof *self.best, error);
-    if (!self.best)
-        return ADIAG_ERROR_MEMORY;
-    const adiag_status status = score_and_list(&self, lists, error);
+    FREED_BY(free_best) best_scores self = {owner, .keep = MIN(keep, owner->batch.target_count)};
+    size_t *queries = NULL, count = 0;
+    TRY(TAKE(lists.memory, queries, lists.count, error));
+    TRY(TAKE(lists.memory, self.least_scores, lists.count, error));
+    for (size_t place = 0; place < lists.count; place++) {
+        queries[place] = lists.at[place]->query;
+        self.least_scores[place] = lists.at[place]->least;
+        TRY(APPEND(self.best, (best_so_far){0}, error));
+    }
+    const bool keeps_all = self.keep == owner->batch.target_count;
+    const score_listener listener = {consider,
+                                     &self,
+                                     queries,
+                                     lists.count,
+                                     self.keep,
+                                     self.least_scores,
+                                     .short_only = owner->options.sites && keeps_all};
+    TRY(score_all(owner, &listener, error));
     for (size_t place = 0; place < lists.count; place++)
-        free(self.best[place].all.at);
-    free(self.best);
-    return status;
+        count += self.best.at[place].count;
+    candidate *next = arena_take(lists.memory, count, sizeof *next, error);
+    if (!next || self.out_of_memory)
+        return OUT_OF_MEMORY(error);
+    for (size_t place = 0; place < lists.count; next += self.best.at[place++].count) {
+        const best_so_far *best = &self.best.at[place];
+        shortlist *list = lists.at[place];
+        sort_and_cut(&self, place);
+        if (best->count)
+            memcpy(next, best->at, best->count * sizeof *next);
+        set_candidates(list, next, best->count, keeps_all ? list->least : self.least_scores[place],
+                       list->least);
+        list->scored = true;
+    }
+    return ADIAG_OK;
 }

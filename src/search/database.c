@@ -15,10 +15,9 @@ static adiag_status copy_targets(struct adiag_database *self, const adiag_sequen
         self->longest = MAX(self->longest, targets[index].length);
     }
     self->letters = (double)letters;
-    self->targets = arena_take(&self->memory, self->target_count, sizeof *self->targets, error);
-    char *next = arena_take(&self->memory, letters, 1, error);
-    if (!self->targets || !next)
-        return ADIAG_ERROR_MEMORY;
+    char *next = NULL;
+    TRY(TAKE(&self->memory, next, letters, error));
+    TRY(TAKE(&self->memory, self->targets, self->target_count, error));
     for (size_t index = 0; index < self->target_count; index++) {
         self->targets[index] = (adiag_sequence){next, targets[index].length};
         if (targets[index].length)
@@ -29,10 +28,8 @@ static adiag_status copy_targets(struct adiag_database *self, const adiag_sequen
 
 static adiag_status encode_targets(struct adiag_database *self, adiag_error *error)
 {
-    self->spans = arena_take(&self->memory, self->target_count, sizeof *self->spans, error);
-    self->indices = arena_take(&self->memory, self->target_count, sizeof *self->indices, error);
-    if (!self->spans || !self->indices)
-        return ADIAG_ERROR_MEMORY;
+    TRY(TAKE(&self->memory, self->spans, self->target_count, error));
+    TRY(TAKE(&self->memory, self->indices, self->target_count, error));
     const call owner = {self->context, self->scoring,
                         .batch = {.targets = self->targets, self->target_count}};
     chunk *all = &self->encoded;

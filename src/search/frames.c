@@ -1,7 +1,6 @@
 /* DNA against protein. Each frame becomes a protein of its own in a second call, whose stages know
  * nothing of frames. Its rows are mapped back to the bases, and then compete as those of one pair.
  * Frames that would outgrow the budget together get a call each. */
-#include "core/cutting.h"
 #include "search/run.h"
 
 #include <string.h>
@@ -11,13 +10,11 @@ enum { MOST_FRAMES = 6, BUDGET_DIVISOR = 4 };
 typedef struct framed_call {
     const call *owner;
     bool dna_query;
-    size_t first,
-        frames; /* in hand, of each sequence of DNA; they follow each other in the batch */
+    size_t first, frames; /* in hand, of each sequence of DNA; neighbours in the batch */
     call proteins;
     adiag_sequence *translations;
     adiag_results found[MOST_FRAMES]; /* by each call on proteins */
-    GROWABLE(struct placed_row) rows;
-    size_t row_count;
+    LIST(struct placed_row) rows;
     arena memory;
 } framed_call;
 
@@ -72,10 +69,9 @@ static adiag_status translate_all(framed_call *self, size_t count, adiag_error *
     for (size_t at = 0; at < count; at++)
         letters += codons_in(self, at);
     self->proteins.target_letters = self->dna_query ? self->owner->target_letters : (double)letters;
-    self->translations = arena_take(&self->memory, count, sizeof *self->translations, error);
-    char *next = arena_take(&self->memory, letters, 1, error);
-    if (!self->translations || !next)
-        return ADIAG_ERROR_MEMORY;
+    char *next = NULL;
+    TRY(TAKE(&self->memory, next, letters, error));
+    TRY(TAKE(&self->memory, self->translations, count, error));
     for (size_t at = 0; at < count; next += self->translations[at++].length)
         self->translations[at] = (adiag_sequence){next, codons_in(self, at)};
     return workers_run(self->owner->context->pool, count, translate_frame, self, error);
@@ -205,10 +201,7 @@ static size_t map_to_bases(const framed_call *self, adiag_alignment *row)
 
 static adiag_status add_if_passing(framed_call *self, placed_row next, adiag_error *error)
 {
-    TRY(RESERVE(self->rows, self->row_count + 1, error));
-    self->rows.at[self->row_count] = next;
-    self->row_count += row_columns_pass(self->owner, &next.row);
-    return ADIAG_OK;
+    return row_columns_pass(self->owner, &next.row) ? APPEND(self->rows, next, error) : ADIAG_OK;
 }
 
 /* Each frame was split by itself. From the best row down, each keeps what the others have left, and
@@ -222,22 +215,21 @@ static adiag_status cut_overlaps(framed_call *self, size_t count, adiag_error *e
         const aligned_pair aligned = aligned_in(self->owner, &whole.row);
         if (!at || whole.group != before->group || whole.rivalry != before->rivalry) {
             arena_free(&self->memory);
-            if (!(taken = arena_take(&self->memory, aligned.query->length, 1, error)))
-                return ADIAG_ERROR_MEMORY;
+            TRY(TAKE(&self->memory, taken, aligned.query->length, error));
             memset(taken, false, aligned.query->length);
         }
         pieces->count = 0;
         TRY(cut_at_drops(&aligned, INT64_MAX, false, taken, pieces, error));
-        for (size_t index = 0, kept = self->row_count; index < pieces->count; index++) {
+        for (size_t index = 0, kept = self->rows.count; index < pieces->count; index++) {
             adiag_alignment piece = pieces->alignments[index];
             move_to_first_lap(&piece, aligned.target->length);
             TRY(add_if_passing(
                 self, (placed_row){whole.group, whole.rivalry, piece.query_start, piece}, error));
-            for (; kept < self->row_count; kept++)
+            for (; kept < self->rows.count; kept++)
                 memset(taken + piece.query_start, true, piece.query_end - piece.query_start);
         }
     }
-    qsort(self->rows.at + count, self->row_count - count, sizeof(placed_row), by_place);
+    qsort(self->rows.at + count, self->rows.count - count, sizeof(placed_row), by_place);
     return ADIAG_OK;
 }
 
@@ -272,37 +264,34 @@ static size_t frames_at_once(const framed_call *self)
                                                                          : 1;
 }
 
-static adiag_status gather_frames(framed_call *self, call_runner run, ranker *ranks,
-                                  adiag_results *results, adiag_error *error)
+static void framed_call_free(framed_call *self)
 {
-    const call *owner = self->owner;
+    for (size_t at = 0; at < MOST_FRAMES; at++)
+        results_clear(&self->found[at]);
+    free(self->rows.at);
+    arena_free(&self->memory);
+}
+
+adiag_status run_frames(const call *owner, call_runner run, ranker *ranks, adiag_results *results,
+                        adiag_error *error)
+{
+    FREED_BY(framed_call_free)
+    framed_call self = {owner,
+                        .dna_query = owner->scoring->values.sides == ADIAG_ALPHABET_DNA_PROTEIN};
     const bool split = owner->options.hits == ADIAG_HITS_SPLIT;
-    for (self->frames = frames_at_once(self); self->first < 3 * strand_count(owner);
-         self->first += self->frames)
-        TRY(run_in_hand(self, run, error));
-    const size_t count = self->row_count;
+    for (self.frames = frames_at_once(&self); self.first < 3 * strand_count(owner);
+         self.first += self.frames)
+        TRY(run_in_hand(&self, run, error));
+    const size_t count = self.rows.count;
     if (count == 0)
         return ADIAG_OK;
-    qsort(self->rows.at, count, sizeof(placed_row), by_place);
+    qsort(self.rows.at, count, sizeof(placed_row), by_place);
     if (split)
-        TRY(cut_overlaps(self, count, error));
-    for (const placed_row *next = self->rows.at + (split ? count : 0);
-         next < self->rows.at + self->row_count; next++)
+        TRY(cut_overlaps(&self, count, error));
+    for (const placed_row *next = self.rows.at + (split ? count : 0);
+         next < self.rows.at + self.rows.count; next++)
         TRY(split ? results_append(results, &next->row, error)
                   : ranker_add(ranks, passing_row(owner, next->group, &next->row), &next->row,
                                error));
     return ADIAG_OK;
-}
-
-adiag_status run_frames(const call *owner, call_runner run, ranker *ranks, adiag_results *split,
-                        adiag_error *error)
-{
-    framed_call self = {owner,
-                        .dna_query = owner->scoring->values.sides == ADIAG_ALPHABET_DNA_PROTEIN};
-    const adiag_status status = gather_frames(&self, run, ranks, split, error);
-    for (size_t at = 0; at < MOST_FRAMES; at++)
-        results_clear(&self.found[at]);
-    free(self.rows.at);
-    arena_free(&self.memory);
-    return status;
 }

@@ -20,7 +20,7 @@ static bool outgrows(const call *owner, const adiag_results *rows, size_t diviso
 
 typedef struct ranked_hits {
     const call *owner;
-    const chosen_candidate *chosen;
+    const hit_job *chosen;
     ranker *ranks;
 } ranked_hits;
 
@@ -30,28 +30,22 @@ static adiag_status rank_hit(void *user, size_t number, const adiag_alignment *f
     const ranked_hits *self = user;
     ranker *ranks = self->ranks;
     ranked_row entry = passing_row(self->owner, self->chosen[number].group, found);
-    entry.source = self->chosen[number].source;
+    entry.source = self->chosen[number].targets;
     TRY(ranker_add(ranks, entry, found, error));
     if (!self->owner->options.sink || self->owner->options.hits != ADIAG_HITS_ALL ||
-        ranks->count < 2 * ranks->settled || !outgrows(self->owner, &ranks->rows, HELD_DIVISOR))
+        ranks->order.count < 2 * ranks->settled ||
+        !outgrows(self->owner, &ranks->rows, HELD_DIVISOR))
         return ADIAG_OK;
     ranks->rules.one_row = ranks->hits_dropped = true;
     ranker_settle(ranks, NULL);
     return ranker_compact(ranks, error);
 }
 
-adiag_status add_hit_rows(const call *owner, const chosen_candidate *chosen, size_t count,
-                          ranker *ranks, adiag_error *error)
+adiag_status add_hit_rows(const listing *groups, const hit_job *chosen, size_t count, ranker *ranks,
+                          adiag_error *error)
 {
-    hit_job *jobs = allocate(count, sizeof *jobs, error);
-    if (!jobs)
-        return ADIAG_ERROR_MEMORY;
-    for (size_t at = 0; at < count; at++)
-        jobs[at] = (hit_job){chosen[at].query, chosen[at].source, 1, chosen[at].least};
-    const hit_listener listener = {rank_hit, &(ranked_hits){owner, chosen, ranks}};
-    const adiag_status status = find_hits(owner, jobs, count, &listener, error);
-    free(jobs);
-    return status;
+    const hit_listener listener = {rank_hit, &(ranked_hits){groups->owner, chosen, ranks}};
+    return find_hits(groups->owner, chosen, count, &listener, error);
 }
 
 typedef struct hit_stream {
@@ -86,16 +80,16 @@ static adiag_status stream_hit(void *user, size_t number, const adiag_alignment 
 adiag_status stream_hits(const call *owner, const ranker *ranks, adiag_results *results,
                          adiag_error *error)
 {
-    hit_job *jobs = arena_take(&results->runs, ranks->count, sizeof *jobs, error);
+    hit_job *jobs = arena_take(&results->runs, ranks->order.count, sizeof *jobs, error);
     if (!jobs)
         return ADIAG_ERROR_MEMORY;
-    for (size_t at = 0; at < ranks->count; at++)
-        jobs[at] =
-            (hit_job){results->alignments[at].query, ranks->order.at[at].source, 1, ANY_SCORE};
+    for (size_t at = 0; at < ranks->order.count; at++)
+        jobs[at] = (hit_job){results->alignments[at].query, ranks->order.at[at].source, 1,
+                             .least_score = ANY_SCORE};
     hit_stream self = {owner, results, *results};
     *results = (adiag_results){0};
     const adiag_status status =
-        find_hits(owner, jobs, ranks->count, &(hit_listener){stream_hit, &self}, error);
+        find_hits(owner, jobs, ranks->order.count, &(hit_listener){stream_hit, &self}, error);
     results->were_cut = self.bests.were_cut;
     results_clear(&self.bests);
     return status;
@@ -118,14 +112,8 @@ adiag_status add_split_rows(listing *groups, adiag_results *results, adiag_error
 {
     const call *owner = groups->owner;
     TRY(list_candidates(groups, AIM_ALL_ROWS, ADIAG_TOP_ALL, error));
-    shortlist *const lists = groups->lists.at;
-    size_t count = 0;
-    for (size_t at = 0; at < groups->count; at++)
-        count += lists[at].count;
-    hit_job *jobs = arena_take(&groups->memory, count, sizeof *jobs, error), *next = jobs;
-    if (!jobs)
-        return ADIAG_ERROR_MEMORY;
-    for (shortlist *list = lists; list < lists + groups->count; list++) {
+    FREED_BY(list_free) LIST(hit_job) jobs = {0};
+    for (shortlist *list = groups->lists.at; list < groups->lists.at + groups->count; list++) {
         size_t kept = 0;
         for (size_t at = 0; at < list->count; at++)
             if (may_have_rows(owner, list->query, &list->at[at]))
@@ -135,8 +123,9 @@ adiag_status add_split_rows(listing *groups, adiag_results *results, adiag_error
             qsort(list->at, list->count, sizeof *list->at, by_target);
         const size_t each = owner->searching ? list->count : 1;
         for (size_t at = 0; at < list->count; at += each)
-            *next++ = (hit_job){list->query, list->at + at, each, ANY_SCORE};
+            TRY(APPEND(jobs,
+                       ((hit_job){list->query, list->at + at, each, .least_score = ANY_SCORE}),
+                       error));
     }
-    return find_hits(owner, jobs, (size_t)(next - jobs), &(hit_listener){append_hit, results},
-                     error);
+    return find_hits(owner, jobs.at, jobs.count, &(hit_listener){append_hit, results}, error);
 }

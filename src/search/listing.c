@@ -77,9 +77,8 @@ static adiag_status list_whole_pairs(const listing *self, shortlists lists, adia
 {
     const bool named = self->owner->batch.pairs;
     const size_t size = named ? lists.count : self->owner->batch.target_count;
-    candidate *all = arena_take(lists.memory, size, sizeof *all, error);
-    if (!all)
-        return ADIAG_ERROR_MEMORY;
+    candidate *all = NULL;
+    TRY(TAKE(lists.memory, all, size, error));
     for (size_t at = 0; at < size; at++)
         all[at] = (candidate){.target = at, .bound = NO_BOUND};
     for (size_t at = 0, first = 0; at < lists.count; at++) {
@@ -139,15 +138,16 @@ static size_t scores_to_keep(const call *owner, shortlists lists, seeded_aim aim
 adiag_status list_candidates(listing *self, seeded_aim aim, size_t wanted, adiag_error *error)
 {
     const call *owner = self->owner;
-    TRY(growable_reserve(&self->chosen.memory, self->count, sizeof(shortlist *), error));
-    shortlists lists = {self->chosen.at, 0, &self->memory};
+    adiag_index *index = owner->options.index ? owner->options.index : &self->own_index;
+    FREED_BY(list_free) LIST(shortlist *) chosen = {0};
     for (shortlist *list = self->lists.at; list < self->lists.at + self->count; list++)
         if (list->floor > list->least &&
             (!self->scouting || list->floor == NOT_LISTED || list->has_cutoff) &&
             (list->next == list->count || list->at[list->next].bound < list->least))
-            lists.at[lists.count++] = list;
+            TRY(APPEND(chosen, list, error));
+    shortlists lists = {chosen.at, chosen.count, &self->memory};
     if (lists.count)
-        TRY(list_by_seeds(owner, self->index, &lists, aim, error));
+        TRY(list_by_seeds(owner, index, &lists, aim, error));
     if (lists.count == 0 || self->scouting)
         return ADIAG_OK;
     if (!scores_first(owner, wanted))
@@ -160,6 +160,6 @@ adiag_status list_candidates(listing *self, seeded_aim aim, size_t wanted, adiag
 void listing_free(listing *self)
 {
     free(self->lists.at);
-    free(self->chosen.at);
+    index_clear(&self->own_index);
     arena_free(&self->memory);
 }

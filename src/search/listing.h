@@ -4,8 +4,7 @@
 #ifndef SEARCH_LISTING_H
 #define SEARCH_LISTING_H
 
-#include "core/candidate.h"
-#include "runtime/call.h"
+#include "seeds/seed_search.h"
 
 enum { NOT_LISTED = INT32_MAX };
 
@@ -65,16 +64,30 @@ static inline size_t group_count(const call *owner)
     return owner->batch.pairs ? owner->batch.pair_count : owner->batch.query_count;
 }
 
-/* The shortlists of some groups in a row. Starts as zeros but for the first three fields. */
+/* A lead of one mismatch leaves odds of about a hundred to one. */
+enum { QUALITY_PER_MISMATCH = 20 };
+
+static inline int32_t mismatch_loss(const adiag_scoring *scoring)
+{
+    return MAX(scoring->scheme.highest - scoring->scheme.lowest, 1);
+}
+
+/* The most by which a rival may score less, and still lower a mapping quality. */
+static inline int32_t telling_lead(const call *owner)
+{
+    const int32_t lead = ADIAG_TOP_QUALITY / QUALITY_PER_MISMATCH * mismatch_loss(owner->scoring);
+    return owner->options.mapping_quality ? lead - 1 : 0;
+}
+
+/* The shortlists of some groups in a row. Starts as zeros but for the first two fields. */
 typedef struct listing {
     const call *owner;
-    adiag_index *index;
     const double *cutoffs; /* for each group, from earlier pieces of a database; or NULL */
     size_t first, count;   /* of the call's groups */
     /* Only seeds list a group, and again only if it has a cut-off. Lists may stay incomplete. */
     bool scouting;
     GROWABLE(shortlist) lists;
-    GROWABLE(shortlist *) chosen;
+    adiag_index own_index; /* if the caller gave none */
     arena memory;
 } listing;
 

@@ -7,27 +7,27 @@
 static adiag_status join_rows(adiag_ranking *whole, const ranker *piece, adiag_error *error)
 {
     ranker *ranks = &whole->ranks;
-    for (const ranked_row *entry = piece->order.at; entry < piece->order.at + piece->count;
+    for (const ranked_row *entry = piece->order.at; entry < piece->order.at + piece->order.count;
          entry++) {
         adiag_alignment row = piece->rows.alignments[entry->index];
         row.target += whole->target_count;
         TRY(ranker_add(ranks, *entry, &row, error));
     }
     /* Ranking after every piece would take time quadratic in their number. */
-    if (ranks->count < ranks->settled + ranks->settled / 2)
+    if (ranks->order.count < ranks->settled + ranks->settled / 2)
         return ADIAG_OK;
     ranker_settle(ranks, whole->cutoffs);
-    return ranks->count < ranks->rows.count ? ranker_compact(ranks, error) : ADIAG_OK;
+    return ranks->order.count < ranks->rows.count ? ranker_compact(ranks, error) : ADIAG_OK;
 }
 
 /* A list that is complete down to its cut-off has shown that so good a row exists. */
-static adiag_status scout_groups(call_state *self, double *cutoffs, adiag_error *error)
+static adiag_status scout_groups(listing *groups, ranker *ranks, double *cutoffs,
+                                 adiag_error *error)
 {
-    listing *groups = &self->groups;
     groups->scouting = true;
     while (groups->cutoffs && groups->owner->options.top == 1 && listing_has_more(groups)) {
         TRY(listing_advance(groups, error));
-        TRY(rank_in_rounds(groups, &self->ranks, error));
+        TRY(rank_in_rounds(groups, ranks, error));
         for (const shortlist *list = groups->lists.at; list < groups->lists.at + groups->count;
              list++)
             if (list->has_cutoff && list->floor <= list->least)
@@ -60,31 +60,32 @@ adiag_status search_piece(call *owner, bool sized, bool scouting, adiag_ranking 
     owner->options.index = NULL;
     owner->options.mapping_quality = false;
 
-    call_state self;
-    call_state_begin(&self, owner);
-    self.groups.cutoffs = whole->ranks.rules.one_row ? whole->cutoffs : NULL;
+    FREED_BY(listing_free)
+    listing groups = {owner, .cutoffs = whole->ranks.rules.one_row ? whole->cutoffs : NULL};
+    FREED_BY(ranker_free) ranker ranks = ranker_for(owner);
+    call_begin(owner);
     if (scouting)
-        return call_state_end(&self, scout_groups(&self, whole->cutoffs, error), error);
-    adiag_status status = rank_all_groups(&self, NULL, error);
+        return call_end(owner, scout_groups(&groups, &ranks, whole->cutoffs, error), error);
+    adiag_status status = rank_all_groups(&groups, &ranks, NULL, error);
     if (status == ADIAG_OK)
-        status = join_rows(whole, &self.ranks, error);
+        status = join_rows(whole, &ranks, error);
     whole->target_count += owner->batch.target_count;
     whole->target_letters += (uint64_t)owner->target_letters;
-    return call_state_end(&self, status, error);
+    return call_end(owner, status, error);
 }
 
 adiag_status finish_pieces(adiag_ranking *whole, adiag_results *results, adiag_error *error)
 {
     ranker *ranks = &whole->ranks;
     whole->filter.database_grows = false;
-    for (ranked_row *entry = ranks->order.at; entry < ranks->order.at + ranks->count; entry++)
+    for (ranked_row *entry = ranks->order.at; entry < ranks->order.at + ranks->order.count; entry++)
         if (entry->verdict == ROW_IN_DOUBT)
             entry->verdict = is_unlikely_by_chance(whole->scoring, &whole->filter, entry->terms)
                                  ? ROW_PASSES
                                  : ROW_FAILS;
     ranker_drop_failing(ranks);
     ranker_finish(ranks, results);
-    ranks->count = 0;
+    ranks->order.count = 0;
     TRY(mark_roles(results, whole->query_count, whole->options.hits, error));
     for (size_t at = 0; whole->options.mapping_quality && at < results->count; at++)
         if (results->alignments[at].role == ADIAG_ROLE_PRIMARY)
@@ -92,10 +93,9 @@ adiag_status finish_pieces(adiag_ranking *whole, adiag_results *results, adiag_e
     return ADIAG_OK;
 }
 
-static adiag_status rate_groups(call_state *self, size_t first_target, adiag_results *results,
+static adiag_status rate_groups(listing *groups, size_t first_target, adiag_results *results,
                                 adiag_error *error)
 {
-    listing *groups = &self->groups;
     for (size_t next = 0; listing_has_more(groups);) {
         TRY(listing_advance(groups, error));
         for (; next < results->count; next++) {
@@ -114,7 +114,7 @@ adiag_status rate_in_piece(call *owner, size_t first_target, adiag_results *resu
                            adiag_error *error)
 {
     owner->options.index = NULL;
-    call_state self;
-    call_state_begin(&self, owner);
-    return call_state_end(&self, rate_groups(&self, first_target, results, error), error);
+    FREED_BY(listing_free) listing groups = {.owner = owner};
+    call_begin(owner);
+    return call_end(owner, rate_groups(&groups, first_target, results, error), error);
 }

@@ -24,9 +24,8 @@ ranked_row passing_row(const call *owner, size_t group, const adiag_alignment *r
     largest.database_letters = most_letters;
     largest.database_sequences = 1;
     largest.database_grows = false;
-    entry.terms = chance_terms_of(&largest, &(aligned_pair){owner->scoring, row,
-                                                            &owner->batch.queries[row->query],
-                                                            &owner->batch.targets[row->target]});
+    const aligned_pair aligned = aligned_in(owner, row);
+    entry.terms = chance_terms_of(&largest, &aligned);
     entry.verdict =
         is_unlikely_by_chance(owner->scoring, &largest, entry.terms) ? ROW_PASSES : ROW_IN_DOUBT;
     return entry;
@@ -35,11 +34,9 @@ ranked_row passing_row(const call *owner, size_t group, const adiag_alignment *r
 adiag_status ranker_add(ranker *self, ranked_row entry, const adiag_alignment *row,
                         adiag_error *error)
 {
-    TRY(RESERVE(self->order, self->count + 1, error));
+    entry.index = self->rows.count;
     TRY(results_append(&self->rows, row, error));
-    entry.index = self->rows.count - 1;
-    self->order.at[self->count++] = entry;
-    return ADIAG_OK;
+    return APPEND(self->order, entry, error);
 }
 
 static const adiag_alignment *row_at(const ranker *self, const ranked_row *entry)
@@ -118,10 +115,10 @@ static size_t order_group(ranker *self, ranked_row *rows, size_t count)
 static void keep_targets(ranker *self, size_t most, double *cutoffs)
 {
     ranked_row *const all = self->order.at;
-    sort_rows(self, all, self->count, by_group);
+    sort_rows(self, all, self->order.count, by_group);
     size_t kept = 0;
-    for (size_t first = 0, end = 0; first < self->count; first = end) {
-        while (end < self->count && all[end].group == all[first].group)
+    for (size_t first = 0, end = 0; first < self->order.count; first = end) {
+        while (end < self->order.count && all[end].group == all[first].group)
             end++;
         ranked_row *rows = all + first;
         const size_t count = order_group(self, rows, end - first);
@@ -141,7 +138,7 @@ static void keep_targets(ranker *self, size_t most, double *cutoffs)
         for (size_t at = 0; at < used; at++)
             all[kept++] = rows[at];
     }
-    self->count = self->settled = kept;
+    self->order.count = self->settled = kept;
 }
 
 void ranker_settle(ranker *self, double *cutoffs)
@@ -152,10 +149,10 @@ void ranker_settle(ranker *self, double *cutoffs)
 void ranker_drop_failing(ranker *self)
 {
     size_t kept = 0;
-    for (size_t at = 0; at < self->count; at++)
+    for (size_t at = 0; at < self->order.count; at++)
         if (self->order.at[at].verdict != ROW_FAILS)
             self->order.at[kept++] = self->order.at[at];
-    self->count = kept;
+    self->order.count = kept;
 }
 
 /* The rows are swapped into place, since they may be very many. Each index is left to tell where
@@ -164,7 +161,7 @@ void ranker_finish(ranker *self, adiag_results *results)
 {
     keep_targets(self, self->rules.top, NULL);
     adiag_alignment *rows = self->rows.alignments;
-    for (size_t at = 0; at < self->count; at++) {
+    for (size_t at = 0; at < self->order.count; at++) {
         size_t *index = &self->order.at[at].index;
         while (*index < at)
             *index = self->order.at[*index].index;
@@ -173,21 +170,19 @@ void ranker_finish(ranker *self, adiag_results *results)
         rows[*index] = displaced;
     }
     *results = self->rows;
-    results->count = self->count;
+    results->count = self->order.count;
     self->rows = (adiag_results){0};
 }
 
 adiag_status ranker_compact(ranker *self, adiag_error *error)
 {
-    adiag_results old = self->rows;
+    FREED_BY(results_clear) adiag_results old = self->rows;
     self->rows = (adiag_results){0};
-    adiag_status status = ADIAG_OK;
-    for (size_t at = 0; status == ADIAG_OK && at < self->count; at++) {
-        status = results_append(&self->rows, &old.alignments[self->order.at[at].index], error);
+    for (size_t at = 0; at < self->order.count; at++) {
+        TRY(results_append(&self->rows, &old.alignments[self->order.at[at].index], error));
         self->order.at[at].index = at;
     }
-    results_clear(&old);
-    return status;
+    return ADIAG_OK;
 }
 
 void ranker_free(ranker *self)

@@ -32,11 +32,10 @@ typedef struct ranking_rules {
 /* Starts as zeros but for its rules. */
 typedef struct ranker {
     ranking_rules rules;
-    adiag_results rows;         /* all that were added */
-    GROWABLE(ranked_row) order; /* those that are left */
-    size_t count;
-    size_t settled;    /* what `count` was after the last ranker_settle */
-    bool hits_dropped; /* all but each pair's best, for the budget */
+    adiag_results rows;     /* all that were added */
+    LIST(ranked_row) order; /* those that are left */
+    size_t settled;         /* how many those were after the last ranker_settle */
+    bool hits_dropped;      /* all but each pair's best, for the budget */
 } ranker;
 
 ranking_rules rules_of(const call *owner);

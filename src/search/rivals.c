@@ -4,22 +4,9 @@
 #include "pairs/pairs.h"
 #include "search/rounds.h"
 
-/* A lead of one mismatch leaves odds of about a hundred to one. */
-enum { QUALITY_PER_MISMATCH = 20 };
-
-static int32_t mismatch_loss(const adiag_scoring *scoring)
-{
-    return MAX(scoring->scheme.highest - scoring->scheme.lowest, 1);
-}
-
-int32_t telling_lead(const adiag_scoring *scoring)
-{
-    return ADIAG_TOP_QUALITY / QUALITY_PER_MISMATCH * mismatch_loss(scoring) - 1;
-}
-
 static int32_t least_rival(const call *owner, const adiag_alignment *primary)
 {
-    return scaled(owner->scoring, primary->score) - owner->lead;
+    return scaled(owner->scoring, primary->score) - telling_lead(owner);
 }
 
 static void note_rival(const call *owner, adiag_alignment *primary, int32_t score)

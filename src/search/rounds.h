@@ -9,19 +9,11 @@
  * other can change its best targets. */
 adiag_status rank_in_rounds(listing *groups, ranker *ranks, adiag_error *error);
 
-/* A candidate that is to be aligned, for a group that wants no score below `least`. */
-typedef struct chosen_candidate {
-    size_t group, query;
-    const candidate *source;
-    int32_t least;
-    bool may_hide; /* a lesser alignment of its pair that was found in a region */
-} chosen_candidate;
-
 /* Each ranks what passes: the best alignment of each candidate, or all its hits. */
-adiag_status add_best_rows(const call *owner, const chosen_candidate *chosen, size_t count,
+adiag_status add_best_rows(const listing *groups, const hit_job *chosen, size_t count,
                            ranker *ranks, adiag_error *error);
-adiag_status add_hit_rows(const call *owner, const chosen_candidate *chosen, size_t count,
-                          ranker *ranks, adiag_error *error);
+adiag_status add_hit_rows(const listing *groups, const hit_job *chosen, size_t count, ranker *ranks,
+                          adiag_error *error);
 
 /* After ranker_finish has left each pair's best in the results: gives the sink all their hits but
  * the last part, which takes their place. */
@@ -32,9 +24,6 @@ adiag_status stream_hits(const call *owner, const ranker *ranks, adiag_results *
 adiag_status add_split_rows(listing *groups, adiag_results *results, adiag_error *error);
 
 /* ---- The mapping quality ---- */
-
-/* The most by which a rival may score less, and still lower the quality. */
-int32_t telling_lead(const adiag_scoring *scoring);
 
 /* Whether a further rival could change the row. Only a primary row has a quality to lose. */
 static inline bool may_lose_more(const adiag_alignment *row)

@@ -4,29 +4,21 @@
 
 #include "search/listing.h"
 #include "search/ranker.h"
-#include "seeds/seed_search.h"
 
-/* What a call works with.  */
-typedef struct call_state {
-    listing groups;
-    ranker ranks;
-    adiag_index own_index; /* if the caller gave none */
-} call_state;
-
-/* These begin and end the call too. */
-void call_state_begin(call_state *self, call *owner);
-adiag_status call_state_end(call_state *self, adiag_status status, adiag_error *error);
+/* Empty, and under the call's rules. */
+ranker ranker_for(const call *owner);
 
 /* Leaves in the ranker the rows of each group's best targets, or under ADIAG_HITS_SPLIT appends
  * them to `split`. */
-adiag_status rank_all_groups(call_state *self, adiag_results *split, adiag_error *error);
+adiag_status rank_all_groups(listing *groups, ranker *ranks, adiag_results *split,
+                             adiag_error *error);
 
 /* After a failure there are no results. */
 adiag_status run_call(call *owner, adiag_results **results, adiag_error *error);
 
 /* rank_all_groups for DNA against protein, given a way to run a call on proteins alone. */
 typedef adiag_status (*call_runner)(const call *owner, adiag_results *results, adiag_error *error);
-adiag_status run_frames(const call *owner, call_runner run, ranker *ranks, adiag_results *split,
+adiag_status run_frames(const call *owner, call_runner run, ranker *ranks, adiag_results *results,
                         adiag_error *error);
 
 /* ---- Calls that leave no pair out ---- */

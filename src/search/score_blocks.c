@@ -3,7 +3,6 @@
 #include "base/numbers.h"
 #include "base/status.h"
 #include "core/recurrence.h"
-#include "core/turning.h"
 #include "gpu/gpu.h"
 #include "search/database.h"
 #include "search/score_all.h"

@@ -1,9 +1,6 @@
 /* Lists candidates by the seed-count bound, for the queries where that is cheaper than a fill. */
 #include "base/status.h"
 #include "search/listing.h"
-#include "seeds/seed_search.h"
-
-#include <stdlib.h>
 
 enum { LISTS_PER_TASK = 1024, TRIAL_DIVISOR = 4 };
 
@@ -39,7 +36,7 @@ static seeded_query plan_task(const seeded_lists *self, const shortlist *list)
     else if (!(tries && first && task.plan.length))
         task.plan = sure;
     if (tries && first && task.plan.least != ANY_SCORE)
-        task.lead = rules->owner->lead;
+        task.lead = telling_lead(rules->owner);
     return task;
 }
 
@@ -72,9 +69,8 @@ static adiag_status make_lists(void *shared, size_t part, int worker, adiag_erro
                  end = MIN(first + LISTS_PER_TASK, self->lists.count);
     size_t count = 0;
     for (seeded_query *task = self->tasks + first; task < self->tasks + end; task++) {
-        task->count = task->plan.length ? task->count : 0;
         merge_regions(owner, task);
-        count += task->count;
+        count += task->regions.count;
     }
     candidate *next = arena_take(self->lists.memory, count, sizeof *next, error);
     target_region *region = arena_take(self->lists.memory, count, sizeof *region, error);
@@ -87,8 +83,8 @@ static adiag_status make_lists(void *shared, size_t part, int worker, adiag_erro
         /* A pair's best alignment alone counts there, and it may be one that fails the identity. */
         const bool whole_pairs = task->plan.least == ANY_SCORE && !has_several_hits(owner);
         candidate *const start = next;
-        for (const seeded_region *found = task->regions.at; found < task->regions.at + task->count;
-             found++) {
+        for (const seeded_region *found = task->regions.at;
+             found < task->regions.at + task->regions.count; found++) {
             if (next == start || next[-1].target != found->target ||
                 !(whole_pairs || has_several_hits(owner)))
                 *next++ = (candidate){found->target, region, .bound = found->bound};
@@ -128,27 +124,6 @@ static adiag_status keep_unlisted(const seeded_lists *self, shortlists *lists, a
                             error);
 }
 
-static adiag_status plan_and_list(seeded_lists *self, adiag_index *index, shortlists *lists,
-                                  adiag_error *error)
-{
-    const call *owner = self->rules.owner;
-    workers *pool = owner->context->pool;
-    const size_t parts = DIVIDE_UP(lists->count, LISTS_PER_TASK);
-    double letters = 0;
-    for (size_t at = 0; at < lists->count; at++)
-        letters += (double)owner->batch.queries[lists->at[at]->query].length;
-    choose_index(&self->rules, index, letters);
-    TRY(workers_run(pool, parts, plan_tasks, self, error));
-    size_t trials = 0;
-    for (size_t at = 0; at < lists->count; at++)
-        trials +=
-            self->tasks[at].plan.least > lists->at[at]->least && self->rules.edits_per_letter < 0;
-    TRY(search_seeds(&self->rules, index, self->tasks, lists->count, 2 * trials > lists->count,
-                     error));
-    TRY(workers_run(pool, parts, make_lists, self, error));
-    return keep_unlisted(self, lists, error);
-}
-
 adiag_status list_by_seeds(const call *owner, adiag_index *index, shortlists *lists, seeded_aim aim,
                            adiag_error *error)
 {
@@ -161,12 +136,21 @@ adiag_status list_by_seeds(const call *owner, adiag_index *index, shortlists *li
         return list_by_seeds_of_targets(owner, lists, error);
     if (!seed_rules_init(&self.rules, owner))
         return ADIAG_OK;
-    self.tasks = allocate_zeroed(lists->count, sizeof *self.tasks, error);
-    if (!self.tasks)
-        return ADIAG_ERROR_MEMORY;
-    const adiag_status status = plan_and_list(&self, index, lists, error);
-    for (size_t at = 0; at < self.lists.count; at++)
-        free(self.tasks[at].regions.at);
-    free(self.tasks);
-    return status;
+    FREED_BY(seeded_queries_free) seeded_queries tasks = {0};
+    TRY(RESERVE(tasks, lists->count, error));
+    self.tasks = tasks.at;
+    double letters = 0;
+    for (size_t at = 0; at < lists->count; at++)
+        letters += (double)owner->batch.queries[lists->at[at]->query].length;
+    choose_index(&self.rules, index, letters);
+    const size_t parts = DIVIDE_UP(lists->count, LISTS_PER_TASK);
+    TRY(workers_run(owner->context->pool, parts, plan_tasks, &self, error));
+    tasks.count = lists->count;
+    size_t trials = 0;
+    for (size_t at = 0; at < lists->count; at++)
+        trials += tasks.at[at].plan.least > lists->at[at]->least;
+    const bool guessing = self.rules.edits_per_letter < 0 && 2 * trials > lists->count;
+    TRY(search_seeds(&self.rules, index, tasks, guessing, error));
+    TRY(workers_run(owner->context->pool, parts, make_lists, &self, error));
+    return keep_unlisted(&self, lists, error);
 }

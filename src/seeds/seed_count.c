@@ -18,13 +18,6 @@ enum {
     BUDGET_PER_KEPT_HIT = 256 /* bytes, of which it and its sorting take about a sixth */
 };
 
-static void add_seed(seed_counter *self, const uint8_t *codes, int32_t length, query_seed seed)
-{
-    for (int32_t at = 0; at < length; at++)
-        seed.word = seed.word << 2 | codes[seed.row + at];
-    self->seeds.at[self->seed_count++] = seed;
-}
-
 /* The reverse strand's seeds mirror the forward one's. A bad letter ends the plan, so that an
  * engine reports it. */
 static adiag_status cut_query(seed_counter *self, const seed_rules *rules, seeded_query *task,
@@ -38,7 +31,7 @@ static adiag_status cut_query(seed_counter *self, const seed_rules *rules, seede
     TRY(RESERVE(self->codes, query.length, error));
     TRY(RESERVE(self->seeds, 2 * (size_t)count + 1, error));
     const uint8_t *codes = self->codes.at;
-    self->seed_count = 0;
+    self->seeds.count = 0;
     for (size_t strand = 0; strand < strand_count(owner); strand++, query = other_strand(query)) {
         const uint8_t highest =
             write_codes(owner->context->kernels, &owner->scoring->alphabet, query, self->codes.at);
@@ -58,14 +51,15 @@ static adiag_status cut_query(seed_counter *self, const seed_rules *rules, seede
             census->perfect -= rules->match - rules->best[codes[at]];
         const int32_t first = strand ? m - margin - count * q : margin;
         for (int32_t number = 0; number < count; number++) {
+            query_seed seed = {
+                .number = number, .row = first + number * q, .reverse = query.reverse};
             bool plain = true;
-            for (int32_t at = 0; census->ambiguous && at < q; at++)
-                plain &= codes[first + number * q + at] < DNA_N;
+            for (int32_t at = seed.row; at < seed.row + q; at++) {
+                seed.word = seed.word << 2 | codes[at];
+                plain &= codes[at] < DNA_N;
+            }
             if (plain)
-                add_seed(self, codes, q,
-                         (query_seed){.number = number,
-                                      .row = first + number * q,
-                                      .reverse = query.reverse});
+                TRY(APPEND(self->seeds, seed, error));
             census->seeds += plain;
         }
     }
@@ -92,7 +86,7 @@ adiag_status mark_seeds(seed_counter *self, const seed_rules *rules, seeded_quer
     if (!task->plan.length)
         return ADIAG_OK;
     const int rest_bits = 2 * (rules->word_length - task->plan.length);
-    for (const query_seed *seed = self->seeds.at; seed < self->seeds.at + self->seed_count; seed++)
+    for (const query_seed *seed = self->seeds.at; seed < self->seeds.at + self->seeds.count; seed++)
         for (uint32_t word = seed->word << rest_bits; word < (seed->word + 1) << rest_bits; word++)
             wanted[word / 64] |= UINT64_C(1) << word % 64;
     return ADIAG_OK;
@@ -100,10 +94,10 @@ adiag_status mark_seeds(seed_counter *self, const seed_rules *rules, seeded_quer
 
 /* Returns the number of hits. Nearly every read here misses the cache, so all are asked for first.
  */
-static size_t look_up(seed_counter *self, const word_index *index, int32_t length)
+static size_t look_up(seed_counter *self, const adiag_index *index, int32_t length)
 {
     const int rest_bits = 2 * (index->word_length - length);
-    query_seed *const end = self->seeds.at + self->seed_count;
+    query_seed *const end = self->seeds.at + self->seeds.count;
     for (const query_seed *seed = self->seeds.at; seed < end; seed++)
         __builtin_prefetch(&index->first[seed->word << rest_bits]);
     size_t hits = 0;
@@ -125,30 +119,28 @@ static bool has_missing_run(uint32_t unknown)
 
 /* Lists a seed once more for each blurred word whose bases it has, up to `most` times in all. Most
  * words have a head or a tail of bases alone, which no seed shares. */
-static adiag_status look_up_blurred(seed_counter *self, const word_index *index, int32_t length,
+static adiag_status look_up_blurred(seed_counter *self, const adiag_index *index, int32_t length,
                                     size_t most, adiag_error *error)
 {
     enum { PART = (1 << 2 * SHORTEST_SEED) - 1 };
     const int rest_bits = 2 * (index->word_length - length), head = 2 * (length - SHORTEST_SEED);
-    const size_t count = self->seed_count;
+    const size_t count = self->seeds.count;
     bool heads[PART + 1] = {false}, tails[PART + 1] = {false};
     for (const query_seed *seed = self->seeds.at; seed < self->seeds.at + count; seed++)
         heads[seed->word >> head] = tails[seed->word & PART] = true;
     for (const blurred_word *next = index->blurred;
-         next < index->blurred + index->blurred_count && self->seed_count < count + most; next++) {
+         next < index->blurred + index->blurred_count && self->seeds.count < count + most; next++) {
         const uint32_t word = next->word >> rest_bits, known = next->known >> rest_bits;
         const bool may_fit = ((known >> head != PART) | heads[word >> head]) &
                              (((known & PART) != PART) | tails[word & PART]);
         if (!may_fit || has_missing_run(known ^ ((1U << 2 * length) - 1)))
             continue;
         for (size_t at = 0; at < count; at++) {
-            if ((self->seeds.at[at].word ^ word) & known)
-                continue;
-            TRY(RESERVE(self->seeds, self->seed_count + 1, error));
-            query_seed *added = &self->seeds.at[self->seed_count++];
-            *added = self->seeds.at[at];
-            added->first = &next->place;
-            added->end = added->first + 1;
+            query_seed seed = self->seeds.at[at];
+            seed.first = &next->place;
+            seed.end = seed.first + 1;
+            if (!((seed.word ^ word) & known))
+                TRY(APPEND(self->seeds, seed, error));
         }
     }
     return ADIAG_OK;
@@ -179,7 +171,7 @@ static uint32_t count_hits(const seed_counter *self, bin_table bins)
 {
     uint32_t highest = 0;
     memset(bins.counts, 0, ((size_t)bins.mask + 1) * sizeof *bins.counts);
-    for (size_t number = 0; number < self->seed_count; number++) {
+    for (size_t number = 0; number < self->seeds.count; number++) {
         const query_seed seed = self->seeds.at[number];
         for (const uint32_t *at = seed.first; at < seed.end; at++) {
             const uint32_t count = ++bins.counts[bin_of(&bins, &seed, *at) & bins.mask];
@@ -192,7 +184,7 @@ static uint32_t count_hits(const seed_counter *self, bin_table bins)
 static uint32_t best_count(const seed_counter *self, bin_table bins)
 {
     uint32_t best = 0;
-    for (const query_seed *seed = self->seeds.at; seed < self->seeds.at + self->seed_count; seed++)
+    for (const query_seed *seed = self->seeds.at; seed < self->seeds.at + self->seeds.count; seed++)
         for (const uint32_t *at = seed->first; at < seed->end; at++)
             best = MAX(best, count_around(&bins, bin_of(&bins, seed, *at)));
     return best;
@@ -231,7 +223,7 @@ static void keep_rich_runs(bin_table bins, uint32_t *before, const seed_demand *
 
 /* Sizes the table for so many hits. If they are dense, its bins are narrow and each has its own
  * counter. */
-static bin_table plan_bins(const word_index *index, int32_t letters, size_t hits,
+static bin_table plan_bins(const adiag_index *index, int32_t letters, size_t hits,
                            const seed_demand *demand, bool *dense)
 {
     bin_table bins = {.mask = 7, .letters = (uint32_t)letters};
@@ -249,27 +241,26 @@ static bin_table plan_bins(const word_index *index, int32_t letters, size_t hits
     return bins;
 }
 
-static adiag_status keep_hits(seed_counter *self, const word_index *index, bin_table bins,
+static adiag_status keep_hits(seed_counter *self, const adiag_index *index, bin_table bins,
                               uint32_t needed, size_t most, adiag_error *error)
 {
-    for (size_t number = 0; number < self->seed_count; number++) {
+    for (size_t number = 0; number < self->seeds.count; number++) {
         const query_seed seed = self->seeds.at[number];
         for (const uint32_t *at = seed.first; at < seed.end; at++) {
             if (count_around(&bins, bin_of(&bins, &seed, *at)) < needed)
                 continue;
-            if (self->hit_count == most)
+            if (self->hits.count == most)
                 return ADIAG_OK;
             const text_segment *segment = segment_at(index, *at);
             const uint64_t key = (uint64_t)seed.reverse << STRAND_BIT |
                                  (uint64_t)(segment - index->segments.at) << DIAGONAL_BITS |
                                  (*at - segment->place + bins.letters - (uint32_t)seed.row);
-            TRY(RESERVE(self->hits, self->hit_count + 1, error));
-            self->hits.at[self->hit_count++] = (sort_item){key, (uint32_t)seed.number};
+            TRY(APPEND(self->hits, ((sort_item){key, (uint32_t)seed.number}), error));
         }
     }
-    if (self->hit_count > FEW_HITS)
-        return radix_sort(NULL, self->hits.at, self->hit_count, error);
-    for (size_t sorted = 1; sorted < self->hit_count; sorted++) {
+    if (self->hits.count > FEW_HITS)
+        return radix_sort(NULL, self->hits.at, self->hits.count, error);
+    for (size_t sorted = 1; sorted < self->hits.count; sorted++) {
         const sort_item next = self->hits.at[sorted];
         size_t at = sorted;
         for (; at > 0 && self->hits.at[at - 1].key < next.key; at--)
@@ -316,8 +307,8 @@ static int64_t value_of(seed_counter *self, const sort_item *hits, size_t count,
         self->stamps.at[hits[at].index] = stamp;
     }
     self->counted += seeds >= demand->seeds;
-    const bool is_plain_match =
-        seeds > 2 * demand->seeds + 4 || (seeds > FEW_HITS && 4 * (size_t)seeds > self->seed_count);
+    const bool is_plain_match = seeds > 2 * demand->seeds + 4 ||
+                                (seeds > FEW_HITS && 4 * (size_t)seeds > self->seeds.count);
     if (seeds < demand->seeds || is_plain_match || count > LONGEST_CHAIN ||
         hits->key == hits[count - 1].key)
         return (int64_t)seeds * demand->credit;
@@ -327,14 +318,14 @@ static int64_t value_of(seed_counter *self, const sort_item *hits, size_t count,
 }
 
 /* A cluster is a run of hits, from the highest diagonal down, with no step wider than the band. */
-static adiag_status list_regions(seed_counter *self, const word_index *index, seeded_query *task,
+static adiag_status list_regions(seed_counter *self, const adiag_index *index, seeded_query *task,
                                  int32_t m, const seed_demand *demand, adiag_error *error)
 {
     const size_t seeds = (size_t)(m / task->plan.length) + 1;
-    TRY(RESERVE(self->chain, MIN(self->hit_count, LONGEST_CHAIN) + 1, error));
+    TRY(RESERVE(self->chain, MIN(self->hits.count, LONGEST_CHAIN) + 1, error));
     TRY(RESERVE(self->stamps, seeds, error));
     memset(self->stamps.at, 0, seeds * sizeof *self->stamps.at);
-    const sort_item *const all_end = self->hits.at + self->hit_count;
+    const sort_item *const all_end = self->hits.at + self->hits.count;
     for (const sort_item *first = self->hits.at, *end; first < all_end; first = end) {
         for (end = first + 1; end < all_end && end[-1].key - end->key <= (uint64_t)demand->width;)
             end++;
@@ -349,8 +340,8 @@ static adiag_status list_regions(seed_counter *self, const word_index *index, se
                                       (int32_t)highest, first->key >> STRAND_BIT};
         const int64_t bound =
             task->plan.least == ANY_SCORE ? NO_BOUND : MIN(demand->unseeded + value, NO_BOUND - 1);
-        TRY(RESERVE(task->regions, task->count + 1, error));
-        task->regions.at[task->count++] = (seeded_region){segment->target, region, (int32_t)bound};
+        TRY(APPEND(task->regions, ((seeded_region){segment->target, region, (int32_t)bound}),
+                   error));
         self->chained++;
     }
     return ADIAG_OK;
@@ -379,7 +370,7 @@ static void follow_best_bin(const seed_rules *rules, seeded_query *task, seed_ce
         task->plan.length = 0;
 }
 
-adiag_status count_seeds(seed_counter *self, const seed_rules *rules, const word_index *index,
+adiag_status count_seeds(seed_counter *self, const seed_rules *rules, const adiag_index *index,
                          seeded_query *task, adiag_error *error)
 {
     seed_census census = {0};
@@ -388,15 +379,15 @@ adiag_status count_seeds(seed_counter *self, const seed_rules *rules, const word
         return ADIAG_OK;
     seed_demand demand = demand_of(rules, task->plan, census);
     size_t hits = look_up(self, index, task->plan.length);
-    const size_t seeds = self->seed_count;
+    const size_t seeds = self->seeds.count;
     const size_t most = most_kept_hits(rules, task->plan, census.letters) + 2 * seeds;
     const bool blurs = task->plan.least == ANY_SCORE &&
                        forgives_codes(rules->owner->scoring, &rules->owner->filter) &&
                        index->blurred_count;
     if (blurs && index->blurred)
         TRY(look_up_blurred(self, index, task->plan.length, most, error));
-    hits += self->seed_count - seeds;
-    if (demand.seeds < 1 || (blurs && (!index->blurred || self->seed_count >= seeds + most)) ||
+    hits += self->seeds.count - seeds;
+    if (demand.seeds < 1 || (blurs && (!index->blurred || self->seeds.count >= seeds + most)) ||
         (task->plan.time > 0 &&
          (double)hits * CELLS_PER_HIT > census.letters * rules->text_letters)) {
         task->plan.length = 0;
@@ -417,9 +408,9 @@ adiag_status count_seeds(seed_counter *self, const seed_rules *rules, const word
             return ADIAG_OK;
         demand = demand_of(rules, task->plan, census);
     }
-    self->hit_count = 0;
+    self->hits.count = 0;
     TRY(keep_hits(self, index, bins, (uint32_t)demand.seeds, most, error));
-    if (self->hit_count == most) {
+    if (self->hits.count == most) {
         task->plan.length = 0;
         return ADIAG_OK;
     }

@@ -21,8 +21,7 @@ typedef struct seeded_query {
     /* With this at 0 or more, only the best places are wanted: the plan's least score may be raised
      * to what its best bin suggests, less this lead. */
     int32_t lead;
-    GROWABLE(seeded_region) regions;
-    size_t count;
+    LIST(seeded_region) regions;
 } seeded_query;
 
 typedef struct query_seed {
@@ -40,11 +39,9 @@ typedef struct chained_hit {
 /* One thread's. Starts as {0}, and keeps its memory from one query to the next. */
 typedef struct seed_counter {
     _Alignas(64) GROWABLE(uint8_t) codes;
-    GROWABLE(query_seed) seeds;
-    size_t seed_count;
+    LIST(query_seed) seeds;
     GROWABLE(uint32_t) bins, stamps;
-    GROWABLE(sort_item) hits;
-    size_t hit_count;
+    LIST(sort_item) hits;
     GROWABLE(chained_hit) chain;
     double looked_up, counted, chained; /* so far: hits, and the regions that each test left */
 } seed_counter;
@@ -53,7 +50,7 @@ typedef struct seed_counter {
 adiag_status mark_seeds(seed_counter *self, const seed_rules *rules, seeded_query *task,
                         uint64_t *wanted, adiag_error *error);
 
-adiag_status count_seeds(seed_counter *self, const seed_rules *rules, const word_index *index,
+adiag_status count_seeds(seed_counter *self, const seed_rules *rules, const adiag_index *index,
                          seeded_query *task, adiag_error *error);
 
 void seed_counter_free(seed_counter *self);

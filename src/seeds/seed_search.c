@@ -18,7 +18,7 @@ static const double sure_share = 0.7, guessed_share = 0.2;
 
 typedef struct seed_pass {
     const seed_rules *rules;
-    const word_index *words;
+    adiag_index *index;
     seeded_query *tasks;
     size_t count, per_task;
     seed_counter *counters; /* for each thread */
@@ -40,9 +40,11 @@ static bool is_built_for(const adiag_index *index, const call *owner)
            index->target_count == owner->batch.target_count;
 }
 
-void index_clear(adiag_index *self)
+void seeded_queries_free(seeded_queries *self)
 {
-    word_index_clear(&self->words);
+    for (size_t at = 0; at < self->count; at++)
+        free(self->at[at].regions.at);
+    free(self->at);
 }
 
 void choose_index(seed_rules *rules, const adiag_index *index, double query_letters)
@@ -62,7 +64,7 @@ static size_t indexed_length(const call *owner, size_t target, size_t lap)
 }
 
 /* Parts overlap by the reach, so that each alignment lies whole in one. */
-static adiag_status list_segments(seed_pass *self, word_index *words, adiag_error *error)
+static adiag_status list_segments(seed_pass *self, adiag_index *words, adiag_error *error)
 {
     const call *owner = self->rules->owner;
     const size_t most = MAX(part_letters(owner), 2 * (size_t)self->reach);
@@ -72,10 +74,10 @@ static adiag_status list_segments(seed_pass *self, word_index *words, adiag_erro
         const size_t length = MIN(left, most - words->text_length);
         if (length < left && words->text_length)
             break;
-        TRY(RESERVE(words->segments, words->segment_count + 1, error));
-        words->segments.at[words->segment_count] = (text_segment){
-            self->target, (uint32_t)self->start, (uint32_t)length, words->text_length};
-        words->segment_count += length > 0;
+        const text_segment next = {self->target, (uint32_t)self->start, (uint32_t)length,
+                                   words->text_length};
+        if (length)
+            TRY(APPEND(words->segments, next, error));
         words->text_length += (uint32_t)length;
         if (length < left) {
             self->start += length - self->reach;
@@ -90,18 +92,17 @@ static adiag_status count_some(void *shared, size_t task, int worker, adiag_erro
     const seed_pass *self = shared;
     for (size_t at = task * self->per_task; at < MIN((task + 1) * self->per_task, self->count);
          at++) {
-        if (self->words->has_bad_letter) /* which an engine then reports */
+        if (self->index->has_bad_letter) /* which an engine then reports */
             self->tasks[at].plan.length = 0;
         if (self->tasks[at].plan.length)
-            TRY(count_seeds(&self->counters[worker], self->rules, self->words, &self->tasks[at],
+            TRY(count_seeds(&self->counters[worker], self->rules, self->index, &self->tasks[at],
                             error));
     }
     return monitor_advance(self->rules->owner->monitor, 0, error);
 }
 
-static adiag_status count_all(seed_pass *self, const word_index *words, adiag_error *error)
+static adiag_status count_all(seed_pass *self, adiag_error *error)
 {
-    self->words = words;
     return workers_run(self->rules->owner->context->pool, DIVIDE_UP(self->count, self->per_task),
                        count_some, self, error);
 }
@@ -109,46 +110,46 @@ static adiag_status count_all(seed_pass *self, const word_index *words, adiag_er
 /* Whether a kept index has the circles that this call has. */
 static bool has_same_laps(const adiag_index *index, const call *owner, uint32_t reach)
 {
-    if (!has_circles(owner) && index->words.text_length == owner->target_letters)
+    if (!has_circles(owner) && index->text_length == owner->target_letters)
         return true;
     bool same = index->lap >= reach;
-    for (size_t at = 0; same && at < index->words.segment_count; at++) {
-        const text_segment *segment = &index->words.segments.at[at];
+    for (size_t at = 0; same && at < index->segments.count; at++) {
+        const text_segment *segment = &index->segments.at[at];
         same = segment->length == indexed_length(owner, segment->target, index->lap);
     }
     return same;
 }
 
-static adiag_status count_in_parts(seed_pass *self, adiag_index *index, const uint64_t *wanted,
-                                   adiag_error *error)
+static adiag_status count_in_parts(seed_pass *self, const uint64_t *wanted, adiag_error *error)
 {
     const call *owner = self->rules->owner;
-    index->targets = NULL;
+    adiag_index *index = self->index;
     for (bool first = true; self->target < owner->batch.target_count; first = false) {
-        word_index_clear(&index->words);
-        TRY(list_segments(self, &index->words, error));
-        if (index->words.text_length == 0)
+        index_clear(index);
+        TRY(list_segments(self, index, error));
+        if (index->text_length == 0)
             continue;
-        TRY(word_index_build(&index->words, owner, wanted, error));
-        TRY(count_all(self, &index->words, error));
+        TRY(index_build(index, owner, wanted, error));
+        TRY(count_all(self, error));
         if (first && !wanted && self->target == owner->batch.target_count) {
-            *index = (adiag_index){index->words, owner->batch.targets, owner->batch.target_count,
-                                   self->reach, index->forgone_time};
+            index->targets = owner->batch.targets;
+            index->target_count = owner->batch.target_count;
+            index->lap = self->reach;
             return ADIAG_OK;
         }
     }
-    word_index_clear(&index->words);
+    index_clear(index);
     return ADIAG_OK;
 }
 
-static adiag_status count_with_index(seed_pass *self, adiag_index *index, adiag_error *error)
+static adiag_status count_with_index(seed_pass *self, adiag_error *error)
 {
     const seed_rules *rules = self->rules;
-    if (is_built_for(index, rules->owner) && index->words.word_length == rules->word_length &&
-        has_same_laps(index, rules->owner, self->reach))
-        return count_all(self, &index->words, error);
+    if (is_built_for(self->index, rules->owner) && self->index->word_length == rules->word_length &&
+        has_same_laps(self->index, rules->owner, self->reach))
+        return count_all(self, error);
     if (!rules->few_queries)
-        return count_in_parts(self, index, NULL, error);
+        return count_in_parts(self, NULL, error);
     uint64_t *wanted =
         allocate_zeroed((size_t)1 << 2 * rules->word_length >> 6, sizeof *wanted, error);
     adiag_status status = wanted ? ADIAG_OK : ADIAG_ERROR_MEMORY;
@@ -156,7 +157,7 @@ static adiag_status count_with_index(seed_pass *self, adiag_index *index, adiag_
         if (self->tasks[at].plan.length)
             status = mark_seeds(self->counters, rules, &self->tasks[at], wanted, error);
     if (status == ADIAG_OK)
-        status = count_in_parts(self, index, wanted, error);
+        status = count_in_parts(self, wanted, error);
     free(wanted);
     return status;
 }
@@ -181,11 +182,11 @@ static double survey_tasks(seed_pass *self)
     return gain;
 }
 
-adiag_status search_seeds(const seed_rules *rules, adiag_index *index, seeded_query *tasks,
-                          size_t count, bool guessing, adiag_error *error)
+adiag_status search_seeds(const seed_rules *rules, adiag_index *index, seeded_queries tasks,
+                          bool guessing, adiag_error *error)
 {
     const call *owner = rules->owner;
-    seed_pass self = {rules, .tasks = tasks, .count = count};
+    seed_pass self = {rules, index, .tasks = tasks.at, .count = tasks.count};
     const double gain = survey_tasks(&self) * (guessing ? guessed_share : sure_share);
     const double cost = is_built_for(index, owner)
                             ? 0
@@ -195,15 +196,15 @@ adiag_status search_seeds(const seed_rules *rules, adiag_index *index, seeded_qu
         (gain > cost || index->forgone_time > 2 * cost + index_time * owner->target_letters ||
          owner->context->shortcuts.forced.seed_count);
     index->forgone_time += fmin(gain, cost);
-    for (size_t at = 0; !repays && at < count; at++)
-        tasks[at].plan.length = 0;
+    for (size_t at = 0; !repays && at < tasks.count; at++)
+        tasks.at[at].plan.length = 0;
     if (!repays)
         return ADIAG_OK;
     const size_t threads = (size_t)owner->context->options.threads;
     self.counters = allocate_zeroed(threads, sizeof *self.counters, error);
     if (!self.counters)
         return ADIAG_ERROR_MEMORY;
-    const adiag_status status = count_with_index(&self, index, error);
+    const adiag_status status = count_with_index(&self, error);
     for (seed_counter *counter = self.counters; counter < self.counters + threads; counter++) {
         owner->context->usage.seed_hits += counter->looked_up;
         owner->context->usage.counted_regions += counter->counted;
@@ -228,10 +229,11 @@ void merge_regions(const call *owner, seeded_query *task)
 {
     const bool sliced = has_places(&owner->scoring->scheme);
     seeded_region *all = task->regions.at;
-    if (task->count > 1)
-        qsort(all, task->count, sizeof *all, by_place);
+    task->regions.count = task->plan.length ? task->regions.count : 0;
+    if (task->regions.count > 1)
+        qsort(all, task->regions.count, sizeof *all, by_place);
     size_t kept = 0;
-    for (size_t at = 0; at < task->count; at++) {
+    for (size_t at = 0; at < task->regions.count; at++) {
         seeded_region next = all[at], *last = &all[kept ? kept - 1 : 0];
         if (next.region.start >= owner->batch.targets[next.target].length ||
             (owner->triangle && next.target <= task->query))
@@ -249,7 +251,7 @@ void merge_regions(const call *owner, seeded_query *task)
         last->region.highest = MAX(last->region.highest, next.region.highest);
         last->bound = MAX(last->bound, next.bound);
     }
-    task->count = kept;
+    task->regions.count = kept;
 }
 
 adiag_status count_as_skipped(const call *owner, double cells, adiag_error *error)

@@ -10,29 +10,20 @@
 
 #include "seeds/seed_count.h"
 
-/* Starts as {0}. */
-struct adiag_index {
-    word_index words;
-    const adiag_sequence *targets; /* that it was built for, or NULL */
-    size_t target_count;
-    uint32_t lap;        /* letters of a circle's second lap that it has */
-    double forgone_time; /* that it would have saved so far */
-};
-
-/* Frees what it holds. */
-void index_clear(adiag_index *self);
+typedef LIST(seeded_query) seeded_queries;
+void seeded_queries_free(seeded_queries *self);
 
 /* A task whose plan has a length of 0 afterwards has to be filled. `guessing` tells that most plans
  * are trials, whose gain is in doubt. */
-adiag_status search_seeds(const seed_rules *rules, adiag_index *index, seeded_query *tasks,
-                          size_t count, bool guessing, adiag_error *error);
+adiag_status search_seeds(const seed_rules *rules, adiag_index *index, seeded_queries tasks,
+                          bool guessing, adiag_error *error);
 
 /* Sets the rules' word length for so many letters of queries. Call it before planning. */
 void choose_index(seed_rules *rules, const adiag_index *index, double query_letters);
 
 /* Joins the regions that overlap, so that one holds every optimal path to an end. Where the
  * target's ends are not free, a region is all of it. One in a circle's second lap is in the first
- * too. */
+ * too. A task whose seeds have failed keeps none. */
 void merge_regions(const call *owner, seeded_query *task);
 
 /* Advances the call by cells that no engine is asked for. */

@@ -18,18 +18,16 @@ enum {
 };
 
 typedef uint32_t partition_counts[PARTITIONS + 1]; /* the last is for the blurred words */
-typedef GROWABLE(uint32_t) place_list;
 
 typedef struct index_builder {
-    word_index *index;
+    adiag_index *index;
     const call *owner;
     const uint64_t *wanted;
     int rest_bits;
     size_t shares;            /* of the text, one for each task */
     partition_counts *counts; /* for each share; later where its next place goes */
     uint32_t starts[PARTITIONS + 1];
-    uint16_t *rests;    /* of each place's word; NULL while the words are only counted */
-    place_list *copies; /* for each thread */
+    uint16_t *rests; /* of each place's word; NULL while the words are only counted */
 } index_builder;
 
 int word_length_for(double letters)
@@ -38,16 +36,16 @@ int word_length_for(double letters)
     return MIN(MAX(length, MIN(MAX(length + 2, PARTITION_BITS / 2), CACHED_WORD)), LONGEST_WORD);
 }
 
-const text_segment *segment_at(const word_index *self, uint32_t place)
+const text_segment *segment_at(const adiag_index *self, uint32_t place)
 {
     const text_segment *low = self->segments.at;
-    for (size_t count = self->segment_count; count > 1; count -= count / 2)
+    for (size_t count = self->segments.count; count > 1; count -= count / 2)
         low += low[count / 2].place <= place ? count / 2 : 0;
     return low;
 }
 
 /* For a scoring with one code for all ambiguous letters, as no other has a use for these words. */
-static void visit_blurred(word_index *index, const uint8_t *codes, uint32_t place, uint32_t count,
+static void visit_blurred(adiag_index *index, const uint8_t *codes, uint32_t place, uint32_t count,
                           uint32_t *next)
 {
     const uint32_t length = (uint32_t)index->word_length, mask = (1U << 2 * length) - 1;
@@ -75,6 +73,7 @@ static void visit_block(index_builder *self, const text_segment *segment, uint32
                         uint32_t count, uint32_t *counts)
 {
     const uint32_t length = (uint32_t)self->index->word_length, from = place - segment->place;
+    const uint32_t mask = (1U << 2 * length) - 1;
     const slice letters =
         slice_between(&self->owner->batch.targets[segment->target], segment->start + from,
                       segment->start + MIN(from + count + length, segment->length), false);
@@ -91,7 +90,6 @@ static void visit_block(index_builder *self, const text_segment *segment, uint32
     uint32_t *places = self->index->places;
     uint16_t *rests = self->rests;
     const int rest_bits = self->rest_bits;
-    const uint32_t mask = (1U << 2 * length) - 1;
     uint32_t letters_so_far = 0;
     for (uint32_t at = 0; at + 1 < length; at++)
         letters_so_far = letters_so_far << 2 | (codes[at] & 3);
@@ -130,13 +128,15 @@ static adiag_status visit_share(void *shared, size_t share, int worker, adiag_er
 /* Fills in the partition's part of the table with where each word's places end. */
 static adiag_status sort_partition(void *shared, size_t partition, int worker, adiag_error *error)
 {
+    (void)worker;
     const index_builder *self = shared;
     const uint32_t start = self->starts[partition], count = self->starts[partition + 1] - start;
     const uint32_t words = 1U << self->rest_bits;
     const uint16_t *rests = self->rests + start;
     uint32_t *places = self->index->places, *next = self->index->first + 1 + partition * words;
-    TRY(RESERVE(self->copies[worker], count + 1, error));
-    const uint32_t *copy = memcpy(self->copies[worker].at, places + start, count * sizeof *copy);
+    FREED_BY(list_free) GROWABLE(uint32_t) copy = {0};
+    TRY(RESERVE(copy, count, error));
+    memcpy(copy.at, places + start, count * sizeof *places);
     memset(next, 0, words * sizeof *next);
     for (uint32_t at = 0; at < count; at++)
         next[rests[at] & (words - 1)]++;
@@ -146,67 +146,49 @@ static adiag_status sort_partition(void *shared, size_t partition, int worker, a
         sum += own;
     }
     for (uint32_t at = 0; at < count; at++)
-        places[next[rests[at] & (words - 1)]++] = copy[at];
+        places[next[rests[at] & (words - 1)]++] = copy.at[at];
     return ADIAG_OK;
 }
 
-static adiag_status sort_places(index_builder *self, workers *pool, adiag_error *error)
-{
-    word_index *index = self->index;
-    TRY(workers_run(pool, self->shares, visit_share, self, error));
-    uint32_t sum = 0;
-    for (size_t partition = 0; partition < PARTITIONS; partition++) {
-        for (size_t share = 0; share < self->shares; share++) {
-            const uint32_t own = self->counts[share][partition];
-            self->counts[share][partition] = sum;
-            sum += own;
-        }
-        self->starts[partition + 1] = sum;
-    }
-    for (size_t share = 0; share < self->shares; share++) {
-        index->blurred_count += self->counts[share][PARTITIONS];
-        self->counts[share][PARTITIONS] =
-            (uint32_t)index->blurred_count - self->counts[share][PARTITIONS];
-    }
-    if (index->blurred_count <= index->text_length / LETTERS_PER_BLURRED + BLOCK)
-        index->blurred = allocate(index->blurred_count, sizeof *index->blurred, NULL);
-    index->first = allocate(((size_t)1 << 2 * index->word_length) + 1, sizeof *index->first, error);
-    index->places = allocate(sum, sizeof *index->places, error);
-    self->rests = allocate(sum, sizeof *self->rests, error);
-    if (!index->first || !index->places || !self->rests)
-        return ADIAG_ERROR_MEMORY;
-    *index->first = 0;
-    TRY(workers_run(pool, self->shares, visit_share, self, error));
-    return workers_run(pool, PARTITIONS, sort_partition, self, error);
-}
-
-adiag_status word_index_build(word_index *self, const call *owner, const uint64_t *wanted,
-                              adiag_error *error)
+adiag_status index_build(adiag_index *index, const call *owner, const uint64_t *wanted,
+                         adiag_error *error)
 {
     workers *pool = owner->context->pool;
-    const size_t threads = (size_t)workers_count(pool);
-    index_builder builder = {self, owner, wanted,
-                             .rest_bits = 2 * self->word_length - PARTITION_BITS};
-    builder.shares = MIN(self->text_length / FEWEST_IN_SHARE + 1, MIN(threads, MOST_SHARES));
-    builder.counts = allocate_zeroed(builder.shares, sizeof *builder.counts, error);
-    builder.copies = allocate_zeroed(threads, sizeof *builder.copies, error);
-    const adiag_status status =
-        builder.counts && builder.copies ? sort_places(&builder, pool, error) : ADIAG_ERROR_MEMORY;
-    for (size_t at = 0; builder.copies && at < threads; at++)
-        free(builder.copies[at].at);
-    free(builder.copies);
-    free(builder.counts);
-    free(builder.rests);
-    if (status != ADIAG_OK)
-        word_index_clear(self);
-    return status;
+    FREED_BY(arena_free) arena memory = {0};
+    index_builder self = {index, owner, wanted,
+                          .rest_bits = 2 * index->word_length - PARTITION_BITS};
+    self.shares = MIN(index->text_length / FEWEST_IN_SHARE + 1,
+                      (size_t)MIN(workers_count(pool), MOST_SHARES));
+    TRY(TAKE(&memory, self.counts, self.shares, error));
+    memset(self.counts, 0, self.shares * sizeof *self.counts);
+    TRY(workers_run(pool, self.shares, visit_share, &self, error));
+    uint32_t sum = 0;
+    for (size_t partition = 0; partition < PARTITIONS; partition++) {
+        for (size_t share = 0; share < self.shares; share++) {
+            const uint32_t own = self.counts[share][partition];
+            self.counts[share][partition] = sum;
+            sum += own;
+        }
+        self.starts[partition + 1] = sum;
+    }
+    for (size_t share = 0; share < self.shares; share++) {
+        const uint32_t own = self.counts[share][PARTITIONS];
+        self.counts[share][PARTITIONS] = (uint32_t)index->blurred_count;
+        index->blurred_count += own;
+    }
+    if (index->blurred_count <= index->text_length / LETTERS_PER_BLURRED + BLOCK)
+        TRY(TAKE(&index->memory, index->blurred, index->blurred_count, error));
+    TRY(TAKE(&index->memory, index->first, ((size_t)1 << 2 * index->word_length) + 1, error));
+    TRY(TAKE(&index->memory, index->places, sum, error));
+    TRY(TAKE(&memory, self.rests, sum, error));
+    *index->first = 0;
+    TRY(workers_run(pool, self.shares, visit_share, &self, error));
+    return workers_run(pool, PARTITIONS, sort_partition, &self, error);
 }
 
-void word_index_clear(word_index *self)
+void index_clear(adiag_index *self)
 {
     free(self->segments.at);
-    free(self->first);
-    free(self->places);
-    free(self->blurred);
-    *self = (word_index){0};
+    arena_free(&self->memory);
+    *self = (adiag_index){.forgone_time = self->forgone_time};
 }

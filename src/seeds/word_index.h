@@ -24,30 +24,34 @@ typedef struct blurred_word {
     uint32_t known; /* both bits of each base */
 } blurred_word;
 
-/* The caller fills in the fields above the blank line, and zeroes the rest. */
-typedef struct word_index {
-    GROWABLE(text_segment) segments; /* none is empty */
-    size_t segment_count;
+/* Starts as {0}. Whoever builds it fills in the fields above the blank line. */
+struct adiag_index {
+    LIST(text_segment) segments; /* none is empty */
     uint32_t text_length;
     int word_length;
+    const adiag_sequence *targets; /* that it is kept for, or NULL */
+    size_t target_count;
+    uint32_t lap;        /* letters of a circle's second lap that it has */
+    double forgone_time; /* that it would have saved so far */
 
     uint32_t *first; /* for each word and one more, where its places begin */
     uint32_t *places;
     bool has_bad_letter;
     blurred_word *blurred; /* NULL if they are too many to keep */
     size_t blurred_count;
-} word_index;
+    arena memory;
+};
 
 /* The longest that still occurs about once in so many letters. */
 int word_length_for(double letters);
 
 /* `wanted` is NULL, or has a bit for each word, and the others are left out. */
-adiag_status word_index_build(word_index *self, const call *owner, const uint64_t *wanted,
-                              adiag_error *error);
+adiag_status index_build(adiag_index *index, const call *owner, const uint64_t *wanted,
+                         adiag_error *error);
 
-const text_segment *segment_at(const word_index *self, uint32_t place);
+const text_segment *segment_at(const adiag_index *self, uint32_t place);
 
-/* Leaves it as zeros. */
-void word_index_clear(word_index *self);
+/* Leaves only the forgone time. */
+void index_clear(adiag_index *self);
 
 #endif

@@ -2,7 +2,6 @@
  * other. strand.c tries the methods on each. */
 #include "shortcuts/shortcuts.h"
 
-#include "core/turning.h"
 #include "shortcuts/strand.h"
 
 #include <stdlib.h>

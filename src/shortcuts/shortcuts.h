@@ -9,7 +9,7 @@ typedef struct shortcut_pair {
     slice query, target;
     shared_target *shared; /* or NULL */
     bool both_strands;
-    bool may_turn;       /* by core/turning.h; a forward result has not been weighed yet */
+    bool may_turn;       /* by turning_score; a forward result has not been weighed yet */
     int32_t least_score; /* as in pair_facts */
 } shortcut_pair;
 

@@ -2,7 +2,7 @@
  * sliding and joining them changes nothing of what they make of it. */
 #include "variants/placing.h"
 
-#include "core/differences.h"
+#include "core/columns.h"
 
 enum { UNKNOWN_RUN = 10, GOOD_QUALITY = 20 };
 
@@ -30,7 +30,7 @@ static int64_t known_letters(const char *letters, segment area)
 static bool meets_unknown(const char *letters, int64_t start, int64_t end, int64_t margin)
 {
     for (int64_t at = start - margin, run = 0; at < end + margin; at++) {
-        run = stands_for_any_base((uint8_t)letters[at]) ? run + 1 : 0;
+        run = base_bits[(uint8_t)letters[at]] == ANY_BASE ? run + 1 : 0;
         if (run >= UNKNOWN_RUN || (run && (at <= start || at >= end - 1)))
             return true;
     }

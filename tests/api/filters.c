@@ -183,6 +183,34 @@ Test(filters, come_before_ranks_on_the_gpu)
     cr_assert_gt(run_cases(on_device(ADIAG_DEVICE_GPU), gpu_is_emulated() ? 3 : 120).passed, 0);
 }
 
+/* Under cheap gaps, the limit on chance hits scores an alignment again along its CIGAR. */
+Test(filters, totals_lose_no_row_under_cheap_gaps_on_the_gpu)
+{
+    need_gpu();
+    random_source rng = {29};
+    sample cases = sample_of(&rng, dna_scoring(MODE_LOCAL, 5, 4, 9.5, 0.5));
+    cases.alphabet = "ACGT";
+    add_random(&cases, &cases.queries, 90);
+    for (size_t percent = 10; percent < 50; percent++)
+        add_related(&cases, &cases.targets, cases.queries.items[0], percent, 90);
+    adiag_context_options place = on_device(ADIAG_DEVICE_GPU);
+    place.no_pruning = true;
+    adiag_context *context = open_context(place);
+    const adiag_batch batch = batch_of(&cases);
+    adiag_align_options options = ADIAG_ALIGN_OPTIONS_INIT;
+    options.top = ADIAG_TOP_ALL;
+    adiag_results *whole = NULL, *totals = NULL;
+    MUST(adiag_search(context, cases.scoring, &batch, &options, &whole, &error));
+    options.detail = ADIAG_DETAIL_TOTALS;
+    MUST(adiag_search(context, cases.scoring, &batch, &options, &totals, &error));
+    cr_assert(adiag_results_count(whole) > 10 && adiag_results_count(whole) < 40);
+    cr_assert_eq(adiag_results_count(totals), adiag_results_count(whole));
+    adiag_results_free(whole);
+    adiag_results_free(totals);
+    adiag_context_free(context);
+    sample_free(&cases);
+}
+
 static adiag_status check_options(const adiag_scoring *scoring, const adiag_align_options *options,
                                   adiag_filter *settled, adiag_error *error)
 {

@@ -138,6 +138,15 @@ def test_an_uncalled_base_counts_against_no_least_identity(blurred_query):
         assert table(quietly(f"search {limits} {line}")) == [plain]
 
 
+def test_uncalled_bases_lose_no_row_that_goes_round_a_whole_circle():
+    circle = read_fasta(FAULTS / "degenerate-ref.fa")["true_site"][:200]
+    clone = circle[:50] + "NNN" + circle[53:] + circle[:4]
+    line = "--circular --min-identity 100 --min-target-coverage 100 --columns score,target_coverage"
+    for command in "search", "align":
+        found = table(quietly(f"{command} {line} --literal {clone} {circle}"))
+        assert found == [{"score": "393", "target_coverage": "100.00"}]
+
+
 def test_a_doubtful_alphabet_is_named():
     words = ["align", "--literal", "MKRSHWDVAGTC", "MKRSHWDVAGTC"]
     assert "--alphabet" in warned(*words)[1]

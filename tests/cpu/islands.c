@@ -50,7 +50,7 @@ typedef struct island_tally {
 
 static void check_islands(const sifting *wanted, const align_request *right, island_tally *tally)
 {
-    const island *first = wanted->found->all.at;
+    const island *first = wanted->found->at;
     size_t columns = 0;
     for (size_t at = 0; at < wanted->found->count; at++)
         columns += first[at].end - first[at].start;
@@ -101,7 +101,7 @@ static void check_sample(sample *cases, int threads, island_tally *tally)
         if (done)
             check_islands(&wanted, &right, tally);
         ++*(done ? &tally->sifted : &tally->declined);
-        free(found.all.at);
+        free(found.at);
         tested->destroy(tested);
     }
     workers_free(pool);

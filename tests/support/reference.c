@@ -114,7 +114,8 @@ static adiag_status conclude(const full_dp *self, const align_request *wanted, p
         return ADIAG_ERROR_MEMORY;
     cigar_builder back = {end.query_end, end.target_end, buffer + capacity, buffer + capacity};
     trace(self, &back);
-    const adiag_status status = cigar_finish(&back, self->scheme, wanted->runs, found, error);
+    const adiag_status status =
+        cigar_finish(&back, self->scheme, &(cigar_pool){.store = wanted->runs}, found, error);
     free(buffer);
     return status;
 }
