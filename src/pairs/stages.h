@@ -87,19 +87,20 @@ static inline void complete_row(const pair_list *list, size_t index, bool revers
 {
     slice_pair both = slices_at(list, index);
     both.query.reverse = reverse;
-    adiag_alignment made = row_of_slices(
-        list->owner, slice_part(both.query, (size_t)found.query_start, (size_t)found.query_end),
-        slice_part(both.target, (size_t)found.target_start, (size_t)found.target_end));
-    made.score = unscaled(list->scoring, found.score);
+    /* In place: a row that is built elsewhere and copied would slow the shortest pairs. */
+    adiag_alignment *row = &list->rows[index];
+    *row = (adiag_alignment){.query = (size_t)(both.query.whole - list->owner->batch.queries),
+                             .target = (size_t)(both.target.whole - list->owner->batch.targets),
+                             .reverse = reverse,
+                             .score = unscaled(list->scoring, found.score)};
     if (found.run_count) {
-        made.cigar = found.runs;
-        made.cigar_length = found.run_count;
+        row->cigar = found.runs;
+        row->cigar_length = found.run_count;
+        set_spans(row, slice_part(both.query, (size_t)found.query_start, (size_t)found.query_end),
+                  slice_part(both.target, (size_t)found.target_start, (size_t)found.target_end));
     } else if (list->sliced && !list->keeper) {
-        set_spans(&made, both.query, both.target);
-    } else {
-        set_spans(&made, (slice){0}, (slice){0});
+        set_spans(row, both.query, both.target);
     }
-    list->rows[index] = made;
 }
 
 #endif
