@@ -286,8 +286,9 @@ SHORTCUT_TEST(queries_on_circles)
 SHORTCUT_TEST(reads_on_a_shared_target)
 {
     const size_t modes[] = {MODE_LOCAL, MODE_GLOCAL, MODE_SEMI_GLOBAL};
+    const size_t turns = 2 * COUNT_OF(modes);
     double spared = 0;
-    for (size_t turn = 0; turn < 2 * COUNT_OF(modes); turn++) {
+    for (size_t turn = 0; turn < turns; turn++) {
         sample cases = sample_of(&fixture->rng, dna_scoring(modes[turn / 2], 2, 3, 5, 2));
         draft target = {.length = 1200};
         random_letters(cases.rng, "ACGT", target.letters, target.length);
@@ -302,7 +303,7 @@ SHORTCUT_TEST(reads_on_a_shared_target)
         }
         spared += check_every_method(fixture, &cases, ADIAG_STRAND_BOTH, 8);
     }
-    cr_assert_gt(spared / (double)(2 * COUNT_OF(modes)), 0.4);
+    cr_assert_gt(spared / (double)turns, 0.4);
 }
 
 /* The target has two copies of the query. In the first, every seed is spoilt as cheaply as can be,
