@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import warnings
-from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -16,6 +15,7 @@ from ._sequences import (
     ManySequences,
     OneSequence,
     is_one_sequence,
+    items_of,
     letters_of,
     name_of,
     refuse_file_names,
@@ -153,9 +153,10 @@ class Aligner:
 
         A SeqRecord's qualities and topology are used. With `paired`, query i has only target i.
         """
-        given: Any = list(queries) if isinstance(queries, Iterator) else queries
-        ours, theirs = sequence_list(given), sequence_list(reference)
-        marks = sequence_list(map(qualities_of, [given] if is_one_sequence(given) else given))
+        given = list(items_of(queries))
+        ours = sequence_list(queries if is_one_sequence(queries) else given)
+        theirs = sequence_list(reference)
+        marks = sequence_list(map(qualities_of, given))
         task = "paired variants" if paired else "variants"
         placed = self._call(task, ours, theirs, options, marks)
         if untold := [(-count, at, line) for at, (count, line, _) in enumerate(placed) if line]:

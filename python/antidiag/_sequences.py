@@ -73,20 +73,26 @@ def name_of(letters: str | bytes) -> str | None:
     return letters.name if isinstance(letters, NamedLetters) else None
 
 
-def sequence_list(given: Any) -> _native.Sequences:
+def items_of(given: Any) -> Any:
     """One sequence is a list of one, never a list of its letters."""
-    if isinstance(given, _native.Sequences):
-        return given
     if is_one_sequence(given):
-        given = [letters_of(given)]
-        if not given[0]:
-            raise ValueError("the sequence is empty")
-    elif isinstance(given, Mapping) or hasattr(given, "columns"):
+        return [given]
+    if isinstance(given, Mapping) or hasattr(given, "columns"):
         # Going through these gives names, which may well pass for peptides.
         raise TypeError(f"give the sequences in the {type(given).__name__}, not the whole of it")
-    elif type(given) is not list:
-        given = [one if type(one) is str else letters_of(one) for one in given]
-    if not given:
+    return given
+
+
+def sequence_list(given: Any) -> _native.Sequences:
+    if isinstance(given, _native.Sequences):
+        return given
+    items = items_of(given)
+    if type(items) is not list:
+        items = [one if type(one) is str else letters_of(one) for one in items]
+    if not items:
         raise ValueError("the list of sequences is empty")
-    refuse_file_names(given[0])
-    return _native.Sequences(given, letters_of)
+    refuse_file_names(items[0])
+    listed = _native.Sequences(items, letters_of)
+    if not listed[0] and is_one_sequence(given):
+        raise ValueError("the sequence is empty")
+    return listed

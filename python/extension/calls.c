@@ -33,22 +33,6 @@ static bool run(python_call *self, library_work *work)
     return context_run(self->context, work, self, self->cells, self->progress);
 }
 
-static bool advise(const python_call *self)
-{
-    const call_setup *setup = &self->rows.setup;
-    adiag_advice advice; /* to clear all of it would show in the time of a short pair */
-    advice.coverage_in_reach = false;
-    for (size_t kind = 0; kind < ADIAG_ADVICE_KINDS; kind++)
-        advice.lines[kind][0] = '\0';
-    adiag_advise_on_request(&setup->settings->request, &advice);
-    adiag_advise_on_batch(&setup->settings->request, setup->scoring, &self->batch, NULL, NULL,
-                          &advice);
-    for (size_t kind = 0; kind < ADIAG_ADVICE_KINDS; kind++)
-        if (*advice.lines[kind] && !warn(advice.lines[kind]))
-            return false;
-    return true;
-}
-
 /* ---- Rows ---- */
 
 static adiag_status open_database(adiag_context *context, void *call, adiag_error *error)
@@ -75,13 +59,13 @@ static adiag_status find_rows(adiag_context *context, void *call, adiag_error *e
 
 static PyObject *align_pair(python_call *self)
 {
-    return run(self, find_rows) && advise(self) ? results_item(&self->rows, 0) : NULL;
+    return run(self, find_rows) ? results_item(&self->rows, 0) : NULL;
 }
 
 static PyObject *score_pair(python_call *self)
 {
     self->options.score_only = true;
-    if (!run(self, find_rows) || !advise(self))
+    if (!run(self, find_rows))
         return NULL;
     return PyFloat_FromDouble(adiag_results_get(self->rows.found, 0)->score);
 }
@@ -90,7 +74,7 @@ static PyObject *align_lists(python_call *self)
 {
     if (self->options.hits != ADIAG_HITS_BEST)
         self->cells *= 1000; /* in a repeat, each hit has some of them filled again */
-    return run(self, find_rows) && advise(self) ? results_copy(&self->rows) : NULL;
+    return run(self, find_rows) ? results_copy(&self->rows) : NULL;
 }
 
 /* `extra` tells whether to encode it now, or at its first search. */
@@ -120,7 +104,7 @@ static PyObject *score_lists(python_call *self)
     double *values = NULL;
     PyObject *scores = new_doubles(self->batch.query_count, self->batch.target_count, &values);
     self->output = values;
-    if (scores && !(run(self, find_scores) && advise(self)))
+    if (scores && !run(self, find_scores))
         Py_CLEAR(scores);
     return scores;
 }
@@ -219,8 +203,7 @@ static const call_task tasks[] = {
     {"product", align_lists, .find_rows = adiag_align},
     {"paired", align_lists, adiag_align, .paired = true},
     {"all-vs-all", align_lists, .find_rows = adiag_align_all_vs_all},
-    {"search", align_lists,
-     .find_rows = adiag_search}, /* `extra` is a database's capsule, or None */
+    {"search", align_lists, .find_rows = adiag_search}, /* `extra` may be a database's capsule */
     {"database", .perform = make_database},
     {"scores", .perform = score_lists},
     {"variants", .perform = place_lists},
@@ -272,6 +255,23 @@ static bool pair_up(python_call *self)
     return pairs != NULL;
 }
 
+static bool advise(const python_call *self)
+{
+    const call_setup *setup = &self->rows.setup;
+    adiag_advice advice; /* to clear all of it would show in the time of a short pair */
+    advice.coverage_in_reach = false;
+    for (size_t kind = 0; kind < ADIAG_ADVICE_KINDS; kind++)
+        advice.lines[kind][0] = '\0';
+    adiag_advise_on_request(&setup->settings->request, &advice);
+    if (self->task->find_rows || self->task->perform == score_lists)
+        adiag_advise_on_batch(&setup->settings->request, setup->scoring, &self->batch, NULL, NULL,
+                              &advice);
+    for (size_t kind = 0; kind < ADIAG_ADVICE_KINDS; kind++)
+        if (*advice.lines[kind] && !warn(advice.lines[kind]))
+            return false;
+    return true;
+}
+
 static bool prepare(python_call *self)
 {
     const sequences_object *queries = self->rows.queries, *targets = self->rows.targets;
@@ -296,13 +296,13 @@ static bool prepare(python_call *self)
                             queries->letters ? "target" : "query");
     if (!choose_scoring(self))
         return false;
-    if (self->task->one_pair || self->task->perform == make_database)
+    if (self->task->perform == make_database)
         return true;
     adiag_request settled;
     adiag_error error;
     return succeeded(adiag_request_settle(request, setup->scoring, searching, &settled, &error),
                      &error) &&
-           (!self->task->paired || pair_up(self));
+           (!self->task->paired || pair_up(self)) && advise(self);
 }
 
 PyObject *make_call(PyObject *module, PyObject *const *arguments, Py_ssize_t count)

@@ -82,6 +82,11 @@ static void limit_heaps(void)
         (void)mallopt(M_ARENA_MAX, 1 + (int)(space.rlim_cur / SPACE_PER_HEAP));
 }
 
+static void quit_for_lack_of_memory(void)
+{
+    quit(ADIAG_ERROR_MEMORY, "out of memory");
+}
+
 int main(int argc, char **argv)
 {
     limit_heaps();

@@ -2,7 +2,6 @@
 
 #include "base/numbers.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -13,8 +12,7 @@ void (*on_out_of_memory)(void) = abort;
 
 void out_of_memory(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, on_out_of_memory);
+    on_out_of_memory();
     abort();
 }
 

@@ -7,7 +7,7 @@
 
 #include <string.h>
 
-/* Is called once, on any thread, and must not return. It is abort() until the program sets it. */
+/* Is called on any thread, and must not return. It is abort() until the program sets it. */
 extern void (*on_out_of_memory)(void);
 _Noreturn void out_of_memory(void);
 

@@ -160,14 +160,6 @@ void output_remove_temporary(output *self)
     self->unfinished = false;
 }
 
-void output_discard(output *self)
-{
-    if (self->file)
-        fclose(self->file);
-    self->file = NULL;
-    output_remove_temporary(self);
-}
-
 bool takes_escapes(FILE *file)
 {
     const char *kind = getenv("TERM");

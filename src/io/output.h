@@ -28,9 +28,7 @@ void output_open(output *self, const char *path, const char *const *inputs, size
 void output_flush(output *self);
 void output_write(output *self, const void *bytes, size_t size);
 void output_commit(output *self);
-/* Leaves what was there before, unless the output has been committed. */
-void output_discard(output *self);
-/* The part of output_discard that is safe in a signal handler. */
+/* Leaves what was there before, unless the output has been committed. Safe in a signal handler. */
 void output_remove_temporary(output *self);
 
 /* Whether a stream is a terminal that can colour and erase. */

@@ -47,13 +47,10 @@ static void make_scoring(inputs *self)
 void inputs_open(inputs *self, const invocation *run, bool rewindable_target)
 {
     for (int side = QUERY; side <= TARGET && self->arguments[side]; side++) {
-        const unsigned wild = self->request.scoring.wildcards;
         const sequence_options how = {.region = self->regions[side],
                                       .rewindable = side == TARGET && rewindable_target,
                                       .threads = run->threads,
                                       .mask_lowercase = self->mask_lowercase,
-                                      .wildcards =
-                                          self->arguments[TARGET] ? wild >> side & 1 : wild != 0,
                                       .keep_descriptions = self->keep_descriptions,
                                       .keep_sam_fields = side == QUERY && self->keep_sam_fields,
                                       .warn = run->quiet ? NULL : warning_callback,
@@ -67,10 +64,12 @@ void inputs_open(inputs *self, const invocation *run, bool rewindable_target)
     const adiag_scoring_values *values = adiag_scoring_describe(self->scoring);
     detail("scoring: %s", values->description);
     const adiag_alphabet translated[] = {ADIAG_ALPHABET_DNA_PROTEIN, ADIAG_ALPHABET_PROTEIN_DNA};
+    const unsigned wild = values->wildcards;
     for (int side = QUERY; side <= TARGET && self->sources[side]; side++)
-        sequences_set_alphabet(self->sources[side], values->sides == translated[side]
-                                                        ? ADIAG_ALPHABET_DNA
-                                                        : values->alphabet);
+        sequences_set_alphabet(self->sources[side],
+                               values->sides == translated[side] ? ADIAG_ALPHABET_DNA
+                                                                 : values->alphabet,
+                               self->sources[TARGET] ? wild >> side & 1 : wild != 0);
 }
 
 void inputs_close(inputs *self)

@@ -1,7 +1,9 @@
 #include "pipeline/invocation.h"
 
 #include "base/numbers.h"
+#include "io/byte_buffer.h"
 
+#include <search.h>
 #include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -26,10 +28,24 @@ void say(verbosity level, const char *format, ...)
     progress_resume();
 }
 
+static int by_text(const void *one, const void *other)
+{
+    return strcmp(one, other);
+}
+
+/* One file may be both inputs, and its readers then say the same. */
 void warning_callback(void *user, const char *message)
 {
     (void)user;
-    warning("%s", message);
+    static void *said;
+    char *copy = must_have(strdup(message));
+    progress_pause();
+    void *first = tsearch(copy, &said, by_text);
+    progress_resume();
+    if (*(char **)must_have(first) == copy)
+        warning("%s", message);
+    else
+        free(copy);
 }
 
 void await_writer(invocation *self)
@@ -37,24 +53,6 @@ void await_writer(invocation *self)
     if (self->writing)
         pthread_join(self->writer, NULL);
     self->writing = false;
-}
-
-/* It skips the handlers of exit, since other threads may be at work, or stuck in a read. */
-void quit(adiag_status status, const char *format, ...)
-{
-    char message[2 * sizeof(adiag_error)];
-    va_list values;
-    va_start(values, format);
-    vsnprintf(message, sizeof(message), format, values);
-    va_end(values);
-    if (running && pthread_equal(pthread_self(), running->owner))
-        await_writer(running);
-    if (running)
-        output_discard(&running->out);
-    const bool over_budget = status == ADIAG_ERROR_MEMORY && strstr(message, "budget");
-    progress_pause(); /* for good, so that this line is the last */
-    say(QUIET, "antidiag: %s%s", message, over_budget ? " (--max-memory)" : "");
-    _Exit(status == ADIAG_ERROR_ARGUMENT ? EXIT_USAGE : EXIT_FAILURE);
 }
 
 /* Safe on any thread, and in a signal handler. */
@@ -66,11 +64,24 @@ static void clean_up(void)
     progress_erase();
 }
 
-void quit_for_lack_of_memory(void)
+/* It skips the handlers of exit, since other threads may be at work, or stuck in a read. */
+void quit(adiag_status status, const char *format, ...)
 {
+    char message[2 * sizeof(adiag_error)];
+    va_list values;
+    va_start(values, format);
+    vsnprintf(message, sizeof(message), format, values);
+    va_end(values);
+    if (running && pthread_equal(pthread_self(), running->owner)) {
+        await_writer(running);
+        if (running->out.file)
+            (void)fflush(running->out.file);
+    }
     clean_up();
-    say(QUIET, "antidiag: out of memory");
-    _Exit(EXIT_FAILURE);
+    const bool over_budget = status == ADIAG_ERROR_MEMORY && strstr(message, "budget");
+    progress_pause(); /* for good, so that this line is the last */
+    say(QUIET, "antidiag: %s%s", message, over_budget ? " (--max-memory)" : "");
+    _Exit(status == ADIAG_ERROR_ARGUMENT ? EXIT_USAGE : EXIT_FAILURE);
 }
 
 static void clean_up_and_die(int number)

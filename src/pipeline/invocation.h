@@ -59,8 +59,6 @@ enum { EXIT_USAGE = 2 };
 void quit(adiag_status status, const char *format, ...)
     __attribute__((noreturn, format(printf, 2, 3)));
 #define usage_error(...) quit(ADIAG_ERROR_ARGUMENT, __VA_ARGS__)
-/* For on_out_of_memory. */
-_Noreturn void quit_for_lack_of_memory(void);
 
 /* OR_QUIT(adiag_context_wait(context, &error)); */
 #define OR_QUIT(call)                           \

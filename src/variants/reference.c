@@ -69,7 +69,7 @@ adiag_status reference_init(reference *self, const call *owner, size_t first, si
     self->contigs = arena_take(&self->memory, count, sizeof *self->contigs, error);
     self->text = arena_take(&self->memory, size + WORD_PADDING, 1, error);
     self->first = arena_take(&self->memory, 1U << self->bits, sizeof *self->first, error);
-    self->next = arena_take(&self->memory, size / self->step, sizeof *self->next, error);
+    self->next = arena_take(&self->memory, size / self->step + 1, sizeof *self->next, error);
     if (!self->contigs || !self->text || !self->first || !self->next)
         return ADIAG_ERROR_MEMORY;
     memset(self->text, 0, size + WORD_PADDING);

@@ -196,6 +196,18 @@ def test_a_masked_letter_that_becomes_a_wildcard():
     assert [row["target_start"] for row in table(quietly(sites))] == ["1"]
 
 
+@pytest.mark.parametrize("query", ["--max-differences 0 GATtaCA", "GATTACAGRTtaCATTGC"])
+def test_a_masked_letter_under_wildcards_that_were_not_named(query):
+    line = f"align --mask lowercase --literal {query} CCGATTACAGATCCCATTGCC"
+    assert "N matches every base" in with_warning(line)[1]
+
+
+def test_one_file_as_both_inputs_is_warned_of_once(tmp_path):
+    path = tmp_path / "x.fa"
+    path.write_text("a note\n>one\nGATTACAGATTACA\n")
+    assert "above the first header" in warned("align", path, path)[1]
+
+
 def test_wildcards_none_overrides_those_of_max_differences():
     line = "align -q --max-differences 1 -f tsv --literal GATNACA CCGATTACACC"
     assert [row["cigar"] for row in table(quietly(line))] == ["7="]

@@ -174,7 +174,7 @@ const char *read_path(const char *path, reading how)
     if (sequences_open(path, &options, &source, &error) != ADIAG_OK)
         return formatted("error: %s", error.message);
     if (how.alphabet != ADIAG_ALPHABET_AUTO)
-        sequences_set_alphabet(source, how.alphabet);
+        sequences_set_alphabet(source, how.alphabet, false);
     const char *result = read_rest(source, how.block_records);
     if (how.twice) {
         cr_assert_eq(sequences_rewind(source, &error), ADIAG_OK, "%s", error.message);

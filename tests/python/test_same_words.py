@@ -96,5 +96,11 @@ def test_a_job(command, query, options, cause, tmp_path):
     assert [cause in line for line in said] == [True] if cause else rows and not said
 
 
+@pytest.mark.parametrize("call", ["align", "score"])
+def test_one_pair_is_checked_as_a_list_is(call):
+    with pytest.raises(ValueError, match="both are read as DNA"):
+        getattr(antidiag.Aligner(), call)(DNA, DNA, genetic_code=11)
+
+
 def test_type_checkers_know_every_option():
     assert Options.__annotations__.keys() == OPTIONS.keys()

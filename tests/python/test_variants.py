@@ -36,6 +36,21 @@ def test_the_records_are_the_programs(files):
     assert list(found.to_pandas()["pos"]) == [record.pos for record in found]
 
 
+def test_advice_and_queries_that_go_by_only_once():
+    class Progress:
+        def __init__(self, items):
+            self.items = iter(items)
+
+        def __iter__(self):
+            yield from self.items
+
+    reference = random_dna(1, 500)
+    queries = Progress([reference[:200] + reference[300:]])
+    with pytest.warns(UserWarning, match="did you mean 50"):
+        (found,) = antidiag.Aligner().variants(queries, reference, min_identity=0.5)
+    assert found.svtype == "DEL"
+
+
 def test_pairs_warnings_and_errors():
     aligner, first, second = antidiag.Aligner(), random_dna(1, 500), random_dna(2, 500)
     (found,) = aligner.variants([first, second[:200] + second[300:]], [first, second], paired=True)

@@ -21,6 +21,7 @@ struct sequence_source {
     char first_letters[ADIAG_SAMPLE_LETTERS]; /* as they are written, never masked */
     size_t given;                             /* records, in this pass */
     size_t letters_given, letters_masked;
+    bool wildcards;
     size_t part_letters; /* no record starts after so many; SIZE_MAX for the whole input */
 };
 
@@ -187,9 +188,10 @@ const adiag_sample *sequences_sample(const sequence_source *self)
     return &self->sample;
 }
 
-void sequences_set_alphabet(sequence_source *self, adiag_alphabet alphabet)
+void sequences_set_alphabet(sequence_source *self, adiag_alphabet alphabet, bool wildcards)
 {
     self->parser.in_force = alphabet;
+    self->wildcards = wildcards;
 }
 
 /* ---- Reading ---- */
@@ -249,7 +251,7 @@ static void warn_if_blank(const sequence_source *self)
         scanner_warn(
             &reader->in, 0,
             "all of its letters are in lower case, so --mask lowercase leaves none to align");
-    else if (self->letters_masked && reader->options.wildcards)
+    else if (self->letters_masked && self->wildcards)
         scanner_warn(
             &reader->in, 0,
             "--mask turns its lower-case letters into N, and as a wildcard N matches every base");

@@ -13,7 +13,6 @@ typedef struct sequence_options {
     bool rewindable;     /* keep a temporary copy of what a pipe gives, unless a region is taken */
     int threads;         /* for BGZF */
     bool mask_lowercase; /* lower-case letters become N or X */
-    bool wildcards;      /* an N will match every base */
     bool keep_descriptions;
     bool keep_sam_fields;                          /* mate flags, tags and read groups */
     bool linear;                                   /* no record is marked circular */
@@ -38,8 +37,9 @@ const char *sequences_read_groups(const sequence_source *self);
 
 /* Its first letters. */
 const adiag_sample *sequences_sample(const sequence_source *self);
-/* Call before the first read, which otherwise takes the source's own judged alphabet. */
-void sequences_set_alphabet(sequence_source *self, adiag_alphabet alphabet);
+/* Call before the first read, which otherwise takes the source's own judged alphabet. Under
+ * `wildcards` an N will match every base. */
+void sequences_set_alphabet(sequence_source *self, adiag_alphabet alphabet, bool wildcards);
 
 /* Fills the block until it has `max_records` records, or at least `max_letters` letters, or names,
  * descriptions and tags of more bytes than `max_letters` and 64 for each of `max_records`. Only a
