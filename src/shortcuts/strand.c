@@ -6,8 +6,9 @@
 enum {
     FORCED_TIME = 1000000, /* for diagonal transition, where a test forces it */
     SPARSEST_CHAIN = 32,   /* letters of the shorter sequence for each in a chain worth following */
-    SEEDS_MUST_SAVE = 3,   /* times their own time, at best */
-    BOUND_MUST_SAVE = 10   /* the same where they can give only a bound */
+    LONGEST_GUESSED = 512,
+    SEEDS_MUST_SAVE = 3, /* times their own time, at best */
+    BOUND_MUST_SAVE = 10 /* the same where they can give only a bound */
 };
 
 static bool is_regular(const attempt *self)
@@ -177,6 +178,17 @@ static void leave_to_laps(attempt *self, const seeded_pair *seeded)
                          .target_end = (int32_t)end};
 }
 
+/* A path below the least score bounds nothing. Only for a short pair is a wrong guess cheap. */
+static bool seems_to_fall_short(const attempt *self, const seeded_pair *seeded, double unseeded)
+{
+    const int32_t shorter = MIN(self->whole.m, self->whole.n), match = seeded->scores.match;
+    if (shorter > LONGEST_GUESSED || self->least_score <= 0)
+        return false;
+    const double errors = 1 - pow(1 - unseeded, 1.0 / seeded->seeds.length);
+    return shorter * (match - errors * (match + seeded->scores.mismatch)) <
+           (double)self->least_score;
+}
+
 static adiag_status follow_seeds(attempt *self, adiag_error *error)
 {
     shortcut_space *space = self->space;
@@ -192,7 +204,8 @@ static adiag_status follow_seeds(attempt *self, adiag_error *error)
     const int32_t shorter = MIN(whole->m, whole->n);
     const double unseeded = 1 - (double)last->covered / shorter;
     if (!setting->forced.method &&
-        (last->covered < MAX(shorter / SPARSEST_CHAIN, 2 * seeded.seeds.length) ||
+        (seems_to_fall_short(self, &seeded, unseeded) ||
+         last->covered < MAX(shorter / SPARSEST_CHAIN, 2 * seeded.seeds.length) ||
          PATH_TIME * shorter * unseeded * unseeded > self->fill_time / 4))
         return ADIAG_OK;
 
