@@ -162,7 +162,6 @@ void pipeline_run(pipeline *self, pipeline_driver *drive)
         OR_QUIT(adiag_context_wait(self->run->context, &error));
     progress_erase();
     writer_end(&self->writer);
-    report_free(&self->report);
     reader_close(&self->readers[QUERY]);
     reader_close(&self->readers[TARGET]);
     adiag_index_free(self->how.index);

@@ -7,8 +7,12 @@
 
 const report_format *report_format_at(size_t index)
 {
-#define LIST_FORMAT(name) &name##_report,
-    static const report_format *const formats[] = {REPORT_FORMATS(LIST_FORMAT)};
+    static const report_format *const formats[] = {
+        &pretty_report, &tsv_report,   &blast6_report,
+        &paf_report,    &sam_report,   &bam_report,
+        &json_report,   &fasta_report, &identity_matrix_report,
+        &vcf_report,    &msa_report,   &summary_report,
+        &png_report};
     return index < COUNT_OF(formats) ? formats[index] : NULL;
 }
 

@@ -10,18 +10,16 @@
 /* The lines of one page share the cache lines of the cells left of the diagonal. */
 enum { PAGE_LINES = 32 };
 
-typedef struct identity_table {
-    const sequence_block *records; /* outlives the report */
-    uint16_t hundredths[];         /* the triangle above the diagonal, line by line */
-} identity_table;
+static const sequence_block *records; /* outlive the report */
+static uint16_t *hundredths;          /* the triangle above the diagonal, line by line */
 
 /* For line < column. Pairs come in this order. */
-static size_t cell_of(size_t count, size_t line, size_t column)
+static size_t cell_of(size_t line, size_t column)
 {
-    return line * (2 * count - line - 1) / 2 + column - line - 1;
+    return line * (2 * records->count - line - 1) / 2 + column - line - 1;
 }
 
-static void warn_of_equal_names(const alignment_report *report, const sequence_block *records)
+static void warn_of_equal_names(const alignment_report *report)
 {
     void *names = must_have(khash_str2int_init());
     size_t i = 0;
@@ -35,22 +33,20 @@ static void warn_of_equal_names(const alignment_report *report, const sequence_b
     khash_str2int_destroy(names);
 }
 
-static void make_table(alignment_report *report, const sequence_block *records)
+static void make_table(alignment_report *report, const sequence_block *targets)
 {
-    const size_t cells = records->count * (records->count - 1) / 2;
-    identity_table *table = report->state = calloc(1, sizeof(*table) + cells * sizeof(uint16_t));
-    if (!table)
+    records = targets;
+    hundredths = calloc(records->count * (records->count - 1) / 2 + 1, sizeof *hundredths);
+    if (!hundredths)
         report->out->quit(ADIAG_ERROR_MEMORY,
                           "out of memory for the identity matrix of %zu sequences", records->count);
-    table->records = records;
-    warn_of_equal_names(report, records);
+    warn_of_equal_names(report);
 }
 
 static void fill_cell(const alignment_report *report, const report_row *row, report_page *page)
 {
     (void)page;
-    identity_table *table = report->state;
-    table->hundredths[cell_of(table->records->count, row->query.number, row->target.number)] =
+    hundredths[cell_of(row->query.number, row->target.number)] =
         (uint16_t)percent_hundredths(row_identity(report, row));
 }
 
@@ -68,17 +64,15 @@ static size_t count_pages(const alignment_report *report)
 
 static void fill_page(const alignment_report *report, size_t number, report_page *page)
 {
-    const identity_table *table = report->state;
-    const size_t count = table->records->count;
+    const size_t count = records->count;
     for (size_t column = 0; number == 0 && column < count; column++)
-        add_name(report, "\t", table->records->names[column], &page->text);
+        add_name(report, "\t", records->names[column], &page->text);
     for (size_t line = number * PAGE_LINES; line < MIN((number + 1) * PAGE_LINES, count); line++) {
-        add_name(report, line == 0 ? "\n" : "", table->records->names[line], &page->text);
+        add_name(report, line == 0 ? "\n" : "", records->names[line], &page->text);
         char *out = byte_buffer_room(&page->text, count * sizeof "\t100.00");
         for (size_t column = 0; column < count; column++) {
-            const size_t cell = cell_of(count, MIN(line, column), MAX(line, column));
-            out = put_hundredths(put_char(out, '\t'),
-                                 column == line ? 10000 : table->hundredths[cell]);
+            const size_t cell = cell_of(MIN(line, column), MAX(line, column));
+            out = put_hundredths(put_char(out, '\t'), column == line ? 10000 : hundredths[cell]);
         }
         text_commit(&page->text, put_char(out, '\n'));
     }

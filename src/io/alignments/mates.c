@@ -16,6 +16,9 @@ typedef struct kept_record {
     uint8_t data[];
 } kept_record;
 
+static byte_buffer in_hand; /* the records so far of the latest read */
+static void *waiting;       /* a tsearch tree of such buffers, whose mates are still to come */
+
 static size_t size_kept(const bam1_t *record)
 {
     return sizeof(kept_record) + ROUND_UP((size_t)record->l_data, _Alignof(kept_record));
@@ -96,9 +99,9 @@ static void write_read(alignment_report *report, byte_buffer *read)
     read->size = 0;
 }
 
-static void write_waiting(alignment_report *report, sam_file *file, byte_buffer *read)
+static void write_waiting(alignment_report *report, byte_buffer *read)
 {
-    tdelete(read, &file->waiting, compare_names);
+    tdelete(read, &waiting, compare_names);
     write_read(report, read);
     free(read->bytes);
     free(read);
@@ -107,10 +110,9 @@ static void write_waiting(alignment_report *report, sam_file *file, byte_buffer 
 /* The read in hand has all its records. */
 static void end_read(alignment_report *report)
 {
-    sam_file *file = report->state;
-    byte_buffer *read = &file->read;
+    byte_buffer *read = &in_hand;
     bool waits = read->size > 0 && primary_of(read)->core.flag & BAM_FPAIRED;
-    byte_buffer **earlier = waits ? tfind(read, &file->waiting, compare_names) : NULL;
+    byte_buffer **earlier = waits ? tfind(read, &waiting, compare_names) : NULL;
     if (earlier) {
         bam1_t *first = primary_of(*earlier), *second = primary_of(read);
         if (((first->core.flag ^ second->core.flag) & WHICH_READ) == WHICH_READ) {
@@ -120,24 +122,23 @@ static void end_read(alignment_report *report)
             tell_of_mate(read, first);
             waits = false;
         }
-        write_waiting(report, file, *earlier);
+        write_waiting(report, *earlier);
     }
     if (waits) {
-        byte_buffer *waiting = must_have(malloc(sizeof *waiting));
-        *waiting = *read;
+        byte_buffer *moved = must_have(malloc(sizeof *moved));
+        *moved = *read;
         *read = (byte_buffer){0};
-        must_have(tsearch(waiting, &file->waiting, compare_names));
+        must_have(tsearch(moved, &waiting, compare_names));
     }
     write_read(report, read);
 }
 
 void join_mates(alignment_report *report, report_page *page)
 {
-    byte_buffer *read = &((sam_file *)report->state)->read;
     for (kept_record *kept = NULL; (kept = next_record(&page->sam.kept, kept));) {
-        if (read->size > 0 && next_record(read, NULL)->query != kept->query)
+        if (in_hand.size > 0 && next_record(&in_hand, NULL)->query != kept->query)
             end_read(report);
-        keep_record(&kept->fields, kept->score, kept->query, read);
+        keep_record(&kept->fields, kept->score, kept->query, &in_hand);
     }
     page->sam.kept.size = 0;
     if (page->text.size > 0)
@@ -146,11 +147,10 @@ void join_mates(alignment_report *report, report_page *page)
 
 void write_lone_mates(alignment_report *report)
 {
-    sam_file *file = report->state;
     end_read(report);
     size_t count = 0;
-    for (; file->waiting; count++) {
-        write_waiting(report, file, *(byte_buffer **)file->waiting);
+    for (; waiting; count++) {
+        write_waiting(report, *(byte_buffer **)waiting);
         report_write(report, NULL, 0); /* passes a full page on */
     }
     if (count > 0)

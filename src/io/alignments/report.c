@@ -116,6 +116,9 @@ void report_end(alignment_report *self)
     if (self->compressed)
         add_bgzf_block(&self->own_page.text, "", 0);
     write_text(self, &self->own_page);
+    report_page_free(&self->own_page);
+    sam_hdr_destroy(self->header);
+    free(self->references.at);
 }
 
 void report_warn(const alignment_report *self, const char *format, ...)
@@ -125,17 +128,7 @@ void report_warn(const alignment_report *self, const char *format, ...)
     va_start(values, format);
     vsnprintf(warning.message, sizeof(warning.message), format, values);
     va_end(values);
-    if (self->warn)
-        self->warn(NULL, warning.message);
-}
-
-void report_free(alignment_report *self)
-{
-    report_page_free(&self->own_page);
-    free(self->references.at);
-    if (self->state && self->format->free)
-        self->format->free(self->state);
-    free(self->state);
+    self->warn(NULL, warning.message);
 }
 
 void report_page_free(report_page *page)

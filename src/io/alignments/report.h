@@ -6,7 +6,8 @@
  *     report_end
  *
  * A format whose output depends on several rows, such as a sorted one, gathers them instead: a
- * page then only holds its rows, and the format sees them one by one when the page is written. */
+ * page then only holds its rows, and the format sees them one by one when the page is written. A
+ * run has one report, so such a format keeps what it has gathered in a static variable. */
 #ifndef IO_ALIGNMENTS_REPORT_H
 #define IO_ALIGNMENTS_REPORT_H
 
@@ -72,15 +73,15 @@ typedef struct alignment_report {
     adiag_identity_of identity_of;
     int mapq; /* of every row, or OWN_MAPPING_QUALITY */
     char *const *command_line;
-    const char *read_groups;                       /* the queries' @RG lines; may be NULL */
-    void (*warn)(void *user, const char *message); /* may be NULL */
+    const char *read_groups; /* the queries' @RG lines */
+    void (*warn)(void *user, const char *message);
 
     uint64_t target_count, target_letters;
-    GROWABLE(int) references; /* by a target's number, its place in the header of SAM or VCF */
+    sam_hdr_t *header;        /* of SAM, and the contigs of VCF */
+    GROWABLE(int) references; /* by a target's number, its place in that */
     size_t renamed;
     bool begun;
     report_page own_page; /* for what is not a row */
-    void *state;          /* the format's own */
 } alignment_report;
 
 /* For a format that knows no circles, a row is two records if it crosses the origin, else one. */
@@ -125,26 +126,12 @@ struct report_format {
     size_t (*closing_pages)(const alignment_report *);
     void (*closing_page)(const alignment_report *, size_t, report_page *);
     void (*end)(alignment_report *);
-    void (*free)(void *state); /* what it points to */
 };
 
-/* To add a format, define NAME_report in a file of this folder and list it here. */
-#define REPORT_FORMATS(X) \
-    X(pretty)             \
-    X(tsv)                \
-    X(blast6)             \
-    X(paf)                \
-    X(sam)                \
-    X(bam)                \
-    X(json)               \
-    X(fasta)              \
-    X(identity_matrix)    \
-    X(vcf)                \
-    X(msa)                \
-    X(summary)            \
-    X(png)
-#define DECLARE_FORMAT(name) extern const report_format name##_report;
-REPORT_FORMATS(DECLARE_FORMAT)
+/* Each is defined in a file of this folder, and listed in report_format_at. */
+extern const report_format pretty_report, tsv_report, blast6_report, paf_report, sam_report,
+    bam_report, json_report, fasta_report, identity_matrix_report, vcf_report, msa_report,
+    summary_report, png_report;
 
 /* NULL past the last. */
 const report_format *report_format_at(size_t index);
@@ -178,9 +165,8 @@ void report_seal_page(const alignment_report *self, report_page *page);
 /* Writes a sealed page and empties it. */
 void report_write_page(alignment_report *self, report_page *page);
 
+/* Writes what stands below the rows, and frees the report. */
 void report_end(alignment_report *self);
-
-void report_free(alignment_report *self);
 void report_page_free(report_page *page);
 
 /* ---- For the formats ---- */

@@ -18,8 +18,7 @@ static void add_entry(const alignment_report *report, const report_row *part, by
     const size_t clips[] = {span.first - 1, part->query.length - span.last};
     const size_t query = found->query_end - found->query_start,
                  target = found->target_end - found->target_start;
-    const sam_file *file = report->state;
-    const char *name = sam_hdr_tid2name(file->header, report->references.at[part->target.number]);
+    const char *name = sam_hdr_tid2name(report->header, report->references.at[part->target.number]);
     char *out = byte_buffer_room(text, strlen(name) + ROW_FIXED_ROOM);
     out = put_count(put_char(stpcpy(out, name), ','), target_span(part).first);
     out = put_operation(stpcpy(out, found->reverse ? ",-," : ",+,"), clips[found->reverse], 'S');
@@ -32,18 +31,12 @@ static void add_entry(const alignment_report *report, const report_row *part, by
     text_commit(text, put_char(out, ';'));
 }
 
-static void list_primary(const alignment_report *report, const row_record *record,
-                         report_page *page)
+/* The primary record is listed first, so the others wait in the scratch space. */
+static void list_part(const alignment_report *report, const row_record *record, report_page *page)
 {
-    if (record->role == ADIAG_ROLE_PRIMARY)
-        add_entry(report, &record->row, &page->sam.parts);
-}
-
-static void list_supplementary(const alignment_report *report, const row_record *record,
-                               report_page *page)
-{
-    if (record->role == ADIAG_ROLE_SUPPLEMENTARY)
-        add_entry(report, &record->row, &page->sam.parts);
+    if (record->role != ADIAG_ROLE_SECONDARY)
+        add_entry(report, &record->row,
+                  record->role == ADIAG_ROLE_PRIMARY ? &page->sam.parts : &page->scratch);
 }
 
 static void list_all_parts(const alignment_report *report, const report_row *row, report_page *page)
@@ -53,10 +46,9 @@ static void list_all_parts(const alignment_report *report, const report_row *row
     page->sam.parts.size = 0;
     page->sam.next_query = row->query.number + 1;
     for (size_t i = 0; i < count; i++)
-        if (!parts[i].secondary)
-            for_each_record(report, &parts[i], list_primary, page);
-    for (size_t i = 0; i < count; i++)
-        for_each_record(report, &parts[i], list_supplementary, page);
+        for_each_record(report, &parts[i], list_part, page);
+    byte_buffer_append(&page->sam.parts, page->scratch.bytes, page->scratch.size);
+    page->scratch.size = 0;
 }
 
 /* Parts do not overlap on the query, so no two have the same entry. */

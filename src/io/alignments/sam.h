@@ -8,17 +8,9 @@
 enum { SAM_MAX_RUN = (1 << 28) - 1 }; /* letters in one operation of a CIGAR */
 enum { BAM_MAX_RUNS = 65535 };
 
-/* The report's state. */
-typedef struct sam_file {
-    sam_hdr_t *header;
-    byte_buffer read; /* the records so far of the paired read in hand */
-    void *waiting;    /* a tsearch tree of such buffers, whose mates are still to come */
-} sam_file;
-
-/* Adds an @SQ line for each target that is not empty, to a header that is made if it is NULL. VCF
- * has the same rules for names; `format` is what a message calls the output. */
-void add_references(alignment_report *report, sam_hdr_t **header, const char *format,
-                    const sequence_block *targets);
+/* Adds an @SQ line to the report's header for each target that is not empty. VCF has the same rules
+ * for names. */
+void add_references(alignment_report *report, const sequence_block *targets);
 
 record_taker add_sam_record;
 /* The SA tag of a record, in page->scratch: the other records of its query. */

@@ -22,7 +22,7 @@ void encode_header(const alignment_report *report, const char *text, byte_buffer
         byte_buffer_append(bytes, text, strlen(text));
         return;
     }
-    const sam_hdr_t *header = ((const sam_file *)report->state)->header;
+    const sam_hdr_t *header = report->header;
     char *out = byte_buffer_room(bytes, 2 * strlen(text)); /* a target is shorter than its line */
     out = put_sized(stpcpy(out, "BAM\1"), text, strlen(text));
     out = put_word(out, (size_t)sam_hdr_nref(header));
@@ -75,7 +75,7 @@ void encode_record(const alignment_report *report, const bam1_t *record, double 
         return;
     }
     kstring_t *line = &page->sam.line;
-    must(sam_format1(((const sam_file *)report->state)->header, record, line) >= 0);
+    must(sam_format1(report->header, record, line) >= 0);
     char *out = mempcpy(byte_buffer_room(&page->text, line->l + ROW_FIXED_ROOM), line->s, line->l);
     out = put_exact_score_tag(out, score); /* htslib would print only six digits of it */
     text_commit(&page->text, put_char(out, '\n'));

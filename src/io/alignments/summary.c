@@ -1,8 +1,6 @@
 /* A line for each pair: how many alignments it has, what they cover, and their identity. */
 #include "io/alignments/row.h"
 
-#include <stdlib.h>
-
 typedef struct summed_pair {
     size_t target;     /* its number */
     size_t start, end; /* of the line's first four columns, in the labels */
@@ -11,40 +9,37 @@ typedef struct summed_pair {
 
 /* The pairs of one query that may still gain a row. Only in a search does a split query go back to
  * a target that it has left, so otherwise there is one. */
-typedef struct open_pairs {
+static struct {
     size_t query;
-    GROWABLE(summed_pair) pairs;
-    size_t count;
+    LIST(summed_pair) pairs;
     byte_buffer labels;
     byte_buffer zeros; /* the query's line if it gets no other; else empty */
-} open_pairs;
+} current;
 
 static void close_pairs(alignment_report *report)
 {
-    open_pairs *self = report->state;
     byte_buffer *text = &report->own_page.text;
-    for (size_t i = 0; i < self->count; i++) {
-        const summed_pair *pair = &self->pairs.at[i];
+    for (size_t i = 0; i < current.pairs.count; i++) {
+        const summed_pair *pair = &current.pairs.at[i];
         const adiag_summary_values values = *adiag_summary_describe(pair->sums);
         adiag_summary_free(pair->sums);
         if (adiag_percent(values.query_coverage) < report->min_coverage ||
             adiag_percent(values.target_coverage) < report->min_target_coverage)
             continue;
-        byte_buffer_append(text, self->labels.bytes + pair->start, pair->end - pair->start);
+        byte_buffer_append(text, current.labels.bytes + pair->start, pair->end - pair->start);
         char *out = put_field(byte_buffer_room(text, ROW_FIXED_ROOM), values.alignments);
         out = put_percent(put_char(out, '\t'), values.query_coverage);
         out = put_percent(put_char(out, '\t'), values.target_coverage);
         text_commit(text, put_char(put_percent(put_char(out, '\t'), values.identity), '\n'));
-        self->zeros.size = 0;
+        current.zeros.size = 0;
     }
-    self->count = self->labels.size = 0;
+    current.pairs.count = current.labels.size = 0;
 }
 
 static void close_query(alignment_report *report)
 {
     close_pairs(report);
-    const byte_buffer *zeros = &((open_pairs *)report->state)->zeros;
-    report_write(report, zeros->bytes, zeros->size);
+    report_write(report, current.zeros.bytes, current.zeros.size);
 }
 
 static void add_labels(const alignment_report *report, report_row row, bool has_target,
@@ -60,59 +55,46 @@ static void add_labels(const alignment_report *report, report_row row, bool has_
 
 static void open_pair(alignment_report *report, const report_row *row)
 {
-    open_pairs *self = report->state;
-    GROW(self->pairs, self->count + 1);
-    summed_pair *pair = &self->pairs.at[self->count++];
-    *pair = (summed_pair){.target = row->target.number, .start = self->labels.size};
-    add_labels(report, *row, true, "", &self->labels);
-    pair->end = self->labels.size;
+    GROW(current.pairs, current.pairs.count + 1);
+    summed_pair *pair = &current.pairs.at[current.pairs.count++];
+    *pair = (summed_pair){.target = row->target.number, .start = current.labels.size};
+    add_labels(report, *row, true, "", &current.labels);
+    pair->end = current.labels.size;
     must(adiag_summary_create(row->query.sequence.length, row->target.sequence.length,
                               report->identity_of, &pair->sums, NULL) == ADIAG_OK);
 }
 
 static void gather(alignment_report *report, const report_row *row)
 {
-    open_pairs *self = report->state;
-    if (self->count == 0 || row->query.number != self->query) {
+    if (current.pairs.count == 0 || row->query.number != current.query) {
         close_query(report);
-        self->query = row->query.number;
-        self->zeros.size = 0;
+        current.query = row->query.number;
+        current.zeros.size = 0;
         const bool has_target = row->target.name && (report->paired || report->target_count == 1);
-        add_labels(report, *row, has_target, "\t0\t0.00\t0.00\t0.00\n", &self->zeros);
-    } else if (!(row->parts && report->search) && row->target.number != self->pairs.at[0].target) {
+        add_labels(report, *row, has_target, "\t0\t0.00\t0.00\t0.00\n", &current.zeros);
+    } else if (!(row->parts && report->search) &&
+               row->target.number != current.pairs.at[0].target) {
         close_pairs(report);
     }
     if (!row->alignment)
         return;
     size_t i = 0;
-    while (i < self->count && self->pairs.at[i].target != row->target.number)
+    while (i < current.pairs.count && current.pairs.at[i].target != row->target.number)
         i++;
-    if (i == self->count)
+    if (i == current.pairs.count)
         open_pair(report, row);
-    must(adiag_summary_add_known(self->pairs.at[i].sums, row->alignment, &row->query.sequence,
+    must(adiag_summary_add_known(current.pairs.at[i].sums, row->alignment, &row->query.sequence,
                                  &row->target.sequence, NULL) == ADIAG_OK);
 }
 
 static void begin(alignment_report *report)
 {
-    report->state = must_have(calloc(1, sizeof(open_pairs)));
     report_print(report, "query\tquery_length\ttarget\ttarget_length\t"
                          "alignments\tquery_coverage\ttarget_coverage\tidentity\n");
-}
-
-static void free_pairs(void *state)
-{
-    open_pairs *self = state;
-    while (self->count > 0)
-        adiag_summary_free(self->pairs.at[--self->count].sums);
-    free(self->pairs.at);
-    free(self->labels.bytes);
-    free(self->zeros.bytes);
 }
 
 const report_format summary_report = {.name = "summary",
                                       .shows_unaligned_queries = true,
                                       .begin = begin,
                                       .gather = gather,
-                                      .end = close_query,
-                                      .free = free_pairs};
+                                      .end = close_query};

@@ -8,21 +8,12 @@ typedef struct vcf_key {
     size_t line;    /* in `lines` */
 } vcf_key;
 
-typedef struct vcf_file {
-    sam_hdr_t *contigs;
-    byte_buffer keys;  /* an array of vcf_key, which grows without a second copy */
-    byte_buffer lines; /* each from its POS on, with a terminator */
-} vcf_file;
-
-static void add_targets(alignment_report *report, const sequence_block *targets)
-{
-    vcf_file *file = report->state = must_have(calloc(1, sizeof *file));
-    add_references(report, &file->contigs, "VCF", targets);
-}
+static byte_buffer keys;  /* an array of vcf_key, which grows without a second copy */
+static byte_buffer lines; /* each from its POS on, with a terminator */
 
 static void write_header(alignment_report *report)
 {
-    const sam_hdr_t *contigs = ((const vcf_file *)report->state)->contigs;
+    const sam_hdr_t *contigs = report->header;
     report_print(report, "##fileformat=VCFv4.3\n##source=antidiag %s\n", adiag_version());
     for (int i = 0; i < sam_hdr_nref(contigs); i++)
         report_print(report, "##contig=<ID=%s,length=%zu>\n", sam_hdr_tid2name(contigs, i),
@@ -45,15 +36,14 @@ static void write_header(alignment_report *report)
 static void hold_records(alignment_report *report, const adiag_placement *placement, row_side query,
                          const sequence_block *targets)
 {
-    vcf_file *file = report->state;
     for (size_t index = 0; index < placement->variant_count; index++) {
         const adiag_variant *found = &placement->variants[index];
         const uint64_t contig = (uint64_t)report->references.at[found->target];
-        const vcf_key key = {contig << 32 | (targets->offset + found->position), file->lines.size};
-        char *out = byte_buffer_room(&file->lines, ROW_FIXED_ROOM + strlen(found->ref) +
-                                                       strlen(found->alt) +
-                                                       NAME_GROWTH * strlen(query.name));
-        byte_buffer_append(&file->keys, &key, sizeof key);
+        const vcf_key key = {contig << 32 | (targets->offset + found->position), lines.size};
+        char *out =
+            byte_buffer_room(&lines, ROW_FIXED_ROOM + strlen(found->ref) + strlen(found->alt) +
+                                         NAME_GROWTH * strlen(query.name));
+        byte_buffer_append(&keys, &key, sizeof key);
         out = stpcpy(stpcpy(put_field(out, (uint32_t)key.place), "\t.\t"), found->ref);
         out = stpcpy(put_char(out, '\t'), found->alt);
         out = found->quality < 0 ? stpcpy(out, "\t.") : put_field(out, (uint64_t)found->quality);
@@ -63,7 +53,7 @@ static void hold_records(alignment_report *report, const adiag_placement *placem
         out = stpcpy(out, found->reverse ? ";QSTRAND=-" : ";QSTRAND=+");
         if (found->type)
             out += sprintf(out, ";SVTYPE=%s;END=%zu", found->type, targets->offset + found->end);
-        text_commit(&file->lines, stpcpy(out, "\n") + 1);
+        text_commit(&lines, stpcpy(out, "\n") + 1);
     }
 }
 
@@ -77,31 +67,21 @@ static int compare_keys(const void *first, const void *second)
 
 static void write_records(alignment_report *report)
 {
-    vcf_file *file = report->state;
-    vcf_key *keys = (void *)file->keys.bytes;
-    const size_t count = file->keys.size / sizeof *keys;
+    vcf_key *sorted = (void *)keys.bytes;
+    const size_t count = keys.size / sizeof *sorted;
     if (count > 0)
-        qsort(keys, count, sizeof *keys, compare_keys);
+        qsort(sorted, count, sizeof *sorted, compare_keys);
     for (size_t i = 0; i < count; i++) {
-        const char *contig = sam_hdr_tid2name(file->contigs, (int)(keys[i].place >> 32));
-        const char *line = file->lines.bytes + keys[i].line;
+        const char *contig = sam_hdr_tid2name(report->header, (int)(sorted[i].place >> 32));
+        const char *line = lines.bytes + sorted[i].line;
         report_write(report, contig, strlen(contig));
         report_write(report, line, strlen(line));
     }
 }
 
-static void free_file(void *state)
-{
-    vcf_file *file = state;
-    sam_hdr_destroy(file->contigs);
-    free(file->keys.bytes);
-    free(file->lines.bytes);
-}
-
 const report_format vcf_report = {.name = "vcf",
                                   .dna_only = true,
-                                  .targets = add_targets,
+                                  .targets = add_references,
                                   .begin = write_header,
                                   .placement = hold_records,
-                                  .end = write_records,
-                                  .free = free_file};
+                                  .end = write_records};

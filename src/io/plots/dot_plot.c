@@ -47,7 +47,7 @@ static plot_side line_up(plot_axis *axis, bool vertical)
 {
     plot_side side = {.axis = axis, .vertical = vertical};
     for (size_t i = 0; i < axis->count; i++) {
-        plot_sequence *sequence = &axis->sequences.at[i];
+        plot_sequence *sequence = &axis->at[i];
         if (!sequence->shown)
             continue;
         sequence->start = side.letters;
@@ -86,7 +86,7 @@ static int label_room(const plot_side *up)
         return text_width(tick_label(up, up->only->offset + up->only->length).text);
     size_t longest = 0;
     for (size_t i = 0; i < up->axis->count; i++)
-        longest = MAX(longest, strlen(up->axis->sequences.at[i].name));
+        longest = MAX(longest, strlen(up->axis->at[i].name));
     return (int)MIN(longest, NAME_CHARACTERS) * GLYPH_WIDTH;
 }
 
@@ -160,7 +160,7 @@ static void draw_sequences(const plot_layout *self, const plot_side *side)
 {
     double last_rule = side->origin;
     for (size_t i = 0; i < side->axis->count; i++) {
-        const plot_sequence *sequence = &side->axis->sequences.at[i];
+        const plot_sequence *sequence = &side->axis->at[i];
         if (!sequence->shown)
             continue;
         const double from = pixel_of(side, sequence, 0),
@@ -217,9 +217,8 @@ static canvas_point place_point(const plot_layout *self, const plot_segment *seg
                                 plot_point point)
 {
     return (canvas_point){
-        pixel_of(&self->across, &self->across.axis->sequences.at[segment->target],
-                 (double)point.target),
-        pixel_of(&self->up, &self->up.axis->sequences.at[segment->query], (double)point.query)};
+        pixel_of(&self->across, &self->across.axis->at[segment->target], (double)point.target),
+        pixel_of(&self->up, &self->up.axis->at[segment->query], (double)point.query)};
 }
 
 static bool coincide(canvas_point a, canvas_point b)

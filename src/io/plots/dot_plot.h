@@ -12,10 +12,7 @@ typedef struct plot_sequence {
     size_t start; /* on its axis; dot_plot_draw sets it */
 } plot_sequence;
 
-typedef struct plot_axis {
-    GROWABLE(plot_sequence) sequences;
-    size_t count;
-} plot_axis;
+typedef LIST(plot_sequence) plot_axis;
 
 /* Letters from the start of each sequence. */
 typedef struct plot_point {

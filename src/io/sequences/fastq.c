@@ -65,6 +65,26 @@ static void read_qualities(parser *self)
     }
 }
 
+/* Takes the three lines below a header as programs write them, if they lie in the window. */
+static bool take_plain_lines(parser *self)
+{
+    scanner *in = &self->in;
+    struct block_storage *kept = &self->block->storage;
+    const size_t held = (size_t)(in->end - in->next);
+    const size_t count =
+        copy_common_letters(field_room(&kept->letters, held), in->next, self->record.alphabet);
+    const char *qualities = in->next + count + strlen("\n+\n");
+    if (self->options.mask_lowercase || memcmp(in->next + count, "\n+\n", 3) != 0 ||
+        copy_visible(field_room(&kept->qualities, held), qualities) != count ||
+        qualities[count] != '\n')
+        return false;
+    record_commit_letters(self, count);
+    kept->qualities.size += count;
+    in->next += qualities + count + 1 - in->next;
+    in->line += 3;
+    return true;
+}
+
 void read_fastq(parser *self)
 {
     scanner *in = &self->in;
@@ -72,8 +92,10 @@ void read_fastq(parser *self)
         scanner_refuse(in, in->line, "a FASTQ record must start with '@', not %s",
                        name_byte(*in->next).text);
     parser_header(self);
-    read_letters(self);
-    read_qualities(self);
+    if (!take_plain_lines(self)) {
+        read_letters(self);
+        read_qualities(self);
+    }
     record_end(self, true);
     skip_space(in);
 }
