@@ -187,14 +187,15 @@ static void write_whole(matrix_run *self)
     adiag_results_free(path);
 }
 
-static void read_side(matrix_run *self, int side, matrix_side *shown)
+static void read_side(matrix_run *self, int side, adiag_record *shown)
 {
     sequence_block *block = &self->pair[side];
     OR_QUIT(sequences_read(self->files.sources[side], 2, SIZE_MAX, block, &error));
     if (block->count != 1)
         quit(ADIAG_ERROR_INPUT, "%s has more than one sequence; choose one with --%s-region NAME",
              sequences_name(self->files.sources[side]), side == QUERY ? "query" : "target");
-    *shown = (matrix_side){block->names[0], block->sequences[0], block->offset};
+    *shown =
+        (adiag_record){block->names[0], block->sequences[0], block->offset, block->whole_length};
 }
 
 static void show_pair(matrix_run *self)

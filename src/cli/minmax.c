@@ -2,7 +2,6 @@
  * in one piece and end in a later one. */
 #include "base/numbers.h"
 #include "cli/command_line.h"
-#include "io/arrays/numeral.h"
 #include "io/arrays/table.h"
 
 #include <stdlib.h>
@@ -91,7 +90,7 @@ static void absorb(table_scan *self, adiag_extremes part, size_t base, size_t en
         close_segment(self);
 }
 
-static adiag_status scan_piece(void *scan, const table *piece, adiag_error *error)
+static void scan_piece(void *scan, const table *piece)
 {
     table_scan *self = scan;
     const size_t total = piece->rows * piece->columns;
@@ -103,12 +102,11 @@ static adiag_status scan_piece(void *scan, const table *piece, adiag_error *erro
         const size_t step = MIN(self->segment - begun, total - start);
         run.values = piece->values.bytes + start * adiag_type_size(run.type);
         run.columns = begun ? step : MIN(step * SEGMENTS_AT_ONCE, total - start);
-        TRY(adiag_minmax(self->work.context, &run, step, self->results.at, error));
+        OR_QUIT(adiag_minmax(self->work.context, &run, step, self->results.at, &error));
         for (size_t k = 0; k * step < run.columns; k++)
             absorb(self, self->results.at[k], start, start + MIN((k + 1) * step, run.columns));
     }
     self->piece_start += total;
-    return ADIAG_OK;
 }
 
 static void scan_table(table_scan *self, const char *path, decimal_mark decimal)

@@ -4,11 +4,6 @@
 #include <antidiag/compute.h>
 #include <inttypes.h>
 
-typedef struct pi_options {
-    uint64_t samples, seed;
-    bool compare;
-} pi_options;
-
 static void take_seed(const char *option, const char *text, void *field)
 {
     *(uint64_t *)field = parse_count(option, text, 0, UINT64_MAX);
@@ -30,52 +25,48 @@ static void print_estimate(FILE *out, uint64_t hits, uint64_t samples)
             4 * sqrt(share * (1 - share) / (double)samples), hits, samples);
 }
 
-static void estimate(invocation *work, const pi_options *given)
-{
-    uint64_t hits;
-    OR_QUIT(adiag_pi(work->context, given->seed, 0, given->samples, &hits, &error));
-    fputs(HEADER "\n", work->out.file);
-    print_estimate(work->out.file, hits, given->samples);
-    fputc('\n', work->out.file);
-}
-
-/* The invocation's context is the GPU's. It goes first, so that a missing one is told at once. */
-static void compare(invocation *work, const pi_options *given)
+/* The invocation's context is the GPU's, which has counted `hits`. */
+static void compare_with_cpu(invocation *work, uint64_t seed, uint64_t samples, uint64_t hits)
 {
     adiag_context *cpu;
+    uint64_t cpu_hits;
     OR_QUIT(create_context(work, ADIAG_DEVICE_CPU, &cpu, &error));
-    adiag_context *contexts[] = {cpu, work->context};
-    uint64_t hits[2];
-    OR_QUIT(adiag_pi(work->context, given->seed, 0, given->samples, &hits[1], &error));
-    OR_QUIT(adiag_pi(cpu, given->seed, 0, given->samples, &hits[0], &error));
-    if (hits[0] != hits[1])
-        quit(ADIAG_ERROR_DEVICE, "the CPU counted %" PRIu64 " hits and the GPU %" PRIu64, hits[0],
-             hits[1]);
+    OR_QUIT(adiag_pi(cpu, seed, 0, samples, &cpu_hits, &error));
+    if (cpu_hits != hits)
+        quit(ADIAG_ERROR_DEVICE, "the CPU counted %" PRIu64 " hits and the GPU %" PRIu64, cpu_hits,
+             hits);
     fputs(HEADER "\tdevice\tseconds\n", work->out.file);
-    for (size_t k = 0; k < 2; k++) {
-        print_estimate(work->out.file, hits[k], given->samples);
-        fprintf(work->out.file, "\t%s\t%.6f\n", k == 0 ? "cpu" : "gpu",
-                adiag_context_usage(contexts[k])->seconds);
-    }
+    print_estimate(work->out.file, hits, samples);
+    fprintf(work->out.file, "\tcpu\t%.6f\n", adiag_context_usage(cpu)->seconds);
+    print_estimate(work->out.file, hits, samples);
+    fprintf(work->out.file, "\tgpu\t%.6f\n", adiag_context_usage(work->context)->seconds);
     adiag_context_free(cpu);
 }
 
 void run_pi(int argc, char **argv)
 {
-    pi_options given = {.samples = 100000000};
+    uint64_t samples = 100000000, seed = 0, hits;
+    bool compare = false;
     invocation work = {0};
     syntax words = {NULL, .help = help};
-    add_option(&words, "--samples", "N", take_positive, &given.samples,
+    add_option(&words, "--samples", "N", take_positive, &samples,
                "Points to draw, such as 1e12 (default: 1e8)");
-    add_option(&words, "--seed", "S", take_seed, &given.seed, "The generator's key (default: 0)");
-    add_option(&words, "--compare", NULL, take_switch, &given.compare,
+    add_option(&words, "--seed", "S", take_seed, &seed, "The generator's key (default: 0)");
+    add_option(&words, "--compare", NULL, take_switch, &compare,
                "Run on the CPU and on the GPU, and time both");
     parse_command(&words, &work, argc, argv);
-    if (given.compare && work.device.kind == ADIAG_DEVICE_CPU)
+    if (compare && work.device.kind == ADIAG_DEVICE_CPU)
         usage_error("--compare runs the GPU too, which contradicts --device cpu");
-    if (given.compare)
+    if (compare)
         work.device.kind = ADIAG_DEVICE_GPU;
     invocation_start(&work, NULL, 0);
-    (given.compare ? compare : estimate)(&work, &given);
+    OR_QUIT(adiag_pi(work.context, seed, 0, samples, &hits, &error));
+    if (compare) {
+        compare_with_cpu(&work, seed, samples, hits);
+    } else {
+        fputs(HEADER "\n", work.out.file);
+        print_estimate(work.out.file, hits, samples);
+        fputc('\n', work.out.file);
+    }
     invocation_finish(&work);
 }

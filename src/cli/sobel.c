@@ -1,4 +1,5 @@
 /* antidiag sobel: reads a picture or a table, and writes its edges. */
+#include "base/digits.h"
 #include "base/numbers.h"
 #include "cli/command_line.h"
 #include "io/arrays/picture.h"
@@ -36,9 +37,8 @@ static const char help[] =
     "  antidiag sobel --threshold 100 picture.png edges.pgm\n"
     "  seq 20 | antidiag sobel --width 5 - -";
 
-static const char *const format_names[] = {
-    [PICTURE_TEXT] = "text", [PICTURE_TSV] = "tsv", [PICTURE_CSV] = "csv",
-    [PICTURE_NPY] = "npy",   [PICTURE_PGM] = "pgm", [PICTURE_PNG] = "png"};
+typedef enum picture_format { AS_TEXT, AS_TSV, AS_CSV, AS_NPY, AS_PGM, AS_PNG } picture_format;
+static const char *const format_names[] = {"text", "tsv", "csv", "npy", "pgm", "png"};
 
 static void apply_width(table *picture, size_t width, const char *name)
 {
@@ -76,12 +76,38 @@ static void warn_of_gaps(const table *picture, const char *name)
     }
 }
 
+static void write_text(FILE *out, const raster *grey, char separator)
+{
+    for (size_t y = 0; y < grey->height; y++) {
+        for (size_t x = 0; x < grey->width; x++) {
+            char text[sizeof "255"];
+            char *end = put_count(text, grey->bytes[y * grey->width + x]);
+            *end++ = (char)(x + 1 < grey->width ? separator : '\n');
+            fwrite_unlocked(text, 1, (size_t)(end - text), out);
+        }
+    }
+}
+
+static void write_picture(FILE *out, const raster *grey, picture_format format)
+{
+    if (format == AS_PGM)
+        fprintf(out, "P5\n%zu %zu\n255\n", grey->width, grey->height);
+    if (format == AS_NPY)
+        npy_write_header(out, "u1", grey->height, grey->width);
+    if (format == AS_PNG)
+        png_file_write(out, grey);
+    else if (format >= AS_NPY)
+        fwrite(grey->bytes, grey->width, grey->height, out);
+    else
+        write_text(out, grey, " \t,"[format]);
+}
+
 static void find_edges(sobel_options *given, picture_format format)
 {
     invocation *work = &given->work;
     work->format = format_names[format];
     invocation_start(work, given->paths, 1);
-    if (format >= PICTURE_NPY)
+    if (format >= AS_NPY)
         expect_binary_output(work, "a binary picture");
     given->table.threads = work->threads;
     table picture = {0};
@@ -96,7 +122,7 @@ static void find_edges(sobel_options *given, picture_format format)
     const double threshold = given->threshold;
     for (size_t k = 0; !isnan(threshold) && k < count; k++)
         edges[k] = edges[k] >= threshold ? UINT8_MAX : 0;
-    picture_write(work->out.file, &(raster){edges, picture.columns, picture.rows, false}, format);
+    write_picture(work->out.file, &(raster){edges, picture.columns, picture.rows, false}, format);
     free(edges);
     table_free(&picture);
 }

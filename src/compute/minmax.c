@@ -6,7 +6,6 @@
 #include "base/status.h"
 
 #include <pthread.h>
-#include <stdlib.h>
 
 #define NOTHING ((adiag_extremes){ADIAG_NOWHERE, ADIAG_NOWHERE, 0})
 
@@ -138,12 +137,15 @@ static adiag_status run_kernels(const minmax_call *call, const minmax_arguments 
     return device_run(call->where->gpu, &what, error);
 }
 
-static adiag_status scan_pieces(const minmax_call *call, minmax_arguments job,
-                                minmax_places *places, adiag_error *error)
+static adiag_status scan_on_gpu(const minmax_call *call, adiag_error *error)
 {
+    minmax_arguments job = plan_piece(call);
     device *gpu = call->where->gpu;
     const size_t size = type_size(call->array->type);
     const size_t longest = job.count, most_segments = longest / job.segment;
+    FREED_BY(list_free) GROWABLE(minmax_places) found = {0};
+    TRY(RESERVE(found, most_segments, error));
+    minmax_places *places = found.at;
     void *values = NULL;
     TRY(device_allocate(gpu, longest * size, (void *)&values, error));
     job.values = values;
@@ -169,17 +171,6 @@ static adiag_status scan_pieces(const minmax_call *call, minmax_arguments job,
         TRY(monitor_advance(call->where->monitor, job.count, error));
     }
     return ADIAG_OK;
-}
-
-static adiag_status scan_on_gpu(const minmax_call *call, adiag_error *error)
-{
-    const minmax_arguments job = plan_piece(call);
-    minmax_places *places = allocate(job.count / job.segment, sizeof *places, error);
-    if (!places)
-        return ADIAG_ERROR_MEMORY;
-    const adiag_status status = scan_pieces(call, job, places, error);
-    free(places);
-    return status;
 }
 
 adiag_status compute_minmax(const target_device *where, const adiag_array *array, size_t segment,

@@ -1,7 +1,6 @@
 /* Beyond surviving any bytes as a table or a picture, the reader must give the same values row by
  * row as all at once, and each value must survive being printed and read again. */
 #include "io/arrays/table.h"
-#include "io/arrays/numeral.h"
 #include "memory_file.h"
 #include "require.h"
 
@@ -36,16 +35,14 @@ static void check_printing(const table *values, size_t index)
     REQUIRE(same(single ? (float)again.value : (long double)again.value + again.residue, value));
 }
 
-static adiag_status compare_rows(void *reading, const table *rows, adiag_error *error)
+static void compare_rows(void *reading, const table *rows)
 {
-    (void)error;
     second_reading *self = reading;
     const table *whole = self->whole;
     REQUIRE(rows->columns == whole->columns && rows->type == whole->type);
     REQUIRE(self->at + rows->rows * rows->columns <= whole->rows * whole->columns);
     for (size_t k = 0; k < rows->rows * rows->columns; k++)
         REQUIRE(same(table_value(rows, k), table_value(whole, self->at++)));
-    return ADIAG_OK;
 }
 
 static void check_rows(table_options options)

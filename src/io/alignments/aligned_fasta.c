@@ -5,7 +5,8 @@ static char *put_header(char *out, const alignment_report *report, const row_sid
                         row_span span, bool reverse)
 {
     out = put_name(put_char(out, '>'), report, side->name);
-    out = put_span(put_char(out, ' '), span);
+    out = put_count(put_char(out, ' '), span.first);
+    out = put_count(put_char(out, '-'), span.last);
     return stpcpy(out, reverse ? " -\n" : " +\n");
 }
 

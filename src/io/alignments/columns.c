@@ -196,7 +196,10 @@ static inline char *put_value(char *out, const row_figures *self, report_column 
     case COLUMN_GAP_LETTERS:
         return put_count(out, self->counts.gap_letters);
     case COLUMN_CIGAR:
-        return put_quote(put_cigar(put_quote(out, self), alignment), self);
+        out = put_quote(out, self);
+        return put_quote(alignment->cigar_length ? out + adiag_cigar_string(alignment, out)
+                                                 : put_char(out, '*'),
+                         self);
     case COLUMN_EVALUE:
         return put_evalue(out, self->statistics.evalue);
     case COLUMN_BIT_SCORE:

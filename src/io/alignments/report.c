@@ -140,5 +140,5 @@ void report_page_free(report_page *page)
     ks_free(&page->sam.line);
     free(page->sam.name.bytes);
     free(page->sam.parts.bytes);
-    free(page->sam.kept.bytes);
+    free(page->sam.kept.at);
 }

@@ -53,9 +53,9 @@ typedef struct report_page {
         bam1_t *record;
         kstring_t line;
         byte_buffer name;
-        byte_buffer parts; /* the entries for the SA tags of one query, */
-        size_t next_query; /* whose number is one less than this */
-        byte_buffer kept;  /* the records that wait for their mates */
+        byte_buffer parts;               /* the entries for the SA tags of one query, */
+        size_t next_query;               /* whose number is one less than this */
+        LIST(struct kept_record *) kept; /* until they are joined with their mates */
     } sam;
 } report_page;
 

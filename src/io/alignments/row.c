@@ -92,11 +92,6 @@ char *put_percent_encoded(char *out, const char *text, const char *characters)
     return out;
 }
 
-char *put_cigar(char *out, const adiag_alignment *alignment)
-{
-    return alignment->cigar_length ? out + adiag_cigar_string(alignment, out) : put_char(out, '*');
-}
-
 char *put_exact_score_tag(char *out, double score)
 {
     return score == trunc(score) ? out : put_score(stpcpy(out, "\tZS:f:"), score);

@@ -65,12 +65,6 @@ static inline char *put_field(char *out, uint64_t count)
     return put_count(put_char(out, '\t'), count);
 }
 
-/* FIRST-LAST */
-static inline char *put_span(char *out, row_span span)
-{
-    return put_count(put_char(put_count(out, span.first), '-'), span.last);
-}
-
 /* As it was read, but with control codes escaped on a terminal. */
 char *put_name(char *out, const alignment_report *report, const char *name);
 /* The same in a table, where no reader may take it for a formula or for the start of a quotation.
@@ -78,8 +72,6 @@ char *put_name(char *out, const alignment_report *report, const char *name);
 char *put_cell(char *out, const alignment_report *report, const char *text);
 /* Encodes these characters, and all but printable ASCII. */
 char *put_percent_encoded(char *out, const char *text, const char *characters);
-/* "*" for an alignment of no columns. */
-char *put_cigar(char *out, const adiag_alignment *alignment);
 /* A tab and the ZS tag of SAM and PAF, if the score has decimals. */
 char *put_exact_score_tag(char *out, double score);
 

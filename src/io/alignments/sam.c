@@ -1,6 +1,5 @@
-/* The formats sam and bam: their header, and the names of targets that it can hold. */
+/* The formats sam and bam: the targets of their header, under names that it can hold. */
 #include "io/alignments/sam.h"
-#include "base/printable.h"
 
 /* In VCF a line that starts with # is a comment, and readers take = for the end of a key. */
 static const char *mend_target_name(const char *name, bool vcf, byte_buffer *room)
@@ -46,38 +45,9 @@ void add_references(alignment_report *report, const sequence_block *targets)
     }
 }
 
-static const char *join_command_line(char *const *words, byte_buffer *line)
-{
-    for (; *words; words++) {
-        char *out =
-            put_printable(byte_buffer_room(line, strlen(*words) * ESCAPE_GROWTH + 1), *words);
-        text_commit(line, put_char(out, words[1] ? ' ' : '\0'));
-    }
-    line->size = 0;
-    return line->bytes;
-}
-
-static void write_header(alignment_report *report)
-{
-    sam_hdr_t *header = report->header;
-    report_page *page = &report->own_page;
-    const char *groups = report->read_groups;
-    if (*groups && sam_hdr_add_lines(header, groups, 0) != 0)
-        report->out->quit(ADIAG_ERROR_FORMAT,
-                          "an @RG line of the queries is malformed, or has no ID");
-    must(sam_hdr_add_line(header, "PG", "ID", "antidiag", "PN", "antidiag", "VN", adiag_version(),
-                          "CL", join_command_line(report->command_line, &page->scratch),
-                          NULL) == 0);
-    const char *text = sam_hdr_str(header);
-    must(text != NULL);
-    if (report->format->binary && sam_hdr_length(header) > INT32_MAX)
-        report->out->quit(ADIAG_ERROR_LIMIT, "a BAM header cannot list so many targets");
-    encode_header(report, text, &page->text);
-}
-
 #define SAM_OR_BAM                                                                          \
     .dna_only = true, .marks_primary = true, .maps_reads = true, .targets = add_references, \
-    .begin = write_header, .record = add_sam_record, .before_page = join_mates,             \
+    .begin = write_sam_header, .record = add_sam_record, .before_page = join_mates,         \
     .end = write_lone_mates
 
 const report_format sam_report = {.name = "sam", SAM_OR_BAM};

@@ -18,12 +18,12 @@ const char *list_other_parts(const alignment_report *report, const row_record *r
                              report_page *page);
 
 /* Adds a copy of a record to those that a page keeps. */
-void keep_record(const bam1_t *record, double score, size_t query, byte_buffer *records);
+void keep_record(const bam1_t *record, double score, size_t query, report_page *page);
 /* Takes the records that a page has kept, and writes the pairs that they complete. */
 void join_mates(alignment_report *report, report_page *page);
 void write_lone_mates(alignment_report *report);
 
-void encode_header(const alignment_report *report, const char *text, byte_buffer *bytes);
+void write_sam_header(alignment_report *report);
 void encode_record(const alignment_report *report, const bam1_t *record, double score,
                    report_page *page);
 

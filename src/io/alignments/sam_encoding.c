@@ -1,4 +1,5 @@
 /* The header and the records as SAM's text or as BAM's bytes, which report.c then compresses. */
+#include "base/printable.h"
 #include "io/alignments/sam.h"
 
 #include <htslib/hts_endian.h>
@@ -16,13 +17,35 @@ static char *put_sized(char *out, const char *bytes, size_t size)
     return mempcpy(put_word(out, size), bytes, size);
 }
 
-void encode_header(const alignment_report *report, const char *text, byte_buffer *bytes)
+static const char *join_command_line(char *const *words, byte_buffer *line)
 {
+    for (; *words; words++) {
+        char *out =
+            put_printable(byte_buffer_room(line, strlen(*words) * ESCAPE_GROWTH + 1), *words);
+        text_commit(line, put_char(out, words[1] ? ' ' : '\0'));
+    }
+    line->size = 0;
+    return line->bytes;
+}
+
+void write_sam_header(alignment_report *report)
+{
+    sam_hdr_t *header = report->header;
+    byte_buffer *bytes = &report->own_page.text;
+    if (*report->read_groups && sam_hdr_add_lines(header, report->read_groups, 0) != 0)
+        report->out->quit(ADIAG_ERROR_FORMAT,
+                          "an @RG line of the queries is malformed, or has no ID");
+    must(sam_hdr_add_line(header, "PG", "ID", "antidiag", "PN", "antidiag", "VN", adiag_version(),
+                          "CL", join_command_line(report->command_line, &report->own_page.scratch),
+                          NULL) == 0);
+    const char *text = sam_hdr_str(header);
+    must(text != NULL);
     if (!report->format->binary) {
         byte_buffer_append(bytes, text, strlen(text));
         return;
     }
-    const sam_hdr_t *header = report->header;
+    if (strlen(text) > INT32_MAX)
+        report->out->quit(ADIAG_ERROR_LIMIT, "a BAM header cannot list so many targets");
     char *out = byte_buffer_room(bytes, 2 * strlen(text)); /* a target is shorter than its line */
     out = put_sized(stpcpy(out, "BAM\1"), text, strlen(text));
     out = put_word(out, (size_t)sam_hdr_nref(header));

@@ -62,7 +62,7 @@ static uint32_t *put_runs(uint32_t *out, const report_row *row, held_letters hel
 
 static const char *put_qualities(char *out, const row_side *query, held_letters held, bool reverse)
 {
-    const char *qualities = query->block->qualities ? query->block->qualities[query->index] : NULL;
+    const char *qualities = query->block->qualities[query->index];
     for (size_t i = 0; qualities && i < held.end - held.start; i++)
         out[i] = (char)(qualities[reverse ? held.end - 1 - i : held.start + i] - QUALITY_ZERO);
     return qualities ? out : NULL;
@@ -200,7 +200,7 @@ static adiag_status add_record(const alignment_report *report, const row_record 
         return FAIL(error, ADIAG_ERROR_LIMIT, "the alignment of %s is too long for BAM; use SAM",
                     name);
     if (row->query.block->has_mates)
-        keep_record(made, score, row->query.number, &page->sam.kept);
+        keep_record(made, score, row->query.number, page);
     else
         encode_record(report, made, score, page);
     return ADIAG_OK;

@@ -1,11 +1,8 @@
-/* Tells the format of a table or a picture, and hands over to its reader or writer. */
-#include "base/digits.h"
+/* Tells the format of a table or a picture, and hands over to its reader. */
 #include "base/numbers.h"
-#include "io/arrays/picture.h"
 #include "io/arrays/table.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 
 static bool starts_with(const char *head, const char *magic)
 {
@@ -56,37 +53,4 @@ adiag_status table_read(const char *path, const table_options *options, table *r
     choose_reader(&in, options->takes_pictures)(&in, options, rows);
     scanner_close(&in);
     return scanner_status(&in, error);
-}
-
-static void write_text(FILE *out, const raster *grey, char separator)
-{
-    for (size_t y = 0; y < grey->height; y++) {
-        for (size_t x = 0; x < grey->width; x++) {
-            char text[sizeof "255"];
-            char *end = put_count(text, grey->bytes[y * grey->width + x]);
-            *end++ = (char)(x + 1 < grey->width ? separator : '\n');
-            fwrite_unlocked(text, 1, (size_t)(end - text), out);
-        }
-    }
-}
-
-void picture_write(FILE *out, const raster *image, picture_format format)
-{
-    if (format == PICTURE_PNG) {
-        byte_buffer file = {0};
-        png_file_encode(image, &file);
-        fwrite(file.bytes, 1, file.size, out);
-        free(file.bytes);
-    } else if (format == PICTURE_PGM) {
-        fprintf(out, "P5\n%zu %zu\n255\n", image->width, image->height);
-        fwrite(image->bytes, image->width, image->height, out);
-    } else if (format == PICTURE_NPY) {
-        npy_write_header(out, "u1", image->height, image->width);
-        fwrite(image->bytes, image->width, image->height, out);
-    } else {
-        write_text(out, image,
-                   (char)(format == PICTURE_TSV   ? '\t'
-                          : format == PICTURE_CSV ? ','
-                                                  : ' '));
-    }
 }

@@ -1,13 +1,9 @@
-#include "io/arrays/numeral.h"
-
+/* One number, as people write it in a table. */
 #include "base/numbers.h"
+#include "io/arrays/table.h"
 
 #include <float.h>
-#include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 _Static_assert(LDBL_MANT_DIG >= 64, "a long double must hold any 64-bit integer");
 

@@ -13,17 +13,8 @@ typedef struct raster {
     bool colour;
 } raster;
 
-typedef enum picture_format {
-    PICTURE_TEXT,
-    PICTURE_TSV,
-    PICTURE_CSV,
-    PICTURE_NPY,
-    PICTURE_PGM,
-    PICTURE_PNG
-} picture_format;
-
-/* Only PNG takes colour. A failure to write is left in the state of the file. */
-void picture_write(FILE *out, const raster *image, picture_format format);
 void png_file_encode(const raster *image, byte_buffer *file);
+/* A failure to write is left in the state of the file. */
+void png_file_write(FILE *out, const raster *image);
 
 #endif

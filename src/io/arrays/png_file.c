@@ -133,3 +133,11 @@ void png_file_encode(const raster *image, byte_buffer *file)
     png_write_end(png, NULL);
     png_destroy_write_struct(&png, &info);
 }
+
+void png_file_write(FILE *out, const raster *image)
+{
+    byte_buffer file = {0};
+    png_file_encode(image, &file);
+    fwrite(file.bytes, 1, file.size, out);
+    free(file.bytes);
+}

@@ -48,6 +48,6 @@ void table_hand_over(scanner *in, const table_options *options, table *rows)
 {
     if (!options->take || in->status != ADIAG_OK)
         return;
-    in->status = options->take(options->user, rows, &in->error);
+    options->take(options->user, rows);
     rows->rows = rows->values.size = rows->residues.size = 0;
 }

@@ -32,7 +32,7 @@ typedef struct table_options {
     void *user;
     /* NULL to read the table whole. Else it is given whole rows of at least `piece_values` values,
      * and then any that are left. */
-    adiag_status (*take)(void *user, const table *rows, adiag_error *error);
+    void (*take)(void *user, const table *rows);
     size_t piece_values;
 } table_options;
 
@@ -41,7 +41,34 @@ typedef struct table_options {
 adiag_status table_read(const char *path, const table_options *options, table *rows,
                         adiag_error *error);
 
-/* ---- The formats behind that ---- */
+/* ---- One number, as people write it in a table ---- */
+
+typedef enum numeral_mark {
+    MARK_NONE,
+    MARK_POINT,
+    MARK_COMMA,
+    MARK_UNSURE_COMMA /* as in 1,234, where it may separate thousands */
+} numeral_mark;
+
+typedef struct numeral {
+    double value;    /* NaN for nan, NA, N/A, #N/A and an empty text */
+    int16_t residue; /* what a 64-bit integer lost in becoming `value` */
+    numeral_mark mark;
+    bool too_large; /* for a double */
+} numeral;
+
+/* False if the text is not a number. A comma is taken for the decimal mark. */
+bool numeral_parse(const char *text, size_t length, numeral *number);
+
+typedef struct numeral_text {
+    char digits[32];
+} numeral_text;
+
+/* A whole number in full if its type holds it exactly; else with the digits that it takes to read
+ * it back, as a float if `single` and else as a double. */
+numeral_text numeral_format(long double value, bool single);
+
+/* ---- The formats behind table_read ---- */
 
 #define NPY_MAGIC "\x93NUMPY"
 

@@ -2,12 +2,10 @@
 #include "io/arrays/table.h"
 
 #include "base/numbers.h"
-#include "io/arrays/numeral.h"
 
 #include <inttypes.h>
 
 enum { BLANKS = ' ' }; /* as a separator: any run of spaces and tabs */
-enum { QUOTED_BYTES = 40 };
 
 typedef struct text_span {
     const char *start, *end;
@@ -15,9 +13,7 @@ typedef struct text_span {
 
 /* A cell, as a message names it. */
 typedef struct cell_place {
-    uint64_t line;
-    size_t column;
-    char text[QUOTED_BYTES + 1];
+    char text[128];
 } cell_place;
 
 typedef struct cell_counts {
@@ -127,9 +123,7 @@ static cell_counts count_cells(text_span line, int separator)
 
 static bool holds_nothing(text_span line)
 {
-    while (line.start < line.end && *line.start && strchr(" \t,;\"", *line.start))
-        line.start++;
-    return line.start == line.end;
+    return strspn(line.start, " \t,;\"") == span_length(line);
 }
 
 /* A spreadsheet's error, such as #DIV/0! or #N/A, is a cell and no comment. */
@@ -299,15 +293,11 @@ static void look_at_top(text_reader *self, text_span line)
 
 static cell_place place_of(const text_reader *self, size_t column, text_span field)
 {
-    cell_place where = {self->in->line - 1, column + 1 + self->labelled, ""};
-    memcpy(where.text, field.start, MIN(span_length(field), QUOTED_BYTES));
+    cell_place where;
+    snprintf(where.text, sizeof where.text, "line %" PRIu64 ", column %zu: '%.*s'",
+             self->in->line - 1, column + 1 + self->labelled, (int)MIN(span_length(field), 40),
+             field.start);
     return where;
-}
-
-static void refuse_cell(const text_reader *self, cell_place where, const char *cause)
-{
-    scanner_refuse(self->in, 0, "line %" PRIu64 ", column %zu: '%s' %s", where.line, where.column,
-                   where.text, cause);
 }
 
 /* Notes the decimal mark. Returns what is wrong with it, or NULL. */
@@ -342,8 +332,8 @@ static void read_cell(text_reader *self, size_t column, text_span field, table *
                         : number.too_large ? "is too large for a double"
                                            : note_mark(self, number.mark);
     if (fault)
-        refuse_cell(self, place_of(self, column, field), fault);
-    if (number.mark == MARK_UNSURE_COMMA && !self->unsure.line)
+        scanner_refuse(self->in, 0, "%s %s", place_of(self, column, field).text, fault);
+    if (number.mark == MARK_UNSURE_COMMA && !*self->unsure.text)
         self->unsure = place_of(self, column, field);
     const size_t index = rows->values.size / sizeof number.value;
     for (size_t k = rows->residues.size / sizeof number.residue; number.residue && k <= index; k++)
@@ -394,7 +384,7 @@ static void read_row(text_reader *self, text_span line, table *rows)
 /* No row is given out while a later one may yet show what its commas mean. */
 static bool in_doubt(const text_reader *self)
 {
-    return self->unsure.line && !self->commas;
+    return *self->unsure.text && !self->commas;
 }
 
 void table_text_read(scanner *in, const table_options *options, table *rows)
@@ -418,8 +408,9 @@ void table_text_read(scanner *in, const table_options *options, table *rows)
     if (self.values_read == 0)
         scanner_refuse(in, 0, "no numbers");
     if (in_doubt(&self))
-        refuse_cell(&self, self.unsure,
-                    "may have a decimal comma or a thousands separator; give --decimal "
-                    "comma, or save the numbers without separators");
+        scanner_refuse(in, 0,
+                       "%s may have a decimal comma or a thousands separator; give --decimal "
+                       "comma, or save the numbers without separators",
+                       self.unsure.text);
     table_hand_over(in, options, rows);
 }

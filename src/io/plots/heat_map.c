@@ -20,7 +20,7 @@ enum { LETTERED_CELL = GLYPH_HEIGHT }; /* from this size on, the axes show the l
 enum { UNREACHED = 0xc8c8c8, PATH = 0xe8112d };
 
 typedef struct axis {
-    const matrix_side *side;
+    const adiag_record *side;
     bool vertical;
     size_t first, last, step; /* of the rectangle */
     int cells, cell_size;
@@ -197,12 +197,10 @@ static cell_text scale_label(const heat_map *self, double value)
 
 static int scale_room(const heat_map *self)
 {
-    const int low = text_width(matrix_cell_text(self->lowest).digits);
-    const int high = text_width(matrix_cell_text(self->highest).digits);
-    const int widest = self->matrix->area.show == ADIAG_SHOW_TRACE
-                           ? text_width(scale_label(self, 1).digits)
-                           : MAX(low, high);
-    return 2 * PAD + SCALE_WIDTH + 2 * TICK + widest + PAD;
+    const bool trace = self->matrix->area.show == ADIAG_SHOW_TRACE;
+    const int low = text_width(scale_label(self, self->lowest).digits);
+    const int high = text_width(scale_label(self, trace ? 1 : self->highest).digits);
+    return 2 * PAD + SCALE_WIDTH + 2 * TICK + MAX(low, high) + PAD;
 }
 
 static void draw_scale(const heat_map *self)
@@ -261,6 +259,6 @@ void heat_map_write(FILE *out, const shown_matrix *matrix)
     draw_axis(&self, &self.across);
     draw_names(&self);
     draw_scale(&self);
-    picture_write(out, &self.image, PICTURE_PNG);
+    png_file_write(out, &self.image);
     free(self.image.bytes);
 }

@@ -16,7 +16,7 @@ static void print_safely(FILE *out, const char *before, const char *text)
     fprintf(out, "%s%s", before, safe);
 }
 
-static void print_side(FILE *out, const char *role, const matrix_side *side)
+static void print_side(FILE *out, const char *role, const adiag_record *side)
 {
     print_safely(out, role, side->name);
     if (side->offset)
@@ -47,7 +47,7 @@ static void print_heading(FILE *out, const shown_matrix *matrix)
     }
 }
 
-static int letter_at(const matrix_side *side, size_t index)
+static int letter_at(const adiag_record *side, size_t index)
 {
     return index == 0 ? '-' : side->sequence.letters[index - 1];
 }

@@ -6,15 +6,9 @@
 #include "base/numbers.h"
 #include "io/arrays/picture.h"
 
-typedef struct matrix_side {
-    const char *name;
-    adiag_sequence sequence;
-    size_t offset; /* of a region in its record */
-} matrix_side;
-
 typedef struct shown_matrix {
     const adiag_scoring *scoring;
-    matrix_side query, target;
+    adiag_record query, target;
     adiag_window area;
     const double *values;        /* as adiag_dump writes them for the rectangle */
     const adiag_alignment *path; /* NULL: none is shown */

@@ -1,8 +1,7 @@
 /* Finds a region's record through the index of `samtools faidx`. htslib's own reader is not used:
  * it keeps its offsets to itself, trusts a stale index, and takes some file names for addresses. */
-#include "io/sequences/region.h"
-
 #include "base/numbers.h"
+#include "io/sequences/parser.h"
 
 #include <htslib/hts_endian.h>
 #include <limits.h>

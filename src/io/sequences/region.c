@@ -1,4 +1,5 @@
-#include "io/sequences/region.h"
+/* Regions as samtools writes them. */
+#include "io/sequences/parser.h"
 
 #include <ctype.h>
 #include <htslib/hts.h>
