@@ -47,7 +47,7 @@ typedef struct adiag_request {
         ADIAG_SCORING_OPTIONS_INIT, ADIAG_ALIGN_OPTIONS_INIT, ADIAG_FILTER_INIT, 0, false, 0 \
     }
 
-enum { ADIAG_ADVICE_KINDS = 4 };
+enum { ADIAG_ADVICE_KINDS = 3 };
 
 /* Signs that the options may not be the ones that the user needs: a line of each kind, or "". The
  * first of a kind stays. Starts with every line empty. */

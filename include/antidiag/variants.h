@@ -1,4 +1,4 @@
-/* The variants of DNA against a reference, as docs/formats.md describes them for VCF. */
+/* The variants of DNA against a reference, as docs/variants.md describes them. */
 #ifndef ANTIDIAG_VARIANTS_H
 #define ANTIDIAG_VARIANTS_H
 

@@ -191,8 +191,12 @@ static size_t write_text(const result_row *row, text_kind kind, char *out)
     }
 }
 
-static PyObject *text_of(const result_row *row, text_kind kind)
+static PyObject *get_text(PyObject *self, void *closure)
 {
+    const result_row *row = row_of(self);
+    const text_kind kind = *(text_kind *)closure;
+    if (!require_traced(row))
+        return NULL;
     char *bytes = PyMem_Malloc(kind == CIGAR_TEXT ? row->alignment.cigar_length * ADIAG_RUN_BYTES
                                                   : adiag_count_columns(&row->alignment).all);
     if (!bytes)
@@ -200,11 +204,6 @@ static PyObject *text_of(const result_row *row, text_kind kind)
     PyObject *text = PyUnicode_FromStringAndSize(bytes, (Py_ssize_t)write_text(row, kind, bytes));
     PyMem_Free(bytes);
     return text;
-}
-
-static PyObject *get_text(PyObject *self, void *kind)
-{
-    return require_traced(row_of(self)) ? text_of(row_of(self), *(text_kind *)kind) : NULL;
 }
 
 static PyObject *get_role(PyObject *self, void *closure)

@@ -65,9 +65,8 @@ static PyObject *align_pair(python_call *self)
 static PyObject *score_pair(python_call *self)
 {
     self->options.score_only = true;
-    if (!run(self, find_rows))
-        return NULL;
-    return PyFloat_FromDouble(adiag_results_get(self->rows.found, 0)->score);
+    return run(self, find_rows) ? PyFloat_FromDouble(adiag_results_get(self->rows.found, 0)->score)
+                                : NULL;
 }
 
 static PyObject *align_lists(python_call *self)

@@ -77,32 +77,22 @@ void adiag_advise_on_request(const adiag_request *request, adiag_advice *advice)
                percent, 100 * percent);
 }
 
-typedef struct sequence_label {
-    char text[101];
-} sequence_label;
-
-static sequence_label label_of(adiag_namer name, void *user, bool target, size_t index)
-{
-    sequence_label label;
-    if (name)
-        (void)snprintf(label.text, sizeof label.text, "%s", name(user, target, index));
-    else
-        (void)snprintf(label.text, sizeof label.text, "%s %zu", target ? "target" : "query",
-                       index + 1);
-    return label;
-}
-
 static void advise_on_codes(const adiag_batch *batch, bool target, adiag_namer name, void *user,
                             adiag_advice *advice)
 {
     const adiag_sequence *list = target ? batch->targets : batch->queries;
     const size_t count = MIN(target ? batch->target_count : batch->query_count, SAMPLED_RECORDS);
-    for (size_t i = 0; i < count && !*advice->lines[ON_CODES]; i++)
-        if (list[i].length <= LONGEST_OLIGO && adiag_has_ambiguity_codes(&list[i]))
-            ADVISE(advice, ON_CODES,
-                   "%s may be a degenerate primer, but its input is no list of primers; "
-                   "--wildcards %s lets each code match the bases that it stands for",
-                   label_of(name, user, target, i).text, target ? "target" : "query");
+    const char *side = target ? "target" : "query";
+    for (size_t i = 0; i < count && !*advice->lines[ON_CODES]; i++) {
+        if (list[i].length > LONGEST_OLIGO || !adiag_has_ambiguity_codes(&list[i]))
+            continue;
+        char number[32];
+        (void)snprintf(number, sizeof number, "%s %zu", side, i + 1);
+        ADVISE(advice, ON_CODES,
+               "%.100s may be a degenerate primer, but its input is no list of primers; "
+               "--wildcards %s lets each code match the bases that it stands for",
+               name ? name(user, target, i) : number, side);
+    }
 }
 
 /* Whether the other sequence of some pair has so many percent of the letters of this side's. */

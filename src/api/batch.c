@@ -87,9 +87,8 @@ static adiag_status measure_batch(const call *self, batch_totals *found, adiag_e
         MAX(MAX(batch->query_count, batch->pair_count), self->database ? 0 : batch->target_count);
     batch_totals totals[MOST_PARTS];
     batch_in_parts parts = {self, MAX(MIN(most / FEWEST_IN_PART, MOST_PARTS), 1), totals};
-    TRY(parts.count == 1
-            ? measure_part(&parts, 0, 0, error)
-            : workers_run(self->context->pool, parts.count, measure_part, &parts, error));
+    TRY(workers_run(parts.count > 1 ? self->context->pool : NULL, parts.count, measure_part, &parts,
+                    error));
     *found = totals[0];
     for (const batch_totals *part = totals + 1; part < totals + parts.count; part++)
         *found = (batch_totals){together(found->queries, part->queries),

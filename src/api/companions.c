@@ -36,13 +36,16 @@ typedef struct companion_call {
     size_t mark;
 } companion_call;
 
-/* Every begin has its end, also after a failure. */
+/* A begin that succeeds has its end. */
 static adiag_status begin(adiag_context *context, double units, double thread_seconds,
                           companion_call *call, adiag_error *error)
 {
     workers *pool = context->pool;
     *call = (companion_call){{NULL, pool, context_begin(context, units)}, 0};
-    TRY(context_device(context, thread_seconds / workers_count(pool), &call->where.gpu, error));
+    const adiag_status status =
+        context_device(context, thread_seconds / workers_count(pool), &call->where.gpu, error);
+    if (status != ADIAG_OK)
+        return context_end(context, status);
     call->mark = call->where.gpu ? device_mark(call->where.gpu) : 0;
     return ADIAG_OK;
 }
@@ -62,11 +65,10 @@ adiag_status adiag_minmax(adiag_context *context, const adiag_array *array, size
     TRY(check_array(array, error));
     const size_t count = array->rows * array->columns;
     companion_call call;
-    adiag_status status = begin(context, (double)count, 0, &call, error);
-    if (status == ADIAG_OK)
-        status = compute_minmax(&call.where, array, segment ? MIN(segment, count) : count, results,
-                                error);
-    return end(context, &call, status);
+    TRY(begin(context, (double)count, 0, &call, error));
+    return end(
+        context, &call,
+        compute_minmax(&call.where, array, segment ? MIN(segment, count) : count, results, error));
 }
 
 adiag_status adiag_sobel(adiag_context *context, const adiag_array *picture, uint8_t *edges,
@@ -79,11 +81,8 @@ adiag_status adiag_sobel(adiag_context *context, const adiag_array *picture, uin
         return FAIL(error, ADIAG_ERROR_LIMIT, "%zu by %zu pixels are over the limit of %u",
                     picture->columns, picture->rows, ADIAG_MAX_PIXELS);
     companion_call call;
-    adiag_status status =
-        begin(context, (double)(picture->rows * picture->columns), 0, &call, error);
-    if (status == ADIAG_OK)
-        status = compute_sobel(&call.where, picture, edges, error);
-    return end(context, &call, status);
+    TRY(begin(context, (double)(picture->rows * picture->columns), 0, &call, error));
+    return end(context, &call, compute_sobel(&call.where, picture, edges, error));
 }
 
 adiag_status adiag_pi(adiag_context *context, uint64_t seed, uint64_t first, uint64_t count,
@@ -94,9 +93,6 @@ adiag_status adiag_pi(adiag_context *context, uint64_t seed, uint64_t first, uin
     if (count > UINT64_MAX - first)
         return FAIL(error, ADIAG_ERROR_LIMIT, "sample numbers must stay below 2^64 - 1");
     companion_call call;
-    adiag_status status =
-        begin(context, (double)count, (double)count * SECONDS_PER_SAMPLE, &call, error);
-    if (status == ADIAG_OK)
-        status = compute_pi(&call.where, seed, first, count, hits, error);
-    return end(context, &call, status);
+    TRY(begin(context, (double)count, (double)count * SECONDS_PER_SAMPLE, &call, error));
+    return end(context, &call, compute_pi(&call.where, seed, first, count, hits, error));
 }

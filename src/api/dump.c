@@ -4,8 +4,6 @@
 #include "core/rectangle.h"
 #include "core/recurrence.h"
 
-#include <stdlib.h>
-
 static rectangle rectangle_of(const adiag_window *area)
 {
     const size_t rows = area->last_row - area->first_row + 1;
@@ -37,10 +35,14 @@ static void fill_borders(const scoring_scheme *scheme, const rectangle *part)
         rectangle_put(part, 0, j, top_border(scheme, j), INT32_MIN, INT32_MIN, left);
 }
 
-/* The recurrence of docs/algorithm.md, with no code of any engine. `h` and `e` hold a column. */
+/* The recurrence of docs/algorithm.md, with no code of any engine. */
 static adiag_status fill_plainly(const job *work, const pair *subject, const rectangle *part,
-                                 int32_t *h, int32_t *e, adiag_error *error)
+                                 adiag_error *error)
 {
+    FREED_BY(arena_free) arena column = {0};
+    int32_t *h, *e;
+    TRY(TAKE(&column, h, (size_t)part->last_row + 1, error));
+    TRY(TAKE(&column, e, (size_t)part->last_row + 1, error));
     const scoring_scheme *scheme = work->scheme;
     const uint8_t *query = work->codes + subject->query.offset;
     const uint8_t *target = work->codes + subject->target.offset;
@@ -90,12 +92,7 @@ static adiag_status fill_inside(call *self, bool by_reference, const rectangle *
     const size_t rows = (size_t)part->last_row + 1;
     if (2 * rows * sizeof(int32_t) > self->context->budget)
         return FAIL(error, ADIAG_ERROR_MEMORY, "the memory budget is too small for %zu rows", rows);
-    int32_t *column = allocate(2 * rows, sizeof *column, error);
-    const adiag_status status =
-        column ? fill_plainly(&work, &subject, part, column, column + rows, error)
-               : ADIAG_ERROR_MEMORY;
-    free(column);
-    return status;
+    return fill_plainly(&work, &subject, part, error);
 }
 
 static void write_values(const adiag_scoring *scoring, const rectangle *part, double *values)
@@ -146,14 +143,12 @@ adiag_status adiag_dump(adiag_context *context, const adiag_scoring *scoring,
     call self = {.context = context, .scoring = scoring};
     TRY(call_prepare(&self, &batch, NULL, error));
     rectangle part = rectangle_of(area);
-    part.values = allocate(part.count, sizeof *part.values, error);
-    if (!part.values)
-        return ADIAG_ERROR_MEMORY;
+    FREED_BY(arena_free) arena memory = {0};
+    TRY(TAKE(&memory, part.values, part.count, error));
     self.monitor = context_begin(self.context, self.cells);
     fill_borders(&self.scoring->scheme, &part);
     const adiag_status status = fill_inside(&self, area->reference, &part, error);
     if (status == ADIAG_OK)
         write_values(self.scoring, &part, values);
-    free(part.values);
     return context_end(self.context, status);
 }

@@ -8,122 +8,100 @@
 #include <string.h>
 #include <strings.h>
 
-enum { MOST_DIFFERENCES = 1000000 };
+enum { MOST_DIFFERENCES = 1000000, PAM_BYTES = sizeof((adiag_align_options){0}).pam };
 
-typedef struct option_row option_row;
-typedef adiag_status (*option_reader)(const option_row *row, const char *text, void *field,
-                                      adiag_error *error);
+typedef enum value_kind {
+    AS_TRUE,
+    AS_WORD, /* one of `words`, or none for a switch that sets an enum */
+    AS_NAME, /* one of `names` */
+    AS_ENDS,
+    AS_NUMBER,
+    AS_LIMIT, /* may be infinite */
+    AS_PERCENT,
+    AS_DIFFERENCES,
+    AS_GENETIC_CODE,
+    AS_PAM,
+    AS_TOP
+} value_kind;
 
-struct option_row {
+typedef struct option_row {
     adiag_option shown;
-    option_reader read;
+    value_kind kind;
     size_t offset;
     unsigned first;           /* the value of the first word, or that of a switch */
     const char *const *words; /* in the order of their enum */
     size_t word_count;
     name_list names;
-};
+} option_row;
 
-static adiag_status as_true(const option_row *row, const char *text, void *field,
-                            adiag_error *error)
+static adiag_status read_ends(const char *text, unsigned *ends, adiag_error *error)
 {
-    (void)row, (void)text, (void)error;
-    *(bool *)field = true;
-    return ADIAG_OK;
-}
-
-static adiag_status as_word(const option_row *row, const char *text, void *field,
-                            adiag_error *error)
-{
-    size_t index = 0;
-    if (row->words)
-        TRY(read_word(row->shown.name + 2, text, row->words, row->word_count, &index, error));
-    *(unsigned *)field = row->first + (unsigned)index;
-    return ADIAG_OK;
-}
-
-static adiag_status as_name(const option_row *row, const char *text, void *field,
-                            adiag_error *error)
-{
-    const word_list names = list_words(row->names);
-    size_t index = 0;
-    TRY(read_word(row->shown.name + 2, text, names.at, names.count, &index, error));
-    *(const char **)field = names.at[index];
-    return ADIAG_OK;
-}
-
-static adiag_status as_ends(const option_row *row, const char *text, void *field,
-                            adiag_error *error)
-{
-    *(unsigned *)field = 0;
+    *ends = 0;
     do {
         char word[64];
         const size_t length = strcspn(text, ",");
         (void)snprintf(word, sizeof word, "%.*s", (int)length, text);
         size_t end = 0;
-        TRY(read_word("end", word, row->words, row->word_count, &end, error));
-        *(unsigned *)field |= 1U << end;
+        TRY(read_word("end", word, free_end_names, COUNT_OF(free_end_names), &end, error));
+        *ends |= 1U << end;
         text += length;
     } while (*text++);
     return ADIAG_OK;
 }
 
-static adiag_status as_number(const option_row *row, const char *text, void *field,
+static adiag_status read_real(const option_row *row, const char *text, double *number,
                               adiag_error *error)
 {
-    return read_number(row->shown.name, text, field, error);
-}
-
-static adiag_status as_limit(const option_row *row, const char *text, void *field,
-                             adiag_error *error)
-{
-    if (strcmp(text + (*text == '-'), "inf") != 0)
-        return as_number(row, text, field, error);
-    *(double *)field = *text == '-' ? -INFINITY : INFINITY;
+    if (row->kind == AS_LIMIT && strcmp(text + (*text == '-'), "inf") == 0)
+        *number = *text == '-' ? -INFINITY : INFINITY;
+    else
+        TRY(read_number(row->shown.name, text, number, error));
+    if (row->kind == AS_PERCENT && (*number < 0 || *number > 100))
+        return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s needs a percentage from 0 to 100, not %g",
+                    row->shown.name, *number);
     return ADIAG_OK;
 }
 
-static adiag_status as_percent(const option_row *row, const char *text, void *field,
+static adiag_status read_value(const option_row *row, const char *text, void *field,
                                adiag_error *error)
 {
-    double *percent = field;
-    TRY(as_number(row, text, percent, error));
-    if (*percent < 0 || *percent > 100)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s needs a percentage from 0 to 100, not %g",
-                    row->shown.name, *percent);
-    return ADIAG_OK;
-}
-
-static adiag_status as_differences(const option_row *row, const char *text, void *field,
-                                   adiag_error *error)
-{
-    return read_count(row->shown.name, text, 0, MOST_DIFFERENCES, field, error);
-}
-
-static adiag_status as_genetic_code(const option_row *row, const char *text, void *field,
-                                    adiag_error *error)
-{
+    const char *option = row->shown.name;
     size_t number = 0;
-    TRY(read_count(row->shown.name, text, 0, UINT32_MAX, &number, error));
-    *(unsigned *)field = (unsigned)number;
-    return check_genetic_code(number, error);
-}
-
-static adiag_status as_pam(const option_row *row, const char *text, void *field, adiag_error *error)
-{
-    const size_t room = sizeof((adiag_align_options){0}).pam;
-    if (!*text || (size_t)snprintf(field, room, "%s", text) >= room)
-        return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s needs 1 to %zu letters", row->shown.name,
-                    room - 1);
-    return ADIAG_OK;
-}
-
-static adiag_status as_top(const option_row *row, const char *text, void *field, adiag_error *error)
-{
-    if (strcasecmp(text, "all") != 0)
-        return read_count(row->shown.name, text, 1, UINT32_MAX, field, error);
-    *(size_t *)field = ADIAG_TOP_ALL;
-    return ADIAG_OK;
+    switch (row->kind) {
+    case AS_TRUE:
+        *(bool *)field = true;
+        return ADIAG_OK;
+    case AS_WORD:
+        if (row->words)
+            TRY(read_word(option + 2, text, row->words, row->word_count, &number, error));
+        *(unsigned *)field = row->first + (unsigned)number;
+        return ADIAG_OK;
+    case AS_NAME: {
+        const word_list names = list_words(row->names);
+        TRY(read_word(option + 2, text, names.at, names.count, &number, error));
+        *(const char **)field = names.at[number];
+        return ADIAG_OK;
+    }
+    case AS_ENDS:
+        return read_ends(text, field, error);
+    case AS_DIFFERENCES:
+        return read_count(option, text, 0, MOST_DIFFERENCES, field, error);
+    case AS_GENETIC_CODE:
+        TRY(read_count(option, text, 0, UINT32_MAX, &number, error));
+        *(unsigned *)field = (unsigned)number;
+        return check_genetic_code(number, error);
+    case AS_PAM:
+        if (!*text || snprintf(field, PAM_BYTES, "%s", text) >= PAM_BYTES)
+            return FAIL(error, ADIAG_ERROR_ARGUMENT, "%s needs 1 to %d letters", option,
+                        PAM_BYTES - 1);
+        return ADIAG_OK;
+    case AS_TOP:
+        *(size_t *)field = ADIAG_TOP_ALL;
+        return strcasecmp(text, "all") == 0 ? ADIAG_OK
+                                            : read_count(option, text, 1, UINT32_MAX, field, error);
+    default:
+        return read_real(row, text, field, error);
+    }
 }
 
 static const char *const alphabets[] = {"auto", "dna", "protein", "dna-protein", "protein-dna"};
@@ -143,132 +121,131 @@ static const option_row rows[] = {
     {{"--top", "N|all", ADIAG_TOPIC_SEARCH, 0,
       "Keep each query's best N targets that pass, with one row for each. The default is 10, but "
       "under a filter all of them, and for DNA every place in each"},
-     as_top,
+     AS_TOP,
      AT(options.top)},
     {{"--mapping-quality", NULL, ADIAG_TOPIC_SEARCH, 0,
       "Add the column mapq, from 0 to 60, which sam, bam and paf have anyway"},
-     as_true,
+     AS_TRUE,
      AT(options.mapping_quality)},
     {{"--alphabet", "KIND", ADIAG_TOPIC_INPUT, ADIAG_OPTION_SCORES,
       "auto (default), dna or protein; or for the query and the target, dna-protein or "
       "protein-dna"},
-     as_word,
+     AS_WORD,
      AT(scoring.alphabet),
      WORDS(alphabets)},
     {{"--genetic-code", "N", ADIAG_TOPIC_INPUT, ADIAG_OPTION_SCORES,
       "For DNA against protein: NCBI's number of the code that translates it (default: 1)"},
-     as_genetic_code,
+     AS_GENETIC_CODE,
      AT(scoring.genetic_code)},
 
     {{"--preset", "NAME", SCORING,
       "blast (default), water, needle, ssearch, bwa, edit or textbook; other options override it"},
-     as_name,
+     AS_NAME,
      AT(scoring.preset),
      .names = adiag_preset_name},
     {{"--mode", "MODE", SCORING,
       "local (default), global, glocal (the whole query, anywhere in the target) or semi-global"},
-     as_word,
+     AS_WORD,
      AT(scoring.mode),
      ADIAG_MODE_LOCAL,
      WORDS(mode_names)},
     {{"--free-ends", "LIST", SCORING,
       "Global, with free overhangs at any of query-start, query-end, target-start, target-end"},
-     as_ends,
-     AT(scoring.free_ends),
-     WORDS(free_end_names)},
-    {{"--match", "N", SCORING, "Score of two equal letters"}, as_number, AT(scoring.match)},
+     AS_ENDS,
+     AT(scoring.free_ends)},
+    {{"--match", "N", SCORING, "Score of two equal letters"}, AS_NUMBER, AT(scoring.match)},
     {{"--mismatch", "N", SCORING, "Penalty for two different letters"},
-     as_number,
+     AS_NUMBER,
      AT(scoring.mismatch)},
     {{"--matrix", "NAME|FILE", SCORING,
       "BLOSUM45, 50, 62, 80 or 90, PAM30, 70 or 250, EBLOSUM62, EDNAFULL, or a file in NCBI "
       "format"},
-     as_name,
+     AS_NAME,
      AT(scoring.matrix),
      .names = adiag_matrix_name},
-    {{"--gap-open", "N", SCORING, "Penalty for each gap"}, as_number, AT(scoring.gap_open)},
+    {{"--gap-open", "N", SCORING, "Penalty for each gap"}, AS_NUMBER, AT(scoring.gap_open)},
     {{"--gap-extend", "N", SCORING, "Penalty for each letter in a gap"},
-     as_number,
+     AS_NUMBER,
      AT(scoring.gap_extend)},
     {{"--wildcards", "SIDE", SCORING,
       "query, target or both: there an ambiguity code of DNA matches each base that it stands for"},
-     as_word,
+     AS_WORD,
      AT(scoring.wildcards),
      WORDS(sides)},
 
     {{"--strand", "STRAND", FINDING(0),
       "For DNA: forward, reverse, both, or auto (default), which takes the reverse strand where it "
       "is clearly better. In search and under --all-hits and --split, auto is both"},
-     as_word,
+     AS_WORD,
      AT(options.strand),
      WORDS(strands)},
     {{"--circular", NULL, FINDING(0), "All targets are circles: align across their origin too"},
-     as_word,
+     AS_WORD,
      AT(options.topology),
      ADIAG_CIRCULAR},
     {{"--linear", NULL, FINDING(0), "No target is a circle, even if its record says so"},
-     as_true,
+     AS_TRUE,
      AT(linear)},
     {{"--all-hits", NULL, FINDING(ADIAG_OPTION_HITS),
       "Every place in a target where the query passes the filters, as for gene copies"},
-     as_word,
+     AS_WORD,
      AT(options.hits),
      ADIAG_HITS_ALL},
     {{"--split", NULL, FINDING(ADIAG_OPTION_HITS),
       "Each stretch of the query at its own best place, as for genomes with inversions"},
-     as_word,
+     AS_WORD,
      AT(options.hits),
      ADIAG_HITS_SPLIT},
     {{"--max-differences", "K", SITES,
       "Every site of a primer or guide within K edits; its ambiguity codes are wildcards"},
-     as_differences,
+     AS_DIFFERENCES,
      AT(max_differences)},
     {{"--max-mismatches", "K", SITES, "The same within K substitutions, with no gaps"},
-     as_differences,
+     AS_DIFFERENCES,
      AT(max_differences)},
     {{"--pam", "LETTERS", FINDING(ADIAG_OPTION_HITS),
       "Only the sites whose 3' end these letters follow, such as NGG"},
-     as_pam,
+     AS_PAM,
      AT(options.pam)},
     {{"--max-drop", "S", FINDING(ADIAG_OPTION_HITS),
       "Under --all-hits and --split, cut a local alignment where its score falls by more than S "
       "(default: 200 times the highest score of two letters)"},
-     as_limit,
+     AS_LIMIT,
      AT(filter.max_drop)},
 
     {{"--min-score", "S", FILTER, "Leave out alignments that score below S"},
-     as_limit,
+     AS_LIMIT,
      AT(filter.min_score)},
     {{"--max-evalue", "E", FILTER,
       "Leave out those with an E-value above E. With neither limit, a hit needs 0.001 or 80 "
       "percent of the query's perfect score: in search, and under --all-hits, --split or a filter "
       "below. inf lets chance hits through"},
-     as_limit,
+     AS_LIMIT,
      AT(filter.max_evalue)},
     {{"--min-identity", "P", FILTER, "Leave out those under P percent identity"},
-     as_percent,
+     AS_PERCENT,
      AT(filter.min_identity)},
     {{"--min-coverage", "P", FILTER, "Leave out those that cover under P percent of the query"},
-     as_percent,
+     AS_PERCENT,
      AT(filter.min_coverage)},
     {{"--min-target-coverage", "P", FILTER, "The same for the target, as in a database of genes"},
-     as_percent,
+     AS_PERCENT,
      AT(filter.min_target_coverage)},
 
     {{"--identity-of", "WHAT", ADIAG_TOPIC_OUTPUT, 0,
       "Count matches against the alignment's columns (alignment, the default), those and the "
       "unaligned letters (whole, the default of --preset needle), or the shorter sequence "
       "(shorter)"},
-     as_word,
+     AS_WORD,
      AT(filter.identity_of),
      WORDS(identities)},
     {{"--composition", "HOW", ADIAG_TOPIC_OUTPUT, ADIAG_OPTION_SCORES,
       "auto (default) corrects E-values for a biased composition; off does not"},
-     as_word,
+     AS_WORD,
      AT(scoring.composition),
      WORDS(corrections)},
     {{"--score-only", NULL, ADIAG_TOPIC_OUTPUT, 0, "No coordinates and no CIGAR, which is faster"},
-     as_true,
+     AS_TRUE,
      AT(options.score_only)},
 };
 _Static_assert(COUNT_OF(rows) <= 64, "a request has a bit for each option");
@@ -284,7 +261,7 @@ adiag_status adiag_request_set(adiag_request *request, const char *name, const c
     for (const option_row *row = rows; row < rows + COUNT_OF(rows); row++)
         if (strcmp(name, row->shown.name) == 0) {
             request->given |= (uint64_t)1 << (row - rows);
-            return row->read(row, value ? value : "", (char *)request + row->offset, error);
+            return read_value(row, value ? value : "", (char *)request + row->offset, error);
         }
     return FAIL(error, ADIAG_ERROR_ARGUMENT, "there is no option %s", name);
 }
@@ -307,7 +284,7 @@ const char *adiag_request_option(const adiag_request *request, unsigned traits)
 {
     for (const option_row *row = rows; row < rows + COUNT_OF(rows); row++)
         if ((request->given >> (row - rows) & 1) && (row->shown.traits & traits) &&
-            (row->read != as_percent || number_in(&request->filter, row) > 0))
+            (row->kind != AS_PERCENT || number_in(&request->filter, row) > 0))
             return row->shown.name;
     return NULL;
 }
@@ -315,7 +292,7 @@ const char *adiag_request_option(const adiag_request *request, unsigned traits)
 const char *percent_in_use(const adiag_filter *filter, double under, double *value)
 {
     for (const option_row *row = rows; row < rows + COUNT_OF(rows); row++)
-        if (row->read == as_percent && (*value = number_in(filter, row)) > 0 && *value < under)
+        if (row->kind == AS_PERCENT && (*value = number_in(filter, row)) > 0 && *value < under)
             return row->shown.name;
     return NULL;
 }

@@ -13,8 +13,7 @@ typedef struct covered_span {
 } covered_span;
 
 typedef struct covered_spans {
-    GROWABLE(covered_span) spans;
-    size_t count;
+    LIST(covered_span);
     size_t merged; /* how many were left when those that overlap were last joined */
     size_t length; /* of the sequence */
 } covered_spans;
@@ -36,7 +35,7 @@ static int by_start(const void *left, const void *right)
 /* Joins the spans that touch, and returns the share that they cover. */
 static adiag_fraction merge_spans(covered_spans *self)
 {
-    covered_span *spans = self->spans.at;
+    covered_span *spans = self->at;
     if (self->count > 1)
         qsort(spans, self->count, sizeof *spans, by_start);
     size_t kept = 0;
@@ -57,14 +56,11 @@ static adiag_status cover(covered_spans *self, size_t start, size_t end, adiag_e
 {
     if (self->count > 2 * self->merged + FEWEST_TO_MERGE)
         (void)merge_spans(self);
-    TRY(RESERVE(self->spans, self->count + 2, error));
     const size_t length = self->length;
-    self->spans.at[self->count++] =
-        (covered_span){(uint32_t)MIN(start, length), (uint32_t)MIN(end, length)};
-    if (end > length)
-        self->spans.at[self->count++] = (covered_span){(uint32_t)(MAX(start, length) - length),
-                                                       (uint32_t)MIN(end - length, length)};
-    return ADIAG_OK;
+    const covered_span first = {(uint32_t)MIN(start, length), (uint32_t)MIN(end, length)};
+    TRY(APPEND(*self, first, error));
+    return end > length ? cover(self, MAX(start, length) - length, MIN(end - length, length), error)
+                        : ADIAG_OK;
 }
 
 adiag_status adiag_summary_create(size_t query_length, size_t target_length, adiag_identity_of of,
@@ -140,7 +136,7 @@ void adiag_summary_free(adiag_summary *summary)
 {
     if (!summary)
         return;
-    free(summary->query.spans.at);
-    free(summary->target.spans.at);
+    free(summary->query.at);
+    free(summary->target.at);
     free(summary);
 }

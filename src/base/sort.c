@@ -34,16 +34,11 @@ static adiag_status do_slice(void *shared, size_t slice, int worker, adiag_error
     return ADIAG_OK;
 }
 
-static void do_slices(workers *pool, sort_pass *self, bool moving)
-{
-    self->moving = moving;
-    (void)workers_run(pool, self->slices, do_slice, self, NULL);
-}
-
 static void sort_by_byte(workers *pool, sort_pass *self)
 {
     memset(self->places, 0, self->slices * sizeof *self->places);
-    do_slices(pool, self, false);
+    self->moving = false;
+    (void)workers_run(pool, self->slices, do_slice, self, NULL);
     uint32_t next = 0;
     for (int digit = RADIX - 1; digit >= 0; digit--) {
         for (size_t slice = 0; slice < self->slices; slice++) {
@@ -51,7 +46,8 @@ static void sort_by_byte(workers *pool, sort_pass *self)
             self->places[slice][digit] = next - self->places[slice][digit];
         }
     }
-    do_slices(pool, self, true);
+    self->moving = true;
+    (void)workers_run(pool, self->slices, do_slice, self, NULL);
     sort_item *const sorted = self->to;
     self->to = self->from;
     self->from = sorted;

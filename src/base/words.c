@@ -18,7 +18,9 @@ static locale_t plain_locale(void)
     return newlocale(LC_ALL_MASK, "C", NULL);
 }
 
-const char *scan_number(const char *text, long double *number)
+/* Reads a finite decimal number in any locale, and returns what follows it, or NULL. A long double
+ * holds every 64-bit integer. */
+static const char *scan_number(const char *text, long double *number)
 {
     char *rest;
     *number = strtold_l(text, &rest, plain_locale());

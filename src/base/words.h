@@ -27,9 +27,7 @@ size_t find_word(const char *text, const char *const *words, size_t count);
 adiag_status read_word(const char *what, const char *text, const char *const *words, size_t count,
                        size_t *index, adiag_error *error);
 
-/* Reads a finite decimal number in any locale, and returns what follows it, or NULL. A long double
- * holds every 64-bit integer. */
-const char *scan_number(const char *text, long double *number);
+/* A finite decimal number, in any locale. */
 adiag_status read_number(const char *option, const char *text, double *number, adiag_error *error);
 /* A whole number, which may be written like 1e12. */
 adiag_status read_count(const char *option, const char *text, uint64_t lowest, uint64_t highest,

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_KEY = 256, KEY_USAGE = FIRST_KEY + MOST_OPTIONS };
+enum { FIRST_KEY = 256, KEY_USAGE = FIRST_KEY + MOST_OPTIONS, MAX_THREADS = 1024 };
 
 char *const *command_line;
 
@@ -83,8 +83,43 @@ static void refuse_blast_options(int argc, char **argv)
                 usage_error("%s is BLAST's option; give %s", argv[at], known[i].ours);
 }
 
-void parse_command_line(syntax *self, int argc, char **argv)
+static void take_device(const char *option, const char *text, void *field)
 {
+    (void)option;
+    OR_QUIT(read_device(text, field, &error));
+}
+
+static void take_size(const char *option, const char *text, void *field)
+{
+    OR_QUIT(read_size(option, text, field, &error));
+}
+
+static void take_threads(const char *option, const char *text, void *field)
+{
+    *(int *)field = (int)parse_count(option, text, 1, MAX_THREADS);
+}
+
+void parse_command(syntax *self, invocation *work, int argc, char **argv)
+{
+    add_heading(self, 9, "Options of every command:");
+    add_option(
+        self, "--device", "WHERE", take_device, &work->device,
+        "auto (default), cpu, gpu or gpu:N[,N...]; auto takes a GPU if the job repays its start");
+    add_option(self, "--threads", "N", take_threads, &work->threads,
+               "CPU threads (default: the cores this process may use)");
+    add_letter(self, 't');
+    add_option(self, "--max-memory", "SIZE", take_size, &work->max_memory,
+               "Budget for work space, such as 512M or 8G; it never changes a result");
+    add_option(self, "--no-pruning", NULL, take_switch, &work->no_pruning,
+               "Turn every shortcut off and fill all cells, for benchmarks and checks");
+    add_option(self, "--output", "FILE", take_text, &work->output,
+               "Write to FILE, whole or not at all");
+    add_letter(self, 'o');
+    add_option(self, "--verbose", NULL, take_switch, &work->verbose,
+               "Report the engine, the work done and its speed");
+    add_letter(self, 'v');
+    add_option(self, "--quiet", NULL, take_switch, &work->quiet, "No warnings and no progress bar");
+    add_letter(self, 'q');
     add_row(self, (struct argp_option){"help", '?', NULL, 0, "Show this help", -1});
     add_row(self, (struct argp_option){.key = 'h', .flags = OPTION_ALIAS | OPTION_HIDDEN});
     add_row(self,
@@ -96,6 +131,8 @@ void parse_command_line(syntax *self, int argc, char **argv)
     must(failure != ENOMEM);
     if (failure)
         exit(EXIT_USAGE);
+    if (work->verbose && work->quiet)
+        usage_error("--verbose and --quiet contradict each other");
 }
 
 /* ---- Values ---- */

@@ -39,10 +39,8 @@ void add_option(syntax *self, const char *name, const char *value, option_taker 
 void add_letter(syntax *self, char letter);
 void add_heading(syntax *self, int group, const char *heading);
 
-/* Adds --help and --usage, and returns only if the command line is right. */
-void parse_command_line(syntax *self, int argc, char **argv);
-/* The same with the options of every command. */
-void parse_command(syntax *words, invocation *self, int argc, char **argv);
+/* Adds the options of every command, and returns only if the command line is right. */
+void parse_command(syntax *self, invocation *work, int argc, char **argv);
 /* The same for a command that compares sequences, with the options for those. It sets up `self`. */
 void parse_pair_command(syntax *words, inputs *self, invocation *work, int argc, char **argv);
 /* The library's options on one topic. */

@@ -54,14 +54,14 @@ static void compare_block(pipeline *self, block_slice rest, block_slice whole, s
                              : whole.block ? queries_to_align(self, rest, whole.count, false)
                                            : 1;
         const block_slice queries = take_first(&rest, count);
-        const size_t before = self->rows_sent;
+        const size_t before = self->writer.rows_sent;
         if (whole.block)
             call_and_send(self, (result_batch){.sides = {queries, whole}});
         else
             (search ? search_in_pieces : align_in_pieces)(self, queries);
         /* Under a filter a query has far fewer hits than `top` allows, and a call of few queries
          * is slow. So the hits of one call size the next. */
-        const size_t hits = DIVIDE_UP(self->rows_sent - before, count);
+        const size_t hits = DIVIDE_UP(self->writer.rows_sent - before, count);
         *size = MIN(queries_to_search(self, hits), *size * MOST_GROWTH);
     }
 }

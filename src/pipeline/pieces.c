@@ -32,17 +32,10 @@ static void align_piece(pipeline *self, block_slice piece, void *state)
     lone->piece = piece.block->records.first;
     const result_batch records = {{lone->query, piece},
                                   .lacks_primary = lone->piece != lone->best_piece};
-    if (!self->repeating) {
+    if (self->repeating)
+        (void)note_best_score(lone, call_library(self, &records, note_best_score, lone), NULL);
+    else
         call_and_send(self, records);
-        return;
-    }
-    adiag_align_options how = self->how;
-    how.sink = note_best_score;
-    how.user = lone;
-    const adiag_batch batch = begin_call(self, &records, &how);
-    adiag_results *rows;
-    OR_QUIT(adiag_align(self->run->context, self->in.scoring, &batch, &how, &rows, &error));
-    (void)note_best_score(lone, rows, NULL);
 }
 
 static void revisit_targets(pipeline *self, piece_visitor *visit, void *state)
@@ -64,7 +57,7 @@ void align_in_pieces(pipeline *self, block_slice query)
     if (!format->marks_primary || lone.best_piece != SIZE_MAX)
         visit_targets(self, align_piece, &lone);
     /* A batch of no alignments gives the query its unaligned row, if it has had no other. */
-    send_results(self, (result_batch){.sides = {query}});
+    writer_send(&self->writer, (result_batch){.sides = {query}});
 }
 
 /* ---- search ---- */
@@ -120,7 +113,7 @@ void search_in_pieces(pipeline *self, block_slice queries)
     result_batch results = {.sides = {queries}, .kept = &self->kept};
     if (self->how.hits != ADIAG_HITS_SPLIT) {
         results.alignments = rank_pieces(self, queries, self->how);
-        send_results(self, results);
+        writer_send(&self->writer, results);
         return;
     }
     /* Targets compete for a query's letters, so they must meet in one call. No stretch scores more
@@ -136,6 +129,8 @@ void search_in_pieces(pipeline *self, block_slice queries)
     adiag_results_free(rank_pieces(self, queries, how));
     self->kept.renumbered = true;
     repeat_cells(self, true);
-    (self->kept.count ? call_and_send : send_results)(self, results);
+    if (self->kept.count)
+        results.alignments = call_library(self, &results, NULL, NULL);
+    writer_send(&self->writer, results);
     repeat_cells(self, false);
 }

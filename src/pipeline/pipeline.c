@@ -119,12 +119,6 @@ adiag_batch begin_call(pipeline *self, const result_batch *records, adiag_align_
     return batch;
 }
 
-void send_results(pipeline *self, result_batch results)
-{
-    self->rows_sent += adiag_results_count(results.alignments);
-    writer_send(&self->writer, results);
-}
-
 static adiag_status send_part(void *user, adiag_results *rows, adiag_error *error)
 {
     (void)error;
@@ -132,24 +126,32 @@ static adiag_status send_part(void *user, adiag_results *rows, adiag_error *erro
     result_batch part = self->in_hand;
     part.alignments = rows;
     part.unfinished = true;
-    send_results(self, part);
+    writer_send(&self->writer, part);
     return ADIAG_OK;
+}
+
+adiag_results *call_library(pipeline *self, const result_batch *records, adiag_sink sink,
+                            void *user)
+{
+    adiag_align_options how = self->how;
+    how.sink = sink;
+    how.user = user;
+    const adiag_batch batch = begin_call(self, records, &how);
+    if (batch.target_count == 1)
+        check_circle(self, result_side(records, TARGET, 0));
+    adiag_results *rows;
+    OR_QUIT((self->report.search ? adiag_search
+             : is_all_vs_all(records)
+                 ? adiag_align_all_vs_all
+                 : adiag_align)(self->run->context, self->in.scoring, &batch, &how, &rows, &error));
+    return rows;
 }
 
 void call_and_send(pipeline *self, result_batch records)
 {
-    adiag_align_options how = self->how;
-    how.sink = send_part;
-    how.user = self;
     self->in_hand = records;
-    const adiag_batch batch = begin_call(self, &records, &how);
-    if (batch.target_count == 1)
-        check_circle(self, result_side(&records, TARGET, 0));
-    OR_QUIT((self->report.search       ? adiag_search
-             : is_all_vs_all(&records) ? adiag_align_all_vs_all
-                                       : adiag_align)(self->run->context, self->in.scoring, &batch,
-                                                      &how, &records.alignments, &error));
-    send_results(self, records);
+    records.alignments = call_library(self, &records, send_part, self);
+    writer_send(&self->writer, records);
 }
 
 void pipeline_run(pipeline *self, pipeline_driver *drive)

@@ -27,8 +27,7 @@ typedef struct pipeline {
     bool targets_rewind; /* they can be read again */
     bool repeating;      /* see repeat_cells */
     writer writer;
-    result_batch in_hand; /* that of the running call */
-    size_t rows_sent;
+    result_batch in_hand;       /* that of the running call */
     GROWABLE(adiag_pair) pairs; /* a driver's list for its next call */
     kept_targets kept;
 } pipeline;
@@ -65,9 +64,11 @@ void check_circle(const pipeline *self, row_side target);
 void repeat_cells(pipeline *self, bool begin);
 /* What the library is to get of these records. It marks their circles in `how`. */
 adiag_batch begin_call(pipeline *self, const result_batch *records, adiag_align_options *how);
-/* Aligns or searches the records, and sends the rows to the writer, in parts if they are many. */
+/* Aligns or searches the records. If the rows are many, the sink gets all but their last part. */
+adiag_results *call_library(pipeline *self, const result_batch *records, adiag_sink sink,
+                            void *user);
+/* The same, with all rows sent to the writer. */
 void call_and_send(pipeline *self, result_batch records);
-void send_results(pipeline *self, result_batch results);
 
 /* The same where the targets come in pieces (pieces.c). align then takes one query at a time. */
 void align_in_pieces(pipeline *self, block_slice query);

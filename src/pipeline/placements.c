@@ -38,13 +38,8 @@ static void place_block(placement_run *run, input_block *block)
 {
     pipeline *self = run->owner;
     const sequence_block *queries = run->queries = &block->records, *targets = run->targets;
-    adiag_batch batch = {sizeof batch,
-                         queries->sequences,
-                         queries->count,
-                         run->unmasked.at,
-                         targets->count,
-                         NULL,
-                         0};
+    adiag_batch batch = {sizeof batch, queries->sequences, queries->count, run->unmasked.at,
+                         .target_count = targets->count};
     if (self->report.paired) {
         const size_t end = queries->first + queries->count;
         if (end > targets->count || (queries->last && end < targets->count))

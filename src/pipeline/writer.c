@@ -174,6 +174,7 @@ void writer_send(writer *self, result_batch results)
 {
     await_writer(self->run);
     self->results = results;
+    self->rows_sent += adiag_results_count(results.alignments);
     block_hold(results.sides[QUERY].block, true);
     block_hold(results.sides[TARGET].block, true);
     start_thread(&self->run->writer, write_batch, self);

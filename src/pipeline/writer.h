@@ -44,7 +44,8 @@ typedef struct writer {
     const adiag_align_options *how;
     workers *pool;
     report_page *pages; /* one for each thread */
-    size_t next_query;  /* the number after that of the last query that has had a row */
+    size_t rows_sent;
+    size_t next_query; /* the number after that of the last query that has had a row */
 
     result_batch results;
     GROWABLE(row_cursor) cuts;  /* page k goes from cuts[k] to cuts[k + 1] */

@@ -266,13 +266,13 @@ static adiag_status list_chain(chainer *self, ptrdiff_t last, segment box, segme
             const segment gap = {box.query,   seed.query, box.target,
                                  seed.target, box.on,     box.reverse};
             if (self->result->seeds.count == listed)
-                TRY(segment_add(gaps, gap, error));
-            TRY(segment_add(&self->result->seeds, seed, error));
+                TRY(APPEND(*gaps, gap, error));
+            TRY(APPEND(self->result->seeds, seed, error));
             box.query = seed.query_end, box.target = seed.target_end;
         }
         claim(self, nodes[at].area, true, true);
     }
-    return segment_add(gaps, box, error);
+    return APPEND(*gaps, box, error);
 }
 
 /* ---- Parts ---- */
@@ -302,7 +302,7 @@ static bool is_occupied(const chainer *self, segment gap)
     for (const node *piece = self->nodes; piece < self->nodes + self->count; piece++)
         if (is_sure(piece) && shared_query(piece->area, gap) + shared_target(piece->area, gap) > 0)
             return self->result->disordered = true;
-    for (size_t index = 0; index < self->result->part_count; index++) {
+    for (size_t index = 0; index < self->result->parts.count; index++) {
         const query_part part = self->result->parts.at[index];
         if (!part.spelled && shared_query(part.area, gap) + shared_target(part.area, gap) > 0)
             return true;
@@ -312,12 +312,8 @@ static bool is_occupied(const chainer *self, segment gap)
 
 static adiag_status add_part(chainer *self, query_part part, adiag_error *error)
 {
-    placing *result = self->result;
     claim(self, part.area, true, true);
-    TRY(RESERVE(result->parts, result->part_count + 1, error));
-    result->parts.at[result->part_count] = part;
-    result->part_count += query_length(part.area) > 0;
-    return ADIAG_OK;
+    return query_length(part.area) > 0 ? APPEND(self->result->parts, part, error) : ADIAG_OK;
 }
 
 static adiag_status take_chain(chainer *self, ptrdiff_t last, segment box, bool fills,
@@ -345,12 +341,12 @@ static adiag_status take_inversion(chainer *self, segment *gap, adiag_error *err
     const int64_t skew = spelled || result->disordered ? 0 : head - MAX(tail, 0);
     *gap = shortened(*gap, MAX(skew, 0), MAX(-skew, 0));
     const segment box = seen_from(*gap, extent.reverse);
-    size_t part = result->part_count;
+    size_t part = result->parts.count;
     TRY(take_chain(self, last, box, fills, error));
-    for (; part < result->part_count; part++)
+    for (; part < result->parts.count; part++)
         result->parts.at[part].spelled |= spelled;
     result->disordered |= !fills;
-    return spelled ? ADIAG_OK : segment_add(&result->symbols, fills ? box : extent, error);
+    return spelled ? ADIAG_OK : APPEND(result->symbols, fills ? box : extent, error);
 }
 
 /* Short gaps of the contig, and gaps of the query that have not moved, are events whatever their
@@ -383,17 +379,16 @@ static adiag_status take_chain(chainer *self, ptrdiff_t last, segment box, bool 
 {
     const segment_list *seeds = &self->result->seeds;
     const size_t first = seeds->count, corners = fills ? 0 : 1;
-    segment_list gaps = {0};
-    adiag_status status = list_chain(self, last, box, &gaps, error);
-    if (status == ADIAG_OK && seeds->count > first) {
-        const segment area = fills ? box : between(gaps.at[0], gaps.at[gaps.count - 1]);
-        status = cut_chain(self, (query_part){area, first, .end = seeds->count}, gaps.at + corners,
-                           gaps.count - 2 * corners, error);
-        if (first == 0)
-            self->result->best = area;
-    }
-    free(gaps.at);
-    return status;
+    FREED_BY(list_free) segment_list gaps = {0};
+    TRY(list_chain(self, last, box, &gaps, error));
+    if (seeds->count == first)
+        return ADIAG_OK;
+    const segment area = fills ? box : between(gaps.at[0], gaps.at[gaps.count - 1]);
+    TRY(cut_chain(self, (query_part){area, first, .end = seeds->count}, gaps.at + corners,
+                  gaps.count - 2 * corners, error));
+    if (first == 0)
+        self->result->best = area;
+    return ADIAG_OK;
 }
 
 /* Of all seeds, leaves those of the parts. The best chain spans both sequences if the query closes
@@ -401,24 +396,21 @@ static adiag_status take_chain(chainer *self, ptrdiff_t last, segment box, bool 
 adiag_status lay_out(placing *result, adiag_error *error)
 {
     const int64_t chance = bits_of(result->length) + bits_of((int64_t)result->on->letters);
-    chainer self = {result, allocate(result->seeds.count, sizeof(node), error),
-                    .path = allocate(result->seeds.count, sizeof(segment), error),
-                    .least = 2 * chance + MIN(result->length, 32)};
-    adiag_status status = self.nodes && self.path ? ADIAG_OK : ADIAG_ERROR_MEMORY;
-    if (status == ADIAG_OK)
-        find_pieces(&self, &result->seeds);
-    result->seeds.count = result->symbols.count = result->part_count = 0;
+    chainer self = {result, .least = 2 * chance + MIN(result->length, 32)};
+    FREED_BY(arena_free) arena memory = {0};
+    TRY(TAKE(&memory, self.nodes, result->seeds.count, error));
+    TRY(TAKE(&memory, self.path, result->seeds.count, error));
+    find_pieces(&self, &result->seeds);
+    result->seeds.count = result->symbols.count = result->parts.count = 0;
     result->best = (segment){0}, result->disordered = false;
     result->turn = find_turn(&self);
     drop_copies(&self);
-    for (ptrdiff_t last; status == ADIAG_OK && (last = best_chain(&self, NULL)) != NONE;) {
+    for (ptrdiff_t last; (last = best_chain(&self, NULL)) != NONE;) {
         const segment box = whole_box(result, self.nodes[last].area);
         const bool global = !result->owner->scoring->scheme.free_ends;
         const bool fills = box.on->circular ? result->rotation > 0 : global;
-        result->disordered = result->part_count > 0;
-        status = take_chain(&self, last, box, fills && !result->disordered, error);
+        result->disordered = result->parts.count > 0;
+        TRY(take_chain(&self, last, box, fills && !result->disordered, error));
     }
-    free(self.nodes);
-    free(self.path);
-    return status;
+    return ADIAG_OK;
 }

@@ -72,7 +72,7 @@ static bool cut_to_one_turn(placing *self)
 static segment find_ends(const placing *self)
 {
     segment ends = self->best;
-    for (size_t index = 0; index < self->part_count; index++) {
+    for (size_t index = 0; index < self->parts.count; index++) {
         const segment area = self->parts.at[index].area;
         if (same_strand(area, ends) && area.query < ends.query)
             ends.query = area.query, ends.target = area.target;
@@ -115,13 +115,12 @@ static adiag_status start_query(void *queries, size_t index, int worker, adiag_e
     if (self->qualities)
         trim_ends(self);
     const size_t room = (size_t)self->length + WORD_PADDING;
-    char *letters = arena_take(&self->memory, 2 * room + 1, 1, error);
-    if (!letters)
-        return ADIAG_ERROR_MEMORY;
+    char *letters;
+    TRY(TAKE(&self->memory, letters, 2 * room + 1, error));
     self->strands[0] = (char *)memset(letters, ' ', 2 * room + 1) + 1;
     self->strands[1] = self->strands[0] + room;
     if (self->on == &self->own)
-        TRY(reference_init(&self->own, self->owner, self->pair.target, 1, error));
+        TRY(reference_init(&self->own, self->owner, self->pair.target, 1, &self->memory, error));
     TRY(lay_out_query(self, error));
     const bool turns = cut_to_one_turn(self);
     if (turns)
@@ -130,11 +129,11 @@ static adiag_status start_query(void *queries, size_t index, int worker, adiag_e
     const segment best = turned(self, self->best);
     const int64_t reach = self->length + target_length(best) + STRUCTURAL;
     if (best.on && best.on->circular &&
-        (self->part_count > 1 || MIN(best.target, best.on->length - best.target_end) < reach)) {
+        (self->parts.count > 1 || MIN(best.target, best.on->length - best.target_end) < reach)) {
         open_circle(self, turns);
         TRY(lay_out_query(self, error));
     }
-    for (size_t part = 0; part < self->part_count; part++)
+    for (size_t part = 0; part < self->parts.count; part++)
         TRY(list_stretches(self, &self->parts.at[part], error));
     return monitor_advance(self->owner->monitor, 0, error);
 }
@@ -154,11 +153,11 @@ static adiag_status visit_query(const placing *self, adiag_placement_visitor vis
         snprintf(line, sizeof line, "%lld of its %zu letters have no place%s", unplaced,
                  self->owner->batch.queries[self->pair.query].length, hint);
     else if (self->disordered)
-        snprintf(line, sizeof line, "its %zu parts are not in order%s", self->part_count, hint);
+        snprintf(line, sizeof line, "its %zu parts are not in order%s", self->parts.count, hint);
     else if (rounds && uncovered >= least)
         snprintf(line, sizeof line, "%lld letters of the circle lie between its ends", uncovered);
     const adiag_sequence letters = {self->strands[0], (size_t)self->length};
-    const adiag_placement placement = {self->pair.query,   self->variants.at, self->variant_count,
+    const adiag_placement placement = {self->pair.query,   self->variants.at, self->variants.count,
                                        &self->rows,        letters,           (size_t)unplaced,
                                        *line ? line : NULL};
     return visit(user, &placement, error);
@@ -166,7 +165,7 @@ static adiag_status visit_query(const placing *self, adiag_placement_visitor vis
 
 static void placing_free(placing *self)
 {
-    for (size_t part = 0; part < self->part_count; part++)
+    for (size_t part = 0; part < self->parts.count; part++)
         free(self->parts.at[part].at);
     free(self->parts.at);
     free(self->seeds.at);
@@ -175,7 +174,6 @@ static void placing_free(placing *self)
     free(self->variants.at);
     free(self->scratch.data);
     results_clear(&self->rows);
-    arena_free(&self->own.memory);
     arena_free(&self->memory);
 }
 
@@ -183,7 +181,7 @@ static adiag_status place_some(placing *queries, size_t count, adiag_placement_v
                                void *user, adiag_error *error)
 {
     workers *pool = queries->owner->context->pool;
-    adiag_results paths = {0};
+    FREED_BY(results_clear) adiag_results paths = {0};
     adiag_status status = workers_run(pool, count, start_query, queries, error);
     if (status == ADIAG_OK)
         status = align_stretches(queries, count, &paths, error);
@@ -192,7 +190,6 @@ static adiag_status place_some(placing *queries, size_t count, adiag_placement_v
     for (placing *next = queries; next < queries + count; placing_free(next++))
         if (status == ADIAG_OK)
             status = visit_query(next, visit, user, error);
-    results_clear(&paths);
     return status;
 }
 
@@ -202,12 +199,13 @@ adiag_status place_queries(const call *owner, const char *const *qualities,
     const adiag_batch *batch = &owner->batch;
     const size_t total = batch->pairs ? batch->pair_count : batch->query_count;
     const size_t most = LETTERS_AT_ONCE * (size_t)workers_count(owner->context->pool);
+    FREED_BY(arena_free) arena memory = {0};
     reference shared = {0};
-    placing *queries = allocate(MIN(total, QUERIES_AT_ONCE), sizeof *queries, error);
-    adiag_status status = queries ? ADIAG_OK : ADIAG_ERROR_MEMORY;
-    if (queries && !batch->pairs)
-        status = reference_init(&shared, owner, 0, batch->target_count, error);
-    for (size_t done = 0; status == ADIAG_OK && done < total;) {
+    placing *queries;
+    TRY(TAKE(&memory, queries, MIN(total, QUERIES_AT_ONCE), error));
+    if (!batch->pairs)
+        TRY(reference_init(&shared, owner, 0, batch->target_count, &memory, error));
+    for (size_t done = 0; done < total;) {
         size_t count = 0;
         for (size_t letters = 0; done < total && count < QUERIES_AT_ONCE && letters < most;
              done++) {
@@ -218,9 +216,7 @@ adiag_status place_queries(const call *owner, const char *const *qualities,
                               batch->pairs ? &next->own : &shared, .length = (int64_t)length};
             letters += length + (batch->pairs ? batch->targets[one.target].length : 0);
         }
-        status = place_some(queries, count, visit, user, error);
+        TRY(place_some(queries, count, visit, user, error));
     }
-    arena_free(&shared.memory);
-    free(queries);
-    return status;
+    return ADIAG_OK;
 }

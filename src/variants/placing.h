@@ -36,7 +36,6 @@ typedef struct reference {
     int bits;
     size_t step;            /* between the words in the index */
     uint32_t *first, *next; /* lists by hash of places in the text, in steps; 0 ends one */
-    arena memory;
 } reference;
 
 /* Letters of a query and a contig that stand for each other. On the reverse strand the contig's
@@ -47,10 +46,7 @@ typedef struct segment {
     bool reverse;
 } segment;
 
-typedef struct segment_list {
-    GROWABLE(segment);
-    size_t count;
-} segment_list;
+typedef LIST(segment) segment_list;
 
 typedef enum stretch_kind {
     STRETCH_SAME,
@@ -73,8 +69,7 @@ typedef struct query_part {
     segment area;      /* the letters that it speaks for */
     size_t first, end; /* its seeds, which do not overlap */
     bool spelled;      /* it is an inversion inside another part, whose record spells it out */
-    GROWABLE(stretch); /* which tile its area */
-    size_t count;
+    LIST(stretch);     /* which tile its area */
 } query_part;
 
 typedef struct placing {
@@ -90,10 +85,9 @@ typedef struct placing {
     segment turn;                /* its first, if it goes round more than once */
     segment best;                /* from end to end of the best chain, whose seeds come first */
     segment_list seeds, symbols; /* a symbol is an inversion that is too long to spell */
-    GROWABLE(query_part) parts;
-    GROWABLE(struct edit) edits;
-    GROWABLE(adiag_variant) variants;
-    size_t part_count, edit_count, variant_count;
+    LIST(query_part) parts;
+    LIST(struct edit) edits;
+    LIST(adiag_variant) variants;
     adiag_results rows;      /* one for each part that passes the filter */
     bool disordered;         /* no record tells how the parts follow each other */
     int64_t known, unplaced; /* letters other than N */
@@ -160,13 +154,12 @@ static inline int64_t modulo(int64_t at, int64_t length)
     return (at % length + length) % length;
 }
 
-adiag_status segment_add(segment_list *list, segment added, adiag_error *error);
 /* Copies letters in upper case, but for ambiguous ones if `marked`, and with T for U. False if the
  * scoring does not take one of them. */
 bool copy_bases(const call *owner, const char *from, size_t count, bool marked, char *to);
-/* Of `count` targets from `first` on. Free its memory even after a failure. */
+/* Of `count` targets from `first` on. */
 adiag_status reference_init(reference *self, const call *owner, size_t first, size_t count,
-                            adiag_error *error);
+                            arena *memory, adiag_error *error);
 
 /* The stages, from reference.c, chains.c, stretches.c and records.c. */
 adiag_status list_seeds(placing *self, adiag_error *error);

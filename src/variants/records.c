@@ -124,11 +124,7 @@ static adiag_status add_record(placing *self, edit change, bool mixed, adiag_err
         .filter = filters[mixed][quality >= 0 && quality < GOOD_QUALITY],
         .query_position = start + gained ? given_place(self, start - !gained) + 1 : 0,
         .reverse = at.reverse};
-    if (!record.ref || !record.alt)
-        return ADIAG_ERROR_MEMORY;
-    TRY(RESERVE(self->variants, self->variant_count + 1, error));
-    self->variants.at[self->variant_count++] = record;
-    return ADIAG_OK;
+    return record.ref && record.alt ? APPEND(self->variants, record, error) : ADIAG_ERROR_MEMORY;
 }
 
 /* ---- Edits ---- */
@@ -158,11 +154,9 @@ static adiag_status add_edit(placing *self, segment at, adiag_error *error)
         if (ours & theirs || __builtin_popcount(ours) > 1)
             return ADIAG_OK;
     }
-    TRY(RESERVE(self->edits, self->edit_count + 1, error));
-    if (trim(&change) && is_missing_data(query, change.area))
-        self->unplaced += known_letters(query, change.area);
-    else
-        self->edits.at[self->edit_count++] = change;
+    if (!trim(&change) || !is_missing_data(query, change.area))
+        return APPEND(self->edits, change, error);
+    self->unplaced += known_letters(query, change.area);
     return ADIAG_OK;
 }
 
@@ -312,7 +306,7 @@ static adiag_status add_symbol(placing *self, segment at, adiag_error *error)
     const int64_t size = at.on->length, ends[] = {at.target % size, (at.target_end - 1) % size + 1};
     at.target = MIN(ends[0], ends[1]), at.target_end = MAX(ends[0], ends[1]);
     self->disordered |= at.target == 0;
-    for (const edit *next = self->edits.at; next < self->edits.at + self->edit_count; next++) {
+    for (const edit *next = self->edits.at; next < self->edits.at + self->edits.count; next++) {
         const int64_t from = next->area.target - slack_of(*next, 0), to = next->area.target_end;
         for (int side = 0; side < 2; side++)
             self->disordered |= is_indel(next->area) && from <= ends[side] && ends[side] <= to;
@@ -326,14 +320,14 @@ adiag_status make_records(void *queries, size_t number, int worker, adiag_error 
     placing *self = (placing *)queries + number;
     self->known = known_letters(self->strands[0], (segment){.query_end = self->length});
     self->unplaced += self->known;
-    for (size_t part = 0; part < self->part_count; part++)
+    for (size_t part = 0; part < self->parts.count; part++)
         TRY(add_row(self, &self->parts.at[part], error));
     for (size_t index = 0; self->rows.count > 0 && index < self->symbols.count; index++)
         TRY(add_symbol(self, turned(self, self->symbols.at[index]), error));
-    if (self->edit_count > 0)
-        qsort(self->edits.at, self->edit_count, sizeof(edit), compare_edits);
+    if (self->edits.count > 0)
+        qsort(self->edits.at, self->edits.count, sizeof(edit), compare_edits);
     size_t count = 0;
-    for (size_t index = 0; index < self->edit_count; index++)
+    for (size_t index = 0; index < self->edits.count; index++)
         TRY(settle(self, self->edits.at[index], &count, error));
     for (size_t index = 0; index < count; index++)
         TRY(add_record(self, self->edits.at[index], false, error));

@@ -5,13 +5,6 @@
 
 enum { STRIDE = 16, MOST_WORDS = 1 << 25, MOST_PLACES = 32 /* that are tried for one word */ };
 
-adiag_status segment_add(segment_list *list, segment added, adiag_error *error)
-{
-    TRY(RESERVE(*list, list->count + 1, error));
-    list->at[list->count++] = added;
-    return ADIAG_OK;
-}
-
 bool copy_bases(const call *owner, const char *from, size_t count, bool marked, char *to)
 {
     for (size_t at = 0; at < count; at++) {
@@ -52,7 +45,7 @@ static void index_words(reference *self)
 }
 
 adiag_status reference_init(reference *self, const call *owner, size_t first, size_t count,
-                            adiag_error *error)
+                            arena *memory, adiag_error *error)
 {
     const adiag_sequence *targets = owner->batch.targets;
     size_t size = WORD_PADDING + WORD_PADDING;
@@ -66,12 +59,10 @@ adiag_status reference_init(reference *self, const call *owner, size_t first, si
     self->shape = shape_of(self->word);
     self->bits = MIN(bits, ilogb(MOST_WORDS));
     self->step = 1 + self->letters / MOST_WORDS;
-    self->contigs = arena_take(&self->memory, count, sizeof *self->contigs, error);
-    self->text = arena_take(&self->memory, size + WORD_PADDING, 1, error);
-    self->first = arena_take(&self->memory, 1U << self->bits, sizeof *self->first, error);
-    self->next = arena_take(&self->memory, size / self->step + 1, sizeof *self->next, error);
-    if (!self->contigs || !self->text || !self->first || !self->next)
-        return ADIAG_ERROR_MEMORY;
+    TRY(TAKE(memory, self->contigs, count, error));
+    TRY(TAKE(memory, self->text, size + WORD_PADDING, error));
+    TRY(TAKE(memory, self->first, 1U << self->bits, error));
+    TRY(TAKE(memory, self->next, size / self->step + 1, error));
     memset(self->text, 0, size + WORD_PADDING);
     memset(self->first, 0, sizeof *self->first << self->bits);
 
@@ -140,7 +131,7 @@ adiag_status list_seeds(placing *self, adiag_error *error)
                 if (found.query <= listed)
                     continue;
                 reach = MAX(reach, found.query_end);
-                TRY(segment_add(&self->seeds, found, error));
+                TRY(APPEND(self->seeds, found, error));
             }
         }
         const bool again = listed < 0 && reach - index->word > end;

@@ -12,10 +12,9 @@ enum { MATCH = 2, MISMATCH = 3, GAP = 7, EVENT = 14, CLIP = 4 };
 static adiag_status add_stretch(query_part *part, segment area, stretch_kind kind,
                                 adiag_error *error)
 {
-    TRY(RESERVE(*part, part->count + 1, error));
-    part->at[part->count] = (stretch){area, kind, NULL};
-    part->count += area.query_end > area.query || area.target_end > area.target;
-    return ADIAG_OK;
+    const stretch added = {area, kind, NULL};
+    return query_length(area) > 0 || target_length(area) > 0 ? APPEND(*part, added, error)
+                                                             : ADIAG_OK;
 }
 
 static int64_t cells_of(segment area)
@@ -26,7 +25,7 @@ static int64_t cells_of(segment area)
 bool is_inversion(const placing *self, segment area)
 {
     const int64_t longest = MAX(query_length(area), target_length(area));
-    for (const query_part *part = self->parts.at; part < self->parts.at + self->part_count; part++)
+    for (const query_part *part = self->parts.at; part < self->parts.at + self->parts.count; part++)
         if (part->spelled && 2 * shared_query(turned(self, area), part->area) > longest)
             return true;
     return false;
@@ -70,7 +69,7 @@ static void find_room(const placing *self, segment area, int64_t shares, segment
                       segment *tail)
 {
     segment room = whole_box(self, area);
-    for (size_t index = 0; index < self->part_count; index++) {
+    for (size_t index = 0; index < self->parts.count; index++) {
         const segment other = seen_from(self->parts.at[index].area, area.reverse);
         const segment before = between(other, area), after = between(area, other);
         if (query_length(before) >= 0)
@@ -150,15 +149,16 @@ static adiag_status align_kind(adiag_scoring scoring, stretch_kind kind, placing
 {
     size_t total = 0, next = 0;
     for (const placing *one = queries; one < queries + count; one++)
-        for (const query_part *part = one->parts.at; part < one->parts.at + one->part_count; part++)
+        for (const query_part *part = one->parts.at; part < one->parts.at + one->parts.count;
+             part++)
             for (size_t at = 0; at < part->count; at++)
                 total += part->at[at].kind == kind;
     TRY(results_renew(paths, total, error));
-    adiag_sequence *letters = arena_take(&paths->runs, 2 * total, sizeof *letters, error);
-    if (!letters)
-        return ADIAG_ERROR_MEMORY;
+    adiag_sequence *letters;
+    TRY(TAKE(&paths->runs, letters, 2 * total, error));
     for (const placing *one = queries; one < queries + count; one++)
-        for (const query_part *part = one->parts.at; part < one->parts.at + one->part_count; part++)
+        for (const query_part *part = one->parts.at; part < one->parts.at + one->parts.count;
+             part++)
             for (stretch *at = part->at; at < part->at + part->count; at++) {
                 if (at->kind != kind)
                     continue;
@@ -254,14 +254,11 @@ static adiag_status divide(placing *self, query_part *part, const stretch *whole
 /* Divides the stretches of one kind. The part's area becomes what is left of its ends. */
 static adiag_status judge(placing *self, query_part *part, stretch_kind kind, adiag_error *error)
 {
-    const query_part old = *part;
+    FREED_BY(list_free) LIST(stretch) old = {{part->memory}, part->count};
     part->memory = (growable){0}, part->count = 0;
-    adiag_status status = ADIAG_OK;
-    for (const stretch *at = old.at; status == ADIAG_OK && at < old.at + old.count; at++)
-        status = at->kind == kind ? divide(self, part, at, error)
-                                  : add_stretch(part, at->area, at->kind, error);
-    free(old.at);
-    TRY(status);
+    for (const stretch *at = old.at; at < old.at + old.count; at++)
+        TRY(at->kind == kind ? divide(self, part, at, error)
+                             : add_stretch(part, at->area, at->kind, error));
     segment area = part->at[part->count - 1].area;
     area.query = part->at->area.query, area.target = part->at->area.target;
     part->area = turned(self, area);
@@ -292,11 +289,11 @@ adiag_status align_stretches(placing *queries, size_t count, adiag_results *path
     for (stretch_kind kind = STRETCH_INNER; kind <= STRETCH_TAIL; kind++) {
         TRY(align_kind(scoring, kind, queries, count, paths, error));
         for (placing *one = queries; one < queries + count; one++)
-            for (size_t part = 0; part < one->part_count; part++)
+            for (size_t part = 0; part < one->parts.count; part++)
                 TRY(judge(one, &one->parts.at[part], kind, error));
     }
     for (placing *one = queries; one < queries + count; one++)
-        for (size_t part = 0; part < one->part_count; part++)
+        for (size_t part = 0; part < one->parts.count; part++)
             TRY(add_loss(one, &one->parts.at[part], error));
     return align_kind(*queries->owner->scoring, STRETCH_RELATED, queries, count, paths, error);
 }

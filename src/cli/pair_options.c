@@ -1,57 +1,10 @@
-/* The options of every command, and those of the commands that compare sequences. */
+/* The options of the commands that compare sequences. */
 #include "cli/command_line.h"
 
 #include "base/numbers.h"
 
 #include <string.h>
 #include <unistd.h>
-
-enum { MAX_THREADS = 1024 };
-
-static void take_device(const char *option, const char *text, void *field)
-{
-    (void)option;
-    OR_QUIT(read_device(text, field, &error));
-}
-
-static void take_size(const char *option, const char *text, void *field)
-{
-    OR_QUIT(read_size(option, text, field, &error));
-}
-
-static void take_threads(const char *option, const char *text, void *field)
-{
-    *(int *)field = (int)parse_count(option, text, 1, MAX_THREADS);
-}
-
-void parse_command(syntax *words, invocation *self, int argc, char **argv)
-{
-    add_heading(words, 9, "Options of every command:");
-    add_option(
-        words, "--device", "WHERE", take_device, &self->device,
-        "auto (default), cpu, gpu or gpu:N[,N...]; auto takes a GPU if the job repays its start");
-    add_option(words, "--threads", "N", take_threads, &self->threads,
-               "CPU threads (default: the cores this process may use)");
-    add_letter(words, 't');
-    add_option(words, "--max-memory", "SIZE", take_size, &self->max_memory,
-               "Budget for work space, such as 512M or 8G; it never changes a result");
-    add_option(words, "--no-pruning", NULL, take_switch, &self->no_pruning,
-               "Turn every shortcut off and fill all cells, for benchmarks and checks");
-    add_option(words, "--output", "FILE", take_text, &self->output,
-               "Write to FILE, whole or not at all");
-    add_letter(words, 'o');
-    add_option(words, "--verbose", NULL, take_switch, &self->verbose,
-               "Report the engine, the work done and its speed");
-    add_letter(words, 'v');
-    add_option(words, "--quiet", NULL, take_switch, &self->quiet,
-               "No warnings and no progress bar");
-    add_letter(words, 'q');
-    parse_command_line(words, argc, argv);
-    if (self->verbose && self->quiet)
-        usage_error("--verbose and --quiet contradict each other");
-}
-
-/* ---- Two sets of sequences ---- */
 
 static void take_request(const char *option, const char *text, void *field)
 {
