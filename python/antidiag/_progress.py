@@ -1,7 +1,6 @@
 """A call's progress, for a function or for a tqdm bar."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any, Protocol
 
 
@@ -23,8 +22,5 @@ def reporter(progress: Progress) -> Report | None:
     if not hasattr(progress, "update"):
         raise TypeError(f"progress must be a function or a tqdm bar, not {progress!r}")
     progress.total = progress.total or 100
-    return partial(advance, progress, progress.n)
-
-
-def advance(bar: Bar, start: float, share: float) -> None:
-    bar.update(start + int(share * bar.total) - bar.n)
+    bar, start = progress, progress.n
+    return lambda share: bar.update(start + int(share * bar.total) - bar.n)

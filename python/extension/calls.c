@@ -4,6 +4,7 @@
 
 /* To judge how long a call may take, each sequence counts as this much longer than it is. */
 enum { OVERHEAD_LETTERS = 32 };
+enum { LONGEST_UNCLEAR = 120 };
 
 typedef struct python_call python_call;
 
@@ -217,10 +218,12 @@ static bool choose_scoring(python_call *self)
     const adiag_batch *batch = &self->batch;
     const adiag_sample query = {"the query", batch->queries, batch->query_count,
                                 ADIAG_ALPHABET_AUTO};
-    /* Under a matrix for protein, a database may still be of DNA. */
+    /* A database is not judged again. But oligos and peptides may take their alphabet from the
+     * query, and under a matrix for protein it may still be of DNA. */
+    const bool judged =
+        held && self->rows.targets->longest > LONGEST_UNCLEAR && !settings->request.scoring.matrix;
     const adiag_sample target = {"the target", batch->targets, batch->target_count,
-                                 held && !settings->request.scoring.matrix ? held->sides
-                                                                           : ADIAG_ALPHABET_AUTO};
+                                 judged ? held->sides : ADIAG_ALPHABET_AUTO};
     adiag_scoring_options chosen;
     const char *doubt = NULL;
     adiag_error error;
@@ -229,8 +232,6 @@ static bool choose_scoring(python_call *self)
             &error) ||
         (doubt && !warn(doubt)))
         return false;
-    if (held && chosen.alphabet <= ADIAG_ALPHABET_PROTEIN)
-        chosen.alphabet = held->sides;
     const adiag_scoring *scoring = settings_scoring(settings, chosen.alphabet, chosen.wildcards);
     const adiag_scoring_values *values = held ? adiag_scoring_describe(scoring) : NULL;
     if (values && (values->sides != held->sides || values->wildcards != held->wildcards))

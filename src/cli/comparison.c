@@ -222,7 +222,7 @@ static void advise(pipeline *stages)
     for (size_t kind = 0; kind < ADIAG_ADVICE_KINDS; kind++)
         if (*stages->advice.lines[kind])
             warning("%s", stages->advice.lines[kind]);
-    if (report->format == &pretty_report && stages->writer.rows_sent == 0 && report->target_count &&
+    if (report->format == &pretty_report && stages->writer.rows_sent == 0 &&
         (report->search || limit || stages->how.hits != ADIAG_HITS_BEST))
         warning("no alignment passes %s", limit ? limit : "the limit against chance hits");
 }

@@ -123,7 +123,7 @@ static void scan_table(table_scan *self, const char *path, decimal_mark decimal)
                                    .piece_values =
                                        budget ? MIN(budget / (2 * sizeof(double)) + 1, PIECE_VALUES)
                                               : PIECE_VALUES};
-    progress_set_span((progress_span){0, -1});
+    progress_set_span((progress_span){0, NAN});
     OR_QUIT(table_read(path, &options, &self->piece, &error));
     const short_path name = input_name(path);
     if (self->numbers == 0)

@@ -1,4 +1,4 @@
-#include "pipeline/kept_targets.h"
+#include "pipeline/writer.h"
 
 #include <stdlib.h>
 #include <string.h>

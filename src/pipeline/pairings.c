@@ -164,9 +164,9 @@ void align_paired(pipeline *self)
         const result_batch records = {
             {take_first(&rest[QUERY], count), take_first(&rest[TARGET], count)}, .paired = true};
         const progress_span share = slice_share(records.sides[QUERY]);
-        const bool sized = share.from >= 0 && share.to > share.from;
-        adiag_context_expect(self->run->context,
-                             sized ? (1 - share.from) / (share.to - share.from) : 0);
+        adiag_context_expect(self->run->context, share.to > share.from
+                                                     ? (1 - share.from) / (share.to - share.from)
+                                                     : 0);
         call_and_send(self, records);
         done += count;
     }

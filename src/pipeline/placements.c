@@ -59,31 +59,26 @@ static void place_block(placement_run *run, input_block *block)
                         &self->how, report_placement, run, &error));
 }
 
-static void place_blocks(placement_run *run)
-{
-    pipeline *self = run->owner;
-    start_targets(self, false, whole_input);
-    input_block *block = reader_next(&self->readers[TARGET]);
-    report_add_targets(&self->report, run->targets = &block->records);
-    GROW(run->unmasked, block->records.count);
-    for (size_t index = 0; index < block->records.count; index++) {
-        const row_side target = row_side_of(run->targets, index);
-        check_circle(self, target);
-        run->unmasked.at[index] = unmasked(&target);
-    }
-    /* Each call indexes the targets, so it gets queries enough to repay that. */
-    const size_t letters = MAX(self->batch.letters, 2 * run->targets->letters);
-    reader_start(&self->readers[QUERY], self->in.sources[QUERY],
-                 piece_limits(self, letters, MIN_RING));
-    while ((block = reader_next(&self->readers[QUERY])))
-        place_block(run, block);
-}
-
 void place_on_targets(pipeline *self)
 {
     placement_run run = {.owner = self};
-    place_blocks(&run);
+    start_targets(self, false, whole_input);
+    input_block *block = reader_next(&self->readers[TARGET]);
+    report_add_targets(&self->report, run.targets = &block->records);
+    GROW(run.unmasked, block->records.count);
+    for (size_t index = 0; index < block->records.count; index++) {
+        const row_side target = row_side_of(run.targets, index);
+        check_circle(self, target);
+        run.unmasked.at[index] = unmasked(&target);
+    }
+    /* Each call indexes the targets, so it gets queries enough to repay that. */
+    const size_t letters = MAX(self->batch.letters, 2 * run.targets->letters);
+    reader_start(&self->readers[QUERY], self->in.sources[QUERY],
+                 piece_limits(self, letters, MIN_RING));
+    while ((block = reader_next(&self->readers[QUERY])))
+        place_block(&run, block);
     free(run.unmasked.at);
+
     const char *format = self->report.format->name;
     if (run.untold == 1)
         report_warn(&self->report, "%s does not tell all of 1 query: %s", format,

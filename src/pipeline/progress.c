@@ -26,11 +26,6 @@ static struct {
 
 static atomic_bool showing;
 
-static bool is_known(progress_span span)
-{
-    return span.from >= 0 && span.to >= 0;
-}
-
 static double point_in(progress_span span, double fraction)
 {
     return span.from + fraction * (span.to - span.from);
@@ -38,8 +33,6 @@ static double point_in(progress_span span, double fraction)
 
 progress_span span_within(progress_span outer, progress_span inner)
 {
-    if (!is_known(outer) || !is_known(inner))
-        return (progress_span){-1, -1};
     return (progress_span){point_in(outer, inner.from), point_in(outer, inner.to)};
 }
 
@@ -65,7 +58,7 @@ static void compose(char line[LINE_BYTES], double elapsed)
     char cells[BAR_CELLS + 1] = {0}, spent[32], left[32];
     memset(cells, '-', BAR_CELLS);
     format_duration(spent, elapsed);
-    if (!is_known(bar.span)) {
+    if (isnan(bar.span.to - bar.span.from)) {
         cells[bar.frame++ % BAR_CELLS] = '#';
         snprintf(line, LINE_BYTES, "[%s]  %s so far", cells, spent);
         return;
@@ -92,7 +85,7 @@ static bool in_background(void)
 static void advance(double fraction)
 {
     const double now = seconds_now();
-    bar.done = MAX(bar.done, MIN(1, point_in(bar.span, fraction)));
+    bar.done = MIN(1, fmax(bar.done, point_in(bar.span, fraction)));
     if (now < bar.next_draw || in_background())
         return;
     bar.next_draw = now + REDRAW_SECONDS;

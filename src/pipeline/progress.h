@@ -7,7 +7,7 @@
 /* Until this is called, nothing is drawn. */
 void progress_enable(void);
 
-/* A stretch of some whole that runs from 0 to 1. It is unknown if either end is negative. */
+/* A stretch of some whole that runs from 0 to 1. It is unknown if either end is NaN. */
 typedef struct progress_span {
     double from, to;
 } progress_span;

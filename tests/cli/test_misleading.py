@@ -221,6 +221,11 @@ def test_a_fraction_for_a_percentage_warns_unless_quiet(option):
     assert "did you mean 90?" in warning and quietly(f"{line} -q") == shown
 
 
+def test_no_pair_is_said_to_pass():
+    line = "align --paired --min-score 99 --literal GATTACA GATTACA"
+    assert "no alignment passes --min-score" in with_warning(line)[1]
+
+
 def test_no_site_is_said_where_nothing_else_would_be_printed():
     line = "align --max-differences 0 --literal GATTACAGG CCGATTTCAGGCC"
     assert "no alignment passes --max-differences" in with_warning(line)[1]

@@ -102,5 +102,17 @@ def test_one_pair_is_checked_as_a_list_is(call):
         getattr(antidiag.Aligner(), call)(DNA, DNA, genetic_code=11)
 
 
+@pytest.mark.filterwarnings("ignore:the letters could be")
+@pytest.mark.parametrize(
+    ("query", "target"),
+    [(DNA + "AGACATGCCT", "RRRCWWGYYY"), (PROTEIN + "GATTACA", "GATTACA"), (PROTEIN, DNA)],
+    ids=["motif", "peptide", "translated"],
+)
+def test_a_database_has_the_alphabet_that_its_list_has(query, target):
+    aligner = antidiag.Aligner(min_score=5)
+    expected = aligner.search(query, [target])
+    assert expected and aligner.search(query, aligner.database([target])) == expected
+
+
 def test_type_checkers_know_every_option():
     assert Options.__annotations__.keys() == OPTIONS.keys()

@@ -342,5 +342,5 @@ double sequences_progress(const sequence_source *self)
         return 1;
     if (self->part_letters != SIZE_MAX)
         return (double)self->letters_given / (double)self->part_letters;
-    return !self->path ? 0 : is_pipe(self) ? -1 : scanner_progress(&self->parser.in);
+    return !self->path ? 0 : is_pipe(self) ? (double)NAN : scanner_progress(&self->parser.in);
 }

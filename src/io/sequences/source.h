@@ -58,7 +58,7 @@ bool sequences_forgo_rewind(sequence_source *self);
 adiag_status sequences_keep_part(sequence_source *self, uint32_t index, uint32_t count,
                                  adiag_error *error);
 
-/* Roughly the share of the input that has been read; negative for a pipe, which has no size. */
+/* Roughly the share of the input that has been read; NaN for a pipe, which has no size. */
 double sequences_progress(const sequence_source *self);
 
 #endif
