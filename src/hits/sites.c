@@ -157,7 +157,9 @@ static adiag_status rank_long_targets(site_search *self, adiag_error *error)
     engine_set *engines = NULL;
     TRY(context_engines(self->owner->context, cells, 2 * EDIT_GAIN, false, &engines, error));
     engine *ranker = engines->slots->engine;
-    for (size_t first = 0, end = 0; first < self->wholes.count; first = end) {
+    for (size_t at = 0; !ranker->rank && at < self->wholes.count; at++) /* under a tiny budget */
+        TRY(APPEND(self->stretches, wholes[at], error));
+    for (size_t first = 0, end = 0; ranker->rank && first < self->wholes.count; first = end) {
         job_range piece = wholes[first];
         size_t length = 0;
         for (; end < MIN(first + MOST_QUERIES, self->wholes.count) &&

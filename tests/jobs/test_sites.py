@@ -174,7 +174,8 @@ def test_level_runs_that_outlast_the_parts_of_a_scan(tmp_path, circular):
 
 def test_every_device_and_budget_gives_the_same_sites(tmp_path):
     words, output = check(tmp_path, *repeats(3, [200, 4000]), 3, circular=True)
-    assert run(*words, "--threads=3", "--max-memory=2M") == output
+    for budget in "2M", "100K":
+        assert run(*words, "--threads=3", f"--max-memory={budget}") == output
     for name in re.findall(r"vector instructions: (.*)", run("info"))[0].split():
         assert run(*words, env=os.environ | {"ANTIDIAG_SIMD": name}) == output
     if "ANTIDIAG_EMULATED" in os.environ:
