@@ -101,7 +101,7 @@ static bool is_near_perfect(const adiag_filter *filter, const aligned_pair *alig
     return 100 * score >= filter->enough_of_perfect * perfect;
 }
 
-static bool is_significant(const adiag_filter *filter, const aligned_pair *aligned)
+bool is_significant(const adiag_filter *filter, const aligned_pair *aligned)
 {
     const adiag_scoring *scoring = aligned->scoring;
     const double limit = filter->max_evalue;
@@ -133,13 +133,6 @@ bool is_unlikely_by_chance(const adiag_scoring *scoring, const adiag_filter *fil
     const search_size size = size_under(scoring, filter, terms.query_length, terms.target_length);
     return isinf(terms.score) ||
            chance_hits(scoring, terms.score, terms.corrected, &size) <= filter->max_evalue;
-}
-
-bool score_passes(const adiag_scoring *scoring, const adiag_filter *filter, double score,
-                  const adiag_sequence *query, const adiag_sequence *target)
-{
-    const adiag_alignment bare = {.score = score};
-    return is_significant(filter, &(aligned_pair){scoring, &bare, query, target});
 }
 
 bool alignment_passes(const adiag_filter *filter, const aligned_pair *aligned)

@@ -28,9 +28,8 @@ static inline bool forgives_codes(const adiag_scoring *scoring, const adiag_filt
 /* Whether a verdict needs more of a CIGAR than its totals. */
 bool reads_columns_in_order(const adiag_scoring *scoring, const adiag_filter *filter);
 
-/* A first sieve, and the only one under score_only. */
-bool score_passes(const adiag_scoring *scoring, const adiag_filter *filter, double score,
-                  const adiag_sequence *query, const adiag_sequence *target);
+/* By the score and the E-value. A bare score can be asked about, as a first sieve. */
+bool is_significant(const adiag_filter *filter, const aligned_pair *aligned);
 /* The whole verdict on a traced alignment. */
 bool alignment_passes(const adiag_filter *filter, const aligned_pair *aligned);
 

@@ -78,16 +78,17 @@ static inline double pair_cells(const call *self, size_t query, size_t target)
     return (double)self->batch.queries[query].length * (double)self->batch.targets[target].length;
 }
 
-static inline bool row_score_passes(const call *self, size_t query, size_t target, double score)
-{
-    return score_passes(self->scoring, &self->filter, score, &self->batch.queries[query],
-                        &self->batch.targets[target]);
-}
-
 static inline aligned_pair aligned_in(const call *self, const adiag_alignment *row)
 {
     return (aligned_pair){self->scoring, row, &self->batch.queries[row->query],
                           &self->batch.targets[row->target]};
+}
+
+static inline bool row_score_passes(const call *self, size_t query, size_t target, double score)
+{
+    const adiag_alignment bare = {query, target, .score = score};
+    const aligned_pair aligned = aligned_in(self, &bare);
+    return is_significant(&self->filter, &aligned);
 }
 
 /* A row that fails gets its unknown columns, and is judged again without them. The seed count

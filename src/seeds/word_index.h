@@ -3,7 +3,8 @@
  *
  * A word that runs past its segment's end, or holds an ambiguous letter after its first, is read as
  * some word of bases. That only adds places, so no count of them is ever too low. Where such a
- * letter may stand for a match, its words are listed again, as blurred ones. */
+ * letter may stand for a match, a word has its place under each reading, or else is listed as
+ * blurred. */
 #ifndef SEEDS_WORD_INDEX_H
 #define SEEDS_WORD_INDEX_H
 
