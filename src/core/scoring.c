@@ -65,11 +65,9 @@ static const char *alphabet_name(adiag_alphabet kind)
 static adiag_status choose_preset(scoring_draft *draft, adiag_error *error)
 {
     const char *name = draft->options->preset ? draft->options->preset : presets[0].name;
-    for (size_t index = 0; index < COUNT_OF(presets); index++)
-        if (strcasecmp(name, presets[index].name) == 0) {
-            draft->preset = &presets[index];
+    for (draft->preset = presets; draft->preset < presets + COUNT_OF(presets); draft->preset++)
+        if (strcasecmp(name, draft->preset->name) == 0)
             return ADIAG_OK;
-        }
     return FAIL(error, ADIAG_ERROR_ARGUMENT, "there is no preset named '%s'", name);
 }
 

@@ -83,11 +83,10 @@ static adiag_status list_pairs(framed_call *self, adiag_error *error)
     const adiag_batch *given = &self->owner->batch;
     adiag_batch *batch = &self->proteins.batch;
     batch->pair_count *= self->frames;
-    adiag_pair *pairs = arena_take(&self->memory, batch->pair_count, sizeof *pairs, error);
-    adiag_sequence *proteins =
-        arena_take(&self->memory, given->pair_count, sizeof *proteins, error);
-    if (!pairs || !proteins)
-        return ADIAG_ERROR_MEMORY;
+    adiag_pair *pairs = NULL;
+    adiag_sequence *proteins = NULL;
+    TRY(TAKE(&self->memory, pairs, batch->pair_count, error));
+    TRY(TAKE(&self->memory, proteins, given->pair_count, error));
     for (size_t at = 0; at < batch->pair_count; at++) {
         const size_t number = at / self->frames, frame = at % self->frames;
         const adiag_pair one = given->pairs[number];

@@ -15,37 +15,19 @@ ranked_totals count_ranked(const call *owner)
     return owner->database ? owner->database->ranked : ranked;
 }
 
-/* A search's cut-off is a known score: a pair that cannot reach it need not be finished. The
- * cut-off rises as the listener hears of pairs, so where that can pay, the batches start small and
- * double. */
+/* A search's cut-off is a known score: a pair that cannot reach it need not be finished. */
 typedef struct pair_queue {
-    const call *owner;
     const score_listener *listener;
-    size_t batch_size;
     row_queue rows;
 } pair_queue;
-
-static size_t first_batch_size(const call *owner, const score_listener *listener)
-{
-    /* It is this part of the pairs, so that there are few batches, and wide. */
-    enum { FIRST_BATCH_DIVISOR = 16, TARGETS_PER_KEPT = 4 };
-    /* A smaller pair is filled whole whatever is known of it. */
-    const double prunable_cells = 1e6;
-    const size_t targets = owner->batch.target_count;
-    if (!listener->least_scores || owner->scoring->values.alphabet != ADIAG_ALPHABET_DNA ||
-        listener->keep > targets / TARGETS_PER_KEPT ||
-        owner->cells < prunable_cells * (double)owner->pair_count)
-        return SIZE_MAX;
-    return MAX(listener->keep, targets / FIRST_BATCH_DIVISOR) * listener->query_count;
-}
 
 static adiag_status tell_score(void *user, row_source source, adiag_alignment *row,
                                adiag_error *error)
 {
     (void)error;
     const pair_queue *self = user;
-    const candidate found =
-        exact_candidate(row->target, scaled(self->owner->scoring, row->score), row->reverse);
+    const candidate found = exact_candidate(
+        row->target, scaled(self->rows.list.owner->scoring, row->score), row->reverse);
     self->listener->take(self->listener->user, source.number, &found);
     return ADIAG_OK;
 }
@@ -54,10 +36,6 @@ static adiag_status pair_queue_add(pair_queue *self, size_t place, size_t target
                                    adiag_error *error)
 {
     const score_listener *listener = self->listener;
-    if (self->rows.list.count == self->batch_size) {
-        TRY(queue_flush(&self->rows, error));
-        self->batch_size *= 2;
-    }
     return queue_row(&self->rows,
                      (adiag_alignment){.query = query_at(listener, place), .target = target},
                      listener->least_scores ? listener->least_scores[place] : ANY_SCORE,
@@ -68,7 +46,7 @@ static adiag_status pair_queue_add(pair_queue *self, size_t place, size_t target
 static adiag_status score_as_pairs(pair_queue *queue, bool ranked, size_t usual_target,
                                    adiag_error *error)
 {
-    const call *owner = queue->owner;
+    const call *owner = queue->rows.list.owner;
     const adiag_batch *batch = &owner->batch;
     const score_listener *listener = queue->listener;
     const bool all_ranked =
@@ -113,7 +91,7 @@ adiag_status score_all(const call *owner, const score_listener *listener, adiag_
     const size_t usual_target = ranked ? totals.letters / totals.count : 0;
     if (ranked)
         TRY(score_blocks(owner, engines, listener, usual_target, error));
-    pair_queue queue = {owner, listener, first_batch_size(owner, listener),
+    pair_queue queue = {listener,
                         .rows = {{owner, .known = KNOWN_PAIR}, tell_score, .user = &queue}};
     return queue_finish(&queue.rows, score_as_pairs(&queue, ranked, usual_target, error), error);
 }

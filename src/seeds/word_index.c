@@ -32,10 +32,14 @@ typedef struct index_builder {
     uint16_t *rests; /* of each place's word; NULL while the words are only counted */
 } index_builder;
 
-typedef struct text_share {
-    uint32_t *counts;
+/* Where the words of one share of the text go. */
+typedef struct word_sink {
+    const uint64_t *wanted;
+    uint32_t *counts, *places;
+    uint16_t *rests;
+    int rest_bits;
     uint32_t readings_left;
-} text_share;
+} word_sink;
 
 int word_length_for(double letters)
 {
@@ -52,42 +56,40 @@ const text_segment *segment_at(const adiag_index *self, uint32_t place)
 }
 
 /* Counts a place of a word, or deals it out. */
-static inline void visit_word(const index_builder *self, uint32_t word, uint32_t place,
-                              uint32_t *counts)
+static inline void visit_word(const word_sink *sink, uint32_t word, uint32_t place)
 {
-    if (self->wanted && !(self->wanted[word / 64] >> word % 64 & 1))
+    if (sink->wanted && !(sink->wanted[word / 64] >> word % 64 & 1))
         return;
-    const uint32_t slot = counts[word >> self->rest_bits]++;
-    if (self->rests) {
-        self->index->places[slot] = place;
-        self->rests[slot] = (uint16_t)word;
+    const uint32_t slot = sink->counts[word >> sink->rest_bits]++;
+    if (sink->rests) {
+        sink->places[slot] = place;
+        sink->rests[slot] = (uint16_t)word;
     }
 }
 
 /* Every query has to go through the list, so only a word with too many readings is put there. */
-static void visit_blurred_word(const index_builder *self, blurred_word found, text_share *share)
+static void visit_blurred_word(adiag_index *index, blurred_word found, word_sink *sink)
 {
-    adiag_index *index = self->index;
     const uint32_t unknown = found.known ^ ((1U << 2 * index->word_length) - 1);
     const uint32_t readings = 1U << __builtin_popcount(unknown);
-    if (readings <= MIN(MOST_READINGS, share->readings_left)) {
-        share->readings_left -= readings - 1;
+    if (readings <= MIN(MOST_READINGS, sink->readings_left)) {
+        sink->readings_left -= readings - 1;
         for (uint32_t bases = unknown; bases; bases = (bases - 1) & unknown)
-            visit_word(self, found.word | bases, found.place, share->counts);
+            visit_word(sink, found.word | bases, found.place);
         if (unknown >> (2 * index->word_length - 1)) /* else visit_block reads it so */
-            visit_word(self, found.word, found.place, share->counts);
+            visit_word(sink, found.word, found.place);
         return;
     }
     if (index->blurred)
-        index->blurred[share->counts[PARTITIONS]] = found;
-    share->counts[PARTITIONS]++;
+        index->blurred[sink->counts[PARTITIONS]] = found;
+    sink->counts[PARTITIONS]++;
 }
 
 /* For a scoring with one code for all ambiguous letters, as no other has a use for these words. */
-static void visit_blurred(const index_builder *self, const uint8_t *codes, uint32_t place,
-                          uint32_t count, text_share *share)
+static void visit_blurred(adiag_index *index, const uint8_t *codes, uint32_t place, uint32_t count,
+                          word_sink *sink)
 {
-    const uint32_t length = (uint32_t)self->index->word_length, mask = (1U << 2 * length) - 1;
+    const uint32_t length = (uint32_t)index->word_length, mask = (1U << 2 * length) - 1;
     const uint32_t end = count + length - 1;
     for (uint32_t at = 0, word = 0, known = 0, next_code = 0; at < end; at++) {
         if (known == mask && at > next_code) {
@@ -100,13 +102,13 @@ static void visit_blurred(const index_builder *self, const uint8_t *codes, uint3
         word = (word << 2 | (codes[at] & 3)) & mask;
         known = (known << 2 | (codes[at] < DNA_N ? 3 : 0)) & mask;
         if (at + 1 >= length && known != 0 && known != mask)
-            visit_blurred_word(self, (blurred_word){place + at + 1 - length, word, known}, share);
+            visit_blurred_word(index, (blurred_word){place + at + 1 - length, word, known}, sink);
     }
 }
 
 /* Counts or deals out the words that start at so many places of a segment. */
 static void visit_block(index_builder *self, const text_segment *segment, uint32_t place,
-                        uint32_t count, text_share *share)
+                        uint32_t count, word_sink *sink)
 {
     const uint32_t length = (uint32_t)self->index->word_length, from = place - segment->place;
     const uint32_t mask = (1U << 2 * length) - 1;
@@ -120,15 +122,16 @@ static void visit_block(index_builder *self, const text_segment *segment, uint32
     if (highest == NOT_A_LETTER)
         __atomic_store_n(&self->index->has_bad_letter, true, __ATOMIC_RELAXED);
     if (highest >= DNA_N)
-        visit_blurred(self, codes, place, count, share);
+        visit_blurred(self->index, codes, place, count, sink);
 
+    const word_sink near = *sink; /* in registers */
     uint32_t letters_so_far = 0;
     for (uint32_t at = 0; at + 1 < length; at++)
         letters_so_far = letters_so_far << 2 | (codes[at] & 3);
     for (uint32_t at = 0; at < count; at++) {
         letters_so_far = letters_so_far << 2 | (codes[at + length - 1] & 3);
         if (codes[at] < DNA_N)
-            visit_word(self, letters_so_far & mask, place + at, share->counts);
+            visit_word(&near, letters_so_far & mask, place + at);
     }
 }
 
@@ -139,13 +142,14 @@ static adiag_status visit_share(void *shared, size_t share, int worker, adiag_er
     const uint64_t length = self->index->text_length;
     const uint32_t end = (uint32_t)(length * (share + 1) / self->shares);
     uint32_t place = (uint32_t)(length * share / self->shares);
-    text_share own = {self->counts[share], 0};
+    word_sink sink = {self->wanted, self->counts[share], self->index->places,
+                      self->rests,  self->rest_bits,     0};
     if (forgives_codes(self->owner->scoring, &self->owner->filter))
-        own.readings_left = (end - place) / LETTERS_PER_READING;
+        sink.readings_left = (end - place) / LETTERS_PER_READING;
     for (const text_segment *segment = segment_at(self->index, place); place < end;) {
         const uint32_t segment_end = segment->place + segment->length;
         const uint32_t count = MIN(MIN(end, segment_end) - place, BLOCK);
-        visit_block(self, segment, place, count, &own);
+        visit_block(self, segment, place, count, &sink);
         place += count;
         segment += place == segment_end;
         if (count == BLOCK)
