@@ -10,7 +10,8 @@
 
 #include "runtime/call.h"
 
-enum { LONGEST_WORD = 13, INDEX_BYTES_PER_LETTER = 11 }; /* the most, while it is built */
+enum { LONGEST_WORD = 13 };
+enum { INDEX_BYTES_PER_LETTER = 11 }; /* while it is built; readings may add 3 */
 
 /* A part of a target. The segments end to end are the text, in which places count. */
 typedef struct text_segment {

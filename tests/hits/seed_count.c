@@ -186,6 +186,30 @@ SEED_TEST(hits_at_the_edge_of_a_filter, 600)
     sample_free(&cases);
 }
 
+/* The copy has N over the same letters of every seed. Gaps that cost nothing to extend leave the
+ * count only the identity to go by. */
+SEED_TEST(copies_with_uncalled_bases_in_every_seed, 84)
+{
+    sample cases = sample_of(&self->rng, dna_scoring(MODE_LOCAL, 2, 1, 50, 0));
+    cases.alphabet = "ACGT";
+    const size_t step = 7, m = 20 * step, n = 2000, run = 1 + (size_t)self->round % 3;
+    char *query = add_random(&cases, &cases.queries, m);
+    char *copy = add_random(&cases, &cases.targets, n) + random_between(&self->rng, 0, n - m);
+    memcpy(copy, query, m);
+    for (size_t at = step + (size_t)self->round % step; at + 2 * step < m; at += step) {
+        memset(query + at, "ACGT"[self->round % 4], run);
+        memset(copy + at, 'N', run);
+    }
+    adiag_filter filter = ADIAG_FILTER_INIT;
+    filter.min_score = 50;
+    filter.min_identity = 100;
+    filter.min_coverage = 60;
+    adiag_align_options options = ADIAG_ALIGN_OPTIONS_INIT;
+    options.filter = &filter;
+    cr_assert_eq(compare(self, &cases, &options, adiag_search), 1);
+    sample_free(&cases);
+}
+
 /* Short seeds of a long query hit every band by chance, so that only the cost of drift tells the
  * copy from them. Its gaps all go one way, and the filter is set to just what it scores. */
 SEED_TEST(noisy_copies_among_dense_hits, 80)
