@@ -110,13 +110,6 @@ static size_t look_up(seed_counter *self, const adiag_index *index, int32_t leng
     return hits;
 }
 
-static bool has_missing_run(uint32_t unknown)
-{
-    for (int letters = 1; letters < MISSING_RUN; letters++)
-        unknown &= unknown >> 2;
-    return unknown;
-}
-
 /* Lists a seed once more for each blurred word whose bases it has, up to `most` times in all. Most
  * words have a head or a tail of bases alone, which no seed shares. */
 static adiag_status look_up_blurred(seed_counter *self, const adiag_index *index, int32_t length,
@@ -130,16 +123,16 @@ static adiag_status look_up_blurred(seed_counter *self, const adiag_index *index
         heads[seed->word >> head] = tails[seed->word & PART] = true;
     for (const blurred_word *next = index->blurred;
          next < index->blurred + index->blurred_count && self->seeds.count < count + most; next++) {
-        const uint32_t word = next->word >> rest_bits, known = next->known >> rest_bits;
-        const bool may_fit = ((known >> head != PART) | heads[word >> head]) &
-                             (((known & PART) != PART) | tails[word & PART]);
-        if (!may_fit || has_missing_run(known ^ ((1U << 2 * length) - 1)))
+        const uint32_t word = next->word >> rest_bits, unknown = next->unknown >> rest_bits;
+        const bool may_fit = ((unknown >> head != 0) | heads[word >> head]) &
+                             (((unknown & PART) != 0) | tails[word & PART]);
+        if (!may_fit)
             continue;
         for (size_t at = 0; at < count; at++) {
             query_seed seed = self->seeds.at[at];
             seed.first = &next->place;
             seed.end = seed.first + 1;
-            if (!((seed.word ^ word) & known))
+            if (!((seed.word ^ word) & ~unknown))
                 TRY(APPEND(self->seeds, seed, error));
         }
     }

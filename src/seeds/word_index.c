@@ -14,10 +14,12 @@ enum {
     BLOCK = 4096,
     FEWEST_IN_SHARE = 1 << 18,
     MOST_SHARES = 64,
-    MOST_READINGS = 16,      /* of one word */
+    MOST_READINGS = 256,     /* of one word */
     LETTERS_PER_READING = 2, /* at least, in a share of the text */
     LETTERS_PER_BLURRED = 16 /* at least, or none is kept */
 };
+
+enum { MISSING = 2 * DNA_N }; /* a code for a missing piece's letters, which is read as A */
 
 typedef uint32_t partition_counts[PARTITIONS + 1]; /* the last is for the blurred words */
 
@@ -70,7 +72,7 @@ static inline void visit_word(const word_sink *sink, uint32_t word, uint32_t pla
 /* Every query has to go through the list, so only a word with too many readings is put there. */
 static void visit_blurred_word(adiag_index *index, blurred_word found, word_sink *sink)
 {
-    const uint32_t unknown = found.known ^ ((1U << 2 * index->word_length) - 1);
+    const uint32_t unknown = found.unknown;
     const uint32_t readings = 1U << __builtin_popcount(unknown);
     if (readings <= MIN(MOST_READINGS, sink->readings_left)) {
         sink->readings_left -= readings - 1;
@@ -85,24 +87,36 @@ static void visit_blurred_word(adiag_index *index, blurred_word found, word_sink
     sink->counts[PARTITIONS]++;
 }
 
+/* No local alignment ends in a missing piece, and none that crosses one is forgiven. */
+static void mark_missing_pieces(uint8_t *codes, const uint8_t *end)
+{
+    for (size_t run = 0; (codes = memchr(codes, DNA_N, (size_t)(end - codes))); codes += run) {
+        for (run = 1; codes + run < end && codes[run] == DNA_N;)
+            run++;
+        if (run >= MISSING_RUN)
+            memset(codes, MISSING, run);
+    }
+}
+
 /* For a scoring with one code for all ambiguous letters, as no other has a use for these words. */
-static void visit_blurred(adiag_index *index, const uint8_t *codes, uint32_t place, uint32_t count,
+static void visit_blurred(adiag_index *index, uint8_t *codes, uint32_t place, uint32_t count,
                           word_sink *sink)
 {
-    const uint32_t length = (uint32_t)index->word_length, mask = (1U << 2 * length) - 1;
-    const uint32_t end = count + length - 1;
-    for (uint32_t at = 0, word = 0, known = 0, next_code = 0; at < end; at++) {
-        if (known == mask && at > next_code) {
-            const uint8_t *found = memchr(codes + at, DNA_N, end - at);
-            if (!found)
-                return;
-            next_code = (uint32_t)(found - codes);
-            at = MAX(at + length, next_code) - length;
+    const uint32_t length = (uint32_t)index->word_length;
+    const uint8_t *const end = codes + count + length - 1;
+    mark_missing_pieces(codes, end);
+    const uint8_t *next = codes;
+    for (uint32_t at = 0; (next = memchr(next, DNA_N, (size_t)(end - next))); next++) {
+        const uint32_t last = (uint32_t)(next - codes);
+        for (at = MAX(at + length, last + 1) - length; at <= last && at < count; at++) {
+            blurred_word found = {.place = place + at};
+            for (const uint8_t *code = codes + at; code < codes + at + length; code++) {
+                found.word = found.word << 2 | (*code & 3);
+                found.unknown = found.unknown << 2 | (*code == DNA_N ? 3 : 0);
+            }
+            if (codes[at] != MISSING)
+                visit_blurred_word(index, found, sink);
         }
-        word = (word << 2 | (codes[at] & 3)) & mask;
-        known = (known << 2 | (codes[at] < DNA_N ? 3 : 0)) & mask;
-        if (at + 1 >= length && known != 0 && known != mask)
-            visit_blurred_word(index, (blurred_word){place + at + 1 - length, word, known}, sink);
     }
 }
 

@@ -23,7 +23,7 @@ typedef struct text_segment {
 /* A word with both bases and ambiguous letters. */
 typedef struct blurred_word {
     uint32_t place, word;
-    uint32_t known; /* both bits of each base */
+    uint32_t unknown; /* both bits of each ambiguous letter */
 } blurred_word;
 
 /* Starts as {0}. Whoever builds it fills in the fields above the blank line. */
