@@ -10,7 +10,7 @@ enum { PIECE_VALUES = 1 << 23, SEGMENTS_AT_ONCE = 1 << 16 };
 
 static const char help[] =
     "Find the minimum and the maximum of a table of numbers, and their first places. FILE "
-    "is text or .npy, and may be gzipped.\v"
+    "is text or .npy, and may be compressed.\v"
     "Examples:\n"
     "  seq 10 -3 -10 | antidiag minmax -\n"
     "  seq 100 | antidiag minmax --segment 25 -";

@@ -133,7 +133,7 @@ static void refuse_false_name(const invocation *self)
         "gz",  "bgz",  "bz2", "xz",  "zst",  "zip",   "cram", "bcf", "npz", "xlsx",  "pdf",
         "svg", "jpg",  "csv", "maf", "bed",  "gff",   "gff3", "gtf", "psl", "chain", "delta",
         "sto", "phy",  "nex", "xml", "html", "fastq", "fq",   "bam", "png", "npy",   "sam",
-        "vcf", "jpeg", "gif", "bmp", "tif",  "tiff",  "webp", "ppm", "pbm"};
+        "vcf", "jpeg", "gif", "bmp", "tif",  "tiff",  "webp", "ppm", "pbm", "pgm"};
     const char *given = self->output;
     const file_extension named = path_extension(given, self->compressed);
     const char *format = self->format ? self->format : "text";

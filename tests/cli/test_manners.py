@@ -220,6 +220,7 @@ def test_binary_output_is_not_written_to_a_terminal():
     [
         *["matrix h.tsv.gz", "matrix h.csv", "align hits.xz", "search hits.bed", "align a.bcf"],
         *["align a.cram", "align a.maf.gz", "align -f paf a.bam", "align -f tsv a.vcf.bgz"],
+        *["matrix h.pgm", "matrix h.jpeg", "align plot.gif"],
     ],
 )
 def test_a_name_that_promises_another_format_is_refused(tmp_path, job):

@@ -137,6 +137,15 @@ def test_names_that_sam_can_hold_once_they_are_changed(tmp_path):
     assert "'pET-28a(+)'" in said and "'a@b'" in said
 
 
+def test_a_failure_in_a_late_page_keeps_the_old_output(tmp_path):
+    reads = {f"r{i}": "ACGTACGT" for i in range(20_000)} | {"b" * 255: "ACGTACGT"}
+    files = write_fasta(tmp_path / "q", reads), write_fasta(tmp_path / "t", {"t": "ACGTACGT"})
+    old = tmp_path / "out.sam"
+    old.write_text("old")
+    assert "over 254 characters" in refusal(1, "align", "-t", "3", "-o", old, *files)
+    assert old.read_text() == "old" and set(tmp_path.iterdir()) == {old, *files}
+
+
 @pytest.mark.parametrize("threads", [1, 3])
 def test_the_bam_of_a_failed_run_does_not_look_whole(tmp_path, threads):
     queries = write_fasta(tmp_path / "q", {"good": "ACGTACGT", "b" * 255: "ACGTACGT"})

@@ -3,7 +3,6 @@
 #include "base/numbers.h"
 #include "io/arrays/table.h"
 
-#include <fnmatch.h>
 #include <stdlib.h>
 
 enum { PREAMBLE = 8, MAX_HEADER = 4096, CHUNK_VALUES = 1 << 13, ALIGNMENT = 64 };
@@ -45,11 +44,13 @@ static const char *value_of(const char *header, const char *key)
 
 static void parse_type(scanner *in, const char *code, npy_layout *self, table *rows)
 {
+    static const char known[] = "f8 f4 f2 i8 i4 i2 i1 u8 u4 u2 u1 b1";
+    const size_t length = strcspn(code, "'\" ");
     if (*code == '[') {
         scanner_refuse(in, 0, "the array holds records with named fields, not plain numbers");
-    } else if (fnmatch("[<>|]@(f[248]|[iu][1248]|b1)['\"]*", code, FNM_EXTMATCH) != 0) {
+    } else if (length != 3 || !strchr("<>|", *code) || !memmem(known, sizeof known, code + 1, 2)) {
         scanner_refuse(in, 0, "the array holds '%.*s', not integers or floats of up to 64 bits",
-                       (int)MIN(strcspn(code, "'\""), 20), code);
+                       (int)MIN(length, 20), code);
     } else {
         *self = (npy_layout){
             .kind = code[1], .big_endian = code[0] == '>', .size = (size_t)(code[2] - '0')};
