@@ -320,7 +320,7 @@ PyObject *restore_alignment(PyObject *module, PyObject *arguments)
         runs[at] = (adiag_run){(uint32_t)(run / 256), (char)(run % 256)};
     }
     found->cigar = runs;
-    PyObject *restored = PyErr_Occurred() ? NULL : alignment_copy(&row);
+    PyObject *restored = !runs || PyErr_Occurred() ? NULL : alignment_copy(&row);
     free(runs);
     return restored;
 }

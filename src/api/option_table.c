@@ -27,7 +27,7 @@ typedef enum value_kind {
 typedef struct option_row {
     adiag_option shown;
     value_kind kind;
-    size_t offset;
+    unsigned offset;
     unsigned first;           /* the value of the first word, or that of a switch */
     const char *const *words; /* in the order of their enum */
     size_t word_count;
