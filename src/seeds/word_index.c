@@ -173,17 +173,13 @@ static adiag_status visit_share(void *shared, size_t share, int worker, adiag_er
 }
 
 /* Fills in the partition's part of the table with where each word's places end. */
-static adiag_status sort_partition(void *shared, size_t partition, int worker, adiag_error *error)
+static void sort_partition(const index_builder *self, size_t partition, uint32_t *copy)
 {
-    (void)worker;
-    const index_builder *self = shared;
     const uint32_t start = self->starts[partition], count = self->starts[partition + 1] - start;
     const uint32_t words = 1U << self->rest_bits;
     const uint16_t *rests = self->rests + start;
     uint32_t *places = self->index->places, *next = self->index->first + 1 + partition * words;
-    FREED_BY(list_free) GROWABLE(uint32_t) copy = {0};
-    TRY(RESERVE(copy, count, error));
-    memcpy(copy.at, places + start, count * sizeof *places);
+    memcpy(copy, places + start, count * sizeof *places);
     memset(next, 0, words * sizeof *next);
     for (uint32_t at = 0; at < count; at++)
         next[rests[at] & (words - 1)]++;
@@ -193,7 +189,18 @@ static adiag_status sort_partition(void *shared, size_t partition, int worker, a
         sum += own;
     }
     for (uint32_t at = 0; at < count; at++)
-        places[next[rests[at] & (words - 1)]++] = copy.at[at];
+        places[next[rests[at] & (words - 1)]++] = copy[at];
+}
+
+static adiag_status sort_share(void *shared, size_t share, int worker, adiag_error *error)
+{
+    (void)worker;
+    const index_builder *self = shared;
+    FREED_BY(list_free) GROWABLE(uint32_t) copy = {0};
+    for (size_t partition = share; partition < PARTITIONS; partition += self->shares) {
+        TRY(RESERVE(copy, self->starts[partition + 1] - self->starts[partition], error));
+        sort_partition(self, partition, copy.at);
+    }
     return ADIAG_OK;
 }
 
@@ -230,7 +237,7 @@ adiag_status index_build(adiag_index *index, const call *owner, const uint64_t *
     TRY(TAKE(&memory, self.rests, sum, error));
     *index->first = 0;
     TRY(workers_run(pool, self.shares, visit_share, &self, error));
-    return workers_run(pool, PARTITIONS, sort_partition, &self, error);
+    return workers_run(pool, self.shares, sort_share, &self, error);
 }
 
 void index_clear(adiag_index *self)
