@@ -34,7 +34,7 @@ static void load_list(sequence_list *self, const char *path, adiag_alphabet alph
     adiag_error error;
     sequence_source *source;
     require(sequences_open(path, &(sequence_options){.threads = 1}, &source, &error), &error);
-    sequences_set_alphabet(source, alphabet);
+    sequences_set_alphabet(source, alphabet, false);
     require(sequences_read(source, SIZE_MAX, SIZE_MAX, &self->block, &error), &error);
     sequences_close(source);
     self->count = self->block.count;
