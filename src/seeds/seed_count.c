@@ -9,7 +9,7 @@ enum {
     BINS_PER_HIT = 8, /* at most: bins that share a counter only add to it */
     FEW_HITS = 32,
     LONGEST_CHAIN = 2048,
-    REGIONS_IN_TEXT = 200, /* with fewer, a region that proves too noisy adds much to the fill */
+    REGIONS_IN_TEXT = 20, /* with fewer, a region that proves too noisy adds much to the fill */
     /* A hit that is kept is sorted by strand, segment and diagonal. */
     DIAGONAL_BITS = 32,
     STRAND_BIT = 63,
