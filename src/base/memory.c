@@ -62,15 +62,16 @@ adiag_status growable_grow(growable *self, size_t count, size_t size, adiag_erro
 
 void list_free(void *list)
 {
-    free(((growable *)list)->data);
+    growable *self = list;
+    free(self->data);
+    *self = (growable){0};
 }
 
 adiag_status growable_renew(growable *self, size_t bytes, adiag_error *error)
 {
     if (bytes <= self->bytes)
         return ADIAG_OK;
-    free(self->data);
-    *self = (growable){0};
+    list_free(self);
     return growable_grow(self, bytes, 1, error);
 }
 

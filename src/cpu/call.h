@@ -94,7 +94,7 @@ size_t intra_budget(const cpu_call *call, int32_t rows, int32_t columns);
 adiag_status intra_trace(const dp_pair *dp, end_cell end, boundary *lines, int32_t spacing,
                          path *result, adiag_error *error);
 
-/* edit_pair.c: on one thread. A pair that outgrows its budget is left undone. */
+/* edit_pair.c: on one thread. Sets `done`, unless the pair outgrows its budget. */
 adiag_status edit_align(const dp_pair *dp, path *result, bool *done, adiag_error *error);
 
 static inline int32_t edit_strip_rows(const instruction_set *simd)
@@ -110,7 +110,37 @@ adiag_status rank_in_lanes(const cpu_call *call, const ranking *wanted, bool *do
 adiag_status find_islands(const cpu_call *call, const sifting *wanted, bool *done,
                           adiag_error *error);
 
-/* dump.c: takes one line of the budget, across the columns or for F across the rows. */
-adiag_status dump_tiles(const dp_pair *dp, const rectangle *part, adiag_error *error);
+/* dump.c: for a pair that ends with the rectangle, and is transposed if that shows F. Takes one
+ * line of the budget, across the pair's columns. */
+adiag_status dump_tiles(const dp_pair *dp, rectangle part, adiag_error *error);
+
+/* traceback.c: steps back through the H that the kernels kept. */
+typedef struct traceback {
+    const dp_pair *dp;
+    end_cell end;
+    cigar_builder cigar; /* in the first thread's workspace */
+    bool in_gap;         /* a gap along gap_axis starts here or further back */
+    int gap_axis;
+    int64_t value; /* H here; in a gap, the value of its start (see boundary_cell) */
+} traceback;
+
+traceback traceback_from(const dp_pair *dp, end_cell end);
+
+static inline int32_t traceback_at(const traceback *self, int axis)
+{
+    return axis == ROWS ? self->cigar.i : self->cigar.j;
+}
+
+/* Whether there is a step to take in a region that holds the traceback or lies before it. */
+bool traceback_is_inside(const traceback *self, const dp_region *part);
+
+/* If the traceback is in a gap that runs through the whole region, as its far side shows, follows
+ * it there and returns true. The region's cells are then not needed. */
+bool traceback_pass_through(traceback *self, const dp_region *part);
+
+/* Steps back until the alignment starts or the grid is left. */
+adiag_status traceback_cross(traceback *self, const h_grid *kept, adiag_error *error);
+
+adiag_status traceback_finish(traceback *self, path *result, adiag_error *error);
 
 #endif

@@ -88,36 +88,16 @@ static adiag_status read_grid(const sweep *self, const h_grid *kept, end_cell be
     return ADIAG_OK;
 }
 
-static adiag_status read_rectangle(const dp_pair *dp, rectangle part, int rows, adiag_error *error)
+adiag_status dump_tiles(const dp_pair *dp, rectangle part, adiag_error *error)
 {
+    const int rows = part.show == ADIAG_SHOW_F ? COLUMNS : ROWS;
     sweep pass = {.dp = dp,
                   .part = dp->whole,
                   .goal = {.score = ANY_SCORE},
                   .counted = true,
                   .visit = read_grid,
                   .context = &part};
-    pass.part.end[rows] = part.last_row;
-    pass.part.end[!rows] = part.last_column;
     pass.shown[rows] = part.first_row - 1;
     pass.shown[!rows] = part.first_column - 1;
     return sweep_run(&pass, error);
-}
-
-adiag_status dump_tiles(const dp_pair *dp, const rectangle *part, adiag_error *error)
-{
-    if (part->show != ADIAG_SHOW_F)
-        return read_rectangle(dp, *part, ROWS, error);
-    const scoring_scheme scheme = mirror_of(dp->call->work->scheme);
-    job work = *dp->call->work;
-    work.scheme = &scheme;
-    cpu_call call = *dp->call;
-    call.work = &work;
-    tables_init(&call.scores, &scheme, work.codes_used, call.simd->wraps, call.simd->block);
-    dp_pair transposed = *dp;
-    transposed.call = &call;
-    for (int axis = ROWS; axis <= COLUMNS; axis++) {
-        transposed.letters[axis] = dp->letters[!axis];
-        transposed.whole.sides[axis] = dp->whole.sides[!axis];
-    }
-    return read_rectangle(&transposed, *part, COLUMNS, error);
 }

@@ -29,13 +29,12 @@ typedef struct saved_row {
 typedef struct edit_pair {
     edit_strip strip;
     const dp_pair *dp;
-    const edit_costs *costs;
     int32_t rows, columns;
     bool free_end;
     int8_t *steps;         /* from each column to the next in the current row, */
     edit_cell first, last; /* between these */
     const saved_row *saved;
-    arena memory;
+    arena *memory;
     size_t bytes;
     double filled;
     bool outgrown;
@@ -87,7 +86,7 @@ static int32_t fill_strip(edit_pair *self, int32_t row, int32_t rows, int32_t en
     const uint8_t *query = self->dp->letters[ROWS] + row;
     memset(strip->matches, 0, (size_t)MAX(call->work->scheme->codes, 4) * sizeof *strip->matches);
     for (int32_t at = 0; at < rows; at++)
-        for (uint32_t left = self->costs->matches[query[at]]; left; left &= left - 1)
+        for (uint32_t left = call->edits.matches[query[at]]; left; left &= left - 1)
             strip->matches[__builtin_ctz(left)][strip_place(at / STRIP_ROWS, words)] |=
                 1U << at % STRIP_ROWS;
     if (end > self->last.column)
@@ -105,7 +104,7 @@ static adiag_status save_row(edit_pair *self, int32_t row, adiag_error *error)
     const size_t count = (size_t)(self->last.column - self->first.column);
     self->bytes += sizeof(saved_row) + count + 2 * WIDEST_VECTOR;
     self->outgrown = self->bytes > self->dp->budget;
-    saved_row *saved = arena_take(&self->memory, 1, sizeof *saved + count, error);
+    saved_row *saved = arena_take(self->memory, 1, sizeof *saved + count, error);
     if (!saved)
         return ADIAG_ERROR_MEMORY;
     *saved = (saved_row){self->saved, row, self->first, self->last};
@@ -120,7 +119,7 @@ static adiag_status sweep_strips(edit_pair *self, int64_t most, bool beam, edit_
                                  adiag_error *error)
 {
     const cpu_call *call = self->dp->call;
-    const int32_t border = !self->costs->free_start;
+    const int32_t border = !call->edits.free_start;
     memset(self->steps, border, (size_t)self->columns);
     self->first = (edit_cell){0, 0};
     self->last = (edit_cell){self->columns, border * self->columns};
@@ -158,7 +157,7 @@ static int32_t cross_strip(const edit_pair *self, int32_t top, cigar_builder *ci
         const uint32_t *planes =
             self->strip.kept + strip_place(word, words) +
             (size_t)(cigar->j - 1 - left + word) * STRIP_PLANES * (size_t)words;
-        const bool matches = self->costs->matches[query] >> target & 1;
+        const bool matches = dp->call->edits.matches[query] >> target & 1;
         if ((op == 'D' && planes[RISES_ACROSS * words] & bit) ||
             (op == 'I' && planes[RISES_DOWN * words] & bit)) {
             edits++; /* the gap goes on */
@@ -203,46 +202,38 @@ static adiag_status trace(edit_pair *self, edit_cell end, path *result, adiag_er
     return cigar_finish(&cigar, call->work->scheme, &space->cigars, result, error);
 }
 
-static adiag_status align(edit_pair *self, path *result, adiag_error *error)
-{
-    const dp_pair *dp = self->dp;
-    const int64_t least_score = dp->known.least_score;
-    int64_t most = least_score > 0 ? -1 : -least_score / self->costs->unit;
-    self->steps = arena_take(&self->memory, self->bytes, 1, error);
-    if (!self->steps)
-        return ADIAG_ERROR_MEMORY;
-    memset(self->steps + self->columns, 0, MOST_STRIP_WORDS);
-    edit_cell end;
-    if (dp->call->work->prune && least_score == ANY_SCORE && !self->costs->free_start &&
-        self->rows > 3 * edit_strip_rows(dp->call->simd)) {
-        TRY(sweep_strips(self, most, true, &end, error));
-        most = end.edits;
-    }
-    TRY(sweep_strips(self, most, false, &end, error));
-    if (self->outgrown)
-        return ADIAG_OK;
-    const int32_t score = end.edits > most ? ANY_SCORE : -end.edits * self->costs->unit;
-    return report_end(dp, (end_cell){score, {self->rows, end.column}}, result)
-               ? trace(self, end, result, error)
-               : ADIAG_OK;
-}
-
 adiag_status edit_align(const dp_pair *dp, path *result, bool *done, adiag_error *error)
 {
+    const cpu_call *call = dp->call;
     const int32_t columns = dp->known.has_end ? dp->known.target_end : dp->whole.end[COLUMNS];
-    edit_pair self = {.strip.codes = dp->call->work->codes_used,
+    FREED_BY(arena_free) arena memory = {0};
+    edit_pair self = {.strip.codes = call->work->codes_used,
                       .dp = dp,
-                      .costs = &dp->call->edits,
                       .rows = dp->whole.end[ROWS],
                       .columns = columns,
-                      .free_end = dp->call->edits.free_end && !dp->known.has_end,
+                      .free_end = call->edits.free_end && !dp->known.has_end,
+                      .memory = &memory,
                       .bytes = (size_t)columns + MOST_STRIP_WORDS};
-    self.outgrown = self.bytes > dp->budget;
-    const adiag_status status = self.outgrown ? ADIAG_OK : align(&self, result, error);
-    arena_free(&self.memory);
-    *done = !self.outgrown;
-    if (status != ADIAG_OK || !*done)
-        return status;
+    if (self.bytes > dp->budget)
+        return ADIAG_OK;
+    TRY(TAKE(&memory, self.steps, self.bytes, error));
+    memset(self.steps + columns, 0, MOST_STRIP_WORDS);
+    const int64_t least_score = dp->known.least_score;
+    int64_t most = least_score > 0 ? -1 : -least_score / call->edits.unit;
+    edit_cell end;
+    if (call->work->prune && least_score == ANY_SCORE && !call->edits.free_start &&
+        self.rows > 3 * edit_strip_rows(call->simd)) {
+        TRY(sweep_strips(&self, most, true, &end, error));
+        most = end.edits;
+    }
+    TRY(sweep_strips(&self, most, false, &end, error));
+    const int32_t score =
+        self.outgrown || end.edits > most ? ANY_SCORE : -end.edits * call->edits.unit;
+    if (!self.outgrown && report_end(dp, (end_cell){score, {self.rows, end.column}}, result))
+        TRY(trace(&self, end, result, error));
+    if (self.outgrown)
+        return ADIAG_OK;
+    *done = true;
     dp->spaces->pruned_cells += MAX((double)cells_in(&dp->whole) - self.filled, 0);
-    return monitor_advance(dp->call->work->monitor, cells_in(&dp->whole), error);
+    return monitor_advance(call->work->monitor, cells_in(&dp->whole), error);
 }

@@ -34,8 +34,7 @@ static cpu_call *begin_call(engine *base, const job *work)
     call->runs = NULL;
     call->edits = edit_costs_of(work->scheme);
     if (call->simd)
-        tables_init(&call->scores, work->scheme, work->codes_used, call->simd->wraps,
-                    call->simd->block);
+        tables_init(&call->scores, work->scheme, work->codes_used, call->simd);
     return call;
 }
 
@@ -48,12 +47,11 @@ static bool has_every_thread(const cpu_call *call)
 static void release_spaces(const cpu_call *call)
 {
     for (workspace *space = call->spaces; space < call->spaces + call->threads; space++) {
-        growable *const held[] = {&space->scratch, &space->strips.memory, &space->boundaries.memory,
-                                  &space->stretches.memory, &space->runs};
-        for (size_t k = 0; k < COUNT_OF(held); k++) {
-            free(held[k]->data);
-            *held[k] = (growable){0};
-        }
+        list_free(&space->scratch);
+        list_free(&space->strips);
+        list_free(&space->boundaries);
+        list_free(&space->stretches);
+        list_free(&space->runs);
     }
 }
 
@@ -129,8 +127,7 @@ static adiag_status run_claims(void *shared, size_t index, int worker, adiag_err
         status = self->bytes ? align_group(self, next, &blank, error)
                              : align_singly(self, next, blank, error);
     __atomic_store_n(&self->next, self->count, __ATOMIC_RELAXED);
-    free(space->checkpoints.data);
-    space->checkpoints = (growable){0};
+    list_free(&space->checkpoints);
     return status;
 }
 
@@ -212,30 +209,27 @@ static adiag_status align_pairs(void *base, const align_request *wanted, adiag_e
     const bool sieves =
         known && !wanted->runs && may_fill_coarsely(call->work) && has_every_thread(call);
     const size_t most = MIN(MIN(call->budget / 16 / PLAN_BYTES, MOST_ITEMS), wanted->count);
-    plan_item *items = allocate(most, sizeof *items, error);
-    score_band *bands = known ? allocate(most, sizeof *bands, error) : NULL;
-    pair *left = sieves ? allocate(most, sizeof *left, error) : NULL;
-    adiag_status status =
-        items && (bands || !known) && (left || !sieves) ? ADIAG_OK : ADIAG_ERROR_MEMORY;
-    for (size_t first = 0; status == ADIAG_OK && first < wanted->count; first += most) {
-        pair_batch part = {call,
-                           wanted->pairs + first,
-                           known ? known + first : NULL,
-                           bands,
-                           wanted->paths + first,
-                           items,
-                           .count = MIN(most, wanted->count - first)};
-        status = sieves ? sieve_batch(&part, left, error) : align_batch(&part, error);
+    FREED_BY(arena_free) arena memory = {0};
+    pair_batch part = {.call = call};
+    pair *left = NULL;
+    TRY(TAKE(&memory, part.items, most, error));
+    if (known)
+        TRY(TAKE(&memory, part.bands, most, error));
+    if (sieves)
+        TRY(TAKE(&memory, left, most, error));
+    for (size_t first = 0; first < wanted->count; first += most) {
+        part.pairs = wanted->pairs + first;
+        part.known = known ? known + first : NULL;
+        part.paths = wanted->paths + first;
+        part.count = MIN(most, wanted->count - first);
+        TRY(sieves ? sieve_batch(&part, left, error) : align_batch(&part, error));
     }
-    free(items);
-    free(bands);
-    free(left);
     for (workspace *space = self->spaces; space < self->spaces + call->threads; space++) {
         self->base.pruned_cells += space->pruned_cells;
         self->base.ruled_out_cells += space->ruled_out_cells;
         space->pruned_cells = space->ruled_out_cells = 0;
     }
-    return status;
+    return ADIAG_OK;
 }
 
 static adiag_status align(engine *base, const job *work, const align_request *wanted,
@@ -268,16 +262,25 @@ adiag_status cpu_sift(engine *base, const job *work, const sifting *wanted, bool
 static adiag_status dump(engine *base, const job *work, const pair *subject, const rectangle *part,
                          adiag_error *error)
 {
-    const cpu_call *call = begin_call(base, work);
-    const int32_t line = part->show == ADIAG_SHOW_F ? part->last_row : part->last_column;
-    if (!call->simd || line_bytes(line) > call->line_budget) {
+    const cpu_call *call = &((cpu_engine *)base)->call;
+    pair corner = {{subject->query.offset, part->last_row},
+                   {subject->target.offset, part->last_column}};
+    const bool transposed = part->show == ADIAG_SHOW_F;
+    if (!call->simd ||
+        line_bytes(transposed ? part->last_row : part->last_column) > call->line_budget) {
         release_spaces(call);
-        return scalar_dump(call, subject, part, error);
+        return scalar_dump(begin_call(base, work), &corner, part, error);
     }
-    dp_pair whole = blank_pair(call, call->spaces, call->line_budget);
-    dp_pair_set(&whole, subject);
+    const scoring_scheme mirror = mirror_of(work->scheme);
+    job swept = *work;
+    if (transposed) {
+        swept.scheme = &mirror;
+        corner = (pair){corner.target, corner.query};
+    }
+    dp_pair whole = blank_pair(begin_call(base, &swept), call->spaces, call->line_budget);
+    dp_pair_set(&whole, &corner);
     whole.threads = call->threads;
-    return dump_tiles(&whole, part, error);
+    return dump_tiles(&whole, *part, error);
 }
 
 static void destroy(engine *base)

@@ -1,6 +1,5 @@
 /* Runs a group's kernel along the live rows, finds the end cells and starts tracebacks. */
 #include "cpu/group.h"
-#include "cpu/traceback.h"
 
 enum {
     PROBED_ROWS = 8,       /* tested at once for an end */

@@ -13,9 +13,8 @@
  *     +----+----+----+
  */
 #include "cpu/sweep.h"
-#include "cpu/traceback.h"
 
-#include <stdlib.h>
+#include <math.h>
 
 enum {
     /* A line costs about as much as this many cells for each of its own. */
@@ -187,20 +186,16 @@ static adiag_status trace_region(tracer *self, dp_region part, size_t spare, adi
     pass.spacing = choose_spacing(&pass, spare);
     const size_t count = (size_t)((length - 1) / pass.spacing);
     boundary lines[MOST_SLABS];
-    boundary_cell *cells = allocate(count, line_bytes(pass.line_width), error);
-    if (!cells)
-        return ADIAG_ERROR_MEMORY;
+    FREED_BY(list_free) GROWABLE(boundary_cell) cells = {0};
+    TRY(RESERVE(cells, count * ((size_t)pass.line_width + 1), error));
     pass.lines = lines;
-    place_lines(&pass, count, cells);
+    place_lines(&pass, count, cells.at);
     if (!self->seeking && !pass.counted) /* the last slab need not be filled twice */
         pass.part.end[pass.axis] = part.start[pass.axis] + (int32_t)count * pass.spacing + 1;
     spare -= (count - 1) * line_bytes(pass.line_width);
-    adiag_status status = sweep_run(&pass, error);
+    TRY(sweep_run(&pass, error));
     start_traceback(self, self->best);
-    if (status == ADIAG_OK)
-        status = cross_slabs(self, &pass, spare, error);
-    free(cells);
-    return status;
+    return cross_slabs(self, &pass, spare, error);
 }
 
 static size_t spare_budget(const dp_pair *dp)

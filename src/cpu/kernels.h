@@ -1,18 +1,58 @@
-/* What the two vector kernels, striped and inter-sequence, take and give. They are in kernels/, and
- * are compiled once for each instruction set.
+/* What the engine's kernels, in kernels/, take and give. Each instruction set has its own build.
  *
  * A lane of 1, 2 or 4 bytes holds H - offset. The offset makes the lane's lowest number stand for a
  * floor that no live H (pruning.h) falls below, so a value that is stopped there changes none. */
 #ifndef CPU_KERNELS_H
 #define CPU_KERNELS_H
 
+#include "core/recurrence.h"
 #include "cpu/cpu.h"
-#include "cpu/edit_kernels.h"
 #include "cpu/mask_kernels.h"
 #include "cpu/pruning.h"
-#include "cpu/tables.h"
 
 enum { WIDEST_VECTOR = 64 };
+
+/* Fills lanes past the end of a sequence. It never scores above 0. */
+enum { PADDING = SCHEME_CODES - 1 };
+
+/* One letter's scores against every code, a table for each of their bytes. */
+typedef struct score_planes {
+    uint8_t planes[4][SCHEME_CODES];
+} score_planes;
+
+/* Gap extensions that a tile may subtract from a lane's lowest value before it looks again. */
+enum { CARRY_RUN = 8 };
+
+/* A group's skew starts afresh after a block of columns, and after a period of rows. */
+enum { NARROWEST_BLOCK = 4, WIDEST_BLOCK = 8, LONGEST_PERIOD = 32 };
+
+/* The numbers that may stand for an H in a lane. Anything higher may have overflowed. */
+typedef struct lane_limits {
+    int32_t lowest, highest;
+    int64_t range; /* negative if the lane cannot hold the scores and costs */
+} lane_limits;
+
+typedef struct score_tables {
+    const scoring_scheme *scheme;
+    int32_t codes;
+    int32_t best_matches;  /* each code below this matches itself with the highest score */
+    int32_t block, period; /* of a group; powers of two */
+    lane_limits tiles[4 + 1], groups[2 + 1], coarse; /* by the bytes of a lane */
+
+    /* All scores include the skew of a group's diagonal move, which is two gap extensions. */
+    score_planes of[2][SCHEME_CODES]; /* by a letter's axis and code */
+
+    /* When both letters differ from lane to lane, one shuffle can still score DNA: the exclusive or
+     * of the letters' keys picks among eight scores, whose low and high bytes are in `keyed`. */
+    uint8_t keys[2][SCHEME_CODES];
+    uint8_t keyed[16];
+    /* That is exact for query codes up to q if the target codes are below keyable[q]. */
+    uint8_t keyable[SCHEME_CODES];
+} score_tables;
+
+/* For codes below `codes`. Borrows the scheme. */
+void tables_init(score_tables *self, const scoring_scheme *scheme, int32_t codes,
+                 const instruction_set *simd);
 
 /* Lanes are written as vectors. */
 typedef int16_t lane_16 __attribute__((may_alias));
@@ -194,6 +234,70 @@ static inline size_t coarse_state_bytes(int32_t rows, int vector)
 
 /* Fills the stretch from `column` on, 0 at first. Returns whether any peak reaches `least`. */
 typedef bool coarse_kernel(coarse_group *self, size_t column);
+
+/* ---- A scan for edits: one query, and a target in each lane of BLOCK / 2 vectors ----
+ *
+ * It and the strip use the recurrence of Myers (1999), in which a word holds a bit for each of its
+ * rows, and work in edits: a score is -unit * edits. */
+
+enum {
+    SCAN_ROWS = 16,    /* in a word */
+    SCAN_COLUMNS = 16, /* in a stretch */
+    MOST_SCAN_LANES = 128
+};
+
+/* The kernel's own memory for a word of the query. */
+typedef struct scan_word {
+    _Alignas(64) uint16_t rises[MOST_SCAN_LANES];
+    uint16_t falls[MOST_SCAN_LANES], above[MOST_SCAN_LANES], bottom[MOST_SCAN_LANES];
+    uint16_t matches[SCHEME_CODES]; /* of each code, after a 0 for no letter */
+    int32_t live_until;             /* the column after which none of its cells is of interest */
+} scan_word;
+
+/* The places of its two bytes of `matches`. A lane of 0 has no letter. */
+static inline uint16_t lane_letter(uint8_t code)
+{
+    return (uint16_t)(0x0302 + code * 0x0202);
+}
+
+typedef struct edit_scan {
+    _Alignas(64) int16_t edits[MOST_SCAN_LANES]; /* each lane's, or some number above `most` */
+    int16_t lengths[MOST_SCAN_LANES];
+    const edit_costs *costs;
+    const uint8_t *query;
+    scan_word *words;
+    uint16_t *text; /* the lanes of each column, in whole stretches */
+    int32_t rows, columns, codes;
+    int32_t most; /* edits that are of interest */
+} edit_scan;
+
+typedef void edit_scanner(edit_scan *self);
+
+/* ---- A strip of one pair: a word in each lane, each a column behind the word above ---- */
+
+enum { STRIP_ROWS = 32, STRIP_CHAINS = 2, MOST_STRIP_WORDS = 32 };
+
+/* What is kept of a cell: whether it costs more than the cell to its left, or less, more than the
+ * one above, and the same as the one before on its diagonal. */
+enum { RISES_ACROSS, FALLS_ACROSS, RISES_DOWN, SAME_DIAGONALLY, STRIP_PLANES };
+
+/* Where a word lies among so many, in a plane or in a code's matches. */
+static inline int32_t strip_place(int32_t word, int32_t words)
+{
+    return word % STRIP_CHAINS * (words / STRIP_CHAINS) + word / STRIP_CHAINS;
+}
+
+/* Its left side rises by one in each row. */
+typedef struct edit_strip {
+    _Alignas(64) uint32_t matches[SCHEME_CODES][MOST_STRIP_WORDS];
+    const uint8_t *target;
+    int32_t codes, rows, columns;
+    int8_t *steps;  /* from each column to the next: in the row above, and then in the last row */
+    uint32_t *kept; /* if not NULL, gets the planes of each step, and `steps` is left as it is */
+} edit_strip;
+
+/* Reads up to MOST_STRIP_WORDS letters and steps past the columns. Returns the sum of the steps. */
+typedef int32_t strip_filler(const edit_strip *self);
 
 struct instruction_set {
     const char *name;

@@ -4,7 +4,6 @@
 #include "core/ranking.h"
 #include "cpu/group.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { QUERIES_EACH = 256 }; /* in a task */
@@ -133,7 +132,7 @@ static bool suits(lane_ranking *self)
 adiag_status rank_in_lanes(const cpu_call *call, const ranking *wanted, bool *done,
                            adiag_error *error)
 {
-    lane_ranking self = {call, wanted, .shape.bytes = 1};
+    lane_ranking self = {call, wanted, .shape.bytes = 1, .hits = wanted->hits};
     const size_t targets = wanted->target_count;
     const bool selects = wanted->keep < targets;
     const size_t rows = selects ? MIN(call->budget / 16 / sizeof(hit) / targets, QUERIES_EACH)
@@ -141,22 +140,19 @@ adiag_status rank_in_lanes(const cpu_call *call, const ranking *wanted, bool *do
     *done = rows && wanted->keep && suits(&self);
     if (!*done)
         return ADIAG_OK;
-    self.order = allocate(targets, sizeof *self.order + selects * rows * sizeof(hit), error);
-    if (!self.order)
-        return ADIAG_ERROR_MEMORY;
-    self.hits = selects ? (hit *)(self.order + targets) : wanted->hits;
+    FREED_BY(arena_free) arena memory = {0};
+    TRY(TAKE(&memory, self.order, targets, error));
+    if (selects)
+        TRY(TAKE(&memory, self.hits, rows * targets, error));
     for (uint32_t target = 0; target < targets; target++)
         self.order[target] = (sort_item){(uint64_t)wanted->targets[target].length, target};
-    adiag_status status = radix_sort(call->pool, self.order, targets, error);
-    for (; status == ADIAG_OK && self.first < wanted->query_count; self.first = self.end) {
+    TRY(radix_sort(call->pool, self.order, targets, error));
+    for (; self.first < wanted->query_count; self.first = self.end) {
         const size_t count = MIN(rows, wanted->query_count - self.first);
         self.end = self.first + count;
-        status =
-            workers_run(call->pool, DIVIDE_UP(count, QUERIES_EACH) * DIVIDE_UP(targets, self.lanes),
-                        score_lanes, &self, error);
-        if (status == ADIAG_OK && selects)
-            status = workers_run(call->pool, count, select_row, &self, error);
+        TRY(workers_run(call->pool, DIVIDE_UP(count, QUERIES_EACH) * DIVIDE_UP(targets, self.lanes),
+                        score_lanes, &self, error));
+        TRY(workers_run(call->pool, selects ? count : 0, select_row, &self, error));
     }
-    free(self.order);
-    return status;
+    return ADIAG_OK;
 }

@@ -6,7 +6,6 @@
 #include "core/rectangle.h"
 #include "cpu/call.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 enum { MOVE_BITS = 3, E_EXTENDS = 4, F_EXTENDS = 8 };
@@ -44,16 +43,16 @@ static size_t halvings(size_t count)
     return count > 1 ? (size_t)(64 - __builtin_clzll(count - 1)) : 0;
 }
 
-/* The caller frees the column, which is NULL if memory is out. */
-static scalar_dp sweep_of(const job *work, const pair *subject, adiag_error *error)
+static adiag_status begin_pair(scalar_dp *self, const job *work, const pair *subject, arena *memory,
+                               adiag_error *error)
 {
-    return (scalar_dp){.scheme = work->scheme,
-                       .query = work->codes + subject->query.offset,
-                       .target = work->codes + subject->target.offset,
-                       .m = subject->query.length,
-                       .n = subject->target.length,
-                       .column = allocate(1, column_bytes(subject->query.length), error),
-                       .monitor = work->monitor};
+    *self = (scalar_dp){.scheme = work->scheme,
+                        .query = work->codes + subject->query.offset,
+                        .target = work->codes + subject->target.offset,
+                        .m = subject->query.length,
+                        .n = subject->target.length,
+                        .monitor = work->monitor};
+    return TAKE(memory, self->column, (size_t)self->m + 1, error);
 }
 
 static void start_at_border(const scalar_dp *self)
@@ -188,30 +187,6 @@ static column_stack plan_trace(int32_t m, int32_t n, size_t budget)
                           .slots = MIN(slots, DIVIDE_UP((size_t)n, width))};
 }
 
-static adiag_status trace_path(const scalar_dp *self, size_t budget, arena *runs, path *found,
-                               adiag_error *error)
-{
-    column_stack trace = plan_trace(self->m, self->n, budget);
-    const size_t capacity = most_runs(self->m, self->n);
-    const size_t bytes = capacity * sizeof(adiag_run) + trace.slots * column_bytes(self->m) +
-                         (size_t)trace.leaf_width * (size_t)self->m;
-    adiag_run *buffer = allocate(1, bytes, error);
-    if (!buffer)
-        return ADIAG_ERROR_MEMORY;
-    trace.back =
-        (cigar_builder){found->query_end, found->target_end, buffer + capacity, buffer + capacity};
-    trace.saved = (scalar_cell *)(buffer + capacity);
-    trace.moves = (uint8_t *)trace.saved + trace.slots * column_bytes(self->m);
-    start_at_border(self);
-    memcpy(trace.saved, self->column, column_bytes(self->m));
-    adiag_status status = walk_back(self, &trace, 0, 0, error);
-    if (status == ADIAG_OK)
-        status =
-            cigar_finish(&trace.back, self->scheme, &(cigar_pool){.store = runs}, found, error);
-    free(buffer);
-    return status;
-}
-
 typedef struct scalar_batch {
     const job *work;
     const align_request *wanted;
@@ -222,15 +197,29 @@ static adiag_status align_pair(void *shared, size_t index, int worker, adiag_err
 {
     (void)worker;
     const scalar_batch *all = shared;
-    const scalar_dp self = sweep_of(all->work, &all->wanted->pairs[index], error);
     path *found = &all->wanted->paths[index];
-    adiag_status status = self.column ? fill(&self, NULL, found, error) : ADIAG_ERROR_MEMORY;
-    if (status == ADIAG_OK && all->wanted->runs)
-        status = trace_path(&self, all->budget, all->wanted->runs, found, error);
+    FREED_BY(arena_free) arena memory = {0};
+    scalar_dp self;
+    TRY(begin_pair(&self, all->work, &all->wanted->pairs[index], &memory, error));
+    TRY(fill(&self, NULL, found, error));
     if (all->wanted->task == TASK_SCORE)
         found->query_end = found->target_end = 0;
-    free(self.column);
-    return status;
+    if (!all->wanted->runs)
+        return ADIAG_OK;
+
+    column_stack trace = plan_trace(self.m, self.n, all->budget);
+    const size_t capacity = most_runs(self.m, self.n);
+    adiag_run *runs = NULL;
+    TRY(TAKE(&memory, runs, capacity, error));
+    TRY(TAKE(&memory, trace.saved, trace.slots * ((size_t)self.m + 1), error));
+    TRY(TAKE(&memory, trace.moves, (size_t)trace.leaf_width * (size_t)self.m, error));
+    trace.back =
+        (cigar_builder){found->query_end, found->target_end, runs + capacity, runs + capacity};
+    start_at_border(&self);
+    memcpy(trace.saved, self.column, column_bytes(self.m));
+    TRY(walk_back(&self, &trace, 0, 0, error));
+    return cigar_finish(&trace.back, self.scheme, &(cigar_pool){.store = all->wanted->runs}, found,
+                        error);
 }
 
 /* Names a context's budget that is `enough` for whatever the caller goes on to ask of the pair. */
@@ -257,11 +246,7 @@ adiag_status scalar_align(const cpu_call *call, const align_request *wanted, adi
         call->budget / MAX(MIN((size_t)workers_count(call->pool), wanted->count), 1);
     scalar_batch all = {call->work, wanted,
                         (needed <= share ? share : call->budget) - column_bytes(longest)};
-    if (needed <= share)
-        return workers_run(call->pool, wanted->count, align_pair, &all, error);
-    for (size_t index = 0; index < wanted->count; index++)
-        TRY(align_pair(&all, index, 0, error));
-    return ADIAG_OK;
+    return workers_run(needed <= share ? call->pool : NULL, wanted->count, align_pair, &all, error);
 }
 
 adiag_status scalar_dump(const cpu_call *call, const pair *subject, const rectangle *part,
@@ -269,11 +254,8 @@ adiag_status scalar_dump(const cpu_call *call, const pair *subject, const rectan
 {
     const size_t bytes = column_bytes(part->last_row);
     TRY(check_budget(bytes, bytes, call->budget, error));
-    const pair corner = {{subject->query.offset, part->last_row},
-                         {subject->target.offset, part->last_column}};
-    const scalar_dp self = sweep_of(call->work, &corner, error);
-    const adiag_status status =
-        self.column ? fill(&self, part, &(path){0}, error) : ADIAG_ERROR_MEMORY;
-    free(self.column);
-    return status;
+    FREED_BY(arena_free) arena memory = {0};
+    scalar_dp self;
+    TRY(begin_pair(&self, call->work, subject, &memory, error));
+    return fill(&self, part, &(path){0}, error);
 }

@@ -191,9 +191,9 @@ static adiag_status run_share(void *shared, size_t share, int worker, adiag_erro
 
 adiag_status sieve_pairs(const pair_batch *batch, pair *left, adiag_error *error)
 {
-    sieve self = {batch, left, allocate(batch->count, sizeof(sort_item), error), 0};
-    if (!self.items)
-        return ADIAG_ERROR_MEMORY;
+    FREED_BY(arena_free) arena memory = {0};
+    sieve self = {batch, .left = left};
+    TRY(TAKE(&memory, self.items, batch->count, error));
     double cells = 0, before = 0;
     for (uint32_t at = 0; at < batch->count; at++) {
         const int64_t least = batch->known[at].has_end ? 0 : batch->known[at].least_score;
@@ -204,17 +204,15 @@ adiag_status sieve_pairs(const pair_batch *batch, pair *left, adiag_error *error
             cells += (double)cells_in_pair(&left[at]);
         }
     }
-    adiag_status status = radix_sort(batch->call->pool, self.items, self.count, error);
+    TRY(radix_sort(batch->call->pool, self.items, self.count, error));
     const size_t threads = (size_t)batch->call->threads;
     const size_t shares = threads * MIN(self.count / threads / PAIRS_IN_SHARE + 1, threads);
     for (sort_item *item = self.items; item < self.items + self.count; item++) {
         item->key = MIN((size_t)(before / cells * (double)shares), shares - 1);
         before += (double)cells_in_pair(&left[item->index]);
     }
-    if (status == ADIAG_OK && cells >= FEWEST_CELLS)
-        status = workers_run(batch->call->pool, shares, run_share, &self, error);
-    free(self.items);
-    return status;
+    return workers_run(batch->call->pool, cells < FEWEST_CELLS ? 0 : shares, run_share, &self,
+                       error);
 }
 
 /* For islands, a path earns a bonus for each stretch that it enters, so a peak bounds its length
@@ -335,7 +333,6 @@ adiag_status find_islands(const cpu_call *call, const sifting *wanted, bool *don
     }
     *done = true;
     call->spaces->ruled_out_cells += (double)cells_in_pair(&wanted->whole);
-    call->spaces->pruned_cells -=
-        (double)cells_in_pair(&wanted->whole); /* as its windows will be */
+    call->spaces->pruned_cells -= (double)cells_in_pair(&wanted->whole); /* its windows add them */
     return join_segments(&self, error);
 }

@@ -151,14 +151,6 @@ static void hand_down(tile_strip *self, const score_goal *goal, const dp_region 
     }
 }
 
-static boundary left_side(const tile_strip *self)
-{
-    return (boundary){.cells = self->left,
-                      .origin = self->part.start[ROWS],
-                      .stored = self->filled,
-                      .floor = self->below.line.floor};
-}
-
 /* How far a strip with nothing live on its left can skip. `live` is what is so along its top. */
 static int32_t last_dead_column(const tile_strip *self, interval live)
 {
@@ -178,7 +170,7 @@ static int32_t last_dead_column(const tile_strip *self, interval live)
 static bool cut_to_live(const tile_strip *self, const score_goal *goal, dp_region *tile)
 {
     const int32_t top = tile->start[ROWS], start = tile->start[COLUMNS];
-    const boundary left = left_side(self);
+    const boundary left = {self->left, top, .stored = self->filled};
     const interval rows = live_cells(goal, &left, ROWS, start, self->filled);
     const interval wanted = overlap(self->above.live, (interval){start + 1, tile->end[COLUMNS]});
     interval columns = is_empty(wanted) ? EMPTY_INTERVAL

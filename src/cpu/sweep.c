@@ -13,7 +13,6 @@
 
 #include <math.h>
 #include <pthread.h>
-#include <stdlib.h>
 
 enum {
     TALLEST = 128,  /* vectors of bytes in a tile's column, which should stay in the first cache */
@@ -186,12 +185,6 @@ static const strip_bottom *row_above(const sweep_state *state, const tile_strip 
                                            : &strip_at(state, self->number - 1)->published;
 }
 
-/* Only for a strip that is not busy: a busy one's tile may be changing at this moment. */
-static bool is_ready(const sweep_state *state, const tile_strip *self)
-{
-    return row_above(state, self)->reached >= self->part.end[COLUMNS];
-}
-
 /* Lower goes first. A thread prefers the strip that it had, whose column is in its cache, and then
  * the highest. Once all are open it takes the tile furthest from the last, so that they end
  * together. */
@@ -211,7 +204,8 @@ static tile_strip *claim_tile(sweep_state *state, int32_t had, bool *others)
         tile_strip *chosen = NULL;
         for (int32_t number = state->finished; number < state->opened; number++) {
             tile_strip *next = strip_at(state, number);
-            if (next->busy || !is_ready(state, next))
+            /* A busy strip's tile may be changing at this moment. */
+            if (next->busy || row_above(state, next)->reached < next->part.end[COLUMNS])
                 continue;
             *others = chosen != NULL;
             if (!chosen || turn_of(state, next, had) < turn_of(state, chosen, had))
@@ -287,15 +281,10 @@ adiag_status sweep_run(const sweep *self, adiag_error *error)
     TRY(growable_renew(&space->boundaries.memory, (size_t)state.slots * lines, error));
     TRY(RESERVE(space->strips, (size_t)state.slots, error));
     state.strips = space->strips.at;
-    if (next_stop(&state, ROWS, part->start[ROWS]) < part->end[ROWS]) {
-        state.row = allocate(1, line_bytes(extent(part, COLUMNS)), error);
-        if (!state.row)
-            return ADIAG_ERROR_MEMORY;
-    }
-    const adiag_status status =
-        state.threads == 1
-            ? do_tiles(&state, 0, 0, error)
-            : workers_run(self->dp->call->pool, (size_t)state.threads, do_tiles, &state, error);
-    free(state.row);
-    return status;
+    FREED_BY(list_free) GROWABLE(boundary_cell) row = {0};
+    if (next_stop(&state, ROWS, part->start[ROWS]) < part->end[ROWS])
+        TRY(RESERVE(row, (size_t)extent(part, COLUMNS) + 1, error));
+    state.row = row.at;
+    return workers_run(state.threads > 1 ? self->dp->call->pool : NULL, (size_t)state.threads,
+                       do_tiles, &state, error);
 }

@@ -43,8 +43,7 @@ int sweep_threads(int threads, int32_t rows, int32_t columns);
 /* The bytes of a pair's `budget` that it takes on one thread. On more, it always takes a row. */
 size_t sweep_budget(const cpu_call *call, int32_t rows, int32_t columns);
 
-/* ---- A strip: sweep.c says when its next tile is due, and strip.c fills what is live of it ----
- */
+/* ---- A strip: sweep.c says when its next tile is due, and strip.c fills it ---- */
 
 enum { ROW_COST = 128 }; /* cells that take as long as the two ends of a tile's row */
 

@@ -1,8 +1,6 @@
-#include "cpu/tables.h"
-
+/* A scheme's scores laid out for byte shuffles, and the range that each lane width can hold. */
 #include "core/alphabet.h"
-#include "core/recurrence.h"
-#include "cpu/region.h"
+#include "cpu/kernels.h"
 
 enum { KEYED_SCORES = 8 };
 
@@ -71,10 +69,10 @@ static void init_limits(score_tables *self, const scoring_scheme *scheme, bool w
     self->coarse = limits_within(scheme, INT8_MAX, MAX(-scheme->lowest, blocked), scheme->highest);
 }
 
-void tables_init(score_tables *self, const scoring_scheme *scheme, int32_t codes, bool wrap,
-                 int32_t block)
+void tables_init(score_tables *self, const scoring_scheme *scheme, int32_t codes,
+                 const instruction_set *simd)
 {
-    *self = (score_tables){.scheme = scheme, .codes = codes, .block = block};
+    *self = (score_tables){.scheme = scheme, .codes = codes, .block = simd->block};
     for (int32_t code = 0;
          code < scheme->identities && scheme->table[code][code] == scheme->highest; code++)
         self->best_matches++;
@@ -92,6 +90,6 @@ void tables_init(score_tables *self, const scoring_scheme *scheme, int32_t codes
     /* Mixed scores take the code after the last for a padded target. */
     for (int32_t other = 0; other <= PADDING; other++)
         set_score(&self->of[COLUMNS][codes], other, skew - 1);
-    init_limits(self, scheme, wrap);
+    init_limits(self, scheme, simd->wraps);
     init_keys(self, scheme, codes);
 }

@@ -1,4 +1,7 @@
-#include "cpu/traceback.h"
+/* The vector engine's traceback. The kernels store no moves, so it rebuilds each from H: diagonal
+ * if H(i-1, j-1) = H(i, j) - s(i, j), else the longest deletion with H(i, j-k) = H(i, j) + open +
+ * k * extend, else the longest such insertion. That is the tie rule of docs/algorithm.md. */
+#include "cpu/call.h"
 
 #include <string.h>
 

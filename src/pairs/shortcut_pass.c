@@ -79,10 +79,10 @@ static adiag_status keep_narrowed(shortcut_pass *self, int worker, size_t index,
     const bool holed = result.outcome == HAS_HOLES;
     TRY(cigar_keep(&thread->partial, &result.found, error));
     narrowed_pair *kept =
-        arena_take(self->left->memory, 1, sizeof *kept + space->hole_count * sizeof(hole), error);
+        arena_take(self->left->memory, 1, sizeof *kept + space->holes.count * sizeof(hole), error);
     if (!kept)
         return ADIAG_ERROR_MEMORY;
-    *kept = (narrowed_pair){NULL, index, result, holed ? space->hole_count : 0};
+    *kept = (narrowed_pair){NULL, index, result, holed ? space->holes.count : 0};
     kept->next = __atomic_exchange_n(holed ? &self->left->holed : &self->left->lapped, kept,
                                      __ATOMIC_RELAXED);
     for (size_t at = 0; at < kept->hole_count; at++) {
@@ -110,7 +110,7 @@ static adiag_status try_pair(shortcut_pass *self, int worker, size_t index, adia
     pass_thread *thread = &self->threads[worker];
     shortcut_space *space = &self->tools->spaces[worker];
     const shortcut_pair subject = pair_of(self, index);
-    space->hole_count = 0;
+    space->holes.count = 0;
     shortcut_result result;
     TRY(try_shortcuts(space, &subject, &result, error));
     if (result.outcome == LEFT_TO_FILL) {

@@ -1,7 +1,6 @@
 /* A real alignment along a chain of seeds, found in linear time and usually close to the best. Its
  * score bounds the optimum, and the anchors are proven on it. */
 #include "shortcuts/anchors.h"
-#include "shortcuts/transition.h"
 
 #include <stdlib.h>
 

@@ -34,12 +34,13 @@ static int table_bits(int32_t words)
     return 64 - __builtin_clzll(2 * (uint64_t)words + 1);
 }
 
-size_t seed_table_bytes(int32_t words)
+static size_t seed_table_bytes(int32_t words)
 {
     return ((sizeof(found_word) + (1 << FILTER_BITS) / 8) << table_bits(words)) + sizeof(uint64_t);
 }
 
-seed_table empty_table(void *memory, int32_t words, bool filtered)
+/* A table is made in three steps: it is emptied, gets its seeds if filtered, and meets a target. */
+static seed_table empty_table(void *memory, int32_t words, bool filtered)
 {
     const int bits = table_bits(words);
     const size_t slot_bytes = sizeof(found_word) << bits;
@@ -51,15 +52,16 @@ seed_table empty_table(void *memory, int32_t words, bool filtered)
                         .filter_bits = MIN(bits + FILTER_BITS, 32)};
 }
 
-int32_t seed_length_for(const shortcut_setting *setting, int32_t n)
+/* Long enough that few seeds occur by chance in so many letters. */
+static int32_t seed_length_for(const shortcut_setting *setting, int32_t n)
 {
     const int bits = 64 - __builtin_clzll((uint64_t)n * WORDS_PER_LETTER);
     return setting->forced.seed_length ? setting->forced.seed_length
                                        : MIN(MAX((bits + 1) / 2, SHORTEST_SEED), LONGEST_SEED);
 }
 
-adiag_status note_occurrences(const shortcut_setting *setting, slice letters, const uint8_t *target,
-                              seed_table *table, adiag_error *error)
+static adiag_status note_occurrences(const shortcut_setting *setting, slice letters,
+                                     const uint8_t *target, seed_table *table, adiag_error *error)
 {
     const int32_t n = (int32_t)letters.length, length = seed_length_for(setting, n);
     const word_scan scan = {shape_of(length), table->filter, table->filter_bits};
@@ -85,14 +87,15 @@ adiag_status note_occurrences(const shortcut_setting *setting, slice letters, co
     return ADIAG_OK;
 }
 
-size_t seed_bytes(int32_t m, int32_t length)
+size_t seed_bytes(const shortcut_setting *setting, const mask_pair *whole)
 {
-    const int32_t seeds = m / length + 1;
+    const int32_t seeds = whole->m / seed_length_for(setting, whole->n) + 1;
     return (size_t)seeds * (sizeof(seed_tally) + sizeof(chain_link)) + seed_table_bytes(seeds);
 }
 
-adiag_status cut_seeds(shortcut_space *space, const mask_pair *whole, seed_list *seeds,
-                       adiag_error *error)
+/* Lists the query's seeds in the space, with no places yet. */
+static adiag_status cut_seeds(shortcut_space *space, const mask_pair *whole, seed_list *seeds,
+                              adiag_error *error)
 {
     const int32_t length = seed_length_for(space->setting, whole->n), count = whole->m / length + 1;
     TRY(RESERVE(space->seeds, (size_t)count, error));
@@ -114,7 +117,7 @@ adiag_status cut_seeds(shortcut_space *space, const mask_pair *whole, seed_list 
     return ADIAG_OK;
 }
 
-void add_seeds(seed_table table, const seed_list *seeds)
+static void add_seeds(seed_table table, const seed_list *seeds)
 {
     for (const seed_tally *seed = seeds->at, *end = seed + seeds->count; seed < end; seed++) {
         const uint32_t bit = seed->hash >> (32 - table.filter_bits);
@@ -147,10 +150,8 @@ adiag_status find_seeds(shortcut_space *space, const mask_pair *whole, slice tar
                         const seed_table *index, seed_list *found, adiag_error *error)
 {
     TRY(cut_seeds(space, whole, found, error));
-    seed_table table;
-    if (index) {
-        table = *index;
-    } else {
+    seed_table table = index ? *index : (seed_table){0};
+    if (!index) {
         TRY(growable_renew(&space->table, seed_table_bytes(found->count), error));
         table = empty_table(space->table.data, found->count, true);
         add_seeds(table, found);
@@ -166,4 +167,57 @@ adiag_status find_seeds(shortcut_space *space, const mask_pair *whole, slice tar
     if (found->lap < whole->n)
         choose_laps(found, whole->n);
     return ADIAG_OK;
+}
+
+/* ---- A shared target is encoded and indexed once ---- */
+
+/* Where the queries are short beside it, the index holds only their seeds. */
+shared_target shared_target_for(const shortcut_setting *setting, const adiag_batch *batch,
+                                size_t query_letters, size_t length)
+{
+    const int32_t n = (int32_t)MIN(length, INT32_MAX);
+    const size_t seeds =
+        2 * (query_letters / (size_t)seed_length_for(setting, MAX(n, 1)) + batch->query_count);
+    const bool few = seeds < (size_t)n / 4;
+    const int32_t words = few ? (int32_t)seeds : n;
+    return (shared_target){.lock = PTHREAD_MUTEX_INITIALIZER,
+                           .batch = few ? batch : NULL,
+                           .words = words,
+                           .bytes = seed_table_bytes(words) + length + 2 * MASK_MARGIN};
+}
+
+static adiag_status encode_and_index(shared_target *self, shortcut_space *space, slice target,
+                                     adiag_error *error)
+{
+    const int32_t n = (int32_t)target.length;
+    TRY(growable_renew(&self->memory, self->bytes, error));
+    uint8_t *masks = (uint8_t *)self->memory.data + seed_table_bytes(self->words) + MASK_MARGIN;
+    self->marks = write_masks(space->setting, true, target, masks);
+    self->masks = masks;
+    self->index = empty_table(self->memory.data, self->words, self->batch);
+    for (size_t at = 0; self->batch && at < 2 * self->batch->query_count; at++) {
+        const slice query = whole_slice(&self->batch->queries[at / 2]);
+        TRY(RESERVE(space->masks, query.length + 2 * MASK_MARGIN, error));
+        uint8_t *strand = space->masks.at + MASK_MARGIN;
+        write_masks(space->setting, false, at % 2 ? other_strand(query) : query, strand);
+        const mask_pair whole = {.query = strand, .m = (int32_t)query.length, .n = n};
+        seed_list seeds;
+        TRY(cut_seeds(space, &whole, &seeds, error));
+        add_seeds(self->index, &seeds);
+    }
+    TRY(note_occurrences(space->setting, target, masks, &self->index, error));
+    __atomic_store_n(&self->ready, true, __ATOMIC_RELEASE);
+    return ADIAG_OK;
+}
+
+adiag_status shared_target_prepare(shared_target *self, shortcut_space *space, slice target,
+                                   adiag_error *error)
+{
+    if (__atomic_load_n(&self->ready, __ATOMIC_ACQUIRE))
+        return ADIAG_OK;
+    pthread_mutex_lock(&self->lock);
+    const bool ready = __atomic_load_n(&self->ready, __ATOMIC_RELAXED);
+    const adiag_status status = ready ? ADIAG_OK : encode_and_index(self, space, target, error);
+    pthread_mutex_unlock(&self->lock);
+    return status;
 }

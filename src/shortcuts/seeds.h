@@ -39,23 +39,8 @@ typedef struct seed_table {
     int32_t lap; /* the target's length, or that of the circle that it goes round */
 } seed_table;
 
-/* Long enough that few seeds occur by chance in so many letters. */
-int32_t seed_length_for(const shortcut_setting *setting, int32_t n);
-
-/* A table is made in three steps: it is emptied, gets its seeds if filtered, and meets the target.
- */
-size_t seed_table_bytes(int32_t words);
-seed_table empty_table(void *memory, int32_t words, bool filtered);
-void add_seeds(seed_table table, const seed_list *seeds);
-adiag_status note_occurrences(const shortcut_setting *setting, slice letters, const uint8_t *target,
-                              seed_table *table, adiag_error *error);
-
-/* Lists the query's seeds in the space, with no places yet. */
-adiag_status cut_seeds(shortcut_space *space, const mask_pair *whole, seed_list *seeds,
-                       adiag_error *error);
-
 /* The most that the seeds of a query and their chain take. */
-size_t seed_bytes(int32_t m, int32_t length);
+size_t seed_bytes(const shortcut_setting *setting, const mask_pair *whole);
 
 /* Without an index, the seeds go into a table and the target is scanned for them. */
 adiag_status find_seeds(shortcut_space *space, const mask_pair *whole, slice target,

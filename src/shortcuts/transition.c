@@ -1,6 +1,7 @@
-#include "shortcuts/transition.h"
-
+/* Diagonal transition: an exact alignment in time that grows with its cost, not with the matrix.
+ * docs/algorithm.md shows why it gives the tie rule's path. */
 #include "cpu/kernels.h"
+#include "shortcuts/workspace.h"
 
 #include <stdlib.h>
 

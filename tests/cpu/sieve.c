@@ -18,7 +18,7 @@ static void check_bounds(sample *cases, const coded *work, const instruction_set
                          const int32_t *scores)
 {
     score_tables tables;
-    tables_init(&tables, work->job.scheme, work->job.codes_used, set->wraps, set->block);
+    tables_init(&tables, work->job.scheme, work->job.codes_used, set);
     const int32_t rows = work->queries->length;
     coarse_group lanes = {&tables, work->job.codes, rows, block, .least = 1};
     lanes.state = scratch(cases, coarse_state_bytes(rows, set->vector), 1);
