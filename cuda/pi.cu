@@ -6,7 +6,7 @@
 // that floats can place beyond doubt.
 #include <kernel.cuh>
 
-#include "compute/pi_sample.h"
+#include "compute/kernels.h"
 
 namespace
 {

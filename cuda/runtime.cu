@@ -79,12 +79,10 @@ int runtime_describe(int index, device_facts *facts)
 {
     cudaDeviceProp card;
     TRY(cudaGetDeviceProperties(&card, index));
-    (void)snprintf(facts->name, sizeof facts->name, "%s", card.name);
-    facts->major = card.major;
-    facts->minor = card.minor;
-    facts->multiprocessors = card.multiProcessorCount;
-    facts->memory = card.totalGlobalMem;
-    facts->shared_memory = card.sharedMemPerBlockOptin;
+    *facts = {{sizeof(adiag_gpu), "", card.major, card.minor, card.multiProcessorCount,
+               card.totalGlobalMem},
+              card.sharedMemPerBlockOptin};
+    (void)snprintf(facts->model.name, sizeof facts->model.name, "%s", card.name);
     return RUNTIME_OK;
 }
 

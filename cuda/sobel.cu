@@ -8,7 +8,7 @@
 // Threads share nothing. Loads past an edge are moved onto it, and what they give is not written.
 #include <kernel.cuh>
 
-#include "compute/sobel_pixel.h"
+#include "compute/kernels.h"
 
 #include <type_traits>
 

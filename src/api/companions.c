@@ -1,8 +1,6 @@
 /* The public entry points of minmax, sobel and pi: they check, choose a device, and hand over. */
-#include "base/numbers.h"
 #include "base/status.h"
 #include "compute/compute.h"
-#include "compute/kernels.h"
 #include "runtime/context.h"
 
 /* One thread's time for a sample. Arrays are given no cost at all: a CPU scans or filters them
@@ -31,29 +29,21 @@ static adiag_status check_array(const adiag_array *array, adiag_error *error)
     return ADIAG_OK;
 }
 
-typedef struct companion_call {
-    target_device where;
-    size_t mark;
-} companion_call;
-
 /* A begin that succeeds has its end. */
 static adiag_status begin(adiag_context *context, double units, double thread_seconds,
-                          companion_call *call, adiag_error *error)
+                          target_device *where, adiag_error *error)
 {
     workers *pool = context->pool;
-    *call = (companion_call){{NULL, pool, context_begin(context, units)}, 0};
+    *where = (target_device){NULL, pool, context_begin(context, units)};
     const adiag_status status =
-        context_device(context, thread_seconds / workers_count(pool), &call->where.gpu, error);
-    if (status != ADIAG_OK)
-        return context_end(context, status);
-    call->mark = call->where.gpu ? device_mark(call->where.gpu) : 0;
-    return ADIAG_OK;
+        context_device(context, thread_seconds / workers_count(pool), &where->gpu, error);
+    return status == ADIAG_OK ? ADIAG_OK : context_end(context, status);
 }
 
-static adiag_status end(adiag_context *context, const companion_call *call, adiag_status status)
+static adiag_status end(adiag_context *context, const target_device *where, adiag_status status)
 {
-    if (call->where.gpu)
-        device_release(call->where.gpu, call->mark);
+    if (where->gpu)
+        device_release(where->gpu, 0);
     return context_end(context, status);
 }
 
@@ -64,11 +54,11 @@ adiag_status adiag_minmax(adiag_context *context, const adiag_array *array, size
     TRY(require(results, "the place for the results", error));
     TRY(check_array(array, error));
     const size_t count = array->rows * array->columns;
-    companion_call call;
-    TRY(begin(context, (double)count, 0, &call, error));
+    target_device where;
+    TRY(begin(context, (double)count, 0, &where, error));
     return end(
-        context, &call,
-        compute_minmax(&call.where, array, segment ? MIN(segment, count) : count, results, error));
+        context, &where,
+        compute_minmax(&where, array, segment ? MIN(segment, count) : count, results, error));
 }
 
 adiag_status adiag_sobel(adiag_context *context, const adiag_array *picture, uint8_t *edges,
@@ -80,9 +70,9 @@ adiag_status adiag_sobel(adiag_context *context, const adiag_array *picture, uin
     if (picture->rows * picture->columns > ADIAG_MAX_PIXELS)
         return FAIL(error, ADIAG_ERROR_LIMIT, "%zu by %zu pixels are over the limit of %u",
                     picture->columns, picture->rows, ADIAG_MAX_PIXELS);
-    companion_call call;
-    TRY(begin(context, (double)(picture->rows * picture->columns), 0, &call, error));
-    return end(context, &call, compute_sobel(&call.where, picture, edges, error));
+    target_device where;
+    TRY(begin(context, (double)(picture->rows * picture->columns), 0, &where, error));
+    return end(context, &where, compute_sobel(&where, picture, edges, error));
 }
 
 adiag_status adiag_pi(adiag_context *context, uint64_t seed, uint64_t first, uint64_t count,
@@ -92,7 +82,7 @@ adiag_status adiag_pi(adiag_context *context, uint64_t seed, uint64_t first, uin
     TRY(require(hits, "the place for the hits", error));
     if (count > UINT64_MAX - first)
         return FAIL(error, ADIAG_ERROR_LIMIT, "sample numbers must stay below 2^64 - 1");
-    companion_call call;
-    TRY(begin(context, (double)count, (double)count * SECONDS_PER_SAMPLE, &call, error));
-    return end(context, &call, compute_pi(&call.where, seed, first, count, hits, error));
+    target_device where;
+    TRY(begin(context, (double)count, (double)count * SECONDS_PER_SAMPLE, &where, error));
+    return end(context, &where, compute_pi(&where, seed, first, count, hits, error));
 }

@@ -3,7 +3,6 @@
 #include "base/status.h"
 #include "device/device.h"
 
-#include <stdio.h>
 #include <strings.h>
 
 enum { MOST_THREADS = 4096 };
@@ -48,7 +47,6 @@ const char *adiag_version(void)
 adiag_status adiag_gpu_count(int *count, adiag_error *error)
 {
     TRY(require(count, "the place for the count", error));
-    *count = 0;
     return device_count(count, error);
 }
 
@@ -57,11 +55,6 @@ adiag_status adiag_gpu_describe(int index, adiag_gpu *gpu, adiag_error *error)
     TRY(require(gpu, "the place for the description", error));
     device_facts facts;
     TRY(device_describe(index, &facts, error));
-    *gpu = (adiag_gpu){.size = sizeof *gpu,
-                       .major = facts.major,
-                       .minor = facts.minor,
-                       .multiprocessors = facts.multiprocessors,
-                       .memory = facts.memory};
-    (void)snprintf(gpu->name, sizeof gpu->name, "%s", facts.name);
+    *gpu = facts.model;
     return ADIAG_OK;
 }

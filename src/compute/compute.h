@@ -2,6 +2,7 @@
 #ifndef COMPUTE_COMPUTE_H
 #define COMPUTE_COMPUTE_H
 
+#include "base/numbers.h"
 #include "base/workers.h"
 #include "compute/kernels.h"
 #include "device/device.h"

@@ -2,7 +2,6 @@
 #include "compute/compute.h"
 
 #include "base/memory.h"
-#include "base/numbers.h"
 #include "base/status.h"
 
 #include <pthread.h>
@@ -120,23 +119,6 @@ static minmax_arguments plan_piece(const minmax_call *call)
                               .parts = (uint32_t)parts};
 }
 
-static adiag_status run_kernels(const minmax_call *call, const minmax_arguments *job,
-                                size_t segments, adiag_error *error)
-{
-    launch what = {.name = "minmax",
-                   .kernel = minmax_kernel(call->array->type, false),
-                   .arguments = job,
-                   .blocks = (int)(segments * job->parts),
-                   .threads = job->segment < PART_GRAIN / 4 ? WARP_LANES : MINMAX_THREADS,
-                   .shared_bytes = MINMAX_SHARED_BYTES};
-    TRY(device_run(call->where->gpu, &what, error));
-    if (job->parts == 1)
-        return ADIAG_OK;
-    what.kernel = minmax_kernel(call->array->type, true);
-    what.blocks = (int)segments;
-    return device_run(call->where->gpu, &what, error);
-}
-
 static adiag_status scan_on_gpu(const minmax_call *call, adiag_error *error)
 {
     minmax_arguments job = plan_piece(call);
@@ -146,22 +128,28 @@ static adiag_status scan_on_gpu(const minmax_call *call, adiag_error *error)
     FREED_BY(list_free) GROWABLE(minmax_places) found = {0};
     TRY(RESERVE(found, most_segments, error));
     minmax_places *places = found.at;
-    void *values = NULL;
-    TRY(device_allocate(gpu, longest * size, (void *)&values, error));
-    job.values = values;
+    TRY(device_allocate(gpu, longest * size, (void *)&job.values, error));
     TRY(device_allocate(gpu, most_segments * job.parts * sizeof *places, (void *)&job.by_part,
                         error));
     job.by_segment = job.by_part;
     if (job.parts > 1)
         TRY(device_allocate(gpu, most_segments * sizeof *places, (void *)&job.by_segment, error));
 
+    launch what = {"minmax", .arguments = &job,
+                   .threads = job.segment < PART_GRAIN / 4 ? WARP_LANES : MINMAX_THREADS,
+                   .shared_bytes = MINMAX_SHARED_BYTES};
     for (size_t start = 0; start < call->count; start += job.count) {
         const size_t segment_left = call->segment - start % call->segment;
         const size_t wanted = job.segment < call->segment ? MIN(longest, segment_left) : longest;
         job.count = (uint32_t)MIN(wanted, call->count - start);
         const size_t segments = DIVIDE_UP(job.count, job.segment);
-        TRY(device_upload(gpu, values, array_at(call->array, start), job.count * size, error));
-        TRY(run_kernels(call, &job, segments, error));
+        TRY(device_upload(gpu, (void *)job.values, array_at(call->array, start), job.count * size,
+                          error));
+        for (int gather = 0; gather <= (job.parts > 1); gather++) {
+            what.kernel = minmax_kernel(call->array->type, gather);
+            what.blocks = (int)(gather ? segments : segments * job.parts);
+            TRY(device_run(gpu, &what, error));
+        }
         TRY(device_download(gpu, places, job.by_segment, segments * sizeof *places, error));
         for (size_t k = 0; k < segments; k++)
             if (places[k].count > 0)

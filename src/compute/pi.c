@@ -1,9 +1,7 @@
 /* A Monte Carlo estimate of pi: counts random points in a quarter circle, on the CPU or the GPU. */
 #include "compute/compute.h"
 
-#include "base/numbers.h"
 #include "base/status.h"
-#include "compute/pi_sample.h"
 
 /* A round is one launch, or one run of tasks. None crosses a multiple of its greatest length, so
  * its counters share their high word. */
@@ -29,38 +27,18 @@ static adiag_status count_task(void *shared, size_t index, int worker, adiag_err
     return monitor_advance(round->monitor, 2 * (uint64_t)counters, error);
 }
 
-static adiag_status count_round(const target_device *where, pi_arguments job, adiag_error *error)
+static adiag_status count_on_gpu(device *gpu, pi_round round, adiag_error *error)
 {
-    if (!where->gpu) {
-        pi_round round = {job, where->monitor};
-        return workers_run(where->workers, DIVIDE_UP(job.counters, TASK_COUNTERS), count_task,
-                           &round, error);
-    }
-    launch what = {.name = "pi", .kernel = pi_kernel(), .arguments = &job, .threads = PI_THREADS};
-    TRY(device_capacity(where->gpu, &what, &what.blocks, error));
-    TRY(device_run(where->gpu, &what, error));
-    return monitor_advance(where->monitor, 2 * (uint64_t)job.counters, error);
-}
-
-/* Adds to job.misses, which is where the work runs, for the counters from job.first up to `end`. */
-static adiag_status count_rounds(const target_device *where, pi_arguments job, uint64_t end,
-                                 adiag_error *error)
-{
-    for (; job.first < end; job.first += job.counters) {
-        job.counters = (uint32_t)MIN(end - job.first, ROUND_COUNTERS - job.first % ROUND_COUNTERS);
-        TRY(count_round(where, job, error));
-    }
-    return ADIAG_OK;
-}
-
-static adiag_status count_on_gpu(const target_device *where, pi_arguments job, uint64_t end,
-                                 adiag_error *error)
-{
-    unsigned long long *on_host = job.misses;
-    TRY(device_allocate(where->gpu, sizeof *on_host, (void *)&job.misses, error));
-    TRY(device_upload(where->gpu, job.misses, on_host, sizeof *on_host, error));
-    TRY(count_rounds(where, job, end, error));
-    return device_download(where->gpu, on_host, job.misses, sizeof *on_host, error);
+    const size_t mark = device_mark(gpu);
+    unsigned long long *on_host = round.job.misses;
+    launch what = {"pi", pi_kernel(), &round.job, .threads = PI_THREADS};
+    TRY(device_capacity(gpu, &what, &what.blocks, error));
+    TRY(device_allocate(gpu, sizeof *on_host, (void *)&round.job.misses, error));
+    TRY(device_upload(gpu, round.job.misses, on_host, sizeof *on_host, error));
+    TRY(device_run(gpu, &what, error));
+    TRY(device_download(gpu, on_host, round.job.misses, sizeof *on_host, error));
+    device_release(gpu, mark);
+    return monitor_advance(round.monitor, 2 * (uint64_t)round.job.counters, error);
 }
 
 static uint32_t sample_miss(uint64_t seed, uint64_t sample)
@@ -75,8 +53,13 @@ adiag_status compute_pi(const target_device *where, uint64_t seed, uint64_t firs
     /* Whole counters are counted, and a sample too many at either end is then taken back. */
     const uint64_t end = first + count, end_counter = end / 2 + end % 2;
     unsigned long long misses = 0;
-    const pi_arguments job = {.seed = seed, .first = first / 2, .misses = &misses};
-    TRY((where->gpu ? count_on_gpu : count_rounds)(where, job, end_counter, error));
+    for (uint64_t at = first / 2, counters = 0; at < end_counter; at += counters) {
+        counters = MIN(end_counter - at, ROUND_COUNTERS - at % ROUND_COUNTERS);
+        pi_round round = {{seed, at, (uint32_t)counters, &misses}, where->monitor};
+        TRY(where->gpu ? count_on_gpu(where->gpu, round, error)
+                       : workers_run(where->workers, DIVIDE_UP(counters, TASK_COUNTERS), count_task,
+                                     &round, error));
+    }
     misses -= first % 2 ? sample_miss(seed, first - 1) : 0;
     misses -= end % 2 ? sample_miss(seed, end) : 0;
     *hits = count - misses;

@@ -1,9 +1,7 @@
 /* The Sobel edge filter, tile by tile, on the CPU or the GPU. */
 #include "compute/compute.h"
 
-#include "base/numbers.h"
 #include "base/status.h"
-#include "compute/sobel_pixel.h"
 
 #include <string.h>
 
@@ -87,35 +85,26 @@ static adiag_status tile_on_cpu(void *shared, size_t index, int worker, adiag_er
 
 /* ---- GPU ---- */
 
-static adiag_status run_kernel(const sobel_call *call, const sobel_arguments *job,
-                               adiag_error *error)
-{
-    const size_t wide_run = WIDE_LOAD / type_size(call->picture->type);
-    const bool wide = job->columns % wide_run == 0;
-    const size_t threads =
-        job->columns / (wide ? wide_run : 1) * DIVIDE_UP(job->rows - 2, SOBEL_ROWS);
-    const launch what = {.name = "sobel",
-                         .kernel = sobel_kernel(call->picture->type, wide),
-                         .arguments = job,
-                         .blocks = (int)DIVIDE_UP(threads, SOBEL_THREADS),
-                         .threads = SOBEL_THREADS};
-    return device_run(call->where->gpu, &what, error);
-}
-
 /* A tile either spans the picture, and so is one block of memory, or has three rows. In both cases
  * its edges are one block too, less the kernel's zeros at the start and the end. */
 static adiag_status tile_on_gpu(const sobel_call *call, sobel_tile area, char *pixels,
                                 uint8_t *edges, adiag_error *error)
 {
     device *gpu = call->where->gpu;
-    const size_t row_bytes = area.columns * type_size(call->picture->type);
+    const adiag_type type = call->picture->type;
+    const size_t row_bytes = area.columns * type_size(type);
     const size_t at_once = area.columns == call->picture->columns ? area.rows : 1;
     for (size_t y = 0; y < area.rows; y += at_once)
         TRY(device_upload(gpu, pixels + y * row_bytes,
                           array_at(call->picture, row_start(call, area, y)), at_once * row_bytes,
                           error));
     const sobel_arguments job = {pixels, edges, (uint32_t)area.rows, (uint32_t)area.columns};
-    TRY(run_kernel(call, &job, error));
+    const bool wide = row_bytes % WIDE_LOAD == 0;
+    const size_t threads =
+        (wide ? row_bytes / WIDE_LOAD : area.columns) * DIVIDE_UP(area.rows - 2, SOBEL_ROWS);
+    const launch what = {"sobel", sobel_kernel(type, wide), &job,
+                         (int)DIVIDE_UP(threads, SOBEL_THREADS), .threads = SOBEL_THREADS};
+    TRY(device_run(gpu, &what, error));
     TRY(device_download(gpu, call->edges + row_start(call, area, 1) + 1, edges + 1,
                         (area.rows - 2) * area.columns - 2, error));
     return tile_done(call, area, error);

@@ -56,8 +56,8 @@ static adiag_status copy(device *self, transfer all, adiag_error *error)
     all.threads = copiers > 1 ? MIN(MIN(shares, stages), copiers) : 1;
     all.stages_each = all.bytes > all.threads * PINNED_BYTES && 2 * all.threads <= stages ? 2 : 1;
     self->next_stage += all.threads * all.stages_each;
-    return all.threads > 1 ? workers_run(self->copiers, all.threads, copy_pieces, &all, error)
-                           : copy_pieces(&all, 0, 0, error);
+    return workers_run(all.threads > 1 ? self->copiers : NULL, all.threads, copy_pieces, &all,
+                       error);
 }
 
 void device_borrow_workers(device *self, workers *copiers)

@@ -99,9 +99,7 @@ static adiag_status open_beside(device *first, int index, const device_facts *fa
     device *self = allocate(1, sizeof *self, error);
     if (!self)
         return ADIAG_ERROR_MEMORY;
-    *self = (device){first ? first : self, NULL, index, *facts,
-
-                     .lock = PTHREAD_MUTEX_INITIALIZER};
+    *self = (device){first ? first : self, NULL, index, *facts, .lock = PTHREAD_MUTEX_INITIALIZER};
     int code = runtime_open(index, facts, &self->runtime);
     if (code == RUNTIME_OK)
         code = runtime_allocate(self->runtime, RUNTIME_PINNED, stage_count(self) * PINNED_BYTES,

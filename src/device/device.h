@@ -9,10 +9,7 @@
 typedef struct device device;
 
 typedef struct device_facts {
-    char name[256];
-    int major, minor;
-    int multiprocessors;
-    size_t memory;
+    adiag_gpu model;
     size_t shared_memory; /* the most that one block may ask for */
 } device_facts;
 

@@ -9,8 +9,8 @@ adiag_status device_capacity(device *self, const launch *what, int *blocks, adia
     TRY(check(self, runtime_occupancy(self->runtime, what, &each), what->name, error));
     if (each == 0)
         return FAIL(error, ADIAG_ERROR_DEVICE, "GPU %d (%s) is too small for %s", self->index,
-                    self->facts.name, what->name);
-    *blocks = each * self->facts.multiprocessors;
+                    self->facts.model.name, what->name);
+    *blocks = each * self->facts.model.multiprocessors;
     return ADIAG_OK;
 }
 

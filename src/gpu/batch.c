@@ -14,9 +14,8 @@ enum {
 adiag_status run_batch_plan(const gpu_call *self, const batch_plan *plan, batch_arguments to)
 {
     const bool trace = to.outcomes != NULL;
-    size_t *needs = take_on_host(self, plan->task_count, sizeof *needs);
-    if (!needs)
-        return ADIAG_ERROR_MEMORY;
+    size_t *needs = NULL;
+    TRY(TAKE_ON_HOST(self, needs, plan->task_count));
     to.scheme = self->scheme;
     to.codes = self->codes;
     to.shared_query = plan->shared_query;
@@ -101,7 +100,7 @@ static adiag_status collect(gpu_call *self, const align_request *wanted, const b
 static adiag_status run_batched(gpu_call *self, const align_request *wanted, const batch_plan *plan,
                                 bool trace, size_t *unfinished)
 {
-    const gpu_mark mark = gpu_mark_now(self);
+    GPU_SCOPE(self);
     batch_arguments to = {0};
     TRY(gpu_put(self, wanted->pairs, wanted->count * sizeof *to.pairs, (void *)&to.pairs));
     TRY(gpu_put(self, plan->order, plan->batched * sizeof *to.order, (void *)&to.order));
@@ -111,9 +110,7 @@ static adiag_status run_batched(gpu_call *self, const align_request *wanted, con
         TRY(make_pool(self, wanted, plan, &to.pool));
     }
     TRY(run_batch_plan(self, plan, to));
-    TRY(collect(self, wanted, plan, &to, unfinished));
-    gpu_release(self, mark);
-    return ADIAG_OK;
+    return collect(self, wanted, plan, &to, unfinished);
 }
 
 /* Cuts off what lies beyond known end cells. With free ends on both sides a cut would make a new
@@ -124,9 +121,8 @@ static adiag_status cut_at_ends(gpu_call *self, align_request *wanted)
     if (!wanted->known ||
         (!scheme->local && is_free(scheme, ADIAG_FREE_QUERY_END | ADIAG_FREE_TARGET_END)))
         return ADIAG_OK;
-    pair *cut = take_on_host(self, wanted->count, sizeof *cut);
-    if (!cut)
-        return ADIAG_ERROR_MEMORY;
+    pair *cut = NULL;
+    TRY(TAKE_ON_HOST(self, cut, wanted->count));
     uint64_t spared = 0;
     for (size_t at = 0; at < wanted->count; at++) {
         cut[at] = cut_at_end(wanted->pairs[at], &wanted->known[at]);
@@ -150,10 +146,10 @@ adiag_status align_aside(const gpu_call *self, bool coarse, const align_request 
 static adiag_status redo_exactly(const gpu_call *self, const align_request *wanted,
                                  const uint32_t *chosen, size_t count)
 {
-    pair *pairs = take_on_host(self, count, sizeof *pairs);
-    path *paths = take_on_host(self, count, sizeof *paths);
-    if (!pairs || !paths)
-        return ADIAG_ERROR_MEMORY;
+    pair *pairs = NULL;
+    TRY(TAKE_ON_HOST(self, pairs, count));
+    path *paths = NULL;
+    TRY(TAKE_ON_HOST(self, paths, count));
     for (size_t at = 0; at < count; at++)
         pairs[at] = wanted->pairs[chosen[at]];
     TRY(align_aside(self, false, &(align_request){wanted->task, pairs, NULL, count, paths, NULL}));
@@ -165,6 +161,7 @@ static adiag_status redo_exactly(const gpu_call *self, const align_request *want
 /* For as many pairs as go to the device at once. */
 static adiag_status align_part(gpu_call *self, align_request part)
 {
+    GPU_SCOPE(self);
     /* An end cell is traced too, since in local mode only the stored cells tell its row. */
     const bool trace = part.task != TASK_SCORE && !self->coarse;
     batch_plan plan;
@@ -184,14 +181,11 @@ static adiag_status align_part(gpu_call *self, align_request part)
 adiag_status align_any_pairs(gpu_call *self, const align_request *wanted)
 {
     const size_t most = MIN(device_available(self->gpu) / 4 / PAIR_BYTES + 1, MOST_PAIRS);
-    const gpu_mark mark = gpu_mark_now(self);
-    for (size_t first = 0; first < wanted->count; first += most) {
+    for (size_t first = 0; first < wanted->count; first += most)
         TRY(align_part(self, (align_request){wanted->task, wanted->pairs + first,
                                              wanted->known ? wanted->known + first : NULL,
                                              MIN(most, wanted->count - first),
                                              wanted->paths + first, wanted->runs}));
-        gpu_release(self, mark);
-    }
     return ADIAG_OK;
 }
 

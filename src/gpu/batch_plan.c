@@ -270,13 +270,14 @@ adiag_status plan_batch(const gpu_call *owner, const pair *pairs, size_t count, 
 {
     batch_planner self = {owner, ALL_VARIANTS, .trace = trace, .room = room};
     start_planner(&self, pairs, count);
-    *plan = (batch_plan){take_on_host(owner, count, sizeof *plan->order),
-                         .shared_query = self.shared_query};
-    sort_item *keys = take_on_host(owner, self.block, sizeof *keys);
-    batch_task *formed = take_on_host(owner, count, sizeof *formed);
-    sort_item *sizes = take_on_host(owner, count, sizeof *sizes);
-    if (!plan->order || !keys || !formed || !sizes)
-        return ADIAG_ERROR_MEMORY;
+    *plan = (batch_plan){.shared_query = self.shared_query};
+    TRY(TAKE_ON_HOST(owner, plan->order, count));
+    sort_item *keys = NULL;
+    TRY(TAKE_ON_HOST(owner, keys, self.block));
+    batch_task *formed = NULL;
+    TRY(TAKE_ON_HOST(owner, formed, count));
+    sort_item *sizes = NULL;
+    TRY(TAKE_ON_HOST(owner, sizes, count));
     uint32_t *unbatched = plan->order + count;
     for (size_t first = 0, keyed = 0; first < count; first += keyed) {
         keyed = key_block(&self, pairs, first, count, keys);
@@ -290,10 +291,10 @@ adiag_status plan_batch(const gpu_call *owner, const pair *pairs, size_t count, 
             *--unbatched = keys[at].index;
     }
     TRY(radix_sort(NULL, sizes, plan->task_count, owner->error));
-    plan->tasks = take_on_host(owner, plan->task_count, sizeof *plan->tasks);
-    for (size_t at = 0; plan->tasks && at < plan->task_count; at++)
+    TRY(TAKE_ON_HOST(owner, plan->tasks, plan->task_count));
+    for (size_t at = 0; at < plan->task_count; at++)
         plan->tasks[at] = formed[sizes[at].index];
-    return plan->tasks ? ADIAG_OK : ADIAG_ERROR_MEMORY;
+    return ADIAG_OK;
 }
 
 adiag_status plan_one_query(const gpu_call *owner, int32_t rows, const sort_item *targets,
@@ -304,13 +305,10 @@ adiag_status plan_one_query(const gpu_call *owner, int32_t rows, const sort_item
     const batch_shape shape = choose_shape(&self, rows, BATCH_MIN_GROUP);
     const int group = shape.group, lane_rows = variant_rows[shape.variant];
     const size_t each = (size_t)(2 * WARP / group), tasks = DIVIDE_UP(count, each);
-    *plan = (batch_plan){.shared_query = true,
-                         .tasks = take_on_host(owner, tasks, sizeof *plan->tasks),
-                         .task_count = tasks};
+    *plan = (batch_plan){.shared_query = true, .task_count = tasks};
+    TRY(TAKE_ON_HOST(owner, plan->tasks, tasks));
     *plan->launches = (batch_launch){lane_rows, shared_bytes(&self, lane_rows, group), tasks,
                                      letters * (uint64_t)rows};
-    if (!plan->tasks)
-        return ADIAG_ERROR_MEMORY;
     for (size_t first = 0; first < count; first += each)
         plan->tasks[first / each] =
             (batch_task){(uint32_t)first, (uint32_t)MIN(each, count - first), group, shape.tiles,

@@ -109,9 +109,8 @@ adiag_status gpu_run_in_slots(const gpu_call *self, launch what, task_slots *slo
 {
     TRY(device_capacity(self->gpu, &what, &what.blocks, self->error));
     const size_t most = MIN((size_t)what.blocks, count);
-    size_t *offsets = take_on_host(self, most + 1, sizeof *offsets);
-    if (!offsets)
-        return ADIAG_ERROR_MEMORY;
+    size_t *offsets = NULL;
+    TRY(TAKE_ON_HOST(self, offsets, most + 1));
     /* A slot must also hold any later task. */
     for (size_t task = count, later = 0; task-- > 0;)
         later = needs[task] = MAX(later, ROUND_UP(needs[task], DEVICE_GRAIN));
@@ -121,8 +120,8 @@ adiag_status gpu_run_in_slots(const gpu_call *self, launch what, task_slots *slo
         MIN(device_available(self->gpu), streams > 1 ? overlapped_slots / streams : SIZE_MAX);
     const size_t for_offsets =
         rounded_within(ROUND_UP(most * sizeof *offsets, DEVICE_GRAIN), available / 64);
-    const gpu_mark mark = gpu_mark_now(self);
     for (size_t first = 0, end = 0; first < count; first = end) {
+        GPU_SCOPE(self);
         const size_t wanted = MIN(most, count - first);
         const size_t blocks =
             lay_out_slots(needs + first, wanted, available - MIN(available, for_offsets), offsets);
@@ -139,7 +138,6 @@ adiag_status gpu_run_in_slots(const gpu_call *self, launch what, task_slots *slo
                           self->error));
         TRY(gpu_allocate_last(self, offsets[blocks], (void *)&slots->memory));
         TRY(gpu_run(self, what, slots->tasks, share));
-        gpu_release(self, mark);
     }
     return ADIAG_OK;
 }

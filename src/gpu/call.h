@@ -1,12 +1,13 @@
-/* One call to the GPU engine: its codes and scheme on the card, and the memory that it takes. */
+/* One call to the GPU engine: its card, its codes and scheme, and the memory that it takes. */
 #ifndef GPU_CALL_H
 #define GPU_CALL_H
 
 #include "base/numbers.h"
 #include "base/status.h"
-#include "gpu/card.h"
 #include "gpu/gpu.h"
 #include "gpu/kernels.h"
+
+#include <math.h>
 
 /* The first so many of a job's codes, which are on the card already, with room for the rest. */
 typedef struct resident_codes {
@@ -34,28 +35,25 @@ typedef struct gpu_call {
 /* Completes a call that has its first four fields. */
 adiag_status gpu_call_begin(gpu_call *self, resident_codes resident);
 
-/* The call's memory on the host and on the card is a stack. A step releases what it took, but one
- * that fails just returns: whoever began the call releases all. */
 typedef struct gpu_mark {
+    const gpu_call *owner;
     arena host;
     size_t card;
 } gpu_mark;
 
-static inline gpu_mark gpu_mark_now(const gpu_call *self)
+static inline void gpu_release(const gpu_mark *mark)
 {
-    return (gpu_mark){*self->memory, device_mark(self->gpu)};
+    arena_rewind(mark->owner->memory, mark->host);
+    device_release(mark->owner->gpu, mark->card);
 }
 
-static inline void gpu_release(const gpu_call *self, gpu_mark mark)
-{
-    arena_rewind(self->memory, mark.host);
-    device_release(self->gpu, mark.card);
-}
+/* The call's memory on the host and on the card is a stack. What is taken after this statement is
+ * released at the end of its block. */
+#define GPU_SCOPE(call)                           \
+    __attribute__((unused)) FREED_BY(gpu_release) \
+        const gpu_mark scope = {call, *(call)->memory, device_mark((call)->gpu)}
 
-static inline void *take_on_host(const gpu_call *self, size_t count, size_t size)
-{
-    return arena_take(self->memory, count, size, self->error);
-}
+#define TAKE_ON_HOST(call, pointer, count) TAKE((call)->memory, pointer, count, (call)->error)
 
 /* Allocates at least so much on the card. While memory is plentiful the size is rounded up, so that
  * the next call, whose needs are alike but not equal, is served from the same block. */
@@ -75,5 +73,47 @@ adiag_status gpu_run(const gpu_call *self, launch what, uint32_t tasks, uint64_t
  * first, and is overwritten. */
 adiag_status gpu_run_in_slots(const gpu_call *self, launch what, task_slots *slots, size_t *needs,
                               size_t count, uint64_t cells);
+
+/* ---- The planners' model of a card: measured on an H100, and rough on others ---- */
+
+/* Three warps keep a scheduler full, and the kernels' registers are sized for that many. */
+enum { SCHEDULERS_PER_MULTIPROCESSOR = 4, WARPS_PER_SCHEDULER = 3 };
+
+static inline int card_schedulers(const device_facts *card)
+{
+    return card->model.multiprocessors * SCHEDULERS_PER_MULTIPROCESSOR;
+}
+
+static inline int card_warps(const device_facts *card)
+{
+    return card_schedulers(card) * WARPS_PER_SCHEDULER;
+}
+
+/* The warps on each scheduler that shared memory has room for: a whole number, or a fraction if it
+ * leaves some schedulers idle. */
+static inline double card_depth(const device_facts *card, size_t shared_bytes_per_warp)
+{
+    const size_t reserved_per_block = 1024;
+    const size_t warps = card->shared_memory / (shared_bytes_per_warp + reserved_per_block);
+    const double depth = (double)warps / SCHEDULERS_PER_MULTIPROCESSOR;
+    return depth < 1 ? depth : fmin(floor(depth), WARPS_PER_SCHEDULER);
+}
+
+/* Clocks from one step of a warp to its next, with so many rows in a lane and `depth` warps on its
+ * scheduler. A step lasts as long as those warps' instructions take to issue (`sharing`), and at
+ * least as long as its own chain of dependent instructions (`alone`). */
+static inline double step_clocks(int rows, int depth)
+{
+    const double sharing = (11.5 * rows + 20) * depth * (depth == 2 ? 1.06 : 1);
+    const double alone = rows <= 8 ? 11.0 * rows + 66 : 17.0 * rows + 43;
+    return sharing > alone ? sharing : alone;
+}
+
+/* Whether substitution scores, and the differences between neighbouring cells, fit a byte. */
+static inline bool fits_bytes(const scoring_scheme *scheme)
+{
+    return scheme->highest + scheme->open + scheme->extend <= INT8_MAX &&
+           scheme->lowest >= -INT8_MAX;
+}
 
 #endif

@@ -7,8 +7,8 @@ adiag_status dump_rectangle(const gpu_call *self, const pair *subject, const rec
     const size_t rows = part->count / part->stride;
     const size_t most =
         MAX(device_available(self->gpu) / 2 / sizeof *part->values / part->stride, 1);
-    const gpu_mark mark = gpu_mark_now(self);
     for (size_t first = 0; first < rows; first += most) {
+        GPU_SCOPE(self);
         const size_t count = MIN(most, rows - first);
         const int64_t top = part->origin_row + (int64_t)first * part->row_step;
         rectangle block = *part;
@@ -37,7 +37,6 @@ adiag_status dump_rectangle(const gpu_call *self, const pair *subject, const rec
         TRY(gpu_put(self, block.values, bytes, (void *)on_card));
         TRY(run_wave(self, &planned));
         TRY(device_download(self->gpu, block.values, *on_card, bytes, self->error));
-        gpu_release(self, mark);
     }
     return ADIAG_OK;
 }

@@ -28,13 +28,12 @@ static adiag_status serve(engine *base, const job *work, gpu_request wanted, adi
     adiag_status status;
     do {
         gpu_call call = {self->gpu, work, &(arena){0}, .error = error};
-        const gpu_mark start = gpu_mark_now(&call);
+        GPU_SCOPE(&call);
         status = gpu_call_begin(&call, resident);
         if (status == ADIAG_OK)
             status = wanted.pairs   ? sieve_any_pairs(&call, wanted.pairs)
                      : wanted.ranks ? rank_targets(&call, wanted.ranks)
                                     : dump_rectangle(&call, wanted.dumped, wanted.part);
-        gpu_release(&call, start);
         base->pruned_cells += status == ADIAG_OK ? call.pruned_cells : 0;
         base->ruled_out_cells += status == ADIAG_OK ? call.ruled_out_cells : 0;
     } while (status == ADIAG_ERROR_MEMORY && device_refit(self->gpu));

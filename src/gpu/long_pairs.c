@@ -50,7 +50,8 @@ static adiag_status conclude_fill(const gpu_call *self, engine_task task, wave_j
     if (!needs_checkpoints(self, task) || result->query_end + result->target_end == 0)
         return ADIAG_OK;
     const size_t most = most_runs(work->area.rows, work->area.columns);
-    work->traceback = take_on_host(self, 1, sizeof(wave_traceback) + most * sizeof(adiag_run));
+    work->traceback =
+        arena_take(self->memory, 1, sizeof(wave_traceback) + most * sizeof(adiag_run), self->error);
     if (!work->traceback)
         return ADIAG_ERROR_MEMORY;
     adiag_run *runs_end = (adiag_run *)(work->traceback + 1) + most;
@@ -67,10 +68,10 @@ static adiag_status conclude_fill(const gpu_call *self, engine_task task, wave_j
 static adiag_status align_together(gpu_call *self, const align_request *wanted,
                                    const sort_item *chosen, size_t count)
 {
+    GPU_SCOPE(self);
     const bool traced = needs_checkpoints(self, wanted->task);
-    wave_job *jobs = take_on_host(self, count, sizeof *jobs);
-    if (!jobs)
-        return ADIAG_ERROR_MEMORY;
+    wave_job *jobs = NULL;
+    TRY(TAKE_ON_HOST(self, jobs, count));
     wave_launch planned = {WAVE_FILL, base_wave_shape(self), jobs, count, .arguments.prune = true};
     for (size_t at = 0; at < count; at++)
         jobs[at] = job_for(self, wanted, chosen[at].index, &planned.shape);
@@ -132,20 +133,17 @@ adiag_status align_long_pairs(gpu_call *self, const align_request *wanted, const
                               size_t count)
 {
     /* The longest start first, so that short ones fill the gaps at the end. */
-    sort_item *sorted = take_on_host(self, count, sizeof *sorted);
-    if (!sorted)
-        return ADIAG_ERROR_MEMORY;
+    sort_item *sorted = NULL;
+    TRY(TAKE_ON_HOST(self, sorted, count));
     for (size_t at = 0; at < count; at++) {
         const pair *subject = &wanted->pairs[chosen[at]];
         sorted[at] = (sort_item){
             (uint32_t)subject->target.length + (uint32_t)subject->query.length / 4, chosen[at]};
     }
     TRY(radix_sort(NULL, sorted, count, self->error));
-    const gpu_mark mark = gpu_mark_now(self);
     for (size_t first = 0, together = 0; first < count; first += together) {
         together = count_together(self, wanted, sorted + first, count - first);
         TRY(align_together(self, wanted, sorted + first, together));
-        gpu_release(self, mark);
     }
     return ADIAG_OK;
 }

@@ -5,11 +5,82 @@
 #include "gpu/batch.h"
 #include "gpu/search.h"
 
+#include <stdlib.h>
+
 enum { MOST_PAIRS = 1 << 21, MOST_SCORES = 1 << 28, MOST_ROWS = 1 << 26 };
 enum { FETCHED_SCORES = 1 << 18 };
 
 /* Below this share of its rows in use, the search kernel is slower than pairs. */
 static const double LOWEST_FILL = 0.6;
+
+/* ---- The targets, for one call or held ---- */
+
+static size_t target_list_bytes(size_t count)
+{
+    return count * (sizeof(span) + sizeof(uint32_t));
+}
+
+static adiag_status sort_targets(const gpu_call *owner, const span *spans, gpu_targets *self)
+{
+    TRY(TAKE_ON_HOST(owner, self->by_length, self->count));
+    for (size_t at = 0; at < self->count; at++) {
+        self->by_length[at] = (sort_item){(uint32_t)spans[at].length, (uint32_t)at};
+        self->letters += (uint32_t)spans[at].length;
+    }
+    return radix_sort(NULL, self->by_length, self->count, owner->error);
+}
+
+/* Copies the spans and the order to the block at self->spans, which has target_list_bytes. */
+static adiag_status send_targets(const gpu_call *owner, const span *spans, gpu_targets *self)
+{
+    FREED_BY(list_free) GROWABLE(uint32_t) order = {0};
+    TRY(RESERVE(order, self->count, owner->error));
+    for (size_t at = 0; at < self->count; at++)
+        order.at[at] = self->by_length[at].index;
+    self->order = (const void *)(self->spans + self->count);
+    TRY(device_upload(owner->gpu, (void *)self->spans, spans, self->count * sizeof *spans,
+                      owner->error));
+    return device_upload(owner->gpu, (void *)self->order, order.at, self->count * sizeof *order.at,
+                         owner->error);
+}
+
+static adiag_status fill_held(const gpu_call *owner, const span *spans, gpu_targets *self)
+{
+    self->codes = (resident_codes){(uint8_t *)self->spans + target_list_bytes(self->count),
+                                   owner->work->code_count};
+    TRY(sort_targets(owner, spans, self));
+    TRY(send_targets(owner, spans, self));
+    return device_upload(owner->gpu, self->codes.at, owner->work->codes, self->codes.count,
+                         owner->error);
+}
+
+adiag_status hold_targets(device *gpu, const job *work, const span *spans, size_t count,
+                          size_t room, gpu_targets **held, adiag_error *error)
+{
+    gpu_targets *self = allocate(1, sizeof *self, error);
+    if (!self)
+        return ADIAG_ERROR_MEMORY;
+    *self =
+        (gpu_targets){.count = count, .bytes = target_list_bytes(count) + work->code_count + room};
+    adiag_status status = device_hold(gpu, self->bytes, (void **)&self->spans, error);
+    if (status == ADIAG_OK && self->spans)
+        status = fill_held(&(gpu_call){gpu, work, &self->memory, .error = error}, spans, self);
+    if (status == ADIAG_OK && self->spans)
+        *held = self;
+    else
+        free_held_targets(gpu, self);
+    return status;
+}
+
+void free_held_targets(device *gpu, gpu_targets *held)
+{
+    if (held->spans)
+        device_let_go(gpu, (void *)held->spans, held->bytes);
+    arena_free(&held->memory);
+    free(held);
+}
+
+/* ---- Ranking ---- */
 
 /* Some of the queries against all the targets. */
 typedef struct query_group {
@@ -70,9 +141,8 @@ static adiag_status run_search(const query_group *self, int32_t *scores)
                 (void *)&to.first_tile));
     const sort_item *searched = self->targets.by_length + self->too_long;
     const size_t tasks = DIVIDE_UP((size_t)to.order_count, SEARCH_TARGETS) * to.stack_pairs;
-    size_t *needs = take_on_host(self->owner, tasks, sizeof *needs);
-    if (!needs)
-        return ADIAG_ERROR_MEMORY;
+    size_t *needs = NULL;
+    TRY(TAKE_ON_HOST(self->owner, needs, tasks));
     for (size_t task = 0; task < tasks; task++)
         needs[task] =
             search_slot_bytes((int32_t)searched[task / to.stack_pairs * SEARCH_TARGETS].key);
@@ -102,11 +172,12 @@ static adiag_status settle_bounds(query_group *self, int32_t *scores)
     const ranking *part = &self->part;
     const size_t count = part->query_count * part->target_count;
     const size_t most = MIN(count / 4 + 1, MOST_PAIRS);
-    int32_t **places = (int32_t **)take_on_host(self->owner, most, sizeof *places);
-    pair *pairs = take_on_host(self->owner, most, sizeof *pairs);
-    path *paths = take_on_host(self->owner, most, sizeof *paths);
-    if (!places || !pairs || !paths)
-        return ADIAG_ERROR_MEMORY;
+    int32_t **places = NULL;
+    TRY(TAKE_ON_HOST(self->owner, places, most));
+    pair *pairs = NULL;
+    TRY(TAKE_ON_HOST(self->owner, pairs, most));
+    path *paths = NULL;
+    TRY(TAKE_ON_HOST(self->owner, paths, most));
     align_request left = {TASK_SCORE, pairs, .paths = paths};
     self->owner->ruled_out_cells += (double)self->letters * (double)self->plan.letters;
     for (size_t query = 0, at = 0; query < part->query_count; query++) {
@@ -157,21 +228,23 @@ static adiag_status select_hits(query_group *self, const int32_t *on_card)
     const ranking *part = &self->part;
     const size_t targets = part->target_count, room = MIN(2 * part->keep + 256, targets + 1);
     const size_t rows = self->owner->coarse ? part->query_count : FETCHED_SCORES / targets + 1;
-    int32_t *scores = take_on_host(self->owner, rows * targets, sizeof *scores);
-    hit *list = take_on_host(self->owner, room, sizeof *list);
-    if (!scores || !list)
-        return ADIAG_ERROR_MEMORY;
-    for (size_t query = 0; query < part->query_count; query++) {
-        const size_t bytes = MIN(rows, part->query_count - query) * targets * sizeof *scores;
-        if (query % rows == 0)
-            TRY(device_download(self->owner->gpu, scores, on_card + query * targets, bytes,
-                                self->owner->error));
-        if (query == 0 && self->owner->coarse && part->least_scores)
+    int32_t *scores = NULL;
+    TRY(TAKE_ON_HOST(self->owner, scores, rows * targets));
+    hit *list = NULL;
+    TRY(TAKE_ON_HOST(self->owner, list, room));
+    for (size_t first = 0; first < part->query_count; first += rows) {
+        const size_t end = MIN(first + rows, part->query_count);
+        TRY(device_download(self->owner->gpu, scores, on_card + first * targets,
+                            (end - first) * targets * sizeof *scores, self->owner->error));
+        if (self->owner->coarse && part->least_scores)
             TRY(settle_bounds(self, scores));
-        int32_t *row = scores + query % rows * targets;
-        for (size_t at = 0; at < self->too_long; at++)
-            row[self->targets.indices[at]] = self->long_hits[query * self->too_long + at].score;
-        select_row(part, query, row, list, room);
+        for (size_t query = first; query < end; query++) {
+            int32_t *row = scores + (query - first) * targets;
+            const hit *long_hits = self->long_hits + query * self->too_long;
+            for (size_t at = 0; at < self->too_long; at++)
+                row[self->targets.by_length[at].index] = long_hits[at].score;
+            select_row(part, query, row, list, room);
+        }
     }
     return ADIAG_OK;
 }
@@ -193,23 +266,15 @@ static adiag_status rank_as_pairs(gpu_call *owner, const ranking *wanted)
 static adiag_status score_too_long(query_group *self)
 {
     ranking rest = self->part;
-    span *targets = take_on_host(self->owner, self->too_long, sizeof *targets);
-    self->long_hits = take_on_host(self->owner, rest.query_count * self->too_long, sizeof(hit));
-    if (!targets || !self->long_hits)
-        return ADIAG_ERROR_MEMORY;
+    span *targets = NULL;
+    TRY(TAKE_ON_HOST(self->owner, targets, self->too_long));
+    TRY(TAKE_ON_HOST(self->owner, self->long_hits, rest.query_count * self->too_long));
     for (size_t at = 0; at < self->too_long; at++)
-        targets[at] = rest.targets[self->targets.indices[at]];
+        targets[at] = rest.targets[self->targets.by_length[at].index];
     rest.targets = targets;
     rest.target_count = rest.keep = self->too_long;
     rest.hits = self->long_hits;
     return rank_as_pairs(self->owner, &rest);
-}
-
-/* What a query takes on the device, beside what all of them share. */
-static size_t query_bytes(const ranking *wanted, size_t query)
-{
-    const size_t lanes = (size_t)wanted->queries[query].length / SEARCH_ROWS + 1;
-    return wanted->target_count * sizeof(int32_t) + 2 * lanes * sizeof(search_lane);
 }
 
 /* The first queries that can be searched together; 0 if not even one can. */
@@ -223,7 +288,8 @@ static size_t count_searchable(const gpu_call *self, const ranking *wanted)
     size_t rows = 0;
     size_t count = 0;
     for (; count < MIN(wanted->query_count, SEARCH_MOST_QUERIES); count++) {
-        bytes += query_bytes(wanted, count);
+        const size_t lanes = (size_t)wanted->queries[count].length / SEARCH_ROWS + 1;
+        bytes += wanted->target_count * sizeof(int32_t) + 2 * lanes * sizeof(search_lane);
         rows += (size_t)wanted->queries[count].length;
         if (bytes > device_available(self->gpu) / 2 || rows > MOST_ROWS ||
             count * wanted->target_count > MOST_SCORES)
@@ -236,6 +302,7 @@ static size_t count_searchable(const gpu_call *self, const ranking *wanted)
 static adiag_status rank_group(query_group *self)
 {
     gpu_call *owner = self->owner;
+    GPU_SCOPE(owner);
     ranking *part = &self->part;
     const size_t searchable = count_searchable(owner, part);
     part->query_count = searchable ? searchable : MIN(part->query_count, SEARCH_MOST_QUERIES);
@@ -272,14 +339,13 @@ static adiag_status rank_group(query_group *self)
 
 adiag_status rank_targets(gpu_call *self, const ranking *wanted)
 {
-    gpu_targets sorted = self->work->held ? *self->work->held : (gpu_targets){0};
+    gpu_targets sorted =
+        self->work->held ? *self->work->held : (gpu_targets){.count = wanted->target_count};
     if (!self->work->held)
-        TRY(sort_targets(self, wanted->targets, wanted->target_count, &sorted));
-    const gpu_mark mark = gpu_mark_now(self);
+        TRY(sort_targets(self, wanted->targets, &sorted));
     for (ranking rest = *wanted; rest.query_count > 0;) {
         query_group next = {self, rest, .targets = sorted};
         TRY(rank_group(&next));
-        gpu_release(self, mark);
         rest.queries += next.part.query_count;
         rest.least_scores = rest.least_scores ? rest.least_scores + next.part.query_count : NULL;
         rest.hits += next.part.query_count * rest.keep;

@@ -10,29 +10,17 @@ adiag_status rank_targets(gpu_call *self, const ranking *wanted);
 /* Targets as the kernels want them, for one call or held. */
 struct gpu_targets {
     sort_item *by_length; /* longest first */
-    uint32_t *indices;    /* of those */
     size_t count;
     uint64_t letters;
 
     /* On the card, in one block that begins with the spans. */
     const span *spans;
-    const uint32_t *order; /* the indices */
+    const uint32_t *order; /* their indices, longest first */
 
     resident_codes codes; /* these three only if held */
     size_t bytes;
     arena memory;
 };
-
-adiag_status sort_targets(const gpu_call *owner, const span *spans, size_t count,
-                          gpu_targets *self);
-
-static inline size_t target_list_bytes(size_t count)
-{
-    return count * (sizeof(span) + sizeof(uint32_t));
-}
-
-/* Copies the spans and the order to the block at self->spans, which has target_list_bytes. */
-adiag_status send_targets(const gpu_call *owner, const span *spans, gpu_targets *self);
 
 /* Queries packed end to end into stacks of about equal height, the search kernel's rows. */
 typedef struct search_plan {

@@ -51,12 +51,14 @@ static void place_query(const job *work, span query, int32_t index, lane_slot pl
 
 adiag_status plan_search(const gpu_call *self, const span *queries, size_t count, search_plan *plan)
 {
-    sort_item *sizes = take_on_host(self, count, sizeof *sizes);
-    lane_slot *slots = take_on_host(self, count, sizeof *slots);
-    uint32_t *heights = take_on_host(self, count + 1, sizeof *heights);
-    *plan = (search_plan){.first_tile = take_on_host(self, count + 1, sizeof *plan->first_tile)};
-    if (!sizes || !slots || !heights || !plan->first_tile)
-        return ADIAG_ERROR_MEMORY;
+    sort_item *sizes = NULL;
+    TRY(TAKE_ON_HOST(self, sizes, count));
+    lane_slot *slots = NULL;
+    TRY(TAKE_ON_HOST(self, slots, count));
+    uint32_t *heights = NULL;
+    TRY(TAKE_ON_HOST(self, heights, count + 1));
+    *plan = (search_plan){0};
+    TRY(TAKE_ON_HOST(self, plan->first_tile, count + 1));
     uint64_t lanes = 0;
     for (size_t at = 0; at < count; at++) {
         sizes[at] = (sort_item){(uint32_t)DIVIDE_UP(queries[at].length, SEARCH_ROWS), (uint32_t)at};
@@ -73,9 +75,7 @@ adiag_status plan_search(const gpu_call *self, const span *queries, size_t count
         plan->tallest = MAX(plan->tallest, tiles);
         plan->first_tile[at + 1] = plan->tiles += tiles;
     }
-    plan->lanes = take_on_host(self, plan->tiles, SEARCH_GROUP * sizeof *plan->lanes);
-    if (!plan->lanes)
-        return ADIAG_ERROR_MEMORY;
+    TRY(TAKE_ON_HOST(self, plan->lanes, (size_t)plan->tiles * SEARCH_GROUP));
     search_lane empty = {.query = {-1, -1}};
     memset(empty.codes, self->scheme.padding, sizeof empty.codes);
     for (size_t at = 0; at < (size_t)plan->tiles * SEARCH_GROUP; at++)

@@ -162,10 +162,8 @@ adiag_status trace_through(const gpu_call *self, const wave_job *regions, size_t
 {
     const wave_shape base = base_wave_shape(self);
     const size_t room = MIN(device_available(self->gpu), WAVE_LARGEST_LAUNCH);
-    wave_job *round = take_on_host(self, count + MOST_SPECULATIVE, sizeof *round);
-    if (!round)
-        return ADIAG_ERROR_MEMORY;
-    const gpu_mark mark = gpu_mark_now(self);
+    wave_job *round = NULL;
+    TRY(TAKE_ON_HOST(self, round, count + MOST_SPECULATIVE));
     for (size_t paths; (paths = plan_round(regions, count, &base, (tile_allowance){0}, round));) {
         /* Speculative tiles cost little time for as long as no scheduler has over two warps. */
         const tile_allowance each = {MOST_SPECULATIVE / paths, room / paths,
@@ -175,10 +173,10 @@ adiag_status trace_through(const gpu_call *self, const wave_job *regions, size_t
             spare = spare && count_storable(&base, &round[at], 1, each.bytes);
         const size_t all = spare ? plan_round(regions, count, &base, each, round) : paths;
         for (size_t first = 0, stored = 0; first < all; first += MAX(stored, 1)) {
+            GPU_SCOPE(self);
             stored = spare ? all : count_storable(&base, round + first, all - first, room);
             TRY(stored ? launch_jobs(self, WAVE_STORE, round + first, stored)
                        : subdivide(self, &base, round + first));
-            gpu_release(self, mark);
         }
     }
     return ADIAG_OK;

@@ -222,7 +222,7 @@ static void name_engine(adiag_context *self, size_t open_gpus)
     if (gpu)
         end = stpcpy(end, "gpu");
     if (gpu && open_gpus) {
-        const char *card = device_about(self->gpus.engines.slots->gpu)->name;
+        const char *card = device_about(self->gpus.engines.slots->gpu)->model.name;
         if (open_gpus == 1)
             (void)sprintf(end, " (%s)", card);
         else

@@ -56,7 +56,7 @@ int runtime_count(int *count)
 
 int runtime_describe(int /*index*/, device_facts *facts)
 {
-    *facts = {"emulator", 7, 5, MULTIPROCESSORS, MEMORY, SHARED_MEMORY};
+    *facts = {{sizeof(adiag_gpu), "emulator", 7, 5, MULTIPROCESSORS, MEMORY}, SHARED_MEMORY};
     return RUNTIME_OK;
 }
 

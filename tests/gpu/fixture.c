@@ -23,14 +23,14 @@ void fixture_open(gpu_fixture *self, device *gpu, sample *cases)
         self->pairs[at] = (pair){self->coded.queries[batch.pairs[at].query],
                                  self->coded.targets[batch.pairs[at].target]};
     self->call = (gpu_call){gpu, &self->coded.job, &self->memory, .error = &gpu_error};
-    self->start = gpu_mark_now(&self->call);
+    self->start = (gpu_mark){&self->call, self->memory, device_mark(gpu)};
     MUST_ON_GPU(gpu_call_begin(&self->call, (resident_codes){0}));
-    self->call.card = (device_facts){.multiprocessors = 1, .shared_memory = 227 << 10};
+    self->call.card = (device_facts){.model.multiprocessors = 1, .shared_memory = 227 << 10};
 }
 
 void fixture_close(gpu_fixture *self)
 {
-    gpu_release(&self->call, self->start);
+    gpu_release(&self->start);
     free(self->pairs);
     sample_free(self->cases);
 }

@@ -5,13 +5,13 @@
 #include "gpu/schedule.h"
 #include "gpu/wave.h"
 
-static const device_facts large_card = {.multiprocessors = 132, .shared_memory = 227 << 10};
+static const device_facts large_card = {.model.multiprocessors = 132, .shared_memory = 227 << 10};
 
 /* As much of a call as the planners read. The caller frees its memory. */
-#define CALL_FOR(scoring, letters, model)                                                         \
+#define CALL_FOR(scoring, letters, facts)                                                         \
     {                                                                                             \
         .work = &(job){.scheme = &(scoring)->scheme}, .memory = &(arena){0}, .error = &gpu_error, \
-        .card = model, .scheme.padding = letters                                                  \
+        .card = facts, .scheme.padding = letters                                                  \
     }
 
 static void check_schedule(schedule order)
@@ -126,9 +126,9 @@ Test(plans, rare_large_pairs_stay_in_the_batch_beside_other_streams)
 }
 
 /* The warps that a multiprocessor holds, if each needs so much shared memory. */
-static double resident_warps(const device_facts *model, size_t shared_bytes)
+static double resident_warps(const device_facts *card, size_t shared_bytes)
 {
-    return card_depth(model, shared_bytes) * SCHEDULERS_PER_MULTIPROCESSOR;
+    return card_depth(card, shared_bytes) * SCHEDULERS_PER_MULTIPROCESSOR;
 }
 
 static void check_batch_fits(const gpu_call *planning, int32_t length, size_t queries)
@@ -150,25 +150,25 @@ static void check_batch_fits(const gpu_call *planning, int32_t length, size_t qu
 
 Test(plans, proteins_keep_a_t4_an_a100_and_an_rtx_4090_busy)
 {
-    const device_facts models[] = {{.multiprocessors = 40, .shared_memory = 64 << 10},
-                                   {.multiprocessors = 108, .shared_memory = 163 << 10},
-                                   {.multiprocessors = 128, .shared_memory = 99 << 10}};
+    const device_facts cards[] = {{.model.multiprocessors = 40, .shared_memory = 64 << 10},
+                                  {.model.multiprocessors = 108, .shared_memory = 163 << 10},
+                                  {.model.multiprocessors = 128, .shared_memory = 99 << 10}};
     adiag_scoring_options protein = ADIAG_SCORING_OPTIONS_INIT;
     protein.alphabet = ADIAG_ALPHABET_PROTEIN;
     adiag_scoring *scoring = scoring_in_mode(protein, MODE_LOCAL);
     const int32_t padding = scoring->scheme.codes;
-    for (const device_facts *model = models; model < models + COUNT_OF(models); model++) {
-        const gpu_call planning = CALL_FOR(scoring, padding, *model);
+    for (const device_facts *card = cards; card < cards + COUNT_OF(cards); card++) {
+        const gpu_call planning = CALL_FOR(scoring, padding, *card);
         for (int32_t length = 32; length <= 2048; length *= 2) {
             check_batch_fits(&planning, length, 10);
             check_batch_fits(&planning, length, 20000);
             const wave_job work = {.area = {.rows = 1024 * length, .columns = 1000 * length}};
             const wave_shape shape = plan_wave_shape(&planning, &work, 1);
             cr_expect_leq(shape.warps,
-                          model->multiprocessors *
-                              resident_warps(model, wave_shared_bytes(&shape, padding)));
+                          card->model.multiprocessors *
+                              resident_warps(card, wave_shared_bytes(&shape, padding)));
         }
-        cr_expect_leq(SEARCH_FIXED_BYTES + search_profile_bytes(padding), model->shared_memory);
+        cr_expect_leq(SEARCH_FIXED_BYTES + search_profile_bytes(padding), card->shared_memory);
     }
     adiag_scoring_free(scoring);
 }
