@@ -55,26 +55,17 @@ static interval live_along_gap(const score_goal *goal, const boundary *line, int
                       bisect(goal, line, axis, across, peak, within.last)};
 }
 
-/* Takes copies, and a constant axis once inlined, so that the loops load nothing but the cells. */
-static inline interval live_in_store(score_goal goal, boundary line, int axis, int32_t across,
-                                     interval live)
-{
-    line.stored = (interval){INT32_MIN, INT32_MAX};
-    while (live.first <= live.last && !is_live(&goal, &line, axis, across, live.first))
-        live.first++;
-    while (live.first < live.last && !is_live(&goal, &line, axis, across, live.last))
-        live.last--;
-    return is_empty(live) ? EMPTY_INTERVAL : live;
-}
-
 interval live_cells(const score_goal *goal, const boundary *line, int axis, int32_t across,
                     interval within)
 {
     if (!line->cells)
         return live_along_gap(goal, line, axis, across, within);
-    within = overlap(within, line->stored);
-    return axis == ROWS ? live_in_store(*goal, *line, ROWS, across, within)
-                        : live_in_store(*goal, *line, COLUMNS, across, within);
+    interval live = overlap(within, line->stored);
+    while (live.first <= live.last && !is_live(goal, line, axis, across, live.first))
+        live.first++;
+    while (live.first < live.last && !is_live(goal, line, axis, across, live.last))
+        live.last--;
+    return is_empty(live) ? EMPTY_INTERVAL : live;
 }
 
 interval live_diagonals(const score_goal *goal, const dp_region *part)
