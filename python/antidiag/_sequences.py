@@ -42,6 +42,17 @@ def refuse_file_names(*sequences: object) -> None:
             ) from None
 
 
+def is_circle(record: Any, length: int) -> bool:
+    if getattr(record, "annotations", {}).get("topology") == "circular":
+        return True
+    description = getattr(record, "description", None) or ""
+    if not _native.says_circular(description.encode(errors="replace")):
+        return False
+    # A slice keeps the description of its record, in which an assembler gives the length.
+    stated = re.search(r"\blength=(\d+)", description)
+    return not stated or int(stated[1]) == length
+
+
 def letters_of(given: Any) -> str | bytes:
     """Letters that cannot change while the library reads them without the GIL."""
     if isinstance(given, str | bytes):
@@ -55,16 +66,7 @@ def letters_of(given: Any) -> str | bytes:
     letters = letters_of(given.seq)
     named = NamedLetters(letters.encode() if isinstance(letters, str) else letters)
     named.name = getattr(given, "id", None)
-    topology = getattr(given, "annotations", {}).get("topology")
-    description = getattr(given, "description", None) or ""
-    # A slice keeps the description of its record, in which an assembler gives the length.
-    stated = re.search(r"\blength=(\d+)", description)
-    is_whole = not stated or int(stated[1]) == len(named)
-    if (
-        topology == "circular"
-        or is_whole
-        and _native.says_circular(description.encode(errors="replace"))
-    ):
+    if is_circle(given, len(named)):
         named.circular = True
     return named
 
